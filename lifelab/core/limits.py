@@ -1,0 +1,39 @@
+"""Sizes past which LifeLab refuses rather than exhaust the machine."""
+
+from __future__ import annotations
+
+from lifelab.core.errors import PatternError
+
+MAX_TEXT_BYTES = 256 * 2**20
+MAX_LISTED_CELLS = 50_000_000
+MAX_PIXELS = 100_000_000
+# Listed cells are held as int64 offsets, with room left for sums of two.
+MAX_LISTED_SPAN = 10**18
+# Python will not print an integer of over 4,300 digits; these keep every population below that.
+MAX_DIGITS = 1000
+MAX_TREE_LEVEL = 4096
+
+
+def check_listed_cells(count: int, line: int | None = None) -> None:
+    if count > MAX_LISTED_CELLS:
+        raise PatternError(
+            f"too many cells: the limit for a list of cells is {MAX_LISTED_CELLS:,} "
+            "(the macrocell format, .mc, has no such limit)",
+            line,
+        )
+
+
+def check_listed_span(span: int, line: int | None = None) -> None:
+    if span > MAX_LISTED_SPAN:
+        raise PatternError(
+            "the cells lie too far apart: the limit for a list of cells is 10^18 "
+            "(the macrocell format, .mc, has no such limit)",
+            line,
+        )
+
+
+def whole_number(digits: str, line: int | None = None) -> int:
+    """The value of a signed string of digits."""
+    if len(digits.lstrip("+-")) > MAX_DIGITS:
+        raise PatternError(f"a number of {len(digits):,} digits is past the limit of {MAX_DIGITS:,}", line)
+    return int(digits)

@@ -1,0 +1,27 @@
+"""Where LifeLab's own data and the user's are kept."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the data inside the package; a checkout keeps it beside the package.
+_DATA = _PACKAGE / "_data" if (_PACKAGE / "_data").is_dir() else _PACKAGE.parent
+
+PATTERNS = _DATA / "patterns"
+RESOURCES = _DATA / "resources"
+
+
+def user_folder() -> Path:
+    """The folder for settings and other things that the user stores. It may not exist yet."""
+    home = os.environ.get("LIFELAB_HOME")
+    return Path(home).expanduser() if home else platformdirs.user_data_path("LifeLab", appauthor=False)
+
+
+def cache_folders() -> list[Path]:
+    """Places for what can be made again, best first."""
+    chosen = [Path(folder) / "lifelab"] if (folder := os.environ.get("NUMBA_CACHE_DIR")) else []
+    return [*chosen, _PACKAGE / "__pycache__", platformdirs.user_cache_path("LifeLab", appauthor=False)]

@@ -1,0 +1,88 @@
+"""What many tests share: strategies, and a plain statement of the rules to hold the engines to."""
+
+import base64
+
+import numpy as np
+from hypothesis import strategies as st
+
+from lifelab.core.hensel import arrangements
+from lifelab.core.rule import Rule
+
+places = st.tuples(*[st.sampled_from([0, -7, 21, -1000, 2**31, -(10**15), 10**30])] * 2)
+
+
+def cells_of(value):
+    """The cells of a tree or pattern as a set of pairs."""
+    return {tuple(cell) for cell in getattr(value, "tree", value).cells().tolist()}
+
+
+@st.composite
+def cell_sets(draw, reach=50, side=14):
+    """A few small soups scattered round the origin."""
+    rng = np.random.default_rng(draw(st.integers(0, 2**32)))
+    cells = set()
+    for _ in range(draw(st.sampled_from([1, 2, 3, 1, 2, 0]))):
+        soup = rng.random(rng.integers(1, side, 2, endpoint=True)) < rng.uniform(0.2, 0.7)
+        cells |= {tuple(cell) for cell in (np.argwhere(soup) + rng.integers(-reach, reach, 2)).tolist()}
+    return cells
+
+
+@st.composite
+def notations(draw, b0=False):
+    """A rule string of any family, without a grid."""
+    rng = np.random.default_rng(draw(st.integers(0, 2**32)))
+    family = draw(st.sampled_from(["life", "", "hensel", "V", "H", "map"]))
+    if family == "life" and not b0:
+        return "B3/S23"
+    if family == "map":
+        bits = rng.random(rng.choice([512, 128, 32])) < 0.3
+        bits[0] = b0
+        return "MAP" + base64.b64encode(np.packbits(bits).tobytes()).decode()
+
+    def terms(lowest):
+        counts = [n for n in range(lowest, {"V": 4, "H": 6}.get(family, 8) + 1) if rng.random() < 0.4]
+        if family != "hensel":
+            return "".join(map(str, counts))
+        return "".join(f"{n}{''.join(c for c in arrangements(n) if rng.random() < 0.5)}" for n in counts)
+
+    return f"B{'0' if b0 else ''}{terms(1)}/S{terms(0)}{family if family in 'VH' else ''}"
+
+
+def naive_step(cells, rule: Rule, generation=0):
+    """One generation, cell by cell."""
+    grid, table = rule.grid, rule.step_table(generation)
+    (left, top), w, h = grid.corner, grid.width, grid.height
+    around = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
+
+    def alive(x, y):
+        u, v = x - left, y - top
+        i = (u >= w) - (u < 0) if w else 0
+        j = (v >= h) - (v < 0) if h else 0
+        if i or j:
+            kind = grid.surface.value
+            if kind == "P":
+                return False
+            if kind == "S":
+                edges = {(0, -1): (0, u), (-1, 0): (v, 0), (0, 1): (w - 1, u), (1, 0): (v, w - 1)}
+                u, v = edges.get((i, j), (u - i, v - j))
+            else:
+                u = w - 1 - grid.shift_x - u if grid.flip_x and j else u + grid.shift_x * j
+                v = h - 1 - grid.shift_y - v if grid.flip_y and i else v + grid.shift_y * i
+        return ((u % w if w else u) + left, (v % h if h else v) + top) in cells
+
+    if grid.is_finite and w * h < 5000:
+        candidates = {(left + u, top + v) for u in range(w) for v in range(h)}
+    else:
+        candidates = {(x + dx, y + dy) for x, y in cells for dx, dy in around}
+        candidates = {((x - left) % w + left if w else x, (y - top) % h + top if h else y) for x, y in candidates}
+    return {
+        (x, y)
+        for x, y in candidates
+        if table[sum(alive(x + dx, y + dy) << (8 - place) for place, (dx, dy) in enumerate(around))]
+    }
+
+
+def naive_run(cells, rule, generations, start=0):
+    for generation in range(start, start + generations):
+        cells = naive_step(cells, rule, generation)
+    return cells
