@@ -1,0 +1,140 @@
+"""The engine that the rest of LifeLab uses: it picks one of the three, or holds to a pinned one."""
+
+from __future__ import annotations
+
+import time
+from typing import TYPE_CHECKING
+
+from lifelab.core.arrays import Bytes
+from lifelab.core.errors import PatternError, quoted
+from lifelab.core.geometry import Rect, Viewport
+from lifelab.core.quadtree import QuadTree
+from lifelab.core.rule import LIFE, Rule
+from lifelab.engines import warmup
+from lifelab.engines.abilities import ENGINE_NAMES, can_run, require
+from lifelab.engines.protocol import Engine, EngineOptions, Stop, never
+
+if TYPE_CHECKING:
+    from lifelab.engines.race import Race
+
+# How long the scipy engine may work before loading, or compiling, the kernels is the quicker way.
+_SECONDS_TO_LOAD, _SECONDS_TO_COMPILE = 0.3, 5.0
+_SCIPY_SECONDS_PER_GENERATION = 1e-4
+
+
+class AutoEngine:
+    """Hands the board to an engine only when it is stepped, so loading and editing cost nothing."""
+
+    def __init__(self, pinned: str = "auto", options: EngineOptions | None = None) -> None:
+        if pinned not in ENGINE_NAMES:
+            raise PatternError(f"unknown engine {quoted(pinned)}: choose from {', '.join(ENGINE_NAMES)}")
+        self.pinned = pinned
+        self._options = options or EngineOptions()
+        self._runners: dict[str, Engine | Race] = {}
+        self._scipy_time = 0.0
+        self.load(QuadTree(), LIFE, 0)
+
+    def load(self, tree: QuadTree, rule: Rule, generation: int) -> None:
+        require(self.pinned, tree, rule)
+        self._tree, self._rule, self._generation = tree, rule, generation
+        self._running: str | None = None
+
+    def advance(self, generations: int, stop: Stop = never) -> None:
+        target = self.generation + generations
+        while self.generation < target:
+            choice = self._choose(target - self.generation)
+            if choice is None:
+                time.sleep(0.01)
+            else:
+                self._run(choice, target - self.generation, stop)
+            if stop():
+                return
+
+    def _best(self) -> str:
+        """The runner for this board once the kernels are there."""
+        if self.pinned != "auto":
+            return self.pinned
+        if self._running not in (None, "scipy"):
+            return self._running
+        if can_run("hashlife", QuadTree(), self._rule):
+            return "race"
+        return "tiles" if can_run("tiles", self._tree, self._rule) else "scipy"
+
+    def _choose(self, generations: int) -> str | None:
+        """The runner to use now; None if that has to wait for the kernels."""
+        best = self._best()
+        if best == "scipy" or warmup.kernels_loaded():
+            return best
+        stand_in = "scipy" if can_run("scipy", self._tree, self._rule) else None
+        if not self._options.waits_for_kernels:
+            return stand_in
+        patience = _SECONDS_TO_LOAD if warmup.kernels_cached() else _SECONDS_TO_COMPILE
+        is_short = generations < (patience - self._scipy_time) / _SCIPY_SECONDS_PER_GENERATION
+        if stand_in and is_short and self.pinned == "auto":
+            return stand_in
+        warmup.load_kernels()
+        return best
+
+    def _run(self, choice: str, generations: int, stop: Stop) -> None:
+        if choice not in self._runners:
+            self._runners[choice] = _make(choice, self._options)
+        runner = self._runners[choice]
+        if choice != self._running:
+            runner.load(self.snapshot(), self._rule, self.generation)
+            self._running = choice
+        if choice == "scipy" and self._best() != "scipy":
+            began = time.perf_counter()
+            runner.advance(generations, lambda: stop() or time.perf_counter() - began > 0.05)
+            self._scipy_time += time.perf_counter() - began
+        else:
+            runner.advance(generations, stop)
+
+    @property
+    def _engine(self) -> Engine | None:
+        if self._running is None:
+            return None
+        runner = self._runners[self._running]
+        engine: Engine = getattr(runner, "leader", runner)
+        return engine
+
+    @property
+    def name(self) -> str:
+        if self._engine:
+            return self._engine.name
+        if not (warmup.kernels_loaded() or self._options.waits_for_kernels):
+            return "scipy"
+        best = self._best()
+        return best if best != "race" else "tiles" if can_run("tiles", self._tree, self._rule) else "hashlife"
+
+    @property
+    def generation(self) -> int:
+        return self._engine.generation if self._engine else self._generation
+
+    @property
+    def population(self) -> int:
+        return (self._engine or self._tree).population
+
+    @property
+    def bounds(self) -> Rect | None:
+        return (self._engine or self._tree).bounds
+
+    def draw(self, view: Viewport) -> Bytes:
+        return (self._engine or self._tree).draw(view)
+
+    def snapshot(self) -> QuadTree:
+        return self._engine.snapshot() if self._engine else self._tree
+
+
+def _make(name: str, options: EngineOptions) -> Engine | Race:
+    # Imported here so that nothing pays for Numba or SciPy until it steps.
+    if name == "scipy":
+        from lifelab.engines.scipy_engine import ScipyEngine
+
+        return ScipyEngine()
+    from lifelab.engines.hashlife import HashLifeEngine
+    from lifelab.engines.race import Race
+    from lifelab.engines.tiles import TilesEngine
+
+    if name == "race":
+        return Race(options)
+    return TilesEngine(options) if name == "tiles" else HashLifeEngine(options)

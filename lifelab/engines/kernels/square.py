@@ -1,0 +1,262 @@
+"""Stepping a 32x32 square of cells that is held in vector registers.
+
+The square is four vectors of eight 32-bit rows, and lane i of vector j is row 4i + j. So the rows above
+and below are, but for one shuffle each, simply the neighbouring vectors. Each generation spoils one more
+ring of cells at the rim, and callers keep only the middle. The code is LLVM's portable vector code,
+which becomes AVX2, AVX-512 or NEON as the processor allows.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+
+from lifelab.engines import circuit as circuits
+from lifelab.engines.kernels.compiling import I8, I16, I32, I64, load_as, operation, store_at
+
+_ROWS = ir.VectorType(I32, 8)
+
+# Directions, as bits of the mask that says which neighbours a change in a tile can reach.
+NORTH, SOUTH, WEST, EAST, NORTH_WEST, NORTH_EAST, SOUTH_WEST, SOUTH_EAST, ITSELF = range(9)
+
+
+@dataclass(frozen=True)
+class _Rows:
+    """Eight rows of cells, with operators that write the code to compute new ones."""
+
+    builder: Any
+    value: Any
+
+    def _apply(self, instruction: Callable[[Any, Any], Any], other: _Rows | int) -> _Rows:
+        operand = other.value if isinstance(other, _Rows) else _ROWS([other] * 8)
+        return _Rows(self.builder, instruction(self.value, operand))
+
+    def __and__(self, other: _Rows | int) -> _Rows:
+        return self._apply(self.builder.and_, other)
+
+    def __or__(self, other: _Rows) -> _Rows:
+        return self._apply(self.builder.or_, other)
+
+    def __xor__(self, other: _Rows | int) -> _Rows:
+        return self._apply(self.builder.xor, other)
+
+    def __invert__(self) -> _Rows:
+        return self ^ -1
+
+    def __lshift__(self, count: int) -> _Rows:
+        return self._apply(self.builder.shl, count)
+
+    def __rshift__(self, count: int) -> _Rows:
+        return self._apply(self.builder.lshr, count)
+
+    def lanes(self, order: Sequence[int], other: _Rows | None = None) -> _Rows:
+        """Lanes 0 to 7 are this vector's, 8 to 15 the other's."""
+        return _Rows(self.builder, _shuffle(self.builder, self.value, (other or self).value, order))
+
+    def nonzero(self) -> Any:
+        """An int64 with a bit for each lane that holds a live cell."""
+        flags = self.builder.icmp_unsigned("!=", self.value, _ROWS(None))
+        return self.builder.zext(self.builder.bitcast(flags, I8), I64)
+
+
+_Square = list[_Rows]
+
+
+def _shuffle(builder: Any, first: Any, second: Any, order: Sequence[int]) -> Any:
+    return builder.shuffle_vector(first, second, ir.VectorType(I32, len(order))(list(order)))
+
+
+def _load(builder: Any, address: Any) -> _Square:
+    return [_Rows(builder, load_as(builder, builder.gep(address, [I64(8 * j)]), _ROWS)) for j in range(4)]
+
+
+def _store(builder: Any, address: Any, square: _Square) -> None:
+    for j, rows in enumerate(square):
+        store_at(builder, builder.gep(address, [I64(8 * j)]), rows.value)
+
+
+def _above(square: _Square) -> _Square:
+    return [square[3].lanes([7, 0, 1, 2, 3, 4, 5, 6]), *square[:3]]
+
+
+def _below(square: _Square) -> _Square:
+    return [*square[1:], square[0].lanes([1, 2, 3, 4, 5, 6, 7, 0])]
+
+
+def _add(a: _Rows, b: _Rows, c: _Rows) -> tuple[_Rows, _Rows]:
+    """The low and high bit of the sum of three bits."""
+    odd = a ^ b
+    return odd ^ c, a & b | odd & c
+
+
+def _neighbour_sums(square: _Square) -> list[tuple[_Rows, _Rows, _Rows, _Rows]]:
+    """For each vector, bits worth 1, 2, 2 and 4 that add up to the number of live neighbours."""
+    beside_low = [rows << 1 ^ rows >> 1 for rows in square]
+    beside_high = [rows << 1 & rows >> 1 for rows in square]
+    low = [odd ^ rows for odd, rows in zip(beside_low, square, strict=True)]
+    high = [both | odd & rows for both, odd, rows in zip(beside_high, beside_low, square, strict=True)]
+    lows = zip(_above(low), beside_low, _below(low), strict=True)
+    highs = zip(_above(high), beside_high, _below(high), strict=True)
+    return [(*_add(*ones), *_add(*twos)) for ones, twos in zip(lows, highs, strict=True)]
+
+
+def _life(square: _Square) -> _Square:
+    return [
+        (one | rows) & (two ^ other_two) & ~four
+        for rows, (one, two, other_two, four) in zip(square, _neighbour_sums(square), strict=True)
+    ]
+
+
+def _counting_inputs(square: _Square) -> list[_Square]:
+    columns = [
+        (four & two & other_two, four ^ two & other_two, two ^ other_two, one)
+        for one, two, other_two, four in _neighbour_sums(square)
+    ]
+    return [*(list(bit) for bit in zip(*columns, strict=True)), square]
+
+
+def _general_inputs(square: _Square) -> list[_Square]:
+    return [
+        shifted
+        for line in (_above(square), square, _below(square))
+        for shifted in ([rows << 1 for rows in line], line, [rows >> 1 for rows in line])
+    ]
+
+
+def _interpret(builder: Any, square: _Square, circuit: Any, slots: Any) -> _Square:
+    def word(index: Any) -> Any:
+        return builder.sext(builder.load(builder.gep(circuit, [index])), I64)
+
+    def slot(index: Any) -> Any:
+        return builder.gep(slots, [builder.mul(index, I64(32))])
+
+    with builder.if_else(builder.icmp_signed("==", word(I64(0)), I64(circuits.COUNTING_KIND))) as branches:
+        for branch, inputs in zip(branches, (_counting_inputs, _general_inputs), strict=True):
+            with branch:
+                for index, value in enumerate(inputs(square), circuits.FIRST_INPUT):
+                    _store(builder, slot(I64(index)), value)
+    with cgutils.for_range(builder, word(I64(1))) as gate:
+        first = builder.mul(gate.index, I64(3))
+        operands = [_load(builder, slot(word(builder.add(first, I64(3 + k))))) for k in range(3)]
+        chosen = [if_clear ^ (if_clear ^ if_set) & test for test, if_clear, if_set in zip(*operands, strict=True)]
+        _store(builder, slot(builder.add(gate.index, I64(circuits.FIRST_GATE))), chosen)
+    return _load(builder, slot(word(I64(2))))
+
+
+def _evolve(builder: Any, square: _Square, generations: Any, circuit: Any, allowed: _Square | None = None) -> _Square:
+    """The square some generations on. Cells outside `allowed` are held dead."""
+    state = cgutils.alloca_once(builder, I32, size=32)
+    slots = cgutils.alloca_once(builder, I32, size=32 * circuits.MAX_SLOTS)
+    slots.align = 64
+    _store(builder, state, square)
+
+    def repeat(step: Callable[[_Square], _Square]) -> None:
+        with cgutils.for_range(builder, generations):
+            stepped = step(_load(builder, state))
+            _store(builder, state, _masked(stepped, allowed) if allowed else stepped)
+
+    is_life = builder.icmp_signed("==", builder.load(circuit), I32(circuits.LIFE_KIND))
+    with builder.if_else(is_life, likely=True) as (life, other):
+        with life:
+            repeat(_life)
+        with other:
+            for index, fill in enumerate((0, -1)):
+                _store(builder, builder.gep(slots, [I64(32 * index)]), [_Rows(builder, _ROWS([fill] * 8))] * 4)
+            repeat(lambda current: _interpret(builder, current, circuit, slots))
+    return _load(builder, state)
+
+
+def _masked(square: _Square, mask: _Square) -> _Square:
+    return [rows & kept for rows, kept in zip(square, mask, strict=True)]
+
+
+def _stored_form(square: _Square) -> _Square:
+    """A tile keeps the middle 24x24. Its spare lanes repeat the rows that the tiles below and above need."""
+    return [(rows & 0x0FFFFFF0).lanes([6, 1, 2, 3, 4, 5, 6, 1]) for rows in square]
+
+
+def _reach(builder: Any, cells: _Square) -> Any:
+    """The mask of directions in which these cells of a tile are within four of its edge."""
+    rows = cells[0] | cells[1] | cells[2] | cells[3]
+    anywhere, west, east = rows.nonzero(), (rows & 0xF0).nonzero(), (rows & 0x0F000000).nonzero()
+    top, bottom, every = 1 << 1, 1 << 6, 0xFF
+    tests = {
+        NORTH: (anywhere, top), SOUTH: (anywhere, bottom), WEST: (west, every), EAST: (east, every),
+        NORTH_WEST: (west, top), NORTH_EAST: (east, top), SOUTH_WEST: (west, bottom), SOUTH_EAST: (east, bottom),
+        ITSELF: (anywhere, every),
+    }  # fmt: skip
+    mask = I64(0)
+    for direction, (lanes, wanted) in tests.items():
+        hit = builder.icmp_unsigned("!=", builder.and_(lanes, I64(wanted)), I64(0))
+        mask = builder.or_(mask, builder.shl(builder.zext(hit, I64), I64(direction)))
+    return mask
+
+
+def _replace_tile(builder: Any, square: _Square, old: Any, new: Any) -> Any:
+    square = _stored_form(square)
+    changes = [after ^ before for after, before in zip(square, _load(builder, old), strict=True)]
+    _store(builder, new, square)
+    return _reach(builder, changes)
+
+
+@operation(types.int64)
+def tile_reach(builder: Any, tile: Any) -> Any:
+    """The directions in which a tile's live cells can reach its neighbours."""
+    return _reach(builder, _load(builder, tile))
+
+
+@operation(types.int64)
+def step_tile(builder: Any, old: Any, new: Any, tile: Any, links: Any, generations: Any, circuit: Any) -> Any:
+    """Step a tile among eight full-sized neighbours, and give the directions that its changes reach."""
+
+    def address(cells: Any, index: Any) -> Any:
+        return builder.gep(cells, [builder.mul(index, I64(32))])
+
+    def neighbour(direction: int) -> _Square:
+        index = tile if direction == ITSELF else builder.zext(builder.load(builder.gep(links, [I64(direction)])), I64)
+        return _load(builder, address(old, index))
+
+    def column(*directions: int) -> _Square:
+        return [
+            middle.lanes([8, 1, 2, 3, 4, 5, 6, 7], upper).lanes([0, 1, 2, 3, 4, 5, 6, 15], lower)
+            for upper, middle, lower in zip(*map(neighbour, directions), strict=True)
+        ]
+
+    columns = column(NORTH_WEST, WEST, SOUTH_WEST), column(NORTH, ITSELF, SOUTH), column(NORTH_EAST, EAST, SOUTH_EAST)
+    square = [west >> 24 | middle | east << 24 for west, middle, east in zip(*columns, strict=True)]
+    return _replace_tile(builder, _evolve(builder, square, generations, circuit), address(old, tile), address(new, tile))
+
+
+@operation(types.int64)
+def step_gathered_tile(builder: Any, squares: Any, old: Any, new: Any, generations: Any, circuit: Any) -> Any:
+    """As `step_tile`, from three squares end to end: the cells, where they may live, and which to keep."""
+    cells, allowed, kept = (_load(builder, builder.gep(squares, [I64(32 * k)])) for k in range(3))
+    return _replace_tile(builder, _masked(_evolve(builder, cells, generations, circuit, allowed), kept), old, new)
+
+
+@operation(types.void)
+def step_leaves(builder: Any, pool: Any, quad: Any, generations: Any, circuit: Any, result: Any) -> None:
+    """Step a 2x2 group of 16x16 leaves and store its middle. Entry 4j + i of a leaf is its row 4i + j."""
+    leaf_type = ir.VectorType(I16, 16)
+    nw, ne, sw, se = (
+        load_as(builder, builder.gep(pool, [builder.mul(builder.zext(index, I64), I64(8))]), leaf_type)
+        for index in (builder.load(builder.gep(quad, [I64(k)])) for k in range(4))
+    )
+    side_by_side = [index + side for index in range(16) for side in (0, 16)]
+    north, south = (
+        builder.bitcast(_shuffle(builder, west, east, side_by_side), ir.VectorType(I32, 16))
+        for west, east in ((nw, ne), (sw, se))
+    )
+    square = [
+        _Rows(builder, _shuffle(builder, north, south, [half + 4 * j + i for half in (0, 16) for i in range(4)]))
+        for j in range(4)
+    ]
+    a, b, c, d = (rows >> 8 for rows in _evolve(builder, square, generations, circuit))
+    middle = [2, 3, 4, 5, 10, 11, 12, 13]
+    rows = _shuffle(builder, a.lanes(middle, b).value, c.lanes(middle, d).value, range(16))
+    store_at(builder, result, builder.trunc(rows, leaf_type))

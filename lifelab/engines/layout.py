@@ -1,0 +1,34 @@
+"""Laying cells out in memory for an engine."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from lifelab.core.arrays import AnyArray
+from lifelab.core.blocks import Blocks
+from lifelab.core.grid import Grid
+from lifelab.core.quadtree import QuadTree
+
+_CACHE_LINE = 64
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> AnyArray:
+    """Zeros that start on a cache line, so that no vector or record straddles two."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    raw = np.zeros(size + _CACHE_LINE, np.uint8)
+    start = -raw.ctypes.data % _CACHE_LINE
+    return raw[start : start + size].view(dtype).reshape(shape)
+
+
+def blocks_on_grid(tree: QuadTree, grid: Grid) -> tuple[tuple[int, int], Blocks]:
+    """An origin, which is the grid's corner in each bounded direction, and the blocks counted from it."""
+    left, top = grid.corner
+    origin = (left if grid.width else tree.x, top if grid.height else tree.y)
+    tree = tree.anchored(*origin)
+    blocks = tree.blocks()
+    if not tree:
+        return origin, blocks
+    return origin, Blocks(blocks.x + (tree.x - origin[0]) // 8, blocks.y + (tree.y - origin[1]) // 8, blocks.bits)

@@ -1,0 +1,1 @@
+"""Pattern files and pasted text: one module per format, recognised by content."""

@@ -1,0 +1,41 @@
+"""Writing a file so that a crash or a full disk leaves the old one whole."""
+
+from __future__ import annotations
+
+import errno
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+
+@contextmanager
+def atomic_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` if the block ends without an exception."""
+    target = Path(os.path.realpath(path))
+    # The name is short, so that it fits wherever the target's does.
+    temporary = target.with_name(f".lifelab-{secrets.token_hex(6)}.tmp")
+    try:
+        if target.exists() and not os.access(target, os.W_OK):
+            raise PermissionError(errno.EACCES, "The file is read-only")
+        with temporary.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        with suppress(OSError):
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from None
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def write_failure(error: OSError) -> str:
+    """One line for the user about an error from `atomic_file`."""
+    cause = "its folder does not exist" if error.errno == errno.ENOENT else (error.strerror or str(error)).lower()
+    return f"{error.filename}: cannot be written: {cause}"

@@ -1,0 +1,138 @@
+"""The one way in: files, standard input and pasted text all come through here."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import BinaryIO
+
+from lifelab.core.errors import PatternError, quoted
+from lifelab.core.limits import MAX_TEXT_BYTES
+from lifelab.core.pattern import Pattern
+from lifelab.core.progress import Progress
+from lifelab.formats.decoding import decode, read_bytes, too_much_text
+from lifelab.formats.passage import Passage, passages_of
+from lifelab.formats.registry import FORMATS, Finder, Format
+
+MAX_PATTERNS = 500
+_WEB_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.{0,2000}?-->\s*)?<(?:!doctype\s+html|html|head|body)\b", re.I | re.S)
+
+
+@dataclass(frozen=True)
+class Found:
+    """A pattern, the line on which it starts, and what its reader wants the user to know."""
+
+    pattern: Pattern
+    line: int = 1
+    warnings: tuple[str, ...] = field(default=())
+
+
+def read_file(path: str | os.PathLike[str], progress: Progress | None = None) -> list[Found]:
+    """Every pattern in a file; at least one, or PatternError."""
+    with _naming(os.fspath(path)):
+        try:
+            if Path(path).stat().st_size > MAX_TEXT_BYTES:
+                raise too_much_text()
+            stream = Path(path).open("rb")  # noqa: SIM115
+        except ValueError as error:
+            raise error if isinstance(error, PatternError) else PatternError("no such file") from None
+        with stream:
+            return read_stream(stream, os.fspath(path), progress)
+
+
+def read_stream(stream: BinaryIO, name: str, progress: Progress | None = None) -> list[Found]:
+    progress = progress or Progress()
+    with _naming(name):
+        return read_text(decode(read_bytes(stream, progress), progress), progress)
+
+
+@contextmanager
+def _naming(source: str) -> Iterator[None]:
+    try:
+        yield
+    except PatternError as error:
+        raise PatternError(error.cause, error.line, source) from None
+    except OSError as error:
+        causes = {FileNotFoundError: "no such file", IsADirectoryError: "this is a folder, not a file"}
+        cause = causes.get(type(error), f"cannot be read: {(error.strerror or str(error)).lower()}")
+        raise PatternError(cause, source=source) from None
+
+
+def read_text(text: str | bytes, progress: Progress | None = None) -> list[Found]:
+    """Every pattern in a text; at least one, or PatternError."""
+    progress = progress or Progress()
+    if len(text) > MAX_TEXT_BYTES:
+        raise too_much_text()
+    text = (decode(text, progress) if isinstance(text, bytes) else text).removeprefix("\ufeff")
+    if not text or text.isspace():
+        raise PatternError("the input is empty")
+    if _WEB_PAGE.match(text[:4000]):
+        raise PatternError("this is a web page, not a pattern: copy the pattern's own text, or save its file")
+    passages = passages_of(text, progress)
+    # Prose is searched for things that merely look like patterns only if nothing surer is found.
+    found = _read_all(passages, bare_prose=False) or _read_all(passages, bare_prose=True)
+    if not found:
+        start = len(text) - len(text.lstrip())
+        line = text[start : start + 100].splitlines()[0]
+        cause = f"no pattern found: {quoted(line)} does not begin any format that LifeLab reads"
+        raise PatternError(cause, text.count("\n", 0, start) + 1)
+    return found
+
+
+def _read_all(passages: list[Passage], bare_prose: bool) -> list[Found]:
+    found: list[Found] = []
+    try:
+        for passage in passages:
+            count = len(found)
+            for bare in (False, True):
+                if len(found) == count and (not bare or bare_prose or passage.is_code_block):
+                    _read_passage(passage, bare, found)
+    except PatternError as error:
+        if not found:
+            raise
+        note = f"the rest of the text was not read ({error})"
+        found = [Found(each.pattern, each.line, (*each.warnings, note)) for each in found]
+    return found
+
+
+def _read_passage(passage: Passage, bare: bool, found: list[Found]) -> None:
+    finders: dict[Format, Finder] = {
+        format: finder for format in FORMATS if (finder := format.find_bare if bare else format.find)
+    }
+    starts: dict[Format, int] = dict.fromkeys(finders, -1)
+    position = 0
+    while position < len(passage.text):
+        for format in [format for format, start in starts.items() if start < position]:
+            start = finders[format](passage, position)
+            if start is None:
+                del starts[format]
+            else:
+                starts[format] = start
+        if not starts:
+            return
+        format = min(starts, key=starts.__getitem__)
+        if len(found) == MAX_PATTERNS:
+            raise passage.error(f"the limit is {MAX_PATTERNS} patterns in one text", starts[format])
+        draft = format.read(passage, starts[format])
+        pattern = draft.pattern()
+        empty = [] if pattern.tree else ["the pattern has no live cells"]
+        found.append(Found(pattern, passage.line_number(draft.start), (*draft.warnings, *empty)))
+        position = max(draft.end, draft.start + 1)
+
+
+def choose(found: list[Found], number: int | None, how: str) -> Found:
+    """The pattern of that number, from 1; without one the first, with a warning that says `how` to choose."""
+    if number is not None:
+        if not 1 <= number <= len(found):
+            raise PatternError(f"there is no pattern {number}: the text holds {len(found)}")
+        return found[number - 1]
+    first = found[0]
+    if len(found) == 1:
+        return first
+    lines = ", ".join(str(each.line) for each in found[:8]) + (", ..." if len(found) > 8 else "")
+    note = f"the text holds {len(found)} patterns (at lines {lines}); this is the first, and {how} chooses another"
+    return Found(first.pattern, first.line, (*first.warnings, note))

@@ -1,0 +1,46 @@
+"""The table of formats. A new format is a module and a row here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from lifelab.core.pattern import Pattern
+from lifelab.core.progress import Progress
+from lifelab.formats import apgcode, life10x, macrocell, mcell, nested_list, plaintext, rle, table
+from lifelab.formats.draft import Draft
+from lifelab.formats.passage import Passage
+
+# Gives the position of the format's next pattern at or after a position, if there is one.
+Finder = Callable[[Passage, int], int | None]
+
+
+@dataclass(frozen=True)
+class Format:
+    """`find` looks for a signature. `find_bare` goes by looks, and is asked only where none is found."""
+
+    name: str
+    extensions: tuple[str, ...]
+    read: Callable[[Passage, int], Draft]
+    find: Finder | None = None
+    find_bare: Finder | None = None
+    write: Callable[[Pattern, Progress], Iterator[bytes]] | None = None
+    keeps_rule: bool = False
+    keeps_text: bool = False
+    lists_cells: bool = True
+
+
+FORMATS = (
+    Format("RLE", (".rle",), rle.read, rle.find, rle.find_bare, rle.write, keeps_rule=True, keeps_text=True),
+    Format(
+        "Macrocell", (".mc",), macrocell.read, macrocell.find, write=macrocell.write,
+        keeps_rule=True, keeps_text=True, lists_cells=False,
+    ),
+    Format("Life 1.06", (".lif", ".life"), life10x.read, life10x.find, life10x.find_bare, life10x.write),
+    Format("Plaintext", (".cells",), plaintext.read, plaintext.find, plaintext.find_bare, plaintext.write, keeps_text=True),
+    Format("Python list", (".py",), nested_list.read, None, nested_list.find_bare, nested_list.write, keeps_text=True),
+    Format("MCell", (".mcl",), mcell.read, mcell.find),
+    Format("Table", (".csv", ".tsv"), table.read, find_bare=table.find_bare),
+    Format("Apgcode", (), apgcode.read, find_bare=apgcode.find_bare),
+)  # fmt: skip
+WRITABLE = tuple(format for format in FORMATS if format.write)

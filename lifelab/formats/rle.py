@@ -1,0 +1,228 @@
+"""Run-length encoding, the format of nearly every pattern on the web."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from lifelab.core.errors import PatternError, quoted
+from lifelab.core.pattern import Pattern
+from lifelab.core.progress import Progress
+from lifelab.core.quadtree import QuadTree
+from lifelab.formats.draft import Draft, tag_lines
+from lifelab.formats.passage import SEARCH_RANGE, Passage
+from lifelab.formats.runs import read_runs, write_runs
+
+_SIZE = r"[xX][ \t]{0,9}=[ \t]{0,9}(-?[0-9]+)[ \t]{0,9}[,;]?[ \t]{0,9}[yY][ \t]{0,9}=[ \t]{0,9}(-?[0-9]+)"
+_HEADER = re.compile(_SIZE)
+_RULE_KEY = re.compile(r"[ \t]*[,;]?(?:\s*rule[ \t]*[=:][ \t]*)?", re.IGNORECASE)
+_BODY_WORD = re.compile(r"[0-9A-Xbop-y.$]+(?:!.*)?|!.*")
+_NOT_TWO_STATE = re.compile(r"[^0-9bop-yABO.$* \t\n\f\v]")
+_NOT_MULTI_STATE = re.compile(r"[^0-9bop-yA-X.$ \t\n\f\v]")
+_STATE = re.compile(rb"[p-y]?[A-X]")
+_PREFIX = re.compile(rb"[p-y](?=[A-X])")
+_PREFIXES = b"pqrstuvwxy"
+_TWO_STATES = bytes.maketrans(b".BO*" + _PREFIXES, b"bb" + b"o" * 12)
+_ODD_STATES = bytes.maketrans(b".ABCDEFGHIJKLMNOPQRSTUVWX*" + _PREFIXES, b"b" + b"ob" * 12 + b"o" * 11)
+_BARE_WORD = re.compile(r"(?<![^\s`'\"(:])(?=[0-9boAB.$]*[oA])[0-9boAB.$]*+(?:!|(?=\s))|(?<![^\n])[0-9BO$]*+!")
+_BARE_LINE = re.compile(r"[ \t]*[0-9boAB.$]+[ \t]*\n")
+
+
+def find(passage: Passage, position: int) -> int | None:
+    """Where the next header is that does not stand in a comment."""
+    text = passage.text
+    while match := _HEADER.search(text, position):
+        before = text[passage.line_start(match.start()) : match.start()].strip()
+        # Within a sentence, "x = 3, y = 4" counts only if a rule or cells follow.
+        is_header = not before or re.search(r"rule|[$!]", text[match.end() : match.end() + 100], re.IGNORECASE)
+        in_word = match.start() > 0 and text[match.start() - 1].isalnum()
+        if is_header and not in_word and not before.startswith(("#", "!")):
+            return match.start()
+        position = passage.next_line(match.end())
+    return None
+
+
+def find_bare(passage: Passage, position: int) -> int | None:
+    """Where the next body without a header starts."""
+    text = passage.text
+    for match in _BARE_WORD.finditer(text, position, position + SEARCH_RANGE):
+        start = passage.line_start(match.start())
+        before = text[start : match.start()].strip()
+        alone = not before and not passage.line(match.end()).strip()
+        is_word = re.fullmatch(r"[bo]{0,4}!?", match[0]) and text.strip() != match[0]
+        if before.startswith(("#", "!")) or is_word or not ("$" in match[0] or (alone and match[0][-1] == "!")):
+            continue
+        if before and not _BARE_LINE.fullmatch(before + "\n"):
+            start = match.start()
+        while start > position and text[start - 1] == "\n" and _BARE_LINE.match(text, passage.line_start(start - 1)):
+            start = passage.line_start(start - 1)
+        return max(start, position)
+    return None
+
+
+def read(passage: Passage, start: int) -> Draft:
+    draft = Draft(passage, start)
+    corner = _read_tags(draft, _tags_start(passage, start), passage.line_start(start))
+    header = _HEADER.match(passage.text, start)
+    if header:
+        width, height = draft.number(header[1], start), draft.number(header[2], start)
+        body = _read_rule(draft, header.end())
+    else:
+        width = height = 0
+        body = start
+        earlier = passage.text[passage.line_start(max(start - 2, 0)) : start]
+        if earlier.count("$") > 1 and "#" not in earlier and "!" not in earlier:
+            raise passage.error(f"unexpected characters in the RLE {quoted(earlier.strip())}", start - 1)
+    spans, is_closed = _find_body(draft, body)
+    if not is_closed and not any(passage.text[first:last].strip() for first, last in spans):
+        raise passage.error("the RLE header has no cells after it", start)
+    blocks = read_runs(passage, spans, _PREFIXES, lambda piece, at: _simplified(draft, piece, at))
+    tree = QuadTree.from_blocks(blocks)
+    if not is_closed and (not tree.bounds or tree.bounds.bottom < height):
+        draft.warnings.append("the RLE has no closing '!' and fewer rows than its header says; it may be cut short")
+    draft.tree = tree.shifted(*(corner or _default_corner(draft, tree, width, height)))
+    if is_closed:
+        _read_afterword(draft)
+    return draft
+
+
+def _tags_start(passage: Passage, header: int, earliest: int = 0) -> int:
+    """Where the `#` lines above a header begin."""
+    first = position = passage.line_start(header)
+    while position > earliest:
+        position = passage.line_start(position - 1)
+        line = passage.line(position).strip()
+        if line.startswith("#") and position >= earliest:
+            first = position
+        elif line:
+            break
+    return first
+
+
+def _read_tags(draft: Draft, position: int, stop: int) -> tuple[int, int] | None:
+    """Take the `#` lines in that range, and give the corner if they name one."""
+    corner = None
+    while position < stop:
+        line = draft.passage.line(position).strip()
+        if line.startswith("#CXRLE"):
+            if match := re.search(r"Pos\s*=\s*([^,\s]*)\s*(?:,\s*(\S*))?", line):
+                corner = draft.number(match[1], position), draft.number(match[2] or "", position)
+            if match := re.search(r"Gen\s*=\s*(\S*)", line):
+                draft.set_generation(match[1], position)
+        elif match := re.fullmatch(r"#[PR]\s*([+-]?[0-9]+)[\s,]+([+-]?[0-9]+)", line):
+            corner = corner or (draft.number(match[1], position), draft.number(match[2], position))
+        elif re.match(r"#[Rr]\s", line):
+            draft.set_rule(line[2:], position)
+        elif line:
+            draft.take_tag(line)
+        position = draft.passage.next_line(position)
+    return corner
+
+
+def _read_rule(draft: Draft, position: int) -> int:
+    """Take the header's rule, if it has one, and give the place where the body starts."""
+    key = _RULE_KEY.match(draft.passage.text, position)
+    assert key
+    if not key[0].strip(" \t,;"):
+        return key.end()
+    line = draft.passage.text[key.end() : key.end() + 600].partition("\n")[0]
+    # A rule may hold spaces and the body may follow on its line, so the longest reading that works wins.
+    words = list(re.finditer(r"\S+", line))
+    for count in range(min(len(words), 8), 0, -1):
+        end = words[count - 1].end()
+        if count == len(words) or (_BODY_WORD.fullmatch(words[count][0]) and re.search("[$!o]", line[end:])):
+            try:
+                draft.set_rule(line[:end].rstrip(",;"), key.end())
+            except PatternError:
+                continue
+            return key.end() + end
+    if words:
+        draft.set_rule(re.sub(r"\s\S*[$!].*", "", line), key.end())
+    return key.end()
+
+
+def _find_body(draft: Draft, position: int) -> tuple[list[tuple[int, int]], bool]:
+    """The spans of the body, between any comment lines, and whether a `!` closes it."""
+    passage = draft.passage
+    text = passage.text
+    stranger = _NOT_TWO_STATE if draft.last_state == 1 else _NOT_MULTI_STATE
+    spans = []
+    while True:
+        stop = passage.first(stranger, position)
+        if text[stop : stop + 1] in ("!", ""):
+            draft.end = min(stop + 1, len(text))
+            return [*spans, (position, stop)], stop < len(text)
+        line_start = passage.line_start(stop)
+        line = passage.line(line_start).strip()
+        if line_start >= position and _ends_open_body(passage, line_start, line):
+            draft.end = line_start
+            return [*spans, (position, line_start)], False
+        if line_start < position or not line.startswith("#"):
+            if "A" <= text[stop] <= "X":
+                draft.note_state(ord(text[stop]) - ord("A") + 1, stop)
+            raise passage.error(f"unexpected {quoted(text[stop])} among the RLE's cells", stop)
+        if line_start > position:
+            spans.append((position, line_start))
+        position = passage.next_line(stop)
+        _read_tags(draft, line_start, position)
+
+
+def _ends_open_body(passage: Passage, start: int, line: str) -> bool:
+    """Whether a body that has had no `!` is over: the next pattern or a paragraph of prose begins."""
+    if line.startswith("#"):
+        following = re.compile(r"(?:[ \t]*(?:#.*)?\n){0,200}[ \t]*").match(passage.text, start)
+        return bool(following and _HEADER.match(passage.text, following.end()))
+    after_gap = not passage.line(passage.line_start(start - 1)).strip()
+    return bool(_HEADER.match(line)) or (after_gap and " " in line and "$" not in line)
+
+
+def _simplified(draft: Draft, piece: bytes, position: int) -> bytes:
+    text = draft.passage.text
+
+    def note(symbol: bytes) -> None:
+        prefix = _PREFIXES.index(symbol[0]) + 1 if len(symbol) == 2 else 0
+        draft.note_state(24 * prefix + symbol[-1] - ord("A") + 1, max(position, text.find(symbol.decode(), position)))
+
+    # Under a two-state rule, B and O with no A about are b and o in capitals.
+    if draft.last_state == 1 and b"A" not in piece:
+        return piece.translate(_TWO_STATES)
+    for symbol in sorted(set(_STATE.findall(piece))):
+        note(symbol)
+    return _PREFIX.sub(b"", piece).translate(_ODD_STATES)
+
+
+def _default_corner(draft: Draft, tree: QuadTree, width: int, height: int) -> tuple[int, int]:
+    """Where Golly puts a body that names no position; centred, if Golly would lose cells there."""
+    grid = draft.rule.grid
+    if not grid.is_bounded or not tree.bounds:
+        return 0, 0
+    fits = 0 < width <= (grid.width or width) and 0 < height <= (grid.height or height)
+    corner = (-(width // 2), -(height // 2)) if fits else grid.corner
+    if grid.holds(tree.bounds.shifted(*corner)):
+        return corner
+    x, y = tree.bounds.centre
+    return -x, -y
+
+
+def _read_afterword(draft: Draft) -> None:
+    """What follows the `!` is comment, up to the next pattern."""
+    passage = draft.passage
+    following = find(passage, draft.end)
+    stop = len(passage.text) if following is None else max(draft.end, _tags_start(passage, following, draft.end))
+    for line in passage.text[draft.end : stop].strip().split("\n", 100_000):
+        if line.startswith("#"):
+            draft.take_tag(line)
+        elif line:
+            draft.add_comment(line)
+    draft.end = stop
+
+
+def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
+    x, y, width, height = pattern.bounds or (0, 0, 0, 0)
+    # Golly obeys this line only at the very top.
+    placed = (x, y) != (0, 0) or pattern.rule.grid.is_bounded or pattern.generation
+    generation = f" Gen={pattern.generation}" if pattern.generation else ""
+    head = f"#CXRLE Pos={x},{y}{generation}\n" if placed else ""
+    yield f"{head}{tag_lines(pattern)}x = {width}, y = {height}, rule = {pattern.rule}\n".encode()
+    tree = pattern.tree
+    yield from write_runs(tree.blocks(), x - tree.x, y - tree.y, pattern.population, progress)

@@ -1,0 +1,107 @@
+"""Tables of 0 and 1, as spreadsheets, pandas and NumPy save them."""
+
+from __future__ import annotations
+
+import re
+
+from lifelab.core.errors import quoted
+from lifelab.formats.draft import Draft
+from lifelab.formats.passage import SEARCH_RANGE, Passage
+from lifelab.formats.rows import CellCollector
+
+_VALUE = re.compile(r"[+]?([01])(?:[.,]0*)?(?:e[+-]?0+)?|(true)|(false)|", re.IGNORECASE)
+_NUMBER = r"(?:[0-9]+(?:\.[0-9]*)?(?:e[+-][0-9]+)?|true|false)"
+_ROW = re.compile(rf"[ \t,;\"']*+(?:{_NUMBER}(?:[ \t,;\"']++|$))++", re.IGNORECASE)
+_EMPTY_ROW = re.compile(r"[ \t\"]*[,;\t][ \t,;\"]*")
+_MAX_ROW_SAMPLE = 20_000
+
+
+def bits_of(values: list[str], passage: Passage, position: int) -> str:
+    """One `0` or `1` for each value. An empty value is dead, as in a spreadsheet."""
+    bits = {}
+    for value in dict.fromkeys(values):
+        match = _VALUE.fullmatch(value.strip(" \t\"'"))
+        if not match:
+            raise passage.error(f"a cell is 0 or 1, not {quoted(value.strip())}", position)
+        bits[value] = match[1] or ("1" if match[2] else "0")
+    return "".join(map(bits.__getitem__, values))
+
+
+def warn_if_ragged(draft: Draft, widths: dict[int, int]) -> None:
+    """`widths` gives, for each length of row in order of appearance, where it first occurs."""
+    if len(widths) > 1:
+        (usual, _), (other, position), *_ = widths.items()
+        line = draft.passage.line_number(position)
+        draft.warnings.append(f"line {line}: this row has {other} cells and the first {usual}; short rows end dead")
+
+
+def _is_row(line: str) -> bool:
+    sample = line if len(line) < _MAX_ROW_SAMPLE else line[: _MAX_ROW_SAMPLE // 2].rstrip("0123456789.e+-") or "0"
+    return bool(_ROW.fullmatch(sample))
+
+
+def _is_near_miss(line: str) -> bool:
+    """Whether most of a line's values are 0 or 1, which makes it a row with a mistake rather than prose."""
+    values = re.split(r"[ \t,;\"]+", line[:_MAX_ROW_SAMPLE].strip())
+    values = list(values[0]) if len(values) == 1 else values
+    return 2 * sum(value in ("0", "1") for value in values) >= len(values) > 1 and not re.search(r"[\[(=]", line)
+
+
+def find_bare(passage: Passage, position: int) -> int | None:
+    """Where the next table starts: two rows together, or one that is all there is."""
+    stop = min(passage.next_line(position + SEARCH_RANGE), len(passage.text))
+    previous, has_row = None, False
+    for start, line in passage.lines(position, passage.next_line(stop)):
+        is_row = _is_row(line) and bool(re.search("[01]|true|false", line, re.IGNORECASE))
+        if previous is not None and (is_row or (has_row and _is_near_miss(line))):
+            return previous
+        if is_row and len(line.strip()) > 1 and line.strip() == passage.text[:SEARCH_RANGE].strip():
+            return start
+        if line.strip() and not _EMPTY_ROW.fullmatch(line):
+            previous, has_row = start if is_row or _is_near_miss(line) else None, is_row
+    return None
+
+
+def read(passage: Passage, start: int) -> Draft:
+    draft = Draft(passage, start, end=len(passage.text))
+    sample = passage.line(start) + passage.line(passage.next_line(start))
+    separator = next((mark for mark in ";\t," if mark in sample.strip(" ")), None)
+    cells = CellCollector(passage)
+    widths: dict[int, int] = {}
+    y, has_index, gap = 0, False, None
+    for position, line in passage.lines(start):
+        if not line.strip(" "):
+            gap = gap or position
+            continue
+        if not (_is_row(line) or _EMPTY_ROW.fullmatch(line) or _is_near_miss(line)):
+            draft.end = position
+            break
+        values = _split(line, separator)
+        if position == start and _numbers_columns(values):
+            has_index = not values[0].strip('" ')
+            continue
+        bits = bits_of(values[has_index:], passage, position)
+        if gap and y:
+            if len(bits) not in widths:
+                draft.end = position
+                break
+            if not draft.warnings:
+                draft.warnings.append(f"line {passage.line_number(gap)}: empty lines within the table were skipped")
+        cells.add_row(bits, 0, y, position)
+        widths.setdefault(len(bits), position)
+        y, gap = y + 1, None
+    warn_if_ragged(draft, widths)
+    draft.tree = cells.tree()
+    return draft
+
+
+def _split(line: str, separator: str | None) -> list[str]:
+    values = line.split(separator)
+    return list(values[0].strip('"')) if separator is None and len(values) == 1 and "." not in line else values
+
+
+def _numbers_columns(values: list[str]) -> bool:
+    """Whether a first row is the column numbers that pandas writes."""
+    names = [value.strip('" ') for value in values[:1000]]
+    names = names if names[0] else names[1:]
+    return len(names) > 2 and any(names == [str(n) for n in range(first, first + len(names))] for first in (0, 1))

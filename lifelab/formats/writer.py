@@ -1,0 +1,76 @@
+"""The one way out for pattern files: the format follows the extension."""
+
+from __future__ import annotations
+
+import gzip
+import os
+from collections.abc import Iterator
+from contextlib import nullcontext
+from pathlib import Path
+
+from lifelab.core.errors import PatternError, quoted
+from lifelab.core.limits import MAX_TEXT_BYTES, check_listed_cells
+from lifelab.core.pattern import Pattern
+from lifelab.core.progress import Progress
+from lifelab.core.rule import LIFE
+from lifelab.formats.atomic import atomic_file
+from lifelab.formats.decoding import too_much_text
+from lifelab.formats.registry import WRITABLE, Format
+
+PACKED = ".gz"
+
+
+def format_for(path: str | os.PathLike[str], also: tuple[str, ...] = ()) -> Format:
+    """The format that a file of that name is written in. `also` is further extensions to suggest."""
+    name = Path(path).name.lower().removesuffix(PACKED)
+    for format in WRITABLE:
+        if name.endswith(format.extensions):
+            return format
+    known = ", ".join(format.extensions[0] for format in WRITABLE)
+    suffix = Path(path).suffix
+    fault = f"unknown extension {quoted(suffix)}" if suffix else "the name has no extension"
+    others = "".join(f", or {extension}" for extension in also)
+    raise PatternError(f"{fault}: LifeLab writes {known} (each also with {PACKED}){others}", source=os.fspath(path))
+
+
+def losses(pattern: Pattern, format: Format) -> list[str]:
+    """What of the pattern that format has no place for, as sentences."""
+    lost = []
+    if not format.keeps_rule and pattern.rule != LIFE:
+        lost.append(f"the {format.name} format cannot hold the rule {pattern.rule}; the file will open as {LIFE}")
+    if not format.keeps_text and (pattern.name or pattern.author or pattern.comments):
+        lost.append(f"the {format.name} format cannot hold the name, author and comments")
+    return lost
+
+
+def write_file(pattern: Pattern, path: str | os.PathLike[str], progress: Progress | None = None) -> list[str]:
+    """Write atomically, and give the `losses`. Raises PatternError, or OSError if the disk refuses."""
+    format = format_for(path)
+    is_packed = os.fspath(path).lower().endswith(PACKED)
+    try:
+        with (
+            atomic_file(path) as file,
+            gzip.GzipFile("", "wb", 6, file, mtime=0) if is_packed else nullcontext(file) as stream,
+        ):
+            for piece in _pieces(pattern, format, progress or Progress()):
+                stream.write(piece)
+    except PatternError as error:
+        raise PatternError(error.cause, source=os.fspath(path)) from None
+    return losses(pattern, format)
+
+
+def write_text(pattern: Pattern, extension: str = ".rle") -> str:
+    return b"".join(_pieces(pattern, format_for(extension), Progress())).decode()
+
+
+def _pieces(pattern: Pattern, format: Format, progress: Progress) -> Iterator[bytes]:
+    """What LifeLab would refuse to read, it refuses to write."""
+    assert format.write
+    if format.lists_cells:
+        check_listed_cells(pattern.population)
+    size = 0
+    for piece in format.write(pattern, progress):
+        size += len(piece)
+        if size > MAX_TEXT_BYTES:
+            raise too_much_text()
+        yield piece
