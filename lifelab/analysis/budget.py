@@ -1,0 +1,41 @@
+"""How far the classifier may go."""
+
+from __future__ import annotations
+
+import math
+from time import monotonic
+
+from lifelab.core.progress import Progress
+
+DEFAULT_GENERATIONS = 200_000
+DEFAULT_SECONDS = 10.0
+# Boards are listed cell by cell to be taken apart, which bounds the memory.
+MAX_POPULATION = 2_000_000
+MAX_SPAN = 2**50
+
+
+class OutOfTime(Exception):
+    pass
+
+
+class Budget:
+    def __init__(self, seconds: float = math.inf, progress: Progress | None = None) -> None:
+        self.progress = progress or Progress()
+        self._deadline = monotonic() + seconds
+
+    def is_spent(self) -> bool:
+        return self.progress.cancelled or monotonic() > self._deadline
+
+    def check(self) -> None:
+        """Raise Cancelled or OutOfTime if the work must stop."""
+        self.progress.check()
+        if monotonic() > self._deadline:
+            raise OutOfTime
+
+    def without_deadline(self) -> Budget:
+        return Budget(progress=self.progress)
+
+
+def seconds_for(generations: int) -> float:
+    """The time that goes with a budget of generations."""
+    return DEFAULT_SECONDS * min(max(1.0, min(generations, 10**12) / DEFAULT_GENERATIONS), 360)

@@ -1,0 +1,52 @@
+"""Grouping cells that lie near each other, however far apart the groups are."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy import ndimage
+from scipy.sparse import coo_array, csgraph
+
+from lifelab.core.arrays import AnyArray, Ints
+
+# Cells further apart than this have no neighbour in common, so cannot affect the next generation together.
+REACH = 2
+_DENSE_AREA_PER_CELL = 60
+
+
+def connected(count: int, first: AnyArray, second: AnyArray) -> Ints:
+    """A label for each of `count` things, equal where the pairs link them."""
+    links = coo_array((np.ones(len(first), bool), (first, second)), shape=(count, count))
+    labels: Ints = csgraph.connected_components(links, directed=False)[1].astype(np.int64)
+    return labels
+
+
+def _squeezed(positions: Ints) -> Ints:
+    """The positions with every long gap closed up to just out of reach."""
+    values, place = np.unique(positions, return_inverse=True)
+    squeezed: Ints = np.cumsum(np.minimum(np.diff(values, prepend=values[0]), REACH + 1))[place]
+    return squeezed
+
+
+def cluster_labels(cells: Ints, corners: bool = True) -> Ints:
+    """Labels from 0, equal for cells within reach; without `corners`, two steps diagonally is too far."""
+    x, y = _squeezed(cells[:, 0]), _squeezed(cells[:, 1])
+    width, height = int(x.max()) + REACH + 1, int(y.max()) + REACH
+    if corners and width * height < _DENSE_AREA_PER_CELL * len(cells) + 10_000:
+        # Cells are within reach exactly when 2x2 squares drawn at them touch.
+        drawn = np.zeros((height, width), bool)
+        drawn[y, x] = drawn[y + 1, x] = drawn[y, x + 1] = drawn[y + 1, x + 1] = True
+        labels: Ints = ndimage.label(drawn, np.ones((3, 3)))[0][y, x].astype(np.int64) - 1
+        return labels
+    keys, place = np.unique(y * width + x, return_inverse=True)
+    steps = [dy * width + dx for dy in range(3) for dx in range(-2, 3) if corners or dx * dx + dy * dy <= 5]
+    wanted = keys + np.array([step for step in steps if step > 0])[:, None]
+    found = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+    linked = keys[found] == wanted
+    return connected(len(keys), np.nonzero(linked)[1], found[linked])[place]
+
+
+def members(labels: Ints) -> list[Ints]:
+    """For each label in turn, the indices that have it, in order."""
+    order = np.argsort(labels, kind="stable")
+    ends = np.cumsum(np.bincount(labels)).tolist()
+    return [order[start:end] for start, end in zip([0, *ends], ends, strict=False) if end > start]

@@ -1,0 +1,51 @@
+"""One period of something that repeats."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lifelab.core.arrays import Ints, group_pairs
+
+
+@dataclass(frozen=True, eq=False)
+class Cycle:
+    """The cells of each generation of a period, as (n, 2) arrays, and how far it has moved after them."""
+
+    phases: tuple[Ints, ...]
+    displacement: tuple[int, int]
+
+    @property
+    def period(self) -> int:
+        return len(self.phases)
+
+    @cached_property
+    def velocity(self) -> tuple[int, int, int]:
+        """dx, dy and generations, in lowest terms."""
+        (dx, dy), common = self.displacement, math.gcd(*self.displacement, self.period)
+        return dx // common, dy // common, self.period // common
+
+    def at(self, generation: int) -> Ints:
+        """The cells of any generation, earlier ones too."""
+        laps, phase = divmod(generation, self.period)
+        return self.phases[phase] + np.multiply(self.displacement, laps)
+
+    @cached_property
+    def envelope(self) -> Ints:
+        """Every cell that is ever alive, as seen by one who moves along at its velocity, rounded down."""
+        dx, dy = self.displacement
+        drifts = [(dx * t // self.period, dy * t // self.period) for t in range(self.period)]
+        return distinct(np.concatenate([phase - drift for phase, drift in zip(self.phases, drifts, strict=True)]))
+
+
+def distinct(cells: Ints) -> Ints:
+    """The cells without repeats, in reading order."""
+    y, x, _ = group_pairs(cells[:, 1], cells[:, 0])
+    return np.stack([x, y], axis=1)
+
+
+def kind_of(period: int, displacement: tuple[int, int]) -> str:
+    return "spaceship" if any(displacement) else "still life" if period == 1 else "oscillator"

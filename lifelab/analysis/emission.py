@@ -1,0 +1,111 @@
+"""Guns, puffers and rakes: activity that comes back unchanged while the objects round it pile up."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from lifelab.analysis.contact import Course, courses_of, first_contact
+from lifelab.analysis.measures import divisors
+from lifelab.analysis.run import Run
+from lifelab.analysis.survey import Group, Survey, Surveyor
+from lifelab.analysis.symmetry import form_of
+from lifelab.core.geometry import Rect
+
+# The population can repeat sooner than the cells, as when an engine comes back mirrored halfway.
+_MULTIPLES = (1, 2, 4, 3)
+_HORIZON = 31
+_MAX_SOURCES = 8
+_MARGIN = 16
+
+
+@dataclass(frozen=True)
+class Emission:
+    period: int
+    displacement: tuple[int, int]
+    emits: dict[str, int]
+
+    @property
+    def kind(self) -> str:
+        only_ships = all(apgcode.startswith(("xq", "ov_q")) for apgcode in self.emits)
+        return "gun" if not any(self.displacement) else "rake" if only_ships else "puffer"
+
+
+@dataclass(frozen=True)
+class _Source:
+    """Active regions that move together, and the box round them."""
+
+    area: Rect
+    displacement: tuple[int, int]
+    size: int
+
+
+def find_emission(run: Run, surveyor: Surveyor, start: int, lag: int) -> tuple[Emission, int | None] | None:
+    """What the board emits from `start` on, and in how long something may first get in the way."""
+    surveys: dict[int, Survey] = {}
+
+    def survey(span: int) -> Survey:
+        if span not in surveys:
+            surveys[span] = surveyor.survey(run.cells(start + span), run.start + start + span, _HORIZON, run.budget)
+            run.budget.check()
+        return surveys[span]
+
+    def recurs(sources: list[_Source], span: int, whole: int) -> bool:
+        """Whether, `span` generations on, each source's box has moved its share and holds the same cells."""
+        for source in sources:
+            (dx, left_x), (dy, left_y) = (divmod(distance * span, whole) for distance in source.displacement)
+            if left_x or left_y or (run.rule.alternates and span % 2):
+                return False
+            if run.board(start).inside(source.area) != run.board(start + span).shifted(-dx, -dy).inside(source.area):
+                return False
+        return True
+
+    for whole in (lag * multiple for multiple in _MULTIPLES if survey(0).active):
+        sources = _match(survey(0).active, survey(whole).active, whole)
+        if not sources or not recurs(sources, whole, whole) or not recurs(sources, 2 * whole, whole):
+            continue
+        main = max(sources, key=lambda source: (any(source.displacement), source.size, source.displacement))
+        for period in (period for period in divisors(whole) if recurs(sources, period, whole)):
+            emits = survey(period).census() - survey(0).census()
+            in_all = Counter({apgcode: count * whole // period for apgcode, count in emits.items()})
+            if emits and survey(0).census() + in_all == survey(whole).census():
+                dx, dy = (distance * period // whole for distance in main.displacement)
+                return Emission(period, (dx, dy), dict(emits.most_common())), _obstacle(survey(0), sources, whole)
+    return None
+
+
+def _match(before: list[Group], after: list[Group], span: int) -> list[_Source]:
+    """Pair every active region with its copy `span` generations on, using few moves; else no sources."""
+    if not before or len(before) != len(after):
+        return []
+    copies: dict[bytes, set[tuple[int, int]]] = defaultdict(set)
+    for group in after:
+        copies[form_of(group.cells)].add(group.corner)
+    moves = {}
+    for group in before:
+        steps = ((x - group.corner[0], y - group.corner[1]) for x, y in copies[form_of(group.cells)])
+        moves[group] = {step for step in steps if max(map(abs, step)) <= span}
+    sources = []
+    while moves and all(moves.values()) and len(sources) < _MAX_SOURCES:
+        votes: Counter[tuple[int, int]] = Counter()
+        for group, steps in moves.items():
+            votes.update(dict.fromkeys(steps, len(group.cells)))
+        step = max(votes, key=lambda step: (votes[step], -abs(step[0]) - abs(step[1])))
+        cells = np.concatenate([group.cells for group in moves if step in moves[group]])
+        (left, top), (right, bottom) = cells.min(axis=0).tolist(), cells.max(axis=0).tolist()
+        sources.append(_Source(Rect.spanning((left, top), (right, bottom)).grown(_MARGIN), step, len(cells)))
+        moves = {group: steps for group, steps in moves.items() if step not in steps}
+    return [] if moves else sources
+
+
+def _obstacle(survey: Survey, sources: list[_Source], span: int) -> int | None:
+    """When the objects outside the sources may first meet each other, or a moving source."""
+    outside = [group for group in survey.repeating if not any(s.area.contains(*group.corner) for s in sources)]
+    courses = courses_of(outside)
+    for source in sources:
+        if any(source.displacement):
+            core, (dx, dy) = source.area.grown(4 - _MARGIN), source.displacement
+            courses.append(Course(core.x, core.y, core.right, core.bottom, dx / span, dy / span))
+    return first_contact(courses)

@@ -1,0 +1,185 @@
+"""The classifier: cheap signs say when to look, and comparisons of cells say what is there."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from lifelab.analysis import periodic, verdicts
+from lifelab.analysis.budget import DEFAULT_GENERATIONS, MAX_POPULATION, MAX_SPAN, Budget, OutOfTime, seconds_for
+from lifelab.analysis.classification import Classification
+from lifelab.analysis.contact import courses_of, first_contact
+from lifelab.analysis.cycle import distinct
+from lifelab.analysis.emission import Emission, find_emission
+from lifelab.analysis.recurrence import find_recurrence, translation
+from lifelab.analysis.run import SAMPLE_EVERY, Run
+from lifelab.analysis.series import observed_growth, steady_lag
+from lifelab.analysis.shape import Shape, fits
+from lifelab.analysis.survey import Survey, Surveyor
+from lifelab.analysis.trace import Hasher, Trace
+from lifelab.core.pattern import Pattern
+from lifelab.engines.protocol import EngineOptions
+
+# A small pattern is first traced on its own, for so long or until it has spread by so many cells.
+_TRACE_LENGTH, _TRACE_GROWTH = 600, 64
+_FIRST_LOOK = 128
+_LONGEST_HORIZON = 4096
+_LONG_WAIT = 20_000
+_MAX_OBSTACLES = 4
+# Growth is reported before the budget is spent once it has gone this far.
+_SURE_POPULATION, _SURE_GENERATIONS, _SURE_LINEAR_GENERATIONS = 100_000, 1000, 30_000
+_SHORTEST_OBSERVATION = 5000
+
+
+def classify(
+    pattern: Pattern,
+    max_generations: int = DEFAULT_GENERATIONS,
+    budget: Budget | None = None,
+    options: EngineOptions | None = None,
+    hasher: Hasher = hash,
+) -> Classification:
+    bounds = pattern.bounds
+    if not bounds:
+        return verdicts.empty()
+    grid = pattern.rule.grid
+    reach = max(-bounds.x, -bounds.y, bounds.right, bounds.bottom) if grid.is_bounded else max(bounds[2:])
+    if pattern.population > MAX_POPULATION or reach > MAX_SPAN:
+        return verdicts.undecided(0, "too large to take apart; select a part of it")
+    budget = budget or Budget(seconds_for(max_generations))
+    inquiry = _Inquiry(pattern, max_generations, budget, options or EngineOptions(), hasher)
+    try:
+        return inquiry.traced() or inquiry.followed()
+    except OutOfTime:
+        return inquiry.so_far()
+
+
+class _Inquiry:
+    def __init__(self, pattern: Pattern, limit: int, budget: Budget, options: EngineOptions, hasher: Hasher) -> None:
+        self._pattern, self._rule, self._limit = pattern, pattern.rule, limit
+        self._budget, self._options, self._hasher = budget, options, hasher
+        self._surveyor = Surveyor(pattern.rule, hasher)
+        self._run: Run | None = None
+        self._next_look = _FIRST_LOOK
+        self._emission: Emission | None = None
+        self._obstacles = 0
+        self._is_waiting = False
+
+    def traced(self) -> Classification | None:
+        """The answer for a compact pattern that soon dies or repeats as a whole."""
+        pattern, bounds = self._pattern, self._pattern.bounds
+        if not bounds or self._rule.grid.is_bounded or not fits(bounds.width, bounds.height):
+            return None
+        trace = Trace(Shape.from_array(pattern.tree.window(bounds)), self._rule, pattern.generation, self._hasher)
+        trace.extend(min(self._limit, _TRACE_LENGTH), _TRACE_GROWTH, self._budget)
+        if trace.has_died:
+            return verdicts.dies(pattern, trace.length)
+        if trace.repeat is None:
+            return None
+        outcome = periodic.of_cycle(trace.cycle, self._rule, pattern.generation + trace.repeat)
+        return self._ending(trace.repeat, len(trace.cycle.phases[0]), outcome)
+
+    def _ending(self, lifespan: int, population: int, outcome: Classification) -> Classification:
+        return verdicts.settles(self._pattern, lifespan, population, outcome.census or {}, outcome) if lifespan else outcome
+
+    def followed(self) -> Classification:
+        """Run it, and look closely whenever the population has fallen into a rhythm."""
+        run = self._run = Run(self._pattern, self._options, self._budget)
+        while True:
+            goal = min(self._next_look, self._limit)
+            if self._is_waiting and goal - run.generation > _LONG_WAIT:
+                run.leap_to(goal - _FIRST_LOOK)
+            run.sample_until(goal)
+            self._budget.progress.report(run.generation / max(self._limit, 1))
+            is_last = goal == self._limit or run.populations[-1] > MAX_POPULATION
+            now = goal if is_last and goal - run.generation < SAMPLE_EVERY else run.generation
+            if not run.board(now):
+                return verdicts.dies(self._pattern, run.first_generation(lambda t: not run.board(t), now))
+            self._next_look, self._is_waiting = now + max(_FIRST_LOOK, len(run.populations) // 2), False
+            if answer := self._look(run, now, is_last):
+                return answer
+            if is_last:
+                return self.so_far(now)
+
+    def _look(self, run: Run, now: int, is_last: bool) -> Classification | None:
+        population = run.populations[-1]
+        rhythm = steady_lag(run.populations)
+        if population <= MAX_POPULATION and (rhythm or is_last):
+            samples, gain = rhythm or (1, 0)
+            lag = samples * SAMPLE_EVERY
+            self._next_look += len(run.populations)
+            if gain == 0 and (answer := self._as_objects(run, now, lag) or self._as_whole(run, now, lag)):
+                return answer
+            if gain > 0 and not self._rule.grid.is_bounded and (answer := self._as_source(run, now, lag)):
+                return answer
+        growth = None if self._is_waiting or self._rule.grid.is_finite else observed_growth(run.populations)
+        if growth == "quadratic" and population > _SURE_POPULATION and now >= _SURE_GENERATIONS:
+            return verdicts.growing(growth, now)
+        if growth == "linear" and rhythm and now >= _SURE_LINEAR_GENERATIONS:
+            return verdicts.growing(growth, now)
+        return None
+
+    def _as_objects(self, run: Run, now: int, lag: int) -> Classification | None:
+        """The answer if the board is repeating objects that will never meet."""
+        if self._rule.grid.is_bounded:
+            return None
+        horizon = min(max(_FIRST_LOOK, 2 * lag, now // 4), _LONGEST_HORIZON)
+        survey = self._surveyor.survey(run.cells(now), run.start + now, horizon, self._budget)
+        self._budget.check()
+        if survey.active:
+            return None
+        contact = first_contact(courses_of(survey.repeating))
+        if contact is not None:
+            self._wait_for(now + contact)
+            return None
+        lifespan = run.first_generation(lambda t: _are_all(survey, t - now, run, t), now)
+        outcome = periodic.of_survey(survey, lifespan - now, self._rule, run.start + lifespan)
+        population = run.board(lifespan).population
+        if outcome:
+            return self._ending(lifespan, population, outcome)
+        return verdicts.settles(self._pattern, lifespan, population, survey.census(), None)
+
+    def _wait_for(self, generation: int) -> None:
+        self._is_waiting = True
+        self._next_look = max(self._next_look, generation + _FIRST_LOOK)
+
+    def _as_whole(self, run: Run, now: int, lag: int) -> Classification | None:
+        """The answer if the whole board comes back: a glider loop, or anything on a bounded grid."""
+        grid = self._rule.grid
+        tries = max(8, len(run.populations) * SAMPLE_EVERY // lag) if grid.is_bounded else 8
+        found = find_recurrence(run, now, lag, min(tries, max(self._limit // lag, 1)))
+        if not found:
+            return None
+        period, move = found
+        lifespan = run.first_generation(lambda t: translation(run.board(t), run.board(t + period), grid) == move, now)
+        board = Pattern(run.board(lifespan), self._rule, run.start + lifespan)
+        outcome = periodic.of_board(board, period, move, lambda t: run.cells(lifespan + t), self._surveyor, self._budget)
+        return self._ending(lifespan, board.population, outcome)
+
+    def _as_source(self, run: Run, now: int, lag: int) -> Classification | None:
+        found = find_emission(run, self._surveyor, now, lag)
+        if not found or (not any(found[0].displacement) and any("q" not in code[:4] for code in found[0].emits)):
+            return None
+        emission, obstacle = found
+        self._obstacles = self._obstacles + 1 if emission == self._emission else 0
+        self._emission = emission
+        # A stream that runs close beside debris always seems about to hit it, so the wait has an end.
+        if obstacle is None or (self._obstacles >= _MAX_OBSTACLES or (self._obstacles and obstacle < emission.period)):
+            return verdicts.emits(self._rule, emission)
+        self._wait_for(now + obstacle)
+        return None
+
+    def so_far(self, generation: int | None = None) -> Classification:
+        run = self._run
+        if run is None:
+            return verdicts.undecided(0)
+        generation = run.generation if generation is None else generation
+        is_telling = generation >= _SHORTEST_OBSERVATION or run.populations[-1] > _SURE_POPULATION
+        if is_telling and not self._is_waiting and not self._rule.grid.is_finite:
+            if growth := observed_growth(run.populations):
+                return verdicts.growing(growth, generation)
+        return verdicts.undecided(generation, "objects are on course to meet later" if self._is_waiting else "")
+
+
+def _are_all(survey: Survey, shift: int, run: Run, generation: int) -> bool:
+    """Whether the surveyed objects, run back on their own, make up the board of that generation."""
+    expected = survey.cells_at(shift)
+    return len(expected) == run.board(generation).population and np.array_equal(distinct(expected), run.cells(generation))

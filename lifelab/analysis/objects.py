@@ -1,0 +1,86 @@
+"""The objects on a board, each in its place, for lists and labels."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lifelab.analysis.budget import Budget
+from lifelab.analysis.cycle import Cycle, distinct, kind_of
+from lifelab.analysis.survey import Surveyor
+from lifelab.core.arrays import Ints, Mask
+from lifelab.core.geometry import Rect
+from lifelab.core.grid import Grid, Surface
+from lifelab.core.pattern import Pattern
+from lifelab.core.quadtree import QuadTree
+
+DEFAULT_HORIZON = 600
+# How far an object may hang over the seam of a torus and still be seen whole.
+_SEAM = 40
+
+
+@dataclass(frozen=True, eq=False)
+class BoardObject:
+    """`cells` count from `origin`. An active region has no apgcode and no cycle."""
+
+    origin: tuple[int, int]
+    cells: Ints
+    apgcode: str | None = None
+    cycle: Cycle | None = None
+
+    @cached_property
+    def area(self) -> Rect:
+        (left, top), (right, bottom) = self.cells.min(axis=0).tolist(), self.cells.max(axis=0).tolist()
+        return Rect.spanning((left, top), (right, bottom)).shifted(*self.origin)
+
+    @property
+    def tree(self) -> QuadTree:
+        return QuadTree.from_cells(self.cells).shifted(*self.origin)
+
+    @property
+    def kind(self) -> str:
+        return kind_of(self.cycle.period, self.cycle.displacement) if self.cycle else "active"
+
+
+def find_objects(
+    pattern: Pattern, surveyor: Surveyor | None = None, budget: Budget | None = None, horizon: int = DEFAULT_HORIZON
+) -> list[BoardObject]:
+    """Every live cell belongs to one of them. On a torus an object across the seam reaches off the grid."""
+    if not pattern.bounds:
+        return []
+    grid = pattern.rule.grid
+    left, top = pattern.bounds[:2]
+    cells = pattern.tree.shifted(-left, -top).cells()
+    home = grid.limits(pattern.bounds).shifted(-left, -top)
+    wraps = grid.surface is Surface.TORUS
+    surveyor = surveyor or Surveyor(pattern.rule)
+    survey = surveyor.survey(_with_images(cells, grid, home) if wraps else cells, pattern.generation, horizon, budget or Budget())
+    found = [
+        BoardObject((left + group.corner[0], top + group.corner[1]), cycle.phases[0], apgcode, cycle)
+        for group in survey.repeating
+        for apgcode, cycle in (group.specimen.objects if group.specimen else [])
+        if not wraps or home.contains(*(cycle.phases[0][0] + group.corner).tolist())
+    ]
+    for group in survey.active:
+        own = group.cells[_within(group.cells, home)] if wraps else group.cells
+        if len(own):
+            found.append(BoardObject((left, top), own))
+    return found
+
+
+def census_of(objects: list[BoardObject]) -> dict[str, int]:
+    return dict(Counter(each.apgcode for each in objects if each.apgcode).most_common())
+
+
+def _within(cells: Ints, area: Rect) -> Mask:
+    return np.asarray(((cells >= area[:2]) & (cells < (area.right, area.bottom))).all(axis=1))
+
+
+def _with_images(cells: Ints, grid: Grid, home: Rect) -> Ints:
+    across, down = range(-1, 2) if grid.width else [0], range(-1, 2) if grid.height else [0]
+    laps = [(i * grid.width - j * grid.shift_x, j * grid.height - i * grid.shift_y) for i in across for j in down]
+    images = np.concatenate([cells + lap for lap in laps])
+    return distinct(images[_within(images, home.grown(_SEAM))])

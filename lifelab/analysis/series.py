@@ -1,0 +1,42 @@
+"""What a series of populations suggests. These are hints and observations, never proof."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+_SHORTEST_WINDOW = 24
+_PARTS = 16
+
+
+def steady_lag(populations: Sequence[int]) -> tuple[int, int] | None:
+    """The lag, in samples, at which the latest changes repeat three times or more, and the gain over it."""
+    changes = np.diff(populations[-(1 << 16) :])
+    window = len(changes)
+    while window >= _SHORTEST_WINDOW:
+        recent = changes[-window:]
+        # The last third must occur earlier; bytes make that a fast search.
+        text = recent.astype(np.uint8).tobytes()
+        tail = text[-(window // 3) :]
+        earlier = text.rfind(tail, 0, window - 1)
+        lag = window - len(tail) - earlier
+        if earlier >= 0 and 3 * lag <= window and np.array_equal(recent[lag:], recent[:-lag]):
+            return lag, int(recent[-lag:].sum())
+        window = window * 3 // 4
+    return None
+
+
+def observed_growth(populations: Sequence[int]) -> str | None:
+    """`linear`, `quadratic` or `other` if the population has kept rising throughout; else None."""
+    part = len(populations) // _PARTS
+    if part < 1:
+        return None
+    means = np.array(populations[-part * _PARTS :], float).reshape(_PARTS, part).mean(axis=1)
+    if not (np.diff(means[1:]) > 0).all() or means[-1] < 2 * populations[0]:
+        return None
+    # Gains over two like stretches of time, the second twice as late and as long as the first.
+    early, middle, late = means[3], means[6:8].mean(), means[12:].mean()
+    power = math.log2((late - middle) / (middle - early))
+    return "linear" if abs(power - 1) < 0.3 else "quadratic" if abs(power - 2) < 0.35 else "other"

@@ -1,0 +1,136 @@
+"""A small group of cells as one Python integer, stepped with a few dozen integer operations.
+
+A generation costs microseconds and needs no compiled code, which suits the thousands of little
+experiments that telling objects apart takes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from lifelab.core.arrays import Bytes, Ints
+from lifelab.engines import circuit as circuits
+
+# A shape's bitmap is at most this many bits; beyond it the engines are the better tool.
+MAX_AREA = 1 << 19
+
+
+def _stride(width: int) -> int:
+    """Bits per row: room for a cell more on each side, and the same for all shapes of one width."""
+    return max(32, 1 << (width + 1).bit_length())
+
+
+class Shape(NamedTuple):
+    """Cells moved to the corner of their bounding box, so equal arrangements are equal values."""
+
+    bits: int
+    width: int
+    height: int
+
+    @classmethod
+    def from_array(cls, cells: Bytes) -> Shape:
+        height, width = cells.shape
+        rows = np.zeros((height, _stride(width)), np.uint8)
+        rows[:, :width] = cells
+        return cls(int.from_bytes(np.packbits(rows, bitorder="little").tobytes(), "little"), width, height)
+
+
+EMPTY = Shape(0, 0, 0)
+
+
+def _unpacked(bits: int, stride: int, height: int) -> Bytes:
+    data = np.frombuffer(bits.to_bytes(stride * height // 8, "little"), np.uint8)
+    return np.unpackbits(data, bitorder="little").reshape(height, stride)
+
+
+def cells_of_shapes(shapes: Sequence[Shape]) -> tuple[Ints, Ints]:
+    """The cells of each in turn, in reading order, and the index of each cell's shape."""
+    strides = np.array([_stride(shape.width) for shape in shapes])
+    sizes = strides * [shape.height for shape in shapes]
+    data = b"".join(shape.bits.to_bytes(size // 8, "little") for shape, size in zip(shapes, sizes.tolist(), strict=True))
+    alive = np.flatnonzero(np.unpackbits(np.frombuffer(data, np.uint8), bitorder="little").view(np.bool_))
+    index = np.repeat(np.arange(len(shapes)), [shape.bits.bit_count() for shape in shapes])
+    y, x = np.divmod(alive - (np.cumsum(sizes) - sizes)[index], strides[index])
+    return np.stack([x, y], axis=1), index
+
+
+def array_of(cells: Ints) -> Bytes:
+    """The cells' bounding box as an array indexed [y, x]."""
+    x, y = cells[:, 0] - cells[:, 0].min(), cells[:, 1] - cells[:, 1].min()
+    array = np.zeros((y.max() + 1, x.max() + 1), np.uint8)
+    array[y, x] = 1
+    return array
+
+
+def fits(width: int, height: int) -> bool:
+    return _stride(width) * height <= MAX_AREA
+
+
+def shape_of(cells: Ints) -> Shape | None:
+    """None if the cells are too spread out."""
+    width, height = (cells.max(axis=0) - cells.min(axis=0) + 1).tolist()
+    return Shape.from_array(array_of(cells)) if fits(width, height) else None
+
+
+def step(shape: Shape, table: bytes) -> tuple[Shape, int, int]:
+    """The next generation, and how far its corner lies from this one's."""
+    stride = _stride(shape.width)
+    bits = _stepper(table)(shape.bits << stride + 1, stride)
+    if not bits:
+        return EMPTY, 0, 0
+    top = ((bits & -bits).bit_length() - 1) // stride
+    bits >>= top * stride
+    rows = height = (bits.bit_length() - 1) // stride + 1
+    columns = bits
+    while rows > 1:
+        rows = (rows + 1) // 2
+        columns = columns >> rows * stride | columns & (1 << rows * stride) - 1
+    left = (columns & -columns).bit_length() - 1
+    width = columns.bit_length() - left
+    if _stride(width) != stride:
+        return Shape.from_array(_unpacked(bits, stride, height)[:, left : left + width]), left - 1, top - 1
+    return Shape(bits >> left, width, height), left - 1, top - 1
+
+
+def _neighbour_sums(cells: int, stride: int) -> tuple[int, int, int, int]:
+    """Bits worth 1, 2, 2 and 4 that add up to each cell's number of live neighbours."""
+    west, east = cells << 1, cells >> 1
+    odd, both = west ^ east, west & east
+    low, high = odd ^ cells, both | odd & cells
+    above, below = low << stride, low >> stride
+    mixed = above ^ below
+    one, two = mixed ^ odd, above & below | mixed & odd
+    above, below = high << stride, high >> stride
+    mixed = above ^ below
+    return one, two, mixed ^ both, above & below | mixed & both
+
+
+def _life(cells: int, stride: int) -> int:
+    one, two, other_two, four = _neighbour_sums(cells, stride)
+    alive = (one | cells) & (two ^ other_two)
+    return alive ^ alive & four
+
+
+@lru_cache(maxsize=64)
+def _stepper(table: bytes) -> Callable[[int, int], int]:
+    kind, _, output, *operands = circuits.circuit_for(table).tolist()
+    gates = list(zip(operands[0::3], operands[1::3], operands[2::3], strict=True))
+
+    def interpret(cells: int, stride: int) -> int:
+        if kind == circuits.COUNTING_KIND:
+            one, two, other_two, four = _neighbour_sums(cells, stride)
+            inputs = [four & two & other_two, four ^ two & other_two, two ^ other_two, one, cells, 0, 0, 0, 0]
+        else:
+            lines = (cells << stride, cells, cells >> stride)
+            inputs = [shifted for line in lines for shifted in (line << 1, line, line >> 1)]
+        slots = [0, -1, *inputs]
+        for test, if_clear, if_set in gates:
+            slots.append(slots[if_clear] ^ (slots[if_clear] ^ slots[if_set]) & slots[test])
+        result: int = slots[output]
+        return result
+
+    return _life if kind == circuits.LIFE_KIND else interpret

@@ -1,0 +1,31 @@
+"""What a PATTERN on the command line or in `lifelab.load` may be."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from lifelab.catalogue import library
+from lifelab.core.errors import PatternError
+from lifelab.core.pattern import Pattern
+from lifelab.core.progress import Progress
+from lifelab.formats import apgcode
+from lifelab.formats.reader import Found, read_file, read_stream
+
+
+def read_source(source: str | os.PathLike[str], progress: Progress | None = None) -> list[Found]:
+    """A file, `-` for standard input, a library name or an apgcode. A file goes before a name."""
+    if not isinstance(source, str):
+        return read_file(source, progress)
+    if source == "-":
+        return read_stream(sys.stdin.buffer, "standard input", progress)
+    known = library.named(source)
+    if os.path.exists(source) and not (known and os.path.isdir(source)):  # noqa: PTH110, PTH112 - these never raise
+        return read_file(source, progress)
+    if known:
+        return [Found(library.pattern_of(known))]
+    if apgcode.APGCODE.fullmatch(source):
+        return [Found(Pattern(apgcode.decode(source)))]
+    similar = library.similar_name(source)
+    advice = f"; did you mean '{similar}'?" if similar else ""
+    raise PatternError(f"no such file, and no pattern of that name in the library{advice}", source=source)

@@ -1,0 +1,44 @@
+"""Puts the commands together."""
+
+from __future__ import annotations
+
+import importlib
+import io
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from lifelab.cli import COMMANDS
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"LifeLab {version('lifelab')}")
+        raise typer.Exit
+
+
+def _root(
+    _version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """An editor and laboratory for Conway's Game of Life.
+
+    `lifelab [FILE...]` opens the window; the commands need no display.
+    A PATTERN is a file, - for standard input, a library name such as glider, or an apgcode.
+    """
+
+
+def build_app() -> typer.Typer:
+    settings = {"help_option_names": ["-h", "--help"]}
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None, context_settings=settings)
+    app.callback()(_root)
+    for name in COMMANDS:
+        app.command(name)(importlib.import_module(f"lifelab.cli.{name}").command)
+    return app
+
+
+def run_command(arguments: list[str]) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    build_app()(arguments, prog_name="lifelab")

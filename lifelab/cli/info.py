@@ -1,0 +1,36 @@
+"""`lifelab info`."""
+
+from __future__ import annotations
+
+from lifelab.cli.common import Cells, Json, Pick, Result, Sources, for_each
+from lifelab.core.pattern import Pattern
+
+
+def command(sources: Sources, cells: Cells = False, pick: Pick = None, as_json: Json = False) -> None:
+    """Show a pattern's name, rule, population and bounds."""
+    for_each(sources, pick, as_json, lambda source, pattern: describe(source, pattern, cells))
+
+
+def describe(source: str, pattern: Pattern, with_cells: bool) -> Result:
+    bounds = pattern.bounds
+    keys = {
+        "name": pattern.name or None,
+        "rule": str(pattern.rule),
+        "generation": pattern.generation,
+        "population": pattern.population,
+        "bounds": bounds and list(bounds),
+        "author": pattern.author or None,
+        "comments": list(pattern.comments),
+    }
+    rows = [
+        *([("Name", pattern.name)] if pattern.name else []),
+        *([("Author", pattern.author)] if pattern.author else []),
+        ("Rule", str(pattern.rule)),
+        ("Generation", f"{pattern.generation:,}"),
+        ("Population", f"{pattern.population:,}"),
+        ("Bounds", f"{bounds.width:,} × {bounds.height:,} at x {bounds.x:,}, y {bounds.y:,}" if bounds else "none"),
+    ]
+    if with_cells:
+        keys["cells"] = cells = pattern.cells.tolist()
+        rows.append(("Cells", " ".join(f"{x},{y}" for x, y in cells)))
+    return Result(keys, source, rows)

@@ -1,0 +1,74 @@
+"""`lifelab run`."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import replace
+from time import monotonic
+from typing import Annotated
+
+import typer
+
+from lifelab.cli.common import Cells, Json, Pick, Result, Source, count, for_each
+from lifelab.cli.info import describe
+from lifelab.core.pattern import Pattern
+from lifelab.engines.abilities import ENGINE_NAMES
+from lifelab.engines.auto import AutoEngine
+from lifelab.render.export import check_destination, export
+
+_QUIET_SECONDS = 1.0
+
+
+def _engine_name(name: str) -> str:
+    if name.lower() not in ENGINE_NAMES:
+        raise typer.BadParameter(f"choose from {', '.join(ENGINE_NAMES)}")
+    return name.lower()
+
+
+def command(
+    source: Source,
+    generations: Annotated[
+        int, typer.Option("--generations", "-g", parser=count, metavar="N", help="How many, such as 1103 or 10^30.")
+    ],
+    engine: Annotated[str, typer.Option(parser=_engine_name, metavar="|".join(ENGINE_NAMES))] = "auto",
+    rule: Annotated[str | None, typer.Option(metavar="R", help="Run under this rule instead of its own.")] = None,
+    output: Annotated[str | None, typer.Option("--output", "-o", metavar="OUT", help="Save the result.")] = None,
+    cells: Cells = False,
+    pick: Pick = None,
+    as_json: Json = False,
+) -> None:
+    """Advance a pattern and show, or save, the result."""
+
+    def work(source: str, pattern: Pattern) -> Result:
+        if output is not None:
+            check_destination(output)
+        pattern = pattern if rule is None else pattern.with_rule(rule)
+        runner = AutoEngine(engine)
+        runner.load(pattern.tree, pattern.rule, pattern.generation)
+        _advance(runner, generations)
+        pattern = replace(pattern, tree=runner.snapshot(), generation=runner.generation)
+        warnings = export(pattern, output) if output is not None else []
+        result = describe(source, pattern, cells)
+        return Result(result.keys | {"engine": runner.name}, source, [*result.rows, ("Engine", runner.name)], warnings)
+
+    for_each([source], pick, as_json, work)
+
+
+def _advance(runner: AutoEngine, generations: int) -> None:
+    """With a progress bar, if it takes long and someone is watching."""
+    start, target = runner.generation, runner.generation + generations
+
+    def for_a_while(seconds: float) -> None:
+        deadline = monotonic() + seconds
+        runner.advance(target - runner.generation, lambda: monotonic() > deadline)
+
+    for_a_while(_QUIET_SECONDS if sys.stderr.isatty() else float("inf"))
+    if runner.generation < target:
+        from rich.console import Console
+        from rich.progress import Progress
+
+        with Progress(console=Console(stderr=True), transient=True) as progress:
+            task = progress.add_task("Running", total=1)
+            while runner.generation < target:
+                progress.update(task, completed=(runner.generation - start) / generations)
+                for_a_while(0.2)

@@ -1,0 +1,33 @@
+"""Counts as people type and read them."""
+
+from __future__ import annotations
+
+import math
+import re
+
+from lifelab.core.errors import PatternError, quoted
+from lifelab.core.limits import MAX_DIGITS
+
+_COUNT = re.compile(r"([0-9]{1,1000})(?:(\^|\*\*|e\+?)([0-9]{1,4}))?", re.IGNORECASE)
+
+
+def parse_count(text: str) -> int:
+    """A whole number written as `1103`, `1,000,000`, `1e6`, `10^30` or `2**20`."""
+    match = _COUNT.fullmatch(re.sub(r"[\s_]|,(?=[0-9]{3})", "", text))
+    if not match:
+        raise PatternError(f"{quoted(text)} is not a whole number such as 1103, 1e6 or 2^30")
+    first, exponent = int(match[1]), int(match[3] or 1)
+    is_power = not match[2] or match[2][0] in "^*"
+    digits = math.log10(first or 1)
+    if (digits * exponent if is_power else digits + exponent) >= MAX_DIGITS:
+        raise PatternError(f"{quoted(text)} is past the limit of {MAX_DIGITS:,} digits")
+    value: int = first**exponent if is_power else first * 10**exponent
+    return value
+
+
+def short_number(number: int, most_digits: int = 15) -> str:
+    """With commas, or in the form 1.2345e+30 beyond that many digits."""
+    digits = str(abs(number))
+    if len(digits) <= most_digits:
+        return f"{number:,}"
+    return f"{'-' if number < 0 else ''}{digits[0]}.{digits[1:5]}e+{len(digits) - 1}"

@@ -1,0 +1,1 @@
+"""Cells to pixels, without Qt."""

@@ -1,0 +1,83 @@
+"""A viewport's samples as indices into a table of 256 colours, which is what canvases and PNGs take."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+import numpy as np
+
+from lifelab.core.arrays import Bytes
+from lifelab.core.geometry import Rect, Viewport
+from lifelab.core.grid import Grid
+from lifelab.render.ages import DEAD
+from lifelab.render.themes import Theme, Tone, mixed, rgb
+
+BACKGROUND, OFF_GRID, GRID_LINE, JUST_DIED = range(4)
+_FIRST_TRAIL, _TRAILS = 8, 24
+# Live cells: a few levels of density for each of many tones, or many levels of a single tone.
+_FIRST_LIVE, _TONES, _LEVELS = 64, 48, 4
+_HOT_AGE = 100
+_RAINBOW_STEP = 2
+
+
+@lru_cache(maxsize=16)
+def colour_table(theme: Theme) -> Bytes:
+    """(256, 3) RGB."""
+    table = np.zeros((256, 3))
+    background = np.array(rgb(theme.background))
+    table[:] = background
+    table[OFF_GRID] = rgb(mixed(theme.background, "#808080", 0.25))
+    table[GRID_LINE] = rgb(mixed(theme.background, theme.ink, 0.14))
+    table[JUST_DIED] = rgb(theme.just_died or theme.background)
+    table[_FIRST_TRAIL : _FIRST_TRAIL + _TRAILS] += np.linspace(1, 0.4, _TRAILS)[:, None] * (rgb(theme.trail) - background)
+    tones, levels = (1, _TONES * _LEVELS) if theme.tone is Tone.NOTHING else (_TONES, _LEVELS)
+    ramp = np.array([rgb(colour) for colour in theme.ramp])
+    stops = np.linspace(0, 1, len(ramp))
+    colours = np.stack([np.interp(np.linspace(0, 1, tones), stops, channel) for channel in ramp.T], axis=1)
+    # Even the thinnest sprinkling must show, so density only varies the upper half of the strength.
+    strength = np.linspace(0.45, 1, levels)
+    table[_FIRST_LIVE:] += (strength[None, :, None] * (colours - background)[:, None, :]).reshape(-1, 3)
+    return table.round().astype(np.uint8)
+
+
+@lru_cache(maxsize=16)
+def _by_density(theme: Theme) -> Bytes:
+    levels = _TONES * _LEVELS if theme.tone is Tone.NOTHING else _LEVELS
+    # Life is rarely more than half full, so half counts as full.
+    index = _FIRST_LIVE + (np.sqrt(np.minimum(np.arange(256) / 127, 1)) * (levels - 1)).round()
+    index[0] = BACKGROUND
+    return index.astype(np.uint8)
+
+
+@lru_cache(maxsize=32)
+def _by_state(theme: Theme, trails: bool) -> Bytes:
+    """What a cell's age adds to its index."""
+    extra = np.zeros(256)
+    ages = np.arange(1, DEAD)
+    if theme.needs_history:
+        warmth = np.minimum(np.log(ages) / np.log(_HOT_AGE), 1) if theme.tone is Tone.AGE else ages > 1
+        extra[1:DEAD] = (warmth * (_TONES - 1)).round() * _LEVELS
+    if trails:
+        extra[DEAD + 1 :] = _FIRST_TRAIL + np.minimum(ages // 3, _TRAILS - 1)
+    if theme.just_died:
+        extra[DEAD + 1] = JUST_DIED
+    return extra.astype(np.uint8)
+
+
+def paint(samples: Bytes, view: Viewport, theme: Theme, grid: Grid, states: Bytes | None = None, trails: bool = False) -> Bytes:
+    """`states` are the cells' ages; without them, a theme that shows change has every cell survive."""
+    image = np.frombuffer(bytearray(samples.data).translate(_by_density(theme).tobytes()), np.uint8).reshape(samples.shape)
+    if states is None and theme.tone is Tone.NEWNESS:
+        states = (samples != 0) * np.uint8(2)
+    if states is not None:
+        image += _by_state(theme, trails).take(states)
+    if theme.tone is Tone.POSITION:
+        diagonals = np.arange(view.width + view.height) + (view.x + view.y) % (_TONES * _RAINBOW_STEP)
+        tones = (diagonals // _RAINBOW_STEP % _TONES * _LEVELS).astype(np.uint8)
+        image += np.lib.stride_tricks.sliding_window_view(tones, view.width)[: view.height] * (samples != 0)
+    if grid.is_bounded:
+        board = Rect(*Viewport.covering(grid.limits(view.cells), view.shrink)[:4])
+        seen = board.shifted(-view.x, -view.y).overlap(Rect(0, 0, view.width, view.height)) or Rect(0, 0, 0, 0)
+        for part in (image[: seen.y], image[seen.bottom :], image[:, : seen.x], image[:, seen.right :]):
+            part[part == BACKGROUND] = OFF_GRID
+    return image

@@ -1,0 +1,89 @@
+"""The colour schemes of the canvas and of pictures. A new theme is a row of `THEMES`."""
+
+from __future__ import annotations
+
+import colorsys
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from lifelab.core.errors import PatternError, quoted
+
+
+class Tone(Enum):
+    """What picks a live cell's colour from the theme's ramp."""
+
+    NOTHING = auto()
+    POSITION = auto()
+    AGE = auto()
+    NEWNESS = auto()
+
+
+@dataclass(frozen=True)
+class Theme:
+    """Colours are `#rrggbb`. Each entry of the legend is a label and the colours that it explains."""
+
+    name: str
+    background: str
+    ramp: tuple[str, ...]
+    # For the ghost, the selection and labels; it must stand out against both cells and background.
+    accent: str
+    tone: Tone = Tone.NOTHING
+    just_died: str | None = None
+    night: Theme | None = None
+
+    @property
+    def needs_history(self) -> bool:
+        return self.tone in (Tone.AGE, Tone.NEWNESS)
+
+    @property
+    def is_dark(self) -> bool:
+        return sum(rgb(self.background)) < 384
+
+    @property
+    def ink(self) -> str:
+        return "#ffffff" if self.is_dark else "#000000"
+
+    @property
+    def trail(self) -> str:
+        return mixed(self.background, self.ramp[len(self.ramp) // 2] if not self.just_died else "#2f9e6e", 0.3)
+
+    def legend(self, trails: bool = False) -> list[tuple[str, tuple[str, ...]]]:
+        live = {
+            Tone.NOTHING: [("alive", self.ramp)],
+            Tone.POSITION: [("alive, coloured by position", self.ramp)],
+            Tone.AGE: [("newborn", self.ramp[:1]), ("older", self.ramp[1:-1]), ("100 generations or more", self.ramp[-1:])],
+            Tone.NEWNESS: [("survivor", self.ramp[-1:]), ("newborn", self.ramp[:1])],
+        }[self.tone]
+        died = [("just died", (self.just_died,))] if self.just_died else []
+        return [*live, *died, *([("has lived", (self.trail,))] if trails else []), ("dead", (self.background,))]
+
+
+def rgb(colour: str) -> tuple[int, int, int]:
+    return int(colour[1:3], 16), int(colour[3:5], 16), int(colour[5:7], 16)
+
+
+def mixed(first: str, second: str, share: float) -> str:
+    """`first` with that share of `second` in it."""
+    return "#" + "".join(f"{round(a + (b - a) * share):02x}" for a, b in zip(rgb(first), rgb(second), strict=True))
+
+
+_RAINBOW = tuple(
+    "#" + "".join(f"{round(255 * part):02x}" for part in colorsys.hsv_to_rgb(step / 12, 0.75, 1)) for step in range(13)
+)
+
+THEMES = (
+    Theme("Classic", "#fbfbff", ("#3730a3",), "#ea580c", night=Theme("Classic", "#14142b", ("#8f98fa",), "#fb923c")),
+    Theme("Matrix", "#020a03", ("#22e055",), "#fde047"),
+    Theme("Neon", "#0b0614", _RAINBOW, "#ffffff", Tone.POSITION),
+    Theme("Heatmap", "#0d1017", ("#3b82f6", "#22d3ee", "#fde047", "#fb923c", "#ef2d2d"), "#ffffff", Tone.AGE),
+    Theme("Changes", "#ffffff", ("#9b1111", "#000000"), "#0369a1", Tone.NEWNESS, just_died="#ddc8f7"),
+    Theme("Print", "#ffffff", ("#000000",), "#2563eb"),
+)
+
+
+def theme_named(name: str, night: bool = False) -> Theme:
+    """`night` asks for a dark version, where the theme has one."""
+    for theme in THEMES:
+        if theme.name.lower() == name.lower():
+            return (theme.night if night else None) or theme
+    raise PatternError(f"unknown theme {quoted(name)}: choose from {', '.join(theme.name.lower() for theme in THEMES)}")
