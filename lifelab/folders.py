@@ -21,6 +21,13 @@ def user_folder() -> Path:
     return Path(home).expanduser() if home else platformdirs.user_data_path("LifeLab", appauthor=False)
 
 
+def pictures_folder() -> Path:
+    """Where the P key puts its pictures."""
+    return (
+        user_folder() / "pictures" if os.environ.get("LIFELAB_HOME") else platformdirs.user_pictures_path() / "LifeLab"
+    )
+
+
 def cache_folders() -> list[Path]:
     """Places for what can be made again, best first."""
     chosen = [Path(folder) / "lifelab"] if (folder := os.environ.get("NUMBA_CACHE_DIR")) else []

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from lifelab.core.arrays import Ints, group_pairs
+from lifelab.core.geometry import Rect
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,16 @@ class Cycle:
         dx, dy = self.displacement
         drifts = [(dx * t // self.period, dy * t // self.period) for t in range(self.period)]
         return distinct(np.concatenate([phase - drift for phase, drift in zip(self.phases, drifts, strict=True)]))
+
+    @cached_property
+    def reach(self) -> Rect:
+        """The box of all phases; for what moves, of the first."""
+        return box_of(self.phases[0] if any(self.displacement) else self.envelope)
+
+
+def box_of(cells: Ints) -> Rect:
+    (left, top), (right, bottom) = cells.min(axis=0).tolist(), cells.max(axis=0).tolist()
+    return Rect.spanning((left, top), (right, bottom))
 
 
 def distinct(cells: Ints) -> Ints:

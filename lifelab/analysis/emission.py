@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lifelab.analysis.contact import Course, courses_of, first_contact
+from lifelab.analysis.cycle import box_of
 from lifelab.analysis.measures import divisors
 from lifelab.analysis.run import Run
 from lifelab.analysis.survey import Group, Survey, Surveyor
@@ -85,17 +86,16 @@ def _match(before: list[Group], after: list[Group], span: int) -> list[_Source]:
         copies[form_of(group.cells)].add(group.corner)
     moves = {}
     for group in before:
-        steps = ((x - group.corner[0], y - group.corner[1]) for x, y in copies[form_of(group.cells)])
-        moves[group] = {step for step in steps if max(map(abs, step)) <= span}
-    sources = []
+        shifts = ((x - group.corner[0], y - group.corner[1]) for x, y in copies[form_of(group.cells)])
+        moves[group] = {step for step in shifts if max(map(abs, step)) <= span}
+    sources: list[_Source] = []
     while moves and all(moves.values()) and len(sources) < _MAX_SOURCES:
         votes: Counter[tuple[int, int]] = Counter()
         for group, steps in moves.items():
             votes.update(dict.fromkeys(steps, len(group.cells)))
         step = max(votes, key=lambda step: (votes[step], -abs(step[0]) - abs(step[1])))
         cells = np.concatenate([group.cells for group in moves if step in moves[group]])
-        (left, top), (right, bottom) = cells.min(axis=0).tolist(), cells.max(axis=0).tolist()
-        sources.append(_Source(Rect.spanning((left, top), (right, bottom)).grown(_MARGIN), step, len(cells)))
+        sources.append(_Source(box_of(cells).grown(_MARGIN), step, len(cells)))
         moves = {group: steps for group, steps in moves.items() if step not in steps}
     return [] if moves else sources
 

@@ -2,10 +2,19 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 import numpy as np
 
 from lifelab.analysis import periodic, verdicts
-from lifelab.analysis.budget import DEFAULT_GENERATIONS, MAX_POPULATION, MAX_SPAN, Budget, OutOfTime, seconds_for
+from lifelab.analysis.budget import (
+    DEFAULT_GENERATIONS,
+    MAX_POPULATION,
+    MAX_SPAN,
+    Budget,
+    OutOfTime,
+    seconds_for,
+)
 from lifelab.analysis.classification import Classification
 from lifelab.analysis.contact import courses_of, first_contact
 from lifelab.analysis.cycle import distinct
@@ -78,7 +87,11 @@ class _Inquiry:
         return self._ending(trace.repeat, len(trace.cycle.phases[0]), outcome)
 
     def _ending(self, lifespan: int, population: int, outcome: Classification) -> Classification:
-        return verdicts.settles(self._pattern, lifespan, population, outcome.census or {}, outcome) if lifespan else outcome
+        return (
+            verdicts.settles(self._pattern, lifespan, population, outcome.census or {}, outcome)
+            if lifespan
+            else outcome
+        )
 
     def followed(self) -> Classification:
         """Run it, and look closely whenever the population has fallen into a rhythm."""
@@ -151,7 +164,9 @@ class _Inquiry:
         period, move = found
         lifespan = run.first_generation(lambda t: translation(run.board(t), run.board(t + period), grid) == move, now)
         board = Pattern(run.board(lifespan), self._rule, run.start + lifespan)
-        outcome = periodic.of_board(board, period, move, lambda t: run.cells(lifespan + t), self._surveyor, self._budget)
+        outcome = periodic.of_board(
+            board, period, move, lambda t: run.cells(lifespan + t), self._surveyor, self._budget
+        )
         return self._ending(lifespan, board.population, outcome)
 
     def _as_source(self, run: Run, now: int, lag: int) -> Classification | None:
@@ -163,7 +178,9 @@ class _Inquiry:
         self._emission = emission
         # A stream that runs close beside debris always seems about to hit it, so the wait has an end.
         if obstacle is None or (self._obstacles >= _MAX_OBSTACLES or (self._obstacles and obstacle < emission.period)):
-            return verdicts.emits(self._rule, emission)
+            early, late = ([run.board(t + k * emission.period).population for k in range(3)] for t in (0, now))
+            gains = {later - earlier for counts in (early, late) for earlier, later in pairwise(counts)}
+            return verdicts.emits(self._rule, emission, from_the_start=len(gains) == 1)
         self._wait_for(now + obstacle)
         return None
 
@@ -173,13 +190,15 @@ class _Inquiry:
             return verdicts.undecided(0)
         generation = run.generation if generation is None else generation
         is_telling = generation >= _SHORTEST_OBSERVATION or run.populations[-1] > _SURE_POPULATION
-        if is_telling and not self._is_waiting and not self._rule.grid.is_finite:
-            if growth := observed_growth(run.populations):
-                return verdicts.growing(growth, generation)
+        can_grow = not self._is_waiting and not self._rule.grid.is_finite
+        if is_telling and can_grow and (growth := observed_growth(run.populations)):
+            return verdicts.growing(growth, generation)
         return verdicts.undecided(generation, "objects are on course to meet later" if self._is_waiting else "")
 
 
 def _are_all(survey: Survey, shift: int, run: Run, generation: int) -> bool:
     """Whether the surveyed objects, run back on their own, make up the board of that generation."""
     expected = survey.cells_at(shift)
-    return len(expected) == run.board(generation).population and np.array_equal(distinct(expected), run.cells(generation))
+    return len(expected) == run.board(generation).population and np.array_equal(
+        distinct(expected), run.cells(generation)
+    )

@@ -101,4 +101,8 @@ def heading_of(displacement: tuple[int, int]) -> str:
     dx, dy = displacement
     vertical, horizontal = ("", "south", "north")[np.sign(dy)], ("", "east", "west")[np.sign(dx)]
     corner = "-".join(filter(None, (vertical, horizontal)))
-    return corner if not dx or not dy or abs(dx) == abs(dy) else f"{horizontal if abs(dx) > abs(dy) else vertical}-{corner}"
+    return (
+        corner
+        if not dx or not dy or abs(dx) == abs(dy)
+        else f"{horizontal if abs(dx) > abs(dy) else vertical}-{corner}"
+    )

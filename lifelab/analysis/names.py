@@ -64,7 +64,9 @@ def _classic(path: Path, kind: str) -> KnownPattern:
 
 @cache
 def known_patterns() -> tuple[KnownPattern, ...]:
-    classics = [_classic(path, kind) for folder, kind in KINDS.items() for path in sorted((PATTERNS / folder).glob("*.rle"))]
+    classics = [
+        _classic(path, kind) for folder, kind in KINDS.items() for path in sorted((PATTERNS / folder).glob("*.rle"))
+    ]
     others = [
         KnownPattern(name, _CODE_KINDS[code[1]], _period_in(code), code, speed or None, ", ".join(filter(None, credit)))
         for name, code, speed, *credit in _rows(PATTERNS / "objects.tsv")

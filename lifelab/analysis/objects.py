@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.cycle import Cycle, distinct, kind_of
+from lifelab.analysis.cycle import Cycle, box_of, distinct, kind_of
 from lifelab.analysis.survey import Surveyor
 from lifelab.core.arrays import Ints, Mask
 from lifelab.core.geometry import Rect
@@ -32,9 +32,9 @@ class BoardObject:
     cycle: Cycle | None = None
 
     @cached_property
-    def area(self) -> Rect:
-        (left, top), (right, bottom) = self.cells.min(axis=0).tolist(), self.cells.max(axis=0).tolist()
-        return Rect.spanning((left, top), (right, bottom)).shifted(*self.origin)
+    def reach(self) -> Rect:
+        """The box of its cells; for an oscillator, of all its phases."""
+        return (self.cycle.reach if self.cycle else box_of(self.cells)).shifted(*self.origin)
 
     @property
     def tree(self) -> QuadTree:
@@ -46,7 +46,10 @@ class BoardObject:
 
 
 def find_objects(
-    pattern: Pattern, surveyor: Surveyor | None = None, budget: Budget | None = None, horizon: int = DEFAULT_HORIZON
+    pattern: Pattern,
+    surveyor: Surveyor | None = None,
+    budget: Budget | None = None,
+    horizon: int = DEFAULT_HORIZON,
 ) -> list[BoardObject]:
     """Every live cell belongs to one of them. On a torus an object across the seam reaches off the grid."""
     if not pattern.bounds:
@@ -57,7 +60,9 @@ def find_objects(
     home = grid.limits(pattern.bounds).shifted(-left, -top)
     wraps = grid.surface is Surface.TORUS
     surveyor = surveyor or Surveyor(pattern.rule)
-    survey = surveyor.survey(_with_images(cells, grid, home) if wraps else cells, pattern.generation, horizon, budget or Budget())
+    survey = surveyor.survey(
+        _with_images(cells, grid, home) if wraps else cells, pattern.generation, horizon, budget or Budget()
+    )
     found = [
         BoardObject((left + group.corner[0], top + group.corner[1]), cycle.phases[0], apgcode, cycle)
         for group in survey.repeating

@@ -39,7 +39,12 @@ def of_cycle(cycle: Cycle, rule: Rule, generation: int, census: Counter[str] | N
 
 
 def _of_phases(
-    rule: Rule, generation: int, period: int, move: tuple[int, int], cells: Callable[[int], Ints], census: Counter[str] | None
+    rule: Rule,
+    generation: int,
+    period: int,
+    move: tuple[int, int],
+    cells: Callable[[int], Ints],
+    census: Counter[str] | None,
 ) -> Classification:
     population = len(cells(0))
     if _is_listable(period, population):
@@ -60,7 +65,12 @@ def of_survey(survey: Survey, shift: int, rule: Rule, generation: int) -> Classi
 
 
 def of_board(
-    board: Pattern, period: int, move: tuple[int, int], cells: Callable[[int], Ints], surveyor: Surveyor, budget: Budget
+    board: Pattern,
+    period: int,
+    move: tuple[int, int],
+    cells: Callable[[int], Ints],
+    surveyor: Surveyor,
+    budget: Budget,
 ) -> Classification:
     """A board that is known to come back; `cells` gives it any number of generations on."""
     rule = board.rule

@@ -51,7 +51,9 @@ def cells_of_shapes(shapes: Sequence[Shape]) -> tuple[Ints, Ints]:
     """The cells of each in turn, in reading order, and the index of each cell's shape."""
     strides = np.array([_stride(shape.width) for shape in shapes])
     sizes = strides * [shape.height for shape in shapes]
-    data = b"".join(shape.bits.to_bytes(size // 8, "little") for shape, size in zip(shapes, sizes.tolist(), strict=True))
+    data = b"".join(
+        shape.bits.to_bytes(size // 8, "little") for shape, size in zip(shapes, sizes.tolist(), strict=True)
+    )
     alive = np.flatnonzero(np.unpackbits(np.frombuffer(data, np.uint8), bitorder="little").view(np.bool_))
     index = np.repeat(np.arange(len(shapes)), [shape.bits.bit_count() for shape in shapes])
     y, x = np.divmod(alive - (np.cumsum(sizes) - sizes)[index], strides[index])

@@ -65,9 +65,9 @@ def periodic(
         apgcode,
         name_of(apgcode, rule),
         ranked(census),
-        measures and measures.heat,
-        measures and measures.volatility,
-        measures and measures.mod,
+        measures.heat if measures else None,
+        measures.volatility if measures else None,
+        measures.mod if measures else None,
         cycle=cycle,
         measures=measures,
     )
@@ -78,7 +78,11 @@ def dies(pattern: Pattern, lifespan: int) -> Classification:
 
 
 def settles(
-    pattern: Pattern, lifespan: int, population: int, census: Mapping[str, int], outcome: Classification | None
+    pattern: Pattern,
+    lifespan: int,
+    population: int,
+    census: Mapping[str, int],
+    outcome: Classification | None,
 ) -> Classification:
     """`outcome` is what the final board is as a whole, if it repeats as a whole."""
     when, count = f"generation {pattern.generation + lifespan:,}", sum(census.values())
@@ -97,13 +101,13 @@ def settles(
     return Classification("settles", summary, census=ranked(census), lifespan=lifespan, final_population=population)
 
 
-def emits(rule: Rule, emission: Emission) -> Classification:
+def emits(rule: Rule, emission: Emission, from_the_start: bool) -> Classification:
     kind, period, displacement = emission.kind, emission.period, emission.displacement
     names = [name_of(apgcode, rule) for apgcode in emission.emits]
     title = f"{names[0]} gun" if kind == "gun" and len(names) == 1 and names[0] else kind.capitalize()
     return Classification(
         kind,
-        f"{title}, {motion_words(period, displacement)}",
+        f"{title if from_the_start else f'Becomes {with_article(title)}'}, {motion_words(period, displacement)}",
         period,
         None if kind == "gun" else displacement,
         speed_of(period, displacement),

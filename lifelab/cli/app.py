@@ -31,7 +31,9 @@ def _root(
 
 def build_app() -> typer.Typer:
     settings = {"help_option_names": ["-h", "--help"]}
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None, context_settings=settings)
+    app = typer.Typer(
+        add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None, context_settings=settings
+    )
     app.callback()(_root)
     for name in COMMANDS:
         app.command(name)(importlib.import_module(f"lifelab.cli.{name}").command)

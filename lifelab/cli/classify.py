@@ -13,7 +13,9 @@ from lifelab.core.pattern import Pattern
 
 def command(
     sources: Sources,
-    max_generations: Annotated[int, typer.Option(parser=count, metavar="N", help="How far to look.")] = DEFAULT_GENERATIONS,
+    max_generations: Annotated[
+        int, typer.Option(parser=count, metavar="N", help="How far to look.")
+    ] = DEFAULT_GENERATIONS,
     pick: Pick = None,
     as_json: Json = False,
 ) -> None:

@@ -61,7 +61,10 @@ def for_each(sources: list[str], pick: int | None, as_json: bool, work: Callable
         for warning in warnings:
             print(printable(f"{source}: warning: {warning}"), file=sys.stderr)
         if as_json:
-            print(json.dumps({"file": source, **result.keys, **({"warnings": warnings} if warnings else {})}), flush=True)
+            print(
+                json.dumps({"file": source, **result.keys, **({"warnings": warnings} if warnings else {})}),
+                flush=True,
+            )
         else:
             lines = [result.heading, *(f"  {label:<14}{value}" for label, value in result.rows)]
             print("\n".join(map(printable, lines)), flush=True)

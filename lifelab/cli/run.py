@@ -28,7 +28,8 @@ def _engine_name(name: str) -> str:
 def command(
     source: Source,
     generations: Annotated[
-        int, typer.Option("--generations", "-g", parser=count, metavar="N", help="How many, such as 1103 or 10^30.")
+        int,
+        typer.Option("--generations", "-g", parser=count, metavar="N", help="How many, such as 1103 or 10^30."),
     ],
     engine: Annotated[str, typer.Option(parser=_engine_name, metavar="|".join(ENGINE_NAMES))] = "auto",
     rule: Annotated[str | None, typer.Option(metavar="R", help="Run under this rule instead of its own.")] = None,

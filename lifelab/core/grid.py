@@ -42,9 +42,7 @@ class Grid:
         """The grid of a rule's suffix such as `T30,20`, given without its colon."""
         match = _SUFFIX.fullmatch(suffix.upper())
         if not match:
-            raise PatternError(
-                f"invalid grid {quoted(suffix)}: expected P, T, K, C or S and a size, such as T30,20"
-            )
+            raise PatternError(f"invalid grid {quoted(suffix)}: expected P, T, K, C or S and a size, such as T30,20")
         surface = Surface(match[1])
         width, height = int(match[2]), int(match[6] or match[2])
         shift_x, shift_y = int(match[4] or 0), int(match[8] or 0)
@@ -98,7 +96,10 @@ class Grid:
         def side(size: int, flip: bool, shift: int) -> str:
             return f"{size}{'*' if flip and self.flip_x != self.flip_y else ''}{f'{shift:+}' if shift else ''}"
 
-        across, down = side(self.width, self.flip_x, self.shift_x), side(self.height, self.flip_y, self.shift_y)
+        across, down = (
+            side(self.width, self.flip_x, self.shift_x),
+            side(self.height, self.flip_y, self.shift_y),
+        )
         return f":{self.surface.value}{across},{down}"
 
     def describe(self) -> str:

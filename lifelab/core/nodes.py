@@ -169,7 +169,7 @@ def _grafted(below: Nodes, targets: AnyArray, built: list[AnyArray]) -> Nodes:
 
 def _offset_leaves(groups: Words, dx: int, dy: int) -> Words:
     west_part = np.uint64((0xFF >> dx) * _EVERY_ROW)
-    rows = groups[:, 0::2] >> np.uint64(dx) & west_part | groups[:, 1::2] << np.uint64(8 - dx) & ~west_part
+    rows: AnyArray = groups[:, 0::2] >> np.uint64(dx) & west_part | groups[:, 1::2] << np.uint64(8 - dx) & ~west_part
     return rows[:, 0] >> np.uint64(8 * dy) | rows[:, 1] << np.uint64(64 - 8 * dy) if dy else rows[:, 0]
 
 
@@ -194,13 +194,13 @@ def extent(nodes: Nodes) -> Rect:
     west, east, north, south = (0, 2), (1, 3), (0, 1), (2, 3)
     last = (1 << nodes.level) - 1
     left, columns = _margin(nodes, west, east)
-    left += int(columns.any(axis=0).argmax())
+    left += int(np.flatnonzero(columns.sum(axis=0))[0])
     right, columns = _margin(nodes, east, west)
-    right += int(columns.any(axis=0)[::-1].argmax())
+    right += int(7 - np.flatnonzero(columns.sum(axis=0))[-1])
     top, rows = _margin(nodes, north, south)
-    top += int(rows.any(axis=1).argmax())
+    top += int(np.flatnonzero(rows.sum(axis=1))[0])
     bottom, rows = _margin(nodes, south, north)
-    bottom += int(rows.any(axis=1)[::-1].argmax())
+    bottom += int(7 - np.flatnonzero(rows.sum(axis=1))[-1])
     return Rect.spanning((left, top), (last - right, last - bottom))
 
 

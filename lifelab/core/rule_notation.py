@@ -34,7 +34,14 @@ _MAP_SUFFIXES = {86: "", 22: "H", 6: "V"}
 _TERMS = r"(?:[0-9]-?[ac-gi-ruwt-z]*)*"
 _FORMS = [
     re.compile(form.format(b=f"(?P<birth>{_TERMS})", s=f"(?P<survival>{_TERMS})"))
-    for form in ("b{b}(?:[/_]?s{s})?", "s{s}(?:[/_]?b{b})?", "b{b}[/_]{s}", "s{s}[/_]{b}", "{s}[/_]b?{b}", "{b}[/_]s{s}")
+    for form in (
+        "b{b}(?:[/_]?s{s})?",
+        "s{s}(?:[/_]?b{b})?",
+        "b{b}[/_]{s}",
+        "s{s}[/_]{b}",
+        "{s}[/_]b?{b}",
+        "{b}[/_]s{s}",
+    )
 ]
 _MAX_LENGTH = 400
 

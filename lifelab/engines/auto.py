@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from lifelab.core.arrays import Bytes
 from lifelab.core.errors import PatternError, quoted
@@ -94,8 +94,7 @@ class AutoEngine:
         if self._running is None:
             return None
         runner = self._runners[self._running]
-        engine: Engine = getattr(runner, "leader", runner)
-        return engine
+        return cast("Race", runner).leader if self._running == "race" else cast(Engine, runner)
 
     @property
     def name(self) -> str:

@@ -14,8 +14,8 @@ import numpy as np
 
 from lifelab.core.arrays import AnyArray, Indices, Words
 from lifelab.core.nodes import NO_NODES, Nodes
-from lifelab.engines.layout import aligned_zeros
 from lifelab.engines.kernels import hash_kernels as kernels
+from lifelab.engines.layout import aligned_zeros
 
 # A record and its entry in `kinds`.
 _RECORD_BYTES = 33
@@ -45,7 +45,7 @@ class NodeStore:
         self._new_table(min(_FIRST_TABLE, self._largest_table))
 
     @property
-    def arrays(self) -> tuple[AnyArray, ...]:
+    def arrays(self) -> tuple[AnyArray, AnyArray, AnyArray, AnyArray]:
         """The leading arguments of most kernels."""
         return self.pool, self.kinds, self.table, self.state
 

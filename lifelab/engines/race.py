@@ -102,7 +102,9 @@ class Race:
         if self._pace == float("inf") or self._tiles_time < self._next_trial:
             return False
         ahead = self._pace * min(remaining, _LONGEST_COUNTED)
-        self._allowance = _TRIAL_SHARE * min(self._tiles_time, 3 * ahead) + min(_SHARE_OF_FUTURE * ahead, 4 * self._tiles_time)
+        self._allowance = _TRIAL_SHARE * min(self._tiles_time, 3 * ahead) + min(
+            _SHARE_OF_FUTURE * ahead, 4 * self._tiles_time
+        )
         return self._allowance >= 2 * self._switch_cost(self._tiles.size_in_blocks)
 
     def _run_hashlife(self, remaining: int, stop: Stop) -> None:

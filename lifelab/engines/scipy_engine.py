@@ -11,7 +11,6 @@ from lifelab.core.arrays import Bytes, Ints, group_pairs
 from lifelab.core.blocks import Blocks, pack, unpack
 from lifelab.core.geometry import Rect, Viewport
 from lifelab.core.grid import Grid, Surface
-
 from lifelab.core.quadtree import QuadTree
 from lifelab.core.rule import LIFE, Rule
 from lifelab.engines.abilities import require
@@ -144,7 +143,10 @@ class _Patches:
         # Rows of patches are stepped a batch at a time, with the blocks in and just round them.
         order = np.argsort(blocks.y, kind="stable")
         x, y, bits = blocks.x[order], blocks.y[order], blocks.bits[order]
-        cuts = [int(y[0] - 1) >> 1, *np.unique(y[_CELLS_PER_PAUSE // 128 :: _CELLS_PER_PAUSE // 128] >> 1).tolist()]
+        cuts = [
+            int(y[0] - 1) >> 1,
+            *np.unique(y[_CELLS_PER_PAUSE // 128 :: _CELLS_PER_PAUSE // 128] >> 1).tolist(),
+        ]
         parts: list[Blocks] = []
         for first, last in zip(cuts, [*cuts[1:], (int(y[-1] + 1) >> 1) + 1], strict=True):
             if parts:
@@ -167,12 +169,17 @@ _REACH = pack(_reach_masks())
 def _step_patch_rows(blocks: Blocks, rows: range, tables: list[Bytes]) -> Blocks:
     """Step the 16x16 patches in those rows that the blocks can reach, each within a copy of its surroundings."""
     block, direction = np.nonzero(blocks.bits[:, None] & _REACH)
-    patch_x, patch_y = (blocks.x[block] + _AROUND[direction, 0]) >> 1, (blocks.y[block] + _AROUND[direction, 1]) >> 1
+    patch_x, patch_y = (
+        (blocks.x[block] + _AROUND[direction, 0]) >> 1,
+        (blocks.y[block] + _AROUND[direction, 1]) >> 1,
+    )
     wanted = (patch_y >= rows.start) & (patch_y < rows.stop)
     block = block[wanted]
     patch_y, patch_x, patch = group_pairs(patch_y[wanted], patch_x[wanted])
     around = np.zeros((len(patch_x), 4, 4), np.uint64)
-    around[patch, blocks.y[block] - 2 * patch_y[patch] + 1, blocks.x[block] - 2 * patch_x[patch] + 1] = blocks.bits[block]
+    around[patch, blocks.y[block] - 2 * patch_y[patch] + 1, blocks.x[block] - 2 * patch_x[patch] + 1] = blocks.bits[
+        block
+    ]
     side, kept = _PATCH + 2 * _HALO, slice(8 - _HALO, 24 + _HALO)
     cells = unpack(around).swapaxes(2, 3).reshape(-1, 32, 32)[:, kept, kept].reshape(-1, side)
     for table in tables:

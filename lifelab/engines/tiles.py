@@ -57,7 +57,7 @@ class TilesEngine:
         self.generation = generation
 
     @property
-    def _board(self) -> tuple[AnyArray, ...]:
+    def _board(self) -> tuple[AnyArray, AnyArray, AnyArray, AnyArray, AnyArray, AnyArray]:
         return self._cells, self._links, self._places, self._marks, self._table, self._state
 
     @property
@@ -124,7 +124,10 @@ class TilesEngine:
             return 0, kernels.FULL
         own, *others = self._scratches
         helpers = [_HELPERS.submit(kernels.sweep, *self._board, self._circuit, scratch, quota) for scratch in others]
-        finished = [kernels.sweep(*self._board, self._circuit, own, quota), *(job.result() for job in helpers)]
+        finished = [
+            kernels.sweep(*self._board, self._circuit, own, quota),
+            *(job.result() for job in helpers),
+        ]
         if not any(finished):
             return 0, kernels.GOING
         kernels.finish_round(self._state)

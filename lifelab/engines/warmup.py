@@ -7,6 +7,7 @@ import logging
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -44,7 +45,8 @@ def load_kernels() -> None:
 class BackgroundWarmup:
     """Compiles in another process, where it holds no lock of ours and can be stopped, and then loads."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_loaded: Callable[[], object]) -> None:
+        self._on_loaded = on_loaded
         self._lock = threading.Lock()
         self._stopped = False
         self._compiler: subprocess.Popen[bytes] | None = None
@@ -67,6 +69,7 @@ class BackgroundWarmup:
                 self._compile()
             if not self._stopped:
                 load_kernels()
+                self._on_loaded()
         except Exception:
             logging.getLogger(__name__).exception("The compiled engines could not be loaded")
 

@@ -14,7 +14,9 @@ from lifelab.formats.rows import CellCollector, spelled_rows
 from lifelab.formats.table import bits_of, warn_if_ragged
 
 _GAP = r"(?:\s++|#.*+)*+"
-_START = re.compile(rf"#.*|(\[){_GAP}\[(?=\s*(?:[\[\]\-+'\"0-9]|True|False|true|false))|(\(\s*\(\s*[01]\s*,)|(\[\s*\(\s*[01]\s*,)")
+_START = re.compile(
+    rf"#.*|(\[){_GAP}\[(?=\s*(?:[\[\]\-+'\"0-9]|True|False|true|false))|(\(\s*\(\s*[01]\s*,)|(\[\s*\(\s*[01]\s*,)"
+)
 _ROW = re.compile(rf"{_GAP},?{_GAP}(?:(?:np\.|numpy\.)?array\()?([\[(])([^\[\]()]*+)([\[\]()]?)")
 _CLOSE = re.compile(rf"{_GAP},?{_GAP}[\])]")
 
@@ -37,7 +39,10 @@ def read(passage: Passage, start: int) -> Draft:
             rest = text[position : position + 200].lstrip(", \t\n")
             if row or not rest:
                 raise passage.error("the list is truncated: a closing bracket is missing", len(text) - 1)
-            raise passage.error(f"expected a row of 0 and 1, not {quoted(rest.partition(chr(10))[0])}", text.index(rest, position))
+            raise passage.error(
+                f"expected a row of 0 and 1, not {quoted(rest.partition(chr(10))[0])}",
+                text.index(rest, position),
+            )
         if row[3] in "[(":
             raise passage.error("the list is nested too deeply: expected rows of 0 and 1", row.start(3))
         values = re.sub(r"#.*", "", row[2]).replace(",", " ")

@@ -11,7 +11,8 @@ from lifelab.core.limits import check_listed_cells
 from lifelab.core.progress import Progress
 
 _WRAPPERS = re.compile(
-    r"\[/?(?:code|quote|rle|viewer|spoiler|pre)(?:=[^\]\n]{0,80})?\]|</?(?:pre|code)>|(?:```|~~~)[`~]*(?:[ \t]*[\w+-]{1,20}(?=[ \t]*\n))?",
+    r"\[/?(?:code|quote|rle|viewer|spoiler|pre)(?:=[^\]\n]{0,80})?\]|</?(?:pre|code)>"
+    r"|(?:```|~~~)[`~]*(?:[ \t]*[\w+-]{1,20}(?=[ \t]*\n))?",
     re.IGNORECASE,
 )
 _WRAPPER_HINTS = ("```", "~~~", "[/", "</", "[code", "[CODE")

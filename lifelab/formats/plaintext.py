@@ -73,7 +73,10 @@ def read(passage: Passage, start: int) -> Draft:
 
 def _layout(passage: Passage, start: int) -> tuple[int, bool]:
     """The rows' common indent, and whether a space follows each cell."""
-    lines = (line.replace("\t", " ").rstrip() for _, line in passage.lines(start, min(start + SEARCH_RANGE, len(passage.text))))
+    lines = (
+        line.replace("\t", " ").rstrip()
+        for _, line in passage.lines(start, min(start + SEARCH_RANGE, len(passage.text)))
+    )
     rows = [line for line in islice(lines, _SAMPLED_ROWS) if line and not _STRANGER.search(line)]
     if not any("0" in row.translate(_BITS) for row in rows):
         # With no mark for a dead cell, every space is one.

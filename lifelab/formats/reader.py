@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -19,7 +19,9 @@ from lifelab.formats.passage import Passage, passages_of
 from lifelab.formats.registry import FORMATS, Finder, Format
 
 MAX_PATTERNS = 500
-_WEB_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.{0,2000}?-->\s*)?<(?:!doctype\s+html|html|head|body)\b", re.I | re.S)
+_WEB_PAGE = re.compile(
+    r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.{0,2000}?-->\s*)?<(?:!doctype\s+html|html|head|body)\b", re.I | re.S
+)
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,9 @@ class Found:
 
     pattern: Pattern
     line: int = 1
-    warnings: tuple[str, ...] = field(default=())
+    warnings: tuple[str, ...] = ()
+    # Whether the text had states beyond dead and alive, which the pattern does not keep.
+    is_reduced: bool = False
 
 
 def read_file(path: str | os.PathLike[str], progress: Progress | None = None) -> list[Found]:
@@ -48,6 +52,11 @@ def read_stream(stream: BinaryIO, name: str, progress: Progress | None = None) -
     progress = progress or Progress()
     with _naming(name):
         return read_text(decode(read_bytes(stream, progress), progress), progress)
+
+
+def read_pasted(text: str, name: str, progress: Progress | None = None) -> list[Found]:
+    with _naming(name):
+        return read_text(text, progress)
 
 
 @contextmanager
@@ -95,7 +104,7 @@ def _read_all(passages: list[Passage], bare_prose: bool) -> list[Found]:
         if not found:
             raise
         note = f"the rest of the text was not read ({error})"
-        found = [Found(each.pattern, each.line, (*each.warnings, note)) for each in found]
+        found = [replace(each, warnings=(*each.warnings, note)) for each in found]
     return found
 
 
@@ -120,7 +129,7 @@ def _read_passage(passage: Passage, bare: bool, found: list[Found]) -> None:
         draft = format.read(passage, starts[format])
         pattern = draft.pattern()
         empty = [] if pattern.tree else ["the pattern has no live cells"]
-        found.append(Found(pattern, passage.line_number(draft.start), (*draft.warnings, *empty)))
+        found.append(Found(pattern, passage.line_number(draft.start), (*draft.warnings, *empty), draft.last_state > 1))
         position = max(draft.end, draft.start + 1)
 
 
@@ -135,4 +144,4 @@ def choose(found: list[Found], number: int | None, how: str) -> Found:
         return first
     lines = ", ".join(str(each.line) for each in found[:8]) + (", ..." if len(found) > 8 else "")
     note = f"the text holds {len(found)} patterns (at lines {lines}); this is the first, and {how} chooses another"
-    return Found(first.pattern, first.line, (*first.warnings, note))
+    return replace(first, warnings=(*first.warnings, note))

@@ -33,14 +33,22 @@ class Format:
 FORMATS = (
     Format("RLE", (".rle",), rle.read, rle.find, rle.find_bare, rle.write, keeps_rule=True, keeps_text=True),
     Format(
-        "Macrocell", (".mc",), macrocell.read, macrocell.find, write=macrocell.write,
-        keeps_rule=True, keeps_text=True, lists_cells=False,
+        "Macrocell",
+        (".mc",),
+        macrocell.read,
+        macrocell.find,
+        write=macrocell.write,
+        keeps_rule=True,
+        keeps_text=True,
+        lists_cells=False,
     ),
     Format("Life 1.06", (".lif", ".life"), life10x.read, life10x.find, life10x.find_bare, life10x.write),
-    Format("Plaintext", (".cells",), plaintext.read, plaintext.find, plaintext.find_bare, plaintext.write, keeps_text=True),
+    Format(
+        "Plaintext", (".cells",), plaintext.read, plaintext.find, plaintext.find_bare, plaintext.write, keeps_text=True
+    ),
     Format("Python list", (".py",), nested_list.read, None, nested_list.find_bare, nested_list.write, keeps_text=True),
     Format("MCell", (".mcl",), mcell.read, mcell.find),
     Format("Table", (".csv", ".tsv"), table.read, find_bare=table.find_bare),
     Format("Apgcode", (), apgcode.read, find_bare=apgcode.find_bare),
-)  # fmt: skip
+)
 WRITABLE = tuple(format for format in FORMATS if format.write)

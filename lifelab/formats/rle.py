@@ -146,7 +146,7 @@ def _find_body(draft: Draft, position: int) -> tuple[list[tuple[int, int]], bool
     passage = draft.passage
     text = passage.text
     stranger = _NOT_TWO_STATE if draft.last_state == 1 else _NOT_MULTI_STATE
-    spans = []
+    spans: list[tuple[int, int]] = []
     while True:
         stop = passage.first(stranger, position)
         if text[stop : stop + 1] in ("!", ""):

@@ -62,7 +62,9 @@ class CellCollector:
         return QuadTree.from_blocks(Blocks.joined(self._parts))
 
 
-def spelled_rows(tree: QuadTree, area: Rect, symbols: bytes, bytes_per_cell: int, progress: Progress) -> Iterator[bytes]:
+def spelled_rows(
+    tree: QuadTree, area: Rect, symbols: bytes, bytes_per_cell: int, progress: Progress
+) -> Iterator[bytes]:
     """Each row of `area` as the first of two symbols for a dead cell and the second for a live one."""
     if area.area * bytes_per_cell + 8 * area.height > MAX_TEXT_BYTES:
         raise too_much_text()

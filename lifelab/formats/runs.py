@@ -20,6 +20,7 @@ _MAX_COUNT_DIGITS = 18
 _DEAD, _ALIVE, _NEXT_ROW = b"bo$"
 _SPACE = b" \t\n\f\v"
 _LINE = re.compile(rb".{0,%d}[bo$!]" % (LINE_LENGTH - 1))
+_LONG_COUNT = re.compile(rf"(?:[0-9]\s*){{{_MAX_COUNT_DIGITS + 1}}}")
 _POWERS = 10 ** np.arange(_MAX_COUNT_DIGITS + 1, dtype=np.int64)
 
 # Turns a piece without white space, found at that position, into digits and the symbols b, o and $.
@@ -84,7 +85,7 @@ def _pieces(passage: Passage, spans: Sequence[tuple[int, int]], prefixes: bytes)
 
 
 def _long_count(passage: Passage, position: int) -> PatternError:
-    found = re.compile(r"(?:[0-9]\s*){%d}" % (_MAX_COUNT_DIGITS + 1)).search(passage.text, position, position + _PIECE)
+    found = _LONG_COUNT.search(passage.text, position, position + _PIECE)
     cause = f"a run count has too many digits: the limit is {_MAX_COUNT_DIGITS}"
     return passage.error(cause, found.start() if found else position)
 

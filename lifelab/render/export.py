@@ -20,7 +20,10 @@ def check_destination(path: str | os.PathLike[str]) -> None:
 
 
 def export(
-    pattern: Pattern, path: str | os.PathLike[str], style: PictureStyle | None = None, progress: Progress | None = None
+    pattern: Pattern,
+    path: str | os.PathLike[str],
+    style: PictureStyle | None = None,
+    progress: Progress | None = None,
 ) -> list[str]:
     """Gives what the format could not hold."""
     check_destination(path)

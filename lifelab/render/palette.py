@@ -29,7 +29,9 @@ def colour_table(theme: Theme) -> Bytes:
     table[OFF_GRID] = rgb(mixed(theme.background, "#808080", 0.25))
     table[GRID_LINE] = rgb(mixed(theme.background, theme.ink, 0.14))
     table[JUST_DIED] = rgb(theme.just_died or theme.background)
-    table[_FIRST_TRAIL : _FIRST_TRAIL + _TRAILS] += np.linspace(1, 0.4, _TRAILS)[:, None] * (rgb(theme.trail) - background)
+    table[_FIRST_TRAIL : _FIRST_TRAIL + _TRAILS] += np.linspace(1, 0.4, _TRAILS)[:, None] * (
+        rgb(theme.trail) - background
+    )
     tones, levels = (1, _TONES * _LEVELS) if theme.tone is Tone.NOTHING else (_TONES, _LEVELS)
     ramp = np.array([rgb(colour) for colour in theme.ramp])
     stops = np.linspace(0, 1, len(ramp))
@@ -64,9 +66,18 @@ def _by_state(theme: Theme, trails: bool) -> Bytes:
     return extra.astype(np.uint8)
 
 
-def paint(samples: Bytes, view: Viewport, theme: Theme, grid: Grid, states: Bytes | None = None, trails: bool = False) -> Bytes:
+def paint(
+    samples: Bytes,
+    view: Viewport,
+    theme: Theme,
+    grid: Grid,
+    states: Bytes | None = None,
+    trails: bool = False,
+) -> Bytes:
     """`states` are the cells' ages; without them, a theme that shows change has every cell survive."""
-    image = np.frombuffer(bytearray(samples.data).translate(_by_density(theme).tobytes()), np.uint8).reshape(samples.shape)
+    image = np.frombuffer(bytearray(samples.data).translate(_by_density(theme).tobytes()), np.uint8).reshape(
+        samples.shape
+    )
     if states is None and theme.tone is Tone.NEWNESS:
         states = (samples != 0) * np.uint8(2)
     if states is not None:

@@ -64,7 +64,9 @@ def layout_of(pattern: Pattern, style: PictureStyle, area: Rect | None = None) -
     return view, size
 
 
-def picture_of(pattern: Pattern, style: PictureStyle, area: Rect | None = None, ages: KnownAges | None = None) -> Image.Image:
+def picture_of(
+    pattern: Pattern, style: PictureStyle, area: Rect | None = None, ages: KnownAges | None = None
+) -> Image.Image:
     """Of `area`, or else of the live cells."""
     view, size = layout_of(pattern, style, area)
     samples = pattern.tree.draw(view)

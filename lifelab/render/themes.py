@@ -51,11 +51,20 @@ class Theme:
         live = {
             Tone.NOTHING: [("alive", self.ramp)],
             Tone.POSITION: [("alive, coloured by position", self.ramp)],
-            Tone.AGE: [("newborn", self.ramp[:1]), ("older", self.ramp[1:-1]), ("100 generations or more", self.ramp[-1:])],
+            Tone.AGE: [
+                ("newborn", self.ramp[:1]),
+                ("older", self.ramp[1:-1]),
+                ("100 generations or more", self.ramp[-1:]),
+            ],
             Tone.NEWNESS: [("survivor", self.ramp[-1:]), ("newborn", self.ramp[:1])],
         }[self.tone]
         died = [("just died", (self.just_died,))] if self.just_died else []
-        return [*live, *died, *([("has lived", (self.trail,))] if trails else []), ("dead", (self.background,))]
+        return [
+            *live,
+            *died,
+            *([("has lived", (self.trail,))] if trails else []),
+            ("dead", (self.background,)),
+        ]
 
 
 def rgb(colour: str) -> tuple[int, int, int]:
@@ -72,7 +81,13 @@ _RAINBOW = tuple(
 )
 
 THEMES = (
-    Theme("Classic", "#fbfbff", ("#3730a3",), "#ea580c", night=Theme("Classic", "#14142b", ("#8f98fa",), "#fb923c")),
+    Theme(
+        "Classic",
+        "#fbfbff",
+        ("#3730a3",),
+        "#ea580c",
+        night=Theme("Classic", "#14142b", ("#8f98fa",), "#fb923c"),
+    ),
     Theme("Matrix", "#020a03", ("#22e055",), "#fde047"),
     Theme("Neon", "#0b0614", _RAINBOW, "#ffffff", Tone.POSITION),
     Theme("Heatmap", "#0d1017", ("#3b82f6", "#22d3ee", "#fde047", "#fb923c", "#ef2d2d"), "#ffffff", Tone.AGE),

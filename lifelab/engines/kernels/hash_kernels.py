@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from lifelab.core.arrays import AnyArray, Bytes, Indices, Ints
+from lifelab.core.arrays import Bytes, Indices, Ints
 from lifelab.engines.kernels.compiling import (
     Pointer,
     as_words,
@@ -56,10 +56,9 @@ def _addresses(pool: Indices, kinds: Bytes, table: Indices, state: Ints) -> _Sto
 
 
 @inlined
-def _mix(first: AnyArray, second: AnyArray) -> AnyArray:
+def _mix(first: np.uint64, second: np.uint64) -> np.uint64:
     product = first * np.uint64(0x9E3779B97F4A7C15) + second * np.uint64(0xD6E8FEB86659FD93)
-    mixed: AnyArray = (product ^ product >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9)
-    return mixed
+    return (product ^ product >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9)
 
 
 @inlined
@@ -199,7 +198,9 @@ def _remember(record: Pointer, level: int, exponent: int, result: int) -> None:
 
 
 @inlined
-def _step_smallest(store: _Store, nodes: Pointer, count: int, exponent: int, circuit: Pointer, scratch: Pointer) -> None:
+def _step_smallest(
+    store: _Store, nodes: Pointer, count: int, exponent: int, circuit: Pointer, scratch: Pointer
+) -> None:
     """Replace 32x32 nodes by their results; with an exponent of -1, by their middles as they are."""
     pool, _, table, state = store
     waiting, codes, leaves = scratch, offset(scratch, 16), offset(scratch, 32)
@@ -342,7 +343,9 @@ def intern(pool: Indices, kinds: Bytes, table: Indices, state: Ints, rows: Indic
 
 
 @kernel(f"void({_STORE}, int32[::1], int64, int64)")
-def index_records(pool: Indices, kinds: Bytes, table: Indices, state: Ints, work: Indices, start: int, stop: int) -> None:
+def index_records(
+    pool: Indices, kinds: Bytes, table: Indices, state: Ints, work: Indices, start: int, stop: int
+) -> None:
     """Enter those records of the pool in an emptied table."""
     records, slots, codes, mask = pointer(pool), pointer(table), pointer(work), state[MASK]
     for first in range(start, stop, 64):

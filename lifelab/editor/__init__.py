@@ -1,0 +1,1 @@
+"""Documents, edits, history and the camera, without Qt."""

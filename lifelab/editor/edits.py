@@ -1,0 +1,146 @@
+"""The edits, each as a function from the pattern before to the pattern after."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Collection
+from dataclasses import replace
+
+import numpy as np
+
+from lifelab.core.errors import PatternError
+from lifelab.core.geometry import Rect
+from lifelab.core.limits import MAX_LISTED_CELLS
+from lifelab.core.numbers import short_number
+from lifelab.core.pattern import Pattern
+from lifelab.core.quadtree import QuadTree
+from lifelab.core.rule import Rule
+from lifelab.editor.document import Change, Description
+from lifelab.editor.strokes import Cell, Symmetry, turned_in_place
+from lifelab.engines.auto import AutoEngine
+from lifelab.engines.protocol import EngineOptions
+
+Combine = Callable[[QuadTree, QuadTree], QuadTree]
+STROKES: dict[str, Combine] = {"toggle": operator.xor, "draw": operator.or_, "erase": operator.sub}
+PASTE_MODES = {
+    "or": "adds to what is there",
+    "xor": "toggles what is there",
+    "copy": "replaces what is there",
+    "and": "keeps only where both are alive",
+}
+
+
+def stroke(cells: Collection[Cell], mode: str) -> Change:
+    return lambda pattern: pattern.with_tree(STROKES[mode](pattern.tree, pattern.on_grid(QuadTree.from_cells(cells))))
+
+
+def onto_grid(pattern: Pattern, tree: QuadTree) -> QuadTree:
+    """Cells to be placed: wrapped round a torus, and refused if they would fall off any other grid."""
+    grid = pattern.rule.grid
+    if not tree.bounds or grid.holds(tree.bounds):
+        return tree
+    x, y = tree.bounds[:2]
+    at_corner = tree.moved_to(*grid.corner)
+    if not grid.holds(at_corner.bounds):
+        raise PatternError(f"it is larger than the board, {grid.describe()}")
+    if not grid.is_plain_torus:
+        raise PatternError("part of it would lie off the board")
+    return pattern.with_tree(at_corner).shift(x - grid.corner[0], y - grid.corner[1]).tree
+
+
+def paste(tree: QuadTree, mode: str = "or") -> Change:
+    def change(pattern: Pattern) -> Pattern:
+        board, cells = pattern.tree, onto_grid(pattern, tree)
+        if mode in ("or", "xor") or not tree.bounds:
+            return pattern.with_tree(board ^ cells if mode == "xor" else board | cells)
+        around = board - onto_grid(pattern, QuadTree.filled(tree.bounds))
+        return pattern.with_tree(around | (cells if mode == "copy" else board & cells))
+
+    return change
+
+
+def clear(area: Rect, inside: bool = True) -> Change:
+    return lambda pattern: pattern.with_tree(pattern.tree.outside(area) if inside else pattern.tree.inside(area))
+
+
+def clear_all(pattern: Pattern) -> Pattern:
+    return Pattern(rule=pattern.rule)
+
+
+def move(area: Rect, dx: int, dy: int) -> Change:
+    return _rearrange(area, lambda part: part.shifted(dx, dy))
+
+
+def turn(area: Rect, how: str) -> Change:
+    return _rearrange(area, lambda part: turned_in_place(part, area, how)[0])
+
+
+def _rearrange(area: Rect, rearranged: Callable[[QuadTree], QuadTree]) -> Change:
+    def change(pattern: Pattern) -> Pattern:
+        return pattern.with_tree(pattern.tree.outside(area) | onto_grid(pattern, rearranged(pattern.tree.inside(area))))
+
+    return change
+
+
+def advance_part(area: Rect, inside: bool) -> Change:
+    """One generation for the cells inside the area, or outside it, as if the others were not there."""
+
+    def change(pattern: Pattern) -> Pattern:
+        if pattern.rule.alternates:
+            raise PatternError("under this rule all of empty space flashes, so no part can advance alone")
+        part = pattern.tree.inside(area) if inside else pattern.tree.outside(area)
+        engine = AutoEngine(
+            options=EngineOptions(waits_for_kernels=part.nodes.size > 10_000 or part.population > 10**6)
+        )
+        engine.load(part, pattern.rule, pattern.generation)
+        engine.advance(1)
+        return pattern.with_tree(pattern.tree - part | engine.snapshot())
+
+    return change
+
+
+def random_fill(area: Rect, density: float, symmetry: str = "None", seed: int | None = None) -> Change:
+    def change(pattern: Pattern) -> Pattern:
+        room = pattern.rule.grid.limits(area).overlap(area)
+        if not room:
+            raise PatternError("the area to fill lies off the board")
+        if room.area > 2 * MAX_LISTED_CELLS:
+            raise PatternError(
+                f"{short_number(room.width)} × {short_number(room.height)} is past the limit of "
+                f"{2 * MAX_LISTED_CELLS:,} cells for a soup; zoom in or select an area"
+            )
+        soup = _soup(room, density, Symmetry(symmetry), np.random.default_rng(seed))
+        return pattern.with_tree(pattern.tree.outside(room) | soup)
+
+    return change
+
+
+def _soup(area: Rect, density: float, symmetry: Symmetry, random: np.random.Generator) -> QuadTree:
+    if any(swaps for swaps, _, _ in symmetry.moves):
+        side = min(area.width, area.height)
+        area = Rect(area.x + (area.width - side) // 2, area.y + (area.height - side) // 2, side, side)
+    noise = random.integers(0, 1 << 16, (area.height, area.width), np.uint16)
+    # The sum over a cell's images is the same for each of them and, as it wraps round, still uniform.
+    total = np.zeros_like(noise)
+    for swaps, x_sign, y_sign in symmetry.moves:
+        total += (noise.T if swaps else noise)[::y_sign, ::x_sign]
+    return QuadTree.from_array(total < density * (1 << 16), area.x, area.y)
+
+
+def change_rule(rule: Rule, keep: Rect | None = None) -> Change:
+    """`keep` is the area that becomes the board; without it, cells stay put or are centred if they must."""
+
+    def change(pattern: Pattern) -> Pattern:
+        tree, grid = pattern.tree, rule.grid
+        if keep:
+            tree = tree.shifted(grid.corner[0] - keep.x, grid.corner[1] - keep.y)
+        elif tree.bounds and not grid.holds(tree.bounds):
+            x, y = tree.bounds.centre
+            tree = tree.shifted(-x if grid.width else 0, -y if grid.height else 0)
+        return replace(pattern, tree=Pattern(rule=rule).on_grid(tree), rule=rule)
+
+    return change
+
+
+def describe(description: Description) -> Change:
+    return lambda pattern: replace(pattern, **description._asdict())

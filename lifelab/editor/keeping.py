@@ -1,0 +1,95 @@
+"""Boards that LifeLab keeps for the user: recovery copies, the quick save, and pictures of frames."""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from lifelab.core.errors import PatternError
+from lifelab.core.pattern import Pattern
+from lifelab.folders import user_folder
+from lifelab.formats.atomic import atomic_file
+from lifelab.formats.reader import read_file, read_text
+from lifelab.formats.writer import write_file, write_text
+
+RECOVERY_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Recovery:
+    """An unsaved document: the board as it was, what Reset went back to, and its file if it had one."""
+
+    current: Pattern
+    start: Pattern
+    title: str
+    path: Path | None
+
+
+def recovery_folder() -> Path:
+    return user_folder() / "recovery"
+
+
+def write_recovery(recovery: Recovery, file: Path) -> None:
+    has_run = recovery.start.generation != recovery.current.generation
+    record = {
+        "version": RECOVERY_VERSION,
+        "title": recovery.title,
+        "path": recovery.path and str(recovery.path),
+        "current": write_text(recovery.current, ".mc"),
+        "start": write_text(recovery.start, ".mc") if has_run else None,
+    }
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with atomic_file(file) as stream:
+        stream.write(json.dumps(record).encode())
+
+
+def read_recovery(file: Path) -> Recovery:
+    try:
+        record = json.loads(file.read_bytes())
+        if record["version"] > RECOVERY_VERSION:
+            raise PatternError("it was written by a newer LifeLab")
+        current = read_text(record["current"])[0].pattern
+        start = read_text(record["start"])[0].pattern if record["start"] else current
+        return Recovery(current, start, str(record["title"]), Path(record["path"]) if record["path"] else None)
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        cause = error.cause if isinstance(error, PatternError) else "it is damaged"
+        raise PatternError(f"this recovery file cannot be read: {cause}", source=str(file)) from None
+
+
+def _quick_save_path() -> Path:
+    return user_folder() / "quicksave.mc"
+
+
+def quick_save(pattern: Pattern) -> None:
+    user_folder().mkdir(parents=True, exist_ok=True)
+    write_file(pattern, _quick_save_path())
+
+
+def quick_load() -> Pattern:
+    if not _quick_save_path().exists():
+        raise PatternError("there is no quick save yet; press S to make one")
+    return read_file(_quick_save_path())[0].pattern
+
+
+def file_stem(title: str) -> str:
+    """A title as a name that is safe on every system, without any extension of a pattern file."""
+    stem = re.sub(r"(\.[a-z]{2,5})(\.gz)?$", "", title)
+    return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", stem)[:60].strip(" .") or "pattern"
+
+
+def fresh_picture_path(folder: Path) -> Path:
+    """Made empty at once, so that nothing else takes the name."""
+    folder.mkdir(parents=True, exist_ok=True)
+    stem = f"LifeLab {datetime.now():%Y-%m-%d %H.%M.%S}"
+    for number in count(1):
+        path = folder / (f"{stem}.png" if number == 1 else f"{stem} ({number}).png")
+        try:
+            path.touch(exist_ok=False)
+        except FileExistsError:
+            continue
+        break
+    return path

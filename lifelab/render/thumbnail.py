@@ -1,0 +1,65 @@
+"""Small square pictures for lists and panels, as arrays of RGB."""
+
+from __future__ import annotations
+
+import colorsys
+
+import numpy as np
+
+from lifelab.core.arrays import Bytes, Ints
+from lifelab.core.geometry import Rect, Viewport
+from lifelab.core.grid import Grid
+from lifelab.core.quadtree import QuadTree
+from lifelab.render.palette import BACKGROUND, colour_table, paint
+from lifelab.render.themes import Theme, mixed, rgb
+
+_LEAST_CELLS_ACROSS = 7
+_LEAST_CELL_FOR_GAPS = 4
+
+
+def _layout(area: Rect, pixels: int) -> tuple[Viewport, int]:
+    side = max(area.width + 2, area.height + 2, _LEAST_CELLS_ACROSS)
+    return Viewport.covering(area, ((side - 1) // pixels).bit_length()), max(1, pixels // side)
+
+
+def _framed(indices: Bytes, size: int, pixels: int, colours: Bytes) -> Bytes:
+    cells = indices.repeat(size, axis=0).repeat(size, axis=1)[:pixels, :pixels]
+    if size >= _LEAST_CELL_FOR_GAPS:
+        cells[size - 1 :: size] = cells[:, size - 1 :: size] = BACKGROUND
+    image = np.full((pixels, pixels), BACKGROUND, np.uint8)
+    top, left = (pixels - cells.shape[0] + 1) // 2, (pixels - cells.shape[1] + 1) // 2
+    image[top : top + cells.shape[0], left : left + cells.shape[1]] = cells
+    return colours[image]
+
+
+def thumbnail(tree: QuadTree, pixels: int, theme: Theme, area: Rect | None = None) -> Bytes:
+    view, size = _layout(area or tree.bounds or Rect(0, 0, 1, 1), pixels)
+    return _framed(paint(tree.draw(view), view, theme, Grid()), size, pixels, colour_table(theme))
+
+
+def film(trees: list[QuadTree], pixels: int, theme: Theme) -> list[Bytes]:
+    """Thumbnails of several generations, all of the same area."""
+    area = None
+    for bounds in filter(None, (tree.bounds for tree in trees)):
+        area = bounds.union(area or bounds)
+    return [thumbnail(tree, pixels, theme, area) for tree in trees]
+
+
+def period_map(cells: Ints, pixels: int, theme: Theme) -> tuple[Bytes, dict[int, str]] | None:
+    """Rows of x, y and period as a picture with a colour for each period; None if it cannot be cell-exact."""
+    x, y = (cells[:, :2] - cells[:, :2].min(axis=0)).T
+    view, size = _layout(Rect(0, 0, int(x.max()) + 1, int(y.max()) + 1), pixels)
+    if view.shrink:
+        return None
+    periods, place = np.unique(cells[:, 2], return_inverse=True)
+    hues = (colorsys.hsv_to_rgb((0.06 + 0.382 * rank) % 1, 0.8, 0.92) for rank in range(len(periods)))
+    key = {
+        period: mixed(theme.background, theme.ink, 0.45)
+        if period == 1
+        else "#" + bytes(int(255 * part) for part in hue).hex()
+        for period, hue in zip(reversed(periods.tolist()), hues, strict=True)
+    }
+    indices = np.zeros((view.height, view.width), np.uint8)
+    indices[y, x] = place + 1
+    colours = np.array([rgb(theme.background), *(rgb(key[period]) for period in periods.tolist())], np.uint8)
+    return _framed(indices, size, pixels, colours), key

@@ -1,0 +1,58 @@
+"""The window's light and dark looks, and its icons."""
+
+from __future__ import annotations
+
+from string import Template
+
+import qtawesome
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+from lifelab.folders import RESOURCES
+from lifelab.render.themes import Theme, theme_named
+
+_LIGHT = {
+    "window": "#f3f3f8", "base": "#ffffff", "text": "#1c1b2e", "muted": "#62627a", "line": "#d6d6e3",
+    "hover": "#e6e6f1", "tint": "#dcdcfa", "accent": "#4f46e5", "error": "#c02626", "on_accent": "#ffffff",
+}  # fmt: skip
+_DARK = {
+    "window": "#1e1e2e", "base": "#2a2a3f", "text": "#e9e9f4", "muted": "#a3a3bd", "line": "#3a3a54",
+    "hover": "#30304a", "tint": "#3b3b78", "accent": "#9aa2ff", "error": "#ff8a8a", "on_accent": "#14142b",
+}  # fmt: skip
+_ROLES = {
+    "Window": "window", "Base": "base", "AlternateBase": "window", "Button": "base", "ToolTipBase": "base",
+    "WindowText": "text", "Text": "text", "ButtonText": "text", "ToolTipText": "text", "PlaceholderText": "muted",
+    "Highlight": "accent", "Accent": "accent", "Link": "accent", "HighlightedText": "on_accent", "Mid": "line",
+}  # fmt: skip
+
+
+class Appearance:
+    def __init__(self, choice: str) -> None:
+        is_system_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        self.is_dark = choice == "Dark" or (choice == "System" and is_system_dark)
+        self.colours = _DARK if self.is_dark else _LIGHT
+
+    def apply(self) -> None:
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        sheet = Template((RESOURCES / "style.qss").read_text("utf-8")).safe_substitute(self.colours)
+        if app.styleSheet() == sheet:
+            return
+        palette = QPalette(QColor(self.colours["base"]), QColor(self.colours["window"]))
+        for role, name in _ROLES.items():
+            palette.setColor(QPalette.ColorRole[role], QColor(self.colours[name]))
+            if name == "text":
+                palette.setColor(QPalette.ColorGroup.Disabled, QPalette.ColorRole[role], QColor("#8a8a9e"))
+        if not app.styleSheet():
+            app.setStyle("Fusion")
+        app.setPalette(palette)
+        app.setStyleSheet(sheet)
+
+    @property
+    def thumbnail_theme(self) -> Theme:
+        return theme_named("Classic", self.is_dark)
+
+    def icon(self, name: str, colour: str = "text") -> QIcon:
+        icon: QIcon = qtawesome.icon(f"mdi6.{name}", color=self.colours[colour], color_disabled="#8a8a9e")
+        return icon

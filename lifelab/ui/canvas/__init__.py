@@ -1,0 +1,1 @@
+"""The board on the screen: its picture, overlays and tools."""

@@ -1,0 +1,216 @@
+"""What is drawn over the cells. Lines are laid on device pixels, so they stay sharp on any screen."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPen
+
+from lifelab.core.geometry import Rect
+from lifelab.editor.frames import Frame, Layer
+from lifelab.editor.labels import Label
+from lifelab.editor.strokes import Cell, Symmetry
+from lifelab.render.themes import mixed
+
+# Grid lines come in between these cell sizes, in logical pixels.
+_GRID_FADE = (3, 12)
+_BOLD_EVERY = 10
+
+
+def _tinted(colour: str, opacity: float) -> QColor:
+    tint = QColor(colour)
+    tint.setAlphaF(opacity)
+    return tint
+
+
+class Overlays:
+    def __init__(self, painter: QPainter, frame: Frame, pixel_ratio: float) -> None:
+        self._painter, self._frame, self._ratio = painter, frame, pixel_ratio
+        self._camera, self._theme = frame.camera, frame.view.theme
+
+    def _logical(self, pixels: Rect) -> QRectF:
+        return QRectF(*(value / self._ratio for value in pixels))
+
+    def _box(self, area: Rect) -> QRectF:
+        return self._logical(self._camera.pixels_of(area).overlap(self._beyond_canvas) or Rect(-99, -99, 1, 1))
+
+    @property
+    def _beyond_canvas(self) -> Rect:
+        return Rect(0, 0, self._camera.width, self._camera.height).grown(40)
+
+    def grid(self) -> None:
+        camera = self._camera
+        strength = min(1.0, (camera.sample_size / self._ratio - _GRID_FADE[0]) / (_GRID_FADE[1] - _GRID_FADE[0]))
+        cells = camera.viewport.cells
+        area = self._frame.rule.grid.limits(cells).overlap(cells)
+        if strength <= 0 or camera.shrink or not area:
+            return
+        box = camera.pixels_of(area)
+        # Close to the background's own colour, the lines also part neighbouring live cells.
+        thin, bold = (
+            _tinted(mixed(self._theme.background, self._theme.ink, ink), 0.6 * strength) for ink in (0.15, 0.3)
+        )
+        self._painter.save()
+        self._painter.scale(1 / self._ratio, 1 / self._ratio)
+        for index, x in enumerate(range(box.x, box.right, camera.sample_size)):
+            self._painter.fillRect(x, box.y, 1, box.height, thin if (area.x + index) % _BOLD_EVERY else bold)
+        for index, y in enumerate(range(box.y, box.bottom, camera.sample_size)):
+            self._painter.fillRect(box.x, y, box.width, 1, thin if (area.y + index) % _BOLD_EVERY else bold)
+        self._painter.restore()
+
+    def edge(self) -> None:
+        """Solid where the board ends, dashed where it is joined to another edge."""
+        grid = self._frame.rule.grid
+        if grid.is_bounded:
+            style = Qt.PenStyle.SolidLine if grid.surface.value == "P" else Qt.PenStyle.DashLine
+            around = self._camera.viewport.cells.grown(50 << self._camera.shrink)
+            self._outline(self._box(grid.limits(around)), QPen(_tinted(self._theme.ink, 0.7), 2, style))
+
+    def _outline(self, box: QRectF, pen: QPen, fill: QColor | None = None) -> None:
+        self._painter.setPen(pen)
+        self._painter.setBrush(fill or Qt.BrushStyle.NoBrush)
+        self._painter.drawRect(box)
+
+    def layer(self, layer: Layer | None, colour: str, opacity: float) -> None:
+        if layer:
+            height, width = layer.samples.shape
+            image = QImage(layer.samples.data, width, height, width, QImage.Format.Format_Indexed8)
+            image.setColorTable([0, *[_tinted(colour, opacity).rgba()] * 255])
+            self._painter.drawImage(self._logical(self._camera.pixels_of(layer.view.cells)), image)
+
+    def ghost(self) -> None:
+        self.layer(self._frame.outcome, "#14b8a6", 0.38)
+        self.layer(self._frame.ghost, self._theme.accent, 0.65)
+        if self._frame.ghost and not self._frame.view.lifted:
+            self._outline(
+                self._box(self._frame.ghost.area),
+                QPen(_tinted(self._theme.accent, 0.7), 1, Qt.PenStyle.DotLine),
+            )
+
+    def sketch(self, cells: Iterable[Cell]) -> None:
+        for x, y in cells:
+            self._painter.fillRect(self._box(Rect(x, y, 1, 1)), _tinted(self._theme.accent, 0.65))
+
+    def selection(self, area: Rect | None) -> None:
+        if area:
+            area = area.shifted(*self._frame.view.cell) if self._frame.view.lifted else area
+            self._outline(self._box(area), QPen(QColor(self._theme.accent), 1.5), _tinted(self._theme.accent, 0.12))
+
+    def axes(self, symmetry: Symmetry) -> None:
+        if len(symmetry.moves) == 1:
+            return
+        half = self._camera.sample_size / 2
+        left, top = self._camera.pixel_of(symmetry.x // 2, symmetry.y // 2)
+        centre = QPointF(left + half * (1 + symmetry.x % 2), top + half * (1 + symmetry.y % 2)) / self._ratio
+        mirrors = {
+            (False, -1, 1): (0, 1),
+            (False, 1, -1): (1, 0),
+            (True, 1, 1): (1, 1),
+            (True, -1, -1): (1, -1),
+        }
+        self._painter.setPen(QPen(_tinted(self._theme.accent, 0.7), 1, Qt.PenStyle.DashLine))
+        self._painter.setBrush(Qt.BrushStyle.NoBrush)
+        self._painter.drawEllipse(centre, 6, 6)
+        for reach in (QPointF(*mirrors[move]) * 4000 for move in symmetry.moves if move in mirrors):
+            self._painter.drawLine(QLineF(centre - reach, centre + reach))
+
+    def highlights(self, areas: Iterable[Rect], current: Rect | None) -> None:
+        for area in areas:
+            width = 3 if area == current else 1.5
+            pen = QPen(QColor(self._theme.accent), width)
+            self._outline(self._box(area).adjusted(-4, -4, 4, 4), pen, _tinted(self._theme.accent, 0.2))
+
+    def labels(self, labels: Iterable[Label], elapsed: int) -> None:
+        """Ships' labels move on by the generations that have passed since they were laid out."""
+        painter = self._painter
+        settled, active = (
+            QPen(_tinted(self._theme.accent, 0.75), 1),
+            QPen(_tinted(self._theme.ink, 0.4), 1, Qt.PenStyle.DashLine),
+        )
+        for label in labels:
+            vx, vy = label.velocity
+            pixels = self._camera.pixels_of(label.area.shifted(round(vx * elapsed), round(vy * elapsed)))
+            box = self._logical(pixels.overlap(self._beyond_canvas) or Rect(-99, -99, 1, 1)).adjusted(-2, -2, 2, 2)
+            self._outline(box, active if label.is_active else settled)
+            if vx or vy:
+                self._arrow(box, math.atan2(vy, vx))
+            if label.name_at:
+                spot = self._logical(label.name_at.shifted(pixels.x, pixels.y))
+                self._plate(spot, 0.82, has_border=False)
+                painter.setPen(_tinted(self._theme.ink, 0.55 if label.is_active else 0.9))
+                painter.drawText(spot, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, label.title)
+
+    def _arrow(self, box: QRectF, angle: float) -> None:
+        def towards(direction: float, length: float) -> QPointF:
+            return QPointF(math.cos(direction), math.sin(direction)) * length
+
+        reach = min(
+            box.width() / 2 / max(abs(math.cos(angle)), 1e-6),
+            box.height() / 2 / max(abs(math.sin(angle)), 1e-6),
+        )
+        tail, tip = box.center() + towards(angle, reach), box.center() + towards(angle, reach + 14)
+        self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._painter.setPen(QPen(QColor(self._theme.accent), 1.6))
+        self._painter.drawLines(
+            [QLineF(tail, tip), *(QLineF(tip, tip - towards(angle + turn, 6)) for turn in (-0.5, 0.5))]
+        )
+        self._painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+
+    def _plate(self, box: QRectF, opacity: float, has_border: bool = True) -> None:
+        self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._painter.setPen(_tinted(self._theme.ink, 0.25) if has_border else Qt.PenStyle.NoPen)
+        self._painter.setBrush(_tinted(self._theme.background, opacity))
+        self._painter.drawRoundedRect(box, 4, 4)
+        self._painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+
+    def caption(self, text: str, beside: Rect | None) -> None:
+        """On a plate under that area, or in the middle of the canvas."""
+        canvas = self._logical(Rect(0, 0, self._camera.width, self._camera.height)).adjusted(6, 6, -6, -6)
+        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+        room = QRect(0, 0, int(min(canvas.width() - 16, 380)), 1000)
+        plate = QRectF(self._painter.fontMetrics().boundingRect(room, flags, text)).adjusted(-8, -4, 8, 4)
+        plate.moveCenter(canvas.center())
+        if beside:
+            box = self._box(beside)
+            fits_below = box.bottom() + 10 + plate.height() < canvas.bottom()
+            plate.moveTop(box.bottom() + 10 if fits_below else max(canvas.top(), box.top() - 10 - plate.height()))
+            plate.moveLeft(
+                max(canvas.left(), min(box.center().x() - plate.width() / 2, canvas.right() - plate.width()))
+            )
+        self._plate(plate, 0.94)
+        self._painter.setPen(_tinted(self._theme.ink, 0.9))
+        self._painter.drawText(plate.adjusted(7, 3, -7, -3), flags, text)
+
+    def legend(self) -> None:
+        entries = self._theme.legend(self._frame.view.trails)
+        metrics = self._painter.fontMetrics()
+        swatches = [12 if len(colours) == 1 else 36 for _, colours in entries]
+        widths = [
+            swatch + 16 + metrics.horizontalAdvance(text) for swatch, (text, _) in zip(swatches, entries, strict=True)
+        ]
+        line, room = metrics.height() + 6, self._camera.width / self._ratio - 24
+        places, x, rows = [], 0, 1
+        for width in widths:
+            if x and x + width > room:
+                x, rows = 0, rows + 1
+            places.append((x, rows - 1))
+            x += width
+        top = self._camera.height / self._ratio - 8 - rows * line
+        self._plate(
+            QRectF(8, top, max(x + width for (x, _), width in zip(places, widths, strict=True)) + 4, rows * line),
+            0.88,
+        )
+        for (text, colours), swatch, (x, row) in zip(entries, swatches, places, strict=True):
+            box = QRectF(16 + x, top + row * line + (line - 12) / 2, swatch, 12)
+            gradient = QLinearGradient(box.topLeft(), box.topRight())
+            gradient.setStops(
+                [(index / max(1, len(colours) - 1), QColor(colour)) for index, colour in enumerate(colours)]
+            )
+            self._painter.fillRect(box, gradient)
+            self._outline(box, QPen(_tinted(self._theme.ink, 0.35), 1))
+            self._painter.setPen(_tinted(self._theme.ink, 0.8))
+            self._painter.drawText(
+                QRectF(box.right() + 5, top + row * line, 400, line), Qt.AlignmentFlag.AlignVCenter, text
+            )

@@ -1,0 +1,144 @@
+"""What the left button does. A new tool is a class here, a row of `TOOLS`, and an action."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+
+from lifelab.core.geometry import Rect
+from lifelab.editor import edits
+from lifelab.editor.strokes import Cell, line
+from lifelab.ui.board import Board
+
+if TYPE_CHECKING:
+    from lifelab.ui.canvas.canvas import Canvas
+
+# Longer than any screen; a stroke that the camera has run away from starts afresh.
+_LONGEST_LINE = 10_000
+
+
+@dataclass(frozen=True)
+class Pointer:
+    pixel: tuple[int, int]
+    cell: Cell
+    has_shift: bool = False
+
+
+class Tool:
+    """One is made for each gesture, at the press."""
+
+    cursor = Qt.CursorShape.CrossCursor
+    hint = ""
+
+    def __init__(self, canvas: Canvas, board: Board, start: Pointer) -> None:
+        self.canvas, self.board, self.start = canvas, board, start
+        # Cells to show over the board until the release.
+        self.sketch: set[Cell] = set()
+        self.press()
+
+    def press(self) -> None:
+        pass
+
+    def move(self, pointer: Pointer) -> None:
+        pass
+
+    def release(self, pointer: Pointer) -> None:
+        pass
+
+    def abandon(self) -> None:
+        pass
+
+
+class DrawTool(Tool):
+    hint = "Click or drag to draw · hold 1 to only draw, 2 to erase"
+
+    def press(self) -> None:
+        self._last = self.start.cell
+        self._done: set[Cell] = set()
+        self._can_draw = self.board.camera.shrink == 0
+        if not self._can_draw:
+            self.canvas.remarked.emit("Zoom in to draw: here each pixel holds many cells")
+        self.move(self.start)
+
+    def move(self, pointer: Pointer) -> None:
+        start = self.start.cell if self.start.has_shift else self._last
+        if not self._can_draw or self.board.camera.shrink:
+            return
+        is_near = max(Rect.spanning(start, pointer.cell)[2:]) < _LONGEST_LINE
+        cells = self.board.symmetry.images(line(start if is_near else pointer.cell, pointer.cell))
+        self._last = pointer.cell
+        if self.start.has_shift:
+            self.sketch = cells
+        else:
+            self._apply(cells)
+
+    def release(self, pointer: Pointer) -> None:
+        self.move(pointer)
+        self._apply(self.sketch)
+
+    def _apply(self, cells: set[Cell]) -> None:
+        if fresh := cells - self._done:
+            self._done |= fresh
+            self.board.stroke(fresh, self.canvas.stroke_mode, self)
+
+
+class SelectTool(Tool):
+    hint = "Drag to select · drag a selection to move it"
+
+    def press(self) -> None:
+        area = self.board.selection
+        self._lifted = area if area and area.contains(*self.start.cell) else None
+        self._has_moved = False
+
+    def _offset(self, pointer: Pointer) -> Cell:
+        return pointer.cell[0] - self.start.cell[0], pointer.cell[1] - self.start.cell[1]
+
+    def move(self, pointer: Pointer) -> None:
+        self._has_moved |= (
+            pointer.cell != self.start.cell or max(Rect.spanning(pointer.pixel, self.start.pixel)[2:]) > 4
+        )
+        if self._lifted:
+            self.board.show(lifted=self._lifted, cell=self._offset(pointer))
+        elif self._has_moved:
+            area, extra = Rect.spanning(self.start.cell, pointer.cell), (1 << self.board.camera.shrink) - 1
+            area = Rect(area.x, area.y, area.width + extra, area.height + extra)
+            self.board.select(self.board.rule.grid.limits(area).overlap(area))
+
+    def release(self, pointer: Pointer) -> None:
+        self.move(pointer)
+        self.abandon()
+        if self._lifted and any(offset := self._offset(pointer)):
+            self.board.rearrange("Move", edits.move(self._lifted, *offset), self._lifted.shifted(*offset))
+        elif not self._lifted and not self._has_moved:
+            self.board.select(None)
+
+    def abandon(self) -> None:
+        if self._lifted:
+            self.board.show(lifted=None)
+
+
+class PanTool(Tool):
+    cursor = Qt.CursorShape.OpenHandCursor
+    hint = "Drag to move the view · the wheel zooms"
+
+    def press(self) -> None:
+        self._last = self.start.pixel
+
+    def move(self, pointer: Pointer) -> None:
+        (x, y), self._last = self._last, pointer.pixel
+        if (x, y) != pointer.pixel:
+            self.board.look(self.board.camera.panned(x - pointer.pixel[0], y - pointer.pixel[1]))
+
+
+class PlaceTool(Tool):
+    """In force while a ghost is in hand."""
+
+    hint = "Click to place · X Y < > turn · , . phase · Esc cancels"
+
+    def release(self, pointer: Pointer) -> None:
+        self.canvas.placed.emit(pointer)
+
+
+TOOLS: dict[str, type[Tool]] = {"draw": DrawTool, "select": SelectTool, "pan": PanTool}

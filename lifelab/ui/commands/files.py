@@ -1,0 +1,247 @@
+"""Every way in and out of the window: files, the clipboard, drops, the quick save and pictures."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QApplication
+
+from lifelab.analysis.names import KnownPattern
+from lifelab.catalogue import library
+from lifelab.catalogue.sources import read_source
+from lifelab.core.pattern import Pattern
+from lifelab.core.progress import Progress
+from lifelab.core.rule import Rule
+from lifelab.editor import keeping
+from lifelab.editor.document import Document
+from lifelab.folders import pictures_folder
+from lifelab.formats.reader import Found, read_file, read_pasted
+from lifelab.formats.writer import write_file
+from lifelab.render.picture import PictureStyle, picture_from, write_png
+from lifelab.ui.board import Board
+from lifelab.ui.dialogs.choose import choose_pattern
+from lifelab.ui.dialogs.paths import ask_open_paths, ask_pattern_path, ask_picture_path
+from lifelab.ui.dialogs.picture import PictureDialog
+
+if TYPE_CHECKING:
+    from lifelab.ui.window import MainWindow
+
+# Files of other kinds, such as a script or a forum post, hold more than Save would write back.
+_REWRITABLE = (".rle", ".mc", ".cells", ".rle.gz", ".mc.gz", ".cells.gz")
+_SCENE_MARGIN = 40
+
+
+class Files:
+    def __init__(self, window: MainWindow) -> None:
+        self._window = window
+        self.worker = window.new_worker()
+
+    def open(self) -> None:
+        for path in ask_open_paths(self._window, self._window.settings.folder):
+            self.open_source(path)
+
+    def open_source(self, source: str | Path) -> None:
+        """A file; or, given as a string, anything that the command line takes."""
+        window = self._window
+        if source == "-" and (sys.stdin is None or sys.stdin.isatty()):
+            window.notices.fault("There is nothing on standard input.")
+            return
+
+        def load(progress: Progress) -> tuple[list[Found], Path | None]:
+            found = read_source(source, progress)
+            return _all_measured(found), Path(source).absolute() if source != "-" and Path(source).is_file() else None
+
+        def opened(result: tuple[list[Found], Path | None]) -> None:
+            found, path = result
+            if not (chosen := self._choose(found, path.name if path else str(source))):
+                return
+            is_whole = len(found) == 1 and not chosen.warnings and not chosen.is_reduced
+            own = path if path and is_whole and path.name.lower().endswith(_REWRITABLE) else None
+            window.tabs.open(
+                Document(chosen.pattern, options=window.engine_options),
+                own,
+                path.name if path else "Untitled",
+            )
+            if path:
+                window.settings.note_recent(path)
+                window.save_settings()
+
+        window.notices.watch(f"Opening {Path(source).name}…", self.worker.submit(load, opened))
+
+    def open_known(self, known: KnownPattern, plays: bool = False) -> None:
+        """A library pattern in a tab of its own."""
+
+        def opened(pattern: Pattern) -> None:
+            board = self._window.tabs.open(
+                Document(pattern, options=self._window.engine_options), margin=_SCENE_MARGIN * plays
+            )
+            if plays:
+                board.simulation.send(lambda session: session.play(True))
+
+        self.worker.submit(lambda _: _measured(library.pattern_of(known)), opened)
+
+    def _choose(self, found: list[Found], source: str) -> Found | None:
+        self._window.notices.dismiss_faults()
+        chosen = found[0] if len(found) == 1 else choose_pattern(self._window, found, source)
+        for warning in chosen.warnings if chosen else ():
+            self._window.notices.ask(f"{source}: {warning}.", {})
+        return chosen
+
+    def paste(self) -> None:
+        self.take_data(QApplication.clipboard().mimeData(), "The clipboard", opens_files=False)
+
+    def take_data(self, data: QMimeData | None, source: str, opens_files: bool) -> None:
+        """Text arrives as a ghost. Files open in tabs, or arrive as a ghost too."""
+        urls, text = (data.urls(), data.text()) if data else ([], "")
+        paths = [Path(url.toLocalFile()) for url in urls if url.isLocalFile()]
+        if paths and opens_files:
+            for path in paths:
+                self.open_source(path)
+            return
+
+        def load(progress: Progress) -> list[Found]:
+            return _all_measured(read_file(paths[0], progress) if paths else read_pasted(text, source, progress))
+
+        def loaded(found: list[Found]) -> None:
+            if (chosen := self._choose(found, source)) and chosen.pattern.population:
+                self._window.placing.take(chosen.pattern, chosen.pattern, self._adopt_rule(chosen.pattern.rule))
+
+        self._window.notices.watch("Reading…", self.worker.submit(load, loaded))
+
+    def _adopt_rule(self, rule: Rule) -> Rule | None:
+        """An empty board takes on the rule of what is pasted into it."""
+        window, board = self._window, self._window.board
+        wanted = rule if rule.grid.is_bounded else rule.on(board.rule.grid)
+        is_plain = rule.is_life and not rule.grid.is_bounded
+        if wanted != board.rule and not is_plain and board.frame and not board.frame.population:
+            window.editing.set_rule(wanted)
+            window.notices.tell(f"The board now runs the pattern's rule, {wanted}.")
+            return wanted
+        return None
+
+    def save(self, board: Board, asks: bool = False, then: Callable[[], object] | None = None) -> None:
+        """`then` is called once all of it is safely on disk."""
+        path = board.path if board.path and not asks else self._ask_path(board, "Save")
+        if not path:
+            return
+
+        def saved(version: object, losses: list[str]) -> None:
+            if losses:
+                return
+            board.path, board.label = path, path.name
+            board.simulation.send(lambda session: session.document.mark_saved(version))
+            if then:
+                then()
+
+        self._write(board, path, saved)
+
+    def export_pattern(self) -> None:
+        board = self._window.board
+        if path := self._ask_path(board, "Export Pattern"):
+            self._write(board, path, lambda _version, _losses: None)
+
+    def _ask_path(self, board: Board, title: str) -> Path | None:
+        is_huge = bool(board.frame and board.frame.population > 5_000_000)
+        return ask_pattern_path(
+            self._window, title, board.path or self._suggestion(board, ".mc" if is_huge else ".rle")
+        )
+
+    def _suggestion(self, board: Board, extension: str) -> Path:
+        return Path(self._window.settings.folder or Path.home(), keeping.file_stem(board.title) + extension)
+
+    def _write(self, board: Board, path: Path, done: Callable[[object, list[str]], None]) -> None:
+        window = self._window
+
+        def write(state: tuple[Pattern, object]) -> None:
+            def written(losses: list[str]) -> None:
+                window.settings.note_recent(path)
+                window.notices.dismiss_faults()
+                if losses:
+                    window.notices.ask(f"Wrote {path.name}, but {'; and '.join(losses)}. RLE holds everything.", {})
+                else:
+                    window.notices.tell(f"Saved {path}")
+                done(state[1], losses)
+
+            job = self.worker.submit(lambda progress: write_file(state[0], path, progress), written, must_finish=True)
+            window.notices.watch(f"Saving {path.name}…", job)
+
+        board.simulation.ask(lambda document: (document.pattern, document.version), write)
+
+    def quick_save(self) -> None:
+        def write(pattern: Pattern) -> None:
+            told = f"Quick-saved generation {pattern.generation:,}. L brings it back."
+            self.worker.submit(
+                lambda _: keeping.quick_save(pattern),
+                lambda _: self._window.notices.tell(told),
+                must_finish=True,
+            )
+
+        self._window.board.simulation.ask(lambda document: document.pattern, write)
+
+    def quick_load(self) -> None:
+        window, board = self._window, self._window.board
+
+        def restore(pattern: Pattern) -> None:
+            board.edit("Quick load", lambda _: pattern, restarts=True)
+            if pattern.bounds and not pattern.bounds.overlap(board.camera.viewport.cells):
+                window.viewing.fit(board)
+            window.notices.tell(f"Loaded the quick save, generation {pattern.generation:,}.")
+
+        # Going by way of the simulation keeps it behind a quick save that is still on its way.
+        board.simulation.ask(
+            lambda _: None, lambda _: self.worker.submit(lambda _: _measured(keeping.quick_load()), restore)
+        )
+
+    def picture_of_frame(self) -> None:
+        frame = self._window.board.frame
+        if not frame:
+            return
+        style = PictureStyle(grid=None if self._window.settings.grid else False, theme=frame.view.theme)
+
+        def write(_progress: Progress) -> Path:
+            path = keeping.fresh_picture_path(pictures_folder())
+            write_png(picture_from(frame.image, frame.camera.sample_size, style), path, frame.pattern)
+            return path
+
+        self.worker.submit(
+            write, lambda path: self._window.notices.tell(f"Saved a picture as {path}"), must_finish=True
+        )
+
+    def export_picture(self) -> None:
+        window, board = self._window, self._window.board
+
+        def ask(pattern: Pattern) -> None:
+            assert board.frame
+            dialog = PictureDialog(window, pattern, board.frame, board.selection)
+            dialog.accepted.connect(lambda: write(dialog, pattern))
+            dialog.open()
+
+        def write(dialog: PictureDialog, pattern: Pattern) -> None:
+            draw = dialog.drawing()
+            if path := ask_picture_path(window, self._suggestion(board, ".png")):
+                window.settings.folder = str(path.parent)
+                job = self.worker.submit(
+                    lambda _: write_png(draw(), path, pattern),
+                    lambda _: window.notices.tell(f"Saved {path}"),
+                    must_finish=True,
+                )
+                window.notices.watch(f"Saving {path.name}…", job)
+
+        board.simulation.send(lambda session: session.play(False))
+        board.simulation.ask(lambda document: _measured(document.pattern), ask)
+
+
+def _measured(pattern: Pattern) -> Pattern:
+    """Population and bounds are kept once known, so a worker that asks spares the GUI thread the work."""
+    _ = pattern.population, pattern.bounds
+    return pattern
+
+
+def _all_measured(found: list[Found]) -> list[Found]:
+    for each in found:
+        _measured(each.pattern)
+    return found

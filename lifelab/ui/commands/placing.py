@@ -1,0 +1,159 @@
+"""The ghost: taking a pattern in hand, turning it, previewing its effect and placing it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+from lifelab.core.errors import PatternError
+from lifelab.core.pattern import Pattern
+from lifelab.core.rule import Rule
+from lifelab.editor import edits
+from lifelab.editor.ghost import Ghost, Pose
+from lifelab.editor.preview import Outcome, Previewer
+from lifelab.editor.settings import MAX_PREVIEW_GENERATIONS
+from lifelab.ui.canvas.tools import Pointer
+from lifelab.ui.faults import explain
+
+if TYPE_CHECKING:
+    from lifelab.ui.window import MainWindow
+
+
+class Placing(QObject):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window, self._canvas = window, window.canvas
+        self.mode = "or"
+        self.outcome: Outcome | None = None
+        # Each pattern comes back in hand the way that it was last turned.
+        self._poses: dict[object, Pose] = {}
+        self._key: object = None
+        self._worker, self._previewer = window.new_worker(), Previewer()
+        self._previewed: object = None
+        self._fetcher = window.new_worker()
+        self._canvas.pointer_moved.connect(self._follow_pointer)
+        self._canvas.placed.connect(self.place)
+        window.framed.connect(self.update_preview)
+
+    @property
+    def ghost(self) -> Ghost | None:
+        return self._window.board.view.ghost
+
+    def take(self, pattern: Pattern, key: object, rule: Rule | None = None) -> None:
+        """`rule` is the one that the board is about to have, if it is changing."""
+        window, board = self._window, self._window.board
+        window.show_board()
+        self._key = key
+        pointer = self._canvas.pointer
+        rule = rule or board.rule
+        ghost = Ghost.of(pattern, rule, self._poses.get(key, Pose()))
+        board.show(ghost=ghost, cell=pointer.cell if pointer else board.camera.centre_cell, outcome=None)
+        if pattern.rule.table != rule.table:
+            window.notices.tell(
+                f"This pattern is meant for the rule {pattern.rule.notation}; the board runs {rule.notation}."
+            )
+
+    def fetch(self, load: Callable[[], Pattern], key: object) -> None:
+        """Take in hand a pattern that has to be read first."""
+        self._fetcher.replace(lambda _: load(), lambda pattern: self.take(pattern, key))
+
+    def when_in_hand(self, action: Callable[[], object]) -> None:
+        if self._fetcher.is_idle:
+            action()
+        else:
+            self._fetcher.submit(lambda _: None, lambda _: action())
+
+    def drop(self) -> None:
+        self._fetcher.cancel()
+        self._window.board.show(ghost=None, outcome=None)
+        self.update_preview()
+
+    def turn(self, how: str) -> None:
+        if self.ghost:
+            ghost = self.ghost.turned(how)
+            self._poses[self._key] = ghost.pose
+            self._window.board.show(ghost=ghost)
+
+    def step_phase(self, generations: int) -> None:
+        if self.ghost:
+            self._window.board.show(ghost=self.ghost.stepped(generations))
+
+    def nudge(self, dx: int, dy: int) -> None:
+        board = self._window.board
+        board.show(cell=(board.view.cell[0] + dx, board.view.cell[1] + dy))
+
+    def cycle_mode(self) -> None:
+        modes = list(edits.PASTE_MODES)
+        self.mode = modes[(modes.index(self.mode) + 1) % len(modes)]
+        self._window.notices.tell(f"Paste mode {self.mode}: {edits.PASTE_MODES[self.mode]}.")
+        self.update_preview()
+
+    def scale_preview(self, factor: float) -> None:
+        settings = self._window.settings
+        settings.preview_generations = max(
+            1, min(round(settings.preview_generations * factor), MAX_PREVIEW_GENERATIONS)
+        )
+        self._window.notices.tell(f"The outcome preview looks {settings.preview_generations:,} generations on.")
+        self.update_preview()
+
+    def place(self, pointer: Pointer | None = None) -> None:
+        """Where the ghost is shown."""
+        board, ghost, mode = self._window.board, self.ghost, self.mode
+        if not ghost:
+            return
+        cell = board.view.cell
+
+        def change(pattern: Pattern) -> Pattern:
+            try:
+                return edits.paste(ghost.at(cell), mode)(pattern)
+            except PatternError as error:
+                raise PatternError(f"the pattern cannot go there: {error.cause}") from None
+
+        board.edit(f"Place {ghost.name}", change)
+        if not (pointer and pointer.has_shift):
+            self.drop()
+
+    def _follow_pointer(self) -> None:
+        if self.ghost and self._canvas.pointer:
+            self._window.board.show(cell=self._canvas.pointer.cell)
+            self.update_preview()
+
+    def update_preview(self) -> None:
+        board, settings, ghost = self._window.board, self._window.settings, self.ghost
+        frame = board.frame
+        if not (ghost and frame and settings.preview and frame.population):
+            if self._previewed:
+                self._worker.cancel()
+                self._previewed = None
+                self._show(None)
+            return
+        pattern, cell, mode, generations = (
+            frame.pattern,
+            board.view.cell,
+            self.mode,
+            settings.preview_generations,
+        )
+        aim = (board, ghost, cell, mode, generations)
+        key = (aim, frame.revision, pattern.generation)
+        # When only the board has moved on, the preview under way is left to finish.
+        if key == self._previewed or (
+            not self._worker.is_idle
+            and frame.is_playing
+            and isinstance(self._previewed, tuple)
+            and self._previewed[0] == aim
+        ):
+            return
+        self._previewed = key
+        self._worker.cancel()
+        self._worker.submit(
+            lambda progress: self._previewer.outcome(pattern, ghost, cell, mode, generations, progress),
+            self._show,
+            lambda error: self._show(None, explain(error)),
+        )
+
+    def _show(self, outcome: Outcome | None, remark: str = "") -> None:
+        self.outcome = outcome
+        self._canvas.marks.outcome = outcome.sentence if outcome else remark
+        self._window.board.show(outcome=outcome.board if outcome else None)

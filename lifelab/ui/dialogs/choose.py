@@ -1,0 +1,46 @@
+"""Choosing one of the several patterns that a text holds."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QListWidget
+
+from lifelab.core.arrays import Bytes
+from lifelab.formats.reader import Found
+from lifelab.render.thumbnail import thumbnail
+from lifelab.ui.dialogs.forms import Form
+from lifelab.ui.widgets import described, label, pixmap_of
+
+if TYPE_CHECKING:
+    from lifelab.ui.window import MainWindow
+
+_THUMBNAIL = 48
+
+
+def choose_pattern(window: MainWindow, found: list[Found], source: str) -> Found | None:
+    form = Form(window, "Choose a Pattern", "Choose")
+    choices = described(QListWidget(), "Patterns")
+    choices.setIconSize(QSize(_THUMBNAIL, _THUMBNAIL))
+    for number, each in enumerate(found, 1):
+        pattern = each.pattern
+        choices.addItem(
+            f"{pattern.name or f'Pattern {number}'}\nline {each.line}, {pattern.population:,} cells, {pattern.rule}"
+        )
+    choices.setCurrentRow(0)
+    choices.itemDoubleClicked.connect(form.accept)
+    form.rows.addRow(label(f"{source} holds {len(found)} patterns.", wraps=True))
+    form.rows.addRow(choices)
+    ratio, theme = window.devicePixelRatioF(), window.appearance.thumbnail_theme
+
+    def show(images: list[Bytes]) -> None:
+        for index, image in enumerate(images):
+            choices.item(index).setIcon(pixmap_of(image, ratio))
+
+    job = window.artist.submit(
+        lambda _: [thumbnail(each.pattern.tree, round(_THUMBNAIL * ratio), theme) for each in found], show
+    )
+    is_chosen = form.ask()
+    job.cancel()
+    return found[choices.currentRow()] if is_chosen else None

@@ -1,0 +1,150 @@
+"""Small dialogs that ask for a few values."""
+
+from __future__ import annotations
+
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QRadioButton,
+    QSpinBox,
+    QWidget,
+)
+
+from lifelab.core.errors import PatternError
+from lifelab.core.geometry import Rect
+from lifelab.core.grid import MAX_SIDE, Grid, Surface
+from lifelab.core.numbers import parse_count, short_number
+from lifelab.editor.document import Description
+from lifelab.editor.settings import MAX_PREVIEW_GENERATIONS, Settings
+from lifelab.ui.faults import sentence
+from lifelab.ui.widgets import STRETCH, column, described, label, row
+
+_Buttons = QDialogButtonBox.StandardButton
+
+
+class Form(QDialog):
+    def __init__(self, parent: QWidget, title: str, verb: str = "OK") -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(380)
+        self.rows = QFormLayout()
+        buttons = QDialogButtonBox(_Buttons.Ok | _Buttons.Cancel)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.ok = buttons.button(_Buttons.Ok)
+        self.ok.setText(verb)
+        self.body = column(self.rows, buttons, margin=14, spacing=12)
+        self.setLayout(self.body)
+
+    def add(self, name: str, field: QWidget | QLayout) -> None:
+        if isinstance(field, QWidget) and name and not field.accessibleName():
+            described(field, name.replace("&", ""))
+        self.rows.addRow(name, field)
+
+    def ask(self) -> bool:
+        """The fields can be read until control returns to the event loop."""
+        is_accepted = self.exec() == QDialog.DialogCode.Accepted
+        self.deleteLater()
+        return is_accepted
+
+
+def spin_box(value: int, least: int, most: int, suffix: str = "") -> QSpinBox:
+    box = QSpinBox()
+    box.setRange(least, most)
+    box.setValue(value)
+    box.setSuffix(suffix)
+    return box
+
+
+def ask_generation(parent: QWidget, current: int, first: int) -> int | None:
+    form = Form(parent, "Go to Generation", "Go")
+    field, meaning = QLineEdit(), label(role="muted", wraps=True)
+    field.setPlaceholderText("1103, 1e6, 2^30, +100 or -100")
+    form.add("&Generation", field)
+    form.add("", meaning)
+
+    def target() -> int:
+        text = field.text().strip()
+        sign = {"+": 1, "-": -1}.get(text[:1])
+        generation = current + sign * parse_count(text[1:]) if sign else parse_count(text)
+        if generation < first:
+            raise PatternError(f"this document begins at generation {short_number(first)}")
+        return generation
+
+    def check() -> None:
+        try:
+            meaning.setText(f"From {short_number(current)} to {short_number(target())}.")
+            form.ok.setEnabled(True)
+        except PatternError as error:
+            meaning.setText(sentence(error.cause) if field.text() else f"Now at {short_number(current)}.")
+            form.ok.setEnabled(False)
+
+    field.textChanged.connect(check)
+    check()
+    return target() if form.ask() else None
+
+
+def ask_description(parent: QWidget, description: Description) -> Description | None:
+    form = Form(parent, "Name and Comments")
+    name, author, comments = QLineEdit(description.name), QLineEdit(description.author), QPlainTextEdit()
+    comments.setPlainText("\n".join(description.comments))
+    comments.setTabChangesFocus(True)
+    comments.setMinimumWidth(440)
+    for title, field in (("&Name", name), ("&Author", author), ("&Comments", comments)):
+        form.add(title, field)
+    if not form.ask():
+        return None
+    return Description(name.text().strip(), author.text().strip(), tuple(comments.toPlainText().rstrip().splitlines()))
+
+
+def ask_board_size(parent: QWidget, grid: Grid, in_view: Rect) -> tuple[Grid, Rect | None] | None:
+    """The grid, and the area that is to become the board if it was fitted to the window."""
+    form = Form(parent, "Board Size")
+    unbounded, sized = QRadioButton("&Unbounded"), QRadioButton("&Size")
+    fitted = QRadioButton(f"&Fit to the window ({short_number(in_view.width)} × {short_number(in_view.height)})")
+    fitted.setEnabled(max(in_view[2:]) <= MAX_SIDE)
+    width, height = (
+        described(spin_box(size or 100, 1, MAX_SIDE), name)
+        for size, name in ((grid.width, "Width"), (grid.height, "Height"))
+    )
+    wraps = QCheckBox("&Wrap edges")
+    wraps.setChecked(grid.surface is not Surface.PLANE)
+    unbounded.toggled.connect(wraps.setDisabled)
+    for box in (width, height):
+        box.valueChanged.connect(lambda: sized.setChecked(True))
+    form.rows.addRow(column(unbounded, fitted, row(sized, width, label("×"), height, STRETCH), wraps, spacing=10))
+    (sized if grid.is_bounded else unbounded).setChecked(True)
+    if not form.ask():
+        return None
+    if unbounded.isChecked():
+        return Grid(), None
+    surface = Surface.TORUS if wraps.isChecked() else Surface.PLANE
+    return (
+        (Grid(surface, *in_view[2:]), in_view)
+        if fitted.isChecked()
+        else (Grid(surface, width.value(), height.value()), None)
+    )
+
+
+def edit_preferences(parent: QWidget, settings: Settings) -> bool:
+    form = Form(parent, "Preferences")
+    boxes = {
+        "soup_percent": ("&Random soup", spin_box(settings.soup_percent, 1, 100, " % alive")),
+        "preview_generations": (
+            "&Outcome preview",
+            spin_box(settings.preview_generations, 1, MAX_PREVIEW_GENERATIONS, " generations on"),
+        ),
+        "memory_megabytes": ("&HashLife memory", spin_box(settings.memory_megabytes, 16, 1_000_000, " MB")),
+    }
+    for title, box in boxes.values():
+        form.add(title, box)
+    if not form.ask():
+        return False
+    for name, (_, box) in boxes.items():
+        setattr(settings, name, box.value())
+    return True

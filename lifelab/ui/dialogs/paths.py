@@ -1,0 +1,47 @@
+"""Asking for file names."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from lifelab.formats.registry import FORMATS, WRITABLE
+from lifelab.formats.writer import PACKED
+
+
+def ask_open_paths(parent: QWidget, folder: str) -> list[Path]:
+    extensions = [*(extension for format in FORMATS for extension in format.extensions), ".txt", PACKED]
+    filters = f"Patterns ({' '.join(f'*{extension}' for extension in extensions)});;All files (*)"
+    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, "Open", folder or str(Path.home()), filters)[0]]
+
+
+def ask_pattern_path(parent: QWidget, title: str, suggestion: Path) -> Path | None:
+    filters = {
+        f"{format.name} (*{format.extensions[0]} *{format.extensions[0]}{PACKED})": format.extensions[0]
+        for format in WRITABLE
+    }
+    return _ask_save_path(parent, title, suggestion, filters)
+
+
+def ask_picture_path(parent: QWidget, suggestion: Path) -> Path | None:
+    path = _ask_save_path(parent, "Export Picture", suggestion, {"PNG picture (*.png)": ".png"})
+    return path if not path or path.suffix.lower() == ".png" else _confirmed(parent, path.with_name(f"{path.name}.png"))
+
+
+def _ask_save_path(parent: QWidget, title: str, suggestion: Path, filters: dict[str, str]) -> Path | None:
+    first = next((name for name, extension in filters.items() if extension in suggestion.suffixes), "")
+    name, chosen = QFileDialog.getSaveFileName(parent, title, str(suggestion), ";;".join(filters), first)
+    if not name:
+        return None
+    path = Path(name)
+    return (
+        path if path.suffix else _confirmed(parent, path.with_suffix(filters.get(chosen, next(iter(filters.values())))))
+    )
+
+
+def _confirmed(parent: QWidget, path: Path) -> Path | None:
+    """The dialog asked about replacing the name as typed, not the name with its extension added."""
+    question = "A file of that name already exists. Replace it?"
+    is_free = not path.exists() or QMessageBox.question(parent, path.name, question) == QMessageBox.StandardButton.Yes
+    return path if is_free else None

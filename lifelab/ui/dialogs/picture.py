@@ -1,0 +1,117 @@
+"""The options for exporting a picture, with a preview."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QComboBox
+
+from lifelab.core.arrays import Bytes
+from lifelab.core.errors import PatternError
+from lifelab.core.geometry import Rect
+from lifelab.core.pattern import Pattern
+from lifelab.editor.frames import Frame
+from lifelab.render.picture import PictureStyle, layout_of, picture_of
+from lifelab.render.themes import THEMES, theme_named
+from lifelab.ui.dialogs.forms import Form, spin_box
+from lifelab.ui.faults import sentence
+from lifelab.ui.widgets import STRETCH, column, described, label, pixmap_of, row
+from lifelab.ui.workers import Job
+
+if TYPE_CHECKING:
+    from lifelab.ui.window import MainWindow
+
+_PREVIEW = (400, 320)
+
+
+class PictureDialog(Form):
+    def __init__(self, window: MainWindow, pattern: Pattern, frame: Frame, selection: Rect | None) -> None:
+        super().__init__(window, "Export Picture", "Export…")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._window, self._pattern, self._frame = window, pattern, frame
+        self._job: Job | None = None
+        grid = pattern.rule.grid
+        areas = {
+            "The selection": selection,
+            "The pattern": pattern.bounds,
+            "The view": frame.camera.whole_cells,
+            "The board": grid.limits(Rect(0, 0, 1, 1)) if grid.is_finite else None,
+        }
+        self._areas = {name: area for name, area in areas.items() if area}
+        self.area, self.theme, self.grid = QComboBox(), QComboBox(), QCheckBox("&Grid lines")
+        self.area.addItems(list(self._areas))
+        self.theme.addItems([theme.name for theme in THEMES])
+        self.theme.setCurrentText(frame.view.theme.name)
+        self.grid.setChecked(window.settings.grid)
+        self.cell_size, self.margin = spin_box(0, 0, 200, " px"), spin_box(2, 0, 1000, " cells")
+        self.cell_size.setSpecialValueText("Automatic")
+        fields = {
+            "&Show": self.area,
+            "&Cell size": self.cell_size,
+            "&Margin": self.margin,
+            "&Theme": self.theme,
+            "": self.grid,
+        }
+        for name, field in fields.items():
+            self.add(name, field)
+        self.preview, self.remark = described(label(), "Preview"), label(role="muted", wraps=True)
+        self.preview.setFixedSize(*_PREVIEW)
+        self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.remark.setFixedWidth(230)
+        self.body.removeItem(self.rows)
+        self.rows.setParent(None)
+        self.body.insertLayout(0, row(column(self.rows, self.remark, STRETCH, spacing=12), self.preview, spacing=16))
+        for signal in (
+            self.area.currentIndexChanged,
+            self.theme.currentIndexChanged,
+            self.grid.toggled,
+            self.cell_size.valueChanged,
+            self.margin.valueChanged,
+        ):
+            signal.connect(self._update)
+        self.finished.connect(self._cancel_preview)
+        self._update()
+
+    def _style(self) -> PictureStyle:
+        theme = theme_named(self.theme.currentText(), self._window.appearance.is_dark)
+        grid = self.grid.isChecked() and (True if self.cell_size.value() else None)
+        return PictureStyle(self.cell_size.value() or None, self.margin.value(), grid, theme, self._frame.view.trails)
+
+    def drawing(self) -> Callable[[], Image.Image]:
+        """A function, for a worker to call, that draws the picture as it is now set up."""
+        pattern, style, area = self._pattern, self._style(), self._areas[self.area.currentText()]
+        ages = self._frame.ages if self._frame.generation == pattern.generation else None
+        return lambda: picture_of(pattern, style, area, ages)
+
+    def _cancel_preview(self) -> None:
+        if self._job:
+            self._job.cancel()
+
+    def _update(self) -> None:
+        self._cancel_preview()
+        try:
+            view, size = layout_of(self._pattern, self._style(), self._areas[self.area.currentText()])
+        except PatternError as error:
+            self.remark.setText(sentence(error.cause))
+            self.preview.clear()
+            self.ok.setEnabled(False)
+            return
+        scale = f"; each pixel is {1 << view.shrink:,} cells across" if view.shrink else ""
+        self.remark.setText(f"{view.width * size:,} × {view.height * size:,} pixels{scale}")
+        self.ok.setEnabled(True)
+        draw, ratio = self.drawing(), self.devicePixelRatioF()
+
+        def preview() -> Bytes:
+            image = draw()
+            image.thumbnail((4 * _PREVIEW[0], 4 * _PREVIEW[1]), Image.Resampling.NEAREST)
+            image = image.convert("RGB")
+            image.thumbnail((_PREVIEW[0] * ratio, _PREVIEW[1] * ratio), Image.Resampling.BOX)
+            return np.asarray(image)
+
+        self._job = self._window.artist.submit(
+            lambda _: preview(), lambda image: self.preview.setPixmap(pixmap_of(image, ratio))
+        )

@@ -1,0 +1,1 @@
+"""The docks and the other panels round the canvas."""

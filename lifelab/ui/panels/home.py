@@ -1,0 +1,107 @@
+"""The home screen, which Esc leads out to."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QSizePolicy, QToolButton, QWidget
+
+from lifelab.catalogue import library
+from lifelab.ui.panels.thumbnails import Thumbnails
+from lifelab.ui.widgets import STRETCH, column, described, label, menu_text, row
+
+if TYPE_CHECKING:
+    from lifelab.ui.window import MainWindow
+
+_SCENES = ("Gosper glider gun", "R-pentomino", "Space rake", "Max")
+_THUMBNAIL = 72
+_RECENT = 6
+_WIDTH = 720
+
+
+class Home(QScrollArea):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__()
+        self._window = window
+        self._thumbnails = Thumbnails(window, _THUMBNAIL)
+        self._thumbnails.drawn.connect(self._show_thumbnails)
+        self.cards: dict[str, QToolButton] = {}
+        self.setWidgetResizable(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+
+    def fill(self) -> None:
+        window, icon = self._window, partial(self._window.appearance.icon, colour="accent")
+        self.cards = {}
+        starts = [
+            self._card("Continue", f"Back to {window.board.title} (Esc)", window.show_board, icon("play")),
+            self._card("New", "An empty board (Ctrl+N)", window.tabs.new, icon("file-outline")),
+            self._card("Open…", "A pattern file (Ctrl+O)", window.files.open, icon("folder-open-outline")),
+            self._card(
+                "Learn the rules",
+                "The four rules in pictures (F1)",
+                partial(window.show_panel, "Help"),
+                icon("school-outline"),
+            ),
+        ]
+        scenes = [
+            self._card(
+                known.name,
+                known.note,
+                partial(window.files.open_known, known, plays=True),
+                QIcon(),
+                _THUMBNAIL,
+            )
+            for known in filter(None, map(library.named, _SCENES))
+        ]
+        recent = QGridLayout()
+        for index, path in enumerate(map(Path, window.settings.recent[:_RECENT])):
+            name = self.fontMetrics().elidedText(path.name, Qt.TextElideMode.ElideMiddle, _WIDTH // 3 - 70)
+            card = self._card(
+                name, str(path), partial(window.files.open_source, path), icon("file-document-outline"), 18
+            )
+            card.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            recent.addWidget(card, *divmod(index, 3))
+        for index in range(3):
+            recent.setColumnStretch(index, 1)
+        page, sheet = QWidget(), QWidget()
+        sheet.setFixedWidth(_WIDTH)
+        sheet.setLayout(
+            column(
+                label("LifeLab", "banner"),
+                label("Draw, run and identify patterns in Conway's Game of Life.", "muted"),
+                row(*starts, spacing=10),
+                label("Scenes", "title"),
+                row(*scenes, spacing=10),
+                label("Recent", "title"),
+                recent if window.settings.recent else label("Files that you open or save appear here.", "muted"),
+                spacing=12,
+            )
+        )
+        page.setLayout(column(STRETCH, row(STRETCH, sheet, STRETCH), STRETCH, margin=12))
+        if old := self.takeWidget():
+            old.deleteLater()
+        self.setWidget(page)
+        self._show_thumbnails()
+        self.cards["Continue"].setFocus()
+
+    def _card(self, text: str, tip: str, action: Callable[[], object], icon: QIcon, size: int = 32) -> QToolButton:
+        card = self.cards[text] = described(QToolButton(), text, tip)
+        card.setProperty("role", "card")
+        card.setText(menu_text(text))
+        card.setIcon(icon)
+        card.setIconSize(QSize(size, size))
+        card.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        card.clicked.connect(lambda: action())
+        return card
+
+    def _show_thumbnails(self) -> None:
+        for known in filter(None, map(library.named, _SCENES)):
+            pixmap = self._thumbnails.get(known, partial(lambda known: library.pattern_of(known).tree, known))
+            if pixmap:
+                self.cards[known.name].setIcon(pixmap)

@@ -1,0 +1,190 @@
+"""The list of the objects on the board or in the selection."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt
+from PySide6.QtWidgets import QListView, QToolButton, QWidget
+
+from lifelab.analysis.budget import Budget
+from lifelab.analysis.names import name_of
+from lifelab.analysis.objects import BoardObject, find_objects
+from lifelab.analysis.survey import Surveyor
+from lifelab.analysis.verdicts import motion_words
+from lifelab.core.geometry import Rect
+from lifelab.core.pattern import Pattern
+from lifelab.core.progress import Progress
+from lifelab.core.quadtree import QuadTree
+from lifelab.ui.panels.thumbnails import SUBTITLE, Index, ThumbnailDelegate, Thumbnails
+from lifelab.ui.widgets import ElidedLabel, column, described, plain_tip, row
+
+if TYPE_CHECKING:
+    from lifelab.ui.window import MainWindow
+
+_THUMBNAIL = 34
+_MAX_CELLS_PAUSED, _MAX_CELLS_RUNNING = 400_000, 20_000
+_MAX_HIGHLIGHTS = 3000
+
+
+@dataclass(frozen=True)
+class Kind:
+    """All the objects of one apgcode, or all the active regions, in reading order."""
+
+    apgcode: str | None
+    title: str
+    subtitle: str
+    example: BoardObject
+    areas: list[Rect]
+
+
+def _kinds_of(objects: list[BoardObject], pattern: Pattern) -> list[Kind]:
+    alike: dict[str | None, list[BoardObject]] = defaultdict(list)
+    for thing in objects:
+        alike[thing.apgcode].append(thing)
+    kinds = []
+    for apgcode, things in sorted(alike.items(), key=lambda item: (item[0] is not None, -len(item[1]), item[0])):
+        cycle, count = things[0].cycle, len(things)
+        if cycle:
+            title = f"{count:,} × {name_of(apgcode, pattern.rule) or apgcode}"
+            motion = (
+                ""
+                if things[0].kind == "still life"
+                else f", {motion_words(cycle.period, cycle.displacement).partition(', heading')[0]}"
+            )
+            subtitle = things[0].kind.capitalize() + motion
+        else:
+            title, subtitle = f"{count:,} active region{'s' if count > 1 else ''}", "Still changing"
+        areas = sorted((thing.reach for thing in things), key=lambda area: (area.y, area.x))
+        kinds.append(Kind(apgcode, title, subtitle, max(things[:200], key=lambda thing: len(thing.cells)), areas))
+    return kinds
+
+
+class _Model(QAbstractListModel):
+    def __init__(self, parent: QWidget, thumbnails: Thumbnails) -> None:
+        super().__init__(parent)
+        self.kinds: list[Kind] = []
+        self._thumbnails = thumbnails
+
+    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return 0 if parent.isValid() else len(self.kinds)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        kind = self.kinds[index.row()]
+        if role == Qt.ItemDataRole.DecorationRole:
+            cells = kind.example.cells
+            return self._thumbnails.get(kind.apgcode or cells[:50].tobytes(), lambda: QuadTree.from_cells(cells))
+        texts = {
+            Qt.ItemDataRole.DisplayRole: kind.title,
+            SUBTITLE: kind.subtitle,
+            Qt.ItemDataRole.ToolTipRole: plain_tip(
+                f"{(kind.apgcode or kind.title)[:60]}\nClick to highlight them; click again for the next."
+            ),
+        }
+        return texts.get(Qt.ItemDataRole(role)) if role in texts else None
+
+
+class ObjectList(QWidget):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__()
+        self._window = window
+        self._worker = window.new_worker()
+        self._surveyor: Surveyor | None = None
+        self._chosen: Kind | None = None
+        self._position = -1
+        self._summary = ""
+        thumbnails = Thumbnails(window, _THUMBNAIL)
+        self.model = _Model(self, thumbnails)
+        self.heading = ElidedLabel("strong")
+        self.list = QListView()
+        self.list.setAccessibleName("Objects")
+        self.list.setModel(self.model)
+        self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        ThumbnailDelegate(window, self.list, thumbnails)
+        self.list.clicked.connect(self._choose)
+        self.list.activated.connect(lambda index: self._choose(index) if self.list.hasFocus() else None)
+        self.previous, self.next = (self._stepper(*spec) for spec in (("Previous object", -1), ("Next object", 1)))
+        header = row(self.heading, self.previous, self.next, spacing=0)
+        header.setContentsMargins(10, 4, 6, 2)
+        self.setLayout(column(header, self.list, spacing=0))
+        self._mark()
+
+    @property
+    def is_idle(self) -> bool:
+        return self._worker.is_idle
+
+    def _stepper(self, name: str, direction: int) -> QToolButton:
+        stepper = described(QToolButton(), name)
+        stepper.setArrowType(Qt.ArrowType.RightArrow if direction > 0 else Qt.ArrowType.LeftArrow)
+        stepper.clicked.connect(lambda: self._step(direction))
+        return stepper
+
+    def survey(self, pattern: Pattern, area: Rect | None, is_running: bool) -> None:
+        def work(progress: Progress) -> list[Kind] | None:
+            part = pattern.with_tree(pattern.tree.inside(area)) if area else pattern
+            is_vast = part.bounds and max(part.bounds[2:]) > 2**50
+            if is_vast or part.population > (_MAX_CELLS_RUNNING if is_running else _MAX_CELLS_PAUSED):
+                return None
+            if not self._surveyor or self._surveyor.rule != part.rule:
+                self._surveyor = Surveyor(part.rule)
+            budget, horizon = (Budget(0.1, progress), 31) if is_running else (Budget(3, progress), 600)
+            return _kinds_of(find_objects(part, self._surveyor, budget, horizon), part)
+
+        self._worker.replace(
+            work, lambda kinds: self._show(kinds, "pause or select a part" if is_running else "select a part")
+        )
+
+    def _show(self, kinds: list[Kind] | None, advice: str) -> None:
+        scrolled = self.list.verticalScrollBar().value()
+        self.model.beginResetModel()
+        self.model.kinds = kinds or []
+        self.model.endResetModel()
+        count = sum(len(kind.areas) for kind in self.model.kinds if kind.apgcode)
+        self._summary = (
+            f"Too many cells to list: {advice}" if kinds is None else f"{count:,} object{'' if count == 1 else 's'}"
+        )
+        chosen = self._chosen
+        self._chosen = next((kind for kind in self.model.kinds if chosen and kind.apgcode == chosen.apgcode), None)
+        if self._chosen:
+            self._position = min(self._position, len(self._chosen.areas) - 1)
+            self.list.setCurrentIndex(self.model.index(self.model.kinds.index(self._chosen)))
+        self.list.doItemsLayout()
+        self.list.verticalScrollBar().setValue(scrolled)
+        self._mark()
+
+    def _choose(self, index: QModelIndex) -> None:
+        kind = self.model.kinds[index.row()]
+        if kind is self._chosen:
+            self._step(1)
+        else:
+            self._chosen, self._position = kind, -1
+            self._mark()
+
+    def _step(self, direction: int) -> None:
+        if self._chosen:
+            self._position = (max(self._position, 0 if direction < 0 else -1) + direction) % len(self._chosen.areas)
+            area, board = self._chosen.areas[self._position], self._window.board
+            camera = board.camera
+            board.look(camera.centred_on(area) if camera.scale >= 3 else self._window.viewing.fitted(area.grown(30)))
+            self._mark()
+
+    def clear_highlights(self) -> None:
+        self._chosen = None
+        self.list.clearSelection()
+        self._mark()
+
+    def _mark(self) -> None:
+        canvas, chosen = self._window.canvas, self._chosen
+        canvas.marks.current = current = chosen.areas[self._position] if chosen and self._position >= 0 else None
+        others = [area for area in chosen.areas[:_MAX_HIGHLIGHTS] if area != current] if chosen else []
+        canvas.marks.highlights = [*others, current] if current else others
+        canvas.viewport().update()
+        self.heading.setText(
+            f"{self._summary} · {self._position + 1:,} of {len(chosen.areas):,}"
+            if chosen and current
+            else self._summary
+        )
+        for stepper in (self.previous, self.next):
+            stepper.setEnabled(chosen is not None)

@@ -1,0 +1,88 @@
+"""Thumbnails for lists, drawn by a worker when a row first comes into view."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPixmap
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from lifelab.core.arrays import Bytes
+from lifelab.core.quadtree import QuadTree
+from lifelab.render.thumbnail import thumbnail
+from lifelab.ui.widgets import pixmap_of
+
+if TYPE_CHECKING:
+    from lifelab.ui.window import MainWindow
+
+Index = QModelIndex | QPersistentModelIndex
+SUBTITLE = Qt.ItemDataRole.UserRole
+_MAX_KEPT = 3000
+_PADDING = 4
+
+
+class Thumbnails(QObject):
+    drawn = Signal()
+
+    def __init__(self, window: MainWindow, size: int) -> None:
+        super().__init__(window)
+        self._window, self.size = window, size
+        self._kept: dict[Hashable, QPixmap | None] = {}
+
+    def get(self, key: Hashable, cells: Callable[[], QuadTree]) -> QPixmap | None:
+        """None until it is ready. `cells` is called by the worker."""
+        ratio, theme = self._window.devicePixelRatioF(), self._window.appearance.thumbnail_theme
+        full_key = (key, ratio, theme.background)
+        if full_key not in self._kept:
+            if len(self._kept) > _MAX_KEPT:
+                self._kept.clear()
+            self._kept[full_key] = None
+
+            def keep(image: Bytes) -> None:
+                self._kept[full_key] = pixmap_of(image, ratio)
+                self.drawn.emit()
+
+            self._window.artist.submit(lambda _: thumbnail(cells(), round(self.size * ratio), theme), keep)
+        return self._kept[full_key]
+
+
+class ThumbnailDelegate(QStyledItemDelegate):
+    """A thumbnail, a title, and a quieter subtitle under it."""
+
+    def __init__(self, window: MainWindow, view: QListView, thumbnails: Thumbnails) -> None:
+        super().__init__(view)
+        self._window, self._size = window, thumbnails.size
+        view.setItemDelegate(self)
+        view.setUniformItemSizes(True)
+        view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        view.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        view.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        view.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+        thumbnails.drawn.connect(view.viewport().update)
+
+    def sizeHint(self, option: QStyleOptionViewItem, _index: Index) -> QSize:
+        return QSize(self._size, max(self._size, 2 * option.fontMetrics.height()) + 2 * _PADDING)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        colours, box = self._window.appearance.colours, option.rect
+        painter.save()
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(box, QColor(colours["tint"]))
+        elif option.state & QStyle.StateFlag.State_MouseOver:
+            painter.fillRect(box, QColor(colours["hover"]))
+        picture = QRect(box.x() + 2 * _PADDING, box.center().y() + 1 - self._size // 2, self._size, self._size)
+        if pixmap := index.data(Qt.ItemDataRole.DecorationRole):
+            painter.drawPixmap(picture, pixmap)
+        painter.setPen(QColor(colours["line"]))
+        painter.drawRect(picture.adjusted(-1, -1, 0, 0))
+        left, line = picture.right() + 2 * _PADDING + 2, option.fontMetrics.height()
+        for offset, role, colour in ((-line, Qt.ItemDataRole.DisplayRole, "text"), (0, SUBTITLE, "muted")):
+            room = QRect(left, box.center().y() + 1 + offset, box.right() - left - 2, line)
+            painter.setPen(QColor(colours[colour]))
+            painter.drawText(
+                room,
+                option.fontMetrics.elidedText(index.data(role), Qt.TextElideMode.ElideRight, room.width()),
+            )
+        painter.restore()

@@ -1,0 +1,137 @@
+"""The plot of population, births and deaths, which is also the scrubber."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyqtgraph
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QLabel
+
+from lifelab.core.numbers import short_number
+
+if TYPE_CHECKING:
+    from lifelab.ui.window import MainWindow
+
+_SERIES = {"population": None, "births": "#16a34a", "deaths": "#e5484d"}
+_SHORTEST_SPAN = 50
+_REDRAW_MILLISECONDS, _REDRAW_MILLISECONDS_RUNNING = 30, 200
+_MOST_POINTS = 500
+_LARGEST_FLOAT = 10**300
+
+
+class _CountAxis(pyqtgraph.AxisItem):  # type: ignore[misc]
+    """Values are offsets from `start`, in units of `unit`, so that generations of any size fit a float."""
+
+    start, unit = 0, 1
+
+    def tickStrings(self, values: list[float], _scale: float, _spacing: float) -> list[str]:
+        numbers = (self.start + int(value) * self.unit if value == int(value) else None for value in values)
+        return [
+            "" if number is None else short_number(number, 7).replace(".0000", "").replace("000e", "e")
+            for number in numbers
+        ]
+
+
+class Timeline(pyqtgraph.PlotWidget):  # type: ignore[misc]
+    def __init__(self, window: MainWindow) -> None:
+        axes = {side: _CountAxis(side, maxTickLength=4) for side in ("left", "bottom")}
+        super().__init__(axisItems=axes, enableMenu=False)
+        self._window, self._axes = window, axes
+        self._first = self._reach = 0
+        self._drawn: object = None
+        self._wanted: int | None = None
+        self.setAccessibleName("Timeline")
+        self.setToolTip("Drag to go to an earlier generation (B steps back, Ctrl+G goes to any)")
+        self.setCursor(Qt.CursorShape.SplitHCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAcceptDrops(False)
+        self.setMinimumHeight(70)
+        self.hideButtons()
+        self.getPlotItem().setContentsMargins(0, 18, 12, 0)
+        axes["left"].setWidth(66)
+        axes["bottom"].setStyle(maxTextLevel=0)
+        self._curves = {name: pyqtgraph.PlotCurveItem(skipFiniteCheck=True) for name in _SERIES}
+        self._marker = pyqtgraph.InfiniteLine()
+        for item in (*reversed(self._curves.values()), self._marker):
+            self.addItem(item)
+        self._legend = QLabel(self)
+        self._legend.move(72, 1)
+        self._rest = QTimer(self, singleShot=True)
+        self._rest.timeout.connect(self._redraw)
+        window.framed.connect(self._take_frame)
+
+    def apply_colours(self, colours: dict[str, str]) -> None:
+        self.setBackground(colours["window"])
+        for axis in self._axes.values():
+            axis.setPen(colours["line"])
+            axis.setTextPen(colours["muted"])
+        keys = []
+        for name, colour in _SERIES.items():
+            colour = colour or colours["accent"]
+            self._curves[name].setPen(colour)
+            keys.append(f'<span style="color:{colour}">━</span> <span style="color:{colours["muted"]}">{name}</span>')
+        self._marker.setPen("#ea580c", width=2)
+        self._legend.setText("<small>" + " &nbsp; ".join(keys) + "</small>")
+        self._legend.adjustSize()
+
+    def _take_frame(self) -> None:
+        self._send_wanted()
+        if not self._rest.isActive():
+            self._redraw()
+
+    def _redraw(self) -> None:
+        frame = self._window.board.frame
+        if (
+            not frame
+            or (key := (self._window.board, frame.revision, frame.generation, frame.samples[-1][:2])) == self._drawn
+        ):
+            return
+        self._drawn = key
+        samples = frame.samples
+        self._first, self._reach = samples[0].generation, max(samples[-1].generation, frame.generation)
+        unit = self._axes["bottom"].unit = max(1, 10 ** (len(str(self._reach - self._first)) - 12))
+        self._axes["bottom"].start = self._first
+        counted = [sample for sample in samples if sample.births == sample.births]
+        top = 1.0
+        for column, (curve, rows) in enumerate(zip(self._curves.values(), (samples, counted, counted), strict=True), 1):
+            # An odd stride keeps both phases of the commonest oscillations in the picture.
+            rows = rows[:: len(rows) // _MOST_POINTS | 1] + rows[-1:]
+            values = np.array([min(row[column], _LARGEST_FLOAT) for row in rows], float)
+            curve.setData(np.array([(row.generation - self._first) / unit for row in rows], float), values)
+            top = max(top, values.max(initial=0))
+        self._marker.setValue((frame.generation - self._first) / unit)
+        span = max((self._reach - self._first) / unit, _SHORTEST_SPAN)
+        self.setRange(xRange=(-0.004 * span, 1.004 * span), yRange=(0, top * 1.08), padding=0)
+        self._rest.start(_REDRAW_MILLISECONDS_RUNNING if frame.is_playing else _REDRAW_MILLISECONDS)
+
+    def _scrub(self, event: QMouseEvent) -> None:
+        offset = self.getViewBox().mapSceneToView(self.mapToScene(event.position().toPoint())).x()
+        self._wanted = max(
+            self._first, min(self._first + round(Fraction(offset) * self._axes["bottom"].unit), self._reach)
+        )
+        self._send_wanted()
+
+    def _send_wanted(self) -> None:
+        """One request at a time, so that a fast drag does not queue up a journey for each pixel."""
+        if self._wanted is not None and self._window.board.is_current:
+            generation, self._wanted = self._wanted, None
+            self._window.running.go_to(generation)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._scrub(event)
+
+    mouseDoubleClickEvent = mousePressEvent
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons():
+            self._scrub(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()

@@ -1,0 +1,155 @@
+"""The open documents, one to a tab."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox, QTabBar, QToolButton
+
+from lifelab.core.pattern import Pattern
+from lifelab.editor.camera import Camera
+from lifelab.editor.document import Document
+from lifelab.editor.frames import View
+from lifelab.ui.board import Board
+from lifelab.ui.commands.viewing import extent_of
+from lifelab.ui.widgets import described, menu_text, plain_tip
+
+if TYPE_CHECKING:
+    from lifelab.ui.window import MainWindow
+
+_Answer = QMessageBox.StandardButton
+_LONGEST_TITLE = 32
+
+
+class Tabs(QTabBar):
+    """Only the board in view runs; leaving a tab pauses it."""
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__()
+        self._window = window
+        self.boards: list[Board] = []
+        self._current: Board | None = None
+        self._spare: Board | None = None
+        self.setAccessibleName("Documents")
+        self.setMovable(True)
+        self.setExpanding(False)
+        self.setDrawBase(False)
+        self.currentChanged.connect(self._switch)
+        self.tabMoved.connect(lambda old, new: self.boards.insert(new, self.boards.pop(old)))
+
+    @property
+    def board(self) -> Board:
+        assert self._current
+        return self._current
+
+    def new(self) -> Board:
+        self._spare = None
+        return self.open(Document(Pattern(), options=self._window.engine_options))
+
+    def open_spare(self, pattern: Pattern, margin: int) -> Board:
+        """A first tab that, while untouched, makes way for the first document opened."""
+        self._spare = self.open(Document(pattern, options=self._window.engine_options), margin=margin)
+        return self._spare
+
+    def open(self, document: Document, path: Path | None = None, label: str = "Untitled", margin: int = 0) -> Board:
+        """Paused and fitted, with `margin` cells of room round it."""
+        window = self._window
+        area = extent_of(document)
+        view = View(Camera(), window.viewing.theme, window.settings.trails)
+        board = Board(self, document, view, path, label)
+        board.area_to_fit = area and area.grown(margin)
+        board.framed.connect(lambda: window.show_frame(board))
+        board.selection_changed.connect(lambda: window.show_frame(board))
+        board.simulation.reported.connect(window.report)
+        self.boards.append(board)
+        index = self.addTab("")
+        closer = described(QToolButton(), "Close tab", "Close the tab (Ctrl+W)")
+        closer.setText("×")
+        closer.setFixedSize(18, 18)
+        closer.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        closer.clicked.connect(lambda: self.close_board(board))
+        self.setTabButton(index, QTabBar.ButtonPosition.RightSide, closer)
+        self.setCurrentIndex(index)
+        window.show_board()
+        spare, self._spare = self._spare, None
+        if (
+            spare in self.boards
+            and spare.is_current
+            and spare.frame
+            and not (spare.frame.undo_label or spare.frame.redo_label)
+        ):
+            self._remove(spare)
+        return board
+
+    def cycle(self, direction: int) -> None:
+        self.setCurrentIndex((self.currentIndex() + direction) % self.count())
+
+    def _switch(self, index: int) -> None:
+        if index < 0 or self.boards[index] is self._current:
+            return
+        old, self._current = self._current, self.boards[index]
+        if old in self.boards:
+            old.simulation.send(lambda session: session.play(False))
+            self.board.show(ghost=old.view.ghost, cell=self.board.camera.centre_cell)
+            old.show(ghost=None, outcome=None)
+        self._window.switch_board()
+
+    def refresh(self) -> None:
+        for index, board in enumerate(self.boards):
+            title = board.title if len(board.title) <= _LONGEST_TITLE else f"{board.title[: _LONGEST_TITLE - 1]}…"
+            text = menu_text(f"{title} •" if board.is_modified else title)
+            if self.tabText(index) != text:
+                self.setTabText(index, text)
+            self.setTabToolTip(index, plain_tip(str(board.path or board.title)))
+
+    def close_board(self, board: Board) -> None:
+        self.settle_unsaved([board], lambda: self._remove(board))
+
+    def settle_unsaved(self, boards: list[Board], then: Callable[[], object]) -> None:
+        """Ask about each board's unsaved work, and call `then` unless the user calls it off."""
+        if not boards:
+            then()
+            return
+        board, *rest = boards
+
+        def decide(is_modified: bool) -> None:
+            answer = self._ask(board) if is_modified else _Answer.Discard
+            if answer == _Answer.Save:
+                self._window.files.save(board, then=lambda: self.settle_unsaved(rest, then))
+            elif answer == _Answer.Discard:
+                self.settle_unsaved(rest, then)
+
+        if board.is_current:
+            decide(board.is_modified)
+        else:
+            board.simulation.session.interrupt()
+            board.simulation.ask(lambda document: document.is_modified, decide)
+
+    def _ask(self, board: Board) -> QMessageBox.StandardButton:
+        self.setCurrentIndex(self.boards.index(board))
+        self._window.show_board()
+        buttons = _Answer.Save | _Answer.Discard | _Answer.Cancel
+        box = QMessageBox(QMessageBox.Icon.Question, "Unsaved Work", "", buttons, self._window)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setText(f"Save the changes to “{board.title[:80]}”?")
+        box.setDefaultButton(_Answer.Save)
+        answer = _Answer(box.exec())
+        box.deleteLater()
+        return answer
+
+    def _remove(self, board: Board) -> None:
+        if board not in self.boards:
+            return
+        if len(self.boards) == 1:
+            self._spare = None
+            self.open_spare(Pattern(), 0)
+        index = self.boards.index(board)
+        del self.boards[index]
+        self.removeTab(index)
+        board.simulation.stop()
+        self._window.recovery.forget(board)
+        board.deleteLater()
+        self.refresh()

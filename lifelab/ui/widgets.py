@@ -1,0 +1,117 @@
+"""Small helpers for building widgets in which users' text stays text."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from lifelab.core.arrays import Bytes
+
+Widget = TypeVar("Widget", bound=QWidget)
+STRETCH = None
+
+
+def label(text: str = "", role: str = "", wraps: bool = False) -> QLabel:
+    widget = QLabel()
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setText(text)
+    widget.setProperty("role", role)
+    widget.setWordWrap(wraps)
+    return widget
+
+
+def button(text: str, tip: str, action: Callable[[], object]) -> QPushButton:
+    """A click on it leaves the keyboard with the canvas."""
+    widget = QPushButton(text)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.setToolTip(plain_tip(tip))
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def described(widget: Widget, name: str, tip: str = "") -> Widget:
+    widget.setAccessibleName(name)
+    widget.setToolTip(plain_tip(tip or name))
+    return widget
+
+
+def plain_tip(text: str) -> str:
+    """Qt takes a tooltip that looks like HTML for HTML."""
+    return (
+        f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>"
+        if "<" in text or "&" in text or len(text) > 70
+        else text
+    )
+
+
+def menu_text(text: str) -> str:
+    """Menus, tabs and buttons take `&` for a mnemonic."""
+    return text.replace("&", "&&")
+
+
+def _filled(layout: QBoxLayout, items: tuple[QWidget | QLayout | None, ...], margin: int, spacing: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for item in items:
+        if item is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(item, QWidget):
+            layout.addWidget(item)
+        else:
+            layout.addLayout(item)
+    return layout
+
+
+def row(*items: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _filled(QHBoxLayout(), items, margin, spacing)
+
+
+def column(*items: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _filled(QVBoxLayout(), items, margin, spacing)
+
+
+def pixmap_of(colours: Bytes, pixel_ratio: float) -> QPixmap:
+    """From an array of RGB in device pixels."""
+    height, width, _ = colours.shape
+    data = colours.tobytes()
+    pixmap = QPixmap.fromImage(QImage(data, width, height, 3 * width, QImage.Format.Format_RGB888))
+    pixmap.setDevicePixelRatio(pixel_ratio)
+    return pixmap
+
+
+class ElidedLabel(QLabel):
+    """One line that gives way to its neighbours, and ends in an ellipsis when it must."""
+
+    def __init__(self, role: str = "", alignment: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setAlignment(alignment | Qt.AlignmentFlag.AlignVCenter)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def setText(self, text: str) -> None:
+        if text != self.text():
+            super().setText(text)
+            self.setToolTip(plain_tip(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() - 4)
+        with QPainter(self) as painter:
+            painter.drawText(self.rect().adjusted(0, 0, -4, 0), self.alignment(), text)

@@ -1,0 +1,323 @@
+"""The main window: it holds the parts together and leaves the work to them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QDockWidget, QMainWindow, QSplitter, QStackedWidget, QWidget
+
+from lifelab.catalogue import library
+from lifelab.core.pattern import Pattern
+from lifelab.editor.settings import SettingsFile
+from lifelab.engines import warmup
+from lifelab.engines.protocol import EngineOptions
+from lifelab.folders import RESOURCES
+from lifelab.ui.appearance import Appearance
+from lifelab.ui.board import Board
+from lifelab.ui.canvas.canvas import Canvas
+from lifelab.ui.canvas.spotting import Spotting
+from lifelab.ui.commands.editing import Editing
+from lifelab.ui.commands.files import Files
+from lifelab.ui.commands.placing import Placing
+from lifelab.ui.commands.running import Running
+from lifelab.ui.commands.viewing import Viewing
+from lifelab.ui.faults import explain, sentence
+from lifelab.ui.keys import ENTER, STROKE_KEYS, is_text_field, keeps_key
+from lifelab.ui.menus import Menus
+from lifelab.ui.notices import Notice, Notices
+from lifelab.ui.panels.classifier import ClassifierPanel
+from lifelab.ui.panels.help import HelpPanel
+from lifelab.ui.panels.home import Home
+from lifelab.ui.panels.library import LibraryPanel
+from lifelab.ui.panels.timeline import Timeline
+from lifelab.ui.recovery import RecoveryKeeper
+from lifelab.ui.status_bar import StatusBar
+from lifelab.ui.tabs import Tabs
+from lifelab.ui.toolbar import ToolBar
+from lifelab.ui.widgets import column
+from lifelab.ui.workers import Worker
+
+_LAYOUT_VERSION = 1
+_WELCOME = "Press Space to run this pulsar. Click to draw, drag in patterns from the library, or press F1."
+_LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
+
+
+class MainWindow(QMainWindow):
+    # The current board has a new frame or selection, or another board has become current.
+    framed = Signal()
+    kernels_loaded = Signal()
+
+    def __init__(self, sources: Sequence[str] = ()) -> None:
+        super().__init__()
+        self._settings_file = SettingsFile()
+        self.settings = self._settings_file.settings
+        self.workers: list[Worker] = []
+        self._may_close = self._is_shut_down = self._is_abandoned = False
+        self._hidden_for_home: list[QWidget] = []
+        self._welcome: Notice | None = None
+        self.appearance = Appearance(self.settings.appearance)
+        self.appearance.apply()
+        self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+        self.setAcceptDrops(True)
+        self.artist = self.new_worker()
+        self.canvas: Canvas = Canvas(self.settings)
+        self.tabs: Tabs = Tabs(self)
+        self.files: Files = Files(self)
+        self.editing: Editing = Editing(self)
+        self.viewing: Viewing = Viewing(self)
+        self.running: Running = Running(self)
+        self.placing: Placing = Placing(self)
+        self.spotting: Spotting = Spotting(self)
+        self.recovery, self.menus = RecoveryKeeper(self), Menus(self)
+        self._lay_out()
+        self._warmup = warmup.BackgroundWarmup(self.kernels_loaded.emit)
+        self.canvas.remarked.connect(self.report)
+        self._open_first(sources)
+        self.apply_appearance()
+        # The window comes first; the kernels can load while the user looks at it.
+        QTimer.singleShot(200, self, self._start_warmup)
+
+    def _lay_out(self) -> None:
+        self.toolbar, self.status = ToolBar(self), StatusBar(self)
+        self.addToolBar(self.toolbar)
+        self.setStatusBar(self.status)
+        self.library, self.classifier, self.help = LibraryPanel(self), ClassifierPanel(self), HelpPanel(self)
+        self.timeline, self.home = Timeline(self), Home(self)
+        splitter = QSplitter(Qt.Orientation.Vertical)
+        for stretch, widget in ((1, self.canvas), (0, self.timeline)):
+            splitter.addWidget(widget)
+            splitter.setStretchFactor(splitter.count() - 1, stretch)
+        splitter.setChildrenCollapsible(False)
+        splitter.setSizes([1000, 96])
+        self._desk, self._pages = QWidget(), QStackedWidget()
+        self._desk.setLayout(column(self.tabs, splitter, spacing=0))
+        self._pages.addWidget(self._desk)
+        self._pages.addWidget(self.home)
+        self.setCentralWidget(self._pages)
+        self.notices = Notices(self._pages)
+        docks = (
+            ("Library", self.library, _LEFT, 205),
+            ("Classifier", self.classifier, _RIGHT, 250),
+            ("Help", self.help, _RIGHT, 250),
+        )
+        self.panels: dict[str, QWidget] = {"Timeline": self.timeline}
+        self._docks = {dock[0]: self._dock(*dock) for dock in docks}
+        self.panels |= self._docks
+        self.tabifyDockWidget(self._docks["Classifier"], self._docks["Help"])
+        self._docks["Help"].hide()
+        self.timeline.setHidden(not self.settings.timeline)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1360, 840)))
+        self.restoreGeometry(QByteArray.fromBase64(self.settings.geometry.encode()))
+        if not self.restoreState(QByteArray.fromBase64(self.settings.layout.encode()), _LAYOUT_VERSION):
+            widths = [230, 290] if self.width() > 1200 else [205, 250]
+            self.resizeDocks([self._docks["Library"], self._docks["Classifier"]], widths, Qt.Orientation.Horizontal)
+
+    def _dock(self, name: str, widget: QWidget, side: Qt.DockWidgetArea, least_width: int) -> QDockWidget:
+        dock = QDockWidget(name, self)
+        dock.setObjectName(name)
+        dock.setFeatures(
+            QDockWidget.DockWidgetFeature.DockWidgetClosable | QDockWidget.DockWidgetFeature.DockWidgetMovable
+        )
+        dock.setAllowedAreas(_LEFT | _RIGHT)
+        widget.setMinimumWidth(least_width)
+        dock.setWidget(widget)
+        self.addDockWidget(side, dock)
+        return dock
+
+    def _open_first(self, sources: Sequence[str]) -> None:
+        sample = library.named("pulsar") if self._settings_file.is_new and not sources else None
+        self.tabs.open_spare(Pattern(library.pattern_of(sample).tree) if sample else Pattern(), margin=24)
+        if sample:
+            self._welcome = self.notices.ask(_WELCOME, {})
+        if self._settings_file.complaint:
+            self.notices.fault(self._settings_file.complaint)
+        for source in sources:
+            self.files.open_source(source)
+        self.recovery.offer()
+
+    def _start_warmup(self) -> None:
+        if not self._is_shut_down:
+            self._warmup.start()
+
+    @property
+    def board(self) -> Board:
+        return self.tabs.board
+
+    @property
+    def engine_options(self) -> EngineOptions:
+        return EngineOptions(self.settings.memory_megabytes << 20, waits_for_kernels=False)
+
+    @property
+    def is_at_home(self) -> bool:
+        return self._pages.currentWidget() is self.home
+
+    def new_worker(self) -> Worker:
+        self.workers.append(Worker(self, self.report))
+        return self.workers[-1]
+
+    def report(self, news: str | BaseException) -> None:
+        if isinstance(news, str):
+            self.notices.tell(sentence(news))
+        else:
+            self.notices.fault(explain(news))
+
+    def switch_board(self) -> None:
+        if self._welcome:
+            self._welcome.dismiss()
+        self.canvas.show_board(self.board)
+        self.classifier.objects.clear_highlights()
+        self.viewing.apply(self.board)
+        self.running.apply_pace(self.board)
+        self.framed.emit()
+
+    def show_frame(self, board: Board) -> None:
+        if self._welcome and (board.view.ghost or board.is_modified or board.is_playing):
+            self._welcome.dismiss()
+        if board is self.board:
+            self.canvas.show_frame()
+            self.framed.emit()
+        self.refresh()
+
+    def refresh(self) -> None:
+        for part in (self.menus, self.toolbar, self.status, self.tabs):
+            part.refresh()
+        # Qt takes [*] in a title for its own mark of changes.
+        title = f"{self.board.title[:100]}{' •' if self.board.is_modified else ''} – LifeLab".replace("[*]", "[*][*]")
+        if title != self.windowTitle():
+            self.setWindowTitle(title)
+
+    def apply_appearance(self) -> None:
+        self.appearance = Appearance(self.settings.appearance)
+        self.appearance.apply()
+        self.timeline.apply_colours(self.appearance.colours)
+        self.help.fill()
+
+    def use_tool(self, name: str) -> None:
+        self.canvas.tool = name
+        self.placing.drop()
+
+    def show_home(self) -> None:
+        self.notices.dismiss_plain()
+        self.board.simulation.send(lambda session: session.play(False))
+        self._hidden_for_home = [
+            part for part in (self.toolbar, self.status, *self._docks.values()) if not part.isHidden()
+        ]
+        self.settings.layout = self._layout()
+        for part in self._hidden_for_home:
+            part.hide()
+        self._pages.setCurrentWidget(self.home)
+        self.home.fill()
+
+    def show_board(self) -> None:
+        for part in self._hidden_for_home:
+            part.show()
+        self._hidden_for_home = []
+        self._pages.setCurrentWidget(self._desk)
+        self.canvas.setFocus()
+        self.refresh()
+
+    def show_panel(self, name: str) -> None:
+        self.show_board()
+        self.panels[name].show()
+        self.panels[name].raise_()
+
+    def toggle_panel(self, name: str) -> None:
+        if self.panels[name].isHidden() or self.panels[name].visibleRegion().isEmpty():
+            self.show_panel(name)
+        else:
+            self.panels[name].hide()
+
+    def search_library(self) -> None:
+        self.show_panel("Library")
+        self.library.search.setFocus()
+        self.library.search.selectAll()
+
+    def classify_now(self) -> None:
+        self.show_panel("Classifier")
+        self.classifier.classify_now()
+
+    def show_about(self) -> None:
+        credit = "Names and rarities are the work of the LifeWiki, Life Lexicon and Catagolue communities."
+        self.notices.ask(
+            f"LifeLab {version('lifelab')}, an editor and laboratory for Conway's Game of Life. {credit}", {}
+        )
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            if keeps_key(self.focusWidget(), event):
+                event.accept()
+                return True
+            if event.key() in STROKE_KEYS:
+                self.canvas.stroke_mode = STROKE_KEYS[event.key()]
+        elif event.type() == QEvent.Type.WindowDeactivate:
+            self.canvas.stroke_mode = "toggle"
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        focused = self.focusWidget()
+        if event.key() == Qt.Key.Key_Escape and is_text_field(focused):
+            self.canvas.setFocus()
+        elif event.key() in ENTER and isinstance(focused, QAbstractButton):
+            focused.click()
+        elif event.key() == Qt.Key.Key_Down and focused is self.library.search:
+            self.library.list.setFocus()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        # With Shift down, the release of 1 arrives as another character.
+        key = STROKE_KEYS.get(event.key(), self.canvas.stroke_mode if event.text() else None)
+        if not event.isAutoRepeat() and key == self.canvas.stroke_mode:
+            self.canvas.stroke_mode = "toggle"
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.files.take_data(event.mimeData(), "The dropped text", opens_files=True)
+        # A move would have the other program delete what was dragged.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+
+    def _layout(self) -> str:
+        return bytes(self.saveState(_LAYOUT_VERSION).toBase64().data()).decode()
+
+    def save_settings(self) -> None:
+        self.settings.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
+        self.settings.timeline = not self.timeline.isHidden()
+        if not self.is_at_home:
+            self.settings.layout = self._layout()
+        self.files.worker.submit(lambda _: self._settings_file.save(), lambda _: None, must_finish=True)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close:
+            self.tabs.settle_unsaved(list(self.tabs.boards), self._allow_closing)
+        event.setAccepted(self._may_close)
+        if self._may_close:
+            self.shut_down()
+
+    def _allow_closing(self) -> None:
+        self._may_close = True
+        QTimer.singleShot(0, self, self.close)
+
+    def abandon(self) -> None:
+        """Close without questions; unsaved work is left for recovery."""
+        self._is_abandoned = not self._may_close
+        self._allow_closing()
+
+    def shut_down(self) -> None:
+        if self._is_shut_down:
+            return
+        self._is_shut_down = True
+        self.save_settings()
+        for timer in self.findChildren(QTimer):
+            timer.stop()
+        for board in self.tabs.boards:
+            board.simulation.stop()
+        for worker in self.workers:
+            worker.stop()
+        self.recovery.close(discards=self._may_close and not self._is_abandoned)
+        self._warmup.stop()
