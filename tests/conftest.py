@@ -18,3 +18,11 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("LIFELAB_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def kernels():
+    """Compiled once, so that no test depends on whether an earlier one has stepped."""
+    from lifelab.engines import warmup
+
+    warmup.load_kernels()

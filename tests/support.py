@@ -1,11 +1,19 @@
 """What many tests share: strategies, and a plain statement of the rules to hold the engines to."""
 
 import base64
+import csv
+import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
+import pytest
 from hypothesis import strategies as st
 
+import lifelab
 from lifelab.core.hensel import arrangements
+from lifelab.core.quadtree import QuadTree
 from lifelab.core.rule import Rule
 
 places = st.tuples(*[st.sampled_from([0, -7, 21, -1000, 2**31, -(10**15), 10**30])] * 2)
@@ -86,3 +94,48 @@ def naive_run(cells, rule, generations, start=0):
     for generation in range(start, start + generations):
         cells = naive_step(cells, rule, generation)
     return cells
+
+
+def soup(width, height=None, seed=1, density=0.35, rule="B3/S23"):
+    """Centred on the origin, as a bounded grid is."""
+    height = height or width
+    cells = np.random.default_rng(seed).random((height, width)) < density
+    return lifelab.Pattern(QuadTree.from_array(cells, -(width // 2), -(height // 2)), Rule.parse(rule))
+
+
+def table(name):
+    """The rows of a table in tests/data."""
+    with (Path(__file__).parent / "data" / name).open(encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def census(text):
+    return {apgcode: int(count) for apgcode, count in (item.split(":") for item in text.split())}
+
+
+def python(script, *arguments, **options):
+    """Run a script in a process of its own."""
+    return subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True, **options)
+
+
+needs_golly = pytest.mark.skipif(not shutil.which("bgolly"), reason="Golly's bgolly is not installed")
+
+
+def golly(source, generations, out, algorithm="QuickLife"):
+    """What Golly makes of a file, read back from the macrocell or RLE that it writes."""
+    command = [
+        "bgolly",
+        "-a",
+        algorithm,
+        "-q",
+        "-q",
+        "-m",
+        str(generations),
+        "-i",
+        str(generations or 1),
+        "-o",
+        out,
+        source,
+    ]
+    subprocess.run(command, check=True, capture_output=True)
+    return lifelab.load(out)

@@ -25,6 +25,7 @@ _FIRST_LOOK = 4
 _LONGEST_JOINT_PERIOD = 5000
 _MAX_REMEMBERED_BITS = 1 << 28
 _MAX_ABSORBED = 400
+_PIECE_SPACING, _MAX_PIECES = 4, 10
 
 
 class Specimen:
@@ -88,6 +89,14 @@ def _placed(groups: list[Group], generation: int | None = None) -> tuple[Ints, I
             parts.append((np.array([groups[index].corner for index in alike])[:, None] + own).reshape(-1, 2))
             owners.append(np.repeat(alike, len(own)))
     return np.concatenate(parts), np.concatenate(owners)
+
+
+def _teams(cells: Ints, owners: Ints) -> list[list[int]]:
+    """The sets of two or more owners whose cells come within reach of each other."""
+    count = int(owners.max()) + 1
+    labels = connected(count + len(owners), owners, count + cluster_labels(cells))[:count]
+    shared = np.flatnonzero(np.bincount(labels)[labels] > 1)
+    return [shared[indices].tolist() for indices in members(labels[shared])]
 
 
 class _Terrain:
@@ -208,21 +217,31 @@ class Surveyor:
         tried: set[int] = set()
         absorbed: set[int] = set()
         found = []
+
+        def grow(team: set[int]) -> None:
+            while len(team) < _MAX_ABSORBED and not team & absorbed:
+                budget.check()
+                cells = np.concatenate([groups[member].cells for member in team])
+                touched = self._first_touched(cells, team, terrain, parity, horizon, budget)
+                if not touched:
+                    whole = self._merged([groups[member] for member in team], parity, 0, budget)
+                    if whole.specimen:
+                        found.append(whole)
+                        absorbed.update(team)
+                    break
+                team |= touched
+            tried.update(team)
+
         try:
             for index in pending:
-                team = {index}
-                while index not in tried and len(team) < _MAX_ABSORBED and not team & absorbed:
-                    budget.check()
-                    cells = np.concatenate([groups[member].cells for member in team])
-                    touched = self._first_touched(cells, team, terrain, parity, horizon, budget)
-                    if not touched:
-                        whole = self._merged([groups[member] for member in team], parity, 0, budget)
-                        if whole.specimen:
-                            found.append(whole)
-                            absorbed |= team
-                        break
-                    team |= touched
-                tried |= team
+                if index not in tried:
+                    grow({index})
+            # Two pieces that meet halfway never reach each other's places, so neighbours are also tried together.
+            if left := [index for index in pending if index not in absorbed]:
+                cells, owners = _placed([groups[index] for index in left])
+                for team in _teams(cells // _PIECE_SPACING, owners):
+                    if len(team) <= _MAX_PIECES:
+                        grow({left[member] for member in team})
         finally:
             groups[:] = [group for index, group in enumerate(groups) if index not in absorbed] + found
 
@@ -249,10 +268,7 @@ class Surveyor:
         joined: dict[Group, list[Group]] = {}
         for fleet in fleets.values():
             if len(fleet) > 1:
-                envelopes, owners = _placed(fleet)
-                labels = connected(len(fleet) + len(owners), owners, len(fleet) + cluster_labels(envelopes))
-                teams = (indices for indices in members(labels[: len(fleet)]) if len(indices) > 1)
-                for team in ([fleet[index] for index in indices] for indices in teams):
+                for team in ([fleet[index] for index in indices] for indices in _teams(*_placed(fleet))):
                     period = min(math.lcm(*(group.cycle.period for group in team)), _LONGEST_JOINT_PERIOD)
                     joined[self._merged(team, parity, max(period, horizon), budget)] = team
         gone = {group for team in joined.values() for group in team}

@@ -109,6 +109,10 @@ class Document:
     def is_modified(self) -> bool:
         return self.version != self._saved
 
+    @property
+    def is_untouched(self) -> bool:
+        return not self._undo and not self._redo
+
     def mark_saved(self, version: object) -> None:
         self._saved = version
 

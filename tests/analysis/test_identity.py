@@ -1,0 +1,107 @@
+"""Every built-in pattern, in a random phase and orientation, is what its entry says."""
+
+import random
+
+import pytest
+
+import lifelab
+from lifelab.analysis.names import known_patterns
+from lifelab.analysis.report import report_rows
+from lifelab.catalogue.library import pattern_of
+from tests.support import census, table
+
+SPLITS = {row["name"]: census(row["census"]) for row in table("splits.tsv")}
+FATES = {row["name"]: row for row in table("fates.tsv")}
+
+
+def disguised(known, rng):
+    pattern = lifelab.Pattern(pattern_of(known).tree).rotate(90 * rng.randrange(4)).shift(rng.randrange(99), -7)
+    return pattern.flip() if rng.random() < 0.5 else pattern
+
+
+@pytest.mark.parametrize("kind", ["still life", "oscillator", "spaceship"])
+def test_periodic_objects(kind):
+    rng = random.Random(kind)
+    entries = [known for known in known_patterns() if known.kind == kind]
+    assert len(entries) > 150
+    for known in entries:
+        result = lifelab.classify(disguised(known, rng).advance(rng.randrange(known.period), "tiles"))
+        assert (result.name, result.kind, result.period, result.speed) == (known.name, kind, known.period, known.speed)
+        assert (result.apgcode, result.census) == (known.apgcode, SPLITS.get(known.name, {known.apgcode: 1}))
+
+
+@pytest.mark.parametrize(
+    "known", [known for known in known_patterns() if not known.apgcode], ids=lambda known: known.name
+)
+def test_guns_puffers_and_methuselahs(known):
+    result = lifelab.classify(disguised(known, random.Random(known.name)))
+    if known.kind == "spacefiller":
+        assert (result.kind, result.growth) == ("growing", "quadratic")
+        return
+    row = FATES[known.name]
+    assert result.kind == {"methuselah": "settles", "diehard": "dies"}.get(known.kind, known.kind)
+    assert (result.period, result.speed) == (known.period, known.speed)
+    assert (result.lifespan or 0, result.final_population or 0) == (
+        int(row["lifespan"] or 0),
+        int(row["final_population"] or 0),
+    )
+    assert (result.census or result.emits or {}) == census(row["census_or_emits"])
+
+
+@pytest.mark.parametrize(
+    ("name", "heat", "rotor", "stator", "volatility", "strict", "mod"),
+    [
+        ("blinker", 4, 4, 1, 0.80, 0.80, 1),
+        ("mold", 7, 12, 7, 0.63, 0.53, 2),
+        ("pulsar", 42.67, 64, 24, 0.73, 0.73, 3),
+        ("pentadecathlon", 22.4, 80, 0, 1, 1, 15),
+        ("glider", 4, None, None, None, None, 2),
+        ("lwss", 11, None, None, None, None, 2),
+    ],
+)
+def test_published_measures(name, heat, rotor, stator, volatility, strict, mod):
+    m = lifelab.classify(lifelab.load(name)).measures
+    found = (m.heat, m.rotor, m.stator, m.volatility, m.strict_volatility, m.mod)
+    assert found == pytest.approx((heat, rotor, stator, volatility, strict, mod), abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("name", "symmetry"),
+    [
+        ("block", "D8"),
+        ("beehive", "D4_+"),
+        ("boat", "D2_x"),
+        ("ship", "D4_x"),
+        ("hat", "D2_+"),
+        ("snake", "C2"),
+        ("galaxy", "C4"),
+        ("eater", "C1"),
+    ],
+)
+def test_symmetries(name, symmetry):
+    assert lifelab.classify(lifelab.load(name)).measures.symmetry == symmetry
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"), [("aircraft carrier", "strict"), ("bi-block", "pseudo"), ("honey farm", "4 separate")]
+)
+def test_strict_and_pseudo_still_lifes(name, kind):
+    pattern = lifelab.load(name)
+    assert dict(report_rows(lifelab.classify(pattern), pattern.rule))["Type"].startswith(kind)
+
+
+@pytest.mark.parametrize(
+    ("apgcode", "parts"),
+    [
+        ("xq4_6frcxcrf6", "xq4_6frc:2"),
+        ("xp2_rbzw23", "xp2_318c:1 xs4_33:1"),
+        ("xq4_27de6z4eb7776", "xq4_27de6z4eb7776:1"),
+    ],
+)
+def test_what_merely_lies_side_by_side_is_split(apgcode, parts):
+    assert lifelab.classify(lifelab.load(apgcode)).census == census(parts)
+
+
+def test_names_hold_only_in_their_own_rule():
+    result = lifelab.classify(lifelab.load("glider").with_rule("HighLife"))
+    assert (result.apgcode, result.name) == ("xq4_153", None)

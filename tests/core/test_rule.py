@@ -1,0 +1,75 @@
+import pytest
+from hypothesis import given
+
+from lifelab.core.errors import PatternError
+from lifelab.core.hensel import arrangements
+from lifelab.core.numbers import parse_count
+from lifelab.core.rule import LIFE, Rule
+from tests.support import notations
+
+
+@pytest.mark.parametrize(
+    ("text", "canonical"),
+    [
+        *[(text, "B3/S23") for text in ("b3s23", "S23/B3", "s23b3", "23/3", "B3 / S32", "Life", "conway's life", "23/3/2")],
+        ("/2", "B2/S"), ("B234", "B234/S"), ("Day & Night", "B3678/S34678"), ("2x2", "B36/S125"),
+        ("b2nkiec3/s12", "B2-a3/S12"), ("B3_S2-i34q", "B3/S2-i34q"), ("B2aceikn/S1ce", "B2/S1"), ("B2-ikn/S", "B2ace/S"),
+        ("b2/s34h", "B2/S34H"), ("013/2v", "B2/S013V"), ("life:t30", "B3/S23:T30,30"), ("23/3:T0,0", "B3/S23"),
+        ("B3/S23:T12-3,9", "B3/S23:T12-3,9"), ("B3/S23:K8,6", "B3/S23:K8,6*"), ("B3/S23:K8*+5,6", "B3/S23:K8*+1,6"),
+        ("B3/S23:s9", "B3/S23:S9"), ("B3/S23:P0,7", "B3/S23:P0,7"),
+    ],
+)  # fmt: skip
+def test_spellings(text, canonical):
+    assert str(Rule.parse(text)) == canonical
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("B39/S23", "9 neighbours"), ("B5/S2V", "up to 4"), ("B2q/S", "not 'q'"), ("B2a/S3H", "combined with H"),
+        ("345/2/4", "Generations"), ("B2/S345/C4", "Generations"), ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("W30", "one-dimensional"), ("WireWorld", "rule tables"), ("MAPabc", "base64"), ("", "empty"),
+        ("B3/S23:Q5", "invalid grid"), ("B3/S23:T5+1,5+1", "only one side"), ("B3/S23:K0,5", "endless"),
+        ("B3/S23:S4,5", "one size"), ("B3/S23:T5*,5", "Klein"),
+    ],
+)  # fmt: skip
+def test_refusals_name_the_cause(text, cause):
+    with pytest.raises(PatternError, match=cause):
+        Rule.parse(text)
+
+
+@given(notations())
+def test_the_canonical_spelling_means_the_same(text):
+    rule = Rule.parse(text)
+    assert Rule.parse(str(rule)) == rule
+    assert str(Rule.parse(str(rule))) == str(rule)
+
+
+def test_hensel_letters_cover_every_arrangement_once():
+    groups = [group for count in range(1, 8) for group in arrangements(count).values()]
+    assert len(groups) == 49
+    assert sum(map(len, groups)) == len(set().union(*groups)) == 254
+
+
+def test_life_as_a_map_rule_is_life():
+    code = "ARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"
+    assert Rule.parse(f"MAP{code}==") == LIFE
+
+
+def test_a_rule_says_what_it_means():
+    assert Rule.parse("B36/S23:T30,20").describe() == (
+        "HighLife: a cell is born with 3 or 6 neighbours and survives with 2 or 3. On a torus of 30 × 20."
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "value"), [("1,103", 1103), ("1e6", 10**6), ("10^30", 10**30), ("2**20", 2**20), ("0", 0)]
+)
+def test_counts(text, value):
+    assert parse_count(text) == value
+
+
+@pytest.mark.parametrize("text", ["-1", "1.5", "1,5", "9^9999", "ten", ""])
+def test_what_is_no_count(text):
+    with pytest.raises(PatternError):
+        parse_count(text)

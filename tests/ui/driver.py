@@ -1,0 +1,168 @@
+"""Works the real window with mouse and key events, in terms of cells."""
+
+import time
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from lifelab.editor.document import Document
+from lifelab.ui.window import MainWindow
+from tests.support import cells_of
+
+LEFT, NONE, SHIFT = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
+
+
+def wait_until(condition, seconds=20):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "timed out"
+        QApplication.processEvents()
+        # Sleeping, unlike QTest.qWait, lets the workers have the interpreter.
+        time.sleep(0.001)
+
+
+class Driver:
+    def __init__(self, sources=(), size=(1200, 760)):
+        self.window = MainWindow(sources)
+        self.window.resize(*size)
+        self.window.show()
+        self.window.activateWindow()
+        wait_until(self.window.isActiveWindow)
+        self.viewport = self.window.canvas.viewport()
+        self.settle()
+
+    @property
+    def board(self):
+        return self.window.board
+
+    @property
+    def frame(self):
+        self.settle()
+        return self.board.frame
+
+    @property
+    def pattern(self):
+        return self.frame.pattern
+
+    @property
+    def cells(self):
+        return cells_of(self.pattern)
+
+    @property
+    def notices(self):
+        self.settle()
+        return " ".join(self.window.notices.texts)
+
+    def settle(self):
+        """Wait until nothing is under way; while it plays, until the commands have been taken."""
+        window, calm = self.window, 0
+
+        def is_calm():
+            nonlocal calm
+            if self.board.is_playing:
+                is_idle = self.board.is_current and window.files.worker.is_idle
+            else:
+                is_idle = (
+                    all(board.is_current for board in window.tabs.boards)
+                    and self.board.is_settled
+                    and window.classifier.is_idle
+                    and all(w.is_idle for w in window.workers)
+                )
+            calm = calm + 1 if is_idle else 0
+            return calm > 3
+
+        wait_until(is_calm)
+
+    def open(self, pattern, margin=20):
+        self.window.tabs.open(Document(pattern, options=self.window.engine_options), margin=margin)
+        self.settle()
+        return self
+
+    def key(self, *names):
+        for name in names:
+            # Without a window manager, nothing hands the focus back after a dialog.
+            self.window.activateWindow()
+            wait_until(self.window.isActiveWindow)
+            combination = QKeySequence(name)[0]
+            QTest.keyClick(
+                QApplication.focusWidget() or self.window, combination.key(), combination.keyboardModifiers()
+            )
+            if not QApplication.activeModalWidget():
+                self.settle()
+
+    def at(self, cell):
+        camera = self.board.camera
+        x, y = camera.pixel_of(*cell)
+        return QPoint(x + camera.sample_size // 2, y + camera.sample_size // 2)
+
+    def hover(self, cell):
+        QTest.mouseMove(self.viewport, self.at(cell) + QPoint(1, 0))
+        QTest.mouseMove(self.viewport, self.at(cell))
+        self.settle()
+
+    def click(self, cell, modifiers=NONE):
+        self.drag(cell, modifiers=modifiers)
+
+    def drag(self, *path, modifiers=NONE, button=LEFT):
+        points = [self.at(cell) for cell in path]
+        QTest.mouseMove(self.viewport, points[0])
+        QTest.mousePress(self.viewport, button, modifiers, points[0])
+        for point in points[1:]:
+            QTest.mouseMove(self.viewport, point)
+        QTest.mouseRelease(self.viewport, button, modifiers, points[-1])
+        self.settle()
+
+    def double_click(self, cell):
+        QTest.mouseClick(self.viewport, LEFT, NONE, self.at(cell))
+        QTest.mouseDClick(self.viewport, LEFT, NONE, self.at(cell))
+        QTest.mouseRelease(self.viewport, LEFT, NONE, self.at(cell))
+        self.settle()
+
+    def wheel(self, point, notches):
+        position = QPointF(point)
+        event = QWheelEvent(
+            position, self.viewport.mapToGlobal(position), QPoint(), QPoint(0, 120 * notches), Qt.MouseButton.NoButton,
+            NONE, Qt.ScrollPhase.NoScrollPhase, False,
+        )  # fmt: skip
+        QApplication.sendEvent(self.viewport, event)
+        self.settle()
+
+    def select(self, first, last):
+        self.key("F4")
+        self.drag(first, last)
+
+    def find(self, text):
+        """Search the library, and give the point of the first entry."""
+        self.key("Ctrl+F")
+        QTest.keyClicks(self.window.library.search, text)
+        self.settle()
+        entries = self.window.library.list
+        return entries.visualRect(entries.model().index(0)).center()
+
+    def take(self, text):
+        point = self.find(text)
+        QTest.mouseClick(self.window.library.list.viewport(), LEFT, NONE, point)
+        self.settle()
+
+    def press(self, button):
+        QTest.mouseClick(button, LEFT)
+        self.settle()
+
+    def answer(self, choice):
+        self.press(next(notice.buttons[choice] for notice in self.window.notices.shown if choice in notice.buttons))
+
+    def menu(self, action):
+        self.window.menus.actions[action].trigger()
+        self.settle()
+
+    def colour_at(self, cell):
+        self.settle()
+        return self.viewport.grab().toImage().pixelColor(self.at(cell)).name()
+
+    def close(self):
+        self.window.shut_down()
+        self.window.hide()
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -1,0 +1,214 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from PIL import Image
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget, QMessageBox, QPlainTextEdit
+
+import lifelab
+from tests.support import soup
+from tests.ui.driver import LEFT, NONE, wait_until
+
+glider = lifelab.load("glider")
+Button = QMessageBox.StandardButton
+
+
+def drop(app, data):
+    copy = Qt.DropAction.CopyAction
+    QApplication.sendEvent(app.window, QDragEnterEvent(QPointF(600, 300), copy, data, LEFT, NONE))
+    QApplication.sendEvent(app.window, QDropEvent(QPointF(600, 300), copy, data, LEFT, NONE))
+    app.settle()
+
+
+def test_a_file_opens_paused_fitted_and_named(start, tmp_path):
+    pattern = replace(soup(300).shift(10**6, 0), name="<b>R&D</b> [*]")
+    pattern.save(tmp_path / "a b é.rle")
+    app = start(tmp_path / "a b é.rle")
+    assert (app.pattern, app.frame.is_playing, app.window.tabs.count()) == (pattern, False, 1)
+    assert app.board.camera.viewport.cells.overlap(pattern.bounds) == pattern.bounds
+    assert app.window.windowHandle().title() == "<b>R&D</b> [*] – LifeLab"
+    assert app.window.tabs.tabText(0) == "<b>R&&D</b> [*]"
+
+
+def test_a_bad_file_gives_name_line_and_cause_and_the_board_stays(app, tmp_path, choose_file):
+    choose_file(tmp_path / "bad.rle").write_text("x = 1, y = 1\no$\no?!")
+    app.click((1, 1))
+    app.key("Ctrl+O")
+    assert "bad.rle: line 3: unexpected '?'" in app.notices
+    assert (app.cells, app.window.tabs.count()) == ({(1, 1)}, 1)
+
+
+def test_name_author_and_comments_are_edited_and_saved(app, tmp_path, choose_file, in_dialog):
+    def describe(dialog):
+        for field, text in zip(dialog.findChildren(QLineEdit), ("Mine", "Me"), strict=True):
+            QTest.keyClicks(field, text)
+        dialog.findChild(QPlainTextEdit).setPlainText("one\ntwo")
+        QTest.mouseClick(dialog.ok, LEFT)
+
+    app.click((-3, 4))
+    in_dialog(describe)
+    choose_file(tmp_path / "mine")
+    app.key("Ctrl+I", "Ctrl+S")
+    saved = lifelab.load(tmp_path / "mine.rle")
+    assert (saved.name, saved.author, saved.comments, saved.bounds) == ("Mine", "Me", ("one", "two"), (-3, 4, 1, 1))
+    assert app.window.windowTitle() == "Mine – LifeLab"
+
+
+def test_a_save_that_loses_the_rule_says_so_and_leaves_the_work_unsaved(app, tmp_path, choose_file):
+    choose_file(tmp_path / "p.cells")
+    app.open(glider.with_rule("HighLife")).click((9, 9))
+    app.key("Ctrl+S")
+    assert ("cannot hold the rule" in app.notices, app.board.is_modified) == (True, True)
+
+
+def test_save_never_overwrites_a_file_that_held_more_than_the_pattern(app, tmp_path, choose_file):
+    script = choose_file(tmp_path / "lesson.py")
+    script.write_text(text := "x_init = [[1, 1, 1]]\nprint('hello')\n")
+    app.key("Ctrl+O")
+    choose_file(tmp_path / "copy.rle")
+    app.key("N", "Ctrl+S")
+    assert (script.read_text(), lifelab.load(tmp_path / "copy.rle").generation) == (text, 1)
+
+
+def test_dropped_files_open_and_dropped_text_is_a_ghost(app, tmp_path):
+    glider.save(tmp_path / "g.mc.gz")
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(tmp_path / "g.mc.gz")])
+    drop(app, data)
+    assert (app.pattern, app.window.settings.recent) == (glider, (str(tmp_path / "g.mc.gz"),))
+    data = QMimeData()
+    data.setText("[[1, 1], [1, 1]]")
+    drop(app, data)
+    assert app.frame.ghost.area[2:] == (2, 2)
+
+
+def test_pasting_several_patterns_offers_the_choice_and_an_empty_board_takes_the_rule(app, in_dialog):
+    QApplication.clipboard().setText("x = 1, y = 1\no!\nor\nx = 3, y = 1, rule = B36/S23\n3o!")
+    in_dialog(lambda dialog: dialog.findChild(QListWidget).setCurrentRow(1) or QTest.mouseClick(dialog.ok, LEFT))
+    app.key("Ctrl+V")
+    app.click((0, 0))
+    assert (app.frame.population, str(app.frame.rule)) == (3, "B36/S23")
+
+
+def test_a_slow_load_shows_progress_and_can_be_cancelled(app, tmp_path, choose_file):
+    choose_file(tmp_path / "big.lif").write_text("#Life 1.05\n" + "*\n" * 1_000_000)
+    QTest.keyClick(app.window.canvas, Qt.Key.Key_O, Qt.KeyboardModifier.ControlModifier)
+    wait_until(lambda: app.window.notices.shown and app.window.notices.shown[0].bar.value() > 0)
+    app.answer("Cancel")
+    assert (app.window.tabs.count(), app.cells) == (1, set())
+
+
+def test_the_quick_save_comes_back_after_a_restart(app, start):
+    app.open(glider).key("N", "S", "C", "L")
+    assert (app.pattern, app.frame.generation) == (glider.advance(), 1)
+    again = start()
+    again.key("L")
+    assert again.pattern == glider.advance()
+
+
+def test_p_saves_the_frame_under_a_fresh_name_and_says_where(app, home):
+    app.open(glider).key("P", "P")
+    pictures = list((home / "pictures").iterdir())
+    assert (len(pictures), str(home / "pictures") in app.notices) == (2, True)
+    assert Image.open(pictures[0]).width >= app.viewport.width()
+
+
+def test_tabs_keep_their_own_boards(app):
+    app.click((1, 1))
+    app.key("Ctrl+N")
+    app.click((2, 2))
+    app.key("Ctrl+PgUp")
+    assert app.cells == {(1, 1)}
+    app.key("Ctrl+Z", "Ctrl+W")
+    assert (app.cells, app.window.tabs.count()) == ({(2, 2)}, 1)
+
+
+@pytest.mark.parametrize(
+    ("answer", "closes", "saves"),
+    [(Button.Cancel, False, False), (Button.Discard, True, False), (Button.Save, True, True)],
+)
+def test_closing_asks_about_unsaved_work(app, tmp_path, choose_file, in_dialog, answer, closes, saves):
+    path = choose_file(tmp_path / "work.rle")
+    app.click((1, 1))
+    in_dialog(lambda box: QTest.mouseClick(box.button(answer), LEFT))
+    app.window.close()
+    wait_until(lambda: app.window.isVisible() != closes)
+    assert path.exists() == saves
+
+
+def test_settings_and_layout_persist(app, start):
+    app.menu("theme.neon")
+    app.menu("panel.library")
+    app.key("]", "G")
+    app.window.close()
+    again = start().window
+    assert (again.settings.theme, again.settings.speed, again.settings.grid) == ("Neon", 20, False)
+    assert again.panels["Library"].isHidden()
+
+
+def test_a_damaged_settings_file_does_not_stop_the_start(start, home):
+    home.mkdir()
+    (home / "settings.json").write_text("{{{")
+    assert "started with its defaults" in start().notices
+
+
+def test_an_unexpected_exception_is_shown_and_logged_and_the_document_lives_on(app, home):
+    app.board.edit("Break", lambda pattern: 1 / 0)
+    assert "ZeroDivisionError" in app.notices
+    assert "Traceback" in (home / "lifelab.log").read_text()
+    (home / "lifelab.log").unlink()
+    app.click((1, 1))
+    assert app.cells == {(1, 1)}
+
+
+PROGRAM = """
+import sys
+from PySide6.QtCore import QTimer
+from lifelab.editor import edits
+from lifelab.ui.launch import start
+app, window = start(["acorn"])
+def work():
+    if window.board.title == "Acorn":
+        timer.stop()
+        {work}
+timer = QTimer(interval=20)
+timer.timeout.connect(work)
+timer.start()
+sys.exit(app.exec())
+"""
+
+
+def test_unsaved_work_is_offered_after_the_process_is_killed(start, home):
+    work = "window.board.edit('Draw', edits.stroke({(50, 50)}, 'draw')); window.running.go_to(9)"
+    with subprocess.Popen([sys.executable, "-c", PROGRAM.format(work=work)]) as process:
+        try:
+            wait_until(
+                lambda: any(
+                    "#G 9" in json.loads(file.read_text())["current"] for file in home.glob("recovery/*/*.json")
+                ),
+                60,
+            )
+            assert "did not close" not in start().notices
+        finally:
+            os.kill(process.pid, signal.SIGKILL)
+    app = start()
+    app.answer("Restore")
+    acorn = lifelab.load("acorn")
+    assert (app.pattern, app.board.is_modified) == (acorn.advance(9), True)
+    app.key("Ctrl+R")
+    assert app.pattern == acorn | lifelab.parse("o!").shift(50, 50)
+
+
+def test_closing_in_the_middle_of_a_run_exits_cleanly():
+    work = "window.running.set_speed(99); window.running.play_or_pause(); QTimer.singleShot(700, window.close)"
+    result = subprocess.run(
+        [sys.executable, "-c", PROGRAM.format(work=work)], capture_output=True, text=True, timeout=60
+    )
+    assert (result.returncode, "Traceback" in result.stderr) == (0, False)

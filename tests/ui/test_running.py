@@ -1,0 +1,182 @@
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox
+
+import lifelab
+from lifelab.core.geometry import Rect
+from lifelab.core.quadtree import QuadTree
+from lifelab.editor.document import Document
+from lifelab.render.themes import THEMES
+from tests.support import soup
+from tests.ui.driver import LEFT, NONE, wait_until
+
+glider, acorn = lifelab.load("glider"), lifelab.load("acorn")
+
+
+def go_to(app, in_dialog, text, waits=True):
+    in_dialog(lambda dialog: QTest.keyClicks(dialog.findChild(QLineEdit), text) or QTest.mouseClick(dialog.ok, LEFT))
+    QTest.keyClick(app.window.canvas, Qt.Key.Key_G, Qt.KeyboardModifier.ControlModifier)
+    app.window.activateWindow()
+    if waits:
+        app.settle()
+
+
+def test_step_back_and_reset(app):
+    app.open(acorn).key("N", "N", "N", "B")
+    assert (app.frame.generation, app.pattern) == (2, acorn.advance(2))
+    app.key(*["Ctrl+]"] * 5, "N", "N", "Backspace")
+    assert app.pattern == acorn.advance(34)
+    app.key("Ctrl+R")
+    assert (app.frame.generation, app.pattern) == (0, acorn)
+    app.key("Ctrl+Z")
+    assert (app.frame.generation, app.pattern) == (34, acorn.advance(34))
+
+
+@pytest.mark.parametrize("faster", [4, 14])
+def test_it_pauses_at_the_generation_when_every_cell_has_died(app, faster):
+    app.open(lifelab.load("diehard").advance(100)).key(*"]" * faster, "Return")
+    wait_until(lambda: "died" in app.notices)
+    assert (app.frame.generation, app.frame.is_playing) == (130, False)
+
+
+def test_the_brackets_move_the_speed_slider_from_one_a_second_to_max(app):
+    app.key(*"[" * 8)
+    assert (app.window.toolbar.speed.value(), app.window.settings.speed) == (0, 1)
+    assert app.window.menus.actions["faster"].autoRepeat()
+    app.open(glider).key(*"]" * 20, "Space")
+    wait_until(lambda: app.board.frame.generation > 100_000)
+
+
+def test_go_to_a_far_generation(app, in_dialog):
+    go_to(app.open(lifelab.load("gun")), in_dialog, "10^30")
+    assert (app.frame.generation, app.window.status.engine.text()) == (10**30, "hashlife")
+    app.key("F")
+    assert app.frame.image.any()
+    go_to(app, in_dialog, "-1")
+    assert app.frame.generation == 10**30 - 1
+
+
+def test_a_long_journey_shows_progress_and_can_be_cancelled(app, in_dialog):
+    start = soup(30, rule="Seeds:T500,500")
+    app.window.tabs.open(Document(start))
+    wait_until(lambda: app.board.frame)
+    go_to(app, in_dialog, "1e12", waits=False)
+    wait_until(lambda: any("Going to" in text for text in app.window.notices.texts))
+    QTest.mouseClick(app.window.notices.shown[-1].buttons["Cancel"], LEFT)
+    wait_until(lambda: not app.board.frame.journey)
+    assert 0 < app.board.frame.generation < 10**12
+
+
+def test_the_plot_is_a_scrubber_and_counts_births_and_deaths(app):
+    app.open(acorn).key(*"N" * 20)
+    plot, before, after = app.window.timeline, acorn.advance(6), acorn.advance(7)
+    assert app.frame.samples[7] == (7, after.population, (after - before).population, (before - after).population)
+    wait_until(lambda: plot._reach == 20)
+    points = [plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(x, 1))) for x in (15, 7, 45)]
+    QTest.mousePress(plot.viewport(), LEFT, NONE, points[0])
+    QTest.mouseMove(plot.viewport(), points[1])
+    assert app.pattern == after
+    QTest.mouseMove(plot.viewport(), points[2])
+    QTest.mouseRelease(plot.viewport(), LEFT, NONE, points[2])
+    assert app.frame.generation == 20
+
+
+def test_the_rule_box_explains_as_one_types_and_takes_no_shortcuts(app):
+    box = app.open(glider).window.toolbar.rule
+    box.setFocus()
+    box.lineEdit().selectAll()
+    QTest.keyClicks(box, "b39/s23")
+    assert "9 neighbours" in box.meaning.text()
+    app.key("Return")
+    box.lineEdit().selectAll()
+    QTest.keyClicks(box, "just friends")
+    assert "born with 2 (not arranged as a)" in box.meaning.text()
+    assert (app.pattern, app.frame.is_playing) == (glider, False)
+    app.key("Return")
+    assert (str(app.frame.rule), box.currentText(), app.frame.is_playing) == ("B2-a/S12", "B2-a/S12", False)
+    app.key("Ctrl+Z")
+    assert box.currentText() == "B3/S23"
+
+
+def test_a_pinned_engine_is_named_and_refuses_what_it_cannot_run(app):
+    app.open(glider).menu("engine.hashlife")
+    app.key("N", "W")
+    assert app.window.status.engine.text() == "hashlife (pinned)"
+    assert "hashlife engine cannot run bounded grids" in app.notices
+    assert not app.window.menus.actions["wrap"].isChecked()
+
+
+def test_wrap_edges_fits_a_torus_to_the_window_and_back(app):
+    view = app.open(glider).board.camera.whole_cells
+    app.key("W")
+    assert (str(app.frame.rule), app.frame.population) == (f"B3/S23:T{view.width},{view.height}", 5)
+    app.key("W")
+    assert str(app.frame.rule) == "B3/S23"
+
+
+def test_a_smaller_board_asks_before_it_cuts_cells_off(app, in_dialog):
+    def ten_by_ten(dialog):
+        for box in dialog.findChildren(QSpinBox):
+            box.setValue(10)
+        dialog.findChild(QCheckBox).setChecked(True)
+        QTest.mouseClick(dialog.ok, LEFT)
+
+    start = soup(20)
+    in_dialog(ten_by_ten)
+    app.open(start).key("Ctrl+B")
+    kept = start.tree.inside(Rect(-5, -5, 10, 10))
+    assert f"{start.population - kept.population} of the live cells would be cut off" in app.notices
+    assert app.pattern == start
+    app.answer("Cut off")
+    assert (app.pattern.tree, str(app.frame.rule)) == (kept, "B3/S23:T10,10")
+    assert app.colour_at((-7, 0)) != app.frame.view.theme.background
+
+
+def test_the_wheel_zooms_at_the_cursor_and_every_way_of_panning(app):
+    point = app.at((9, -7))
+    app.wheel(point, 3)
+    assert (app.board.camera.sample_size, app.board.camera.cell_at(point.x(), point.y())) == (32, (9, -7))
+    for button, tool in ((Qt.MouseButton.RightButton, "F2"), (Qt.MouseButton.MiddleButton, "F2"), (LEFT, "F5")):
+        app.key(tool)
+        x, y = app.board.camera.centre_cell
+        app.drag((x, y), (x + 2, y - 1), button=button)
+        assert app.board.camera.centre_cell == (x - 2, y + 1)
+    app.key("Right")
+    assert (app.board.camera.centre_cell[0] > x - 2, app.cells) == (True, set())
+
+
+def test_follow_mode_keeps_a_ship_in_view(app):
+    app.open(glider).key("T", *["Ctrl+]"] * 10, "N")
+    assert app.frame.camera.viewport.cells.contains(257, 257)
+
+
+def test_a_macrocell_of_ten_to_the_eleven_cells_runs_is_edited_and_saved(app, tmp_path, choose_file):
+    field = lifelab.load("blinker").shift(2, 3).tree
+    for k in range(3, 21):
+        field |= field.shifted(1 << k, 0)
+        field = (field | field.shifted(0, 1 << k)).compact
+    lifelab.Pattern(field).save(choose_file(tmp_path / "field.mc"))
+    app.key("Ctrl+O", "N", "N", *"+" * 22)
+    x, y = (value // 8 * 8 for value in app.board.camera.centre_cell)
+    app.click((x, y))
+    app.key("Ctrl+S")
+    saved = lifelab.load(tmp_path / "field.mc")
+    assert (saved.population, saved.generation) == (3 * 4**18 + 1, 2)
+    assert saved.tree == field | QuadTree.from_cells([(x, y)])
+
+
+def test_every_theme_colours_the_canvas(app):
+    app.open(lifelab.load("block")).key("G")
+    for theme in THEMES:
+        app.menu(f"theme.{theme.name.lower()}")
+        assert app.colour_at((0, 0)) != app.colour_at((5, 5)) == theme.background
+
+
+def test_ages_count_generations_and_survive_going_back(app):
+    app.open(lifelab.load("blinker")).key(*["Ctrl+]"] * 3, "N", "N")
+    app.menu("theme.changes")
+    for _ in range(2):
+        assert [app.colour_at(cell) for cell in ((1, 0), (0, 0), (1, 1))] == ["#000000", "#9b1111", "#ddc8f7"]
+        assert (app.frame.ages.states % 128).max() == app.frame.generation + 1
+        app.key("B")
