@@ -75,13 +75,8 @@ class Tabs(QTabBar):
         self.setCurrentIndex(index)
         window.show_board()
         spare, self._spare = self._spare, None
-        if (
-            spare in self.boards
-            and spare.is_current
-            and spare.frame
-            and not (spare.frame.undo_label or spare.frame.redo_label)
-        ):
-            self._remove(spare)
+        if spare and spare in self.boards:
+            spare.simulation.ask(lambda old: old.is_untouched, lambda is_free: self._remove(spare) if is_free else None)
         return board
 
     def cycle(self, direction: int) -> None:

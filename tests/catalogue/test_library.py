@@ -10,7 +10,8 @@ from lifelab.catalogue import library
     [
         ("R_PENTOMINO", "R-pentomino"), ("r pentomino", "R-pentomino"), ("lwss", "Lightweight spaceship"),
         ("spaceship", "Lightweight spaceship"), ("MWSS", "Middleweight spaceship"), ("hwss", "Heavyweight spaceship"),
-        ("eater 1", "Eater 1"), ("block_switch_engine", "10-cell infinite growth"), ("max", "Max"), ("koks galaxy", "Kok's galaxy"),
+        ("eater 1", "Eater 1"), ("block_switch_engine", "10-cell infinite growth"), ("max", "Max"),
+        ("koks galaxy", "Kok's galaxy"),
     ],
 )  # fmt: skip
 def test_names_in_any_spelling(asked, name):

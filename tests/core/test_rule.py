@@ -11,9 +11,11 @@ from tests.support import notations
 @pytest.mark.parametrize(
     ("text", "canonical"),
     [
-        *[(text, "B3/S23") for text in ("b3s23", "S23/B3", "s23b3", "23/3", "B3 / S32", "Life", "conway's life", "23/3/2")],
+        *[(text, "B3/S23") for text in ("b3s23", "S23/B3", "s23b3", "23/3", "B3 / S32", "Life",
+        "conway's life", "23/3/2")],
         ("/2", "B2/S"), ("B234", "B234/S"), ("Day & Night", "B3678/S34678"), ("2x2", "B36/S125"),
-        ("b2nkiec3/s12", "B2-a3/S12"), ("B3_S2-i34q", "B3/S2-i34q"), ("B2aceikn/S1ce", "B2/S1"), ("B2-ikn/S", "B2ace/S"),
+        ("b2nkiec3/s12", "B2-a3/S12"), ("B3_S2-i34q", "B3/S2-i34q"), ("B2aceikn/S1ce", "B2/S1"),
+        ("B2-ikn/S", "B2ace/S"),
         ("b2/s34h", "B2/S34H"), ("013/2v", "B2/S013V"), ("life:t30", "B3/S23:T30,30"), ("23/3:T0,0", "B3/S23"),
         ("B3/S23:T12-3,9", "B3/S23:T12-3,9"), ("B3/S23:K8,6", "B3/S23:K8,6*"), ("B3/S23:K8*+5,6", "B3/S23:K8*+1,6"),
         ("B3/S23:s9", "B3/S23:S9"), ("B3/S23:P0,7", "B3/S23:P0,7"),

@@ -7,8 +7,10 @@ from lifelab.core.errors import PatternError
 from lifelab.formats.reader import read_text
 from tests.formats.test_reading import AS_PEOPLE_BRING_IT
 
-PIECES = [b"\n", b"$", b"!", b"#", b"[", b"]", b",", b"-", b"9" * 25, b"0", b" ", b"x = 1, y = 1", b":T3,3", b"```", b"\xff",
-          b"#P ", b"#R ", b"#L ", b"[M2]\n", b"p", b"y", b"\xd9\xa3", b"\xc2\x85", b"\x0c", b"#CXRLE Pos=", b"[code]"]  # fmt: skip
+PIECES = [b"\n", b"$", b"!", b"#", b"[", b"]", b",", b"-", b"9" * 25, b"0", b" ", b"x = 1, y = 1", b":T3,3",
+          b"```", b"\xff",
+          b"#P ", b"#R ", b"#L ", b"[M2]\n", b"p", b"y", b"\xd9\xa3", b"\xc2\x85", b"\x0c", b"#CXRLE Pos=",
+          b"[code]"]  # fmt: skip
 
 
 def mutated(samples, rng):

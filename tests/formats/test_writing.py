@@ -125,7 +125,8 @@ def test_saving_through_a_link_keeps_the_link_and_the_permissions(tmp_path):
 @needs_golly
 @pytest.mark.parametrize(
     ("name", "rule"),
-    [*((name, rule) for name in ("p.rle", "p.mc", "p.rle.gz") for rule in ("B36/S23", "B3/S2-i34q", "B3/S23:T40,31", "B3/S23:K40*,31")),
+    [*((name, rule) for name in ("p.rle", "p.mc", "p.rle.gz") for rule in ("B36/S23", "B3/S2-i34q",
+    "B3/S23:T40,31", "B3/S23:K40*,31")),
      ("p.lif", "B3/S23"), ("p.cells", "B3/S23")],
 )  # fmt: skip
 def test_golly_reads_the_same_cells_rule_and_position(name, rule, tmp_path):

@@ -40,7 +40,8 @@ def test_a_random_walk_raises_nothing_and_can_all_be_undone(app, steps=250):
     rng = random.Random(1)
     start = lifelab.load("glider")
     app.open(start)
-    opens_something = {"Ctrl+N", "Ctrl+O", "Ctrl+S", "Ctrl+Shift+S", "Ctrl+I", "Ctrl+E", "Ctrl+Shift+E", "Ctrl+W", "Ctrl+Q",
+    opens_something = {"Ctrl+N", "Ctrl+O", "Ctrl+S", "Ctrl+Shift+S", "Ctrl+I", "Ctrl+E", "Ctrl+Shift+E",
+    "Ctrl+W", "Ctrl+Q",
                        "Ctrl+B", "Ctrl+G", "Ctrl+F", "Esc", "F11"}  # fmt: skip
     keys = [QKeySequence(spec.keys[0])[0] for spec in ACTIONS if spec.keys and spec.keys[0] not in opens_something]
     for _ in range(steps):
