@@ -1,0 +1,90 @@
+"""Not timings: how far LifeLab's results agree with those of Golly and lifelib."""
+
+import subprocess
+import tempfile
+import warnings
+from collections import Counter
+from pathlib import Path
+
+import lifelib
+
+import lifelab
+from lifelab.analysis.objects import find_objects
+from lifelab.core.quadtree import QuadTree
+from lifelab.formats.reader import read_file
+from tests.benchmarks.measuring import COLLECTION, bgolly, golly_populations, heading, row
+from tests.support import soup
+
+
+def collection():
+    """Golly counts every state of LifeHistory, so those files are compared through their live cells."""
+    tally = Counter()
+    files = sorted(path for path in COLLECTION.rglob("*") if path.is_file())
+    for path in files:
+        try:
+            found = read_file(path)[0]
+        except lifelab.PatternError:
+            continue
+        pattern = lifelab.load(path, pick=1)
+        ours = [pattern.population, pattern.advance(100).population]
+        if found.is_reduced:
+            theirs = [history_population(path, generations) for generations in (0, 100)]
+        else:
+            has_quicklife = ".mc" not in path.suffixes and (pattern.rule.has_b0 or pattern.rule.grid.is_bounded)
+            theirs = golly_populations(path, 100, "QuickLife" if has_quicklife else "HashLife")
+        tally["opened"] += 1
+        tally["agree" if ours == theirs else "differ"] += 1
+        if ours != theirs:
+            print(f"{path.relative_to(COLLECTION)}: LifeLab {ours}, Golly {theirs} {found.warnings}")
+    heading("Files in Golly's collection", "Opened", "Same population at 0 and 100 generations")
+    row(len(files), tally["opened"], tally["agree"])
+
+
+def history_population(path, generations):
+    with tempfile.TemporaryDirectory() as folder:
+        out = Path(folder, "out.mc")
+        rules = f"{COLLECTION.parent / 'Rules'}/"
+        subprocess.run(bgolly(path, generations, "RuleLoader", "-s", rules, "-q", "-q", "-o", out), capture_output=True)
+        return lifelab.load(out).population if out.exists() else None
+
+
+def soups():
+    """lifelib runs each start to the lifespan and beyond, and names the objects that it finds there."""
+    tree = lifelib.load_rules("b3s23").lifetree(n_layers=1)
+    tally = Counter()
+    for seed in range(400):
+        pattern = soup(16 if seed < 250 else 5, seed=seed, density=0.5)
+        result = lifelab.classify(pattern)
+        theirs = tree.pattern()
+        theirs[pattern.cells.astype("int64")] = 1
+        if result.kind == "settles":
+            late = theirs[result.lifespan + 12_000]
+            populations = [theirs[result.lifespan + 120 * k].population for k in (0, 1, 100, 10**6)]
+            agrees = populations == [result.final_population] * 4 and names_agree(tree, late, result.census)
+        elif result.kind == "dies":
+            agrees = [theirs[result.lifespan - back].population > 0 for back in (1, 0)] == [True, False]
+        elif result.apgcode:
+            agrees = theirs.apgcode == result.apgcode
+        else:
+            agrees = False
+        tally[agrees] += 1
+        if not agrees:
+            print(f"seed {seed}: {result}")
+    heading("Random soups (250 of 16×16, 150 of 5×5)", "Verdict confirmed by lifelib")
+    row(tally.total(), tally[True])
+
+
+def names_agree(tree, board, census):
+    """Each object that LifeLab finds in lifelib's board has lifelib's apgcode, and they add up to the census."""
+    codes = Counter()
+    for thing in find_objects(lifelab.Pattern(QuadTree.from_cells(board.coords()))):
+        alone = tree.pattern()
+        alone[thing.cells.copy()] = 1
+        codes[alone.apgcode] += 1
+    return codes == census
+
+
+def main():
+    with warnings.catch_warnings(action="ignore"):
+        collection()
+        soups()

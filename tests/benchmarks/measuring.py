@@ -1,0 +1,78 @@
+"""What the benchmarks share."""
+
+import os
+import re
+import subprocess
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import lifelab
+
+COLLECTION = Path(os.environ.get("GOLLY_PATTERNS", "/usr/share/golly/Patterns"))
+
+
+def from_golly(name):
+    return next(COLLECTION.rglob(name))
+
+
+def seconds(work):
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def best(work, runs=3):
+    return min(seconds(work) for _ in range(runs))
+
+
+def heading(*titles):
+    print(f"\n| {' | '.join(titles)} |\n|{'---|' * len(titles)}", flush=True)
+
+
+def row(*cells):
+    print(f"| {' | '.join(f'{cell:.3g}' if isinstance(cell, float) else str(cell) for cell in cells)} |", flush=True)
+
+
+@contextmanager
+def one_core():
+    """For this process and those that it starts."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def megabytes(field, process="self"):
+    """VmRSS is the memory in use, and VmHWM its peak."""
+    return int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[1]) / 1024
+
+
+def peak_megabytes(command):
+    """Sampled from outside, so if anything a little low."""
+    peak = 0
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with suppress(OSError, TypeError):
+                peak = megabytes("VmHWM", process.pid)
+            time.sleep(0.001)
+    return peak
+
+
+def bgolly(path, generations, algorithm, *options):
+    steps = ["-i", str(generations or 1), "-m", str(generations)]
+    return ["bgolly", "-a", algorithm, "-M", "2000", *steps, *options, str(path)]
+
+
+def golly_populations(path, generations, algorithm):
+    """At the start and at the end."""
+    output = subprocess.run(bgolly(path, generations, algorithm), capture_output=True, text=True, timeout=600).stdout
+    found = [int(count.replace(",", "")) for count in re.findall(r"^[\d,]+: ([\d,]+)$", output, re.MULTILINE)]
+    return found[:1] + found[-1:]
+
+
+def warm_up():
+    for engine in ("tiles", "hashlife", "auto"):
+        lifelab.load("acorn").advance(100, engine)
