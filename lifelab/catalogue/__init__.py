@@ -1,1 +1,1 @@
-"""The built-in library of named patterns."""
+"""The built-in library, and the catalogue of the user's own patterns."""

@@ -5,18 +5,18 @@ from __future__ import annotations
 import difflib
 import math
 import re
+from collections.abc import Callable, Collection
 from functools import cache
-
-import numpy as np
+from typing import Any
 
 from lifelab.analysis.names import KINDS, KnownPattern, known_patterns, rarity_of
-from lifelab.analysis.symmetry import ORIENTATIONS
+from lifelab.catalogue.query import Query
 from lifelab.core.pattern import Pattern
 from lifelab.core.rule import LIFE
 from lifelab.formats import apgcode
 from lifelab.formats.reader import read_file
 
-_LARGEST_CLASSIC = 200
+FAVOURITE = "favourite"
 # What a newcomer should meet without scrolling.
 _FIRST_ON_SHELF = (
 "Glider", "Pulsar", "Gosper glider gun", "R-pentomino", "Lightweight spaceship", "Blinker", "Block",
@@ -50,39 +50,57 @@ def pattern_of(known: KnownPattern) -> Pattern:
     return Pattern(tree, name=known.name, author=known.credit, comments=(known.note,) if known.note else ())
 
 
-def recognise(pattern: Pattern) -> KnownPattern | None:
-    """The gun, methuselah or other classic without an apgcode that has these cells, in any orientation."""
-    bounds = pattern.bounds
-    if not bounds or not pattern.rule.is_life or max(bounds[2:]) > _LARGEST_CLASSIC:
-        return None
-    cells = pattern.tree.window(bounds)
-    for known in known_patterns():
-        other = None if known.apgcode else pattern_of(known)
-        if other and other.bounds and other.population == pattern.population:
-            theirs = other.tree.window(other.bounds)
-            if any(np.array_equal(way.of_array(cells), theirs) for way in ORIENTATIONS):
-                return known
-    return None
+def search(
+    text: str, kind: str | None = None, sort: str | None = None, favourites: Collection[str] = ()
+) -> list[KnownPattern]:
+    """Words match anywhere in a name, alias, discoverer, kind or apgcode. Unsorted, the closest come first.
 
-
-def search(text: str, kind: str | None = None) -> list[KnownPattern]:
-    """Patterns whose name, aliases, discoverer, kind or apgcode hold every word; the closest come first.
-
-    With no words, only the classics are listed, unless a kind is asked for.
+    With nothing asked for, only the favourites and the classics are listed.
     """
-    words, whole = [name_key(word) for word in text.split()], name_key(text)
+    query, whole, exact = Query.parse(text), name_key(text), named(text)
+    words = [name_key(word) for word in query.words]
+    is_browsing = query == Query() and not kind
+
+    def matches(known: KnownPattern, keys: str) -> bool:
+        return (
+            all(word in keys for word in words)
+            and all(known.kind.startswith(start) for start in query.kinds)
+            and all(tag == FAVOURITE and known.name in favourites for tag in query.tags)
+            and query.period in (None, known.period)
+            and query.speed in (None, (known.speed or "").partition(" ")[0])
+            and (query.cells == Query().cells or size_of(known) in query.cells)
+        )
+
     found = [
         known
         for known, keys in _search_keys()
-        if kind in (None, known.kind) and (words or kind or known.path) and all(word in keys for word in words)
+        if kind in (None, known.kind)
+        and (known.path or known.name in favourites if is_browsing else known is exact or matches(known, keys))
     ]
-    exact = named(text)
+    orders: dict[str | None, Callable[[KnownPattern], Any]] = {
+        "name": lambda known: known.name.casefold(),
+        "size": size_of,
+        "period": lambda known: known.period or math.inf,
+        # What random soups are not known to make comes last, since it has no figure.
+        "rarity": lambda known: -(rarity_of(known.apgcode, LIFE) or 0),
+        None: lambda known: (
+            (
+                known is not exact,
+                not known.path,
+                whole not in name_key(known.name),
+                rarity_of(known.apgcode, LIFE) or math.inf,
+            )
+            if words
+            else (known.name not in favourites, *_shelf_order(known))
+        ),
+    }
+    return sorted(found, key=orders[sort])
 
-    def rank(known: KnownPattern) -> tuple[bool, bool, bool, float]:
-        is_by_name = whole in name_key(known.name)
-        return known is not exact, not known.path, not is_by_name, rarity_of(known.apgcode, LIFE) or math.inf
 
-    return sorted(found, key=rank if words else _shelf_order)
+@cache
+def size_of(known: KnownPattern) -> int:
+    """The cells of the phase that the library gives."""
+    return pattern_of(known).population if known.path else apgcode.count_cells(known.apgcode or "")
 
 
 @cache
@@ -101,6 +119,6 @@ def _shelf_order(known: KnownPattern) -> tuple[bool, int, int]:
     return not known.path, first, list(KINDS.values()).index(known.kind)
 
 
-def subtitle_of(known: KnownPattern) -> str:
-    period = f"period {known.period:,}" if known.period and known.period > 1 and not known.speed else None
-    return ", ".join(filter(None, [known.kind.capitalize(), period, known.speed]))
+def subtitle_of(kind: str, period: int | None, speed: str | None) -> str:
+    beat = f"period {period:,}" if period and period > 1 and not speed else None
+    return ", ".join(filter(None, [kind.capitalize(), beat, speed]))

@@ -1,3 +1,3 @@
-"""The command line. Each command is the function `command` of the module of its name."""
+"""The command line. Each command is `command`, a function or a group, of the module of its name."""
 
-COMMANDS = ("info", "run", "convert", "classify")
+COMMANDS = ("info", "run", "convert", "classify", "catalogue")

@@ -36,7 +36,11 @@ def build_app() -> typer.Typer:
     )
     app.callback()(_root)
     for name in COMMANDS:
-        app.command(name)(importlib.import_module(f"lifelab.cli.{name}").command)
+        command = importlib.import_module(f"lifelab.cli.{name}").command
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
     return app
 
 

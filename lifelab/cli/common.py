@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Callable, Iterable
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -14,9 +16,11 @@ from lifelab.catalogue.sources import read_source
 from lifelab.core.errors import PatternError
 from lifelab.core.numbers import parse_count
 from lifelab.core.pattern import Pattern
+from lifelab.core.progress import Progress
 from lifelab.formats.atomic import write_failure
 from lifelab.formats.reader import choose
 
+_QUIET_SECONDS = 1.0
 _PATTERN_HELP = "A file, - for standard input, a library name or an apgcode."
 Source = Annotated[str, typer.Argument(metavar="PATTERN", help=_PATTERN_HELP, show_default=False)]
 Sources = Annotated[list[str], typer.Argument(metavar="PATTERN...", help=_PATTERN_HELP, show_default=False)]
@@ -52,32 +56,59 @@ def for_each(sources: list[str], pick: int | None, as_json: bool, work: Callable
             result = work(source, found.pattern)
         except (PatternError, OSError, MemoryError) as error:
             has_failed = True
-            message = _failure(error, source)
-            print(printable(message), file=sys.stderr)
-            if as_json:
-                print(json.dumps({"file": source, "error": message}), flush=True)
+            fail(error, source, as_json)
             continue
         warnings = [*found.warnings, *result.warnings]
         for warning in warnings:
             print(printable(f"{source}: warning: {warning}"), file=sys.stderr)
-        if as_json:
-            print(
-                json.dumps({"file": source, **result.keys, **({"warnings": warnings} if warnings else {})}),
-                flush=True,
-            )
-        else:
-            lines = [result.heading, *(f"  {label:<14}{value}" for label, value in result.rows)]
-            print("\n".join(map(printable, lines)), flush=True)
+        result.keys = {"file": source, **result.keys, **({"warnings": warnings} if warnings else {})}
+        show(result, as_json)
     if has_failed:
         raise typer.Exit(1)
 
 
-def _failure(error: Exception, source: str) -> str:
+def show(result: Result, as_json: bool) -> None:
+    lines = [result.heading, *(f"  {label:<14}{value}" for label, value in result.rows)]
+    print(json.dumps(result.keys) if as_json else "\n".join(map(printable, lines)), flush=True)
+
+
+def fail(error: Exception, source: str | None, as_json: bool) -> None:
     if isinstance(error, OSError):
-        return write_failure(error)
-    if isinstance(error, PatternError):
-        return str(error) if error.source else f"{source}: {error}"
-    return f"{source}: there is not enough memory"
+        message = write_failure(error)
+    elif isinstance(error, PatternError):
+        message = str(error) if error.source or not source else f"{source}: {error}"
+    else:
+        message = f"{source}: there is not enough memory"
+    print(printable(message), file=sys.stderr)
+    if as_json:
+        print(json.dumps({"file": source, "error": message}), flush=True)
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Progress]:
+    """Shows on standard error, if that is a terminal and the work takes long."""
+    progress, is_over = Progress(), threading.Event()
+
+    def watch() -> None:
+        if not sys.stderr.isatty() or is_over.wait(_QUIET_SECONDS):
+            return
+        import rich.console
+        import rich.progress
+
+        with rich.progress.Progress(
+            console=rich.console.Console(stderr=True), transient=True, redirect_stdout=False
+        ) as bar:
+            task = bar.add_task(title, total=1)
+            while not is_over.wait(0.1):
+                bar.update(task, completed=progress.fraction or 0)
+
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    try:
+        yield progress
+    finally:
+        is_over.set()
+        watcher.join()
 
 
 def printable(text: str) -> str:

@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-import sys
 from dataclasses import replace
-from time import monotonic
 from typing import Annotated
 
 import typer
 
-from lifelab.cli.common import Cells, Json, Pick, Result, Source, count, for_each
+from lifelab.cli.common import Cells, Json, Pick, Result, Source, count, for_each, progress_bar
 from lifelab.cli.info import describe
 from lifelab.core.pattern import Pattern
 from lifelab.engines.abilities import ENGINE_NAMES
 from lifelab.engines.auto import AutoEngine
 from lifelab.render.export import check_destination, export
-
-_QUIET_SECONDS = 1.0
 
 
 def _engine_name(name: str) -> str:
@@ -56,20 +52,11 @@ def command(
 
 
 def _advance(runner: AutoEngine, generations: int) -> None:
-    """With a progress bar, if it takes long and someone is watching."""
-    start, target = runner.generation, runner.generation + generations
+    start = runner.generation
+    with progress_bar("Running") as progress:
 
-    def for_a_while(seconds: float) -> None:
-        deadline = monotonic() + seconds
-        runner.advance(target - runner.generation, lambda: monotonic() > deadline)
+        def note_progress() -> bool:
+            progress.fraction = (runner.generation - start) / generations
+            return False
 
-    for_a_while(_QUIET_SECONDS if sys.stderr.isatty() else float("inf"))
-    if runner.generation < target:
-        from rich.console import Console
-        from rich.progress import Progress
-
-        with Progress(console=Console(stderr=True), transient=True) as progress:
-            task = progress.add_task("Running", total=1)
-            while runner.generation < target:
-                progress.update(task, completed=(runner.generation - start) / generations)
-                for_a_while(0.2)
+        runner.advance(generations, note_progress)

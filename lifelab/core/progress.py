@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from threading import Event
+
 from lifelab.core.errors import Cancelled
 
 
@@ -10,10 +12,20 @@ class Progress:
 
     def __init__(self) -> None:
         self.fraction: float | None = None
-        self.cancelled = False
+        self._cancelled = Event()
+
+    @property
+    def cancelled(self) -> bool:
+        return self._cancelled.is_set()
 
     def cancel(self) -> None:
-        self.cancelled = True
+        self._cancelled.set()
+
+    def quiet(self) -> Progress:
+        """For a part of the work: it is cancelled with the whole, but its fraction is its own."""
+        part = Progress()
+        part._cancelled = self._cancelled
+        return part
 
     def check(self) -> None:
         if self.cancelled:

@@ -8,10 +8,11 @@ from time import perf_counter
 from typing import NamedTuple
 
 from lifelab.core.pattern import Pattern
+from lifelab.core.progress import Progress
 from lifelab.core.quadtree import QuadTree
 from lifelab.core.rule import Rule
 from lifelab.editor.log import PopulationLog, Sample
-from lifelab.editor.timeline import Checkpoints, Event
+from lifelab.editor.timeline import Checkpoints, Event, Replay
 from lifelab.engines.abilities import require
 from lifelab.engines.auto import AutoEngine
 from lifelab.engines.protocol import EngineOptions, Stop, never
@@ -89,12 +90,16 @@ class Document:
     @property
     def start(self) -> Pattern:
         """What Reset goes back to."""
-        generation = self.first_generation
-        event, _, board = self._checkpoints.nearest(self._head, generation)
-        last = self._head.in_force_at(generation)
-        for later in reversed(_since(event, last)):
-            board = later.applied_to(board)
-        return Pattern(board, last.rule, generation, *self.description)
+        return self._replay_of(self._head.in_force_at(self.first_generation)).run(self._options, Progress())
+
+    def last_edit(self) -> Replay:
+        """Gives the board just after the last edit so far; only running separates that from the present."""
+        return self._replay_of(self._applied)
+
+    def _replay_of(self, event: Event) -> Replay:
+        earlier, generation, board = self._checkpoints.nearest(event, event.generation)
+        known = Pattern(board, earlier.rule, generation, *self.description)
+        return Replay(known, _since(earlier, event)[::-1], is_edited=event is not self._origin.head)
 
     @property
     def has_future_edits(self) -> bool:

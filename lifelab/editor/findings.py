@@ -2,23 +2,35 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from lifelab.analysis.budget import Budget, seconds_for
 from lifelab.analysis.classification import Classification
 from lifelab.analysis.fate import classify
+from lifelab.analysis.recurrence import translation
 from lifelab.analysis.report import report_rows
-from lifelab.catalogue.library import recognise
+from lifelab.catalogue.database import CatalogueDamaged, has_catalogue
+from lifelab.catalogue.recognising import recognise
+from lifelab.catalogue.sameness import keys_of
+from lifelab.catalogue.store import Catalogue, open_catalogue
 from lifelab.core.arrays import Bytes
+from lifelab.core.errors import PatternError
 from lifelab.core.geometry import Rect
+from lifelab.core.grid import Grid
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
 from lifelab.core.quadtree import QuadTree
+from lifelab.core.rule import Rule
+from lifelab.engines.auto import AutoEngine
 from lifelab.engines.protocol import EngineOptions
 from lifelab.render.themes import Theme
 from lifelab.render.thumbnail import film, period_map
 
 _MAX_FILM_PHASES, _MAX_FILM_CELLS = 600, 400_000
+_SHORT_FILM, _LONG_FILM = 40, 120
+_MAX_CELLS_COMPARED = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +38,8 @@ class Findings:
     pattern: Pattern
     result: Classification
     name: str | None
+    # Whether it is in the library, in the catalogue, or new.
+    standing: str
     rows: list[tuple[str, str]]
     film: list[Bytes]
     period_map: tuple[Bytes, dict[int, str]] | None
@@ -54,6 +68,73 @@ def examine(
     cell_periods = None
     if measures and measures.period_map is not None and result.kind == "oscillator":
         cell_periods = period_map(measures.period_map, pixels, theme)
-    known = None if result.name else recognise(part)
-    rows = [*([("Found", known.credit)] if known and known.credit else []), *report_rows(result, part.rule)]
-    return Findings(part, result, known.name if known else result.name, rows, film(phases, pixels, theme), cell_periods)
+    known = recognise(part, result, progress, options)
+    rows = [
+        *([("Found", known.credit)] if known and known.credit and not result.name else []),
+        *report_rows(result, part.rule),
+    ]
+    return Findings(
+        part,
+        result,
+        known.name if known else None,
+        _standing(part, result, bool(known), progress, options),
+        rows,
+        film(phases, pixels, theme),
+        cell_periods,
+    )
+
+
+def catalogue_names(apgcodes: Iterable[str], rule: Rule) -> dict[str, str]:
+    """What the user calls those of the objects that are in the catalogue."""
+    if not has_catalogue():
+        return {}
+    with _catalogue_if_usable() as catalogue:
+        return catalogue.names_of(apgcodes, rule) if catalogue else {}
+
+
+@contextmanager
+def _catalogue_if_usable() -> Iterator[Catalogue | None]:
+    """A catalogue that is refused must not silence the classifier; damage is still reported."""
+    with ExitStack() as stack:
+        try:
+            catalogue = stack.enter_context(open_catalogue())
+        except CatalogueDamaged:
+            raise
+        except (PatternError, OSError):
+            catalogue = None
+        yield catalogue
+
+
+def _standing(
+    pattern: Pattern, result: Classification, is_known: bool, progress: Progress, options: EngineOptions
+) -> str:
+    if not 0 < pattern.population <= _MAX_CELLS_COMPARED:
+        return ""
+    own = None
+    if has_catalogue():
+        with _catalogue_if_usable() as catalogue:
+            own = catalogue and catalogue.duplicate_of(pattern, keys_of(pattern, result), progress, options)
+    if own:
+        return f"In {'the library, and in ' if is_known else ''}your catalogue as “{own.name}”"
+    return "In the library" if is_known else "New: not in the library or your catalogue"
+
+
+def film_of(pattern: Pattern, period: int | None, pixels: int, theme: Theme, progress: Progress) -> list[Bytes]:
+    """A period, or the first generations, with the camera following a ship."""
+    engine = AutoEngine(options=EngineOptions(threads=1, waits_for_kernels=False))
+    engine.load(pattern.tree, pattern.rule, pattern.generation)
+    length = 0 if pattern.population > _MAX_CELLS_COMPARED else min(period or _SHORT_FILM, _LONG_FILM)
+    trees = [pattern.tree]
+    for _ in range(length):
+        progress.check()
+        engine.advance(1)
+        trees.append(engine.snapshot())
+    dx, dy = translation(trees[0], trees[-1], Grid()) or (0, 0)
+    return film(
+        [
+            tree.shifted(-dx * t // (length or 1), -dy * t // (length or 1))
+            for t, tree in enumerate(trees[: length or 1])
+        ],
+        pixels,
+        theme,
+    )

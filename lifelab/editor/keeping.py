@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
@@ -73,12 +72,6 @@ def quick_load() -> Pattern:
     if not _quick_save_path().exists():
         raise PatternError("there is no quick save yet; press S to make one")
     return read_file(_quick_save_path())[0].pattern
-
-
-def file_stem(title: str) -> str:
-    """A title as a name that is safe on every system, without any extension of a pattern file."""
-    stem = re.sub(r"(\.[a-z]{2,5})(\.gz)?$", "", title)
-    return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", stem)[:60].strip(" .") or "pattern"
 
 
 def fresh_picture_path(folder: Path) -> Path:

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from lifelab.core.pattern import Pattern
+from lifelab.core.progress import Progress
 from lifelab.core.quadtree import QuadTree
 from lifelab.core.rule import Rule
+from lifelab.engines.auto import AutoEngine
+from lifelab.engines.protocol import EngineOptions
 
 _MAX_CHECKPOINTS = 600
 _MAX_CHECKPOINT_NODES = 12_000_000
@@ -69,3 +73,23 @@ class Checkpoints:
                 return event, event.generation, event.cells
             generation = event.generation
         raise AssertionError("every chain of events starts with a whole board")
+
+
+@dataclass(frozen=True)
+class Replay:
+    """The way from a known board through some events, for any thread to take."""
+
+    board: Pattern
+    events: list[Event]
+    is_edited: bool
+
+    def run(self, options: EngineOptions, progress: Progress) -> Pattern:
+        pattern, engine = self.board, AutoEngine(options=options)
+        for event in self.events:
+            engine.load(pattern.tree, pattern.rule, pattern.generation)
+            engine.advance(event.generation - pattern.generation, lambda: progress.cancelled)
+            progress.check()
+            pattern = replace(
+                pattern, tree=event.applied_to(engine.snapshot()), rule=event.rule, generation=event.generation
+            )
+        return pattern

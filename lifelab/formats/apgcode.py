@@ -62,6 +62,11 @@ def decode(code: str) -> QuadTree:
     return QuadTree.from_cells(np.array(cells, np.int64))
 
 
+def count_cells(code: str) -> int:
+    """The cells that a valid code spells, without laying them out."""
+    return sum(_DIGITS.index(letter).bit_count() for letter in re.sub("y.|[wxz]", "", code.partition("_")[2]))
+
+
 def encode_body(cells: AnyArray) -> str:
     """The part after the underscore for one orientation of an array that is cropped to its cells."""
     height, width = cells.shape

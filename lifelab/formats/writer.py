@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gzip
 import os
+import re
 from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
@@ -31,6 +32,12 @@ def format_for(path: str | os.PathLike[str], also: tuple[str, ...] = ()) -> Form
     fault = f"unknown extension {quoted(suffix)}" if suffix else "the name has no extension"
     others = "".join(f", or {extension}" for extension in also)
     raise PatternError(f"{fault}: LifeLab writes {known} (each also with {PACKED}){others}", source=os.fspath(path))
+
+
+def file_stem(title: str) -> str:
+    """A title as a name that is safe on every system, without any extension of a pattern file."""
+    stem = re.sub(r"(\.[a-z]{2,5})(\.gz)?$", "", title)
+    return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", stem)[:60].strip(" .") or "pattern"
 
 
 def losses(pattern: Pattern, format: Format) -> list[str]:

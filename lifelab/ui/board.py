@@ -29,6 +29,8 @@ class Board(QObject):
         super().__init__(parent)
         # Where Save writes; None if it has to ask.
         self.path = path
+        # The file that it was opened from, for the catalogue to record.
+        self.source = path
         # The title for as long as the pattern has no name.
         self.label = label
         self.view = view

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -29,6 +29,8 @@ def is_text_field(widget: QWidget | None) -> bool:
 def keeps_key(widget: QWidget | None, event: QKeyEvent) -> bool:
     """Whether the focused widget needs a key that is also a shortcut."""
     key = event.key()
+    if isinstance(widget, QAbstractItemView) and event.matches(QKeySequence.StandardKey.SelectAll):
+        return widget.selectionMode() == QAbstractItemView.SelectionMode.ExtendedSelection
     if event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier):
         return False
     if is_text_field(widget):

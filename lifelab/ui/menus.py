@@ -33,19 +33,19 @@ class Menus:
             action.setCheckable(spec.is_checked is not None)
             action.setIconVisibleInMenu(False)
             action.triggered.connect(partial(self._run, spec))
-            menu = self._menu(spec.menu)
+            menu = self.menu(spec.menu)
             if spec.starts_group:
                 menu.addSeparator()
             menu.addAction(action)
             window.addAction(action)
             if spec.id == "open":
-                self._menu("File/Open Recent").aboutToShow.connect(self._list_recent)
+                self.menu("File/Open Recent").aboutToShow.connect(self._list_recent)
 
-    def _menu(self, path: str) -> QMenu:
+    def menu(self, path: str) -> QMenu:
         if path not in self._menus:
             parent, _, title = path.rpartition("/")
             self._menus[path] = (
-                self._menu(parent).addMenu(title) if parent else self._window.menuBar().addMenu(f"&{title}")
+                self.menu(parent).addMenu(title) if parent else self._window.menuBar().addMenu(f"&{title}")
             )
         return self._menus[path]
 

@@ -76,12 +76,12 @@ class Notices(QObject):
     def texts(self) -> list[str]:
         return [notice.label.text() for notice in self.shown]
 
-    def tell(self, text: str) -> None:
+    def tell(self, text: str, choices: Mapping[str, Callable[[], object]] | None = None) -> None:
         """Goes away by itself, or when the next such message comes."""
         if self._passing:
             self._passing.dismiss()
-        self._passing = notice = self.ask(text, {})
-        QTimer.singleShot(2500 + 50 * len(text), notice, notice.dismiss)
+        self._passing = notice = self.ask(text, choices or {})
+        QTimer.singleShot((12_000 if choices else 2500) + 50 * len(text), notice, notice.dismiss)
 
     def fault(self, text: str) -> None:
         self.ask(text, {}, "fault")

@@ -7,9 +7,10 @@ from importlib.metadata import version
 
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
-from PySide6.QtWidgets import QAbstractButton, QDockWidget, QMainWindow, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QAbstractButton, QDockWidget, QMainWindow, QSplitter, QStackedWidget, QTabWidget, QWidget
 
 from lifelab.catalogue import library
+from lifelab.catalogue.database import CatalogueDamaged
 from lifelab.core.pattern import Pattern
 from lifelab.editor.settings import SettingsFile
 from lifelab.engines import warmup
@@ -19,6 +20,7 @@ from lifelab.ui.appearance import Appearance
 from lifelab.ui.board import Board
 from lifelab.ui.canvas.canvas import Canvas
 from lifelab.ui.canvas.spotting import Spotting
+from lifelab.ui.commands.cataloguing import Cataloguing
 from lifelab.ui.commands.editing import Editing
 from lifelab.ui.commands.files import Files
 from lifelab.ui.commands.placing import Placing
@@ -32,6 +34,8 @@ from lifelab.ui.panels.classifier import ClassifierPanel
 from lifelab.ui.panels.help import HelpPanel
 from lifelab.ui.panels.home import Home
 from lifelab.ui.panels.library import LibraryPanel
+from lifelab.ui.panels.mine import MinePanel
+from lifelab.ui.panels.shelf import Shelf
 from lifelab.ui.panels.timeline import Timeline
 from lifelab.ui.recovery import RecoveryKeeper
 from lifelab.ui.status_bar import StatusBar
@@ -66,6 +70,7 @@ class MainWindow(QMainWindow):
         self.canvas: Canvas = Canvas(self.settings)
         self.tabs: Tabs = Tabs(self)
         self.files: Files = Files(self)
+        self.cataloguing: Cataloguing = Cataloguing(self)
         self.editing: Editing = Editing(self)
         self.viewing: Viewing = Viewing(self)
         self.running: Running = Running(self)
@@ -85,6 +90,12 @@ class MainWindow(QMainWindow):
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         self.library, self.classifier, self.help = LibraryPanel(self), ClassifierPanel(self), HelpPanel(self)
+        self.mine: MinePanel = MinePanel(self)
+        self._shelves = QTabWidget()
+        self._shelves.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for shelf, title in ((self.library, "Built in"), (self.mine, "My catalogue")):
+            self._shelves.addTab(shelf, title)
+        self._shelves.currentChanged.connect(lambda: self.canvas.setFocus())
         self.timeline, self.home = Timeline(self), Home(self)
         splitter = QSplitter(Qt.Orientation.Vertical)
         for stretch, widget in ((1, self.canvas), (0, self.timeline)):
@@ -99,7 +110,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self._pages)
         self.notices = Notices(self._pages)
         docks = (
-            ("Library", self.library, _LEFT, 205),
+            ("Library", self._shelves, _LEFT, 205),
             ("Classifier", self.classifier, _RIGHT, 250),
             ("Help", self.help, _RIGHT, 250),
         )
@@ -161,6 +172,10 @@ class MainWindow(QMainWindow):
     def report(self, news: str | BaseException) -> None:
         if isinstance(news, str):
             self.notices.tell(sentence(news))
+        elif isinstance(news, CatalogueDamaged) and (backup := news.backup):
+            self.notices.ask(
+                explain(news), {"Restore the backup": lambda: self.cataloguing.import_path(backup)}, "fault"
+            )
         else:
             self.notices.fault(explain(news))
 
@@ -232,8 +247,15 @@ class MainWindow(QMainWindow):
 
     def search_library(self) -> None:
         self.show_panel("Library")
-        self.library.search.setFocus()
-        self.library.search.selectAll()
+        self._shelf.search.setFocus()
+        self._shelf.search.selectAll()
+
+    @property
+    def _shelf(self) -> Shelf:
+        return self.mine if self._shelves.currentWidget() is self.mine else self.library
+
+    def show_shelf(self, shelf: Shelf) -> None:
+        self._shelves.setCurrentWidget(shelf)
 
     def classify_now(self) -> None:
         self.show_panel("Classifier")
@@ -262,8 +284,8 @@ class MainWindow(QMainWindow):
             self.canvas.setFocus()
         elif event.key() in ENTER and isinstance(focused, QAbstractButton):
             focused.click()
-        elif event.key() == Qt.Key.Key_Down and focused is self.library.search:
-            self.library.list.setFocus()
+        elif event.key() == Qt.Key.Key_Down and focused is self._shelf.search:
+            self._shelf.list.setFocus()
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         # With Shift down, the release of 1 arrives as another character.

@@ -55,7 +55,8 @@ def full_speed(app, window, zoom):
     loop.exec()
     duration, gap = ticks[-1] - ticks[0], max(b - a for a, b in pairwise(ticks))
     print(
-        f"{len(shown) / duration:.0f} frames and {max(shown) / duration:,.0f} generations a second; longest gap {gap * 1000:.0f} ms"
+        f"{len(shown) / duration:.0f} frames and {max(shown) / duration:,.0f} generations a second;",
+        f"longest gap {gap * 1000:.0f} ms",
     )
 
 

@@ -3,6 +3,8 @@ import pytest
 import lifelab
 from lifelab.analysis.names import known_patterns
 from lifelab.catalogue import library
+from lifelab.catalogue.recognising import recognise
+from lifelab.core.progress import Progress
 
 
 @pytest.mark.parametrize(
@@ -30,5 +32,36 @@ def test_a_near_miss_gets_a_suggestion():
 
 
 def test_a_gun_is_recognised_in_any_orientation():
-    assert library.recognise(lifelab.load("gun").rotate(90).flip().shift(5, 5)).name == "Gosper glider gun"
-    assert library.recognise(lifelab.load("gun").with_rule("HighLife")) is None
+    def known_as(pattern):
+        return recognise(pattern, lifelab.classify(pattern), Progress())
+
+    gun = lifelab.load("gun")
+    assert known_as(gun.rotate(90).flip().shift(5, 5).advance(101)).name == "Gosper glider gun"
+    assert known_as(gun | lifelab.load("block").shift(-20, 0)) is None
+    assert known_as(lifelab.load("acorn").with_rule("HighLife")) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "sort", "first"),
+    [
+        ("p3", "size", "Caterer"),
+        ("c/4 cells<20", None, "Glider"),
+        ("kind:gun p120", None, "Simkin glider gun"),
+        ("kind:still cells > 4 cells<=5", None, "Boat"),
+        ("simkin", "name", "Simkin glider gun"),
+        ("xq4_6frc", "size", "Lightweight spaceship"),
+        ("(2,1)c/6", "size", "Sir Robin"),
+        ("kind:gun", "period", "Period-22 glider gun"),
+        ("tag:favourite", None, "Lei"),
+        ("", None, "Lei"),
+        ("cells<5", "rarity", "Tub"),
+    ],
+)
+def test_filters_and_orders(text, sort, first):
+    assert library.search(text, sort=sort, favourites=["Lei"])[0].name == first
+
+
+def test_it_opens_on_the_classics_and_holds_over_1200():
+    assert 90 < len(library.search("")) < 110 < 1200 < len(known_patterns())
+    assert all(known.note for known in library.search(""))
+    assert all(library.size_of(known) == library.pattern_of(known).population for known in known_patterns())

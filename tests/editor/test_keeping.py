@@ -6,6 +6,7 @@ import pytest
 import lifelab
 from lifelab.editor import keeping
 from lifelab.editor.settings import Settings, SettingsFile
+from lifelab.formats.writer import file_stem
 
 DATA = Path(__file__).parents[1] / "data"
 
@@ -47,4 +48,4 @@ def test_a_recovery_file_of_a_newer_version_is_refused(tmp_path):
     ("title", "stem"), [("../../etc/x", "_.._etc_x"), ("a.rle.gz", "a"), ("14P2.1", "14P2.1"), ("..", "pattern")]
 )
 def test_titles_make_safe_file_names(title, stem):
-    assert keeping.file_stem(title) == stem
+    assert file_stem(title) == stem

@@ -132,7 +132,7 @@ def test_a_second_process_runs_the_kernels_from_the_cache():
 import lifelab
 from lifelab.engines.kernels import hash_kernels, tile_kernels
 print([lifelab.load("acorn").advance(5206, engine).population for engine in ("tiles", "hashlife")],
-      lifelab.load("acorn").with_rule("tlife").advance(9, "tiles") == lifelab.load("acorn").with_rule("tlife").advance(9, "scipy"),
+      len({lifelab.load("acorn").with_rule("tlife").advance(9, engine) for engine in ("tiles", "scipy")}) == 1,
       [sum(kernel.stats.cache_misses.values()) for kernel in (hash_kernels.evaluate, tile_kernels.run)])
 """
     assert python(script, env=os.environ).stdout == "[633, 633] True [0, 0]\n"

@@ -10,8 +10,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication
 
-from lifelab.analysis.names import KnownPattern
-from lifelab.catalogue import library
 from lifelab.catalogue.sources import read_source
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
@@ -20,7 +18,7 @@ from lifelab.editor import keeping
 from lifelab.editor.document import Document
 from lifelab.folders import pictures_folder
 from lifelab.formats.reader import Found, read_file, read_pasted
-from lifelab.formats.writer import write_file
+from lifelab.formats.writer import file_stem, write_file
 from lifelab.render.picture import PictureStyle, picture_from, write_png
 from lifelab.ui.board import Board
 from lifelab.ui.dialogs.choose import choose_pattern
@@ -67,13 +65,14 @@ class Files:
                 path.name if path else "Untitled",
             )
             if path:
+                window.board.source = path
                 window.settings.note_recent(path)
                 window.save_settings()
 
         window.notices.watch(f"Opening {Path(source).name}…", self.worker.submit(load, opened))
 
-    def open_known(self, known: KnownPattern, plays: bool = False) -> None:
-        """A library pattern in a tab of its own."""
+    def open_loaded(self, load: Callable[[], Pattern], plays: bool = False) -> None:
+        """A pattern of the library or the catalogue in a tab of its own."""
 
         def opened(pattern: Pattern) -> None:
             board = self._window.tabs.open(
@@ -82,7 +81,7 @@ class Files:
             if plays:
                 board.simulation.send(lambda session: session.play(True))
 
-        self.worker.submit(lambda _: _measured(library.pattern_of(known)), opened)
+        self.worker.submit(lambda _: _measured(load()), opened)
 
     def _choose(self, found: list[Found], source: str) -> Found | None:
         self._window.notices.dismiss_faults()
@@ -151,7 +150,7 @@ class Files:
         )
 
     def _suggestion(self, board: Board, extension: str) -> Path:
-        return Path(self._window.settings.folder or Path.home(), keeping.file_stem(board.title) + extension)
+        return Path(self._window.settings.folder or Path.home(), file_stem(board.title) + extension)
 
     def _write(self, board: Board, path: Path, done: Callable[[object, list[str]], None]) -> None:
         window = self._window

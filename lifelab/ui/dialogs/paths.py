@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from lifelab.catalogue.exporting import EXPORTS
 from lifelab.formats.registry import FORMATS, WRITABLE
 from lifelab.formats.writer import PACKED
 
@@ -45,3 +46,20 @@ def _confirmed(parent: QWidget, path: Path) -> Path | None:
     question = "A file of that name already exists. Replace it?"
     is_free = not path.exists() or QMessageBox.question(parent, path.name, question) == QMessageBox.StandardButton.Yes
     return path if is_free else None
+
+
+def ask_folder(parent: QWidget, folder: str) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, "Import a Folder", folder or str(Path.home()))
+    return Path(name) if name else None
+
+
+def ask_archive_path(parent: QWidget, folder: str) -> Path | None:
+    filters = "Zips and catalogues (*.zip *.sqlite);;All files (*)"
+    name = QFileDialog.getOpenFileName(parent, "Import a Zip", folder or str(Path.home()), filters)[0]
+    return Path(name) if name else None
+
+
+def ask_export_path(parent: QWidget, title: str, suggestion: Path) -> Path | None:
+    return _ask_save_path(
+        parent, title, suggestion, {f"{name} (*{suffix})": suffix for suffix, name in EXPORTS.items()}
+    )

@@ -52,6 +52,7 @@ class ClassifierPanel(QWidget):
         self._projector.timeout.connect(self._next_phase)
         self._build()
         window.framed.connect(self.update_subject)
+        window.cataloguing.changed.connect(self._look_again)
         window.kernels_loaded.connect(self._retry_if_undecided)
 
     def _build(self) -> None:
@@ -68,6 +69,9 @@ class ClassifierPanel(QWidget):
         )
         self.go = button("", "Run the board to the generation at which it settles", self._go_to_end)
         self.further = button("Look further", "Ten times as many generations", self._look_further)
+        self.standing = label(role="muted", wraps=True)
+        self.add = button("Add to catalogue", "Add it to your catalogue (Ctrl+D)", self._window.cataloguing.add)
+        self.objects.choice_changed.connect(self._name_addition)
         self.stop = button("Cancel", "Stop looking", self._give_up)
         self.bar = described(QProgressBar(), "Progress")
         self.bar.setRange(0, 0)
@@ -83,6 +87,7 @@ class ClassifierPanel(QWidget):
             row(self.picture, self.map, STRETCH),
             self.title,
             self.summary,
+            self.standing,
             self.go,
             self.further,
             row(self.bar, self.stop),
@@ -95,7 +100,7 @@ class ClassifierPanel(QWidget):
         splitter.addWidget(self.objects)
         splitter.setChildrenCollapsible(False)
         splitter.setSizes([600, 400])
-        layout = column(head, splitter, spacing=0)
+        layout = column(head, splitter, column(self.add, margin=8), spacing=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self._show_message("", "")
@@ -125,6 +130,21 @@ class ClassifierPanel(QWidget):
             self._listed = listed
             self.objects.survey(frame.pattern, board.selection, is_running)
             self._list_again.start()
+
+    def _name_addition(self) -> None:
+        window = self._window
+        what = (
+            "object"
+            if self.objects.chosen_object
+            else "selection"
+            if window.tabs.boards and window.board.selection
+            else "board"
+        )
+        self.add.setText(f"Add the {what} to my catalogue")
+
+    def _look_again(self) -> None:
+        self._subject = self._listed = None
+        self.update_subject()
 
     def classify_now(self) -> None:
         self._start(insists=True)
@@ -186,6 +206,7 @@ class ClassifierPanel(QWidget):
         self.findings = None
         self.title.setText(title)
         self.summary.setText(summary)
+        self.standing.hide()
         self.details.clear()
         self.picture.clear()
         for widget in (self.map, self.go, self.further, self.bar, self.stop):
@@ -198,6 +219,8 @@ class ClassifierPanel(QWidget):
         summary = "There are no live cells here." if result.kind == "empty" else result.summary
         self._show_message(title, summary if summary != title else "")
         self.findings = findings
+        self.standing.setText(findings.standing)
+        self.standing.setVisible(bool(findings.standing))
         self._film, self._phase = [pixmap_of(image, ratio) for image in findings.film], 0
         self.picture.setPixmap(self._film[0])
         if len(self._film) > 1:

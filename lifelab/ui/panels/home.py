@@ -52,7 +52,7 @@ class Home(QScrollArea):
             self._card(
                 known.name,
                 known.note,
-                partial(window.files.open_known, known, plays=True),
+                partial(window.files.open_loaded, partial(library.pattern_of, known), plays=True),
                 QIcon(),
                 _THUMBNAIL,
             )

@@ -1,140 +1,72 @@
-"""The library dock."""
+"""The shelf of built-in patterns."""
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPoint, QPointF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QListView, QWidget
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QMenu
 
 from lifelab.analysis.names import KINDS, KnownPattern
 from lifelab.catalogue import library
-from lifelab.ui.canvas.canvas import has_shift
-from lifelab.ui.panels.thumbnails import SUBTITLE, Index, ThumbnailDelegate, Thumbnails
-from lifelab.ui.widgets import column, described, label, plain_tip
+from lifelab.ui.panels.shelf import Item, Shelf
+from lifelab.ui.widgets import column, row
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
 
-_THUMBNAIL = 44
+
+def _item(known: KnownPattern, favourites: tuple[str, ...]) -> Item:
+    subtitle = library.subtitle_of(known.kind, known.period, known.speed)
+    tip = "\n".join(filter(None, [known.name, subtitle, known.note, known.credit]))
+    return Item(
+        known.name,
+        known.name,
+        subtitle,
+        tip,
+        known.period,
+        known.name in favourites,
+        partial(library.pattern_of, known),
+    )
 
 
-class LibraryModel(QAbstractListModel):
-    def __init__(self, parent: QWidget, thumbnails: Thumbnails) -> None:
-        super().__init__(parent)
-        self.entries: list[KnownPattern] = []
-        self._thumbnails = thumbnails
-
-    def show(self, entries: list[KnownPattern]) -> None:
-        self.beginResetModel()
-        self.entries = entries
-        self.endResetModel()
-
-    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
-        return 0 if parent.isValid() else len(self.entries)
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        entry = self.entries[index.row()]
-        if role == Qt.ItemDataRole.DisplayRole:
-            return entry.name
-        if role == SUBTITLE:
-            return library.subtitle_of(entry)
-        if role == Qt.ItemDataRole.DecorationRole:
-            return self._thumbnails.get(entry, lambda: library.pattern_of(entry).tree)
-        if role == Qt.ItemDataRole.ToolTipRole:
-            return plain_tip("\n".join(filter(None, [entry.name, entry.note, entry.credit])))
-        return None
-
-
-class EntryList(QListView):
-    """A press takes the entry in hand. The drag is our own, so that the ghost shows and its keys work."""
-
-    def __init__(self, panel: LibraryPanel, window: MainWindow) -> None:
-        super().__init__()
-        self._panel, self._window = panel, window
-        self._pressed_at: QPoint | None = None
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        index = self.indexAt(event.position().toPoint())
-        if index.isValid() and event.button() == Qt.MouseButton.LeftButton:
-            self.setCurrentIndex(index)
-            self._pressed_at = event.position().toPoint()
-            self._panel.take(index.row())
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        index = self.indexAt(event.position().toPoint())
-        if index.isValid():
-            self._window.placing.drop()
-            self._window.files.open_known(self._panel.model.entries[index.row()])
-
-    def _on_canvas(self, event: QMouseEvent) -> QPointF | None:
-        canvas = self._window.canvas.viewport()
-        position: QPointF = canvas.mapFromGlobal(event.globalPosition())
-        return position if canvas.rect().contains(position.toPoint()) else None
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._pressed_at is not None:
-            self._window.canvas.hover(self._on_canvas(event))
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        start, self._pressed_at = self._pressed_at, None
-        if start is None:
-            return
-        if (position := self._on_canvas(event)) is not None:
-            self._window.placing.when_in_hand(partial(self._window.canvas.drop_at, position, has_shift(event)))
-        elif (event.position().toPoint() - start).manhattanLength() > 4 * QApplication.startDragDistance():
-            self._window.placing.drop()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
-            self._panel.take(self.currentIndex().row())
-        else:
-            super().keyPressEvent(event)
-
-
-class LibraryPanel(QWidget):
+class LibraryPanel(Shelf):
     def __init__(self, window: MainWindow) -> None:
-        super().__init__()
-        self._window = window
-        self._searcher = window.new_worker()
-        thumbnails = Thumbnails(window, _THUMBNAIL)
-        self.model = LibraryModel(self, thumbnails)
-        self.search = described(QLineEdit(), "Search the library", "Search by name, discoverer or apgcode (Ctrl+F)")
-        self.search.setPlaceholderText("Search")
-        self.search.setClearButtonEnabled(True)
-        self.kind = described(QComboBox(), "Category")
-        self.kind.addItem("Classics", None)
-        for folder, kind in KINDS.items():
-            self.kind.addItem(folder.replace("-", " ").capitalize(), kind)
-        self.list = EntryList(self, window)
-        self.list.setAccessibleName("Patterns")
-        self.list.setModel(self.model)
-        ThumbnailDelegate(window, self.list, thumbnails)
-        self._count = label(role="muted", wraps=True)
-        self.setLayout(
-            column(column(self.search, self.kind, margin=8), self.list, column(self._count, margin=8), spacing=0)
-        )
-        self.search.textChanged.connect(self._filter)
-        self.search.returnPressed.connect(lambda: self._searcher.submit(lambda _: None, lambda _: self.take(0)))
-        self.kind.currentIndexChanged.connect(self._filter)
-        self.kind.activated.connect(lambda: window.canvas.setFocus())
-        self._filter()
+        super().__init__(window, "the library", "Usual")
+        kinds: dict[str, str | None] = {folder.replace("-", " ").capitalize(): kind for folder, kind in KINDS.items()}
+        self.kind = self.choice("Category", {"Classics": None} | kinds)
+        head = column(self.search, row(self.kind, self.order), margin=8)
+        self.setLayout(column(head, self.list, column(self.remark, margin=8), spacing=0))
+        self.list.customContextMenuRequested.connect(self._show_menu)
+        self.refresh()
 
-    def _filter(self) -> None:
-        text, kind = self.search.text(), self.kind.currentData()
+    def refresh(self) -> None:
+        text, kind, order = self.search.text(), self.kind.currentData(), self.order.currentData()
+        favourites = self._window.settings.favourites
         self.kind.setItemText(0, "All kinds" if text.strip() else "Classics")
-        self._searcher.replace(lambda _: library.search(text, kind), self._show)
-
-    def _show(self, entries: list[KnownPattern]) -> None:
-        self.model.show(entries)
-        self._count.setText(
-            f"{len(entries):,} shown. Drag one to the board." if entries else "Nothing in the library matches."
+        self.searcher.replace(
+            lambda _: [_item(known, favourites) for known in library.search(text, kind, order, favourites)], self._show
         )
 
-    def take(self, row: int) -> None:
-        if row < len(self.model.entries):
-            entry = self.model.entries[row]
-            self._window.canvas.setFocus()
-            self._window.placing.fetch(lambda: library.pattern_of(entry), entry)
+    def _show(self, items: list[Item]) -> None:
+        self.model.show(items)
+        self.remark.setText(f"{len(items):,} shown. Drag one over." if items else "Nothing in the library matches.")
+
+    def toggle_star(self, item: Item) -> None:
+        settings = self._window.settings
+        settings.favourites = tuple(sorted(set(settings.favourites) ^ {item.title}))
+        self.model.items[self.model.items.index(item)] = replace(item, is_starred=not item.is_starred)
+        self.list.viewport().update()
+        self._window.save_settings()
+
+    def _show_menu(self, point: QPoint) -> None:
+        for item in self.chosen:
+            menu = QMenu(self)
+            menu.addAction("Open in a Tab", partial(self.open, item))
+            menu.addAction(
+                "Remove from Favourites" if item.is_starred else "Add to Favourites", partial(self.toggle_star, item)
+            )
+            menu.aboutToHide.connect(menu.deleteLater)
+            menu.popup(self.list.viewport().mapToGlobal(point))

@@ -6,7 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt
+from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QListView, QToolButton, QWidget
 
 from lifelab.analysis.budget import Budget
@@ -18,6 +18,7 @@ from lifelab.core.geometry import Rect
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
 from lifelab.core.quadtree import QuadTree
+from lifelab.editor.findings import catalogue_names
 from lifelab.ui.panels.thumbnails import SUBTITLE, Index, ThumbnailDelegate, Thumbnails
 from lifelab.ui.widgets import ElidedLabel, column, described, plain_tip, row
 
@@ -37,6 +38,7 @@ class Kind:
     title: str
     subtitle: str
     example: BoardObject
+    things: list[BoardObject]
     areas: list[Rect]
 
 
@@ -45,20 +47,26 @@ def _kinds_of(objects: list[BoardObject], pattern: Pattern) -> list[Kind]:
     for thing in objects:
         alike[thing.apgcode].append(thing)
     kinds = []
+    own = catalogue_names(filter(None, alike), pattern.rule)
     for apgcode, things in sorted(alike.items(), key=lambda item: (item[0] is not None, -len(item[1]), item[0])):
         cycle, count = things[0].cycle, len(things)
         if cycle:
-            title = f"{count:,} × {name_of(apgcode, pattern.rule) or apgcode}"
+            name = name_of(apgcode, pattern.rule)
+            title = f"{count:,} × {name or own.get(apgcode or '') or apgcode}"
+            standing = "In your catalogue" if apgcode in own else "In the library" if name else "New"
             motion = (
                 ""
                 if things[0].kind == "still life"
                 else f", {motion_words(cycle.period, cycle.displacement).partition(', heading')[0]}"
             )
-            subtitle = things[0].kind.capitalize() + motion
+            subtitle = f"{standing} · {things[0].kind}{motion}"
         else:
             title, subtitle = f"{count:,} active region{'s' if count > 1 else ''}", "Still changing"
-        areas = sorted((thing.reach for thing in things), key=lambda area: (area.y, area.x))
-        kinds.append(Kind(apgcode, title, subtitle, max(things[:200], key=lambda thing: len(thing.cells)), areas))
+        things.sort(key=lambda thing: (thing.reach.y, thing.reach.x))
+        areas = [thing.reach for thing in things]
+        kinds.append(
+            Kind(apgcode, title, subtitle, max(things[:200], key=lambda thing: len(thing.cells)), things, areas)
+        )
     return kinds
 
 
@@ -87,6 +95,8 @@ class _Model(QAbstractListModel):
 
 
 class ObjectList(QWidget):
+    choice_changed = Signal()
+
     def __init__(self, window: MainWindow) -> None:
         super().__init__()
         self._window = window
@@ -114,6 +124,10 @@ class ObjectList(QWidget):
     @property
     def is_idle(self) -> bool:
         return self._worker.is_idle
+
+    @property
+    def chosen_object(self) -> BoardObject | None:
+        return self._chosen.things[max(self._position, 0)] if self._chosen else None
 
     def _stepper(self, name: str, direction: int) -> QToolButton:
         stepper = described(QToolButton(), name)
@@ -186,5 +200,6 @@ class ObjectList(QWidget):
             if chosen and current
             else self._summary
         )
+        self.choice_changed.emit()
         for stepper in (self.previous, self.next):
             stepper.setEnabled(chosen is not None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING
 
@@ -13,13 +14,15 @@ from lifelab.core.arrays import Bytes
 from lifelab.core.quadtree import QuadTree
 from lifelab.render.thumbnail import thumbnail
 from lifelab.ui.widgets import pixmap_of
+from lifelab.ui.workers import Job
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
 
 Index = QModelIndex | QPersistentModelIndex
-SUBTITLE = Qt.ItemDataRole.UserRole
-_MAX_KEPT = 3000
+SUBTITLE, STAR = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
+STAR_WIDTH = 24
+_MAX_KEPT, _MAX_WAITING = 3000, 80
 _PADDING = 4
 
 
@@ -30,6 +33,7 @@ class Thumbnails(QObject):
         super().__init__(window)
         self._window, self.size = window, size
         self._kept: dict[Hashable, QPixmap | None] = {}
+        self._asked: deque[tuple[Hashable, Job]] = deque()
 
     def get(self, key: Hashable, cells: Callable[[], QuadTree]) -> QPixmap | None:
         """None until it is ready. `cells` is called by the worker."""
@@ -44,7 +48,14 @@ class Thumbnails(QObject):
                 self._kept[full_key] = pixmap_of(image, ratio)
                 self.drawn.emit()
 
-            self._window.artist.submit(lambda _: thumbnail(cells(), round(self.size * ratio), theme), keep)
+            job = self._window.artist.submit(
+                lambda _: thumbnail(cells(), round(self.size * ratio), theme), keep, lambda _: None
+            )
+            self._asked.append((full_key, job))
+            # Rows that have been scrolled past are not worth the wait.
+            if len(self._asked) > _MAX_WAITING and not (oldest := self._asked.popleft())[1].is_over:
+                oldest[1].cancel()
+                self._kept.pop(oldest[0], None)
         return self._kept[full_key]
 
 
@@ -78,6 +89,13 @@ class ThumbnailDelegate(QStyledItemDelegate):
         painter.setPen(QColor(colours["line"]))
         painter.drawRect(picture.adjusted(-1, -1, 0, 0))
         left, line = picture.right() + 2 * _PADDING + 2, option.fontMetrics.height()
+        is_starred = index.data(STAR)
+        has_star = is_starred or (is_starred is False and option.state & QStyle.StateFlag.State_MouseOver)
+        if has_star:
+            painter.setPen(QColor("#e0a100" if is_starred else colours["muted"]))
+            star = QRect(box.right() - STAR_WIDTH, box.y(), STAR_WIDTH, box.height())
+            painter.drawText(star, Qt.AlignmentFlag.AlignCenter, "★" if is_starred else "☆")
+            box = box.adjusted(0, 0, -STAR_WIDTH, 0)
         for offset, role, colour in ((-line, Qt.ItemDataRole.DisplayRole, "text"), (0, SUBTITLE, "muted")):
             room = QRect(left, box.center().y() + 1 + offset, box.right() - left - 2, line)
             painter.setPen(QColor(colours[colour]))

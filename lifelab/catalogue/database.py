@@ -1,0 +1,197 @@
+"""The catalogue's SQLite file: its schema, migrations and backup, and what happens when it is damaged."""
+
+from __future__ import annotations
+
+import os
+import secrets
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import datetime
+from pathlib import Path
+
+from lifelab.core.errors import PatternError
+from lifelab.folders import user_folder
+
+# Step n takes a database from version n to n + 1. A released step never changes.
+MIGRATIONS: tuple[tuple[str, ...], ...] = (
+    (
+        """CREATE TABLE entries (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL COLLATE NOCASE, rule TEXT NOT NULL,
+            kind TEXT NOT NULL, period INTEGER, speed TEXT, apgcode TEXT, population INTEGER NOT NULL, rarity REAL,
+            form TEXT NOT NULL, cycle TEXT, family TEXT, trashed INTEGER NOT NULL DEFAULT 0)""",
+        "CREATE TABLE records (id INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE, json TEXT NOT NULL)",
+        """CREATE TABLE tags (
+            tag TEXT NOT NULL, id INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE, PRIMARY KEY (tag, id)
+        ) WITHOUT ROWID""",
+        "CREATE INDEX tags_by_entry ON tags (id)",
+        "CREATE VIRTUAL TABLE words USING fts5 (text, prefix = '1 2', tokenize = 'unicode61 remove_diacritics 2')",
+        *(f"CREATE INDEX entries_by_{column} ON entries (trashed, {column})" for column in ("name", "population")),
+        *(f"CREATE INDEX entries_by_{column} ON entries ({column})" for column in ("form", "cycle", "family")),
+        *(f"CREATE INDEX entries_by_{column} ON entries (trashed, {column})" for column in ("period", "rarity")),
+    ),
+)
+_BUSY_SECONDS = 30
+# A small catalogue is backed up after every change; a large one at most this often.
+_SMALL_BYTES, _SECONDS_BETWEEN_BACKUPS = 8 << 20, 600
+
+
+class CatalogueDamaged(PatternError):
+    """The file has been set aside, and the next use starts a new one."""
+
+    def __init__(self, folder: Path, backup: Path | None) -> None:
+        offer = f"the last backup is {backup}" if backup else "there is no backup"
+        super().__init__(f"the catalogue was damaged and has been set aside in {folder}; {offer}")
+        self.backup = backup
+
+
+def catalogue_path() -> Path:
+    return user_folder() / "catalogue.sqlite"
+
+
+def _backup_path() -> Path:
+    return user_folder() / "catalogue-backup.sqlite"
+
+
+def has_catalogue() -> bool:
+    return catalogue_path().exists() or _backup_path().exists()
+
+
+def change_stamp() -> object:
+    """Differs after any process has changed the catalogue."""
+    stamps = []
+    for suffix in ("", "-wal"):
+        with suppress(OSError):
+            if (status := Path(f"{catalogue_path()}{suffix}").stat()).st_size:
+                stamps.append((status.st_mtime_ns, status.st_size))
+    return stamps
+
+
+def _is_damage(error: sqlite3.Error) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+@contextmanager
+def connected() -> Iterator[sqlite3.Connection]:
+    """The user's database, up to date. SQLite's errors come out as PatternError."""
+    path = catalogue_path()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)) as connection:
+            _prepare(connection)
+            changes = connection.total_changes
+            try:
+                yield connection
+            except sqlite3.Error:
+                raise
+            except BaseException:
+                _back_up(connection, changes)
+                raise
+            _back_up(connection, changes)
+    except _Lost:
+        raise _set_aside() from None
+    except sqlite3.Error as error:
+        if _is_damage(error):
+            raise _set_aside() from None
+        raise PatternError(f"the catalogue cannot be used: {error}", source=str(path)) from None
+
+
+@contextmanager
+def foreign(path: Path) -> Iterator[sqlite3.Connection]:
+    """A copy in memory of another catalogue or a backup, up to date."""
+    try:
+        with closing(sqlite3.connect(":memory:", isolation_level=None)) as copy:
+            with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as original:
+                original.backup(copy)
+            if not _version(copy, path):
+                raise PatternError("this is not a LifeLab catalogue", source=str(path))
+            _migrate(copy, path)
+            yield copy
+    except sqlite3.Error as error:
+        raise PatternError(f"this catalogue cannot be read: {error}", source=str(path)) from None
+
+
+@contextmanager
+def transaction(connection: sqlite3.Connection) -> Iterator[None]:
+    """It takes the write lock first, so what it reads cannot change before it writes."""
+    connection.execute("BEGIN IMMEDIATE")
+    try:
+        yield
+        connection.execute("COMMIT")
+    finally:
+        if connection.in_transaction:
+            connection.execute("ROLLBACK")
+
+
+class _Lost(Exception):
+    """The file is empty or gone, though its backup shows that it once held something."""
+
+
+def _version(connection: sqlite3.Connection, path: Path) -> int:
+    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+    if version > len(MIGRATIONS):
+        cause = f"this catalogue is of version {version}, from a newer LifeLab; it has been left as it is"
+        raise PatternError(cause, source=str(path))
+    return version
+
+
+def _prepare(connection: sqlite3.Connection) -> None:
+    had_backup = _backup_path().exists()
+    version = _version(connection, catalogue_path())
+    if not version and had_backup:
+        raise _Lost
+    # Changing the journal mode does not wait for other processes by itself.
+    for attempt in range(100, -1, -1):
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            break
+        except sqlite3.OperationalError as error:
+            if not attempt or error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+                raise
+            time.sleep(0.02)
+    connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA foreign_keys = ON")
+    if version < len(MIGRATIONS):
+        _migrate(connection, catalogue_path())
+
+
+def _migrate(connection: sqlite3.Connection, path: Path) -> None:
+    with transaction(connection):
+        for step in MIGRATIONS[_version(connection, path) :]:
+            for statement in step:
+                connection.execute(statement)
+        connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+def _back_up(connection: sqlite3.Connection, changes_before: int) -> None:
+    """VACUUM reads every row, so a damaged database cannot replace a good backup."""
+    backup = _backup_path()
+    if connection.total_changes == changes_before:
+        return
+    with suppress(OSError):
+        status = backup.stat()
+        if status.st_size > _SMALL_BYTES and time.time() - status.st_mtime < _SECONDS_BETWEEN_BACKUPS:
+            return
+    temporary = backup.with_name(f".backup-{secrets.token_hex(6)}.tmp")
+    try:
+        connection.execute("VACUUM INTO ?", (str(temporary),))
+        with temporary.open("rb+") as file:
+            os.fsync(file.fileno())
+        temporary.replace(backup)
+    except (OSError, sqlite3.OperationalError):
+        # The change itself is safe; a full disk must not make it look otherwise.
+        pass
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _set_aside() -> CatalogueDamaged:
+    """The backup goes too, or that of the new, empty catalogue would overwrite it."""
+    folder = user_folder() / f"catalogue-damaged-{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
+    folder.mkdir()
+    for path in (_backup_path(), *(Path(f"{catalogue_path()}{suffix}") for suffix in ("-wal", "-shm", ""))):
+        with suppress(FileNotFoundError):
+            path.rename(folder / path.name)
+    backup = folder / _backup_path().name
+    return CatalogueDamaged(folder, backup if backup.exists() else None)

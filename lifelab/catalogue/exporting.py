@@ -1,0 +1,74 @@
+"""Entries of the catalogue as a zip that imports back, as CSV, or as a contact sheet."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+import os
+import zipfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import BinaryIO
+
+from lifelab.catalogue.entry import Entry, pattern_text
+from lifelab.catalogue.store import Catalogue
+from lifelab.core.errors import PatternError
+from lifelab.core.progress import Progress
+from lifelab.formats.atomic import atomic_file
+from lifelab.formats.writer import file_stem
+from lifelab.render.contact_sheet import contact_sheet
+from lifelab.render.picture import write_png
+
+INDEX_NAME, INDEX_VERSION = "lifelab-index.json", 1
+EXPORTS = {".zip": "Zip of RLE files", ".csv": "CSV table", ".png": "Contact sheet"}
+
+
+def export_entries(
+    catalogue: Catalogue, numbers: Sequence[int], path: str | os.PathLike[str], progress: Progress
+) -> None:
+    def entries() -> Iterator[Entry]:
+        for index, number in enumerate(numbers):
+            progress.report(index / len(numbers))
+            yield catalogue.get(number)
+
+    suffix = Path(path).suffix.lower()
+    if suffix not in EXPORTS:
+        raise PatternError(f"a catalogue is exported as {', '.join(EXPORTS)}", source=os.fspath(path))
+    if not numbers:
+        raise PatternError("there are no entries to export")
+    if suffix == ".png":
+        items = ((entry.pattern().tree, entry.name, entry.classification["summary"]) for entry in entries())
+        write_png(contact_sheet(items, len(numbers)), path)
+        return
+    with atomic_file(path) as file:
+        (_write_zip if suffix == ".zip" else _write_csv)(entries(), file)
+
+
+def _write_zip(entries: Iterator[Entry], file: BinaryIO) -> None:
+    records = {}
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for index, entry in enumerate(entries, 1):
+            text = pattern_text(entry.pattern())
+            name = f"{index:04} {file_stem(entry.name)}{'.mc' if text.startswith('[M2]') else '.rle'}"
+            archive.writestr(name, text)
+            records[name] = {key: value for key, value in entry.as_record().items() if key not in ("text", "id")}
+        archive.writestr(INDEX_NAME, json.dumps({"version": INDEX_VERSION, "entries": records}, indent=1))
+
+
+def _as_text(value: object) -> object:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{value}" if isinstance(value, str) and value.lstrip(" ")[:1] in tuple("=+-@\t\r\n") else value
+
+
+def _write_csv(entries: Iterator[Entry], file: BinaryIO) -> None:
+    # The byte order mark tells Excel that this is UTF-8.
+    text = io.TextIOWrapper(file, "utf-8-sig", newline="")
+    writer = csv.writer(text)
+    facts = ("kind", "period", "speed", "apgcode", "lifespan", "summary")
+    writer.writerow(["id", "name", "rule", "population", *facts, "tags", "author", "notes", "created", "origin"])
+    for entry in entries:
+        row = [entry.id, entry.name, entry.rule, entry.population, *map(entry.classification.get, facts)]
+        row += [", ".join(entry.tags), entry.author, entry.notes, entry.created, str(entry.origin)]
+        writer.writerow(map(_as_text, row))
+    text.detach()

@@ -1,0 +1,176 @@
+"""`lifelab catalogue`."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from lifelab.analysis.budget import DEFAULT_SECONDS, Budget
+from lifelab.catalogue.database import CatalogueDamaged
+from lifelab.catalogue.entry import Entry, Origin
+from lifelab.catalogue.exporting import export_entries
+from lifelab.catalogue.library import subtitle_of
+from lifelab.catalogue.query import FILTER_HELP, SORTS, Query
+from lifelab.catalogue.store import Catalogue, open_catalogue, retagged
+from lifelab.cli.common import Json, Pick, Result, Sources, fail, for_each, printable, progress_bar, show
+from lifelab.core.errors import PatternError
+from lifelab.core.pattern import Pattern
+
+command = typer.Typer(help="Keep, find and exchange your own patterns.", rich_markup_mode=None)
+
+Ids = Annotated[list[int], typer.Argument(metavar="ID...", show_default=False)]
+Words = Annotated[
+    list[str] | None, typer.Argument(metavar="[QUERY]", help=f"Words, and filters such as {FILTER_HELP}.")
+]
+Tags = Annotated[list[str] | None, typer.Option("--tag", metavar="TAG", help="May be given several times.")]
+Text = Annotated[str | None, typer.Option(metavar="TEXT")]
+_SORTS = ("newest", *SORTS)
+
+
+@contextmanager
+def _catalogue(as_json: bool) -> Iterator[Catalogue]:
+    try:
+        with open_catalogue() as catalogue:
+            yield catalogue
+    except (PatternError, OSError) as error:
+        fail(error, None, as_json)
+        if isinstance(error, CatalogueDamaged) and error.backup:
+            print(f'To bring it back: lifelab catalogue import "{error.backup}"', file=sys.stderr)
+        raise typer.Exit(1) from None
+
+
+def _sort_name(name: str) -> str:
+    if name not in _SORTS:
+        raise typer.BadParameter(f"choose from {', '.join(_SORTS)}")
+    return name
+
+
+@command.command()
+def add(
+    sources: Sources, name: Text = None, tags: Tags = None, notes: Text = None, pick: Pick = None, as_json: Json = False
+) -> None:
+    """Add patterns, unless you have them already."""
+    from lifelab.catalogue.adding import add_pattern
+
+    def work(source: str, pattern: Pattern) -> Result:
+        is_file = source != "-" and Path(source[:4000]).is_file()
+        origin = Origin("file", str(Path(source).absolute())) if is_file else Origin("command line", source)
+        pattern = pattern if notes is None else replace(pattern, comments=tuple(notes.splitlines()))
+        added = add_pattern(catalogue, pattern, origin, Budget(DEFAULT_SECONDS), name or "", tags or ())
+        keys = {"id": added.entry.id, "new": added.is_new, "name": added.entry.name, "known_as": added.known_as}
+        return Result(keys, f"{source}: {added} (id {added.entry.id})")
+
+    with _catalogue(as_json) as catalogue:
+        for_each(sources, pick, as_json, work)
+
+
+@command.command("list")
+def list_entries(
+    words: Words = None,
+    sort: Annotated[str, typer.Option(parser=_sort_name, metavar="|".join(_SORTS))] = "newest",
+    trash: Annotated[bool, typer.Option("--trash", help="List the trash instead.")] = False,
+    as_json: Json = False,
+) -> None:
+    """List the entries that match."""
+    with _catalogue(as_json) as catalogue:
+        listings = catalogue.search(Query.parse(" ".join(words or ())), sort, trash)
+    for each in listings:
+        line = f"{each.id:>6}  {each.name:<32}  {subtitle_of(each.kind, each.period, each.speed):<28}  {', '.join(each.tags)}"
+        print(json.dumps(asdict(each)) if as_json else printable(line.rstrip()))
+
+
+def _described(entry: Entry) -> Result:
+    texts = {key: getattr(entry, key) for key in ("id", "name", "rule", "population", "author", "notes", "created")}
+    keys: dict[str, Any] = (
+        entry.classification | texts | {"tags": list(entry.tags), "origin": asdict(entry.origin), "pattern": entry.text}
+    )
+    rows = {
+        "Is": entry.classification["summary"],
+        "apgcode": entry.classification["apgcode"],
+        "Rule": entry.rule,
+        "Population": f"{entry.population:,}",
+        "Tags": ", ".join(entry.tags),
+        "Author": entry.author,
+        "Notes": entry.notes,
+        "Added": entry.created,
+        "Origin": str(entry.origin),
+    }
+    return Result(keys, f"{entry.id}: {entry.name}", [(label, value) for label, value in rows.items() if value])
+
+
+@command.command("show")
+def show_entries(ids: Ids, as_json: Json = False) -> None:
+    """Show entries in full."""
+    with _catalogue(as_json) as catalogue:
+        for number in ids:
+            show(_described(catalogue.get(number)), as_json)
+
+
+@command.command()
+def edit(
+    ids: Ids,
+    name: Text = None,
+    author: Text = None,
+    notes: Text = None,
+    tags: Tags = None,
+    untags: Annotated[list[str] | None, typer.Option("--untag", metavar="TAG")] = None,
+    as_json: Json = False,
+) -> None:
+    """Change the name, author, notes or tags of entries."""
+    changes: dict[str, Any] = {
+        key: text for key, text in (("name", name), ("author", author), ("notes", notes)) if text is not None
+    }
+    retag = retagged(tags or (), untags or ())
+    with _catalogue(as_json) as catalogue:
+        for entry in catalogue.edit(ids, lambda entry: replace(retag(entry), **changes)):
+            show(_described(entry), as_json)
+
+
+def _move(ids: list[int], to_trash: bool, as_json: bool) -> None:
+    with _catalogue(as_json) as catalogue:
+        catalogue.set_trashed(ids, to_trash)
+    for number in ids:
+        done = f"moved to the trash; `lifelab catalogue restore {number}` undoes it" if to_trash else "restored"
+        show(Result({"id": number, "trashed": to_trash}, f"{number}: {done}"), as_json)
+
+
+@command.command()
+def remove(ids: Ids, as_json: Json = False) -> None:
+    """Move entries to the trash."""
+    _move(ids, True, as_json)
+
+
+@command.command()
+def restore(ids: Ids, as_json: Json = False) -> None:
+    """Take entries out of the trash."""
+    _move(ids, False, as_json)
+
+
+@command.command()
+def export(output: Annotated[str, typer.Argument(metavar="OUT")], words: Words = None, as_json: Json = False) -> None:
+    """Write the entries that match as a .zip that imports back, a .csv or a .png contact sheet."""
+    with _catalogue(as_json) as catalogue, progress_bar("Exporting") as progress:
+        ids = [listing.id for listing in reversed(catalogue.search(Query.parse(" ".join(words or ()))))]
+        export_entries(catalogue, ids, output, progress)
+    show(Result({"output": output, "count": len(ids)}, f"Wrote {len(ids):,} entries to {output}"), as_json)
+
+
+@command.command("import")
+def import_paths(paths: Annotated[list[Path], typer.Argument(metavar="PATH...")], as_json: Json = False) -> None:
+    """Add every pattern of a folder, a zip, or another catalogue or its backup."""
+    from lifelab.catalogue.importing import Importer, Report
+
+    for path in paths:
+        report = Report()
+        with _catalogue(as_json) as catalogue, progress_bar("Importing") as progress:
+            Importer(catalogue, report, progress).run(path)
+        skipped = [{"file": name, "reason": reason} for name, reason in report.skipped]
+        rows = [("Skipped", f"{name}: {reason}") for name, reason in report.skipped]
+        show(Result({"file": str(path), "added": report.added, "skipped": skipped}, f"{path}: {report}", rows), as_json)

@@ -1,0 +1,52 @@
+"""Many patterns on one picture, each with two lines of text."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+
+from PIL import Image, ImageDraw, ImageFont
+
+from lifelab.core.errors import PatternError
+from lifelab.core.limits import MAX_PIXELS
+from lifelab.core.quadtree import QuadTree
+from lifelab.render.themes import theme_named
+from lifelab.render.thumbnail import thumbnail
+
+_PICTURE, _GAP, _LINE = 180, 14, 17
+_WIDTH, _HEIGHT = _PICTURE + _GAP, _PICTURE + 2 * _LINE + _GAP + 4
+_Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
+
+
+def _font(size: int) -> _Font:
+    """The system's fonts know more letters than Pillow's own."""
+    for name in ("DejaVuSans.ttf", "Arial.ttf", "arial.ttf"):
+        try:
+            return ImageFont.truetype(name, size)
+        except OSError:
+            continue
+    return ImageFont.load_default(size)
+
+
+def _fitted(text: str, font: _Font) -> str:
+    kept = text = " ".join(text.split())[:200]
+    while font.getlength(text) > _PICTURE:
+        kept = kept[:-1]
+        text = f"{kept}…"
+    return text
+
+
+def contact_sheet(items: Iterable[tuple[QuadTree, str, str]], count: int) -> Image.Image:
+    columns = math.ceil(math.sqrt(count))
+    size = (columns * _WIDTH + _GAP, math.ceil(count / columns) * _HEIGHT + _GAP)
+    if size[0] * size[1] > MAX_PIXELS:
+        raise PatternError(f"a sheet of {count:,} patterns is past the limit of {MAX_PIXELS // 10**6} megapixels")
+    sheet, theme = Image.new("RGB", size, "white"), theme_named("print")
+    pen, styles = ImageDraw.Draw(sheet), ((_font(13), "#000000"), (_font(11), "#666666"))
+    for index, (tree, *lines) in enumerate(items):
+        x, y = _GAP + index % columns * _WIDTH, _GAP + index // columns * _HEIGHT
+        sheet.paste(Image.fromarray(thumbnail(tree, _PICTURE, theme)), (x, y))
+        pen.rectangle((x, y, x + _PICTURE, y + _PICTURE), outline="#cccccc")
+        for number, (line, (font, colour)) in enumerate(zip(lines, styles, strict=True)):
+            pen.text((x, y + _PICTURE + 4 + number * _LINE), _fitted(line, font), colour, font)
+    return sheet

@@ -1,0 +1,70 @@
+"""Editing entries of the catalogue, and reading an import's report."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
+
+from lifelab.catalogue.entry import Entry, tidy_tags
+from lifelab.catalogue.importing import Report
+from lifelab.catalogue.store import retagged
+from lifelab.ui.dialogs.forms import Form
+from lifelab.ui.widgets import described, label
+
+_MOST_LINES = 20_000
+
+
+def _tags_field(text: str = "") -> QLineEdit:
+    field = QLineEdit(text)
+    field.setPlaceholderText("Separated by commas")
+    return field
+
+
+def ask_entry_changes(parent: QWidget, entry: Entry) -> Callable[[Entry], Entry] | None:
+    form = Form(parent, "Edit Entry", "Save")
+    name, author, tags, notes = (
+        QLineEdit(entry.name),
+        QLineEdit(entry.author),
+        _tags_field(", ".join(entry.tags)),
+        QPlainTextEdit(),
+    )
+    notes.setPlainText(entry.notes)
+    notes.setTabChangesFocus(True)
+    notes.setMinimumWidth(400)
+    for title, field in (("&Name", name), ("&Tags", tags), ("&Author", author), ("N&otes", notes)):
+        form.add(title, field)
+    for title, fact in (
+        ("Is", entry.classification["summary"]),
+        ("Added", entry.created[:10]),
+        ("Origin", str(entry.origin)[-120:]),
+    ):
+        form.add(title, label(fact, "muted", wraps=True))
+    if not form.ask():
+        return None
+    texts, new_tags = (name.text(), author.text(), notes.toPlainText()), tidy_tags([tags.text()])
+    return lambda old: replace(old, name=texts[0], author=texts[1], notes=texts[2], tags=new_tags)
+
+
+def ask_bulk_changes(parent: QWidget, count: int) -> Callable[[Entry], Entry] | None:
+    form = Form(parent, f"Edit {count:,} Entries", "Save")
+    added, removed, author = _tags_field(), _tags_field(), QLineEdit()
+    author.setPlaceholderText("Leave as they are")
+    for title, field in (("&Add tags", added), ("&Remove tags", removed), ("A&uthor", author)):
+        form.add(title, field)
+    if not form.ask():
+        return None
+    retag, new_author = retagged([added.text()], [removed.text()]), author.text().strip()
+    return lambda old: replace(retag(old), author=new_author or old.author)
+
+
+def show_report(parent: QWidget, report: Report) -> None:
+    form = Form(parent, "Skipped Files", "Close")
+    lines = described(QPlainTextEdit(), "Skipped files")
+    lines.setPlainText("\n".join(f"{name}: {reason}" for name, reason in report.skipped[:_MOST_LINES]))
+    lines.setReadOnly(True)
+    lines.setMinimumSize(680, 360)
+    form.rows.addRow(label(str(report)))
+    form.rows.addRow(lines)
+    form.ask()

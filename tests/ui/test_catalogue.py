@@ -1,0 +1,131 @@
+import zipfile
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit
+
+import lifelab
+from lifelab.catalogue import database
+from tests.catalogue.test_store import add, found
+from tests.ui.driver import LEFT, NONE, wait_until
+
+CONTROL = Qt.KeyboardModifier.ControlModifier
+
+
+def titles(app):
+    app.window.show_shelf(app.window.mine)
+    app.settle()
+    return [item.title for item in app.window.mine.model.items]
+
+
+def click_row(app, shelf, row, modifiers=NONE, point=None):
+    box = shelf.list.visualRect(shelf.model.index(row))
+    QTest.mouseClick(shelf.list.viewport(), LEFT, modifiers, point(box) if point else box.center())
+    app.settle()
+
+
+def test_the_board_is_added_once_and_the_panel_says_so(app, in_dialog):
+    def annotate(dialog):
+        name, tags = (
+            next(field for field in dialog.findChildren(QLineEdit) if field.accessibleName() == title)
+            for title in ("Name", "Tags")
+        )
+        name.setText("<i>Pair</i>")
+        QTest.keyClicks(tags, "mine, Odd")
+        dialog.findChild(QPlainTextEdit).setPlainText("found on a Tuesday")
+        QTest.mouseClick(dialog.ok, LEFT)
+
+    pair = lifelab.Pattern() | lifelab.load("blinker") | lifelab.load("block").shift(9, 9)
+    panel = app.open(pair).window.classifier
+    assert panel.standing.text().startswith("New")
+    app.key("Ctrl+D")
+    in_dialog(annotate)
+    app.answer("Edit…")
+    assert (titles(app), found("tuesday tag:odd")) == (["<i>Pair</i>"], ["<i>Pair</i>"])
+    assert panel.standing.text() == "In your catalogue as “<i>Pair</i>”"
+    app.key("N")
+    app.press(panel.add)
+    assert "You have this already, as “<i>Pair</i>”" in app.notices
+
+
+def test_one_object_is_added_and_its_origin_replays(app):
+    start = lifelab.load("r-pentomino")
+    objects = app.open(start).window.classifier.objects
+    app.press(app.window.classifier.go)
+    click_row(app, objects, next(row for row, kind in enumerate(objects.model.kinds) if "Loaf" in kind.title))
+    app.key("Ctrl+D")
+    assert (titles(app), "This is known as Loaf" in app.notices) == (["Loaf"], True)
+    standings = {kind.title: kind.subtitle.partition(" ·")[0] for kind in objects.model.kinds}
+    assert (standings["1 × Loaf"], standings["8 × Block"]) == ("In your catalogue", "In the library")
+    click_row(app, app.window.mine, 0)
+    app.menu("catalogue.origin")
+    assert (app.board.title, app.frame.generation, app.window.classifier.title.text()) == (
+        "Origin of Loaf",
+        1103,
+        "Loaf",
+    )
+    app.key("Ctrl+R")
+    assert app.pattern == start
+
+
+def test_entries_from_another_process_appear_and_are_placed(app):
+    assert titles(app) == []
+    add("glider", "From outside")
+    wait_until(lambda: app.window.mine.model.items)
+    click_row(app, app.window.mine, 0)
+    app.click((1, 1))
+    assert app.pattern == lifelab.load("glider")
+
+
+def test_many_are_tagged_deleted_and_brought_back(app, in_dialog):
+    for name in ("block", "boat", "tub"):
+        add(name)
+    titles(app)
+    for row in (0, 2):
+        click_row(app, app.window.mine, row, CONTROL)
+    in_dialog(lambda dialog: QTest.keyClicks(dialog.findChild(QLineEdit), "four") or QTest.mouseClick(dialog.ok, LEFT))
+    app.key("F3")
+    assert found("tag:four") == ["Tub", "Block"]
+    app.key("Ctrl+Del")
+    assert titles(app) == ["Boat"]
+    app.answer("Undo")
+    assert titles(app) == ["Tub", "Boat", "Block"]
+
+
+def test_import_and_export(app, tmp_path, monkeypatch, choose_file, in_dialog):
+    folder = tmp_path / "in"
+    folder.mkdir()
+    for name in ("glider", "toad"):
+        lifelab.load(name).save(folder / f"{name}.rle")
+    (folder / "readme.txt").write_text("Dear reader")
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(folder))
+    app.menu("catalogue.import_folder")
+    assert "2 added, 1 skipped" in app.notices
+    lines = []
+    in_dialog(lambda dialog: lines.append(dialog.findChild(QPlainTextEdit).toPlainText()))
+    app.answer("Show skipped…")
+    assert lines[0].startswith("readme.txt: line 1: no pattern found")
+    QTest.keyClicks(app.window.mine.search, "p2")
+    path = choose_file(tmp_path / "out.zip")
+    app.menu("catalogue.export")
+    assert zipfile.ZipFile(path).namelist() == ["0001 Toad.rle", "lifelab-index.json"]
+
+
+def test_the_backup_is_offered_for_a_damaged_catalogue(app):
+    add("glider")
+    database.catalogue_path().write_text("rubbish" * 99)
+    titles(app)
+    assert "set aside" in app.notices
+    app.answer("Restore the backup")
+    assert titles(app) == ["Glider"]
+
+
+def test_a_star_makes_a_favourite_and_hovering_animates(app):
+    shelf = app.window.library
+    point = app.find("lei")
+    QTest.mouseMove(shelf.list.viewport(), point)
+    wait_until(lambda: shelf.model.playing)
+    click_row(app, shelf, 0, point=lambda box: QPoint(box.right() - 8, box.center().y()))
+    shelf.search.clear()
+    app.settle()
+    assert (shelf.model.items[0].title, app.window.settings.favourites, app.board.view.ghost) == ("Lei", ("Lei",), None)
