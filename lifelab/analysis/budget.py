@@ -32,6 +32,9 @@ class Budget:
         if monotonic() > self._deadline:
             raise OutOfTime
 
+    def at_most(self, seconds: float) -> Budget:
+        return Budget(min(seconds, self._deadline - monotonic()), self.progress)
+
     def without_deadline(self) -> Budget:
         return Budget(progress=self.progress)
 

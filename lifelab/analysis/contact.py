@@ -37,10 +37,13 @@ def courses_of(groups: Sequence[Group]) -> list[Course]:
     ]
 
 
-def first_contact(courses: Sequence[Course]) -> int | None:
-    """A generation before which no two of different velocity are within reach; None if they never are."""
+def first_contact(courses: Sequence[Course], others: Sequence[Course] | None = None) -> int | None:
+    """A generation before which no two of different velocity are within reach; None if they never are.
+
+    Given `others`, only pairs of one from each count.
+    """
     table = np.array(courses, float).reshape(-1, 6)
-    movers = table[table[:, 4:].any(axis=1)]
+    movers = table[table[:, 4:].any(axis=1)] if others is None else np.array(others, float).reshape(-1, 6)
     earliest = np.inf
     batch = max(1, _PAIRS_AT_ONCE // max(1, len(table)))
     for start in range(0, len(movers), batch):

@@ -101,11 +101,16 @@ def _match(before: list[Group], after: list[Group], span: int) -> list[_Source]:
 
 
 def _obstacle(survey: Survey, sources: list[_Source], span: int) -> int | None:
-    """When the objects outside the sources may first meet each other, or a moving source."""
-    outside = [group for group in survey.repeating if not any(s.area.contains(*group.corner) for s in sources)]
-    courses = courses_of(outside)
+    """When the objects outside the sources may first meet each other, or a source."""
+    outside = courses_of(
+        [group for group in survey.repeating if not any(s.area.contains(*group.corner) for s in sources)]
+    )
+    contacts = [first_contact(outside)]
     for source in sources:
-        if any(source.displacement):
-            core, (dx, dy) = source.area.grown(4 - _MARGIN), source.displacement
-            courses.append(Course(core.x, core.y, core.right, core.bottom, dx / span, dy / span))
-    return first_contact(courses)
+        (dx, dy), (x, y) = source.displacement, source.area.centre
+        box = source.area.grown(4 - _MARGIN) if dx or dy else source.area
+        own = Course(box.x, box.y, box.right, box.bottom, dx / span, dy / span)
+        # What the source has just let go of is still close by, but draws away.
+        closing = [c for c in outside if (c.vx - own.vx) * (x - c.left) + (c.vy - own.vy) * (y - c.top) > 0]
+        contacts.append(first_contact([own], closing))
+    return min((contact for contact in contacts if contact is not None), default=None)

@@ -32,6 +32,7 @@ from lifelab.engines.protocol import EngineOptions
 _TRACE_LENGTH, _TRACE_GROWTH = 600, 64
 _FIRST_LOOK = 128
 _LONGEST_HORIZON = 4096
+_SECONDS_FOR_A_CENSUS = 4.0
 _LONG_WAIT = 20_000
 _MAX_OBSTACLES = 4
 # Growth is reported before the budget is spent once it has gone this far.
@@ -52,7 +53,7 @@ def classify(
     grid = pattern.rule.grid
     reach = max(-bounds.x, -bounds.y, bounds.right, bounds.bottom) if grid.is_bounded else max(bounds[2:])
     if pattern.population > MAX_POPULATION or reach > MAX_SPAN:
-        return verdicts.undecided(0, "too large to take apart; select a part of it")
+        return verdicts.undecided(0, "it is too large to take apart; select a part of it")
     budget = budget or Budget(seconds_for(max_generations))
     inquiry = _Inquiry(pattern, max_generations, budget, options or EngineOptions(), hasher)
     try:
@@ -119,7 +120,7 @@ class _Inquiry:
             samples, gain = rhythm or (1, 0)
             lag = samples * SAMPLE_EVERY
             self._next_look += len(run.populations)
-            if gain == 0 and (answer := self._as_objects(run, now, lag) or self._as_whole(run, now, lag)):
+            if gain == 0 and (answer := self._as_settled(run, now, lag)):
                 return answer
             if gain > 0 and not self._rule.grid.is_bounded and (answer := self._as_source(run, now, lag)):
                 return answer
@@ -130,14 +131,24 @@ class _Inquiry:
             return verdicts.growing(growth, now)
         return None
 
-    def _as_objects(self, run: Run, now: int, lag: int) -> Classification | None:
+    def _as_settled(self, run: Run, now: int, lag: int) -> Classification | None:
+        # On a bounded grid a ship may need many laps to bring the whole board back.
+        tries = max(8, len(run.populations) * SAMPLE_EVERY // lag) if self._rule.grid.is_bounded else 8
+        recurrence = find_recurrence(run, now, lag, min(tries, max(self._limit // lag, 1)))
+        # Taking it apart gives the better census, but with the answer in hand that is not worth long.
+        budget = self._budget.at_most(_SECONDS_FOR_A_CENSUS) if recurrence else self._budget
+        return self._as_objects(run, now, lag, budget) or (
+            self._as_whole(run, now, *recurrence) if recurrence else None
+        )
+
+    def _as_objects(self, run: Run, now: int, lag: int, budget: Budget) -> Classification | None:
         """The answer if the board is repeating objects that will never meet."""
         if self._rule.grid.is_bounded:
             return None
         horizon = min(max(_FIRST_LOOK, 2 * lag, now // 4), _LONGEST_HORIZON)
-        survey = self._surveyor.survey(run.cells(now), run.start + now, horizon, self._budget)
+        survey = self._surveyor.survey(run.cells(now), run.start + now, horizon, budget)
         self._budget.check()
-        if survey.active:
+        if survey.active or budget.is_spent():
             return None
         contact = first_contact(courses_of(survey.repeating))
         if contact is not None:
@@ -154,14 +165,9 @@ class _Inquiry:
         self._is_waiting = True
         self._next_look = max(self._next_look, generation + _FIRST_LOOK)
 
-    def _as_whole(self, run: Run, now: int, lag: int) -> Classification | None:
-        """The answer if the whole board comes back: a glider loop, or anything on a bounded grid."""
+    def _as_whole(self, run: Run, now: int, period: int, move: tuple[int, int]) -> Classification:
+        """For a board that comes back as a whole: a glider loop, or anything on a bounded grid."""
         grid = self._rule.grid
-        tries = max(8, len(run.populations) * SAMPLE_EVERY // lag) if grid.is_bounded else 8
-        found = find_recurrence(run, now, lag, min(tries, max(self._limit // lag, 1)))
-        if not found:
-            return None
-        period, move = found
         lifespan = run.first_generation(lambda t: translation(run.board(t), run.board(t + period), grid) == move, now)
         board = Pattern(run.board(lifespan), self._rule, run.start + lifespan)
         outcome = periodic.of_board(

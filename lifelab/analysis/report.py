@@ -7,11 +7,12 @@ from lifelab.analysis.measures import Measures
 from lifelab.analysis.names import look_up, rarity_of
 from lifelab.analysis.symmetry import SYMMETRY_WORDS
 from lifelab.analysis.verdicts import census_words
-from lifelab.core.rule import Rule
+from lifelab.core.numbers import counted
+from lifelab.core.pattern import Pattern
 
 
-def report_rows(result: Classification, rule: Rule) -> list[tuple[str, str]]:
-    rows = []
+def report_rows(result: Classification, pattern: Pattern) -> list[tuple[str, str]]:
+    rows, rule = [], pattern.rule
     objects = sum((result.census or {}).values())
     if result.apgcode:
         known, rarity = look_up(result.apgcode, rule), rarity_of(result.apgcode, rule)
@@ -34,7 +35,7 @@ def report_rows(result: Classification, rule: Rule) -> list[tuple[str, str]]:
     if result.speed and result.displacement:
         rows.append(("Moves", f"({result.displacement[0]}, {result.displacement[1]}) each period"))
     if result.lifespan:
-        rows.append(("Lifespan", f"{result.lifespan:,} generations"))
+        rows.append(("Lifespan", counted(result.lifespan, "generation") + (" from here" if pattern.generation else "")))
     if result.final_population is not None:
         rows.append(("Final cells", f"{result.final_population:,}"))
     if result.census and (objects > 1 or result.kind == "settles"):

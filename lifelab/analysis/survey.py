@@ -24,7 +24,7 @@ from lifelab.core.rule import Rule
 _FIRST_LOOK = 4
 _LONGEST_JOINT_PERIOD = 5000
 _MAX_REMEMBERED_BITS = 1 << 28
-_MAX_ABSORBED = 400
+_MAX_ABSORBED, _MAX_ABSORBED_SHIPS = 400, 12
 _PIECE_SPACING, _MAX_PIECES = 4, 10
 
 
@@ -214,12 +214,14 @@ class Surveyor:
             return
         budget.check()
         terrain = _Terrain(groups)
+        ships = {index for index, group in enumerate(groups) if group.specimen and any(group.cycle.displacement)}
         tried: set[int] = set()
         absorbed: set[int] = set()
         found = []
 
         def grow(team: set[int]) -> None:
-            while len(team) < _MAX_ABSORBED and not team & absorbed:
+            # A gun would otherwise take in the whole of its stream, one ship at a time.
+            while len(team) < _MAX_ABSORBED and len(team & ships) <= _MAX_ABSORBED_SHIPS and not team & absorbed:
                 budget.check()
                 cells = np.concatenate([groups[member].cells for member in team])
                 touched = self._first_touched(cells, team, terrain, parity, horizon, budget)

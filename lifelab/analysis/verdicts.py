@@ -9,6 +9,7 @@ from lifelab.analysis.cycle import Cycle, kind_of
 from lifelab.analysis.emission import Emission
 from lifelab.analysis.measures import Measures, heading_of, speed_of
 from lifelab.analysis.names import name_of
+from lifelab.core.numbers import counted
 from lifelab.core.pattern import Pattern
 from lifelab.core.rule import Rule
 
@@ -86,7 +87,7 @@ def settles(
 ) -> Classification:
     """`outcome` is what the final board is as a whole, if it repeats as a whole."""
     when, count = f"generation {pattern.generation + lifespan:,}", sum(census.values())
-    objects = f"{count:,} object{'s' if count != 1 else ''}"
+    objects = counted(count, "object")
     if not lifespan:
         summary = f"{objects} that never meet"
     elif outcome and outcome.name:
@@ -121,5 +122,6 @@ def growing(growth: str, generations: int) -> Classification:
 
 
 def undecided(generations: int, reason: str = "") -> Classification:
-    summary = f"Undecided after {generations:,} generations{f': {reason}' if reason else ''}"
+    span = counted(generations, "generation")
+    summary = f"Undecided{f' after {span}' if generations or not reason else ''}{f': {reason}' if reason else ''}"
     return Classification("undecided", summary, generations=generations)

@@ -121,4 +121,4 @@ def _shelf_order(known: KnownPattern) -> tuple[bool, int, int]:
 
 def subtitle_of(kind: str, period: int | None, speed: str | None) -> str:
     beat = f"period {period:,}" if period and period > 1 and not speed else None
-    return ", ".join(filter(None, [kind.capitalize(), beat, speed]))
+    return ", ".join(filter(None, ["Vanishes" if kind in ("diehard", "dies") else kind.capitalize(), beat, speed]))

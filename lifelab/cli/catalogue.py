@@ -21,6 +21,7 @@ from lifelab.catalogue.query import FILTER_HELP, SORTS, Query
 from lifelab.catalogue.store import Catalogue, open_catalogue, retagged
 from lifelab.cli.common import Json, Pick, Result, Sources, fail, for_each, printable, progress_bar, show
 from lifelab.core.errors import PatternError
+from lifelab.core.numbers import counted
 from lifelab.core.pattern import Pattern
 
 command = typer.Typer(help="Keep, find and exchange your own patterns.", rich_markup_mode=None)
@@ -82,7 +83,8 @@ def list_entries(
     with _catalogue(as_json) as catalogue:
         listings = catalogue.search(Query.parse(" ".join(words or ())), sort, trash)
     for each in listings:
-        line = f"{each.id:>6}  {each.name:<32}  {subtitle_of(each.kind, each.period, each.speed):<28}  {', '.join(each.tags)}"
+        facts = subtitle_of(each.kind, each.period, each.speed)
+        line = f"{each.id:>6}  {each.name:<32}  {facts:<28}  {', '.join(each.tags)}"
         print(json.dumps(asdict(each)) if as_json else printable(line.rstrip()))
 
 
@@ -159,7 +161,7 @@ def export(output: Annotated[str, typer.Argument(metavar="OUT")], words: Words =
     with _catalogue(as_json) as catalogue, progress_bar("Exporting") as progress:
         ids = [listing.id for listing in reversed(catalogue.search(Query.parse(" ".join(words or ()))))]
         export_entries(catalogue, ids, output, progress)
-    show(Result({"output": output, "count": len(ids)}, f"Wrote {len(ids):,} entries to {output}"), as_json)
+    show(Result({"output": output, "count": len(ids)}, f"Wrote {counted(len(ids), 'entry')} to {output}"), as_json)
 
 
 @command.command("import")

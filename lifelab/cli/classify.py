@@ -26,6 +26,6 @@ def command(
 
     def work(source: str, pattern: Pattern) -> Result:
         result = classify(pattern, max_generations)
-        return Result(result.as_dict(), f"{source}: {result}", report_rows(result, pattern.rule))
+        return Result(result.as_dict(), f"{source}: {result}", report_rows(result, pattern))
 
     for_each(sources, pick, as_json, work)

@@ -31,3 +31,9 @@ def short_number(number: int, most_digits: int = 15) -> str:
     if len(digits) <= most_digits:
         return f"{number:,}"
     return f"{'-' if number < 0 else ''}{digits[0]}.{digits[1:5]}e+{len(digits) - 1}"
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as `1 cell` or `2,000 cells`."""
+    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+    return f"{short_number(count)} {noun if count == 1 else plural}"

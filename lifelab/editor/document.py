@@ -20,6 +20,8 @@ from lifelab.engines.protocol import EngineOptions, Stop, never
 Change = Callable[[Pattern], Pattern]
 # Going back costs at most about this much stepping, until checkpoints have to be thinned.
 _SECONDS_BETWEEN_CHECKPOINTS = 0.1
+# The last thing to undo, which is not an edit and has no place on the stack.
+_RUN = "Run"
 
 
 class Description(NamedTuple):
@@ -118,6 +120,15 @@ class Document:
     def is_untouched(self) -> bool:
         return not self._undo and not self._redo
 
+    @property
+    def shown_version(self) -> tuple[Event, Description]:
+        """What a file of the present board holds: not the edits that lie ahead on the timeline."""
+        return self._applied, self.description
+
+    def future_edits(self) -> Replay | None:
+        """Gives the board after the last edit, if that lies ahead."""
+        return self._replay_of(self._head) if self._upcoming else None
+
     def mark_saved(self, version: object) -> None:
         self._saved = version
 
@@ -175,7 +186,7 @@ class Document:
     def undo_label(self) -> str | None:
         if self._undo:
             return self._undo[-1].label
-        return "Run" if self.generation != self._origin.generation else None
+        return _RUN if self.generation != self._origin.generation else None
 
     @property
     def redo_label(self) -> str | None:
@@ -191,7 +202,7 @@ class Document:
     def redo(self) -> None:
         if self._redo:
             step = self._redo.pop()
-            if step.place.head is not self._head or step.place.description != self.description:
+            if step.label != _RUN:
                 self._undo.append(_Step(step.label, self._place()))
             self._go(step.place)
 

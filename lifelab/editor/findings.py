@@ -71,7 +71,7 @@ def examine(
     known = recognise(part, result, progress, options)
     rows = [
         *([("Found", known.credit)] if known and known.credit and not result.name else []),
-        *report_rows(result, part.rule),
+        *report_rows(result, part),
     ]
     return Findings(
         part,

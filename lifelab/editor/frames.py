@@ -65,6 +65,7 @@ class Frame:
     engine: str
     pinned: str
     is_playing: bool
+    is_moving: bool
     rate: float | None
     # While a long way is being gone: the generation aimed at, and the share done.
     journey: tuple[int, float] | None

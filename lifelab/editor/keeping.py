@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
@@ -10,6 +11,9 @@ from pathlib import Path
 
 from lifelab.core.errors import PatternError
 from lifelab.core.pattern import Pattern
+from lifelab.core.progress import Progress
+from lifelab.editor.document import Document
+from lifelab.engines.protocol import EngineOptions
 from lifelab.folders import user_folder
 from lifelab.formats.atomic import atomic_file
 from lifelab.formats.reader import read_file, read_text
@@ -26,6 +30,13 @@ class Recovery:
     start: Pattern
     title: str
     path: Path | None
+
+
+def recovery_of(document: Document, title: str, path: Path | None) -> Callable[[], Recovery]:
+    """A function for any thread. If edits lie ahead on the timeline, the board is the one after them."""
+    current, start, future = document.pattern, document.start, document.future_edits()
+    options = EngineOptions(threads=1, waits_for_kernels=False)
+    return lambda: Recovery(future.run(options, Progress()) if future else current, start, title, path)
 
 
 def recovery_folder() -> Path:

@@ -25,7 +25,7 @@ _MARGIN = 48
 _MAX_CELLS = 150_000
 _SECONDS_RUNNING, _SECONDS_PAUSED = 0.12, 2.0
 _HORIZON_RUNNING, _HORIZON_PAUSED = 31, 320
-_MAX_OUTLINES, _MAX_NAMES = 500, 60
+_MAX_OUTLINES, _MAX_NAMES = 500, 90
 _LEAST_PIXELS = 5
 
 
@@ -35,10 +35,10 @@ def title_of(thing: BoardObject, rule: Rule) -> str:
     return name_of(thing.apgcode, rule) or f"Unnamed {thing.kind}"
 
 
-def caption_of(thing: BoardObject, rule: Rule) -> str:
+def caption_of(thing: BoardObject, rule: Rule, source: str) -> str:
     """What hovering over it says."""
     if not thing.cycle:
-        return "Still active: not yet a settled object"
+        return f"{source}: a working part" if source else "Still active: not yet a settled object"
     period, speed = thing.cycle.period, speed_of(thing.cycle.period, thing.cycle.displacement)
     name = name_of(thing.apgcode, rule) or str(thing.apgcode)[:40]
     return f"{name}: {thing.kind}, period {period:,}{f', {speed}' if speed else ''}"
@@ -131,9 +131,12 @@ def _lay_out(objects: list[BoardObject], rule: Rule, camera: Camera, text_size: 
     for thing, box in seen:
         patch(box)[:] |= bool(thing.cycle)
     names = 0
+    largest_active = max(
+        (thing for thing, _ in seen if not thing.cycle), key=lambda thing: len(thing.cells), default=None
+    )
     for thing, box in seen:
         title, name_at = title_of(thing, rule), None
-        if names < _MAX_NAMES and (thing.cycle or max(box[2:]) >= 3 * text_size[1]):
+        if names < _MAX_NAMES and (thing.cycle or thing is largest_active):
             width, height = round(text_size[0] * (len(title) + 2)), text_size[1]
             middle = (box.width - width) // 2
             for dx, dy in (

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from lifelab.core.errors import Cancelled
+from lifelab.core.numbers import counted
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
 from lifelab.core.quadtree import QuadTree
@@ -75,7 +76,7 @@ def _stands_clear(thing: QuadTree, board: QuadTree) -> bool:
 
 
 def _sentence(generations: int, interacts: bool, survives: bool | None, change: int) -> str:
-    when = f"In {generations:,} generations"
+    when = f"In {counted(generations, 'generation')} (teal)"
     if not interacts:
         return f"{when} it survives, and nothing has touched it" if survives else f"{when} nothing has touched it"
     effect = (

@@ -6,10 +6,11 @@ generations, on the board as it then is; so an edit cannot be lost to a step tha
 
 from __future__ import annotations
 
+import math
 import threading
 from collections import deque
 from collections.abc import Callable
-from time import perf_counter
+from time import perf_counter, thread_time
 
 from lifelab.core.pattern import Pattern
 from lifelab.editor.document import Document
@@ -51,7 +52,7 @@ class Session:
         self._painter, self._turnover = Painter(), Turnover()
         self._pattern, self._pattern_due = document.pattern, 0.0
         self._set_out(must_arrive=False)
-        self._next_tick = self._last_frame = self._painting_time = 0.0
+        self._next_tick = self._last_frame = self._painting_time = self._stepping_time = 0.0
         self._steps_per_frame = 1
         self._counted: Sample | None = None
         self._recent: deque[tuple[float, int]] = deque(maxlen=FRAME_RATE)
@@ -94,7 +95,7 @@ class Session:
             self._on_event("The board is empty: draw some cells, or place a pattern from the library")
             return
         if self.is_playing and not playing:
-            self._halt()
+            self._pause_by = perf_counter() + _FRAME_SECONDS * 3
         self.is_playing = playing
         self._next_tick = perf_counter()
         self._recent.clear()
@@ -119,7 +120,8 @@ class Session:
 
     def travel(self, move: Callable[[Document], None], must_arrive: bool = True) -> None:
         """Make a move in time, such as undo. If it `must_arrive`, later commands wait until it has."""
-        self.play(False)
+        if self.is_playing:
+            self._halt()
         revision = self.document.revision
         move(self.document)
         if self.document.revision != revision:
@@ -129,6 +131,8 @@ class Session:
     def _set_out(self, must_arrive: bool) -> None:
         self._set_out_at, self._set_out_from = perf_counter(), self.document.generation
         self._must_arrive = must_arrive
+        # A pause lets the step under way finish, if it does so by this time.
+        self._pause_by = math.inf
 
     def _restart_ages(self) -> None:
         """Ages are found again by replaying the last generations before the goal."""
@@ -163,8 +167,8 @@ class Session:
 
     def _turn(self) -> float | None:
         """Do what is due; gives how long to sleep, or None for until woken."""
-        if self._is_interrupted:
-            self._is_interrupted = False
+        if self._is_interrupted or perf_counter() > self._pause_by:
+            self._is_interrupted, self._pause_by = False, math.inf
             self._halt()
         began = perf_counter()
         while self._may_take_command() and perf_counter() - began < _PROGRESS_SECONDS:
@@ -197,12 +201,13 @@ class Session:
         steps = self._steps_per_frame if speed is None else min(max(1, speed // FRAME_RATE), self._steps_per_frame)
         interval = 1 / min(speed or FRAME_RATE, FRAME_RATE)
         self._next_tick = max(self._next_tick + interval, perf_counter() + interval / 4)
+        self._stepping_time = 0.0
         self.document.aim(self.document.generation + (steps << self.step_exponent))
         self._set_out(must_arrive=False)
 
     def _work(self) -> None:
         document = self.document
-        deadline = perf_counter() + _PROGRESS_SECONDS
+        deadline = min(perf_counter() + _PROGRESS_SECONDS, self._pause_by)
         first, revision = document.generation, document.revision
 
         def stop() -> bool:
@@ -211,10 +216,12 @@ class Session:
 
         if first == self._set_out_from and not self._must_arrive:
             self._counted = self._turnover.count(document)
+        began = thread_time()
         if self._view.needs_ages:
             self._work_with_ages(stop)
         else:
             document.work(stop)
+        self._stepping_time += thread_time() - began
         if self._counted and document.generation > first and document.revision == revision:
             document.log.record(self._counted)
         self._counted = None
@@ -225,7 +232,11 @@ class Session:
     def _work_with_ages(self, stop: Callable[[], bool]) -> None:
         """Watch every generation near the goal; in a fast run, only the last."""
         document, viewport = self.document, self._view.camera.viewport
-        is_quick = not self.is_playing or (document.goal - self._set_out_from) * viewport.width * viewport.height < 2e5
+        is_gentle = (
+            SPEEDS[self.speed]
+            and (document.goal - self._set_out_from) * max(viewport.width * viewport.height, 10**5) < 10**6
+        )
+        is_quick = not self.is_playing or is_gentle
         is_late = perf_counter() - self._set_out_at > _AGE_SECONDS
         far = document.goal - document.generation - (_EXACT_AGES if is_quick and not is_late else 1)
         if far > 0:
@@ -237,8 +248,8 @@ class Session:
     def _end_tick(self) -> None:
         document, now = self.document, perf_counter()
         self._recent.append((now, document.generation))
-        # Stepping gets what painting leaves of a frame's time.
-        spent, room = now - self._set_out_at, max(_FRAME_SECONDS - self._painting_time, _FRAME_SECONDS / 3)
+        # Stepping gets what painting leaves of a frame. Time spent waiting for other threads does not count.
+        spent, room = self._stepping_time, max(_FRAME_SECONDS - self._painting_time, _FRAME_SECONDS / 3)
         if spent < room / 2 and document.generation - self._set_out_from >= self._steps_per_frame << self.step_exponent:
             self._steps_per_frame = min(2 * self._steps_per_frame, _MAX_STEPS_PER_FRAME)
         elif spent > room * 1.1:
@@ -278,7 +289,7 @@ class Session:
         return self._pattern
 
     def _publish(self) -> None:
-        began = perf_counter()
+        began, used = perf_counter(), thread_time()
         document, view = self.document, self._view
         if view.camera is not self._shown.camera or not view.follows:
             self._camera = view.camera
@@ -304,6 +315,7 @@ class Session:
             pinned=document.engine.pinned,
             is_playing=self.is_playing,
             rate=self._rate(),
+            is_moving=self._is_travelling,
             journey=(document.goal, share) if is_long and not self.is_playing else None,
             revision=document.revision,
             version=document.version,
@@ -315,5 +327,5 @@ class Session:
             commands_done=self._commands_done,
         )
         self._last_frame = perf_counter()
-        self._painting_time = self._last_frame - began
+        self._painting_time = thread_time() - used
         self._on_frame(frame)

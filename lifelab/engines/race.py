@@ -134,8 +134,8 @@ class Race:
             self._deficit = max(0.0, self._deficit - spent)
         if self._deficit > self._allowance:
             self._end_trial()
-        elif done and done < remaining:
-            self._probe_tiles(remaining - done, stop)
+        elif done:
+            self._probe_tiles(remaining, stop)
 
     def _end_trial(self) -> None:
         tree = self._hashlife.snapshot()

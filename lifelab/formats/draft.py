@@ -17,6 +17,7 @@ _MARKED_RULE = re.compile(r"(.+?)(History|Super)\s*(:.*)?", re.IGNORECASE)
 _LAST_STATES = {"history": 6, "super": 25}
 _TAG = re.compile(r"#(?:([NO])(?:\s|$)|[CcD](?:\s|$)|\s?)(.*)")
 _LABEL = re.compile(r"(name|author):\s*(.*)", re.IGNORECASE)
+_NEEDS_SPACE = re.compile(r"name:|author:|rule:|[ \[<`]", re.IGNORECASE)
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f\ud800-\udfff]")
 _MAX_COMMENTS = 100_000
 
@@ -124,6 +125,6 @@ def labelled_lines(pattern: Pattern, mark: str) -> str:
     labels = (("Name", pattern.name), ("Author", pattern.author))
     lines = [f"{label}: {_one_line(text)}" for label, text in labels if text]
     # A leading space keeps a comment from being taken for a label or a closing tag.
-    lines += [f" {line}" if _LABEL.match(line) or line.startswith((" ", "[", "<", "`")) else line
+    lines += [f" {line}" if _NEEDS_SPACE.match(line) else line
               for line in _comment_lines(pattern)]  # fmt: skip
     return "".join(f"{mark}{line}".rstrip() + "\n" for line in lines)

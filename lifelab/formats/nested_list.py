@@ -13,7 +13,7 @@ from lifelab.formats.passage import SEARCH_RANGE, Passage
 from lifelab.formats.rows import CellCollector, spelled_rows
 from lifelab.formats.table import bits_of, warn_if_ragged
 
-_GAP = r"(?:\s++|#.*+)*+"
+_GAP = r"(?:\n\.\.\.|\s|#.*+)*+"
 _START = re.compile(
     rf"#.*|(\[){_GAP}\[(?=\s*(?:[\[\]\-+'\"0-9]|True|False|true|false))|(\(\s*\(\s*[01]\s*,)|(\[\s*\(\s*[01]\s*,)"
 )

@@ -12,10 +12,10 @@ from lifelab.core.progress import Progress
 
 _WRAPPERS = re.compile(
     r"\[/?(?:code|quote|rle|viewer|spoiler|pre)(?:=[^\]\n]{0,80})?\]|</?(?:pre|code)>"
-    r"|(?:```|~~~)[`~]*(?:[ \t]*[\w+-]{1,20}(?=[ \t]*\n))?",
+    r"|(?:```|~~~)[`~]*(?:[ \t]*(?![0-9box_-]*\s)[\w+-]{1,20}(?=[ \t]*\n))?|\"\"\"",
     re.IGNORECASE,
 )
-_WRAPPER_HINTS = ("```", "~~~", "[/", "</", "[code", "[CODE")
+_WRAPPER_HINTS = ("```", "~~~", "[/", "</", "[code", "[CODE", '"""')
 _SPACES = {0xA0: " ", 0x2007: " ", 0x2009: " ", 0x202F: " ", 0x3000: " ", 0x2212: "-", 0x2026: "..."}
 _INVISIBLE = dict.fromkeys([0xAD, 0x200B, 0x200C, 0x200D, 0x200E, 0x200F, 0x2060, 0xFEFF])
 _ODD_CHARACTER = re.compile("[" + "".join(map(chr, _SPACES | _INVISIBLE)) + "]")
@@ -115,7 +115,7 @@ def passages_of(text: str, progress: Progress) -> list[Passage]:
         line += text.count("\n", start, wrapper.end())
         start = wrapper.end()
         mark = wrapper[0].lower()
-        inside = not inside if mark[0] in "`~" else mark[1] != "/" and not mark.startswith(("[quote", "[spoiler"))
+        inside = not inside if mark[0] in '`~"' else mark[1] != "/" and not mark.startswith(("[quote", "[spoiler"))
     add(len(text))
     return passages
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
+from typing import NamedTuple
 
-from lifelab.core.errors import quoted
+from lifelab.core.errors import PatternError, quoted
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
 from lifelab.formats.draft import Draft, labelled_lines
@@ -19,7 +21,9 @@ _BITS = str.maketrans(_ALIVE + _DEAD, "1" * len(_ALIVE) + "0" * len(_DEAD))
 _STRANGER = re.compile(f"[^ \t{_ALIVE}{_DEAD}]")
 _PICTURE = re.compile(rf"^(?:[ \t]*[{_ALIVE}{_DEAD}][ \t{_ALIVE}{_DEAD}]*+(?:\n|\Z))++", re.MULTILINE)
 _NAME = re.compile(r"^[ \t]*!Name:", re.MULTILINE | re.IGNORECASE)
-_OPENING_COMMENT = re.compile(r"\s*(?=!)")
+# Markdown's pictures also start with "!".
+_OPENING_COMMENT = re.compile(r"\s*(?=!(?!\[.*\]\())")
+_DIVIDER = re.compile(r"\s*(?:\*{3,}|#{3,})\s*")
 _SAMPLED_ROWS = 200
 
 
@@ -34,6 +38,9 @@ def find_bare(passage: Passage, position: int) -> int | None:
     """Where the next picture starts. A lone row of stars or dashes in prose is none."""
     for match in _PICTURE.finditer(passage.text, position, position + SEARCH_RANGE):
         picture = match[0].strip()
+        # Tabs between the cells make it a spreadsheet.
+        if re.search(r"\S\t", match[0]):
+            continue
         bits = picture.translate(_BITS)
         is_alone = not passage.text[: match.start()].strip() and not passage.text[match.end() :][:200].strip()
         if "1" in bits and (is_alone or "\n" in picture or (len(picture) > 1 and "0" in bits and " " not in bits)):
@@ -47,50 +54,87 @@ def read(passage: Passage, start: int) -> Draft:
     draft = Draft(passage, start, end=len(passage.text))
     if start:
         _refuse_near_miss(passage, passage.line_start(start - 1))
-    indent, is_spaced = _layout(passage, start)
+    layout = _Layout.of(passage, start)
+    has_comments = passage.line(start).lstrip().startswith("!")
     cells = CellCollector(passage)
-    y = 0
+    y, is_after_gap = 0, False
     for position, line in passage.lines(start):
-        stripped = line.strip()
-        if stripped.startswith("!"):
+        row, _, comment = line.partition("!")
+        if "!" in line and not row.strip():
             if y and _NAME.match(line):
                 draft.end = position
                 break
-            draft.take_labelled(stripped[1:])
-        elif _STRANGER.search(line):
-            _refuse_near_miss(passage, position, is_first_row=y == 0)
+            _take_comment(draft, comment, position)
+        elif _STRANGER.search(row):
+            goes_on = bool(_PICTURE.match(passage.text, passage.next_line(position)))
+            _refuse_near_miss(passage, position, is_certain=not y or (not is_after_gap and (has_comments or goes_on)))
             draft.end = position
             break
-        elif stripped or y:
-            row = line.replace("\t", " ")[indent:]
-            cells.add_row((row[::2] if is_spaced else row).translate(_BITS), 0, y, position)
+        elif row.strip() and layout.is_divider(row):
+            if y:
+                draft.end = passage.next_line(position)
+                break
+        elif row.strip() or y:
+            cells.add_row(row.replace("\t", " ")[layout.indent :: layout.spacing].translate(_BITS), 0, y, position)
             y += 1
+        is_after_gap = not line.strip()
     if not y:
         raise passage.error("there are '!' comments but no rows of cells", start)
     draft.tree = cells.tree()
     return draft
 
 
-def _layout(passage: Passage, start: int) -> tuple[int, bool]:
-    """The rows' common indent, and whether a space follows each cell."""
-    lines = (
-        line.replace("\t", " ").rstrip()
-        for _, line in passage.lines(start, min(start + SEARCH_RANGE, len(passage.text)))
-    )
-    rows = [line for line in islice(lines, _SAMPLED_ROWS) if line and not _STRANGER.search(line)]
-    if not any("0" in row.translate(_BITS) for row in rows):
-        # With no mark for a dead cell, every space is one.
-        return 0, False
-    indent = min(len(row) - len(row.lstrip()) for row in rows)
-    return indent, all(not row[indent + 1 :: 2].strip() for row in rows)
+def _take_comment(draft: Draft, text: str, position: int) -> None:
+    if match := re.match(r"rule:(.*)", text, re.IGNORECASE):
+        try:
+            draft.set_rule(match[1], position)
+            return
+        except PatternError:
+            draft.warnings.append(f"the comment {quoted(text)} names no rule that LifeLab runs; it is read as B3/S23")
+    draft.take_labelled(text.rstrip())
 
 
-def _refuse_near_miss(passage: Passage, position: int, is_first_row: bool = False) -> None:
-    """A line beside the picture that is mostly cells is a row with a mistake in it, not prose."""
+class _Layout(NamedTuple):
+    """The rows' common indent, the columns from one cell to the next, and the live marks among dead ones."""
+
+    indent: int = 0
+    spacing: int = 1
+    marks: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, passage: Passage, start: int) -> _Layout:
+        lines = passage.lines(start, min(start + SEARCH_RANGE, len(passage.text)))
+        sample = (line.partition("!")[0].replace("\t", " ").rstrip() for _, line in islice(lines, _SAMPLED_ROWS))
+        rows = [row for row in takewhile(lambda row: not _STRANGER.search(row), sample) if row]
+        mixed = [row for row in rows if "0" in row.translate(_BITS)]
+        if not mixed:
+            if len(marks := sorted(set("".join(rows).upper()) - {" "})) > 1:
+                cause = f"the picture has both '{marks[0]}' and '{marks[1]}' but no dead cells; write those as '.'"
+                raise passage.error(cause, start)
+            # With no mark for a dead cell, every space is one.
+            return cls()
+        layout = cls(marks=frozenset("".join(mixed)) & frozenset(_ALIVE))
+        rows = [row for row in rows if not layout.is_divider(row)]
+        indent = min(len(row) - len(row.lstrip()) for row in rows)
+        columns = (column for row in rows for column, mark in enumerate(row[indent : indent + 200]) if mark != " ")
+        return layout._replace(indent=indent, spacing=math.gcd(*columns) or 1)
+
+    def is_divider(self, row: str) -> bool:
+        """A line of stars or hashes beside a picture that marks its cells otherwise."""
+        return bool(self.marks) and row.strip()[0] not in self.marks and bool(_DIVIDER.fullmatch(row))
+
+
+def _refuse_near_miss(passage: Passage, position: int, is_certain: bool = False) -> None:
+    """A line beside the picture that is mostly cells, or begins or ends with some, is a row with a mistake."""
     line = passage.line(position)[:10_000].strip()
-    strangers = _STRANGER.findall(line)
-    marks = len("".join(line.split()))
-    if strangers and not line.startswith("!") and (is_first_row or 2 * len(strangers) <= marks):
+    strangers, words = _STRANGER.findall(line), line.split()
+    if not strangers or line.startswith("!"):
+        return
+    has_row = any(
+        len(word) > 1 and not _STRANGER.search(word) and "1" in word.translate(_BITS) and word[0] not in "#*"
+        for word in (words[0], words[-1])
+    )
+    if is_certain or has_row or 2 * len(strangers) <= len("".join(words)):
         raise passage.error(f"unexpected {quoted(strangers[0])} in a row of cells: '.' is dead and 'O' alive", position)
 
 

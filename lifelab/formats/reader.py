@@ -19,6 +19,7 @@ from lifelab.formats.passage import Passage, passages_of
 from lifelab.formats.registry import FORMATS, Finder, Format
 
 MAX_PATTERNS = 500
+_LONG_PROSE = 2000
 _WEB_PAGE = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.{0,2000}?-->\s*)?<(?:!doctype\s+html|html|head|body)\b", re.I | re.S
 )
@@ -127,9 +128,11 @@ def _read_passage(passage: Passage, bare: bool, found: list[Found]) -> None:
         if len(found) == MAX_PATTERNS:
             raise passage.error(f"the limit is {MAX_PATTERNS} patterns in one text", starts[format])
         draft = format.read(passage, starts[format])
-        pattern = draft.pattern()
+        pattern, line = draft.pattern(), passage.line_number(draft.start)
         empty = [] if pattern.tree else ["the pattern has no live cells"]
-        found.append(Found(pattern, passage.line_number(draft.start), (*draft.warnings, *empty), draft.last_state > 1))
+        if bare and not passage.is_code_block and len(passage.text) > max(_LONG_PROSE, 10 * (draft.end - draft.start)):
+            draft.warnings.append(f"most of the text is no pattern; this is what line {line} looks like")
+        found.append(Found(pattern, line, (*draft.warnings, *empty), draft.last_state > 1))
         position = max(draft.end, draft.start + 1)
 
 

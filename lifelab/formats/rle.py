@@ -15,7 +15,12 @@ from lifelab.formats.runs import read_runs, write_runs
 
 _SIZE = r"[xX][ \t]{0,9}=[ \t]{0,9}(-?[0-9]+)[ \t]{0,9}[,;]?[ \t]{0,9}[yY][ \t]{0,9}=[ \t]{0,9}(-?[0-9]+)"
 _HEADER = re.compile(_SIZE)
-_RULE_KEY = re.compile(r"[ \t]*[,;]?(?:\s*rule[ \t]*[=:][ \t]*)?", re.IGNORECASE)
+_RULE_KEY = re.compile(r"[ \t]*[,;]?(?:\s*rule[ \t]*[=:][ \t]*(?:\n(?=[^\n$!]*/))?)?", re.IGNORECASE)
+_HEADER_GOES_ON = re.compile(r"[ \t,;]*(?i:rule)\s*[=:]|\s+[0-9bo.AB]*(?:\$|[oA]!)")
+_LOOSE_RULE = re.compile(r"\brule\s*[=:]\s*(.+?)\s*(?:,\s*[xy]\s*[=:].*)?$", re.IGNORECASE)
+_OTHER_FORMAT = re.compile(r"^[ \t]*(?:#Life 1|#MCell|\[M2\]|!Name:)", re.MULTILINE)
+_SIGNATURE = re.compile(r"\n[ \t]*\n\s*(?![bo\s]*\Z)[A-Za-z. \n]*\Z")
+_HEADER_WITH_RULE = re.compile(r"rule\s*[=:]", re.IGNORECASE)
 _BODY_WORD = re.compile(r"[0-9A-Xbop-y.$]+(?:!.*)?|!.*")
 _NOT_TWO_STATE = re.compile(r"[^0-9bop-yABO.$* \t\n\f\v]")
 _NOT_MULTI_STATE = re.compile(r"[^0-9bop-yA-X.$ \t\n\f\v]")
@@ -33,10 +38,8 @@ def find(passage: Passage, position: int) -> int | None:
     text = passage.text
     while match := _HEADER.search(text, position):
         before = text[passage.line_start(match.start()) : match.start()].strip()
-        # Within a sentence, "x = 3, y = 4" counts only if a rule or cells follow.
-        is_header = not before or re.search(r"rule|[$!]", text[match.end() : match.end() + 100], re.IGNORECASE)
-        in_word = match.start() > 0 and text[match.start() - 1].isalnum()
-        if is_header and not in_word and not before.startswith(("#", "!")):
+        # Within a sentence, "x = 3, y = 4" counts only if a rule or cells follow it directly.
+        if not before.startswith(("#", "!")) and (not before or _HEADER_GOES_ON.match(text, match.end())):
             return match.start()
         position = passage.next_line(match.end())
     return None
@@ -66,6 +69,7 @@ def read(passage: Passage, start: int) -> Draft:
     header = _HEADER.match(passage.text, start)
     if header:
         width, height = draft.number(header[1], start), draft.number(header[2], start)
+        _take_loose_rule(draft, passage.text[passage.line_start(start) : start], start)
         body = _read_rule(draft, header.end())
     else:
         width = height = 0
@@ -73,6 +77,7 @@ def read(passage: Passage, start: int) -> Draft:
         earlier = passage.text[passage.line_start(max(start - 2, 0)) : start]
         if earlier.count("$") > 1 and "#" not in earlier and "!" not in earlier:
             raise passage.error(f"unexpected characters in the RLE {quoted(earlier.strip())}", start - 1)
+        _take_loose_rule(draft, earlier, start - 1)
     spans, is_closed = _find_body(draft, body)
     if not is_closed and not any(passage.text[first:last].strip() for first, last in spans):
         raise passage.error("the RLE header has no cells after it", start)
@@ -82,8 +87,14 @@ def read(passage: Passage, start: int) -> Draft:
         draft.warnings.append("the RLE has no closing '!' and fewer rows than its header says; it may be cut short")
     draft.tree = tree.shifted(*(corner or _default_corner(draft, tree, width, height)))
     if is_closed:
-        _read_afterword(draft)
+        _read_afterword(draft, has_header=header is not None)
     return draft
+
+
+def _take_loose_rule(draft: Draft, text: str, position: int) -> None:
+    """A header that is out of order or incomplete still gives its rule."""
+    if not text.lstrip().startswith("#") and (loose := _LOOSE_RULE.search(text[-600:].strip(" ,\t\n"))):
+        draft.set_rule(loose[1], position)
 
 
 def _tags_start(passage: Passage, header: int, earliest: int = 0) -> int:
@@ -111,7 +122,7 @@ def _read_tags(draft: Draft, position: int, stop: int) -> tuple[int, int] | None
                 draft.set_generation(match[1], position)
         elif match := re.fullmatch(r"#[PR]\s*([+-]?[0-9]+)[\s,]+([+-]?[0-9]+)", line):
             corner = corner or (draft.number(match[1], position), draft.number(match[2], position))
-        elif re.match(r"#[Rr]\s", line):
+        elif re.match(r"#[Rr]\s", line) and not _HEADER_WITH_RULE.search(draft.passage.line(draft.start)[:200]):
             draft.set_rule(line[2:], position)
         elif line:
             draft.take_tag(line)
@@ -149,6 +160,10 @@ def _find_body(draft: Draft, position: int) -> tuple[list[tuple[int, int]], bool
     spans: list[tuple[int, int]] = []
     while True:
         stop = passage.first(stranger, position)
+        if stop == len(text) and (signature := _SIGNATURE.search(text, max(position, stop - 100))):
+            # A name under a body with no "!" can consist of letters that are also cells.
+            draft.end = stop
+            return [*spans, (position, signature.start())], False
         if text[stop : stop + 1] in ("!", ""):
             draft.end = min(stop + 1, len(text))
             return [*spans, (position, stop)], stop < len(text)
@@ -204,17 +219,21 @@ def _default_corner(draft: Draft, tree: QuadTree, width: int, height: int) -> tu
     return -x, -y
 
 
-def _read_afterword(draft: Draft) -> None:
+def _read_afterword(draft: Draft, has_header: bool) -> None:
     """What follows the `!` is comment, up to the next pattern."""
     passage = draft.passage
     following = find(passage, draft.end)
     stop = len(passage.text) if following is None else max(draft.end, _tags_start(passage, following, draft.end))
+    if other := _OTHER_FORMAT.search(passage.text, draft.end, stop):
+        stop = other.start()
+    if not has_header and (bare := find_bare(passage, passage.next_line(draft.end - 1))) is not None:
+        stop = min(stop, bare)
     for line in passage.text[draft.end : stop].strip().split("\n", 100_000):
         if line.startswith("#"):
             draft.take_tag(line)
         elif line:
             draft.add_comment(line)
-    draft.end = stop
+    draft.end = stop if has_header else min(stop, passage.next_line(draft.end - 1))
 
 
 def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
+from itertools import islice, takewhile
 
 from lifelab.core.errors import quoted
 from lifelab.formats.draft import Draft
 from lifelab.formats.passage import SEARCH_RANGE, Passage
 from lifelab.formats.rows import CellCollector
 
-_VALUE = re.compile(r"[+]?([01])(?:[.,]0*)?(?:e[+-]?0+)?|(true)|(false)|", re.IGNORECASE)
+_VALUE = re.compile(r"[+]?([01])(?:[.,]0*)?(?:e[+-]?0+)?|(true|[xo*])|(false|[.-])|", re.IGNORECASE)
 _NUMBER = r"(?:[0-9]+(?:\.[0-9]*)?(?:e[+-][0-9]+)?|true|false)"
 _ROW = re.compile(rf"[ \t,;\"']*+(?:{_NUMBER}(?:[ \t,;\"']++|$))++", re.IGNORECASE)
+_MARKED_ROW = re.compile(r'(?=.*[,;\t])(?=.*[xo*])(?:[ "]*[xo*.-]?[ "]*(?:[,;\t]|$))++', re.IGNORECASE)
 _EMPTY_ROW = re.compile(r"[ \t\"]*[,;\t][ \t,;\"]*")
 _MAX_ROW_SAMPLE = 20_000
 
@@ -37,14 +39,17 @@ def warn_if_ragged(draft: Draft, widths: dict[int, int]) -> None:
 
 def _is_row(line: str) -> bool:
     sample = line if len(line) < _MAX_ROW_SAMPLE else line[: _MAX_ROW_SAMPLE // 2].rstrip("0123456789.e+-") or "0"
-    return bool(_ROW.fullmatch(sample))
+    return bool(_ROW.fullmatch(sample) or _MARKED_ROW.fullmatch(sample))
 
 
 def _is_near_miss(line: str) -> bool:
-    """Whether most of a line's values are 0 or 1, which makes it a row with a mistake rather than prose."""
-    values = re.split(r"[ \t,;\"]+", line[:_MAX_ROW_SAMPLE].strip())
+    """Whether a line has enough of 0 and 1 to be a row with a mistake rather than prose."""
+    line = line[:_MAX_ROW_SAMPLE].strip()
+    values = re.split(r"[ \t,;\"]+", line)
     values = list(values[0]) if len(values) == 1 else values
-    return 2 * sum(value in ("0", "1") for value in values) >= len(values) > 1 and not re.search(r"[\[(=]", line)
+    cells = sum(value in ("0", "1") for value in values)
+    is_split = len(re.findall(r"[,;\t]", line)) >= len(values) - 1 > 1 and cells > 0
+    return (is_split or 2 * cells >= len(values) > 1) and not re.search(r"[\[(=]", line)
 
 
 def find_bare(passage: Passage, position: int) -> int | None:
@@ -52,13 +57,14 @@ def find_bare(passage: Passage, position: int) -> int | None:
     stop = min(passage.next_line(position + SEARCH_RANGE), len(passage.text))
     previous, has_row = None, False
     for start, line in passage.lines(position, passage.next_line(stop)):
-        is_row = _is_row(line) and bool(re.search("[01]|true|false", line, re.IGNORECASE))
+        is_row = _is_row(line) and bool(re.search("[01xo*]|true|false", line, re.IGNORECASE))
         if previous is not None and (is_row or (has_row and _is_near_miss(line))):
             return previous
         if is_row and len(line.strip()) > 1 and line.strip() == passage.text[:SEARCH_RANGE].strip():
             return start
         if line.strip() and not _EMPTY_ROW.fullmatch(line):
-            previous, has_row = start if is_row or _is_near_miss(line) else None, is_row
+            first = start if previous is None else previous
+            previous, has_row = first if is_row or _is_near_miss(line) else None, is_row
     return None
 
 
@@ -68,7 +74,8 @@ def read(passage: Passage, start: int) -> Draft:
     separator = next((mark for mark in ";\t," if mark in sample.strip(" ")), None)
     cells = CellCollector(passage)
     widths: dict[int, int] = {}
-    y, has_index, gap = 0, False, None
+    has_header, has_index = _margins(passage, start, separator)
+    y, gap = 0, None
     for position, line in passage.lines(start):
         if not line.strip(" "):
             gap = gap or position
@@ -77,8 +84,7 @@ def read(passage: Passage, start: int) -> Draft:
             draft.end = position
             break
         values = _split(line, separator)
-        if position == start and _numbers_columns(values):
-            has_index = not values[0].strip('" ')
+        if position == start and has_header:
             continue
         bits = bits_of(values[has_index:], passage, position)
         if gap and y:
@@ -100,8 +106,23 @@ def _split(line: str, separator: str | None) -> list[str]:
     return list(values[0].strip('"')) if separator is None and len(values) == 1 and "." not in line else values
 
 
-def _numbers_columns(values: list[str]) -> bool:
-    """Whether a first row is the column numbers that pandas writes."""
-    names = [value.strip('" ') for value in values[:1000]]
-    names = names if names[0] else names[1:]
-    return len(names) > 2 and any(names == [str(n) for n in range(first, first + len(names))] for first in (0, 1))
+def _counts_up(values: list[str]) -> bool:
+    names = [value.strip('" ') for value in values]
+    return bool(names) and any(names == [str(n) for n in range(first, first + len(names))] for first in (0, 1))
+
+
+def _margins(passage: Passage, start: int, separator: str | None) -> tuple[bool, bool]:
+    """Whether the first row numbers the columns, and the first column the rows, as pandas and R write them."""
+    lines = takewhile(_is_row, (line for _, line in islice(passage.lines(start), 5)))
+    rows = [_split(line[:_MAX_ROW_SAMPLE], separator)[:100] for line in lines]
+    if not rows:
+        return False, False
+    above = _split(passage.line(passage.line_start(start - 1))[:_MAX_ROW_SAMPLE], separator) if start else []
+    has_corner = not rows[0][0].strip('" ')
+    numbers = rows[0][has_corner:]
+    # Two numbers could be cells too, unless the rows below are also numbered.
+    is_numbered_below = len(rows) > 2 and _counts_up([row[0] for row in rows[1:]])
+    has_header = _counts_up(numbers) and (len(numbers) > 2 or (has_corner and is_numbered_below))
+    has_named_corner = len(above) == len(rows[0]) > 1 and not above[0].strip('" ') and all(above[1:])
+    labels = [row[0] for row in rows[has_header:]]
+    return has_header, _counts_up(labels) and (len(labels) > 2 or has_named_corner or (has_header and has_corner))

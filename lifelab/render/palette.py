@@ -15,7 +15,7 @@ from lifelab.render.themes import Theme, Tone, mixed, rgb
 BACKGROUND, OFF_GRID, GRID_LINE, JUST_DIED = range(4)
 _FIRST_TRAIL, _TRAILS = 8, 24
 # Live cells: a few levels of density for each of many tones, or many levels of a single tone.
-_FIRST_LIVE, _TONES, _LEVELS = 64, 48, 4
+FIRST_LIVE, _TONES, _LEVELS = 64, 48, 4
 _HOT_AGE = 100
 _RAINBOW_STEP = 2
 
@@ -38,7 +38,7 @@ def colour_table(theme: Theme) -> Bytes:
     colours = np.stack([np.interp(np.linspace(0, 1, tones), stops, channel) for channel in ramp.T], axis=1)
     # Even the thinnest sprinkling must show, so density only varies the upper half of the strength.
     strength = np.linspace(0.45, 1, levels)
-    table[_FIRST_LIVE:] += (strength[None, :, None] * (colours - background)[:, None, :]).reshape(-1, 3)
+    table[FIRST_LIVE:] += (strength[None, :, None] * (colours - background)[:, None, :]).reshape(-1, 3)
     return table.round().astype(np.uint8)
 
 
@@ -46,7 +46,7 @@ def colour_table(theme: Theme) -> Bytes:
 def _by_density(theme: Theme) -> Bytes:
     levels = _TONES * _LEVELS if theme.tone is Tone.NOTHING else _LEVELS
     # Life is rarely more than half full, so half counts as full.
-    index = _FIRST_LIVE + (np.sqrt(np.minimum(np.arange(256) / 127, 1)) * (levels - 1)).round()
+    index = FIRST_LIVE + (np.sqrt(np.minimum(np.arange(256) / 127, 1)) * (levels - 1)).round()
     index[0] = BACKGROUND
     return index.astype(np.uint8)
 

@@ -24,6 +24,8 @@ from lifelab.ui.simulation import Simulation
 class Board(QObject):
     framed = Signal()
     selection_changed = Signal()
+    # The user has asked for an edit; it may yet be refused.
+    edited = Signal()
 
     def __init__(self, parent: QObject, document: Document, view: View, path: Path | None, label: str) -> None:
         super().__init__(parent)
@@ -72,7 +74,7 @@ class Board(QObject):
     @property
     def is_settled(self) -> bool:
         """Whether it also shows the newest view, and no journey is under way."""
-        return self.is_current and bool(self.frame and self.frame.view is self.view and not self.frame.journey)
+        return self.is_current and bool(self.frame and self.frame.view is self.view and not self.frame.is_moving)
 
     def show(self, **changes: Any) -> None:
         """Change fields of the view."""
@@ -97,10 +99,12 @@ class Board(QObject):
             self.selection_changed.emit()
 
     def edit(self, label: str, change: Change, gesture: object = None, restarts: bool = False) -> None:
+        self.edited.emit()
         self.simulation.send(lambda session: session.document.edit(label, change, gesture, restarts))
 
     def stroke(self, cells: set[Cell], mode: str, gesture: object) -> None:
         """Cells that arrive while the simulation is busy join those that are already waiting for it."""
+        self.edited.emit()
         with self._stroke_lock:
             if self._waiting_stroke and self._waiting_stroke[1:] == (mode, gesture):
                 self._waiting_stroke[0].update(cells)
@@ -118,6 +122,7 @@ class Board(QObject):
     def rearrange(self, label: str, change: Change, area: Rect) -> None:
         """An edit that moves the selection to `area`; if it is refused, the selection goes back."""
         before = self.selection
+        self.edited.emit()
         self.select(area)
 
         def attempt(document: Document) -> PatternError | None:

@@ -22,6 +22,7 @@ class Notice(QFrame):
         super().__init__(board.host)
         self._board = board
         self.setProperty("role", role)
+        self.is_fleeting = role == "fault" and not choices
         self.label = label(text, wraps=True)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -38,10 +39,6 @@ class Notice(QFrame):
         self.setLayout(layout)
         self.bar.hide()
         closer.setVisible("Cancel" not in choices)
-
-    @property
-    def is_fault(self) -> bool:
-        return bool(self.property("role") == "fault")
 
     def _choosing(self, action: Callable[[], object]) -> Callable[[], None]:
         def choose() -> None:
@@ -84,7 +81,12 @@ class Notices(QObject):
         QTimer.singleShot((12_000 if choices else 2500) + 50 * len(text), notice, notice.dismiss)
 
     def fault(self, text: str) -> None:
+        """Stays until the user edits the board, opens or saves something, or dismisses it."""
         self.ask(text, {}, "fault")
+
+    def ask_of_board(self, text: str, choices: Mapping[str, Callable[[], object]]) -> None:
+        """A question that goes away as a fault does, since it holds only for the board as it is."""
+        self.ask(text, choices).is_fleeting = True
 
     def ask(self, text: str, choices: Mapping[str, Callable[[], object]], role: str = "notice") -> Notice:
         """Stays until it is answered or dismissed."""
@@ -103,9 +105,14 @@ class Notices(QObject):
         for notice in [notice for notice in self.shown if not notice.buttons]:
             notice.dismiss()
 
+    def dismiss_questions(self) -> None:
+        """Those about a board that is no longer in view."""
+        for notice in [notice for notice in self.shown if notice.is_fleeting and notice.buttons]:
+            notice.dismiss()
+
     def dismiss_faults(self) -> bool:
-        """Take away the faults; False if there were none."""
-        faults = [notice for notice in self.shown if notice.is_fault]
+        """Take away the faults and questions about the board; False if there were none."""
+        faults = [notice for notice in self.shown if notice.is_fleeting]
         for notice in faults:
             notice.dismiss()
         return bool(faults)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import secrets
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
@@ -17,7 +18,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from lifelab.core.errors import PatternError
 from lifelab.editor.document import Document
-from lifelab.editor.keeping import Recovery, read_recovery, recovery_folder, write_recovery
+from lifelab.editor.keeping import Recovery, read_recovery, recovery_folder, recovery_of, write_recovery
 from lifelab.ui.board import Board
 from lifelab.ui.faults import explain
 
@@ -51,7 +52,9 @@ class RecoveryKeeper(QObject):
     def keep(self) -> None:
         for board in self._window.tabs.boards if self._worker.is_idle else ():
             frame = board.frame
-            if not frame or not frame.is_modified:
+            if not frame:
+                continue
+            if not frame.is_modified:
                 self.forget(board)
                 continue
             version, generation, time = self._kept.get(board, (None, 0, 0.0))
@@ -65,14 +68,14 @@ class RecoveryKeeper(QObject):
         title, path = board.title, board.path
         file = self._files.setdefault(board, self._folder / f"{secrets.token_hex(8)}.json")
 
-        def write(recovery: Recovery) -> None:
+        def write(recover: Callable[[], Recovery]) -> None:
             if self._files.get(board) == file:
                 self._take_lock()
                 self._worker.submit(
-                    lambda _: write_recovery(recovery, file), lambda _: None, self._complain, must_finish=True
+                    lambda _: write_recovery(recover(), file), lambda _: None, self._complain, must_finish=True
                 )
 
-        board.simulation.ask(lambda document: Recovery(document.pattern, document.start, title, path), write)
+        board.simulation.ask(lambda document: recovery_of(document, title, path), write)
 
     def _take_lock(self) -> None:
         if not self._lock:
@@ -103,7 +106,7 @@ class RecoveryKeeper(QObject):
                 if document.is_modified:
                     file = self._files.get(board, self._folder / f"{secrets.token_hex(8)}.json")
                     with suppress(OSError, PatternError):
-                        write_recovery(Recovery(document.pattern, document.start, board.title, board.path), file)
+                        write_recovery(recovery_of(document, board.title, board.path)(), file)
         if self._lock:
             self._lock.unlock()
         if discards:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -54,14 +55,17 @@ class Tabs(QTabBar):
         self._spare = self.open(Document(pattern, options=self._window.engine_options), margin=margin)
         return self._spare
 
-    def open(self, document: Document, path: Path | None = None, label: str = "Untitled", margin: int = 0) -> Board:
+    def open(self, document: Document, path: Path | None = None, label: str = "", margin: int = 0) -> Board:
         """Paused and fitted, with `margin` cells of room round it."""
         window = self._window
         area = extent_of(document)
         view = View(Camera(), window.viewing.theme, window.settings.trails)
-        board = Board(self, document, view, path, label)
+        taken = {board.label for board in self.boards if board is not self._spare}
+        names = (f"Untitled {number}" if number > 1 else "Untitled" for number in count(1))
+        board = Board(self, document, view, path, label or next(name for name in names if name not in taken))
         board.area_to_fit = area and area.grown(margin)
         board.framed.connect(lambda: window.show_frame(board))
+        board.edited.connect(window.notices.dismiss_faults)
         board.selection_changed.connect(lambda: window.show_frame(board))
         board.simulation.reported.connect(window.report)
         self.boards.append(board)
@@ -126,6 +130,7 @@ class Tabs(QTabBar):
     def _ask(self, board: Board) -> QMessageBox.StandardButton:
         self.setCurrentIndex(self.boards.index(board))
         self._window.show_board()
+        board.simulation.session.interrupt()
         buttons = _Answer.Save | _Answer.Discard | _Answer.Cancel
         box = QMessageBox(QMessageBox.Icon.Question, "Unsaved Work", "", buttons, self._window)
         box.setTextFormat(Qt.TextFormat.PlainText)

@@ -183,6 +183,7 @@ class MainWindow(QMainWindow):
         if self._welcome:
             self._welcome.dismiss()
         self.canvas.show_board(self.board)
+        self.notices.dismiss_questions()
         self.classifier.objects.clear_highlights()
         self.viewing.apply(self.board)
         self.running.apply_pace(self.board)

@@ -72,6 +72,13 @@ def test_a_gun_whose_stream_is_eaten_becomes_an_oscillator(distance):
     assert lifelab.classify(capped.advance(result.lifespan - 1)).lifespan == 1
 
 
+@pytest.mark.parametrize("distance", [100, 300, 1000])
+def test_a_gun_that_a_ship_will_destroy_is_no_gun(distance):
+    doomed = gun | glider.shift(10 - distance, -distance)
+    result = lifelab.classify(doomed)
+    assert (result.kind, result.final_population) == ("settles", doomed.advance(result.lifespan).population)
+
+
 def test_an_explosive_rule_is_seen_to_grow():
     assert lifelab.classify(soup(20, rule="Seeds")).kind == "growing"
 

@@ -87,7 +87,7 @@ def test_symmetries(name, symmetry):
 )
 def test_strict_and_pseudo_still_lifes(name, kind):
     pattern = lifelab.load(name)
-    assert dict(report_rows(lifelab.classify(pattern), pattern.rule))["Type"].startswith(kind)
+    assert dict(report_rows(lifelab.classify(pattern), pattern))["Type"].startswith(kind)
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def test_a_gun_is_recognised_in_any_orientation():
         ("c/4 cells<20", None, "Glider"),
         ("kind:gun p120", None, "Simkin glider gun"),
         ("kind:still cells > 4 cells<=5", None, "Boat"),
-        ("simkin", "name", "Simkin glider gun"),
+        ("michael simkin kind:gun", "name", "Simkin glider gun"),
         ("xq4_6frc", "size", "Lightweight spaceship"),
         ("(2,1)c/6", "size", "Sir Robin"),
         ("kind:gun", "period", "Period-22 glider gun"),

@@ -34,7 +34,7 @@ DATA = Path(__file__).parents[1] / "data"
 def add(pattern, name="", origin=None, **more):
     pattern = lifelab.load(pattern) if isinstance(pattern, str) else pattern
     with open_catalogue() as catalogue:
-        return add_pattern(catalogue, pattern, origin or Origin(), Budget(5), name, generations=2000, **more)
+        return add_pattern(catalogue, pattern, origin or Origin(), Budget(5), name, generations=6000, **more)
 
 
 def found(text="", **options):
@@ -102,9 +102,16 @@ def test_searching_tagging_and_the_trash():
     assert found(sort="size") == ["Glider", "Acorn", "Gosper glider gun", "Pulsar"]
     assert found(sort="period") == ["Pulsar", "Glider", "Gosper glider gun", "Acorn"]
     for text, names in {
-        "p3": ["Pulsar"], "c/4": ["Glider"], "kind:meth": ["Acorn"], "cells<6": ["Glider"], 'tag:"to do"': ["Glider"],
-        "queen be": ["Gosper glider gun"], "corderman": ["Acorn"], "xq4_15": ["Glider"], "glider kind:gun": ["Gosper glider gun"],
-    }.items():  # fmt: skip
+        "p3": ["Pulsar"],
+        "c/4": ["Glider"],
+        "kind:meth": ["Acorn"],
+        "cells<6": ["Glider"],
+        'tag:"to do"': ["Glider"],
+        "queen be": ["Gosper glider gun"],
+        "corderman": ["Acorn"],
+        "xq4_15": ["Glider"],
+        "glider kind:gun": ["Gosper glider gun"],
+    }.items():
         assert found(text) == names
     with open_catalogue() as catalogue:
         catalogue.edit(ids[:2], retagged(["new"], ["mine"]))
@@ -173,8 +180,10 @@ def test_an_import_reports_each_skipped_file_and_writes_nowhere(tmp_path, home):
     report = imported(tmp_path / "in")
     assert (report.added, found(sort="name")) == (3, ["Blinker", "Block", "mystery"])
     assert [(Path(name).name, reason[:21]) for name, reason in report.skipped] == [
-        ("broken.zip", "this zip cannot be re"), ("again.cells", "you have this already"), ("bad.rle", "line 1: unsupported r"),
-    ]  # fmt: skip
+        ("broken.zip", "this zip cannot be re"),
+        ("again.cells", "you have this already"),
+        ("bad.rle", "line 1: unsupported r"),
+    ]
     assert all(path.is_relative_to(home) for path in set(tmp_path.rglob("*")) - before)
 
 

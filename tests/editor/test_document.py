@@ -8,6 +8,7 @@ from lifelab.core.rule import Rule
 from lifelab.editor import document as documents
 from lifelab.editor import edits
 from lifelab.editor.document import Document
+from lifelab.editor.keeping import recovery_of
 from lifelab.editor.log import MAX_SAMPLES, PopulationLog, Sample
 from lifelab.editor.timeline import Checkpoints
 from tests.support import soup
@@ -58,6 +59,26 @@ def test_reset_drops_later_edits_and_can_be_undone():
     assert after(document, document.reset) == document.start == soup(12) | BLOCK
     assert go(document, 33) == (soup(12) | BLOCK).advance(33)
     assert after(document, document.undo) == end
+
+
+def test_a_reset_that_is_redone_can_be_undone_again():
+    document = Document(soup(12))
+    document.edit("Place", edits.paste(BLOCK.tree))
+    end = go(document, 100)
+    for move in (document.reset, document.undo, document.redo, document.undo):
+        after(document, move)
+    assert document.pattern == end
+
+
+def test_edits_ahead_on_the_timeline_are_neither_saved_nor_forgotten():
+    document = Document(soup(12))
+    go(document, 50)
+    document.edit("Place", edits.paste(BLOCK.tree))
+    edited = document.pattern
+    go(document, 10)
+    document.mark_saved(document.shown_version)
+    assert document.is_modified
+    assert recovery_of(document, "", None)().current == edited
 
 
 def test_only_edits_count_as_unsaved_work():

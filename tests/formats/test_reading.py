@@ -58,6 +58,20 @@ AS_PEOPLE_BRING_IT = {
     "quoted": '"0","1","0"\n"0","0","1"\n"1","1","1"',
     "pandas": ",0,1,2\n0,0,1,0\n1,0,0,1\n2,1,1,1\n",
     "savetxt": "0.0e+00 1.0e+00 0.0e+00\n0.0e+00 0.0e+00 1.0e+00\n1.0e+00 1.0e+00 1.0e+00\n",
+    "remarks on rows": "!Name: g\n.O. ! top\n..O\nOOO ! tip",
+    "fence with no tag": "```bo\n$2bo$3o!```",
+    "marks in a spreadsheet": "\tx\t\n\t\tx\nx\tx\tx",
+    "marks with commas": ",x,\n,,x\nx,x,x",
+    "widely spaced": ".  O  .\n.  .  O\nO  O  O",
+    "R's write.csv": '"","V1","V2","V3"\n"1",0,1,0\n"2",0,0,1\n"3",1,1,1\n',
+    "pandas' print": "   0  1  2\n0  0  1  0\n1  0  0  1\n2  1  1  1\n",
+    "signed, with no closing mark": "x = 3, y = 3\nbo$2bo$3o\n\nBob",
+    "between dividers": "******\n\n.O.\n..O\nOOO\n\n***\n",
+    "coordinates in the prose": f"I placed it at x = 10, y = 20 and it works!\nWith x = 0, y = 0!\n{RLE}",
+    "under a Markdown picture": f"![glider](g.png)\n\n{RLE}",
+    "a remark that starts with R": f"#R pentomino\n{RLE}",
+    "in triple quotes": 'board = """\n.O.\n..O\nOOO"""\n',
+    "from the Python prompt": ">>> x = [[0, 1, 0],\n...      [0, 0, 1],\n...      [1, 1, 1]]",
     "bare digits": "010\n001\n111\n",
 }
 
@@ -94,6 +108,20 @@ def test_patterns_lie_where_golly_puts_them(text, corner):
     assert lifelab.parse(text).bounds[:2] == corner
 
 
+@pytest.mark.parametrize(
+    "head",
+    [
+        "Select allx = 3, y = 3, rule = B36/S23",
+        "rule = B36/S23, x = 3, y = 3",
+        "x: 3, y: 3, rule: B36/S23",
+        "x = 3, y = 3, rule =\nB36/S23",
+    ],
+)
+def test_a_mangled_header_still_gives_its_rule(head):
+    assert lifelab.parse(f"{head}\nbo$2bo$3o!") == lifelab.parse("!Rule: B36/S23\n.O\n..O\nOOO")
+    assert str(lifelab.parse(f"{head}\nbo$2bo$3o!").rule) == "B36/S23"
+
+
 def test_an_apgcode_alone_or_in_an_address():
     assert cells_of(lifelab.parse("xp2_7")) == {(0, 0), (0, 1), (0, 2)}
     assert cells_of(lifelab.parse("xs2_1yzw1")) == {(0, 0), (42, 0)}
@@ -104,6 +132,8 @@ def test_an_apgcode_alone_or_in_an_address():
     "text",
     [
         f"First:\n{RLE}and then\n#N Two\nx = 2, y = 1\n2o!",
+        "bo$2bo$3o!\n\n2o$!",
+        f"{RLE}!Name: b\nOO\n",
         "a = [[0,1,0],[0,0,1],[1,1,1]]\nb = [[1,1]]",
         f"[code]{RLE}[/code]or\n```\nOO\n```",
     ],
@@ -152,6 +182,12 @@ def test_warnings(text, warning):
         ("!Name: typo\n.O.\n.QO\nOOO", "unexpected 'Q'", 3),
         (".O.\n..O\nO0O", "unexpected '0'", 3),
         ("0,1,0\n0,2,1\n1,1,1", "not '2'", 2),
+        (".O.\n..O  <- here is the tip\nOOO", "unexpected '<'", 2),
+        ("Glider: .O.\n        ..O\n        OOO", "unexpected 'G'", 1),
+        ("!Name: g\nOO.\n.OO\nQ\nOO", "unexpected 'Q'", 4),
+        ("OXO\nOOX\nXXX", "no dead cells", 1),
+        ("1,1,1\n1,0,1\nNA,NA,1\n1,1,1", "not 'NA'", 3),
+        ("NaN,1,NaN\nNaN,NaN,1\n1,1,1\n1,0,1", "not 'NaN'", 1),
         ("#Life 1.06\n0 0\n1\n", "expected x and y", 3),
         ("[M2]\n4 0 0 1 2\n", "undefined node", 2),
         ("[M2]\n*$\n.*$\n4 1 0 0 0\n", "truncated", 4),

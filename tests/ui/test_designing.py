@@ -96,7 +96,7 @@ def test_the_outcome_preview_tells_the_right_lane_from_a_wrong_one(app):
     app.hover((38, 22))
     assert "it is destroyed" in app.window.canvas.marks.outcome
     app.hover((36, 22))
-    assert "In 200 generations it survives a reaction" in app.window.canvas.marks.outcome
+    assert "In 200 generations (teal) it survives a reaction" in app.window.canvas.marks.outcome
     assert app.frame.outcome.area == (gun | eater.shift(34, 20)).advance(200).bounds
     app.key("}")
     assert "In 400 generations" in app.window.canvas.marks.outcome

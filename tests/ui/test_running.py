@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QSpinBox
 
 import lifelab
 from lifelab.core.geometry import Rect
@@ -15,7 +15,11 @@ glider, acorn = lifelab.load("glider"), lifelab.load("acorn")
 
 
 def go_to(app, in_dialog, text, waits=True):
-    in_dialog(lambda dialog: QTest.keyClicks(dialog.findChild(QLineEdit), text) or QTest.mouseClick(dialog.ok, LEFT))
+    in_dialog(
+        lambda dialog: (
+            QTest.keyClicks(dialog.focusWidget(), text) or QTest.keyClick(dialog.focusWidget(), Qt.Key.Key_Return)
+        )
+    )
     QTest.keyClick(app.window.canvas, Qt.Key.Key_G, Qt.KeyboardModifier.ControlModifier)
     app.window.activateWindow()
     if waits:
@@ -131,6 +135,13 @@ def test_a_smaller_board_asks_before_it_cuts_cells_off(app, in_dialog):
     app.answer("Cut off")
     assert (app.pattern.tree, str(app.frame.rule)) == (kept, "B3/S23:T10,10")
     assert app.colour_at((-7, 0)) != app.frame.view.theme.background
+
+
+def test_the_question_about_cutting_does_not_follow_to_another_tab(app):
+    app.open(glider | glider.shift(500, 0)).key(*"+" * 6, "W")
+    assert "would be cut off" in app.notices
+    app.key("Ctrl+N")
+    assert "would be cut off" not in app.notices
 
 
 def test_the_wheel_zooms_at_the_cursor_and_every_way_of_panning(app):

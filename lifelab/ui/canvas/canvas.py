@@ -20,8 +20,6 @@ from lifelab.ui.canvas.touch import TouchInput
 
 _WHEEL_NOTCH = 120
 _EMPTY_HINT = "Draw some cells, drag a pattern here from the library, or press R for a random soup. Space runs it."
-# A label laid out longer ago than this says nothing about the board any more.
-_STALE_GENERATIONS = 2000
 
 
 @dataclass
@@ -31,6 +29,8 @@ class Marks:
     sighting: Sighting | None = None
     hovered: tuple[str, Rect] | None = None
     outcome: str = ""
+    # The gun or puffer whose working parts the active regions are, if the classifier has found one.
+    source: str = ""
     highlights: list[Rect] = field(default_factory=list)
     current: Rect | None = None
 
@@ -119,9 +119,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         overlays.edge()
         overlays.axes(board.symmetry)
         if self.settings.labels and marks.sighting:
-            elapsed = frame.generation - marks.sighting.pattern.generation
-            if abs(elapsed) < _STALE_GENERATIONS:
-                overlays.labels(marks.sighting.labels, elapsed)
+            overlays.labels(marks.sighting.labels, frame.generation - marks.sighting.pattern.generation, marks.source)
         overlays.highlights(marks.highlights, marks.current)
         overlays.selection(board.selection)
         overlays.ghost()

@@ -4,19 +4,23 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from fractions import Fraction
 
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPen
 
-from lifelab.core.geometry import Rect
+from lifelab.core.geometry import Rect, Viewport
 from lifelab.editor.frames import Frame, Layer
 from lifelab.editor.labels import Label
 from lifelab.editor.strokes import Cell, Symmetry
+from lifelab.render.palette import FIRST_LIVE
 from lifelab.render.themes import mixed
 
 # Grid lines come in between these cell sizes, in logical pixels.
 _GRID_FADE = (3, 12)
 _BOLD_EVERY = 10
+# The generations for which the outline of an active region is still roughly right.
+_ACTIVE_FOR = 12
 
 
 def _tinted(colour: str, opacity: float) -> QColor:
@@ -122,8 +126,11 @@ class Overlays:
             pen = QPen(QColor(self._theme.accent), width)
             self._outline(self._box(area).adjusted(-4, -4, 4, 4), pen, _tinted(self._theme.accent, 0.2))
 
-    def labels(self, labels: Iterable[Label], elapsed: int) -> None:
-        """Ships' labels move on by the generations that have passed since they were laid out."""
+    def labels(self, labels: Iterable[Label], elapsed: int, source: str) -> None:
+        """Ships' labels move on by the generations that have passed since they were laid out.
+
+        In a fast run, a label whose object has gone meanwhile is left out.
+        """
         painter = self._painter
         settled, active = (
             QPen(_tinted(self._theme.accent, 0.75), 1),
@@ -131,16 +138,28 @@ class Overlays:
         )
         for label in labels:
             vx, vy = label.velocity
-            pixels = self._camera.pixels_of(label.area.shifted(round(vx * elapsed), round(vy * elapsed)))
+            area = label.area.shifted(round(Fraction(vx) * elapsed), round(Fraction(vy) * elapsed))
+            if elapsed and ((label.is_active and abs(elapsed) > _ACTIVE_FOR) or not self._has_life(area)):
+                continue
+            pixels = self._camera.pixels_of(area)
             box = self._logical(pixels.overlap(self._beyond_canvas) or Rect(-99, -99, 1, 1)).adjusted(-2, -2, 2, 2)
             self._outline(box, active if label.is_active else settled)
             if vx or vy:
                 self._arrow(box, math.atan2(vy, vx))
             if label.name_at:
                 spot = self._logical(label.name_at.shifted(pixels.x, pixels.y))
+                title = source if label.is_active and source else label.title
+                excess = max(0, painter.fontMetrics().horizontalAdvance(title) + 6 - spot.width()) / 2
+                spot.adjust(-excess, 0, excess, 0)
                 self._plate(spot, 0.82, has_border=False)
                 painter.setPen(_tinted(self._theme.ink, 0.55 if label.is_active else 0.9))
-                painter.drawText(spot, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, label.title)
+                painter.drawText(spot, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, title)
+
+    def _has_life(self, area: Rect) -> bool:
+        view = self._camera.viewport
+        box = Rect(*Viewport.covering(area, view.shrink)[:4]).shifted(-view.x, -view.y)
+        seen = box.overlap(Rect(0, 0, view.width, view.height))
+        return bool(seen and self._frame.image[seen.y : seen.bottom, seen.x : seen.right].max() >= FIRST_LIVE)
 
     def _arrow(self, box: QRectF, angle: float) -> None:
         def towards(direction: float, length: float) -> QPointF:

@@ -69,7 +69,7 @@ class Spotting(QObject):
         hovered = None
         if pointer and frame and marks.sighting:
             thing = marks.sighting.object_at(*pointer.cell, slack=int(3 / frame.camera.scale))
-            hovered = (caption_of(thing, frame.rule), thing.reach) if thing else None
+            hovered = (caption_of(thing, frame.rule, marks.source), thing.reach) if thing else None
         if hovered != marks.hovered:
             marks.hovered = hovered
             self._canvas.viewport().update()

@@ -17,6 +17,7 @@ from lifelab.catalogue.exporting import export_entries
 from lifelab.catalogue.importing import Importer, Report
 from lifelab.catalogue.store import Catalogue, open_catalogue
 from lifelab.core.geometry import Rect
+from lifelab.core.numbers import counted
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
 from lifelab.editor.document import Document
@@ -123,7 +124,7 @@ class Cataloguing(QObject):
 
     def set_trashed(self, trashed: bool, numbers: list[int] | None = None) -> None:
         chosen = numbers or self.chosen
-        told = f"{len(chosen):,} {'entry' if len(chosen) == 1 else 'entries'} {'moved to the trash' if trashed else 'restored'}."
+        told = f"{counted(len(chosen), 'entry')} {'moved to the trash' if trashed else 'restored'}."
         self._window.placing.drop()
         self.change(
             lambda catalogue, _: catalogue.set_trashed(chosen, trashed),
@@ -198,5 +199,7 @@ class Cataloguing(QObject):
             export_entries(catalogue, numbers, path, progress)
             return len(numbers)
 
-        job = self.change(write, lambda count: window.notices.tell(f"Wrote {count:,} entries to {path}"), is_long=True)
+        job = self.change(
+            write, lambda count: window.notices.tell(f"Wrote {counted(count, 'entry')} to {path}"), is_long=True
+        )
         window.notices.watch(f"Exporting {path.name}…", job)

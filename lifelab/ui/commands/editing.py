@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QApplication
 
 from lifelab.core.geometry import Rect
-from lifelab.core.grid import Grid, Surface
+from lifelab.core.grid import MAX_SIDE, Grid, Surface
+from lifelab.core.numbers import counted, short_number
 from lifelab.core.pattern import Pattern
 from lifelab.core.rule import Rule
 from lifelab.editor import edits
@@ -59,7 +60,7 @@ class Editing:
             QApplication.clipboard().setText(text)
             if cuts and area:
                 board.edit("Cut", edits.clear(area))
-            window.notices.tell(f"{'Cut' if cuts else 'Copied'} {pattern.population:,} cells as RLE.")
+            window.notices.tell(f"{'Cut' if cuts else 'Copied'} {counted(pattern.population, 'cell')} as RLE.")
 
         board.simulation.ask(take, encode)
 
@@ -125,8 +126,8 @@ class Editing:
 
         def conclude(lost: int) -> None:
             if lost:
-                question = f"On {rule.grid.describe()}, {lost:,} of the live cells would be cut off."
-                window.notices.ask(question, {"Cut off": lambda: start(True), "Cancel": window.refresh})
+                question = f"{short_number(lost)} of the live cells would be cut off by {rule.grid.describe()}."
+                window.notices.ask_of_board(question, {"Cut off": lambda: start(True), "Cancel": window.refresh})
             elif is_new_size and rule.grid.is_finite:
                 board.select(None)
                 area = rule.grid.limits(Rect(0, 0, 1, 1))
@@ -150,7 +151,10 @@ class Editing:
             self.set_rule(board.rule.on(Grid(Surface.TORUS, grid.width, grid.height)))
         else:
             area = board.camera.whole_cells
-            self.set_rule(board.rule.on(Grid.parse(f"T{area.width},{area.height}")), area)
+            if max(area[2:]) > MAX_SIDE:
+                self._window.notices.fault(f"A board is at most {MAX_SIDE:,} cells across: zoom in before wrapping.")
+            else:
+                self.set_rule(board.rule.on(Grid(Surface.TORUS, area.width, area.height)), area)
 
     def choose_board_size(self) -> None:
         board = self._window.board

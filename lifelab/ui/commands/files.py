@@ -39,6 +39,7 @@ class Files:
         self.worker = window.new_worker()
 
     def open(self) -> None:
+        self._window.notices.dismiss_faults()
         for path in ask_open_paths(self._window, self._window.settings.folder):
             self.open_source(path)
 
@@ -62,7 +63,7 @@ class Files:
             window.tabs.open(
                 Document(chosen.pattern, options=window.engine_options),
                 own,
-                path.name if path else "Untitled",
+                path.name if path else "",
             )
             if path:
                 window.board.source = path
@@ -84,13 +85,13 @@ class Files:
         self.worker.submit(lambda _: _measured(load()), opened)
 
     def _choose(self, found: list[Found], source: str) -> Found | None:
-        self._window.notices.dismiss_faults()
         chosen = found[0] if len(found) == 1 else choose_pattern(self._window, found, source)
         for warning in chosen.warnings if chosen else ():
             self._window.notices.ask(f"{source}: {warning}.", {})
         return chosen
 
     def paste(self) -> None:
+        self._window.notices.dismiss_faults()
         self.take_data(QApplication.clipboard().mimeData(), "The clipboard", opens_files=False)
 
     def take_data(self, data: QMimeData | None, source: str, opens_files: bool) -> None:
@@ -100,6 +101,10 @@ class Files:
         if paths and opens_files:
             for path in paths:
                 self.open_source(path)
+            return
+
+        if not paths and not text.strip():
+            self._window.notices.tell(f"{source} holds no text.")
             return
 
         def load(progress: Progress) -> list[Found]:
@@ -133,7 +138,12 @@ class Files:
                 return
             board.path, board.label = path, path.name
             board.simulation.send(lambda session: session.document.mark_saved(version))
-            if then:
+            board.simulation.ask(lambda document: document.has_future_edits, finish)
+
+        def finish(has_later_edits: bool) -> None:
+            if has_later_edits:
+                self._window.notices.ask("The file holds the generation shown, without the edits made after it.", {})
+            elif then:
                 then()
 
         self._write(board, path, saved)
@@ -168,7 +178,7 @@ class Files:
             job = self.worker.submit(lambda progress: write_file(state[0], path, progress), written, must_finish=True)
             window.notices.watch(f"Saving {path.name}…", job)
 
-        board.simulation.ask(lambda document: (document.pattern, document.version), write)
+        board.simulation.ask(lambda document: (document.pattern, document.shown_version), write)
 
     def quick_save(self) -> None:
         def write(pattern: Pattern) -> None:

@@ -33,18 +33,25 @@ class Form(QDialog):
         self.setWindowTitle(title)
         self.setMinimumWidth(380)
         self.rows = QFormLayout()
-        buttons = QDialogButtonBox(_Buttons.Ok | _Buttons.Cancel)
+        self._buttons = buttons = QDialogButtonBox(_Buttons.Ok | _Buttons.Cancel)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.ok = buttons.button(_Buttons.Ok)
         self.ok.setText(verb)
-        self.body = column(self.rows, buttons, margin=14, spacing=12)
+        self.body = column(self.rows, margin=14, spacing=12)
         self.setLayout(self.body)
 
     def add(self, name: str, field: QWidget | QLayout) -> None:
         if isinstance(field, QWidget) and name and not field.accessibleName():
             described(field, name.replace("&", ""))
         self.rows.addRow(name, field)
+
+    def setVisible(self, visible: bool) -> None:
+        # Added last, the buttons come last for the Tab key, and the first field has the focus.
+        if visible and self._buttons.parent() is not self:
+            self.body.addWidget(self._buttons)
+            self.ok.setDefault(True)
+        super().setVisible(visible)
 
     def ask(self) -> bool:
         """The fields can be read until control returns to the event loop."""

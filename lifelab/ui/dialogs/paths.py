@@ -43,8 +43,9 @@ def _ask_save_path(parent: QWidget, title: str, suggestion: Path, filters: dict[
 
 def _confirmed(parent: QWidget, path: Path) -> Path | None:
     """The dialog asked about replacing the name as typed, not the name with its extension added."""
+    yes, no = QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.No
     question = "A file of that name already exists. Replace it?"
-    is_free = not path.exists() or QMessageBox.question(parent, path.name, question) == QMessageBox.StandardButton.Yes
+    is_free = not path.exists() or QMessageBox.question(parent, path.name, question, yes | no, no) == yes
     return path if is_free else None
 
 

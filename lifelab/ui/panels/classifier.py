@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QProgressBar, QSplitter, QTextBrowser, QWidget
 
 from lifelab.analysis.budget import DEFAULT_GENERATIONS
 from lifelab.analysis.verdicts import undecided
-from lifelab.core.numbers import short_number
+from lifelab.core.numbers import counted, short_number
 from lifelab.editor.findings import Findings, examine
 from lifelab.ui.panels.objects import ObjectList
 from lifelab.ui.widgets import STRETCH, button, column, described, label, pixmap_of, row
@@ -204,6 +204,7 @@ class ClassifierPanel(QWidget):
         self._busy.stop()
         self._projector.stop()
         self.findings = None
+        self._window.canvas.marks.source = ""
         self.title.setText(title)
         self.summary.setText(summary)
         self.standing.hide()
@@ -215,17 +216,23 @@ class ClassifierPanel(QWidget):
     def _show(self, findings: Findings) -> None:
         result, ratio = findings.result, self.devicePixelRatioF()
         is_methuselah = result.summary.startswith("Methuselah")
-        title = findings.name or ("Methuselah" if is_methuselah else result.kind.capitalize())
+        parts = sum((result.census or {}).values()) if result.period else 0
+        title = findings.name or (
+            "Methuselah" if is_methuselah else counted(parts, "object") if parts > 1 else result.kind.capitalize()
+        )
         summary = "There are no live cells here." if result.kind == "empty" else result.summary
         self._show_message(title, summary if summary != title else "")
         self.findings = findings
+        is_source = result.emits and not result.summary.startswith("Becomes") and not self._window.board.selection
+        self._window.canvas.marks.source = title if is_source else ""
+        self._window.canvas.viewport().update()
         self.standing.setText(findings.standing)
         self.standing.setVisible(bool(findings.standing))
         self._film, self._phase = [pixmap_of(image, ratio) for image in findings.film], 0
         self.picture.setPixmap(self._film[0])
         if len(self._film) > 1:
             self._projector.start(max(60, min(400, 1200 // len(self._film))))
-        rows = [(name, html.escape(value)) for name, value in findings.rows]
+        rows = [(name, html.escape(value).replace(" × ", "&nbsp;×&nbsp;")) for name, value in findings.rows]
         if findings.period_map:
             image, key = findings.period_map
             self.map.setPixmap(pixmap_of(image, ratio))

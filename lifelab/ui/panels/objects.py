@@ -6,7 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt, QTimer, Signal
 from PySide6.QtWidgets import QListView, QToolButton, QWidget
 
 from lifelab.analysis.budget import Budget
@@ -15,18 +15,20 @@ from lifelab.analysis.objects import BoardObject, find_objects
 from lifelab.analysis.survey import Surveyor
 from lifelab.analysis.verdicts import motion_words
 from lifelab.core.geometry import Rect
+from lifelab.core.numbers import counted
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
 from lifelab.core.quadtree import QuadTree
 from lifelab.editor.findings import catalogue_names
 from lifelab.ui.panels.thumbnails import SUBTITLE, Index, ThumbnailDelegate, Thumbnails
-from lifelab.ui.widgets import ElidedLabel, column, described, plain_tip, row
+from lifelab.ui.widgets import column, described, label, plain_tip, row
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
 
 _THUMBNAIL = 34
 _MAX_CELLS_PAUSED, _MAX_CELLS_RUNNING = 400_000, 20_000
+_PATIENCE_MILLISECONDS = 400
 _MAX_HIGHLIGHTS = 3000
 
 
@@ -61,7 +63,7 @@ def _kinds_of(objects: list[BoardObject], pattern: Pattern) -> list[Kind]:
             )
             subtitle = f"{standing} · {things[0].kind}{motion}"
         else:
-            title, subtitle = f"{count:,} active region{'s' if count > 1 else ''}", "Still changing"
+            title, subtitle = counted(count, "active region"), "Still changing"
         things.sort(key=lambda thing: (thing.reach.y, thing.reach.x))
         areas = [thing.reach for thing in things]
         kinds.append(
@@ -107,7 +109,9 @@ class ObjectList(QWidget):
         self._summary = ""
         thumbnails = Thumbnails(window, _THUMBNAIL)
         self.model = _Model(self, thumbnails)
-        self.heading = ElidedLabel("strong")
+        self.heading = label(role="strong", wraps=True)
+        self._stale = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
+        self._stale.timeout.connect(self._show_stale)
         self.list = QListView()
         self.list.setAccessibleName("Objects")
         self.list.setModel(self.model)
@@ -117,6 +121,7 @@ class ObjectList(QWidget):
         self.list.activated.connect(lambda index: self._choose(index) if self.list.hasFocus() else None)
         self.previous, self.next = (self._stepper(*spec) for spec in (("Previous object", -1), ("Next object", 1)))
         header = row(self.heading, self.previous, self.next, spacing=0)
+        header.setStretch(0, 1)
         header.setContentsMargins(10, 4, 6, 2)
         self.setLayout(column(header, self.list, spacing=0))
         self._mark()
@@ -146,18 +151,24 @@ class ObjectList(QWidget):
             budget, horizon = (Budget(0.1, progress), 31) if is_running else (Budget(3, progress), 600)
             return _kinds_of(find_objects(part, self._surveyor, budget, horizon), part)
 
+        self._stale.start()
         self._worker.replace(
             work, lambda kinds: self._show(kinds, "pause or select a part" if is_running else "select a part")
         )
 
     def _show(self, kinds: list[Kind] | None, advice: str) -> None:
+        self._stale.stop()
+        self.list.setEnabled(True)
         scrolled = self.list.verticalScrollBar().value()
         self.model.beginResetModel()
         self.model.kinds = kinds or []
         self.model.endResetModel()
+        has_active = any(not kind.apgcode for kind in self.model.kinds)
         count = sum(len(kind.areas) for kind in self.model.kinds if kind.apgcode)
         self._summary = (
-            f"Too many cells to list: {advice}" if kinds is None else f"{count:,} object{'' if count == 1 else 's'}"
+            f"Too many cells to list: {advice}"
+            if kinds is None
+            else counted(count, "settled object" if has_active else "object")
         )
         chosen = self._chosen
         self._chosen = next((kind for kind in self.model.kinds if chosen and kind.apgcode == chosen.apgcode), None)
@@ -167,6 +178,10 @@ class ObjectList(QWidget):
         self.list.doItemsLayout()
         self.list.verticalScrollBar().setValue(scrolled)
         self._mark()
+
+    def _show_stale(self) -> None:
+        self.heading.setText("Counting…")
+        self.list.setEnabled(False)
 
     def _choose(self, index: QModelIndex) -> None:
         kind = self.model.kinds[index.row()]

@@ -79,6 +79,7 @@ class ThumbnailDelegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, box = self._window.appearance.colours, option.rect
         painter.save()
+        painter.setOpacity(1 if option.state & QStyle.StateFlag.State_Enabled else 0.35)
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(box, QColor(colours["tint"]))
         elif option.state & QStyle.StateFlag.State_MouseOver:

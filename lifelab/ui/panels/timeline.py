@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -30,10 +31,7 @@ class _CountAxis(pyqtgraph.AxisItem):  # type: ignore[misc]
 
     def tickStrings(self, values: list[float], _scale: float, _spacing: float) -> list[str]:
         numbers = (self.start + int(value) * self.unit if value == int(value) else None for value in values)
-        return [
-            "" if number is None else short_number(number, 7).replace(".0000", "").replace("000e", "e")
-            for number in numbers
-        ]
+        return ["" if number is None else re.sub(r"\.?0*e\+", "e", short_number(number, 6)) for number in numbers]
 
 
 class Timeline(pyqtgraph.PlotWidget):  # type: ignore[misc]
@@ -72,7 +70,8 @@ class Timeline(pyqtgraph.PlotWidget):  # type: ignore[misc]
         keys = []
         for name, colour in _SERIES.items():
             colour = colour or colours["accent"]
-            self._curves[name].setPen(colour)
+            # Dotted, so that deaths show through where the two are equal.
+            self._curves[name].setPen(colour, style=Qt.PenStyle.DotLine if name == "births" else Qt.PenStyle.SolidLine)
             keys.append(f'<span style="color:{colour}">━</span> <span style="color:{colours["muted"]}">{name}</span>')
         self._marker.setPen("#ea580c", width=2)
         self._legend.setText("<small>" + " &nbsp; ".join(keys) + "</small>")
