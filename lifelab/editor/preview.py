@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+import numpy as np
+from scipy import ndimage
+
 from lifelab.core.errors import Cancelled
 from lifelab.core.numbers import counted
 from lifelab.core.pattern import Pattern
@@ -17,6 +20,7 @@ from lifelab.engines.protocol import EngineOptions
 
 # An eater is not itself for a few generations of each meal, so it gets this long to recover.
 _RECOVERY = 12
+_LARGEST_WINDOW = 1 << 20
 _OPTIONS = EngineOptions(memory_budget=2**28, threads=1, waits_for_kernels=False)
 
 
@@ -69,10 +73,11 @@ class Previewer:
 
 def _stands_clear(thing: QuadTree, board: QuadTree) -> bool:
     """Whether all of the thing is on the board, with nothing touching it."""
-    if not thing.bounds or thing - board:
-        return False
-    others = board.inside(thing.bounds.grown(1)) - thing
-    return not any(thing.shifted(dx, dy) & others for dx in (-1, 0, 1) for dy in (-1, 0, 1)) if others else True
+    if not thing.bounds or thing.bounds.area > _LARGEST_WINDOW:
+        # Only something that lies across the seam of a large torus is this spread out.
+        return bool(thing) and not thing - board
+    own, there = (tree.window(thing.bounds.grown(1)) for tree in (thing, board))
+    return bool(np.array_equal(there & ndimage.binary_dilation(own, np.ones((3, 3), bool)), own))
 
 
 def _sentence(generations: int, interacts: bool, survives: bool | None, change: int) -> str:

@@ -23,6 +23,7 @@ _PICTURE = re.compile(rf"^(?:[ \t]*[{_ALIVE}{_DEAD}][ \t{_ALIVE}{_DEAD}]*+(?:\n|
 _NAME = re.compile(r"^[ \t]*!Name:", re.MULTILINE | re.IGNORECASE)
 # Markdown's pictures also start with "!".
 _OPENING_COMMENT = re.compile(r"\s*(?=!(?!\[.*\]\())")
+_COMMENTS = re.compile(r"(?:#(?: .*)?\n)+")
 _DIVIDER = re.compile(r"\s*(?:\*{3,}|#{3,})\s*")
 _SAMPLED_ROWS = 200
 
@@ -38,8 +39,8 @@ def find_bare(passage: Passage, position: int) -> int | None:
     """Where the next picture starts. A lone row of stars or dashes in prose is none."""
     for match in _PICTURE.finditer(passage.text, position, position + SEARCH_RANGE):
         picture = match[0].strip()
-        # Tabs between the cells make it a spreadsheet.
-        if re.search(r"\S\t", match[0]):
+        # Tabs between the cells make it a spreadsheet, and a hash before each line a script's comments.
+        if re.search(r"\S\t", match[0]) or _COMMENTS.fullmatch(match[0]):
             continue
         bits = picture.translate(_BITS)
         is_alone = not passage.text[: match.start()].strip() and not passage.text[match.end() :][:200].strip()

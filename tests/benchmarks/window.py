@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from itertools import pairwise
 
 
@@ -53,10 +54,11 @@ def full_speed(app, window, zoom):
     timer.start()
     QTimer.singleShot(8000, loop.quit)
     loop.exec()
+    early = sum(moment < ticks[0] + 1 for moment in shown.values())
     duration, gap = ticks[-1] - ticks[0], max(b - a for a, b in pairwise(ticks))
     print(
         f"{len(shown) / duration:.0f} frames and {max(shown) / duration:,.0f} generations a second;",
-        f"longest gap {gap * 1000:.0f} ms",
+        f"{early} frames in the first second; longest gap {gap * 1000:.0f} ms",
     )
 
 
@@ -78,31 +80,59 @@ def preview(app, window):
     print(f"median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms")
 
 
+def scrolling(app, window):
+    from PySide6.QtCore import QEventLoop, QTimer
+
+    from lifelab.engines.warmup import kernels_loaded
+
+    window.show_shelf(window.mine)
+    until(app, lambda: kernels_loaded() and window.mine.model.items)
+    bar, ticks = window.mine.list.verticalScrollBar(), []
+    timer, loop = QTimer(interval=16), QEventLoop()
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()) or bar.setValue(bar.value() + 150))
+    timer.start()
+    QTimer.singleShot(5000, loop.quit)
+    loop.exec()
+    gap = max(b - a for a, b in pairwise(ticks))
+    print(
+        f"{len(ticks) / 5:.0f} frames a second over {len(window.mine.model.items):,} rows; longest gap {gap * 1000:.0f} ms"
+    )
+
+
+@contextmanager
+def display():
+    """Gives a function that runs one of the functions above in a new process, and returns what it prints."""
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        screen = {"DISPLAY": f":{server.stdout.readline().decode().strip()}", "QT_QPA_PLATFORM": "xcb"}
+
+        def measure(*arguments, home=None):
+            with tempfile.TemporaryDirectory() as empty:
+                environment = os.environ | screen | {"LIFELAB_HOME": home or empty}
+                environment.pop("PYTHONDONTWRITEBYTECODE", None)
+                output = subprocess.check_output([sys.executable, "-m", __name__, *arguments], env=environment)
+                return output.decode().strip()
+
+        try:
+            yield measure
+        finally:
+            server.terminate()
+
+
+def start_seconds(measure, home=None):
+    return statistics.median([-time.time() + float(measure("first_frame", home=home)) for _ in range(6)][1:])
+
+
 def main():
     from tests.benchmarks.measuring import heading, row, warm_up
 
     warm_up()
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        display = server.stdout.readline().decode().strip()
-
-        def measure(*arguments):
-            with tempfile.TemporaryDirectory() as home:
-                environment = os.environ | {"DISPLAY": f":{display}", "QT_QPA_PLATFORM": "xcb", "LIFELAB_HOME": home}
-                environment.pop("PYTHONDONTWRITEBYTECODE", None)
-                return subprocess.check_output(
-                    [sys.executable, "-m", __name__, *arguments], env=environment, text=True
-                ).strip()
-
-        try:
-            heading("In the window", "Figure")
-            starts = [-time.time() + float(measure("first_frame")) for _ in range(6)][1:]
-            row("From the start to the first frame", f"{statistics.median(starts):.2f} s")
-            row("2048×2048 soup at Max, all in view", measure("full_speed", "0"))
-            row("The same at one pixel per cell", measure("full_speed", "2"))
-            row("Outcome preview on a Gosper gun, from a move to its picture", measure("preview"))
-        finally:
-            server.terminate()
+    with display() as measure:
+        heading("In the window", "Figure")
+        row("From the start to the first frame", f"{start_seconds(measure):.2f} s")
+        row("2048×2048 soup at Max, all in view", measure("full_speed", "0"))
+        row("The same at one pixel per cell", measure("full_speed", "2"))
+        row("Outcome preview on a Gosper gun, from a move to its picture", measure("preview"))
 
 
 if __name__ == "__main__":

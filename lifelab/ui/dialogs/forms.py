@@ -51,6 +51,8 @@ class Form(QDialog):
         if visible and self._buttons.parent() is not self:
             self.body.addWidget(self._buttons)
             self.ok.setDefault(True)
+            if not self.focusWidget():
+                self.focusNextChild()
         super().setVisible(visible)
 
     def ask(self) -> bool:
