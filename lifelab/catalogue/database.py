@@ -27,9 +27,12 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         ) WITHOUT ROWID""",
         "CREATE INDEX tags_by_entry ON tags (id)",
         "CREATE VIRTUAL TABLE words USING fts5 (text, prefix = '1 2', tokenize = 'unicode61 remove_diacritics 2')",
-        *(f"CREATE INDEX entries_by_{column} ON entries (trashed, {column})" for column in ("name", "population")),
         *(f"CREATE INDEX entries_by_{column} ON entries ({column})" for column in ("form", "cycle", "family")),
-        *(f"CREATE INDEX entries_by_{column} ON entries (trashed, {column})" for column in ("period", "rarity")),
+        # Each order's index also holds all that filters test, so a search reads no row that it will not give.
+        *(
+            f"CREATE INDEX entries_by_{column} ON entries (trashed, {column}, id, kind, period, speed, population)"
+            for column in ("name", "population", "period", "rarity")
+        ),
     ),
 )
 _BUSY_SECONDS = 30

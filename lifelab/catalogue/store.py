@@ -66,22 +66,23 @@ class Catalogue:
 
         # The plus keeps SQLite from an index that would not give the order asked for.
         require(f"{'+' if sort == 'newest' else ''}trashed = ?", in_trash)
-        words = [clean_text(word).replace('"', '""') for word in query.words]
-        if phrases := [f'"{word}"*' for word in words if any(map(str.isalnum, word))]:
-            require("+id IN (SELECT rowid FROM words WHERE words MATCH ?)", " ".join(phrases))
         for word in (word for word in query.words if not any(map(str.isalnum, word))):
             require("instr(name, ?)", clean_text(word))
         for kind in query.kinds:
             also = next((own for word, own in _KIND_WORDS.items() if word.startswith(kind)), "")
             require("(instr(kind, ?) = 1 OR kind = ?)", clean_text(kind), also)
-        for tag in query.tags:
-            require("+id IN (SELECT id FROM tags WHERE tag = ?)", clean_text(tag))
         if query.period is not None:
             require("period = ?", query.period)
         if query.speed:
             require("instr(speed || ' ', ?) = 1", f"{query.speed} ")
         if query.cells != Query().cells:
             require("+population BETWEEN ? AND ?", query.cells.start, query.cells.stop - 1)
+        # These two first list all their matches, so they come last: they may never be reached.
+        for tag in query.tags:
+            require("+id IN (SELECT id FROM tags WHERE tag = ?)", clean_text(tag))
+        words = [clean_text(word).replace('"', '""') for word in query.words]
+        if phrases := [f'"{word}"*' for word in words if any(map(str.isalnum, word))]:
+            require("+id IN (SELECT rowid FROM words WHERE words MATCH ?)", " ".join(phrases))
         rows = self._db.execute(
             "SELECT id, name, kind, period, speed, apgcode, population, rule,"
             " (SELECT json_group_array(tag) FROM tags WHERE tags.id = entries.id)"

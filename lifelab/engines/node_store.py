@@ -24,6 +24,7 @@ _MAX_LOAD = 0.6
 _FIRST_TABLE = 1 << 14
 _LARGEST_TABLE = 1 << 30
 _RECORDS_PER_PAUSE = 1 << 17
+_SLOTS_PER_PAUSE, _SLOTS_PER_PAGE = 1 << 21, 1024
 
 
 def _fitting(budget: int) -> tuple[int, int]:
@@ -64,6 +65,10 @@ class NodeStore:
         while size < self._largest_table and size * _MAX_LOAD < (self.state[kernels.COUNT] + records) * 1.2:
             size = min(size * (4 if size < 1 << 22 else 2), self._largest_table)
         self._new_table(size)
+        # The system supplies pages as they are first written, which scattered writes would ask for all at once.
+        for start in range(0, size, _SLOTS_PER_PAUSE):
+            self.table[start : start + _SLOTS_PER_PAUSE : _SLOTS_PER_PAGE] = 0
+            yield
         for start in range(1, self._used, _RECORDS_PER_PAUSE):
             yield
             kernels.index_records(*self.arrays, self.scratch, start, min(start + _RECORDS_PER_PAUSE, self._used))

@@ -20,6 +20,8 @@ from lifelab.engines.tiles import TilesEngine
 
 _TRIAL_SHARE = 0.04
 _BETWEEN_TRIALS = 1.5
+# After a costly trial, tiles runs until the loss is only this share of its time since.
+_LOSS_SHARE = 0.12
 # With a long way to go, trials may take up to as long as tiles has; but only this share of what lies ahead,
 # since a soup calms down and will cost far less than its present pace suggests.
 _SHARE_OF_FUTURE = 0.002
@@ -142,7 +144,7 @@ class Race:
         if not can_run("tiles", tree, self._rule):
             self._pace, self._deficit = float("inf"), 0.0
             return
-        self._next_trial = _BETWEEN_TRIALS * self._tiles_time
+        self._next_trial = max(_BETWEEN_TRIALS * self._tiles_time, self._tiles_time + self._deficit / _LOSS_SHARE)
         self._start_tiles(tree, self._hashlife.generation)
 
     def _probe_tiles(self, remaining: int, stop: Stop) -> None:

@@ -30,6 +30,8 @@ QUERIES = [
     "tag:mine",
     "tag:t7 p2",
     "zzz",
+    "kind:gun mine",
+    "p7 tag:mine",
 ]
 
 

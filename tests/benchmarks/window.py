@@ -94,9 +94,7 @@ def scrolling(app, window):
     QTimer.singleShot(5000, loop.quit)
     loop.exec()
     gap = max(b - a for a, b in pairwise(ticks))
-    print(
-        f"{len(ticks) / 5:.0f} frames a second over {len(window.mine.model.items):,} rows; longest gap {gap * 1000:.0f} ms"
-    )
+    print(f"{len(ticks) / 5:.0f} frames a second; longest gap {gap * 1000:.0f} ms")
 
 
 @contextmanager
