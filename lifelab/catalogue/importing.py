@@ -27,7 +27,7 @@ from lifelab.formats.decoding import read_bytes
 from lifelab.formats.reader import Found, read_file, read_stream
 from lifelab.formats.writer import file_stem
 
-_GENERATIONS, _SECONDS = 3000, 0.3
+_GENERATIONS, _SECONDS = 6000, 0.6
 _BATCH = 500
 # Scripts hold scraps of RLE and lists that are not meant as patterns.
 _SCRIPTS = (".lua", ".pl", ".js", ".rule", ".table", ".tree")

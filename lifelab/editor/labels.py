@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,9 +30,17 @@ _MAX_OUTLINES, _MAX_NAMES = 500, 90
 _LEAST_PIXELS = 5
 
 
-def title_of(thing: BoardObject, rule: Rule) -> str:
+class Lettering(NamedTuple):
+    """Sizes are in pixels. `source` names the gun or puffer that the active regions belong to, if any."""
+
+    character_width: float
+    line_height: int
+    source: str
+
+
+def title_of(thing: BoardObject, rule: Rule, source: str) -> str:
     if not thing.cycle:
-        return "Active"
+        return source or "Active"
     return name_of(thing.apgcode, rule) or f"Unnamed {thing.kind}"
 
 
@@ -88,10 +97,10 @@ class Spotter:
         area: Rect,
         camera: Camera,
         is_running: bool,
-        text_size: tuple[float, int] | None,
+        lettering: Lettering | None,
         progress: Progress,
     ) -> Sighting:
-        """`text_size` is a character's width and a line's height in pixels; without it nothing is laid out."""
+        """Without `lettering`, no labels are laid out."""
         part = (
             pattern
             if pattern.rule.grid.is_finite and pattern.population < 5000
@@ -105,11 +114,11 @@ class Spotter:
             objects = find_objects(part, self._surveyor, budget, _HORIZON_RUNNING if is_running else _HORIZON_PAUSED)
         x, y = part.bounds[:2] if part.bounds else (0, 0)
         boxes = [(box.x - x, box.y - y, box.right - x, box.bottom - y) for box in (thing.reach for thing in objects)]
-        labels = list(_lay_out(objects, pattern.rule, camera, text_size)) if text_size else []
+        labels = list(_lay_out(objects, pattern.rule, camera, lettering)) if lettering else []
         return Sighting(pattern, objects, labels, (x, y), np.array(boxes, np.int64).reshape(-1, 4))
 
 
-def _lay_out(objects: list[BoardObject], rule: Rule, camera: Camera, text_size: tuple[float, int]) -> Iterator[Label]:
+def _lay_out(objects: list[BoardObject], rule: Rule, camera: Camera, lettering: Lettering) -> Iterator[Label]:
     """Ships and the rarest things come first; a name that would cover another, or an object, is left out."""
     canvas = Rect(0, 0, camera.width, camera.height)
     counts = Counter(thing.apgcode for thing in objects)
@@ -135,9 +144,9 @@ def _lay_out(objects: list[BoardObject], rule: Rule, camera: Camera, text_size: 
         (thing for thing, _ in seen if not thing.cycle), key=lambda thing: len(thing.cells), default=None
     )
     for thing, box in seen:
-        title, name_at = title_of(thing, rule), None
+        title, name_at = title_of(thing, rule, lettering.source), None
         if names < _MAX_NAMES and (thing.cycle or thing is largest_active):
-            width, height = round(text_size[0] * (len(title) + 2)), text_size[1]
+            width, height = round(lettering.character_width * (len(title) + 2)), lettering.line_height
             middle = (box.width - width) // 2
             for dx, dy in (
                 (middle, -height - 6),

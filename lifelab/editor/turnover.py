@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from time import perf_counter
+from time import perf_counter, thread_time
 
 from lifelab.core.quadtree import QuadTree
 from lifelab.editor.document import Document
@@ -26,7 +26,7 @@ class Turnover:
 
     def count(self, document: Document) -> Sample | None:
         """The sample for the generation after the document's, unless that would cost too much just now."""
-        began = perf_counter()
+        began, used = perf_counter(), thread_time()
         if began < self._next_time:
             return None
         before, sample = document.engine.snapshot(), None
@@ -35,7 +35,7 @@ class Turnover:
             self._engine.advance(1, lambda: perf_counter() > began + _LONGEST_STEP_SECONDS)
             if self._engine.generation > document.generation:
                 sample = _compare(before, self._engine.snapshot(), self._engine.generation)
-        cost = perf_counter() - began
+        cost = thread_time() - used
         self._next_time = began + cost / _TIME_SHARE if cost > _NEGLIGIBLE_SECONDS else 0.0
         return sample
 

@@ -119,7 +119,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         overlays.edge()
         overlays.axes(board.symmetry)
         if self.settings.labels and marks.sighting:
-            overlays.labels(marks.sighting.labels, frame.generation - marks.sighting.pattern.generation, marks.source)
+            overlays.labels(marks.sighting.labels, frame.generation - marks.sighting.pattern.generation)
         overlays.highlights(marks.highlights, marks.current)
         overlays.selection(board.selection)
         overlays.ghost()

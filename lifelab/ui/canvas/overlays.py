@@ -126,7 +126,7 @@ class Overlays:
             pen = QPen(QColor(self._theme.accent), width)
             self._outline(self._box(area).adjusted(-4, -4, 4, 4), pen, _tinted(self._theme.accent, 0.2))
 
-    def labels(self, labels: Iterable[Label], elapsed: int, source: str) -> None:
+    def labels(self, labels: Iterable[Label], elapsed: int) -> None:
         """Ships' labels move on by the generations that have passed since they were laid out.
 
         In a fast run, a label whose object has gone meanwhile is left out.
@@ -148,12 +148,9 @@ class Overlays:
                 self._arrow(box, math.atan2(vy, vx))
             if label.name_at:
                 spot = self._logical(label.name_at.shifted(pixels.x, pixels.y))
-                title = source if label.is_active and source else label.title
-                excess = max(0, painter.fontMetrics().horizontalAdvance(title) + 6 - spot.width()) / 2
-                spot.adjust(-excess, 0, excess, 0)
                 self._plate(spot, 0.82, has_border=False)
                 painter.setPen(_tinted(self._theme.ink, 0.55 if label.is_active else 0.9))
-                painter.drawText(spot, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, title)
+                painter.drawText(spot, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, label.title)
 
     def _has_life(self, area: Rect) -> bool:
         view = self._camera.viewport

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer
 from lifelab.analysis.objects import BoardObject
 from lifelab.core.geometry import Rect
 from lifelab.core.pattern import Pattern
-from lifelab.editor.labels import Sighting, Spotter, caption_of
+from lifelab.editor.labels import Lettering, Sighting, Spotter, caption_of
 from lifelab.ui.canvas.tools import Pointer
 
 if TYPE_CHECKING:
@@ -45,13 +45,26 @@ class Spotting(QObject):
             # Snapped, so that small moves of the pointer need no new look.
             x, y = (value // _HOVER_REACH * _HOVER_REACH for value in canvas.pointer.cell)
             area = Rect(x, y, _HOVER_REACH, _HOVER_REACH).grown(_HOVER_REACH // 2)
-        key = (board, frame.revision, pattern.generation, area, camera.level, has_labels, is_running)
+        key = (
+            board,
+            frame.revision,
+            pattern.generation,
+            area,
+            camera.level,
+            has_labels,
+            is_running,
+            canvas.marks.source,
+        )
         # A thorough look gives way to a newer one; quick ones finish, or a run would never get any.
         if key == self._looked_at or self._rest.isActive() or not (self._worker.is_idle or self._is_thorough):
             return
         self._looked_at, self._is_thorough = key, not is_running
         metrics, ratio = canvas.fontMetrics(), canvas.devicePixelRatioF()
-        text_size = (metrics.averageCharWidth() * ratio, round(metrics.height() * ratio)) if has_labels else None
+        lettering = (
+            Lettering(metrics.averageCharWidth() * ratio, round(metrics.height() * ratio), canvas.marks.source)
+            if has_labels
+            else None
+        )
 
         def take(sighting: Sighting) -> None:
             if board is self._window.board:
@@ -61,7 +74,7 @@ class Spotting(QObject):
             self._rest.start()
 
         self._worker.replace(
-            lambda progress: self._spotter.look(pattern, area, camera, is_running, text_size, progress), take
+            lambda progress: self._spotter.look(pattern, area, camera, is_running, lettering, progress), take
         )
 
     def _update_hover(self) -> None:

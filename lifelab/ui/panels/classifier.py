@@ -225,7 +225,7 @@ class ClassifierPanel(QWidget):
         self.findings = findings
         is_source = result.emits and not result.summary.startswith("Becomes") and not self._window.board.selection
         self._window.canvas.marks.source = title if is_source else ""
-        self._window.canvas.viewport().update()
+        self._window.spotting.update()
         self.standing.setText(findings.standing)
         self.standing.setVisible(bool(findings.standing))
         self._film, self._phase = [pixmap_of(image, ratio) for image in findings.film], 0

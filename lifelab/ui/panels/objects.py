@@ -57,11 +57,11 @@ def _kinds_of(objects: list[BoardObject], pattern: Pattern) -> list[Kind]:
             title = f"{count:,} × {name or own.get(apgcode or '') or apgcode}"
             standing = "In your catalogue" if apgcode in own else "In the library" if name else "New"
             motion = (
-                ""
-                if things[0].kind == "still life"
-                else f", {motion_words(cycle.period, cycle.displacement).partition(', heading')[0]}"
+                motion_words(cycle.period, cycle.displacement).partition(", heading")[0]
+                if things[0].kind != "still life"
+                else "still life"
             )
-            subtitle = f"{standing} · {things[0].kind}{motion}"
+            subtitle = f"{standing} · {motion}"
         else:
             title, subtitle = counted(count, "active region"), "Still changing"
         things.sort(key=lambda thing: (thing.reach.y, thing.reach.x))
