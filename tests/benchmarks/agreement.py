@@ -42,6 +42,24 @@ def collection():
     row(len(files), tally["opened"], tally["agree"])
 
 
+def long_runs():
+    """Far enough for tiles to be made, dropped and paused many times."""
+    tally = Counter()
+    for path in sorted(COLLECTION.glob("Life/*/*.rle")):
+        pattern = lifelab.load(path, pick=1)
+        is_growing = path.parent.name in ("Breeders", "Methuselahs", "Puffers", "Rakes")
+        if (
+            is_growing
+            and pattern.population < 3000
+            and not read_file(path)[0].is_reduced
+            and not pattern.rule.grid.is_bounded
+        ):
+            ours = {pattern.advance(6001, engine).population for engine in ("tiles", "hashlife", "auto")}
+            tally[ours == set(golly_populations(path, 6001, "HashLife")[1:])] += 1
+    heading("Breeders, methuselahs, puffers and rakes", "Golly's population at 6,001 generations on each engine")
+    row(tally.total(), tally[True])
+
+
 def history_population(path, generations):
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder, "out.mc")
@@ -86,4 +104,5 @@ def names_agree(tree, board, census):
 def main():
     with warnings.catch_warnings(action="ignore"):
         collection()
+        long_runs()
         soups()

@@ -151,3 +151,17 @@ def test_golly_agrees(rule, tmp_path):
     theirs, ours = golly(tmp_path / "in.rle", 31, tmp_path / "out.rle"), start.advance(31)
     assert ours.population
     assert theirs.tree.moved_to(0, 0) == ours.tree.moved_to(0, 0)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize("rule", ["Seeds", "Seeds:T1500,1500"])
+def test_tiles_that_are_needed_in_a_paused_round_are_made_after_it(rule, threads, monkeypatch):
+    """Light-speed fronts enter a new tile at once, so a visit that comes a round early or late shows."""
+    monkeypatch.setattr(tiles, "_VISITS_PER_PAUSE", 50)
+    monkeypatch.setattr(tiles, "_VISITS_FOR_THREADS", 1)
+    sparks = soup(1300, density=0.003, rule=rule)
+    engine = loaded(tiles.TilesEngine(EngineOptions(threads=threads)), sparks | soup(40, rule=rule))
+    reference = loaded(AutoEngine("scipy"), sparks | soup(40, rule=rule))
+    for each in (engine, reference):
+        each.advance(80)
+    assert engine.snapshot() == reference.snapshot()

@@ -278,7 +278,8 @@ def sweep(
 @kernel(f"int64({_BOARD})")
 def grow(cells: AnyArray, links: Indices, places: Ints, marks: Bytes, table: Indices, state: Ints) -> int:
     """Make the tiles that the next round needs; FULL if there is no room for them all yet."""
-    if state[GROWING]:
+    # What a paused round has asked for so far belongs to the round after it.
+    if state[GROWING] and state[CURSOR] == 0:
         for group in range(0, state[COUNT], 64):
             waiting = nonzero_bytes(offset(pointer(marks), WANTED * len(links) + group))
             while waiting:

@@ -220,7 +220,9 @@ class ClassifierPanel(QWidget):
         title = findings.name or (
             "Methuselah" if is_methuselah else counted(parts, "object") if parts > 1 else result.kind.capitalize()
         )
-        summary = "There are no live cells here." if result.kind == "empty" else result.summary
+        summary = (
+            "There are no live cells here." if result.kind == "empty" else result.summary.replace("Undecided: it", "It")
+        )
         self._show_message(title, summary if summary != title else "")
         self.findings = findings
         is_source = result.emits and not result.summary.startswith("Becomes") and not self._window.board.selection
