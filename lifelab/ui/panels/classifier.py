@@ -216,7 +216,7 @@ class ClassifierPanel(QWidget):
     def _show(self, findings: Findings) -> None:
         result, ratio = findings.result, self.devicePixelRatioF()
         is_methuselah = result.summary.startswith("Methuselah")
-        parts = sum((result.census or {}).values()) if result.period else 0
+        parts = sum((result.census or {}).values()) if result.period or result.lifespan == 0 else 0
         title = findings.name or (
             "Methuselah" if is_methuselah else counted(parts, "object") if parts > 1 else result.kind.capitalize()
         )
