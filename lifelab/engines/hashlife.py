@@ -7,9 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from lifelab.core import nodes as tables
-from lifelab.core.arrays import Bytes, Indices
+from lifelab.core.arrays import Indices
 from lifelab.core.errors import PatternError
-from lifelab.core.geometry import Rect, Viewport
 from lifelab.core.limits import MAX_TREE_LEVEL
 from lifelab.core.quadtree import QuadTree
 from lifelab.core.rule import LIFE, Rule
@@ -17,13 +16,13 @@ from lifelab.engines.abilities import require
 from lifelab.engines.circuit import circuit_for
 from lifelab.engines.kernels import hash_kernels as kernels
 from lifelab.engines.node_store import NodeStore
-from lifelab.engines.protocol import EngineOptions, Stop, never
+from lifelab.engines.protocol import EngineOptions, ReadFromSnapshot, Stop, never
 
 _SMALLEST_ROOT = kernels.LEAF_LEVEL + 1
 _FRAMES_PER_PAUSE = 2000
 
 
-class HashLifeEngine:
+class HashLifeEngine(ReadFromSnapshot):
     """A step is taken as one jump for each bit of its length. The board's centre never moves."""
 
     name = "hashlife"
@@ -113,14 +112,3 @@ class HashLifeEngine:
             nodes = self.store.export(self._root, self._level)
             self._tree = QuadTree.from_nodes(nodes, self._centre[0] - half, self._centre[1] - half)
         return self._tree
-
-    @property
-    def population(self) -> int:
-        return self.snapshot().population
-
-    @property
-    def bounds(self) -> Rect | None:
-        return self.snapshot().bounds
-
-    def draw(self, view: Viewport) -> Bytes:
-        return self.snapshot().draw(view)

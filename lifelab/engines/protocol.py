@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from os import cpu_count
@@ -56,3 +57,21 @@ class Engine(Protocol):
         """A new array that the caller may keep."""
 
     def snapshot(self) -> QuadTree: ...
+
+
+class ReadFromSnapshot(ABC):
+    """For an engine that has no quicker way to answer than from its snapshot."""
+
+    @abstractmethod
+    def snapshot(self) -> QuadTree: ...
+
+    @property
+    def population(self) -> int:
+        return self.snapshot().population
+
+    @property
+    def bounds(self) -> Rect | None:
+        return self.snapshot().bounds
+
+    def draw(self, view: Viewport) -> Bytes:
+        return self.snapshot().draw(view)

@@ -9,13 +9,13 @@ from scipy import ndimage
 
 from lifelab.core.arrays import Bytes, Ints, group_pairs
 from lifelab.core.blocks import Blocks, pack, unpack
-from lifelab.core.geometry import Rect, Viewport
+from lifelab.core.geometry import Rect
 from lifelab.core.grid import Grid, Surface
 from lifelab.core.quadtree import QuadTree
 from lifelab.core.rule import LIFE, Rule
 from lifelab.engines.abilities import require
 from lifelab.engines.layout import blocks_on_grid
-from lifelab.engines.protocol import Stop, never
+from lifelab.engines.protocol import ReadFromSnapshot, Stop, never
 
 _WEIGHTS = np.array([[256, 128, 64], [32, 16, 8], [4, 2, 1]])
 _CELLS_PER_PAUSE = 1 << 18
@@ -26,7 +26,7 @@ _HALO = 2
 _AROUND = np.array([(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)])
 
 
-class ScipyEngine:
+class ScipyEngine(ReadFromSnapshot):
     """Steps a well-filled bounded board as one array, and anything else as small patches round the cells."""
 
     name = "scipy"
@@ -69,17 +69,6 @@ class ScipyEngine:
         if self._tree is None:
             self._tree = self._board.tree()
         return self._tree
-
-    @property
-    def population(self) -> int:
-        return self.snapshot().population
-
-    @property
-    def bounds(self) -> Rect | None:
-        return self.snapshot().bounds
-
-    def draw(self, view: Viewport) -> Bytes:
-        return self.snapshot().draw(view)
 
 
 def _next(cells: Bytes, table: Bytes) -> Bytes:
