@@ -6,7 +6,9 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit
 
 import lifelab
 from lifelab.catalogue import database
+from lifelab.catalogue.entry import Origin, pattern_text
 from tests.catalogue.test_store import add, found
+from tests.support import soup
 from tests.ui.driver import LEFT, NONE, wait_until
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -66,6 +68,15 @@ def test_one_object_is_added_and_its_origin_replays(app):
     )
     app.key("Ctrl+R")
     assert app.pattern == start
+
+
+def test_any_kind_of_origin_is_kept_and_replayed(app):
+    start = soup(8, density=0.5)
+    add(start.advance(40), "Find", Origin("soup", "k_test7", pattern_text(start), 40))
+    titles(app)
+    click_row(app, app.window.mine, 0)
+    app.menu("catalogue.origin")
+    assert (app.pattern, "soup k_test7, generation 40" in app.notices) == (start.advance(40), True)
 
 
 def test_entries_from_another_process_appear_and_are_placed(app):
