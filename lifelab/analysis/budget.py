@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from time import monotonic
 
 from lifelab.core.progress import Progress
@@ -31,6 +32,12 @@ class Budget:
         self.progress.check()
         if monotonic() > self._deadline:
             raise OutOfTime
+
+    def excuse(self, work: Callable[[], object]) -> None:
+        """Do something whose time does not count."""
+        began = monotonic()
+        work()
+        self._deadline += monotonic() - began
 
     def at_most(self, seconds: float) -> Budget:
         return Budget(min(seconds, self._deadline - monotonic()), self.progress)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import ndimage
 
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.cycle import Cycle, box_of, distinct, kind_of
@@ -20,6 +21,7 @@ from lifelab.core.quadtree import QuadTree
 DEFAULT_HORIZON = 600
 # How far an object may hang over the seam of a torus and still be seen whole.
 _SEAM = 40
+_LARGEST_WINDOW = 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,3 +91,12 @@ def _with_images(cells: Ints, grid: Grid, home: Rect) -> Ints:
     laps = [(i * grid.width - j * grid.shift_x, j * grid.height - i * grid.shift_y) for i in across for j in down]
     images = np.concatenate([cells + lap for lap in laps])
     return distinct(images[_within(images, home.grown(_SEAM))])
+
+
+def stands_clear(thing: QuadTree, board: QuadTree) -> bool:
+    """Whether all of the thing is on the board, with nothing touching it."""
+    if not thing.bounds or thing.bounds.area > _LARGEST_WINDOW:
+        # Only something that lies across the seam of a large torus is this spread out.
+        return bool(thing) and not thing - board
+    own, there = (tree.window(thing.bounds.grown(1)) for tree in (thing, board))
+    return bool(np.array_equal(there & ndimage.binary_dilation(own, np.ones((3, 3), bool)), own))

@@ -9,6 +9,7 @@ from lifelab.analysis.budget import MAX_POPULATION, Budget
 from lifelab.core.arrays import Ints
 from lifelab.core.pattern import Pattern
 from lifelab.core.quadtree import QuadTree
+from lifelab.engines import warmup
 from lifelab.engines.abilities import can_run
 from lifelab.engines.auto import AutoEngine
 from lifelab.engines.protocol import EngineOptions
@@ -27,6 +28,8 @@ class Run:
         tree = pattern.tree if self.rule.grid.is_bounded else pattern.tree.moved_to(0, 0)
         self._options = replace(options, threads=1, memory_budget=min(options.memory_budget, 2**29))
         steady = "tiles" if can_run("tiles", tree, self.rule) else "auto"
+        if steady == "tiles" and options.waits_for_kernels:
+            budget.excuse(warmup.load_kernels)
         self._sampler, self._seeker = AutoEngine(steady, self._options), AutoEngine(steady, self._options)
         self._sampler.load(tree, self.rule, self.start)
         self._sought: int | None = None

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import json
 import os
 import zipfile
@@ -16,6 +14,7 @@ from lifelab.catalogue.store import Catalogue
 from lifelab.core.errors import PatternError
 from lifelab.core.progress import Progress
 from lifelab.formats.atomic import atomic_file
+from lifelab.formats.spreadsheet import write_csv
 from lifelab.formats.writer import file_stem
 from lifelab.render.contact_sheet import contact_sheet
 from lifelab.render.picture import write_png
@@ -42,7 +41,10 @@ def export_entries(
         write_png(contact_sheet(items, len(numbers)), path)
         return
     with atomic_file(path) as file:
-        (_write_zip if suffix == ".zip" else _write_csv)(entries(), file)
+        if suffix == ".zip":
+            _write_zip(entries(), file)
+        else:
+            write_csv(file, _table(entries()))
 
 
 def _write_zip(entries: Iterator[Entry], file: BinaryIO) -> None:
@@ -56,19 +58,9 @@ def _write_zip(entries: Iterator[Entry], file: BinaryIO) -> None:
         archive.writestr(INDEX_NAME, json.dumps({"version": INDEX_VERSION, "entries": records}, indent=1))
 
 
-def _as_text(value: object) -> object:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{value}" if isinstance(value, str) and value.lstrip(" ")[:1] in tuple("=+-@\t\r\n") else value
-
-
-def _write_csv(entries: Iterator[Entry], file: BinaryIO) -> None:
-    # The byte order mark tells Excel that this is UTF-8.
-    text = io.TextIOWrapper(file, "utf-8-sig", newline="")
-    writer = csv.writer(text)
+def _table(entries: Iterator[Entry]) -> Iterator[list[object]]:
     facts = ("kind", "period", "speed", "apgcode", "lifespan", "summary")
-    writer.writerow(["id", "name", "rule", "population", *facts, "tags", "author", "notes", "created", "origin"])
+    yield ["id", "name", "rule", "population", *facts, "tags", "author", "notes", "created", "origin"]
     for entry in entries:
         row = [entry.id, entry.name, entry.rule, entry.population, *map(entry.classification.get, facts)]
-        row += [", ".join(entry.tags), entry.author, entry.notes, entry.created, str(entry.origin)]
-        writer.writerow(map(_as_text, row))
-    text.detach()
+        yield [*row, ", ".join(entry.tags), entry.author, entry.notes, entry.created, str(entry.origin)]

@@ -9,10 +9,10 @@ from collections.abc import Callable, Collection
 from functools import cache
 from typing import Any
 
-from lifelab.analysis.names import KINDS, KnownPattern, known_patterns, rarity_of
+from lifelab.analysis.names import KINDS, KnownPattern, known_patterns, name_of, rarity_of
 from lifelab.catalogue.query import Query
 from lifelab.core.pattern import Pattern
-from lifelab.core.rule import LIFE
+from lifelab.core.rule import LIFE, Rule
 from lifelab.formats import apgcode
 from lifelab.formats.reader import read_file
 
@@ -48,6 +48,11 @@ def similar_name(name: str) -> str | None:
 def pattern_of(known: KnownPattern) -> Pattern:
     tree = read_file(known.path)[0].pattern.tree if known.path else apgcode.decode(known.apgcode or "")
     return Pattern(tree, name=known.name, author=known.credit, comments=(known.note,) if known.note else ())
+
+
+def object_of(code: str, rule: Rule) -> Pattern:
+    """The cells that an apgcode spells, under the library's name for them if it has one."""
+    return Pattern(apgcode.decode(code), rule, name=name_of(code, rule) or code)
 
 
 def search(

@@ -122,6 +122,10 @@ class Catalogue:
         )
         return dict(rows.fetchall())
 
+    def apgcodes(self, rule: Rule) -> set[str]:
+        rows = self._db.execute("SELECT apgcode FROM entries WHERE rule = ? AND NOT trashed", (str(rule),))
+        return {apgcode for (apgcode,) in rows if apgcode}
+
     def add(self, entry: Entry) -> tuple[Entry, bool]:
         """The stored entry, and whether it is new rather than one with the same keys."""
         return self.add_all([entry])[0]

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-import numpy as np
-from scipy import ndimage
-
+from lifelab.analysis.objects import stands_clear
 from lifelab.core.errors import Cancelled
 from lifelab.core.numbers import counted
 from lifelab.core.pattern import Pattern
@@ -20,7 +18,6 @@ from lifelab.engines.protocol import EngineOptions
 
 # An eater is not itself for a few generations of each meal, so it gets this long to recover.
 _RECOVERY = 12
-_LARGEST_WINDOW = 1 << 20
 _OPTIONS = EngineOptions(memory_budget=2**28, threads=1, waits_for_kernels=False)
 
 
@@ -64,20 +61,11 @@ class Previewer:
         survives = True if ghost.period else None
         if survives and interacts:
             for _ in range(_RECOVERY):
-                if survives := _stands_clear(alone, together):
+                if survives := stands_clear(alone, together):
                     break
                 together, alone = run(self._together, None, 1), run(self._alone, None, 1)
         change = result.population - separate.population
         return Outcome(result, generations, interacts, survives, _sentence(generations, interacts, survives, change))
-
-
-def _stands_clear(thing: QuadTree, board: QuadTree) -> bool:
-    """Whether all of the thing is on the board, with nothing touching it."""
-    if not thing.bounds or thing.bounds.area > _LARGEST_WINDOW:
-        # Only something that lies across the seam of a large torus is this spread out.
-        return bool(thing) and not thing - board
-    own, there = (tree.window(thing.bounds.grown(1)) for tree in (thing, board))
-    return bool(np.array_equal(there & ndimage.binary_dilation(own, np.ones((3, 3), bool)), own))
 
 
 def _sentence(generations: int, interacts: bool, survives: bool | None, change: int) -> str:

@@ -13,7 +13,7 @@ import numpy as np
 
 from lifelab.core.arrays import Indices
 from lifelab.core.hensel import CENTRE
-from lifelab.core.rule import LIFE
+from lifelab.core.rule import LIFE, Rule
 
 # B3/S23 is built into the kernels and has no gates.
 LIFE_KIND = 0
@@ -38,6 +38,14 @@ def circuit_for(table: bytes) -> Indices:
         # Counts above eight cannot occur; treating them as eight makes the fewest gates.
         return _diagram(COUNTING_KIND, bytes(by_count.get(key, by_count[16 + key % 2]) for key in range(32)))
     return _diagram(GENERAL_KIND, table)
+
+
+def circuits_for(rule: Rule) -> tuple[Indices, Indices]:
+    """For the steps from even and from odd generations. Where they differ, neither is the built-in one."""
+    even, odd = rule.step_table(0), rule.step_table(1)
+    if even == odd:
+        return circuit_for(even), circuit_for(odd)
+    return _diagram(GENERAL_KIND, even), _diagram(GENERAL_KIND, odd)
 
 
 def _diagram(kind: int, table: bytes) -> Indices:

@@ -1,7 +1,5 @@
 """Getting the compiled kernels ready, either at once or without holding anything up."""
 
-from __future__ import annotations
-
 import importlib
 import logging
 import subprocess
@@ -11,72 +9,74 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from lifelab.core.errors import Cancelled
+from lifelab.core.progress import Progress
 from lifelab.engines.kernels.cache import cache_folder
 
-_MODULES = ("lifelab.engines.tiles", "lifelab.engines.hashlife")
-_loaded = threading.Event()
+_ENGINES = ("lifelab.engines.tiles", "lifelab.engines.hashlife")
+_loaded: set[str] = set()
 
 
 def kernels_loaded() -> bool:
-    return _loaded.is_set()
+    return _loaded.issuperset(_ENGINES)
 
 
-def _marker() -> Path | None:
+def _marker(module: str) -> Path | None:
     folder = cache_folder()
-    return folder / "complete" if folder else None
+    return folder / f"{module}.complete" if folder else None
 
 
-def kernels_cached() -> bool:
-    marker = _marker()
-    return marker is not None and marker.exists()
+def kernels_cached(*extra: str) -> bool:
+    return all((marker := _marker(module)) and marker.exists() for module in (*_ENGINES, *extra))
 
 
-def load_kernels() -> None:
-    """Import Numba and the kernels: under a second from the cache, some twenty the first time."""
-    if not kernels_loaded():
-        for module in _MODULES:
+def load_kernels(*extra: str) -> None:
+    """Import Numba, the engines and any `extra` modules: a second from the cache, some twenty the first time."""
+    for module in (*_ENGINES, *extra):
+        if module not in _loaded:
             importlib.import_module(module)
-        if marker := _marker():
-            with suppress(OSError):
-                marker.touch()
-        _loaded.set()
+            if marker := _marker(module):
+                with suppress(OSError):
+                    marker.touch()
+            _loaded.add(module)
+
+
+def prepare_kernels(progress: Progress, *extra: str) -> None:
+    """As `load_kernels`, but compiling in another process, where it holds no lock of ours and can be cancelled."""
+    if not _loaded.issuperset((*_ENGINES, *extra)) and cache_folder() and not kernels_cached(*extra):
+        script = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import load_kernels; load_kernels(*{extra})"
+        progress.remark = "Compiling, for the first use only…"
+        quiet = subprocess.DEVNULL
+        with subprocess.Popen([sys.executable, "-c", script], stdin=quiet, stderr=quiet) as compiler:
+            try:
+                while compiler.poll() is None:
+                    progress.sleep(0.05)
+            finally:
+                compiler.kill()
+        progress.remark = ""
+    progress.check()
+    load_kernels(*extra)
 
 
 class BackgroundWarmup:
-    """Compiles in another process, where it holds no lock of ours and can be stopped, and then loads."""
-
     def __init__(self, on_loaded: Callable[[], object]) -> None:
         self._on_loaded = on_loaded
-        self._lock = threading.Lock()
-        self._stopped = False
-        self._compiler: subprocess.Popen[bytes] | None = None
+        self._progress = Progress()
         self._thread = threading.Thread(target=self._run, name="warm-up", daemon=True)
 
     def start(self) -> None:
         self._thread.start()
 
     def stop(self) -> None:
-        with self._lock:
-            self._stopped = True
-            if self._compiler:
-                self._compiler.kill()
+        self._progress.cancel()
         if self._thread.is_alive():
             self._thread.join()
 
     def _run(self) -> None:
         try:
-            if _marker() and not kernels_cached():
-                self._compile()
-            if not self._stopped:
-                load_kernels()
-                self._on_loaded()
+            prepare_kernels(self._progress)
+            self._on_loaded()
+        except Cancelled:
+            pass
         except Exception:
             logging.getLogger(__name__).exception("The compiled engines could not be loaded")
-
-    def _compile(self) -> None:
-        script = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import load_kernels; load_kernels()"
-        with self._lock:
-            if self._stopped:
-                return
-            self._compiler = subprocess.Popen([sys.executable, "-c", script], stdin=subprocess.DEVNULL)
-        self._compiler.wait()

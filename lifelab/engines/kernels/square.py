@@ -17,7 +17,7 @@ from numba import types
 from numba.core import cgutils
 
 from lifelab.engines import circuit as circuits
-from lifelab.engines.kernels.compiling import I8, I16, I32, I64, load_as, operation, store_at
+from lifelab.engines.kernels.compiling import I1, I8, I16, I32, I64, load_as, operation, store_at
 
 _ROWS = ir.VectorType(I32, 8)
 
@@ -148,26 +148,29 @@ def _interpret(builder: Any, square: _Square, circuit: Any, slots: Any) -> _Squa
     return _load(builder, slot(word(I64(2))))
 
 
-def _evolve(builder: Any, square: _Square, generations: Any, circuit: Any, allowed: _Square | None = None) -> _Square:
-    """The square some generations on. Cells outside `allowed` are held dead."""
+def _evolve(
+    builder: Any, square: _Square, generations: Any, circuit: Any, allowed: _Square | None = None, odd: Any = None
+) -> _Square:
+    """The square some generations on. Cells outside `allowed` are held dead. `odd` takes every second step."""
     state = cgutils.alloca_once(builder, I32, size=32)
     slots = cgutils.alloca_once(builder, I32, size=32 * circuits.MAX_SLOTS)
     slots.align = 64
     _store(builder, state, square)
 
-    def repeat(step: Callable[[_Square], _Square]) -> None:
-        with cgutils.for_range(builder, generations):
-            stepped = step(_load(builder, state))
+    def repeat(step: Callable[[_Square, Any], _Square]) -> None:
+        with cgutils.for_range(builder, generations) as loop:
+            due = circuit if odd is None else builder.select(builder.trunc(loop.index, I1), odd, circuit)
+            stepped = step(_load(builder, state), due)
             _store(builder, state, _masked(stepped, allowed) if allowed else stepped)
 
     is_life = builder.icmp_signed("==", builder.load(circuit), I32(circuits.LIFE_KIND))
     with builder.if_else(is_life, likely=True) as (life, other):
         with life:
-            repeat(_life)
+            repeat(lambda current, _: _life(current))
         with other:
             for index, fill in enumerate((0, -1)):
                 _store(builder, builder.gep(slots, [I64(32 * index)]), [_Rows(builder, _ROWS([fill] * 8))] * 4)
-            repeat(lambda current: _interpret(builder, current, circuit, slots))
+            repeat(lambda current, due: _interpret(builder, current, due, slots))
     return _load(builder, state)
 
 
@@ -211,7 +214,19 @@ def tile_reach(builder: Any, tile: Any) -> Any:
 
 
 @operation(types.int64)
-def step_tile(builder: Any, old: Any, new: Any, tile: Any, links: Any, generations: Any, circuit: Any) -> Any:
+def tile_population(builder: Any, tile: Any) -> Any:
+    six_rows = ir.IntType(6 * 32)
+    total = I64(0)
+    for j in range(4):
+        rows = load_as(builder, builder.gep(tile, [I64(8 * j + 1)]), six_rows)
+        total = builder.add(total, builder.trunc(builder.ctpop(rows), I64))
+    return total
+
+
+@operation(types.int64)
+def step_tile(
+    builder: Any, old: Any, new: Any, tile: Any, links: Any, generations: Any, circuit: Any, odd: Any = None
+) -> Any:
     """Step a tile among eight full-sized neighbours, and give the directions that its changes reach."""
 
     def address(cells: Any, index: Any) -> Any:
@@ -234,7 +249,7 @@ def step_tile(builder: Any, old: Any, new: Any, tile: Any, links: Any, generatio
     )
     square = [west >> 24 | middle | east << 24 for west, middle, east in zip(*columns, strict=True)]
     return _replace_tile(
-        builder, _evolve(builder, square, generations, circuit), address(old, tile), address(new, tile)
+        builder, _evolve(builder, square, generations, circuit, odd=odd), address(old, tile), address(new, tile)
     )
 
 

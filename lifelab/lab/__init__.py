@@ -1,0 +1,1 @@
+"""The experiments: soup search, glider collisions, and every still life. docs/laboratory.md explains them."""

@@ -1,0 +1,94 @@
+"""A soup search: batches go out to a crew, and are added up in order.
+
+So the tally is always that of the first so many soups, whoever ran them. That is all a checkpoint needs, and why
+no soup is counted twice.
+"""
+
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass, replace
+from time import monotonic
+
+from lifelab.core.progress import Progress
+from lifelab.engines.warmup import prepare_kernels
+from lifelab.formats.atomic import write_failure
+from lifelab.lab import records
+from lifelab.lab.crews import Crew, cluster_crew, local_cores, local_crew
+from lifelab.lab.finds import Finds
+from lifelab.lab.soups import Soups
+from lifelab.lab.tally import KERNELS, Tally
+
+_BATCH_SECONDS, _FIRST_BATCH, _LARGEST_BATCH = 0.25, 4, 4000
+# How far the others may run ahead of a batch that holds a slow soup.
+_BATCHES_AHEAD = 100
+_CHECKPOINT_SECONDS = 2.0
+
+
+@dataclass(frozen=True)
+class Search:
+    """With no `workers`, every local core; with a `scheduler`, its workers instead."""
+
+    soups: Soups
+    count: int
+    workers: int | None = None
+    scheduler: str = ""
+
+    def run(self, progress: Progress, earlier: Tally | None = None) -> Generator[Finds, None, None]:
+        """It goes on from a checkpoint or from `earlier`, the tally of fewer of the same soups."""
+        stored = records.load_checkpoint(self.soups) or Tally()
+        starts = [tally for tally in (Tally(), stored, earlier) if tally and tally.soups <= self.count]
+        finds = Finds.of(self.soups, max(starts, key=lambda tally: tally.soups))
+        first, saved_at, may_store = finds.tally.soups, monotonic(), stored.soups <= self.count
+        yield finds
+        if not self.scheduler:
+            prepare_kernels(progress, KERNELS)
+        crew = cluster_crew(self.scheduler) if self.scheduler else local_crew(self.workers or local_cores(), progress)
+        try:
+            with crew as members:
+                for batch, rate in self._batches(members, first, progress):
+                    finds = replace(finds, tally=finds.tally.followed_by(batch), rate=rate)
+                    progress.fraction = finds.tally.soups / self.count
+                    if monotonic() - saved_at > _CHECKPOINT_SECONDS:
+                        finds, saved_at = self._stored(finds, may_store), monotonic()
+                    yield finds
+        finally:
+            finds = self._stored(finds, may_store)
+        yield finds
+
+    def _stored(self, finds: Finds, may_store: bool) -> Finds:
+        """A longer search of the same soups keeps its checkpoint."""
+        try:
+            records.note_met(self.soups, finds.tally.census)
+            if may_store and finds.tally.soups == self.count:
+                records.forget_checkpoint(self.soups)
+            elif may_store and finds.tally.soups:
+                records.save_checkpoint(self.soups, self.count, finds.tally)
+        except OSError as error:
+            return replace(finds, warning=f"the search's progress is not being kept ({write_failure(error)})")
+        return finds
+
+    def _batches(self, crew: Crew, start: int, progress: Progress) -> Iterator[tuple[Tally, float]]:
+        """In order, each with the soups a second so far."""
+        pending: deque[Future[Tally]] = deque()
+        size, done, seconds = _FIRST_BATCH, 0, 0.0
+        while pending or start < self.count:
+            progress.check()
+            began, hands = monotonic(), crew.size()
+            progress.remark = "" if hands else "Waiting for a worker to join the scheduler…"
+            busy = [future for future in pending if not future.done()]
+            while start < self.count and len(busy) < 2 * hands and len(pending) < _BATCHES_AHEAD * hands:
+                # Smaller batches near the end let all finish together.
+                stop = min(start + min(size, max((self.count - start) // (2 * hands), 50)), self.count)
+                busy.append(crew.submit(self.soups, range(start, stop)))
+                pending.append(busy[-1])
+                start = stop
+            if not busy and not pending:
+                progress.sleep(0.1)
+            wait(busy, 0.1, FIRST_COMPLETED)
+            seconds += monotonic() - began
+            while pending and pending[0].done():
+                batch = pending.popleft().result()
+                done += batch.soups
+                size = max(1, min(int(_BATCH_SECONDS * batch.soups / batch.seconds), 4 * size, _LARGEST_BATCH))
+                yield batch, done / seconds
