@@ -45,6 +45,7 @@ class Settings:
     preview: bool = _setting(True)
     preview_generations: int = _setting(200, range(1, MAX_PREVIEW_GENERATIONS + 1))
     memory_megabytes: int = _setting(2048, range(16, 1_000_001))
+    catalogues_rare: bool = _setting(False)
     favourites: tuple[str, ...] = _setting(())
     recent: tuple[str, ...] = _setting(())
     folder: str = _setting("")

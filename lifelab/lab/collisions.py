@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import islice, starmap
 
 from lifelab.analysis.budget import DEFAULT_SECONDS, Budget
@@ -31,7 +31,7 @@ from lifelab.lab import aiming
 from lifelab.lab.aiming import Glider
 from lifelab.lab.results import Row
 
-MAX_GLIDERS, MAX_TARGET_SIDE = 12, 400
+MAX_GLIDERS, MAX_SAMPLE, MAX_TARGET_SIDE = 12, 100_000, 400
 OUTCOMES = SURVIVES, MOVES, DESTROYED, CHANGES = ("survives", "moves", "is destroyed cleanly", "becomes something else")
 _MAX_GENERATIONS = 40_000
 _OPTIONS = EngineOptions(memory_budget=2**27, threads=1)
@@ -56,6 +56,7 @@ class Collision:
         texts = [self.product, self.outcome or "", *(self.fate.census or ())]
         return any(key in library.name_key(text) for text in texts)
 
+    @cached_property
     def row(self) -> Row:
         fate, rle = self.fate, write_text(replace(self.pattern, name=""))
         census = {} if fate.kind == "dies" else fate.census
@@ -92,7 +93,7 @@ class Collisions:
             size = 0 if each.fate.kind == "dies" else each.fate.final_population or float("inf")
             return OUTCOMES.index(each.outcome or SURVIVES), size, each.product, each.fate.lifespan or 0
 
-        return [each.row() for each in sorted(self.collisions, key=order) if each.makes(wanted)]
+        return [each.row for each in sorted(self.collisions, key=order) if each.makes(wanted)]
 
 
 def _after(pattern: Pattern, generations: int) -> QuadTree:

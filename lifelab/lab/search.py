@@ -10,6 +10,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, replace
 from time import monotonic
 
+from lifelab.core.errors import PatternError
 from lifelab.core.progress import Progress
 from lifelab.engines.warmup import prepare_kernels
 from lifelab.formats.atomic import write_failure
@@ -23,6 +24,7 @@ _BATCH_SECONDS, _FIRST_BATCH, _LARGEST_BATCH = 0.25, 4, 4000
 # How far the others may run ahead of a batch that holds a slow soup.
 _BATCHES_AHEAD = 100
 _CHECKPOINT_SECONDS = 2.0
+_MAX_SOUPS = 10**15
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,10 @@ class Search:
     count: int
     workers: int | None = None
     scheduler: str = ""
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.count <= _MAX_SOUPS:
+            raise PatternError("a search is of 1 to the limit of 10^15 soups")
 
     def run(self, progress: Progress, earlier: Tally | None = None) -> Generator[Finds, None, None]:
         """It goes on from a checkpoint or from `earlier`, the tally of fewer of the same soups."""

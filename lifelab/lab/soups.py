@@ -66,6 +66,9 @@ class Soups:
     def seed_of(self, index: int) -> str:
         return f"{self.seed}{index}"
 
+    def number_of(self, seed: str) -> int:
+        return int(seed.removeprefix(self.seed))
+
     def bits(self, indices: range) -> Bytes:
         """A row of 256 zeros and ones for each soup."""
         digests = b"".join([hashlib.sha256(self.seed_of(index).encode()).digest() for index in indices])

@@ -135,8 +135,8 @@ def _panel(name: str) -> ActionSpec:
         f"panel.{name.lower()}",
         "View/Panels",
         name,
-        lambda w: w.toggle_panel(name),
-        is_checked=lambda w: not w.panels[name].isHidden(),
+        lambda w: w.docks.toggle(name),
+        is_checked=lambda w: w.docks.is_open(name),
     )
 
 
@@ -217,7 +217,7 @@ ACTIONS = (
     _switch("preview", "Outcome Preview", "Shift+P"),
     *(_choice("theme", theme.name) for theme in THEMES),
     *(_choice("appearance", name) for name in APPEARANCES),
-    *map(_panel, ("Library", "Classifier", "Timeline")),
+    *map(_panel, ("Library", "Classifier", "Lab", "Timeline")),
     _A("search", "View", "Search Patterns", lambda w: w.search_library(), ("Ctrl+F",), starts_group=True),
     _A("next_tab", "View", "Next Tab", lambda w: w.tabs.cycle(1), ("Ctrl+Tab", "Ctrl+PgDown")),
     _A("previous_tab", "View", "Previous Tab", lambda w: w.tabs.cycle(-1), ("Ctrl+Shift+Tab", "Ctrl+PgUp")),
@@ -256,7 +256,15 @@ ACTIONS = (
     _A("catalogue.import_zip", "Catalogue", "Import a Zip or Backup…", lambda w: w.cataloguing.import_archive()),
     _A("catalogue.export", "Catalogue", "Export Entries…", lambda w: w.cataloguing.export(), (), "export"),
 
-    _A("help", "Help", "Rules, Mouse and Keys", lambda w: w.toggle_panel("Help"), ("F1",), works_at_home=True),
+    _A("lab.soups", "Lab", "Soup Search", lambda w: w.lab.show_page(w.lab.soups), ("F7",), works_at_home=True),
+    _A("lab.collisions", "Lab", "Glider Collisions", lambda w: w.lab.show_page(w.lab.collisions), ("F8",),
+       works_at_home=True),
+    _A("lab.sweep", "Lab", "Sweep a Glider at the Selection", lambda w: w.lab.sweep_selection(), ("Shift+F8",),
+       is_enabled=_has_selection),
+    _A("lab.still_lifes", "Lab", "Every Still Life", lambda w: w.lab.show_page(w.lab.still_lifes), ("F9",),
+       works_at_home=True),
+
+    _A("help", "Help", "Rules, Mouse and Keys", lambda w: w.docks.toggle("Help"), ("F1",), works_at_home=True),
     _A("about", "Help", "About LifeLab", lambda w: w.show_about(), works_at_home=True),
 )
 # fmt: on

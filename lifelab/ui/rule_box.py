@@ -12,7 +12,7 @@ from lifelab.core.errors import PatternError
 from lifelab.core.rule import Rule
 from lifelab.core.rule_notation import NAMED_RULES
 from lifelab.ui.faults import sentence
-from lifelab.ui.widgets import column, label, plain_tip
+from lifelab.ui.widgets import column, label, plain_tip, set_role
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
@@ -61,9 +61,7 @@ class RuleBox(QComboBox):
         except PatternError as error:
             text, role = sentence(error.cause), "fault"
         self.meaning.setText(text)
-        self._note.setProperty("role", role)
-        self._note.style().unpolish(self._note)
-        self._note.style().polish(self._note)
+        set_role(self._note, role)
         corner = self.mapTo(self._window, QPoint(0, self.height() + 4))
         left = min(corner.x(), self._window.width() - _NOTE_WIDTH - 4)
         self._note.setGeometry(left, corner.y(), _NOTE_WIDTH, self._note.heightForWidth(_NOTE_WIDTH))

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QComboBox,
+    QFormLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QPushButton,
     QSizePolicy,
+    QSpinBox,
     QVBoxLayout,
     QWidget,
 )
@@ -39,8 +43,42 @@ def button(text: str, tip: str, action: Callable[[], object]) -> QPushButton:
     widget = QPushButton(text)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.setToolTip(plain_tip(tip))
+    widget.setMinimumWidth(widget.fontMetrics().horizontalAdvance(text) + 16)
     widget.clicked.connect(lambda: action())
     return widget
+
+
+def spin_box(value: int, least: int, most: int, suffix: str = "") -> QSpinBox:
+    box = QSpinBox()
+    box.setRange(least, most)
+    box.setValue(value)
+    box.setSuffix(suffix)
+    return box
+
+
+def choice_box(name: str, options: Iterable[str], tip: str = "") -> QComboBox:
+    box = described(QComboBox(), name, tip)
+    box.addItems(list(options))
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+    return box
+
+
+def fields(named: Mapping[str, QWidget], on_enter: Callable[[], object] | None = None) -> QFormLayout:
+    form = QFormLayout()
+    for name, field in named.items():
+        form.addRow(name, field)
+        if on_enter and isinstance(field, QLineEdit):
+            field.returnPressed.connect(on_enter)
+    return form
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    """A style sheet does not notice a changed property by itself."""
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
 
 
 def described(widget: Widget, name: str, tip: str = "") -> Widget:

@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
-from PySide6.QtWidgets import QAbstractButton, QDockWidget, QMainWindow, QSplitter, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QAbstractButton, QMainWindow, QSplitter, QStackedWidget, QTabWidget, QWidget
 
 from lifelab.catalogue import library
 from lifelab.catalogue.database import CatalogueDamaged
@@ -26,8 +26,10 @@ from lifelab.ui.commands.files import Files
 from lifelab.ui.commands.placing import Placing
 from lifelab.ui.commands.running import Running
 from lifelab.ui.commands.viewing import Viewing
+from lifelab.ui.docks import Docks
 from lifelab.ui.faults import explain, sentence
 from lifelab.ui.keys import ENTER, STROKE_KEYS, is_text_field, keeps_key
+from lifelab.ui.lab.panel import LabPanel
 from lifelab.ui.menus import Menus
 from lifelab.ui.notices import Notice, Notices
 from lifelab.ui.panels.classifier import ClassifierPanel
@@ -44,15 +46,14 @@ from lifelab.ui.toolbar import ToolBar
 from lifelab.ui.widgets import column
 from lifelab.ui.workers import Worker
 
-_LAYOUT_VERSION = 1
 _WELCOME = "Press Space to run this pulsar. Click to draw, drag in patterns from the library, or press F1."
-_LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 
 
 class MainWindow(QMainWindow):
     # The current board has a new frame or selection, or another board has become current.
     framed = Signal()
     kernels_loaded = Signal()
+    restyled = Signal()
 
     def __init__(self, sources: Sequence[str] = ()) -> None:
         super().__init__()
@@ -91,6 +92,7 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.library, self.classifier, self.help = LibraryPanel(self), ClassifierPanel(self), HelpPanel(self)
         self.mine: MinePanel = MinePanel(self)
+        self.lab: LabPanel = LabPanel(self)
         self._shelves = QTabWidget()
         self._shelves.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for shelf, title in ((self.library, "Built in"), (self.mine, "My catalogue")):
@@ -109,34 +111,12 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self.home)
         self.setCentralWidget(self._pages)
         self.notices = Notices(self._pages)
-        docks = (
-            ("Library", self._shelves, _LEFT, 205),
-            ("Classifier", self.classifier, _RIGHT, 250),
-            ("Help", self.help, _RIGHT, 250),
-        )
-        self.panels: dict[str, QWidget] = {"Timeline": self.timeline}
-        self._docks = {dock[0]: self._dock(*dock) for dock in docks}
-        self.panels |= self._docks
-        self.tabifyDockWidget(self._docks["Classifier"], self._docks["Help"])
-        self._docks["Help"].hide()
+        panels = {"Library": self._shelves, "Classifier": self.classifier, "Lab": self.lab, "Help": self.help}
+        self.docks: Docks = Docks(self, panels, self.timeline)
         self.timeline.setHidden(not self.settings.timeline)
         self.resize(self.screen().availableSize().boundedTo(QSize(1360, 840)))
         self.restoreGeometry(QByteArray.fromBase64(self.settings.geometry.encode()))
-        if not self.restoreState(QByteArray.fromBase64(self.settings.layout.encode()), _LAYOUT_VERSION):
-            widths = [230, 290] if self.width() > 1200 else [205, 250]
-            self.resizeDocks([self._docks["Library"], self._docks["Classifier"]], widths, Qt.Orientation.Horizontal)
-
-    def _dock(self, name: str, widget: QWidget, side: Qt.DockWidgetArea, least_width: int) -> QDockWidget:
-        dock = QDockWidget(name, self)
-        dock.setObjectName(name)
-        dock.setFeatures(
-            QDockWidget.DockWidgetFeature.DockWidgetClosable | QDockWidget.DockWidgetFeature.DockWidgetMovable
-        )
-        dock.setAllowedAreas(_LEFT | _RIGHT)
-        widget.setMinimumWidth(least_width)
-        dock.setWidget(widget)
-        self.addDockWidget(side, dock)
-        return dock
+        self.docks.restore(self.settings.layout)
 
     def _open_first(self, sources: Sequence[str]) -> None:
         sample = library.named("pulsar") if self._settings_file.is_new and not sources else None
@@ -208,8 +188,7 @@ class MainWindow(QMainWindow):
     def apply_appearance(self) -> None:
         self.appearance = Appearance(self.settings.appearance)
         self.appearance.apply()
-        self.timeline.apply_colours(self.appearance.colours)
-        self.help.fill()
+        self.restyled.emit()
 
     def use_tool(self, name: str) -> None:
         self.canvas.tool = name
@@ -219,9 +198,9 @@ class MainWindow(QMainWindow):
         self.notices.dismiss_plain()
         self.board.simulation.send(lambda session: session.play(False))
         self._hidden_for_home = [
-            part for part in (self.toolbar, self.status, *self._docks.values()) if not part.isHidden()
+            part for part in (self.toolbar, self.status, *self.docks.docks.values()) if not part.isHidden()
         ]
-        self.settings.layout = self._layout()
+        self.settings.layout = self.docks.layout()
         for part in self._hidden_for_home:
             part.hide()
         self._pages.setCurrentWidget(self.home)
@@ -235,19 +214,8 @@ class MainWindow(QMainWindow):
         self.canvas.setFocus()
         self.refresh()
 
-    def show_panel(self, name: str) -> None:
-        self.show_board()
-        self.panels[name].show()
-        self.panels[name].raise_()
-
-    def toggle_panel(self, name: str) -> None:
-        if self.panels[name].isHidden() or self.panels[name].visibleRegion().isEmpty():
-            self.show_panel(name)
-        else:
-            self.panels[name].hide()
-
     def search_library(self) -> None:
-        self.show_panel("Library")
+        self.docks.show("Library")
         self._shelf.search.setFocus()
         self._shelf.search.selectAll()
 
@@ -259,7 +227,7 @@ class MainWindow(QMainWindow):
         self._shelves.setCurrentWidget(shelf)
 
     def classify_now(self) -> None:
-        self.show_panel("Classifier")
+        self.docks.show("Classifier")
         self.classifier.classify_now()
 
     def show_about(self) -> None:
@@ -305,14 +273,11 @@ class MainWindow(QMainWindow):
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
 
-    def _layout(self) -> str:
-        return bytes(self.saveState(_LAYOUT_VERSION).toBase64().data()).decode()
-
     def save_settings(self) -> None:
         self.settings.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
         self.settings.timeline = not self.timeline.isHidden()
         if not self.is_at_home:
-            self.settings.layout = self._layout()
+            self.settings.layout = self.docks.layout()
         self.files.worker.submit(lambda _: self._settings_file.save(), lambda _: None, must_finish=True)
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -150,7 +150,7 @@ def test_settings_and_layout_persist(app, start):
     app.window.close()
     again = start().window
     assert (again.settings.theme, again.settings.speed, again.settings.grid) == ("Neon", 20, False)
-    assert again.panels["Library"].isHidden()
+    assert not again.docks.is_open("Library")
 
 
 def test_a_damaged_settings_file_does_not_stop_the_start(start, home):

@@ -101,11 +101,13 @@ class Cataloguing(QObject):
             origin = Origin(kind, source, text, board_now.generation, area and tuple(area))
             return add_pattern(catalogue, pattern, origin, Budget(DEFAULT_SECONDS, progress), options=options)
 
-        def start(state: tuple[Pattern, Replay]) -> None:
-            job = self.change(lambda catalogue, progress: store(catalogue, progress, *state), self._tell_of)
-            window.notices.watch("Classifying it for the catalogue…", job)
+        board.simulation.ask(
+            lambda document: (document.pattern, document.last_edit()),
+            lambda state: self.add_with(lambda catalogue, progress: store(catalogue, progress, *state)),
+        )
 
-        board.simulation.ask(lambda document: (document.pattern, document.last_edit()), start)
+    def add_with(self, store: Callable[[Catalogue, Progress], Addition]) -> None:
+        self._window.notices.watch("Classifying it for the catalogue…", self.change(store, self._tell_of))
 
     def _tell_of(self, addition: Addition) -> None:
         self._window.notices.tell(str(addition), {"Edit…": lambda: self._edit_one(addition.entry)})
@@ -138,17 +140,26 @@ class Cataloguing(QObject):
         self._window.notices.ask("Emptying the trash cannot be undone.", choices)
 
     def show_origin(self) -> None:
-        """Its start opens in a tab and runs to the entry; the timeline then holds the whole way."""
-        window, number = self._window, self.chosen[0]
-        options = window.engine_options
+        number = self.chosen[0]
 
-        def load(catalogue: Catalogue, _progress: Progress) -> tuple[Entry, Document]:
-            entry = catalogue.get(number)
+        def trace(_progress: Progress) -> tuple[Origin, Pattern]:
+            with open_catalogue() as catalogue:
+                entry = catalogue.get(number)
             start = read_text(entry.origin.start)[0].pattern if entry.origin.start else entry.pattern()
-            return entry, Document(replace(start, name=f"Origin of {entry.name}"), options=options)
+            return entry.origin, replace(start, name=f"Origin of {entry.name}")
 
-        def show(loaded: tuple[Entry, Document]) -> None:
-            origin = loaded[0].origin
+        self.open_origin(trace)
+
+    def open_origin(self, trace: Callable[[Progress], tuple[Origin, Pattern]]) -> None:
+        """Its start opens in a tab and runs to the place; the timeline then holds the whole way."""
+        window, options = self._window, self._window.engine_options
+
+        def load(progress: Progress) -> tuple[Origin, Document]:
+            origin, start = trace(progress)
+            return origin, Document(start, options=options)
+
+        def show(loaded: tuple[Origin, Document]) -> None:
+            origin = loaded[0]
             window.placing.drop()
             board = window.tabs.open(loaded[1], margin=10)
             if origin.generation is not None:
@@ -156,11 +167,13 @@ class Cataloguing(QObject):
             if origin.area and len(origin.area) == len(Rect._fields):
                 board.select(Rect(*origin.area))
                 board.look(window.viewing.fitted(Rect(*origin.area).grown(30)))
+            else:
+                board.simulation.ask(lambda _: None, lambda _: window.viewing.fit(board))
             window.notices.tell(
                 f"Origin: {origin}." + (" Drag the plot, or press Ctrl+R, to replay it." if origin.start else "")
             )
 
-        self.change(load, show)
+        window.notices.watch("Looking for the place…", self._worker.submit(load, show))
 
     def import_folder(self) -> None:
         if path := ask_folder(self._window, self._window.settings.folder):

@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 
 # Files of other kinds, such as a script or a forum post, hold more than Save would write back.
 _REWRITABLE = (".rle", ".mc", ".cells", ".rle.gz", ".mc.gz", ".cells.gz")
-_SCENE_MARGIN = 40
 
 
 class Files:
@@ -72,13 +71,11 @@ class Files:
 
         window.notices.watch(f"Opening {Path(source).name}…", self.worker.submit(load, opened))
 
-    def open_loaded(self, load: Callable[[], Pattern], plays: bool = False) -> None:
+    def open_loaded(self, load: Callable[[], Pattern], plays: bool = False, margin: int = 0) -> None:
         """A pattern of the library or the catalogue in a tab of its own."""
 
         def opened(pattern: Pattern) -> None:
-            board = self._window.tabs.open(
-                Document(pattern, options=self._window.engine_options), margin=_SCENE_MARGIN * plays
-            )
+            board = self._window.tabs.open(Document(pattern, options=self._window.engine_options), margin=margin)
             if plays:
                 board.simulation.send(lambda session: session.play(True))
 

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QPointF
+from PySide6.QtGui import QMouseEvent
 
 from lifelab.core.errors import PatternError
 from lifelab.core.pattern import Pattern
@@ -14,6 +16,7 @@ from lifelab.editor import edits
 from lifelab.editor.ghost import Ghost, Pose
 from lifelab.editor.preview import Outcome, Previewer
 from lifelab.editor.settings import MAX_PREVIEW_GENERATIONS
+from lifelab.ui.canvas.canvas import has_shift
 from lifelab.ui.canvas.tools import Pointer
 from lifelab.ui.faults import explain
 
@@ -59,11 +62,25 @@ class Placing(QObject):
         """Take in hand a pattern that has to be read first."""
         self._fetcher.replace(lambda _: load(), lambda pattern: self.take(pattern, key))
 
-    def when_in_hand(self, action: Callable[[], object]) -> None:
+    def carry(self, event: QMouseEvent) -> None:
+        """A drag that began in a list. It is our own, so that the ghost shows and its keys work."""
+        self._canvas.hover(self._on_canvas(event))
+
+    def let_go(self, event: QMouseEvent) -> bool:
+        """The end of such a drag; False if that is not on the canvas."""
+        if (position := self._on_canvas(event)) is None:
+            return False
+        place = partial(self._canvas.drop_at, position, has_shift(event))
         if self._fetcher.is_idle:
-            action()
+            place()
         else:
-            self._fetcher.submit(lambda _: None, lambda _: action())
+            self._fetcher.submit(lambda _: None, lambda _: place())
+        return True
+
+    def _on_canvas(self, event: QMouseEvent) -> QPointF | None:
+        canvas = self._canvas.viewport()
+        position: QPointF = canvas.mapFromGlobal(event.globalPosition())
+        return position if canvas.rect().contains(position.toPoint()) else None
 
     def drop(self) -> None:
         self._fetcher.cancel()

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPlainTextEdit,
     QRadioButton,
-    QSpinBox,
     QWidget,
 )
 
@@ -22,7 +21,7 @@ from lifelab.core.numbers import parse_count, short_number
 from lifelab.editor.document import Description
 from lifelab.editor.settings import MAX_PREVIEW_GENERATIONS, Settings
 from lifelab.ui.faults import sentence
-from lifelab.ui.widgets import STRETCH, column, described, label, row
+from lifelab.ui.widgets import STRETCH, column, described, label, row, spin_box
 
 _Buttons = QDialogButtonBox.StandardButton
 
@@ -60,14 +59,6 @@ class Form(QDialog):
         is_accepted = self.exec() == QDialog.DialogCode.Accepted
         self.deleteLater()
         return is_accepted
-
-
-def spin_box(value: int, least: int, most: int, suffix: str = "") -> QSpinBox:
-    box = QSpinBox()
-    box.setRange(least, most)
-    box.setValue(value)
-    box.setSuffix(suffix)
-    return box
 
 
 def ask_generation(parent: QWidget, current: int, first: int) -> int | None:

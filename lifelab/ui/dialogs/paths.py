@@ -64,3 +64,7 @@ def ask_export_path(parent: QWidget, title: str, suggestion: Path) -> Path | Non
     return _ask_save_path(
         parent, title, suggestion, {f"{name} (*{suffix})": suffix for suffix, name in EXPORTS.items()}
     )
+
+
+def ask_table_path(parent: QWidget, suggestion: Path) -> Path | None:
+    return _ask_save_path(parent, "Export the Table", suggestion, {"CSV table (*.csv)": ".csv"})

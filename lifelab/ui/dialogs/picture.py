@@ -17,9 +17,9 @@ from lifelab.core.pattern import Pattern
 from lifelab.editor.frames import Frame
 from lifelab.render.picture import PictureStyle, layout_of, picture_of
 from lifelab.render.themes import THEMES, theme_named
-from lifelab.ui.dialogs.forms import Form, spin_box
+from lifelab.ui.dialogs.forms import Form
 from lifelab.ui.faults import sentence
-from lifelab.ui.widgets import STRETCH, column, described, label, pixmap_of, row
+from lifelab.ui.widgets import STRETCH, column, described, label, pixmap_of, row, spin_box
 from lifelab.ui.workers import Job
 
 if TYPE_CHECKING:

@@ -32,6 +32,7 @@ class HelpPanel(QTextBrowser):
         self.setAccessibleName("Help")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.document().setDocumentMargin(10)
+        window.restyled.connect(self.fill)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

@@ -44,7 +44,7 @@ class Home(QScrollArea):
             self._card(
                 "Learn the rules",
                 "The four rules in pictures (F1)",
-                partial(window.show_panel, "Help"),
+                partial(window.docks.show, "Help"),
                 icon("school-outline"),
             ),
         ]
@@ -52,7 +52,7 @@ class Home(QScrollArea):
             self._card(
                 known.name,
                 known.note,
-                partial(window.files.open_loaded, partial(library.pattern_of, known), plays=True),
+                partial(window.files.open_loaded, partial(library.pattern_of, known), plays=True, margin=40),
                 QIcon(),
                 _THUMBNAIL,
             )

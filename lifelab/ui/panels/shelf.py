@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPixmap
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QListView, QWidget
 
@@ -15,10 +14,9 @@ from lifelab.catalogue.query import FILTER_HELP, SORTS
 from lifelab.core.arrays import Bytes
 from lifelab.core.pattern import Pattern
 from lifelab.editor.findings import film_of
-from lifelab.ui.canvas.canvas import has_shift
 from lifelab.ui.keys import ENTER
 from lifelab.ui.panels.thumbnails import STAR, STAR_WIDTH, SUBTITLE, Index, ThumbnailDelegate, Thumbnails
-from lifelab.ui.widgets import described, label, pixmap_of, plain_tip
+from lifelab.ui.widgets import choice_box, described, label, pixmap_of, plain_tip
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
@@ -87,7 +85,7 @@ class ShelfModel(QAbstractListModel):
 
 
 class ShelfList(QListView):
-    """A press takes the item in hand. The drag is our own, so that the ghost shows and its keys work."""
+    """A press takes the item in hand."""
 
     def __init__(self, shelf: Shelf, window: MainWindow) -> None:
         super().__init__()
@@ -118,14 +116,9 @@ class ShelfList(QListView):
         if (item := self._item_at(event)) and not self._is_on_star(event):
             self._shelf.open(item)
 
-    def _on_canvas(self, event: QMouseEvent) -> QPointF | None:
-        canvas = self._window.canvas.viewport()
-        position: QPointF = canvas.mapFromGlobal(event.globalPosition())
-        return position if canvas.rect().contains(position.toPoint()) else None
-
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._pressed_at is not None:
-            self._window.canvas.hover(self._on_canvas(event))
+            self._window.placing.carry(event)
         self._shelf.animate(self._item_at(event) if self._pressed_at is None else None)
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -136,10 +129,10 @@ class ShelfList(QListView):
         start, self._pressed_at = self._pressed_at, None
         if start is None:
             super().mouseReleaseEvent(event)
-        elif (position := self._on_canvas(event)) is not None:
-            self._window.placing.when_in_hand(partial(self._window.canvas.drop_at, position, has_shift(event)))
-        elif (event.position().toPoint() - start).manhattanLength() > 4 * QApplication.startDragDistance():
-            self._window.placing.drop()
+        elif not self._window.placing.let_go(event):
+            distance = (event.position().toPoint() - start).manhattanLength()
+            if distance > 4 * QApplication.startDragDistance():
+                self._window.placing.drop()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER and self._shelf.chosen:
@@ -175,10 +168,9 @@ class Shelf(QWidget):
         self._projector.timeout.connect(self._next_frame)
 
     def choice(self, name: str, options: dict[str, str | None]) -> QComboBox:
-        box = described(QComboBox(), name)
+        box = choice_box(name, ())
         for title, value in options.items():
             box.addItem(title, value)
-        box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         box.currentIndexChanged.connect(lambda: self.refresh())
         return box
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPixmap
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from lifelab.core.arrays import Bytes
 from lifelab.core.quadtree import QuadTree
@@ -62,19 +62,23 @@ class Thumbnails(QObject):
 class ThumbnailDelegate(QStyledItemDelegate):
     """A thumbnail, a title, and a quieter subtitle under it."""
 
-    def __init__(self, window: MainWindow, view: QListView, thumbnails: Thumbnails) -> None:
+    def __init__(self, window: MainWindow, view: QAbstractItemView, thumbnails: Thumbnails) -> None:
         super().__init__(view)
         self._window, self._size = window, thumbnails.size
-        view.setItemDelegate(self)
-        view.setUniformItemSizes(True)
+        view.setItemDelegateForColumn(0, self)
+        if isinstance(view, QListView):
+            view.setUniformItemSizes(True)
         view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         view.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         view.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         view.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         thumbnails.drawn.connect(view.viewport().update)
 
+    def height_for(self, line: int) -> int:
+        return max(self._size, 2 * line) + 2 * _PADDING
+
     def sizeHint(self, option: QStyleOptionViewItem, _index: Index) -> QSize:
-        return QSize(self._size, max(self._size, 2 * option.fontMetrics.height()) + 2 * _PADDING)
+        return QSize(self._size, self.height_for(option.fontMetrics.height()))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, box = self._window.appearance.colours, option.rect

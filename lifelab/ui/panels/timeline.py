@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyqtgraph
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QLabel
+from PySide6.QtGui import QMouseEvent
 
 from lifelab.core.numbers import short_number
+from lifelab.ui.plots import ORANGE, StillPlot
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
@@ -34,48 +34,33 @@ class _CountAxis(pyqtgraph.AxisItem):  # type: ignore[misc]
         return ["" if number is None else re.sub(r"\.?0*e\+", "e", short_number(number, 6)) for number in numbers]
 
 
-class Timeline(pyqtgraph.PlotWidget):  # type: ignore[misc]
+class Timeline(StillPlot):
     def __init__(self, window: MainWindow) -> None:
-        axes = {side: _CountAxis(side, maxTickLength=4) for side in ("left", "bottom")}
-        super().__init__(axisItems=axes, enableMenu=False)
-        self._window, self._axes = window, axes
+        super().__init__(
+            window, "Timeline", {side: _CountAxis(side, maxTickLength=4) for side in ("left", "bottom")}, 66
+        )
         self._first = self._reach = 0
         self._drawn: object = None
         self._wanted: int | None = None
-        self.setAccessibleName("Timeline")
         self.setToolTip("Drag to go to an earlier generation (B steps back, Ctrl+G goes to any)")
         self.setCursor(Qt.CursorShape.SplitHCursor)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setAcceptDrops(False)
         self.setMinimumHeight(70)
-        self.hideButtons()
-        self.getPlotItem().setContentsMargins(0, 18, 12, 0)
-        axes["left"].setWidth(66)
-        axes["bottom"].setStyle(maxTextLevel=0)
+        self._axes["bottom"].setStyle(maxTextLevel=0)
         self._curves = {name: pyqtgraph.PlotCurveItem(skipFiniteCheck=True) for name in _SERIES}
-        self._marker = pyqtgraph.InfiniteLine()
+        self._marker = pyqtgraph.InfiniteLine(pen=pyqtgraph.mkPen(ORANGE, width=2))
         for item in (*reversed(self._curves.values()), self._marker):
             self.addItem(item)
-        self._legend = QLabel(self)
-        self._legend.move(72, 1)
         self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self._redraw)
         window.framed.connect(self._take_frame)
 
     def apply_colours(self, colours: dict[str, str]) -> None:
-        self.setBackground(colours["window"])
-        for axis in self._axes.values():
-            axis.setPen(colours["line"])
-            axis.setTextPen(colours["muted"])
-        keys = []
-        for name, colour in _SERIES.items():
-            colour = colour or colours["accent"]
+        super().apply_colours(colours)
+        series = {name: colour or colours["accent"] for name, colour in _SERIES.items()}
+        for name, colour in series.items():
             # Dotted, so that deaths show through where the two are equal.
             self._curves[name].setPen(colour, style=Qt.PenStyle.DotLine if name == "births" else Qt.PenStyle.SolidLine)
-            keys.append(f'<span style="color:{colour}">━</span> <span style="color:{colours["muted"]}">{name}</span>')
-        self._marker.setPen("#ea580c", width=2)
-        self._legend.setText("<small>" + " &nbsp; ".join(keys) + "</small>")
-        self._legend.adjustSize()
+        self.show_legend(series)
 
     def _take_frame(self) -> None:
         self._send_wanted()
@@ -131,6 +116,3 @@ class Timeline(pyqtgraph.PlotWidget):  # type: ignore[misc]
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         event.accept()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()

@@ -1,0 +1,84 @@
+"""The panels round the canvas: where they sit, and showing and hiding them."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
+from PySide6.QtWidgets import QDockWidget, QTabBar, QTabWidget, QWidget
+
+if TYPE_CHECKING:
+    from lifelab.ui.window import MainWindow
+
+_LAYOUT_VERSION = 1
+_LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
+# The least widths, and those on a wide screen.
+_NARROW, _WIDE = [205, 270], [230, 320]
+
+
+class Docks(QObject):
+    """The first panel is docked on the left, and the others share the right as tabs."""
+
+    def __init__(self, window: "MainWindow", panels: Mapping[str, QWidget], timeline: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        self.docks = {
+            name: self._dock(name, panel, min(place, 1)) for place, (name, panel) in enumerate(panels.items())
+        }
+        self._parts: dict[str, QWidget] = {**self.docks, "Timeline": timeline}
+        self._retitle = QTimer(self, singleShot=True)
+        self._retitle.timeout.connect(self._show_titles)
+        window.setTabPosition(_LEFT | _RIGHT, QTabWidget.TabPosition.North)
+        for dock in self.docks.values():
+            dock.visibilityChanged.connect(lambda: self._retitle.start())
+
+    def _dock(self, name: str, panel: QWidget, side: int) -> QDockWidget:
+        dock, features = QDockWidget(name, self._window), QDockWidget.DockWidgetFeature
+        dock.setObjectName(name)
+        dock.setFeatures(features.DockWidgetClosable | features.DockWidgetMovable)
+        dock.setAllowedAreas(_LEFT | _RIGHT)
+        panel.setMinimumWidth(_NARROW[side])
+        dock.setWidget(panel)
+        self._window.addDockWidget((_LEFT, _RIGHT)[side], dock)
+        return dock
+
+    def restore(self, layout: str) -> None:
+        """A panel that the layout does not know joins the tabs on the right."""
+        window, state = self._window, QByteArray.fromBase64(layout.encode())
+        left, first, *others = self.docks.values()
+        is_restored = window.restoreState(state, _LAYOUT_VERSION)
+        for dock in others:
+            if not is_restored or dock.objectName().encode("utf-16-be") not in bytes(state.data()):
+                window.tabifyDockWidget(first, dock)
+                dock.setHidden(dock.objectName() == "Help")
+                first.raise_()
+        if not is_restored:
+            window.resizeDocks([left, first], _WIDE if window.width() > 1200 else _NARROW, Qt.Orientation.Horizontal)
+
+    def layout(self) -> str:
+        return bytes(self._window.saveState(_LAYOUT_VERSION).toBase64().data()).decode()
+
+    def _show_titles(self) -> None:
+        """A tab says what a title bar would."""
+        for dock in self.docks.values():
+            has_tab = any(not other.isHidden() for other in self._window.tabifiedDockWidgets(dock))
+            if has_tab != bool(old := dock.titleBarWidget()):
+                dock.setTitleBarWidget(QWidget() if has_tab else None)  # type: ignore[arg-type]
+                if old:
+                    old.deleteLater()
+        for bar in self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            bar.setAccessibleName("Panels")
+            bar.setDrawBase(False)
+
+    def is_open(self, name: str) -> bool:
+        return not self._parts[name].isHidden()
+
+    def show(self, name: str) -> None:
+        self._window.show_board()
+        self._parts[name].show()
+        self._parts[name].raise_()
+
+    def toggle(self, name: str) -> None:
+        if self._parts[name].isHidden() or self._parts[name].visibleRegion().isEmpty():
+            self.show(name)
+        else:
+            self._parts[name].hide()

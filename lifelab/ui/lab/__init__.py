@@ -1,0 +1,1 @@
+"""The Lab panel: one page for each experiment."""

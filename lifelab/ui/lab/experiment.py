@@ -1,0 +1,193 @@
+"""What the pages of the Lab panel share: starting, pausing and cancelling, and what is done with results."""
+
+from collections.abc import Callable, Generator, Hashable
+from contextlib import closing
+from pathlib import Path
+from time import monotonic
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLineEdit, QProgressBar, QPushButton, QWidget
+
+from lifelab.core.errors import PatternError
+from lifelab.core.numbers import counted
+from lifelab.core.progress import Progress
+from lifelab.lab.results import Results, Row, catalogue_row, export_rows
+from lifelab.ui.dialogs.paths import ask_table_path
+from lifelab.ui.faults import explain
+from lifelab.ui.lab.table import ResultTable
+from lifelab.ui.widgets import button, described, label, row, set_role
+from lifelab.ui.workers import Job
+
+if TYPE_CHECKING:
+    from lifelab.ui.window import MainWindow
+
+Found = TypeVar("Found", bound=Results)
+Plan = Callable[[Progress], Generator[Found, None, None]]
+_WATCH_MILLISECONDS, _BAR_STEPS = 200, 1000
+# Arranging a long table again takes at most this share of the time.
+_TIME_SHARE = 0.1
+
+
+class Experiment(QWidget, Generic[Found]):
+    """A subclass says what to run in `plan`, and lays out `transport`, `status`, `table` and `uses`."""
+
+    def __init__(self, window: "MainWindow", tag: str, headings: tuple[str, ...], invitation: str) -> None:
+        super().__init__()
+        self._window, self._tag = window, tag
+        self._runner, self._arranger = window.new_worker(), window.new_worker()
+        self.job: Job | None = None
+        # The runner's thread writes the newest, and the timer takes them from there.
+        self._newest: Found | None = None
+        self.results: Found | None = None
+        # Those that the table shows; they lag while it is being arranged.
+        self.tabled: Found | None = None
+        self._summary, self._fault, self._next_arranging = invitation, "", 0.0
+        self.table = ResultTable(window, headings)
+        self.table.selectionModel().selectionChanged.connect(self._show_state)
+        self.status, self.bar = label(invitation, "muted", wraps=True), described(QProgressBar(), "Progress")
+        self.bar.setTextVisible(False)
+        self.bar.setFixedHeight(8)
+        self.go = button("Start", "Start, pause or go on", self.start_or_pause)
+        self.stop = button("Cancel", "Stop, and keep the results so far", self._cancel)
+        self.transport = row(self.go, self.bar, self.stop)
+        self.transport.setStretch(1, 1)
+        self._for_rows: list[QPushButton] = []
+        self.open = self.row_button("Open", "Open it in a tab", lambda _: self.table.open_chosen())
+        self.keep = self.row_button("Catalogue", "Add it to your catalogue, with its origin", self._catalogue)
+        self.export = button("CSV…", "Export the table", self._export)
+        self.uses = row(self.open, self.keep, self.export, spacing=4)
+        self._watch = QTimer(self, interval=_WATCH_MILLISECONDS)
+        self._watch.timeout.connect(self._look)
+
+    def plan(self) -> Plan[Found]:
+        """Raises PatternError if the settings will not do."""
+        raise NotImplementedError
+
+    def wanted(self) -> str:
+        """The argument for `Results.rows`."""
+        raise NotImplementedError
+
+    def digest(self, results: Found) -> Callable[[], object]:
+        """Runs in a worker; what it gives is then called in the GUI thread."""
+        return lambda: None
+
+    def start_text(self) -> str:
+        return "Start"
+
+    def row_button(self, text: str, tip: str, action: Callable[[Row], object]) -> QPushButton:
+        self._for_rows.append(button(text, tip, lambda: self.table.chosen and action(self.table.chosen)))
+        return self._for_rows[-1]
+
+    def filter_field(self, name: str, hint: str) -> QLineEdit:
+        field = described(QLineEdit(), name)
+        field.setPlaceholderText(hint)
+        field.setClearButtonEnabled(True)
+        field.textChanged.connect(self.arrange)
+        return field
+
+    @property
+    def is_running(self) -> bool:
+        return bool(self.job and not self.job.is_over)
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._watch.isActive()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._show_state()
+
+    def start_or_pause(self) -> None:
+        if self.job and self.is_running:
+            self.job.progress.pause(not self.job.progress.is_paused)
+            self._show_state()
+        else:
+            self.start()
+
+    def start(self) -> None:
+        try:
+            plan = self.plan()
+        except PatternError as error:
+            self._fail(error)
+            return
+
+        def work(progress: Progress) -> None:
+            with closing(plan(progress)) as steps:
+                for results in steps:
+                    self._newest = results
+
+        self._summary, self._fault = "Starting…", ""
+        self._runner.cancel()
+        self.job = self._runner.submit(work, lambda _: None, self._fail)
+        self._watch.start()
+        self._show_state()
+
+    def show_results(self, results: Found) -> None:
+        self._newest = results
+        self._watch.start()
+
+    def _fail(self, error: Exception) -> None:
+        self._fault = explain(error)
+        self._show_state()
+
+    def _cancel(self) -> None:
+        self._runner.cancel()
+        self._show_state()
+
+    def _look(self) -> None:
+        if self._newest is self.results:
+            if not self.is_running and self._arranger.is_idle:
+                self._watch.stop()
+        elif self._arranger.is_idle and (monotonic() > self._next_arranging or not self.is_running):
+            self.results = self._newest
+            self.arrange()
+        self._show_state()
+
+    def arrange(self) -> None:
+        results, wanted, began = self.results, self.wanted(), monotonic()
+        if results is None:
+            return
+
+        def work(_progress: Progress) -> tuple[list[Row], dict[Hashable, int], str, Callable[[], object]]:
+            rows = results.rows(wanted)
+            return rows, {each.key: place for place, each in enumerate(rows)}, results.summary, self.digest(results)
+
+        def show(arranged: tuple[list[Row], dict[Hashable, int], str, Callable[[], object]]) -> None:
+            rows, places, self._summary, finish = arranged
+            self._summary += ". None matches" if wanted and not rows and not self.is_running else ""
+            self._next_arranging = began + (monotonic() - began) / _TIME_SHARE
+            self.tabled = results
+            self.table.show_rows(rows, places)
+            finish()
+            self._show_state()
+
+        self._arranger.replace(work, show)
+
+    def _show_state(self) -> None:
+        progress = self.job.progress if self.job else Progress()
+        is_running = self.is_running and not progress.cancelled
+        self.go.setText(self.start_text() if not is_running else "Go on" if progress.is_paused else "Pause")
+        self.go.setEnabled(is_running or not self.is_running)
+        self.stop.setEnabled(is_running)
+        is_unknown = is_running and progress.fraction is None and not progress.is_paused
+        self.bar.setRange(0, 0 if is_unknown else _BAR_STEPS)
+        self.bar.setValue(int((progress.fraction or 0) * _BAR_STEPS))
+        state = "Paused. " if progress.is_paused else "Stopped. " if progress.cancelled else ""
+        self.status.setText(self._fault or (is_running and progress.remark) or state + self._summary)
+        set_role(self.status, "error" if self._fault else "muted")
+        self.export.setEnabled(bool(self.table.rows))
+        for each in self._for_rows:
+            each.setEnabled(self.table.chosen is not None)
+
+    def _catalogue(self, chosen: Row) -> None:
+        self._window.cataloguing.add_with(lambda store, progress: catalogue_row(store, chosen, self._tag, progress))
+
+    def _export(self) -> None:
+        window, rows = self._window, self.table.rows
+        if path := ask_table_path(window, Path(window.settings.folder or Path.home(), f"{self._tag}s.csv")):
+            told = f"Wrote {counted(len(rows), 'row')} to {path}"
+            window.files.worker.submit(
+                lambda _: export_rows(rows, path), lambda _: window.notices.tell(told), must_finish=True
+            )

@@ -1,0 +1,135 @@
+"""An experiment's results, with thumbnails. A row can be dragged to the canvas."""
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPoint, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QWidget
+
+from lifelab.lab.results import Row
+from lifelab.ui.keys import ENTER
+from lifelab.ui.panels.thumbnails import SUBTITLE, Index, ThumbnailDelegate, Thumbnails
+from lifelab.ui.widgets import plain_tip
+
+if TYPE_CHECKING:
+    from lifelab.ui.window import MainWindow
+
+_THUMBNAIL = 36
+_Role = Qt.ItemDataRole
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, parent: QWidget, headings: tuple[str, ...], thumbnails: Thumbnails) -> None:
+        super().__init__(parent)
+        self.rows: list[Row] = []
+        self._headings, self._thumbnails = headings, thumbnails
+
+    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, _parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return 1 + len(self.rows[0].figures) if self.rows else len(self._headings)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            return None
+        if role == _Role.TextAlignmentRole:
+            return _RIGHT if section else Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+        return self._headings[section] if role == _Role.DisplayRole else None
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        row, column = self.rows[index.row()], index.column()
+        if role == _Role.DisplayRole:
+            return (row.title, *row.figures)[column]
+        if role == _Role.ToolTipRole:
+            return plain_tip(f"{row.title}\n{row.subtitle}\nDouble-click to open it, or drag it to the board.")
+        if column:
+            return _RIGHT if role == _Role.TextAlignmentRole else None
+        if role == _Role.DecorationRole:
+            return self._thumbnails.get(row.key, lambda: row.load().tree)
+        return row.subtitle if role == SUBTITLE else None
+
+
+class ResultTable(QTableView):
+    def __init__(self, window: "MainWindow", headings: tuple[str, ...]) -> None:
+        super().__init__()
+        self._window = window
+        thumbnails = Thumbnails(window, _THUMBNAIL)
+        self._model = _Model(self, headings, thumbnails)
+        self._pressed: tuple[Row, QPoint] | None = None
+        self._is_carrying = False
+        self.setModel(self._model)
+        self.setAccessibleName("Results")
+        delegate = ThumbnailDelegate(window, self, thumbnails)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setTabKeyNavigation(False)
+        self.setShowGrid(False)
+        self.setMinimumHeight(70)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(delegate.height_for(self.fontMetrics().height()))
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setSectionsClickable(False)
+        header.setResizeContentsPrecision(200)
+        self._size_columns()
+
+    @property
+    def rows(self) -> list[Row]:
+        return self._model.rows
+
+    @property
+    def chosen(self) -> Row | None:
+        return next((self.rows[index.row()] for index in self.selectedIndexes()), None)
+
+    def show_rows(self, rows: list[Row], places: dict[Hashable, int]) -> None:
+        """The chosen row stays chosen, wherever it has gone."""
+        chosen, scrolled = self.chosen, self.verticalScrollBar().value()
+        self._model.beginResetModel()
+        self._model.rows = rows
+        self._model.endResetModel()
+        self._size_columns()
+        if chosen and chosen.key in places:
+            self.selectRow(places[chosen.key])
+        self.doItemsLayout()
+        self.verticalScrollBar().setValue(scrolled)
+
+    def _size_columns(self) -> None:
+        self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        for column in range(1, self._model.columnCount()):
+            self.resizeColumnToContents(column)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        point, is_left = event.position().toPoint(), event.button() == Qt.MouseButton.LeftButton
+        self._pressed = (self.chosen, point) if self.chosen and is_left else None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._is_carrying:
+            self._window.placing.carry(event)
+        elif self._pressed:
+            row, start = self._pressed
+            if (event.position().toPoint() - start).manhattanLength() > QApplication.startDragDistance():
+                self._is_carrying = True
+                self._window.placing.fetch(row.load, row.key)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._is_carrying and not self._window.placing.let_go(event):
+            self._window.placing.drop()
+        self._pressed, self._is_carrying = None, False
+
+    def mouseDoubleClickEvent(self, _event: QMouseEvent) -> None:
+        self.open_chosen()
+
+    def open_chosen(self) -> None:
+        if self.chosen:
+            self._window.files.open_loaded(self.chosen.load, margin=10)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER and self.chosen:
+            self._window.placing.fetch(self.chosen.load, self.chosen.key)
+        else:
+            super().keyPressEvent(event)
