@@ -25,4 +25,4 @@ def kernels():
     """Compiled once, so that no test depends on whether an earlier one has stepped."""
     from lifelab.engines import warmup
 
-    warmup.load_kernels()
+    warmup.load_kernels("lifelab.engines.kernels.soup_kernels", "lifelab.engines.kernels.still_kernels")

@@ -2,6 +2,7 @@
 
 import base64
 import csv
+import json
 import shutil
 import subprocess
 import sys
@@ -10,8 +11,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from hypothesis import strategies as st
+from typer.testing import CliRunner
 
 import lifelab
+from lifelab.cli.app import build_app
 from lifelab.core.hensel import arrangements
 from lifelab.core.quadtree import QuadTree
 from lifelab.core.rule import Rule
@@ -139,3 +142,15 @@ def golly(source, generations, out, algorithm="QuickLife"):
     ]
     subprocess.run(command, check=True, capture_output=True)
     return lifelab.load(out)
+
+
+MAIN = "from lifelab.__main__ import main; main()"
+
+
+def run(*arguments, stdin=None):
+    """A command, in this process."""
+    return CliRunner().invoke(build_app(), list(map(str, arguments)), input=stdin, catch_exceptions=False)
+
+
+def records(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]

@@ -30,6 +30,7 @@ _MAX_STEPS_PER_FRAME = 1 << 16
 # Ages are exact for steps of up to this many generations, and this far back after a move in time.
 _EXACT_AGES = 32
 _AGE_SECONDS = 0.2
+_LONGEST_PLOTTED, _MOST_CELLS_PLOTTED = 100_000, 20_000
 
 
 class Session:
@@ -220,7 +221,7 @@ class Session:
         if self._view.needs_ages:
             self._work_with_ages(stop)
         else:
-            document.work(stop)
+            self._work_for_the_plot(stop)
         self._stepping_time += thread_time() - began
         if self._counted and document.generation > first and document.revision == revision:
             document.log.record(self._counted)
@@ -228,6 +229,17 @@ class Session:
         self._is_dirty = True
         if self.is_playing and not self._is_travelling:
             self._end_tick()
+
+    def _work_for_the_plot(self, stop: Callable[[], bool]) -> None:
+        """A short journey into new generations is made in stages, each of which gives the timeline a point."""
+        document = self.document
+        span, population = document.goal - self._set_out_from, document.log.samples[-1].population
+        is_cheap = span <= _LONGEST_PLOTTED and population <= _MOST_CELLS_PLOTTED
+        is_staged = is_cheap and not self.is_playing and document.goal > document.log.reach
+        stage = 4 << (span // 1000).bit_length() if is_staged else None
+        document.work(stop, stage)
+        while stage and self._is_travelling and not stop():
+            document.work(stop, stage)
 
     def _work_with_ages(self, stop: Callable[[], bool]) -> None:
         """Watch every generation near the goal; in a fast run, only the last."""

@@ -90,7 +90,7 @@ class Collisions:
         """Those that make what is `wanted`, grouped by outcome and then by product, the smallest first."""
 
         def order(each: Collision) -> tuple[int, float, str, int]:
-            size = 0 if each.fate.kind == "dies" else each.fate.final_population or float("inf")
+            size = each.fate.final_population or float("inf")
             return OUTCOMES.index(each.outcome or SURVIVES), size, each.product, each.fate.lifespan or 0
 
         return [each.row for each in sorted(self.collisions, key=order) if each.makes(wanted)]

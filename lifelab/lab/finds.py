@@ -30,7 +30,7 @@ from lifelab.lab.tally import KERNELS, Tally, sift
 
 ORDERS = ("Rarest", "New to me", "Long-lived", "Commonest")
 # A find is rare if it is less than one in this many of the objects that soups make.
-RARE = 1_000_000
+RARE = 10_000_000
 _UNSPELLED = {
     "yl": "Grows for ever",
     "ov_": "Very large object",

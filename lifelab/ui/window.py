@@ -80,6 +80,8 @@ class MainWindow(QMainWindow):
         self.recovery, self.menus = RecoveryKeeper(self), Menus(self)
         self._lay_out()
         self._warmup = warmup.BackgroundWarmup(self.kernels_loaded.emit)
+        # A new frame names the engine that is now at work.
+        self.kernels_loaded.connect(self._redraw)
         self.canvas.remarked.connect(self.report)
         self._open_first(sources)
         self.apply_appearance()
@@ -128,6 +130,9 @@ class MainWindow(QMainWindow):
         for source in sources:
             self.files.open_source(source)
         self.recovery.offer()
+
+    def _redraw(self) -> None:
+        self.board.show()
 
     def _start_warmup(self) -> None:
         if not self._is_shut_down:

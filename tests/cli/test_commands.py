@@ -1,23 +1,10 @@
-import json
 import os
 
 import pytest
 from PIL import Image
-from typer.testing import CliRunner
 
 import lifelab
-from lifelab.cli.app import build_app
-from tests.support import python
-
-MAIN = "from lifelab.__main__ import main; main()"
-
-
-def run(*arguments, stdin=None):
-    return CliRunner().invoke(build_app(), list(map(str, arguments)), input=stdin, catch_exceptions=False)
-
-
-def records(result):
-    return [json.loads(line) for line in result.stdout.splitlines()]
+from tests.support import MAIN, python, records, run
 
 
 def test_info():

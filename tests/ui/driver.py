@@ -68,6 +68,7 @@ class Driver:
                     all(board.is_current for board in window.tabs.boards)
                     and self.board.is_settled
                     and window.classifier.is_idle
+                    and all(window.lab.widget(index).is_idle for index in range(window.lab.count()))
                     and all(w.is_idle for w in window.workers)
                 )
             calm = calm + 1 if is_idle else 0
@@ -145,6 +146,19 @@ class Driver:
         point = self.find(text)
         QTest.mouseClick(self.window.library.list.viewport(), LEFT, NONE, point)
         self.settle()
+
+    def type(self, field, text):
+        QTest.mouseClick(field, LEFT)
+        field.setFocus()
+        self.key("Ctrl+A")
+        QTest.keyClicks(field, text)
+        self.settle()
+
+    def choose_row(self, table, title):
+        index = table.model().index([row.title for row in table.rows].index(title), 0)
+        table.scrollTo(index)
+        QTest.mouseClick(table.viewport(), LEFT, NONE, point := table.visualRect(index).center())
+        return point
 
     def press(self, button):
         QTest.mouseClick(button, LEFT)

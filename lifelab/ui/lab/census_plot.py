@@ -23,7 +23,9 @@ class _PowerAxis(pyqtgraph.AxisItem):  # type: ignore[misc]
 class CensusPlot(StillPlot):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window, "Census plot", {"left": _PowerAxis("left", maxTickLength=4)}, 38)
-        self.setToolTip("Each kind of object, commonest first: how many were found, and how many are usual")
+        self.setToolTip(
+            "Each kind of object, commonest first: how many were found, and how many Catagolue would expect"
+        )
         self.setFixedHeight(92)
         self.hideAxis("bottom")
         self._found = pyqtgraph.BarGraphItem(x=[], height=[], width=0.8, pen=None)
@@ -35,7 +37,7 @@ class CensusPlot(StillPlot):
     def apply_colours(self, colours: dict[str, str]) -> None:
         super().apply_colours(colours)
         self._found.setOpts(brush=colours["accent"], pen=pyqtgraph.mkPen(None))
-        self.show_legend({"found": colours["accent"], "usual, by Catagolue": ORANGE})
+        self.show_legend({"found": colours["accent"], "expected": ORANGE})
 
     def show_counts(self, counts: AnyArray) -> None:
         """Rows of the count and the expected count, which may be NaN."""

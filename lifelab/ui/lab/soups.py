@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 class SoupPage(Experiment[Finds]):
     def __init__(self, window: "MainWindow") -> None:
         invitation = "What can you discover? Run random soups and see what they leave."
-        super().__init__(window, "soup", ("Object", "Count", "Usual"), invitation)
+        super().__init__(window, "soup", ("Object", "Count", "Expected"), invitation)
         self._catalogued: set[Hashable] = set()
         self._has_looked_back = False
         self.count = described(QLineEdit("100,000"), "Soups", "How many soups to run, such as 100,000 or 1e6")
@@ -39,7 +39,9 @@ class SoupPage(Experiment[Finds]):
         self.workers = described(spin_box(local_cores(), 1, MAX_WORKERS), "Workers", "How many cores to use")
         self.scheduler = described(QLineEdit(), "Scheduler", "The address of a Dask scheduler, if you have one")
         self.scheduler.setPlaceholderText("This computer")
-        self.keeps_rare = described(QCheckBox("Catalogue rare finds"), "Catalogue rare finds", "Under one in a million")
+        self.keeps_rare = described(
+            QCheckBox("Catalogue rare finds"), "Catalogue rare finds", "Add what is under one object in ten million"
+        )
         self.keeps_rare.setChecked(window.settings.catalogues_rare)
         self.keeps_rare.toggled.connect(self._set_keeping)
         self.order = choice_box("Order", ORDERS)

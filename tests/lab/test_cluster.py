@@ -1,0 +1,60 @@
+import socket
+import subprocess
+import sys
+
+import pytest
+from distributed import LocalCluster
+
+from lifelab.core.errors import PatternError
+from lifelab.core.progress import Progress
+from lifelab.lab import crews, records
+from lifelab.lab.search import Search
+from lifelab.lab.soups import Soups
+from lifelab.lab.tally import tally_of
+from tests.support import run
+
+
+@pytest.fixture
+def cluster():
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address]
+        options = ["--no-nanny", "--nthreads", "1", "--host", "127.0.0.1", "--no-dashboard"]
+        workers = [subprocess.Popen([*command, *options], stderr=subprocess.DEVNULL) for _ in range(2)]
+        try:
+            cluster.wait_for_workers(2, timeout=60)
+            yield cluster, workers
+        finally:
+            for worker in workers:
+                worker.kill()
+                worker.wait()
+
+
+def test_losing_a_worker_changes_nothing_and_losing_the_scheduler_loses_nothing(cluster):
+    cluster, workers = cluster
+    soups, killed_at = Soups("cluster"), None
+    for finds in Search(soups, 6000, scheduler=cluster.scheduler_address).run(Progress()):
+        if finds.tally.soups > 500 and killed_at is None:
+            workers[0].kill()
+            killed_at = finds.tally.soups
+    assert killed_at < 6000
+    assert finds.tally == tally_of(soups, range(6000))
+
+    with pytest.raises(PatternError, match="was lost"):
+        for finds in Search(soups, 10**9, scheduler=cluster.scheduler_address).run(Progress()):
+            if finds.tally.soups:
+                cluster.close()
+    assert records.load_checkpoint(soups) == finds.tally
+
+
+def test_an_absent_scheduler_costs_one_line(monkeypatch):
+    monkeypatch.setattr(crews, "_CONNECT_SECONDS", 0.3)
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        result = run("search", "--soups", 5, "--scheduler", f"tcp://127.0.0.1:{silent.getsockname()[1]}")
+    assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
+    assert "cannot be reached" in result.stderr
+
+
+def test_without_dask_the_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    assert "lifelab[cluster]" in run("search", "--soups", 5, "--scheduler", "tcp://127.0.0.1:1").stderr

@@ -1,0 +1,191 @@
+import json
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections import Counter, deque
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import lifelab
+from lifelab.core.errors import Cancelled
+from lifelab.core.progress import Progress
+from lifelab.core.rule import Rule
+from lifelab.formats.reader import read_text
+from lifelab.lab import records as stored
+from lifelab.lab.finds import origin_in
+from lifelab.lab.search import Search
+from lifelab.lab.soups import Soups
+from lifelab.lab.tally import tally_of
+from tests.support import MAIN, census, records, run, table
+
+SWITCH_ENGINE = "yl144_1_16_afb5f3db909e60548f086e22ee3353ac"
+
+
+def finish(search, progress=None):
+    return deque(search.run(progress or Progress()), maxlen=1)[0]
+
+
+def public(pattern):
+    return lifelab.Pattern(pattern.tree, pattern.rule)
+
+
+@pytest.mark.parametrize(
+    ("symmetry", "populations"),
+    [
+        ("C2_4", [262, 70, 276, 190, 234, 44]),
+        ("C4_4", [524, 164, 552, 40, 468, 32]),
+        ("D2_+2", [262, 148, 276, 128, 234, 26]),
+        ("D4_+4", [524, 48, 552, 516, 468, 12]),
+        ("D8_1", [520, 112, 472, 68, 444, 108]),
+    ],
+)
+def test_symmetric_soups_are_catagolues(symmetry, populations):
+    soups = [public(Soups("k_test", symmetry).pattern(number)) for number in range(3)]
+    assert [soup.advance(generations).population for soup in soups for generations in (0, 100)] == populations
+
+
+def test_the_census_of_catagolues_sample_soups():
+    assert [tally_of(Soups("k_test"), range(number, number + 1)).census for number in range(3)] == [
+        census("xp2_7:7 xs4_33:1 xs6_696:1"),
+        census("xs4_33:30 xp2_7:25 xs6_696:9 xq4_153:6 xs5_253:3 xs7_2596:2 xs4_252:1 xs6_356:1"),
+        census("xp2_7:3 xs4_33:2 xs5_253:1"),
+    ]
+
+
+def test_ten_thousand_soups_against_apgsearch():
+    (record,) = records(run("search", "--soups", "1e4", "--seed", "lifelab", "--json"))
+    theirs = Counter({row["apgcode"]: int(row["count"]) for row in table("apgsearch-10000.tsv")})
+    # Running these soups in lifelib lets exactly 19,000 gliders escape; see docs/laboratory.md.
+    theirs.update({"xq4_153": -18, "xs5_253": 18})
+    assert (record["soups"], record["seed"], record["census"]) == (10_000, "lifelab", theirs)
+    assert record["census"]["xq4_153"] == 19_000
+    for apgcode in list(record["census"])[-5:]:
+        number = int(record["samples"][apgcode][0].removeprefix("lifelab"))
+        assert apgcode in lifelab.classify(Soups("lifelab").pattern(number)).census
+
+
+@pytest.mark.parametrize(
+    ("rule", "symmetry"), [("B3/S23", "C1"), ("B3/S23", "D8_1"), ("B36/S125", "C1"), ("B3/S2-i34q", "C2_4")]
+)
+def test_the_sieve_agrees_with_the_classifier(rule, symmetry):
+    soups = Soups("other", symmetry, Rule.parse(rule))
+    for number in range(12):
+        assert tally_of(soups, range(number, number + 1)).census == (
+            lifelab.classify(soups.pattern(number)).census or {}
+        )
+
+
+def test_a_switch_engine_counts_once():
+    assert tally_of(Soups("lifelab"), range(67_050, 67_051)).census[SWITCH_ENGINE] == 1
+
+
+@pytest.mark.parametrize("rule", ["B2/S", "B3/S12345", "B1357/S1357"])
+def test_a_soup_that_explodes_is_counted_as_such(rule):
+    (code,) = finish(Search(Soups("boom", rule=Rule.parse(rule)), 1)).tally.census
+    assert code.startswith("zz_")
+
+
+def test_the_result_does_not_depend_on_the_workers():
+    whole = tally_of(Soups("crew"), range(1500))
+    assert [finish(Search(Soups("crew"), 1500, workers)).tally for workers in (1, 5)] == [whole, whole]
+
+
+def test_a_cancelled_search_goes_on_where_it_stopped(home):
+    search, progress = Search(Soups("cancel"), 3000, 1), Progress()
+    with pytest.raises(Cancelled):
+        for finds in search.run(progress):
+            if finds.tally.soups > 50:
+                progress.cancel()
+    assert stored.last_unfinished() == (search.soups, 3000, finds.tally)
+    assert finish(Search(search.soups, 20)).tally == tally_of(search.soups, range(20))
+    with closing(search.run(Progress())) as again:
+        assert next(again).tally == finds.tally
+    assert finish(search).tally == tally_of(search.soups, range(3000))
+    assert stored.last_unfinished() is None
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+def test_a_killed_search_counts_no_soup_twice(home, stop):
+    command = [sys.executable, "-c", MAIN, "search", "--soups", "1e9", "--seed", "kill", "--workers", "1"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        while not (unfinished := stored.last_unfinished()) and process.poll() is None:
+            time.sleep(0.05)
+        process.send_signal(stop)
+        assert "Traceback" not in process.stderr.read()
+    soups, _, tally = stored.last_unfinished()
+    assert tally.soups >= unfinished[2].soups
+    count = tally.soups + 100
+    assert finish(Search(soups, count)).tally == tally_of(soups, range(count))
+
+
+def test_the_first_format_of_checkpoint_opens_and_a_damaged_one_is_ignored(home):
+    soups = Soups("sample")
+    stored.save_checkpoint(soups, 500, tally_of(soups, range(1)))
+    (path,) = (home / "searches").glob("search-*")
+    shutil.copy(Path(__file__).parent.parent / "data/search-1.json", path)
+    assert stored.last_unfinished() == (soups, 500, tally_of(soups, range(40)))
+    for damage in ("", "[]", json.dumps({"version": 1, "census": {"xs4_33": 1}, "samples": {}})):
+        path.write_text(damage)
+        assert finish(Search(soups, 3)).tally == tally_of(soups, range(3))
+
+
+def test_an_unwritable_folder_only_warns(home):
+    home.mkdir()
+    (home / "searches").write_text("in the way")
+    result = run("search", "--soups", 5, "--json")
+    assert (result.exit_code, records(result)[0]["soups"]) == (0, 5)
+    assert "not being kept" in result.stderr
+
+
+def test_pausing_stops_the_work():
+    progress, seen = Progress(), []
+    progress.pause(True)
+    thread = threading.Thread(target=lambda: seen.extend(Search(Soups("pause"), 30).run(progress)))
+    thread.start()
+    thread.join(0.3)
+    assert not any(finds.tally.soups for finds in seen)
+    progress.pause(False)
+    thread.join()
+    assert seen[-1].tally.soups == 30
+
+
+def test_only_what_no_other_search_has_shown_is_new():
+    first, second = (finish(Search(Soups(seed), count)) for seed, count in (("one", 5), ("two", 200)))
+    new = {find.apgcode for find in second.census() if find.is_new}
+    assert all(find.is_new for find in first.census())
+    assert new == set(second.tally.census) - set(first.tally.census) != set()
+    assert {row.record["apgcode"] for row in second.rows("New to me")[: len(new)]} == new
+
+
+@pytest.mark.parametrize("apgcode", ["xs7_2596", "xq4_153", "xp2_7"])
+def test_an_origin_is_where_and_when_the_object_appears(apgcode):
+    origin = origin_in(Soups("k_test"), 1, apgcode, Progress())
+    start = public(read_text(origin.start)[0].pattern)
+    before, then = (start.advance(origin.generation + ago) for ago in (-1, 0))
+    area = lifelab.core.geometry.Rect(*origin.area)
+    assert lifelab.classify(then.with_tree(then.tree.inside(area))).apgcode == apgcode
+    assert lifelab.classify(before.with_tree(before.tree.inside(area.grown(2)))).apgcode != apgcode
+
+
+def test_rare_finds_can_go_to_the_catalogue(tmp_path):
+    result = run("search", "--soups", 9000, "--seed", "lifelab", "--catalogue", "--csv", tmp_path / "finds.csv")
+    (entry,) = records(run("catalogue", "list", "tag:soup", "--json"))
+    origin = records(run("catalogue", "show", entry["id"], "--json"))[0]["origin"]
+    assert (entry["name"], origin["detail"]) == ("Cis-mirrored worm", "lifelab8824 (C1)")
+    assert "Cis-mirrored worm" in result.stdout
+    assert (tmp_path / "finds.csv").read_text("utf-8-sig").splitlines()[1].startswith("xs22_69b88cz69d113,Cis-mirrored")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [(["--rule", "B3/S23:T9,9"], "unbounded plane"), (["--rule", "B9"], "invalid rule"), (["--seed", "a\nb"], "seed")],
+)
+def test_a_bad_search_is_refused_in_one_line(arguments, cause):
+    result = run("search", "--soups", 5, *arguments)
+    assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
+    assert cause in result.stderr

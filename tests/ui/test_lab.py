@@ -1,0 +1,101 @@
+import csv
+
+from PySide6.QtTest import QTest
+
+import lifelab
+from lifelab.catalogue.store import open_catalogue
+from lifelab.lab.soups import Soups
+from lifelab.lab.tally import tally_of
+from tests.ui.driver import LEFT, NONE, wait_until
+
+
+def test_a_search_pauses_stops_and_goes_on_after_a_restart(app, start):
+    page = app.window.lab.soups
+    app.key("F7")
+    app.press(page.more)
+    app.type(page.seed, "window")
+    app.type(page.count, "1e9")
+    QTest.mouseClick(page.go, LEFT)
+    wait_until(lambda: page.table.rows)
+    QTest.mouseClick(app.viewport, LEFT, NONE, app.at((0, 0)))
+    wait_until(lambda: app.board.frame.population == 1)
+    QTest.mouseClick(page.go, LEFT)
+    assert (page.go.text(), page.status.text()[:6]) == ("Go on", "Paused")
+    app.press(page.stop)
+    done = page.results.tally.soups
+    app.window.shut_down()
+
+    again = start()
+    page = again.window.lab.soups
+    again.key("F7")
+    assert (page.seed.text(), page.go.text(), page.results.tally.soups) == ("window", "Go on", done)
+    again.type(page.count, str(done + 200))
+    again.press(page.go)
+    assert page.results.tally == tally_of(Soups("window"), range(done + 200))
+
+
+def test_a_find_leads_to_its_soup_and_its_place(app):
+    page = app.window.lab.soups
+    app.key("F7")
+    app.press(page.more)
+    app.type(page.seed, "k_test")
+    app.type(page.count, "3")
+    app.key("Return")
+    app.choose_row(page.table, "Tub")
+    app.press(page.soup)
+    assert app.pattern == Soups("k_test").pattern(1)
+    app.press(page.where)
+    assert 0 < app.frame.generation < 1947
+    assert app.window.classifier.findings.name == "Tub"
+
+
+def test_a_bad_setting_is_explained_in_place(app):
+    page = app.window.lab.soups
+    app.key("F7")
+    app.type(page.count, "<b>lots")
+    app.press(page.go)
+    assert "'<b>lots' is not a whole number" in page.status.text()
+    assert page.job is None
+
+
+def test_collisions_are_filtered_dragged_catalogued_and_exported(app, tmp_path, choose_file):
+    page = app.window.lab.collisions
+    app.key("F8", "Space")
+    assert len(page.table.rows) == 71
+    app.type(page.product, "pond")
+    assert [row.title for row in page.table.rows[:2]] == ["Pond", "Pond"]
+    assert len(page.table.rows) == 5
+
+    entries, point = page.table.viewport(), app.choose_row(page.table, "Pond")
+    over_canvas = entries.mapFromGlobal(app.viewport.mapToGlobal(app.at((0, 0))))
+    QTest.mousePress(entries, LEFT, NONE, point)
+    for _ in range(2):
+        QTest.mouseMove(entries, over_canvas)
+    QTest.mouseRelease(entries, LEFT, NONE, over_canvas)
+    assert lifelab.classify(app.pattern).census == {"xs8_6996": 1}
+
+    app.press(page.keep)
+    with open_catalogue() as catalogue:
+        assert (catalogue.get(1).origin.kind, catalogue.get(1).tags) == ("collision", ("collision",))
+    path = choose_file(tmp_path / "ponds.csv")
+    app.press(page.export)
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert (len(rows), rows[0]["census"], lifelab.parse(rows[0]["rle"]).population) == (5, "xs8_6996:1", 10)
+
+
+def test_a_glider_is_swept_at_the_selection(app):
+    app.open(lifelab.load("block") | lifelab.load("beehive").shift(12, 0))
+    app.double_click((0, 0))
+    app.key("Shift+F8")
+    assert app.window.lab.collisions.status.text().startswith("6 collisions: the target moves in 1")
+
+
+def test_the_gallery_of_still_lifes(app):
+    page = app.window.lab.still_lifes
+    app.key("F9", "Space")
+    assert page.status.text() == "25 strict still lifes of 10 cells"
+    app.type(page.filter, "loop")
+    app.choose_row(page.table, "Loop")
+    app.press(page.open)
+    assert (app.board.title, app.frame.population) == ("Loop", 10)
