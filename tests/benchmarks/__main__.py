@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-SECTIONS = ("peers", "engines", "window", "files", "classifier", "catalogue", "agreement")
+SECTIONS = ("peers", "engines", "window", "files", "classifier", "catalogue", "laboratory", "agreement", "census")
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(SECTIONS):

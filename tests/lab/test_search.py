@@ -80,6 +80,12 @@ def test_the_sieve_agrees_with_the_classifier(rule, symmetry):
         )
 
 
+@pytest.mark.parametrize("number", [1053, 23_656, 47_994, 59_193, 63_199, 82_359])
+def test_the_soups_that_apgsearch_cuts_short(number):
+    soups = Soups("lifelab")
+    assert tally_of(soups, range(number, number + 1)).census == lifelab.classify(soups.pattern(number)).census
+
+
 def test_a_switch_engine_counts_once():
     assert tally_of(Soups("lifelab"), range(67_050, 67_051)).census[SWITCH_ENGINE] == 1
 

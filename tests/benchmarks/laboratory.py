@@ -1,0 +1,64 @@
+"""The soup search beside lifelib, and the other two experiments."""
+
+import os
+import tempfile
+from collections import deque
+
+import lifelib
+
+from lifelab.core.progress import Progress
+from lifelab.lab.collisions import collide_gliders
+from lifelab.lab.search import Search
+from lifelab.lab.soups import Soups
+from lifelab.lab.still_lifes import enumerate_still_lifes
+from tests.benchmarks.measuring import heading, megabytes, one_core, row, seconds
+from tests.support import python
+
+SOUPS, BASELINE_SOUPS = 100_000, 10_000
+# A process of its own each time, so that no search profits from the shapes that another has learnt.
+RATE = """
+import sys, time
+from tests.benchmarks.laboratory import *
+from lifelab.engines.warmup import load_kernels
+from lifelab.lab.tally import KERNELS
+load_kernels(KERNELS)
+print(SOUPS / seconds(lambda: deque(Search(Soups("lifelab"), SOUPS, int(sys.argv[1])).run(Progress()), 0)))
+"""
+
+
+def rate(workers):
+    return max(float(python(RATE, str(workers), check=True).stdout.split()[-1]) for _ in range(2))
+
+
+def baseline():
+    tree = lifelib.load_rules("b3s23").lifetree(n_layers=1, memory=1000)
+    soups = (tree.hashsoup("b3s23", "C1", f"lifelab{number}") for number in range(BASELINE_SOUPS))
+    return BASELINE_SOUPS / seconds(lambda: [soup[8192].population for soup in soups])
+
+
+def memory():
+    marks = {}
+    for finds in Search(Soups("memory"), 10**6).run(Progress()):
+        marks.setdefault(finds.tally.soups // 250_000, round(megabytes("VmRSS")))
+    return ", ".join(str(marks[quarter]) for quarter in range(1, 5))
+
+
+def main():
+    with tempfile.TemporaryDirectory() as os.environ["LIFELAB_HOME"]:
+        held = python(f"from {__name__} import memory; print(memory())", check=True).stdout.splitlines()[-1]
+        with one_core():
+            theirs, one = baseline(), rate(1)
+        two = rate(2)
+        heading("Measure", "Figure")
+        row("lifelib's baseline, one core", f"{theirs:,.0f} soups a second")
+        row("Search, one core", f"{one:,.0f} soups a second: {one / theirs:.1f} × the baseline")
+        row("Search, two cores", f"{two:,.0f} soups a second: {two / one:.2f} × one")
+        row("Memory after each quarter of a million soups", f"{held} MB")
+        deque(enumerate_still_lifes(4, Progress()), 0)
+        for cells in (14, 16, 18):
+            last = deque(maxlen=1)
+            time = seconds(lambda: last.extend(enumerate_still_lifes(cells, Progress())))  # noqa: B023
+            row(last[0].summary, f"{time:.1f} s")
+        row(
+            "The collisions of two gliders", f"{seconds(lambda: deque(collide_gliders(2, 0, '', Progress()), 0)):.1f} s"
+        )
