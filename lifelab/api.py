@@ -15,6 +15,7 @@ from lifelab.core import pattern as core
 from lifelab.core.errors import PatternWarning
 from lifelab.engines.auto import AutoEngine
 from lifelab.formats.reader import Found, choose, read_text
+from lifelab.render.animation import Animation
 from lifelab.render.export import export
 from lifelab.render.picture import PictureStyle, picture_of, png_bytes
 from lifelab.render.themes import theme_named
@@ -40,9 +41,13 @@ class Pattern(core.Pattern):
         margin: int = 2,
         grid: bool | None = None,
         theme: str = "classic",
+        frames: int | None = None,
+        every: int = 1,
+        loop: str = "loop",
     ) -> None:
-        """Write a file in the format of its extension. The options are for pictures."""
-        _warn(export(self, path, PictureStyle(cell_size, margin, grid, theme_named(theme))), depth=3)
+        """Write a file in the format of its extension. The options are for pictures and animations."""
+        style = PictureStyle(cell_size, margin, grid, theme_named(theme))
+        _warn(export(self, path, style, animation=Animation(frames, every, loop=loop)), depth=3)
 
     def _repr_png_(self) -> bytes:
         return png_bytes(picture_of(self, PictureStyle(margin=1, fit=600)))

@@ -6,6 +6,7 @@ import json
 import shutil
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from lifelab.cli.app import build_app
 from lifelab.core.hensel import arrangements
 from lifelab.core.quadtree import QuadTree
 from lifelab.core.rule import Rule
+from lifelab.formats.writer import write_text
 
 places = st.tuples(*[st.sampled_from([0, -7, 21, -1000, 2**31, -(10**15), 10**30])] * 2)
 
@@ -154,3 +156,8 @@ def run(*arguments, stdin=None):
 
 def records(result):
     return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def reread(pattern, extension):
+    with warnings.catch_warnings(action="ignore"):
+        return lifelab.parse(write_text(pattern, extension))

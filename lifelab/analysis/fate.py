@@ -47,6 +47,7 @@ def classify(
     options: EngineOptions | None = None,
     hasher: Hasher = hash,
 ) -> Classification:
+    pattern = pattern.plain
     bounds = pattern.bounds
     if not bounds:
         return verdicts.empty()

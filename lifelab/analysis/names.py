@@ -21,6 +21,7 @@ KINDS = {
     "puffers": "puffer",
     "rakes": "rake",
     "spacefillers": "spacefiller",
+    "scenes": "scene",
 }
 _FIELD = re.compile(r"#C (aliases|apgcode|period|speed): (.*)")
 _CODE_KINDS = {"s": "still life", "p": "oscillator", "q": "spaceship"}

@@ -58,7 +58,7 @@ def find_objects(
         return []
     grid = pattern.rule.grid
     left, top = pattern.bounds[:2]
-    cells = pattern.tree.shifted(-left, -top).cells()
+    cells = pattern.tree.plain.shifted(-left, -top).cells()
     home = grid.limits(pattern.bounds).shifted(-left, -top)
     wraps = grid.surface is Surface.TORUS
     surveyor = surveyor or Surveyor(pattern.rule)

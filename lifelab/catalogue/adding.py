@@ -12,6 +12,7 @@ from lifelab.catalogue.recognising import recognise
 from lifelab.catalogue.store import Catalogue
 from lifelab.core.errors import PatternError
 from lifelab.core.pattern import Pattern
+from lifelab.core.photo import Photo
 from lifelab.engines.protocol import EngineOptions
 
 
@@ -39,6 +40,8 @@ def add_pattern(
     last_resort_name: str = "",
 ) -> Addition:
     """The pattern's comments become the entry's notes."""
+    if isinstance(pattern.tree, Photo):
+        raise PatternError("the catalogue holds patterns, not pictures; save this as a file, or turn it into a pattern")
     if not pattern.population:
         raise PatternError("there are no live cells to add to the catalogue")
     result = classify(pattern, generations, budget, options)

@@ -46,8 +46,10 @@ def similar_name(name: str) -> str | None:
 
 @cache
 def pattern_of(known: KnownPattern) -> Pattern:
-    tree = read_file(known.path)[0].pattern.tree if known.path else apgcode.decode(known.apgcode or "")
-    return Pattern(tree, name=known.name, author=known.credit, comments=(known.note,) if known.note else ())
+    stored = read_file(known.path)[0].pattern if known.path else Pattern(apgcode.decode(known.apgcode or ""))
+    return Pattern(
+        stored.tree, stored.rule, name=known.name, author=known.credit, comments=(known.note,) if known.note else ()
+    )
 
 
 def object_of(code: str, rule: Rule) -> Pattern:

@@ -21,10 +21,12 @@ def recognise(
         return look_up(result.apgcode, pattern.rule)
     others = {known: pattern_of(known) for known in known_patterns() if not known.apgcode}
     for known, other in others.items():
-        if other.population == pattern.population and form_key(other) == form_key(pattern):
+        if other.population == pattern.population and form_key(other) == form_key(
+            pattern if other.rule.species else pattern.plain
+        ):
             return known
     for known, other in others.items():
         is_alike = (known.kind, known.period, known.speed) == (result.kind, result.period, result.speed)
-        if is_alike and known.period and is_same_source(other, pattern, known.period, progress, options):
+        if is_alike and known.period and is_same_source(other, pattern.plain, known.period, progress, options):
             return known
     return None

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from lifelab.analysis.classification import Classification
 from lifelab.analysis.symmetry import Orientation, form_of, orientations_of
+from lifelab.core.grid import Grid
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
 from lifelab.core.quadtree import QuadTree
@@ -43,6 +44,9 @@ def _oriented(tree: QuadTree, way: Orientation) -> QuadTree:
 
 def form_key(pattern: Pattern) -> str:
     """Equal for the same cells in any place and orientation."""
+    if pattern.rule.species:
+        # Ties between colours go by reading order, so here orientation matters.
+        return _digest(write_text(Pattern(pattern.tree.moved_to(0, 0), pattern.rule.on(Grid()))).encode())
     ways, bounds = orientations_of(pattern.rule.table), pattern.bounds
     if bounds and pattern.population <= _MAX_LISTED and max(bounds[2:]) < 2**50:
         cells = pattern.tree.moved_to(0, 0).cells()
@@ -51,6 +55,8 @@ def form_key(pattern: Pattern) -> str:
 
 
 def keys_of(pattern: Pattern, result: Classification) -> Keys:
+    if pattern.rule.species:
+        return Keys(form_key(pattern), None, None)
     cycle = result.apgcode if result.apgcode and not result.apgcode.startswith("ov_") else None
     if not cycle and result.cycle and result.cycle.period * pattern.population <= _MAX_CYCLE_CELLS:
         ways = orientations_of(pattern.rule.table)

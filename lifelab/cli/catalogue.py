@@ -19,7 +19,7 @@ from lifelab.catalogue.exporting import export_entries
 from lifelab.catalogue.library import subtitle_of
 from lifelab.catalogue.query import FILTER_HELP, SORTS, Query
 from lifelab.catalogue.store import Catalogue, open_catalogue, retagged
-from lifelab.cli.common import Json, Pick, Result, Sources, fail, for_each, printable, progress_bar, show
+from lifelab.cli.common import Json, Pick, Result, Sources, fail, for_each, one_of, printable, progress_bar, show
 from lifelab.core.errors import PatternError
 from lifelab.core.numbers import counted
 from lifelab.core.pattern import Pattern
@@ -47,12 +47,6 @@ def _catalogue(as_json: bool) -> Iterator[Catalogue]:
         raise typer.Exit(1) from None
 
 
-def _sort_name(name: str) -> str:
-    if name not in _SORTS:
-        raise typer.BadParameter(f"choose from {', '.join(_SORTS)}")
-    return name
-
-
 @command.command()
 def add(
     sources: Sources, name: Text = None, tags: Tags = None, notes: Text = None, pick: Pick = None, as_json: Json = False
@@ -75,7 +69,7 @@ def add(
 @command.command("list")
 def list_entries(
     words: Words = None,
-    sort: Annotated[str, typer.Option(parser=_sort_name, metavar="|".join(_SORTS))] = "newest",
+    sort: Annotated[str, one_of("--sort", _SORTS)] = "newest",
     trash: Annotated[bool, typer.Option("--trash", help="List the trash instead.")] = False,
     as_json: Json = False,
 ) -> None:

@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from lifelab.catalogue.sources import read_source
-from lifelab.cli.common import Json
-from lifelab.cli.experiments import Csv, reporting, run_to_end, show_rows
+from lifelab.cli.common import Json, reporting
+from lifelab.cli.experiments import Csv, run_to_end, show_rows
 
 
 def command(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -35,6 +35,18 @@ def count(text: str | int) -> int:
         return parse_count(str(text))
     except PatternError as error:
         raise typer.BadParameter(error.cause) from None
+
+
+def one_of(flag: str, choices: Collection[str], help: str | None = None) -> Any:
+    """An option that takes one of some words, in any letter case."""
+
+    def parse(word: str) -> str:
+        for choice in choices:
+            if choice.lower() == word.lower():
+                return choice
+        raise typer.BadParameter(f"choose from {', '.join(choices)}")
+
+    return typer.Option(flag, parser=parse, metavar="|".join(choices), help=help)
 
 
 @dataclass
@@ -67,6 +79,16 @@ def for_each(sources: list[str], pick: int | None, as_json: bool, work: Callable
         raise typer.Exit(1)
 
 
+@contextmanager
+def reporting(as_json: bool, source: str | None = None) -> Iterator[None]:
+    """For a command that does one thing."""
+    try:
+        yield
+    except (PatternError, OSError, MemoryError) as error:
+        fail(error, source, as_json)
+        raise typer.Exit(1) from None
+
+
 def show(result: Result, as_json: bool) -> None:
     lines = [result.heading, *(f"  {label:<14}{value}" for label, value in result.rows)]
     print(json.dumps(result.keys) if as_json else "\n".join(map(printable, lines)), flush=True)
@@ -78,7 +100,7 @@ def fail(error: Exception, source: str | None, as_json: bool) -> None:
     elif isinstance(error, PatternError):
         message = str(error) if error.source or not source else f"{source}: {error}"
     else:
-        message = f"{source}: there is not enough memory"
+        message = f"{source or 'lifelab'}: there is not enough memory"
     print(printable(message), file=sys.stderr)
     if as_json:
         print(json.dumps({"file": source, "error": message}), flush=True)

@@ -1,42 +1,44 @@
 """`lifelab convert`."""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 import typer
 
-from lifelab.cli.common import Json, Pick, Result, Source, for_each
-from lifelab.core.errors import PatternError
+from lifelab.cli.common import Json, Pick, Result, Source, count, for_each, one_of, progress_bar
 from lifelab.core.pattern import Pattern
+from lifelab.render.animation import LONGEST_FRAME, LOOPS, SHORTEST_FRAME, Animation
 from lifelab.render.export import export
 from lifelab.render.picture import PictureStyle
 from lifelab.render.themes import THEMES, theme_named
 
-_THEMES = "|".join(theme.name.lower() for theme in THEMES)
-
-
-def _theme_name(name: str) -> str:
-    try:
-        return theme_named(name).name
-    except PatternError as error:
-        raise typer.BadParameter(error.cause) from None
+Output = Annotated[str, typer.Argument(metavar="OUT", help="Its extension sets the format.", show_default=False)]
+Every = Annotated[int, typer.Option(parser=count, metavar="K", help="Animations: generations from frame to frame.")]
+Loop = Annotated[str, one_of("--loop", LOOPS, "Animations: how it plays.")]
+FrameTime = Annotated[
+    int, typer.Option(min=SHORTEST_FRAME, max=LONGEST_FRAME, metavar="MS", help="Animations: milliseconds a frame.")
+]
 
 
 def command(
     source: Source,
-    output: Annotated[str, typer.Argument(metavar="OUT", help="Its extension sets the format.", show_default=False)],
+    output: Output,
     cell_size: Annotated[int | None, typer.Option(min=1, metavar="PX", help="Pictures: pixels per cell.")] = None,
     margin: Annotated[int, typer.Option(min=0, metavar="CELLS", help="Pictures: the empty border.")] = 2,
     grid: Annotated[bool | None, typer.Option("--grid/--no-grid", help="Pictures: grid lines.")] = None,
-    theme: Annotated[str, typer.Option(parser=_theme_name, metavar=_THEMES, help="Pictures: colours.")] = "classic",
+    theme: Annotated[str, one_of("--theme", [each.name.lower() for each in THEMES], "Pictures: colours.")] = "classic",
+    frames: Annotated[int | None, typer.Option(min=1, metavar="N", help="Animations: one period unless given.")] = None,
+    every: Every = 1,
+    loop: Loop = "loop",
+    frame_time: FrameTime = 100,
     pick: Pick = None,
     as_json: Json = False,
 ) -> None:
-    """Write a pattern as .rle, .cells, .lif, .mc or .py (each also with .gz), or as a .png picture."""
+    """Write a pattern as .rle, .cells, .lif, .mc or .py (each also with .gz), a .png, or an animated .gif or .apng."""
 
     def work(_source: str, pattern: Pattern) -> Result:
-        warnings = export(pattern, output, PictureStyle(cell_size, margin, grid, theme_named(theme)))
+        style = PictureStyle(cell_size, margin, grid, theme_named(theme))
+        with progress_bar("Writing") as progress:
+            warnings = export(pattern, output, style, progress, Animation(frames, every, frame_time, loop))
         return Result({"output": output}, f"Wrote {output}", warnings=warnings)
 
     for_each([source], pick, as_json, work)

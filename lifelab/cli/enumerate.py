@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from lifelab.cli.common import Json
-from lifelab.cli.experiments import Csv, reporting, run_to_end, show_rows
+from lifelab.cli.common import Json, reporting
+from lifelab.cli.experiments import Csv, run_to_end, show_rows
 
 
 def command(

@@ -3,14 +3,13 @@
 import json
 import sys
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from lifelab.cli.common import fail, printable, progress_bar
-from lifelab.core.errors import PatternError
+from lifelab.cli.common import printable, progress_bar
 from lifelab.core.progress import Progress
 
 if TYPE_CHECKING:
@@ -18,15 +17,6 @@ if TYPE_CHECKING:
 
 Outcome = TypeVar("Outcome")
 Csv = Annotated[str | None, typer.Option("--csv", metavar="OUT", help="Also write the table to this file.")]
-
-
-@contextmanager
-def reporting(as_json: bool) -> Iterator[None]:
-    try:
-        yield
-    except (PatternError, OSError) as error:
-        fail(error, None, as_json)
-        raise typer.Exit(1) from None
 
 
 def run_to_end(title: str, experiment: Callable[[Progress], Generator[Outcome, None, None]]) -> Outcome:

@@ -13,7 +13,7 @@ def command(sources: Sources, cells: Cells = False, pick: Pick = None, as_json: 
 
 def describe(source: str, pattern: Pattern, with_cells: bool) -> Result:
     bounds = pattern.bounds
-    keys = {
+    keys: dict[str, object] = {
         "name": pattern.name or None,
         "rule": str(pattern.rule),
         "generation": pattern.generation,
@@ -33,6 +33,9 @@ def describe(source: str, pattern: Pattern, with_cells: bool) -> Result:
             f"{bounds.width:,} × {bounds.height:,} at x {bounds.x:,}, y {bounds.y:,}" if bounds else "none",
         ),
     ]
+    if scores := pattern.scores:
+        keys["scores"] = scores
+        rows.append(("Scores", ", ".join(f"{colour} {count:,}" for colour, count in scores.items())))
     if with_cells:
         keys["cells"] = cells = pattern.cells.tolist()
         rows.append(("Cells", " ".join(f"{x},{y}" for x, y in cells)))

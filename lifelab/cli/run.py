@@ -7,18 +7,12 @@ from typing import Annotated
 
 import typer
 
-from lifelab.cli.common import Cells, Json, Pick, Result, Source, count, for_each, progress_bar
+from lifelab.cli.common import Cells, Json, Pick, Result, Source, count, for_each, one_of, progress_bar
 from lifelab.cli.info import describe
 from lifelab.core.pattern import Pattern
 from lifelab.engines.abilities import ENGINE_NAMES
 from lifelab.engines.auto import AutoEngine
 from lifelab.render.export import check_destination, export
-
-
-def _engine_name(name: str) -> str:
-    if name.lower() not in ENGINE_NAMES:
-        raise typer.BadParameter(f"choose from {', '.join(ENGINE_NAMES)}")
-    return name.lower()
 
 
 def command(
@@ -27,7 +21,7 @@ def command(
         int,
         typer.Option("--generations", "-g", parser=count, metavar="N", help="How many, such as 1103 or 10^30."),
     ],
-    engine: Annotated[str, typer.Option(parser=_engine_name, metavar="|".join(ENGINE_NAMES))] = "auto",
+    engine: Annotated[str, one_of("--engine", ENGINE_NAMES)] = "auto",
     rule: Annotated[str | None, typer.Option(metavar="R", help="Run under this rule instead of its own.")] = None,
     output: Annotated[str | None, typer.Option("--output", "-o", metavar="OUT", help="Save the result.")] = None,
     cells: Cells = False,
@@ -40,19 +34,18 @@ def command(
         if output is not None:
             check_destination(output)
         pattern = pattern if rule is None else pattern.with_rule(rule)
-        runner = AutoEngine(engine)
-        runner.load(pattern.tree, pattern.rule, pattern.generation)
-        _advance(runner, generations)
-        pattern = replace(pattern, tree=runner.snapshot(), generation=runner.generation)
+        pattern, runner = advanced(pattern, generations, engine)
         warnings = export(pattern, output) if output is not None else []
         result = describe(source, pattern, cells)
-        return Result(result.keys | {"engine": runner.name}, source, [*result.rows, ("Engine", runner.name)], warnings)
+        return Result(result.keys | {"engine": runner}, source, [*result.rows, ("Engine", runner)], warnings)
 
     for_each([source], pick, as_json, work)
 
 
-def _advance(runner: AutoEngine, generations: int) -> None:
-    start = runner.generation
+def advanced(pattern: Pattern, generations: int, engine: str = "auto") -> tuple[Pattern, str]:
+    """The pattern that much later, and the engine that took it there."""
+    runner, start = AutoEngine(engine), pattern.generation
+    runner.load(pattern.tree, pattern.rule, start)
     with progress_bar("Running") as progress:
 
         def note_progress() -> bool:
@@ -60,3 +53,4 @@ def _advance(runner: AutoEngine, generations: int) -> None:
             return False
 
         runner.advance(generations, note_progress)
+    return replace(pattern, tree=runner.snapshot(), generation=runner.generation), runner.name

@@ -9,8 +9,8 @@ import typer
 
 from lifelab.analysis.verdicts import ranked
 from lifelab.catalogue.store import open_catalogue
-from lifelab.cli.common import Json, count, printable
-from lifelab.cli.experiments import Csv, reporting, run_to_end, write_table
+from lifelab.cli.common import Json, count, one_of, printable, reporting
+from lifelab.cli.experiments import Csv, run_to_end, write_table
 from lifelab.core.progress import Progress
 from lifelab.core.rule import Rule
 from lifelab.lab.soups import SYMMETRIES, Soups, fresh_seed
@@ -19,16 +19,10 @@ if TYPE_CHECKING:
     from lifelab.lab.finds import Finds
 
 
-def _symmetry_name(name: str) -> str:
-    if name.upper() not in SYMMETRIES:
-        raise typer.BadParameter(f"choose from {', '.join(SYMMETRIES)}")
-    return name.upper()
-
-
 def command(
     soups: Annotated[int, typer.Option(parser=count, metavar="N", help="How many, such as 10000 or 1e6.")],
     seed: Annotated[str | None, typer.Option(metavar="ROOT", help="Random unless given.")] = None,
-    symmetry: Annotated[str, typer.Option(parser=_symmetry_name, metavar="|".join(SYMMETRIES))] = "C1",
+    symmetry: Annotated[str, one_of("--symmetry", SYMMETRIES)] = "C1",
     rule: Annotated[str, typer.Option(metavar="R")] = "B3/S23",
     workers: Annotated[int | None, typer.Option(min=1, max=256, metavar="N", help="Every core unless given.")] = None,
     scheduler: Annotated[str, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster instead.")] = "",

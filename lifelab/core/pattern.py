@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import operator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 from lifelab.core.arrays import AnyArray
 from lifelab.core.errors import PatternError
 from lifelab.core.geometry import Rect
+from lifelab.core.layers import SPECIES, Species
+from lifelab.core.photo import Photo
 from lifelab.core.quadtree import QuadTree
 from lifelab.core.rule import LIFE, Rule
 
@@ -25,6 +28,7 @@ class Pattern:
     comments: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "tree", fitted_to(self.tree, self.rule))
         grid = self.rule.grid
         if grid.is_bounded and (bounds := self.bounds) and not grid.holds(bounds):
             if grid.holds(_centred(bounds)):
@@ -48,6 +52,20 @@ class Pattern:
     def cells(self) -> AnyArray:
         """An (n, 2) integer array of x, y in reading order."""
         return self.tree.cells()
+
+    @property
+    def scores(self) -> dict[str, int] | None:
+        """The cells of each colour, for three species."""
+        return dict(zip(SPECIES, self.tree.scores, strict=True)) if self.rule.species else None
+
+    @cached_property
+    def plain(self) -> Self:
+        """Without colours or a picture."""
+        return (
+            self
+            if self.tree.plain is self.tree
+            else replace(self, tree=self.tree.plain, rule=replace(self.rule, species=""))
+        )
 
     def with_tree(self, tree: QuadTree) -> Self:
         return replace(self, tree=tree)
@@ -121,6 +139,13 @@ class Pattern:
     def __repr__(self) -> str:
         name = f" {self.name!r}" if self.name else ""
         return f"<Pattern{name}: {self.population} cells, {self.rule}, generation {self.generation}>"
+
+
+def fitted_to(tree: QuadTree, rule: Rule) -> QuadTree:
+    """Cells have colours exactly under a rule of species, and a picture only under its own rule."""
+    if rule.species:
+        return tree if isinstance(tree, Species) else Species.painted(tree, 0)
+    return tree if isinstance(tree, Photo) and tree.rule == rule else tree.plain
 
 
 def _centred(bounds: Rect) -> Rect:

@@ -91,6 +91,28 @@ class QuadTree:
     def bounds(self) -> Rect | None:
         return tables.extent(self.nodes).shifted(self.x, self.y) if self else None
 
+    @property
+    def plain(self) -> QuadTree:
+        """The live cells, without whatever else `lifelab.core.layers` keeps with them."""
+        return self
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """The population of each layer, where there are layers."""
+        return ()
+
+    @property
+    def weight(self) -> int:
+        """The memory that it takes, in nodes."""
+        return self.nodes.size
+
+    def difference_from(self, earlier: QuadTree) -> QuadTree | None:
+        """What `toggled` takes to go from either to the other; None if more than cells has changed."""
+        return self ^ earlier if earlier.plain is earlier else None
+
+    def toggled(self, difference: QuadTree) -> QuadTree:
+        return self ^ difference
+
     @cached_property
     def compact(self) -> QuadTree:
         """The same set with repeated squares stored once."""
@@ -206,7 +228,7 @@ class QuadTree:
     def inside(self, area: Rect) -> QuadTree:
         overlap = self.bounds and self.bounds.overlap(area)
         if not overlap:
-            return QuadTree()
+            return self & QuadTree()
         return self if overlap == self.bounds else self & QuadTree.filled(overlap)
 
     def outside(self, area: Rect) -> QuadTree:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from lifelab.core.grid import Grid
-from lifelab.core.rule_notation import NAMED_RULES, parse_notation
+from lifelab.core.rule_notation import NAMED_RULES, parse_with_species
 
 
 @dataclass(frozen=True, repr=False)
@@ -17,17 +17,19 @@ class Rule:
     table: bytes
     notation: str = field(compare=False)
     grid: Grid = field(default_factory=Grid)
+    # Minority or Majority for three species: which colour among its parents a newborn takes.
+    species: str = ""
 
     @staticmethod
     @lru_cache(maxsize=256)
     def parse(text: str) -> Rule:
         """The rule of a string such as `B36/S23`, `HighLife` or `23/3:T30,20`; else PatternError."""
         notation, colon, suffix = text.partition(":")
-        table, canonical = parse_notation(notation)
-        return Rule(table, canonical, Grid.parse("".join(suffix.split())) if colon else Grid())
+        table, canonical, species = parse_with_species(notation)
+        return Rule(table, canonical, Grid.parse("".join(suffix.split())) if colon else Grid(), species)
 
     def __str__(self) -> str:
-        return f"{self.notation}{self.grid}"
+        return f"{self.notation}{self.species}{self.grid}"
 
     def __repr__(self) -> str:
         return f"Rule.parse({str(self)!r})"
@@ -37,7 +39,7 @@ class Rule:
 
     @property
     def name(self) -> str | None:
-        return next((name for name, notation in NAMED_RULES.items() if notation == self.notation), None)
+        return next((name for name, notation in NAMED_RULES.items() if notation == self.notation + self.species), None)
 
     @property
     def is_life(self) -> bool:
@@ -68,6 +70,8 @@ class Rule:
     def describe(self) -> str:
         """What the rule means, in a sentence or two."""
         parts = [f"{self.name}: {self._meaning()}." if self.name else f"{_capital(self._meaning())}."]
+        if self.species:
+            parts.append(f"A newborn takes the {self.species.lower()} colour among its parents.")
         if self.has_b0:
             parts.append("Empty space comes alive, so the board shows the cells that differ from it.")
         if self.grid.is_bounded:

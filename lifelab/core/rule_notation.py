@@ -22,6 +22,8 @@ NAMED_RULES = {
     "Life without Death": "B3/S012345678",
     "tlife": "B3/S2-i34q",
     "Just Friends": "B2-a/S12",
+    "Three species": "B3/S23Minority",
+    "Three species, majority": "B3/S23Majority",
 }
 _ALIASES = {"Life": "B3/S23", "Conway": "B3/S23", "Move": "B368/S245", "DayNight": "B3678/S34678"}
 
@@ -53,11 +55,21 @@ def _name_key(name: str) -> str:
 _BY_NAME = {_name_key(name): notation for name, notation in (NAMED_RULES | _ALIASES).items()}
 
 
+def parse_with_species(text: str) -> tuple[bytes, str, str]:
+    """As `parse_notation`, and Minority or Majority if the text ends in one of those."""
+    text = _BY_NAME.get(_name_key(text), text)
+    species = next((word for word in ("Minority", "Majority") if text.strip().lower().endswith(word.lower())), "")
+    table, canonical = parse_notation(text.strip()[: -len(species)] if species else text)
+    if species and canonical != "B3/S23":
+        raise PatternError(f"unsupported rule {quoted(text)}: three species live by B3/S23 only")
+    return table, canonical, species
+
+
 def parse_notation(text: str) -> tuple[bytes, str]:
     """The 512 next states and the canonical spelling of a rule given without its grid."""
     if len(text) > _MAX_LENGTH:
         raise PatternError(f"invalid rule {quoted(text)}: it is {len(text):,} characters long")
-    compact = "".join(_BY_NAME.get(_name_key(text), text).split())
+    compact = "".join(text.split())
     if compact[:3].upper() == "MAP":
         return _parse_map(compact[3:].rstrip("="))
     lower = compact.lower()

@@ -64,7 +64,7 @@ class Document:
         self._checkpoints = Checkpoints()
         self._unkept_time = self._snapshot_time = 0.0
         self.description = Description.of(pattern)
-        self.log = PopulationLog([Sample(pattern.generation, pattern.population)])
+        self.log = PopulationLog([self._sample()])
         self.goal = pattern.generation
         # Changes whenever the board does other than by stepping.
         self.revision = 0
@@ -144,9 +144,10 @@ class Document:
         """
         before = self.pattern
         after = change(before)
-        toggled = after.tree ^ before.tree
+        toggled = after.tree.difference_from(before.tree)
         description = Description.of(after)
-        is_same_board = not toggled and after.rule == before.rule and after.generation == before.generation
+        has_same_cells = toggled is not None and not toggled
+        is_same_board = has_same_cells and after.rule == before.rule and after.generation == before.generation
         if is_same_board and description == self.description:
             return
         require(self.engine.pinned, after.tree, after.rule)
@@ -159,18 +160,20 @@ class Document:
             self._head, self.log = _start_with(after), PopulationLog([])
             self.goal = after.generation
         else:
-            self._head = Event(self._applied, self.generation, toggled, after.rule)
+            self._head = Event(
+                self._applied, self.generation, after.tree if toggled is None else toggled, after.rule, toggled is None
+            )
             self.log = self.log.until(self.generation)
         self._upcoming = []
         self._load(self._head, after.generation, after.tree)
         self._checkpoints.keep(self._head, after.generation, after.tree)
-        self.log.record(Sample(after.generation, after.population))
+        self.log.record(self._sample())
 
     def resume_at(self, pattern: Pattern) -> None:
         """Put a later state of the starting pattern on the timeline, when the edits between are not known."""
         self._head = Event(self._head, pattern.generation, pattern.tree, pattern.rule, is_whole=True)
         self._load(self._head, pattern.generation, pattern.tree)
-        self.log.record(Sample(pattern.generation, pattern.population))
+        self.log.record(self._sample())
         self.goal = pattern.generation
         self._origin = self._place()
 
@@ -276,7 +279,10 @@ class Document:
                 self._unkept_time, self._snapshot_time = 0.0, perf_counter() - began
             if stop():
                 break
-        self.log.record(Sample(self.generation, self.engine.population))
+        self.log.record(self._sample())
+
+    def _sample(self) -> Sample:
+        return Sample(self.generation, self.engine.population, scores=self.engine.scores)
 
 
 def _start_with(pattern: Pattern) -> Event:

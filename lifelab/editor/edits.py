@@ -10,9 +10,11 @@ import numpy as np
 
 from lifelab.core.errors import PatternError
 from lifelab.core.geometry import Rect
+from lifelab.core.layers import SPECIES, Species
 from lifelab.core.limits import MAX_LISTED_CELLS
 from lifelab.core.numbers import short_number
 from lifelab.core.pattern import Pattern
+from lifelab.core.photo import Photo, Treatment
 from lifelab.core.quadtree import QuadTree
 from lifelab.core.rule import Rule
 from lifelab.editor.document import Change, Description
@@ -30,8 +32,17 @@ PASTE_MODES = {
 }
 
 
-def stroke(cells: Collection[Cell], mode: str) -> Change:
-    return lambda pattern: pattern.with_tree(STROKES[mode](pattern.tree, pattern.on_grid(QuadTree.from_cells(cells))))
+def stroke(cells: Collection[Cell], mode: str, colour: int = 0) -> Change:
+    """Among species, toggling erases the cells of that colour and paints over the others."""
+
+    def change(pattern: Pattern) -> Pattern:
+        board, brush = pattern.tree, pattern.on_grid(QuadTree.from_cells(cells))
+        if not isinstance(board, Species) or mode == "erase":
+            return pattern.with_tree(STROKES[mode](board, brush))
+        painted = board | Species.painted(brush, colour)
+        return pattern.with_tree(painted - (brush & board.layers[colour]) if mode == "toggle" else painted)
+
+    return change
 
 
 def onto_grid(pattern: Pattern, tree: QuadTree) -> QuadTree:
@@ -64,7 +75,8 @@ def clear(area: Rect, inside: bool = True) -> Change:
 
 
 def clear_all(pattern: Pattern) -> Pattern:
-    return Pattern(rule=pattern.rule)
+    """A picture stays."""
+    return Pattern(pattern.tree & QuadTree(), pattern.rule)
 
 
 def move(area: Rect, dx: int, dy: int) -> Change:
@@ -109,13 +121,13 @@ def random_fill(area: Rect, density: float, symmetry: str = "None", seed: int | 
                 f"{short_number(room.width)} × {short_number(room.height)} is past the limit of "
                 f"{2 * MAX_LISTED_CELLS:,} cells for a soup; zoom in or select an area"
             )
-        soup = _soup(room, density, Symmetry(symmetry), np.random.default_rng(seed))
+        soup = _soup(room, density, Symmetry(symmetry), bool(pattern.rule.species), np.random.default_rng(seed))
         return pattern.with_tree(pattern.tree.outside(room) | soup)
 
     return change
 
 
-def _soup(area: Rect, density: float, symmetry: Symmetry, random: np.random.Generator) -> QuadTree:
+def _soup(area: Rect, density: float, symmetry: Symmetry, is_coloured: bool, random: np.random.Generator) -> QuadTree:
     if any(swaps for swaps, _, _ in symmetry.moves):
         side = min(area.width, area.height)
         area = Rect(area.x + (area.width - side) // 2, area.y + (area.height - side) // 2, side, side)
@@ -124,7 +136,11 @@ def _soup(area: Rect, density: float, symmetry: Symmetry, random: np.random.Gene
     total = np.zeros_like(noise)
     for swaps, x_sign, y_sign in symmetry.moves:
         total += (noise.T if swaps else noise)[::y_sign, ::x_sign]
-    return QuadTree.from_array(total < density * (1 << 16), area.x, area.y)
+    alive = total < density * (1 << 16)
+    if is_coloured:
+        colours = total % len(SPECIES)
+        return Species.of(QuadTree.from_array(alive & (colours == each), *area[:2]) for each in range(len(SPECIES)))
+    return QuadTree.from_array(alive, area.x, area.y)
 
 
 def change_rule(rule: Rule, keep: Rect | None = None) -> Change:
@@ -132,6 +148,8 @@ def change_rule(rule: Rule, keep: Rect | None = None) -> Change:
 
     def change(pattern: Pattern) -> Pattern:
         tree, grid = pattern.tree, rule.grid
+        if isinstance(tree, Photo) and rule != tree.rule:
+            raise PatternError("a picture always runs Life on a torus of its own size; turn it into a pattern first")
         if keep:
             tree = tree.shifted(grid.corner[0] - keep.x, grid.corner[1] - keep.y)
         elif tree.bounds and not grid.holds(tree.bounds):
@@ -140,6 +158,21 @@ def change_rule(rule: Rule, keep: Rect | None = None) -> Change:
         return replace(pattern, tree=Pattern(rule=rule).on_grid(tree), rule=rule)
 
     return change
+
+
+def treat(treatment: Treatment) -> Change:
+    """Another effect for a picture, from here on."""
+    return lambda pattern: pattern.with_tree(photo_of(pattern).treated(treatment))
+
+
+def reseeded(pattern: Pattern, treatment: Treatment, start: QuadTree | None = None) -> Pattern:
+    return pattern.with_tree(Photo.of(photo_of(pattern).pixels, treatment, start))
+
+
+def photo_of(pattern: Pattern) -> Photo:
+    if not isinstance(pattern.tree, Photo):
+        raise PatternError("this board has no picture")
+    return pattern.tree
 
 
 def describe(description: Description) -> Change:

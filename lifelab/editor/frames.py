@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from lifelab.analysis.neighbours import fates_in
 from lifelab.core.arrays import Bytes
 from lifelab.core.geometry import Rect, Viewport
 from lifelab.core.pattern import Pattern
+from lifelab.core.photo import Photo, Treatment
 from lifelab.core.quadtree import QuadTree
 from lifelab.core.rule import Rule
 from lifelab.editor.camera import Camera
@@ -15,9 +18,12 @@ from lifelab.editor.ghost import Ghost
 from lifelab.editor.log import Sample
 from lifelab.editor.strokes import Cell
 from lifelab.render.ages import Ages
-from lifelab.render.palette import paint
+from lifelab.render.palette import paint, samples_of
 from lifelab.render.picture import KnownAges
 from lifelab.render.themes import THEMES, Theme
+
+LEAST_CELL_FOR_FATES = 16
+_DEEPEST_PICTURE_SHRINK = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +34,7 @@ class View:
     theme: Theme = THEMES[0]
     trails: bool = False
     follows: bool = False
+    shows_fates: bool = False
     ghost: Ghost | None = None
     lifted: Rect | None = None
     cell: Cell = (0, 0)
@@ -45,6 +52,28 @@ class Layer:
     view: Viewport
     samples: Bytes
     area: Rect
+    # For species: the colours of the samples 1, 2 and 3.
+    colours: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Fates:
+    """The neighbour count and the `Fate` of each cell of an area."""
+
+    area: Rect
+    counts: Bytes
+    fates: Bytes
+
+
+class Painting(NamedTuple):
+    """`image` holds indices into the colours of `theme`, which is the view's as this board needs it."""
+
+    theme: Theme
+    image: Bytes
+    ages: KnownAges | None
+    fates: Fates | None
+    # For Life on a picture: the part in view, as RGB or RGBA.
+    picture: Bytes | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,12 +83,16 @@ class Frame:
     view: View
     # The view's own, unless it follows the pattern.
     camera: Camera
+    theme: Theme
     image: Bytes
     ages: KnownAges | None
+    fates: Fates | None
+    picture: Bytes | None
     ghost: Layer | None
     outcome: Layer | None
     generation: int
     population: int
+    scores: tuple[int, ...]
     rule: Rule
     description: Description
     engine: str
@@ -79,6 +112,10 @@ class Frame:
     # How many commands the session had finished; it tells the window whether this frame is up to date.
     commands_done: int
 
+    @property
+    def treatment(self) -> Treatment | None:
+        return self.pattern.tree.treatment if isinstance(self.pattern.tree, Photo) else None
+
 
 class Painter:
     """Turns the document into images, and keeps the cells' ages for the themes that show them."""
@@ -86,7 +123,7 @@ class Painter:
     def __init__(self) -> None:
         self._ages = Ages()
         self._observed: tuple[int, int] | None = None
-        self._last: tuple[object, Bytes, KnownAges | None] | None = None
+        self._last: tuple[object, Painting] | None = None
 
     def forget(self) -> None:
         self._ages.forget()
@@ -98,28 +135,46 @@ class Painter:
         self._ages.observe(document.engine.draw, view, max(0, elapsed), now - document.first_generation + 1)
         self._observed = document.revision, now
 
-    def board(self, document: Document, camera: Camera, view: View) -> tuple[Bytes, KnownAges | None]:
-        viewport = camera.viewport
-        key = (document.revision, document.generation, viewport, view.theme, view.trails)
+    def board(self, document: Document, camera: Camera, view: View) -> Painting:
+        shows_fates = view.shows_fates and camera.sample_size >= LEAST_CELL_FOR_FATES
+        key = (document.revision, document.generation, camera.viewport, view.theme, view.trails, shows_fates)
         if not self._last or self._last[0] != key:
-            ages = None
-            if view.needs_ages:
-                self.observe(document, viewport)
-                ages = KnownAges(viewport, self._ages.states(viewport))
-            samples = document.engine.draw(viewport)
-            image = paint(samples, viewport, view.theme, document.rule.grid, ages.states if ages else None, view.trails)
-            self._last = key, image, ages
-        return self._last[1:]
+            self._last = key, self._paint(document, camera.viewport, view, shows_fates)
+        return self._last[1]
+
+    def _paint(self, document: Document, viewport: Viewport, view: View, shows_fates: bool) -> Painting:
+        engine, grid = document.engine, document.rule.grid
+        theme, ages, tones, fates, picture = view.theme, None, None, None, None
+        on_board = grid.limits(viewport.cells).overlap(viewport.cells)
+        if view.needs_ages:
+            self.observe(document, viewport)
+            ages = KnownAges(viewport, self._ages.states(viewport))
+        if engine.is_layered:
+            tree = engine.snapshot()
+            theme = theme.showing(tree)
+            samples, tones = samples_of(tree, viewport, theme)
+            if isinstance(tree, Photo):
+                # The picture is scaled smoothly, which takes a little more detail than the cells.
+                picture = tree.colours(on_board, 1 << min(max(viewport.shrink - 1, 0), _DEEPEST_PICTURE_SHRINK))
+        else:
+            samples = engine.draw(viewport)
+        if shows_fates and on_board and picture is None:
+            fates = Fates(on_board, *fates_in(document.pattern, on_board))
+        image = paint(samples, tones, viewport, theme, grid, ages.states if ages else None, view.trails)
+        return Painting(theme, image, ages, fates, picture)
 
 
 def ghost_layer(document: Document, view: View, viewport: Viewport) -> Layer | None:
     if view.lifted:
-        return layer_of(document.engine.snapshot().inside(view.lifted).shifted(*view.cell), viewport)
-    return layer_of(view.ghost.at(view.cell), viewport) if view.ghost else None
+        return layer_of(document.engine.snapshot().inside(view.lifted).shifted(*view.cell), viewport, view.theme)
+    return layer_of(view.ghost.at(view.cell), viewport, view.theme) if view.ghost else None
 
 
-def layer_of(tree: QuadTree | None, viewport: Viewport) -> Layer | None:
+def layer_of(tree: QuadTree | None, viewport: Viewport, theme: Theme) -> Layer | None:
     if not tree or not tree.bounds or not (seen := tree.bounds.grown(1 << viewport.shrink).overlap(viewport.cells)):
         return None
-    part = Viewport.covering(seen, viewport.shrink)
-    return Layer(part, tree.draw(part), tree.bounds)
+    part, theme = Viewport.covering(seen, viewport.shrink), theme.showing(tree)
+    samples, tones = samples_of(tree, part, theme)
+    if tones is None:
+        return Layer(part, samples, tree.bounds)
+    return Layer(part, (tones + 1) * (samples != 0), tree.bounds, theme.ramp)

@@ -10,6 +10,7 @@ from lifelab.analysis.budget import Budget
 from lifelab.analysis.shape import Shape, fits
 from lifelab.analysis.trace import Trace
 from lifelab.core.grid import Grid
+from lifelab.core.layers import Species
 from lifelab.core.pattern import Pattern
 from lifelab.core.quadtree import QuadTree
 from lifelab.core.rule import Rule
@@ -53,11 +54,13 @@ class Ghost:
     source: _Source
     pose: Pose = Pose()  # noqa: RUF009 - a tuple
     phase: int = 0
+    # Among species; None keeps the colours that it came with.
+    colour: int | None = None
 
     @classmethod
-    def of(cls, pattern: Pattern, rule: Rule, pose: Pose) -> Ghost:
-        """`rule` is the board's, under which the phases are taken."""
-        return cls(_Source(pattern, rule.on(Grid())), pose)
+    def of(cls, pattern: Pattern, rule: Rule, pose: Pose, colour: int = 0) -> Ghost:
+        """`rule` is the board's, under which the phases are taken. `colour` is for a pattern that has none."""
+        return cls(_Source(pattern, rule.on(Grid())), pose, colour=None if pattern.rule.species else colour)
 
     @property
     def name(self) -> str:
@@ -69,6 +72,9 @@ class Ghost:
 
     def turned(self, turn: str) -> Ghost:
         return replace(self, pose=self.pose.then(turn))
+
+    def painted(self, colour: int) -> Ghost:
+        return replace(self, colour=colour)
 
     def stepped(self, generations: int) -> Ghost:
         """Something periodic goes round its phases; anything else cannot go back past its start."""
@@ -82,6 +88,8 @@ class Ghost:
         x, y = tree.bounds.centre if tree.bounds else (0, 0)
         tree = tree.shifted(-x, -y)
         tree = (tree.flipped_x() if self.pose.is_mirrored else tree).turned(self.pose.quarters)
+        if self.colour is not None:
+            tree = Species.painted(tree, self.colour)
         engine = AutoEngine(options=EngineOptions(waits_for_kernels=tree.population > 10**6))
         engine.load(tree, self.source.rule, 0)
         engine.advance(self.phase % self.period if self.period else self.phase)

@@ -15,9 +15,10 @@ from lifelab.core.progress import Progress
 from lifelab.editor.document import Document
 from lifelab.engines.protocol import EngineOptions
 from lifelab.folders import user_folder
+from lifelab.formats import lifepic
 from lifelab.formats.atomic import atomic_file
 from lifelab.formats.reader import read_file, read_text
-from lifelab.formats.writer import write_file, write_text
+from lifelab.formats.writer import fullest_extension, write_file, write_text
 
 RECOVERY_VERSION = 1
 
@@ -43,14 +44,18 @@ def recovery_folder() -> Path:
     return user_folder() / "recovery"
 
 
+def _whole_text(pattern: Pattern) -> str:
+    return write_text(pattern, fullest_extension(pattern))
+
+
 def write_recovery(recovery: Recovery, file: Path) -> None:
     has_run = recovery.start.generation != recovery.current.generation
     record = {
         "version": RECOVERY_VERSION,
         "title": recovery.title,
         "path": recovery.path and str(recovery.path),
-        "current": write_text(recovery.current, ".mc"),
-        "start": write_text(recovery.start, ".mc") if has_run else None,
+        "current": _whole_text(recovery.current),
+        "start": _whole_text(recovery.start) if has_run else None,
     }
     file.parent.mkdir(parents=True, exist_ok=True)
     with atomic_file(file) as stream:
@@ -70,19 +75,22 @@ def read_recovery(file: Path) -> Recovery:
         raise PatternError(f"this recovery file cannot be read: {cause}", source=str(file)) from None
 
 
-def _quick_save_path() -> Path:
-    return user_folder() / "quicksave.mc"
+def _quick_saves() -> list[Path]:
+    return [path for suffix in (".mc", lifepic.EXTENSION) if (path := user_folder() / f"quicksave{suffix}").exists()]
 
 
 def quick_save(pattern: Pattern) -> None:
     user_folder().mkdir(parents=True, exist_ok=True)
-    write_file(pattern, _quick_save_path())
+    write_file(pattern, path := user_folder() / f"quicksave{fullest_extension(pattern)}")
+    for older in _quick_saves():
+        if older != path:
+            older.unlink(missing_ok=True)
 
 
 def quick_load() -> Pattern:
-    if not _quick_save_path().exists():
+    if not (paths := _quick_saves()):
         raise PatternError("there is no quick save yet; press S to make one")
-    return read_file(_quick_save_path())[0].pattern
+    return read_file(max(paths, key=lambda path: path.stat().st_mtime_ns))[0].pattern
 
 
 def fresh_picture_path(folder: Path) -> Path:

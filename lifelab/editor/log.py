@@ -16,6 +16,8 @@ class Sample(NamedTuple):
     population: int
     births: float = math.nan
     deaths: float = math.nan
+    # The population of each layer, where there are layers.
+    scores: tuple[int, ...] = ()
 
 
 class PopulationLog:
@@ -34,7 +36,10 @@ class PopulationLog:
             samples.append(sample)
         elif samples[index].generation != sample.generation:
             samples.insert(index, sample)
-        elif not math.isnan(sample.births) or samples[index].population != sample.population:
+        elif not math.isnan(sample.births) or (samples[index].population, samples[index].scores) != (
+            sample.population,
+            sample.scores,
+        ):
             samples[index] = sample
         if len(samples) > MAX_SAMPLES:
             self._thin()

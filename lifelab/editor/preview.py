@@ -42,6 +42,8 @@ class Previewer:
     def outcome(
         self, board: Pattern, ghost: Ghost, cell: Cell, mode: str, generations: int, progress: Progress
     ) -> Outcome:
+        board = board.plain
+
         def run(engine: AutoEngine, tree: QuadTree | None, steps: int) -> QuadTree:
             if tree is not None:
                 engine.load(tree, board.rule, board.generation)
@@ -53,7 +55,7 @@ class Previewer:
         known = self._undisturbed
         if not known or known[0] is not board or known[1] != generations:
             known = self._undisturbed = board, generations, run(self._together, board.tree, generations)
-        placed = ghost.at(cell)
+        placed = ghost.at(cell).plain
         result = together = run(self._together, edits.paste(placed, mode)(board).tree, generations)
         alone = run(self._alone, edits.onto_grid(board, placed), generations)
         separate = known[2] | alone

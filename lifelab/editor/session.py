@@ -292,7 +292,8 @@ class Session:
     def _current_pattern(self) -> Pattern:
         """A snapshot for the classifier and its kin; in a run, only as often as costs little."""
         began = perf_counter()
-        if began >= self._pattern_due or not (self.is_playing or self._is_travelling):
+        is_resting = not (self.is_playing or self._is_travelling)
+        if began >= self._pattern_due or is_resting or self.document.engine.is_layered:
             pattern, old = self.document.pattern, self._pattern
             is_same = pattern.tree is old.tree and pattern.generation == old.generation and pattern.rule == old.rule
             if not is_same or (old.name, old.author, old.comments) != self.document.description:
@@ -309,18 +310,18 @@ class Session:
         if view.follows and (bounds := document.engine.bounds):
             self._camera = self._camera.following(bounds)
         camera = self._camera
-        image, ages = self._painter.board(document, camera, view)
+        painting = self._painter.board(document, camera, view)
         is_long = self._is_travelling and began - self._set_out_at > _PROGRESS_SECONDS
         share = (document.generation - self._set_out_from) / max(1, document.goal - self._set_out_from)
         frame = Frame(
             camera=camera,
             view=view,
-            image=image,
-            ages=ages,
+            **painting._asdict(),
             ghost=ghost_layer(document, view, camera.viewport),
-            outcome=layer_of(view.outcome, camera.viewport),
+            outcome=layer_of(view.outcome, camera.viewport, view.theme),
             generation=document.generation,
             population=document.engine.population,
+            scores=document.engine.scores,
             rule=document.rule,
             description=document.description,
             engine=document.engine.name,

@@ -40,7 +40,7 @@ class Event:
         return next(event for event in self.lineage() if event.generation <= generation or not event.parent)
 
     def applied_to(self, board: QuadTree) -> QuadTree:
-        return self.cells if self.is_whole else board ^ self.cells
+        return self.cells if self.is_whole else board.toggled(self.cells)
 
 
 class Checkpoints:
@@ -55,11 +55,11 @@ class Checkpoints:
         if (event, generation) in self._boards:
             return
         self._boards[event, generation] = board
-        self.nodes += board.nodes.size
+        self.nodes += board.weight
         while len(self._boards) > _MAX_CHECKPOINTS or (self.nodes > self._max_nodes and len(self._boards) > 2):
             keys = list(self._boards)
             for key in keys[1 : max(2, len(keys) * 3 // 4) : 2]:
-                self.nodes -= self._boards.pop(key).nodes.size
+                self.nodes -= self._boards.pop(key).weight
 
     def nearest(self, head: Event, generation: int) -> tuple[Event, int, QuadTree]:
         """The latest known board, on the way to `head`, that is not past that generation."""

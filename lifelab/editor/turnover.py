@@ -27,7 +27,7 @@ class Turnover:
     def count(self, document: Document) -> Sample | None:
         """The sample for the generation after the document's, unless that would cost too much just now."""
         began, used = perf_counter(), thread_time()
-        if began < self._next_time:
+        if began < self._next_time or document.engine.is_layered:
             return None
         before, sample = document.engine.snapshot(), None
         if before.nodes.size <= _MAX_NODES:

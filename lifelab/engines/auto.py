@@ -1,4 +1,7 @@
-"""The engine that the rest of LifeLab uses: it picks one of the three, or holds to a pinned one."""
+"""The engine that the rest of LifeLab uses: it picks one of the three, or holds to a pinned one.
+
+Three species and pictures each have an engine of their own, whatever is pinned.
+"""
 
 from __future__ import annotations
 
@@ -8,11 +11,15 @@ from typing import TYPE_CHECKING, cast
 from lifelab.core.arrays import Bytes
 from lifelab.core.errors import PatternError, quoted
 from lifelab.core.geometry import Rect, Viewport
+from lifelab.core.layers import Layered
+from lifelab.core.pattern import fitted_to
 from lifelab.core.quadtree import QuadTree
 from lifelab.core.rule import LIFE, Rule
 from lifelab.engines import warmup
 from lifelab.engines.abilities import ENGINE_NAMES, can_run, require
+from lifelab.engines.photo import PhotoEngine
 from lifelab.engines.protocol import Engine, EngineOptions, Stop, never
+from lifelab.engines.species import SpeciesEngine
 
 if TYPE_CHECKING:
     from lifelab.engines.race import Race
@@ -20,6 +27,7 @@ if TYPE_CHECKING:
 # How long the scipy engine may work before loading, or compiling, the kernels is the quicker way.
 _SECONDS_TO_LOAD, _SECONDS_TO_COMPILE = 0.3, 5.0
 _SCIPY_SECONDS_PER_GENERATION = 1e-4
+_UNCOMPILED = ("scipy", "species", "picture")
 
 
 class AutoEngine:
@@ -35,6 +43,7 @@ class AutoEngine:
         self.load(QuadTree(), LIFE, 0)
 
     def load(self, tree: QuadTree, rule: Rule, generation: int) -> None:
+        tree = fitted_to(tree, rule)
         require(self.pinned, tree, rule)
         self._tree, self._rule, self._generation = tree, rule, generation
         self._running: str | None = None
@@ -52,6 +61,8 @@ class AutoEngine:
 
     def _best(self) -> str:
         """The runner for this board once the kernels are there."""
+        if isinstance(self._tree, Layered):
+            return "species" if self._rule.species else "picture"
         if self.pinned != "auto":
             return self.pinned
         if self._running not in (None, "scipy"):
@@ -63,7 +74,7 @@ class AutoEngine:
     def _choose(self, generations: int) -> str | None:
         """The runner to use now; None if that has to wait for the kernels."""
         best = self._best()
-        if best == "scipy" or warmup.kernels_loaded():
+        if best in _UNCOMPILED or warmup.kernels_loaded():
             return best
         stand_in = "scipy" if can_run("scipy", self._tree, self._rule) else None
         if not self._options.waits_for_kernels:
@@ -100,9 +111,9 @@ class AutoEngine:
     def name(self) -> str:
         if self._engine:
             return self._engine.name
-        if not (warmup.kernels_loaded() or self._options.waits_for_kernels):
-            return "scipy"
         best = self._best()
+        if not (best in _UNCOMPILED or warmup.kernels_loaded() or self._options.waits_for_kernels):
+            return "scipy"
         return best if best != "race" else "tiles" if can_run("tiles", self._tree, self._rule) else "hashlife"
 
     @property
@@ -112,6 +123,16 @@ class AutoEngine:
     @property
     def population(self) -> int:
         return (self._engine or self._tree).population
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """The population of each layer, where there are layers."""
+        engine = self._engine
+        return engine.scores if isinstance(engine, SpeciesEngine | PhotoEngine) else self._tree.scores
+
+    @property
+    def is_layered(self) -> bool:
+        return isinstance(self._tree, Layered)
 
     @property
     def bounds(self) -> Rect | None:
@@ -125,6 +146,8 @@ class AutoEngine:
 
 
 def _make(name: str, options: EngineOptions) -> Engine | Race:
+    if name in ("species", "picture"):
+        return SpeciesEngine() if name == "species" else PhotoEngine()
     # Imported here so that nothing pays for Numba or SciPy until it steps.
     if name == "scipy":
         from lifelab.engines.scipy_engine import ScipyEngine

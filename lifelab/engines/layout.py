@@ -23,12 +23,20 @@ def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> AnyArray:
     return raw[start : start + size].view(dtype).reshape(shape)
 
 
-def blocks_on_grid(tree: QuadTree, grid: Grid) -> tuple[tuple[int, int], Blocks]:
-    """An origin, which is the grid's corner in each bounded direction, and the blocks counted from it."""
+def origin_on_grid(tree: QuadTree, grid: Grid) -> tuple[int, int]:
+    """The grid's corner in each bounded direction."""
     left, top = grid.corner
-    origin = (left if grid.width else tree.x, top if grid.height else tree.y)
+    return left if grid.width else tree.x, top if grid.height else tree.y
+
+
+def blocks_from(tree: QuadTree, origin: tuple[int, int]) -> Blocks:
     tree = tree.anchored(*origin)
     blocks = tree.blocks()
     if not tree:
-        return origin, blocks
-    return origin, Blocks(blocks.x + (tree.x - origin[0]) // 8, blocks.y + (tree.y - origin[1]) // 8, blocks.bits)
+        return blocks
+    return Blocks(blocks.x + (tree.x - origin[0]) // 8, blocks.y + (tree.y - origin[1]) // 8, blocks.bits)
+
+
+def blocks_on_grid(tree: QuadTree, grid: Grid) -> tuple[tuple[int, int], Blocks]:
+    origin = origin_on_grid(tree, grid)
+    return origin, blocks_from(tree, origin)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import operator
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 from lifelab.core.errors import PatternError, quoted
+from lifelab.core.layers import SPECIES, Species
 from lifelab.core.limits import whole_number
 from lifelab.core.pattern import Pattern
 from lifelab.core.quadtree import QuadTree
@@ -46,11 +49,17 @@ class Draft:
             self.rule = Rule.parse(marked[1] + (marked[3] or "") if marked else text)
         except PatternError as error:
             raise self.passage.error(error.cause, position) from None
-        self.last_state = _LAST_STATES[marked[2].lower()] if marked else 1
+        self.last_state = _LAST_STATES[marked[2].lower()] if marked else len(SPECIES) if self.rule.species else 1
         self.rule_at = position
 
+    def gathered(self, read: Callable[[Callable[[int], bool]], QuadTree]) -> QuadTree:
+        """`read` gives the cells whose states pass a test. Odd states are alive, unless the states are species."""
+        if self.rule.species:
+            return Species.of(read(partial(operator.eq, state)) for state in range(1, len(SPECIES) + 1))
+        return read(lambda state: state % 2 == 1)
+
     def note_state(self, state: int, position: int) -> None:
-        """Check a state that occurs. Odd states are alive."""
+        """Check a state that occurs."""
         if state > self.last_state:
             states = "two states" if self.last_state == 1 else f"states up to {self.last_state}"
             raise self.passage.error(f"a cell has state {state}, but the rule {self.rule} has {states}", position)

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from lifelab.core import nodes as tables
-from lifelab.core.blocks import BLOCK_LEVEL
+from lifelab.core.arrays import AnyArray
+from lifelab.core.blocks import BLOCK_LEVEL, unpack
 from lifelab.core.errors import PatternError, quoted
+from lifelab.core.layers import Species
 from lifelab.core.limits import MAX_TREE_LEVEL
+from lifelab.core.nodes import Nodes
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
 from lifelab.core.quadtree import QuadTree
@@ -33,8 +36,8 @@ def find(passage: Passage, position: int) -> int | None:
 class _NodeList:
     """The nodes read so far. Squares of up to 8x8 are bitmaps; larger ones are rows of their level's table."""
 
-    def __init__(self, draft: Draft) -> None:
-        self.draft = draft
+    def __init__(self, draft: Draft, counts: Callable[[int], bool]) -> None:
+        self.draft, self._counts = draft, counts
         self.levels, self.values, self.used = [0], [0], bytearray(1)
         self.leaves = [0]
         self.tables: dict[int, list[int]] = {}
@@ -42,7 +45,9 @@ class _NodeList:
     def add_leaf(self, line: str, position: int) -> None:
         rows = line.removesuffix("$").split("$", 8)
         try:
-            self._add_bitmap(BLOCK_LEVEL, int.from_bytes(bytes([_ROW_BITS[row] for row in rows]), "little"))
+            self._add_bitmap(
+                BLOCK_LEVEL, int.from_bytes(bytes([_ROW_BITS[row] for row in rows]), "little") * self._counts(1)
+            )
         except KeyError:
             rows = []
         if not 0 < len(rows) <= 8:
@@ -55,7 +60,7 @@ class _NodeList:
         if level == 1:
             for state in children:
                 self.draft.note_state(state, position)
-            parts = [state & 1 for state in children]
+            parts = [int(self._counts(state)) for state in children]
         else:
             for child in filter(None, children):
                 if child >= len(self.levels):
@@ -94,7 +99,14 @@ class _NodeList:
 
 def read(passage: Passage, start: int) -> Draft:
     draft = Draft(passage, start, end=len(passage.text))
-    nodes = _NodeList(draft)
+    draft.tree = _read_into(draft, lambda state: state % 2 == 1)
+    if draft.rule.species:
+        draft.tree = draft.gathered(lambda counts: _read_into(Draft(passage, start), counts))
+    return draft
+
+
+def _read_into(draft: Draft, counts: Callable[[int], bool]) -> QuadTree:
+    passage, start, nodes = draft.passage, draft.start, _NodeList(draft, counts)
     has_frames = after_gap = False
     last_node = start
     for count, (position, line) in enumerate(passage.lines(passage.next_line(start))):
@@ -124,8 +136,7 @@ def read(passage: Passage, start: int) -> Draft:
         draft.warnings.append("the file holds a Golly timeline; only one of its frames was read")
     elif 0 in nodes.used[1:-1]:
         raise passage.error("the macrocell is truncated: it ends before a node that holds all the others", last_node)
-    draft.tree = nodes.tree()
-    return draft
+    return nodes.tree()
 
 
 def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
@@ -138,6 +149,9 @@ def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
     if level > MAX_TREE_LEVEL:
         raise PatternError(f"the pattern lies past the limit of 2^{MAX_TREE_LEVEL - 1} cells from the origin")
     half = 1 << level - 1
+    if isinstance(pattern.tree, Species):
+        yield from _coloured_nodes([layer.framed(-half, 1 - half, level) for layer in pattern.tree.layers], level)
+        return
     nodes = tables.shared(pattern.tree.framed(-half, 1 - half, level))
     written = 0
     for first in range(1, len(nodes.leaves), _LINES_PER_PIECE):
@@ -148,7 +162,32 @@ def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
     for k, table in enumerate(nodes.levels, BLOCK_LEVEL + 1):
         for first in range(1, len(table), _LINES_PER_PIECE):
             progress.report((written + below + first) / nodes.size)
-            rows = table[first : first + _LINES_PER_PIECE]
-            numbers = np.where(rows > 0, rows + written, 0).ravel().tolist()
-            yield (b"%d " % k + b"%d %d %d %d\n") * len(rows) % tuple(numbers)
+            yield _node_lines(k, table[first : first + _LINES_PER_PIECE], written)
         written, below = written + below, len(table) - 1
+
+
+def _coloured_nodes(layers: list[Nodes], level: int) -> Iterator[bytes]:
+    """Golly's form for several states, in which the smallest nodes are 2×2 cells."""
+    # A square is first the node of each layer, and from 8×8 down its cells. Row 0 is always the empty one.
+    squares: AnyArray = np.array([[0] * len(layers), [layer.root for layer in layers]])
+    found = []
+    for k in range(level, 1, -1):
+        if k == BLOCK_LEVEL:
+            squares = np.stack([unpack(each.leaves[squares[:, i]]) * (i + 1) for i, each in enumerate(layers)]).max(0)
+        if k > BLOCK_LEVEL:
+            own = [each.levels[k - BLOCK_LEVEL - 1] if each.root else np.zeros((1, 4), np.int32) for each in layers]
+            parts = np.stack([table[squares[:, i]] for i, table in enumerate(own)], axis=2)
+        else:
+            parts = squares.reshape(-1, 2, 1 << k - 1, 2, 1 << k - 1).swapaxes(2, 3)
+        squares, place = np.unique(parts.reshape(4 * len(squares), -1), axis=0, return_inverse=True)
+        found.append(place.reshape(-1, 4)[1:])
+    written = below = 0
+    for k, rows in enumerate([squares[1:], *reversed(found)], 1):
+        yield _node_lines(k, rows, written)
+        written, below = written + below, len(rows)
+
+
+def _node_lines(level: int, rows: AnyArray, first: int) -> bytes:
+    """`first` is the number of the nodes written before those of the level below."""
+    numbers = np.where(rows > 0, rows.astype(np.int64) + first, 0).ravel().tolist()
+    return (b"%d " % level + b"%d %d %d %d\n") * len(rows) % tuple(numbers)

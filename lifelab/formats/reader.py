@@ -132,7 +132,8 @@ def _read_passage(passage: Passage, bare: bool, found: list[Found]) -> None:
         empty = [] if pattern.tree else ["the pattern has no live cells"]
         if bare and not passage.is_code_block and len(passage.text) > max(_LONG_PROSE, 10 * (draft.end - draft.start)):
             draft.warnings.append(f"most of the text is no pattern; this is what line {line} looks like")
-        found.append(Found(pattern, line, (*draft.warnings, *empty), draft.last_state > 1))
+        is_reduced = draft.last_state > 1 and not pattern.rule.species
+        found.append(Found(pattern, line, (*draft.warnings, *empty), is_reduced))
         position = max(draft.end, draft.start + 1)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
-from lifelab.formats import apgcode, life10x, macrocell, mcell, nested_list, plaintext, rle, table
+from lifelab.formats import apgcode, life10x, lifepic, macrocell, mcell, nested_list, plaintext, rle, table
 from lifelab.formats.draft import Draft
 from lifelab.formats.passage import Passage
 
@@ -47,6 +47,16 @@ FORMATS = (
         "Plaintext", (".cells",), plaintext.read, plaintext.find, plaintext.find_bare, plaintext.write, keeps_text=True
     ),
     Format("Python list", (".py",), nested_list.read, None, nested_list.find_bare, nested_list.write, keeps_text=True),
+    Format(
+        "Life on a picture",
+        (lifepic.EXTENSION,),
+        lifepic.read,
+        lifepic.find,
+        write=lifepic.write,
+        keeps_rule=True,
+        keeps_text=True,
+        lists_cells=False,
+    ),
     Format("MCell", (".mcl",), mcell.read, mcell.find),
     Format("Table", (".csv", ".tsv"), table.read, find_bare=table.find_bare),
     Format("Apgcode", (), apgcode.read, find_bare=apgcode.find_bare),

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
 
 from lifelab.core.errors import PatternError, quoted
+from lifelab.core.layers import Species
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
 from lifelab.core.quadtree import QuadTree
 from lifelab.formats.draft import Draft, tag_lines
 from lifelab.formats.passage import SEARCH_RANGE, Passage
-from lifelab.formats.runs import read_runs, write_runs
+from lifelab.formats.runs import Band, read_runs, write_runs
 
 _SIZE = r"[xX][ \t]{0,9}=[ \t]{0,9}(-?[0-9]+)[ \t]{0,9}[,;]?[ \t]{0,9}[yY][ \t]{0,9}=[ \t]{0,9}(-?[0-9]+)"
 _HEADER = re.compile(_SIZE)
@@ -28,7 +32,7 @@ _STATE = re.compile(rb"[p-y]?[A-X]")
 _PREFIX = re.compile(rb"[p-y](?=[A-X])")
 _PREFIXES = b"pqrstuvwxy"
 _TWO_STATES = bytes.maketrans(b".BO*" + _PREFIXES, b"bb" + b"o" * 12)
-_ODD_STATES = bytes.maketrans(b".ABCDEFGHIJKLMNOPQRSTUVWX*" + _PREFIXES, b"b" + b"ob" * 12 + b"o" * 11)
+_STATES, _FIRST_STATE = b".ABCDEFGHIJKLMNOPQRSTUVWX", b"o*" + _PREFIXES
 _BARE_WORD = re.compile(r"(?<![^\s`'\"(:])(?=[0-9boAB.$]*[oA])[0-9boAB.$]*+(?:!|(?=\s))|(?<![^\n])[0-9BO$]*+!")
 _BARE_LINE = re.compile(r"[ \t]*[0-9boAB.$]+[ \t]*\n")
 
@@ -81,8 +85,9 @@ def read(passage: Passage, start: int) -> Draft:
     spans, is_closed = _find_body(draft, body)
     if not is_closed and not any(passage.text[first:last].strip() for first, last in spans):
         raise passage.error("the RLE header has no cells after it", start)
-    blocks = read_runs(passage, spans, _PREFIXES, lambda piece, at: _simplified(draft, piece, at))
-    tree = QuadTree.from_blocks(blocks)
+    tree = draft.gathered(
+        lambda counts: QuadTree.from_blocks(read_runs(passage, spans, _PREFIXES, partial(_simplified, draft, counts)))
+    )
     if not is_closed and (not tree.bounds or tree.bounds.bottom < height):
         draft.warnings.append("the RLE has no closing '!' and fewer rows than its header says; it may be cut short")
     draft.tree = tree.shifted(*(corner or _default_corner(draft, tree, width, height)))
@@ -191,7 +196,7 @@ def _ends_open_body(passage: Passage, start: int, line: str) -> bool:
     return bool(_HEADER.match(line)) or (after_gap and " " in line and "$" not in line)
 
 
-def _simplified(draft: Draft, piece: bytes, position: int) -> bytes:
+def _simplified(draft: Draft, counts: Callable[[int], bool], piece: bytes, position: int) -> bytes:
     text = draft.passage.text
 
     def note(symbol: bytes) -> None:
@@ -203,7 +208,8 @@ def _simplified(draft: Draft, piece: bytes, position: int) -> bytes:
         return piece.translate(_TWO_STATES)
     for symbol in sorted(set(_STATE.findall(piece))):
         note(symbol)
-    return _PREFIX.sub(b"", piece).translate(_ODD_STATES)
+    letters = bytes(b"bo"[counts(state)] for state in (*range(len(_STATES)), *[1] * len(_FIRST_STATE)))
+    return _PREFIX.sub(b"", piece).translate(bytes.maketrans(_STATES + _FIRST_STATE, letters))
 
 
 def _default_corner(draft: Draft, tree: QuadTree, width: int, height: int) -> tuple[int, int]:
@@ -244,4 +250,18 @@ def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
     head = f"#CXRLE Pos={x},{y}{generation}\n" if placed else ""
     yield f"{head}{tag_lines(pattern)}x = {width}, y = {height}, rule = {pattern.rule}\n".encode()
     tree = pattern.tree
-    yield from write_runs(tree.blocks(), x - tree.x, y - tree.y, pattern.population, progress)
+    if isinstance(tree, Species):
+        yield from write_runs(_coloured_bands(tree.moved_to(0, 0)), _STATES[0], pattern.population, progress)
+    else:
+        bands = (
+            (u + (tree.x - x), v + (tree.y - y), np.full(len(u), ord("o"), np.uint8)) for u, v in tree.blocks().bands()
+        )
+        yield from write_runs(bands, ord("b"), pattern.population, progress)
+
+
+def _coloured_bands(tree: QuadTree) -> Iterator[Band]:
+    assert isinstance(tree, Species)
+    x, y = np.concatenate([layer.cells() for layer in tree.layers]).astype(np.int64).T
+    symbols, order = np.repeat(np.frombuffer(_STATES[1:4], np.uint8), tree.scores), np.lexsort((x, y))
+    if tree:
+        yield x[order], y[order], symbols[order]

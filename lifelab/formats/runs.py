@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -17,14 +17,16 @@ from lifelab.formats.passage import Passage
 LINE_LENGTH = 70
 _PIECE = 1 << 17
 _MAX_COUNT_DIGITS = 18
-_DEAD, _ALIVE, _NEXT_ROW = b"bo$"
+_ALIVE, _NEXT_ROW = b"o$"
 _SPACE = b" \t\n\f\v"
-_LINE = re.compile(rb".{0,%d}[bo$!]" % (LINE_LENGTH - 1))
+_LINE = re.compile(rb".{0,%d}[^0-9]" % (LINE_LENGTH - 1))
 _LONG_COUNT = re.compile(rf"(?:[0-9]\s*){{{_MAX_COUNT_DIGITS + 1}}}")
 _POWERS = 10 ** np.arange(_MAX_COUNT_DIGITS + 1, dtype=np.int64)
 
 # Turns a piece without white space, found at that position, into digits and the symbols b, o and $.
 Simplifier = Callable[[bytes, int], bytes]
+# The x, y and symbol of the live cells of some whole rows, in reading order.
+Band = tuple[Ints, Ints, Bytes]
 
 
 def read_runs(passage: Passage, spans: Sequence[tuple[int, int]], prefixes: bytes, simplify: Simplifier) -> Blocks:
@@ -107,27 +109,30 @@ def _items(passage: Passage, piece: bytes, position: int) -> tuple[Bytes, Ints]:
     return data[places], counts
 
 
-def write_runs(blocks: Blocks, left: int, top: int, population: int, progress: Progress) -> Iterator[bytes]:
-    """An RLE body, in lines, that starts at the blocks' cell (left, top)."""
+def write_runs(bands: Iterable[Band], dead: int, population: int, progress: Progress) -> Iterator[bytes]:
+    """An RLE body, in lines, that starts at the cell (0, 0). `dead` is the symbol for a gap."""
     unfinished = b""
-    row, written = top, 0
-    for x, y in blocks.bands():
+    row = written = 0
+    for x, y, symbols in bands:
         progress.report(written / population)
-        *lines, unfinished = _LINE.findall(unfinished + _spell(*_band_items(x - left, y, row)))
+        *lines, unfinished = _LINE.findall(unfinished + _spell(*_band_items(x, y, symbols, dead, row)))
         yield b"".join(line + b"\n" for line in lines)
         row, written = int(y[-1]), written + len(x)
     yield b"\n".join(_LINE.findall(unfinished + b"!")) + b"\n"
 
 
-def _band_items(x: Ints, y: Ints, previous_row: int) -> tuple[Bytes, Ints]:
+def _band_items(x: Ints, y: Ints, states: Bytes, dead: int, previous_row: int) -> tuple[Bytes, Ints]:
     """Three items for each run: the rows before it, the gap before it, and itself. A count may be 0."""
-    starts = np.flatnonzero(np.concatenate([[True], (x[1:] != x[:-1] + 1) | (y[1:] != y[:-1])]))
+    starts = np.flatnonzero(
+        np.concatenate([[True], (x[1:] != x[:-1] + 1) | (y[1:] != y[:-1]) | (states[1:] != states[:-1])])
+    )
     counts = np.empty((len(starts), 3), np.int64)
     counts[:, 0] = down = np.diff(y[starts], prepend=previous_row)
     counts[:, 2] = lengths = np.diff(starts, append=len(x))
     counts[:, 1] = first = x[starts]
     counts[1:, 1] -= (first + lengths)[:-1] * (down[1:] == 0)
-    symbols = np.tile(np.array([_NEXT_ROW, _DEAD, _ALIVE], np.uint8), len(starts))
+    symbols = np.tile(np.array([_NEXT_ROW, dead, 0], np.uint8), len(starts))
+    symbols[2::3] = states[starts]
     used = np.flatnonzero(counts)
     return symbols[used], counts.ravel()[used]
 

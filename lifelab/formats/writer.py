@@ -12,8 +12,10 @@ from pathlib import Path
 from lifelab.core.errors import PatternError, quoted
 from lifelab.core.limits import MAX_TEXT_BYTES, check_listed_cells
 from lifelab.core.pattern import Pattern
+from lifelab.core.photo import Photo
 from lifelab.core.progress import Progress
 from lifelab.core.rule import LIFE
+from lifelab.formats import lifepic
 from lifelab.formats.atomic import atomic_file
 from lifelab.formats.decoding import too_much_text
 from lifelab.formats.registry import WRITABLE, Format
@@ -34,15 +36,24 @@ def format_for(path: str | os.PathLike[str], also: tuple[str, ...] = ()) -> Form
     raise PatternError(f"{fault}: LifeLab writes {known} (each also with {PACKED}){others}", source=os.fspath(path))
 
 
+def fullest_extension(pattern: Pattern) -> str:
+    """That of a format which holds all of this pattern, whatever its size."""
+    return lifepic.EXTENSION if isinstance(pattern.tree, Photo) else ".mc"
+
+
 def file_stem(title: str) -> str:
     """A title as a name that is safe on every system, without any extension of a pattern file."""
-    stem = re.sub(r"(\.[a-z]{2,5})(\.gz)?$", "", title)
+    stem = re.sub(r"(\.[a-z]{2,7})(\.gz)?$", "", title)
     return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", stem)[:60].strip(" .") or "pattern"
 
 
 def losses(pattern: Pattern, format: Format) -> list[str]:
     """What of the pattern that format has no place for, as sentences."""
     lost = []
+    if isinstance(pattern.tree, Photo) and lifepic.EXTENSION not in format.extensions:
+        lost.append(f"the {format.name} format cannot hold the picture, only the cells that live in any channel")
+    if not format.keeps_rule and pattern.rule.species:
+        lost.append(f"the {format.name} format cannot hold the colours")
     if not format.keeps_rule and pattern.rule != LIFE:
         lost.append(f"the {format.name} format cannot hold the rule {pattern.rule}; the file will open as {LIFE}")
     if not format.keeps_text and (pattern.name or pattern.author or pattern.comments):

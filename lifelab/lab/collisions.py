@@ -166,7 +166,7 @@ def sweep(target: Pattern, progress: Progress) -> Generator[Collisions, None, No
         raise PatternError("the target has no live cells")
     if max(target.bounds[2:]) > MAX_TARGET_SIDE:
         raise PatternError(f"the target is past the limit of {MAX_TARGET_SIDE} cells across")
-    target, probe = Pattern(target.tree.moved_to(0, 0), target.rule.on(Grid())), Glider((1, 1), 0, 0)
+    target, probe = Pattern(target.tree.moved_to(0, 0), target.rule.on(Grid())).plain, Glider((1, 1), 0, 0)
     prepare_kernels(progress)
     if target.rule.has_b0 or any(_after(target.with_tree(probe.tree()), t) != probe.tree(t) for t in range(1, 5)):
         raise PatternError(f"the glider does not fly under the rule {target.rule}")

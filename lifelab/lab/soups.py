@@ -55,6 +55,8 @@ class Soups:
             raise PatternError(f"unknown symmetry {quoted(self.symmetry)}: choose from {', '.join(SYMMETRIES)}")
         if len(self.seed) > _LONGEST_SEED or not self.seed.isprintable():
             raise PatternError(f"a seed is up to {_LONGEST_SEED} printable characters, unlike {quoted(self.seed)}")
+        if self.rule.species:
+            raise PatternError("a census takes no account of colours; search B3/S23 instead")
         if self.rule.grid.is_bounded:
             raise PatternError(f"soups are run on the unbounded plane, not on {self.rule.grid.describe()}")
 

@@ -1,6 +1,4 @@
-"""Saving a pattern under any name that LifeLab can write, pictures included."""
-
-from __future__ import annotations
+"""Saving a pattern under any name that LifeLab can write, pictures and animations included."""
 
 import os
 
@@ -8,15 +6,22 @@ from lifelab.core.errors import PatternError
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
 from lifelab.formats.writer import format_for, write_file
+from lifelab.render import animation as animations
+from lifelab.render.animation import Animation, Shoot, rhythm_of
 from lifelab.render.picture import PictureStyle, picture_of, write_png
 
 PICTURE = ".png"
+IMAGES = (PICTURE, *animations.EXTENSIONS)
+
+
+def has_extension(path: str | os.PathLike[str], *extensions: str) -> bool:
+    return os.fspath(path).lower().endswith(extensions)
 
 
 def check_destination(path: str | os.PathLike[str]) -> None:
     """Refuse an unknown extension, before any long work is done for it."""
-    if not os.fspath(path).lower().endswith(PICTURE):
-        format_for(path, also=(PICTURE,))
+    if not has_extension(path, *IMAGES):
+        format_for(path, also=IMAGES)
 
 
 def export(
@@ -24,13 +29,18 @@ def export(
     path: str | os.PathLike[str],
     style: PictureStyle | None = None,
     progress: Progress | None = None,
+    animation: Animation | None = None,
 ) -> list[str]:
-    """Gives what the format could not hold."""
+    """Gives what the format could not hold. A .png is animated if `animation` has a number of frames."""
     check_destination(path)
-    if not os.fspath(path).lower().endswith(PICTURE):
+    style, progress, animation = style or PictureStyle(), progress or Progress(), animation or Animation()
+    if not has_extension(path, *IMAGES):
         return write_file(pattern, path, progress)
     try:
-        write_png(picture_of(pattern, style or PictureStyle()), path, pattern)
+        if has_extension(path, PICTURE) and animation.frames is None:
+            write_png(picture_of(pattern, style), path, pattern)
+        else:
+            Shoot(pattern, animation, style, rhythm_of(pattern, progress.quiet())).write(path, progress)
     except PatternError as error:
         raise PatternError(error.cause, source=os.fspath(path)) from None
     return []

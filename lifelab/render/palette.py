@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 import numpy as np
 
 from lifelab.core.arrays import Bytes
 from lifelab.core.geometry import Rect, Viewport
 from lifelab.core.grid import Grid
+from lifelab.core.layers import Layered
+from lifelab.core.quadtree import QuadTree
 from lifelab.render.ages import DEAD
 from lifelab.render.themes import Theme, Tone, mixed, rgb
 
@@ -36,6 +38,8 @@ def colour_table(theme: Theme) -> Bytes:
     ramp = np.array([rgb(colour) for colour in theme.ramp])
     stops = np.linspace(0, 1, len(ramp))
     colours = np.stack([np.interp(np.linspace(0, 1, tones), stops, channel) for channel in ramp.T], axis=1)
+    if theme.tone in (Tone.SPECIES, Tone.CHANNELS):
+        colours[: len(ramp)] = ramp
     # Even the thinnest sprinkling must show, so density only varies the upper half of the strength.
     strength = np.linspace(0.45, 1, levels)
     table[FIRST_LIVE:] += (strength[None, :, None] * (colours - background)[:, None, :]).reshape(-1, 3)
@@ -66,8 +70,20 @@ def _by_state(theme: Theme, trails: bool) -> Bytes:
     return extra.astype(np.uint8)
 
 
+def samples_of(tree: QuadTree, view: Viewport, theme: Theme) -> tuple[Bytes, Bytes | None]:
+    """The samples, and where the theme goes by layers, each one's place in its ramp."""
+    if not isinstance(tree, Layered) or theme.tone not in (Tone.SPECIES, Tone.CHANNELS):
+        return tree.draw(view), None
+    first, second, third, *more = (layer.draw(view) for layer in tree.layers)
+    most = reduce(np.maximum, [first, second, third, *more])
+    if theme.tone is Tone.CHANNELS:
+        return most, (first != 0) + (second != 0) * np.uint8(2) + (third != 0) * np.uint8(4)
+    return most, (first != most) * (np.uint8(1) + (second != most))
+
+
 def paint(
     samples: Bytes,
+    tones: Bytes | None,
     view: Viewport,
     theme: Theme,
     grid: Grid,
@@ -82,10 +98,12 @@ def paint(
         states = (samples != 0) * np.uint8(2)
     if states is not None:
         image += _by_state(theme, trails).take(states)
+    if tones is not None:
+        image += tones * np.uint8(_LEVELS)
     if theme.tone is Tone.POSITION:
         diagonals = np.arange(view.width + view.height) + (view.x + view.y) % (_TONES * _RAINBOW_STEP)
-        tones = (diagonals // _RAINBOW_STEP % _TONES * _LEVELS).astype(np.uint8)
-        image += np.lib.stride_tricks.sliding_window_view(tones, view.width)[: view.height] * (samples != 0)
+        hues = (diagonals // _RAINBOW_STEP % _TONES * _LEVELS).astype(np.uint8)
+        image += np.lib.stride_tricks.sliding_window_view(hues, view.width)[: view.height] * (samples != 0)
     if grid.is_bounded:
         board = Rect(*Viewport.covering(grid.limits(view.cells), view.shrink)[:4])
         seen = board.shifted(-view.x, -view.y).overlap(Rect(0, 0, view.width, view.height)) or Rect(0, 0, 0, 0)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PIL import Image, PngImagePlugin
@@ -15,11 +15,13 @@ from lifelab.core.geometry import Rect, Viewport
 from lifelab.core.limits import MAX_PIXELS
 from lifelab.core.numbers import short_number
 from lifelab.core.pattern import Pattern
+from lifelab.core.photo import Photo
 from lifelab.formats.atomic import atomic_file
 from lifelab.render.ages import OLDEST, part_of
-from lifelab.render.palette import GRID_LINE, colour_table, paint
+from lifelab.render.palette import GRID_LINE, colour_table, paint, samples_of
 from lifelab.render.themes import THEMES, Theme
 
+PHOTO_PARTS = {"picture": "The picture", "cells": "The cells", "both": "Both, side by side"}
 _LEAST_CELL_FOR_GRID = 3
 _LEAST_CELL_FOR_UNASKED_GRID = 6
 
@@ -35,6 +37,8 @@ class PictureStyle:
     trails: bool = False
     fit: int = 2000
     largest_cell: int = 16
+    # For Life on a picture, one of `PHOTO_PARTS`.
+    shows: str = "picture"
 
     def __post_init__(self) -> None:
         if self.margin < 0 or (self.cell_size is not None and self.cell_size < 1):
@@ -51,7 +55,11 @@ class KnownAges:
 
 def layout_of(pattern: Pattern, style: PictureStyle, area: Rect | None = None) -> tuple[Viewport, int]:
     """The samples that a picture shows, and the pixels on a side of each."""
-    area = (area or pattern.bounds or Rect(0, 0, 1, 1)).grown(style.margin)
+    if isinstance(photo := pattern.tree, Photo):
+        # A photograph is never shrunk or given a margin.
+        area, style = (area and area.overlap(photo.area)) or photo.area, replace(style, cell_size=style.cell_size or 1)
+    else:
+        area = (area or pattern.bounds or Rect(0, 0, 1, 1)).grown(style.margin)
     side = max(area.width, area.height)
     size = style.cell_size or max(1, min(style.largest_cell, style.fit // side))
     view = Viewport.covering(area, 0 if style.cell_size else ((side - 1) // style.fit).bit_length())
@@ -68,10 +76,29 @@ def picture_of(
     pattern: Pattern, style: PictureStyle, area: Rect | None = None, ages: KnownAges | None = None
 ) -> Image.Image:
     """Of `area`, or else of the live cells."""
-    view, size = layout_of(pattern, style, area)
-    samples = pattern.tree.draw(view)
+    tree = pattern.tree
+    if isinstance(tree, Photo) and style.shows != "cells":
+        return _photo_picture(pattern, tree, style, area)
+    return picture_in(pattern, style, *layout_of(pattern, style, area), ages)
+
+
+def picture_in(pattern: Pattern, style: PictureStyle, view: Viewport, size: int, ages: KnownAges | None) -> Image.Image:
+    theme = style.theme.showing(pattern.tree)
+    samples, tones = samples_of(pattern.tree, view, theme)
     states = _states_for(samples, view, ages) if ages else None
-    return picture_from(paint(samples, view, style.theme, pattern.rule.grid, states, style.trails), size, style)
+    indices = paint(samples, tones, view, theme, pattern.rule.grid, states, style.trails)
+    return picture_from(indices, size, replace(style, theme=theme))
+
+
+def _photo_picture(pattern: Pattern, photo: Photo, style: PictureStyle, area: Rect | None) -> Image.Image:
+    view, size = layout_of(pattern, style, area)
+    picture = Image.fromarray(photo.colours(view.cells).repeat(size, axis=0).repeat(size, axis=1))
+    if style.shows == "picture":
+        return picture
+    both = Image.new(picture.mode, (2 * picture.width, picture.height))
+    both.paste(picture)
+    both.paste(picture_in(pattern, style, view, size, None).convert(picture.mode), (picture.width, 0))
+    return both
 
 
 def picture_from(indices: Bytes, size: int, style: PictureStyle) -> Image.Image:
@@ -98,7 +125,7 @@ def png_bytes(image: Image.Image, pattern: Pattern | None = None) -> bytes:
         if value:
             text.add_text(key, value.encode(errors="replace").decode())
     buffer = io.BytesIO()
-    image.convert("RGB").save(buffer, "PNG", pnginfo=text)
+    (image.convert("RGB") if image.mode == "P" else image).save(buffer, "PNG", pnginfo=text)
     return buffer.getvalue()
 
 

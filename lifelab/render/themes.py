@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from lifelab.core.errors import PatternError, quoted
+from lifelab.core.layers import SPECIES, Species
+from lifelab.core.photo import Photo
+from lifelab.core.quadtree import QuadTree
 
 
 class Tone(Enum):
@@ -16,6 +19,9 @@ class Tone(Enum):
     POSITION = auto()
     AGE = auto()
     NEWNESS = auto()
+    # These two pick by the layers in which a cell lives.
+    SPECIES = auto()
+    CHANNELS = auto()
 
 
 @dataclass(frozen=True)
@@ -47,8 +53,17 @@ class Theme:
     def trail(self) -> str:
         return mixed(self.background, self.ramp[len(self.ramp) // 2] if not self.just_died else "#2f9e6e", 0.3)
 
+    def showing(self, tree: QuadTree) -> Theme:
+        """Layers have colours of their own. A light background turns grey, so that white shows on it."""
+        if isinstance(tree, Species):
+            background = self.background if self.is_dark else mixed(self.background, "#3c4258", 0.4)
+            return Theme(self.name, background, SPECIES_COLOURS[self.is_dark], "#f59e0b", Tone.SPECIES)
+        if isinstance(tree, Photo) and len(tree.layers) > 1:
+            return Theme(self.name, self.background, (*_CHANNEL_MIXES, self.ink), self.accent, Tone.CHANNELS)
+        return self
+
     def legend(self, trails: bool = False) -> list[tuple[str, tuple[str, ...]]]:
-        live = {
+        legends: dict[Tone, list[tuple[str, tuple[str, ...]]]] = {
             Tone.NOTHING: [("alive", self.ramp)],
             Tone.POSITION: [("alive, coloured by position", self.ramp)],
             Tone.AGE: [
@@ -57,10 +72,14 @@ class Theme:
                 ("100 generations or more", self.ramp[-1:]),
             ],
             Tone.NEWNESS: [("survivor", self.ramp[-1:]), ("newborn", self.ramp[:1])],
-        }[self.tone]
+            Tone.SPECIES: [(name, (colour,)) for name, colour in zip(SPECIES, self.ramp, strict=False)],
+            Tone.CHANNELS: [
+                (name, self.ramp[mix : mix + 1]) for name, mix in (("R", 1), ("G", 2), ("B", 4), ("all", 7))
+            ],
+        }
         died = [("just died", (self.just_died,))] if self.just_died else []
         return [
-            *live,
+            *legends[self.tone],
             *died,
             *([("has lived", (self.trail,))] if trails else []),
             ("dead", (self.background,)),
@@ -76,6 +95,10 @@ def mixed(first: str, second: str, share: float) -> str:
     return "#" + "".join(f"{round(a + (b - a) * share):02x}" for a, b in zip(rgb(first), rgb(second), strict=True))
 
 
+# On a light and on a dark background.
+SPECIES_COLOURS = (("#d01020", "#ffffff", "#1238d6"), ("#f4414f", "#ffffff", "#3f86ff"))
+# By the sum of red 1, green 2 and blue 4; the first is for alpha alone.
+_CHANNEL_MIXES = ("#8a8a9e", "#ef3340", "#22b14c", "#d9b300", "#3b6ef6", "#d63ad6", "#13b5c7")
 _RAINBOW = tuple(
     "#" + "".join(f"{round(255 * part):02x}" for part in colorsys.hsv_to_rgb(step / 12, 0.75, 1)) for step in range(13)
 )

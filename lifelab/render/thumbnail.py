@@ -10,7 +10,7 @@ from lifelab.core.arrays import Bytes, Ints
 from lifelab.core.geometry import Rect, Viewport
 from lifelab.core.grid import Grid
 from lifelab.core.quadtree import QuadTree
-from lifelab.render.palette import BACKGROUND, colour_table, paint
+from lifelab.render.palette import BACKGROUND, colour_table, paint, samples_of
 from lifelab.render.themes import Theme, mixed, rgb
 
 _LEAST_CELLS_ACROSS = 7
@@ -34,7 +34,8 @@ def _framed(indices: Bytes, size: int, pixels: int, colours: Bytes) -> Bytes:
 
 def thumbnail(tree: QuadTree, pixels: int, theme: Theme, area: Rect | None = None) -> Bytes:
     view, size = _layout(area or tree.bounds or Rect(0, 0, 1, 1), pixels)
-    return _framed(paint(tree.draw(view), view, theme, Grid()), size, pixels, colour_table(theme))
+    theme = theme.showing(tree)
+    return _framed(paint(*samples_of(tree, view, theme), view, theme, Grid()), size, pixels, colour_table(theme))
 
 
 def film(trees: list[QuadTree], pixels: int, theme: Theme) -> list[Bytes]:

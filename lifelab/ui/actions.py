@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from lifelab.core.grid import Surface
+from lifelab.core.layers import SPECIES
 from lifelab.editor.settings import APPEARANCES
 from lifelab.editor.strokes import SYMMETRIES
 from lifelab.engines.abilities import ENGINE_NAMES
@@ -130,6 +131,18 @@ def _engine(name: str) -> ActionSpec:
     )
 
 
+def _colour(index: int) -> ActionSpec:
+    return ActionSpec(
+        f"species.{SPECIES[index]}", "Lab/Three Species", f"Draw in {SPECIES[index].capitalize()}",
+        lambda w: w.variants.set_colour(index), (COLOUR_KEYS[index],), is_enabled=lambda w: w.board.rule.species,
+        is_checked=lambda w: w.board.colour == index, starts_group=index == 0,
+    )  # fmt: skip
+
+
+def _has_picture(window: MainWindow) -> object:
+    return window.board.has_picture
+
+
 def _panel(name: str) -> ActionSpec:
     return ActionSpec(
         f"panel.{name.lower()}",
@@ -141,6 +154,8 @@ def _panel(name: str) -> ActionSpec:
 
 
 _SIDES = (("Left", -1, 0), ("Right", 1, 0), ("Up", 0, -1), ("Down", 0, 1))
+COLOUR_KEYS = ("3", "4", "5")
+_PHOTO = "Lab/Life on a Picture"
 _A = ActionSpec
 
 # fmt: off
@@ -150,11 +165,12 @@ ACTIONS = (
     _A("save", "File", "Save", lambda w: w.files.save(w.board), ("Ctrl+S",), starts_group=True, works_at_home=True),
     _A("save_as", "File", "Save As…", lambda w: w.files.save(w.board, asks=True), ("Ctrl+Shift+S",)),
     _A("describe", "File", "Name and Comments…", lambda w: w.editing.describe(), ("Ctrl+I",)),
-    _A("export_picture", "File", "Export Picture…", lambda w: w.files.export_picture(), ("Ctrl+E",),
+    _A("export_picture", "File", "Export Picture…", lambda w: w.exporting.export_picture(), ("Ctrl+E",),
        starts_group=True),
+    _A("export_animation", "File", "Export Animation…", lambda w: w.exporting.export_animation(), ("Ctrl+M",)),
     _A("export_pattern", "File", "Export RLE or Other Format…", lambda w: w.files.export_pattern(),
        ("Ctrl+Shift+E",)),
-    _A("frame_picture", "File", "Picture of This Frame", lambda w: w.files.picture_of_frame(), ("P",)),
+    _A("frame_picture", "File", "Picture of This Frame", lambda w: w.exporting.picture_of_frame(), ("P",)),
     _A("quick_save", "File", "Quick Save", lambda w: w.files.quick_save(), ("S",), starts_group=True),
     _A("quick_load", "File", "Quick Load", lambda w: w.files.quick_load(), ("L",)),
     _A("preferences", "File", "Preferences…", lambda w: w.viewing.edit_preferences(), starts_group=True,
@@ -212,12 +228,14 @@ ACTIONS = (
     *(_pan(*side) for side in _SIDES),
     _switch("grid", "Grid Lines", "G", starts_group=True),
     _switch("labels", "Object Labels", "O", "label-outline"),
+    _A("fates", "View", "Neighbour Counts", lambda w: w.viewing.toggle_fates(), ("Shift+N",),
+       is_checked=lambda w: w.board.view.shows_fates),
     _switch("trails", "Trails", "Shift+T"),
     _switch("legend", "Legend"),
     _switch("preview", "Outcome Preview", "Shift+P"),
     *(_choice("theme", theme.name) for theme in THEMES),
     *(_choice("appearance", name) for name in APPEARANCES),
-    *map(_panel, ("Library", "Classifier", "Lab", "Timeline")),
+    *map(_panel, ("Library", "Classifier", "Lab", "Lessons", "Timeline")),
     _A("search", "View", "Search Patterns", lambda w: w.search_library(), ("Ctrl+F",), starts_group=True),
     _A("next_tab", "View", "Next Tab", lambda w: w.tabs.cycle(1), ("Ctrl+Tab", "Ctrl+PgDown")),
     _A("previous_tab", "View", "Previous Tab", lambda w: w.tabs.cycle(-1), ("Ctrl+Shift+Tab", "Ctrl+PgUp")),
@@ -263,8 +281,21 @@ ACTIONS = (
        is_enabled=_has_selection),
     _A("lab.still_lifes", "Lab", "Every Still Life", lambda w: w.lab.show_page(w.lab.still_lifes), ("F9",),
        works_at_home=True),
+    _A("species.new", "Lab/Three Species", "New Board", lambda w: w.variants.new_species_board(), works_at_home=True),
+    *map(_colour, range(len(SPECIES))),
+    _A("photo.open", _PHOTO, "Open a Photograph…", lambda w: w.variants.choose_image(), works_at_home=True),
+    _A("photo.sample", _PHOTO, "Sample Picture", lambda w: w.variants.open_sample(), works_at_home=True),
+    _A("photo.squares", _PHOTO, "Random Colour Squares…", lambda w: w.variants.open_squares(), works_at_home=True),
+    _A("photo.start", _PHOTO, "Start from a Pattern…", lambda w: w.variants.start_from_pattern(),
+       is_enabled=_has_picture, starts_group=True),
+    _A("photo.threshold", _PHOTO, "Turn into a Pattern by Threshold", lambda w: w.variants.make_pattern(False),
+       is_enabled=_has_picture),
+    _A("photo.dither", _PHOTO, "Turn into a Pattern by Dithering", lambda w: w.variants.make_pattern(True),
+       is_enabled=_has_picture),
 
     _A("help", "Help", "Rules, Mouse and Keys", lambda w: w.docks.toggle("Help"), ("F1",), works_at_home=True),
+    _A("lessons", "Help", "Lessons", lambda w: w.lessons.begin(), ("Shift+F1",), works_at_home=True),
+    _A("lessons.forget", "Help", "Forget My Progress…", lambda w: w.lessons.forget_progress()),
     _A("about", "Help", "About LifeLab", lambda w: w.show_about(), works_at_home=True),
 )
 # fmt: on

@@ -15,10 +15,12 @@ from lifelab.render.themes import Theme, theme_named
 _LIGHT = {
     "window": "#f3f3f8", "base": "#ffffff", "text": "#1c1b2e", "muted": "#62627a", "line": "#d6d6e3",
     "hover": "#e6e6f1", "tint": "#dcdcfa", "accent": "#4f46e5", "error": "#c02626", "on_accent": "#ffffff",
+    "right": "#15803d",
 }  # fmt: skip
 _DARK = {
     "window": "#1e1e2e", "base": "#2a2a3f", "text": "#e9e9f4", "muted": "#a3a3bd", "line": "#3a3a54",
     "hover": "#30304a", "tint": "#3b3b78", "accent": "#9aa2ff", "error": "#ff8a8a", "on_accent": "#14142b",
+    "right": "#5fdd8b",
 }  # fmt: skip
 _ROLES = {
     "Window": "window", "Base": "base", "AlternateBase": "window", "Button": "base", "ToolTipBase": "base",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
@@ -19,6 +19,14 @@ from lifelab.editor.frames import Frame, View
 from lifelab.editor.session import Session
 from lifelab.editor.strokes import Cell, Symmetry
 from lifelab.ui.simulation import Simulation
+
+
+class Guide(NamedTuple):
+    """Cells that a lesson marks: with a dot, and with a ring that may hold its number."""
+
+    dots: tuple[Cell, ...] = ()
+    rings: tuple[Cell, ...] = ()
+    is_numbered: bool = False
 
 
 class Board(QObject):
@@ -38,6 +46,9 @@ class Board(QObject):
         self.view = view
         self.selection: Rect | None = None
         self.symmetry = Symmetry()
+        self.guide = Guide()
+        # The brush's, among species.
+        self.colour = 0
         self.frame: Frame | None = None
         self.was_unbounded = False
         # Fitted again whenever the canvas changes size, until the user moves the camera.
@@ -57,6 +68,10 @@ class Board(QObject):
     @property
     def rule(self) -> Rule:
         return (self.frame or self._first).rule
+
+    @property
+    def has_picture(self) -> bool:
+        return bool(self.frame and self.frame.treatment)
 
     @property
     def is_playing(self) -> bool:
@@ -111,11 +126,13 @@ class Board(QObject):
                 return
             self._waiting_stroke = waiting = (set(cells), mode, gesture)
 
+        colour = self.colour
+
         def apply(session: Session) -> None:
             with self._stroke_lock:
                 if self._waiting_stroke is waiting:
                     self._waiting_stroke = None
-            session.document.edit("Draw", edits.stroke(waiting[0], mode), gesture)
+            session.document.edit("Draw", edits.stroke(waiting[0], mode, colour), gesture)
 
         self.simulation.send(apply)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QToolButton, QWidget
 
 from lifelab.ui.widgets import button, described, label, row
@@ -12,7 +12,7 @@ from lifelab.ui.workers import Job
 
 _MOST = 4
 _WIDEST = 620
-_TOP = 40
+_GAP = 8
 _QUIET_MILLISECONDS = 250
 _BAR_STEPS = 1000
 
@@ -62,12 +62,13 @@ class Notice(QFrame):
 
 
 class Notices(QObject):
-    def __init__(self, host: QWidget) -> None:
+    def __init__(self, host: QWidget, canvas: QWidget) -> None:
         super().__init__(host)
-        self.host = host
+        self.host, self._canvas = host, canvas
         self.shown: list[Notice] = []
         self._passing: Notice | None = None
         host.installEventFilter(self)
+        canvas.installEventFilter(self)
 
     @property
     def texts(self) -> list[str]:
@@ -139,7 +140,7 @@ class Notices(QObject):
         timer.start(_QUIET_MILLISECONDS)
 
     def arrange(self) -> None:
-        top = _TOP
+        top = self._canvas.mapTo(self.host, QPoint()).y() + _GAP
         for notice in self.shown:
             notice.ensurePolished()
             text_width = notice.label.fontMetrics().horizontalAdvance(notice.label.text()) + 12

@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
-from PySide6.QtWidgets import QAbstractButton, QMainWindow, QSplitter, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QAbstractButton, QMainWindow, QSizePolicy, QSplitter, QStackedWidget, QTabWidget, QWidget
 
 from lifelab.catalogue import library
 from lifelab.catalogue.database import CatalogueDamaged
@@ -22,9 +22,11 @@ from lifelab.ui.canvas.canvas import Canvas
 from lifelab.ui.canvas.spotting import Spotting
 from lifelab.ui.commands.cataloguing import Cataloguing
 from lifelab.ui.commands.editing import Editing
+from lifelab.ui.commands.exporting import Exporting
 from lifelab.ui.commands.files import Files
 from lifelab.ui.commands.placing import Placing
 from lifelab.ui.commands.running import Running
+from lifelab.ui.commands.variants import Variants
 from lifelab.ui.commands.viewing import Viewing
 from lifelab.ui.docks import Docks
 from lifelab.ui.faults import explain, sentence
@@ -35,15 +37,18 @@ from lifelab.ui.notices import Notice, Notices
 from lifelab.ui.panels.classifier import ClassifierPanel
 from lifelab.ui.panels.help import HelpPanel
 from lifelab.ui.panels.home import Home
+from lifelab.ui.panels.lessons import LessonPanel
 from lifelab.ui.panels.library import LibraryPanel
 from lifelab.ui.panels.mine import MinePanel
+from lifelab.ui.panels.photo import PhotoBar, PictureView
+from lifelab.ui.panels.scoreboard import Scoreboard
 from lifelab.ui.panels.shelf import Shelf
 from lifelab.ui.panels.timeline import Timeline
 from lifelab.ui.recovery import RecoveryKeeper
 from lifelab.ui.status_bar import StatusBar
 from lifelab.ui.tabs import Tabs
 from lifelab.ui.toolbar import ToolBar
-from lifelab.ui.widgets import column
+from lifelab.ui.widgets import column, row
 from lifelab.ui.workers import Worker
 
 _WELCOME = "Press Space to run this pulsar. Click to draw, drag in patterns from the library, or press F1."
@@ -75,6 +80,8 @@ class MainWindow(QMainWindow):
         self.editing: Editing = Editing(self)
         self.viewing: Viewing = Viewing(self)
         self.running: Running = Running(self)
+        self.exporting: Exporting = Exporting(self)
+        self.variants: Variants = Variants(self)
         self.placing: Placing = Placing(self)
         self.spotting: Spotting = Spotting(self)
         self.recovery, self.menus = RecoveryKeeper(self), Menus(self)
@@ -95,14 +102,21 @@ class MainWindow(QMainWindow):
         self.library, self.classifier, self.help = LibraryPanel(self), ClassifierPanel(self), HelpPanel(self)
         self.mine: MinePanel = MinePanel(self)
         self.lab: LabPanel = LabPanel(self)
+        self.lessons: LessonPanel = LessonPanel(self)
+        self.scoreboard, self.photo_bar, self.picture = Scoreboard(self), PhotoBar(self), PictureView(self)
         self._shelves = QTabWidget()
         self._shelves.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for shelf, title in ((self.library, "Built in"), (self.mine, "My catalogue")):
             self._shelves.addTab(shelf, title)
         self._shelves.currentChanged.connect(lambda: self.canvas.setFocus())
         self.timeline, self.home = Timeline(self), Home(self)
-        splitter = QSplitter(Qt.Orientation.Vertical)
-        for stretch, widget in ((1, self.canvas), (0, self.timeline)):
+        splitter, stage = QSplitter(Qt.Orientation.Vertical), QWidget()
+        side_by_side = row(spacing=0)
+        for part in (self.picture, self.canvas):
+            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+            side_by_side.addWidget(part, 1)
+        stage.setLayout(column(self.scoreboard, self.photo_bar, side_by_side, spacing=0))
+        for stretch, widget in ((1, stage), (0, self.timeline)):
             splitter.addWidget(widget)
             splitter.setStretchFactor(splitter.count() - 1, stretch)
         splitter.setChildrenCollapsible(False)
@@ -112,8 +126,14 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self._desk)
         self._pages.addWidget(self.home)
         self.setCentralWidget(self._pages)
-        self.notices = Notices(self._pages)
-        panels = {"Library": self._shelves, "Classifier": self.classifier, "Lab": self.lab, "Help": self.help}
+        self.notices = Notices(self._pages, self.canvas)
+        panels = {
+            "Library": self._shelves,
+            "Classifier": self.classifier,
+            "Lab": self.lab,
+            "Lessons": self.lessons,
+            "Help": self.help,
+        }
         self.docks: Docks = Docks(self, panels, self.timeline)
         self.timeline.setHidden(not self.settings.timeline)
         self.resize(self.screen().availableSize().boundedTo(QSize(1360, 840)))
@@ -183,7 +203,7 @@ class MainWindow(QMainWindow):
         self.refresh()
 
     def refresh(self) -> None:
-        for part in (self.menus, self.toolbar, self.status, self.tabs):
+        for part in (self.menus, self.toolbar, self.status, self.tabs, self.scoreboard):
             part.refresh()
         # Qt takes [*] in a title for its own mark of changes.
         title = f"{self.board.title[:100]}{' •' if self.board.is_modified else ''} – LifeLab".replace("[*]", "[*][*]")

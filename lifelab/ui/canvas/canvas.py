@@ -84,7 +84,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         frame = self.board.frame if self.board else None
         self._image.setVisible(frame is not None)
         if frame:
-            theme, ratio = frame.view.theme, self.devicePixelRatioF()
+            theme, ratio = frame.theme, self.devicePixelRatioF()
             if frame.image is not self._shown:
                 self._shown = frame.image
                 self._image.setImage(frame.image, autoLevels=False, lut=colour_table(theme))
@@ -117,8 +117,10 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         if self.settings.grid:
             overlays.grid()
         overlays.edge()
+        overlays.fates()
+        overlays.guide(board.guide)
         overlays.axes(board.symmetry)
-        if self.settings.labels and marks.sighting:
+        if self.settings.labels and marks.sighting and not frame.treatment:
             overlays.labels(marks.sighting.labels, frame.generation - marks.sighting.pattern.generation)
         overlays.highlights(marks.highlights, marks.current)
         overlays.selection(board.selection)
@@ -130,7 +132,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
             overlays.caption(marks.outcome, frame.ghost.area.grown(2))
         elif marks.hovered and not self.gesture and not frame.ghost:
             overlays.caption(*marks.hovered)
-        elif not frame.population and not frame.ghost and not frame.undo_label and not board.selection:
+        elif not frame.population and not frame.ghost and not (frame.undo_label or board.selection or frame.treatment):
             overlays.caption(_EMPTY_HINT, None)
 
     def pixel_at(self, position: QPointF) -> tuple[int, int]:

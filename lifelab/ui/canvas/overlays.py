@@ -3,24 +3,29 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPen
 
+from lifelab.analysis.neighbours import Fate
 from lifelab.core.geometry import Rect, Viewport
 from lifelab.editor.frames import Frame, Layer
 from lifelab.editor.labels import Label
 from lifelab.editor.strokes import Cell, Symmetry
 from lifelab.render.palette import FIRST_LIVE
-from lifelab.render.themes import mixed
+from lifelab.render.themes import Tone, mixed
+from lifelab.ui.board import Guide
 
 # Grid lines come in between these cell sizes, in logical pixels.
 _GRID_FADE = (3, 12)
 _BOLD_EVERY = 10
 # The generations for which the outline of an active region is still roughly right.
 _ACTIVE_FOR = 12
+_BORN, _DIES = "#16a34a", "#ff4d4d"
 
 
 def _tinted(colour: str, opacity: float) -> QColor:
@@ -32,7 +37,7 @@ def _tinted(colour: str, opacity: float) -> QColor:
 class Overlays:
     def __init__(self, painter: QPainter, frame: Frame, pixel_ratio: float) -> None:
         self._painter, self._frame, self._ratio = painter, frame, pixel_ratio
-        self._camera, self._theme = frame.camera, frame.view.theme
+        self._camera, self._theme = frame.camera, frame.theme
 
     def _logical(self, pixels: Rect) -> QRectF:
         return QRectF(*(value / self._ratio for value in pixels))
@@ -81,7 +86,8 @@ class Overlays:
         if layer:
             height, width = layer.samples.shape
             image = QImage(layer.samples.data, width, height, width, QImage.Format.Format_Indexed8)
-            image.setColorTable([0, *[_tinted(colour, opacity).rgba()] * 255])
+            colours = [_tinted(each, opacity).rgba() for each in layer.colours or [colour]]
+            image.setColorTable([0, *(colours * 255)[:255]])
             self._painter.drawImage(self._logical(self._camera.pixels_of(layer.view.cells)), image)
 
     def ghost(self) -> None:
@@ -92,6 +98,56 @@ class Overlays:
                 self._box(self._frame.ghost.area),
                 QPen(_tinted(self._theme.accent, 0.7), 1, Qt.PenStyle.DotLine),
             )
+
+    def fates(self) -> None:
+        """Each cell's count of live neighbours; a cross where it is about to die, a ring where about to be born."""
+        fates, painter = self._frame.fates, self._painter
+        if not fates:
+            return
+        side = self._camera.sample_size / self._ratio
+        with self._lettering(side / 2):
+            for y, x in np.argwhere(fates.counts | fates.fates).tolist():
+                box, fate = self._box(Rect(fates.area.x + x, fates.area.y + y, 1, 1)), fates.fates[y, x]
+                inner = box.adjusted(side / 8, side / 8, -side / 8, -side / 8)
+                painter.setPen(QPen(QColor(_BORN if fate == Fate.IS_BORN else _DIES), max(1.5, side / 14)))
+                if fate == Fate.IS_BORN:
+                    painter.drawEllipse(inner)
+                elif fate == Fate.DIES:
+                    for corner in (inner.topLeft(), inner.topRight(), inner.bottomLeft(), inner.bottomRight()):
+                        painter.drawLine(corner, (corner + box.center()) / 2)
+                is_alive = fate in (Fate.DIES, Fate.SURVIVES)
+                is_on_dark = is_alive != self._theme.is_dark and not (is_alive and self._theme.tone is Tone.SPECIES)
+                painter.setPen(_tinted("#ffffff" if is_on_dark else "#000000", 0.95 if fate else 0.5))
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(fates.counts[y, x]))
+
+    def guide(self, guide: Guide) -> None:
+        """It speaks of the board as the lesson set it up, so it goes when that has run."""
+        painter, side = self._painter, self._camera.sample_size / self._ratio
+        if self._frame.generation or guide == Guide():
+            return
+        with self._lettering(side / 3):
+            for number, (x, y) in enumerate(guide.rings, 1):
+                box = self._box(Rect(x, y, 1, 1))
+                self._outline(
+                    box.adjusted(1, 1, -1, -1), QPen(QColor(_DIES if guide.is_numbered else self._theme.accent), 4)
+                )
+                if guide.is_numbered:
+                    painter.drawText(box.adjusted(4, 2, 0, 0), Qt.AlignmentFlag.AlignLeft, str(number))
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(self._theme.accent))
+            for x, y in guide.dots:
+                painter.drawEllipse(self._box(Rect(x, y, 1, 1)).center(), side / 7, side / 7)
+
+    @contextmanager
+    def _lettering(self, pixels: float) -> Iterator[None]:
+        font = self._painter.font()
+        font.setPixelSize(max(1, round(pixels)))
+        self._painter.save()
+        self._painter.setFont(font)
+        self._painter.setBrush(Qt.BrushStyle.NoBrush)
+        self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        yield
+        self._painter.restore()
 
     def sketch(self, cells: Iterable[Cell]) -> None:
         for x, y in cells:
@@ -201,6 +257,8 @@ class Overlays:
 
     def legend(self) -> None:
         entries = self._theme.legend(self._frame.view.trails)
+        if self._frame.fates:
+            entries += [("○ will be born", (_BORN,)), ("× will die", (_DIES,))]
         metrics = self._painter.fontMetrics()
         swatches = [12 if len(colours) == 1 else 36 for _, colours in entries]
         widths = [

@@ -37,9 +37,13 @@ class Spotting(QObject):
         self._update_hover()
         canvas, board, has_labels = self._canvas, self._window.board, self._window.settings.labels
         frame = board.frame
-        if not frame or not (has_labels or (canvas.pointer and not canvas.gesture and not board.view.ghost)):
+        if (
+            not frame
+            or frame.treatment
+            or not (has_labels or (canvas.pointer and not canvas.gesture and not board.view.ghost))
+        ):
             return
-        pattern, camera, is_running = frame.pattern, frame.camera, frame.is_playing
+        pattern, camera, is_running = frame.pattern.plain, frame.camera, frame.is_playing
         area = camera.viewport.cells
         if not has_labels and canvas.pointer and pattern.population > 2000:
             # Snapped, so that small moves of the pointer need no new look.
@@ -80,7 +84,7 @@ class Spotting(QObject):
     def _update_hover(self) -> None:
         marks, pointer, frame = self._canvas.marks, self._canvas.pointer, self._window.board.frame
         hovered = None
-        if pointer and frame and marks.sighting:
+        if pointer and frame and marks.sighting and not (frame.treatment or self._window.board.guide.dots):
             thing = marks.sighting.object_at(*pointer.cell, slack=int(3 / frame.camera.scale))
             hovered = (caption_of(thing, frame.rule, marks.source), thing.reach) if thing else None
         if hovered != marks.hovered:

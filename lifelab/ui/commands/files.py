@@ -1,4 +1,4 @@
-"""Every way in and out of the window: files, the clipboard, drops, the quick save and pictures."""
+"""Every way in and out of the window: files, the clipboard, drops and the quick save."""
 
 from __future__ import annotations
 
@@ -13,23 +13,21 @@ from PySide6.QtWidgets import QApplication
 from lifelab.catalogue.sources import read_source
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
-from lifelab.core.rule import Rule
 from lifelab.editor import keeping
 from lifelab.editor.document import Document
-from lifelab.folders import pictures_folder
+from lifelab.formats import lifepic
+from lifelab.formats.images import is_image
 from lifelab.formats.reader import Found, read_file, read_pasted
 from lifelab.formats.writer import file_stem, write_file
-from lifelab.render.picture import PictureStyle, picture_from, write_png
 from lifelab.ui.board import Board
 from lifelab.ui.dialogs.choose import choose_pattern
-from lifelab.ui.dialogs.paths import ask_open_paths, ask_pattern_path, ask_picture_path
-from lifelab.ui.dialogs.picture import PictureDialog
+from lifelab.ui.dialogs.paths import ask_open_paths, ask_pattern_path
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
 
 # Files of other kinds, such as a script or a forum post, hold more than Save would write back.
-_REWRITABLE = (".rle", ".mc", ".cells", ".rle.gz", ".mc.gz", ".cells.gz")
+_REWRITABLE = (".rle", ".mc", ".cells", ".rle.gz", ".mc.gz", ".cells.gz", lifepic.EXTENSION)
 
 
 class Files:
@@ -47,6 +45,11 @@ class Files:
         window = self._window
         if source == "-" and (sys.stdin is None or sys.stdin.isatty()):
             window.notices.fault("There is nothing on standard input.")
+            return
+
+        if is_image(source):
+            window.variants.open_image(Path(source))
+            window.settings.note_recent(Path(source).absolute())
             return
 
         def load(progress: Progress) -> tuple[list[Found], Path | None]:
@@ -79,7 +82,7 @@ class Files:
             if plays:
                 board.simulation.send(lambda session: session.play(True))
 
-        self.worker.submit(lambda _: _measured(load()), opened)
+        self.worker.submit(lambda _: measured(load()), opened)
 
     def _choose(self, found: list[Found], source: str) -> Found | None:
         chosen = found[0] if len(found) == 1 else choose_pattern(self._window, found, source)
@@ -95,7 +98,7 @@ class Files:
         """Text arrives as a ghost. Files open in tabs, or arrive as a ghost too."""
         urls, text = (data.urls(), data.text()) if data else ([], "")
         paths = [Path(url.toLocalFile()) for url in urls if url.isLocalFile()]
-        if paths and opens_files:
+        if paths and (opens_files or is_image(paths[0])):
             for path in paths:
                 self.open_source(path)
             return
@@ -109,20 +112,9 @@ class Files:
 
         def loaded(found: list[Found]) -> None:
             if (chosen := self._choose(found, source)) and chosen.pattern.population:
-                self._window.placing.take(chosen.pattern, chosen.pattern, self._adopt_rule(chosen.pattern.rule))
+                self._window.placing.take(chosen.pattern, chosen.pattern)
 
         self._window.notices.watch("Reading…", self.worker.submit(load, loaded))
-
-    def _adopt_rule(self, rule: Rule) -> Rule | None:
-        """An empty board takes on the rule of what is pasted into it."""
-        window, board = self._window, self._window.board
-        wanted = rule if rule.grid.is_bounded else rule.on(board.rule.grid)
-        is_plain = rule.is_life and not rule.grid.is_bounded
-        if wanted != board.rule and not is_plain and board.frame and not board.frame.population:
-            window.editing.set_rule(wanted)
-            window.notices.tell(f"The board now runs the pattern's rule, {wanted}.")
-            return wanted
-        return None
 
     def save(self, board: Board, asks: bool = False, then: Callable[[], object] | None = None) -> None:
         """`then` is called once all of it is safely on disk."""
@@ -152,11 +144,10 @@ class Files:
 
     def _ask_path(self, board: Board, title: str) -> Path | None:
         is_huge = bool(board.frame and board.frame.population > 5_000_000)
-        return ask_pattern_path(
-            self._window, title, board.path or self._suggestion(board, ".mc" if is_huge else ".rle")
-        )
+        extension = lifepic.EXTENSION if board.has_picture else ".mc" if is_huge else ".rle"
+        return ask_pattern_path(self._window, title, board.path or self.suggestion(board, extension))
 
-    def _suggestion(self, board: Board, extension: str) -> Path:
+    def suggestion(self, board: Board, extension: str) -> Path:
         return Path(self._window.settings.folder or Path.home(), file_stem(board.title) + extension)
 
     def _write(self, board: Board, path: Path, done: Callable[[object, list[str]], None]) -> None:
@@ -167,7 +158,10 @@ class Files:
                 window.settings.note_recent(path)
                 window.notices.dismiss_faults()
                 if losses:
-                    window.notices.ask(f"Wrote {path.name}, but {'; and '.join(losses)}. RLE holds everything.", {})
+                    fullest = lifepic.EXTENSION if board.has_picture else "RLE"
+                    window.notices.ask(
+                        f"Wrote {path.name}, but {'; and '.join(losses)}. {fullest} holds everything.", {}
+                    )
                 else:
                     window.notices.tell(f"Saved {path}")
                 done(state[1], losses)
@@ -199,49 +193,11 @@ class Files:
 
         # Going by way of the simulation keeps it behind a quick save that is still on its way.
         board.simulation.ask(
-            lambda _: None, lambda _: self.worker.submit(lambda _: _measured(keeping.quick_load()), restore)
+            lambda _: None, lambda _: self.worker.submit(lambda _: measured(keeping.quick_load()), restore)
         )
 
-    def picture_of_frame(self) -> None:
-        frame = self._window.board.frame
-        if not frame:
-            return
-        style = PictureStyle(grid=None if self._window.settings.grid else False, theme=frame.view.theme)
 
-        def write(_progress: Progress) -> Path:
-            path = keeping.fresh_picture_path(pictures_folder())
-            write_png(picture_from(frame.image, frame.camera.sample_size, style), path, frame.pattern)
-            return path
-
-        self.worker.submit(
-            write, lambda path: self._window.notices.tell(f"Saved a picture as {path}"), must_finish=True
-        )
-
-    def export_picture(self) -> None:
-        window, board = self._window, self._window.board
-
-        def ask(pattern: Pattern) -> None:
-            assert board.frame
-            dialog = PictureDialog(window, pattern, board.frame, board.selection)
-            dialog.accepted.connect(lambda: write(dialog, pattern))
-            dialog.open()
-
-        def write(dialog: PictureDialog, pattern: Pattern) -> None:
-            draw = dialog.drawing()
-            if path := ask_picture_path(window, self._suggestion(board, ".png")):
-                window.settings.folder = str(path.parent)
-                job = self.worker.submit(
-                    lambda _: write_png(draw(), path, pattern),
-                    lambda _: window.notices.tell(f"Saved {path}"),
-                    must_finish=True,
-                )
-                window.notices.watch(f"Saving {path.name}…", job)
-
-        board.simulation.send(lambda session: session.play(False))
-        board.simulation.ask(lambda document: _measured(document.pattern), ask)
-
-
-def _measured(pattern: Pattern) -> Pattern:
+def measured(pattern: Pattern) -> Pattern:
     """Population and bounds are kept once known, so a worker that asks spares the GUI thread the work."""
     _ = pattern.population, pattern.bounds
     return pattern
@@ -249,5 +205,5 @@ def _measured(pattern: Pattern) -> Pattern:
 
 def _all_measured(found: list[Found]) -> list[Found]:
     for each in found:
-        _measured(each.pattern)
+        measured(each.pattern)
     return found

@@ -11,7 +11,7 @@ from PySide6.QtGui import QMouseEvent
 
 from lifelab.core.errors import PatternError
 from lifelab.core.pattern import Pattern
-from lifelab.core.rule import Rule
+from lifelab.core.rule import LIFE, Rule
 from lifelab.editor import edits
 from lifelab.editor.ghost import Ghost, Pose
 from lifelab.editor.preview import Outcome, Previewer
@@ -44,19 +44,31 @@ class Placing(QObject):
     def ghost(self) -> Ghost | None:
         return self._window.board.view.ghost
 
-    def take(self, pattern: Pattern, key: object, rule: Rule | None = None) -> None:
-        """`rule` is the one that the board is about to have, if it is changing."""
+    def take(self, pattern: Pattern, key: object) -> None:
         window, board = self._window, self._window.board
         window.show_board()
         self._key = key
         pointer = self._canvas.pointer
-        rule = rule or board.rule
-        ghost = Ghost.of(pattern, rule, self._poses.get(key, Pose()))
+        rule = self._adopt_rule(pattern.rule) or board.rule
+        ghost = Ghost.of(pattern, rule, self._poses.get(key, Pose()), board.colour)
         board.show(ghost=ghost, cell=pointer.cell if pointer else board.camera.centre_cell, outcome=None)
         if pattern.rule.table != rule.table:
             window.notices.tell(
                 f"This pattern is meant for the rule {pattern.rule.notation}; the board runs {rule.notation}."
             )
+        elif pattern.rule.species and not rule.species:
+            window.notices.tell("This board has no colours. Double-click the pattern to open it with its own.")
+
+    def _adopt_rule(self, rule: Rule) -> Rule | None:
+        """An empty board takes on the rule of what is brought to it."""
+        window, board = self._window, self._window.board
+        wanted = rule if rule.grid.is_bounded else rule.on(board.rule.grid)
+        is_plain = rule == LIFE or board.has_picture
+        if wanted != board.rule and not is_plain and board.frame and not board.frame.population:
+            window.editing.set_rule(wanted)
+            window.notices.tell(f"The board now runs the pattern's rule, {wanted}.")
+            return wanted
+        return None
 
     def fetch(self, load: Callable[[], Pattern], key: object) -> None:
         """Take in hand a pattern that has to be read first."""
@@ -140,7 +152,7 @@ class Placing(QObject):
     def update_preview(self) -> None:
         board, settings, ghost = self._window.board, self._window.settings, self.ghost
         frame = board.frame
-        if not (ghost and frame and settings.preview and frame.population):
+        if not (ghost and frame and settings.preview and frame.population and not frame.treatment):
             if self._previewed:
                 self._worker.cancel()
                 self._previewed = None

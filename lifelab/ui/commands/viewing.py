@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from lifelab.core.geometry import Rect
 from lifelab.editor.camera import Camera
 from lifelab.editor.document import Document
+from lifelab.editor.frames import LEAST_CELL_FOR_FATES
 from lifelab.render.themes import Theme, theme_named
 from lifelab.ui.board import Board
 from lifelab.ui.dialogs.forms import edit_preferences
@@ -60,6 +61,12 @@ class Viewing:
     def toggle_follow(self) -> None:
         board = self._window.board
         board.show(follows=not board.view.follows)
+
+    def toggle_fates(self) -> None:
+        board = self._window.board
+        board.show(shows_fates=not board.view.shows_fates)
+        while board.view.shows_fates and board.camera.sample_size < LEAST_CELL_FOR_FATES:
+            self._window.canvas.zoom(max(1, board.camera.shrink))
 
     def toggle(self, setting: str) -> None:
         self.set(setting, not getattr(self._window.settings, setting))

@@ -7,13 +7,21 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from lifelab.catalogue.exporting import EXPORTS
+from lifelab.formats import images, lifepic
 from lifelab.formats.registry import FORMATS, WRITABLE
 from lifelab.formats.writer import PACKED
 
+_IMAGES = f"Photographs ({' '.join(f'*{extension}' for extension in images.EXTENSIONS)});;All files (*)"
+
 
 def ask_open_paths(parent: QWidget, folder: str) -> list[Path]:
-    extensions = [*(extension for format in FORMATS for extension in format.extensions), ".txt", PACKED]
-    filters = f"Patterns ({' '.join(f'*{extension}' for extension in extensions)});;All files (*)"
+    extensions = [
+        *(extension for format in FORMATS for extension in format.extensions),
+        ".txt",
+        PACKED,
+        *images.EXTENSIONS,
+    ]
+    filters = f"Patterns and photographs ({' '.join(f'*{extension}' for extension in extensions)});;All files (*)"
     return [Path(name) for name in QFileDialog.getOpenFileNames(parent, "Open", folder or str(Path.home()), filters)[0]]
 
 
@@ -21,6 +29,7 @@ def ask_pattern_path(parent: QWidget, title: str, suggestion: Path) -> Path | No
     filters = {
         f"{format.name} (*{format.extensions[0]} *{format.extensions[0]}{PACKED})": format.extensions[0]
         for format in WRITABLE
+        if lifepic.EXTENSION not in format.extensions or suggestion.suffix == lifepic.EXTENSION
     }
     return _ask_save_path(parent, title, suggestion, filters)
 
@@ -68,3 +77,15 @@ def ask_export_path(parent: QWidget, title: str, suggestion: Path) -> Path | Non
 
 def ask_table_path(parent: QWidget, suggestion: Path) -> Path | None:
     return _ask_save_path(parent, "Export the Table", suggestion, {"CSV table (*.csv)": ".csv"})
+
+
+def ask_image_path(parent: QWidget, folder: str) -> Path | None:
+    name = QFileDialog.getOpenFileName(parent, "Open a Photograph", folder or str(Path.home()), _IMAGES)[0]
+    return Path(name) if name else None
+
+
+def ask_animation_path(parent: QWidget, suggestion: Path) -> Path | None:
+    filters = {"GIF (*.gif)": ".gif", "Animated PNG (*.apng *.png)": ".apng"}
+    path = _ask_save_path(parent, "Export Animation", suggestion, filters)
+    is_known = not path or path.suffix.lower() in (".gif", ".apng", ".png")
+    return path if is_known or not path else _confirmed(parent, path.with_name(f"{path.name}.gif"))

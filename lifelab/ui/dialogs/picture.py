@@ -15,7 +15,7 @@ from lifelab.core.errors import PatternError
 from lifelab.core.geometry import Rect
 from lifelab.core.pattern import Pattern
 from lifelab.editor.frames import Frame
-from lifelab.render.picture import PictureStyle, layout_of, picture_of
+from lifelab.render.picture import PHOTO_PARTS, PictureStyle, layout_of, picture_of
 from lifelab.render.themes import THEMES, theme_named
 from lifelab.ui.dialogs.forms import Form
 from lifelab.ui.faults import sentence
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
 
 _PREVIEW = (400, 320)
+_PHOTO_PARTS = dict(zip(PHOTO_PARTS.values(), PHOTO_PARTS, strict=True))
 
 
 class PictureDialog(Form):
@@ -41,6 +42,8 @@ class PictureDialog(Form):
             "The view": frame.camera.whole_cells,
             "The board": grid.limits(Rect(0, 0, 1, 1)) if grid.is_finite else None,
         }
+        if frame.treatment:
+            areas = dict.fromkeys(_PHOTO_PARTS, areas["The board"])
         self._areas = {name: area for name, area in areas.items() if area}
         self.area, self.theme, self.grid = QComboBox(), QComboBox(), QCheckBox("&Grid lines")
         self.area.addItems(list(self._areas))
@@ -79,7 +82,14 @@ class PictureDialog(Form):
     def _style(self) -> PictureStyle:
         theme = theme_named(self.theme.currentText(), self._window.appearance.is_dark)
         grid = self.grid.isChecked() and (True if self.cell_size.value() else None)
-        return PictureStyle(self.cell_size.value() or None, self.margin.value(), grid, theme, self._frame.view.trails)
+        return PictureStyle(
+            self.cell_size.value() or None,
+            self.margin.value(),
+            grid,
+            theme,
+            self._frame.view.trails,
+            shows=_PHOTO_PARTS.get(self.area.currentText(), "cells"),
+        )
 
     def drawing(self) -> Callable[[], Image.Image]:
         """A function, for a worker to call, that draws the picture as it is now set up."""
@@ -101,7 +111,8 @@ class PictureDialog(Form):
             self.ok.setEnabled(False)
             return
         scale = f"; each pixel is {1 << view.shrink:,} cells across" if view.shrink else ""
-        self.remark.setText(f"{view.width * size:,} × {view.height * size:,} pixels{scale}")
+        width = view.width * size * (2 if self._style().shows == "both" else 1)
+        self.remark.setText(f"{width:,} × {view.height * size:,} pixels{scale}")
         self.ok.setEnabled(True)
         draw, ratio = self.drawing(), self.devicePixelRatioF()
 

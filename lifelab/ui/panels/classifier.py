@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QProgressBar, QSplitter, QTextBrowser, QWidget
 from lifelab.analysis.budget import DEFAULT_GENERATIONS
 from lifelab.analysis.verdicts import undecided
 from lifelab.core.numbers import counted, short_number
+from lifelab.core.pattern import Pattern
 from lifelab.editor.findings import Findings, examine
 from lifelab.ui.panels.objects import ObjectList
 from lifelab.ui.widgets import STRETCH, button, column, described, label, pixmap_of, row
@@ -114,6 +115,10 @@ class ClassifierPanel(QWidget):
         frame = board.frame
         if not frame or frame.journey:
             return
+        if frame.treatment:
+            self._show_picture()
+            return
+        self.add.setEnabled(True)
         is_running = frame.is_playing
         scene = (board, frame.revision, board.selection, self._window.appearance.is_dark)
         subject = (scene, None if is_running else frame.generation)
@@ -130,6 +135,13 @@ class ClassifierPanel(QWidget):
             self._listed = listed
             self.objects.survey(frame.pattern, board.selection, is_running)
             self._list_again.start()
+
+    def _show_picture(self) -> None:
+        if self._subject != "picture":
+            self._subject = self._listed = "picture"
+            self._worker.cancel()
+            self._start()
+            self.objects.survey(Pattern(), None, False)
 
     def _name_addition(self) -> None:
         window = self._window
@@ -154,6 +166,14 @@ class ClassifierPanel(QWidget):
         frame, area, generations = window.board.frame, window.board.selection, self._generations
         self._worker.cancel()
         if not frame:
+            return
+        if frame.treatment:
+            self.scope.clear()
+            self.add.setEnabled(False)
+            self._show_message(
+                "Life on a picture",
+                "Each channel is a board of its own. The Lab menu turns the picture into a pattern.",
+            )
             return
         self.scope.setText(
             f"Selection, {short_number(area.width, 7)} × {short_number(area.height, 7)}" if area else "Whole board"

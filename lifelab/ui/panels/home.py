@@ -12,14 +12,16 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QSizePolicy, QToolButton, QWidget
 
 from lifelab.catalogue import library
+from lifelab.formats.images import SAMPLE
 from lifelab.ui.panels.thumbnails import Thumbnails
 from lifelab.ui.widgets import STRETCH, column, described, label, menu_text, row
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
 
-_SCENES = ("Gosper glider gun", "R-pentomino", "Space rake", "Max")
-_THUMBNAIL = 72
+_SCENES = ("Gosper glider gun", "R-pentomino", "Max", "PvP battle", "Confrontation", "Tower attack", "Chaos")
+_PLAIN_SCENES = 3
+_THUMBNAIL = 56
 _RECENT = 6
 _WIDTH = 720
 
@@ -42,22 +44,31 @@ class Home(QScrollArea):
             self._card("New", "An empty board (Ctrl+N)", window.tabs.new, icon("file-outline")),
             self._card("Open…", "A pattern file (Ctrl+O)", window.files.open, icon("folder-open-outline")),
             self._card(
-                "Learn the rules",
-                "The four rules in pictures (F1)",
-                partial(window.docks.show, "Help"),
-                icon("school-outline"),
+                "Lessons", "A short course, from the rules on (Shift+F1)", window.lessons.begin, icon("school-outline")
             ),
         ]
         scenes = [
             self._card(
                 known.name,
                 known.note,
-                partial(window.files.open_loaded, partial(library.pattern_of, known), plays=True, margin=40),
+                partial(
+                    window.files.open_loaded,
+                    partial(library.pattern_of, known),
+                    plays=True,
+                    margin=4 if known.kind == "scene" else 40,
+                ),
                 QIcon(),
                 _THUMBNAIL,
             )
             for known in filter(None, map(library.named, _SCENES))
         ]
+        picture = self._card(
+            "Life on a picture",
+            "Cells that smear a sunset",
+            window.variants.open_sample,
+            QIcon(str(SAMPLE)),
+            _THUMBNAIL,
+        )
         recent = QGridLayout()
         for index, path in enumerate(map(Path, window.settings.recent[:_RECENT])):
             name = self.fontMetrics().elidedText(path.name, Qt.TextElideMode.ElideMiddle, _WIDTH // 3 - 70)
@@ -76,10 +87,11 @@ class Home(QScrollArea):
                 label("Draw, run and identify patterns in Conway's Game of Life.", "muted"),
                 row(*starts, spacing=10),
                 label("Scenes", "title"),
-                row(*scenes, spacing=10),
+                row(*scenes[:_PLAIN_SCENES], picture, spacing=10),
+                row(*scenes[_PLAIN_SCENES:], spacing=10),
                 label("Recent", "title"),
                 recent if window.settings.recent else label("Files that you open or save appear here.", "muted"),
-                spacing=12,
+                spacing=10,
             )
         )
         page.setLayout(column(STRETCH, row(STRETCH, sheet, STRETCH), STRETCH, margin=12))

@@ -11,13 +11,20 @@ import pyqtgraph
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 
+from lifelab.core.layers import SPECIES
 from lifelab.core.numbers import short_number
+from lifelab.core.photo import CHANNELS
 from lifelab.ui.plots import ORANGE, StillPlot
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
 
-_SERIES = {"population": None, "births": "#16a34a", "deaths": "#e5484d"}
+# The colour of each curve; those without a "#" are the window's.
+_COLOURS = {
+    "population": "accent", "births": "#16a34a", "deaths": "#e5484d", "red": "#e5303f", "white": "muted",
+    "blue": "#3b76f6", "green": "#16a34a", "alpha": "muted", "brightness": "accent",
+}  # fmt: skip
+_PLAIN, _MOST_CURVES = ("population", "births", "deaths"), 4
 _SHORTEST_SPAN = 50
 _REDRAW_MILLISECONDS, _REDRAW_MILLISECONDS_RUNNING = 30, 200
 _MOST_POINTS = 500
@@ -46,9 +53,10 @@ class Timeline(StillPlot):
         self.setCursor(Qt.CursorShape.SplitHCursor)
         self.setMinimumHeight(70)
         self._axes["bottom"].setStyle(maxTextLevel=0)
-        self._curves = {name: pyqtgraph.PlotCurveItem(skipFiniteCheck=True) for name in _SERIES}
+        self._curves = [pyqtgraph.PlotCurveItem(skipFiniteCheck=True) for _ in range(_MOST_CURVES)]
+        self.series: tuple[str, ...] = _PLAIN
         self._marker = pyqtgraph.InfiniteLine(pen=pyqtgraph.mkPen(ORANGE, width=2))
-        for item in (*reversed(self._curves.values()), self._marker):
+        for item in (*reversed(self._curves), self._marker):
             self.addItem(item)
         self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self._redraw)
@@ -56,10 +64,10 @@ class Timeline(StillPlot):
 
     def apply_colours(self, colours: dict[str, str]) -> None:
         super().apply_colours(colours)
-        series = {name: colour or colours["accent"] for name, colour in _SERIES.items()}
-        for name, colour in series.items():
+        series = {name: colours.get(_COLOURS[name], _COLOURS[name]) for name in self.series}
+        for curve, (name, colour) in zip(self._curves, series.items(), strict=False):
             # Dotted, so that deaths show through where the two are equal.
-            self._curves[name].setPen(colour, style=Qt.PenStyle.DotLine if name == "births" else Qt.PenStyle.SolidLine)
+            curve.setPen(colour, style=Qt.PenStyle.DotLine if name == "births" else Qt.PenStyle.SolidLine)
         self.show_legend(series)
 
     def _take_frame(self) -> None:
@@ -79,14 +87,20 @@ class Timeline(StillPlot):
         self._first, self._reach = samples[0].generation, max(samples[-1].generation, frame.generation)
         unit = self._axes["bottom"].unit = max(1, 10 ** (len(str(self._reach - self._first)) - 12))
         self._axes["bottom"].start = self._first
-        counted = [sample for sample in samples if sample.births == sample.births]
-        top = 1.0
-        for column, (curve, rows) in enumerate(zip(self._curves.values(), (samples, counted, counted), strict=True), 1):
-            # An odd stride keeps both phases of the commonest oscillations in the picture.
-            rows = rows[:: len(rows) // _MOST_POINTS | 1] + rows[-1:]
-            values = np.array([min(row[column], _LARGEST_FLOAT) for row in rows], float)
-            curve.setData(np.array([(row.generation - self._first) / unit for row in rows], float), values)
-            top = max(top, values.max(initial=0))
+        series = CHANNELS[frame.treatment.channels] if frame.treatment else SPECIES if frame.scores else _PLAIN
+        if series != self.series:
+            self.series = series
+            self.apply_colours(self._window.appearance.colours)
+        # An odd stride keeps both phases of the commonest oscillations in the picture.
+        samples = samples[:: len(samples) // _MOST_POINTS | 1] + samples[-1:]
+        times = np.array([(sample.generation - self._first) / unit for sample in samples], float)
+        table = np.full((len(samples), _MOST_CURVES), np.nan)
+        for values, sample in zip(table, samples, strict=True):
+            known = sample.scores if frame.scores else (min(sample.population, _LARGEST_FLOAT), *sample[2:4])
+            values[: len(known)] = known
+        for curve, values in zip(self._curves, table.T, strict=True):
+            curve.setData(times[values == values], values[values == values])
+        top = np.nanmax(table, initial=1.0)
         self._marker.setValue((frame.generation - self._first) / unit)
         span = max((self._reach - self._first) / unit, _SHORTEST_SPAN)
         self.setRange(xRange=(-0.004 * span, 1.004 * span), yRange=(0, top * 1.08), padding=0)

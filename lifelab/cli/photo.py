@@ -1,0 +1,67 @@
+"""`lifelab photo`."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lifelab.catalogue.sources import read_source
+from lifelab.cli.common import Json, Result, count, one_of, progress_bar, reporting, show
+from lifelab.cli.convert import Every, FrameTime, Loop, Output
+from lifelab.cli.run import advanced
+from lifelab.core.arrays import Bytes
+from lifelab.core.pattern import Pattern
+from lifelab.core.photo import CHANNELS, DIRECTIONS, Photo, Treatment
+from lifelab.engines.effects import EFFECTS
+from lifelab.formats import images, lifepic
+from lifelab.render import animation
+from lifelab.render.export import PICTURE, check_destination, export, has_extension
+from lifelab.render.picture import PHOTO_PARTS, PictureStyle
+
+_SOURCE_HELP = "A JPEG, PNG or WebP file; sample; or squares:8x32 for 8 by 8 random squares of 32 pixels."
+
+
+def command(
+    source: Annotated[str, typer.Argument(metavar="IN", help=_SOURCE_HELP, show_default=False)],
+    output: Output,
+    generations: Annotated[int, typer.Option("--generations", "-g", parser=count, metavar="N", help="How many.")] = 0,
+    effect: Annotated[str, one_of("--effect", EFFECTS, "What live cells do to their pixels.")] = Treatment.effect,
+    threshold: Annotated[int, typer.Option(min=0, max=255, help="Cells start alive below it.")] = Treatment.threshold,
+    invert: Annotated[bool, typer.Option("--invert", help="Cells start alive from the threshold up.")] = False,
+    start: Annotated[str | None, typer.Option(metavar="PATTERN", help="Cells start as this instead.")] = None,
+    channels: Annotated[str, one_of("--channels", CHANNELS, "Which are boards.")] = Treatment.channels,
+    direction: Annotated[str, one_of("--direction", DIRECTIONS, "pull: from where.")] = Treatment.direction,
+    rate: Annotated[float, typer.Option("--rate", "-r", min=0, max=4, help="logistic: r.")] = Treatment.rate,
+    shows: Annotated[str, one_of("--show", PHOTO_PARTS, "What OUT shows.")] = "picture",
+    dither: Annotated[bool, typer.Option("--dither", help="For a pattern file: shade by dithering.")] = False,
+    every: Every = 1,
+    loop: Loop = "loop",
+    frame_time: FrameTime = 100,
+    as_json: Json = False,
+) -> None:
+    """Run Life on a picture. A .png gets generation N, a .gif or .apng the run, and a .rle the picture as a pattern."""
+    with reporting(as_json, source):
+        check_destination(output)
+        treatment = Treatment(effect, direction, rate, channels, threshold, invert)
+        photo = Photo.of(_pixels(source), treatment, None if start is None else read_source(start)[0].pattern.tree)
+        pattern, film = Pattern(photo, photo.rule), None
+        if has_extension(output, *animation.EXTENSIONS):
+            frames = -(-generations // max(every, 1)) + 1
+            film = animation.Animation(frames, every, frame_time, loop, generations)
+        else:
+            is_picture = has_extension(output, PICTURE, lifepic.EXTENSION, f"{lifepic.EXTENSION}.gz")
+            pattern, _ = advanced(
+                pattern if is_picture else Pattern(images.cells_of_picture(photo, dither)), generations
+            )
+        with progress_bar("Writing") as progress:
+            export(pattern, output, PictureStyle(shows=shows), progress, film)
+    show(Result({"file": source, "output": output, "generation": generations}, f"Wrote {output}"), as_json)
+
+
+def _pixels(source: str) -> Bytes:
+    """A file goes before a name."""
+    squares = re.fullmatch(r"squares:([1-9][0-9]{0,4})x([1-9][0-9]{0,4})", source)
+    if (squares or source == "sample") and not Path(source).is_file():
+        return images.colour_squares(*map(int, squares.groups())) if squares else images.read_image(images.SAMPLE)[0]
+    return images.read_image(source)[0]

@@ -1,0 +1,118 @@
+"""Lessons, read from TOML files. docs/lessons.md describes the format for teachers."""
+
+import tomllib
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+from lifelab.catalogue import library
+from lifelab.core.errors import PatternError, quoted
+from lifelab.core.pattern import Pattern
+from lifelab.core.quadtree import QuadTree
+from lifelab.core.rule import Rule
+from lifelab.engines.auto import AutoEngine
+from lifelab.engines.protocol import EngineOptions
+from lifelab.folders import RESOURCES, user_folder
+from lifelab.formats.reader import read_text
+
+VERSION = 1
+TASKS = ("read", "cell", "predict", "collect", "sort", "grow", "collide")
+_MOST_GENERATIONS = 1000
+
+
+@dataclass(frozen=True)
+class Step:
+    text: str
+    task: str = "read"
+    board: str = ""
+    rule: str = "B3/S23"
+    after: int = 0
+    neighbours: bool = False
+    cell: tuple[int, int] = (0, 0)
+    kind: str = "still life"
+    count: int = 3
+    leaves: str = ""
+
+    def pattern(self) -> Pattern:
+        """Centred on the origin, at generation 0."""
+        tree = self._cells()
+        x, y = tree.bounds.centre if tree.bounds else (0, 0)
+        pattern = Pattern(tree.shifted(-x, -y), Rule.parse(self.rule))
+        return replace(advanced(pattern, self.after), generation=0)
+
+    def marked_cell(self) -> tuple[int, int]:
+        """`cell` counts from the top left of the board's cells."""
+        _, _, width, height = self._cells().bounds or (0, 0, 0, 0)
+        return self.cell[0] - width // 2, self.cell[1] - height // 2
+
+    def _cells(self) -> QuadTree:
+        if known := library.named(self.board):
+            return library.pattern_of(known).tree
+        return read_text(self.board)[0].pattern.tree if self.board else QuadTree()
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """Progress is kept under `name`, that of its file."""
+
+    name: str
+    title: str
+    steps: tuple[Step, ...]
+
+
+def advanced(pattern: Pattern, generations: int) -> Pattern:
+    engine = AutoEngine(options=EngineOptions(waits_for_kernels=False))
+    engine.load(pattern.tree, pattern.rule, pattern.generation)
+    engine.advance(generations)
+    return replace(pattern, tree=engine.snapshot(), generation=engine.generation)
+
+
+def teachers_folder() -> Path:
+    return user_folder() / "lessons"
+
+
+def read_course() -> tuple[list[Lesson], list[PatternError]]:
+    """The built-in lessons and then the teacher's, and what is wrong with any that could not be read."""
+    lessons, faults = [], []
+    for folder, prefix in ((RESOURCES / "lessons", ""), (teachers_folder(), "own/")):
+        for path in sorted(folder.glob("*.toml")):
+            try:
+                lessons.append(_lesson(prefix + path.stem, tomllib.loads(path.read_text("utf-8-sig"))))
+            except (OSError, ValueError, RecursionError) as error:
+                faults.append(PatternError(str(error), source=str(path)))
+    return lessons, faults
+
+
+def _lesson(name: str, table: dict[str, Any]) -> Lesson:
+    if table.get("version", VERSION) != VERSION:
+        raise PatternError(f"this LifeLab reads lessons of version {VERSION}")
+    title, steps = table.get("title"), table.get("steps")
+    if not isinstance(title, str) or not isinstance(steps, list) or not steps:
+        raise PatternError("a lesson needs a title and at least one [[steps]]")
+    return Lesson(name, title, tuple(_step(number, step) for number, step in enumerate(steps, 1)))
+
+
+def _step(number: int, table: Any) -> Step:
+    try:
+        if not isinstance(table, dict) or "text" not in table:
+            raise PatternError("it has no text")
+        examples = {each.name: getattr(Step(""), each.name) for each in fields(Step)}
+        values: dict[str, Any] = {
+            key: tuple(value) if isinstance(value, list) else value for key, value in table.items()
+        }
+        for key, value in values.items():
+            if key not in examples:
+                raise PatternError(f"unknown key {quoted(key)}: choose from {', '.join(examples)}")
+            if type(value) is not type(examples[key]) or (key == "cell" and list(map(type, value)) != [int, int]):
+                raise PatternError(f"{key} should be a value like {examples[key]!r}")
+        step = replace(Step(**values), text=" ".join(values["text"].split()))
+        if step.task not in TASKS:
+            raise PatternError(f"unknown task {quoted(step.task)}: choose from {', '.join(TASKS)}")
+        if step.kind not in ("still life", "oscillator", "spaceship") or not 0 <= step.after <= _MOST_GENERATIONS:
+            raise PatternError(f"kind is still life, oscillator or spaceship, and after is 0 to {_MOST_GENERATIONS}")
+        if step.leaves not in ("", "nothing") and not ((known := library.named(step.leaves)) and known.apgcode):
+            raise PatternError(f"leaves is nothing or an object of the library, not {quoted(step.leaves)}")
+        step.pattern()
+    except PatternError as error:
+        raise PatternError(f"step {number}: {error.cause}") from None
+    return step

@@ -1,0 +1,215 @@
+"""A run as an animation: which generations, what the camera shows, and the file."""
+
+import math
+import os
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from PIL import Image
+
+from lifelab.analysis.budget import Budget
+from lifelab.core.errors import PatternError, quoted
+from lifelab.core.geometry import Rect, Viewport
+from lifelab.core.numbers import short_number
+from lifelab.core.pattern import Pattern
+from lifelab.core.photo import Photo
+from lifelab.core.progress import Progress
+from lifelab.engines.auto import AutoEngine
+from lifelab.engines.protocol import EngineOptions
+from lifelab.formats.atomic import atomic_file
+from lifelab.render.ages import Ages
+from lifelab.render.picture import KnownAges, PictureStyle, layout_of, picture_in, picture_of
+from lifelab.render.reels import GifReel, PngReel
+
+EXTENSIONS = (".gif", ".apng")
+LOOPS = ("loop", "once", "reflect")
+USUAL_FRAMES, MAX_FRAMES, MAX_TOTAL_PIXELS = 100, 10_000, 4 * 10**9
+# Browsers slow down a GIF that is any faster.
+SHORTEST_FRAME, LONGEST_FRAME = 20, 60_000
+_LONGEST_SIDE = 65_535
+_FIT = 640
+_LONGEST_LOOP = 2400
+# Ages are followed through steps of up to this length, and a loop is run in for as long as they take to mature.
+_EXACT_AGES, _RUN_IN = 32, 128
+
+
+@dataclass(frozen=True)
+class Animation:
+    """With no number of `frames`, one seamless period if there is one. No frame is later than `last`."""
+
+    frames: int | None = None
+    every: int = 1
+    milliseconds: int = 100
+    loop: str = "loop"
+    last: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.loop not in LOOPS:
+            raise PatternError(f"unknown kind of loop {quoted(self.loop)}: choose from {', '.join(LOOPS)}")
+        if self.every < 1 or not SHORTEST_FRAME <= self.milliseconds <= LONGEST_FRAME:
+            raise PatternError(f"frames are at least one generation, and {SHORTEST_FRAME} ms to a minute, apart")
+        if self.frames is not None:
+            _check_frames(self.frames)
+
+
+def _check_frames(frames: int) -> None:
+    if not 1 <= frames <= MAX_FRAMES:
+        raise PatternError(
+            f"an animation has 1 to the limit of {MAX_FRAMES:,} frames, not {short_number(frames)}; "
+            "show only every k-th generation"
+        )
+
+
+@dataclass(frozen=True)
+class Rhythm:
+    """After `period` generations, the picture is the same if the camera has made that `move`. 0 if never."""
+
+    period: int = 0
+    move: tuple[int, int] = (0, 0)
+
+    def frames(self, every: int) -> int:
+        return self.period // math.gcd(self.period, every) if self.period else USUAL_FRAMES
+
+
+def rhythm_of(pattern: Pattern, progress: Progress, options: EngineOptions | None = None) -> Rhythm:
+    from lifelab.analysis.fate import classify
+
+    if isinstance(pattern.tree, Photo):
+        return Rhythm()
+    result, grid = classify(pattern, 4 * _LONGEST_LOOP, Budget(2, progress), options), pattern.rule.grid
+    if not result.period or result.emits or not result.displacement:
+        return Rhythm()
+    period, (dx, dy) = result.period, result.displacement
+    if not pattern.rule.species and not (grid.is_bounded and (dx or dy)):
+        return Rhythm(period, (dx, dy))
+    # On a torus the camera stands still while a ship goes round; and colours may take many periods to come back.
+    engine, (dx, dy) = _engine_for(pattern, options), (0, 0) if grid.is_bounded else (dx, dy)
+    for laps in range(1, _LONGEST_LOOP // period + 1):
+        _advance(engine, period, progress)
+        if engine.snapshot().shifted(-dx * laps, -dy * laps) == pattern.tree:
+            return Rhythm(period * laps, (dx * laps, dy * laps))
+    return Rhythm(period, (dx, dy)) if not grid.is_bounded else Rhythm()
+
+
+def check_size(width: int, height: int, frames: int) -> None:
+    if max(width, height) > _LONGEST_SIDE or width * height * frames > MAX_TOTAL_PIXELS:
+        raise PatternError(
+            f"{frames:,} frames of {width:,} × {height:,} pixels are past the limit of {MAX_TOTAL_PIXELS // 10**9} "
+            f"gigapixels in all and {_LONGEST_SIDE:,} across; choose fewer frames or a smaller cell size"
+        )
+
+
+def _engine_for(pattern: Pattern, options: EngineOptions | None) -> AutoEngine:
+    engine = AutoEngine(options=options)
+    engine.load(pattern.tree, pattern.rule, pattern.generation)
+    return engine
+
+
+def _advance(engine: AutoEngine, generations: int, progress: Progress) -> None:
+    engine.advance(generations, lambda: progress.cancelled)
+    progress.check()
+
+
+class Shoot:
+    """One export. With no `area` it shows the board, or else all that the run covers; the camera follows a ship."""
+
+    def __init__(
+        self,
+        pattern: Pattern,
+        animation: Animation,
+        style: PictureStyle,
+        rhythm: Rhythm,
+        area: Rect | None = None,
+        options: EngineOptions | None = None,
+    ) -> None:
+        self._pattern, self._animation, self._options = pattern, animation, options
+        self._style = replace(style, fit=_FIT)
+        self._rhythm = replace(rhythm, move=(0, 0)) if area else rhythm
+        self._frames = animation.frames or rhythm.frames(animation.every)
+        _check_frames(self._frames)
+        grid = pattern.rule.grid
+        is_small_board = grid.is_finite and max(grid.width, grid.height) <= _FIT
+        self._area = area or (grid.limits(Rect(0, 0, 1, 1)) if is_small_board else None)
+        if not area and is_small_board:
+            self._style = replace(self._style, margin=0)
+        self._order = [*range(self._frames), *(range(self._frames - 2, 0, -1) if animation.loop == "reflect" else ())]
+
+    def layout(self, area: Rect | None = None) -> tuple[int, int, int]:
+        """The width, the height and the number of frames, if the run stays within its first bounds."""
+        view, size = layout_of(self._pattern, self._style, area or self._area)
+        is_double = isinstance(self._pattern.tree, Photo) and self._style.shows == "both"
+        width, height = view.width * size * (1 + is_double), view.height * size
+        check_size(width, height, len(self._order))
+        return width, height, len(self._order)
+
+    def write(self, path: str | os.PathLike[str], progress: Progress) -> int:
+        """Gives the number of frames."""
+        self.layout()
+        is_gif, spans = Path(path).suffix.lower() == ".gif", []
+        reel = (GifReel if is_gif else PngReel)(self._animation.milliseconds)
+        with atomic_file(path) as file, tempfile.TemporaryFile(dir=Path(file.name).parent) as spool:
+            area = self._area or self._covered(progress)
+            self.layout(area)
+            for image in self._images(area, progress):
+                spans.append((spool.tell(), spool.write(reel.encode(image))))
+                progress.report(len(spans) / self._frames)
+
+            def stored(index: int) -> bytes:
+                progress.check()
+                spool.seek(spans[index][0])
+                return spool.read(spans[index][1])
+
+            file.writelines(reel.pieces(map(stored, self._order), len(self._order), self._animation.loop != "once"))
+        return len(self._order)
+
+    def _times(self) -> Iterator[int]:
+        every, last = self._animation.every, self._animation.last
+        return (index * every if last is None else min(index * every, last) for index in range(self._frames))
+
+    def _drift(self, time: int, scale: int = 1) -> tuple[int, int]:
+        (dx, dy), period = self._rhythm.move, self._rhythm.period or 1
+        return dx * time * scale // period, dy * time * scale // period
+
+    def _covered(self, progress: Progress) -> Rect | None:
+        if isinstance(self._pattern.tree, Photo):
+            return None
+        engine, area = _engine_for(self._pattern, self._options), None
+        for time in self._times():
+            _advance(engine, self._pattern.generation + time - engine.generation, progress)
+            if bounds := engine.bounds:
+                bounds = bounds.shifted(*(-part for part in self._drift(time)))
+                area = bounds.union(area or bounds)
+        return area
+
+    def _images(self, area: Rect | None, progress: Progress) -> Iterator[Image.Image]:
+        pattern, style, ages = self._pattern, self._style, Ages()
+        engine, (view, size) = _engine_for(pattern, self._options), layout_of(pattern, style, area)
+        has_ages = style.trails or style.theme.showing(pattern.tree).needs_history
+        period, extra = self._rhythm.period, int(any(self._rhythm.move))
+        run_in = -(-_RUN_IN // period) * period if has_ages and period else 0
+
+        def seen(time: int) -> Viewport:
+            dx, dy = (part >> view.shrink for part in self._drift(time))
+            return Viewport(view.x + dx, view.y + dy, view.width + extra, view.height + extra, view.shrink)
+
+        now = 0
+        if has_ages:
+            ages.observe(engine.draw, seen(0), 0, 1)
+        for time in (run_in + each for each in self._times()):
+            while now < time:
+                stride = max(1, time - now - (_EXACT_AGES if now else _RUN_IN)) if has_ages else time - now
+                _advance(engine, stride, progress)
+                now += stride
+                if has_ages:
+                    ages.observe(engine.draw, seen(now), stride)
+            board = pattern.with_tree(engine.snapshot())
+            if isinstance(board.tree, Photo):
+                yield picture_of(board, style, area)
+                continue
+            known = KnownAges(seen(now), ages.states(seen(now))) if has_ages else None
+            # The camera glides by pixels, not by cells.
+            x, y = (part % size for part in self._drift(now, size))
+            image = picture_in(board, style, seen(now), size, known)
+            yield image.crop((x, y, x + view.width * size, y + view.height * size))

@@ -1,0 +1,211 @@
+"""The panel that takes a pupil through the lessons."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QWidget
+
+from lifelab.core.errors import PatternError
+from lifelab.core.geometry import Rect
+from lifelab.core.pattern import Pattern
+from lifelab.editor.document import Document
+from lifelab.editor.timeline import Replay
+from lifelab.lessons.checking import CHOICES, Answer, Verdict, check, tally_words
+from lifelab.lessons.course import Lesson, Step, read_course
+from lifelab.lessons.report_card import ReportCard
+from lifelab.ui.board import Board, Guide
+from lifelab.ui.widgets import STRETCH, button, choice_box, column, label, row, set_role
+
+if TYPE_CHECKING:
+    from lifelab.ui.window import MainWindow
+
+_ROOM_TO_WORK = {"collect": 14, "grow": 12, "collide": 16}
+
+
+class LessonPanel(QWidget):
+    """The lessons have a tab of their own, which each step sets up afresh as one edit that can be undone."""
+
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__()
+        self._window, self._worker = window, window.new_worker()
+        self.course: list[Lesson] = []
+        self.card, self.position = ReportCard(), 0
+        self._board: Board | None = None
+        self._has_begun = self._has_asked = False
+        self.chooser = choice_box("Lesson", ())
+        self.chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.chooser.activated.connect(lambda: self._go(self.card.first_open_step(self.lesson) or 0))
+        self.heading, self.text, self.feedback = label(role="muted"), label(wraps=True), label(wraps=True)
+        self.choices = [
+            button("", "Choose this answer", partial(self._choose, index))
+            for index in range(max(map(len, CHOICES.values())))
+        ]
+        self.act = button("Begin", "", partial(self._check, ""))
+        self.back = button("Back", "The step before", lambda: self._move(-1))
+        self.again = button("Start again", "Set up the board for this step", lambda: self._go(self.position))
+        self.next = button("Next", "The next step", lambda: self._move(1))
+        page, scroller = QWidget(), QScrollArea()
+        page.setLayout(
+            column(self.heading, self.text, *self.choices, self.act, self.feedback, STRETCH, margin=10, spacing=8)
+        )
+        scroller.setWidget(page)
+        scroller.setWidgetResizable(True)
+        scroller.setFrameShape(QFrame.Shape.NoFrame)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        steps = row(self.back, self.again, self.next, margin=8, spacing=4)
+        self.setLayout(column(column(self.chooser, margin=8), scroller, steps, spacing=0))
+        self.setEnabled(False)
+
+    @property
+    def lesson(self) -> Lesson:
+        return self.course[self.chooser.currentIndex()]
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.position]
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        # A dock behind another's tab counts as shown, but is not painted.
+        self.load()
+
+    def load(self) -> None:
+        if not self._has_asked:
+            self._has_asked = True
+            self._worker.submit(lambda _: (*read_course(), ReportCard.load()), self._take_course)
+
+    def _take_course(self, loaded: tuple[list[Lesson], list[PatternError], ReportCard]) -> None:
+        self.course, faults, self.card = loaded
+        for fault in faults:
+            self._window.report(fault)
+        self.chooser.clear()
+        self.chooser.addItems([lesson.title for lesson in self.course])
+        open_steps = [self.card.first_open_step(lesson) for lesson in self.course]
+        self.chooser.setCurrentIndex(next((index for index, step in enumerate(open_steps) if step is not None), 0))
+        self.position = open_steps[self.chooser.currentIndex()] or 0
+        self.setEnabled(True)
+        self._show_step()
+
+    def begin(self) -> None:
+        """Show the panel, and set up the board unless a lesson is under way."""
+        self._window.docks.show("Lessons")
+        self.load()
+        self._worker.submit(lambda _: None, lambda _: None if self._show_board() else self._go(self.position))
+
+    def forget_progress(self) -> None:
+        def erase() -> None:
+            self._has_asked = self._has_begun = False
+            self._worker.submit(lambda _: ReportCard.erase(), lambda _: None)
+            self.begin()
+
+        self._window.notices.ask("All lessons will count as not yet done.", {"Start the course afresh": erase})
+
+    def _show_board(self) -> bool:
+        tabs = self._window.tabs
+        if not self._has_begun or self._board not in tabs.boards:
+            return False
+        tabs.setCurrentIndex(tabs.boards.index(self._board))
+        return True
+
+    def _move(self, direction: int) -> None:
+        if direction > 0 and self.step.task == "read":
+            self._note(Verdict(True, ""))
+        position = self.position + direction
+        if not 0 <= position < len(self.lesson.steps):
+            self.chooser.setCurrentIndex((self.chooser.currentIndex() + direction) % len(self.course))
+            position = 0 if direction > 0 else len(self.lesson.steps) - 1
+        self._go(position)
+
+    def _go(self, position: int) -> None:
+        self.position, self._has_begun = position, True
+        self._show_step()
+        step, name = self.step, f"Lesson: {self.lesson.title}"
+
+        def build() -> tuple[Pattern, Guide, Rect]:
+            pattern = replace(step.pattern(), name=name)
+            dots = tuple((x, y) for x, y in pattern.cells.tolist()) if step.task == "predict" else ()
+            area = (pattern.bounds or Rect(0, 0, 1, 1)).grown(_ROOM_TO_WORK.get(step.task, 4))
+            rings = (step.marked_cell(),) if step.task == "cell" else ()
+            return pattern, Guide(dots, rings), pattern.rule.grid.limits(area)
+
+        self._worker.replace(lambda _: build(), lambda built: self._set_up(*built))
+
+    def _set_up(self, pattern: Pattern, guide: Guide, area: Rect) -> None:
+        window = self._window
+        if self._show_board():
+            window.board.simulation.send(lambda session: session.play(False))
+            window.board.edit("Set up the lesson", lambda _: pattern, restarts=True)
+            window.board.simulation.send(lambda session: session.document.mark_saved(session.document.version))
+        else:
+            self._board = window.tabs.open(Document(pattern, options=window.engine_options))
+        board = window.board
+        window.use_tool("draw")
+        board.select(None)
+        board.guide, board.path = guide, None
+        board.look(board.camera.fitted(area, 2 * window.devicePixelRatioF()))
+        board.area_to_fit = None
+        board.show(shows_fates=self.step.neighbours)
+        window.show_board()
+
+    def _show_step(self) -> None:
+        lesson, step = self.lesson, self.step
+        self.text.setText(step.text)
+        choices = CHOICES.get(step.task, ()) if self._has_begun else ()
+        for index, each in enumerate(self.choices):
+            each.setText(choices[index] if index < len(choices) else "")
+            each.setVisible(index < len(choices))
+        self.act.setText("Check" if self._has_begun else "Begin")
+        self.act.setToolTip("Check the board" if self._has_begun else "Set up the board for this step")
+        self.act.setVisible(not self._has_begun or not (choices or step.task == "read"))
+        self.back.setEnabled(bool(self.position or self.chooser.currentIndex()))
+        self._say(tally_words(step, self.card.found(lesson, self.position)) if step.task == "collect" else "", "muted")
+
+    def _say(self, words: str, role: str) -> None:
+        self.feedback.setText(words)
+        set_role(self.feedback, role)
+        for index, lesson in enumerate(self.course):
+            tick = " ✓" if self.card.first_open_step(lesson) is None else ""
+            self.chooser.setItemText(index, f"{index + 1}. {lesson.title}{tick}")
+        is_done = self.card.has_passed(self.lesson, self.position)
+        self.heading.setText(f"Step {self.position + 1} of {len(self.lesson.steps)}{' ✓' if is_done else ''}")
+        set_role(self.next, "suggested" if self._has_begun and (is_done or self.step.task == "read") else "")
+
+    def _choose(self, index: int) -> None:
+        self._check(self.choices[index].text())
+
+    def _check(self, choice: str) -> None:
+        if not self._show_board():
+            self._go(self.position)
+            return
+        board, step, options = self._window.board, self.step, self._window.engine_options
+        found = self.card.found(self.lesson, self.position)
+
+        def judge(state: tuple[Pattern, Replay]) -> None:
+            job = self._worker.submit(
+                lambda progress: check(
+                    step, Answer(state[0], state[1].run(options, progress), choice, found), progress
+                ),
+                show,
+            )
+            self._window.notices.watch("Checking…", job)
+
+        def show(verdict: Verdict) -> None:
+            if step is not self.step:
+                return
+            self._note(verdict)
+            is_over = verdict.is_right and all(self.card.first_open_step(each) is None for each in self.course)
+            words = verdict.words + ("\n\nYou have finished the course. Well done!" if is_over else "")
+            self._say(words, "right" if verdict.is_right else "")
+            if step.task == "predict":
+                board.guide = board.guide._replace(rings=verdict.wrong_cells, is_numbered=True)
+            board.show(shows_fates=board.view.shows_fates or (verdict.is_right and step.task == "cell"))
+
+        board.simulation.ask(lambda document: (document.pattern, document.last_edit()), judge)
+
+    def _note(self, verdict: Verdict) -> None:
+        card = self.card.noting(self.lesson, self.position, verdict.is_right, verdict.found)
+        if card != self.card:
+            self.card = card
+            self._worker.submit(lambda _: card.save(), lambda _: None, must_finish=True)

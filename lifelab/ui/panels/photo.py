@@ -1,0 +1,122 @@
+"""For Life on a picture: the bar of its settings, and the picture beside the cells."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, QSizeF, Qt
+from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSlider, QWidget
+
+from lifelab.core.photo import CHANNELS, DIRECTIONS, Treatment
+from lifelab.engines.effects import EFFECTS
+from lifelab.ui.commands.variants import LEAP
+from lifelab.ui.widgets import STRETCH, button, choice_box, column, described, label, plain_tip, row
+
+if TYPE_CHECKING:
+    from lifelab.ui.window import MainWindow
+
+_MARGIN = 6
+
+
+class PhotoBar(QWidget):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__()
+        self._window, variants = window, window.variants
+        self._wanted_threshold: int | None = None
+        self._gesture = object()
+        self.effect = choice_box("Effect", EFFECTS)
+        self.direction = choice_box("Direction", DIRECTIONS, "Where the new value comes from")
+        self.rate = described(QDoubleSpinBox(), "r", "Above 3.57 the values turn chaotic")
+        self.rate.setRange(0, 4)
+        self.rate.setSingleStep(0.05)
+        self.rate.setPrefix("r = ")
+        self.rate.setKeyboardTracking(False)
+        self.channels = choice_box("Channels", CHANNELS, "Which channels are boards of Life")
+        self.threshold = described(QSlider(Qt.Orientation.Horizontal), "Threshold", "Cells start alive below it")
+        self.threshold.setRange(0, 255)
+        self.threshold.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.level, self.invert = label(), described(QCheckBox("Invert"), "Invert", "Cells start alive from it up")
+        self.level.setMinimumWidth(self.fontMetrics().horizontalAdvance("255"))
+        self.invert.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.start = button("Pattern…", "Start the cells as a pattern of the library", variants.start_from_pattern)
+        self.leap = button(f"Jump {LEAP:,}", f"Go {LEAP:,} generations on", variants.leap)
+        effect = row(label("Effect"), self.effect, self.direction, self.rate, STRETCH, self.channels, self.leap)
+        cells = row(label("Threshold"), self.threshold, self.level, self.invert, self.start)
+        self.setLayout(column(effect, cells, margin=6, spacing=4))
+        self.effect.textActivated.connect(lambda name: variants.treat(self._with(effect=name)))
+        self.direction.textActivated.connect(lambda name: variants.treat(self._with(direction=name)))
+        self.rate.valueChanged.connect(lambda rate: variants.treat(self._with(rate=rate)))
+        self.channels.textActivated.connect(lambda name: variants.reseed(self._with(channels=name)))
+        self.invert.clicked.connect(lambda: variants.reseed(self._with(is_inverted=self.invert.isChecked())))
+        self.threshold.valueChanged.connect(self._want_threshold)
+        self.threshold.sliderPressed.connect(lambda: setattr(self, "_gesture", object()))
+        self.hide()
+        window.framed.connect(self.refresh)
+
+    def _with(self, **changes: Any) -> Treatment:
+        frame = self._window.board.frame
+        return replace((frame and frame.treatment) or Treatment(), **changes)
+
+    def _want_threshold(self, threshold: int) -> None:
+        self._wanted_threshold = threshold
+        self.refresh()
+
+    def refresh(self) -> None:
+        """One threshold is sent at a time, so that a fast drag does not queue up work for each pixel."""
+        board = self._window.board
+        treatment = board.frame.treatment if board.frame else None
+        self.setVisible(treatment is not None)
+        if not treatment:
+            self._wanted_threshold = None
+        elif board.is_current and self._wanted_threshold is not None:
+            threshold, self._wanted_threshold = self._wanted_threshold, None
+            self._window.variants.reseed(replace(treatment, threshold=threshold), gesture=self._gesture)
+        elif board.is_current:
+            self._show(treatment)
+        self.level.setNum(self.threshold.value())
+
+    def _show(self, treatment: Treatment) -> None:
+        for box, text in (
+            (self.effect, treatment.effect),
+            (self.direction, treatment.direction),
+            (self.channels, treatment.channels),
+        ):
+            box.setCurrentText(text)
+        self.invert.setChecked(treatment.is_inverted)
+        with QSignalBlocker(self.threshold), QSignalBlocker(self.rate):
+            self.threshold.setValue(int(treatment.threshold))
+            if self.rate.value() != treatment.rate:
+                self.rate.setValue(treatment.rate)
+        if effect := EFFECTS.get(treatment.effect):
+            self.effect.setToolTip(plain_tip(effect.meaning))
+            self.direction.setVisible(effect.setting == "direction")
+            self.rate.setVisible(effect.setting == "rate")
+
+
+class PictureView(QWidget):
+    """It shows the part of the picture whose cells are in view, so zooming the canvas zooms it too."""
+
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__()
+        self._window = window
+        self.setAccessibleName("Picture")
+        self.setMinimumWidth(120)
+        self.hide()
+        window.framed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        self.setVisible(self._window.board.has_picture)
+        self.update()
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        frame = self._window.board.frame
+        if not frame or frame.picture is None:
+            return
+        height, width, depth = frame.picture.shape
+        form = QImage.Format.Format_RGBA8888 if depth == 4 else QImage.Format.Format_RGB888
+        room = QSizeF(self.width() - 2 * _MARGIN, self.height() - 2 * _MARGIN)
+        box = QRectF(QPointF(), QSizeF(width, height).scaled(room, Qt.AspectRatioMode.KeepAspectRatio))
+        box.moveCenter(QRectF(self.rect()).center())
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, box.width() < 2 * width)
+            painter.drawImage(box, QImage(frame.picture.data, width, height, depth * width, form))

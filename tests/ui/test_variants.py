@@ -1,0 +1,128 @@
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QMimeData, QPoint, QUrl
+from PySide6.QtTest import QTest
+
+import lifelab
+from lifelab.editor.keeping import read_recovery, recovery_folder
+from lifelab.formats.images import SAMPLE
+from tests.engines.test_species import colours_of
+from tests.ui.driver import LEFT, NONE
+
+
+def test_drawing_placing_and_filling_in_colour(app):
+    app.menu("species.new")
+    app.click((0, 0))
+    app.key("4")
+    app.drag((0, 0), (1, 0))
+    app.press(app.window.scoreboard.colours[2])
+    app.click((2, 0))
+    assert colours_of(app.pattern) == {(0, 0): 1, (1, 0): 1, (2, 0): 2}
+    assert app.colour_at((1, 0)) == "#ffffff" != app.colour_at((5, 5))
+    app.key("Ctrl+Z", "Ctrl+Z")
+    assert colours_of(app.pattern) == {(0, 0): 0}
+
+    app.take("glider")
+    app.key("4")
+    app.click((8, 8))
+    assert app.pattern.scores == {"red": 1, "white": 5, "blue": 0}
+    assert [choice.text() for choice in app.window.scoreboard.colours] == ["Red 1", "White 5", "Blue 0"]
+    app.key("R")
+    assert max(app.frame.scores) < 1.5 * min(app.frame.scores)
+
+
+def test_a_scene_keeps_its_colours_through_the_timeline_and_ends_with_a_score(app, tmp_path, choose_file):
+    scene = lifelab.load("tower attack")
+    end = lifelab.classify(scene).lifespan
+    app.open(scene)
+    assert "Final" not in app.window.scoreboard.result.text()
+    app.window.running.go_to(end + 7)
+    app.settle()
+    red, white, blue = scene.advance(end).scores.values()
+    assert app.window.scoreboard.result.text().startswith(f"Final score {red} : {white} : {blue} at generation {end}")
+    assert app.window.timeline.series == ("red", "white", "blue")
+    assert app.frame.samples[-1].scores == app.frame.scores
+    app.key("B")
+    path = choose_file(tmp_path / "tower.rle")
+    app.key("Ctrl+S")
+    assert lifelab.load(path) == app.pattern == scene.advance(end + 6)
+    app.key("S", "C", "L")
+    assert app.pattern == scene.advance(end + 6)
+
+
+def test_changing_the_rule_drops_the_colours_and_undo_brings_them_back(app):
+    app.open(scene := lifelab.load("pvp battle"))
+    app.type(app.window.toolbar.rule.lineEdit(), "B3/S23")
+    app.key("Return")
+    assert (app.pattern.scores, app.window.scoreboard.isVisible()) == (None, False)
+    app.key("Ctrl+Z")
+    assert app.pattern == scene
+
+
+def test_a_dropped_photograph_runs_rewinds_and_is_kept(app, tmp_path, choose_file):
+    pixels = np.random.default_rng(1).integers(0, 256, (30, 40, 3), np.uint8)
+    Image.fromarray(pixels).save(path := tmp_path / "noise.png")
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path)])
+    app.window.files.take_data(data, "The drop", opens_files=True)
+    bar = app.window.photo_bar
+    assert np.array_equal(app.frame.picture, pixels)
+    assert app.window.picture.isVisible()
+
+    app.key("N", "N")
+    stepped = app.frame.picture
+    assert not np.array_equal(stepped, pixels)
+    app.press(bar.leap)
+    assert app.frame.generation == 5002
+    app.window.running.go_to(2)
+    assert np.array_equal(app.frame.picture, stepped)
+
+    QTest.mouseClick(bar.threshold, LEFT, NONE, QPoint(3, bar.threshold.height() // 2))
+    threshold = app.frame.treatment.threshold
+    assert (app.frame.generation, threshold < 130) == (0, True)
+    assert app.frame.scores == tuple((pixels < threshold).sum(axis=(0, 1)))
+    app.key("Ctrl+Z")
+    assert (bar.threshold.value(), np.array_equal(app.frame.picture, stepped)) == (130, True)
+
+    QTest.keyClicks(bar.effect, "l")
+    app.settle()
+    app.key("N")
+    kept = app.pattern
+    app.window.recovery.keep()
+    app.settle()
+    (copy,) = recovery_folder().rglob("*.json")
+    saved = choose_file(tmp_path / "work.lifepic")
+    app.key("Ctrl+S", "S", "N", "L")
+    for pattern in (read_recovery(copy).current, lifelab.load(saved), app.pattern):
+        assert (pattern, pattern.generation, pattern.tree.treatment.effect) == (kept, 3, "logistic")
+        assert np.array_equal(pattern.tree.pixels, kept.tree.pixels)
+
+
+def test_a_picture_starts_from_max_and_turns_into_a_pattern(app, in_dialog):
+    app.menu("photo.sample")
+    in_dialog(lambda dialog: dialog.accept())
+    app.press(app.window.photo_bar.start)
+    assert app.frame.scores == (lifelab.load("max").population,) * 3
+    app.key("W")
+    assert "always runs Life on a torus" in app.notices
+    app.menu("photo.threshold")
+    assert app.frame.treatment is None
+    assert app.frame.population == pytest.approx((np.asarray(Image.open(SAMPLE).convert("L")) < 130).sum(), abs=20)
+
+
+def test_an_animation_defaults_to_one_period_and_too_many_frames_are_refused(app, tmp_path, choose_file, in_dialog):
+    def export(dialog):
+        assert (dialog.frames.value(), "without a seam" in dialog.remark.text()) == (15, True)
+        dialog.frames.setValue(20_000)
+        assert (dialog.ok.isEnabled(), "limit" in dialog.remark.text()) == (False, True)
+        dialog.frames.setValue(15)
+        dialog.every.setValue(3)
+        QTest.mouseClick(dialog.ok, LEFT)
+
+    app.open(lifelab.load("pentadecathlon"))
+    path = choose_file(tmp_path / "a b.gif")
+    in_dialog(export)
+    app.key("Ctrl+M")
+    assert "Saved 5 frames" in app.notices
+    assert Image.open(path).n_frames == 5
