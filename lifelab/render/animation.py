@@ -136,6 +136,10 @@ class Shoot:
             self._style = replace(self._style, margin=0)
         self._order = [*range(self._frames), *(range(self._frames - 2, 0, -1) if animation.loop == "reflect" else ())]
 
+    @property
+    def may_grow(self) -> bool:
+        return not self._area and not isinstance(self._pattern.tree, Photo)
+
     def layout(self, area: Rect | None = None) -> tuple[int, int, int]:
         """The width, the height and the number of frames, if the run stays within its first bounds."""
         view, size = layout_of(self._pattern, self._style, area or self._area)
@@ -150,7 +154,7 @@ class Shoot:
         is_gif, spans = Path(path).suffix.lower() == ".gif", []
         reel = (GifReel if is_gif else PngReel)(self._animation.milliseconds)
         with atomic_file(path) as file, tempfile.TemporaryFile(dir=Path(file.name).parent) as spool:
-            area = self._area or self._covered(progress)
+            area = self._covered(progress) if self.may_grow else self._area
             self.layout(area)
             for image in self._images(area, progress):
                 spans.append((spool.tell(), spool.write(reel.encode(image))))
@@ -173,8 +177,6 @@ class Shoot:
         return dx * time * scale // period, dy * time * scale // period
 
     def _covered(self, progress: Progress) -> Rect | None:
-        if isinstance(self._pattern.tree, Photo):
-            return None
         engine, area = _engine_for(self._pattern, self._options), None
         for time in self._times():
             _advance(engine, self._pattern.generation + time - engine.generation, progress)

@@ -53,6 +53,8 @@ class Board(QObject):
         self.was_unbounded = False
         # Fitted again whenever the canvas changes size, until the user moves the camera.
         self.area_to_fit: Rect | None = None
+        # How much closer than usual that fit may come.
+        self.closeness = 1
         self._first = document.pattern
         self._stroke_lock = threading.Lock()
         self._waiting_stroke: tuple[set[Cell], str, object] | None = None

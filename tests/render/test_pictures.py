@@ -33,7 +33,7 @@ def test_a_huge_pattern_shrinks_to_fit_unless_a_size_is_asked_for(tmp_path):
 
 @pytest.mark.parametrize("theme", THEMES, ids=lambda theme: theme.name)
 def test_a_lone_cell_stands_out_at_any_zoom(theme):
-    image = paint(np.array([[0, 1, 255]], np.uint8), Viewport(0, 0, 3, 1, 9), theme, Grid())
+    image = paint(np.array([[0, 1, 255]], np.uint8), None, Viewport(0, 0, 3, 1, 9), theme, Grid())
     dead, faint, full = colour_table(theme)[image[0]].astype(int)
     assert tuple(dead) == rgb(theme.background)
     assert 100 < np.abs(faint - dead).sum() < np.abs(full - dead).sum()
@@ -44,7 +44,7 @@ def colours_after(pattern, generations, theme, trails=False):
     for generation in range(generations + 1):
         board = pattern.advance(generation, "tiles").tree
         ages.observe(board.draw, view, min(generation, 1), first_age=1)
-    image = colour_table(theme)[paint(board.draw(view), view, theme, Grid(), ages.states(view), trails)]
+    image = colour_table(theme)[paint(board.draw(view), None, view, theme, Grid(), ages.states(view), trails)]
     return lambda x, y: "#" + image[y + 2, x + 2].tobytes().hex()
 
 

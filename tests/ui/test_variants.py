@@ -85,7 +85,8 @@ def test_a_dropped_photograph_runs_rewinds_and_is_kept(app, tmp_path, choose_fil
     app.key("Ctrl+Z")
     assert (bar.threshold.value(), np.array_equal(app.frame.picture, stepped)) == (130, True)
 
-    QTest.keyClicks(bar.effect, "l")
+    bar.effect.setFocus()
+    app.key("Down")
     app.settle()
     app.key("N")
     kept = app.pattern

@@ -78,7 +78,9 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         size = self.pixel_at(QPointF(self.viewport().width(), self.viewport().height()))
         if self.board and ((camera := self.board.camera.resized(*size)) != self.board.camera or not self.board.frame):
             area = self.board.area_to_fit
-            self.board.show(camera=camera.fitted(area, self.devicePixelRatioF()) if area else camera)
+            self.board.show(
+                camera=camera.fitted(area, self.devicePixelRatioF() * self.board.closeness) if area else camera
+            )
 
     def show_frame(self) -> None:
         frame = self.board.frame if self.board else None

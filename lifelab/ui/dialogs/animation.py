@@ -77,15 +77,16 @@ class AnimationDialog(Form):
 
     def _update(self) -> None:
         try:
-            width, height, frames = self.shoot().layout()
+            width, height, frames = (shoot := self.shoot()).layout()
         except PatternError as error:
             self.remark.setText(sentence(error.cause))
             self.ok.setEnabled(False)
             return
         span, period = self.frames.value() * self.every.value(), self._rhythm.period
         seam = " It loops without a seam." if period and span % period == 0 else ""
+        more = " or more, as the run needs" if shoot.may_grow else ""
         seconds = frames * self.time.value() / 1000
         self.remark.setText(
-            f"{counted(frames, 'frame')} in {seconds:,.1f} s, about {width:,} × {height:,} pixels.{seam}"
+            f"{counted(frames, 'frame')} in {seconds:,.1f} s, {width:,} × {height:,} pixels{more}.{seam}"
         )
         self.ok.setEnabled(True)

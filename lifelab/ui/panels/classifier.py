@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QProgressBar, QSplitter, QTextBrowser, QWidget
 from lifelab.analysis.budget import DEFAULT_GENERATIONS
 from lifelab.analysis.verdicts import undecided
 from lifelab.core.numbers import counted, short_number
-from lifelab.core.pattern import Pattern
 from lifelab.editor.findings import Findings, examine
 from lifelab.ui.panels.objects import ObjectList
 from lifelab.ui.widgets import STRETCH, button, column, described, label, pixmap_of, row
@@ -118,7 +117,7 @@ class ClassifierPanel(QWidget):
         if frame.treatment:
             self._show_picture()
             return
-        self.add.setEnabled(True)
+        self._show_board_parts(True)
         is_running = frame.is_playing
         scene = (board, frame.revision, board.selection, self._window.appearance.is_dark)
         subject = (scene, None if is_running else frame.generation)
@@ -141,7 +140,10 @@ class ClassifierPanel(QWidget):
             self._subject = self._listed = "picture"
             self._worker.cancel()
             self._start()
-            self.objects.survey(Pattern(), None, False)
+
+    def _show_board_parts(self, shown: bool) -> None:
+        for part in (self.picture, self.objects, self.add):
+            part.setVisible(shown)
 
     def _name_addition(self) -> None:
         window = self._window
@@ -169,7 +171,7 @@ class ClassifierPanel(QWidget):
             return
         if frame.treatment:
             self.scope.clear()
-            self.add.setEnabled(False)
+            self._show_board_parts(False)
             self._show_message(
                 "Life on a picture",
                 "Each channel is a board of its own. The Lab menu turns the picture into a pattern.",

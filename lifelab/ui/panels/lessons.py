@@ -22,6 +22,7 @@ from lifelab.ui.widgets import STRETCH, button, choice_box, column, label, row, 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
 
+_CLOSENESS = 2
 _ROOM_TO_WORK = {"collect": 14, "grow": 12, "collide": 16}
 
 
@@ -144,8 +145,8 @@ class LessonPanel(QWidget):
         window.use_tool("draw")
         board.select(None)
         board.guide, board.path = guide, None
-        board.look(board.camera.fitted(area, 2 * window.devicePixelRatioF()))
-        board.area_to_fit = None
+        board.look(board.camera.fitted(area, _CLOSENESS * window.devicePixelRatioF()))
+        board.area_to_fit, board.closeness = area, _CLOSENESS
         board.show(shows_fates=self.step.neighbours)
         window.show_board()
 
