@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 import os
 import warnings
-from dataclasses import fields, replace
+from dataclasses import fields
 from typing import Self
 
 from lifelab.analysis.budget import DEFAULT_GENERATIONS
@@ -13,7 +13,7 @@ from lifelab.analysis.classification import Classification
 from lifelab.catalogue.sources import read_source
 from lifelab.core import pattern as core
 from lifelab.core.errors import PatternWarning
-from lifelab.engines.auto import AutoEngine
+from lifelab.engines.advancing import advanced
 from lifelab.formats.reader import Found, choose, read_text
 from lifelab.render.animation import Animation
 from lifelab.render.export import export
@@ -28,10 +28,7 @@ class Pattern(core.Pattern):
         """The pattern that many generations on. `engine` is auto, scipy, tiles or hashlife."""
         if operator.index(generations) < 0:
             raise ValueError(f"a pattern cannot go back: generations is {generations}")
-        runner = AutoEngine(engine)
-        runner.load(self.tree, self.rule, self.generation)
-        runner.advance(operator.index(generations))
-        return replace(self, tree=runner.snapshot(), generation=runner.generation)
+        return advanced(self, operator.index(generations), name=engine)
 
     def save(
         self,

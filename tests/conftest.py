@@ -20,9 +20,8 @@ def home(tmp_path, monkeypatch):
     return folder
 
 
-@pytest.fixture(scope="session", autouse=True)
-def kernels():
-    """Compiled once, so that no test depends on whether an earlier one has stepped."""
+def pytest_configure():
+    """Compiled once, before the other processes start, so that no test depends on whether another has stepped."""
     from lifelab.engines import warmup
 
     warmup.load_kernels("lifelab.engines.kernels.soup_kernels", "lifelab.engines.kernels.still_kernels")

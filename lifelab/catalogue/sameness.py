@@ -15,7 +15,7 @@ from lifelab.core.grid import Grid
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
 from lifelab.core.quadtree import QuadTree
-from lifelab.engines.auto import AutoEngine
+from lifelab.engines.advancing import engine_for
 from lifelab.engines.protocol import EngineOptions
 from lifelab.formats.writer import write_text
 
@@ -76,8 +76,7 @@ def is_same_source(
 
 
 def _leads_to(first: Pattern, second: Pattern, period: int, progress: Progress, options: EngineOptions | None) -> bool:
-    engine = AutoEngine("tiles" if not first.rule.has_b0 else "auto", options)
-    engine.load(first.tree, first.rule, first.generation)
+    engine = engine_for(first, options, "auto" if first.rule.has_b0 else "tiles")
     wanted, larger_for = None, 0
     for _ in range(_LONGEST_CATCHING_UP):
         progress.check()

@@ -7,6 +7,7 @@ import typer
 from lifelab.catalogue.sources import read_source
 from lifelab.cli.common import Json, reporting
 from lifelab.cli.experiments import Csv, run_to_end, show_rows
+from lifelab.core.limits import MAX_SAMPLE
 
 
 def command(
@@ -14,14 +15,15 @@ def command(
         int | None, typer.Option(min=1, metavar="N", help="2 lists every collision; 3 to 12 gives a sample.")
     ] = None,
     target: Annotated[str | None, typer.Option(metavar="PATTERN", help="Sweep one glider against this.")] = None,
-    count: Annotated[int, typer.Option(min=1, max=100_000, metavar="N", help="The size of a sample.")] = 200,
+    count: Annotated[int, typer.Option(min=1, max=MAX_SAMPLE, metavar="N", help="The size of a sample.")] = 200,
     seed: Annotated[str, typer.Option(metavar="TEXT", help="The same seed gives the same sample.")] = "lifelab",
     product: Annotated[str, typer.Option(metavar="NAME", help="Only those that make this, such as pond.")] = "",
     csv: Csv = None,
     as_json: Json = False,
 ) -> None:
     """Collide gliders with each other, or with a target."""
-    from lifelab.lab.collisions import collide_gliders, sweep
+    from lifelab.lab.collisions import collide_gliders
+    from lifelab.lab.sweeping import sweep
 
     if gliders is not None and (gliders == 1) != (target is not None):
         raise typer.BadParameter("a --target is met by one glider, and one glider needs a --target")

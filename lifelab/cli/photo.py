@@ -9,14 +9,14 @@ import typer
 from lifelab.catalogue.sources import read_source
 from lifelab.cli.common import Json, Result, count, one_of, progress_bar, reporting, show
 from lifelab.cli.convert import Every, FrameTime, Loop, Output
-from lifelab.cli.run import advanced
+from lifelab.cli.run import run_with_progress
 from lifelab.core.arrays import Bytes
 from lifelab.core.pattern import Pattern
 from lifelab.core.photo import CHANNELS, DIRECTIONS, Photo, Treatment
 from lifelab.engines.effects import EFFECTS
 from lifelab.formats import images, lifepic
 from lifelab.render import animation
-from lifelab.render.export import PICTURE, check_destination, export, has_extension
+from lifelab.render.export import IMAGES, check_destination, export, has_extension
 from lifelab.render.picture import PHOTO_PARTS, PictureStyle
 
 _SOURCE_HELP = "A JPEG, PNG or WebP file; sample; or squares:8x32 for 8 by 8 random squares of 32 pixels."
@@ -41,6 +41,9 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Run Life on a picture. A .png gets generation N, a .gif or .apng the run, and a .rle the picture as a pattern."""
+    is_picture = has_extension(output, *IMAGES, lifepic.EXTENSION, f"{lifepic.EXTENSION}.gz")
+    if start is not None and not is_picture:
+        raise typer.BadParameter("--start is for a picture or an animation, not for a pattern file")
     with reporting(as_json, source):
         check_destination(output)
         treatment = Treatment(effect, direction, rate, channels, threshold, invert)
@@ -50,8 +53,7 @@ def command(
             frames = -(-generations // max(every, 1)) + 1
             film = animation.Animation(frames, every, frame_time, loop, generations)
         else:
-            is_picture = has_extension(output, PICTURE, lifepic.EXTENSION, f"{lifepic.EXTENSION}.gz")
-            pattern, _ = advanced(
+            pattern, _ = run_with_progress(
                 pattern if is_picture else Pattern(images.cells_of_picture(photo, dither)), generations
             )
         with progress_bar("Writing") as progress:

@@ -11,7 +11,7 @@ from lifelab.cli.common import Cells, Json, Pick, Result, Source, count, for_eac
 from lifelab.cli.info import describe
 from lifelab.core.pattern import Pattern
 from lifelab.engines.abilities import ENGINE_NAMES
-from lifelab.engines.auto import AutoEngine
+from lifelab.engines.advancing import engine_for
 from lifelab.render.export import check_destination, export
 
 
@@ -34,7 +34,7 @@ def command(
         if output is not None:
             check_destination(output)
         pattern = pattern if rule is None else pattern.with_rule(rule)
-        pattern, runner = advanced(pattern, generations, engine)
+        pattern, runner = run_with_progress(pattern, generations, engine)
         warnings = export(pattern, output) if output is not None else []
         result = describe(source, pattern, cells)
         return Result(result.keys | {"engine": runner}, source, [*result.rows, ("Engine", runner)], warnings)
@@ -42,10 +42,9 @@ def command(
     for_each([source], pick, as_json, work)
 
 
-def advanced(pattern: Pattern, generations: int, engine: str = "auto") -> tuple[Pattern, str]:
+def run_with_progress(pattern: Pattern, generations: int, engine: str = "auto") -> tuple[Pattern, str]:
     """The pattern that much later, and the engine that took it there."""
-    runner, start = AutoEngine(engine), pattern.generation
-    runner.load(pattern.tree, pattern.rule, start)
+    runner, start = engine_for(pattern, name=engine), pattern.generation
     with progress_bar("Running") as progress:
 
         def note_progress() -> bool:

@@ -11,6 +11,7 @@ from lifelab.analysis.verdicts import ranked
 from lifelab.catalogue.store import open_catalogue
 from lifelab.cli.common import Json, count, one_of, printable, reporting
 from lifelab.cli.experiments import Csv, run_to_end, write_table
+from lifelab.core.limits import MAX_WORKERS
 from lifelab.core.progress import Progress
 from lifelab.core.rule import Rule
 from lifelab.lab.soups import SYMMETRIES, Soups, fresh_seed
@@ -24,7 +25,9 @@ def command(
     seed: Annotated[str | None, typer.Option(metavar="ROOT", help="Random unless given.")] = None,
     symmetry: Annotated[str, one_of("--symmetry", SYMMETRIES)] = "C1",
     rule: Annotated[str, typer.Option(metavar="R")] = "B3/S23",
-    workers: Annotated[int | None, typer.Option(min=1, max=256, metavar="N", help="Every core unless given.")] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, max=MAX_WORKERS, metavar="N", help="Every core unless given.")
+    ] = None,
     scheduler: Annotated[str, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster instead.")] = "",
     catalogue: Annotated[bool, typer.Option("--catalogue", help="Add the rare finds to your catalogue.")] = False,
     csv: Csv = None,

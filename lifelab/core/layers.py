@@ -71,6 +71,9 @@ class Layered(QuadTree):
     def __sub__(self, other: QuadTree) -> Self:
         return self._each(lambda layer: layer - other.plain)
 
+    def __xor__(self, other: QuadTree) -> QuadTree:
+        return (self - other) | (other - self)
+
     def __rand__(self, other: QuadTree) -> QuadTree:
         return other & self.plain
 
@@ -108,6 +111,3 @@ class Species(Layered):
         if not isinstance(other, Species):
             other = Species.painted(other - self, 0)
         return Species.of(map(operator.or_, (self - other).layers, other.layers), self.plain | other.plain)
-
-    def __xor__(self, other: QuadTree) -> Species:
-        return (self - other) | (other - self)

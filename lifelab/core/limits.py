@@ -12,6 +12,8 @@ MAX_LISTED_SPAN = 10**18
 # Python will not print an integer of over 4,300 digits; these keep every population below that.
 MAX_DIGITS = 1000
 MAX_TREE_LEVEL = 4096
+# For the laboratory.
+MAX_WORKERS, MAX_GLIDERS, MAX_SAMPLE, MAX_STILL_LIFE_CELLS = 256, 12, 100_000, 20
 
 
 def check_listed_cells(count: int, line: int | None = None) -> None:

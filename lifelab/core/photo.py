@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -98,8 +99,8 @@ class Photo(Layered):
         part = (part or self.area).shifted(-self.area.x, -self.area.y)
         return np.stack(list(self.levels[:, part.y : part.bottom : stride, part.x : part.right : stride]), axis=2)
 
-    def treated(self, treatment: Treatment) -> Photo:
-        return replace(self, treatment=treatment)
+    def treated(self, **changes: Any) -> Photo:
+        return replace(self, treatment=replace(self.treatment, **changes))
 
     @property
     def weight(self) -> int:
@@ -116,5 +117,11 @@ class Photo(Layered):
     def __or__(self, other: QuadTree) -> Photo:
         return self.with_layers(map(operator.or_, self.layers, self._spread(other)))
 
-    def __xor__(self, other: QuadTree) -> Photo:
-        return (self - other) | (other - self)
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Photo):
+            return super().__eq__(other)
+        return (self.layers, self.treatment) == (other.layers, other.treatment) and np.array_equal(
+            self.levels, other.levels
+        )
+
+    __hash__ = QuadTree.__hash__

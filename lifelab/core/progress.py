@@ -14,12 +14,14 @@ class Progress:
         self.fraction: float | None = None
         # What the work is waiting for, while it has nothing else to show.
         self.remark = ""
+        self._whole: Progress | None = None
+        self._pauses_with_whole = False
         self._cancelled, self._unpaused = Event(), Event()
         self._unpaused.set()
 
     @property
     def cancelled(self) -> bool:
-        return self._cancelled.is_set()
+        return self._cancelled.is_set() or (self._whole is not None and self._whole.cancelled)
 
     def cancel(self) -> None:
         self._cancelled.set()
@@ -36,19 +38,18 @@ class Progress:
         else:
             self._unpaused.set()
 
-    def quiet(self) -> Progress:
-        """For a part of the work: it is cancelled with the whole, but its fraction is its own."""
-        part = Progress()
-        part._cancelled, part._unpaused = self._cancelled, self._unpaused
-        return part
+    def quiet(self, pauses: bool = True) -> Progress:
+        """For a part of the work: it is cancelled with the whole, but its fraction and its own cancelling stay its own.
 
-    def unpausable(self) -> Progress:
-        """For a short part that runs against the clock: only cancelling reaches it."""
+        A part that runs against the clock should not pause.
+        """
         part = Progress()
-        part._cancelled = self._cancelled
+        part._whole, part._pauses_with_whole = self, pauses
         return part
 
     def check(self) -> None:
+        if self._whole and self._pauses_with_whole:
+            self._whole.check()
         if self.is_paused:
             self._unpaused.wait()
         if self.cancelled:

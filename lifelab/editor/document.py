@@ -22,6 +22,7 @@ Change = Callable[[Pattern], Pattern]
 _SECONDS_BETWEEN_CHECKPOINTS = 0.1
 # The last thing to undo, which is not an edit and has no place on the stack.
 _RUN = "Run"
+_BYTES_PER_CELL = 40
 
 
 class Description(NamedTuple):
@@ -84,6 +85,11 @@ class Document:
     @property
     def pattern(self) -> Pattern:
         return Pattern(self.engine.snapshot(), self.rule, self.generation, *self.description)
+
+    @property
+    def most_cells(self) -> int:
+        """About how many chaotic cells the memory budget holds, with their copies for the timeline."""
+        return self._options.memory_budget // _BYTES_PER_CELL
 
     @property
     def first_generation(self) -> int:

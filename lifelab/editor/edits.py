@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from lifelab.core.pattern import Pattern
 from lifelab.core.photo import Photo, Treatment
 from lifelab.core.quadtree import QuadTree
 from lifelab.core.rule import Rule
-from lifelab.editor.document import Change, Description
+from lifelab.editor.document import Change, Description, Document
 from lifelab.editor.strokes import Cell, Symmetry, turned_in_place
 from lifelab.engines.auto import AutoEngine
 from lifelab.engines.protocol import EngineOptions
@@ -160,9 +161,18 @@ def change_rule(rule: Rule, keep: Rect | None = None) -> Change:
     return change
 
 
-def treat(treatment: Treatment) -> Change:
-    """Another effect for a picture, from here on."""
-    return lambda pattern: pattern.with_tree(photo_of(pattern).treated(treatment))
+def treat(**changes: Any) -> Change:
+    """Other fields for a picture's `Treatment`, from here on."""
+    return lambda pattern: pattern.with_tree(photo_of(pattern).treated(**changes))
+
+
+def reset(document: Document) -> None:
+    """A picture keeps the effect that it has now, so that this can be tried from the start."""
+    tree = document.engine.snapshot() if document.engine.is_layered else None
+    document.reset()
+    if isinstance(tree, Photo) and isinstance(document.engine.snapshot(), Photo):
+        now = tree.treatment
+        document.edit("Change effect", treat(effect=now.effect, direction=now.direction, rate=now.rate))
 
 
 def reseeded(pattern: Pattern, treatment: Treatment, start: QuadTree | None = None) -> Pattern:

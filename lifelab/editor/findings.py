@@ -23,7 +23,7 @@ from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
 from lifelab.core.quadtree import QuadTree
 from lifelab.core.rule import Rule
-from lifelab.engines.auto import AutoEngine
+from lifelab.engines.advancing import AT_ONCE, advance, engine_for
 from lifelab.engines.protocol import EngineOptions
 from lifelab.render.themes import Theme
 from lifelab.render.thumbnail import film, period_map
@@ -121,13 +121,11 @@ def _standing(
 
 def film_of(pattern: Pattern, period: int | None, pixels: int, theme: Theme, progress: Progress) -> list[Bytes]:
     """A period, or the first generations, with the camera following a ship."""
-    engine = AutoEngine(options=EngineOptions(threads=1, waits_for_kernels=False))
-    engine.load(pattern.tree, pattern.rule, pattern.generation)
+    engine = engine_for(pattern, AT_ONCE)
     length = 0 if pattern.population > _MAX_CELLS_COMPARED else min(period or _SHORT_FILM, _LONG_FILM)
     trees = [pattern.tree]
     for _ in range(length):
-        progress.check()
-        engine.advance(1)
+        advance(engine, 1, progress)
         trees.append(engine.snapshot())
     dx, dy = translation(trees[0], trees[-1], Grid()) or (0, 0)
     return film(

@@ -13,7 +13,7 @@ from lifelab.core.errors import PatternError
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
 from lifelab.editor.document import Document
-from lifelab.engines.protocol import EngineOptions
+from lifelab.engines.advancing import AT_ONCE
 from lifelab.folders import user_folder
 from lifelab.formats import lifepic
 from lifelab.formats.atomic import atomic_file
@@ -36,8 +36,7 @@ class Recovery:
 def recovery_of(document: Document, title: str, path: Path | None) -> Callable[[], Recovery]:
     """A function for any thread. If edits lie ahead on the timeline, the board is the one after them."""
     current, start, future = document.pattern, document.start, document.future_edits()
-    options = EngineOptions(threads=1, waits_for_kernels=False)
-    return lambda: Recovery(future.run(options, Progress()) if future else current, start, title, path)
+    return lambda: Recovery(future.run(AT_ONCE, Progress()) if future else current, start, title, path)
 
 
 def recovery_folder() -> Path:

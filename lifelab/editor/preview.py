@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from lifelab.analysis.objects import stands_clear
-from lifelab.core.errors import Cancelled
 from lifelab.core.numbers import counted
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
@@ -13,12 +12,11 @@ from lifelab.core.quadtree import QuadTree
 from lifelab.editor import edits
 from lifelab.editor.ghost import Ghost
 from lifelab.editor.strokes import Cell
+from lifelab.engines.advancing import AT_ONCE, advance
 from lifelab.engines.auto import AutoEngine
-from lifelab.engines.protocol import EngineOptions
 
 # An eater is not itself for a few generations of each meal, so it gets this long to recover.
 _RECOVERY = 12
-_OPTIONS = EngineOptions(memory_budget=2**28, threads=1, waits_for_kernels=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +34,7 @@ class Previewer:
     """For one worker thread. It remembers the board's own future while only the ghost moves."""
 
     def __init__(self) -> None:
-        self._together, self._alone = AutoEngine(options=_OPTIONS), AutoEngine(options=_OPTIONS)
+        self._together, self._alone = AutoEngine(options=AT_ONCE), AutoEngine(options=AT_ONCE)
         self._undisturbed: tuple[Pattern, int, QuadTree] | None = None
 
     def outcome(
@@ -47,9 +45,7 @@ class Previewer:
         def run(engine: AutoEngine, tree: QuadTree | None, steps: int) -> QuadTree:
             if tree is not None:
                 engine.load(tree, board.rule, board.generation)
-            engine.advance(steps, lambda: progress.cancelled)
-            if progress.cancelled:
-                raise Cancelled
+            advance(engine, steps, progress)
             return engine.snapshot()
 
         known = self._undisturbed

@@ -12,6 +12,8 @@ from collections import deque
 from collections.abc import Callable
 from time import perf_counter, thread_time
 
+from lifelab.core.errors import PatternError
+from lifelab.core.numbers import short_number
 from lifelab.core.pattern import Pattern
 from lifelab.editor.document import Document
 from lifelab.editor.frames import Frame, Painter, View, ghost_layer, layer_of
@@ -30,6 +32,10 @@ _MAX_STEPS_PER_FRAME = 1 << 16
 # Ages are exact for steps of up to this many generations, and this far back after a move in time.
 _EXACT_AGES = 32
 _AGE_SECONDS = 0.2
+_OUTGROWN = (
+    "the pattern has grown to {} cells, and has been paused before it fills the memory. "
+    "Playing again lets it double; Reset takes it back"
+)
 _LONGEST_PLOTTED, _MOST_CELLS_PLOTTED = 100_000, 20_000
 
 
@@ -55,6 +61,7 @@ class Session:
         self._set_out(must_arrive=False)
         self._next_tick = self._last_frame = self._painting_time = self._stepping_time = 0.0
         self._steps_per_frame = 1
+        self._allow_growth()
         self._counted: Sample | None = None
         self._recent: deque[tuple[float, int]] = deque(maxlen=FRAME_RATE)
 
@@ -98,8 +105,12 @@ class Session:
         if self.is_playing and not playing:
             self._pause_by = perf_counter() + _FRAME_SECONDS * 3
         self.is_playing = playing
+        self._allow_growth()
         self._next_tick = perf_counter()
         self._recent.clear()
+
+    def _allow_growth(self) -> None:
+        self._most_cells = max(self.document.most_cells, 2 * self.document.log.samples[-1].population)
 
     def set_pace(self, speed: int, step_exponent: int) -> None:
         if self.is_playing and step_exponent != self.step_exponent:
@@ -227,7 +238,12 @@ class Session:
             document.log.record(self._counted)
         self._counted = None
         self._is_dirty = True
-        if self.is_playing and not self._is_travelling:
+        population = document.log.samples[-1].population
+        is_new = document.generation == document.log.reach and not self._must_arrive
+        if population > self._most_cells and is_new and document.engine.name != "hashlife":
+            self._halt()
+            self._on_event(PatternError(_OUTGROWN.format(short_number(population))))
+        elif self.is_playing and not self._is_travelling:
             self._end_tick()
 
     def _work_for_the_plot(self, stop: Callable[[], bool]) -> None:

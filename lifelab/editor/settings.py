@@ -58,7 +58,7 @@ class Settings:
 
 
 class SettingsFile:
-    """Keys that this version does not know are kept as they are, for the version that does."""
+    """Only what this window has changed is written, so another window's changes and a later version's keys stay."""
 
     def __init__(self) -> None:
         self.path = user_folder() / "settings.json"
@@ -81,8 +81,22 @@ class SettingsFile:
             if key in checks and checks[key](value)
         }
         self.settings = Settings(**values)
+        self._saved = asdict(self.settings)
 
     def save(self) -> None:
+        with suppress(OSError, ValueError, TypeError, RecursionError):
+            self._stored = {**json.loads(self.path.read_bytes())}
+        own = asdict(self.settings)
+        changes = {key: value for key, value in own.items() if value != self._saved[key]}
+        for key in changes.keys() & {"favourites", "recent"}:
+            theirs = self._stored.get(key)
+            added = (
+                [item for item in theirs if item not in (*own[key], *self._saved[key])]
+                if isinstance(theirs, list)
+                else []
+            )
+            changes[key] = (*own[key], *added)[: MAX_RECENT if key == "recent" else None]
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with atomic_file(self.path) as file:
-            file.write(json.dumps(self._stored | asdict(self.settings) | {"version": VERSION}, indent=1).encode())
+            file.write(json.dumps(own | self._stored | changes | {"version": VERSION}, indent=1).encode())
+        self._saved = own

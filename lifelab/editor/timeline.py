@@ -9,7 +9,7 @@ from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
 from lifelab.core.quadtree import QuadTree
 from lifelab.core.rule import Rule
-from lifelab.engines.auto import AutoEngine
+from lifelab.engines.advancing import advanced
 from lifelab.engines.protocol import EngineOptions
 
 _MAX_CHECKPOINTS = 600
@@ -84,12 +84,8 @@ class Replay:
     is_edited: bool
 
     def run(self, options: EngineOptions, progress: Progress) -> Pattern:
-        pattern, engine = self.board, AutoEngine(options=options)
+        pattern = self.board
         for event in self.events:
-            engine.load(pattern.tree, pattern.rule, pattern.generation)
-            engine.advance(event.generation - pattern.generation, lambda: progress.cancelled)
-            progress.check()
-            pattern = replace(
-                pattern, tree=event.applied_to(engine.snapshot()), rule=event.rule, generation=event.generation
-            )
+            pattern = advanced(pattern, event.generation - pattern.generation, options, progress)
+            pattern = replace(pattern, tree=event.applied_to(pattern.tree), rule=event.rule)
         return pattern

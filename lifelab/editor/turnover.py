@@ -7,8 +7,8 @@ from time import perf_counter, thread_time
 from lifelab.core.quadtree import QuadTree
 from lifelab.editor.document import Document
 from lifelab.editor.log import Sample
+from lifelab.engines.advancing import AT_ONCE
 from lifelab.engines.auto import AutoEngine
-from lifelab.engines.protocol import EngineOptions
 
 _TIME_SHARE = 0.04
 # What is cheaper than this is always counted, so a small board misses no generation.
@@ -21,7 +21,7 @@ class Turnover:
     """Steps a copy of the board by one generation and compares, so that the run itself is not disturbed."""
 
     def __init__(self) -> None:
-        self._engine = AutoEngine(options=EngineOptions(memory_budget=2**27, threads=1, waits_for_kernels=False))
+        self._engine = AutoEngine(options=AT_ONCE)
         self._next_time = 0.0
 
     def count(self, document: Document) -> Sample | None:

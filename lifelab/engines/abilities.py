@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from lifelab.core.errors import PatternError
 from lifelab.core.grid import Surface
+from lifelab.core.layers import Layered
 from lifelab.core.limits import MAX_LISTED_CELLS, MAX_LISTED_SPAN
 from lifelab.core.quadtree import QuadTree
 from lifelab.core.rule import Rule
@@ -43,7 +44,10 @@ def can_run(engine: str, tree: QuadTree, rule: Rule) -> bool:
 
 def require(engine: str, tree: QuadTree, rule: Rule) -> None:
     """Raise PatternError, naming the engines that would do, unless this one can run the board."""
-    if obstacle := rule_obstacle(engine, rule) or size_obstacle(engine, tree):
+    if isinstance(tree, Layered):
+        if rule.species and (obstacle := size_obstacle("scipy", tree)):
+            raise PatternError(f"three species cannot be run with {obstacle}")
+    elif obstacle := rule_obstacle(engine, rule) or size_obstacle(engine, tree):
         able = [name for name in ENGINE_NAMES[1:] if can_run(name, tree, rule)]
         advice = f"use {' or '.join(['auto', *able])}" if able else "no engine can"
         raise PatternError(f"the {engine} engine cannot run {obstacle} ({rule}); {advice}")

@@ -27,9 +27,11 @@ class SpeciesEngine(ReadFromSnapshot):
 
     def load(self, tree: QuadTree, rule: Rule, generation: int) -> None:
         assert isinstance(tree, Species)
-        require("scipy", tree, rule)
+        require(self.name, tree, rule)
         self._rule, self.generation = rule, generation
         self._tree: Species | None = tree
+        self._known_lap = 0
+        self._earlier: tuple[tuple[AnyArray, ...], int, int] = (), generation, _GENERATIONS_PER_LIST
         self._origin = origin_on_grid(tree, rule.grid)
         layers = [blocks_from(layer, self._origin) for layer in tree.layers]
         y, x, place = group_pairs(*(np.concatenate([getattr(each, axis) for each in layers]) for axis in "yx"))
@@ -44,6 +46,9 @@ class SpeciesEngine(ReadFromSnapshot):
         while self.generation < target:
             if not self._generations_left:
                 self._list_blocks()
+                # Whole laps of a board that has come back are skipped, but for the last generation.
+                lap = self._known_lap = self._known_lap or self._lap()
+                self.generation += (target - 1 - self.generation) // lap * lap if lap else 0
             if not self._words.any():
                 self.generation = target
                 return
@@ -51,6 +56,14 @@ class SpeciesEngine(ReadFromSnapshot):
             self.generation, self._generations_left, self._tree = self.generation + 1, self._generations_left - 1, None
             if stop():
                 return
+
+    def _lap(self) -> int:
+        """After how long the board repeats, or 0. It is compared with one that is renewed ever more rarely."""
+        state, (earlier, then, patience) = (self._x, self._y, self._words), self._earlier
+        lap = self.generation - then if earlier and all(map(np.array_equal, state, earlier)) else 0
+        if self.generation - then >= patience:
+            self._earlier = (self._x, self._y, self._words.copy()), self.generation, 2 * patience
+        return lap
 
     def _list_blocks(self) -> None:
         """The last block of the list stays empty, and stands for every block that is not listed."""

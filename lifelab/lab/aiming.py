@@ -109,7 +109,7 @@ def fleets(size: int, seed: str, progress: Progress) -> Iterator[list[Glider]]:
                 yield [glider.later(contact - _LEAD_IN) for glider in fleet]
 
 
-def arrivals(zone: Rect, move: tuple[int, int], period: int, phase: int) -> Iterator[Glider]:
+def arrivals(zone: Rect, move: tuple[int, int], period: int, phase: int, progress: Progress) -> Iterator[Glider]:
     """The gliders that first touch a zone at that generation, if it goes by `move` in each `period`."""
 
     def zone_at(generation: int) -> Rect:
@@ -124,7 +124,8 @@ def arrivals(zone: Rect, move: tuple[int, int], period: int, phase: int) -> Iter
         if not inner.contains(x, y)
     ]
     for heading, age, (x, y) in product(HEADINGS, range(4), rim):
+        progress.check()
         glider = Glider(heading, x, y, age)
-        past = range(1, 4 * period + 5 if any(move) else 5)
+        past = range(1, _PAST if any(move) else 5)
         if glider.box().overlap(now) and not any(glider.box(-ago).overlap(zone_at(phase - ago)) for ago in past):
             yield glider

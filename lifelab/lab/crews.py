@@ -12,7 +12,6 @@ from lifelab.core.progress import Progress
 from lifelab.lab.soups import Soups
 from lifelab.lab.tally import Tally, tally_of
 
-MAX_WORKERS = 256
 _CONNECT_SECONDS = 5
 
 
@@ -30,13 +29,11 @@ def local_cores() -> int:
 @contextmanager
 def local_crew(workers: int, progress: Progress) -> Iterator[Crew]:
     """The kernel releases the interpreter, so threads use every core, and share what they learn of shapes."""
-    pool = ThreadPoolExecutor(workers, "soups")
+    pool, part = ThreadPoolExecutor(workers, "soups"), progress.quiet()
     try:
-        yield Crew(lambda soups, numbers: pool.submit(tally_of, soups, numbers, progress), lambda: workers)
-    except BaseException:
-        progress.cancel()
-        raise
+        yield Crew(lambda soups, numbers: pool.submit(tally_of, soups, numbers, part), lambda: workers)
     finally:
+        part.cancel()
         pool.shutdown(cancel_futures=True)
 
 

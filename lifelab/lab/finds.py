@@ -4,7 +4,7 @@ import math
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 from typing import NamedTuple
 
 from lifelab.analysis.budget import Budget
@@ -72,7 +72,9 @@ class Finds:
     @property
     def summary(self) -> str:
         pace = f", {self.rate:,.0f} a second" if self.rate >= 1 else ""
-        return f"{counted(len(self.tally.census), 'kind')} in {counted(self.tally.soups, 'soup')}{pace}"
+        wild = sum(count for code, count in self.tally.census.items() if code.startswith(("zz", "PATH")))
+        remark = f"; {wild:,} exploded or would not settle" if wild else ""
+        return f"{counted(len(self.tally.census), 'kind')} in {counted(self.tally.soups, 'soup')}{pace}{remark}"
 
     def census(self) -> list[Find]:
         """Commonest first."""
@@ -100,7 +102,7 @@ class Finds:
         code, soups, numbers = find.apgcode, self.soups, self.tally.samples[find.apgcode]
         name = name_of(code, soups.rule)
         title = name or next((words for start, words in _UNSPELLED.items() if code.startswith(start)), code)
-        remarks = ["New"] * find.is_new + ["Rare"] * (find.one_in >= RARE) + [code if title != code else _kind(code)]
+        remarks = ["New"] * find.is_new + ["Rare"] * (find.one_in >= RARE) or [code if title != code else _kind(code)]
         record = {"apgcode": code, "name": name, "count": find.count, "expected": find.expected, "new": find.is_new}
         return Row(
             (code, soups.rule) if _is_spelled(code) else (code, soups),
@@ -117,7 +119,7 @@ class Finds:
         return Row(
             (number, self.soups),
             f"About {lifespan:,} generations",
-            f"Soup {seed}",
+            f"soup no. {number:,}",
             (),
             {"lifespan": lifespan, "samples": [seed]},
             partial(self.soups.pattern, number),
@@ -146,9 +148,7 @@ def origin_in(soups: Soups, number: int, apgcode: str, progress: Progress) -> Or
     soup, sifted = soups.pattern(number), sift(soups, range(number, number + 1), progress)
     end, (left, top, _, _) = int(sifted.ends[0]), soup.bounds or Rect(0, 0, 0, 0)
     run = Run(soup, EngineOptions(), Budget(progress=progress))
-    objects = (
-        find_objects(Pattern(run.board(end), soups.rule, end), budget=Budget(progress=progress)) if apgcode else []
-    )
+    objects = find_objects(Pattern(run.board(end), soups.rule, end), budget=Budget(progress=progress))
     thing = next((each for each in objects if each.apgcode == apgcode), None)
     generation, area = int(sifted.lifespans[0]) or end, None
     if thing and (cycle := thing.cycle):
@@ -160,5 +160,7 @@ def origin_in(soups: Soups, number: int, apgcode: str, progress: Progress) -> Or
         area = alone(generation).bounds if any(cycle.displacement) else thing.reach
     elif sources := [each for each in objects if not each.cycle]:
         area = max(sources, key=lambda each: len(each.cells)).reach
+    elif ash := [each.reach for each in objects if each.kind != "spaceship"]:
+        area = reduce(Rect.union, ash)
     detail = f"{soups.seed_of(number)} ({soups.symmetry})"
     return Origin("soup", detail, pattern_text(soup), generation, area and tuple(area.shifted(left, top)))

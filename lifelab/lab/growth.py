@@ -18,8 +18,7 @@ from lifelab.analysis.survey import Surveyor
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
 from lifelab.core.quadtree import QuadTree
-from lifelab.core.rule import Rule
-from lifelab.engines.auto import AutoEngine
+from lifelab.engines.advancing import advance, advanced, engine_for
 from lifelab.engines.protocol import EngineOptions
 
 EXPLOSIVE, LINEAR, UNSETTLED = "zz_EXPLOSIVE", "zz_LINEAR", "PATHOLOGICAL"
@@ -35,10 +34,6 @@ _LONGEST_WATCH = 12_000
 class Ending(NamedTuple):
     census: Counter[str]
     generation: int
-
-
-def _engine_for(rule: Rule) -> AutoEngine:
-    return AutoEngine("scipy" if rule.has_b0 else "tiles", _OPTIONS)
 
 
 def linear_code(populations: Sequence[int]) -> str | None:
@@ -73,11 +68,8 @@ def steady_ending(start: Pattern, populations: list[int], interval: int, progres
     if 2 * began > len(populations):
         return None
     generation = began * interval + _DEPARTURE
-    engine = _engine_for(start.rule)
-    engine.load(start.tree, start.rule, 0)
-    engine.advance(generation, lambda: progress.cancelled)
-    progress.check()
-    survey = Surveyor(start.rule).survey(engine.snapshot().cells(), generation, _HORIZON, Budget(progress=progress))
+    later = advanced(start, generation, _OPTIONS, progress)
+    survey = Surveyor(start.rule).survey(later.cells, generation, _HORIZON, Budget(progress=progress))
     if not survey.active:
         return None
 
@@ -96,13 +88,11 @@ def steady_ending(start: Pattern, populations: list[int], interval: int, progres
 
 def _watch(source: Pattern, lag: int, progress: Progress) -> str:
     """The code of a source that is left alone."""
-    engine = _engine_for(source.rule)
-    engine.load(source.tree, source.rule, source.generation)
+    engine = engine_for(source, _OPTIONS, "scipy" if source.rule.has_b0 else "tiles")
     populations: list[int] = []
     while len(populations) < _LONGEST_WATCH:
         for _ in range(min(max(4 * lag, 1200), _LONGEST_WATCH)):
-            progress.check()
-            engine.advance(1)
+            advance(engine, 1, progress)
             populations.append(engine.population)
         if code := linear_code(populations):
             return code

@@ -15,6 +15,7 @@ from lifelab.catalogue.entry import Origin
 from lifelab.catalogue.library import name_key, object_of
 from lifelab.core.arrays import Ints
 from lifelab.core.errors import PatternError
+from lifelab.core.limits import MAX_STILL_LIFE_CELLS
 from lifelab.core.numbers import counted
 from lifelab.core.progress import Progress
 from lifelab.core.rule import LIFE
@@ -22,7 +23,6 @@ from lifelab.engines.warmup import prepare_kernels
 from lifelab.lab.crews import local_cores
 from lifelab.lab.results import Row
 
-MAX_CELLS = 20
 _KERNELS = "lifelab.engines.kernels.still_kernels"
 
 
@@ -57,8 +57,10 @@ class StillLifes:
 
 
 def enumerate_still_lifes(cells: int, progress: Progress) -> Generator[StillLifes, None, None]:
-    if not 1 <= cells <= MAX_CELLS:
-        raise PatternError(f"still lifes are enumerated for 1 to the limit of {MAX_CELLS} cells, not for {cells}")
+    if not 1 <= cells <= MAX_STILL_LIFE_CELLS:
+        raise PatternError(
+            f"still lifes are enumerated for 1 to the limit of {MAX_STILL_LIFE_CELLS} cells, not for {cells}"
+        )
     prepare_kernels(progress, _KERNELS)
     # Each cell more makes the work some three times as long; a part is to stay a moment's work.
     parts = 3 ** max(0, cells - 13)

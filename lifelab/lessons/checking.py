@@ -16,11 +16,10 @@ from lifelab.core.numbers import counted
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
 from lifelab.core.rule import Rule
-from lifelab.engines.protocol import EngineOptions
-from lifelab.lessons.course import Step, advanced
+from lifelab.engines.advancing import AT_ONCE, advanced
+from lifelab.lessons.course import Step
 
-_GLIDER, _LONG_LIFE, _MOST_EXPLAINED = "xq4_153", 40, 6
-_OPTIONS = EngineOptions(threads=1, waits_for_kernels=False)
+_GLIDER, _LONG_LIFE, _MOST_EXPLAINED = "xq4_153", 40, 9
 CHOICES = {
     "cell": ("It dies of loneliness", "It survives", "It dies of crowding", "It is born", "It stays dead"),
     "sort": (
@@ -79,7 +78,7 @@ def _predict(step: Step, answer: Answer, _budget: Budget) -> Verdict:
     start = step.pattern()
     if answer.board.generation:
         return Verdict(False, "The computer has run the board. Press Start again, and change the cells by hand.")
-    mistakes = start.on_grid(answer.board.tree.plain ^ advanced(start, 1).tree.plain)
+    mistakes = start.on_grid(answer.board.tree.plain ^ advanced(start, 1, AT_ONCE).tree.plain)
     if not mistakes:
         return Verdict(True, "Right, every cell.")
     if mistakes.population > 400:
@@ -94,19 +93,22 @@ def _collect(step: Step, answer: Answer, budget: Budget) -> Verdict:
     objects = find_objects(answer.board.plain, budget=budget)
     here = census_of([each for each in objects if each.kind == step.kind])
     found = tuple(dict.fromkeys([*answer.found, *here]))
-    news = "" if len(found) > len(answer.found) else f"There is no new {step.kind} on the board"
-    if news and any(not each.cycle for each in objects):
-        news += ", and part of it is still changing: run it until it settles"
-    return Verdict(len(found) >= step.count, f"{f'{news}. ' if news else ''}{tally_words(step, found)}", found=found)
+    words = [tally_words(step, found)]
+    if len(found) == len(answer.found):
+        words.append(f"There is no new {step.kind} on the board.")
+    if any(not each.cycle for each in objects):
+        words.append("Part of the board is still changing: press Space to let it settle.")
+    return Verdict(len(found) >= step.count, " ".join(words), found=found)
 
 
 def tally_words(step: Step, found: tuple[str, ...]) -> str:
     names = ", ".join(in_sentence(name_of(code, Rule.parse(step.rule)) or code) for code in found)
-    return f"Found {len(found)} of {step.count}" + (f": {names}." if found else ".")
+    goal = f" of {step.count}" if len(found) <= step.count else ""
+    return f"Found {len(found)}{goal}" + (f": {names}." if found else ".")
 
 
 def _fate(pattern: Pattern, budget: Budget) -> Classification:
-    return classify(pattern, budget=budget, options=_OPTIONS)
+    return classify(pattern, budget=budget, options=AT_ONCE)
 
 
 def _sort(step: Step, answer: Answer, budget: Budget) -> Verdict:
@@ -114,6 +116,8 @@ def _sort(step: Step, answer: Answer, budget: Budget) -> Verdict:
     dies, settles, lasts, glider = CHOICES["sort"]
     is_soon = fate.kind == "empty" or (bool(fate.census or fate.kind == "dies") and (fate.lifespan or 0) <= _LONG_LIFE)
     choice = lasts if not is_soon else glider if fate.census == {_GLIDER: 1} else settles if fate.census else dies
+    if fate.kind == "spaceship" and choice != glider:
+        choice = lasts
     if answer.choice == choice:
         return Verdict(True, f"Right. {fate}.")
     return Verdict(False, "Not quite. Press Space to run it, and watch the generation count at the bottom.")

@@ -10,8 +10,7 @@ from lifelab.core.errors import PatternError, quoted
 from lifelab.core.pattern import Pattern
 from lifelab.core.quadtree import QuadTree
 from lifelab.core.rule import Rule
-from lifelab.engines.auto import AutoEngine
-from lifelab.engines.protocol import EngineOptions
+from lifelab.engines.advancing import AT_ONCE, advanced
 from lifelab.folders import RESOURCES, user_folder
 from lifelab.formats.reader import read_text
 
@@ -38,7 +37,7 @@ class Step:
         tree = self._cells()
         x, y = tree.bounds.centre if tree.bounds else (0, 0)
         pattern = Pattern(tree.shifted(-x, -y), Rule.parse(self.rule))
-        return replace(advanced(pattern, self.after), generation=0)
+        return replace(advanced(pattern, self.after, AT_ONCE), generation=0)
 
     def marked_cell(self) -> tuple[int, int]:
         """`cell` counts from the top left of the board's cells."""
@@ -58,13 +57,6 @@ class Lesson:
     name: str
     title: str
     steps: tuple[Step, ...]
-
-
-def advanced(pattern: Pattern, generations: int) -> Pattern:
-    engine = AutoEngine(options=EngineOptions(waits_for_kernels=False))
-    engine.load(pattern.tree, pattern.rule, pattern.generation)
-    engine.advance(generations)
-    return replace(pattern, tree=engine.snapshot(), generation=engine.generation)
 
 
 def teachers_folder() -> Path:
@@ -112,7 +104,10 @@ def _step(number: int, table: Any) -> Step:
             raise PatternError(f"kind is still life, oscillator or spaceship, and after is 0 to {_MOST_GENERATIONS}")
         if step.leaves not in ("", "nothing") and not ((known := library.named(step.leaves)) and known.apgcode):
             raise PatternError(f"leaves is nothing or an object of the library, not {quoted(step.leaves)}")
-        step.pattern()
+        if step.count < 1:
+            raise PatternError("count is at least 1")
+        if not step.pattern().rule.is_life and step.task in ("cell", "predict", "sort", "collide"):
+            raise PatternError(f"the task {step.task} speaks of B3/S23, on any grid")
     except PatternError as error:
         raise PatternError(f"step {number}: {error.cause}") from None
     return step

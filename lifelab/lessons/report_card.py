@@ -11,6 +11,7 @@ from lifelab.formats.atomic import atomic_file
 from lifelab.lessons.course import Lesson
 
 VERSION = 1
+_DAMAGE = (OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError)
 
 
 def _path() -> Path:
@@ -30,14 +31,17 @@ class ReportCard:
 
     @classmethod
     def load(cls) -> "ReportCard":
-        with suppress(OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        with suppress(*_DAMAGE):
             record = json.loads(_path().read_bytes())
             finds = {step: tuple(map(str, codes)) for step, codes in record["found"].items()}
             return cls(frozenset(map(str, record["passed"])), finds)
         return cls()
 
     def save(self) -> None:
-        """What another window has stored meanwhile is kept."""
+        """What another window has stored meanwhile is kept, and a newer LifeLab's file is left as it is."""
+        with suppress(*_DAMAGE):
+            if json.loads(_path().read_bytes())["version"] > VERSION:
+                return
         stored = self.load()
         found = {step: [*dict.fromkeys(stored.finds.get(step, ()) + codes)] for step, codes in self.finds.items()}
         record = {"version": VERSION, "passed": sorted(self.passed | stored.passed), "found": {**stored.finds, **found}}

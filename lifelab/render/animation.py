@@ -12,11 +12,12 @@ from PIL import Image
 from lifelab.analysis.budget import Budget
 from lifelab.core.errors import PatternError, quoted
 from lifelab.core.geometry import Rect, Viewport
+from lifelab.core.grid import Grid
 from lifelab.core.numbers import short_number
 from lifelab.core.pattern import Pattern
 from lifelab.core.photo import Photo
 from lifelab.core.progress import Progress
-from lifelab.engines.auto import AutoEngine
+from lifelab.engines.advancing import advance, engine_for
 from lifelab.engines.protocol import EngineOptions
 from lifelab.formats.atomic import atomic_file
 from lifelab.render.ages import Ages
@@ -68,6 +69,8 @@ class Rhythm:
 
     period: int = 0
     move: tuple[int, int] = (0, 0)
+    # False where the cells come back but their colours do not.
+    is_seamless: bool = True
 
     def frames(self, every: int) -> int:
         return self.period // math.gcd(self.period, every) if self.period else USUAL_FRAMES
@@ -82,34 +85,28 @@ def rhythm_of(pattern: Pattern, progress: Progress, options: EngineOptions | Non
     if not result.period or result.emits or not result.displacement:
         return Rhythm()
     period, (dx, dy) = result.period, result.displacement
-    if not pattern.rule.species and not (grid.is_bounded and (dx or dy)):
+    is_whole = _is_shown_whole(grid)
+    if not pattern.rule.species and not (is_whole and (dx or dy)):
         return Rhythm(period, (dx, dy))
-    # On a torus the camera stands still while a ship goes round; and colours may take many periods to come back.
-    engine, (dx, dy) = _engine_for(pattern, options), (0, 0) if grid.is_bounded else (dx, dy)
+    # On a small torus the camera stands still while a ship goes round; and colours may take many periods to come back.
+    engine, (dx, dy) = engine_for(pattern, options), (0, 0) if is_whole else (dx, dy)
     for laps in range(1, _LONGEST_LOOP // period + 1):
-        _advance(engine, period, progress)
+        advance(engine, period, progress)
         if engine.snapshot().shifted(-dx * laps, -dy * laps) == pattern.tree:
             return Rhythm(period * laps, (dx * laps, dy * laps))
-    return Rhythm(period, (dx, dy)) if not grid.is_bounded else Rhythm()
+    return Rhythm() if is_whole else Rhythm(period, (dx, dy), is_seamless=False)
 
 
-def check_size(width: int, height: int, frames: int) -> None:
+def _is_shown_whole(grid: Grid) -> bool:
+    return grid.is_finite and max(grid.width, grid.height) <= _FIT
+
+
+def _check_size(width: int, height: int, frames: int) -> None:
     if max(width, height) > _LONGEST_SIDE or width * height * frames > MAX_TOTAL_PIXELS:
         raise PatternError(
             f"{frames:,} frames of {width:,} × {height:,} pixels are past the limit of {MAX_TOTAL_PIXELS // 10**9} "
             f"gigapixels in all and {_LONGEST_SIDE:,} across; choose fewer frames or a smaller cell size"
         )
-
-
-def _engine_for(pattern: Pattern, options: EngineOptions | None) -> AutoEngine:
-    engine = AutoEngine(options=options)
-    engine.load(pattern.tree, pattern.rule, pattern.generation)
-    return engine
-
-
-def _advance(engine: AutoEngine, generations: int, progress: Progress) -> None:
-    engine.advance(generations, lambda: progress.cancelled)
-    progress.check()
 
 
 class Shoot:
@@ -130,33 +127,34 @@ class Shoot:
         self._frames = animation.frames or rhythm.frames(animation.every)
         _check_frames(self._frames)
         grid = pattern.rule.grid
-        is_small_board = grid.is_finite and max(grid.width, grid.height) <= _FIT
+        is_small_board = _is_shown_whole(grid)
         self._area = area or (grid.limits(Rect(0, 0, 1, 1)) if is_small_board else None)
         if not area and is_small_board:
             self._style = replace(self._style, margin=0)
         self._order = [*range(self._frames), *(range(self._frames - 2, 0, -1) if animation.loop == "reflect" else ())]
 
-    @property
-    def may_grow(self) -> bool:
-        return not self._area and not isinstance(self._pattern.tree, Photo)
+    def measure(self, progress: Progress) -> tuple[int, int, int]:
+        """The width, the height and the number of frames; PatternError if that is too much. It may take a run."""
+        size = self._size()
+        if self._area or isinstance(self._pattern.tree, Photo):
+            return size
+        self._area = self._covered(progress)
+        return self._size()
 
-    def layout(self, area: Rect | None = None) -> tuple[int, int, int]:
-        """The width, the height and the number of frames, if the run stays within its first bounds."""
-        view, size = layout_of(self._pattern, self._style, area or self._area)
+    def _size(self) -> tuple[int, int, int]:
+        view, size = layout_of(self._pattern, self._style, self._area)
         is_double = isinstance(self._pattern.tree, Photo) and self._style.shows == "both"
         width, height = view.width * size * (1 + is_double), view.height * size
-        check_size(width, height, len(self._order))
+        _check_size(width, height, len(self._order))
         return width, height, len(self._order)
 
     def write(self, path: str | os.PathLike[str], progress: Progress) -> int:
         """Gives the number of frames."""
-        self.layout()
+        self.measure(progress)
         is_gif, spans = Path(path).suffix.lower() == ".gif", []
         reel = (GifReel if is_gif else PngReel)(self._animation.milliseconds)
         with atomic_file(path) as file, tempfile.TemporaryFile(dir=Path(file.name).parent) as spool:
-            area = self._covered(progress) if self.may_grow else self._area
-            self.layout(area)
-            for image in self._images(area, progress):
+            for image in self._images(self._area, progress):
                 spans.append((spool.tell(), spool.write(reel.encode(image))))
                 progress.report(len(spans) / self._frames)
 
@@ -177,9 +175,9 @@ class Shoot:
         return dx * time * scale // period, dy * time * scale // period
 
     def _covered(self, progress: Progress) -> Rect | None:
-        engine, area = _engine_for(self._pattern, self._options), None
+        engine, area = engine_for(self._pattern, self._options), None
         for time in self._times():
-            _advance(engine, self._pattern.generation + time - engine.generation, progress)
+            advance(engine, self._pattern.generation + time - engine.generation, progress)
             if bounds := engine.bounds:
                 bounds = bounds.shifted(*(-part for part in self._drift(time)))
                 area = bounds.union(area or bounds)
@@ -187,7 +185,7 @@ class Shoot:
 
     def _images(self, area: Rect | None, progress: Progress) -> Iterator[Image.Image]:
         pattern, style, ages = self._pattern, self._style, Ages()
-        engine, (view, size) = _engine_for(pattern, self._options), layout_of(pattern, style, area)
+        engine, (view, size) = engine_for(pattern, self._options), layout_of(pattern, style, area)
         has_ages = style.trails or style.theme.showing(pattern.tree).needs_history
         period, extra = self._rhythm.period, int(any(self._rhythm.move))
         run_in = -(-_RUN_IN // period) * period if has_ages and period else 0
@@ -202,7 +200,7 @@ class Shoot:
         for time in (run_in + each for each in self._times()):
             while now < time:
                 stride = max(1, time - now - (_EXACT_AGES if now else _RUN_IN)) if has_ages else time - now
-                _advance(engine, stride, progress)
+                advance(engine, stride, progress)
                 now += stride
                 if has_ages:
                     ages.observe(engine.draw, seen(now), stride)

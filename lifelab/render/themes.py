@@ -73,9 +73,7 @@ class Theme:
             ],
             Tone.NEWNESS: [("survivor", self.ramp[-1:]), ("newborn", self.ramp[:1])],
             Tone.SPECIES: [(name, (colour,)) for name, colour in zip(SPECIES, self.ramp, strict=False)],
-            Tone.CHANNELS: [
-                (name, self.ramp[mix : mix + 1]) for name, mix in (("R", 1), ("G", 2), ("B", 4), ("all", 7))
-            ],
+            Tone.CHANNELS: [(name, self.ramp[mix : mix + 1]) for name, mix in _CHANNEL_NAMES.items()],
         }
         died = [("just died", (self.just_died,))] if self.just_died else []
         return [
@@ -99,6 +97,7 @@ def mixed(first: str, second: str, share: float) -> str:
 SPECIES_COLOURS = (("#d01020", "#ffffff", "#1238d6"), ("#f4414f", "#ffffff", "#3f86ff"))
 # By the sum of red 1, green 2 and blue 4; the first is for alpha alone.
 _CHANNEL_MIXES = ("#8a8a9e", "#ef3340", "#22b14c", "#d9b300", "#3b6ef6", "#d63ad6", "#13b5c7")
+_CHANNEL_NAMES = {"R": 1, "G": 2, "B": 4, "RG": 3, "RB": 5, "GB": 6, "RGB": 7}
 _RAINBOW = tuple(
     "#" + "".join(f"{round(255 * part):02x}" for part in colorsys.hsv_to_rgb(step / 12, 0.75, 1)) for step in range(13)
 )

@@ -24,6 +24,8 @@ from lifelab.ui.simulation import Simulation
 class Guide(NamedTuple):
     """Cells that a lesson marks: with a dot, and with a ring that may hold its number."""
 
+    # The marks show only while the board has this name; Undo may bring back that of another step.
+    board_name: str = ""
     dots: tuple[Cell, ...] = ()
     rings: tuple[Cell, ...] = ()
     is_numbered: bool = False

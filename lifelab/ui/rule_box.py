@@ -28,7 +28,7 @@ class RuleBox(QComboBox):
         self.setAccessibleName("Rule")
         self.setEditable(True)
         self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        self.setFixedWidth(150)
+        self.setFixedWidth(190)
         self.addItems(list(NAMED_RULES))
         self.setMaxVisibleItems(len(NAMED_RULES))
         self.setCompleter(None)  # type: ignore[arg-type]

@@ -60,7 +60,7 @@ class Tabs(QTabBar):
         window = self._window
         area = extent_of(document)
         view = View(Camera(), window.viewing.theme, window.settings.trails)
-        taken = {board.label for board in self.boards if board is not self._spare}
+        taken = {board.title for board in self.boards if board is not self._spare}
         names = (f"Untitled {number}" if number > 1 else "Untitled" for number in count(1))
         board = Board(self, document, view, path, label or next(name for name in names if name not in taken))
         board.area_to_fit = area and area.grown(margin)

@@ -68,8 +68,10 @@ def fields(named: Mapping[str, QWidget], on_enter: Callable[[], object] | None =
     form = QFormLayout()
     for name, field in named.items():
         form.addRow(name, field)
-        if on_enter and isinstance(field, QLineEdit):
-            field.returnPressed.connect(on_enter)
+        # A spin box has a line of its own inside.
+        line = field if isinstance(field, QLineEdit) else field.findChild(QLineEdit)
+        if on_enter and line:
+            line.returnPressed.connect(on_enter)
     return form
 
 

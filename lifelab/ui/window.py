@@ -105,6 +105,7 @@ class MainWindow(QMainWindow):
         self.lessons: LessonPanel = LessonPanel(self)
         self.scoreboard, self.photo_bar, self.picture = Scoreboard(self), PhotoBar(self), PictureView(self)
         self._shelves = QTabWidget()
+        self._shelves.tabBar().setAccessibleName("Shelves")
         self._shelves.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for shelf, title in ((self.library, "Built in"), (self.mine, "My catalogue")):
             self._shelves.addTab(shelf, title)
@@ -225,6 +226,8 @@ class MainWindow(QMainWindow):
         self._hidden_for_home = [
             part for part in (self.toolbar, self.status, *self.docks.docks.values()) if not part.isHidden()
         ]
+        # Of docks that share their place, the one raised last is in front.
+        self._hidden_for_home.sort(key=lambda part: not part.visibleRegion().isEmpty())
         self.settings.layout = self.docks.layout()
         for part in self._hidden_for_home:
             part.hide()
@@ -234,6 +237,7 @@ class MainWindow(QMainWindow):
     def show_board(self) -> None:
         for part in self._hidden_for_home:
             part.show()
+            part.raise_()
         self._hidden_for_home = []
         self._pages.setCurrentWidget(self._desk)
         self.canvas.setFocus()

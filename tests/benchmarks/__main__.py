@@ -3,11 +3,13 @@
 import importlib
 import sys
 
-SECTIONS = ("peers", "engines", "window", "files", "classifier", "catalogue", "laboratory", "agreement", "census")
+SECTIONS = ("peers", "engines", "window", "files", "classifier", "catalogue", "laboratory", "variants", "agreement")
+# These take from minutes to an hour, and run only when named.
+LONG_SECTIONS = ("census", "walk", "endurance")
 
 if __name__ == "__main__":
-    if unknown := set(sys.argv[1:]) - set(SECTIONS):
-        sys.exit(f"unknown section {', '.join(unknown)}; choose from {', '.join(SECTIONS)}")
+    if unknown := set(sys.argv[1:]) - {*SECTIONS, *LONG_SECTIONS}:
+        sys.exit(f"unknown section {', '.join(unknown)}; choose from {', '.join(SECTIONS + LONG_SECTIONS)}")
     for name in sys.argv[1:] or SECTIONS:
         print(f"\n## {name}", flush=True)
         importlib.import_module(f"tests.benchmarks.{name}").main()

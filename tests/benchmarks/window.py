@@ -33,7 +33,7 @@ def open_when_warm(app, window, pattern):
 
 
 def full_speed(app, window, zoom):
-    from PySide6.QtCore import QEventLoop, Qt, QTimer
+    from PySide6.QtCore import Qt, QTimer
 
     from tests.support import soup
 
@@ -50,16 +50,47 @@ def full_speed(app, window, zoom):
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
     window.running.set_speed(99)
     window.running.play_or_pause()
-    loop = QEventLoop()
     timer.start()
-    QTimer.singleShot(8000, loop.quit)
-    loop.exec()
+    idle(8)
     early = sum(moment < ticks[0] + 1 for moment in shown.values())
     duration, gap = ticks[-1] - ticks[0], max(b - a for a, b in pairwise(ticks))
     print(
         f"{len(shown) / duration:.0f} frames and {max(shown) / duration:,.0f} generations a second;",
         f"{early} frames in the first second; longest gap {gap * 1000:.0f} ms",
     )
+
+
+def endurance(app, window):
+    """A soup that never calms down, so that every frame is new."""
+    from tests.benchmarks.measuring import megabytes
+    from tests.support import soup
+
+    open_when_warm(app, window, soup(512, rule="B34/S34:T512,512"))
+    window.running.set_speed(99)
+    window.running.play_or_pause()
+    marks = []
+    for _ in range(10):
+        idle(120)
+        marks.append(f"{megabytes('VmRSS'):.0f}")
+    print(f"Memory every two minutes: {', '.join(marks)} MB; {window.board.frame.generation:,} generations")
+
+
+def species(app, window):
+    from tests.benchmarks.variants import species_soup
+
+    open_when_warm(app, window, species_soup())
+    window.running.set_speed(99)
+    window.running.play_or_pause()
+    idle(5)
+    print(f"{window.board.frame.generation / 5:.0f} generations a second")
+
+
+def idle(seconds):
+    from PySide6.QtCore import QEventLoop, QTimer
+
+    loop = QEventLoop()
+    QTimer.singleShot(1000 * seconds, loop.quit)
+    loop.exec()
 
 
 def preview(app, window):
@@ -81,18 +112,17 @@ def preview(app, window):
 
 
 def scrolling(app, window):
-    from PySide6.QtCore import QEventLoop, QTimer
+    from PySide6.QtCore import QTimer
 
     from lifelab.engines.warmup import kernels_loaded
 
     window.show_shelf(window.mine)
     until(app, lambda: kernels_loaded() and window.mine.model.items)
     bar, ticks = window.mine.list.verticalScrollBar(), []
-    timer, loop = QTimer(interval=16), QEventLoop()
+    timer = QTimer(interval=16)
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()) or bar.setValue(bar.value() + 150))
     timer.start()
-    QTimer.singleShot(5000, loop.quit)
-    loop.exec()
+    idle(5)
     gap = max(b - a for a, b in pairwise(ticks))
     print(f"{len(ticks) / 5:.0f} frames a second; longest gap {gap * 1000:.0f} ms")
 

@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -69,7 +70,7 @@ def test_classify():
         (["run", "glider"], 2, "--generations"),
         (["run", "glider", "-g", "-4"], 2, "whole number"),
         (["run", "glider", "-g", "1", "--engine", "turbo"], 2, "choose from"),
-        (["convert", "glider", "g.png", "--theme", "beige"], 2, "unknown theme"),
+        (["convert", "glider", "g.png", "--theme", "beige"], 2, "choose from classic"),
         (["run", "glider", "-g", "1", "--rule", "B0/S", "--engine", "tiles"], 1, "cannot run rules with B0"),
         (["run", "glider", "-g", "10^999", "-o", "g.doc"], 1, "unknown extension"),
         (["convert", "glider", "nowhere/at/all.rle"], 1, "folder does not exist"),
@@ -112,3 +113,13 @@ def test_a_missing_qt_library_is_named():
     )
     result = python(broken + MAIN)
     assert (result.returncode, "needs the system library libxcb-icccm.so.4" in result.stderr) == (1, True)
+
+
+def test_the_desktop_entry_starts_this_installation(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    monkeypatch.setattr("sys.executable", "/opt/my $env/100%/python")
+    entry, icon = map(Path, records(run("desktop", "--json"))[0]["files"])
+    assert 'Exec="/opt/my \\\\$env/100%%/python" -m lifelab %F' in entry.read_text().splitlines()
+    assert "<svg" in icon.read_text()
+    run("desktop", "--remove")
+    assert not entry.exists()

@@ -101,6 +101,17 @@ def test_what_cannot_be_three_species_is_refused(tmp_path):
         lifelab.load("chaos").save(tmp_path / "chaos.cells")
 
 
+def test_a_board_that_repeats_can_be_taken_any_distance():
+    settled = lifelab.load("chaos").advance(2000)
+    lap = next(lap for lap in range(1, 99) if settled.advance(lap) == settled)
+    assert lifelab.load("chaos").advance(2000 + lap * 10**20 + 1) == settled.advance(1)
+
+
+def test_a_board_too_large_for_colours_says_so():
+    with pytest.raises(lifelab.PatternError, match="three species cannot be run with as many as"):
+        lifelab.load("gun").advance(10**9).with_rule("Three species").advance()
+
+
 def test_the_scenes():
     def kinds(name):
         return Counter(each.kind for each in find_objects(lifelab.load(name)))

@@ -4,6 +4,9 @@ import pytest
 
 import lifelab
 from lifelab.analysis.objects import census_of, find_objects
+from lifelab.core.errors import Cancelled
+from lifelab.core.progress import Progress
+from lifelab.lab.sweeping import sweep
 from tests.support import census, records, run
 
 # Each ash, with its collisions at right angles and head-on: the Life Lexicon's and Mark Niemiec's counts.
@@ -75,3 +78,12 @@ def test_a_sample_repeats_from_its_seed_and_filters_by_product():
 def test_refusals(arguments, text, cause):
     result = run("collide", *arguments, stdin=text)
     assert (result.exit_code, cause in result.stderr) == (1, True)
+
+
+def test_a_sweep_at_a_long_period_gives_results_at_once_and_can_be_cancelled():
+    progress = Progress()
+    steps = sweep(lifelab.load("p576 R-pentomino hassler"), progress)
+    assert len(next(steps).collisions) == 1
+    progress.cancel()
+    with pytest.raises(Cancelled):
+        next(steps)

@@ -148,6 +148,14 @@ def test_an_unwritable_folder_only_warns(home):
     assert "not being kept" in result.stderr
 
 
+def test_a_failing_batch_is_reported_as_a_failure(monkeypatch):
+    monkeypatch.setattr("lifelab.lab.crews.tally_of", lambda *_: bytearray(2**62))
+    progress = Progress()
+    with pytest.raises(MemoryError):
+        finish(Search(Soups("fail"), 99), progress)
+    assert not progress.cancelled
+
+
 def test_pausing_stops_the_work():
     progress, seen = Progress(), []
     progress.pause(True)

@@ -5,7 +5,7 @@ from PIL import Image, ImageSequence
 import lifelab
 from lifelab.core.errors import Cancelled
 from lifelab.core.progress import Progress
-from lifelab.render.animation import Animation, Rhythm, Shoot
+from lifelab.render.animation import Animation, Rhythm, Shoot, rhythm_of
 from lifelab.render.picture import PictureStyle
 from lifelab.render.themes import THEMES, rgb
 from tests.support import run
@@ -52,6 +52,11 @@ def test_one_period_loops_without_a_seam(film, source, period):
 def test_a_glider_on_a_torus_goes_all_the_way_round(film, tmp_path):
     lifelab.load("glider").with_rule("B3/S23:T6,9").save(tmp_path / "torus.rle")
     assert len(film(tmp_path / "torus.rle")) == 4 * 18
+
+
+def test_on_a_vast_torus_the_camera_follows_and_colours_that_never_return_are_no_seamless_loop():
+    assert rhythm_of(lifelab.load("glider").with_rule("B3/S23:T1000"), Progress()) == Rhythm(4, (1, 1))
+    assert not rhythm_of(lifelab.parse("x = 3, y = 3, rule = B3/S23Minority\n.A$2.B$3C!"), Progress()).is_seamless
 
 
 def test_loop_once_and_reflect(film):

@@ -122,13 +122,16 @@ class Driver:
         self.settle()
 
     def wheel(self, point, notches):
+        self.turn_wheel(point, notches)
+        self.settle()
+
+    def turn_wheel(self, point, notches):
         position = QPointF(point)
         event = QWheelEvent(
             position, self.viewport.mapToGlobal(position), QPoint(), QPoint(0, 120 * notches), Qt.MouseButton.NoButton,
             NONE, Qt.ScrollPhase.NoScrollPhase, False,
         )  # fmt: skip
         QApplication.sendEvent(self.viewport, event)
-        self.settle()
 
     def select(self, first, last):
         self.key("F4")
@@ -155,7 +158,7 @@ class Driver:
         self.settle()
 
     def choose_row(self, table, title):
-        index = table.model().index([row.title for row in table.rows].index(title), 0)
+        index = table.index_of([row.title for row in table.rows].index(title))
         table.scrollTo(index)
         QTest.mouseClick(table.viewport(), LEFT, NONE, point := table.visualRect(index).center())
         return point

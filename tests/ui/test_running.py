@@ -75,7 +75,7 @@ def test_a_long_journey_shows_progress_and_can_be_cancelled(app, in_dialog):
 def test_the_plot_is_a_scrubber_and_counts_births_and_deaths(app):
     app.open(acorn).key(*"N" * 20)
     plot, before, after = app.window.timeline, acorn.advance(6), acorn.advance(7)
-    assert app.frame.samples[7] == (7, after.population, (after - before).population, (before - after).population)
+    assert app.frame.samples[7][:4] == (7, after.population, (after - before).population, (before - after).population)
     wait_until(lambda: plot._reach == 20)
     points = [plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(x, 1))) for x in (15, 7, 45)]
     QTest.mousePress(plot.viewport(), LEFT, NONE, points[0])

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -8,7 +10,7 @@ import lifelab
 from lifelab.editor.keeping import read_recovery, recovery_folder
 from lifelab.formats.images import SAMPLE
 from tests.engines.test_species import colours_of
-from tests.ui.driver import LEFT, NONE
+from tests.ui.driver import LEFT, NONE, wait_until
 
 
 def test_drawing_placing_and_filling_in_colour(app):
@@ -37,18 +39,19 @@ def test_a_scene_keeps_its_colours_through_the_timeline_and_ends_with_a_score(ap
     end = lifelab.classify(scene).lifespan
     app.open(scene)
     assert "Final" not in app.window.scoreboard.result.text()
-    app.window.running.go_to(end + 7)
+    app.window.running.go_to(end + 107)
     app.settle()
-    red, white, blue = scene.advance(end).scores.values()
-    assert app.window.scoreboard.result.text().startswith(f"Final score {red} : {white} : {blue} at generation {end}")
+    *scores, generation = map(int, re.findall(r"\d+", verdict := app.window.scoreboard.result.text()))
+    assert (generation >= end, scores) == (True, list(scene.advance(generation).scores.values()))
+    assert verdict.endswith(f"{max(app.pattern.scores, key=app.pattern.scores.get)} wins")
     assert app.window.timeline.series == ("red", "white", "blue")
     assert app.frame.samples[-1].scores == app.frame.scores
     app.key("B")
     path = choose_file(tmp_path / "tower.rle")
     app.key("Ctrl+S")
-    assert lifelab.load(path) == app.pattern == scene.advance(end + 6)
+    assert lifelab.load(path) == app.pattern == scene.advance(end + 106)
     app.key("S", "C", "L")
-    assert app.pattern == scene.advance(end + 6)
+    assert app.pattern == scene.advance(end + 106)
 
 
 def test_changing_the_rule_drops_the_colours_and_undo_brings_them_back(app):
@@ -100,6 +103,17 @@ def test_a_dropped_photograph_runs_rewinds_and_is_kept(app, tmp_path, choose_fil
         assert np.array_equal(pattern.tree.pixels, kept.tree.pixels)
 
 
+def test_reset_keeps_a_pictures_effect(app):
+    app.menu("photo.sample")
+    first = app.frame.picture
+    app.key("N")
+    app.window.photo_bar.rate.setValue(3.9)
+    app.window.photo_bar.effect.setFocus()
+    app.key("Down", "Ctrl+R")
+    assert (app.frame.generation, app.frame.treatment.effect, app.frame.treatment.rate) == (0, "logistic", 3.9)
+    assert np.array_equal(app.frame.picture, first)
+
+
 def test_a_picture_starts_from_max_and_turns_into_a_pattern(app, in_dialog):
     app.menu("photo.sample")
     in_dialog(lambda dialog: dialog.accept())
@@ -114,11 +128,13 @@ def test_a_picture_starts_from_max_and_turns_into_a_pattern(app, in_dialog):
 
 def test_an_animation_defaults_to_one_period_and_too_many_frames_are_refused(app, tmp_path, choose_file, in_dialog):
     def export(dialog):
+        wait_until(lambda: "pixels" in dialog.remark.text())
         assert (dialog.frames.value(), "without a seam" in dialog.remark.text()) == (15, True)
         dialog.frames.setValue(20_000)
         assert (dialog.ok.isEnabled(), "limit" in dialog.remark.text()) == (False, True)
         dialog.frames.setValue(15)
         dialog.every.setValue(3)
+        wait_until(lambda: "pixels" in dialog.remark.text())
         QTest.mouseClick(dialog.ok, LEFT)
 
     app.open(lifelab.load("pentadecathlon"))

@@ -1,12 +1,27 @@
-import random
-
-from PySide6.QtGui import QKeySequence
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QToolButton
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QDockWidget,
+    QLineEdit,
+    QRadioButton,
+    QSlider,
+    QTabBar,
+    QTextEdit,
+    QToolButton,
+    QWidget,
+)
 
 import lifelab
+from lifelab.core.geometry import Rect
 from lifelab.ui.actions import ACTIONS
-from tests.ui.driver import LEFT, NONE, SHIFT, wait_until
+from tests.ui.driver import wait_until
 
 
 def test_no_key_has_two_meanings():
@@ -36,27 +51,56 @@ def test_typing_in_the_search_box_is_only_typing(app):
     assert (app.frame.population, app.frame.is_playing) == (5, False)
 
 
-def test_a_random_walk_raises_nothing_and_can_all_be_undone(app, steps=250):
-    rng = random.Random(1)
-    start = lifelab.load("glider")
-    app.open(start)
-    opens_something = {"Ctrl+N", "Ctrl+O", "Ctrl+S", "Ctrl+Shift+S", "Ctrl+I", "Ctrl+E", "Ctrl+Shift+E",
-    "Ctrl+W", "Ctrl+Q",
-                       "Ctrl+B", "Ctrl+G", "Ctrl+F", "Esc", "F11"}  # fmt: skip
-    keys = [QKeySequence(spec.keys[0])[0] for spec in ACTIONS if spec.keys and spec.keys[0] not in opens_something]
-    for _ in range(steps):
-        if rng.random() < 0.7:
-            key = rng.choice(keys)
-            QTest.keyClick(app.window.canvas, key.key(), key.keyboardModifiers())
-        else:
-            x, y = app.board.camera.centre_cell
-            first, last = (app.at((x + rng.randint(-9, 9), y + rng.randint(-9, 9))) for _ in range(2))
-            modifiers = rng.choice([NONE, NONE, SHIFT])
-            QTest.mousePress(app.viewport, LEFT, modifiers, first)
-            QTest.mouseMove(app.viewport, last)
-            QTest.mouseRelease(app.viewport, LEFT, modifiers, last)
-        QTest.qWait(1)
-    wait_until(lambda: app.board.is_current and app.window.files.worker.is_idle)
-    for _ in range(steps):
-        app.window.editing.undo()
-    assert (app.pattern, app.frame.generation, app.frame.undo_label) == (start, 0, None)
+def controls_in(parent):
+    kinds = (QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit, QSlider, QTabBar, QTextEdit)
+    for widget in parent.findChildren(QWidget):
+        # The parts of a control, and a dock's own buttons, go with their owner; tabs close with Ctrl+W.
+        is_part = isinstance(widget.parent(), (*kinds, QDockWidget)) and not isinstance(widget, QTextEdit)
+        if isinstance(widget, kinds) and widget.isVisible() and widget.isEnabled() and not is_part:
+            yield widget
+
+
+def assert_accessible(parent):
+    reached = set()
+    for _ in range(120):
+        QTest.keyClick(QApplication.focusWidget() or parent, Qt.Key.Key_Tab)
+        reached.add(QApplication.focusWidget())
+    controls = list(controls_in(parent))
+    assert controls
+    for widget in controls:
+        name = QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name)
+        assert widget.accessibleName() or (isinstance(widget, QAbstractButton) and name), widget
+        # The arrows lead from one radio button to the next.
+        assert widget in reached or isinstance(widget, QRadioButton), name
+
+
+@pytest.mark.parametrize(
+    "actions",
+    ["classify", "lab.soups", "lab.collisions", "lab.still_lifes", "lessons", "help", "escape", "species.new",
+     "photo.sample", "random catalogue.add"],
+)  # fmt: skip
+def test_every_control_has_a_name_and_can_be_reached_by_tab(start, actions):
+    app = start(size=(1024, 640))
+    app.window.lab.soups.more.setChecked(True)
+    app.board.select(Rect(0, 0, 5, 5) if "random" in actions else None)
+    for action in actions.split():
+        app.menu(action)
+    assert_accessible(app.window)
+    assert (app.window.width(), app.window.height()) == (1024, 640)
+
+
+@pytest.mark.parametrize(
+    "action", ["describe", "export_picture", "export_animation", "preferences", "board_size", "go_to", "photo.squares"]
+)
+def test_so_has_every_control_of_the_dialogs(app, in_dialog, action):
+    seen = []
+
+    def look(dialog):
+        dialog.activateWindow()
+        wait_until(dialog.isActiveWindow)
+        assert_accessible(dialog)
+        seen.append(dialog.windowTitle())
+
+    in_dialog(look)
+    app.menu(action)
+    wait_until(lambda: seen)

@@ -123,7 +123,7 @@ class Overlays:
     def guide(self, guide: Guide) -> None:
         """It speaks of the board as the lesson set it up, so it goes when that has run."""
         painter, side = self._painter, self._camera.sample_size / self._ratio
-        if self._frame.generation or guide == Guide():
+        if self._frame.generation or guide.board_name != self._frame.description.name:
             return
         with self._lettering(side / 3):
             for number, (x, y) in enumerate(guide.rings, 1):
@@ -132,7 +132,10 @@ class Overlays:
                     box.adjusted(1, 1, -1, -1), QPen(QColor(_DIES if guide.is_numbered else self._theme.accent), 4)
                 )
                 if guide.is_numbered:
-                    painter.drawText(box.adjusted(4, 2, 0, 0), Qt.AlignmentFlag.AlignLeft, str(number))
+                    badge = QRectF(box.topLeft(), box.size() * 0.45)
+                    painter.fillRect(badge, QColor(_DIES).darker(130))
+                    painter.setPen(QColor("#ffffff"))
+                    painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, str(number))
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(self._theme.accent))
             for x, y in guide.dots:

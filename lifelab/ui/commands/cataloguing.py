@@ -20,9 +20,11 @@ from lifelab.core.geometry import Rect
 from lifelab.core.numbers import counted
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
-from lifelab.editor.document import Document
+from lifelab.editor import edits
+from lifelab.editor.document import Description, Document
 from lifelab.editor.timeline import Replay
 from lifelab.formats.reader import read_text
+from lifelab.ui.board import Board
 from lifelab.ui.dialogs.entries import ask_bulk_changes, ask_entry_changes, show_report
 from lifelab.ui.dialogs.paths import ask_archive_path, ask_export_path, ask_folder
 from lifelab.ui.panels.mine import number_of
@@ -43,6 +45,7 @@ class Cataloguing(QObject):
         super().__init__(window)
         self._window = window
         self._worker, self._porter = window.new_worker(), window.new_worker()
+        self._last_added: tuple[int, Board | None] = 0, None
         self._stamp = database.change_stamp()
         watch = QTimer(self, interval=_WATCH_MILLISECONDS)
         watch.timeout.connect(self._look_for_changes)
@@ -103,26 +106,40 @@ class Cataloguing(QObject):
 
         board.simulation.ask(
             lambda document: (document.pattern, document.last_edit()),
-            lambda state: self.add_with(lambda catalogue, progress: store(catalogue, progress, *state)),
+            lambda state: self.add_with(
+                lambda catalogue, progress: store(catalogue, progress, *state), None if thing or selection else board
+            ),
         )
 
-    def add_with(self, store: Callable[[Catalogue, Progress], Addition]) -> None:
-        self._window.notices.watch("Classifying it for the catalogue…", self.change(store, self._tell_of))
+    def add_with(self, store: Callable[[Catalogue, Progress], Addition], board: Board | None = None) -> None:
+        """If it is a whole `board` that has no name, that takes the name and notes given to the entry."""
+        job = self.change(store, lambda addition: self._tell_of(addition, board))
+        self._window.notices.watch("Classifying it for the catalogue…", job)
 
-    def _tell_of(self, addition: Addition) -> None:
-        self._window.notices.tell(str(addition), {"Edit…": lambda: self._edit_one(addition.entry)})
+    def _tell_of(self, addition: Addition, board: Board | None) -> None:
+        self._window.notices.tell(str(addition), {"Edit…": lambda: self.edit_entry(addition.entry)})
+        self._last_added = addition.entry.id, board
+        self._window.mine.choose(addition.entry.id)
         self._window.show_shelf(self._window.mine)
 
     def edit(self) -> None:
         numbers = self.chosen
         if len(numbers) == 1:
-            self.change(lambda catalogue, _: catalogue.get(numbers[0]), self._edit_one)
+            self.change(lambda catalogue, _: catalogue.get(numbers[0]), self.edit_entry)
         elif numbers and (change := ask_bulk_changes(self._window, len(numbers))):
             self.change(lambda catalogue, _: catalogue.edit(numbers, change))
 
-    def _edit_one(self, entry: Entry) -> None:
+    def edit_entry(self, entry: Entry) -> None:
         if change := ask_entry_changes(self._window, entry):
-            self.change(lambda catalogue, _: catalogue.edit([entry.id], change))
+            self.change(lambda catalogue, _: catalogue.edit([entry.id], change)[0], self._describe_board)
+
+    def _describe_board(self, entry: Entry) -> None:
+        number, board = self._last_added
+        is_open = board in self._window.tabs.boards and number == entry.id
+        if board and is_open and board.frame and board.frame.description == Description():
+            board.edit(
+                "Describe", edits.describe(Description(entry.name, entry.author, tuple(entry.notes.splitlines())))
+            )
 
     def set_trashed(self, trashed: bool, numbers: list[int] | None = None) -> None:
         chosen = numbers or self.chosen

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 class Exporting:
     def __init__(self, window: "MainWindow") -> None:
         # Animations take long, and must not hold up a save.
-        self._window, self._filmer = window, window.new_worker()
+        self._window, self._filmer, self._measurer = window, window.new_worker(), window.new_worker()
 
     def picture_of_frame(self) -> None:
         frame = self._window.board.frame
@@ -80,7 +80,7 @@ class Exporting:
             window.notices.watch("Looking for its period…", job)
 
         def ask(pattern: Pattern, rhythm: Rhythm) -> None:
-            dialog = AnimationDialog(window, pattern, rhythm)
+            dialog = AnimationDialog(window, pattern, rhythm, self._measurer)
             shoot = dialog.shoot() if dialog.ask() else None
             if shoot and (path := ask_animation_path(window, window.files.suggestion(board, ".gif"))):
                 window.settings.folder = str(path.parent)

@@ -48,6 +48,9 @@ class Placing(QObject):
         window, board = self._window, self._window.board
         window.show_board()
         self._key = key
+        bounds, seen = pattern.bounds, board.camera.whole_cells
+        if bounds and (bounds.width > seen.width or bounds.height > seen.height):
+            self._canvas.zoom(window.viewing.fitted(bounds.grown(4)).level - board.camera.level)
         pointer = self._canvas.pointer
         rule = self._adopt_rule(pattern.rule) or board.rule
         ghost = Ghost.of(pattern, rule, self._poses.get(key, Pose()), board.colour)

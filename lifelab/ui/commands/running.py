@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from lifelab.core.numbers import short_number
-from lifelab.editor.document import Document
+from lifelab.editor import edits
 from lifelab.editor.session import Session
 from lifelab.editor.speed import MAX_STEP_EXPONENT, SPEEDS
 from lifelab.ui.board import Board
@@ -35,7 +35,7 @@ class Running:
         self._window.board.simulation.send(lambda session: session.step(direction))
 
     def reset(self) -> None:
-        self._window.board.simulation.send(lambda session: session.travel(Document.reset))
+        self._window.board.simulation.send(lambda session: session.travel(edits.reset))
 
     def go_to(self, generation: int) -> None:
         self._window.board.simulation.send(lambda session: session.go_to(generation))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from lifelab.catalogue.sources import read_source
 from lifelab.core.arrays import Bytes
@@ -14,6 +14,8 @@ from lifelab.core.rule import Rule
 from lifelab.editor import edits
 from lifelab.editor.document import Document
 from lifelab.formats import images
+from lifelab.formats.writer import file_stem
+from lifelab.ui.commands.files import measured
 from lifelab.ui.dialogs.paths import ask_image_path
 from lifelab.ui.dialogs.pictures import ask_squares, ask_start_pattern
 
@@ -74,32 +76,39 @@ class Variants:
 
         window.notices.watch(f"Opening {label}…", window.files.worker.submit(lambda _: build(), opened))
 
-    def treat(self, treatment: Treatment) -> None:
-        self._window.board.edit("Change effect", edits.treat(treatment))
+    def treat(self, **changes: Any) -> None:
+        self._window.board.edit("Change effect", edits.treat(**changes))
 
-    def reseed(self, treatment: Treatment, start: QuadTree | None = None, gesture: object = None) -> None:
+    def reseed(self, start: QuadTree | None = None, gesture: object = None, **changes: Any) -> None:
         """The picture goes back to how it began."""
 
         def restart(document: Document) -> None:
             first = replace(document.start, **document.description._asdict())
+            treatment = replace(edits.photo_of(document.pattern).treatment, **changes)
             document.edit("Start cells", lambda _: edits.reseeded(first, treatment, start), gesture, restarts=True)
 
         self._window.board.simulation.send(lambda session: restart(session.document))
 
     def start_from_pattern(self) -> None:
-        window, frame = self._window, self._window.board.frame
-        if frame and (treatment := frame.treatment) and (name := ask_start_pattern(window)):
-            window.files.worker.submit(
-                lambda _: read_source(name)[0].pattern.tree, lambda start: self.reseed(treatment, start)
-            )
+        if name := ask_start_pattern(self._window):
+            self._window.files.worker.submit(lambda _: read_source(name)[0].pattern.tree, self.reseed)
 
     def leap(self) -> None:
         self._window.board.simulation.send(lambda session: session.go_to(session.document.goal + LEAP))
 
     def make_pattern(self, dithers: bool) -> None:
         """Of the picture as it is now, in a tab of its own."""
-        window, name = self._window, self._window.board.title
-        window.board.simulation.ask(
-            lambda document: edits.photo_of(document.pattern),
-            lambda photo: window.files.open_loaded(lambda: Pattern(images.cells_of_picture(photo, dithers), name=name)),
-        )
+        window, name = self._window, f"{file_stem(self._window.board.title)} in cells"
+
+        def convert(photo: Photo) -> None:
+            window.files.worker.submit(
+                lambda _: measured(Pattern(images.cells_of_picture(photo, dithers), name=name)), show
+            )
+
+        def show(pattern: Pattern) -> None:
+            board = window.tabs.open(Document(pattern, options=window.engine_options))
+            if dithers:
+                # Its shading shows only where each cell has a pixel.
+                board.look(board.camera.zoomed(board.camera.shrink))
+
+        window.board.simulation.ask(lambda document: edits.photo_of(document.pattern), convert)

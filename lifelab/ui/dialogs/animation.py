@@ -13,17 +13,20 @@ from lifelab.render.animation import LONGEST_FRAME, LOOPS, MAX_FRAMES, SHORTEST_
 from lifelab.render.picture import PHOTO_PARTS, PictureStyle
 from lifelab.render.themes import THEMES, theme_named
 from lifelab.ui.dialogs.forms import Form
-from lifelab.ui.faults import sentence
+from lifelab.ui.faults import explain
 from lifelab.ui.widgets import label, spin_box
+from lifelab.ui.workers import Worker
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
 
 
 class AnimationDialog(Form):
-    def __init__(self, window: "MainWindow", pattern: Pattern, rhythm: Rhythm) -> None:
+    def __init__(self, window: "MainWindow", pattern: Pattern, rhythm: Rhythm, worker: Worker) -> None:
         super().__init__(window, "Export Animation", "Export…")
         self._window, self._pattern, self._rhythm, board = window, pattern, rhythm, window.board
+        self._worker = worker
+        self.finished.connect(lambda: worker.cancel())
         # What it shows: an area, or None for all that happens, and the part of a picture.
         self._subjects: dict[str, tuple[Rect | None, str]] = {
             title: (None, part) for part, title in PHOTO_PARTS.items()
@@ -77,16 +80,22 @@ class AnimationDialog(Form):
 
     def _update(self) -> None:
         try:
-            width, height, frames = (shoot := self.shoot()).layout()
+            shoot = self.shoot()
         except PatternError as error:
-            self.remark.setText(sentence(error.cause))
-            self.ok.setEnabled(False)
+            self._worker.cancel()
+            self._refuse(error)
             return
-        span, period = self.frames.value() * self.every.value(), self._rhythm.period
-        seam = " It loops without a seam." if period and span % period == 0 else ""
-        more = " or more, as the run needs" if shoot.may_grow else ""
-        seconds = frames * self.time.value() / 1000
-        self.remark.setText(
-            f"{counted(frames, 'frame')} in {seconds:,.1f} s, {width:,} × {height:,} pixels{more}.{seam}"
-        )
+        self.remark.setText("Measuring the run…")
         self.ok.setEnabled(True)
+        self._worker.cancel()
+        self._worker.submit(shoot.measure, lambda size: self._describe(*size), self._refuse)
+
+    def _refuse(self, error: Exception) -> None:
+        self.remark.setText(explain(error))
+        self.ok.setEnabled(False)
+
+    def _describe(self, width: int, height: int, frames: int) -> None:
+        span, period = self.frames.value() * self.every.value(), self._rhythm.period
+        seam = " It loops without a seam." if period and span % period == 0 and self._rhythm.is_seamless else ""
+        seconds = frames * self.time.value() / 1000
+        self.remark.setText(f"{counted(frames, 'frame')} of {width:,} × {height:,} pixels, {seconds:,.1f} s.{seam}")

@@ -139,7 +139,7 @@ def edit_preferences(parent: QWidget, settings: Settings) -> bool:
             "&Outcome preview",
             spin_box(settings.preview_generations, 1, MAX_PREVIEW_GENERATIONS, " generations on"),
         ),
-        "memory_megabytes": ("&HashLife memory", spin_box(settings.memory_megabytes, 16, 1_000_000, " MB")),
+        "memory_megabytes": ("&Memory for each tab", spin_box(settings.memory_megabytes, 16, 1_000_000, " MB")),
     }
     for title, box in boxes.values():
         form.add(title, box)

@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QLineEdit
 
 from lifelab.catalogue.sources import read_source
 from lifelab.core.errors import PatternError
-from lifelab.lab.collisions import MAX_GLIDERS, MAX_SAMPLE, Collisions, collide_gliders, sweep
+from lifelab.core.limits import MAX_GLIDERS, MAX_SAMPLE
+from lifelab.lab.collisions import Collisions, collide_gliders
+from lifelab.lab.sweeping import sweep
 from lifelab.ui.lab.experiment import Experiment, Plan
 from lifelab.ui.widgets import choice_box, column, described, fields, spin_box
 
@@ -34,6 +36,7 @@ class CollisionPage(Experiment[Collisions]):
         self._form = fields(
             {"Target": self.target, "Gliders": self.gliders, "Sample": self.count, "Seed": self.seed}, self.start
         )
+        self.inputs += [self.kind, self.target, self.gliders, self.count, self.seed]
         head = column(self.kind, self._form, self.transport, self.status, self.product, margin=8)
         self.setLayout(column(head, self.table, column(self.uses, margin=8), spacing=0))
         self.kind.currentIndexChanged.connect(self._show_fields)
@@ -60,6 +63,3 @@ class CollisionPage(Experiment[Collisions]):
             return lambda progress: sweep(pattern.with_tree(pattern.tree.inside(area)), progress)
         gliders = 2 if kind == PAIRS else self.gliders.value()
         return partial(collide_gliders, gliders, self.count.value(), self.seed.text())
-
-    def wanted(self) -> str:
-        return self.product.text()

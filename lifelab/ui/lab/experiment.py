@@ -16,7 +16,7 @@ from lifelab.core.progress import Progress
 from lifelab.lab.results import Results, Row, catalogue_row, export_rows
 from lifelab.ui.dialogs.paths import ask_table_path
 from lifelab.ui.faults import explain
-from lifelab.ui.lab.table import ResultTable
+from lifelab.ui.lab.table import Gallery, ResultTable
 from lifelab.ui.widgets import button, described, label, row, set_role
 from lifelab.ui.workers import Job
 
@@ -31,7 +31,10 @@ _TIME_SHARE = 0.1
 
 
 class Experiment(QWidget, Generic[Found]):
-    """A subclass says what to run in `plan`, and lays out `transport`, `status`, `table` and `uses`."""
+    """A subclass says what to run in `plan`, and lays out `transport`, `status`, `table` and `uses`.
+
+    With no `headings`, the table is a gallery.
+    """
 
     def __init__(self, window: "MainWindow", tag: str, headings: tuple[str, ...], invitation: str) -> None:
         super().__init__()
@@ -44,7 +47,7 @@ class Experiment(QWidget, Generic[Found]):
         # Those that the table shows; they lag while it is being arranged.
         self.tabled: Found | None = None
         self._summary, self._fault, self._next_arranging = invitation, "", 0.0
-        self.table = ResultTable(window, headings)
+        self.table = ResultTable(window, headings) if headings else Gallery(window)
         self.table.selectionModel().selectionChanged.connect(self._show_state)
         self.status, self.bar = label(invitation, "muted", wraps=True), described(QProgressBar(), "Progress")
         self.bar.setTextVisible(False)
@@ -53,6 +56,9 @@ class Experiment(QWidget, Generic[Found]):
         self.stop = button("Cancel", "Stop, and keep the results so far", self._cancel)
         self.transport = row(self.go, self.bar, self.stop)
         self.transport.setStretch(1, 1)
+        # The settings of a run, which are fixed while it goes on.
+        self.inputs: list[QWidget] = []
+        self._filter: QLineEdit | None = None
         self._for_rows: list[QPushButton] = []
         self.open = self.row_button("Open", "Open it in a tab", lambda _: self.table.open_chosen())
         self.keep = self.row_button("Catalogue", "Add it to your catalogue, with its origin", self._catalogue)
@@ -67,7 +73,7 @@ class Experiment(QWidget, Generic[Found]):
 
     def wanted(self) -> str:
         """The argument for `Results.rows`."""
-        raise NotImplementedError
+        return self._filter.text() if self._filter else ""
 
     def digest(self, results: Found) -> Callable[[], object]:
         """Runs in a worker; what it gives is then called in the GUI thread."""
@@ -81,7 +87,7 @@ class Experiment(QWidget, Generic[Found]):
         return self._for_rows[-1]
 
     def filter_field(self, name: str, hint: str) -> QLineEdit:
-        field = described(QLineEdit(), name)
+        field = self._filter = described(QLineEdit(), name)
         field.setPlaceholderText(hint)
         field.setClearButtonEnabled(True)
         field.textChanged.connect(self.arrange)
@@ -118,8 +124,12 @@ class Experiment(QWidget, Generic[Found]):
                 for results in steps:
                     self._newest = results
 
-        self._summary, self._fault = "Starting…", ""
+        self._summary, self._fault, self._newest, self.results = "Starting…", "", None, None
+        self._arranger.cancel()
+        self.table.show_rows([], {})
         self._runner.cancel()
+        if any(field.hasFocus() for field in self.inputs):
+            self.table.setFocus()
         self.job = self._runner.submit(work, lambda _: None, self._fail)
         self._watch.start()
         self._show_state()
@@ -156,7 +166,7 @@ class Experiment(QWidget, Generic[Found]):
 
         def show(arranged: tuple[list[Row], dict[Hashable, int], str, Callable[[], object]]) -> None:
             rows, places, self._summary, finish = arranged
-            self._summary += ". None matches" if wanted and not rows and not self.is_running else ""
+            self._summary += f"; {len(rows):,} shown" if self._filter and wanted else ""
             self._next_arranging = began + (monotonic() - began) / _TIME_SHARE
             self.tabled = results
             self.table.show_rows(rows, places)
@@ -171,6 +181,8 @@ class Experiment(QWidget, Generic[Found]):
         self.go.setText(self.start_text() if not is_running else "Go on" if progress.is_paused else "Pause")
         self.go.setEnabled(is_running or not self.is_running)
         self.stop.setEnabled(is_running)
+        for field in self.inputs:
+            field.setEnabled(not is_running)
         is_unknown = is_running and progress.fraction is None and not progress.is_paused
         self.bar.setRange(0, 0 if is_unknown else _BAR_STEPS)
         self.bar.setValue(int((progress.fraction or 0) * _BAR_STEPS))

@@ -9,10 +9,11 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from lifelab.core.errors import PatternError
+from lifelab.core.limits import MAX_WORKERS
 from lifelab.core.numbers import parse_count
 from lifelab.core.rule import LIFE, Rule
 from lifelab.lab import records
-from lifelab.lab.crews import MAX_WORKERS, local_cores
+from lifelab.lab.crews import local_cores
 from lifelab.lab.finds import ORDERS, Finds, origin_in
 from lifelab.lab.results import Row, catalogue_row
 from lifelab.lab.search import Search
@@ -49,6 +50,7 @@ class SoupPage(Experiment[Finds]):
         self.soup = self.row_button("Soup", "Open a soup that makes it", self._open_soup)
         self.where = self.row_button("Where", "Show the place and generation at which it appears", self._show_where)
         self.plot = CensusPlot(window)
+        self.inputs += [self.count, self.seed, self.rule, self.symmetry, self.workers, self.scheduler]
         self._lay_out()
         self.order.currentIndexChanged.connect(self.arrange)
         self.table.selectionModel().selectionChanged.connect(self._list_samples)

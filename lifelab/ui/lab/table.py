@@ -4,8 +4,8 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPoint, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QWidget
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QApplication, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from lifelab.lab.results import Row
 from lifelab.ui.keys import ENTER
@@ -15,7 +15,7 @@ from lifelab.ui.widgets import plain_tip
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
 
-_THUMBNAIL = 36
+_THUMBNAIL, _GALLERY_PICTURE, _GALLERY_TILE = 36, 56, 88
 _Role = Qt.ItemDataRole
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -24,23 +24,33 @@ class _Model(QAbstractTableModel):
     def __init__(self, parent: QWidget, headings: tuple[str, ...], thumbnails: Thumbnails) -> None:
         super().__init__(parent)
         self.rows: list[Row] = []
+        # How many results stand side by side; only a gallery has more than one.
+        self.across = 1
         self._headings, self._thumbnails = headings, thumbnails
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
-        return 0 if parent.isValid() else len(self.rows)
+        return 0 if parent.isValid() else -(-len(self.rows) // self.across)
+
+    def row_at(self, index: Index) -> Row | None:
+        place = index.row() * self.across + (0 if self._headings else index.column())
+        return self.rows[place] if place < len(self.rows) else None
 
     def columnCount(self, _parent: Index = QModelIndex()) -> int:  # noqa: B008
+        if not self._headings:
+            return self.across
         return 1 + len(self.rows[0].figures) if self.rows else len(self._headings)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        if orientation == Qt.Orientation.Vertical:
+        if orientation == Qt.Orientation.Vertical or not self._headings:
             return None
         if role == _Role.TextAlignmentRole:
             return _RIGHT if section else Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
         return self._headings[section] if role == _Role.DisplayRole else None
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        row, column = self.rows[index.row()], index.column()
+        row, column = self.row_at(index), index.column() if self._headings else 0
+        if not row:
+            return None
         if role == _Role.DisplayRole:
             return (row.title, *row.figures)[column]
         if role == _Role.ToolTipRole:
@@ -53,10 +63,10 @@ class _Model(QAbstractTableModel):
 
 
 class ResultTable(QTableView):
-    def __init__(self, window: "MainWindow", headings: tuple[str, ...]) -> None:
+    def __init__(self, window: "MainWindow", headings: tuple[str, ...], pixels: int = _THUMBNAIL) -> None:
         super().__init__()
         self._window = window
-        thumbnails = Thumbnails(window, _THUMBNAIL)
+        thumbnails = Thumbnails(window, pixels)
         self._model = _Model(self, headings, thumbnails)
         self._pressed: tuple[Row, QPoint] | None = None
         self._is_carrying = False
@@ -83,7 +93,7 @@ class ResultTable(QTableView):
 
     @property
     def chosen(self) -> Row | None:
-        return next((self.rows[index.row()] for index in self.selectedIndexes()), None)
+        return next((self._model.row_at(index) for index in self.selectedIndexes()), None)
 
     def show_rows(self, rows: list[Row], places: dict[Hashable, int]) -> None:
         """The chosen row stays chosen, wherever it has gone."""
@@ -93,9 +103,12 @@ class ResultTable(QTableView):
         self._model.endResetModel()
         self._size_columns()
         if chosen and chosen.key in places:
-            self.selectRow(places[chosen.key])
+            self.setCurrentIndex(self.index_of(places[chosen.key]))
         self.doItemsLayout()
         self.verticalScrollBar().setValue(scrolled)
+
+    def index_of(self, place: int) -> QModelIndex:
+        return self._model.index(*divmod(place, self._model.across))
 
     def _size_columns(self) -> None:
         self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
@@ -133,3 +146,33 @@ class ResultTable(QTableView):
             self._window.placing.fetch(self.chosen.load, self.chosen.key)
         else:
             super().keyPressEvent(event)
+
+
+class _TileDelegate(QStyledItemDelegate):
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.decorationPosition = QStyleOptionViewItem.Position.Top
+        option.displayAlignment = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop
+        option.font.setPointSizeF(option.font.pointSizeF() * 0.85)
+
+
+class Gallery(ResultTable):
+    """Pictures with their names under them, as many across as fit."""
+
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window, (), _GALLERY_PICTURE)
+        self.setItemDelegateForColumn(0, None)  # type: ignore[arg-type]
+        self.setItemDelegate(_TileDelegate(self))
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
+        self.horizontalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(_GALLERY_PICTURE + 2 * self.fontMetrics().height() + 8)
+
+    def _size_columns(self) -> None:
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if (across := max(1, self.width() // _GALLERY_TILE)) != self._model.across:
+            self._model.beginResetModel()
+            self._model.across = across
+            self._model.endResetModel()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+import re
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
@@ -10,7 +11,7 @@ from PySide6.QtGui import QPixmap, QTextOption
 from PySide6.QtWidgets import QProgressBar, QSplitter, QTextBrowser, QWidget
 
 from lifelab.analysis.budget import DEFAULT_GENERATIONS
-from lifelab.analysis.verdicts import undecided
+from lifelab.analysis.verdicts import undecided, with_article
 from lifelab.core.numbers import counted, short_number
 from lifelab.editor.findings import Findings, examine
 from lifelab.ui.panels.objects import ObjectList
@@ -239,8 +240,11 @@ class ClassifierPanel(QWidget):
         result, ratio = findings.result, self.devicePixelRatioF()
         is_methuselah = result.summary.startswith("Methuselah")
         parts = sum((result.census or {}).values()) if result.period or result.lifespan == 0 else 0
-        title = findings.name or (
-            "Methuselah" if is_methuselah else counted(parts, "object") if parts > 1 else result.kind.capitalize()
+        becomes = re.match(r"Becomes an? (oscillator|spaceship|still life)", result.summary)
+        title = (
+            findings.name
+            or (becomes and f"Ends as {with_article(becomes[1])}")
+            or ("Methuselah" if is_methuselah else counted(parts, "object") if parts > 1 else result.kind.capitalize())
         )
         summary = (
             "There are no live cells here." if result.kind == "empty" else result.summary.replace("Undecided: it", "It")

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QWidget
 from lifelab.core.errors import PatternError
 from lifelab.core.geometry import Rect
 from lifelab.core.pattern import Pattern
+from lifelab.core.progress import Progress
 from lifelab.editor.document import Document
 from lifelab.editor.timeline import Replay
 from lifelab.lessons.checking import CHOICES, Answer, Verdict, check, tally_words
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
 
 _CLOSENESS = 2
-_ROOM_TO_WORK = {"collect": 14, "grow": 12, "collide": 16}
+_ROOM_TO_WORK = {"collect": 14, "grow": 20, "collide": 16}
 
 
 class LessonPanel(QWidget):
@@ -31,7 +32,7 @@ class LessonPanel(QWidget):
 
     def __init__(self, window: "MainWindow") -> None:
         super().__init__()
-        self._window, self._worker = window, window.new_worker()
+        self._window, self._worker, self._checker = window, window.new_worker(), window.new_worker()
         self.course: list[Lesson] = []
         self.card, self.position = ReportCard(), 0
         self._board: Board | None = None
@@ -112,7 +113,7 @@ class LessonPanel(QWidget):
 
     def _move(self, direction: int) -> None:
         if direction > 0 and self.step.task == "read":
-            self._note(Verdict(True, ""))
+            self._note(self.lesson, self.position, Verdict(True, ""))
         position = self.position + direction
         if not 0 <= position < len(self.lesson.steps):
             self.chooser.setCurrentIndex((self.chooser.currentIndex() + direction) % len(self.course))
@@ -122,14 +123,14 @@ class LessonPanel(QWidget):
     def _go(self, position: int) -> None:
         self.position, self._has_begun = position, True
         self._show_step()
-        step, name = self.step, f"Lesson: {self.lesson.title}"
+        step, name = self.step, f"Lesson {self.chooser.currentIndex() + 1}, step {position + 1}"
 
         def build() -> tuple[Pattern, Guide, Rect]:
             pattern = replace(step.pattern(), name=name)
             dots = tuple((x, y) for x, y in pattern.cells.tolist()) if step.task == "predict" else ()
             area = (pattern.bounds or Rect(0, 0, 1, 1)).grown(_ROOM_TO_WORK.get(step.task, 4))
             rings = (step.marked_cell(),) if step.task == "cell" else ()
-            return pattern, Guide(dots, rings), pattern.rule.grid.limits(area)
+            return pattern, Guide(name, dots, rings), pattern.rule.grid.limits(area)
 
         self._worker.replace(lambda _: build(), lambda built: self._set_up(*built))
 
@@ -177,25 +178,23 @@ class LessonPanel(QWidget):
         self._check(self.choices[index].text())
 
     def _check(self, choice: str) -> None:
-        if not self._show_board():
-            self._go(self.position)
+        """A task that leaves the pupil free is checked on whichever board is in view."""
+        window, lesson, position, step = self._window, self.lesson, self.position, self.step
+        if not (self._has_begun and step.task in _ROOM_TO_WORK) and not self._is_set_up():
+            self._go(position)
             return
-        board, step, options = self._window.board, self.step, self._window.engine_options
-        found = self.card.found(self.lesson, self.position)
+        board, options, found = window.board, window.engine_options, self.card.found(lesson, position)
 
         def judge(state: tuple[Pattern, Replay]) -> None:
-            job = self._worker.submit(
-                lambda progress: check(
-                    step, Answer(state[0], state[1].run(options, progress), choice, found), progress
-                ),
-                show,
-            )
-            self._window.notices.watch("Checking…", job)
+            def work(progress: Progress) -> Verdict:
+                return check(step, Answer(state[0], state[1].run(options, progress), choice, found), progress)
+
+            window.notices.watch("Checking…", self._checker.submit(work, show))
 
         def show(verdict: Verdict) -> None:
+            self._note(lesson, position, verdict)
             if step is not self.step:
                 return
-            self._note(verdict)
             is_over = verdict.is_right and all(self.card.first_open_step(each) is None for each in self.course)
             words = verdict.words + ("\n\nYou have finished the course. Well done!" if is_over else "")
             self._say(words, "right" if verdict.is_right else "")
@@ -205,8 +204,15 @@ class LessonPanel(QWidget):
 
         board.simulation.ask(lambda document: (document.pattern, document.last_edit()), judge)
 
-    def _note(self, verdict: Verdict) -> None:
-        card = self.card.noting(self.lesson, self.position, verdict.is_right, verdict.found)
+    def _is_set_up(self) -> bool:
+        """A question about one cell needs the very board that it was asked of."""
+        frame = self._window.board.frame if self._show_board() else None
+        if not frame or frame.description.name != self._window.board.guide.board_name:
+            return False
+        return self.step.task != "cell" or not (frame.generation or frame.is_modified)
+
+    def _note(self, lesson: Lesson, position: int, verdict: Verdict) -> None:
+        card = self.card.noting(lesson, position, verdict.is_right, verdict.found)
         if card != self.card:
             self.card = card
             self._worker.submit(lambda _: card.save(), lambda _: None, must_finish=True)

@@ -79,6 +79,7 @@ class MinePanel(Shelf):
         )
         self.model.more_wanted.connect(self._fetch_more)
         self._asked: object = None
+        self._to_choose: int | None = None
         buttons = row(*(self._button(name) if name else STRETCH for name in _BUTTONS), spacing=0)
         head = column(self.search, row(self.place, self.order), margin=8)
         self.setLayout(column(head, self.list, column(self.remark, buttons, margin=6), spacing=0))
@@ -123,6 +124,8 @@ class MinePanel(Shelf):
 
         def show(items: list[Item], has_more: bool) -> None:
             kept = {item.key for item in self.chosen} if is_same else set()
+            if wanted := {item.key for item in items if number_of(item) == self._to_choose}:
+                kept, self._to_choose = wanted, None
             scrolled = self.list.verticalScrollBar().value() if is_same else 0
             self.model.show(items, has_more)
             for index in (index for index, item in enumerate(items) if item.key in kept):
@@ -132,6 +135,10 @@ class MinePanel(Shelf):
             self._count()
 
         self._fetch(0, max(_PAGE, len(self.model.items)) if is_same else _PAGE, show)
+
+    def choose(self, number: int) -> None:
+        self._to_choose = number
+        self.refresh()
 
     def _fetch_more(self) -> None:
         def extend(items: list[Item], has_more: bool) -> None:

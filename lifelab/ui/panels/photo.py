@@ -1,7 +1,6 @@
 """For Life on a picture: the bar of its settings, and the picture beside the cells."""
 
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
@@ -38,24 +37,20 @@ class PhotoBar(QWidget):
         self.level, self.invert = label(), described(QCheckBox("Invert"), "Invert", "Cells start alive from it up")
         self.level.setMinimumWidth(self.fontMetrics().horizontalAdvance("255"))
         self.invert.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.start = button("Pattern…", "Start the cells as a pattern of the library", variants.start_from_pattern)
+        self.start = button("Start from…", "Start the cells as a pattern of the library", variants.start_from_pattern)
         self.leap = button(f"Jump {LEAP:,}", f"Go {LEAP:,} generations on", variants.leap)
         effect = row(label("Effect"), self.effect, self.direction, self.rate, STRETCH, self.channels, self.leap)
         cells = row(label("Threshold"), self.threshold, self.level, self.invert, self.start)
         self.setLayout(column(effect, cells, margin=6, spacing=4))
-        self.effect.textActivated.connect(lambda name: variants.treat(self._with(effect=name)))
-        self.direction.textActivated.connect(lambda name: variants.treat(self._with(direction=name)))
-        self.rate.valueChanged.connect(lambda rate: variants.treat(self._with(rate=rate)))
-        self.channels.textActivated.connect(lambda name: variants.reseed(self._with(channels=name)))
-        self.invert.clicked.connect(lambda: variants.reseed(self._with(is_inverted=self.invert.isChecked())))
+        self.effect.textActivated.connect(lambda name: variants.treat(effect=name))
+        self.direction.textActivated.connect(lambda name: variants.treat(direction=name))
+        self.rate.valueChanged.connect(lambda rate: variants.treat(rate=rate))
+        self.channels.textActivated.connect(lambda name: variants.reseed(channels=name))
+        self.invert.clicked.connect(lambda: variants.reseed(is_inverted=self.invert.isChecked()))
         self.threshold.valueChanged.connect(self._want_threshold)
         self.threshold.sliderPressed.connect(lambda: setattr(self, "_gesture", object()))
         self.hide()
         window.framed.connect(self.refresh)
-
-    def _with(self, **changes: Any) -> Treatment:
-        frame = self._window.board.frame
-        return replace((frame and frame.treatment) or Treatment(), **changes)
 
     def _want_threshold(self, threshold: int) -> None:
         self._wanted_threshold = threshold
@@ -70,7 +65,7 @@ class PhotoBar(QWidget):
             self._wanted_threshold = None
         elif board.is_current and self._wanted_threshold is not None:
             threshold, self._wanted_threshold = self._wanted_threshold, None
-            self._window.variants.reseed(replace(treatment, threshold=threshold), gesture=self._gesture)
+            self._window.variants.reseed(threshold=threshold, gesture=self._gesture)
         elif board.is_current:
             self._show(treatment)
         self.level.setNum(self.threshold.value())

@@ -194,7 +194,7 @@ class Shelf(QWidget):
 
     def open(self, item: Item) -> None:
         self._window.placing.drop()
-        self._window.files.open_loaded(item.load)
+        self._window.files.open_loaded(item.load, margin=12)
 
     def animate(self, item: Item | None) -> None:
         if item is self._hovered:

@@ -52,7 +52,8 @@ class Timeline(StillPlot):
         self.setToolTip("Drag to go to an earlier generation (B steps back, Ctrl+G goes to any)")
         self.setCursor(Qt.CursorShape.SplitHCursor)
         self.setMinimumHeight(70)
-        self._axes["bottom"].setStyle(maxTextLevel=0)
+        for axis in self._axes.values():
+            axis.setStyle(maxTextLevel=0)
         self._curves = [pyqtgraph.PlotCurveItem(skipFiniteCheck=True) for _ in range(_MOST_CURVES)]
         self.series: tuple[str, ...] = _PLAIN
         self._marker = pyqtgraph.InfiniteLine(pen=pyqtgraph.mkPen(ORANGE, width=2))

@@ -1,0 +1,45 @@
+from PySide6.QtTest import QTest
+
+from lifelab.lessons.report_card import ReportCard
+from tests.ui.driver import LEFT
+
+
+def go_on(app, steps):
+    app.key("Shift+F1")
+    for _ in range(steps):
+        app.press(app.window.lessons.next)
+    return app.window.lessons
+
+
+def test_the_first_lesson_shows_counts_and_fates_and_survives_going_home(app):
+    panel = go_on(app, 0)
+    fates = app.frame.fates
+    assert fates.counts[-fates.area.y - 1, -fates.area.x - 2 :][:5].tolist() == [1, 2, 3, 2, 1]
+    app.key("Esc", "Esc")
+    assert not panel.visibleRegion().isEmpty()
+    app.key("Shift+N")
+    assert app.frame.fates is None
+
+
+def test_a_question_about_a_cell_is_not_judged_on_a_board_that_has_run(app):
+    panel = go_on(app, 2)
+    asked = app.pattern
+    app.key("N")
+    app.press(panel.choices[0])
+    assert (panel.feedback.text(), app.pattern) == ("", asked)
+    app.press(panel.choices[0])
+    assert panel.feedback.text().startswith("Right.")
+
+
+def test_finds_count_on_any_tab_and_even_if_the_pupil_moves_on(app):
+    panel = go_on(app, 11)
+    lesson = panel.lesson
+    app.key("Ctrl+N")
+    app.take("pond")
+    app.click((0, 0))
+    QTest.mouseClick(panel.act, LEFT)
+    app.press(panel.next)
+    assert ReportCard.load().found(lesson, 1) == ("xs8_6996",)
+    app.menu("lessons.forget")
+    app.answer("Start the course afresh")
+    assert (ReportCard.load(), panel.chooser.currentIndex()) == (ReportCard(), 0)

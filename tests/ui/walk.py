@@ -1,0 +1,131 @@
+"""A seeded random walk over every action, button and mouse gesture."""
+
+import random
+import time
+from unittest import mock
+
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QMessageBox,
+    QSlider,
+)
+
+import lifelab
+from lifelab.ui.actions import ACTIONS
+from tests.ui.driver import LEFT, NONE, SHIFT, wait_until
+
+STARTS = ("glider", "gun", "r-pentomino", "pvp battle", "chaos", "pulsar")
+FILES = ("a.rle", "b.mc", "c.cells", "d.gif", "e.png", "f.csv", "g.zip", "h.lifepic")
+PATIENCE = 90
+
+
+class Walk:
+    def __init__(self, app, folder, seed):
+        self.app, self.window, self.folder, self.rng = app, app.window, folder, random.Random(seed)
+
+    def go(self, steps):
+        """Afterwards each tab is undone, must be as it began, and is closed."""
+        self.app.open(lifelab.load(self.rng.choice(STARTS)))
+        answerer = QTimer(interval=5)
+        answerer.timeout.connect(self._answer_dialog)
+        answerer.start()
+        dialogs = {
+            "getSaveFileName": lambda *_: (str(self.folder / self.rng.choice(FILES)), ""),
+            "getOpenFileName": lambda *_: (str(self.folder / self.rng.choice(FILES)), ""),
+            "getOpenFileNames": lambda *_: ([str(self.folder / self.rng.choice(FILES))], ""),
+            "getExistingDirectory": lambda *_: str(self.folder),
+        }
+        try:
+            with mock.patch.multiple(QFileDialog, **dialogs):
+                for _ in range(steps):
+                    self.rng.choices([self._act, self._gesture, self._control], [6, 3, 2])[0]()
+                    QApplication.processEvents()
+                    time.sleep(0.001)
+                self._calm_down()
+        finally:
+            answerer.stop()
+        for board in list(self.window.tabs.boards):
+            self._undo_all(board)
+
+    def _answer_dialog(self):
+        if popup := QApplication.activePopupWidget():
+            popup.close()
+        dialog = QApplication.activeModalWidget()
+        if isinstance(dialog, QMessageBox):
+            self.rng.choice(dialog.buttons()).click()
+        elif dialog:
+            (dialog.accept if dialog.ok.isEnabled() and self.rng.random() < 0.6 else dialog.reject)()
+
+    def _act(self):
+        spec = self.rng.choice([spec for spec in ACTIONS if spec.id != "quit"])
+        if spec.keys and self.rng.random() < 0.5:
+            key = QKeySequence(spec.keys[0])[0]
+            self.window.activateWindow()
+            QTest.keyClick(self.window.canvas, key.key(), key.keyboardModifiers())
+        else:
+            self.window.menus.actions[spec.id].trigger()
+
+    def _point_in(self, widget):
+        return QPoint(self.rng.randrange(max(widget.width(), 1)), self.rng.randrange(max(widget.height(), 1)))
+
+    def _gesture(self):
+        widget = self.rng.choice([self.app.viewport] * 5 + [self.window.timeline.viewport()])
+        if not widget.isVisible():
+            return
+        first, last, kind = self._point_in(widget), self._point_in(widget), self.rng.random()
+        button = self.rng.choice([LEFT] * 5 + [Qt.MouseButton.RightButton])
+        modifiers = self.rng.choice([NONE, NONE, SHIFT])
+        if kind < 0.1:
+            self.app.turn_wheel(first, self.rng.choice([-2, -1, 1, 2]))
+        elif kind < 0.2:
+            QTest.mouseDClick(widget, LEFT, NONE, first)
+        else:
+            QTest.mousePress(widget, button, modifiers, first)
+            QTest.mouseMove(widget, last if kind < 0.7 else first)
+            if kind < 0.3:
+                self._act()
+            QTest.mouseRelease(widget, button, modifiers, last if kind < 0.7 else first)
+
+    def _control(self):
+        kinds = (QAbstractButton, QAbstractItemView, QComboBox, QSlider)
+        widgets = [each for kind in kinds for each in self.window.findChildren(kind) if each.isVisible()]
+        widget = self.rng.choice([each for each in widgets if not each.visibleRegion().isEmpty()])
+        if isinstance(widget, QComboBox):
+            QTest.keyClick(widget, self.rng.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
+        else:
+            widget = widget.viewport() if isinstance(widget, QAbstractItemView) else widget
+            QTest.mouseClick(widget, LEFT, NONE, self._point_in(widget))
+
+    def _calm_down(self):
+        window = self.window
+
+        def is_calm():
+            for worker in window.workers:
+                worker.cancel()
+            for board in window.tabs.boards:
+                if not board.is_current or board.is_playing or board.frame.is_moving:
+                    board.simulation.session.interrupt()
+                    return False
+            return not QApplication.activeModalWidget() and all(worker.is_idle for worker in window.workers)
+
+        wait_until(is_calm, PATIENCE)
+        window.running.set_step_exponent(0)
+        window.settings.preview_generations = 200
+        for notice in window.notices.shown[:]:
+            notice.dismiss()
+
+    def _undo_all(self, board):
+        wait_until(lambda: board.is_current and not board.frame.is_moving, PATIENCE)
+        while board.frame.undo_label:
+            board.simulation.send(lambda session: session.travel(type(session.document).undo))
+            wait_until(lambda: board.is_current and not board.frame.is_moving, PATIENCE)
+        now, first = board.frame.pattern, board._first
+        assert (now, now.generation, now.name) == (first, first.generation, first.name)
+        self.window.tabs._remove(board)
