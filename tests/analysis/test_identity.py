@@ -31,7 +31,9 @@ def test_periodic_objects(kind):
 
 
 @pytest.mark.parametrize(
-    "known", [known for known in known_patterns() if not known.apgcode], ids=lambda known: known.name
+    "known",
+    [known for known in known_patterns() if not known.apgcode and known.kind != "scene"],
+    ids=lambda known: known.name,
 )
 def test_guns_puffers_and_methuselahs(known):
     result = lifelab.classify(disguised(known, random.Random(known.name)))

@@ -28,6 +28,7 @@ def walk(first_seed, folder):
         faulthandler.dump_traceback_later(300, exit=True)
         Walk(app, folder / "files", seed).go(STEPS)
         gc.collect()
+        print(f"seed {seed}", end="\r", file=sys.stderr, flush=True)
     app.close()
     return (folder / "home/lifelab.log").exists()
 
