@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 WINDOWS, ROUNDS, STEPS = 20, 20, 250
@@ -28,17 +29,15 @@ def walk(first_seed, folder):
         faulthandler.dump_traceback_later(300, exit=True)
         Walk(app, folder / "files", seed).go(STEPS)
         gc.collect()
-        print(f"seed {seed}", end="\r", file=sys.stderr, flush=True)
+        print(f"seed {seed}", file=sys.stderr, flush=True)
     app.close()
     return (folder / "home/lifelab.log").exists()
 
 
 def main():
-    failures = [
-        window
-        for window in range(WINDOWS)
-        if subprocess.run([sys.executable, "-m", __name__, str(window * ROUNDS)]).returncode
-    ]
+    commands = [[sys.executable, "-m", __name__, str(window * ROUNDS)] for window in range(WINDOWS)]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        failures = [window for window, status in enumerate(pool.map(subprocess.call, commands)) if status]
     print(f"{WINDOWS * ROUNDS * STEPS:,} steps; windows with an exception, a hang or a wrong undo: {failures}")
 
 

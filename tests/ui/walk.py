@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 import lifelab
+from lifelab.editor.document import Document
 from lifelab.ui.actions import ACTIONS
 from tests.ui.driver import LEFT, NONE, SHIFT, wait_until
 
@@ -32,7 +33,9 @@ class Walk:
 
     def go(self, steps):
         """Afterwards each tab is undone, must be as it began, and is closed."""
-        self.app.open(lifelab.load(self.rng.choice(STARTS)))
+        self.window.tabs.open(
+            Document(lifelab.load(self.rng.choice(STARTS)), options=self.window.engine_options), margin=9
+        )
         answerer = QTimer(interval=5)
         answerer.timeout.connect(self._answer_dialog)
         answerer.start()
@@ -46,8 +49,10 @@ class Walk:
             with mock.patch.multiple(QFileDialog, **dialogs):
                 for _ in range(steps):
                     self.rng.choices([self._act, self._gesture, self._control], [6, 3, 2])[0]()
-                    QApplication.processEvents()
-                    time.sleep(0.001)
+                    # In bursts, so that steps also come before the window has caught up with the last.
+                    if self.rng.random() < 0.3:
+                        QApplication.processEvents()
+                        time.sleep(0.002)
                 self._calm_down()
         finally:
             answerer.stop()
@@ -124,7 +129,7 @@ class Walk:
     def _undo_all(self, board):
         wait_until(lambda: board.is_current and not board.frame.is_moving, PATIENCE)
         while board.frame.undo_label:
-            board.simulation.send(lambda session: session.travel(type(session.document).undo))
+            board.simulation.send(lambda session: session.travel(Document.undo))
             wait_until(lambda: board.is_current and not board.frame.is_moving, PATIENCE)
         now, first = board.frame.pattern, board._first
         assert (now, now.generation, now.name) == (first, first.generation, first.name)
