@@ -250,7 +250,7 @@ class Session:
         """A short journey into new generations is made in stages, each of which gives the timeline a point."""
         document = self.document
         span, population = document.goal - self._set_out_from, document.log.samples[-1].population
-        is_cheap = span <= _LONGEST_PLOTTED and population <= _MOST_CELLS_PLOTTED
+        is_cheap = span <= _LONGEST_PLOTTED and (population <= _MOST_CELLS_PLOTTED or document.engine.is_layered)
         is_staged = is_cheap and not self.is_playing and document.goal > document.log.reach
         stage = 4 << (span // 1000).bit_length() if is_staged else None
         document.work(stop, stage)

@@ -12,6 +12,7 @@ from lifelab.editor.settings import APPEARANCES
 from lifelab.editor.strokes import SYMMETRIES
 from lifelab.engines.abilities import ENGINE_NAMES
 from lifelab.render.themes import THEMES
+from lifelab.ui.canvas.tools import TOOLS
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
@@ -60,10 +61,10 @@ def _history(which: str, keys: tuple[str, ...]) -> ActionSpec:
     )  # fmt: skip
 
 
-def _tool(name: str, key: str, icon: str, starts_group: bool = False) -> ActionSpec:
+def _tool(name: str) -> ActionSpec:
     return ActionSpec(
-        f"tool.{name}", "Edit", f"{name.capitalize()} Tool", lambda w: w.use_tool(name), (key,), icon,
-        is_checked=lambda w: w.canvas.tool == name, starts_group=starts_group,
+        f"tool.{name}", "Edit", f"{name.capitalize()} Tool", lambda w: w.use_tool(name), (TOOLS[name].key,),
+        TOOLS[name].icon, is_checked=lambda w: w.canvas.tool == name, starts_group=name == "draw",
     )  # fmt: skip
 
 
@@ -207,9 +208,7 @@ ACTIONS = (
        text=lambda w: f"Paste Mode: {w.placing.mode}"),
     _A("preview.further", "Edit/Pattern in Hand", "Preview Further", lambda w: w.placing.scale_preview(2), ("}",)),
     _A("preview.nearer", "Edit/Pattern in Hand", "Preview Nearer", lambda w: w.placing.scale_preview(0.5), ("{",)),
-    _tool("draw", "F2", "pencil", starts_group=True),
-    _tool("select", "F4", "selection"),
-    _tool("pan", "F5", "hand-back-right-outline"),
+    *map(_tool, TOOLS),
     *map(_symmetry, SYMMETRIES),
     _A("random", "Edit", "Random Soup", lambda w: w.editing.random_fill(), ("R",), "dice-5-outline",
        starts_group=True),
@@ -302,6 +301,6 @@ ACTIONS = (
 
 # Action ids, the names of the toolbar's own controls, and None for a gap.
 TOOLBAR = (
-    "play", "step", "back", "reset", None, "speed", "step_size", None, "tool.draw", "tool.select", "tool.pan", None,
+    "play", "step", "back", "reset", None, "speed", "step_size", None, *(f"tool.{name}" for name in TOOLS), None,
     "rule", "wrap", None, "random", "clear", None, "fit", "labels", "theme",
 )  # fmt: skip

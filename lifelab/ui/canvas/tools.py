@@ -1,4 +1,4 @@
-"""What the left button does. A new tool is a class here, a row of `TOOLS`, and an action."""
+"""What the left button does. A new tool is a class here and a row of `TOOLS`."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ class Tool:
     """One is made for each gesture, at the press."""
 
     cursor = Qt.CursorShape.CrossCursor
-    hint = ""
+    hint = key = icon = ""
 
     def __init__(self, canvas: Canvas, board: Board, start: Pointer) -> None:
         self.canvas, self.board, self.start = canvas, board, start
@@ -52,6 +52,7 @@ class Tool:
 
 
 class DrawTool(Tool):
+    key, icon = "F2", "pencil"
     hint = "Click or drag to draw · hold 1 to only draw, 2 to erase"
 
     def press(self) -> None:
@@ -85,6 +86,7 @@ class DrawTool(Tool):
 
 
 class SelectTool(Tool):
+    key, icon = "F4", "selection"
     hint = "Drag to select · drag a selection to move it"
 
     def press(self) -> None:
@@ -120,6 +122,7 @@ class SelectTool(Tool):
 
 
 class PanTool(Tool):
+    key, icon = "F5", "hand-back-right-outline"
     cursor = Qt.CursorShape.OpenHandCursor
     hint = "Drag to move the view · the wheel zooms"
 
