@@ -66,7 +66,9 @@ class Walk:
         if isinstance(dialog, QMessageBox):
             self.rng.choice(dialog.buttons()).click()
         elif dialog:
-            (dialog.accept if dialog.ok.isEnabled() and self.rng.random() < 0.6 else dialog.reject)()
+            # Later, since the answer may open another dialog, which this timer must be free to answer.
+            answer = dialog.accept if dialog.ok.isEnabled() and self.rng.random() < 0.6 else dialog.reject
+            QTimer.singleShot(0, dialog, lambda: dialog.isVisible() and answer())
 
     def _act(self):
         spec = self.rng.choice([spec for spec in ACTIONS if spec.id != "quit"])
