@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import floor
@@ -92,6 +93,10 @@ class Camera:
         dx, dy = (anchor[0] - self.width // 2, anchor[1] - self.height // 2) if anchor else (0, 0)
         ratio, half = zoomed.scale / self.scale, Fraction(1, 2)
         return replace(zoomed, x=floor((self.x + dx + half) * ratio) - dx, y=floor((self.y + dy + half) * ratio) - dy)
+
+    def levels_short_of(self, cell_size: int) -> int:
+        """How much closer it must come for a cell to be that many pixels across."""
+        return max(0, bisect_left(_CELL_SIZES, cell_size) - self.level)
 
     def centred_on(self, area: Rect) -> Camera:
         x, y = (Fraction(2 * start + size, 2) * self.scale for start, size in (area[::2], area[1::2]))

@@ -21,7 +21,7 @@ from lifelab.formats.draft import Draft, tag_lines
 from lifelab.formats.passage import Passage
 
 VERSION, EXTENSION = 1, ".lifepic"
-_SIGNATURE = re.compile(r"\s*#LifeLab picture ([0-9]{1,9})\n")
+_SIGNATURE = re.compile(r"\s*#LifeLab picture ([0-9]{1,9})[ \t]*\n")
 _TYPES = {"bytes": "u1", "floats": "<f8"}
 
 

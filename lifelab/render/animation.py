@@ -22,7 +22,7 @@ from lifelab.engines.protocol import EngineOptions
 from lifelab.formats.atomic import atomic_file
 from lifelab.render.ages import Ages
 from lifelab.render.picture import KnownAges, PictureStyle, layout_of, picture_in, picture_of
-from lifelab.render.reels import GifReel, PngReel
+from lifelab.render.reels import GifReel, PngReel, Reel
 
 EXTENSIONS = (".gif", ".apng")
 LOOPS = ("loop", "once", "reflect")
@@ -152,7 +152,7 @@ class Shoot:
         """Gives the number of frames."""
         self.measure(progress)
         is_gif, spans = Path(path).suffix.lower() == ".gif", []
-        reel = (GifReel if is_gif else PngReel)(self._animation.milliseconds)
+        reel: Reel = (GifReel if is_gif else PngReel)(self._animation.milliseconds)
         with atomic_file(path) as file, tempfile.TemporaryFile(dir=Path(file.name).parent) as spool:
             for image in self._images(self._area, progress):
                 spans.append((spool.tell(), spool.write(reel.encode(image))))

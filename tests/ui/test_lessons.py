@@ -1,5 +1,6 @@
 from PySide6.QtTest import QTest
 
+import lifelab
 from lifelab.lessons.report_card import ReportCard
 from tests.ui.driver import LEFT
 
@@ -43,3 +44,8 @@ def test_finds_count_on_any_tab_and_even_if_the_pupil_moves_on(app):
     app.menu("lessons.forget")
     app.answer("Start the course afresh")
     assert (ReportCard.load(), panel.chooser.currentIndex()) == (ReportCard(), 0)
+
+
+def test_neighbour_counts_zoom_in_as_far_as_they_need_even_while_following(app):
+    app.open(lifelab.load("glider"), margin=2000).key("T", "Shift+N")
+    assert (app.frame.camera.sample_size, app.frame.fates.counts.max()) == (16, 5)

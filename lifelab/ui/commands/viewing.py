@@ -65,8 +65,8 @@ class Viewing:
     def toggle_fates(self) -> None:
         board = self._window.board
         board.show(shows_fates=not board.view.shows_fates)
-        while board.view.shows_fates and board.camera.sample_size < LEAST_CELL_FOR_FATES:
-            self._window.canvas.zoom(max(1, board.camera.shrink))
+        if board.view.shows_fates:
+            self._window.canvas.zoom(board.camera.levels_short_of(LEAST_CELL_FOR_FATES))
 
     def toggle(self, setting: str) -> None:
         self.set(setting, not getattr(self._window.settings, setting))
