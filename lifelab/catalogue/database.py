@@ -81,8 +81,7 @@ def connected() -> Iterator[sqlite3.Connection]:
     path = catalogue_path()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)) as connection:
-            _prepare(connection)
+        with closing(_connect(path)) as connection:
             changes = connection.total_changes
             try:
                 yield connection
@@ -97,7 +96,28 @@ def connected() -> Iterator[sqlite3.Connection]:
     except sqlite3.Error as error:
         if _is_damage(error):
             raise _set_aside() from None
-        raise PatternError(f"the catalogue cannot be used: {error}", source=str(path)) from None
+        cause = error if _is_writable(path) else "its folder is read-only"
+        raise PatternError(f"the catalogue cannot be used: {cause}", source=str(path)) from None
+
+
+def _is_writable(path: Path) -> bool:
+    return os.access(path.parent, os.W_OK)
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    """In a read-only folder it can still be read, though SQLite cannot make its lock files there."""
+    is_writable = _is_writable(path)
+    address = path.absolute().as_uri() + ("" if is_writable else "?immutable=1&mode=ro")
+    connection = sqlite3.connect(address, timeout=_BUSY_SECONDS, isolation_level=None, uri=True)
+    try:
+        if is_writable:
+            _prepare(connection)
+        else:
+            _version(connection, path)
+    except BaseException:
+        connection.close()
+        raise
+    return connection
 
 
 @contextmanager

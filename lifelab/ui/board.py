@@ -57,6 +57,7 @@ class Board(QObject):
         self.area_to_fit: Rect | None = None
         # How much closer than usual that fit may come.
         self.closeness = 1
+        self._is_closed = False
         self._first = document.pattern
         self._stroke_lock = threading.Lock()
         self._waiting_stroke: tuple[set[Cell], str, object] | None = None
@@ -112,18 +113,28 @@ class Board(QObject):
         """The one that the user's next move starts from."""
         return self.frame.camera if self.view.follows and self.frame else self.view.camera
 
+    def close(self) -> None:
+        """Work that was under way for it may still end, and then selects and edits to no effect."""
+        self._is_closed = True
+        self.simulation.stop()
+        self.deleteLater()
+
+    def _note_edit(self) -> None:
+        if not self._is_closed:
+            self.edited.emit()
+
     def select(self, area: Rect | None) -> None:
-        if area != self.selection:
+        if area != self.selection and not self._is_closed:
             self.selection = area
             self.selection_changed.emit()
 
     def edit(self, label: str, change: Change, gesture: object = None, restarts: bool = False) -> None:
-        self.edited.emit()
+        self._note_edit()
         self.simulation.send(lambda session: session.document.edit(label, change, gesture, restarts))
 
     def stroke(self, cells: set[Cell], mode: str, gesture: object) -> None:
         """Cells that arrive while the simulation is busy join those that are already waiting for it."""
-        self.edited.emit()
+        self._note_edit()
         with self._stroke_lock:
             if self._waiting_stroke and self._waiting_stroke[1:] == (mode, gesture):
                 self._waiting_stroke[0].update(cells)
@@ -143,7 +154,7 @@ class Board(QObject):
     def rearrange(self, label: str, change: Change, area: Rect) -> None:
         """An edit that moves the selection to `area`; if it is refused, the selection goes back."""
         before = self.selection
-        self.edited.emit()
+        self._note_edit()
         self.select(area)
 
         def attempt(document: Document) -> PatternError | None:

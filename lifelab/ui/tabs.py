@@ -149,7 +149,6 @@ class Tabs(QTabBar):
         index = self.boards.index(board)
         del self.boards[index]
         self.removeTab(index)
-        board.simulation.stop()
+        board.close()
         self._window.recovery.forget(board)
-        board.deleteLater()
         self.refresh()

@@ -24,8 +24,7 @@ from lifelab.catalogue.importing import Importer, Report
 from lifelab.catalogue.query import Query
 from lifelab.catalogue.store import open_catalogue, retagged
 from lifelab.core.progress import Progress
-from tests.cli.test_commands import records, run
-from tests.support import soup
+from tests.support import records, run, soup
 
 AWKWARD = """=1+1'; DROP TABLE entries; -- "<b>../../é\\"""
 DATA = Path(__file__).parents[1] / "data"
@@ -281,3 +280,10 @@ def test_the_commands(tmp_path):
     run("catalogue", "remove", 1)
     assert (found(), run("catalogue", "show", 7).exit_code) == ([], 1)
     assert records(run("catalogue", "import", tmp_path / "out.zip", "--json"))[0]["added"] == 1
+
+
+def test_a_catalogue_in_a_read_only_folder_can_be_read_and_refuses_changes(monkeypatch):
+    run("catalogue", "add", "glider")
+    monkeypatch.setattr("os.access", lambda *_: False)
+    assert [entry["name"] for entry in records(run("catalogue", "list", "--json"))] == ["Glider"]
+    assert "its folder is read-only" in run("catalogue", "add", "block").stderr

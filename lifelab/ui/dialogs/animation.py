@@ -26,7 +26,6 @@ class AnimationDialog(Form):
         super().__init__(window, "Export Animation", "Export…")
         self._window, self._pattern, self._rhythm, board = window, pattern, rhythm, window.board
         self._worker = worker
-        self.finished.connect(lambda: worker.cancel())
         # What it shows: an area, or None for all that happens, and the part of a picture.
         self._subjects: dict[str, tuple[Rect | None, str]] = {
             title: (None, part) for part, title in PHOTO_PARTS.items()
@@ -82,13 +81,12 @@ class AnimationDialog(Form):
         try:
             shoot = self.shoot()
         except PatternError as error:
-            self._worker.cancel()
+            self.own()
             self._refuse(error)
             return
         self.remark.setText("Measuring the run…")
         self.ok.setEnabled(True)
-        self._worker.cancel()
-        self._worker.submit(shoot.measure, lambda size: self._describe(*size), self._refuse)
+        self.own(self._worker.submit(shoot.measure, lambda size: self._describe(*size), self._refuse))
 
     def _refuse(self, error: Exception) -> None:
         self.remark.setText(explain(error))

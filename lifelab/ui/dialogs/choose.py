@@ -38,9 +38,6 @@ def choose_pattern(window: MainWindow, found: list[Found], source: str) -> Found
         for index, image in enumerate(images):
             choices.item(index).setIcon(pixmap_of(image, ratio))
 
-    job = window.artist.submit(
-        lambda _: [thumbnail(each.pattern.tree, round(_THUMBNAIL * ratio), theme) for each in found], show
-    )
-    is_chosen = form.ask()
-    job.cancel()
-    return found[choices.currentRow()] if is_chosen else None
+    pixels = round(_THUMBNAIL * ratio)
+    form.own(window.artist.submit(lambda _: [thumbnail(each.pattern.tree, pixels, theme) for each in found], show))
+    return found[choices.currentRow()] if form.ask() else None

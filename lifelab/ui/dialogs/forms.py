@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
@@ -22,8 +24,14 @@ from lifelab.editor.document import Description
 from lifelab.editor.settings import MAX_PREVIEW_GENERATIONS, Settings
 from lifelab.ui.faults import sentence
 from lifelab.ui.widgets import STRETCH, column, described, label, row, spin_box
+from lifelab.ui.workers import Job
 
 _Buttons = QDialogButtonBox.StandardButton
+
+
+def _cancel_all(jobs: list[Job], *_signal: object) -> None:
+    for job in jobs:
+        job.cancel()
 
 
 class Form(QDialog):
@@ -31,6 +39,8 @@ class Form(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setMinimumWidth(380)
+        self._jobs: list[Job] = []
+        self.destroyed.connect(partial(_cancel_all, self._jobs))
         self.rows = QFormLayout()
         self._buttons = buttons = QDialogButtonBox(_Buttons.Ok | _Buttons.Cancel)
         buttons.accepted.connect(self.accept)
@@ -53,6 +63,11 @@ class Form(QDialog):
             if not self.focusWidget():
                 self.focusNextChild()
         super().setVisible(visible)
+
+    def own(self, *job: Job) -> None:
+        """The form's one job, or none: an earlier one is cancelled, and so is this when the form goes."""
+        _cancel_all(self._jobs)
+        self._jobs[:] = job
 
     def ask(self) -> bool:
         """The fields can be read until control returns to the event loop."""

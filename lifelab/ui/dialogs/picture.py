@@ -20,7 +20,6 @@ from lifelab.render.themes import THEMES, theme_named
 from lifelab.ui.dialogs.forms import Form
 from lifelab.ui.faults import sentence
 from lifelab.ui.widgets import STRETCH, column, described, label, pixmap_of, row, spin_box
-from lifelab.ui.workers import Job
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
@@ -34,7 +33,6 @@ class PictureDialog(Form):
         super().__init__(window, "Export Picture", "Export…")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._window, self._pattern, self._frame = window, pattern, frame
-        self._job: Job | None = None
         grid = pattern.rule.grid
         areas = {
             "The selection": selection,
@@ -76,7 +74,6 @@ class PictureDialog(Form):
             self.margin.valueChanged,
         ):
             signal.connect(self._update)
-        self.finished.connect(self._cancel_preview)
         self._update()
 
     def _style(self) -> PictureStyle:
@@ -97,12 +94,8 @@ class PictureDialog(Form):
         ages = self._frame.ages if self._frame.generation == pattern.generation else None
         return lambda: picture_of(pattern, style, area, ages)
 
-    def _cancel_preview(self) -> None:
-        if self._job:
-            self._job.cancel()
-
     def _update(self) -> None:
-        self._cancel_preview()
+        self.own()
         try:
             view, size = layout_of(self._pattern, self._style(), self._areas[self.area.currentText()])
         except PatternError as error:
@@ -123,6 +116,8 @@ class PictureDialog(Form):
             image.thumbnail((_PREVIEW[0] * ratio, _PREVIEW[1] * ratio), Image.Resampling.BOX)
             return np.asarray(image)
 
-        self._job = self._window.artist.submit(
-            lambda _: preview(), lambda image: self.preview.setPixmap(pixmap_of(image, ratio))
+        self.own(
+            self._window.artist.submit(
+                lambda _: preview(), lambda image: self.preview.setPixmap(pixmap_of(image, ratio))
+            )
         )
