@@ -1,8 +1,10 @@
 import csv
 
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 import lifelab
+from lifelab.catalogue.query import Query
 from lifelab.catalogue.store import open_catalogue
 from lifelab.lab.soups import Soups
 from lifelab.lab.tally import tally_of
@@ -47,6 +49,18 @@ def test_a_find_leads_to_its_soup_and_its_place(app):
     app.press(page.where)
     assert 0 < app.frame.generation < 1947
     assert app.window.classifier.findings.name == "Tub"
+
+
+def test_rare_finds_are_catalogued_as_they_come(app):
+    page = app.window.lab.soups
+    app.key("F7")
+    app.press(page.more)
+    QTest.keyClick(page.keeps_rare, Qt.Key.Key_Space)
+    app.type(page.seed, "lifelab")
+    app.type(page.count, "9000")
+    app.press(page.go)
+    with open_catalogue() as catalogue:
+        assert [(each.name, each.tags) for each in catalogue.search(Query())] == [("Cis-mirrored worm", ("soup",))]
 
 
 def test_a_bad_setting_is_explained_in_place(app):

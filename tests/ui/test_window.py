@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QKeySequence
@@ -104,3 +107,13 @@ def test_so_has_every_control_of_the_dialogs(app, in_dialog, action):
     in_dialog(look)
     app.menu(action)
     wait_until(lambda: seen)
+
+
+def test_a_stored_layout_that_lacks_some_panels_keeps_its_own_and_gains_them(start, home):
+    home.mkdir()
+    shutil.copy(Path(__file__).parent.parent / "data/settings-1-without-lab.json", home / "settings.json")
+    window = start().window
+    docks = window.docks.docks
+    assert [name for name in docks if window.docks.is_open(name)] == ["Classifier", "Lab", "Lessons"]
+    assert {docks["Lab"], docks["Lessons"]} <= set(window.tabifiedDockWidgets(docks["Classifier"]))
+    assert not window.classifier.visibleRegion().isEmpty()
