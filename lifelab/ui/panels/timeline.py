@@ -54,6 +54,7 @@ class Timeline(StillPlot):
         self.setMinimumHeight(70)
         for axis in self._axes.values():
             axis.setStyle(maxTextLevel=0)
+        self._axes["left"].setTickDensity(0.5)
         self._curves = [pyqtgraph.PlotCurveItem(skipFiniteCheck=True) for _ in range(_MOST_CURVES)]
         self.series: tuple[str, ...] = _PLAIN
         self._marker = pyqtgraph.InfiniteLine(pen=pyqtgraph.mkPen(ORANGE, width=2))
