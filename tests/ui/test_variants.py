@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 import lifelab
 from lifelab.editor.keeping import read_recovery, recovery_folder
 from lifelab.formats.images import SAMPLE
+from lifelab.ui.dialogs.picture import PictureDialog
 from tests.engines.test_species import colours_of
 from tests.ui.driver import LEFT, NONE, wait_until
 
@@ -143,3 +144,9 @@ def test_an_animation_defaults_to_one_period_and_too_many_frames_are_refused(app
     app.key("Ctrl+M")
     assert "Saved 5 frames" in app.notices
     assert Image.open(path).n_frames == 5
+
+
+def test_the_picture_dialog_goes_by_the_board_even_if_the_frame_is_behind(app):
+    app.menu("photo.sample")
+    dialog = PictureDialog(app.window, lifelab.load("glider"), app.frame, None)
+    assert dialog.area.currentText() == "The pattern"

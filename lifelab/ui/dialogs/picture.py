@@ -14,6 +14,7 @@ from lifelab.core.arrays import Bytes
 from lifelab.core.errors import PatternError
 from lifelab.core.geometry import Rect
 from lifelab.core.pattern import Pattern
+from lifelab.core.photo import Photo
 from lifelab.editor.frames import Frame
 from lifelab.render.picture import PHOTO_PARTS, PictureStyle, layout_of, picture_of
 from lifelab.render.themes import THEMES, theme_named
@@ -40,7 +41,7 @@ class PictureDialog(Form):
             "The view": frame.camera.whole_cells,
             "The board": grid.limits(Rect(0, 0, 1, 1)) if grid.is_finite else None,
         }
-        if frame.treatment:
+        if isinstance(pattern.tree, Photo):
             areas = dict.fromkeys(_PHOTO_PARTS, areas["The board"])
         self._areas = {name: area for name, area in areas.items() if area}
         self.area, self.theme, self.grid = QComboBox(), QComboBox(), QCheckBox("&Grid lines")
