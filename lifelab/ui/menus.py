@@ -50,7 +50,9 @@ class Menus:
         return self._menus[path]
 
     def _run(self, spec: ActionSpec, *_checked: object) -> None:
-        spec.run(self._window)
+        # Things may have changed since the menus were last refreshed.
+        if not spec.is_enabled or spec.is_enabled(self._window):
+            spec.run(self._window)
         # Qt has flipped the tick of its own accord.
         self._states.pop(spec.id, None)
         self._window.refresh()
