@@ -76,7 +76,7 @@ class LessonPanel(QWidget):
     def load(self) -> None:
         if not self._has_asked:
             self._has_asked = True
-            self._worker.submit(lambda _: (*read_course(), ReportCard.load()), self._take_course)
+            self._worker.submit(lambda _: (*read_course(), ReportCard.load()), self._take_course, must_finish=True)
 
     def _take_course(self, loaded: tuple[list[Lesson], list[PatternError], ReportCard]) -> None:
         self.course, faults, self.card = loaded
@@ -99,7 +99,7 @@ class LessonPanel(QWidget):
     def forget_progress(self) -> None:
         def erase() -> None:
             self._has_asked = self._has_begun = False
-            self._worker.submit(lambda _: ReportCard.erase(), lambda _: None)
+            self._worker.submit(lambda _: ReportCard.erase(), lambda _: None, must_finish=True)
             self.begin()
 
         self._window.notices.ask("All lessons will count as not yet done.", {"Start the course afresh": erase})
