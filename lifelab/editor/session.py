@@ -278,6 +278,8 @@ class Session:
         self._recent.append((now, document.generation))
         # Stepping gets what painting leaves of a frame. Time spent waiting for other threads does not count.
         spent, room = self._stepping_time, max(_FRAME_SECONDS - self._painting_time, _FRAME_SECONDS / 3)
+        # Where painting alone overruns a frame, the two share the time.
+        room = self._painting_time if self._painting_time > _FRAME_SECONDS else room
         if spent < room / 2 and document.generation - self._set_out_from >= self._steps_per_frame << self.step_exponent:
             self._steps_per_frame = min(2 * self._steps_per_frame, _MAX_STEPS_PER_FRAME)
         elif spent > room * 1.1:

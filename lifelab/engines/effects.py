@@ -29,10 +29,17 @@ def _logistic(pixels: AnyArray, _before: Bytes, alive: Bytes, treatment: Treatme
 def _inherit(pixels: AnyArray, before: Bytes, alive: Bytes, _treatment: Treatment) -> None:
     height, width = pixels.shape
     places = np.flatnonzero(alive > before)
-    y, x = np.divmod(places, width)
-    rows, columns = ([(at + step) % size for step in (-1, 0, 1)] for at, size in ((y, height), (x, width)))
-    around = (np.array(rows)[:, None] * width + columns).reshape(9, -1)
-    pixels.put(places, (pixels.take(around) * before.take(around)).sum(axis=0) / 3)
+    y = places // width
+    x, total = places - y * width, np.zeros(len(places))
+    # Looking up the wrapped rows and columns is quicker than dividing.
+    rows, columns = np.arange(-1, height + 1) % height * width, np.arange(-1, width + 1) % width
+    sides = columns.take(x), x, columns[2:].take(x)
+    for dy in range(3):
+        row = rows[dy:].take(y)
+        for column in sides[::2] if dy == 1 else sides:
+            around = row + column
+            total += pixels.take(around) * before.take(around)
+    pixels.put(places, total / 3)
 
 
 class Effect(NamedTuple):

@@ -50,7 +50,10 @@ class Exporting:
         window, board = self._window, self._window.board
 
         def ask(pattern: Pattern) -> None:
-            assert board.frame
+            if not board.frame:
+                # A tab that has only just opened has its first frame on the way.
+                board.simulation.ask(lambda _: pattern, ask)
+                return
             dialog = PictureDialog(window, pattern, board.frame, board.selection)
             dialog.accepted.connect(lambda: write(dialog, pattern))
             dialog.open()

@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
 
 
+# The end of a larger board is not looked for while it runs, so that the run has the processor.
+_MAX_CELLS_RUNNING = 20_000
+
+
 def _swatch(colour: str) -> QPixmap:
     pixmap = QPixmap(28, 28)
     pixmap.fill(QColor("#77778c"))
@@ -62,7 +66,10 @@ class Scoreboard(QWidget):
             choice.setText(f"{SPECIES[index].capitalize()} {score:,}")
             choice.setChecked(index == board.colour)
         self.birth.setCurrentText(frame.rule.species)
-        if (board, frame.version) != self._subject:
+        if frame.is_playing and frame.population > _MAX_CELLS_RUNNING and not self._final:
+            self._subject = None
+            self._worker.cancel()
+        elif (board, frame.version) != self._subject:
             self._subject, self._final = (board, frame.version), None
             self._worker.cancel()
             board.simulation.ask(lambda document: document.future_edits() or document.last_edit(), self._foresee)
