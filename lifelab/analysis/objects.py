@@ -83,14 +83,15 @@ def census_of(objects: list[BoardObject]) -> dict[str, int]:
 
 
 def _within(cells: Ints, area: Rect) -> Mask:
-    return np.asarray(((cells >= area[:2]) & (cells < (area.right, area.bottom))).all(axis=1))
+    x, y = cells.T
+    return np.asarray((x >= area.x) & (x < area.right) & (y >= area.y) & (y < area.bottom))
 
 
 def _with_images(cells: Ints, grid: Grid, home: Rect) -> Ints:
     across, down = range(-1, 2) if grid.width else [0], range(-1, 2) if grid.height else [0]
     laps = [(i * grid.width - j * grid.shift_x, j * grid.height - i * grid.shift_y) for i in across for j in down]
-    images = np.concatenate([cells + lap for lap in laps])
-    return distinct(images[_within(images, home.grown(_SEAM))])
+    near = home.grown(_SEAM)
+    return distinct(np.concatenate([cells[_within(cells, near.shifted(-lap[0], -lap[1]))] + lap for lap in laps]))
 
 
 def stands_clear(thing: QuadTree, board: QuadTree) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -291,10 +291,23 @@ def _sum_of_children(values: AnyArray, table: AnyArray) -> AnyArray:
 
 
 def _leaf_samples(leaves: Words, shrink: int) -> Bytes:
+    """Looks up a strip of each leaf at a time: one row, or two where samples are larger than cells."""
     height, width = leaves.shape
-    counts = unpack(leaves).swapaxes(1, 2).reshape(8 * height, 8 * width)
+    strips = np.ascontiguousarray(leaves, "<u8").view("<u2" if shrink else "u1").reshape(height, width, -1)
+    rows = _strip_table(shrink).take(strips.swapaxes(1, 2))
+    if shrink == 2:
+        counts = (rows[:, 0::2] + rows[:, 1::2]).view(np.uint8).reshape(2 * height, 2 * width)
+        return shade(np.arange(17) / 16, np.arange(17) > 0).take(counts)
+    samples: Bytes = rows.view(np.uint8).reshape(8 * height >> shrink, 8 * width >> shrink)
+    return samples
+
+
+@cache
+def _strip_table(shrink: int) -> AnyArray:
+    """Each strip's samples, side by side in one integer. Where a strip is half a sample high, its counts instead."""
+    cells = unpack(np.arange(1 << 16 if shrink else 1 << 8, dtype=np.uint64))
+    counts = cells[:, 0] + cells[:, 1]
     for _ in range(shrink):
-        counts = counts[0::2] + counts[1::2]
         counts = counts[:, 0::2] + counts[:, 1::2]
-    possible = np.arange(4**shrink + 1)
-    return shade(possible / 4**shrink, possible > 0).take(counts) if shrink else counts * np.uint8(255)
+    table: AnyArray = counts if shrink == 2 else shade(counts / 4**shrink, counts > 0)
+    return table.view(f"u{8 >> shrink}").ravel()

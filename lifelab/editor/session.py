@@ -210,7 +210,11 @@ class Session:
 
     def _begin_tick(self) -> None:
         speed = SPEEDS[self.speed]
-        steps = self._steps_per_frame if speed is None else min(max(1, speed // FRAME_RATE), self._steps_per_frame)
+        steps = self._steps_per_frame
+        if speed is not None:
+            # Where frames come late, each takes more steps, so that the speed is still the one chosen.
+            late = speed * (self._painting_time + self._stepping_time)
+            steps = min(max(1, speed // FRAME_RATE, round(late)), steps)
         interval = 1 / min(speed or FRAME_RATE, FRAME_RATE)
         self._next_tick = max(self._next_tick + interval, perf_counter() + interval / 4)
         self._stepping_time = 0.0
@@ -276,10 +280,8 @@ class Session:
     def _end_tick(self) -> None:
         document, now = self.document, perf_counter()
         self._recent.append((now, document.generation))
-        # Stepping gets what painting leaves of a frame. Time spent waiting for other threads does not count.
-        spent, room = self._stepping_time, max(_FRAME_SECONDS - self._painting_time, _FRAME_SECONDS / 3)
-        # Where painting alone overruns a frame, the two share the time.
-        room = self._painting_time if self._painting_time > _FRAME_SECONDS else room
+        # Stepping gets what painting leaves of a frame, or as much as it takes. Waiting does not count.
+        spent, room = self._stepping_time, max(_FRAME_SECONDS - self._painting_time, self._painting_time)
         if spent < room / 2 and document.generation - self._set_out_from >= self._steps_per_frame << self.step_exponent:
             self._steps_per_frame = min(2 * self._steps_per_frame, _MAX_STEPS_PER_FRAME)
         elif spent > room * 1.1:

@@ -24,10 +24,10 @@ from lifelab.engines.species import SpeciesEngine
 if TYPE_CHECKING:
     from lifelab.engines.race import Race
 
-# How long the scipy engine may work before loading, or compiling, the kernels is the quicker way.
+# How long a stand-in may work before loading, or compiling, the kernels is the quicker way.
 _SECONDS_TO_LOAD, _SECONDS_TO_COMPILE = 0.3, 5.0
-_SCIPY_SECONDS_PER_GENERATION = 1e-4
-_UNCOMPILED = ("scipy", "species", "picture")
+_STAND_IN_SECONDS_PER_GENERATION = 1e-4
+_UNCOMPILED = ("scipy", "picture")
 
 
 class AutoEngine:
@@ -39,7 +39,7 @@ class AutoEngine:
         self.pinned = pinned
         self._options = options or EngineOptions()
         self._runners: dict[str, Engine | Race] = {}
-        self._scipy_time = 0.0
+        self._stand_in_time = 0.0
         self.load(QuadTree(), LIFE, 0)
 
     def load(self, tree: QuadTree, rule: Rule, generation: int) -> None:
@@ -76,11 +76,12 @@ class AutoEngine:
         best = self._best()
         if best in _UNCOMPILED or warmup.kernels_loaded():
             return best
-        stand_in = "scipy" if can_run("scipy", self._tree, self._rule) else None
+        # The engine for species runs without its kernel, only more slowly.
+        stand_in = best if best == "species" else "scipy" if can_run("scipy", self._tree, self._rule) else None
         if not self._options.waits_for_kernels:
             return stand_in
         patience = _SECONDS_TO_LOAD if warmup.kernels_cached() else _SECONDS_TO_COMPILE
-        is_short = generations < (patience - self._scipy_time) / _SCIPY_SECONDS_PER_GENERATION
+        is_short = generations < (patience - self._stand_in_time) / _STAND_IN_SECONDS_PER_GENERATION
         if stand_in and is_short and self.pinned == "auto":
             return stand_in
         warmup.load_kernels()
@@ -93,10 +94,10 @@ class AutoEngine:
         if choice != self._running:
             runner.load(self.snapshot(), self._rule, self.generation)
             self._running = choice
-        if choice == "scipy" and self._best() != "scipy":
+        if not warmup.kernels_loaded() and self._best() not in _UNCOMPILED:
             began = time.perf_counter()
             runner.advance(generations, lambda: stop() or time.perf_counter() - began > 0.05)
-            self._scipy_time += time.perf_counter() - began
+            self._stand_in_time += time.perf_counter() - began
         else:
             runner.advance(generations, stop)
 
@@ -112,7 +113,7 @@ class AutoEngine:
         if self._engine:
             return self._engine.name
         best = self._best()
-        if not (best in _UNCOMPILED or warmup.kernels_loaded() or self._options.waits_for_kernels):
+        if not (self.is_layered or warmup.kernels_loaded() or self._options.waits_for_kernels):
             return "scipy"
         return best if best != "race" else "tiles" if can_run("tiles", self._tree, self._rule) else "hashlife"
 

@@ -1,4 +1,4 @@
-"""The engine for three species: 64 cells to a word, in NumPy.
+"""The engine for three species: 64 cells to a word.
 
 The board is a list of 8×8 blocks, with a word of each colour for each. The list takes in the empty blocks round the
 live ones, so it serves for eight generations before it is drawn up again.
@@ -13,12 +13,12 @@ from lifelab.core.layers import Species
 from lifelab.core.quadtree import QuadTree
 from lifelab.core.rule import Rule
 from lifelab.engines.abilities import require
+from lifelab.engines.kernels.species_step import SIDES, next_block
 from lifelab.engines.layout import blocks_from, origin_on_grid
 from lifelab.engines.protocol import ReadFromSnapshot, Stop, never
+from lifelab.engines.warmup import kernels_loaded
 
 _AROUND = np.array([(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)])
-_NORTH, _WEST, _EAST, _SOUTH = 1, 3, 5, 7
-_FIRST_COLUMN, _LAST_COLUMN = np.uint64(0x0101010101010101), np.uint64(0x8080808080808080)
 _GENERATIONS_PER_LIST = 8
 
 
@@ -40,6 +40,7 @@ class SpeciesEngine(ReadFromSnapshot):
             [e.bits for e in layers]
         )
         self._x, self._y, self._words, self._generations_left = x, y, words, 0
+        self._is_surrounded = np.zeros(len(x), bool)
 
     def advance(self, generations: int, stop: Stop = never) -> None:
         target = self.generation + generations
@@ -67,7 +68,13 @@ class SpeciesEngine(ReadFromSnapshot):
 
     def _list_blocks(self) -> None:
         """The last block of the list stays empty, and stands for every block that is not listed."""
-        used = np.flatnonzero(self._words.any(axis=0))
+        is_used, self._generations_left = self._words.any(axis=0), _GENERATIONS_PER_LIST
+        # Blocks that have emptied stay while they are few, so a board that keeps its place needs no new list.
+        if 2 * np.count_nonzero(is_used) > np.count_nonzero(self._is_surrounded):
+            is_used |= self._is_surrounded
+            if np.array_equal(is_used, self._is_surrounded):
+                return
+        used = np.flatnonzero(is_used)
         grid, (x, y) = self._rule.grid, _around(self._x[used], self._y[used])
         if grid.surface is not Surface.PLANE:
             # What crosses a joined edge may come out anywhere within reach of that block's edge cells.
@@ -75,12 +82,13 @@ class SpeciesEngine(ReadFromSnapshot):
             x, y = (np.concatenate(pair) for pair in zip((x, y), _around(u >> 3, v >> 3), strict=True))
         self._y, self._x, place = group_pairs(y, x)
         words = np.zeros((len(self._words), len(self._x) + 1), np.uint64)
-        words[:, place[4 : 9 * len(used) : 9]] = self._words[:, used]
-        self._words, self._generations_left = words, _GENERATIONS_PER_LIST
-        self._links = {
-            side: np.append(self._find(self._x + _AROUND[side, 0], self._y + _AROUND[side, 1]), -1)
-            for side in (_NORTH, _WEST, _EAST, _SOUTH)
-        }
+        centres = place[4 : 9 * len(used) : 9]
+        words[:, centres] = self._words[:, used]
+        self._words, self._is_surrounded = words, np.zeros(len(self._x) + 1, bool)
+        self._is_surrounded[centres] = True
+        dx, dy = np.array(SIDES).T[..., None]
+        self._links = np.full((len(SIDES), len(self._x) + 1), -1)
+        self._links[:, :-1] = self._find((self._x + dx).ravel(), (self._y + dy).ravel()).reshape(len(SIDES), -1)
         self._allowed = np.append(~np.zeros(len(self._x), np.uint64), np.uint64(0))
         if grid.is_bounded:
             edge = self._at_edge(self._x, self._y)
@@ -113,17 +121,13 @@ class SpeciesEngine(ReadFromSnapshot):
         return self._find(u >> 3, v >> 3), ((v & 7) << 3 | u & 7).astype(np.uint64)
 
     def _step(self) -> None:
-        words, links = self._words, self._links
+        words = self._words
         (blocks, bits), (source_blocks, source_bits) = self._ring, self._sources
         if len(blocks):
             images = (words[:, source_blocks] >> source_bits & 1) << bits
             for layer, image in zip(words, images, strict=True):
                 np.bitwise_or.at(layer, blocks, image)
-        west: AnyArray = words << 1 & ~_FIRST_COLUMN | words.take(links[_WEST], axis=1) >> 7 & _FIRST_COLUMN
-        east: AnyArray = words >> 1 & ~_LAST_COLUMN | words.take(links[_EAST], axis=1) << 7 & _LAST_COLUMN
-        above: list[AnyArray] = [row << 8 | row.take(links[_NORTH], axis=1) >> 56 for row in (west, words, east)]
-        below: list[AnyArray] = [row >> 8 | row.take(links[_SOUTH], axis=1) << 56 for row in (west, words, east)]
-        self._words = _next(words, [*above, west, east, *below], self._rule.species) & self._allowed
+        self._words = _next(words, self._links, self._rule.species == "Minority") & self._allowed
 
     @property
     def scores(self) -> tuple[int, ...]:
@@ -144,23 +148,12 @@ class SpeciesEngine(ReadFromSnapshot):
         return self._tree
 
 
-def _next(own: Words, neighbours: list[Words], newborn_takes: str) -> Words:
-    """Each array has a row for each colour, and the neighbours are in reading order."""
-    odd, twice, first = np.zeros((3, *own.shape), np.uint64)
-    at_least = np.zeros((4, own.shape[1]), np.uint64)
-    for colours in neighbours:
-        alive = colours[0] | colours[1] | colours[2]
-        first |= colours & ~at_least[0]
-        twice |= odd & colours
-        odd ^= colours
-        at_least[1:] |= at_least[:-1] & alive
-        at_least[0] |= alive
-    stays = at_least[1] & ~at_least[3]
-    is_born = stays & at_least[2] & ~(own[0] | own[1] | own[2])
-    # Of three parents, the colour that occurs an odd number of times is the minority, unless all three do.
-    is_tie = odd[0] & odd[1]
-    chosen = odd if newborn_takes == "Minority" else twice
-    return own & stays | is_born & (is_tie & first | ~is_tie & chosen)
+def _next(words: Words, links: Ints, takes_minority: bool) -> Words:
+    if not kernels_loaded():
+        return np.array(next_block(words, links, slice(None), takes_minority))
+    from lifelab.engines.kernels.species_kernels import next_blocks
+
+    return next_blocks(words, links, takes_minority)
 
 
 def _around(x: Ints, y: Ints) -> tuple[Ints, Ints]:

@@ -108,5 +108,6 @@ def paint(
         board = Rect(*Viewport.covering(grid.limits(view.cells), view.shrink)[:4])
         seen = board.shifted(-view.x, -view.y).overlap(Rect(0, 0, view.width, view.height)) or Rect(0, 0, 0, 0)
         for part in (image[: seen.y], image[seen.bottom :], image[:, : seen.x], image[:, seen.right :]):
-            part[part == BACKGROUND] = OFF_GRID
+            # Only the background has a lower index.
+            np.maximum(part, OFF_GRID, out=part)
     return image

@@ -1,5 +1,6 @@
 from collections import Counter
 from itertools import permutations
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -57,12 +58,14 @@ def test_a_newborns_colour(parents, minority, majority):
         assert colours_of(row.advance()) == {(1, -1): colour, (1, 0): "ABC".index(parents[1]), (1, 1): colour}
 
 
-@given(boards(), st.integers(1, 18))
-def test_the_engine_follows_the_definition_on_every_grid(board, generations):
+@pytest.mark.parametrize("is_compiled", [True, False])
+@given(boards(), st.integers(1, 30))
+def test_the_engine_follows_the_definition_on_every_grid(is_compiled, board, generations):
     colours = colours_of(board)
     for _ in range(generations):
         colours = naive_colours(colours, board.rule)
-    assert colours_of(board.advance(generations)) == colours
+    with mock.patch("lifelab.engines.species.kernels_loaded", return_value=is_compiled):
+        assert colours_of(board.advance(generations)) == colours
 
 
 @given(boards(), st.sampled_from(list(permutations(range(3)))))

@@ -131,7 +131,10 @@ class ClassifierPanel(QWidget):
         elif is_heavy and not self._worker.is_idle and self._generations == DEFAULT_GENERATIONS and not board.selection:
             self._start()
         listed = (scene, frame.pattern.generation, is_running)
-        if listed != self._listed and not (is_running and (self._list_again.isActive() or not self.objects.is_idle)):
+        # In a run the quick surveys finish, or there would be none; the thorough one of the paused board gives way.
+        was_running = isinstance(self._listed, tuple) and self._listed[2]
+        is_too_soon = is_running and was_running and (self._list_again.isActive() or not self.objects.is_idle)
+        if listed != self._listed and not is_too_soon:
             self._listed = listed
             self.objects.survey(frame.pattern, board.selection, is_running)
             self._list_again.start()
