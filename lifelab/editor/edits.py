@@ -176,7 +176,15 @@ def reset(document: Document) -> None:
 
 
 def reseeded(pattern: Pattern, treatment: Treatment, start: QuadTree | None = None) -> Pattern:
-    return pattern.with_tree(Photo.of(photo_of(pattern).pixels, treatment, start))
+    """Cells that did not come from the threshold stay, if it is only the channels that change."""
+    old = photo_of(pattern)
+    new = Photo.of(old.pixels, treatment, start)
+    is_same_start = start is None and (treatment.threshold, treatment.is_inverted) == (
+        old.treatment.threshold,
+        old.treatment.is_inverted,
+    )
+    is_own = all(layer == old.plain for layer in old.layers) and old.plain != Photo.of(old.pixels, old.treatment).plain
+    return pattern.with_tree(new.with_layers([old.plain] * len(new.layers)) if is_same_start and is_own else new)
 
 
 def photo_of(pattern: Pattern) -> Photo:

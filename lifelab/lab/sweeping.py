@@ -100,7 +100,8 @@ class _Range:
     def _judged(self, target: Pattern, collision: Collision) -> Collision:
         own, fate = self._own, collision.fate
         if fate.kind == "dies":
-            return replace(collision, outcome=DESTROYED)
+            remark = "; the target also dies alone" if own.kind == "dies" else ""
+            return replace(collision, outcome=DESTROYED, product=collision.product + remark)
         if own.emits or not fate.census:
             is_same = bool(own.emits) and (fate.kind, fate.period, fate.speed) == (own.kind, own.period, own.speed)
             return replace(collision, outcome=SURVIVES if is_same else CHANGES)

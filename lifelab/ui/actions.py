@@ -98,6 +98,13 @@ def _pan(side: str, dx: int, dy: int) -> ActionSpec:
     )
 
 
+def _steer(side: str, dx: int, dy: int) -> ActionSpec:
+    return ActionSpec(
+        f"pointer.{side.lower()}", _POINTER, f"Pointer One Cell {side}", lambda w: w.canvas.steer(dx, dy),
+        (f"Shift+{side}",), repeats=True,
+    )  # fmt: skip
+
+
 def _switch(setting: str, title: str, key: str = "", icon: str = "", starts_group: bool = False) -> ActionSpec:
     return ActionSpec(
         setting, "View", title, lambda w: w.viewing.toggle(setting), (key,) if key else (), icon,
@@ -156,7 +163,7 @@ def _panel(name: str) -> ActionSpec:
 
 _SIDES = (("Left", -1, 0), ("Right", 1, 0), ("Up", 0, -1), ("Down", 0, 1))
 COLOUR_KEYS = ("3", "4", "5")
-_PHOTO = "Lab/Life on a Picture"
+_PHOTO, _POINTER = "Lab/Life on a Picture", "Edit/Without a Mouse"
 _A = ActionSpec
 
 # fmt: off
@@ -208,6 +215,9 @@ ACTIONS = (
        text=lambda w: f"Paste Mode: {w.placing.mode}"),
     _A("preview.further", "Edit/Pattern in Hand", "Preview Further", lambda w: w.placing.scale_preview(2), ("}",)),
     _A("preview.nearer", "Edit/Pattern in Hand", "Preview Nearer", lambda w: w.placing.scale_preview(0.5), ("{",)),
+    *(_steer(*side) for side in _SIDES),
+    _A("pointer.click", _POINTER, "Click at the Pointer", lambda w: w.canvas.click(), ("D",), starts_group=True),
+    _A("pointer.hold", _POINTER, "Start or End a Drag", lambda w: w.canvas.click(holds=True), ("Shift+D",)),
     *map(_tool, TOOLS),
     *map(_symmetry, SYMMETRIES),
     _A("random", "Edit", "Random Soup", lambda w: w.editing.random_fill(), ("R",), "dice-5-outline",

@@ -132,3 +132,23 @@ def test_zoomed_out_a_click_draws_nothing_and_says_why(app):
     app.key(*"-" * 11)
     app.click((0, 0))
     assert (app.cells, "Zoom in" in app.notices) == (set(), True)
+
+
+def test_drawing_selecting_and_placing_without_a_mouse(app):
+    app.key("Shift+Right", "D", "Shift+Down", "Shift+D", "Shift+Right", "Shift+Right", "Shift+D")
+    assert app.cells == {(0, 0), (0, 1), (1, 1), (2, 1)}
+    app.key("Ctrl+Z")
+    assert app.cells == {(0, 0)}
+    app.key("F4", "Shift+D", "Shift+Left", "Shift+Left", "Shift+Up", "Shift+D")
+    assert app.board.selection == (0, 0, 3, 2)
+    app.key("Ctrl+C", "Ctrl+V", "Shift+Down", "Shift+Down", "Shift+Down")
+    (x, y), ghost = app.board.view.cell, app.board.view.ghost
+    app.key("D")
+    assert ((x, y), app.cells) == ((0, 3), {(0, 0)} | cells_of(ghost.at((0, 3))))
+
+
+def test_the_view_follows_a_pointer_that_the_keys_take_off_the_canvas(app):
+    steps = app.board.camera.whole_cells.bottom + 3
+    app.key(*["Shift+Down"] * (steps + 1), "D")
+    assert app.cells == {(0, steps)}
+    assert app.board.camera.whole_cells.contains(0, steps)

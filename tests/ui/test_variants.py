@@ -120,6 +120,10 @@ def test_a_picture_starts_from_max_and_turns_into_a_pattern(app, in_dialog):
     in_dialog(lambda dialog: dialog.accept())
     app.press(app.window.photo_bar.start)
     assert app.frame.scores == (lifelab.load("max").population,) * 3
+    app.window.photo_bar.channels.setFocus()
+    app.key("Down")
+    assert app.frame.scores == (lifelab.load("max").population,) * 4
+    app.window.canvas.setFocus()
     app.key("W")
     assert "always runs Life on a torus" in app.notices
     app.menu("photo.threshold")

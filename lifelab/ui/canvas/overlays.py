@@ -38,6 +38,7 @@ class Overlays:
     def __init__(self, painter: QPainter, frame: Frame, pixel_ratio: float) -> None:
         self._painter, self._frame, self._ratio = painter, frame, pixel_ratio
         self._camera, self._theme = frame.camera, frame.theme
+        self._legend_height = 0
 
     def _logical(self, pixels: Rect) -> QRectF:
         return QRectF(*(value / self._ratio for value in pixels))
@@ -156,6 +157,11 @@ class Overlays:
         for x, y in cells:
             self._painter.fillRect(self._box(Rect(x, y, 1, 1)), _tinted(self._theme.accent, 0.65))
 
+    def cursor(self, cell: Cell) -> None:
+        box = self._box(Rect(*cell, 1, 1)).adjusted(-2, -2, 2, 2)
+        self._outline(box, QPen(QColor(self._theme.background), 4))
+        self._outline(box, QPen(QColor(self._theme.accent), 2))
+
     def selection(self, area: Rect | None) -> None:
         if area:
             area = area.shifted(*self._frame.view.cell) if self._frame.view.lifted else area
@@ -242,7 +248,8 @@ class Overlays:
 
     def caption(self, text: str, beside: Rect | None) -> None:
         """On a plate under that area, or in the middle of the canvas."""
-        canvas = self._logical(Rect(0, 0, self._camera.width, self._camera.height)).adjusted(6, 6, -6, -6)
+        canvas = self._logical(Rect(0, 0, self._camera.width, self._camera.height))
+        canvas.adjust(6, 6, -6, -6 - self._legend_height)
         flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
         room = QRect(0, 0, int(min(canvas.width() - 16, 380)), 1000)
         plate = QRectF(self._painter.fontMetrics().boundingRect(room, flags, text)).adjusted(-8, -4, 8, 4)
@@ -274,7 +281,8 @@ class Overlays:
                 x, rows = 0, rows + 1
             places.append((x, rows - 1))
             x += width
-        top = self._camera.height / self._ratio - 8 - rows * line
+        self._legend_height = 8 + rows * line
+        top = self._camera.height / self._ratio - self._legend_height
         self._plate(
             QRectF(8, top, max(x + width for (x, _), width in zip(places, widths, strict=True)) + 4, rows * line),
             0.88,

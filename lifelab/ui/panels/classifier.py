@@ -230,7 +230,7 @@ class ClassifierPanel(QWidget):
         self._busy.stop()
         self._projector.stop()
         self.findings = None
-        self._window.canvas.marks.source = ""
+        self.objects.name_source("")
         self.title.setText(title)
         self.summary.setText(summary)
         self.standing.hide()
@@ -255,7 +255,7 @@ class ClassifierPanel(QWidget):
         self._show_message(title, summary if summary != title else "")
         self.findings = findings
         is_source = result.emits and not result.summary.startswith("Becomes") and not self._window.board.selection
-        self._window.canvas.marks.source = title if is_source else ""
+        self.objects.name_source(title if is_source else "")
         self._window.spotting.update()
         self.standing.setText(findings.standing)
         self.standing.setVisible(bool(findings.standing))

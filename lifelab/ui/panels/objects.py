@@ -76,6 +76,7 @@ class _Model(QAbstractListModel):
     def __init__(self, parent: QWidget, thumbnails: Thumbnails) -> None:
         super().__init__(parent)
         self.kinds: list[Kind] = []
+        self.source = ""
         self._thumbnails = thumbnails
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
@@ -88,7 +89,7 @@ class _Model(QAbstractListModel):
             return self._thumbnails.get(kind.apgcode or cells[:50].tobytes(), lambda: QuadTree.from_cells(cells))
         texts = {
             Qt.ItemDataRole.DisplayRole: kind.title,
-            SUBTITLE: kind.subtitle,
+            SUBTITLE: f"{self.source}: working parts" if self.source and not kind.apgcode else kind.subtitle,
             Qt.ItemDataRole.ToolTipRole: plain_tip(
                 f"{(kind.apgcode or kind.title)[:60]}\nClick to highlight them; click again for the next."
             ),
@@ -178,6 +179,11 @@ class ObjectList(QWidget):
         self.list.doItemsLayout()
         self.list.verticalScrollBar().setValue(scrolled)
         self._mark()
+
+    def name_source(self, name: str) -> None:
+        """The gun or puffer whose working parts the active regions are, if there is one."""
+        self.model.source = self._window.canvas.marks.source = name
+        self.list.viewport().update()
 
     def _show_stale(self) -> None:
         self.heading.setText("Counting…")
