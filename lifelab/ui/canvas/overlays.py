@@ -251,7 +251,9 @@ class Overlays:
         canvas = self._logical(Rect(0, 0, self._camera.width, self._camera.height))
         canvas.adjust(6, 6, -6, -6 - self._legend_height)
         flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-        room = QRect(0, 0, int(min(canvas.width() - 16, 380)), 1000)
+        widest, length = min(canvas.width() - 16, 380), self._painter.fontMetrics().horizontalAdvance(text)
+        # Lines of about equal length, so that no word is left alone on the last.
+        room = QRect(0, 0, int(min(widest, length / (length // widest + 1) + 60)), 1000)
         plate = QRectF(self._painter.fontMetrics().boundingRect(room, flags, text)).adjusted(-8, -4, 8, 4)
         plate.moveCenter(canvas.center())
         if beside:
