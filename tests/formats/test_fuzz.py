@@ -28,7 +28,7 @@ def mutated(samples, rng):
 def test_nothing_but_a_pattern_or_a_pattern_error_comes_out(seed, rounds=1500):
     rng = random.Random(seed)
     samples = [text.encode() for text in (*AS_PEOPLE_BRING_IT.values(), "xq4_153", "#MCell\n#BOARD 9x9\n#L aA")]
-    samples.append(gzip.compress(samples[0]))
+    samples.append(gzip.compress(samples[0], mtime=0))
     opened = 0
     for _ in range(rounds):
         try:

@@ -169,7 +169,7 @@ def test_warnings(text, warning):
         ("<!DOCTYPE html>\n<html><body>404</body></html>", "web page", None),
         (bytes(range(256)), "binary", None),
         (b"\x89PNG\r\n", "PNG picture", None),
-        (gzip.compress(RLE.encode())[:-9], "truncated", None),
+        (gzip.compress(RLE.encode(), mtime=0)[:-9], "truncated", None),
         ("#C a\nx = 1, y = 1, rule = 345/2/4\nA!", "Generations", 2),
         ("x = 1, y = 1, rule = WireWorld\nA!", "'WireWorld'", 1),
         ("#MCell\n#GAME Margolus\n#L A", "Margolus", 2),
