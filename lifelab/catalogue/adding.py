@@ -25,6 +25,8 @@ class Addition:
     def __str__(self) -> str:
         if not self.is_new:
             return f"You have this already, as “{self.entry.name}”."
+        if self.known_as == self.entry.name:
+            return f"Added as “{self.entry.name}”, the name by which it is known."
         return f"Added as “{self.entry.name}”." + (f" This is known as {self.known_as}." if self.known_as else "")
 
 
