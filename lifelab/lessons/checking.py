@@ -125,6 +125,8 @@ def _sort(step: Step, answer: Answer, budget: Budget) -> Verdict:
 
 def _grow(_step: Step, answer: Answer, budget: Budget) -> Verdict:
     fate = _fate(answer.edited, budget)
+    if fate.kind == "empty":
+        return Verdict(False, "There are no live cells on the board yet.")
     if fate.emits or fate.growth:
         return Verdict(True, f"It grows for ever! {fate}.")
     return Verdict(False, f"{'This may' if fate.kind == 'undecided' else 'This does'} not grow for ever. {fate}.")
@@ -141,7 +143,7 @@ def _collide(step: Step, answer: Answer, budget: Budget) -> Verdict:
     known, left = library.named(step.leaves), census_words(fate.census, board.rule) if fate.census else "nothing"
     is_right = known.apgcode in (fate.census or ()) if known else not step.leaves or fate.kind == "dies"
     wanted = with_article(known.name) if known else "nothing"
-    advice = "" if is_right else f" To leave {wanted}, move one glider by a cell or two."
+    advice = "" if is_right else f" To leave {wanted}, take your glider back with Ctrl+Z, and aim a cell or two aside."
     return Verdict(
         is_right, f"They collide, and leave {left if fate.census or fate.kind == 'dies' else 'a lot'}.{advice}"
     )

@@ -304,6 +304,10 @@ ACTIONS = (
 
     _A("help", "Help", "Rules, Mouse and Keys", lambda w: w.docks.toggle("Help"), ("F1",), works_at_home=True),
     _A("lessons", "Help", "Lessons", lambda w: w.lessons.begin(), ("Shift+F1",), works_at_home=True),
+    _A("lessons.check", "Help", "Check My Answer", lambda w: w.lessons.act.click(), ("Ctrl+Return", "Ctrl+Enter"),
+       is_enabled=lambda w: w.lessons.is_under_way and w.lessons.act.isVisible()),
+    _A("lessons.next", "Help", "Next Step of the Lesson", lambda w: w.lessons.next.click(), ("Ctrl+Right",),
+       is_enabled=lambda w: w.lessons.is_under_way),
     _A("lessons.forget", "Help", "Forget My Progress…", lambda w: w.lessons.forget_progress()),
     _A("about", "Help", "About LifeLab", lambda w: w.show_about(), works_at_home=True),
 )

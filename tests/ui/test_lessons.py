@@ -27,7 +27,7 @@ def test_a_question_about_a_cell_is_not_judged_on_a_board_that_has_run(app):
     asked = app.pattern
     app.key("N")
     app.press(panel.choices[0])
-    assert (panel.feedback.text(), app.pattern) == ("", asked)
+    assert ("put back" in panel.feedback.text(), app.pattern) == (True, asked)
     app.press(panel.choices[0])
     assert panel.feedback.text().startswith("Right.")
 
@@ -49,3 +49,29 @@ def test_finds_count_on_any_tab_and_even_if_the_pupil_moves_on(app):
 def test_neighbour_counts_zoom_in_as_far_as_they_need_even_while_following(app):
     app.open(lifelab.load("glider"), margin=2000).key("T", "Shift+N")
     assert (app.frame.camera.sample_size, app.frame.fates.counts.max()) == (16, 5)
+
+
+def test_a_step_keeps_the_pupils_work_and_the_panel_follows_undo(app):
+    panel = go_on(app, 11)
+    app.key(*"]" * 20)
+    app.click((9, 9))
+    made = app.cells
+    app.key("Ctrl+Right")
+    assert ((9, 9) in app.cells, app.window.settings.speed) == (False, 30)
+    app.key("Ctrl+Z")
+    assert (panel.position, app.cells) == (1, made)
+    app.key("Ctrl+Right")
+    app.press(panel.back)
+    assert (app.cells, app.board.is_modified) == (made, True)
+    app.key("Ctrl+Return")
+    assert "Found" in panel.feedback.text()
+    app.press(panel.again)
+    assert app.cells == made - {(9, 9)}
+
+
+def test_the_last_step_says_so(app):
+    panel = go_on(app, 0)
+    panel.chooser.setFocus()
+    app.key("End", *["Ctrl+Right"] * 4)
+    assert (panel.chooser.currentIndex(), panel.position) == (6, 3)
+    assert panel.feedback.text().startswith("That was the last step")

@@ -13,6 +13,8 @@ from lifelab.core.geometry import Rect
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
 from lifelab.editor.document import Document
+from lifelab.editor.session import Session
+from lifelab.editor.speed import SPEEDS
 from lifelab.editor.timeline import Replay
 from lifelab.lessons.checking import CHOICES, Answer, Verdict, check, tally_words
 from lifelab.lessons.course import Lesson, Step, read_course
@@ -24,11 +26,14 @@ if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
 
 _CLOSENESS = 2
-_ROOM_TO_WORK = {"collect": 14, "grow": 20, "collide": 16}
+_ROOM_TO_WORK = {"collect": 14, "grow": 13, "collide": 16}
+_FASTEST_START = SPEEDS.index(30)
+_FINISHED = "You have finished the course. Well done!"
+_LAST_STEP = "That was the last step. The lessons without a tick, in the list above, have steps left to do."
 
 
 class LessonPanel(QWidget):
-    """The lessons have a tab of their own, which each step sets up afresh as one edit that can be undone."""
+    """The lessons have a tab of their own, which each step sets up as one edit. Undo takes the panel back with it."""
 
     def __init__(self, window: "MainWindow") -> None:
         super().__init__()
@@ -37,6 +42,9 @@ class LessonPanel(QWidget):
         self.card, self.position = ReportCard(), 0
         self._board: Board | None = None
         self._has_begun = self._has_asked = False
+        # By the names of the boards that the tab has had: their steps, and what the pupil had made of them.
+        self._places: dict[str, tuple[int, int, Guide]] = {}
+        self._work: dict[str, Replay] = {}
         self.chooser = choice_box("Lesson", ())
         self.chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.chooser.activated.connect(lambda: self._go(self.card.first_open_step(self.lesson) or 0))
@@ -47,8 +55,8 @@ class LessonPanel(QWidget):
         ]
         self.act = button("Begin", "", partial(self._check, ""))
         self.back = button("Back", "The step before", lambda: self._move(-1))
-        self.again = button("Start again", "Set up the board for this step", lambda: self._go(self.position))
-        self.next = button("Next", "The next step", lambda: self._move(1))
+        self.again = button("Start again", "Set up the board for this step", lambda: self._go(self.position, True))
+        self.next = button("Next", "The next step (Ctrl+Right)", lambda: self._move(1))
         page, scroller = QWidget(), QScrollArea()
         page.setLayout(
             column(self.heading, self.text, *self.choices, self.act, self.feedback, STRETCH, margin=10, spacing=8)
@@ -60,6 +68,7 @@ class LessonPanel(QWidget):
         steps = row(self.back, self.again, self.next, margin=8, spacing=4)
         self.setLayout(column(column(self.chooser, margin=8), scroller, steps, spacing=0))
         self.setEnabled(False)
+        window.framed.connect(self._follow_board)
 
     @property
     def lesson(self) -> Lesson:
@@ -90,11 +99,23 @@ class LessonPanel(QWidget):
         self.setEnabled(True)
         self._show_step()
 
+    @property
+    def is_under_way(self) -> bool:
+        return self._has_begun and not self.visibleRegion().isEmpty()
+
     def begin(self) -> None:
-        """Show the panel, and set up the board unless a lesson is under way."""
+        """Show the panel and set up the board; in a lesson that is under way, give the keyboard to its buttons."""
+        was_under_way = self.is_under_way
+
+        def go_on(_: None) -> None:
+            if not self._show_board():
+                self._go(self.position)
+            elif was_under_way:
+                next(each for each in (*self.choices, self.act, self.next) if not each.isHidden()).setFocus()
+
         self._window.docks.show("Lessons")
         self.load()
-        self._worker.submit(lambda _: None, lambda _: None if self._show_board() else self._go(self.position))
+        self._worker.submit(lambda _: None, go_on)
 
     def forget_progress(self) -> None:
         def erase() -> None:
@@ -111,16 +132,33 @@ class LessonPanel(QWidget):
         tabs.setCurrentIndex(tabs.boards.index(self._board))
         return True
 
+    @property
+    def _is_finished(self) -> bool:
+        return all(self.card.first_open_step(each) is None for each in self.course)
+
+    def _follow_board(self) -> None:
+        board = self._window.board
+        if board is self._board and board.frame and board.is_current and self._has_begun and self._worker.is_idle:
+            place = self._places.get(board.frame.description.name)
+            if place and place[:2] != (self.chooser.currentIndex(), self.position):
+                index, self.position, board.guide = place
+                self.chooser.setCurrentIndex(index)
+                self._show_step()
+                board.show(shows_fates=self.step.neighbours)
+
     def _move(self, direction: int) -> None:
         if direction > 0 and self.step.task == "read":
             self._note(self.lesson, self.position, Verdict(True, ""))
         position = self.position + direction
         if not 0 <= position < len(self.lesson.steps):
-            self.chooser.setCurrentIndex((self.chooser.currentIndex() + direction) % len(self.course))
+            if not 0 <= (index := self.chooser.currentIndex() + direction) < len(self.course):
+                self._say(_FINISHED if self._is_finished else _LAST_STEP, "right" if self._is_finished else "")
+                return
+            self.chooser.setCurrentIndex(index)
             position = 0 if direction > 0 else len(self.lesson.steps) - 1
         self._go(position)
 
-    def _go(self, position: int) -> None:
+    def _go(self, position: int, afresh: bool = False) -> None:
         self.position, self._has_begun = position, True
         self._show_step()
         step, name = self.step, f"Lesson {self.chooser.currentIndex() + 1}, step {position + 1}"
@@ -132,17 +170,30 @@ class LessonPanel(QWidget):
             rings = (step.marked_cell(),) if step.task == "cell" else ()
             return pattern, Guide(name, dots, rings), pattern.rule.grid.limits(area)
 
-        self._worker.replace(lambda _: build(), lambda built: self._set_up(*built))
+        self._worker.replace(lambda _: build(), lambda built: self._set_up(*built, afresh or step.task in CHOICES))
 
-    def _set_up(self, pattern: Pattern, guide: Guide, area: Rect) -> None:
-        window = self._window
+    def _set_up(self, pattern: Pattern, guide: Guide, area: Rect, afresh: bool) -> None:
+        window, work, options = self._window, self._work, self._window.engine_options
+
+        def exchange(session: Session) -> None:
+            session.play(False)
+            document = session.document
+            if document.is_modified:
+                work[document.description.name] = document.last_edit()
+            document.edit("Set up the lesson", lambda _: pattern, restarts=True)
+            document.mark_saved(document.version)
+            if (made := work.pop(pattern.name, None)) and not afresh:
+                document.edit("Bring back my work", lambda _: made.run(options, Progress()), restarts=True)
+
         if self._show_board():
-            window.board.simulation.send(lambda session: session.play(False))
-            window.board.edit("Set up the lesson", lambda _: pattern, restarts=True)
-            window.board.simulation.send(lambda session: session.document.mark_saved(session.document.version))
+            window.board.simulation.send(exchange)
         else:
-            self._board = window.tabs.open(Document(pattern, options=window.engine_options))
+            self._places, self._work = {}, {}
+            self._board = window.tabs.open(Document(pattern, options=options))
         board = window.board
+        self._places[pattern.name] = self.chooser.currentIndex(), self.position, guide
+        window.running.set_speed(min(window.running.speed, _FASTEST_START))
+        window.running.set_step_exponent(0)
         window.use_tool("draw")
         board.select(None)
         board.guide, board.path = guide, None
@@ -159,7 +210,7 @@ class LessonPanel(QWidget):
             each.setText(choices[index] if index < len(choices) else "")
             each.setVisible(index < len(choices))
         self.act.setText("Check" if self._has_begun else "Begin")
-        self.act.setToolTip("Check the board" if self._has_begun else "Set up the board for this step")
+        self.act.setToolTip("Check the board (Ctrl+Enter)" if self._has_begun else "Set up the board for this step")
         self.act.setVisible(not self._has_begun or not (choices or step.task == "read"))
         self.back.setEnabled(bool(self.position or self.chooser.currentIndex()))
         self._say(tally_words(step, self.card.found(lesson, self.position)) if step.task == "collect" else "", "muted")
@@ -181,7 +232,10 @@ class LessonPanel(QWidget):
         """A task that leaves the pupil free is checked on whichever board is in view."""
         window, lesson, position, step = self._window, self.lesson, self.position, self.step
         if not (self._has_begun and step.task in _ROOM_TO_WORK) and not self._is_set_up():
+            had_begun = self._has_begun
             self._go(position)
+            if had_begun:
+                self._say("The board has been put back for this step. Look at it again, and then answer.", "")
             return
         board, options, found = window.board, window.engine_options, self.card.found(lesson, position)
 
@@ -195,8 +249,7 @@ class LessonPanel(QWidget):
             self._note(lesson, position, verdict)
             if step is not self.step:
                 return
-            is_over = verdict.is_right and all(self.card.first_open_step(each) is None for each in self.course)
-            words = verdict.words + ("\n\nYou have finished the course. Well done!" if is_over else "")
+            words = verdict.words + (f"\n\n{_FINISHED}" if verdict.is_right and self._is_finished else "")
             self._say(words, "right" if verdict.is_right else "")
             if step.task == "predict":
                 board.guide = board.guide._replace(rings=verdict.wrong_cells, is_numbered=True)
