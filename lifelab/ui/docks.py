@@ -68,6 +68,14 @@ class Docks(QObject):
         for bar in self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
             bar.setAccessibleName("Panels")
             bar.setDrawBase(False)
+        if self.hides(self._window.focusWidget()):
+            self._window.canvas.setFocus()
+
+    def hides(self, widget: QWidget | None) -> bool:
+        """Qt counts as shown a panel behind another's tab, and the tabs of hidden panels; it only moves them away."""
+        while widget and widget.parentWidget() is not self._window:
+            widget = widget.parentWidget()
+        return widget is not None and not widget.isWindow() and widget.geometry().right() < 0
 
     def is_open(self, name: str) -> bool:
         return not self._parts[name].isHidden()

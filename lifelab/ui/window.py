@@ -276,6 +276,14 @@ class MainWindow(QMainWindow):
             self.canvas.stroke_mode = "toggle"
         return super().event(event)
 
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        seen = set()
+        while (has_moved := super().focusNextPrevChild(forwards)) and self.docks.hides(widget := self.focusWidget()):
+            if widget in seen:
+                break
+            seen.add(widget)
+        return has_moved
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         focused = self.focusWidget()
         if event.key() == Qt.Key.Key_Escape and is_text_field(focused):

@@ -63,13 +63,19 @@ def controls_in(parent):
             yield widget
 
 
+def is_behind(widget):
+    """Qt moves a panel that is behind another's tab off the window."""
+    return widget.mapTo(widget.window(), widget.rect().topRight()).x() < 0
+
+
 def assert_accessible(parent):
     reached = set()
     for _ in range(120):
         QTest.keyClick(QApplication.focusWidget() or parent, Qt.Key.Key_Tab)
         reached.add(QApplication.focusWidget())
-    controls = list(controls_in(parent))
+    controls = [each for each in controls_in(parent) if not is_behind(each)]
     assert controls
+    assert not any(map(is_behind, reached - {None}))
     for widget in controls:
         name = QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name)
         assert widget.accessibleName() or (isinstance(widget, QAbstractButton) and name), widget

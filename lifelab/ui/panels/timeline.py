@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from fractions import Fraction
 from typing import TYPE_CHECKING
@@ -27,7 +28,8 @@ _COLOURS = {
 _PLAIN, _MOST_CURVES = ("population", "births", "deaths"), 4
 _SHORTEST_SPAN = 50
 _REDRAW_MILLISECONDS, _REDRAW_MILLISECONDS_RUNNING = 30, 200
-_MOST_POINTS = 500
+_MOST_POINTS, _LONGEST_GAP = 500, 0.2
+_PIXELS_PER_TICK = {"left": 17, "bottom": 80}
 _LARGEST_FLOAT = 10**300
 
 
@@ -35,6 +37,11 @@ class _CountAxis(pyqtgraph.AxisItem):  # type: ignore[misc]
     """Values are offsets from `start`, in units of `unit`, so that generations of any size fit a float."""
 
     start, unit = 0, 1
+
+    def tickSpacing(self, low: float, high: float, pixels: float) -> list[tuple[float, float]]:
+        least = max(1.0, (high - low) * _PIXELS_PER_TICK[self.orientation] / max(pixels, 1))
+        power = 10.0 ** math.floor(math.log10(least))
+        return [(next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least), 0)]
 
     def tickStrings(self, values: list[float], _scale: float, _spacing: float) -> list[str]:
         numbers = (self.start + int(value) * self.unit if value == int(value) else None for value in values)
@@ -52,9 +59,6 @@ class Timeline(StillPlot):
         self.setToolTip("Drag to go to an earlier generation (B steps back, Ctrl+G goes to any)")
         self.setCursor(Qt.CursorShape.SplitHCursor)
         self.setMinimumHeight(70)
-        for axis in self._axes.values():
-            axis.setStyle(maxTextLevel=0)
-        self._axes["left"].setTickDensity(0.5)
         self._curves = [pyqtgraph.PlotCurveItem(skipFiniteCheck=True) for _ in range(_MOST_CURVES)]
         self.series: tuple[str, ...] = _PLAIN
         self._marker = pyqtgraph.InfiniteLine(pen=pyqtgraph.mkPen(ORANGE, width=2))
@@ -98,10 +102,13 @@ class Timeline(StillPlot):
         times = np.array([(sample.generation - self._first) / unit for sample in samples], float)
         table = np.full((len(samples), _MOST_CURVES), np.nan)
         for values, sample in zip(table, samples, strict=True):
-            known = sample.scores if frame.scores else (min(sample.population, _LARGEST_FLOAT), *sample[2:4])
-            values[: len(known)] = known
+            counts = sample.scores if frame.scores else (min(sample.population, _LARGEST_FLOAT), *sample[2:4])
+            values[: len(counts)] = counts
         for curve, values in zip(self._curves, table.T, strict=True):
-            curve.setData(times[values == values], values[values == values])
+            known = np.flatnonzero(values == values)
+            # No line is drawn over a long stretch in which nothing was counted.
+            is_gap = (np.diff(known) > 1) & (np.diff(times[known]) > _LONGEST_GAP * times[-1])
+            curve.setData(times[known], values[known], connect=np.append(~is_gap, False)[: len(known)])
         top = np.nanmax(table, initial=1.0)
         self._marker.setValue((frame.generation - self._first) / unit)
         span = max((self._reach - self._first) / unit, _SHORTEST_SPAN)
