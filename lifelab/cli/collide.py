@@ -8,6 +8,7 @@ from lifelab.catalogue.sources import read_source
 from lifelab.cli.common import Json, reporting
 from lifelab.cli.experiments import Csv, run_to_end, show_rows
 from lifelab.core.limits import MAX_SAMPLE
+from lifelab.formats.atomic import check_folder
 
 
 def command(
@@ -28,6 +29,7 @@ def command(
     if gliders is not None and (gliders == 1) != (target is not None):
         raise typer.BadParameter("a --target is met by one glider, and one glider needs a --target")
     with reporting(as_json):
+        check_folder(csv)
         found = run_to_end(
             "Colliding",
             lambda progress: (
@@ -38,10 +40,11 @@ def command(
         )
         rows = found.rows(product)
         summary = found.summary + (f"; {len(rows):,} shown" if product else "")
+        width = max((len(row.title) for row in rows), default=0)
         show_rows(
             rows,
             summary,
-            lambda row: f"{row.title:<30} {row.subtitle:<14} {row.figures[0]:>6}  {_body(str(row.record['rle']))}",
+            lambda row: f"{row.title:<{width}} {row.subtitle:<14} {row.figures[0]:>6}  {_body(str(row.record['rle']))}",
             csv,
             as_json,
         )

@@ -6,6 +6,7 @@ import typer
 
 from lifelab.cli.common import Json, reporting
 from lifelab.cli.experiments import Csv, run_to_end, show_rows
+from lifelab.formats.atomic import check_folder
 
 
 def command(
@@ -17,5 +18,6 @@ def command(
     from lifelab.lab.still_lifes import enumerate_still_lifes
 
     with reporting(as_json):
+        check_folder(csv)
         found = run_to_end("Searching", lambda progress: enumerate_still_lifes(cells, progress))
         show_rows(found.rows(), found.summary, lambda row: f"{row.key!s:<28}{row.record['name'] or ''}", csv, as_json)

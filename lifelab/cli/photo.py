@@ -11,6 +11,7 @@ from lifelab.cli.common import Json, Result, count, one_of, progress_bar, report
 from lifelab.cli.convert import Every, FrameTime, Loop, Output
 from lifelab.cli.run import run_with_progress
 from lifelab.core.arrays import Bytes
+from lifelab.core.errors import PatternError
 from lifelab.core.pattern import Pattern
 from lifelab.core.photo import CHANNELS, DIRECTIONS, Photo, Treatment
 from lifelab.engines.effects import EFFECTS
@@ -19,6 +20,7 @@ from lifelab.render import animation
 from lifelab.render.export import IMAGES, check_destination, export, has_extension
 from lifelab.render.picture import PHOTO_PARTS, PictureStyle
 
+_SAVED = (lifepic.EXTENSION, f"{lifepic.EXTENSION}.gz")
 _SOURCE_HELP = "A JPEG, PNG or WebP file; sample; or squares:8x32 for 8 by 8 random squares of 32 pixels."
 
 
@@ -41,7 +43,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Run Life on a picture. A .png gets generation N, a .gif or .apng the run, and a .rle the picture as a pattern."""
-    is_picture = has_extension(output, *IMAGES, lifepic.EXTENSION, f"{lifepic.EXTENSION}.gz")
+    is_picture = has_extension(output, *IMAGES, *_SAVED)
     if start is not None and not is_picture:
         raise typer.BadParameter("--start is for a picture or an animation, not for a pattern file")
     with reporting(as_json, source):
@@ -66,4 +68,8 @@ def _pixels(source: str) -> Bytes:
     squares = re.fullmatch(r"squares:([1-9][0-9]{0,4})x([1-9][0-9]{0,4})", source)
     if (squares or source == "sample") and not Path(source).is_file():
         return images.colour_squares(*map(int, squares.groups())) if squares else images.read_image(images.SAMPLE)[0]
+    if source.startswith("squares:") and not Path(source).exists():
+        raise PatternError("give the squares across and the pixels of each, both from 1, as in squares:8x32")
+    if has_extension(source, *_SAVED) and not images.is_image(source):
+        raise PatternError("a saved run is not a photograph: `lifelab run` and `lifelab convert` take it further")
     return images.read_image(source)[0]

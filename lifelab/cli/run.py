@@ -36,6 +36,8 @@ def command(
         pattern = pattern if rule is None else pattern.with_rule(rule)
         pattern, runner = run_with_progress(pattern, generations, engine)
         warnings = export(pattern, output) if output is not None else []
+        if pattern.tree.scores and engine != "auto":
+            warnings.append(f"--engine {engine} was not used: this board has an engine of its own")
         result = describe(source, pattern, cells)
         return Result(result.keys | {"engine": runner}, source, [*result.rows, ("Engine", runner)], warnings)
 

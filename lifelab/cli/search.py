@@ -14,6 +14,7 @@ from lifelab.cli.experiments import Csv, run_to_end, write_table
 from lifelab.core.limits import MAX_WORKERS
 from lifelab.core.progress import Progress
 from lifelab.core.rule import Rule
+from lifelab.formats.atomic import check_folder
 from lifelab.lab.soups import SYMMETRIES, Soups, fresh_seed
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ def command(
 
     root = fresh_seed() if seed is None else seed
     with reporting(as_json):
+        check_folder(csv)
         search = Search(Soups(root, symmetry, Rule.parse(rule)), soups, workers, scheduler)
         try:
             finds = run_to_end(f"Searching {root}", search.run)
@@ -70,7 +72,7 @@ def _keys(finds: "Finds") -> dict[str, object]:
 
 def _table(finds: "Finds") -> str:
     """The rarest come last, where a terminal leaves them in view."""
-    lines = [f"{'Count':>12} {'Expected':>12}  {'Object':<30} {'First soup':<22}"]
+    lines = [f"{'Count':>12} {'Expected':>12}  {'Object':<30} {'First soup':<22} Notes"]
     for row in reversed(finds.rows()):
         first = finds.soups.seed_of(finds.tally.samples[str(row.record["apgcode"])][0])
         lines.append(f"{row.figures[0]:>12} {row.figures[1]:>12}  {row.title:<30} {first:<22} {row.subtitle}")

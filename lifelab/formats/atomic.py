@@ -35,6 +35,12 @@ def atomic_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             temporary.unlink()
 
 
+def check_folder(path: str | os.PathLike[str] | None) -> None:
+    """Fail now as `atomic_file` would fail after the work, if the file has no folder to go in."""
+    if path is not None and not Path(os.path.realpath(path)).parent.exists():
+        raise OSError(errno.ENOENT, os.strerror(errno.ENOENT), os.fspath(path))
+
+
 def write_failure(error: OSError) -> str:
     """One line for the user about an error from `atomic_file`."""
     cause = "its folder does not exist" if error.errno == errno.ENOENT else (error.strerror or str(error)).lower()

@@ -135,7 +135,7 @@ def _gathered(
 def collide_gliders(gliders: int, count: int, seed: str, progress: Progress) -> Generator[Collisions, None, None]:
     """All the collisions of two; of more, `count` random ones in which every glider takes part."""
     if not 2 <= gliders <= MAX_GLIDERS:
-        raise PatternError(f"a collision is of 2 to the limit of {MAX_GLIDERS} gliders, not of {gliders}")
+        raise PatternError(f"a collision takes at least 2 gliders, and has a limit of {MAX_GLIDERS}")
     prepare_kernels(progress)
     if gliders == 2:
         pairs = aiming.pairs(progress)

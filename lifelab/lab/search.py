@@ -38,7 +38,7 @@ class Search:
 
     def __post_init__(self) -> None:
         if not 1 <= self.count <= _MAX_SOUPS:
-            raise PatternError("a search is of 1 to the limit of 10^15 soups")
+            raise PatternError("a search takes at least 1 soup, and has a limit of 10^15")
 
     def run(self, progress: Progress, earlier: Tally | None = None) -> Generator[Finds, None, None]:
         """It goes on from a checkpoint or from `earlier`, the tally of fewer of the same soups."""

@@ -59,7 +59,7 @@ class StillLifes:
 def enumerate_still_lifes(cells: int, progress: Progress) -> Generator[StillLifes, None, None]:
     if not 1 <= cells <= MAX_STILL_LIFE_CELLS:
         raise PatternError(
-            f"still lifes are enumerated for 1 to the limit of {MAX_STILL_LIFE_CELLS} cells, not for {cells}"
+            f"still lifes of {cells} cells cannot be listed: choose from 1 up to the limit of {MAX_STILL_LIFE_CELLS}"
         )
     prepare_kernels(progress, _KERNELS)
     # Each cell more makes the work some three times as long; a part is to stay a moment's work.

@@ -49,8 +49,10 @@ class Animation:
     def __post_init__(self) -> None:
         if self.loop not in LOOPS:
             raise PatternError(f"unknown kind of loop {quoted(self.loop)}: choose from {', '.join(LOOPS)}")
-        if self.every < 1 or not SHORTEST_FRAME <= self.milliseconds <= LONGEST_FRAME:
-            raise PatternError(f"frames are at least one generation, and {SHORTEST_FRAME} ms to a minute, apart")
+        if self.every < 1:
+            raise PatternError(f"an animation shows every generation or fewer, so `every` cannot be {self.every}")
+        if not SHORTEST_FRAME <= self.milliseconds <= LONGEST_FRAME:
+            raise PatternError(f"a frame lasts from {SHORTEST_FRAME} ms to a minute")
         if self.frames is not None:
             _check_frames(self.frames)
 
@@ -58,7 +60,7 @@ class Animation:
 def _check_frames(frames: int) -> None:
     if not 1 <= frames <= MAX_FRAMES:
         raise PatternError(
-            f"an animation has 1 to the limit of {MAX_FRAMES:,} frames, not {short_number(frames)}; "
+            f"an animation has a limit of {MAX_FRAMES:,} frames, and this has {short_number(frames)}; "
             "show only every k-th generation"
         )
 

@@ -5,6 +5,7 @@ import os
 from lifelab.core.errors import PatternError
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
+from lifelab.formats.atomic import check_folder
 from lifelab.formats.writer import format_for, write_file
 from lifelab.render import animation as animations
 from lifelab.render.animation import Animation, Shoot, rhythm_of
@@ -12,6 +13,7 @@ from lifelab.render.picture import PictureStyle, picture_of, write_png
 
 PICTURE = ".png"
 IMAGES = (PICTURE, *animations.EXTENSIONS)
+_NOT_ANIMATED = "the settings for animations were not used: those are .gif and .apng files"
 
 
 def has_extension(path: str | os.PathLike[str], *extensions: str) -> bool:
@@ -19,9 +21,10 @@ def has_extension(path: str | os.PathLike[str], *extensions: str) -> bool:
 
 
 def check_destination(path: str | os.PathLike[str]) -> None:
-    """Refuse an unknown extension, before any long work is done for it."""
+    """Refuse an unknown extension or a missing folder, before any long work is done for it."""
     if not has_extension(path, *IMAGES):
         format_for(path, also=IMAGES)
+    check_folder(path)
 
 
 def export(
@@ -34,13 +37,15 @@ def export(
     """Gives what the format could not hold. A .png is animated if `animation` has a number of frames."""
     check_destination(path)
     style, progress, animation = style or PictureStyle(), progress or Progress(), animation or Animation()
+    is_film = has_extension(path, *animations.EXTENSIONS) or (has_extension(path, PICTURE) and animation.frames)
+    unused = [] if is_film or animation == Animation() else [_NOT_ANIMATED]
     if not has_extension(path, *IMAGES):
-        return write_file(pattern, path, progress)
+        return write_file(pattern, path, progress) + unused
     try:
-        if has_extension(path, PICTURE) and animation.frames is None:
+        if not is_film:
             write_png(picture_of(pattern, style), path, pattern)
         else:
             Shoot(pattern, animation, style, rhythm_of(pattern, progress.quiet())).write(path, progress)
     except PatternError as error:
         raise PatternError(error.cause, source=os.fspath(path)) from None
-    return []
+    return unused

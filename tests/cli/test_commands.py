@@ -123,3 +123,17 @@ def test_the_desktop_entry_starts_this_installation(tmp_path, monkeypatch):
     assert "<svg" in icon.read_text()
     run("desktop", "--remove")
     assert not entry.exists()
+
+
+@pytest.mark.parametrize(
+    "arguments", ["search --soups 1e12 --csv", "enumerate --cells 20 --csv", "run acorn -g 1e99 --engine tiles -o"]
+)
+def test_a_missing_folder_is_noticed_before_the_work(arguments, tmp_path):
+    (record,) = records(run(*arguments.split(), tmp_path / "no" / "out.rle", "--json"))
+    assert record["error"].endswith("its folder does not exist")
+
+
+def test_options_that_are_not_used_are_named(tmp_path):
+    assert "--engine tiles was not used" in run("run", "chaos", "-g", 1, "--engine", "tiles").stderr
+    assert "animations were not used" in run("convert", "glider", tmp_path / "a.png", "--every", 2).stderr
+    assert not run("convert", "glider", tmp_path / "a.png", "--frames", 2).stderr
