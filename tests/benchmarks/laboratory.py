@@ -3,6 +3,8 @@
 import os
 import tempfile
 from collections import deque
+from concurrent.futures import ThreadPoolExecutor
+from statistics import median
 
 import lifelib
 
@@ -14,26 +16,36 @@ from lifelab.lab.still_lifes import enumerate_still_lifes
 from tests.benchmarks.measuring import heading, megabytes, one_core, row, seconds
 from tests.support import python
 
-SOUPS, BASELINE_SOUPS = 100_000, 10_000
+SOUPS, BASELINE_SOUPS, ROUNDS = 300_000, 10_000, 3
 # A process of its own each time, so that no search profits from the shapes that another has learnt.
 RATE = """
 import sys, time
 from tests.benchmarks.laboratory import *
 from lifelab.engines.warmup import load_kernels
 from lifelab.lab.tally import KERNELS
+os.environ["LIFELAB_HOME"] = sys.argv[2]
 load_kernels(KERNELS)
 print(SOUPS / seconds(lambda: deque(Search(Soups("lifelab"), SOUPS, int(sys.argv[1])).run(Progress()), 0)))
 """
 
 
 def rate(workers):
-    return max(float(python(RATE, str(workers), check=True).stdout.split()[-1]) for _ in range(2))
+    with tempfile.TemporaryDirectory() as home:
+        return float(python(RATE, str(workers), home, check=True).stdout.split()[-1])
 
 
 def baseline():
     tree = lifelib.load_rules("b3s23").lifetree(n_layers=1, memory=1000)
     soups = (tree.hashsoup("b3s23", "C1", f"lifelab{number}") for number in range(BASELINE_SOUPS))
     return BASELINE_SOUPS / seconds(lambda: [soup[8192].population for soup in soups])
+
+
+def round_of_rates():
+    """Taken close together, since the machine's speed drifts. Two separate searches show what two cores can give."""
+    with one_core():
+        theirs, one = baseline(), rate(1)
+    with ThreadPoolExecutor(2) as pool:
+        return theirs, one, rate(2), sum(pool.map(rate, (1, 1)))
 
 
 def memory():
@@ -46,13 +58,12 @@ def memory():
 def main():
     with tempfile.TemporaryDirectory() as os.environ["LIFELAB_HOME"]:
         held = python(f"from {__name__} import memory; print(memory())", check=True).stdout.splitlines()[-1]
-        with one_core():
-            theirs, one = baseline(), rate(1)
-        two = rate(2)
+        theirs, one, two, apart = map(median, zip(*(round_of_rates() for _ in range(ROUNDS)), strict=True))
         heading("Measure", "Figure")
         row("lifelib's baseline, one core", f"{theirs:,.0f} soups a second")
         row("Search, one core", f"{one:,.0f} soups a second: {one / theirs:.1f} × the baseline")
         row("Search, two cores", f"{two:,.0f} soups a second: {two / one:.2f} × one")
+        row("Two separate searches at once", f"{apart:,.0f} soups a second: {apart / one:.2f} × one")
         row("Memory after each quarter of a million soups", f"{held} MB")
         deque(enumerate_still_lifes(4, Progress()), 0)
         for cells in (14, 16, 18):
