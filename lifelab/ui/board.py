@@ -98,8 +98,7 @@ class Board(QObject):
 
     def show(self, **changes: Any) -> None:
         """Change fields of the view."""
-        if self.view.follows and self.frame and "camera" not in changes:
-            changes["camera"] = self.frame.camera
+        changes.setdefault("camera", self.camera)
         self.view = replace(self.view, **changes)
         self.simulation.session.show(self.view)
 
@@ -110,8 +109,9 @@ class Board(QObject):
 
     @property
     def camera(self) -> Camera:
-        """The one that the user's next move starts from."""
-        return self.frame.camera if self.view.follows and self.frame else self.view.camera
+        """The one that the user's next move starts from: where following has led, unless a move is not yet shown."""
+        frame, view = self.frame, self.view
+        return frame.camera if view.follows and frame and frame.view.camera is view.camera else view.camera
 
     def close(self) -> None:
         """Work that was under way for it may still end, and then selects and edits to no effect."""

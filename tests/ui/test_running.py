@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
@@ -160,6 +162,17 @@ def test_the_wheel_zooms_at_the_cursor_and_every_way_of_panning(app):
 def test_follow_mode_keeps_a_ship_in_view(app):
     app.open(glider).key("T", *["Ctrl+]"] * 10, "N")
     assert app.frame.camera.viewport.cells.contains(257, 257)
+
+
+def test_follow_mode_loses_no_zoom_while_a_frame_is_late(app):
+    app.open(glider, margin=100).key("T")
+    level, release = app.frame.camera.level, threading.Event()
+    app.board.simulation.send(lambda _: release.wait(10))
+    for key in "++T":
+        QTest.keyClick(app.window.canvas, key)
+    release.set()
+    app.settle()
+    assert app.frame.camera.level == level + 2
 
 
 def test_a_macrocell_of_ten_to_the_eleven_cells_runs_is_edited_and_saved(app, tmp_path, choose_file):
