@@ -65,6 +65,8 @@ def test_changing_the_rule_drops_the_colours_and_undo_brings_them_back(app):
 
 
 def test_a_dropped_photograph_runs_rewinds_and_is_kept(app, tmp_path, choose_file):
+    # A tick would copy an earlier generation, or remove the copy once the file is saved.
+    app.window.recovery.timer.stop()
     pixels = np.random.default_rng(1).integers(0, 256, (30, 40, 3), np.uint8)
     Image.fromarray(pixels).save(path := tmp_path / "noise.png")
     data = QMimeData()
