@@ -179,12 +179,15 @@ def reseeded(pattern: Pattern, treatment: Treatment, start: QuadTree | None = No
     """Cells that did not come from the threshold stay, if it is only the channels that change."""
     old = photo_of(pattern)
     new = Photo.of(old.pixels, treatment, start)
-    is_same_start = start is None and (treatment.threshold, treatment.is_inverted) == (
-        old.treatment.threshold,
-        old.treatment.is_inverted,
-    )
-    is_own = all(layer == old.plain for layer in old.layers) and old.plain != Photo.of(old.pixels, old.treatment).plain
-    return pattern.with_tree(new.with_layers([old.plain] * len(new.layers)) if is_same_start and is_own else new)
+    was = old.treatment
+    is_same_start = start is None and (treatment.threshold, treatment.is_inverted) == (was.threshold, was.is_inverted)
+    if (
+        is_same_start
+        and all(layer == old.plain for layer in old.layers)
+        and old.plain != Photo.of(old.pixels, was).plain
+    ):
+        return pattern.with_tree(new.with_layers([old.plain] * len(new.layers)))
+    return pattern.with_tree(new)
 
 
 def photo_of(pattern: Pattern) -> Photo:

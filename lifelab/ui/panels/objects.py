@@ -20,6 +20,7 @@ from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
 from lifelab.core.quadtree import QuadTree
 from lifelab.editor.findings import catalogue_names
+from lifelab.ui.canvas.canvas import Canvas
 from lifelab.ui.panels.thumbnails import SUBTITLE, Index, ThumbnailDelegate, Thumbnails
 from lifelab.ui.widgets import column, described, label, plain_tip, row
 
@@ -73,11 +74,10 @@ def _kinds_of(objects: list[BoardObject], pattern: Pattern) -> list[Kind]:
 
 
 class _Model(QAbstractListModel):
-    def __init__(self, parent: QWidget, thumbnails: Thumbnails) -> None:
+    def __init__(self, parent: QWidget, thumbnails: Thumbnails, canvas: Canvas) -> None:
         super().__init__(parent)
         self.kinds: list[Kind] = []
-        self.source = ""
-        self._thumbnails = thumbnails
+        self._thumbnails, self._canvas = thumbnails, canvas
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
         return 0 if parent.isValid() else len(self.kinds)
@@ -87,9 +87,10 @@ class _Model(QAbstractListModel):
         if role == Qt.ItemDataRole.DecorationRole:
             cells = kind.example.cells
             return self._thumbnails.get(kind.apgcode or cells[:50].tobytes(), lambda: QuadTree.from_cells(cells))
+        source = self._canvas.marks.source
         texts = {
             Qt.ItemDataRole.DisplayRole: kind.title,
-            SUBTITLE: f"{self.source}: working parts" if self.source and not kind.apgcode else kind.subtitle,
+            SUBTITLE: f"{source}: working parts" if source and not kind.apgcode else kind.subtitle,
             Qt.ItemDataRole.ToolTipRole: plain_tip(
                 f"{(kind.apgcode or kind.title)[:60]}\nClick to highlight them; click again for the next."
             ),
@@ -109,7 +110,7 @@ class ObjectList(QWidget):
         self._position = -1
         self._summary = ""
         thumbnails = Thumbnails(window, _THUMBNAIL)
-        self.model = _Model(self, thumbnails)
+        self.model = _Model(self, thumbnails, window.canvas)
         self.heading = label(role="strong", wraps=True)
         self._stale = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
         self._stale.timeout.connect(self._show_stale)
@@ -182,7 +183,7 @@ class ObjectList(QWidget):
 
     def name_source(self, name: str) -> None:
         """The gun or puffer whose working parts the active regions are, if there is one."""
-        self.model.source = self._window.canvas.marks.source = name
+        self._window.canvas.marks.source = name
         self.list.viewport().update()
 
     def _show_stale(self) -> None:
