@@ -100,7 +100,7 @@ def _pan(side: str, dx: int, dy: int) -> ActionSpec:
 
 def _steer(side: str, dx: int, dy: int) -> ActionSpec:
     return ActionSpec(
-        f"pointer.{side.lower()}", _POINTER, f"Pointer One Cell {side}", lambda w: w.canvas.steer(dx, dy),
+        f"pointer.{side.lower()}", _POINTER, f"Pointer One Cell {side}", lambda w: w.canvas.keyboard.steer(dx, dy),
         (f"Shift+{side}",), repeats=True,
     )  # fmt: skip
 
@@ -216,8 +216,9 @@ ACTIONS = (
     _A("preview.further", "Edit/Pattern in Hand", "Preview Further", lambda w: w.placing.scale_preview(2), ("}",)),
     _A("preview.nearer", "Edit/Pattern in Hand", "Preview Nearer", lambda w: w.placing.scale_preview(0.5), ("{",)),
     *(_steer(*side) for side in _SIDES),
-    _A("pointer.click", _POINTER, "Click at the Pointer", lambda w: w.canvas.click(), ("D",), starts_group=True),
-    _A("pointer.hold", _POINTER, "Start or End a Drag", lambda w: w.canvas.click(holds=True), ("Shift+D",)),
+    _A("pointer.click", _POINTER, "Click at the Pointer", lambda w: w.canvas.keyboard.click(), ("D",),
+       starts_group=True),
+    _A("pointer.hold", _POINTER, "Start or End a Drag", lambda w: w.canvas.keyboard.click(holds=True), ("Shift+D",)),
     *map(_tool, TOOLS),
     *map(_symmetry, SYMMETRIES),
     _A("random", "Edit", "Random Soup", lambda w: w.editing.random_fill(), ("R",), "dice-5-outline",

@@ -152,3 +152,11 @@ def test_the_view_follows_a_pointer_that_the_keys_take_off_the_canvas(app):
     app.key(*["Shift+Down"] * (steps + 1), "D")
     assert app.cells == {(0, steps)}
     assert app.board.camera.whole_cells.contains(0, steps)
+
+
+def test_the_keyboards_pointer_is_not_shown_on_the_next_tab(app):
+    keyboard = app.window.canvas.keyboard
+    app.key("Ctrl+N", "Shift+Left")
+    assert keyboard.has_pointer
+    app.key("Ctrl+N")
+    assert not keyboard.has_pointer

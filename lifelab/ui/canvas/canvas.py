@@ -14,6 +14,7 @@ from lifelab.editor.labels import Sighting
 from lifelab.editor.settings import Settings
 from lifelab.render.palette import colour_table
 from lifelab.ui.board import Board
+from lifelab.ui.canvas.keyboard import KeyboardInput
 from lifelab.ui.canvas.overlays import Overlays
 from lifelab.ui.canvas.tools import TOOLS, PanTool, PlaceTool, Pointer, Tool
 from lifelab.ui.canvas.touch import TouchInput
@@ -50,11 +51,10 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         self.gesture: Tool | None = None
         self._last_gesture: Tool | None = None
         self._position: QPointF | None = None
-        # The keyboard, not the mouse, has put the pointer where it is.
-        self._is_steered = False
         self._button = Qt.MouseButton.NoButton
         self._wheel = 0.0
         self._touch = TouchInput(self)
+        self.keyboard = KeyboardInput(self)
         self._shown: object = None
         self._image = pyqtgraph.ImageItem(axisOrder="row-major")
         self.addItem(self._image)
@@ -72,6 +72,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
 
     def show_board(self, board: Board) -> None:
         self.abandon_gesture()
+        self.keyboard.let_go()
         self.board, self.marks = board, Marks()
         self.fit_camera_to_widget()
         self.show_frame()
@@ -130,7 +131,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         overlays.selection(board.selection)
         overlays.ghost()
         overlays.sketch(self.gesture.sketch if self.gesture else ())
-        if self._is_steered and self.pointer and not frame.ghost:
+        if self.keyboard.has_pointer and self.pointer and not frame.ghost:
             overlays.cursor(self.pointer.cell)
         if self.settings.legend:
             overlays.legend()
@@ -177,40 +178,6 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
             self._last_gesture.release(self._point_at(position, has_shift))
             self.viewport().update()
 
-    def steer(self, dx: int, dy: int) -> None:
-        """Move the pointer by cells, from the keyboard; at the canvas's edge the view moves instead."""
-        if not self.board or (self.gesture and not self._is_steered):
-            return
-        camera, view = self.board.camera, self.board.view
-        is_known = self.pointer or view.ghost
-        x, y = view.cell if view.ghost else self.pointer.cell if self.pointer else camera.centre_cell
-        cell = (x + (dx << camera.shrink), y + (dy << camera.shrink)) if is_known else (x, y)
-        if not camera.whole_cells.contains(*cell):
-            is_near = camera.whole_cells.grown(2 << camera.shrink).contains(*cell)
-            moved = camera.panned(dx * camera.sample_size, dy * camera.sample_size)
-            self.board.look(camera := moved if is_near else camera.centred_on(Rect(*cell, 1, 1)))
-        self._is_steered = True
-        middle = (pixel + camera.sample_size // 2 + 0.5 for pixel in camera.pixel_of(*cell))
-        self.hover(QPointF(*middle) / self.devicePixelRatioF())
-        self.viewport().update()
-
-    def click(self, holds: bool = False) -> None:
-        """The left button, from the keyboard. If it `holds`, it stays down until the next time."""
-        was_down = self.gesture is not None
-        self.steer(0, 0)
-        if self._position is None or not self._is_steered:
-            return
-        if not was_down:
-            self.begin_gesture(self._position)
-        if was_down or not holds:
-            self.end_gesture(self._position)
-
-    def _return_to_mouse(self) -> None:
-        if self._is_steered:
-            self._is_steered = False
-            self.abandon_gesture()
-            self.viewport().update()
-
     def drop_at(self, position: QPointF, has_shift: bool) -> None:
         """The end of a drag that began in the library."""
         self.placed.emit(self._point_at(position, has_shift))
@@ -229,7 +196,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
             self.board.show(camera=self.board.camera.zoomed(levels, anchor))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._return_to_mouse()
+        self.keyboard.let_go()
         if not self.gesture:
             self._button = event.button()
             self.begin_gesture(
@@ -239,7 +206,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
             )
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._return_to_mouse()
+        self.keyboard.let_go()
         self.hover(event.position())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
