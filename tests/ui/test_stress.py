@@ -46,6 +46,8 @@ def test_quitting_during_every_kind_of_long_work(app, tmp_path):
 def test_a_data_folder_that_cannot_be_written_gives_messages_and_the_work_stays(start, home, tmp_path, choose_file):
     home.write_text("in the way")
     app = start().open(glider := lifelab.load("glider"))
+    # Recovery complains only once, and the loop below would dismiss a tick's complaint.
+    app.window.recovery.timer.stop()
     app.click((9, 9))
     for key in ("S", "P", "Ctrl+D"):
         app.window.notices.dismiss_faults()
