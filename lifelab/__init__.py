@@ -3,7 +3,7 @@
 The names in `__all__` and the command line are the public interface; all modules are internal.
 """
 
-from lifelab.analysis.classification import Classification
+from lifelab.analysis.classify.classification import Classification
 from lifelab.api import Pattern, classify, load, parse
 from lifelab.core.errors import PatternError, PatternWarning
 

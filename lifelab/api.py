@@ -9,15 +9,15 @@ from dataclasses import fields
 from typing import Self
 
 from lifelab.analysis.budget import DEFAULT_GENERATIONS
-from lifelab.analysis.classification import Classification
+from lifelab.analysis.classify.classification import Classification
 from lifelab.catalogue.sources import read_source
 from lifelab.core import pattern as core
 from lifelab.core.errors import PatternWarning
-from lifelab.engines.advancing import advanced
-from lifelab.formats.reader import Found, choose, read_text
+from lifelab.engines.stepping import advanced
+from lifelab.formats.reader import ReadResult, choose, read_text
 from lifelab.render.animation import Animation
 from lifelab.render.export import export
-from lifelab.render.picture import PictureStyle, picture_of, png_bytes
+from lifelab.render.image import ImageStyle, png_bytes, render_image
 from lifelab.render.themes import theme_named
 
 
@@ -43,11 +43,11 @@ class Pattern(core.Pattern):
         loop: str = "loop",
     ) -> None:
         """Write a file in the format of its extension. The options are for pictures and animations."""
-        style = PictureStyle(cell_size, margin, grid, theme_named(theme))
+        style = ImageStyle(cell_size, margin, grid, theme_named(theme))
         _warn(export(self, path, style, animation=Animation(frames, every, loop=loop)), depth=3)
 
     def _repr_png_(self) -> bytes:
-        return png_bytes(picture_of(self, PictureStyle(margin=1, fit=600)))
+        return png_bytes(render_image(self, ImageStyle(margin=1, fit=600)))
 
 
 def load(source: str | os.PathLike[str], *, pick: int | None = None) -> Pattern:
@@ -62,14 +62,16 @@ def parse(text: str | bytes, *, pick: int | None = None) -> Pattern:
 
 def classify(pattern: core.Pattern, max_generations: int = DEFAULT_GENERATIONS) -> Classification:
     """What the pattern is, or what becomes of it within that many generations."""
-    from lifelab.analysis import fate
+    pass
+
+    from lifelab.analysis.classify import classifier
 
     if operator.index(max_generations) < 0:
         raise ValueError(f"max_generations is {max_generations}, below 0")
-    return fate.classify(pattern, operator.index(max_generations))
+    return classifier.classify(pattern, operator.index(max_generations))
 
 
-def _chosen(found: list[Found], pick: int | None) -> Pattern:
+def _chosen(found: list[ReadResult], pick: int | None) -> Pattern:
     chosen = choose(found, pick, "pick=N")
     _warn(list(chosen.warnings), depth=4)
     return Pattern(*(getattr(chosen.pattern, field.name) for field in fields(core.Pattern)))

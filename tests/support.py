@@ -16,9 +16,9 @@ from typer.testing import CliRunner
 
 import lifelab
 from lifelab.cli.app import build_app
-from lifelab.core.hensel import arrangements
-from lifelab.core.quadtree import QuadTree
-from lifelab.core.rule import Rule
+from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core.rules.hensel import arrangements
+from lifelab.core.rules.rule import Rule
 from lifelab.formats.writer import write_text
 
 places = st.tuples(*[st.sampled_from([0, -7, 21, -1000, 2**31, -(10**15), 10**30])] * 2)

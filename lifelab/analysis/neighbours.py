@@ -4,20 +4,20 @@ from enum import IntEnum
 
 import numpy as np
 
-from lifelab.analysis.clusters import cluster_labels, members
-from lifelab.analysis.cycle import box_of
+from lifelab.analysis.objects.clusters import cluster_labels, members
+from lifelab.analysis.objects.cycle import box_of
 from lifelab.core.arrays import Bytes, Ints, Mask
 from lifelab.core.geometry import Rect
-from lifelab.core.grid import Surface
-from lifelab.core.hensel import ALL_NEIGHBOURS, CENTRE
 from lifelab.core.pattern import Pattern
+from lifelab.core.rules.grid import Surface
+from lifelab.core.rules.hensel import ALL_NEIGHBOURS, CENTRE
 
 
-class Fate(IntEnum):
+class CellChange(IntEnum):
     STAYS_DEAD, DIES, IS_BORN, SURVIVES = range(4)
 
 
-def fates_in(pattern: Pattern, area: Rect) -> tuple[Bytes, Bytes]:
+def cell_changes(pattern: Pattern, area: Rect) -> tuple[Bytes, Bytes]:
     """The counts and the fates, indexed [y, x]. The area must lie on the grid."""
     grid, around = pattern.rule.grid, area.grown(1)
     cells = pattern.tree.window(around)

@@ -12,7 +12,7 @@ from datetime import datetime
 from pathlib import Path
 
 from lifelab.core.errors import PatternError
-from lifelab.folders import user_folder
+from lifelab.storage.folders import user_folder
 
 # Step n takes a database from version n to n + 1. A released step never changes.
 MIGRATIONS: tuple[tuple[str, ...], ...] = (

@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from lifelab.analysis.classification import Classification
-from lifelab.catalogue.sameness import Keys, keys_of
+from lifelab.analysis.classify.classification import Classification
+from lifelab.catalogue.duplicates import DuplicateKeys, keys_of
 from lifelab.core.errors import PatternError
 from lifelab.core.limits import MAX_LISTED_SPAN
 from lifelab.core.pattern import Pattern
@@ -74,7 +74,7 @@ class Entry:
     rule: str
     population: int
     classification: dict[str, Any]
-    keys: Keys
+    keys: DuplicateKeys
     name: str
     author: str = ""
     notes: str = ""
@@ -102,7 +102,11 @@ class Entry:
         """The inverse of `as_record`, for data from outside."""
         try:
             origin = record["origin"] | {"area": record["origin"]["area"] and tuple(record["origin"]["area"])}
-            parts = {"keys": Keys(**record["keys"]), "origin": Origin(**origin), "tags": tidy_tags(record["tags"])}
+            parts = {
+                "keys": DuplicateKeys(**record["keys"]),
+                "origin": Origin(**origin),
+                "tags": tidy_tags(record["tags"]),
+            }
             entry = cls(**record | parts | {"id": 0})
             known = entry.classification
             texts = [entry.text, entry.rule, entry.name, entry.author, entry.notes, entry.created, entry.keys.form]

@@ -9,16 +9,16 @@ from collections.abc import Callable, Collection
 from functools import cache
 from typing import Any
 
-from lifelab.analysis.names import KINDS, KnownPattern, known_patterns, name_of, rarity_of
+from lifelab.analysis.known_patterns import KINDS, KnownPattern, known_patterns, name_of, rarity_of
 from lifelab.catalogue.query import Query
 from lifelab.core.pattern import Pattern
-from lifelab.core.rule import LIFE, Rule
-from lifelab.formats import apgcode
+from lifelab.core.rules.rule import LIFE, Rule
+from lifelab.formats.codecs import apgcode
 from lifelab.formats.reader import read_file
 
 FAVOURITE = "favourite"
 # What a newcomer should meet without scrolling.
-_FIRST_ON_SHELF = (
+_LISTED_FIRST = (
 "Glider", "Pulsar", "Gosper glider gun", "R-pentomino", "Lightweight spaceship", "Blinker", "Block",
 "Pentadecathlon", "Eater 1", "Acorn", "Diehard", "Beehive", "Toad", "Beacon", "Space rake", "Max",
 )  # fmt: skip
@@ -98,7 +98,7 @@ def search(
                 rarity_of(known.apgcode, LIFE) or math.inf,
             )
             if words
-            else (known.name not in favourites, *_shelf_order(known))
+            else (known.name not in favourites, *_browsing_order(known))
         ),
     }
     return sorted(found, key=orders[sort])
@@ -121,8 +121,8 @@ def _search_keys() -> list[tuple[KnownPattern, str]]:
     ]
 
 
-def _shelf_order(known: KnownPattern) -> tuple[bool, int, int]:
-    first = _FIRST_ON_SHELF.index(known.name) if known.name in _FIRST_ON_SHELF else len(_FIRST_ON_SHELF)
+def _browsing_order(known: KnownPattern) -> tuple[bool, int, int]:
+    first = _LISTED_FIRST.index(known.name) if known.name in _LISTED_FIRST else len(_LISTED_FIRST)
     return not known.path, first, list(KINDS.values()).index(known.kind)
 
 

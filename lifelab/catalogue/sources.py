@@ -9,11 +9,11 @@ from lifelab.catalogue import library
 from lifelab.core.errors import PatternError
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
-from lifelab.formats import apgcode
-from lifelab.formats.reader import Found, read_file, read_stream
+from lifelab.formats.codecs import apgcode
+from lifelab.formats.reader import ReadResult, read_file, read_stream
 
 
-def read_source(source: str | os.PathLike[str], progress: Progress | None = None) -> list[Found]:
+def read_source(source: str | os.PathLike[str], progress: Progress | None = None) -> list[ReadResult]:
     """A file, `-` for standard input, a library name or an apgcode. A file goes before a name."""
     if not isinstance(source, str):
         return read_file(source, progress)
@@ -23,9 +23,9 @@ def read_source(source: str | os.PathLike[str], progress: Progress | None = None
     if os.path.exists(source) and not (known and os.path.isdir(source)):  # noqa: PTH110, PTH112 - these never raise
         return read_file(source, progress)
     if known:
-        return [Found(library.pattern_of(known))]
+        return [ReadResult(library.pattern_of(known))]
     if apgcode.APGCODE.fullmatch(source):
-        return [Found(Pattern(apgcode.decode(source)))]
+        return [ReadResult(Pattern(apgcode.decode(source)))]
     similar = library.similar_name(source)
     advice = f"; did you mean '{similar}'?" if similar else ""
     raise PatternError(f"no such file, and no pattern of that name in the library{advice}", source=source)

@@ -8,15 +8,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from lifelab.analysis.names import rarity_of
+from lifelab.analysis.known_patterns import rarity_of
 from lifelab.catalogue import database
+from lifelab.catalogue.duplicates import DuplicateKeys, is_same_source
 from lifelab.catalogue.entry import Entry, Listing, clean_text, tidy_tags
 from lifelab.catalogue.query import MOST_CELLS, Query
-from lifelab.catalogue.sameness import Keys, is_same_source
 from lifelab.core.errors import PatternError
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
-from lifelab.core.rule import Rule
+from lifelab.core.rules.rule import Rule
 from lifelab.engines.protocol import EngineOptions
 
 _ORDERS = {
@@ -91,7 +91,7 @@ class Catalogue:
         )
         return [Listing(*row[:-1], tags=tuple(sorted(json.loads(row[-1])))) for row in rows]  # type: ignore[misc]
 
-    def _with_keys(self, rule: str, keys: Keys) -> int | None:
+    def _with_keys(self, rule: str, keys: DuplicateKeys) -> int | None:
         row = self._db.execute(
             "SELECT id FROM entries WHERE (form = ? OR cycle = ?) AND rule = ? AND NOT trashed ORDER BY id",
             (keys.form, keys.cycle, rule),
@@ -99,7 +99,11 @@ class Catalogue:
         return row[0] if row else None
 
     def duplicate_of(
-        self, pattern: Pattern, keys: Keys, progress: Progress | None = None, options: EngineOptions | None = None
+        self,
+        pattern: Pattern,
+        keys: DuplicateKeys,
+        progress: Progress | None = None,
+        options: EngineOptions | None = None,
     ) -> Entry | None:
         rule = str(pattern.rule)
         if number := self._with_keys(rule, keys):

@@ -15,7 +15,7 @@ import typer
 from lifelab.analysis.budget import DEFAULT_SECONDS, Budget
 from lifelab.catalogue.database import CatalogueDamaged
 from lifelab.catalogue.entry import Entry, Origin
-from lifelab.catalogue.exporting import export_entries
+from lifelab.catalogue.exporter import export_entries
 from lifelab.catalogue.library import subtitle_of
 from lifelab.catalogue.query import FILTER_HELP, SORTS, Query
 from lifelab.catalogue.store import Catalogue, open_catalogue, retagged
@@ -52,7 +52,7 @@ def add(
     sources: Sources, name: Text = None, tags: Tags = None, notes: Text = None, pick: Pick = None, as_json: Json = False
 ) -> None:
     """Add patterns, unless you have them already."""
-    from lifelab.catalogue.adding import add_pattern
+    from lifelab.catalogue.addition import add_pattern
 
     def work(source: str, pattern: Pattern) -> Result:
         is_file = source != "-" and Path(source[:4000]).is_file()
@@ -161,10 +161,10 @@ def export(output: Annotated[str, typer.Argument(metavar="OUT")], words: Words =
 @command.command("import")
 def import_paths(paths: Annotated[list[Path], typer.Argument(metavar="PATH...")], as_json: Json = False) -> None:
     """Add every pattern of a folder, a zip, or another catalogue or its backup."""
-    from lifelab.catalogue.importing import Importer, Report
+    from lifelab.catalogue.importer import Importer, ImportReport
 
     for path in paths:
-        report = Report()
+        report = ImportReport()
         with _catalogue(as_json) as catalogue, progress_bar("Importing") as progress:
             Importer(catalogue, report, progress).run(path)
         skipped = [{"file": name, "reason": reason} for name, reason in report.skipped]

@@ -21,8 +21,8 @@ def command(
 ) -> None:
     """Say what a pattern is, or what becomes of it."""
     # Imported here so that the other commands start without SciPy.
-    from lifelab.analysis.fate import classify
-    from lifelab.analysis.report import report_rows
+    from lifelab.analysis.classify.classifier import classify
+    from lifelab.analysis.classify.report import report_rows
 
     def work(source: str, pattern: Pattern) -> Result:
         result = classify(pattern, max_generations)

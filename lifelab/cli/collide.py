@@ -8,7 +8,7 @@ from lifelab.catalogue.sources import read_source
 from lifelab.cli.common import Json, reporting
 from lifelab.cli.experiments import Csv, run_to_end, show_rows
 from lifelab.core.limits import MAX_SAMPLE
-from lifelab.formats.atomic import check_folder
+from lifelab.storage.atomic import check_folder
 
 
 def command(
@@ -23,8 +23,8 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Collide gliders with each other, or with a target."""
-    from lifelab.lab.collisions import collide_gliders
-    from lifelab.lab.sweeping import sweep
+    from lifelab.lab.collisions.outcomes import collide_gliders
+    from lifelab.lab.collisions.sweep import sweep
 
     if gliders is not None and (gliders == 1) != (target is not None):
         raise typer.BadParameter("a --target is met by one glider, and one glider needs a --target")

@@ -17,8 +17,8 @@ from lifelab.core.errors import PatternError
 from lifelab.core.numbers import parse_count
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
-from lifelab.formats.atomic import write_failure
 from lifelab.formats.reader import choose
+from lifelab.storage.atomic import write_failure
 
 _QUIET_SECONDS = 1.0
 _PATTERN_HELP = "A file, - for standard input, a library name or an apgcode."

@@ -8,7 +8,7 @@ from lifelab.cli.common import Json, Pick, Result, Source, count, for_each, one_
 from lifelab.core.pattern import Pattern
 from lifelab.render.animation import LONGEST_FRAME, LOOPS, SHORTEST_FRAME, Animation
 from lifelab.render.export import export
-from lifelab.render.picture import PictureStyle
+from lifelab.render.image import ImageStyle
 from lifelab.render.themes import THEMES, theme_named
 
 Output = Annotated[str, typer.Argument(metavar="OUT", help="Its extension sets the format.", show_default=False)]
@@ -36,7 +36,7 @@ def command(
     """Write a pattern as .rle, .cells, .lif, .mc or .py (each also with .gz), a .png, or an animated .gif or .apng."""
 
     def work(_source: str, pattern: Pattern) -> Result:
-        style = PictureStyle(cell_size, margin, grid, theme_named(theme))
+        style = ImageStyle(cell_size, margin, grid, theme_named(theme))
         with progress_bar("Writing") as progress:
             warnings = export(pattern, output, style, progress, Animation(frames, every, frame_time, loop))
         return Result({"output": output}, f"Wrote {output}", warnings=warnings)

@@ -9,8 +9,8 @@ import typer
 
 from lifelab.cli.common import Json, Result, reporting, show
 from lifelab.core.errors import PatternError
-from lifelab.folders import RESOURCES
-from lifelab.formats.atomic import atomic_file
+from lifelab.storage.atomic import atomic_file
+from lifelab.storage.folders import RESOURCES
 
 
 def command(

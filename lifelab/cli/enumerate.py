@@ -6,7 +6,7 @@ import typer
 
 from lifelab.cli.common import Json, reporting
 from lifelab.cli.experiments import Csv, run_to_end, show_rows
-from lifelab.formats.atomic import check_folder
+from lifelab.storage.atomic import check_folder
 
 
 def command(

@@ -13,12 +13,13 @@ from lifelab.cli.run import run_with_progress
 from lifelab.core.arrays import Bytes
 from lifelab.core.errors import PatternError
 from lifelab.core.pattern import Pattern
-from lifelab.core.photo import CHANNELS, DIRECTIONS, Photo, Treatment
-from lifelab.engines.effects import EFFECTS
-from lifelab.formats import images, lifepic
+from lifelab.core.rules.photo import CHANNELS, DIRECTIONS, Photo, Treatment
+from lifelab.engines.multistate.effects import EFFECTS
+from lifelab.formats import photos
+from lifelab.formats.codecs import lifepic
 from lifelab.render import animation
 from lifelab.render.export import IMAGES, check_destination, export, has_extension
-from lifelab.render.picture import PHOTO_PARTS, PictureStyle
+from lifelab.render.image import PHOTO_PARTS, ImageStyle
 
 _SAVED = (lifepic.EXTENSION, f"{lifepic.EXTENSION}.gz")
 _SOURCE_HELP = "A JPEG, PNG or WebP file; sample; or squares:8x32 for 8 by 8 random squares of 32 pixels."
@@ -50,16 +51,16 @@ def command(
         check_destination(output)
         treatment = Treatment(effect, direction, rate, channels, threshold, invert)
         photo = Photo.of(_pixels(source), treatment, None if start is None else read_source(start)[0].pattern.tree)
-        pattern, film = Pattern(photo, photo.rule), None
+        pattern, options = Pattern(photo, photo.rule), None
         if has_extension(output, *animation.EXTENSIONS):
             frames = -(-generations // max(every, 1)) + 1
-            film = animation.Animation(frames, every, frame_time, loop, generations)
+            options = animation.Animation(frames, every, frame_time, loop, generations)
         else:
             pattern, _ = run_with_progress(
-                pattern if is_picture else Pattern(images.cells_of_picture(photo, dither)), generations
+                pattern if is_picture else Pattern(photos.cells_of_photo(photo, dither)), generations
             )
         with progress_bar("Writing") as progress:
-            export(pattern, output, PictureStyle(shows=shows), progress, film)
+            export(pattern, output, ImageStyle(shows=shows), progress, options)
     show(Result({"file": source, "output": output, "generation": generations}, f"Wrote {output}"), as_json)
 
 
@@ -67,9 +68,9 @@ def _pixels(source: str) -> Bytes:
     """A file goes before a name."""
     squares = re.fullmatch(r"squares:([1-9][0-9]{0,4})x([1-9][0-9]{0,4})", source)
     if (squares or source == "sample") and not Path(source).is_file():
-        return images.colour_squares(*map(int, squares.groups())) if squares else images.read_image(images.SAMPLE)[0]
+        return photos.colour_squares(*map(int, squares.groups())) if squares else photos.read_photo(photos.SAMPLE)[0]
     if source.startswith("squares:") and not Path(source).exists():
         raise PatternError("give the squares across and the pixels of each, both from 1, as in squares:8x32")
-    if has_extension(source, *_SAVED) and not images.is_image(source):
+    if has_extension(source, *_SAVED) and not photos.is_photo(source):
         raise PatternError("a saved run is not a photograph: `lifelab run` and `lifelab convert` take it further")
-    return images.read_image(source)[0]
+    return photos.read_photo(source)[0]

@@ -10,8 +10,8 @@ import typer
 from lifelab.cli.common import Cells, Json, Pick, Result, Source, count, for_each, one_of, progress_bar
 from lifelab.cli.info import describe
 from lifelab.core.pattern import Pattern
-from lifelab.engines.abilities import ENGINE_NAMES
-from lifelab.engines.advancing import engine_for
+from lifelab.engines.registry import ENGINE_NAMES
+from lifelab.engines.stepping import engine_for
 from lifelab.render.export import check_destination, export
 
 

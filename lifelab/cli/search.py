@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lifelab.analysis.verdicts import ranked
+from lifelab.analysis.classify.verdicts import ranked
 from lifelab.catalogue.store import open_catalogue
 from lifelab.cli.common import Json, count, one_of, printable, reporting
 from lifelab.cli.experiments import Csv, run_to_end, write_table
 from lifelab.core.limits import MAX_WORKERS
 from lifelab.core.progress import Progress
-from lifelab.core.rule import Rule
-from lifelab.formats.atomic import check_folder
-from lifelab.lab.soups import SYMMETRIES, Soups, fresh_seed
+from lifelab.core.rules.rule import Rule
+from lifelab.lab.soups.generator import SYMMETRIES, Soups, fresh_seed
+from lifelab.storage.atomic import check_folder
 
 if TYPE_CHECKING:
-    from lifelab.lab.finds import Finds
+    from lifelab.lab.soups.search_results import SearchResults
 
 
 def command(
@@ -36,7 +36,7 @@ def command(
 ) -> None:
     """Run random soups to their end and count what they leave. An interrupted search goes on where it stopped."""
     from lifelab.lab.results import catalogue_row
-    from lifelab.lab.search import Search
+    from lifelab.lab.soups.search import Search
 
     root = fresh_seed() if seed is None else seed
     with reporting(as_json):
@@ -57,7 +57,7 @@ def command(
                     print(printable(str(catalogue_row(store, row, "soup", Progress()))), file=sys.stderr)
 
 
-def _keys(finds: "Finds") -> dict[str, object]:
+def _keys(finds: "SearchResults") -> dict[str, object]:
     soups, tally, census = finds.soups, finds.tally, ranked(finds.tally.census)
     return {
         "soups": tally.soups,
@@ -70,7 +70,7 @@ def _keys(finds: "Finds") -> dict[str, object]:
     }
 
 
-def _table(finds: "Finds") -> str:
+def _table(finds: "SearchResults") -> str:
     """The rarest come last, where a terminal leaves them in view."""
     lines = [f"{'Count':>12} {'Expected':>12}  {'Object':<30} {'First soup':<22} Notes"]
     for row in reversed(finds.rows()):

@@ -8,12 +8,12 @@ from functools import cached_property
 from typing import Self
 
 from lifelab.core.arrays import AnyArray
+from lifelab.core.cells.board import SPECIES, Species
+from lifelab.core.cells.quadtree import QuadTree
 from lifelab.core.errors import PatternError
 from lifelab.core.geometry import Rect
-from lifelab.core.layers import SPECIES, Species
-from lifelab.core.photo import Photo
-from lifelab.core.quadtree import QuadTree
-from lifelab.core.rule import LIFE, Rule
+from lifelab.core.rules.photo import Photo
+from lifelab.core.rules.rule import LIFE, Rule
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
+from lifelab.core.cells.board import SPECIES, Species
+from lifelab.core.cells.quadtree import QuadTree
 from lifelab.core.errors import PatternError
 from lifelab.core.geometry import Rect
-from lifelab.core.layers import SPECIES, Species
 from lifelab.core.limits import MAX_LISTED_CELLS
 from lifelab.core.numbers import short_number
 from lifelab.core.pattern import Pattern
-from lifelab.core.photo import Photo, Treatment
-from lifelab.core.quadtree import QuadTree
-from lifelab.core.rule import Rule
-from lifelab.editor.document import Change, Description, Document
+from lifelab.core.rules.photo import Photo, Treatment
+from lifelab.core.rules.rule import Rule
+from lifelab.editor.history.document import Change, Description, Document
 from lifelab.editor.strokes import Cell, Symmetry, turned_in_place
 from lifelab.engines.auto import AutoEngine
 from lifelab.engines.protocol import EngineOptions

@@ -7,13 +7,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.shape import Shape, fits
-from lifelab.analysis.trace import Trace
-from lifelab.core.grid import Grid
-from lifelab.core.layers import Species
+from lifelab.analysis.objects.shape import Shape, fits
+from lifelab.analysis.objects.trace import Trace
+from lifelab.core.cells.board import Species
+from lifelab.core.cells.quadtree import QuadTree
 from lifelab.core.pattern import Pattern
-from lifelab.core.quadtree import QuadTree
-from lifelab.core.rule import Rule
+from lifelab.core.rules.grid import Grid
+from lifelab.core.rules.rule import Rule
 from lifelab.editor.strokes import Cell
 from lifelab.engines.auto import AutoEngine
 from lifelab.engines.protocol import EngineOptions

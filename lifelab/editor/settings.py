@@ -10,10 +10,10 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from lifelab.editor.speed import SPEEDS, USUAL_SPEED
-from lifelab.folders import user_folder
-from lifelab.formats.atomic import atomic_file
+from lifelab.editor.runtime.pacing import SPEEDS, USUAL_SPEED
 from lifelab.render.themes import THEMES
+from lifelab.storage.atomic import atomic_file
+from lifelab.storage.folders import user_folder
 
 VERSION = 1
 APPEARANCES = ("System", "Light", "Dark")

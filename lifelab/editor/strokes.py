@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from lifelab.core.cells.quadtree import QuadTree
 from lifelab.core.geometry import Rect
-from lifelab.core.quadtree import QuadTree
 
 Cell = tuple[int, int]
 

@@ -9,20 +9,20 @@ import time
 from typing import TYPE_CHECKING, cast
 
 from lifelab.core.arrays import Bytes
+from lifelab.core.cells.board import Layered
+from lifelab.core.cells.quadtree import QuadTree
 from lifelab.core.errors import PatternError, quoted
 from lifelab.core.geometry import Rect, Viewport
-from lifelab.core.layers import Layered
 from lifelab.core.pattern import fitted_to
-from lifelab.core.quadtree import QuadTree
-from lifelab.core.rule import LIFE, Rule
+from lifelab.core.rules.rule import LIFE, Rule
 from lifelab.engines import warmup
-from lifelab.engines.abilities import ENGINE_NAMES, can_run, require
-from lifelab.engines.photo import PhotoEngine
+from lifelab.engines.multistate.photo import PhotoEngine
+from lifelab.engines.multistate.species import SpeciesEngine
 from lifelab.engines.protocol import Engine, EngineOptions, Stop, never
-from lifelab.engines.species import SpeciesEngine
+from lifelab.engines.registry import ENGINE_NAMES, can_run, require
 
 if TYPE_CHECKING:
-    from lifelab.engines.race import Race
+    from lifelab.engines.binary.adaptive import AdaptiveEngine
 
 # How long a stand-in may work before loading, or compiling, the kernels is the quicker way.
 _SECONDS_TO_LOAD, _SECONDS_TO_COMPILE = 0.3, 5.0
@@ -38,7 +38,7 @@ class AutoEngine:
             raise PatternError(f"unknown engine {quoted(pinned)}: choose from {', '.join(ENGINE_NAMES)}")
         self.pinned = pinned
         self._options = options or EngineOptions()
-        self._runners: dict[str, Engine | Race] = {}
+        self._runners: dict[str, Engine | AdaptiveEngine] = {}
         self._stand_in_time = 0.0
         self.load(QuadTree(), LIFE, 0)
 
@@ -106,7 +106,7 @@ class AutoEngine:
         if self._running is None:
             return None
         runner = self._runners[self._running]
-        return cast("Race", runner).leader if self._running == "race" else cast(Engine, runner)
+        return cast("AdaptiveEngine", runner).leader if self._running == "race" else cast(Engine, runner)
 
     @property
     def name(self) -> str:
@@ -146,18 +146,18 @@ class AutoEngine:
         return self._engine.snapshot() if self._engine else self._tree
 
 
-def _make(name: str, options: EngineOptions) -> Engine | Race:
+def _make(name: str, options: EngineOptions) -> Engine | AdaptiveEngine:
     if name in ("species", "picture"):
         return SpeciesEngine() if name == "species" else PhotoEngine()
     # Imported here so that nothing pays for Numba or SciPy until it steps.
     if name == "scipy":
-        from lifelab.engines.scipy_engine import ScipyEngine
+        from lifelab.engines.binary.scipy_engine import ScipyEngine
 
         return ScipyEngine()
-    from lifelab.engines.hashlife import HashLifeEngine
-    from lifelab.engines.race import Race
-    from lifelab.engines.tiles import TilesEngine
+    from lifelab.engines.binary.adaptive import AdaptiveEngine
+    from lifelab.engines.binary.hashlife import HashLifeEngine
+    from lifelab.engines.binary.tiles import TilesEngine
 
     if name == "race":
-        return Race(options)
+        return AdaptiveEngine(options)
     return TilesEngine(options) if name == "tiles" else HashLifeEngine(options)

@@ -12,8 +12,8 @@ from functools import lru_cache
 import numpy as np
 
 from lifelab.core.arrays import Indices
-from lifelab.core.hensel import CENTRE
-from lifelab.core.rule import LIFE, Rule
+from lifelab.core.rules.hensel import CENTRE
+from lifelab.core.rules.rule import LIFE, Rule
 
 # B3/S23 is built into the kernels and has no gates.
 LIFE_KIND = 0

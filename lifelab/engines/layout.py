@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from lifelab.core.arrays import AnyArray
-from lifelab.core.blocks import Blocks
-from lifelab.core.grid import Grid
-from lifelab.core.quadtree import QuadTree
+from lifelab.core.cells.blocks import Blocks
+from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core.rules.grid import Grid
 
 _CACHE_LINE = 64
 

@@ -9,9 +9,9 @@ from os import cpu_count
 from typing import Protocol
 
 from lifelab.core.arrays import Bytes
+from lifelab.core.cells.quadtree import QuadTree
 from lifelab.core.geometry import Rect, Viewport
-from lifelab.core.quadtree import QuadTree
-from lifelab.core.rule import Rule
+from lifelab.core.rules.rule import Rule
 
 Stop = Callable[[], bool]
 

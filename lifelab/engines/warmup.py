@@ -13,7 +13,11 @@ from lifelab.core.errors import Cancelled
 from lifelab.core.progress import Progress
 from lifelab.engines.kernels.cache import cache_folder
 
-_ENGINES = ("lifelab.engines.tiles", "lifelab.engines.hashlife", "lifelab.engines.kernels.species_kernels")
+_ENGINES = (
+    "lifelab.engines.binary.tiles",
+    "lifelab.engines.binary.hashlife",
+    "lifelab.engines.kernels.species_kernels",
+)
 _loaded: set[str] = set()
 
 

@@ -15,8 +15,8 @@ from lifelab.core.limits import MAX_TEXT_BYTES
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
 from lifelab.formats.decoding import decode, read_bytes, too_much_text
-from lifelab.formats.passage import Passage, passages_of
 from lifelab.formats.registry import FORMATS, Finder, Format
+from lifelab.formats.segments import TextSegment, segments_of
 
 MAX_PATTERNS = 500
 _LONG_PROSE = 2000
@@ -26,7 +26,7 @@ _WEB_PAGE = re.compile(
 
 
 @dataclass(frozen=True)
-class Found:
+class ReadResult:
     """A pattern, the line on which it starts, and what its reader wants the user to know."""
 
     pattern: Pattern
@@ -36,7 +36,7 @@ class Found:
     is_reduced: bool = False
 
 
-def read_file(path: str | os.PathLike[str], progress: Progress | None = None) -> list[Found]:
+def read_file(path: str | os.PathLike[str], progress: Progress | None = None) -> list[ReadResult]:
     """Every pattern in a file; at least one, or PatternError."""
     with _naming(os.fspath(path)):
         try:
@@ -49,13 +49,13 @@ def read_file(path: str | os.PathLike[str], progress: Progress | None = None) ->
             return read_stream(stream, os.fspath(path), progress)
 
 
-def read_stream(stream: BinaryIO, name: str, progress: Progress | None = None) -> list[Found]:
+def read_stream(stream: BinaryIO, name: str, progress: Progress | None = None) -> list[ReadResult]:
     progress = progress or Progress()
     with _naming(name):
         return read_text(decode(read_bytes(stream, progress), progress), progress)
 
 
-def read_pasted(text: str, name: str, progress: Progress | None = None) -> list[Found]:
+def read_pasted(text: str, name: str, progress: Progress | None = None) -> list[ReadResult]:
     with _naming(name):
         return read_text(text, progress)
 
@@ -72,7 +72,7 @@ def _naming(source: str) -> Iterator[None]:
         raise PatternError(cause, source=source) from None
 
 
-def read_text(text: str | bytes, progress: Progress | None = None) -> list[Found]:
+def read_text(text: str | bytes, progress: Progress | None = None) -> list[ReadResult]:
     """Every pattern in a text; at least one, or PatternError."""
     progress = progress or Progress()
     if len(text) > MAX_TEXT_BYTES:
@@ -82,9 +82,9 @@ def read_text(text: str | bytes, progress: Progress | None = None) -> list[Found
         raise PatternError("the input is empty")
     if _WEB_PAGE.match(text[:4000]):
         raise PatternError("this is a web page, not a pattern: copy the pattern's own text, or save its file")
-    passages = passages_of(text, progress)
+    segments = segments_of(text, progress)
     # Prose is searched for things that merely look like patterns only if nothing surer is found.
-    found = _read_all(passages, bare_prose=False) or _read_all(passages, bare_prose=True)
+    found = _read_all(segments, bare_prose=False) or _read_all(segments, bare_prose=True)
     if not found:
         start = len(text) - len(text.lstrip())
         line = text[start : start + 100].splitlines()[0]
@@ -93,14 +93,14 @@ def read_text(text: str | bytes, progress: Progress | None = None) -> list[Found
     return found
 
 
-def _read_all(passages: list[Passage], bare_prose: bool) -> list[Found]:
-    found: list[Found] = []
+def _read_all(segments: list[TextSegment], bare_prose: bool) -> list[ReadResult]:
+    found: list[ReadResult] = []
     try:
-        for passage in passages:
+        for segment in segments:
             count = len(found)
             for bare in (False, True):
-                if len(found) == count and (not bare or bare_prose or passage.is_code_block):
-                    _read_passage(passage, bare, found)
+                if len(found) == count and (not bare or bare_prose or segment.is_code_block):
+                    _read_segment(segment, bare, found)
     except PatternError as error:
         if not found:
             raise
@@ -109,15 +109,15 @@ def _read_all(passages: list[Passage], bare_prose: bool) -> list[Found]:
     return found
 
 
-def _read_passage(passage: Passage, bare: bool, found: list[Found]) -> None:
+def _read_segment(segment: TextSegment, bare: bool, found: list[ReadResult]) -> None:
     finders: dict[Format, Finder] = {
         format: finder for format in FORMATS if (finder := format.find_bare if bare else format.find)
     }
     starts: dict[Format, int] = dict.fromkeys(finders, -1)
     position = 0
-    while position < len(passage.text):
+    while position < len(segment.text):
         for format in [format for format, start in starts.items() if start < position]:
-            start = finders[format](passage, position)
+            start = finders[format](segment, position)
             if start is None:
                 del starts[format]
             else:
@@ -126,18 +126,22 @@ def _read_passage(passage: Passage, bare: bool, found: list[Found]) -> None:
             return
         format = min(starts, key=starts.__getitem__)
         if len(found) == MAX_PATTERNS:
-            raise passage.error(f"the limit is {MAX_PATTERNS} patterns in one text", starts[format])
-        draft = format.read(passage, starts[format])
-        pattern, line = draft.pattern(), passage.line_number(draft.start)
+            raise segment.error(f"the limit is {MAX_PATTERNS} patterns in one text", starts[format])
+        builder = format.read(segment, starts[format])
+        pattern, line = builder.pattern(), segment.line_number(builder.start)
         empty = [] if pattern.tree else ["the pattern has no live cells"]
-        if bare and not passage.is_code_block and len(passage.text) > max(_LONG_PROSE, 10 * (draft.end - draft.start)):
-            draft.warnings.append(f"most of the text is no pattern; this is what line {line} looks like")
-        is_reduced = draft.last_state > 1 and not pattern.rule.species
-        found.append(Found(pattern, line, (*draft.warnings, *empty), is_reduced))
-        position = max(draft.end, draft.start + 1)
+        if (
+            bare
+            and not segment.is_code_block
+            and len(segment.text) > max(_LONG_PROSE, 10 * (builder.end - builder.start))
+        ):
+            builder.warnings.append(f"most of the text is no pattern; this is what line {line} looks like")
+        is_reduced = builder.last_state > 1 and not pattern.rule.species
+        found.append(ReadResult(pattern, line, (*builder.warnings, *empty), is_reduced))
+        position = max(builder.end, builder.start + 1)
 
 
-def choose(found: list[Found], number: int | None, how: str) -> Found:
+def choose(found: list[ReadResult], number: int | None, how: str) -> ReadResult:
     """The pattern of that number, from 1; without one the first, with a warning that says `how` to choose."""
     if number is not None:
         if not 1 <= number <= len(found):

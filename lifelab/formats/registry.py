@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
-from lifelab.formats import apgcode, life10x, lifepic, macrocell, mcell, nested_list, plaintext, rle, table
-from lifelab.formats.draft import Draft
-from lifelab.formats.passage import Passage
+from lifelab.formats.builder import PatternBuilder
+from lifelab.formats.codecs import apgcode, life10x, lifepic, macrocell, mcell, nested_list, plaintext, rle, table
+from lifelab.formats.segments import TextSegment
 
 # Gives the position of the format's next pattern at or after a position, if there is one.
-Finder = Callable[[Passage, int], int | None]
+Finder = Callable[[TextSegment, int], int | None]
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Format:
 
     name: str
     extensions: tuple[str, ...]
-    read: Callable[[Passage, int], Draft]
+    read: Callable[[TextSegment, int], PatternBuilder]
     find: Finder | None = None
     find_bare: Finder | None = None
     write: Callable[[Pattern, Progress], Iterator[bytes]] | None = None

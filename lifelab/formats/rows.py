@@ -7,13 +7,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from lifelab.core.arrays import Ints
-from lifelab.core.blocks import Blocks
+from lifelab.core.cells.blocks import Blocks
+from lifelab.core.cells.quadtree import QuadTree
 from lifelab.core.geometry import Rect
 from lifelab.core.limits import MAX_TEXT_BYTES, check_listed_span
 from lifelab.core.progress import Progress
-from lifelab.core.quadtree import QuadTree
 from lifelab.formats.decoding import too_much_text
-from lifelab.formats.passage import Passage
+from lifelab.formats.segments import TextSegment
 
 _BATCH = 1 << 19
 
@@ -21,8 +21,8 @@ _BATCH = 1 << 19
 class CellCollector:
     """Gathers cells, given as rows or as coordinates, within the limits."""
 
-    def __init__(self, passage: Passage) -> None:
-        self._passage = passage
+    def __init__(self, segment: TextSegment) -> None:
+        self._segment = segment
         self._parts: list[Blocks] = []
         self._rows: list[str] = []
         self._corners: list[tuple[int, int]] = []
@@ -32,21 +32,21 @@ class CellCollector:
         """A row from the text at `position`, in which `1` is alive and anything else dead."""
         if "1" not in row:
             return
-        self._passage.count_cells(row.count("1"), position)
+        self._segment.count_cells(row.count("1"), position)
         if max(abs(x), abs(y)) >> 59:
-            check_listed_span(max(abs(x), abs(y)), self._passage.line_number(position))
+            check_listed_span(max(abs(x), abs(y)), self._segment.line_number(position))
         for start in range(0, len(row), _BATCH):
             self._rows.append(row[start : start + _BATCH])
             self._corners.append((x + start, y))
             self._waiting += len(self._rows[-1])
             if self._waiting >= _BATCH:
                 self._flush()
-                self._passage.reached(position)
+                self._segment.reached(position)
 
     def add_cells(self, x: Ints, y: Ints, position: int) -> None:
-        self._passage.count_cells(len(x), position)
+        self._segment.count_cells(len(x), position)
         self._parts.append(Blocks.from_cells(x, y))
-        self._passage.reached(position)
+        self._segment.reached(position)
 
     def _flush(self) -> None:
         if self._rows:

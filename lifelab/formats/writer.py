@@ -12,13 +12,13 @@ from pathlib import Path
 from lifelab.core.errors import PatternError, quoted
 from lifelab.core.limits import MAX_TEXT_BYTES, check_listed_cells
 from lifelab.core.pattern import Pattern
-from lifelab.core.photo import Photo
 from lifelab.core.progress import Progress
-from lifelab.core.rule import LIFE
-from lifelab.formats import lifepic
-from lifelab.formats.atomic import atomic_file
+from lifelab.core.rules.photo import Photo
+from lifelab.core.rules.rule import LIFE
+from lifelab.formats.codecs import lifepic
 from lifelab.formats.decoding import too_much_text
 from lifelab.formats.registry import WRITABLE, Format
+from lifelab.storage.atomic import atomic_file
 
 PACKED = ".gz"
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from lifelab.analysis.budget import DEFAULT_SECONDS, Budget
-from lifelab.catalogue.adding import Addition, add_pattern
+from lifelab.catalogue.addition import Addition, add_pattern
 from lifelab.catalogue.entry import Origin
 from lifelab.catalogue.store import Catalogue
 from lifelab.core.errors import PatternError
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
-from lifelab.formats.atomic import atomic_file
-from lifelab.formats.spreadsheet import write_csv
+from lifelab.storage.atomic import atomic_file
+from lifelab.storage.spreadsheet import write_csv
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,10 +7,10 @@ from functools import partial
 
 import numpy as np
 
-from lifelab.analysis.cycle import Cycle, distinct
-from lifelab.analysis.identity import apgcode_of
-from lifelab.analysis.names import look_up, rarity_of
-from lifelab.analysis.splitting import split
+from lifelab.analysis.known_patterns import look_up, rarity_of
+from lifelab.analysis.objects.apgcodes import apgcode_of
+from lifelab.analysis.objects.cycle import Cycle, distinct
+from lifelab.analysis.objects.islands import split
 from lifelab.catalogue.entry import Origin
 from lifelab.catalogue.library import name_key, object_of
 from lifelab.core.arrays import Ints
@@ -18,10 +18,10 @@ from lifelab.core.errors import PatternError
 from lifelab.core.limits import MAX_STILL_LIFE_CELLS
 from lifelab.core.numbers import counted
 from lifelab.core.progress import Progress
-from lifelab.core.rule import LIFE
+from lifelab.core.rules.rule import LIFE
 from lifelab.engines.warmup import prepare_kernels
-from lifelab.lab.crews import local_cores
 from lifelab.lab.results import Row
+from lifelab.lab.soups.executors import local_cores
 
 _KERNELS = "lifelab.engines.kernels.still_kernels"
 

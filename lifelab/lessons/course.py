@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from lifelab.catalogue import library
+from lifelab.core.cells.quadtree import QuadTree
 from lifelab.core.errors import PatternError, quoted
 from lifelab.core.pattern import Pattern
-from lifelab.core.quadtree import QuadTree
-from lifelab.core.rule import Rule
-from lifelab.engines.advancing import AT_ONCE, advanced
-from lifelab.folders import RESOURCES, user_folder
+from lifelab.core.rules.rule import Rule
+from lifelab.engines.stepping import AT_ONCE, advanced
 from lifelab.formats.reader import read_text
+from lifelab.storage.folders import RESOURCES, user_folder
 
 VERSION = 1
 TASKS = ("read", "cell", "predict", "collect", "sort", "grow", "collide")

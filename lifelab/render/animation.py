@@ -12,17 +12,17 @@ from PIL import Image
 from lifelab.analysis.budget import Budget
 from lifelab.core.errors import PatternError, quoted
 from lifelab.core.geometry import Rect, Viewport
-from lifelab.core.grid import Grid
 from lifelab.core.numbers import short_number
 from lifelab.core.pattern import Pattern
-from lifelab.core.photo import Photo
 from lifelab.core.progress import Progress
-from lifelab.engines.advancing import advance, engine_for
+from lifelab.core.rules.grid import Grid
+from lifelab.core.rules.photo import Photo
 from lifelab.engines.protocol import EngineOptions
-from lifelab.formats.atomic import atomic_file
+from lifelab.engines.stepping import advance, engine_for
 from lifelab.render.ages import Ages
-from lifelab.render.picture import KnownAges, PictureStyle, layout_of, picture_in, picture_of
-from lifelab.render.reels import GifReel, PngReel, Reel
+from lifelab.render.animation_writers import AnimationWriter, ApngWriter, GifWriter
+from lifelab.render.image import ImageStyle, KnownAges, layout_of, render_image, render_viewport
+from lifelab.storage.atomic import atomic_file
 
 EXTENSIONS = (".gif", ".apng")
 LOOPS = ("loop", "once", "reflect")
@@ -66,7 +66,7 @@ def _check_frames(frames: int) -> None:
 
 
 @dataclass(frozen=True)
-class Rhythm:
+class AnimationPeriod:
     """After `period` generations, the picture is the same if the camera has made that `move`. 0 if never."""
 
     period: int = 0
@@ -78,25 +78,25 @@ class Rhythm:
         return self.period // math.gcd(self.period, every) if self.period else USUAL_FRAMES
 
 
-def rhythm_of(pattern: Pattern, progress: Progress, options: EngineOptions | None = None) -> Rhythm:
-    from lifelab.analysis.fate import classify
+def animation_period(pattern: Pattern, progress: Progress, options: EngineOptions | None = None) -> AnimationPeriod:
+    from lifelab.analysis.classify.classifier import classify
 
     if isinstance(pattern.tree, Photo):
-        return Rhythm()
+        return AnimationPeriod()
     result, grid = classify(pattern, 4 * _LONGEST_LOOP, Budget(2, progress), options), pattern.rule.grid
     if not result.period or result.emits or not result.displacement:
-        return Rhythm()
+        return AnimationPeriod()
     period, (dx, dy) = result.period, result.displacement
     is_whole = _is_shown_whole(grid)
     if not pattern.rule.species and not (is_whole and (dx or dy)):
-        return Rhythm(period, (dx, dy))
+        return AnimationPeriod(period, (dx, dy))
     # On a small torus the camera stands still while a ship goes round; and colours may take many periods to come back.
     engine, (dx, dy) = engine_for(pattern, options), (0, 0) if is_whole else (dx, dy)
     for laps in range(1, _LONGEST_LOOP // period + 1):
         advance(engine, period, progress)
         if engine.snapshot().shifted(-dx * laps, -dy * laps) == pattern.tree:
-            return Rhythm(period * laps, (dx * laps, dy * laps))
-    return Rhythm() if is_whole else Rhythm(period, (dx, dy), is_seamless=False)
+            return AnimationPeriod(period * laps, (dx * laps, dy * laps))
+    return AnimationPeriod() if is_whole else AnimationPeriod(period, (dx, dy), is_seamless=False)
 
 
 def _is_shown_whole(grid: Grid) -> bool:
@@ -111,15 +111,15 @@ def _check_size(width: int, height: int, frames: int) -> None:
         )
 
 
-class Shoot:
+class AnimationRenderer:
     """One export. With no `area` it shows the board, or else all that the run covers; the camera follows a ship."""
 
     def __init__(
         self,
         pattern: Pattern,
         animation: Animation,
-        style: PictureStyle,
-        rhythm: Rhythm,
+        style: ImageStyle,
+        rhythm: AnimationPeriod,
         area: Rect | None = None,
         options: EngineOptions | None = None,
     ) -> None:
@@ -154,10 +154,10 @@ class Shoot:
         """Gives the number of frames."""
         self.measure(progress)
         is_gif, spans = Path(path).suffix.lower() == ".gif", []
-        reel: Reel = (GifReel if is_gif else PngReel)(self._animation.milliseconds)
+        writer: AnimationWriter = (GifWriter if is_gif else ApngWriter)(self._animation.milliseconds)
         with atomic_file(path) as file, tempfile.TemporaryFile(dir=Path(file.name).parent) as spool:
             for image in self._images(self._area, progress):
-                spans.append((spool.tell(), spool.write(reel.encode(image))))
+                spans.append((spool.tell(), spool.write(writer.encode(image))))
                 progress.report(len(spans) / self._frames)
 
             def stored(index: int) -> bytes:
@@ -165,7 +165,7 @@ class Shoot:
                 spool.seek(spans[index][0])
                 return spool.read(spans[index][1])
 
-            file.writelines(reel.pieces(map(stored, self._order), len(self._order), self._animation.loop != "once"))
+            file.writelines(writer.pieces(map(stored, self._order), len(self._order), self._animation.loop != "once"))
         return len(self._order)
 
     def _times(self) -> Iterator[int]:
@@ -208,10 +208,10 @@ class Shoot:
                     ages.observe(engine.draw, seen(now), stride)
             board = pattern.with_tree(engine.snapshot())
             if isinstance(board.tree, Photo):
-                yield picture_of(board, style, area)
+                yield render_image(board, style, area)
                 continue
             known = KnownAges(seen(now), ages.states(seen(now))) if has_ages else None
             # The camera glides by pixels, not by cells.
             x, y = (part % size for part in self._drift(now, size))
-            image = picture_in(board, style, seen(now), size, known)
+            image = render_viewport(board, style, seen(now), size, known)
             yield image.crop((x, y, x + view.width * size, y + view.height * size))

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 
 from PIL import Image, ImageDraw, ImageFont
 
+from lifelab.core.cells.quadtree import QuadTree
 from lifelab.core.errors import PatternError
 from lifelab.core.limits import MAX_PIXELS
-from lifelab.core.quadtree import QuadTree
 from lifelab.render.themes import theme_named
 from lifelab.render.thumbnail import thumbnail
 

@@ -5,11 +5,11 @@ import os
 from lifelab.core.errors import PatternError
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
-from lifelab.formats.atomic import check_folder
 from lifelab.formats.writer import format_for, write_file
 from lifelab.render import animation as animations
-from lifelab.render.animation import Animation, Shoot, rhythm_of
-from lifelab.render.picture import PictureStyle, picture_of, write_png
+from lifelab.render.animation import Animation, AnimationRenderer, animation_period
+from lifelab.render.image import ImageStyle, render_image, write_png
+from lifelab.storage.atomic import check_folder
 
 PICTURE = ".png"
 IMAGES = (PICTURE, *animations.EXTENSIONS)
@@ -30,22 +30,24 @@ def check_destination(path: str | os.PathLike[str]) -> None:
 def export(
     pattern: Pattern,
     path: str | os.PathLike[str],
-    style: PictureStyle | None = None,
+    style: ImageStyle | None = None,
     progress: Progress | None = None,
     animation: Animation | None = None,
 ) -> list[str]:
     """Gives what the format could not hold. A .png is animated if `animation` has a number of frames."""
     check_destination(path)
-    style, progress, animation = style or PictureStyle(), progress or Progress(), animation or Animation()
-    is_film = has_extension(path, *animations.EXTENSIONS) or (has_extension(path, PICTURE) and animation.frames)
-    unused = [] if is_film or animation == Animation() else [_NOT_ANIMATED]
+    style, progress, animation = style or ImageStyle(), progress or Progress(), animation or Animation()
+    is_animated = has_extension(path, *animations.EXTENSIONS) or (has_extension(path, PICTURE) and animation.frames)
+    unused = [] if is_animated or animation == Animation() else [_NOT_ANIMATED]
     if not has_extension(path, *IMAGES):
         return write_file(pattern, path, progress) + unused
     try:
-        if not is_film:
-            write_png(picture_of(pattern, style), path, pattern)
+        if not is_animated:
+            write_png(render_image(pattern, style), path, pattern)
         else:
-            Shoot(pattern, animation, style, rhythm_of(pattern, progress.quiet())).write(path, progress)
+            AnimationRenderer(pattern, animation, style, animation_period(pattern, progress.quiet())).write(
+                path, progress
+            )
     except PatternError as error:
         raise PatternError(error.cause, source=os.fspath(path)) from None
     return unused

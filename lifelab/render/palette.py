@@ -7,10 +7,10 @@ from functools import lru_cache, reduce
 import numpy as np
 
 from lifelab.core.arrays import Bytes
+from lifelab.core.cells.board import Layered
+from lifelab.core.cells.quadtree import QuadTree
 from lifelab.core.geometry import Rect, Viewport
-from lifelab.core.grid import Grid
-from lifelab.core.layers import Layered
-from lifelab.core.quadtree import QuadTree
+from lifelab.core.rules.grid import Grid
 from lifelab.render.ages import DEAD
 from lifelab.render.themes import Theme, Tone, mixed, rgb
 

@@ -6,10 +6,10 @@ import colorsys
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from lifelab.core.cells.board import SPECIES, Species
+from lifelab.core.cells.quadtree import QuadTree
 from lifelab.core.errors import PatternError, quoted
-from lifelab.core.layers import SPECIES, Species
-from lifelab.core.photo import Photo
-from lifelab.core.quadtree import QuadTree
+from lifelab.core.rules.photo import Photo
 
 
 class Tone(Enum):

@@ -7,9 +7,9 @@ import colorsys
 import numpy as np
 
 from lifelab.core.arrays import Bytes, Ints
+from lifelab.core.cells.quadtree import QuadTree
 from lifelab.core.geometry import Rect, Viewport
-from lifelab.core.grid import Grid
-from lifelab.core.quadtree import QuadTree
+from lifelab.core.rules.grid import Grid
 from lifelab.render.palette import BACKGROUND, colour_table, paint, samples_of
 from lifelab.render.themes import Theme, mixed, rgb
 
@@ -38,7 +38,7 @@ def thumbnail(tree: QuadTree, pixels: int, theme: Theme, area: Rect | None = Non
     return _framed(paint(*samples_of(tree, view, theme), view, theme, Grid()), size, pixels, colour_table(theme))
 
 
-def film(trees: list[QuadTree], pixels: int, theme: Theme) -> list[Bytes]:
+def thumbnail_frames(trees: list[QuadTree], pixels: int, theme: Theme) -> list[Bytes]:
     """Thumbnails of several generations, all of the same area."""
     area = None
     for bounds in filter(None, (tree.bounds for tree in trees)):

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from lifelab.core.grid import Surface
-from lifelab.core.layers import SPECIES
+from lifelab.core.cells.board import SPECIES
+from lifelab.core.rules.grid import Surface
 from lifelab.editor.settings import APPEARANCES
 from lifelab.editor.strokes import SYMMETRIES
-from lifelab.engines.abilities import ENGINE_NAMES
+from lifelab.engines.registry import ENGINE_NAMES
 from lifelab.render.themes import THEMES
 from lifelab.ui.canvas.tools import TOOLS
 
@@ -238,8 +238,8 @@ ACTIONS = (
     *(_pan(*side) for side in _SIDES),
     _switch("grid", "Grid Lines", "G", starts_group=True),
     _switch("labels", "Object Labels", "O", "label-outline"),
-    _A("fates", "View", "Neighbour Counts", lambda w: w.viewing.toggle_fates(), ("Shift+N",),
-       is_checked=lambda w: w.board.view.shows_fates),
+    _A("fates", "View", "Neighbour Counts", lambda w: w.viewing.toggle_neighbours(), ("Shift+N",),
+       is_checked=lambda w: w.board.view.shows_neighbours),
     _switch("trails", "Trails", "Shift+T"),
     _switch("legend", "Legend"),
     _switch("preview", "Outcome Preview", "Shift+P"),

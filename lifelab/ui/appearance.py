@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
-from lifelab.folders import RESOURCES
 from lifelab.render.themes import Theme, theme_named
+from lifelab.storage.folders import RESOURCES
 
 _LIGHT = {
     "window": "#f3f3f8", "base": "#ffffff", "text": "#1c1b2e", "muted": "#62627a", "line": "#d6d6e3",

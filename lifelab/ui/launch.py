@@ -29,7 +29,7 @@ def start(sources: list[str]) -> tuple[QApplication, MainWindow]:
     from pyqtgraph.util.garbage_collector import GarbageCollector
     from PySide6.QtWidgets import QApplication
 
-    from lifelab.ui.faults import catch_exceptions
+    from lifelab.editor.errors import catch_exceptions
     from lifelab.ui.window import MainWindow
 
     # Workers that run Python must hand the interpreter back to the GUI thread promptly.

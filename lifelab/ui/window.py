@@ -12,14 +12,16 @@ from PySide6.QtWidgets import QAbstractButton, QMainWindow, QSizePolicy, QSplitt
 from lifelab.catalogue import library
 from lifelab.catalogue.database import CatalogueDamaged
 from lifelab.core.pattern import Pattern
+from lifelab.editor.errors import explain, sentence
+from lifelab.editor.runtime.workers import Worker
 from lifelab.editor.settings import SettingsFile
+from lifelab.editor.tab import Tab
 from lifelab.engines import warmup
 from lifelab.engines.protocol import EngineOptions
-from lifelab.folders import RESOURCES
+from lifelab.storage.folders import RESOURCES
 from lifelab.ui.appearance import Appearance
-from lifelab.ui.board import Board
 from lifelab.ui.canvas.canvas import Canvas
-from lifelab.ui.canvas.spotting import Spotting
+from lifelab.ui.canvas.label_controller import LabelController
 from lifelab.ui.commands.cataloguing import Cataloguing
 from lifelab.ui.commands.editing import Editing
 from lifelab.ui.commands.exporting import Exporting
@@ -28,28 +30,26 @@ from lifelab.ui.commands.placing import Placing
 from lifelab.ui.commands.running import Running
 from lifelab.ui.commands.variants import Variants
 from lifelab.ui.commands.viewing import Viewing
-from lifelab.ui.docks import Docks
-from lifelab.ui.faults import explain, sentence
-from lifelab.ui.keys import ENTER, STROKE_KEYS, is_text_field, keeps_key
 from lifelab.ui.lab.panel import LabPanel
-from lifelab.ui.menus import Menus
-from lifelab.ui.notices import Notice, Notices
+from lifelab.ui.panels.catalogue import CataloguePanel
 from lifelab.ui.panels.classifier import ClassifierPanel
 from lifelab.ui.panels.help import HelpPanel
 from lifelab.ui.panels.home import Home
 from lifelab.ui.panels.lessons import LessonPanel
 from lifelab.ui.panels.library import LibraryPanel
-from lifelab.ui.panels.mine import MinePanel
-from lifelab.ui.panels.photo import PhotoBar, PictureView
+from lifelab.ui.panels.photo import PhotoBar, PhotoView
 from lifelab.ui.panels.scoreboard import Scoreboard
-from lifelab.ui.panels.shelf import Shelf
 from lifelab.ui.panels.timeline import Timeline
-from lifelab.ui.recovery import RecoveryKeeper
-from lifelab.ui.status_bar import StatusBar
-from lifelab.ui.tabs import Tabs
-from lifelab.ui.toolbar import ToolBar
-from lifelab.ui.widgets import column, row
-from lifelab.ui.workers import Worker
+from lifelab.ui.shell.docks import Docks
+from lifelab.ui.shell.menus import Menus
+from lifelab.ui.shell.notices import Notice, Notices
+from lifelab.ui.shell.recovery import RecoveryKeeper
+from lifelab.ui.shell.status_bar import StatusBar
+from lifelab.ui.shell.tab_bar import Tabs
+from lifelab.ui.shell.toolbar import ToolBar
+from lifelab.ui.widgets.controls import column, row
+from lifelab.ui.widgets.keys import ENTER, STROKE_KEYS, is_text_field, keeps_key
+from lifelab.ui.widgets.pattern_list import PatternListPanel
 
 _WELCOME = "Press Space to run this pulsar. Click to draw, drag in patterns from the library, or press F1."
 
@@ -83,7 +83,7 @@ class MainWindow(QMainWindow):
         self.exporting: Exporting = Exporting(self)
         self.variants: Variants = Variants(self)
         self.placing: Placing = Placing(self)
-        self.spotting: Spotting = Spotting(self)
+        self.spotting: LabelController = LabelController(self)
         self.recovery, self.menus = RecoveryKeeper(self), Menus(self)
         self._lay_out()
         self._warmup = warmup.BackgroundWarmup(self.kernels_loaded.emit)
@@ -100,10 +100,10 @@ class MainWindow(QMainWindow):
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         self.library, self.classifier, self.help = LibraryPanel(self), ClassifierPanel(self), HelpPanel(self)
-        self.mine: MinePanel = MinePanel(self)
+        self.mine: CataloguePanel = CataloguePanel(self)
         self.lab: LabPanel = LabPanel(self)
         self.lessons: LessonPanel = LessonPanel(self)
-        self.scoreboard, self.photo_bar, self.picture = Scoreboard(self), PhotoBar(self), PictureView(self)
+        self.scoreboard, self.photo_bar, self.picture = Scoreboard(self), PhotoBar(self), PhotoView(self)
         self._shelves = QTabWidget()
         self._shelves.tabBar().setAccessibleName("Shelves")
         self._shelves.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -160,7 +160,7 @@ class MainWindow(QMainWindow):
             self._warmup.start()
 
     @property
-    def board(self) -> Board:
+    def board(self) -> Tab:
         return self.tabs.board
 
     @property
@@ -195,7 +195,7 @@ class MainWindow(QMainWindow):
         self.running.apply_pace(self.board)
         self.framed.emit()
 
-    def show_frame(self, board: Board) -> None:
+    def show_frame(self, board: Tab) -> None:
         if self._welcome and (board.view.ghost or board.is_modified or board.is_playing):
             self._welcome.dismiss()
         if board is self.board:
@@ -249,10 +249,10 @@ class MainWindow(QMainWindow):
         self._shelf.search.selectAll()
 
     @property
-    def _shelf(self) -> Shelf:
+    def _shelf(self) -> PatternListPanel:
         return self.mine if self._shelves.currentWidget() is self.mine else self.library
 
-    def show_shelf(self, shelf: Shelf) -> None:
+    def show_shelf(self, shelf: PatternListPanel) -> None:
         self._shelves.setCurrentWidget(shelf)
 
     def classify_now(self) -> None:

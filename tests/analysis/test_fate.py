@@ -6,13 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lifelab
-from lifelab.analysis import fate
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.objects import census_of, find_objects
-from lifelab.analysis.shape import Shape, cells_of_shapes, step
+from lifelab.analysis.classify import classifier
+from lifelab.analysis.objects.board_objects import census_of, find_objects
+from lifelab.analysis.objects.shape import Shape, cells_of_shapes, step
+from lifelab.core.cells.quadtree import QuadTree
 from lifelab.core.errors import Cancelled
-from lifelab.core.quadtree import QuadTree
-from lifelab.core.rule import Rule
+from lifelab.core.rules.rule import Rule
 from tests.support import cells_of, census, naive_step, notations, soup
 
 glider, block, blinker, gun = map(lifelab.load, ("glider", "block", "blinker", "gun"))
@@ -86,14 +86,14 @@ def test_an_explosive_rule_is_seen_to_grow():
 @pytest.mark.parametrize("name", ["pentadecathlon", "lwss", "diehard", "b-heptomino", "gun"])
 def test_hash_collisions_change_nothing(name):
     pattern = lifelab.load(name)
-    assert fate.classify(pattern, hasher=lambda shape: shape.bits.bit_count() % 2) == fate.classify(pattern)
+    assert classifier.classify(pattern, hasher=lambda shape: shape.bits.bit_count() % 2) == classifier.classify(pattern)
 
 
 def test_a_classification_can_be_cancelled():
     budget = Budget()
     budget.progress.cancel()
     with pytest.raises(Cancelled):
-        fate.classify(lifelab.load("acorn"), budget=budget)
+        classifier.classify(lifelab.load("acorn"), budget=budget)
 
 
 @pytest.mark.parametrize(
@@ -129,7 +129,7 @@ def test_catagolue_soups(seed, lifespan, objects):
 )
 def test_verdicts_hold_in_other_rules_and_grids(rule, seed):
     pattern = soup(6, seed=seed, density=0.5, rule=rule)
-    result = fate.classify(pattern, 5000, Budget(1))
+    result = classifier.classify(pattern, 5000, Budget(1))
     if result.kind == "dies":
         assert [bool(pattern.advance(result.lifespan - back).population) for back in (1, 0)] == [True, False]
     elif result.kind == "settles":

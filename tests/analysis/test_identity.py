@@ -5,8 +5,8 @@ import random
 import pytest
 
 import lifelab
-from lifelab.analysis.names import known_patterns
-from lifelab.analysis.report import report_rows
+from lifelab.analysis.classify.report import report_rows
+from lifelab.analysis.known_patterns import known_patterns
 from lifelab.catalogue.library import pattern_of
 from tests.support import census, table
 

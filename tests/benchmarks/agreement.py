@@ -9,9 +9,9 @@ from pathlib import Path
 import lifelib
 
 import lifelab
-from lifelab.analysis.objects import find_objects
+from lifelab.analysis.objects.board_objects import find_objects
+from lifelab.core.cells.quadtree import QuadTree
 from lifelab.core.pattern import Pattern
-from lifelab.core.quadtree import QuadTree
 from lifelab.formats.reader import read_file
 from lifelab.formats.writer import write_text
 from tests.benchmarks.measuring import COLLECTION, bgolly, golly_populations, heading, row

@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import partial
 
 import lifelab
-from lifelab.analysis.names import known_patterns
+from lifelab.analysis.known_patterns import known_patterns
+from lifelab.catalogue.duplicates import DuplicateKeys
 from lifelab.catalogue.entry import Entry
 from lifelab.catalogue.library import pattern_of
 from lifelab.catalogue.query import Query
-from lifelab.catalogue.sameness import Keys
 from lifelab.catalogue.store import open_catalogue
 from tests.benchmarks import window
 from tests.benchmarks.measuring import best, heading, row
@@ -45,7 +45,7 @@ def fill(count):
             replace(
                 model := rng.choice(models),
                 name=f"{model.name} {number}",
-                keys=Keys(str(number), None, None),
+                keys=DuplicateKeys(str(number), None, None),
                 tags=("mine", f"t{number % 100}"),
             )
             for number in range(count)

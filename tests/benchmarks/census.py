@@ -8,8 +8,8 @@ import numpy as np
 
 import lifelab
 from lifelab.core.progress import Progress
-from lifelab.lab.soups import Soups
-from lifelab.lab.tally import sift
+from lifelab.lab.soups.census import run_soups
+from lifelab.lab.soups.generator import Soups
 from tests.benchmarks.measuring import heading, row
 from tests.support import table
 
@@ -27,9 +27,9 @@ def main():
     # For each soup: the fewest and most cells that its census allows, at home and flying.
     census, allowed = Counter(), np.zeros((SOUPS, 2, 2), int)
     for first in range(0, SOUPS, BATCH):
-        sifted = sift(Soups("lifelab"), range(first, first + BATCH), Progress())
-        census += sifted.census()
-        for apgcode, parts in sifted.owners.items():
+        soup_outcomes = run_soups(Soups("lifelab"), range(first, first + BATCH), Progress())
+        census += soup_outcomes.census()
+        for apgcode, parts in soup_outcomes.owners.items():
             np.add.at(allowed[:, int(apgcode[1] == "q")], np.concatenate(parts) + first, population_range(apgcode))
     theirs = Counter({each["apgcode"]: int(each["count"]) for each in table("apgsearch-100000.tsv")})
     heading("apgcode", "LifeLab", "apgsearch")

@@ -4,8 +4,8 @@ import statistics
 from functools import partial
 
 import lifelab
-from lifelab.analysis.names import known_patterns
-from lifelab.analysis.objects import find_objects
+from lifelab.analysis.known_patterns import known_patterns
+from lifelab.analysis.objects.board_objects import find_objects
 from lifelab.catalogue.library import pattern_of
 from tests.benchmarks.measuring import best, heading, row, warm_up
 from tests.support import soup

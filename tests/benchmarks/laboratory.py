@@ -9,9 +9,9 @@ from statistics import median
 import lifelib
 
 from lifelab.core.progress import Progress
-from lifelab.lab.collisions import collide_gliders
-from lifelab.lab.search import Search
-from lifelab.lab.soups import Soups
+from lifelab.lab.collisions.outcomes import collide_gliders
+from lifelab.lab.soups.generator import Soups
+from lifelab.lab.soups.search import Search
 from lifelab.lab.still_lifes import enumerate_still_lifes
 from tests.benchmarks.measuring import heading, megabytes, one_core, row, seconds
 from tests.support import python
@@ -22,7 +22,7 @@ RATE = """
 import sys, time
 from tests.benchmarks.laboratory import *
 from lifelab.engines.warmup import load_kernels
-from lifelab.lab.tally import KERNELS
+from lifelab.lab.soups.census import KERNELS
 os.environ["LIFELAB_HOME"] = sys.argv[2]
 load_kernels(KERNELS)
 print(SOUPS / seconds(lambda: deque(Search(Soups("lifelab"), SOUPS, int(sys.argv[1])).run(Progress()), 0)))

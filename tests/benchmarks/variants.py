@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 
 import lifelab
-from lifelab.core.layers import Species
-from lifelab.core.photo import Photo, Treatment
-from lifelab.core.quadtree import QuadTree
-from lifelab.core.rule import Rule
-from lifelab.engines.effects import EFFECTS
-from lifelab.formats.images import SAMPLE, read_image
+from lifelab.core.cells.board import Species
+from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core.rules.photo import Photo, Treatment
+from lifelab.core.rules.rule import Rule
+from lifelab.engines.multistate.effects import EFFECTS
+from lifelab.formats.photos import SAMPLE, read_photo
 from tests.benchmarks.measuring import best, heading, one_core, peak_megabytes, row
 from tests.benchmarks.window import display
 
@@ -25,7 +25,7 @@ def species_soup():
 
 def main():
     heading("Measure", "Figure")
-    soup, sample = species_soup(), read_image(SAMPLE)[0]
+    soup, sample = species_soup(), read_photo(SAMPLE)[0]
     with display() as measure:
         row("Three species at 1024×1024, in the window at Max", measure("species"))
     with one_core():

@@ -16,7 +16,7 @@ def walk(first_seed, folder):
     os.environ.update(QT_QPA_PLATFORM="offscreen", LIFELAB_HOME=str(folder / "home"))
     from PySide6.QtWidgets import QApplication
 
-    from lifelab.ui.faults import catch_exceptions
+    from lifelab.editor.errors import catch_exceptions
     from tests.ui.driver import Driver
     from tests.ui.walk import Walk
 

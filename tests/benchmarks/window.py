@@ -23,7 +23,7 @@ def first_frame(app, window):
 
 
 def open_when_warm(app, window, pattern):
-    from lifelab.editor.document import Document
+    from lifelab.editor.history.document import Document
     from lifelab.engines.warmup import kernels_loaded
 
     window.resize(1920, 1080)

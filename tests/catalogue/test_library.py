@@ -1,9 +1,9 @@
 import pytest
 
 import lifelab
-from lifelab.analysis.names import known_patterns
+from lifelab.analysis.known_patterns import known_patterns
 from lifelab.catalogue import library
-from lifelab.catalogue.recognising import recognise
+from lifelab.catalogue.recognition import recognise
 from lifelab.core.progress import Progress
 
 

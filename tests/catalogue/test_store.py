@@ -17,10 +17,10 @@ from PIL import Image
 import lifelab
 from lifelab.analysis.budget import Budget
 from lifelab.catalogue import database
-from lifelab.catalogue.adding import add_pattern
+from lifelab.catalogue.addition import add_pattern
 from lifelab.catalogue.entry import Origin
-from lifelab.catalogue.exporting import export_entries
-from lifelab.catalogue.importing import Importer, Report
+from lifelab.catalogue.exporter import export_entries
+from lifelab.catalogue.importer import Importer, ImportReport
 from lifelab.catalogue.query import Query
 from lifelab.catalogue.store import open_catalogue, retagged
 from lifelab.core.progress import Progress
@@ -47,7 +47,7 @@ def everything():
 
 
 def imported(path):
-    report = Report()
+    report = ImportReport()
     with open_catalogue() as catalogue:
         Importer(catalogue, report, Progress()).run(path)
     return report

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lifelab.core.cells.quadtree import QuadTree
 from lifelab.core.errors import PatternError
 from lifelab.core.geometry import Rect, Viewport
-from lifelab.core.quadtree import QuadTree
 from tests.support import cell_sets, cells_of, places
 
 rects = st.builds(Rect, st.integers(-60, 60), st.integers(-60, 60), st.integers(1, 90), st.integers(1, 90))

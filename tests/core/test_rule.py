@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 
 from lifelab.core.errors import PatternError
-from lifelab.core.hensel import arrangements
 from lifelab.core.numbers import parse_count
-from lifelab.core.rule import LIFE, Rule
+from lifelab.core.rules.hensel import arrangements
+from lifelab.core.rules.rule import LIFE, Rule
 from tests.support import notations
 
 

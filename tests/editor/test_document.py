@@ -4,13 +4,13 @@ from hypothesis import strategies as st
 
 import lifelab
 from lifelab.core.geometry import Rect
-from lifelab.core.rule import Rule
-from lifelab.editor import document as documents
+from lifelab.core.rules.rule import Rule
 from lifelab.editor import edits
-from lifelab.editor.document import Document
-from lifelab.editor.keeping import recovery_of
-from lifelab.editor.log import MAX_SAMPLES, PopulationLog, Sample
-from lifelab.editor.timeline import Checkpoints
+from lifelab.editor.history import document as documents
+from lifelab.editor.history.document import Document
+from lifelab.editor.history.events import Checkpoints
+from lifelab.editor.history.population_history import MAX_SAMPLES, PopulationHistory, Sample
+from lifelab.editor.history.recovery import recovery_of
 from tests.support import soup
 
 BLOCK = lifelab.load("block").shift(60, 0)
@@ -136,7 +136,7 @@ def test_checkpoints_keep_to_their_memory_and_every_generation_stays_in_reach(mo
 
 
 def test_the_log_keeps_to_its_size():
-    log = PopulationLog([Sample(0, 0)])
+    log = PopulationHistory([Sample(0, 0)])
     for generation in range(1, 20_000):
         log.record(Sample(generation, generation))
     assert MAX_SAMPLES / 2 <= len(log.samples) <= MAX_SAMPLES

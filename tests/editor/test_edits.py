@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 import lifelab
 from lifelab.core.geometry import Rect
 from lifelab.core.progress import Progress
-from lifelab.core.rule import LIFE
+from lifelab.core.rules.rule import LIFE
 from lifelab.editor import edits
-from lifelab.editor.camera import Camera
 from lifelab.editor.ghost import Ghost, Pose
-from lifelab.editor.preview import Previewer
 from lifelab.editor.strokes import SYMMETRIES, Symmetry, line, turned_area, turned_in_place
+from lifelab.editor.view.camera import Camera
+from lifelab.editor.view.preview import Previewer
 from tests.support import cells_of, soup
 
 small = st.integers(-50, 50)

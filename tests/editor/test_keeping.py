@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import lifelab
-from lifelab.editor import keeping
+from lifelab.editor.history.recovery import read_recovery
 from lifelab.editor.settings import Settings, SettingsFile
 from lifelab.formats.writer import file_stem
 
@@ -34,14 +34,14 @@ def test_version_1_files_open(home):
     (home / "settings.json").write_bytes((DATA / "settings-1.json").read_bytes())
     settings = SettingsFile().settings
     assert (settings.theme, settings.speed, settings.recent) == ("Heatmap", 60, ("patterns/mine.rle",))
-    recovery = keeping.read_recovery(DATA / "recovery-1.json")
+    recovery = read_recovery(DATA / "recovery-1.json")
     assert (recovery.start, recovery.current.generation, recovery.title) == (lifelab.load("glider"), 8, "Glider")
 
 
 def test_a_recovery_file_of_a_newer_version_is_refused(tmp_path):
     (tmp_path / "new.json").write_text('{"version": 99}')
     with pytest.raises(lifelab.PatternError, match="newer LifeLab"):
-        keeping.read_recovery(tmp_path / "new.json")
+        read_recovery(tmp_path / "new.json")
 
 
 @pytest.mark.parametrize(

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lifelab.core.cells.quadtree import QuadTree
 from lifelab.core.geometry import Rect, Viewport
-from lifelab.core.quadtree import QuadTree
-from lifelab.core.rule import Rule
-from lifelab.engines import scipy_engine
+from lifelab.core.rules.rule import Rule
 from lifelab.engines.auto import AutoEngine
+from lifelab.engines.binary import scipy_engine
 from tests.support import cell_sets, cells_of, naive_run, notations, places, soup
 
 ENGINES = ["scipy", "tiles", "hashlife", "auto"]

@@ -5,10 +5,11 @@ import tracemalloc
 import pytest
 
 import lifelab
-from lifelab.core.quadtree import QuadTree
-from lifelab.engines import tiles, warmup
+from lifelab.core.cells.quadtree import QuadTree
+from lifelab.engines import warmup
 from lifelab.engines.auto import AutoEngine
-from lifelab.engines.hashlife import HashLifeEngine
+from lifelab.engines.binary import tiles
+from lifelab.engines.binary.hashlife import HashLifeEngine
 from lifelab.engines.protocol import EngineOptions
 from tests.support import golly, needs_golly, python, soup
 

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import lifelab
-from lifelab.core.photo import CHANNELS, DIRECTIONS, Photo, Treatment
-from lifelab.engines.effects import EFFECTS
-from lifelab.formats.images import read_image
+from lifelab.core.rules.photo import CHANNELS, DIRECTIONS, Photo, Treatment
+from lifelab.engines.multistate.effects import EFFECTS
+from lifelab.formats.photos import read_photo
 from tests.support import cells_of, reread, run
 
 AROUND = [(dy, dx) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dy or dx]
@@ -68,12 +68,12 @@ def test_the_command_writes_generation_n_or_the_run(tmp_path):
     Image.fromarray(pixels := noise(10, 14, 3)).save(source := tmp_path / "in.png")
     for name in ("out.png", "out.apng"):
         assert run("photo", source, tmp_path / name, "-g", 7, "--every", 3).exit_code == 0
-    still, film = (Image.open(tmp_path / name) for name in ("out.png", "out.apng"))
+    still, animated = (Image.open(tmp_path / name) for name in ("out.png", "out.apng"))
     red = pixels[..., 0]
     assert np.array_equal(np.asarray(still)[..., 0], naive_channel(red, red < 130, Treatment(), 7))
-    assert (film.n_frames, np.array_equal(film, pixels)) == (4, True)
-    film.seek(3)
-    assert np.array_equal(film, still)
+    assert (animated.n_frames, np.array_equal(animated, pixels)) == (4, True)
+    animated.seek(3)
+    assert np.array_equal(animated, still)
 
 
 @pytest.mark.parametrize(
@@ -90,14 +90,14 @@ def test_the_command_writes_generation_n_or_the_run(tmp_path):
 )
 def test_every_kind_of_pixel_is_read(tmp_path, mode, value, name, expected):
     Image.new(mode, (3, 2), value).save(tmp_path / name, lossless=True)
-    assert tuple(read_image(tmp_path / name)[0][:, 1, 2]) == expected
+    assert tuple(read_photo(tmp_path / name)[0][:, 1, 2]) == expected
 
 
 def test_a_photograph_is_turned_upright(tmp_path):
     exif = Image.Exif()
     exif[0x0112] = 6
     Image.fromarray(pixels := noise(2, 3, 3)).save(tmp_path / "a.png", exif=exif)
-    assert np.array_equal(np.moveaxis(read_image(tmp_path / "a.png")[0], 0, 2), np.rot90(pixels, -1))
+    assert np.array_equal(np.moveaxis(read_photo(tmp_path / "a.png")[0], 0, 2), np.rot90(pixels, -1))
 
 
 def test_bad_pictures_cost_one_line(tmp_path):

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lifelab
-from lifelab.analysis.objects import find_objects
-from lifelab.core.layers import Species
-from lifelab.core.quadtree import QuadTree
-from lifelab.core.rule import Rule
+from lifelab.analysis.objects.board_objects import find_objects
+from lifelab.core.cells.board import Species
+from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core.rules.rule import Rule
 from tests.support import cell_sets, cells_of, naive_step, places, records, reread, run
 
 GRIDS = ["", ":T13,9", ":P17,8", ":T16,16", ":K11*,9", ":C10,12", ":S9", ":T12+3,10", ":T0,7", ":T2,1", ":T70,50"]
@@ -64,7 +64,7 @@ def test_the_engine_follows_the_definition_on_every_grid(is_compiled, board, gen
     colours = colours_of(board)
     for _ in range(generations):
         colours = naive_colours(colours, board.rule)
-    with mock.patch("lifelab.engines.species.kernels_loaded", return_value=is_compiled):
+    with mock.patch("lifelab.engines.multistate.species.kernels_loaded", return_value=is_compiled):
         assert colours_of(board.advance(generations)) == colours
 
 

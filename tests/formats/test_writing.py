@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lifelab
+from lifelab.core.cells.quadtree import QuadTree
 from lifelab.core.geometry import Rect
-from lifelab.core.quadtree import QuadTree
-from lifelab.core.rule import Rule
-from lifelab.formats import runs
+from lifelab.core.rules.rule import Rule
+from lifelab.formats import run_lengths
 from lifelab.formats.reader import read_text
 from lifelab.formats.writer import write_text
 from tests.support import cell_sets, golly, needs_golly, notations, places, soup
@@ -72,7 +72,7 @@ def test_life_106_keeps_the_place(cells, shift):
 
 
 def test_large_rle_in_many_pieces_keeps_to_70_columns(monkeypatch):
-    monkeypatch.setattr(runs, "_PIECE", 1001)
+    monkeypatch.setattr(run_lengths, "_PIECE", 1001)
     pattern = soup(900) | soup(30, density=0.99).shift(10**9, 10**12)
     text = write_text(pattern)
     assert max(map(len, text.splitlines())) == 70

@@ -7,10 +7,10 @@ from distributed import LocalCluster
 
 from lifelab.core.errors import PatternError
 from lifelab.core.progress import Progress
-from lifelab.lab import crews, records
-from lifelab.lab.search import Search
-from lifelab.lab.soups import Soups
-from lifelab.lab.tally import tally_of
+from lifelab.lab.soups import checkpoints, executors
+from lifelab.lab.soups.census import census_of_soups
+from lifelab.lab.soups.generator import Soups
+from lifelab.lab.soups.search import Search
 from tests.support import run
 
 
@@ -37,17 +37,17 @@ def test_losing_a_worker_changes_nothing_and_losing_the_scheduler_loses_nothing(
             workers[0].kill()
             killed_at = finds.tally.soups
     assert killed_at < 6000
-    assert finds.tally == tally_of(soups, range(6000))
+    assert finds.tally == census_of_soups(soups, range(6000))
 
     with pytest.raises(PatternError, match="was lost"):
         for finds in Search(soups, 10**9, scheduler=cluster.scheduler_address).run(Progress()):
             if finds.tally.soups:
                 cluster.close()
-    assert records.load_checkpoint(soups) == finds.tally
+    assert checkpoints.load_checkpoint(soups) == finds.tally
 
 
 def test_an_absent_scheduler_costs_one_line(monkeypatch):
-    monkeypatch.setattr(crews, "_CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(executors, "_CONNECT_SECONDS", 0.3)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         result = run("search", "--soups", 5, "--scheduler", f"tcp://127.0.0.1:{silent.getsockname()[1]}")

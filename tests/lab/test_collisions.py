@@ -3,10 +3,10 @@ from collections import Counter
 import pytest
 
 import lifelab
-from lifelab.analysis.objects import census_of, find_objects
+from lifelab.analysis.objects.board_objects import census_of, find_objects
 from lifelab.core.errors import Cancelled
 from lifelab.core.progress import Progress
-from lifelab.lab.sweeping import sweep
+from lifelab.lab.collisions.sweep import sweep
 from tests.support import census, records, run
 
 # Each ash, with its collisions at right angles and head-on: the Life Lexicon's and Mark Niemiec's counts.

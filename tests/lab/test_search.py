@@ -14,13 +14,13 @@ import pytest
 import lifelab
 from lifelab.core.errors import Cancelled
 from lifelab.core.progress import Progress
-from lifelab.core.rule import Rule
+from lifelab.core.rules.rule import Rule
 from lifelab.formats.reader import read_text
-from lifelab.lab import records as stored
-from lifelab.lab.finds import origin_in
-from lifelab.lab.search import Search
-from lifelab.lab.soups import Soups
-from lifelab.lab.tally import tally_of
+from lifelab.lab.soups import checkpoints as stored
+from lifelab.lab.soups.census import census_of_soups
+from lifelab.lab.soups.generator import Soups
+from lifelab.lab.soups.search import Search
+from lifelab.lab.soups.search_results import origin_in
 from tests.support import MAIN, census, records, run, table
 
 SWITCH_ENGINE = "yl144_1_16_afb5f3db909e60548f086e22ee3353ac"
@@ -50,7 +50,7 @@ def test_symmetric_soups_are_catagolues(symmetry, populations):
 
 
 def test_the_census_of_catagolues_sample_soups():
-    assert [tally_of(Soups("k_test"), range(number, number + 1)).census for number in range(3)] == [
+    assert [census_of_soups(Soups("k_test"), range(number, number + 1)).census for number in range(3)] == [
         census("xp2_7:7 xs4_33:1 xs6_696:1"),
         census("xs4_33:30 xp2_7:25 xs6_696:9 xq4_153:6 xs5_253:3 xs7_2596:2 xs4_252:1 xs6_356:1"),
         census("xp2_7:3 xs4_33:2 xs5_253:1"),
@@ -75,7 +75,7 @@ def test_ten_thousand_soups_against_apgsearch():
 def test_the_sieve_agrees_with_the_classifier(rule, symmetry):
     soups = Soups("other", symmetry, Rule.parse(rule))
     for number in range(12):
-        assert tally_of(soups, range(number, number + 1)).census == (
+        assert census_of_soups(soups, range(number, number + 1)).census == (
             lifelab.classify(soups.pattern(number)).census or {}
         )
 
@@ -83,11 +83,11 @@ def test_the_sieve_agrees_with_the_classifier(rule, symmetry):
 @pytest.mark.parametrize("number", [1053, 23_656, 47_994, 59_193, 63_199, 82_359])
 def test_the_soups_that_apgsearch_cuts_short(number):
     soups = Soups("lifelab")
-    assert tally_of(soups, range(number, number + 1)).census == lifelab.classify(soups.pattern(number)).census
+    assert census_of_soups(soups, range(number, number + 1)).census == lifelab.classify(soups.pattern(number)).census
 
 
 def test_a_switch_engine_counts_once():
-    assert tally_of(Soups("lifelab"), range(67_050, 67_051)).census[SWITCH_ENGINE] == 1
+    assert census_of_soups(Soups("lifelab"), range(67_050, 67_051)).census[SWITCH_ENGINE] == 1
 
 
 @pytest.mark.parametrize("rule", ["B2/S", "B3/S12345", "B1357/S1357"])
@@ -97,7 +97,7 @@ def test_a_soup_that_explodes_is_counted_as_such(rule):
 
 
 def test_the_result_does_not_depend_on_the_workers():
-    whole = tally_of(Soups("crew"), range(1500))
+    whole = census_of_soups(Soups("crew"), range(1500))
     assert [finish(Search(Soups("crew"), 1500, workers)).tally for workers in (1, 5)] == [whole, whole]
 
 
@@ -108,10 +108,10 @@ def test_a_cancelled_search_goes_on_where_it_stopped(home):
             if finds.tally.soups > 50:
                 progress.cancel()
     assert stored.last_unfinished() == (search.soups, 3000, finds.tally)
-    assert finish(Search(search.soups, 20)).tally == tally_of(search.soups, range(20))
+    assert finish(Search(search.soups, 20)).tally == census_of_soups(search.soups, range(20))
     with closing(search.run(Progress())) as again:
         assert next(again).tally == finds.tally
-    assert finish(search).tally == tally_of(search.soups, range(3000))
+    assert finish(search).tally == census_of_soups(search.soups, range(3000))
     assert stored.last_unfinished() is None
 
 
@@ -126,18 +126,18 @@ def test_a_killed_search_counts_no_soup_twice(home, stop):
     soups, _, tally = stored.last_unfinished()
     assert tally.soups >= unfinished[2].soups
     count = tally.soups + 100
-    assert finish(Search(soups, count)).tally == tally_of(soups, range(count))
+    assert finish(Search(soups, count)).tally == census_of_soups(soups, range(count))
 
 
 def test_the_first_format_of_checkpoint_opens_and_a_damaged_one_is_ignored(home):
     soups = Soups("sample")
-    stored.save_checkpoint(soups, 500, tally_of(soups, range(1)))
+    stored.save_checkpoint(soups, 500, census_of_soups(soups, range(1)))
     (path,) = (home / "searches").glob("search-*")
     shutil.copy(Path(__file__).parent.parent / "data/search-1.json", path)
-    assert stored.last_unfinished() == (soups, 500, tally_of(soups, range(40)))
+    assert stored.last_unfinished() == (soups, 500, census_of_soups(soups, range(40)))
     for damage in ("", "[]", json.dumps({"version": 1, "census": {"xs4_33": 1}, "samples": {}})):
         path.write_text(damage)
-        assert finish(Search(soups, 3)).tally == tally_of(soups, range(3))
+        assert finish(Search(soups, 3)).tally == census_of_soups(soups, range(3))
 
 
 def test_an_unwritable_folder_only_warns(home):
@@ -149,7 +149,7 @@ def test_an_unwritable_folder_only_warns(home):
 
 
 def test_a_failing_batch_is_reported_as_a_failure(monkeypatch):
-    monkeypatch.setattr("lifelab.lab.crews.tally_of", lambda *_: bytearray(2**62))
+    monkeypatch.setattr("lifelab.lab.soups.executors.census_of_soups", lambda *_: bytearray(2**62))
     progress = Progress()
     with pytest.raises(MemoryError):
         finish(Search(Soups("fail"), 99), progress)

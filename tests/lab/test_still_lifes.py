@@ -1,7 +1,7 @@
 import pytest
 
 import lifelab
-from lifelab.analysis.names import known_patterns
+from lifelab.analysis.known_patterns import known_patterns
 from tests.support import records, run
 
 # OEIS A019473.

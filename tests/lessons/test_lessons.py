@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lifelab
-from lifelab.analysis.neighbours import Fate, fates_in
+from lifelab.analysis.neighbours import CellChange, cell_changes
 from lifelab.core.geometry import Rect
 from lifelab.core.progress import Progress
-from lifelab.lessons.checking import CHOICES, Answer, check
+from lifelab.lessons.checks import CHOICES, Answer, check
 from lifelab.lessons.course import Step, read_course, teachers_folder
-from lifelab.lessons.report_card import ReportCard
+from lifelab.lessons.lesson_progress import LessonProgress
 from tests.support import cells_of, soup
 
 
@@ -36,8 +36,8 @@ def test_the_quizzes_cover_every_rule_and_every_fate():
 @given(st.sampled_from(["", ":T7,6", ":P7,6", ":K7*,6", ":T7+2,6", ":T0,6"]), st.integers(0, 999))
 def test_the_fates_shown_are_what_then_happens(grid, seed):
     board, area = soup(7, 6, seed, rule=f"B3/S23{grid}"), Rect(-3, -3, 7, 6)
-    _, fates = fates_in(board, area)
-    assert (fates >= Fate.IS_BORN).tolist() == board.advance().tree.window(area).tolist()
+    _, fates = cell_changes(board, area)
+    assert (fates >= CellChange.IS_BORN).tolist() == board.advance().tree.window(area).tolist()
     assert (fates % 2 == 1).tolist() == board.tree.window(area).tolist()
 
 
@@ -104,8 +104,11 @@ def test_the_first_format_of_progress_opens_and_two_windows_both_count(home):
     home.mkdir()
     shutil.copy(Path(__file__).parent.parent / "data/lesson-progress-1.json", home / "lesson-progress.json")
     rules, _, still, *_ = read_course()[0]
-    one, other = ReportCard.load(), ReportCard.load()
+    one, other = LessonProgress.load(), LessonProgress.load()
     assert (one.first_open_step(rules), one.found(still, 1)) == (2, ("xs4_33",))
     one.noting(rules, 2, True).save()
     other.noting(still, 1, False, ("xs4_252",)).save()
-    assert (ReportCard.load().first_open_step(rules), ReportCard.load().found(still, 1)) == (3, ("xs4_33", "xs4_252"))
+    assert (LessonProgress.load().first_open_step(rules), LessonProgress.load().found(still, 1)) == (
+        3,
+        ("xs4_33", "xs4_252"),
+    )

@@ -2,10 +2,11 @@
 
 from dataclasses import asdict
 
-from lifelab.editor.keeping import quick_load, read_recovery
+from lifelab.editor.history.quick_save import quick_load
+from lifelab.editor.history.recovery import read_recovery
 from lifelab.editor.settings import SettingsFile
 from lifelab.lessons.course import read_course
-from lifelab.lessons.report_card import ReportCard
+from lifelab.lessons.lesson_progress import LessonProgress
 
 
 def settings():
@@ -30,5 +31,5 @@ def teachers_lesson():
 
 def progress_in_teachers_lesson():
     """For each step, whether it is passed and what has been found."""
-    lesson, progress = read_course()[0][-1], ReportCard.load()
+    lesson, progress = read_course()[0][-1], LessonProgress.load()
     return [(progress.has_passed(lesson, step), progress.found(lesson, step)) for step in range(len(lesson.steps))]

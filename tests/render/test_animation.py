@@ -5,8 +5,8 @@ from PIL import Image, ImageSequence
 import lifelab
 from lifelab.core.errors import Cancelled
 from lifelab.core.progress import Progress
-from lifelab.render.animation import Animation, Rhythm, Shoot, rhythm_of
-from lifelab.render.picture import PictureStyle
+from lifelab.render.animation import Animation, AnimationPeriod, AnimationRenderer, animation_period
+from lifelab.render.image import ImageStyle
 from lifelab.render.themes import THEMES, rgb
 from tests.support import run
 
@@ -17,7 +17,7 @@ def frames_of(path):
 
 
 @pytest.fixture(params=[".gif", ".apng"])
-def film(request, tmp_path):
+def animated(request, tmp_path):
     def make(source, *options):
         result = run("convert", source, path := tmp_path / f"out{request.param}", *options)
         assert result.exit_code == 0, result.stderr
@@ -31,44 +31,49 @@ def populations(frames):
     return [int((frame == rgb(THEMES[0].ramp[0])).all(axis=2).sum()) for frame in frames]
 
 
-def test_each_frame_is_its_generation(film):
-    frames, pattern = film("r-pentomino", "--frames", 9, "--every", 5, "--cell-size", 1), lifelab.load("r-pentomino")
+def test_each_frame_is_its_generation(animated):
+    frames, pattern = (
+        animated("r-pentomino", "--frames", 9, "--every", 5, "--cell-size", 1),
+        lifelab.load("r-pentomino"),
+    )
     assert populations(frames) == [pattern.advance(5 * index).population for index in range(9)]
 
 
-def test_frames_that_are_alike_are_all_kept(film):
-    assert len(film("block", "--frames", 7)) == 7
+def test_frames_that_are_alike_are_all_kept(animated):
+    assert len(animated("block", "--frames", 7)) == 7
 
 
 @pytest.mark.parametrize(("source", "period"), [("pulsar", 3), ("glider", 4), ("lwss", 4), ("pentadecathlon", 15)])
-def test_one_period_loops_without_a_seam(film, source, period):
+def test_one_period_loops_without_a_seam(animated, source, period):
     for theme in ("classic", "heatmap"):
-        longer = film(source, "--frames", period + 1, "--theme", theme)
+        longer = animated(source, "--frames", period + 1, "--theme", theme)
         assert np.array_equal(longer[0], longer[-1])
     assert not np.array_equal(longer[0], longer[1])
-    assert len(film(source)) == period
+    assert len(animated(source)) == period
 
 
-def test_a_glider_on_a_torus_goes_all_the_way_round(film, tmp_path):
+def test_a_glider_on_a_torus_goes_all_the_way_round(animated, tmp_path):
     lifelab.load("glider").with_rule("B3/S23:T6,9").save(tmp_path / "torus.rle")
-    assert len(film(tmp_path / "torus.rle")) == 4 * 18
+    assert len(animated(tmp_path / "torus.rle")) == 4 * 18
 
 
 def test_on_a_vast_torus_the_camera_follows_and_colours_that_never_return_are_no_seamless_loop():
-    assert rhythm_of(lifelab.load("glider").with_rule("B3/S23:T1000"), Progress()) == Rhythm(4, (1, 1))
-    assert not rhythm_of(lifelab.parse("x = 3, y = 3, rule = B3/S23Minority\n.A$2.B$3C!"), Progress()).is_seamless
+    assert animation_period(lifelab.load("glider").with_rule("B3/S23:T1000"), Progress()) == AnimationPeriod(4, (1, 1))
+    assert not animation_period(
+        lifelab.parse("x = 3, y = 3, rule = B3/S23Minority\n.A$2.B$3C!"), Progress()
+    ).is_seamless
 
 
-def test_loop_once_and_reflect(film):
+def test_loop_once_and_reflect(animated):
     def plays():
-        with Image.open(film.path) as image:
+        with Image.open(animated.path) as image:
             return image.info.get("loop", 1), image.info["duration"]
 
-    forwards = populations(film("acorn", "--frames", 4, "--frame-time", 40))
+    forwards = populations(animated("acorn", "--frames", 4, "--frame-time", 40))
     assert plays() == (0, 40)
-    film("acorn", "--frames", 4, "--loop", "once")
+    animated("acorn", "--frames", 4, "--loop", "once")
     assert plays() == (1, 100)
-    assert populations(film("acorn", "--frames", 4, "--loop", "reflect")) == forwards + forwards[2:0:-1]
+    assert populations(animated("acorn", "--frames", 4, "--loop", "reflect")) == forwards + forwards[2:0:-1]
 
 
 @pytest.mark.parametrize("theme", [theme.name for theme in THEMES])
@@ -99,5 +104,7 @@ def test_cancelling_leaves_the_old_file(tmp_path):
 
     (path := tmp_path / "a.gif").write_text("old")
     with pytest.raises(Cancelled):
-        Shoot(lifelab.load("acorn"), Animation(10), PictureStyle(), Rhythm()).write(path, Impatient())
+        AnimationRenderer(lifelab.load("acorn"), Animation(10), ImageStyle(), AnimationPeriod()).write(
+            path, Impatient()
+        )
     assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])

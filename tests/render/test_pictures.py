@@ -6,7 +6,7 @@ from PIL import Image
 
 import lifelab
 from lifelab.core.geometry import Viewport
-from lifelab.core.grid import Grid
+from lifelab.core.rules.grid import Grid
 from lifelab.render.ages import Ages
 from lifelab.render.palette import colour_table, paint
 from lifelab.render.themes import THEMES, rgb, theme_named

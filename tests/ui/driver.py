@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from lifelab.editor.document import Document
+from lifelab.editor.history.document import Document
 from lifelab.ui.window import MainWindow
 from tests.support import cells_of
 

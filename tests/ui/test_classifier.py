@@ -54,10 +54,12 @@ def test_hovering_names_the_object(app):
 def test_labels_keep_up_with_a_run_and_never_overlap(app):
     app.open(lifelab.load("acorn").advance(5206), margin=0).key(*"+" * 3, "O", "]", "]", "Space")
     marks = app.window.canvas.marks
-    wait_until(lambda: marks.sighting and marks.sighting.pattern.generation > 5226)
+    wait_until(lambda: marks.objects_in_view and marks.objects_in_view.pattern.generation > 5226)
     camera = app.board.frame.camera
     names = [
-        label.name_at.shifted(*camera.pixels_of(label.area)[:2]) for label in marks.sighting.labels if label.name_at
+        label.name_at.shifted(*camera.pixels_of(label.area)[:2])
+        for label in marks.objects_in_view.labels
+        if label.name_at
     ]
     assert len(names) > 10
     assert not any(a.overlap(b) for index, a in enumerate(names) for b in names[:index])

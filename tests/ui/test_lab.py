@@ -6,8 +6,8 @@ from PySide6.QtTest import QTest
 import lifelab
 from lifelab.catalogue.query import Query
 from lifelab.catalogue.store import open_catalogue
-from lifelab.lab.soups import Soups
-from lifelab.lab.tally import tally_of
+from lifelab.lab.soups.census import census_of_soups
+from lifelab.lab.soups.generator import Soups
 from tests.ui.driver import LEFT, NONE, wait_until
 
 
@@ -33,7 +33,7 @@ def test_a_search_pauses_stops_and_goes_on_after_a_restart(app, start):
     assert (page.seed.text(), page.go.text(), page.results.tally.soups) == ("window", "Go on", done)
     again.type(page.count, str(done + 200))
     again.press(page.go)
-    assert page.results.tally == tally_of(Soups("window"), range(done + 200))
+    assert page.results.tally == census_of_soups(Soups("window"), range(done + 200))
 
 
 def test_a_find_leads_to_its_soup_and_its_place(app):

@@ -1,7 +1,7 @@
 from PySide6.QtTest import QTest
 
 import lifelab
-from lifelab.lessons.report_card import ReportCard
+from lifelab.lessons.lesson_progress import LessonProgress
 from tests.ui.driver import LEFT
 
 
@@ -40,10 +40,10 @@ def test_finds_count_on_any_tab_and_even_if_the_pupil_moves_on(app):
     app.click((0, 0))
     QTest.mouseClick(panel.act, LEFT)
     app.press(panel.next)
-    assert ReportCard.load().found(lesson, 1) == ("xs8_6996",)
+    assert LessonProgress.load().found(lesson, 1) == ("xs8_6996",)
     app.menu("lessons.forget")
     app.answer("Start the course afresh")
-    assert (ReportCard.load(), panel.chooser.currentIndex()) == (ReportCard(), 0)
+    assert (LessonProgress.load(), panel.chooser.currentIndex()) == (LessonProgress(), 0)
 
 
 def test_neighbour_counts_zoom_in_as_far_as_they_need_even_while_following(app):

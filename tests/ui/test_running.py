@@ -6,9 +6,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QSpinBox
 
 import lifelab
+from lifelab.core.cells.quadtree import QuadTree
 from lifelab.core.geometry import Rect
-from lifelab.core.quadtree import QuadTree
-from lifelab.editor.document import Document
+from lifelab.editor.history.document import Document
 from lifelab.render.themes import THEMES
 from tests.support import soup
 from tests.ui.driver import LEFT, NONE, wait_until

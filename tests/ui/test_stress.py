@@ -3,9 +3,9 @@ import os
 
 import lifelab
 from lifelab.core.geometry import Rect
-from lifelab.lab import records
-from lifelab.render.animation import Animation, Rhythm, Shoot
-from lifelab.render.picture import PictureStyle
+from lifelab.lab.soups import checkpoints
+from lifelab.render.animation import Animation, AnimationPeriod, AnimationRenderer
+from lifelab.render.image import ImageStyle
 from tests.support import records as records_of
 from tests.support import run, soup
 from tests.ui.driver import wait_until
@@ -31,7 +31,7 @@ def test_quitting_during_every_kind_of_long_work(app, tmp_path):
         page.start()
     window.running.go_to(10**12)
     window.cataloguing.import_path(folder)
-    shoot = Shoot(soup(300), Animation(9000), PictureStyle(), Rhythm(), Rect(0, 0, 300, 300))
+    shoot = AnimationRenderer(soup(300), Animation(9000), ImageStyle(), AnimationPeriod(), Rect(0, 0, 300, 300))
     window.files.worker.submit(lambda progress: shoot.write(tmp_path / "film.gif", progress), print)
     wait_until(lambda: lab.soups.table.rows and lab.collisions.table.rows and list(tmp_path.glob(".lifelab-*")), 60)
     lab.collisions.start_or_pause()
@@ -40,7 +40,7 @@ def test_quitting_during_every_kind_of_long_work(app, tmp_path):
     wait_until(lambda: not window.isVisible())
     assert not any(worker.isRunning() for worker in window.workers)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["files", "home"]
-    assert records.last_unfinished()[2].soups >= lab.soups.results.tally.soups
+    assert checkpoints.last_unfinished()[2].soups >= lab.soups.results.tally.soups
 
 
 def test_a_data_folder_that_cannot_be_written_gives_messages_and_the_work_stays(start, home, tmp_path, choose_file):

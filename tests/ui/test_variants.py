@@ -7,9 +7,9 @@ from PySide6.QtCore import QMimeData, QPoint, QUrl
 from PySide6.QtTest import QTest
 
 import lifelab
-from lifelab.editor.keeping import read_recovery, recovery_folder
-from lifelab.formats.images import SAMPLE
-from lifelab.ui.dialogs.picture import PictureDialog
+from lifelab.editor.history.recovery import read_recovery, recovery_folder
+from lifelab.formats.photos import SAMPLE
+from lifelab.ui.dialogs.image import ImageDialog
 from tests.engines.test_species import colours_of
 from tests.ui.driver import LEFT, NONE, wait_until
 
@@ -154,5 +154,5 @@ def test_an_animation_defaults_to_one_period_and_too_many_frames_are_refused(app
 
 def test_the_picture_dialog_goes_by_the_board_even_if_the_frame_is_behind(app):
     app.menu("photo.sample")
-    dialog = PictureDialog(app.window, lifelab.load("glider"), app.frame, None)
+    dialog = ImageDialog(app.window, lifelab.load("glider"), app.frame, None)
     assert dialog.area.currentText() == "The pattern"

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 import lifelab
-from lifelab.editor.document import Document
+from lifelab.editor.history.document import Document
 from lifelab.ui.actions import ACTIONS
 from tests.ui.driver import LEFT, NONE, SHIFT, wait_until
 

@@ -10,7 +10,7 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from lifelab.folders import cache_folders
+from lifelab.storage.folders import cache_folders
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The inner loops of HashLife; `lifelab.engines.node_store` explains the structure.
+"""The inner loops of HashLife; `lifelab.engines.binary.node_store` explains the structure.
 
 A record of the pool is eight int32. A leaf is sixteen 16-bit rows. A branch is its four children, its
 middle half a quarter of its side in generations later, the same for one shorter step, and that step's
@@ -10,7 +10,7 @@ from __future__ import annotations
 import numpy as np
 
 from lifelab.core.arrays import Bytes, Indices, Ints
-from lifelab.engines.kernels.compiling import (
+from lifelab.engines.kernels.intrinsics import (
     Pointer,
     as_words,
     count_bits,

@@ -9,7 +9,7 @@ anything. That is a proof, and the rhythm only says when to try it.
 Clusters come in endless variety, so the first try goes by islands of marks that touch. An island evolves as it
 would alone if its marks are just those that it would make alone.
 
-Shapes are known by a hash of their cells. `sift` returns whenever it needs Python, to be told of a new shape
+Shapes are known by a hash of their cells. `run_soups` returns whenever it needs Python, to be told of a new shape
 for one, and goes on from there at the next call.
 """
 
@@ -20,7 +20,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifelab.core.arrays import AnyArray
-from lifelab.engines.kernels.compiling import (
+from lifelab.engines.kernels.intrinsics import (
     Pointer,
     inlined,
     kernel,
@@ -41,7 +41,7 @@ _SCRATCH, _MARKS = 2 * PLANE, 3 * PLANE
 _TILE_STEPS_PER_CALL = 100_000
 _CALM_SAMPLES, _RHYTHM_EVERY, _MOST_WAITS = 3, 32, 3
 
-# What `sift` returns.
+# What `run_soups` returns.
 FINISHED, GOING_ON, NEW_SHAPE, MILESTONE, OVERGROWN = range(5)
 # The fields of `state`.
 (
@@ -418,7 +418,7 @@ def shape_slot(shapes: AnyArray, key: int) -> int:
     "i8(i8[::1], u4[::1], u4[::1], i4[::1], i4[::1], i4[::1], i8[::1], i4[::1], i4[::1],"
     " i4[::1], i8[:, ::1], i8[:, ::1], i8[::1], u1[:, ::1], i8[:, ::1], i8, i8[:, ::1], i4[::1])"
 )
-def sift(
+def run_soups(
     state: AnyArray,
     cells: AnyArray,
     links: AnyArray,

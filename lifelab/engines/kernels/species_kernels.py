@@ -4,10 +4,10 @@ import numpy as np
 from numba.extending import register_jitable
 
 from lifelab.core.arrays import Ints, Words
-from lifelab.engines.kernels.compiling import kernel
-from lifelab.engines.kernels.species_step import neighbours_of, next_block, row_of, tally
+from lifelab.engines.kernels.intrinsics import kernel
+from lifelab.engines.kernels.species_step import colour_counts, neighbours_of, next_block, row_of
 
-for _helper in (row_of, neighbours_of, tally, next_block):
+for _helper in (row_of, neighbours_of, colour_counts, next_block):
     register_jitable(forceinline=True, _nrt=False)(_helper)
 
 

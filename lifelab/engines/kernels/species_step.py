@@ -32,7 +32,7 @@ def neighbours_of(words: Words, links: Ints, block: Any) -> Any:
     return (*above, west, east, west >> 8 | d << 56, own >> 8 | e << 56, east >> 8 | f << 56)
 
 
-def tally(colour: Any, one: Any, other: Any) -> Any:
+def colour_counts(colour: Any, one: Any, other: Any) -> Any:
     """Where that colour is an odd number of the neighbours, where it is two or more, and where it is the first."""
     odd = twice = first = seen = _NOBODY
     for index in range(8):
@@ -51,7 +51,11 @@ def next_block(words: Words, links: Ints, block: Any, takes_minority: bool) -> A
         one, two, three, four = one | alive, two | one & alive, three | two & alive, four | three & alive
     own, stays = (words[0][block], words[1][block], words[2][block]), two & ~four
     is_born = stays & three & ~(own[0] | own[1] | own[2])
-    reds, whites, blues = tally(red, white, blue), tally(white, red, blue), tally(blue, red, white)
+    reds, whites, blues = (
+        colour_counts(red, white, blue),
+        colour_counts(white, red, blue),
+        colour_counts(blue, red, white),
+    )
     # Of three parents, the colour that occurs an odd number of times is the minority, unless all three do.
     is_tie = reds[0] & whites[0]
     by_order, by_count, measure = is_born & is_tie, is_born & ~is_tie, 0 if takes_minority else 1

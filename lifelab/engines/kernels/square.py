@@ -17,7 +17,7 @@ from numba import types
 from numba.core import cgutils
 
 from lifelab.engines import circuit as circuits
-from lifelab.engines.kernels.compiling import I1, I8, I16, I32, I64, load_as, operation, store_at
+from lifelab.engines.kernels.intrinsics import I1, I8, I16, I32, I64, load_as, operation, store_at
 
 _ROWS = ir.VectorType(I32, 8)
 

@@ -9,7 +9,7 @@ the pattern may be the next.
 import numpy as np
 
 from lifelab.core.arrays import AnyArray, Ints
-from lifelab.engines.kernels.compiling import Pointer, inlined, kernel, pointer
+from lifelab.engines.kernels.intrinsics import Pointer, inlined, kernel, pointer
 
 _ROW_BITS = 7
 WIDTH = 1 << _ROW_BITS

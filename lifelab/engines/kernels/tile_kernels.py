@@ -1,4 +1,4 @@
-"""The inner loops of the tiles engine; `lifelab.engines.tiles` explains the structure.
+"""The inner loops of the tiles engine; `lifelab.engines.binary.tiles` explains the structure.
 
 Per tile, `cells` holds two buffers of 32 words, `links` the eight neighbours (0 where there is none)
 and `places` its column and row. `marks` has a row of one byte per tile for each of the names below.
@@ -9,7 +9,7 @@ from __future__ import annotations
 import numpy as np
 
 from lifelab.core.arrays import AnyArray, Bytes, Indices, Ints, Mask, Words
-from lifelab.engines.kernels.compiling import (
+from lifelab.engines.kernels.intrinsics import (
     Pointer,
     clear_bytes,
     count_bits,

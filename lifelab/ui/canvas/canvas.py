@@ -10,10 +10,10 @@ from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QPainter, QResizeEve
 from PySide6.QtWidgets import QGraphicsView
 
 from lifelab.core.geometry import Rect
-from lifelab.editor.labels import Sighting
 from lifelab.editor.settings import Settings
+from lifelab.editor.tab import Tab
+from lifelab.editor.view.labels import ObjectsInView
 from lifelab.render.palette import colour_table
-from lifelab.ui.board import Board
 from lifelab.ui.canvas.keyboard import KeyboardInput
 from lifelab.ui.canvas.overlays import Overlays
 from lifelab.ui.canvas.tools import TOOLS, PanTool, PlaceTool, Pointer, Tool
@@ -27,7 +27,7 @@ _EMPTY_HINT = "Draw some cells, drag a pattern here from the library, or press R
 class Marks:
     """What other parts of the window want shown on the canvas."""
 
-    sighting: Sighting | None = None
+    objects_in_view: ObjectsInView | None = None
     hovered: tuple[str, Rect] | None = None
     outcome: str = ""
     # The gun or puffer whose working parts the active regions are, if the classifier has found one.
@@ -43,7 +43,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
     remarked = Signal(str)
 
     def __init__(self, settings: Settings) -> None:
-        self.board: Board | None = None
+        self.board: Tab | None = None
         super().__init__()
         self.settings, self.marks = settings, Marks()
         self.tool, self.stroke_mode = "draw", "toggle"
@@ -70,7 +70,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
     def tool_in_force(self) -> type[Tool]:
         return PlaceTool if self.board and self.board.view.ghost else TOOLS[self.tool]
 
-    def show_board(self, board: Board) -> None:
+    def show_board(self, board: Tab) -> None:
         self.abandon_gesture()
         self.keyboard.let_go()
         self.board, self.marks = board, Marks()
@@ -125,8 +125,8 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         overlays.fates()
         overlays.guide(board.guide)
         overlays.axes(board.symmetry)
-        if self.settings.labels and marks.sighting and not frame.treatment:
-            overlays.labels(marks.sighting.labels, frame.generation - marks.sighting.pattern.generation)
+        if self.settings.labels and marks.objects_in_view and not frame.treatment:
+            overlays.labels(marks.objects_in_view.labels, frame.generation - marks.objects_in_view.pattern.generation)
         overlays.highlights(marks.highlights, marks.current)
         overlays.selection(board.selection)
         overlays.ghost()

@@ -11,14 +11,14 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPen
 
-from lifelab.analysis.neighbours import Fate
+from lifelab.analysis.neighbours import CellChange
 from lifelab.core.geometry import Rect, Viewport
-from lifelab.editor.frames import Frame, Layer
-from lifelab.editor.labels import Label
 from lifelab.editor.strokes import Cell, Symmetry
+from lifelab.editor.tab import Guide
+from lifelab.editor.view.frames import Frame, Layer
+from lifelab.editor.view.labels import Label
 from lifelab.render.palette import FIRST_LIVE
 from lifelab.render.themes import Tone, mixed
-from lifelab.ui.board import Guide
 
 # Grid lines come in between these cell sizes, in logical pixels.
 _GRID_FADE = (3, 12)
@@ -110,13 +110,13 @@ class Overlays:
             for y, x in np.argwhere(fates.counts | fates.fates).tolist():
                 box, fate = self._box(Rect(fates.area.x + x, fates.area.y + y, 1, 1)), fates.fates[y, x]
                 inner = box.adjusted(side / 8, side / 8, -side / 8, -side / 8)
-                painter.setPen(QPen(QColor(_BORN if fate == Fate.IS_BORN else _DIES), max(1.5, side / 14)))
-                if fate == Fate.IS_BORN:
+                painter.setPen(QPen(QColor(_BORN if fate == CellChange.IS_BORN else _DIES), max(1.5, side / 14)))
+                if fate == CellChange.IS_BORN:
                     painter.drawEllipse(inner)
-                elif fate == Fate.DIES:
+                elif fate == CellChange.DIES:
                     for corner in (inner.topLeft(), inner.topRight(), inner.bottomLeft(), inner.bottomRight()):
                         painter.drawLine(corner, (corner + box.center()) / 2)
-                is_alive = fate in (Fate.DIES, Fate.SURVIVES)
+                is_alive = fate in (CellChange.DIES, CellChange.SURVIVES)
                 is_on_dark = is_alive != self._theme.is_dark and not (is_alive and self._theme.tone is Tone.SPECIES)
                 painter.setPen(_tinted("#ffffff" if is_on_dark else "#000000", 0.95 if fate else 0.5))
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(fates.counts[y, x]))

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from lifelab.core.geometry import Rect
 from lifelab.editor import edits
 from lifelab.editor.strokes import Cell, line
-from lifelab.ui.board import Board
+from lifelab.editor.tab import Tab
 
 if TYPE_CHECKING:
     from lifelab.ui.canvas.canvas import Canvas
@@ -32,7 +32,7 @@ class Tool:
     cursor = Qt.CursorShape.CrossCursor
     hint = key = icon = ""
 
-    def __init__(self, canvas: Canvas, board: Board, start: Pointer) -> None:
+    def __init__(self, canvas: Canvas, board: Tab, start: Pointer) -> None:
         self.canvas, self.board, self.start = canvas, board, start
         # Cells to show over the board until the release.
         self.sketch: set[Cell] = set()

@@ -11,24 +11,24 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from lifelab.analysis.budget import DEFAULT_SECONDS, Budget
 from lifelab.catalogue import database
-from lifelab.catalogue.adding import Addition, add_pattern
+from lifelab.catalogue.addition import Addition, add_pattern
 from lifelab.catalogue.entry import Entry, Origin, pattern_text
-from lifelab.catalogue.exporting import export_entries
-from lifelab.catalogue.importing import Importer, Report
+from lifelab.catalogue.exporter import export_entries
+from lifelab.catalogue.importer import Importer, ImportReport
 from lifelab.catalogue.store import Catalogue, open_catalogue
 from lifelab.core.geometry import Rect
 from lifelab.core.numbers import counted
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
 from lifelab.editor import edits
-from lifelab.editor.document import Description, Document
-from lifelab.editor.timeline import Replay
+from lifelab.editor.history.document import Description, Document
+from lifelab.editor.history.events import Replay
+from lifelab.editor.runtime.workers import Job
+from lifelab.editor.tab import Tab
 from lifelab.formats.reader import read_text
-from lifelab.ui.board import Board
 from lifelab.ui.dialogs.entries import ask_bulk_changes, ask_entry_changes, show_report
 from lifelab.ui.dialogs.paths import ask_archive_path, ask_export_path, ask_folder
-from lifelab.ui.panels.mine import number_of
-from lifelab.ui.workers import Job
+from lifelab.ui.panels.catalogue import number_of
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
@@ -45,7 +45,7 @@ class Cataloguing(QObject):
         super().__init__(window)
         self._window = window
         self._worker, self._porter = window.new_worker(), window.new_worker()
-        self._last_added: tuple[int, Board | None] = 0, None
+        self._last_added: tuple[int, Tab | None] = 0, None
         self._stamp = database.change_stamp()
         watch = QTimer(self, interval=_WATCH_MILLISECONDS)
         watch.timeout.connect(self._look_for_changes)
@@ -111,12 +111,12 @@ class Cataloguing(QObject):
             ),
         )
 
-    def add_with(self, store: Callable[[Catalogue, Progress], Addition], board: Board | None = None) -> None:
+    def add_with(self, store: Callable[[Catalogue, Progress], Addition], board: Tab | None = None) -> None:
         """If it is a whole `board` that has no name, that takes the name and notes given to the entry."""
         job = self.change(store, lambda addition: self._tell_of(addition, board))
         self._window.notices.watch("Classifying it for the catalogue…", job)
 
-    def _tell_of(self, addition: Addition, board: Board | None) -> None:
+    def _tell_of(self, addition: Addition, board: Tab | None) -> None:
         self._window.notices.tell(str(addition), {"Edit…": lambda: self.edit_entry(addition.entry)})
         self._last_added = addition.entry.id, board
         self._window.mine.choose(addition.entry.id)
@@ -201,7 +201,7 @@ class Cataloguing(QObject):
             self.import_path(path)
 
     def import_path(self, path: Path) -> None:
-        window, report, options = self._window, Report(), self._window.engine_options
+        window, report, options = self._window, ImportReport(), self._window.engine_options
 
         def conclude(_: object) -> None:
             if report.added or report.skipped or report.is_complete:

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QApplication
 
 from lifelab.core.geometry import Rect
-from lifelab.core.grid import MAX_SIDE, Grid, Surface
 from lifelab.core.numbers import counted, short_number
 from lifelab.core.pattern import Pattern
-from lifelab.core.rule import Rule
+from lifelab.core.rules.grid import MAX_SIDE, Grid, Surface
+from lifelab.core.rules.rule import Rule
 from lifelab.editor import edits
-from lifelab.editor.document import Document
+from lifelab.editor.history.document import Document
 from lifelab.editor.strokes import Symmetry, turned_area
 from lifelab.formats.writer import write_text
 from lifelab.ui.dialogs.forms import ask_board_size, ask_description

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING
 from lifelab.core.numbers import counted
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
-from lifelab.editor import keeping
-from lifelab.folders import pictures_folder
-from lifelab.render.animation import Rhythm, rhythm_of
-from lifelab.render.picture import PictureStyle, picture_from, picture_of, write_png
+from lifelab.render.animation import AnimationPeriod, animation_period
+from lifelab.render.image import ImageStyle, image_from_indices, render_image, write_png
+from lifelab.storage.folders import fresh_picture_path, pictures_folder
 from lifelab.ui.commands.files import measured
 from lifelab.ui.dialogs.animation import AnimationDialog
+from lifelab.ui.dialogs.image import ImageDialog
 from lifelab.ui.dialogs.paths import ask_animation_path, ask_picture_path
-from lifelab.ui.dialogs.picture import PictureDialog
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
@@ -29,13 +28,17 @@ class Exporting:
         frame = self._window.board.frame
         if not frame:
             return
-        style = PictureStyle(grid=None if self._window.settings.grid else False, theme=frame.theme)
+        style = ImageStyle(grid=None if self._window.settings.grid else False, theme=frame.theme)
 
         def write(_progress: Progress) -> Path:
-            path = keeping.fresh_picture_path(pictures_folder())
+            path = fresh_picture_path(pictures_folder())
             try:
                 size = frame.camera.sample_size
-                image = picture_of(frame.pattern, style) if frame.treatment else picture_from(frame.image, size, style)
+                image = (
+                    render_image(frame.pattern, style)
+                    if frame.treatment
+                    else image_from_indices(frame.image, size, style)
+                )
                 write_png(image, path, frame.pattern)
             except BaseException:
                 path.unlink(missing_ok=True)
@@ -54,11 +57,11 @@ class Exporting:
                 # A tab that has only just opened has its first frame on the way.
                 board.simulation.ask(lambda _: pattern, ask)
                 return
-            dialog = PictureDialog(window, pattern, board.frame, board.selection)
+            dialog = ImageDialog(window, pattern, board.frame, board.selection)
             dialog.accepted.connect(lambda: write(dialog, pattern))
             dialog.open()
 
-        def write(dialog: PictureDialog, pattern: Pattern) -> None:
+        def write(dialog: ImageDialog, pattern: Pattern) -> None:
             draw = dialog.drawing()
             if path := ask_picture_path(window, window.files.suggestion(board, ".png")):
                 window.settings.folder = str(path.parent)
@@ -78,11 +81,11 @@ class Exporting:
 
         def study(pattern: Pattern) -> None:
             job = window.files.worker.submit(
-                lambda progress: rhythm_of(pattern, progress, options), partial(ask, pattern)
+                lambda progress: animation_period(pattern, progress, options), partial(ask, pattern)
             )
             window.notices.watch("Looking for its period…", job)
 
-        def ask(pattern: Pattern, rhythm: Rhythm) -> None:
+        def ask(pattern: Pattern, rhythm: AnimationPeriod) -> None:
             dialog = AnimationDialog(window, pattern, rhythm, self._measurer)
             shoot = dialog.shoot() if dialog.ask() else None
             if shoot and (path := ask_animation_path(window, window.files.suggestion(board, ".gif"))):

@@ -13,13 +13,13 @@ from PySide6.QtWidgets import QApplication
 from lifelab.catalogue.sources import read_source
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
-from lifelab.editor import keeping
-from lifelab.editor.document import Document
-from lifelab.formats import lifepic
-from lifelab.formats.images import is_image
-from lifelab.formats.reader import Found, read_file, read_pasted
+from lifelab.editor.history.document import Document
+from lifelab.editor.history.quick_save import quick_load, quick_save
+from lifelab.editor.tab import Tab
+from lifelab.formats.codecs import lifepic
+from lifelab.formats.photos import is_photo
+from lifelab.formats.reader import ReadResult, read_file, read_pasted
 from lifelab.formats.writer import file_stem, write_file
-from lifelab.ui.board import Board
 from lifelab.ui.dialogs.choose import choose_pattern
 from lifelab.ui.dialogs.paths import ask_open_paths, ask_pattern_path
 
@@ -47,16 +47,16 @@ class Files:
             window.notices.fault("There is nothing on standard input.")
             return
 
-        if is_image(source):
+        if is_photo(source):
             window.variants.open_image(Path(source))
             window.settings.note_recent(Path(source).absolute())
             return
 
-        def load(progress: Progress) -> tuple[list[Found], Path | None]:
+        def load(progress: Progress) -> tuple[list[ReadResult], Path | None]:
             found = read_source(source, progress)
             return _all_measured(found), Path(source).absolute() if source != "-" and Path(source).is_file() else None
 
-        def opened(result: tuple[list[Found], Path | None]) -> None:
+        def opened(result: tuple[list[ReadResult], Path | None]) -> None:
             found, path = result
             if not (chosen := self._choose(found, path.name if path else str(source))):
                 return
@@ -84,7 +84,7 @@ class Files:
 
         self.worker.submit(lambda _: measured(load()), opened)
 
-    def _choose(self, found: list[Found], source: str) -> Found | None:
+    def _choose(self, found: list[ReadResult], source: str) -> ReadResult | None:
         chosen = found[0] if len(found) == 1 else choose_pattern(self._window, found, source)
         for warning in chosen.warnings if chosen else ():
             self._window.notices.ask(f"{source}: {warning}.", {})
@@ -98,7 +98,7 @@ class Files:
         """Text arrives as a ghost. Files open in tabs, or arrive as a ghost too."""
         urls, text = (data.urls(), data.text()) if data else ([], "")
         paths = [Path(url.toLocalFile()) for url in urls if url.isLocalFile()]
-        if paths and (opens_files or is_image(paths[0])):
+        if paths and (opens_files or is_photo(paths[0])):
             for path in paths:
                 self.open_source(path)
             return
@@ -107,16 +107,16 @@ class Files:
             self._window.notices.tell(f"{source} holds no text.")
             return
 
-        def load(progress: Progress) -> list[Found]:
+        def load(progress: Progress) -> list[ReadResult]:
             return _all_measured(read_file(paths[0], progress) if paths else read_pasted(text, source, progress))
 
-        def loaded(found: list[Found]) -> None:
+        def loaded(found: list[ReadResult]) -> None:
             if (chosen := self._choose(found, source)) and chosen.pattern.population:
                 self._window.placing.take(chosen.pattern, chosen.pattern)
 
         self._window.notices.watch("Reading…", self.worker.submit(load, loaded))
 
-    def save(self, board: Board, asks: bool = False, then: Callable[[], object] | None = None) -> None:
+    def save(self, board: Tab, asks: bool = False, then: Callable[[], object] | None = None) -> None:
         """`then` is called once all of it is safely on disk."""
         path = board.path if board.path and not asks else self._ask_path(board, "Save")
         if not path:
@@ -142,15 +142,15 @@ class Files:
         if path := self._ask_path(board, "Export Pattern"):
             self._write(board, path, lambda _version, _losses: None)
 
-    def _ask_path(self, board: Board, title: str) -> Path | None:
+    def _ask_path(self, board: Tab, title: str) -> Path | None:
         is_huge = bool(board.frame and board.frame.population > 5_000_000)
         extension = lifepic.EXTENSION if board.has_picture else ".mc" if is_huge else ".rle"
         return ask_pattern_path(self._window, title, board.path or self.suggestion(board, extension))
 
-    def suggestion(self, board: Board, extension: str) -> Path:
+    def suggestion(self, board: Tab, extension: str) -> Path:
         return Path(self._window.settings.folder or Path.home(), file_stem(board.title) + extension)
 
-    def _write(self, board: Board, path: Path, done: Callable[[object, list[str]], None]) -> None:
+    def _write(self, board: Tab, path: Path, done: Callable[[object, list[str]], None]) -> None:
         window = self._window
 
         def write(state: tuple[Pattern, object]) -> None:
@@ -175,7 +175,7 @@ class Files:
         def write(pattern: Pattern) -> None:
             told = f"Quick-saved generation {pattern.generation:,}. L brings it back."
             self.worker.submit(
-                lambda _: keeping.quick_save(pattern),
+                lambda _: quick_save(pattern),
                 lambda _: self._window.notices.tell(told),
                 must_finish=True,
             )
@@ -192,9 +192,7 @@ class Files:
             window.notices.tell(f"Loaded the quick save, generation {pattern.generation:,}.")
 
         # Going by way of the simulation keeps it behind a quick save that is still on its way.
-        board.simulation.ask(
-            lambda _: None, lambda _: self.worker.submit(lambda _: measured(keeping.quick_load()), restore)
-        )
+        board.simulation.ask(lambda _: None, lambda _: self.worker.submit(lambda _: measured(quick_load()), restore))
 
 
 def measured(pattern: Pattern) -> Pattern:
@@ -203,7 +201,7 @@ def measured(pattern: Pattern) -> Pattern:
     return pattern
 
 
-def _all_measured(found: list[Found]) -> list[Found]:
+def _all_measured(found: list[ReadResult]) -> list[ReadResult]:
     for each in found:
         measured(each.pattern)
     return found

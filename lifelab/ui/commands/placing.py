@@ -11,14 +11,14 @@ from PySide6.QtGui import QMouseEvent
 
 from lifelab.core.errors import PatternError
 from lifelab.core.pattern import Pattern
-from lifelab.core.rule import LIFE, Rule
+from lifelab.core.rules.rule import LIFE, Rule
 from lifelab.editor import edits
+from lifelab.editor.errors import explain
 from lifelab.editor.ghost import Ghost, Pose
-from lifelab.editor.preview import Outcome, Previewer
 from lifelab.editor.settings import MAX_PREVIEW_GENERATIONS
+from lifelab.editor.view.preview import Outcome, Previewer
 from lifelab.ui.canvas.canvas import has_shift
 from lifelab.ui.canvas.tools import Pointer
-from lifelab.ui.faults import explain
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from lifelab.core.numbers import short_number
 from lifelab.editor import edits
-from lifelab.editor.session import Session
-from lifelab.editor.speed import MAX_STEP_EXPONENT, SPEEDS
-from lifelab.ui.board import Board
+from lifelab.editor.runtime.pacing import MAX_STEP_EXPONENT, SPEEDS
+from lifelab.editor.runtime.session import Session
+from lifelab.editor.tab import Tab
 from lifelab.ui.dialogs.forms import ask_generation
-from lifelab.ui.notices import Notice
+from lifelab.ui.shell.notices import Notice
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
@@ -57,7 +57,7 @@ class Running:
         self.step_exponent = max(0, min(exponent, MAX_STEP_EXPONENT))
         self.apply_pace(self._window.board)
 
-    def apply_pace(self, board: Board) -> None:
+    def apply_pace(self, board: Tab) -> None:
         speed, exponent = self.speed, self.step_exponent
         board.simulation.send(lambda session: session.set_pace(speed, exponent))
         self._window.refresh()

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 from lifelab.catalogue.sources import read_source
 from lifelab.core.arrays import Bytes
+from lifelab.core.cells.quadtree import QuadTree
 from lifelab.core.pattern import Pattern
-from lifelab.core.photo import Photo, Treatment
-from lifelab.core.quadtree import QuadTree
-from lifelab.core.rule import Rule
+from lifelab.core.rules.photo import Photo, Treatment
+from lifelab.core.rules.rule import Rule
 from lifelab.editor import edits
-from lifelab.editor.document import Document
-from lifelab.formats import images
+from lifelab.editor.history.document import Document
+from lifelab.formats import photos
 from lifelab.formats.writer import file_stem
 from lifelab.ui.commands.files import measured
 from lifelab.ui.dialogs.paths import ask_image_path
-from lifelab.ui.dialogs.pictures import ask_squares, ask_start_pattern
+from lifelab.ui.dialogs.photo import ask_squares, ask_start_pattern
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
@@ -53,14 +53,14 @@ class Variants:
                 told = f"{label} was made smaller, to {_LONGEST_SIDE:,} pixels, so that it runs quickly."
                 window.notices.tell(told, {"Open at full size": lambda: self.open_image(path, label, None)})
 
-        self._open(lambda: images.read_image(path, longest_side), label, tell)
+        self._open(lambda: photos.read_photo(path, longest_side), label, tell)
 
     def open_sample(self) -> None:
-        self.open_image(images.SAMPLE, "Sample picture")
+        self.open_image(photos.SAMPLE, "Sample picture")
 
     def open_squares(self) -> None:
         if size := ask_squares(self._window):
-            self._open(lambda: (images.colour_squares(*size), False), "Colour squares", lambda _: None)
+            self._open(lambda: (photos.colour_squares(*size), False), "Colour squares", lambda _: None)
 
     def _open(self, load: Callable[[], tuple[Bytes, bool]], label: str, then: Callable[[bool], object]) -> None:
         window, options = self._window, self._window.engine_options
@@ -102,7 +102,7 @@ class Variants:
 
         def convert(photo: Photo) -> None:
             window.files.worker.submit(
-                lambda _: measured(Pattern(images.cells_of_picture(photo, dithers), name=name)), show
+                lambda _: measured(Pattern(photos.cells_of_photo(photo, dithers), name=name)), show
             )
 
         def show(pattern: Pattern) -> None:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 
 from lifelab.core.geometry import Rect
-from lifelab.editor.camera import Camera
-from lifelab.editor.document import Document
-from lifelab.editor.frames import LEAST_CELL_FOR_FATES
+from lifelab.editor.history.document import Document
+from lifelab.editor.tab import Tab
+from lifelab.editor.view.camera import Camera
+from lifelab.editor.view.frames import LEAST_CELL_FOR_NEIGHBOURS
 from lifelab.render.themes import Theme, theme_named
-from lifelab.ui.board import Board
 from lifelab.ui.dialogs.forms import edit_preferences
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class Viewing:
     def fitted(self, area: Rect | None) -> Camera:
         return self._window.board.camera.fitted(area, self._window.devicePixelRatioF())
 
-    def fit(self, board: Board | None = None) -> None:
+    def fit(self, board: Tab | None = None) -> None:
         chosen = board or self._window.board
         chosen.area_to_fit = None
         ratio = self._window.devicePixelRatioF()
@@ -62,11 +62,11 @@ class Viewing:
         board = self._window.board
         board.show(follows=not board.view.follows)
 
-    def toggle_fates(self) -> None:
+    def toggle_neighbours(self) -> None:
         board = self._window.board
-        board.show(shows_fates=not board.view.shows_fates)
-        if board.view.shows_fates:
-            self._window.canvas.zoom(board.camera.levels_short_of(LEAST_CELL_FOR_FATES))
+        board.show(shows_neighbours=not board.view.shows_neighbours)
+        if board.view.shows_neighbours:
+            self._window.canvas.zoom(board.camera.levels_short_of(LEAST_CELL_FOR_NEIGHBOURS))
 
     def toggle(self, setting: str) -> None:
         self.set(setting, not getattr(self._window.settings, setting))
@@ -77,7 +77,7 @@ class Viewing:
             self._window.apply_appearance()
         self.apply(self._window.board)
 
-    def apply(self, board: Board) -> None:
+    def apply(self, board: Tab) -> None:
         board.show(theme=self.theme, trails=self._window.settings.trails)
 
     def toggle_full_screen(self) -> None:

@@ -8,21 +8,29 @@ from lifelab.core.errors import PatternError
 from lifelab.core.geometry import Rect
 from lifelab.core.numbers import counted
 from lifelab.core.pattern import Pattern
-from lifelab.core.photo import Photo
-from lifelab.render.animation import LONGEST_FRAME, LOOPS, MAX_FRAMES, SHORTEST_FRAME, Animation, Rhythm, Shoot
-from lifelab.render.picture import PHOTO_PARTS, PictureStyle
+from lifelab.core.rules.photo import Photo
+from lifelab.editor.errors import explain
+from lifelab.editor.runtime.workers import Worker
+from lifelab.render.animation import (
+    LONGEST_FRAME,
+    LOOPS,
+    MAX_FRAMES,
+    SHORTEST_FRAME,
+    Animation,
+    AnimationPeriod,
+    AnimationRenderer,
+)
+from lifelab.render.image import PHOTO_PARTS, ImageStyle
 from lifelab.render.themes import THEMES, theme_named
 from lifelab.ui.dialogs.forms import Form
-from lifelab.ui.faults import explain
-from lifelab.ui.widgets import label, spin_box
-from lifelab.ui.workers import Worker
+from lifelab.ui.widgets.controls import label, spin_box
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
 
 
 class AnimationDialog(Form):
-    def __init__(self, window: "MainWindow", pattern: Pattern, rhythm: Rhythm, worker: Worker) -> None:
+    def __init__(self, window: "MainWindow", pattern: Pattern, rhythm: AnimationPeriod, worker: Worker) -> None:
         super().__init__(window, "Export Animation", "Export…")
         self._window, self._pattern, self._rhythm, board = window, pattern, rhythm, window.board
         self._worker = worker
@@ -67,15 +75,15 @@ class AnimationDialog(Form):
         if self.frames.value() == before:
             self.frames.setValue(self._seamless_frames)
 
-    def shoot(self) -> Shoot:
+    def shoot(self) -> AnimationRenderer:
         window, (area, part) = self._window, self._subjects[self.subject.currentText()]
         animation = Animation(
             self.frames.value(), self.every.value(), self.time.value(), LOOPS[self.loop.currentIndex()]
         )
         theme = theme_named(self.theme.currentText(), window.appearance.is_dark)
         grid, margin = None if window.settings.grid else False, 0 if area else 2
-        style = PictureStyle(self.cell_size.value() or None, margin, grid, theme, window.settings.trails, shows=part)
-        return Shoot(self._pattern, animation, style, self._rhythm, area, window.engine_options)
+        style = ImageStyle(self.cell_size.value() or None, margin, grid, theme, window.settings.trails, shows=part)
+        return AnimationRenderer(self._pattern, animation, style, self._rhythm, area, window.engine_options)
 
     def _update(self) -> None:
         try:

@@ -8,10 +8,10 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QListWidget
 
 from lifelab.core.arrays import Bytes
-from lifelab.formats.reader import Found
+from lifelab.formats.reader import ReadResult
 from lifelab.render.thumbnail import thumbnail
 from lifelab.ui.dialogs.forms import Form
-from lifelab.ui.widgets import described, label, pixmap_of
+from lifelab.ui.widgets.controls import described, label, pixmap_of
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _THUMBNAIL = 48
 
 
-def choose_pattern(window: MainWindow, found: list[Found], source: str) -> Found | None:
+def choose_pattern(window: MainWindow, found: list[ReadResult], source: str) -> ReadResult | None:
     form = Form(window, "Choose a Pattern", "Choose")
     choices = described(QListWidget(), "Patterns")
     choices.setIconSize(QSize(_THUMBNAIL, _THUMBNAIL))

@@ -8,10 +8,10 @@ from dataclasses import replace
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from lifelab.catalogue.entry import Entry, tidy_tags
-from lifelab.catalogue.importing import Report
+from lifelab.catalogue.importer import ImportReport
 from lifelab.catalogue.store import retagged
 from lifelab.ui.dialogs.forms import Form
-from lifelab.ui.widgets import described, label
+from lifelab.ui.widgets.controls import described, label
 
 _MOST_LINES = 20_000
 
@@ -59,7 +59,7 @@ def ask_bulk_changes(parent: QWidget, count: int) -> Callable[[Entry], Entry] | 
     return lambda old: replace(retag(old), author=new_author or old.author)
 
 
-def show_report(parent: QWidget, report: Report) -> None:
+def show_report(parent: QWidget, report: ImportReport) -> None:
     form = Form(parent, "Skipped Files", "Close")
     lines = described(QPlainTextEdit(), "Skipped files")
     lines.setPlainText("\n".join(f"{name}: {reason}" for name, reason in report.skipped[:_MOST_LINES]))

@@ -18,13 +18,13 @@ from PySide6.QtWidgets import (
 
 from lifelab.core.errors import PatternError
 from lifelab.core.geometry import Rect
-from lifelab.core.grid import MAX_SIDE, Grid, Surface
 from lifelab.core.numbers import parse_count, short_number
-from lifelab.editor.document import Description
+from lifelab.core.rules.grid import MAX_SIDE, Grid, Surface
+from lifelab.editor.errors import sentence
+from lifelab.editor.history.document import Description
+from lifelab.editor.runtime.workers import Job
 from lifelab.editor.settings import MAX_PREVIEW_GENERATIONS, Settings
-from lifelab.ui.faults import sentence
-from lifelab.ui.widgets import STRETCH, column, described, label, row, spin_box
-from lifelab.ui.workers import Job
+from lifelab.ui.widgets.controls import STRETCH, column, described, label, row, spin_box
 
 _Buttons = QDialogButtonBox.StandardButton
 

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from lifelab.catalogue.exporting import EXPORTS
-from lifelab.formats import images, lifepic
+from lifelab.catalogue.exporter import EXPORTS
+from lifelab.formats import photos
+from lifelab.formats.codecs import lifepic
 from lifelab.formats.registry import FORMATS, WRITABLE
 from lifelab.formats.writer import PACKED
 
-_IMAGES = f"Photographs ({' '.join(f'*{extension}' for extension in images.EXTENSIONS)});;All files (*)"
+_IMAGES = f"Photographs ({' '.join(f'*{extension}' for extension in photos.EXTENSIONS)});;All files (*)"
 
 
 def ask_open_paths(parent: QWidget, folder: str) -> list[Path]:
@@ -19,7 +20,7 @@ def ask_open_paths(parent: QWidget, folder: str) -> list[Path]:
         *(extension for format in FORMATS for extension in format.extensions),
         ".txt",
         PACKED,
-        *images.EXTENSIONS,
+        *photos.EXTENSIONS,
     ]
     filters = f"Patterns and photographs ({' '.join(f'*{extension}' for extension in extensions)});;All files (*)"
     return [Path(name) for name in QFileDialog.getOpenFileNames(parent, "Open", folder or str(Path.home()), filters)[0]]

@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph
 
 from lifelab.core.arrays import AnyArray
-from lifelab.ui.plots import ORANGE, StillPlot
+from lifelab.ui.widgets.plots import ORANGE, StillPlot
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QLineEdit
 from lifelab.catalogue.sources import read_source
 from lifelab.core.errors import PatternError
 from lifelab.core.limits import MAX_GLIDERS, MAX_SAMPLE
-from lifelab.lab.collisions import Collisions, collide_gliders
-from lifelab.lab.sweeping import sweep
+from lifelab.lab.collisions.outcomes import Collisions, collide_gliders
+from lifelab.lab.collisions.sweep import sweep
 from lifelab.ui.lab.experiment import Experiment, Plan
-from lifelab.ui.widgets import choice_box, column, described, fields, spin_box
+from lifelab.ui.widgets.controls import choice_box, column, described, fields, spin_box
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow

@@ -13,24 +13,24 @@ from PySide6.QtWidgets import QLineEdit, QProgressBar, QPushButton, QWidget
 from lifelab.core.errors import PatternError
 from lifelab.core.numbers import counted
 from lifelab.core.progress import Progress
+from lifelab.editor.errors import explain
+from lifelab.editor.runtime.workers import Job
 from lifelab.lab.results import Results, Row, catalogue_row, export_rows
 from lifelab.ui.dialogs.paths import ask_table_path
-from lifelab.ui.faults import explain
 from lifelab.ui.lab.table import Gallery, ResultTable
-from lifelab.ui.widgets import button, described, label, row, set_role
-from lifelab.ui.workers import Job
+from lifelab.ui.widgets.controls import button, described, label, row, set_role
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
 
-Found = TypeVar("Found", bound=Results)
-Plan = Callable[[Progress], Generator[Found, None, None]]
+Outcome = TypeVar("Outcome", bound=Results)
+Plan = Callable[[Progress], Generator[Outcome, None, None]]
 _WATCH_MILLISECONDS, _BAR_STEPS = 200, 1000
 # Arranging a long table again takes at most this share of the time.
 _TIME_SHARE = 0.1
 
 
-class Experiment(QWidget, Generic[Found]):
+class Experiment(QWidget, Generic[Outcome]):
     """A subclass says what to run in `plan`, and lays out `transport`, `status`, `table` and `uses`.
 
     With no `headings`, the table is a gallery.
@@ -42,10 +42,10 @@ class Experiment(QWidget, Generic[Found]):
         self._runner, self._arranger = window.new_worker(), window.new_worker()
         self.job: Job | None = None
         # The runner's thread writes the newest, and the timer takes them from there.
-        self._newest: Found | None = None
-        self.results: Found | None = None
+        self._newest: Outcome | None = None
+        self.results: Outcome | None = None
         # Those that the table shows; they lag while it is being arranged.
-        self.tabled: Found | None = None
+        self.tabled: Outcome | None = None
         self._summary, self._fault, self._next_arranging = invitation, "", 0.0
         self.table = ResultTable(window, headings) if headings else Gallery(window)
         self.table.selectionModel().selectionChanged.connect(self._show_state)
@@ -67,7 +67,7 @@ class Experiment(QWidget, Generic[Found]):
         self._watch = QTimer(self, interval=_WATCH_MILLISECONDS)
         self._watch.timeout.connect(self._look)
 
-    def plan(self) -> Plan[Found]:
+    def plan(self) -> Plan[Outcome]:
         """Raises PatternError if the settings will not do."""
         raise NotImplementedError
 
@@ -75,7 +75,7 @@ class Experiment(QWidget, Generic[Found]):
         """The argument for `Results.rows`."""
         return self._filter.text() if self._filter else ""
 
-    def digest(self, results: Found) -> Callable[[], object]:
+    def digest(self, results: Outcome) -> Callable[[], object]:
         """Runs in a worker; what it gives is then called in the GUI thread."""
         return lambda: None
 
@@ -134,7 +134,7 @@ class Experiment(QWidget, Generic[Found]):
         self._watch.start()
         self._show_state()
 
-    def show_results(self, results: Found) -> None:
+    def show_results(self, results: Outcome) -> None:
         self._newest = results
         self._watch.start()
 

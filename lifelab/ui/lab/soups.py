@@ -11,23 +11,23 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from lifelab.core.errors import PatternError
 from lifelab.core.limits import MAX_WORKERS
 from lifelab.core.numbers import parse_count
-from lifelab.core.rule import LIFE, Rule
-from lifelab.lab import records
-from lifelab.lab.crews import local_cores
-from lifelab.lab.finds import ORDERS, Finds, origin_in
+from lifelab.core.rules.rule import LIFE, Rule
+from lifelab.editor.errors import sentence
 from lifelab.lab.results import Row, catalogue_row
-from lifelab.lab.search import Search
-from lifelab.lab.soups import SYMMETRIES, Soups, fresh_seed
-from lifelab.ui.faults import sentence
+from lifelab.lab.soups import checkpoints
+from lifelab.lab.soups.executors import local_cores
+from lifelab.lab.soups.generator import SYMMETRIES, Soups, fresh_seed
+from lifelab.lab.soups.search import Search
+from lifelab.lab.soups.search_results import ORDERS, SearchResults, origin_in
 from lifelab.ui.lab.census_plot import CensusPlot
 from lifelab.ui.lab.experiment import Experiment, Plan
-from lifelab.ui.widgets import button, choice_box, column, described, fields, row, spin_box
+from lifelab.ui.widgets.controls import button, choice_box, column, described, fields, row, spin_box
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
 
 
-class SoupPage(Experiment[Finds]):
+class SoupPage(Experiment[SearchResults]):
     def __init__(self, window: "MainWindow") -> None:
         invitation = "What can you discover? Run random soups and see what they leave."
         super().__init__(window, "soup", ("Object", "Count", "Expected"), invitation)
@@ -86,7 +86,7 @@ class SoupPage(Experiment[Finds]):
             self._has_looked_back = True
             self._runner.submit(lambda _: _last_unfinished(), self._offer)
 
-    def _offer(self, unfinished: tuple[Finds, int] | None) -> None:
+    def _offer(self, unfinished: tuple[SearchResults, int] | None) -> None:
         if unfinished and not self.job:
             finds, count = unfinished
             self.count.setText(f"{count:,}")
@@ -112,7 +112,7 @@ class SoupPage(Experiment[Finds]):
         left = self._soups_left()
         return "Start" if left is None else "Go on" if left > 0 else "Again"
 
-    def plan(self) -> Plan[Finds]:
+    def plan(self) -> Plan[SearchResults]:
         left = self._soups_left()
         if left is not None and left <= 0 and not self.seed.isModified():
             self.seed.setText(fresh_seed())
@@ -122,7 +122,7 @@ class SoupPage(Experiment[Finds]):
     def wanted(self) -> str:
         return self.order.currentText()
 
-    def digest(self, results: Finds) -> Callable[[], object]:
+    def digest(self, results: SearchResults) -> Callable[[], object]:
         counts = np.array([(find.count, find.expected or np.nan) for find in results.census()]).reshape(-1, 2)
         rare = results.rare_rows()
 
@@ -174,6 +174,6 @@ class SoupPage(Experiment[Finds]):
         )
 
 
-def _last_unfinished() -> tuple[Finds, int] | None:
-    found = records.last_unfinished()
-    return found and (Finds.of(found[0], found[2]), found[1])
+def _last_unfinished() -> tuple[SearchResults, int] | None:
+    found = checkpoints.last_unfinished()
+    return found and (SearchResults.of(found[0], found[2]), found[1])

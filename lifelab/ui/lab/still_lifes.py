@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from lifelab.core.limits import MAX_STILL_LIFE_CELLS
 from lifelab.lab.still_lifes import StillLifes, enumerate_still_lifes
 from lifelab.ui.lab.experiment import Experiment, Plan
-from lifelab.ui.widgets import column, described, fields, spin_box
+from lifelab.ui.widgets.controls import column, described, fields, spin_box
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow

@@ -8,9 +8,9 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from lifelab.lab.results import Row
-from lifelab.ui.keys import ENTER
-from lifelab.ui.panels.thumbnails import SUBTITLE, Index, ThumbnailDelegate, Thumbnails
-from lifelab.ui.widgets import plain_tip
+from lifelab.ui.widgets.controls import plain_tip
+from lifelab.ui.widgets.keys import ENTER
+from lifelab.ui.widgets.thumbnails import SUBTITLE, Index, ThumbnailDelegate, Thumbnails
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow

@@ -11,12 +11,12 @@ from PySide6.QtGui import QPixmap, QTextOption
 from PySide6.QtWidgets import QProgressBar, QSplitter, QTextBrowser, QWidget
 
 from lifelab.analysis.budget import DEFAULT_GENERATIONS
-from lifelab.analysis.verdicts import undecided, with_article
+from lifelab.analysis.classify.verdicts import undecided, with_article
 from lifelab.core.numbers import counted, short_number
-from lifelab.editor.findings import Findings, examine
+from lifelab.editor.runtime.workers import Job
+from lifelab.editor.view.classifier_report import ClassifierReport, examine
 from lifelab.ui.panels.objects import ObjectList
-from lifelab.ui.widgets import STRETCH, button, column, described, label, pixmap_of, row
-from lifelab.ui.workers import Job
+from lifelab.ui.widgets.controls import STRETCH, button, column, described, label, pixmap_of, row
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
@@ -39,8 +39,8 @@ class ClassifierPanel(QWidget):
         self._subject: object = None
         self._listed: object = None
         self._generations = DEFAULT_GENERATIONS
-        self.findings: Findings | None = None
-        self._film: list[QPixmap] = []
+        self.findings: ClassifierReport | None = None
+        self._frames: list[QPixmap] = []
         self._phase = 0
         self.objects = ObjectList(window)
         self._start_soon = QTimer(self, singleShot=True, interval=_SETTLE_MILLISECONDS)
@@ -49,8 +49,8 @@ class ClassifierPanel(QWidget):
         self._list_again.timeout.connect(self.update_subject)
         self._busy = QTimer(self, interval=_BUSY_MILLISECONDS)
         self._busy.timeout.connect(self._show_busy)
-        self._projector = QTimer(self)
-        self._projector.timeout.connect(self._next_phase)
+        self._frame_timer = QTimer(self)
+        self._frame_timer.timeout.connect(self._next_phase)
         self._build()
         window.framed.connect(self.update_subject)
         window.cataloguing.changed.connect(self._look_again)
@@ -136,7 +136,7 @@ class ClassifierPanel(QWidget):
         is_too_soon = is_running and was_running and (self._list_again.isActive() or not self.objects.is_idle)
         if listed != self._listed and not is_too_soon:
             self._listed = listed
-            self.objects.survey(frame.pattern, board.selection, is_running)
+            self.objects.partition(frame.pattern, board.selection, is_running)
             self._list_again.start()
 
     def _show_picture(self) -> None:
@@ -228,7 +228,7 @@ class ClassifierPanel(QWidget):
 
     def _show_message(self, title: str, summary: str) -> None:
         self._busy.stop()
-        self._projector.stop()
+        self._frame_timer.stop()
         self.findings = None
         self.objects.name_source("")
         self.title.setText(title)
@@ -239,7 +239,7 @@ class ClassifierPanel(QWidget):
         for widget in (self.map, self.go, self.further, self.bar, self.stop):
             widget.hide()
 
-    def _show(self, findings: Findings) -> None:
+    def _show(self, findings: ClassifierReport) -> None:
         result, ratio = findings.result, self.devicePixelRatioF()
         is_methuselah = result.summary.startswith("Methuselah")
         parts = sum((result.census or {}).values()) if result.period or result.lifespan == 0 else 0
@@ -259,10 +259,10 @@ class ClassifierPanel(QWidget):
         self._window.spotting.update()
         self.standing.setText(findings.standing)
         self.standing.setVisible(bool(findings.standing))
-        self._film, self._phase = [pixmap_of(image, ratio) for image in findings.film], 0
-        self.picture.setPixmap(self._film[0])
-        if len(self._film) > 1:
-            self._projector.start(max(60, min(400, 1200 // len(self._film))))
+        self._frames, self._phase = [pixmap_of(image, ratio) for image in findings.thumbnail_frames], 0
+        self.picture.setPixmap(self._frames[0])
+        if len(self._frames) > 1:
+            self._frame_timer.start(max(60, min(400, 1200 // len(self._frames))))
         rows = [(name, html.escape(value).replace(" × ", "&nbsp;×&nbsp;")) for name, value in findings.rows]
         if findings.period_map:
             image, key = findings.period_map
@@ -283,5 +283,5 @@ class ClassifierPanel(QWidget):
 
     def _next_phase(self) -> None:
         if self.isVisible():
-            self._phase = (self._phase + 1) % len(self._film)
-            self.picture.setPixmap(self._film[self._phase])
+            self._phase = (self._phase + 1) % len(self._frames)
+            self.picture.setPixmap(self._frames[self._phase])

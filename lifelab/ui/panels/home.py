@@ -12,9 +12,9 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QSizePolicy, QToolButton, QWidget
 
 from lifelab.catalogue import library
-from lifelab.formats.images import SAMPLE
-from lifelab.ui.panels.thumbnails import Thumbnails
-from lifelab.ui.widgets import STRETCH, column, described, label, menu_text, row
+from lifelab.formats.photos import SAMPLE
+from lifelab.ui.widgets.controls import STRETCH, column, described, label, menu_text, row
+from lifelab.ui.widgets.thumbnails import Thumbnails
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow

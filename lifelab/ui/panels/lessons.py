@@ -12,15 +12,15 @@ from lifelab.core.errors import PatternError
 from lifelab.core.geometry import Rect
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
-from lifelab.editor.document import Document
-from lifelab.editor.session import Session
-from lifelab.editor.speed import SPEEDS
-from lifelab.editor.timeline import Replay
-from lifelab.lessons.checking import CHOICES, Answer, Verdict, check, tally_words
+from lifelab.editor.history.document import Document
+from lifelab.editor.history.events import Replay
+from lifelab.editor.runtime.pacing import SPEEDS
+from lifelab.editor.runtime.session import Session
+from lifelab.editor.tab import Guide, Tab
+from lifelab.lessons.checks import CHOICES, Answer, Feedback, check, progress_words
 from lifelab.lessons.course import Lesson, Step, read_course
-from lifelab.lessons.report_card import ReportCard
-from lifelab.ui.board import Board, Guide
-from lifelab.ui.widgets import STRETCH, button, choice_box, column, label, row, set_role
+from lifelab.lessons.lesson_progress import LessonProgress
+from lifelab.ui.widgets.controls import STRETCH, button, choice_box, column, label, row, set_role
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
@@ -39,8 +39,8 @@ class LessonPanel(QWidget):
         super().__init__()
         self._window, self._worker, self._checker = window, window.new_worker(), window.new_worker()
         self.course: list[Lesson] = []
-        self.card, self.position = ReportCard(), 0
-        self._board: Board | None = None
+        self.card, self.position = LessonProgress(), 0
+        self._board: Tab | None = None
         self._has_begun = self._has_asked = False
         # By the names of the boards that the tab has had: their steps, and what the pupil had made of them.
         self._places: dict[str, tuple[int, int, Guide]] = {}
@@ -85,9 +85,9 @@ class LessonPanel(QWidget):
     def load(self) -> None:
         if not self._has_asked:
             self._has_asked = True
-            self._worker.submit(lambda _: (*read_course(), ReportCard.load()), self._take_course, must_finish=True)
+            self._worker.submit(lambda _: (*read_course(), LessonProgress.load()), self._take_course, must_finish=True)
 
-    def _take_course(self, loaded: tuple[list[Lesson], list[PatternError], ReportCard]) -> None:
+    def _take_course(self, loaded: tuple[list[Lesson], list[PatternError], LessonProgress]) -> None:
         self.course, faults, self.card = loaded
         for fault in faults:
             self._window.report(fault)
@@ -120,7 +120,7 @@ class LessonPanel(QWidget):
     def forget_progress(self) -> None:
         def erase() -> None:
             self._has_asked = self._has_begun = False
-            self._worker.submit(lambda _: ReportCard.erase(), lambda _: None, must_finish=True)
+            self._worker.submit(lambda _: LessonProgress.erase(), lambda _: None, must_finish=True)
             self.begin()
 
         self._window.notices.ask("All lessons will count as not yet done.", {"Start the course afresh": erase})
@@ -144,11 +144,11 @@ class LessonPanel(QWidget):
                 index, self.position, board.guide = place
                 self.chooser.setCurrentIndex(index)
                 self._show_step()
-                board.show(shows_fates=self.step.neighbours)
+                board.show(shows_neighbours=self.step.neighbours)
 
     def _move(self, direction: int) -> None:
         if direction > 0 and self.step.task == "read":
-            self._note(self.lesson, self.position, Verdict(True, ""))
+            self._note(self.lesson, self.position, Feedback(True, ""))
         position = self.position + direction
         if not 0 <= position < len(self.lesson.steps):
             if not 0 <= (index := self.chooser.currentIndex() + direction) < len(self.course):
@@ -199,7 +199,7 @@ class LessonPanel(QWidget):
         board.guide, board.path = guide, None
         board.look(board.camera.fitted(area, _CLOSENESS * window.devicePixelRatioF()))
         board.area_to_fit, board.closeness = area, _CLOSENESS
-        board.show(shows_fates=self.step.neighbours)
+        board.show(shows_neighbours=self.step.neighbours)
         window.show_board()
 
     def _show_step(self) -> None:
@@ -213,7 +213,9 @@ class LessonPanel(QWidget):
         self.act.setToolTip("Check the board (Ctrl+Enter)" if self._has_begun else "Set up the board for this step")
         self.act.setVisible(not self._has_begun or not (choices or step.task == "read"))
         self.back.setEnabled(bool(self.position or self.chooser.currentIndex()))
-        self._say(tally_words(step, self.card.found(lesson, self.position)) if step.task == "collect" else "", "muted")
+        self._say(
+            progress_words(step, self.card.found(lesson, self.position)) if step.task == "collect" else "", "muted"
+        )
 
     def _say(self, words: str, role: str) -> None:
         self.feedback.setText(words)
@@ -240,12 +242,12 @@ class LessonPanel(QWidget):
         board, options, found = window.board, window.engine_options, self.card.found(lesson, position)
 
         def judge(state: tuple[Pattern, Replay]) -> None:
-            def work(progress: Progress) -> Verdict:
+            def work(progress: Progress) -> Feedback:
                 return check(step, Answer(state[0], state[1].run(options, progress), choice, found), progress)
 
             window.notices.watch("Checking…", self._checker.submit(work, show))
 
-        def show(verdict: Verdict) -> None:
+        def show(verdict: Feedback) -> None:
             self._note(lesson, position, verdict)
             if step is not self.step:
                 return
@@ -253,7 +255,7 @@ class LessonPanel(QWidget):
             self._say(words, "right" if verdict.is_right else "")
             if step.task == "predict":
                 board.guide = board.guide._replace(rings=verdict.wrong_cells, is_numbered=True)
-            board.show(shows_fates=board.view.shows_fates or (verdict.is_right and step.task == "cell"))
+            board.show(shows_neighbours=board.view.shows_neighbours or (verdict.is_right and step.task == "cell"))
 
         board.simulation.ask(lambda document: (document.pattern, document.last_edit()), judge)
 
@@ -264,7 +266,7 @@ class LessonPanel(QWidget):
             return False
         return self.step.task != "cell" or not (frame.generation or frame.is_modified)
 
-    def _note(self, lesson: Lesson, position: int, verdict: Verdict) -> None:
+    def _note(self, lesson: Lesson, position: int, verdict: Feedback) -> None:
         card = self.card.noting(lesson, position, verdict.is_right, verdict.found)
         if card != self.card:
             self.card = card

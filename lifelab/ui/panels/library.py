@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu
 
-from lifelab.analysis.names import KINDS, KnownPattern
+from lifelab.analysis.known_patterns import KINDS, KnownPattern
 from lifelab.catalogue import library
-from lifelab.ui.panels.shelf import Item, Shelf
-from lifelab.ui.widgets import column, row
+from lifelab.ui.widgets.controls import column, row
+from lifelab.ui.widgets.pattern_list import Item, PatternListPanel
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
@@ -32,7 +32,7 @@ def _item(known: KnownPattern, favourites: tuple[str, ...]) -> Item:
     )
 
 
-class LibraryPanel(Shelf):
+class LibraryPanel(PatternListPanel):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window, "the library", "Usual")
         kinds: dict[str, str | None] = {folder.replace("-", " ").capitalize(): kind for folder, kind in KINDS.items()}

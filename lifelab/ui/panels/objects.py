@@ -10,19 +10,19 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt, QTimer, Signal
 from PySide6.QtWidgets import QListView, QToolButton, QWidget
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.names import name_of
-from lifelab.analysis.objects import BoardObject, find_objects
-from lifelab.analysis.survey import Surveyor
-from lifelab.analysis.verdicts import motion_words
+from lifelab.analysis.classify.verdicts import motion_words
+from lifelab.analysis.known_patterns import name_of
+from lifelab.analysis.objects.board_objects import BoardObject, find_objects
+from lifelab.analysis.objects.partition import Partitioner
+from lifelab.core.cells.quadtree import QuadTree
 from lifelab.core.geometry import Rect
 from lifelab.core.numbers import counted
 from lifelab.core.pattern import Pattern
 from lifelab.core.progress import Progress
-from lifelab.core.quadtree import QuadTree
-from lifelab.editor.findings import catalogue_names
+from lifelab.editor.view.classifier_report import catalogue_names
 from lifelab.ui.canvas.canvas import Canvas
-from lifelab.ui.panels.thumbnails import SUBTITLE, Index, ThumbnailDelegate, Thumbnails
-from lifelab.ui.widgets import column, described, label, plain_tip, row
+from lifelab.ui.widgets.controls import column, described, label, plain_tip, row
+from lifelab.ui.widgets.thumbnails import SUBTITLE, Index, ThumbnailDelegate, Thumbnails
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
@@ -105,7 +105,7 @@ class ObjectList(QWidget):
         super().__init__()
         self._window = window
         self._worker = window.new_worker()
-        self._surveyor: Surveyor | None = None
+        self._partitioner: Partitioner | None = None
         self._chosen: Kind | None = None
         self._position = -1
         self._summary = ""
@@ -142,16 +142,16 @@ class ObjectList(QWidget):
         stepper.clicked.connect(lambda: self._step(direction))
         return stepper
 
-    def survey(self, pattern: Pattern, area: Rect | None, is_running: bool) -> None:
+    def partition(self, pattern: Pattern, area: Rect | None, is_running: bool) -> None:
         def work(progress: Progress) -> list[Kind] | None:
             part = pattern.with_tree(pattern.tree.inside(area)) if area else pattern
             is_vast = part.bounds and max(part.bounds[2:]) > 2**50
             if is_vast or part.population > (_MAX_CELLS_RUNNING if is_running else _MAX_CELLS_PAUSED):
                 return None
-            if not self._surveyor or self._surveyor.rule != part.rule:
-                self._surveyor = Surveyor(part.rule)
+            if not self._partitioner or self._partitioner.rule != part.rule:
+                self._partitioner = Partitioner(part.rule)
             budget, horizon = (Budget(0.1, progress), 31) if is_running else (Budget(3, progress), 600)
-            return _kinds_of(find_objects(part, self._surveyor, budget, horizon), part)
+            return _kinds_of(find_objects(part, self._partitioner, budget, horizon), part)
 
         self._stale.start()
         self._worker.replace(

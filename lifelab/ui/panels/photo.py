@@ -6,10 +6,10 @@ from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSlider, QWidget
 
-from lifelab.core.photo import CHANNELS, DIRECTIONS, Treatment
-from lifelab.engines.effects import EFFECTS
+from lifelab.core.rules.photo import CHANNELS, DIRECTIONS, Treatment
+from lifelab.engines.multistate.effects import EFFECTS
 from lifelab.ui.commands.variants import LEAP
-from lifelab.ui.widgets import STRETCH, button, choice_box, column, described, label, plain_tip, row
+from lifelab.ui.widgets.controls import STRETCH, button, choice_box, column, described, label, plain_tip, row
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow
@@ -88,7 +88,7 @@ class PhotoBar(QWidget):
             self.rate.setVisible(effect.setting == "rate")
 
 
-class PictureView(QWidget):
+class PhotoView(QWidget):
     """It shows the part of the picture whose cells are in view, so zooming the canvas zooms it too."""
 
     def __init__(self, window: "MainWindow") -> None:

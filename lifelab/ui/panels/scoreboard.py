@@ -7,12 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from lifelab.core.layers import SPECIES
-from lifelab.editor.final_score import FinalScore, final_score
-from lifelab.editor.timeline import Replay
+from lifelab.core.cells.board import SPECIES
+from lifelab.editor.history.events import Replay
+from lifelab.editor.view.final_score import FinalScore, final_score
 from lifelab.render.themes import SPECIES_COLOURS
 from lifelab.ui.actions import COLOUR_KEYS
-from lifelab.ui.widgets import STRETCH, choice_box, column, described, label, row
+from lifelab.ui.widgets.controls import STRETCH, choice_box, column, described, label, row
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow

@@ -12,10 +12,10 @@ import pyqtgraph
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 
-from lifelab.core.layers import SPECIES
+from lifelab.core.cells.board import SPECIES
 from lifelab.core.numbers import short_number
-from lifelab.core.photo import CHANNELS
-from lifelab.ui.plots import ORANGE, StillPlot
+from lifelab.core.rules.photo import CHANNELS
+from lifelab.ui.widgets.plots import ORANGE, StillPlot
 
 if TYPE_CHECKING:
     from lifelab.ui.window import MainWindow

@@ -1,0 +1,1 @@
+"""The classifier: what becomes of a whole board."""

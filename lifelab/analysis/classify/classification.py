@@ -1,0 +1,48 @@
+"""The classifier's answer."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from lifelab.analysis.objects.cycle import Cycle
+    from lifelab.analysis.objects.measures import Measures
+
+_KEYS = (
+    "kind", "period", "displacement", "speed", "apgcode", "name", "census", "heat", "volatility", "mod",
+    "lifespan", "final_population", "emits", "growth", "generations", "summary",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Classification:
+    """What a pattern is or becomes. What does not apply to its `kind` is None."""
+
+    kind: str
+    summary: str = ""
+    period: int | None = None
+    displacement: tuple[int, int] | None = None
+    speed: str | None = None
+    apgcode: str | None = None
+    name: str | None = None
+    census: dict[str, int] | None = None
+    heat: float | None = None
+    volatility: float | None = None
+    mod: int | None = None
+    lifespan: int | None = None
+    final_population: int | None = None
+    emits: dict[str, int] | None = None
+    growth: str | None = None
+    generations: int | None = None
+    # For the window and the text report; not part of the public interface.
+    cycle: Cycle | None = field(default=None, repr=False, compare=False)
+    measures: Measures | None = field(default=None, repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.summary}" if self.name else self.summary
+
+    def as_dict(self) -> dict[str, Any]:
+        """The keys and values that `lifelab classify --json` prints."""
+        values = {key: getattr(self, key) for key in _KEYS}
+        return {key: list(value) if isinstance(value, tuple) else value for key, value in values.items()}

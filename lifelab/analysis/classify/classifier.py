@@ -1,0 +1,211 @@
+"""The classifier: cheap signs say when to look, and comparisons of cells say what is there."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+import numpy as np
+
+from lifelab.analysis.budget import (
+    DEFAULT_GENERATIONS,
+    MAX_POPULATION,
+    MAX_SPAN,
+    Budget,
+    OutOfTime,
+    seconds_for,
+)
+from lifelab.analysis.classify import periodic, verdicts
+from lifelab.analysis.classify.classification import Classification
+from lifelab.analysis.classify.contact import first_contact, trajectories_of
+from lifelab.analysis.classify.emission import Emission, find_emission
+from lifelab.analysis.classify.population_series import observed_growth, steady_lag
+from lifelab.analysis.classify.recurrence import find_recurrence, translation
+from lifelab.analysis.classify.sampled_run import SAMPLE_EVERY, SampledRun
+from lifelab.analysis.objects.cycle import distinct
+from lifelab.analysis.objects.partition import Partition, Partitioner
+from lifelab.analysis.objects.shape import Shape, fits
+from lifelab.analysis.objects.trace import Hasher, Trace
+from lifelab.core.pattern import Pattern
+from lifelab.engines.protocol import EngineOptions
+
+# A small pattern is first traced on its own, for so long or until it has spread by so many cells.
+_TRACE_LENGTH, _TRACE_GROWTH = 600, 64
+_FIRST_LOOK = 128
+_LONGEST_HORIZON = 4096
+_SECONDS_FOR_A_CENSUS = 4.0
+_LONG_WAIT = 20_000
+_MAX_OBSTACLES = 4
+# Growth is reported before the budget is spent once it has gone this far.
+_SURE_POPULATION, _SURE_GENERATIONS, _SURE_LINEAR_GENERATIONS = 100_000, 1000, 30_000
+_SHORTEST_OBSERVATION = 5000
+
+
+def classify(
+    pattern: Pattern,
+    max_generations: int = DEFAULT_GENERATIONS,
+    budget: Budget | None = None,
+    options: EngineOptions | None = None,
+    hasher: Hasher = hash,
+) -> Classification:
+    pattern = pattern.plain
+    bounds = pattern.bounds
+    if not bounds:
+        return verdicts.empty()
+    grid = pattern.rule.grid
+    reach = max(-bounds.x, -bounds.y, bounds.right, bounds.bottom) if grid.is_bounded else max(bounds[2:])
+    if pattern.population > MAX_POPULATION or reach > MAX_SPAN:
+        return verdicts.undecided(0, "it is too large to take apart; select a part of it")
+    budget = budget or Budget(seconds_for(max_generations))
+    classifier = _Classifier(pattern, max_generations, budget, options or EngineOptions(), hasher)
+    try:
+        return classifier.traced() or classifier.followed()
+    except OutOfTime:
+        return classifier.so_far()
+
+
+class _Classifier:
+    def __init__(self, pattern: Pattern, limit: int, budget: Budget, options: EngineOptions, hasher: Hasher) -> None:
+        self._pattern, self._rule, self._limit = pattern, pattern.rule, limit
+        self._budget, self._options, self._hasher = budget, options, hasher
+        self._partitioner = Partitioner(pattern.rule, hasher)
+        self._run: SampledRun | None = None
+        self._next_look = _FIRST_LOOK
+        self._emission: Emission | None = None
+        self._obstacles = 0
+        self._is_waiting = False
+
+    def traced(self) -> Classification | None:
+        """The answer for a compact pattern that soon dies or repeats as a whole."""
+        pattern, bounds = self._pattern, self._pattern.bounds
+        if not bounds or self._rule.grid.is_bounded or not fits(bounds.width, bounds.height):
+            return None
+        trace = Trace(Shape.from_array(pattern.tree.window(bounds)), self._rule, pattern.generation, self._hasher)
+        trace.extend(min(self._limit, _TRACE_LENGTH), _TRACE_GROWTH, self._budget)
+        if trace.has_died:
+            return verdicts.dies(pattern, trace.length)
+        if trace.repeat is None:
+            return None
+        outcome = periodic.of_cycle(trace.cycle, self._rule, pattern.generation + trace.repeat)
+        return self._ending(trace.repeat, len(trace.cycle.phases[0]), outcome)
+
+    def _ending(self, lifespan: int, population: int, outcome: Classification) -> Classification:
+        return (
+            verdicts.settles(self._pattern, lifespan, population, outcome.census or {}, outcome)
+            if lifespan
+            else outcome
+        )
+
+    def followed(self) -> Classification:
+        """Run it, and look closely whenever the population has fallen into a rhythm."""
+        run = self._run = SampledRun(self._pattern, self._options, self._budget)
+        while True:
+            goal = min(self._next_look, self._limit)
+            if self._is_waiting and goal - run.generation > _LONG_WAIT:
+                run.leap_to(goal - _FIRST_LOOK)
+            run.sample_until(goal)
+            self._budget.progress.report(run.generation / max(self._limit, 1))
+            is_last = goal == self._limit or run.populations[-1] > MAX_POPULATION
+            now = goal if is_last and goal - run.generation < SAMPLE_EVERY else run.generation
+            if not run.board(now):
+                return verdicts.dies(self._pattern, run.first_generation(lambda t: not run.board(t), now))
+            self._next_look, self._is_waiting = now + max(_FIRST_LOOK, len(run.populations) // 2), False
+            if answer := self._look(run, now, is_last):
+                return answer
+            if is_last:
+                return self.so_far(now)
+
+    def _look(self, run: SampledRun, now: int, is_last: bool) -> Classification | None:
+        population = run.populations[-1]
+        rhythm = steady_lag(run.populations)
+        if population <= MAX_POPULATION and (rhythm or is_last):
+            samples, gain = rhythm or (1, 0)
+            lag = samples * SAMPLE_EVERY
+            self._next_look += len(run.populations)
+            if gain == 0 and (answer := self._as_settled(run, now, lag)):
+                return answer
+            if gain > 0 and not self._rule.grid.is_bounded and (answer := self._as_source(run, now, lag)):
+                return answer
+        growth = None if self._is_waiting or self._rule.grid.is_finite else observed_growth(run.populations)
+        if growth == "quadratic" and population > _SURE_POPULATION and now >= _SURE_GENERATIONS:
+            return verdicts.growing(growth, now)
+        if growth == "linear" and rhythm and now >= _SURE_LINEAR_GENERATIONS:
+            return verdicts.growing(growth, now)
+        return None
+
+    def _as_settled(self, run: SampledRun, now: int, lag: int) -> Classification | None:
+        # On a bounded grid a ship may need many laps to bring the whole board back.
+        tries = max(8, len(run.populations) * SAMPLE_EVERY // lag) if self._rule.grid.is_bounded else 8
+        recurrence = find_recurrence(run, now, lag, min(tries, max(self._limit // lag, 1)))
+        # Taking it apart gives the better census, but with the answer in hand that is not worth long.
+        budget = self._budget.at_most(_SECONDS_FOR_A_CENSUS) if recurrence else self._budget
+        return self._as_objects(run, now, lag, budget) or (
+            self._as_whole(run, now, *recurrence) if recurrence else None
+        )
+
+    def _as_objects(self, run: SampledRun, now: int, lag: int, budget: Budget) -> Classification | None:
+        """The answer if the board is repeating objects that will never meet."""
+        if self._rule.grid.is_bounded:
+            return None
+        horizon = min(max(_FIRST_LOOK, 2 * lag, now // 4), _LONGEST_HORIZON)
+        partition = self._partitioner.partition(run.cells(now), run.start + now, horizon, budget)
+        self._budget.check()
+        if partition.active or budget.is_spent():
+            return None
+        contact = first_contact(trajectories_of(partition.repeating))
+        if contact is not None:
+            self._wait_for(now + contact)
+            return None
+        lifespan = run.first_generation(lambda t: _are_all(partition, t - now, run, t), now)
+        outcome = periodic.of_partition(partition, lifespan - now, self._rule, run.start + lifespan)
+        population = run.board(lifespan).population
+        if outcome:
+            return self._ending(lifespan, population, outcome)
+        return verdicts.settles(self._pattern, lifespan, population, partition.census(), None)
+
+    def _wait_for(self, generation: int) -> None:
+        self._is_waiting = True
+        self._next_look = max(self._next_look, generation + _FIRST_LOOK)
+
+    def _as_whole(self, run: SampledRun, now: int, period: int, move: tuple[int, int]) -> Classification:
+        """For a board that comes back as a whole: a glider loop, or anything on a bounded grid."""
+        grid = self._rule.grid
+        lifespan = run.first_generation(lambda t: translation(run.board(t), run.board(t + period), grid) == move, now)
+        board = Pattern(run.board(lifespan), self._rule, run.start + lifespan)
+        outcome = periodic.of_board(
+            board, period, move, lambda t: run.cells(lifespan + t), self._partitioner, self._budget
+        )
+        return self._ending(lifespan, board.population, outcome)
+
+    def _as_source(self, run: SampledRun, now: int, lag: int) -> Classification | None:
+        found = find_emission(run, self._partitioner, now, lag)
+        if not found or (not any(found[0].displacement) and any("q" not in code[:4] for code in found[0].emits)):
+            return None
+        emission, obstacle = found
+        self._obstacles = self._obstacles + 1 if emission == self._emission else 0
+        self._emission = emission
+        # A stream that runs close beside debris always seems about to hit it, so the wait has an end.
+        if obstacle is None or (self._obstacles >= _MAX_OBSTACLES or (self._obstacles and obstacle < emission.period)):
+            early, late = ([run.board(t + k * emission.period).population for k in range(3)] for t in (0, now))
+            gains = {later - earlier for counts in (early, late) for earlier, later in pairwise(counts)}
+            return verdicts.emits(self._rule, emission, from_the_start=len(gains) == 1)
+        self._wait_for(now + obstacle)
+        return None
+
+    def so_far(self, generation: int | None = None) -> Classification:
+        run = self._run
+        if run is None:
+            return verdicts.undecided(0)
+        generation = run.generation if generation is None else generation
+        is_telling = generation >= _SHORTEST_OBSERVATION or run.populations[-1] > _SURE_POPULATION
+        can_grow = not self._is_waiting and not self._rule.grid.is_finite
+        if is_telling and can_grow and (growth := observed_growth(run.populations)):
+            return verdicts.growing(growth, generation)
+        return verdicts.undecided(generation, "objects are on course to meet later" if self._is_waiting else "")
+
+
+def _are_all(partition: Partition, shift: int, run: SampledRun, generation: int) -> bool:
+    """Whether the surveyed objects, run back on their own, make up the board of that generation."""
+    expected = partition.cells_at(shift)
+    return len(expected) == run.board(generation).population and np.array_equal(
+        distinct(expected), run.cells(generation)
+    )

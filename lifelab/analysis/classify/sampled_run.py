@@ -1,0 +1,88 @@
+"""A pattern run forward by the engines, with its population sampled and any generation on call."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from lifelab.analysis.budget import MAX_POPULATION, Budget
+from lifelab.core.arrays import Ints
+from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core.pattern import Pattern
+from lifelab.engines import warmup
+from lifelab.engines.auto import AutoEngine
+from lifelab.engines.protocol import EngineOptions
+from lifelab.engines.registry import can_run
+
+# The tiles engine's stride, at which it skips what has settled.
+SAMPLE_EVERY = 4
+_MAX_KEPT_NODES = 4_000_000
+_LONG_WAY = 50_000
+
+
+class SampledRun:
+    """Generations count from the pattern as given, and on the unbounded plane cells from its corner."""
+
+    def __init__(self, pattern: Pattern, options: EngineOptions, budget: Budget) -> None:
+        self.rule, self.start, self.budget = pattern.rule, pattern.generation, budget
+        tree = pattern.tree if self.rule.grid.is_bounded else pattern.tree.moved_to(0, 0)
+        self._options = replace(options, threads=1, memory_budget=min(options.memory_budget, 2**29))
+        steady = "tiles" if can_run("tiles", tree, self.rule) else "auto"
+        if steady == "tiles" and options.waits_for_kernels:
+            budget.excuse(warmup.load_kernels)
+        self._sampler, self._seeker = AutoEngine(steady, self._options), AutoEngine(steady, self._options)
+        self._sampler.load(tree, self.rule, self.start)
+        self._sought: int | None = None
+        self._kept = {0: tree}
+        self.populations = [tree.population]
+
+    @property
+    def generation(self) -> int:
+        """How far the samples reach."""
+        return self._sampler.generation - self.start
+
+    def sample_until(self, generation: int) -> None:
+        """Stops early if the board dies or outgrows the budget."""
+        while self.generation + SAMPLE_EVERY <= generation and 0 < self.populations[-1] <= MAX_POPULATION:
+            self._sampler.advance(SAMPLE_EVERY, self.budget.is_spent)
+            self.budget.check()
+            self.populations.append(self._sampler.population)
+        self._keep(self.generation, self._sampler.snapshot())
+
+    def leap_to(self, generation: int) -> None:
+        """Go far ahead without sampling; the series starts afresh."""
+        tree = self.board(generation)
+        self._sampler.load(tree, self.rule, self.start + generation)
+        self.populations = [tree.population]
+
+    def board(self, generation: int) -> QuadTree:
+        if generation not in self._kept:
+            earlier = max(kept for kept in self._kept if kept < generation)
+            is_far = generation - earlier > _LONG_WAY
+            engine = AutoEngine("auto", self._options) if is_far else self._seeker
+            if is_far or self._sought != earlier:
+                engine.load(self._kept[earlier], self.rule, self.start + earlier)
+            self._sought = None
+            engine.advance(generation - earlier, self.budget.is_spent)
+            self.budget.check()
+            self._sought = None if is_far else generation
+            self._keep(generation, engine.snapshot())
+        return self._kept[generation]
+
+    def cells(self, generation: int) -> Ints:
+        return self.board(generation).cells()
+
+    def _keep(self, generation: int, tree: QuadTree) -> None:
+        if len(self._kept) > 200 or len(self._kept) * tree.nodes.size > _MAX_KEPT_NODES:
+            self._kept = {kept: self._kept[kept] for kept in sorted(self._kept)[::2]}
+        self._kept[generation] = tree
+
+    def first_generation(self, holds: Callable[[int], bool], known: int) -> int:
+        """The first generation of which something is true that stays true, and is at `known`."""
+        low, high = -1, known
+        while high - low > 1:
+            # Boards already at hand make the first cuts.
+            kept = sorted(generation for generation in self._kept if low < generation < high)
+            middle = kept[len(kept) // 2] if kept else (low + high) // 2
+            low, high = (low, middle) if holds(middle) else (middle, high)
+        return high

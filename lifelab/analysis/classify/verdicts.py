@@ -1,0 +1,127 @@
+"""Building each kind of classification, with its sentence."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from lifelab.analysis.classify.classification import Classification
+from lifelab.analysis.classify.emission import Emission
+from lifelab.analysis.known_patterns import name_of
+from lifelab.analysis.objects.cycle import Cycle, kind_of
+from lifelab.analysis.objects.measures import Measures, heading_of, speed_of
+from lifelab.core.numbers import counted
+from lifelab.core.pattern import Pattern
+from lifelab.core.rules.rule import Rule
+
+# A methuselah is small and takes long: at least this many generations, and this many for each cell.
+_LONG_LIFE, _LONG_LIFE_PER_CELL = 100, 10
+
+
+def ranked(census: Mapping[str, int]) -> dict[str, int]:
+    return dict(sorted(census.items(), key=lambda item: (-item[1], item[0])))
+
+
+def motion_words(period: int, displacement: tuple[int, int]) -> str:
+    speed = speed_of(period, displacement)
+    return f"period {period:,}" + (f", {speed}, heading {heading_of(displacement)}" if speed else "")
+
+
+def in_sentence(name: str) -> str:
+    """A name as it stands within a sentence: `beehive`, but `Kok's galaxy`."""
+    first = name.split()[0]
+    return name[0].lower() + name[1:] if first.replace("-", "").isalpha() and first[1:].islower() else name
+
+
+def with_article(name: str) -> str:
+    name = in_sentence(name)
+    return name if "'" in name.split()[0] else f"{'an' if name[0].lower() in 'aeiou' else 'a'} {name}"
+
+
+def census_words(census: Mapping[str, int], rule: Rule, most: int = 12) -> str:
+    """Such as `8 × block, 6 × glider`."""
+    items = [f"{count:,} × {in_sentence(name_of(code, rule) or code)}" for code, count in ranked(census).items()]
+    return ", ".join(items[:most]) + (f" and {len(items) - most} more kinds" if len(items) > most else "")
+
+
+def empty() -> Classification:
+    return Classification("empty", "Empty")
+
+
+def periodic(
+    rule: Rule,
+    period: int,
+    displacement: tuple[int, int],
+    apgcode: str | None,
+    census: Mapping[str, int],
+    cycle: Cycle | None,
+    measures: Measures | None,
+) -> Classification:
+    kind = kind_of(period, displacement)
+    return Classification(
+        kind,
+        "Still life" if kind == "still life" else f"{kind.capitalize()}, {motion_words(period, displacement)}",
+        period,
+        displacement,
+        speed_of(period, displacement),
+        apgcode,
+        name_of(apgcode, rule),
+        ranked(census),
+        measures.heat if measures else None,
+        measures.volatility if measures else None,
+        measures.mod if measures else None,
+        cycle=cycle,
+        measures=measures,
+    )
+
+
+def dies(pattern: Pattern, lifespan: int) -> Classification:
+    return Classification("dies", f"Dies at generation {pattern.generation + lifespan:,}", lifespan=lifespan)
+
+
+def settles(
+    pattern: Pattern,
+    lifespan: int,
+    population: int,
+    census: Mapping[str, int],
+    outcome: Classification | None,
+) -> Classification:
+    """`outcome` is what the final board is as a whole, if it repeats as a whole."""
+    when, count = f"generation {pattern.generation + lifespan:,}", sum(census.values())
+    objects = counted(count, "object")
+    if not lifespan:
+        summary = f"{objects} that never meet"
+    elif outcome and outcome.name:
+        summary = f"Becomes {with_article(outcome.name)} at {when}"
+    elif outcome and outcome.period and outcome.displacement and count <= 1:
+        motion = f", {motion_words(outcome.period, outcome.displacement)}," if outcome.kind != "still life" else ""
+        summary = f"Becomes {with_article(outcome.kind)}{motion} at {when}"
+    elif lifespan >= max(_LONG_LIFE, _LONG_LIFE_PER_CELL * pattern.population):
+        summary = f"Methuselah: settles at {when} into {objects}"
+    else:
+        summary = f"Settles at {when} into {objects}"
+    return Classification("settles", summary, census=ranked(census), lifespan=lifespan, final_population=population)
+
+
+def emits(rule: Rule, emission: Emission, from_the_start: bool) -> Classification:
+    kind, period, displacement = emission.kind, emission.period, emission.displacement
+    names = [name_of(apgcode, rule) for apgcode in emission.emits]
+    title = f"{names[0]} gun" if kind == "gun" and len(names) == 1 and names[0] else kind.capitalize()
+    return Classification(
+        kind,
+        f"{title if from_the_start else f'Becomes {with_article(title)}'}, {motion_words(period, displacement)}",
+        period,
+        None if kind == "gun" else displacement,
+        speed_of(period, displacement),
+        emits=ranked(emission.emits),
+    )
+
+
+def growing(growth: str, generations: int) -> Classification:
+    manner = {"linear": " linearly", "quadratic": " quadratically", "other": ""}[growth]
+    return Classification("growing", f"Seen to grow{manner} over {generations:,} generations", growth=growth)
+
+
+def undecided(generations: int, reason: str = "") -> Classification:
+    span = counted(generations, "generation")
+    summary = f"Undecided{f' after {span}' if generations or not reason else ''}{f': {reason}' if reason else ''}"
+    return Classification("undecided", summary, generations=generations)

@@ -1,0 +1,99 @@
+"""The index of the built-in patterns: what people call them, and how often random soups make them."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from lifelab.core.rules.rule import Rule
+from lifelab.storage.folders import PATTERNS, RESOURCES
+
+# The folders of `patterns/`, in the order in which the library shows them, and the kind that each holds.
+KINDS = {
+    "spaceships": "spaceship",
+    "oscillators": "oscillator",
+    "guns": "gun",
+    "still-lifes": "still life",
+    "methuselahs": "methuselah",
+    "diehards": "diehard",
+    "puffers": "puffer",
+    "rakes": "rake",
+    "spacefillers": "spacefiller",
+    "scenes": "scene",
+}
+_FIELD = re.compile(r"#C (aliases|apgcode|period|speed): (.*)")
+_CODE_KINDS = {"s": "still life", "p": "oscillator", "q": "spaceship"}
+
+
+@dataclass(frozen=True)
+class KnownPattern:
+    """A classic has a file and a note; the others are rows of a table, and their apgcodes give the cells."""
+
+    name: str
+    kind: str
+    period: int | None
+    apgcode: str | None
+    speed: str | None
+    credit: str
+    aliases: tuple[str, ...] = ()
+    note: str = ""
+    path: Path | None = None
+
+
+def _rows(path: Path) -> list[list[str]]:
+    return [line.split("\t") for line in path.read_text("utf-8").splitlines()[1:]]
+
+
+def _period_in(apgcode: str) -> int:
+    return 1 if apgcode[1] == "s" else int(apgcode[2:].partition("_")[0])
+
+
+def _classic(path: Path, kind: str) -> KnownPattern:
+    lines = path.read_text("utf-8").splitlines()
+    fields = {match[1]: match[2] for line in lines if (match := _FIELD.fullmatch(line))}
+    name, credit, note = (
+        " ".join(line[3:] for line in lines if line.startswith(tag) and not _FIELD.match(line))
+        for tag in ("#N ", "#O ", "#C ")
+    )
+    apgcode = fields.get("apgcode")
+    period = _period_in(apgcode) if apgcode else int(fields["period"]) if "period" in fields else None
+    aliases = tuple(filter(None, fields.get("aliases", "").split(", ")))
+    return KnownPattern(name, kind, period, apgcode, fields.get("speed"), credit, aliases, note, path)
+
+
+@cache
+def known_patterns() -> tuple[KnownPattern, ...]:
+    classics = [
+        _classic(path, kind) for folder, kind in KINDS.items() for path in sorted((PATTERNS / folder).glob("*.rle"))
+    ]
+    others = [
+        KnownPattern(name, _CODE_KINDS[code[1]], _period_in(code), code, speed or None, ", ".join(filter(None, credit)))
+        for name, code, speed, *credit in _rows(PATTERNS / "objects.tsv")
+    ]
+    return (*classics, *others)
+
+
+@cache
+def _by_apgcode() -> dict[str, KnownPattern]:
+    return {known.apgcode: known for known in known_patterns() if known.apgcode}
+
+
+@cache
+def _rarities() -> dict[str, float]:
+    return {apgcode: float(one_in) for apgcode, one_in in _rows(RESOURCES / "rarity.tsv")}
+
+
+def look_up(apgcode: str | None, rule: Rule) -> KnownPattern | None:
+    return _by_apgcode().get(apgcode or "") if rule.is_life else None
+
+
+def name_of(apgcode: str | None, rule: Rule) -> str | None:
+    known = look_up(apgcode, rule)
+    return known.name if known else None
+
+
+def rarity_of(apgcode: str | None, rule: Rule) -> float | None:
+    """One in how many of the objects that random soups leave is this one."""
+    return _rarities().get(apgcode or "") if rule.is_life else None

@@ -1,0 +1,1 @@
+"""Finding the separate objects on a board, and measuring them."""

@@ -1,0 +1,32 @@
+"""The apgcode: one name for all phases, places and orientations of a periodic object."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from lifelab.analysis.objects.cycle import Cycle
+from lifelab.analysis.objects.shape import array_of
+from lifelab.analysis.objects.symmetry import orientations_of
+from lifelab.core.rules.rule import Rule
+from lifelab.formats.codecs.apgcode import encode_body
+
+# Catagolue passes over a phase beyond either of these.
+_LARGEST_BOX = 40_000
+_LONGEST_BODY = 1280
+
+
+def apgcode_of(cycle: Cycle, rule: Rule, generation: int = 0) -> str:
+    """`generation` is that of the first phase; where the background flashes, only even ones count."""
+    phases = cycle.phases[generation % 2 :: 2] if rule.alternates else cycle.phases
+    bodies = [
+        encode_body(way.of_array(array))
+        for array in (array_of(phase) for phase in phases if np.prod(np.ptp(phase, axis=0) + 3.0) <= _LARGEST_BOX)
+        for way in orientations_of(rule.table)
+    ]
+    body = min(bodies, key=lambda body: (len(body), body), default=None)
+    prefix = prefix_of(cycle.period, cycle.displacement, len(phases[0]))
+    return f"x{prefix}_{body}" if body and len(body) <= _LONGEST_BODY else f"ov_{prefix}"
+
+
+def prefix_of(period: int, displacement: tuple[int, int], population: int) -> str:
+    return f"q{period}" if any(displacement) else f"p{period}" if period > 1 else f"s{population}"

@@ -1,0 +1,103 @@
+"""The objects on a board, each in its place, for lists and labels."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import ndimage
+
+from lifelab.analysis.budget import Budget
+from lifelab.analysis.objects.cycle import Cycle, box_of, distinct, kind_of
+from lifelab.analysis.objects.partition import Partitioner
+from lifelab.core.arrays import Ints, Mask
+from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core.geometry import Rect
+from lifelab.core.pattern import Pattern
+from lifelab.core.rules.grid import Grid, Surface
+
+DEFAULT_HORIZON = 600
+# How far an object may hang over the seam of a torus and still be seen whole.
+_SEAM = 40
+_LARGEST_WINDOW = 1 << 20
+
+
+@dataclass(frozen=True, eq=False)
+class BoardObject:
+    """`cells` count from `origin`. An active region has no apgcode and no cycle."""
+
+    origin: tuple[int, int]
+    cells: Ints
+    apgcode: str | None = None
+    cycle: Cycle | None = None
+
+    @cached_property
+    def reach(self) -> Rect:
+        """The box of its cells; for an oscillator, of all its phases."""
+        return (self.cycle.reach if self.cycle else box_of(self.cells)).shifted(*self.origin)
+
+    @property
+    def tree(self) -> QuadTree:
+        return QuadTree.from_cells(self.cells).shifted(*self.origin)
+
+    @property
+    def kind(self) -> str:
+        return kind_of(self.cycle.period, self.cycle.displacement) if self.cycle else "active"
+
+
+def find_objects(
+    pattern: Pattern,
+    partitioner: Partitioner | None = None,
+    budget: Budget | None = None,
+    horizon: int = DEFAULT_HORIZON,
+) -> list[BoardObject]:
+    """Every live cell belongs to one of them. On a torus an object across the seam reaches off the grid."""
+    if not pattern.bounds:
+        return []
+    grid = pattern.rule.grid
+    left, top = pattern.bounds[:2]
+    cells = pattern.tree.plain.shifted(-left, -top).cells()
+    home = grid.limits(pattern.bounds).shifted(-left, -top)
+    wraps = grid.surface is Surface.TORUS
+    partitioner = partitioner or Partitioner(pattern.rule)
+    partition = partitioner.partition(
+        _with_images(cells, grid, home) if wraps else cells, pattern.generation, horizon, budget or Budget()
+    )
+    found = [
+        BoardObject((left + group.corner[0], top + group.corner[1]), cycle.phases[0], apgcode, cycle)
+        for group in partition.repeating
+        for apgcode, cycle in (group.periodic.objects if group.periodic else [])
+        if not wraps or home.contains(*(cycle.phases[0][0] + group.corner).tolist())
+    ]
+    for group in partition.active:
+        own = group.cells[_within(group.cells, home)] if wraps else group.cells
+        if len(own):
+            found.append(BoardObject((left, top), own))
+    return found
+
+
+def census_of(objects: list[BoardObject]) -> dict[str, int]:
+    return dict(Counter(each.apgcode for each in objects if each.apgcode).most_common())
+
+
+def _within(cells: Ints, area: Rect) -> Mask:
+    x, y = cells.T
+    return np.asarray((x >= area.x) & (x < area.right) & (y >= area.y) & (y < area.bottom))
+
+
+def _with_images(cells: Ints, grid: Grid, home: Rect) -> Ints:
+    across, down = range(-1, 2) if grid.width else [0], range(-1, 2) if grid.height else [0]
+    laps = [(i * grid.width - j * grid.shift_x, j * grid.height - i * grid.shift_y) for i in across for j in down]
+    near = home.grown(_SEAM)
+    return distinct(np.concatenate([cells[_within(cells, near.shifted(-lap[0], -lap[1]))] + lap for lap in laps]))
+
+
+def stands_clear(thing: QuadTree, board: QuadTree) -> bool:
+    """Whether all of the thing is on the board, with nothing touching it."""
+    if not thing.bounds or thing.bounds.area > _LARGEST_WINDOW:
+        # Only something that lies across the seam of a large torus is this spread out.
+        return bool(thing) and not thing - board
+    own, there = (tree.window(thing.bounds.grown(1)) for tree in (thing, board))
+    return bool(np.array_equal(there & ndimage.binary_dilation(own, np.ones((3, 3), bool)), own))

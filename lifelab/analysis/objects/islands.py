@@ -1,0 +1,151 @@
+"""Taking a periodic group of cells apart into the objects that a Catagolue census would count.
+
+Over one period, cells that touch in space or time form islands. Islands can affect each other in just one
+way: together they crowd a dead cell that some of them alone would bring to life. So the group splits
+wherever its islands can be sorted into sets of which none, left alone, causes such a birth.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy import ndimage
+
+from lifelab.analysis.objects.clusters import cluster_labels, connected
+from lifelab.analysis.objects.cycle import Cycle
+from lifelab.analysis.objects.measures import divisors
+from lifelab.core.arrays import Ints, group_pairs
+from lifelab.core.rules.rule import Rule
+
+# Catagolue's limits on the search; past them the group counts as one object.
+_MAX_ISLANDS = 16
+_MAX_ASSIGNMENTS = 1 << 20
+_MAX_VOLUME = 1 << 26
+_AROUND = [(dy, dx) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
+
+# A dead cell between islands: the rule's table there, and each island's bits of the neighbourhood.
+_Crowding = tuple[bytes, dict[int, int]]
+
+
+def split(cycle: Cycle, rule: Rule, generation: int = 0) -> list[Cycle]:
+    """The objects, in place, each with its own least period."""
+    volume = (np.ptp(cycle.envelope, axis=0) + np.abs(cycle.displacement) + 5.0).prod() * cycle.period
+    if volume > _MAX_VOLUME:
+        return [cycle]
+    cells = np.concatenate([*cycle.phases, cycle.at(cycle.period)])
+    times = np.repeat(np.arange(cycle.period + 1), [len(phase) for phase in (*cycle.phases, cycle.phases[0])])
+    islands = _islands(cells, times)
+    if not islands.any():
+        return [cycle]
+    crowdings = _crowdings(cells, times, islands, rule, generation)
+    joined = _join_inseparable(int(islands.max()) + 1, crowdings)
+    sets = _sets(joined, crowdings, islands, cells)[islands]
+    if not sets.any():
+        return [cycle]
+    ends = np.flatnonzero(np.diff(times)) + 1
+    parts = []
+    for label in np.unique(sets):
+        phases = [phase[mine] for phase, mine in zip(cycle.phases, np.split(sets == label, ends), strict=False)]
+        parts += split(shortened(Cycle(tuple(phases), cycle.displacement), rule), rule, generation)
+    return parts
+
+
+def shortened(cycle: Cycle, rule: Rule) -> Cycle:
+    """The cycle cut down to its least period. Phases must be in reading order."""
+    first = cycle.phases[0]
+    for lag in divisors(cycle.period)[:-1]:
+        later = cycle.phases[lag]
+        if len(later) == len(first) and not (rule.alternates and lag % 2) and not np.ptp(later - first, axis=0).any():
+            dx, dy = (later[0] - first[0]).tolist()
+            return Cycle(cycle.phases[:lag], (dx, dy))
+    return cycle
+
+
+def _islands(cells: Ints, times: Ints) -> Ints:
+    x, y = (cells - cells.min(axis=0)).T
+    alive = np.zeros((times[-1] + 1, y.max() + 1, x.max() + 1), bool)
+    alive[times, y, x] = True
+    labelled, count = ndimage.label(alive, np.ones((3, 3, 3)))
+    labels: Ints = labelled[times, y, x].astype(np.int64) - 1
+    return connected(count, labels[times == 0], labels[times == times[-1]])[labels] if count > 1 else labels
+
+
+def _crowdings(cells: Ints, times: Ints, islands: Ints, rule: Rule, generation: int) -> list[_Crowding]:
+    x, y = (cells - cells.min(axis=0) + 2).T
+    height, width = int(y.max()) + 3, int(x.max()) + 3
+    owner = np.zeros((int(times[-1]) + 1) * height * width, np.int32)
+    places = (times * height + y) * width + x
+    owner[places] = islands + 1
+    steps = np.array([dy * width + dx for dy, dx in _AROUND])
+    beside = (places[:, None] + steps).ravel()
+    # Wherever two islands meet, at least one of them does not write last.
+    last = np.zeros_like(owner)
+    last[beside] = writers = np.repeat(islands, 9)
+    between = np.unique(beside[last[beside] != writers])
+    parity = (between // (height * width) + generation) % 2 if rule.alternates else np.zeros_like(between)
+    crowdings = []
+    for odd, *owners in set(map(tuple, np.column_stack([parity, owner[between[:, None] + steps]]).tolist())):
+        bits: dict[int, int] = {}
+        for place, island in enumerate(owners):
+            if island:
+                bits[island - 1] = bits.get(island - 1, 0) | 256 >> place
+        crowdings.append((rule.step_table(odd), bits))
+    return crowdings
+
+
+def _regrouped(bits: dict[int, int], set_of: list[int]) -> dict[int, int]:
+    total: dict[int, int] = {}
+    for island, mask in bits.items():
+        total[set_of[island]] = total.get(set_of[island], 0) | mask
+    return total
+
+
+def _holds(crowding: _Crowding, set_of: list[int]) -> bool:
+    table, bits = crowding
+    return not any(table[mask] for mask in _regrouped(bits, set_of).values())
+
+
+def _join_inseparable(count: int, crowdings: list[_Crowding]) -> list[int]:
+    """Join two islands wherever one would cause a birth that only the other prevents."""
+    joined = list(range(count))
+    changed = True
+    while changed:
+        changed = False
+        for table, bits in crowdings:
+            meeting = _regrouped(bits, joined)
+            if len(meeting) == 2 and any(table[mask] for mask in meeting.values()):
+                kept, gone = sorted(meeting)
+                joined = [kept if label == gone else label for label in joined]
+                changed = True
+    ranks: list[int] = np.unique(joined, return_inverse=True)[1].tolist()
+    return ranks
+
+
+def _sets(joined: list[int], crowdings: list[_Crowding], islands: Ints, cells: Ints) -> Ints:
+    """A set for each island; all 0 if the group is one object."""
+    count = max(joined) + 1
+    crowdings = [(table, merged) for table, bits in crowdings if len(merged := _regrouped(bits, joined)) > 1]
+    attempts = [list(range(count))]
+    if count > 2:
+        # Parts that are never within a knight's move are separate clusters to begin with.
+        y, x, place = group_pairs(cells[:, 1], cells[:, 0])
+        apart = cluster_labels(np.stack([x, y], axis=1), corners=False)[place]
+        attempts.append(connected(count + len(x), np.array(joined)[islands], count + apart)[:count].tolist())
+    for set_of in attempts:
+        if len(set(set_of)) > 1 and all(_holds(crowding, set_of) for crowding in crowdings):
+            return np.array(set_of)[joined]
+    for sets in range(2, count):
+        if count > _MAX_ISLANDS or sets**count > _MAX_ASSIGNMENTS:
+            break
+        if found := _assign([0], count, sets, crowdings):
+            return np.array(found)[joined]
+    return np.zeros(len(joined), np.int64)
+
+
+def _assign(set_of: list[int], count: int, sets: int, crowdings: list[_Crowding]) -> list[int] | None:
+    """Extend an assignment of the first islands to all, using more than one of at most that many sets."""
+    if not all(_holds(crowding, set_of) for crowding in crowdings if max(crowding[1]) == len(set_of) - 1):
+        return None
+    if len(set_of) == count:
+        return set_of if any(set_of) else None
+    choices = range(min(max(set_of) + 2, sets))
+    return next(filter(None, (_assign([*set_of, choice], count, sets, crowdings) for choice in choices)), None)

@@ -1,0 +1,74 @@
+"""The history of a shape left to itself, hashed so that a repeat is seen at once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from lifelab.analysis.budget import Budget
+from lifelab.analysis.objects.cycle import Cycle
+from lifelab.analysis.objects.shape import Shape, cells_of_shapes, fits, step
+from lifelab.core.arrays import Ints
+from lifelab.core.rules.rule import Rule
+
+Hasher = Callable[[Shape], int]
+
+
+class Trace:
+    """`repeat` is the earlier generation that the last one equals, once there is one."""
+
+    def __init__(self, shape: Shape, rule: Rule, generation: int = 0, hasher: Hasher = hash) -> None:
+        self.shapes = [shape]
+        self.corners = [(0, 0)]
+        self.repeat: int | None = None
+        self._tables = rule.step_table(generation), rule.step_table(generation + 1)
+        self._multiple = 2 if rule.alternates else 1
+        self._hasher = hasher
+        self._seen = {hasher(shape): [0]}
+
+    @property
+    def length(self) -> int:
+        return len(self.shapes) - 1
+
+    @property
+    def has_died(self) -> bool:
+        return not self.shapes[-1].bits
+
+    @property
+    def has_ended(self) -> bool:
+        return self.repeat is not None or self.has_died
+
+    def extend(self, length: int, growth: int, budget: Budget) -> None:
+        """Go on to that generation, unless it ends first or spreads by more than `growth` cells."""
+        first = self.shapes[0]
+        while self.length < length and not self.has_ended:
+            last, (x, y) = self.shapes[-1], self.corners[-1]
+            if max(last.width - first.width, last.height - first.height) > growth or not fits(*last[1:]):
+                return
+            if self.length % 32 == 31:
+                budget.check()
+            shape, dx, dy = step(last, self._tables[self.length % 2])
+            self.shapes.append(shape)
+            self.corners.append((x + dx, y + dy))
+            alike = self._seen.setdefault(self._hasher(shape), [])
+            # Equal hashes only nominate a generation; the cells themselves decide.
+            for earlier in alike:
+                if self.shapes[earlier] == shape and (self.length - earlier) % self._multiple == 0:
+                    self.repeat = earlier
+            alike.append(self.length)
+
+    def trail(self, generations: range) -> tuple[Ints, Ints]:
+        """The cells of those generations, counted from the first one's corner, and the generation of each."""
+        chosen = slice(generations.start, generations.stop)
+        cells, index = cells_of_shapes(self.shapes[chosen])
+        return cells + np.array(self.corners[chosen])[index], index + generations.start
+
+    @cached_property
+    def cycle(self) -> Cycle:
+        """From generation `repeat` on."""
+        assert self.repeat is not None
+        (x, y), (end_x, end_y) = self.corners[self.repeat], self.corners[-1]
+        cells, times = self.trail(range(self.repeat, self.length))
+        return Cycle(tuple(np.split(cells, np.flatnonzero(np.diff(times)) + 1)), (end_x - x, end_y - y))

@@ -1,0 +1,58 @@
+"""Adding a pattern to the catalogue: classifying it, naming it, and seeing whether it is known."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lifelab.analysis.budget import DEFAULT_GENERATIONS, Budget
+from lifelab.analysis.classify.classifier import classify
+from lifelab.catalogue.entry import Entry, Origin
+from lifelab.catalogue.recognition import recognise
+from lifelab.catalogue.store import Catalogue
+from lifelab.core.errors import PatternError
+from lifelab.core.pattern import Pattern
+from lifelab.core.rules.photo import Photo
+from lifelab.engines.protocol import EngineOptions
+
+
+@dataclass(frozen=True)
+class Addition:
+    entry: Entry
+    is_new: bool
+    known_as: str | None
+
+    def __str__(self) -> str:
+        if not self.is_new:
+            return f"You have this already, as “{self.entry.name}”."
+        if self.known_as == self.entry.name:
+            return f"Added as “{self.entry.name}”, the name by which it is known."
+        return f"Added as “{self.entry.name}”." + (f" This is known as {self.known_as}." if self.known_as else "")
+
+
+def add_pattern(
+    catalogue: Catalogue,
+    pattern: Pattern,
+    origin: Origin,
+    budget: Budget,
+    name: str = "",
+    tags: Sequence[str] = (),
+    generations: int = DEFAULT_GENERATIONS,
+    options: EngineOptions | None = None,
+    last_resort_name: str = "",
+) -> Addition:
+    """The pattern's comments become the entry's notes."""
+    if isinstance(pattern.tree, Photo):
+        raise PatternError("the catalogue holds patterns, not pictures; save this as a file, or turn it into a pattern")
+    if not pattern.population:
+        raise PatternError("there are no live cells to add to the catalogue")
+    result = classify(pattern, generations, budget, options)
+    known = recognise(pattern, result, budget.progress, options)
+    known_as = known.name if known else None
+    name = name or pattern.name or known_as or last_resort_name or result.summary
+    more = {"author": pattern.author, "notes": "\n".join(pattern.comments), "tags": tuple(tags), "origin": origin}
+    entry = Entry.of(pattern, result, name, **more)
+    if duplicate := catalogue.duplicate_of(pattern, entry.keys, budget.progress, options):
+        return Addition(duplicate, False, known_as)
+    budget.progress.check()
+    return Addition(*catalogue.add(entry), known_as)

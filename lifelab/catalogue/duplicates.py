@@ -1,0 +1,93 @@
+"""Whether two patterns are the same thing in another place, orientation or phase.
+
+The catalogue stores these keys, so changing how one is made needs a migration.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from typing import NamedTuple
+
+from lifelab.analysis.classify.classification import Classification
+from lifelab.analysis.objects.symmetry import Orientation, form_of, orientations_of
+from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core.pattern import Pattern
+from lifelab.core.progress import Progress
+from lifelab.core.rules.grid import Grid
+from lifelab.engines.protocol import EngineOptions
+from lifelab.engines.stepping import engine_for
+from lifelab.formats.writer import write_text
+
+_MAX_LISTED = 200_000
+_MAX_CYCLE_CELLS = 1_000_000
+_LONGEST_CATCHING_UP = 20_000
+
+
+class DuplicateKeys(NamedTuple):
+    """Patterns of one rule are the same if `form` or `cycle` is; with one `family`, only running them can tell."""
+
+    form: str
+    cycle: str | None
+    family: str | None
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def _oriented(tree: QuadTree, way: Orientation) -> QuadTree:
+    tree = tree.transposed() if way.transposes else tree
+    tree = tree.flipped_x() if way.x_sign < 0 else tree
+    return (tree.flipped_y() if way.y_sign < 0 else tree).moved_to(0, 0)
+
+
+def form_key(pattern: Pattern) -> str:
+    """Equal for the same cells in any place and orientation."""
+    if pattern.rule.species:
+        # Ties between colours go by reading order, so here orientation matters.
+        return _digest(write_text(Pattern(pattern.tree.moved_to(0, 0), pattern.rule.on(Grid()))).encode())
+    ways, bounds = orientations_of(pattern.rule.table), pattern.bounds
+    if bounds and pattern.population <= _MAX_LISTED and max(bounds[2:]) < 2**50:
+        cells = pattern.tree.moved_to(0, 0).cells()
+        return _digest(min(form_of(way.of_cells(cells)) for way in ways))
+    return min(_digest(write_text(Pattern(_oriented(pattern.tree, way)), ".mc").encode()) for way in ways)
+
+
+def keys_of(pattern: Pattern, result: Classification) -> DuplicateKeys:
+    if pattern.rule.species:
+        return DuplicateKeys(form_key(pattern), None, None)
+    cycle = result.apgcode if result.apgcode and not result.apgcode.startswith("ov_") else None
+    if not cycle and result.cycle and result.cycle.period * pattern.population <= _MAX_CYCLE_CELLS:
+        ways = orientations_of(pattern.rule.table)
+        cycle = _digest(min(form_of(way.of_cells(phase)) for phase in result.cycle.phases for way in ways))
+    return DuplicateKeys(form_key(pattern), cycle, family_of(result))
+
+
+def family_of(result: Classification) -> str | None:
+    return json.dumps([result.period, result.speed, sorted(result.emits.items())]) if result.emits else None
+
+
+def is_same_source(
+    a: Pattern, b: Pattern, period: int, progress: Progress, options: EngineOptions | None = None
+) -> bool:
+    """Whether one of two guns or puffers of that period is the other some generations on."""
+    return any(_leads_to(first, second, period, progress, options) for first, second in ((a, b), (b, a)))
+
+
+def _leads_to(first: Pattern, second: Pattern, period: int, progress: Progress, options: EngineOptions | None) -> bool:
+    engine = engine_for(first, options, "auto" if first.rule.has_b0 else "tiles")
+    wanted, larger_for = None, 0
+    for _ in range(_LONGEST_CATCHING_UP):
+        progress.check()
+        population = engine.population
+        if population == second.population:
+            wanted = wanted or form_key(second)
+            if form_key(first.with_tree(engine.snapshot())) == wanted:
+                return True
+        # Once it has been larger for a whole period, it only grows further.
+        larger_for = larger_for + 1 if population > second.population else 0
+        if larger_for > period:
+            break
+        engine.advance(1)
+    return False

@@ -1,0 +1,32 @@
+"""Which built-in pattern something is, even a gun or a methuselah, which have no apgcodes."""
+
+from __future__ import annotations
+
+from lifelab.analysis.classify.classification import Classification
+from lifelab.analysis.known_patterns import KnownPattern, known_patterns, look_up
+from lifelab.catalogue.duplicates import form_key, is_same_source
+from lifelab.catalogue.library import pattern_of
+from lifelab.core.pattern import Pattern
+from lifelab.core.progress import Progress
+from lifelab.engines.protocol import EngineOptions
+
+# A gun that has run for longer than it takes to make this many cells is not traced back.
+_MAX_CELLS = 3000
+
+
+def recognise(
+    pattern: Pattern, result: Classification, progress: Progress, options: EngineOptions | None = None
+) -> KnownPattern | None:
+    if result.apgcode or not pattern.rule.is_life or not 0 < pattern.population <= _MAX_CELLS:
+        return look_up(result.apgcode, pattern.rule)
+    others = {known: pattern_of(known) for known in known_patterns() if not known.apgcode}
+    for known, other in others.items():
+        if other.population == pattern.population and form_key(other) == form_key(
+            pattern if other.rule.species else pattern.plain
+        ):
+            return known
+    for known, other in others.items():
+        is_alike = (known.kind, known.period, known.speed) == (result.kind, result.period, result.speed)
+        if is_alike and known.period and is_same_source(other, pattern.plain, known.period, progress, options):
+            return known
+    return None

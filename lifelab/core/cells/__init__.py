@@ -1,0 +1,1 @@
+"""Sets of cells, boards of cells with states, and their transforms."""

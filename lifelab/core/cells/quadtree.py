@@ -1,0 +1,313 @@
+"""A finite set of cells on the unbounded plane, of any size and at any distance."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from lifelab.core.arrays import AnyArray, Bytes, Words
+from lifelab.core.cells import nodes as tables
+from lifelab.core.cells.blocks import BLOCK_LEVEL, Blocks, unpack
+from lifelab.core.cells.nodes import NO_NODES, Nodes, square_of
+from lifelab.core.geometry import Rect, Viewport
+from lifelab.core.limits import check_listed_cells, check_listed_span
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class QuadTree:
+    """An immutable set of cells: a square of `nodes` with its top-left cell at (x, y)."""
+
+    nodes: Nodes = NO_NODES
+    x: int = 0
+    y: int = 0
+
+    @classmethod
+    def from_nodes(cls, nodes: Nodes, x: int = 0, y: int = 0) -> QuadTree:
+        if not nodes.root:
+            return cls()
+        nodes, dx, dy = tables.trimmed(nodes)
+        return cls(nodes, x + dx, y + dy)
+
+    @classmethod
+    def from_blocks(cls, blocks: Blocks, x: int = 0, y: int = 0) -> QuadTree:
+        """The cells of `blocks`, whose own cell (0, 0) goes to (x, y)."""
+        if not len(blocks):
+            return cls()
+        # Keeping the blocks' own lattice lets an engine that caches nodes meet the same ones again.
+        span = max(int(np.ptp(blocks.x)), int(np.ptp(blocks.y))).bit_length()
+        left, top = int(blocks.x.min()) >> span << span, int(blocks.y.min()) >> span << span
+        nodes = tables.from_blocks(Blocks(blocks.x - left, blocks.y - top, blocks.bits))
+        return cls.from_nodes(nodes, x + 8 * left, y + 8 * top)
+
+    @classmethod
+    def from_cells(cls, cells: Iterable[tuple[int, int]] | AnyArray) -> QuadTree:
+        """The set of these (x, y) pairs."""
+        pairs = cells if isinstance(cells, np.ndarray) else np.array(list(cells), object)
+        if not pairs.size:
+            return cls()
+        if pairs.dtype != object:
+            pairs = pairs.astype(np.int64, casting="same_kind", copy=False)
+        left, top = int(pairs[:, 0].min()), int(pairs[:, 1].min())
+        check_listed_span(max(int(pairs[:, 0].max()) - left, int(pairs[:, 1].max()) - top))
+        x, y = (pairs[:, 0] - left).astype(np.int64), (pairs[:, 1] - top).astype(np.int64)
+        return cls.from_blocks(Blocks.from_cells(x, y), left, top)
+
+    @classmethod
+    def from_array(cls, cells: AnyArray, x: int = 0, y: int = 0) -> QuadTree:
+        """The non-zero entries of an array indexed [y, x], whose first entry goes to (x, y)."""
+        return cls.from_blocks(Blocks.from_array(cells), x, y)
+
+    @classmethod
+    def filled(cls, area: Rect) -> QuadTree:
+        return cls(tables.filled(area.width, area.height), area.x, area.y)
+
+    def __bool__(self) -> bool:
+        return self.nodes.root != 0
+
+    def __repr__(self) -> str:
+        return f"<QuadTree of {self.population} cells in {self.bounds}>"
+
+    @cached_property
+    def population(self) -> int:
+        return self._total(np.bitwise_count(self.nodes.leaves))
+
+    @cached_property
+    def block_count(self) -> int:
+        """How long the list that `blocks` gives would be."""
+        return self._total(self.nodes.leaves != 0)
+
+    def _total(self, per_leaf: AnyArray) -> int:
+        counts = per_leaf.astype(np.int64)
+        for table in self.nodes.levels:
+            if counts.dtype != object and counts.max() >= 2**60:
+                counts = counts.astype(object)
+            counts = _sum_of_children(counts, table)
+        return int(counts[-1])
+
+    @cached_property
+    def bounds(self) -> Rect | None:
+        return tables.extent(self.nodes).shifted(self.x, self.y) if self else None
+
+    @property
+    def plain(self) -> QuadTree:
+        """The live cells, without whatever else `lifelab.core.cells.board` keeps with them."""
+        return self
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """The population of each layer, where there are layers."""
+        return ()
+
+    @property
+    def weight(self) -> int:
+        """The memory that it takes, in nodes."""
+        return self.nodes.size
+
+    def difference_from(self, earlier: QuadTree) -> QuadTree | None:
+        """What `toggled` takes to go from either to the other; None if more than cells has changed."""
+        return self ^ earlier if earlier.plain is earlier else None
+
+    def toggled(self, difference: QuadTree) -> QuadTree:
+        return self ^ difference
+
+    @cached_property
+    def compact(self) -> QuadTree:
+        """The same set with repeated squares stored once."""
+        return QuadTree(tables.shared(self.nodes), self.x, self.y)
+
+    def blocks(self) -> Blocks:
+        """The blocks that hold cells, relative to (x, y). The caller judges `block_count` first."""
+        if self.nodes.level > 58 and self.bounds:
+            check_listed_span(max(self.bounds.width, self.bounds.height))
+        node = np.array([self.nodes.root] if self else [], np.int32)
+        x = y = np.zeros(len(node), np.int64)
+        for table in reversed(self.nodes.levels):
+            children = table[node].ravel()
+            used = np.flatnonzero(children)
+            parent = used >> 2
+            node, x, y = children[used], x[parent] << 1 | used & 1, y[parent] << 1 | used >> 1 & 1
+        return Blocks(x, y, self.nodes.leaves[node])
+
+    def cells(self) -> AnyArray:
+        """An (n, 2) array of x, y in reading order: int64, or Python ints where those are needed."""
+        check_listed_cells(self.population)
+        cells: AnyArray = self.blocks().cells()
+        if max(abs(self.x), abs(self.y)) + (1 << self.nodes.level) >= 2**63:
+            cells = cells.astype(object)
+        return cells + np.array([self.x, self.y], cells.dtype)
+
+    def window(self, area: Rect) -> AnyArray:
+        """Whether each cell of `area` lives, indexed [y, x]."""
+        return self.draw(Viewport(*area)) != 0
+
+    def __contains__(self, cell: tuple[int, int]) -> bool:
+        return bool(self.window(Rect(*cell, 1, 1))[0, 0])
+
+    def draw(self, view: Viewport) -> Bytes:
+        """The samples of `view`. They follow the tree's own squares, so lie up to half a sample off."""
+        image = np.zeros((view.height, view.width), np.uint8)
+        k = view.shrink
+        x, y = nearest_sample(self.x, k) - view.x, nearest_sample(self.y, k) - view.y
+        side = 1 << max(self.nodes.level - k, 0)
+        seen = Rect(x, y, side, side).overlap(Rect(0, 0, view.width, view.height))
+        if self and seen:
+            image[seen.y : seen.bottom, seen.x : seen.right] = self._samples(seen.shifted(-x, -y), k)
+        return image
+
+    def _samples(self, area: Rect, shrink: int) -> Bytes:
+        level = self.nodes.level
+        if shrink > level:
+            return shade(np.array([[self.population / (1 << 2 * shrink)]]), np.array(True))
+        picture: AnyArray = np.array([[self.nodes.root]], np.int32)
+        x = y = 0
+        while level > shrink:
+            if level > BLOCK_LEVEL:
+                picture = square_of(self.nodes.levels[level - BLOCK_LEVEL - 1].take(picture, axis=0))
+                descent = 1
+            else:
+                picture = _leaf_samples(self.nodes.leaves[picture], shrink)
+                descent = BLOCK_LEVEL - shrink
+            level -= descent
+            needed = Viewport.covering(area, level - shrink)
+            left, top = needed.x - (x << descent), needed.y - (y << descent)
+            picture = picture[top : top + needed.height, left : left + needed.width]
+            x, y = needed.x, needed.y
+        return picture if shrink < BLOCK_LEVEL else self._shades(shrink).take(picture)
+
+    def _shades(self, level: int) -> Bytes:
+        density = np.bitwise_count(self.nodes.leaves) / 64
+        for table in self.nodes.levels[: level - BLOCK_LEVEL]:
+            density = _sum_of_children(density, table) / 4
+        return shade(density, np.arange(len(density)) > 0)
+
+    def shifted(self, dx: int, dy: int) -> QuadTree:
+        return QuadTree(self.nodes, self.x + dx, self.y + dy)
+
+    def flipped_x(self) -> QuadTree:
+        """Each cell (x, y) moved to (-x, y)."""
+        nodes = tables.rearranged(self.nodes, lambda squares: squares[:, :, ::-1])
+        return QuadTree(nodes, 1 - self.x - (1 << nodes.level), self.y)
+
+    def flipped_y(self) -> QuadTree:
+        """Each cell (x, y) moved to (x, -y)."""
+        nodes = tables.rearranged(self.nodes, lambda squares: squares[:, ::-1])
+        return QuadTree(nodes, self.x, 1 - self.y - (1 << nodes.level))
+
+    def transposed(self) -> QuadTree:
+        """Each cell (x, y) moved to (y, x)."""
+        return QuadTree(tables.rearranged(self.nodes, lambda squares: squares.swapaxes(1, 2)), self.y, self.x)
+
+    def turned(self, quarters: int) -> QuadTree:
+        """Turned clockwise, as seen on the screen, about the cell (0, 0)."""
+        tree = self
+        for _ in range(quarters % 4):
+            tree = tree.transposed().flipped_x()
+        return tree
+
+    def moved_to(self, x: int, y: int) -> QuadTree:
+        """Shifted so that its bounding box starts at (x, y)."""
+        return self.shifted(x - self.bounds.x, y - self.bounds.y) if self.bounds else self
+
+    def framed(self, x: int, y: int, level: int) -> Nodes:
+        """What lies in the square of side 2**level at (x, y)."""
+        if (x, y, level) == (self.x, self.y, self.nodes.level):
+            return self.nodes
+        return tables.reframed(self.nodes, x - self.x, y - self.y, level)
+
+    def anchored(self, x: int, y: int) -> QuadTree:
+        """The same set, stored so that the cell (x, y) would be the corner of a block."""
+        dx, dy = (self.x - x) % 8, (self.y - y) % 8
+        if not self or dx == dy == 0:
+            return self
+        left, top = self.x - dx, self.y - dy
+        return QuadTree.from_nodes(self.framed(left, top, self.nodes.level + 1), left, top)
+
+    def inside(self, area: Rect) -> QuadTree:
+        overlap = self.bounds and self.bounds.overlap(area)
+        if not overlap:
+            return self & QuadTree()
+        return self if overlap == self.bounds else self & QuadTree.filled(overlap)
+
+    def outside(self, area: Rect) -> QuadTree:
+        overlap = self.bounds and self.bounds.overlap(area)
+        return self - QuadTree.filled(overlap) if overlap else self
+
+    def __or__(self, other: QuadTree) -> QuadTree:
+        return self._combined(other, np.bitwise_or) if self and other else self or other
+
+    def __xor__(self, other: QuadTree) -> QuadTree:
+        return self._combined(other, np.bitwise_xor) if self and other else self or other
+
+    def __and__(self, other: QuadTree) -> QuadTree:
+        return self._combined(other, np.bitwise_and) if self and other else QuadTree()
+
+    def __sub__(self, other: QuadTree) -> QuadTree:
+        return self._combined(other, lambda a, b: a & ~b) if self and other else self
+
+    def _combined(self, other: QuadTree, operation: Callable[[Words, Words], Words]) -> QuadTree:
+        # Only a tree that is out of line with the frame is rebuilt, so the larger one sets it.
+        large, small = (self, other) if self.nodes.size >= other.nodes.size else (other, self)
+        x, y, level = large.x, large.y, large.nodes.level
+        reach = small._square()
+        while reach.overlap(Rect(x, y, 1 << level, 1 << level)) != reach:
+            x -= (reach.x < x) << level
+            y -= (reach.y < y) << level
+            level += 1
+        nodes = tables.combined(self.framed(x, y, level), other.framed(x, y, level), operation)
+        return QuadTree.from_nodes(nodes, x, y)
+
+    def _square(self) -> Rect:
+        return Rect(self.x, self.y, 1 << self.nodes.level, 1 << self.nodes.level)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, QuadTree):
+            return NotImplemented
+        if self.nodes is other.nodes and (self.x, self.y) == (other.x, other.y):
+            return True
+        return self.population == other.population and self.bounds == other.bounds and not self ^ other
+
+    def __hash__(self) -> int:
+        return hash((self.population, self.bounds))
+
+
+def nearest_sample(cell: int, shrink: int) -> int:
+    """The sample whose corner is nearest to that column or row of cells."""
+    return (cell + (1 << shrink >> 1)) >> shrink
+
+
+def shade(density: AnyArray, occupied: AnyArray) -> Bytes:
+    """Shares of live cells as a viewport's bytes."""
+    shades: Bytes = np.maximum(density * 255, occupied).astype(np.uint8)
+    return shades
+
+
+def _sum_of_children(values: AnyArray, table: AnyArray) -> AnyArray:
+    parts = values[table]
+    total: AnyArray = parts[:, 0] + parts[:, 1] + parts[:, 2] + parts[:, 3]
+    return total
+
+
+def _leaf_samples(leaves: Words, shrink: int) -> Bytes:
+    """Looks up a strip of each leaf at a time: one row, or two where samples are larger than cells."""
+    height, width = leaves.shape
+    strips = np.ascontiguousarray(leaves, "<u8").view("<u2" if shrink else "u1").reshape(height, width, -1)
+    rows = _strip_table(shrink).take(strips.swapaxes(1, 2))
+    if shrink == 2:
+        counts = (rows[:, 0::2] + rows[:, 1::2]).view(np.uint8).reshape(2 * height, 2 * width)
+        return shade(np.arange(17) / 16, np.arange(17) > 0).take(counts)
+    samples: Bytes = rows.view(np.uint8).reshape(8 * height >> shrink, 8 * width >> shrink)
+    return samples
+
+
+@cache
+def _strip_table(shrink: int) -> AnyArray:
+    """Each strip's samples, side by side in one integer. Where a strip is half a sample high, its counts instead."""
+    cells = unpack(np.arange(1 << 16 if shrink else 1 << 8, dtype=np.uint64))
+    counts = cells[:, 0] + cells[:, 1]
+    for _ in range(shrink):
+        counts = counts[:, 0::2] + counts[:, 1::2]
+    table: AnyArray = counts if shrink == 2 else shade(counts / 4**shrink, counts > 0)
+    return table.view(f"u{8 >> shrink}").ravel()

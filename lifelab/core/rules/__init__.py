@@ -1,0 +1,1 @@
+"""Rules, a class for each family, with their notations and grids."""

@@ -1,0 +1,1 @@
+"""A document, its undo history and timeline, and its stored copies."""

@@ -1,0 +1,305 @@
+"""A pattern being worked on: its engine, its timeline and its undo history. One thread owns it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from time import perf_counter
+from typing import NamedTuple
+
+from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core.pattern import Pattern
+from lifelab.core.progress import Progress
+from lifelab.core.rules.rule import Rule
+from lifelab.editor.history.events import Checkpoints, EditEvent, Replay
+from lifelab.editor.history.population_history import PopulationHistory, Sample
+from lifelab.engines.auto import AutoEngine
+from lifelab.engines.protocol import EngineOptions, Stop, never
+from lifelab.engines.registry import require
+
+Change = Callable[[Pattern], Pattern]
+# Going back costs at most about this much stepping, until checkpoints have to be thinned.
+_SECONDS_BETWEEN_CHECKPOINTS = 0.1
+# The last thing to undo, which is not an edit and has no place on the stack.
+_RUN = "Run"
+_BYTES_PER_CELL = 40
+
+
+class Description(NamedTuple):
+    name: str = ""
+    author: str = ""
+    comments: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, pattern: Pattern) -> Description:
+        return cls(pattern.name, pattern.author, pattern.comments)
+
+
+@dataclass(frozen=True)
+class _Place:
+    """All that undo puts back. `head` is the last event of this future, which may lie ahead."""
+
+    head: EditEvent
+    generation: int
+    description: Description
+    log: PopulationHistory
+    reach: int
+
+
+@dataclass(frozen=True)
+class _Step:
+    label: str
+    place: _Place
+    gesture: object = None
+
+
+class Document:
+    """Moving in time has two parts: `aim` and its kin set `goal`, and `work` steps towards it."""
+
+    def __init__(self, pattern: Pattern, engine: str = "auto", options: EngineOptions | None = None) -> None:
+        self._options = options or EngineOptions()
+        self.engine = AutoEngine(engine, self._options)
+        self.engine.load(pattern.tree, pattern.rule, pattern.generation)
+        self._head = self._applied = _start_with(pattern)
+        self._upcoming: list[EditEvent] = []
+        self._checkpoints = Checkpoints()
+        self._unkept_time = self._snapshot_time = 0.0
+        self.description = Description.of(pattern)
+        self.log = PopulationHistory([self._sample()])
+        self.goal = pattern.generation
+        # Changes whenever the board does other than by stepping.
+        self.revision = 0
+        self._undo: list[_Step] = []
+        self._redo: list[_Step] = []
+        self._origin = self._place()
+        self._saved: object = self.version
+
+    @property
+    def generation(self) -> int:
+        return self.engine.generation
+
+    @property
+    def rule(self) -> Rule:
+        return self._applied.rule
+
+    @property
+    def pattern(self) -> Pattern:
+        return Pattern(self.engine.snapshot(), self.rule, self.generation, *self.description)
+
+    @property
+    def most_cells(self) -> int:
+        """About how many chaotic cells the memory budget holds, with their copies for the timeline."""
+        return self._options.memory_budget // _BYTES_PER_CELL
+
+    @property
+    def first_generation(self) -> int:
+        return self.log.samples[0].generation
+
+    @property
+    def start(self) -> Pattern:
+        """What Reset goes back to."""
+        return self._replay_of(self._head.in_force_at(self.first_generation)).run(self._options, Progress())
+
+    def last_edit(self) -> Replay:
+        """Gives the board just after the last edit so far; only running separates that from the present."""
+        return self._replay_of(self._applied)
+
+    def _replay_of(self, event: EditEvent) -> Replay:
+        earlier, generation, board = self._checkpoints.nearest(event, event.generation)
+        known = Pattern(board, earlier.rule, generation, *self.description)
+        return Replay(known, _since(earlier, event)[::-1], is_edited=event is not self._origin.head)
+
+    @property
+    def has_future_edits(self) -> bool:
+        return bool(self._upcoming)
+
+    @property
+    def version(self) -> tuple[EditEvent, Description]:
+        """What the user has made of it. Running alone does not change this."""
+        return self._head, self.description
+
+    @property
+    def is_modified(self) -> bool:
+        return self.version != self._saved
+
+    @property
+    def is_untouched(self) -> bool:
+        return not self._undo and not self._redo
+
+    @property
+    def shown_version(self) -> tuple[EditEvent, Description]:
+        """What a file of the present board holds: not the edits that lie ahead on the timeline."""
+        return self._applied, self.description
+
+    def future_edits(self) -> Replay | None:
+        """Gives the board after the last edit, if that lies ahead."""
+        return self._replay_of(self._head) if self._upcoming else None
+
+    def mark_saved(self, version: object) -> None:
+        self._saved = version
+
+    def use_engine(self, name: str, options: EngineOptions | None = None) -> None:
+        engine = AutoEngine(name, options or self._options)
+        engine.load(self.engine.snapshot(), self.rule, self.generation)
+        self.engine, self._options = engine, options or self._options
+
+    def edit(self, label: str, change: Change, gesture: object = None, restarts: bool = False) -> None:
+        """Apply a change to the board as it is now. Edits with the same `gesture` are undone as one.
+
+        If it `restarts`, the changed pattern begins a new timeline, at whatever generation it has.
+        """
+        before = self.pattern
+        after = change(before)
+        toggled = after.tree.difference_from(before.tree)
+        description = Description.of(after)
+        has_same_cells = toggled is not None and not toggled
+        is_same_board = has_same_cells and after.rule == before.rule and after.generation == before.generation
+        if is_same_board and description == self.description:
+            return
+        require(self.engine.pinned, after.tree, after.rule)
+        self._remember(label, gesture)
+        self.description = description
+        if is_same_board:
+            return
+        self._checkpoints.keep(self._applied, self.generation, before.tree)
+        if restarts:
+            self._head, self.log = _start_with(after), PopulationHistory([])
+            self.goal = after.generation
+        else:
+            self._head = EditEvent(
+                self._applied, self.generation, after.tree if toggled is None else toggled, after.rule, toggled is None
+            )
+            self.log = self.log.until(self.generation)
+        self._upcoming = []
+        self._load(self._head, after.generation, after.tree)
+        self._checkpoints.keep(self._head, after.generation, after.tree)
+        self.log.record(self._sample())
+
+    def resume_at(self, pattern: Pattern) -> None:
+        """Put a later state of the starting pattern on the timeline, when the edits between are not known."""
+        self._head = EditEvent(self._head, pattern.generation, pattern.tree, pattern.rule, is_whole=True)
+        self._load(self._head, pattern.generation, pattern.tree)
+        self.log.record(self._sample())
+        self.goal = pattern.generation
+        self._origin = self._place()
+
+    def reset(self) -> None:
+        """Back to the first generation, without the edits made after it."""
+        first = self.first_generation
+        head = self._head.in_force_at(first)
+        if self.generation != first or head is not self._head:
+            self._remember("Reset")
+            self._go(_Place(head, first, self.description, self.log, first))
+
+    @property
+    def undo_label(self) -> str | None:
+        if self._undo:
+            return self._undo[-1].label
+        return _RUN if self.generation != self._origin.generation else None
+
+    @property
+    def redo_label(self) -> str | None:
+        return self._redo[-1].label if self._redo else None
+
+    def undo(self) -> None:
+        """Back to the moment before the last edit; when none is left, to the very start."""
+        if label := self.undo_label:
+            place = self._undo.pop().place if self._undo else replace(self._place(), generation=self._origin.generation)
+            self._redo.append(_Step(label, self._place()))
+            self._go(place)
+
+    def redo(self) -> None:
+        if self._redo:
+            step = self._redo.pop()
+            if step.label != _RUN:
+                self._undo.append(_Step(step.label, self._place()))
+            self._go(step.place)
+
+    def retract(self, gesture: object) -> None:
+        """Take back a gesture as if it had never been, if it is the last thing done."""
+        if self._undo and self._undo[-1].gesture is gesture:
+            generation = self.generation
+            self._go(self._undo.pop().place)
+            self.aim(generation)
+
+    def _place(self) -> _Place:
+        return _Place(self._head, self.generation, self.description, self.log, self.log.reach)
+
+    def _remember(self, label: str, gesture: object = None) -> None:
+        if gesture is None or not self._undo or self._undo[-1].gesture is not gesture:
+            self._undo.append(_Step(label, self._place(), gesture))
+        self._redo.clear()
+
+    def _go(self, place: _Place) -> None:
+        self.description, self.log = place.description, place.log.until(place.reach)
+        undone, self._head = self._applied, place.head
+        if undone.parent is place.head and undone.generation == self.generation and not undone.is_whole:
+            self._checkpoints.keep(place.head, self.generation, undone.applied_to(self.engine.snapshot()))
+        self._rewind(place.generation)
+
+    def aim(self, generation: int) -> None:
+        """Make for that generation, or for the first if it is earlier."""
+        generation = max(generation, self.first_generation)
+        is_known_ahead = self.generation + 64 < generation and self.generation < self.log.reach
+        if generation < self.generation or (
+            is_known_ahead and self._checkpoints.nearest(self._head, generation)[1] > self.generation
+        ):
+            self._rewind(generation)
+        self.goal = generation
+
+    def _rewind(self, generation: int) -> None:
+        event, kept, board = self._checkpoints.nearest(self._head, generation)
+        self._upcoming = _since(event, self._head)
+        self._load(event, kept, board)
+        self._replay_due_edits()
+        self.goal = generation
+
+    def _load(self, event: EditEvent, generation: int, board: QuadTree) -> None:
+        try:
+            require(self.engine.pinned, board, event.rule)
+        except ValueError:
+            # The past must open even if the engine that was pinned since cannot run it.
+            self.engine = AutoEngine("auto", self._options)
+        self.engine.load(board, event.rule, generation)
+        self._applied = event
+        self._unkept_time = 0.0
+        self.revision += 1
+
+    def _replay_due_edits(self) -> None:
+        while self._upcoming and self._upcoming[-1].generation == self.generation:
+            event = self._upcoming.pop()
+            self._load(event, event.generation, event.applied_to(self.engine.snapshot()))
+
+    def work(self, stop: Stop = never, most: int | None = None) -> None:
+        """Step towards the goal, by `most` generations at most, replaying the edits on the way."""
+        target = self.goal if most is None else min(self.goal, self.generation + most)
+        while self.generation < target:
+            next_stop = min(target, self._upcoming[-1].generation) if self._upcoming else target
+            began = perf_counter()
+            self.engine.advance(next_stop - self.generation, stop)
+            self._unkept_time += perf_counter() - began
+            self._replay_due_edits()
+            if self._unkept_time > max(_SECONDS_BETWEEN_CHECKPOINTS, 20 * self._snapshot_time):
+                began = perf_counter()
+                self._checkpoints.keep(self._applied, self.generation, self.engine.snapshot())
+                self._unkept_time, self._snapshot_time = 0.0, perf_counter() - began
+            if stop():
+                break
+        self.log.record(self._sample())
+
+    def _sample(self) -> Sample:
+        return Sample(self.generation, self.engine.population, scores=self.engine.scores)
+
+
+def _start_with(pattern: Pattern) -> EditEvent:
+    return EditEvent(None, pattern.generation, pattern.tree, pattern.rule, is_whole=True)
+
+
+def _since(earlier: EditEvent, later: EditEvent) -> list[EditEvent]:
+    """The events after `earlier` up to `later`, latest first."""
+    events = []
+    for event in later.lineage():
+        if event is earlier:
+            break
+        events.append(event)
+    return events

@@ -1,0 +1,91 @@
+"""A document's past: a chain of edits, from which any generation can be worked out again."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core.pattern import Pattern
+from lifelab.core.progress import Progress
+from lifelab.core.rules.rule import Rule
+from lifelab.engines.protocol import EngineOptions
+from lifelab.engines.stepping import advanced
+
+_MAX_CHECKPOINTS = 600
+_MAX_CHECKPOINT_NODES = 12_000_000
+
+
+@dataclass(frozen=True, eq=False, slots=True, repr=False)
+class EditEvent:
+    """At `generation`, `cells` were toggled and the rule became `rule`; or, if `is_whole`, they became the board.
+
+    Events never change, so futures that branch share their common past, and undoing is choosing another.
+    """
+
+    parent: EditEvent | None
+    generation: int
+    cells: QuadTree
+    rule: Rule
+    is_whole: bool = False
+
+    def lineage(self) -> Iterator[EditEvent]:
+        """This event and all before it, latest first."""
+        event: EditEvent | None = self
+        while event:
+            yield event
+            event = event.parent
+
+    def in_force_at(self, generation: int) -> EditEvent:
+        return next(event for event in self.lineage() if event.generation <= generation or not event.parent)
+
+    def applied_to(self, board: QuadTree) -> QuadTree:
+        return self.cells if self.is_whole else board.toggled(self.cells)
+
+
+class Checkpoints:
+    """Boards that save replaying from the start. When they take too much memory, older ones are thinned."""
+
+    def __init__(self, max_nodes: int = _MAX_CHECKPOINT_NODES) -> None:
+        self._boards: dict[tuple[EditEvent, int], QuadTree] = {}
+        self._max_nodes = max_nodes
+        self.nodes = 0
+
+    def keep(self, event: EditEvent, generation: int, board: QuadTree) -> None:
+        if (event, generation) in self._boards:
+            return
+        self._boards[event, generation] = board
+        self.nodes += board.weight
+        while len(self._boards) > _MAX_CHECKPOINTS or (self.nodes > self._max_nodes and len(self._boards) > 2):
+            keys = list(self._boards)
+            for key in keys[1 : max(2, len(keys) * 3 // 4) : 2]:
+                self.nodes -= self._boards.pop(key).weight
+
+    def nearest(self, head: EditEvent, generation: int) -> tuple[EditEvent, int, QuadTree]:
+        """The latest known board, on the way to `head`, that is not past that generation."""
+        known: dict[EditEvent, list[int]] = {}
+        for event, kept in self._boards:
+            known.setdefault(event, []).append(kept)
+        for event in head.in_force_at(generation).lineage():
+            if usable := [kept for kept in known.get(event, ()) if kept <= generation]:
+                return event, max(usable), self._boards[event, max(usable)]
+            if event.is_whole:
+                return event, event.generation, event.cells
+            generation = event.generation
+        raise AssertionError("every chain of events starts with a whole board")
+
+
+@dataclass(frozen=True)
+class Replay:
+    """The way from a known board through some events, for any thread to take."""
+
+    board: Pattern
+    events: list[EditEvent]
+    is_edited: bool
+
+    def run(self, options: EngineOptions, progress: Progress) -> Pattern:
+        pattern = self.board
+        for event in self.events:
+            pattern = advanced(pattern, event.generation - pattern.generation, options, progress)
+            pattern = replace(pattern, tree=event.applied_to(pattern.tree), rule=event.rule)
+        return pattern

@@ -1,0 +1,176 @@
+"""One tab's state on the window's side: its camera, selection, ghost and latest frame."""
+
+from __future__ import annotations
+
+import threading
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from lifelab.core.errors import PatternError
+from lifelab.core.geometry import Rect
+from lifelab.core.rules.rule import Rule
+from lifelab.editor import edits
+from lifelab.editor.history.document import Change, Document
+from lifelab.editor.runtime.session import Session
+from lifelab.editor.runtime.simulation import Simulation
+from lifelab.editor.strokes import Cell, Symmetry
+from lifelab.editor.view.camera import Camera
+from lifelab.editor.view.frames import Frame, View
+
+
+class Guide(NamedTuple):
+    """Cells that a lesson marks: with a dot, and with a ring that may hold its number."""
+
+    # The marks show only while the board has this name; Undo may bring back that of another step.
+    board_name: str = ""
+    dots: tuple[Cell, ...] = ()
+    rings: tuple[Cell, ...] = ()
+    is_numbered: bool = False
+
+
+class Tab(QObject):
+    framed = Signal()
+    selection_changed = Signal()
+    # The user has asked for an edit; it may yet be refused.
+    edited = Signal()
+
+    def __init__(self, parent: QObject, document: Document, view: View, path: Path | None, label: str) -> None:
+        super().__init__(parent)
+        # Where Save writes; None if it has to ask.
+        self.path = path
+        # The file that it was opened from, for the catalogue to record.
+        self.source = path
+        # The title for as long as the pattern has no name.
+        self.label = label
+        self.view = view
+        self.selection: Rect | None = None
+        self.symmetry = Symmetry()
+        self.guide = Guide()
+        # The brush's, among species.
+        self.colour = 0
+        self.frame: Frame | None = None
+        self.was_unbounded = False
+        # Fitted again whenever the canvas changes size, until the user moves the camera.
+        self.area_to_fit: Rect | None = None
+        # How much closer than usual that fit may come.
+        self.closeness = 1
+        self._is_closed = False
+        self._first = document.pattern
+        self._stroke_lock = threading.Lock()
+        self._waiting_stroke: tuple[set[Cell], str, object] | None = None
+        self.simulation = Simulation(self, document)
+        self.simulation.framed.connect(self._take)
+        self.simulation.session.show(view)
+        self.simulation.start()
+
+    @property
+    def title(self) -> str:
+        return " ".join((self.frame.description.name if self.frame else self._first.name).split()) or self.label
+
+    @property
+    def rule(self) -> Rule:
+        return (self.frame or self._first).rule
+
+    @property
+    def has_picture(self) -> bool:
+        return bool(self.frame and self.frame.treatment)
+
+    @property
+    def is_playing(self) -> bool:
+        return bool(self.frame and self.frame.is_playing)
+
+    @property
+    def is_modified(self) -> bool:
+        return bool(self.frame and self.frame.is_modified)
+
+    @property
+    def is_current(self) -> bool:
+        """Whether the frame shows the result of every command sent."""
+        return bool(self.frame and self.frame.commands_done == self.simulation.commands_sent)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether it also shows the newest view, and no journey is under way."""
+        return self.is_current and bool(self.frame and self.frame.view is self.view and not self.frame.is_moving)
+
+    def show(self, **changes: Any) -> None:
+        """Change fields of the view."""
+        changes.setdefault("camera", self.camera)
+        self.view = replace(self.view, **changes)
+        self.simulation.session.show(self.view)
+
+    def look(self, camera: Camera) -> None:
+        """The user takes the camera, which ends follow mode."""
+        self.area_to_fit = None
+        self.show(camera=camera, follows=False)
+
+    @property
+    def camera(self) -> Camera:
+        """The one that the user's next move starts from: where following has led, unless a move is not yet shown."""
+        frame, view = self.frame, self.view
+        return frame.camera if view.follows and frame and frame.view.camera is view.camera else view.camera
+
+    def close(self) -> None:
+        """Work that was under way for it may still end, and then selects and edits to no effect."""
+        self._is_closed = True
+        self.simulation.stop()
+        self.deleteLater()
+
+    def _note_edit(self) -> None:
+        if not self._is_closed:
+            self.edited.emit()
+
+    def select(self, area: Rect | None) -> None:
+        if area != self.selection and not self._is_closed:
+            self.selection = area
+            self.selection_changed.emit()
+
+    def edit(self, label: str, change: Change, gesture: object = None, restarts: bool = False) -> None:
+        self._note_edit()
+        self.simulation.send(lambda session: session.document.edit(label, change, gesture, restarts))
+
+    def stroke(self, cells: set[Cell], mode: str, gesture: object) -> None:
+        """Cells that arrive while the simulation is busy join those that are already waiting for it."""
+        self._note_edit()
+        with self._stroke_lock:
+            if self._waiting_stroke and self._waiting_stroke[1:] == (mode, gesture):
+                self._waiting_stroke[0].update(cells)
+                return
+            self._waiting_stroke = waiting = (set(cells), mode, gesture)
+
+        colour = self.colour
+
+        def apply(session: Session) -> None:
+            with self._stroke_lock:
+                if self._waiting_stroke is waiting:
+                    self._waiting_stroke = None
+            session.document.edit("Draw", edits.stroke(waiting[0], mode, colour), gesture)
+
+        self.simulation.send(apply)
+
+    def rearrange(self, label: str, change: Change, area: Rect) -> None:
+        """An edit that moves the selection to `area`; if it is refused, the selection goes back."""
+        before = self.selection
+        self._note_edit()
+        self.select(area)
+
+        def attempt(document: Document) -> PatternError | None:
+            try:
+                document.edit(label, change)
+            except PatternError as error:
+                return error
+            return None
+
+        def conclude(error: PatternError | None) -> None:
+            if error:
+                self.select(before)
+                self.simulation.reported.emit(PatternError(f"the selection cannot go there: {error.cause}"))
+
+        self.simulation.ask(attempt, conclude)
+
+    def _take(self, frame: Frame) -> None:
+        self.frame = frame
+        self.framed.emit()

@@ -1,0 +1,77 @@
+"""What would come of placing the ghost here."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from lifelab.analysis.objects.board_objects import stands_clear
+from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core.numbers import counted
+from lifelab.core.pattern import Pattern
+from lifelab.core.progress import Progress
+from lifelab.editor import edits
+from lifelab.editor.ghost import Ghost
+from lifelab.editor.strokes import Cell
+from lifelab.engines.auto import AutoEngine
+from lifelab.engines.stepping import AT_ONCE, advance
+
+# An eater is not itself for a few generations of each meal, so it gets this long to recover.
+_RECOVERY = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """`survives` is None for a ghost that would not stay itself even if left alone."""
+
+    board: QuadTree
+    generations: int
+    interacts: bool
+    survives: bool | None
+    sentence: str
+
+
+class Previewer:
+    """For one worker thread. It remembers the board's own future while only the ghost moves."""
+
+    def __init__(self) -> None:
+        self._together, self._alone = AutoEngine(options=AT_ONCE), AutoEngine(options=AT_ONCE)
+        self._undisturbed: tuple[Pattern, int, QuadTree] | None = None
+
+    def outcome(
+        self, board: Pattern, ghost: Ghost, cell: Cell, mode: str, generations: int, progress: Progress
+    ) -> Outcome:
+        board = board.plain
+
+        def run(engine: AutoEngine, tree: QuadTree | None, steps: int) -> QuadTree:
+            if tree is not None:
+                engine.load(tree, board.rule, board.generation)
+            advance(engine, steps, progress)
+            return engine.snapshot()
+
+        known = self._undisturbed
+        if not known or known[0] is not board or known[1] != generations:
+            known = self._undisturbed = board, generations, run(self._together, board.tree, generations)
+        placed = ghost.at(cell).plain
+        result = together = run(self._together, edits.paste(placed, mode)(board).tree, generations)
+        alone = run(self._alone, edits.onto_grid(board, placed), generations)
+        separate = known[2] | alone
+        interacts = result != separate or separate.population != known[2].population + alone.population
+        survives = True if ghost.period else None
+        if survives and interacts:
+            for _ in range(_RECOVERY):
+                if survives := stands_clear(alone, together):
+                    break
+                together, alone = run(self._together, None, 1), run(self._alone, None, 1)
+        change = result.population - separate.population
+        return Outcome(result, generations, interacts, survives, _sentence(generations, interacts, survives, change))
+
+
+def _sentence(generations: int, interacts: bool, survives: bool | None, change: int) -> str:
+    when = f"In {counted(generations, 'generation')} (teal)"
+    if not interacts:
+        return f"{when} it survives, and nothing has touched it" if survives else f"{when} nothing has touched it"
+    effect = (
+        f"{abs(change):,} {'more' if change > 0 else 'fewer'} cells on the board" if change else "the board has changed"
+    )
+    fate = {True: "it survives a reaction", False: "it is destroyed", None: "it has met other cells"}[survives]
+    return f"{when} {fate}; {effect}"

@@ -1,0 +1,1 @@
+"""The engines for two-state rules."""

@@ -1,0 +1,173 @@
+"""The choice between tiles and HashLife, made by timing them on the board at hand.
+
+Tiles is steady, so its pace is known after a moment. HashLife starts slowly and then either pulls far
+ahead or never does. So tiles leads, and each time its total has grown by half HashLife gets a trial, in
+which it may fall behind by a small share of that total. A trial goes on for as long as longer jumps keep
+getting cheaper per generation. While HashLife keeps up it stays, and tiles is timed again now and then,
+in case the board has changed its character.
+"""
+
+from __future__ import annotations
+
+from time import perf_counter
+
+from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core.rules.rule import Rule
+from lifelab.engines.binary.hashlife import HashLifeEngine
+from lifelab.engines.binary.tiles import TilesEngine
+from lifelab.engines.protocol import Engine, EngineOptions, Stop
+from lifelab.engines.registry import can_run
+
+_TRIAL_SHARE = 0.04
+_BETWEEN_TRIALS = 1.5
+# After a costly trial, tiles runs until the loss is only this share of its time since.
+_LOSS_SHARE = 0.12
+# With a long way to go, trials may take up to as long as tiles has; but only this share of what lies ahead,
+# since a soup calms down and will cost far less than its present pace suggests.
+_SHARE_OF_FUTURE = 0.002
+# A promising trial may lose this share of what lies ahead.
+_PROMISING_SHARE = 0.15
+_SHORTEST_SLICE, _LONGEST_SLICE = 0.001, 0.02
+# Rough costs in seconds, used only to judge when a change of engine is affordable.
+_SWITCH_COST, _SWITCH_COST_PER_BLOCK = 0.001, 1e-7
+_PROBE_SHARE = 0.03
+_QUICK_JUMP = 0.02
+_SURPRISE = 16
+_FAR_AHEAD = 4
+_LONGEST_COUNTED = 2**200
+
+
+class AdaptiveEngine:
+    """Steps a board on the unbounded plane with whichever engine is ahead."""
+
+    def __init__(self, options: EngineOptions) -> None:
+        self._tiles, self._hashlife = TilesEngine(options), HashLifeEngine(options)
+        self.leader: Engine = self._tiles
+
+    def load(self, tree: QuadTree, rule: Rule, generation: int) -> None:
+        self._rule = rule
+        self._tiles_time = self._next_trial = self._allowance = 0.0
+        # Tiles' seconds per generation.
+        self._pace = float("inf")
+        self._slice_time, self._slice_generations = 0.0, 0
+        self._blocks = tree.block_count
+        is_repetitive = self._blocks > max(4 * tree.nodes.size, 20_000)
+        if is_repetitive or not can_run("tiles", tree, rule):
+            self._start_hashlife(tree, generation)
+        else:
+            self._start_tiles(tree, generation)
+
+    def advance(self, generations: int, stop: Stop) -> None:
+        target = self.leader.generation + generations
+        while (remaining := target - self.leader.generation) > 0:
+            if self.leader is self._tiles:
+                self._run_tiles(remaining, stop)
+            else:
+                self._run_hashlife(remaining, stop)
+            if stop():
+                return
+
+    def _start_tiles(self, tree: QuadTree, generation: int) -> None:
+        self._tiles.load(tree, self._rule, generation)
+        self.leader = self._tiles
+
+    def _start_hashlife(self, tree: QuadTree, generation: int, jump: int = 8) -> None:
+        self._hashlife.load(tree, self._rule, generation)
+        self.leader = self._hashlife
+        self._jump = jump
+        self._best_pace = float("inf")
+        self._hashlife_time = self._deficit = self._probed_at = self._jump_time = self._last_jump_time = 0.0
+
+    def _switch_cost(self, blocks: int) -> float:
+        return _SWITCH_COST + _SWITCH_COST_PER_BLOCK * min(blocks, _LONGEST_COUNTED)
+
+    def _run_tiles(self, remaining: int, stop: Stop) -> None:
+        if self._is_trial_due(remaining):
+            # Very short jumps would use up the trial and show nothing, so tiles does the odd generations.
+            jump = 1 << max(3, int(min(self._allowance / self._pace, remaining) // 32).bit_length() - 1)
+            if remaining % jump == 0 or remaining < jump:
+                began = perf_counter()
+                self._start_hashlife(self._tiles.snapshot(), self._tiles.generation, jump)
+                self._deficit = perf_counter() - began
+                return
+            remaining %= jump
+        length = min(max(self._tiles_time / 2, _SHORTEST_SLICE), _LONGEST_SLICE)
+        seconds, done = _timed(self._tiles, remaining, stop, length)
+        self._tiles_time += seconds
+        self._slice_time += seconds
+        self._slice_generations += done
+        if self._slice_generations and self._slice_time >= _SHORTEST_SLICE:
+            self._pace = self._slice_time / min(self._slice_generations, _LONGEST_COUNTED)
+            self._slice_time, self._slice_generations = 0.0, 0
+
+    def _is_trial_due(self, remaining: int) -> bool:
+        if self._pace == float("inf") or self._tiles_time < self._next_trial:
+            return False
+        ahead = self._pace * min(remaining, _LONGEST_COUNTED)
+        self._allowance = _TRIAL_SHARE * min(self._tiles_time, 3 * ahead) + min(
+            _SHARE_OF_FUTURE * ahead, 4 * self._tiles_time
+        )
+        return self._allowance >= 2 * self._switch_cost(self._tiles.size_in_blocks)
+
+    def _run_hashlife(self, remaining: int, stop: Stop) -> None:
+        jump = min(self._jump, remaining & -remaining)
+        tiles_would_take = self._pace * min(jump, _LONGEST_COUNTED)
+        until_lost = tiles_would_take + self._allowance - self._deficit
+        until_surprise = max(_SURPRISE * self._last_jump_time, 0.2, self._hashlife_time) if jump > 8 else until_lost
+        seconds, done = _timed(self._hashlife, jump, stop, min(until_lost, until_surprise) - self._jump_time)
+        self._hashlife_time += seconds
+        self._jump_time += seconds
+        if not done and self._jump_time < min(until_lost, until_surprise):
+            return
+        spent, self._jump_time = self._jump_time, 0.0
+        self._deficit = max(0.0, self._deficit + spent - (tiles_would_take if done else 0.0))
+        if done:
+            self._last_jump_time = spent
+            if self._best_pace < float("inf") and spent / min(jump, _LONGEST_COUNTED) < 0.75 * self._best_pace:
+                most = _PROMISING_SHARE * self._pace * min(remaining, _LONGEST_COUNTED)
+                self._allowance = max(self._allowance, min(self._deficit + 8 * spent, most))
+            self._best_pace = min(self._best_pace, spent / min(jump, _LONGEST_COUNTED))
+            is_worth_doubling = spent < max(_QUICK_JUMP, 0.15 * self._hashlife_time, tiles_would_take / _FAR_AHEAD)
+            if jump == self._jump and (is_worth_doubling or self._deficit > 0):
+                self._jump *= 2
+        elif spent < until_lost:
+            # Something has changed within this jump. Shorter ones will reach it and be timed there.
+            self._jump, self._last_jump_time = max(8, jump // 8), spent
+            self._deficit = max(0.0, self._deficit - spent)
+        if self._deficit > self._allowance:
+            self._end_trial()
+        elif done:
+            self._probe_tiles(remaining, stop)
+
+    def _end_trial(self) -> None:
+        tree = self._hashlife.snapshot()
+        if not can_run("tiles", tree, self._rule):
+            self._pace, self._deficit = float("inf"), 0.0
+            return
+        self._next_trial = max(_BETWEEN_TRIALS * self._tiles_time, self._tiles_time + self._deficit / _LOSS_SHARE)
+        self._start_tiles(tree, self._hashlife.generation)
+
+    def _probe_tiles(self, remaining: int, stop: Stop) -> None:
+        """Time tiles on a copy of the board, when that is cheap beside what HashLife has taken."""
+        affordable = _PROBE_SHARE * (self._hashlife_time - self._probed_at)
+        if affordable < self._switch_cost(self._blocks):
+            return
+        tree = self._hashlife.snapshot()
+        self._blocks = tree.block_count
+        if affordable < self._switch_cost(self._blocks) or not can_run("tiles", tree, self._rule):
+            return
+        self._probed_at = self._hashlife_time
+        self._allowance = max(self._allowance, _TRIAL_SHARE * self._hashlife_time)
+        self._tiles.load(tree, self._rule, 0)
+        # The first rounds visit every tile, awake or not.
+        self._tiles.advance(8, stop)
+        seconds, done = _timed(self._tiles, min(remaining + 3, 2**30) // 4 * 4, stop, _SHORTEST_SLICE)
+        if done:
+            self._pace = seconds / done
+
+
+def _timed(engine: Engine, generations: int, stop: Stop, limit: float) -> tuple[float, int]:
+    """Advance for about `limit` seconds at most; gives the seconds taken and the generations done."""
+    began, first = perf_counter(), engine.generation
+    engine.advance(generations, lambda: stop() or perf_counter() - began > limit)
+    return perf_counter() - began, engine.generation - first

@@ -1,0 +1,213 @@
+"""The reference engine: `scipy.ndimage` and a lookup table, for every rule and grid."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import ndimage
+
+from lifelab.core.arrays import Bytes, Ints, group_pairs
+from lifelab.core.cells.blocks import Blocks, pack, unpack
+from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core.geometry import Rect
+from lifelab.core.rules.grid import Grid, Surface
+from lifelab.core.rules.rule import LIFE, Rule
+from lifelab.engines.layout import blocks_on_grid
+from lifelab.engines.protocol import ReadFromSnapshot, Stop, never
+from lifelab.engines.registry import require
+
+_WEIGHTS = np.array([[256, 128, 64], [32, 16, 8], [4, 2, 1]])
+_CELLS_PER_PAUSE = 1 << 18
+_ALWAYS_DENSE_AREA = 1 << 16
+_DENSE_AREA_PER_CELL = 256
+_PATCH = 16
+_HALO = 2
+_AROUND = np.array([(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)])
+
+
+class ScipyEngine(ReadFromSnapshot):
+    """Steps a well-filled bounded board as one array, and anything else as small patches round the cells."""
+
+    name = "scipy"
+
+    def __init__(self) -> None:
+        self.load(QuadTree(), LIFE, 0)
+
+    def load(self, tree: QuadTree, rule: Rule, generation: int) -> None:
+        require(self.name, tree, rule)
+        grid = rule.grid
+        area = grid.width * grid.height
+        dense = 0 < area <= max(_ALWAYS_DENSE_AREA, _DENSE_AREA_PER_CELL * tree.population)
+        self._board = _WholeBoard(tree, grid) if dense else _Patches(tree, grid)
+        self._rule = rule
+        self._tree: QuadTree | None = tree
+        self._work: Iterator[None] | None = None
+        self._work_length = 0
+        self.generation = generation
+
+    def advance(self, generations: int, stop: Stop = never) -> None:
+        target = self.generation + generations
+        while self.generation < target:
+            if self._board.is_empty():
+                self.generation = target
+                return
+            length = min(self._board.stride, target - self.generation)
+            if self._work is None or length != self._work_length:
+                tables = [self._rule.step_table(self.generation + offset) for offset in range(length)]
+                self._work = self._board.step([np.frombuffer(table, np.uint8) for table in tables])
+                self._work_length = length
+            for _ in self._work:
+                if stop():
+                    return
+            self._work = self._tree = None
+            self.generation += length
+            if stop():
+                return
+
+    def snapshot(self) -> QuadTree:
+        if self._tree is None:
+            self._tree = self._board.tree()
+        return self._tree
+
+
+def _next(cells: Bytes, table: Bytes) -> Bytes:
+    """One generation of a two-dimensional array; its outermost cells come out wrong."""
+    stepped: Bytes = table.take(ndimage.correlate(cells, _WEIGHTS, output=np.uint16, mode="constant"))
+    return stepped
+
+
+class _WholeBoard:
+    """A finite grid inside a ring of cells, which are filled from wherever the edges are joined to."""
+
+    stride = 1
+
+    def __init__(self, tree: QuadTree, grid: Grid) -> None:
+        self._area = Rect(*grid.corner, grid.width, grid.height)
+        self._cells = tree.window(self._area.grown(1)).view(np.uint8)
+        columns, rows = np.arange(-1, grid.width + 1), np.arange(grid.height)
+        u = np.concatenate([columns, columns, np.full_like(rows, -1), np.full_like(rows, grid.width)])
+        v = np.concatenate([np.full_like(columns, -1), np.full_like(columns, grid.height), rows, rows])
+        self._ring = (v + 1, u + 1)
+        u, v = grid.wrap(u, v)
+        self._sources = None if grid.surface is Surface.PLANE else (v + 1, u + 1)
+
+    def is_empty(self) -> bool:
+        return not self._cells[1:-1, 1:-1].any()
+
+    def step(self, tables: list[Bytes]) -> Iterator[None]:
+        cells = self._cells
+        cells[self._ring] = cells[self._sources] if self._sources else 0
+        stepped = np.empty_like(cells)
+        rows = max(4, _CELLS_PER_PAUSE // cells.shape[1])
+        for top in range(0, self._area.height, rows):
+            if top:
+                yield
+            band = _next(cells[top : top + rows + 2], tables[0])[1:-1]
+            stepped[top + 1 : top + 1 + len(band)] = band
+        self._cells = stepped
+
+    def tree(self) -> QuadTree:
+        return QuadTree.from_array(self._cells[1:-1, 1:-1], self._area.x, self._area.y)
+
+
+class _Patches:
+    """Only the neighbourhood of the live cells is ever held, however far apart they are."""
+
+    def __init__(self, tree: QuadTree, grid: Grid) -> None:
+        self._grid = grid
+        self.stride = 1 if grid.is_bounded else _HALO
+        self._origin, self._blocks = blocks_on_grid(tree, grid)
+
+    def is_empty(self) -> bool:
+        return not len(self._blocks)
+
+    def tree(self) -> QuadTree:
+        return QuadTree.from_blocks(self._blocks, *self._origin)
+
+    def step(self, tables: list[Bytes]) -> Iterator[None]:
+        blocks = self._blocks
+        if self._grid.surface is not Surface.PLANE:
+            blocks = Blocks.joined([blocks, _images_across_edges(blocks, self._grid)])
+        # Rows of patches are stepped a batch at a time, with the blocks in and just round them.
+        order = np.argsort(blocks.y, kind="stable")
+        x, y, bits = blocks.x[order], blocks.y[order], blocks.bits[order]
+        cuts = [
+            int(y[0] - 1) >> 1,
+            *np.unique(y[_CELLS_PER_PAUSE // 128 :: _CELLS_PER_PAUSE // 128] >> 1).tolist(),
+        ]
+        parts: list[Blocks] = []
+        for first, last in zip(cuts, [*cuts[1:], (int(y[-1] + 1) >> 1) + 1], strict=True):
+            if parts:
+                yield
+            near = slice(*np.searchsorted(y, [2 * first - 1, 2 * last + 1]))
+            parts.append(_step_patch_rows(Blocks(x[near], y[near], bits[near]), range(first, last), tables))
+        stepped = Blocks(*(np.concatenate([getattr(part, name) for part in parts]) for name in ("x", "y", "bits")))
+        self._blocks = _clipped(stepped, self._grid) if self._grid.is_bounded else stepped
+
+
+def _reach_masks() -> Bytes:
+    """For each of the nine directions, the cells of a block that are within the halo of that side."""
+    near = [np.arange(8) < _HALO, np.ones(8, bool), np.arange(8) >= 8 - _HALO]
+    return np.array([np.outer(near[dy + 1], near[dx + 1]) for dx, dy in _AROUND], np.uint8)
+
+
+_REACH = pack(_reach_masks())
+
+
+def _step_patch_rows(blocks: Blocks, rows: range, tables: list[Bytes]) -> Blocks:
+    """Step the 16x16 patches in those rows that the blocks can reach, each within a copy of its surroundings."""
+    block, direction = np.nonzero(blocks.bits[:, None] & _REACH)
+    patch_x, patch_y = (
+        (blocks.x[block] + _AROUND[direction, 0]) >> 1,
+        (blocks.y[block] + _AROUND[direction, 1]) >> 1,
+    )
+    wanted = (patch_y >= rows.start) & (patch_y < rows.stop)
+    block = block[wanted]
+    patch_y, patch_x, patch = group_pairs(patch_y[wanted], patch_x[wanted])
+    around = np.zeros((len(patch_x), 4, 4), np.uint64)
+    around[patch, blocks.y[block] - 2 * patch_y[patch] + 1, blocks.x[block] - 2 * patch_x[patch] + 1] = blocks.bits[
+        block
+    ]
+    side, kept = _PATCH + 2 * _HALO, slice(8 - _HALO, 24 + _HALO)
+    cells = unpack(around).swapaxes(2, 3).reshape(-1, 32, 32)[:, kept, kept].reshape(-1, side)
+    for table in tables:
+        cells = _next(cells, table)
+    inner = cells.reshape(-1, side, side)[:, _HALO:-_HALO, _HALO:-_HALO]
+    bits = pack(inner.reshape(-1, 2, 8, 2, 8).swapaxes(2, 3))
+    patch, dy, dx = np.nonzero(bits)
+    return Blocks(2 * patch_x[patch] + dx, 2 * patch_y[patch] + dy, bits[patch, dy, dx])
+
+
+def _at_edge(blocks: Blocks, grid: Grid) -> tuple[Blocks, Blocks]:
+    """The blocks on or past an edge of the grid, and the others."""
+    edge = grid.is_outside(8 * blocks.x - 1, 8 * blocks.y - 1) | grid.is_outside(8 * blocks.x + 8, 8 * blocks.y + 8)
+    first, second = (Blocks(blocks.x[part], blocks.y[part], blocks.bits[part]) for part in (edge, ~edge))
+    return first, second
+
+
+def _clipped(blocks: Blocks, grid: Grid) -> Blocks:
+    edge, inner = _at_edge(blocks, grid)
+    u, v = edge.cells().T
+    inside = ~grid.is_outside(u, v)
+    return Blocks.joined([inner, Blocks.from_cells(u[inside], v[inside])])
+
+
+def _images_across_edges(blocks: Blocks, grid: Grid) -> Blocks:
+    """The cells just off the grid that stand for live ones.
+
+    Joined edges make cells neighbours both ways. So a live cell's images are found among the outside
+    neighbours of the cells that its own outside neighbours stand for.
+    """
+
+    def outside_neighbours(u: Ints, v: Ints) -> tuple[Ints, Ints]:
+        u, v = (u[:, None] + _AROUND[:, 0]).ravel(), (v[:, None] + _AROUND[:, 1]).ravel()
+        outside = grid.is_outside(u, v)
+        return u[outside], v[outside]
+
+    live_u, live_v = _at_edge(blocks, grid)[0].cells().T
+    u, v = outside_neighbours(*grid.wrap(*outside_neighbours(live_u, live_v)))
+    source_u, source_v = grid.wrap(u, v)
+    *_, place = group_pairs(np.concatenate([source_u, live_u]), np.concatenate([source_v, live_v]))
+    alive = np.isin(place[: len(u)], place[len(u) :])
+    return Blocks.from_cells(u[alive], v[alive])

@@ -1,0 +1,1 @@
+"""The engines for three species and for Life on a photograph."""

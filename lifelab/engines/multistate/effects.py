@@ -1,0 +1,65 @@
+"""What live cells do to their pixels after each generation. A new effect is a function and a row of `EFFECTS`."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from lifelab.core.arrays import AnyArray, Bytes
+from lifelab.core.errors import PatternError, quoted
+from lifelab.core.rules.photo import DIRECTIONS, Treatment
+
+
+def _pull(pixels: AnyArray, _before: Bytes, alive: Bytes, treatment: Treatment) -> None:
+    dx, dy = DIRECTIONS[treatment.direction]
+    pulled = np.roll(pixels, (-dy, -dx), axis=(0, 1))
+    if pixels.dtype == np.uint8:
+        # Several times as fast as a masked copy.
+        pixels ^= (pixels ^ pulled) * alive
+    else:
+        np.copyto(pixels, pulled, where=alive.view(np.bool_))
+
+
+def _logistic(pixels: AnyArray, _before: Bytes, alive: Bytes, treatment: Treatment) -> None:
+    places = np.flatnonzero(alive.view(np.bool_))
+    values = pixels.take(places)
+    pixels.put(places, treatment.rate * values * (1 - values))
+
+
+def _inherit(pixels: AnyArray, before: Bytes, alive: Bytes, _treatment: Treatment) -> None:
+    height, width = pixels.shape
+    places = np.flatnonzero(alive > before)
+    y = places // width
+    x, total = places - y * width, np.zeros(len(places))
+    # Looking up the wrapped rows and columns is quicker than dividing.
+    rows, columns = np.arange(-1, height + 1) % height * width, np.arange(-1, width + 1) % width
+    sides = columns.take(x), x, columns[2:].take(x)
+    for dy in range(3):
+        row = rows[dy:].take(y)
+        for column in sides[::2] if dy == 1 else sides:
+            around = row + column
+            total += pixels.take(around) * before.take(around)
+    pixels.put(places, total / 3)
+
+
+class Effect(NamedTuple):
+    """`apply` changes one channel in place, given its cells before and after the generation."""
+
+    apply: Callable[[AnyArray, Bytes, Bytes, Treatment], None]
+    needs_floats: bool
+    meaning: str
+    # The field of `Treatment` that it reads, if any.
+    setting: str = ""
+
+
+EFFECTS = {
+    "pull": Effect(_pull, False, "A live cell takes the value of the pixel next to it", "direction"),
+    "logistic": Effect(_logistic, True, "A live cell's value x becomes r·x·(1–x)", "rate"),
+    "inherit": Effect(_inherit, True, "A newborn takes the mean of its parents"),
+}
+
+
+def effect_named(name: str) -> Effect:
+    if name not in EFFECTS:
+        raise PatternError(f"unknown effect {quoted(name)}: choose from {', '.join(EFFECTS)}")
+    return EFFECTS[name]

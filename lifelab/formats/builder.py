@@ -1,0 +1,139 @@
+"""What a reader has gathered about one pattern, and the comment lines that several formats share."""
+
+from __future__ import annotations
+
+import operator
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+
+from lifelab.core.cells.board import SPECIES, Species
+from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core.errors import PatternError, quoted
+from lifelab.core.limits import whole_number
+from lifelab.core.pattern import Pattern
+from lifelab.core.rules.rule import LIFE, Rule
+from lifelab.formats.segments import TextSegment
+
+_MARKED_RULE = re.compile(r"(.+?)(History|Super)\s*(:.*)?", re.IGNORECASE)
+_LAST_STATES = {"history": 6, "super": 25}
+_TAG = re.compile(r"#(?:([NO])(?:\s|$)|[CcD](?:\s|$)|\s?)(.*)")
+_LABEL = re.compile(r"(name|author):\s*(.*)", re.IGNORECASE)
+_NEEDS_SPACE = re.compile(r"name:|author:|rule:|[ \[<`]", re.IGNORECASE)
+_UNWRITABLE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f\ud800-\udfff]")
+_MAX_COMMENTS = 100_000
+
+
+@dataclass
+class PatternBuilder:
+    """One pattern of a passage, which begins at `start` and, once read, is known to stop at `end`."""
+
+    segment: TextSegment
+    start: int
+    end: int = 0
+    tree: QuadTree = field(default_factory=QuadTree)
+    rule: Rule = LIFE
+    rule_at: int | None = None
+    last_state: int = 1
+    generation: int = 0
+    name: str = ""
+    author: str = ""
+    comments: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def set_rule(self, text: str, position: int) -> None:
+        """Take a rule string; LifeHistory and its kin give their base rule and more states."""
+        marked = _MARKED_RULE.fullmatch(text.strip()[:500])
+        try:
+            self.rule = Rule.parse(marked[1] + (marked[3] or "") if marked else text)
+        except PatternError as error:
+            raise self.segment.error(error.cause, position) from None
+        self.last_state = _LAST_STATES[marked[2].lower()] if marked else len(SPECIES) if self.rule.species else 1
+        self.rule_at = position
+
+    def gathered(self, read: Callable[[Callable[[int], bool]], QuadTree]) -> QuadTree:
+        """`read` gives the cells whose states pass a test. Odd states are alive, unless the states are species."""
+        if self.rule.species:
+            return Species.of(read(partial(operator.eq, state)) for state in range(1, len(SPECIES) + 1))
+        return read(lambda state: state % 2 == 1)
+
+    def note_state(self, state: int, position: int) -> None:
+        """Check a state that occurs."""
+        if state > self.last_state:
+            states = "two states" if self.last_state == 1 else f"states up to {self.last_state}"
+            raise self.segment.error(f"a cell has state {state}, but the rule {self.rule} has {states}", position)
+        warning = (
+            "the pattern uses state 6, which kills its neighbours; it was read as dead, "
+            "so the pattern may evolve differently"
+        )
+        if state == 6 and warning not in self.warnings:
+            self.warnings.append(warning)
+
+    def number(self, digits: str, position: int) -> int:
+        if not re.fullmatch(r"[+-]?[0-9]+", digits):
+            raise self.segment.error(f"expected a whole number, not {quoted(digits)}", position)
+        try:
+            return whole_number(digits)
+        except PatternError as error:
+            raise self.segment.error(error.cause, position) from None
+
+    def set_generation(self, digits: str, position: int) -> None:
+        self.generation = self.number(digits.replace(",", ""), position)
+        if self.generation < 0:
+            raise self.segment.error("the generation is negative", position)
+
+    def take_tag(self, line: str) -> None:
+        """Take a `#N` name, `#O` author or any other `#` line as a comment."""
+        match = _TAG.match(line)
+        assert match
+        if match[1] == "N" and not self.name:
+            self.name = match[2].strip()
+        elif match[1] == "O" and not self.author:
+            self.author = match[2].strip()
+        else:
+            self.add_comment(match[2])
+
+    def take_labelled(self, text: str) -> None:
+        """Take `Name: ..`, `Author: ..`, or a comment less one leading space."""
+        match = _LABEL.match(text)
+        if match and not getattr(self, match[1].lower()):
+            setattr(self, match[1].lower(), match[2].strip())
+        else:
+            self.add_comment(text.removeprefix(" "))
+
+    def add_comment(self, text: str) -> None:
+        if len(self.comments) == _MAX_COMMENTS:
+            raise self.segment.error(f"too many comments: the limit is {_MAX_COMMENTS:,} lines", self.start)
+        self.comments.append(text.rstrip())
+
+    def pattern(self) -> Pattern:
+        try:
+            return Pattern(self.tree, self.rule, self.generation, self.name, self.author, tuple(self.comments))
+        except PatternError as error:
+            raise self.segment.error(error.cause, self.rule_at or self.start) from None
+
+
+def _one_line(text: str) -> str:
+    return _UNWRITABLE.sub(" ", text).rstrip()
+
+
+def _comment_lines(pattern: Pattern) -> Iterator[str]:
+    return (_one_line(line) for comment in pattern.comments for line in re.split(r"\r\n?|\n", comment))
+
+
+def tag_lines(pattern: Pattern) -> str:
+    """The name, author and comments as `#N`, `#O` and `#C` lines."""
+    lines = [f"#{tag} {_one_line(text)}" for tag, text in (("N", pattern.name), ("O", pattern.author)) if text]
+    lines += [f"#C {line}".rstrip() for line in _comment_lines(pattern)]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def labelled_lines(pattern: Pattern, mark: str) -> str:
+    """The same in the form that `take_labelled` reads, each line after that mark."""
+    labels = (("Name", pattern.name), ("Author", pattern.author))
+    lines = [f"{label}: {_one_line(text)}" for label, text in labels if text]
+    # A leading space keeps a comment from being taken for a label or a closing tag.
+    lines += [f" {line}" if _NEEDS_SPACE.match(line) else line
+              for line in _comment_lines(pattern)]  # fmt: skip
+    return "".join(f"{mark}{line}".rstrip() + "\n" for line in lines)

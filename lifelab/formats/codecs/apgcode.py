@@ -1,0 +1,85 @@
+"""Catagolue's apgcodes, such as xq4_153 for the glider."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+
+from lifelab.core.arrays import AnyArray
+from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core.errors import PatternError, quoted
+from lifelab.formats.builder import PatternBuilder
+from lifelab.formats.segments import SEARCH_RANGE, TextSegment
+
+APGCODE = re.compile(r"x([spq])([0-9]{1,9})_([0-9a-z]+)|(?:yl[0-9]+|ov|zz)_\w+")
+_IN_TEXT = re.compile(rf"(?<!\w)(?:{APGCODE.pattern})(?!\w)(?:/(b[0-9][\w-]*))?")
+_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+_STRIP = 5
+_MAX_LENGTH = 1_000_000
+
+
+def find_bare(segment: TextSegment, position: int) -> int | None:
+    match = _IN_TEXT.search(segment.text, position, position + SEARCH_RANGE)
+    return match.start() if match else None
+
+
+def read(segment: TextSegment, start: int) -> PatternBuilder:
+    match = _IN_TEXT.match(segment.text, start)
+    if not match:
+        raise segment.error("the apgcode is malformed", start)
+    builder = PatternBuilder(segment, start, match.end())
+    try:
+        builder.tree = decode(match[0].partition("/")[0])
+    except PatternError as error:
+        raise segment.error(error.cause, start) from None
+    # A Catagolue address gives the rule after the code.
+    if match[4]:
+        builder.set_rule(match[4], start)
+    return builder
+
+
+def decode(code: str) -> QuadTree:
+    match = APGCODE.fullmatch(code)
+    if not match or not match[3]:
+        raise PatternError(f"the apgcode {quoted(code)} does not spell out its cells; only xs, xp and xq codes do")
+    if len(code) > _MAX_LENGTH:
+        raise PatternError(f"the apgcode is past the limit of {_MAX_LENGTH:,} characters")
+    cells = []
+    x = top = 0
+    for item in re.findall(r"y.?|.", match[3]):
+        if item == "y":
+            raise PatternError(f"the apgcode {quoted(code)} is truncated: 'y' needs a count after it")
+        if item == "z":
+            x, top = 0, top + _STRIP
+        elif item[0] in "wxy":
+            x += {"w": 2, "x": 3}.get(item) or 4 + _DIGITS.index(item[1])
+        else:
+            cells += [(x, top + row) for row in range(_STRIP) if _DIGITS.index(item) >> row & 1]
+            x += 1
+    if match[1] == "s" and int(match[2]) != len(cells):
+        raise PatternError(f"the apgcode {quoted(code)} promises {match[2]} cells but spells {len(cells)}")
+    return QuadTree.from_cells(np.array(cells, np.int64))
+
+
+def count_cells(code: str) -> int:
+    """The cells that a valid code spells, without laying them out."""
+    return sum(_DIGITS.index(letter).bit_count() for letter in re.sub("y.|[wxz]", "", code.partition("_")[2]))
+
+
+def encode_body(cells: AnyArray) -> str:
+    """The part after the underscore for one orientation of an array that is cropped to its cells."""
+    height, width = cells.shape
+    padded = np.zeros((height + -height % _STRIP, width), np.uint8)
+    padded[:height] = cells
+    columns = np.packbits(padded.reshape(-1, _STRIP, width), axis=1, bitorder="little")[:, 0]
+    strips = (strip.tobytes().translate(_LETTERS).rstrip(b"0") for strip in columns)
+    return re.sub("00+", _spell_gap, b"z".join(strips).decode())
+
+
+_LETTERS = _DIGITS.encode().ljust(256)
+
+
+def _spell_gap(zeros: re.Match[str]) -> str:
+    longest, rest = divmod(len(zeros[0]) - 1, 39)
+    return "yz" * longest + ("0wx"[rest] if rest < 3 else "y" + _DIGITS[rest - 3])

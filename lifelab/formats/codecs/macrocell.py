@@ -1,0 +1,193 @@
+"""Golly's macrocell format: the quadtree itself, one node on each line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from lifelab.core.arrays import AnyArray
+from lifelab.core.cells import nodes as tables
+from lifelab.core.cells.blocks import BLOCK_LEVEL, unpack
+from lifelab.core.cells.board import Species
+from lifelab.core.cells.nodes import Nodes
+from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core.errors import PatternError, quoted
+from lifelab.core.limits import MAX_TREE_LEVEL
+from lifelab.core.pattern import Pattern
+from lifelab.core.progress import Progress
+from lifelab.formats.builder import PatternBuilder, tag_lines
+from lifelab.formats.segments import SEARCH_RANGE, TextSegment
+
+_SIGNATURE = re.compile(r"^[ \t]*\[M2\]", re.MULTILINE)
+_BRANCH = re.compile(r"\s+".join([r"([0-9]{1,10})"] * 5))
+_SPELLINGS = [f"{bits:08b}"[::-1].translate(str.maketrans("01", ".*")) for bits in range(256)]
+_ROW_BITS = {row[:end]: bits for bits, row in enumerate(_SPELLINGS) for end in range(bits.bit_length(), 9)}
+_ROW_TEXT = [row.rstrip(".") + "$" for row in _SPELLINGS]
+_LINES_PER_PIECE = 20_000
+
+
+def find(segment: TextSegment, position: int) -> int | None:
+    match = _SIGNATURE.search(segment.text, position, position + SEARCH_RANGE)
+    return match.start() if match else None
+
+
+class _NodeList:
+    """The nodes read so far. Squares of up to 8x8 are bitmaps; larger ones are rows of their level's table."""
+
+    def __init__(self, builder: PatternBuilder, counts: Callable[[int], bool]) -> None:
+        self.builder, self._counts = builder, counts
+        self.levels, self.values, self.used = [0], [0], bytearray(1)
+        self.leaves = [0]
+        self.tables: dict[int, list[int]] = {}
+
+    def add_leaf(self, line: str, position: int) -> None:
+        rows = line.removesuffix("$").split("$", 8)
+        try:
+            self._add_bitmap(
+                BLOCK_LEVEL, int.from_bytes(bytes([_ROW_BITS[row] for row in rows]), "little") * self._counts(1)
+            )
+        except KeyError:
+            rows = []
+        if not 0 < len(rows) <= 8:
+            raise self.builder.segment.error(f"{quoted(line)} is not an 8×8 square of '.', '*' and '$'", position)
+
+    def add_branch(self, level: int, children: list[int], position: int) -> None:
+        error = self.builder.segment.error
+        if not 0 < level <= MAX_TREE_LEVEL:
+            raise error(f"a node's level is from 1 to the limit of {MAX_TREE_LEVEL}, not {level}", position)
+        if level == 1:
+            for state in children:
+                self.builder.note_state(state, position)
+            parts = [int(self._counts(state)) for state in children]
+        else:
+            for child in filter(None, children):
+                if child >= len(self.levels):
+                    raise error(f"the macrocell refers to an undefined node, number {child}", position)
+                if self.levels[child] != level - 1:
+                    raise error(f"node {child} is of level {self.levels[child]}, not {level - 1}", position)
+                self.used[child] = 1
+            parts = [self.values[child] for child in children]
+        if level <= BLOCK_LEVEL:
+            half = 1 << level - 1
+            self._add_bitmap(level, parts[0] | parts[1] << half | parts[2] << 8 * half | parts[3] << 9 * half)
+        else:
+            table = self.tables.setdefault(level, [0, 0, 0, 0])
+            self._add(level, len(table) // 4)
+            table += parts
+
+    def _add_bitmap(self, level: int, bits: int) -> None:
+        if level == BLOCK_LEVEL:
+            self.leaves.append(bits)
+        self._add(level, len(self.leaves) - 1 if level == BLOCK_LEVEL else bits)
+
+    def _add(self, level: int, value: int) -> None:
+        self.levels.append(level)
+        self.values.append(value)
+        self.used.append(0)
+
+    def tree(self) -> QuadTree:
+        level, root = self.levels[-1], self.values[-1]
+        if not level:
+            return QuadTree()
+        leaves, root = (self.leaves, root) if level >= BLOCK_LEVEL else ([0, root], 1)
+        levels = [np.array(self.tables.get(k, [0] * 4), np.int32).reshape(-1, 4) for k in range(4, level + 1)]
+        half = 1 << level - 1
+        return QuadTree.from_nodes(tables.tidied(np.array(leaves, np.uint64), levels, root), -half, 1 - half)
+
+
+def read(segment: TextSegment, start: int) -> PatternBuilder:
+    builder = PatternBuilder(segment, start, end=len(segment.text))
+    builder.tree = _read_into(builder, lambda state: state % 2 == 1)
+    if builder.rule.species:
+        builder.tree = builder.gathered(lambda counts: _read_into(PatternBuilder(segment, start), counts))
+    return builder
+
+
+def _read_into(builder: PatternBuilder, counts: Callable[[int], bool]) -> QuadTree:
+    segment, start, nodes = builder.segment, builder.start, _NodeList(builder, counts)
+    has_frames = after_gap = False
+    last_node = start
+    for count, (position, line) in enumerate(segment.lines(segment.next_line(start))):
+        line = line.strip()
+        if count % _LINES_PER_PIECE == 0:
+            segment.reached(position)
+        if line.startswith((".", "*", "$")):
+            nodes.add_leaf(line, last_node := position)
+        elif branch := _BRANCH.fullmatch(line):
+            level, *children = map(int, branch.groups())
+            nodes.add_branch(level, children, last_node := position)
+        elif line.startswith("#R "):
+            builder.set_rule(line[2:], position)
+        elif line.startswith("#G "):
+            builder.set_generation(line[2:].strip(), position)
+        elif line.startswith("#FRAME"):
+            has_frames = True
+        elif line.startswith("#"):
+            builder.take_tag(line)
+        elif line.startswith("[M2]") or (after_gap and line[:1].isalpha()):
+            builder.end = position
+            break
+        elif line:
+            raise segment.error(f"expected a macrocell node, not {quoted(line)}", position)
+        after_gap = not line
+    if has_frames:
+        builder.warnings.append("the file holds a Golly timeline; only one of its frames was read")
+    elif 0 in nodes.used[1:-1]:
+        raise segment.error("the macrocell is truncated: it ends before a node that holds all the others", last_node)
+    return nodes.tree()
+
+
+def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
+    generation = f"#G {pattern.generation}\n" if pattern.generation else ""
+    yield f"[M2] (LifeLab)\n#R {pattern.rule}\n{generation}{tag_lines(pattern)}".encode()
+    if not (bounds := pattern.bounds):
+        return
+    reach = max(-bounds.x, bounds.right, 1 - bounds.y, bounds.bottom - 1, 8)
+    level = (reach - 1).bit_length() + 1
+    if level > MAX_TREE_LEVEL:
+        raise PatternError(f"the pattern lies past the limit of 2^{MAX_TREE_LEVEL - 1} cells from the origin")
+    half = 1 << level - 1
+    if isinstance(pattern.tree, Species):
+        yield from _coloured_nodes([layer.framed(-half, 1 - half, level) for layer in pattern.tree.layers], level)
+        return
+    nodes = tables.shared(pattern.tree.framed(-half, 1 - half, level))
+    written = 0
+    for first in range(1, len(nodes.leaves), _LINES_PER_PIECE):
+        progress.report(first / nodes.size)
+        leaves = (bits.to_bytes(8, "little").rstrip(b"\0") for bits in nodes.leaves[first:][:_LINES_PER_PIECE].tolist())
+        yield "".join("".join([_ROW_TEXT[row] for row in rows]) + "\n" for rows in leaves).encode()
+    below = len(nodes.leaves) - 1
+    for k, table in enumerate(nodes.levels, BLOCK_LEVEL + 1):
+        for first in range(1, len(table), _LINES_PER_PIECE):
+            progress.report((written + below + first) / nodes.size)
+            yield _node_lines(k, table[first : first + _LINES_PER_PIECE], written)
+        written, below = written + below, len(table) - 1
+
+
+def _coloured_nodes(layers: list[Nodes], level: int) -> Iterator[bytes]:
+    """Golly's form for several states, in which the smallest nodes are 2×2 cells."""
+    # A square is first the node of each layer, and from 8×8 down its cells. Row 0 is always the empty one.
+    squares: AnyArray = np.array([[0] * len(layers), [layer.root for layer in layers]])
+    found = []
+    for k in range(level, 1, -1):
+        if k == BLOCK_LEVEL:
+            squares = np.stack([unpack(each.leaves[squares[:, i]]) * (i + 1) for i, each in enumerate(layers)]).max(0)
+        if k > BLOCK_LEVEL:
+            own = [each.levels[k - BLOCK_LEVEL - 1] if each.root else np.zeros((1, 4), np.int32) for each in layers]
+            parts = np.stack([table[squares[:, i]] for i, table in enumerate(own)], axis=2)
+        else:
+            parts = squares.reshape(-1, 2, 1 << k - 1, 2, 1 << k - 1).swapaxes(2, 3)
+        squares, place = np.unique(parts.reshape(4 * len(squares), -1), axis=0, return_inverse=True)
+        found.append(place.reshape(-1, 4)[1:])
+    written = below = 0
+    for k, rows in enumerate([squares[1:], *reversed(found)], 1):
+        yield _node_lines(k, rows, written)
+        written, below = written + below, len(rows)
+
+
+def _node_lines(level: int, rows: AnyArray, first: int) -> bytes:
+    """`first` is the number of the nodes written before those of the level below."""
+    numbers = np.where(rows > 0, rows.astype(np.int64) + first, 0).ravel().tolist()
+    return (b"%d " % level + b"%d %d %d %d\n") * len(rows) % tuple(numbers)

@@ -1,0 +1,83 @@
+"""The files of Mirek's Cellebration (.mcl)."""
+
+from __future__ import annotations
+
+import re
+
+from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core.errors import quoted
+from lifelab.formats.builder import PatternBuilder
+from lifelab.formats.run_lengths import read_runs
+from lifelab.formats.segments import SEARCH_RANGE, TextSegment
+
+_SIGNATURE = re.compile(r"^[ \t]*#MCell", re.MULTILINE | re.IGNORECASE)
+_LINE = re.compile(r"[ \t]*#([A-Za-z]*)[ \t]?(.*)")
+_STRANGER = re.compile(r"[^0-9a-jA-X.$\s]|[a-j](?![A-X]|\s*$)")
+_STATE = re.compile(rb"[a-j]?[A-X]")
+_PREFIXES = b"abcdefghij"
+_ODD_STATES = bytes.maketrans(b".ABCDEFGHIJKLMNOPQRSTUVWX", b"b" + b"ob" * 12)
+
+
+def find(segment: TextSegment, position: int) -> int | None:
+    match = _SIGNATURE.search(segment.text, position, position + SEARCH_RANGE)
+    return match.start() if match else None
+
+
+def read(segment: TextSegment, start: int) -> PatternBuilder:
+    builder = PatternBuilder(segment, start, end=len(segment.text))
+    settings: dict[str, tuple[str, int]] = {}
+    spans = []
+    for position, line in segment.lines(segment.next_line(start)):
+        match = _LINE.match(line)
+        if line.strip() and (not match or _SIGNATURE.match(line)):
+            builder.end = position
+            break
+        key, value = (match[1].upper(), match[2]) if match else ("", "")
+        if key == "L":
+            spans.append((position + len(line) - len(value), position + len(line)))
+        elif key == "D":
+            builder.add_comment(value)
+        elif key == "RULE" and key in settings:
+            settings[key] = (settings[key][0][:1000] + value.strip(), settings[key][1])
+        elif key in ("GAME", "RULE", "GOLLY", "BOARD", "WRAP"):
+            settings[key] = (value.strip(), position)
+    _take_rule(builder, settings)
+    for first, last in spans:
+        if stranger := _STRANGER.search(segment.text, first, last):
+            raise segment.error(f"unexpected {quoted(stranger[0])} among the cells", stranger.start())
+
+    def simplified(piece: bytes, position: int) -> bytes:
+        for symbol in sorted(set(_STATE.findall(piece))):
+            prefix = _PREFIXES.index(symbol[0]) + 1 if len(symbol) == 2 else 0
+            builder.note_state(24 * prefix + symbol[-1] - ord("A") + 1, position)
+        if stray := re.search(rb"[a-j](?![A-X])", piece):
+            raise segment.error(f"unexpected {quoted(stray[0].decode())} among the cells", position)
+        return piece.translate(_ODD_STATES, _PREFIXES)
+
+    builder.tree = QuadTree.from_blocks(read_runs(segment, spans, _PREFIXES, simplified))
+    grid = builder.rule.grid
+    if grid.is_bounded and (bounds := builder.tree.bounds):
+        left, top = grid.corner
+        # Rounding up centres a pattern as MCell does.
+        builder.tree = builder.tree.shifted(
+            left + (grid.width + 1 - bounds.right) // 2, top + (grid.height + 1 - bounds.bottom) // 2
+        )
+    return builder
+
+
+def _take_rule(builder: PatternBuilder, settings: dict[str, tuple[str, int]]) -> None:
+    game, game_at = settings.get("GAME", ("Life", builder.start))
+    rule, rule_at = settings.get("GOLLY") or settings.get("RULE") or ("23/3", builder.start)
+    if "GOLLY" not in settings and game.lower() not in ("life", "generations"):
+        raise builder.segment.error(
+            f"unsupported rule family {quoted(game)}: LifeLab runs two-state 3×3 rules", game_at
+        )
+    if "BOARD" in settings and ":" not in rule:
+        board, board_at = settings["BOARD"]
+        size = re.fullmatch(r"([0-9]+)\s*x\s*([0-9]+)", board, re.IGNORECASE)
+        if not size:
+            raise builder.segment.error(f"expected a board size such as 300x200, not {quoted(board)}", board_at)
+        wraps = settings.get("WRAP", ("0", 0))[0] == "1"
+        builder.set_rule(rule, rule_at)
+        rule += f":{'T' if wraps else 'P'}{size[1]},{size[2]}"
+    builder.set_rule(rule, rule_at)

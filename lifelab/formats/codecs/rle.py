@@ -1,0 +1,267 @@
+"""Run-length encoding, the format of nearly every pattern on the web."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from lifelab.core.cells.board import Species
+from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core.errors import PatternError, quoted
+from lifelab.core.pattern import Pattern
+from lifelab.core.progress import Progress
+from lifelab.formats.builder import PatternBuilder, tag_lines
+from lifelab.formats.run_lengths import Band, read_runs, write_runs
+from lifelab.formats.segments import SEARCH_RANGE, TextSegment
+
+_SIZE = r"[xX][ \t]{0,9}=[ \t]{0,9}(-?[0-9]+)[ \t]{0,9}[,;]?[ \t]{0,9}[yY][ \t]{0,9}=[ \t]{0,9}(-?[0-9]+)"
+_HEADER = re.compile(_SIZE)
+_RULE_KEY = re.compile(r"[ \t]*[,;]?(?:\s*rule[ \t]*[=:][ \t]*(?:\n(?=[^\n$!]*/))?)?", re.IGNORECASE)
+_HEADER_GOES_ON = re.compile(r"[ \t,;]*(?i:rule)\s*[=:]|\s+[0-9bo.AB]*(?:\$|[oA]!)")
+_LOOSE_RULE = re.compile(r"\brule\s*[=:]\s*(.+?)\s*(?:,\s*[xy]\s*[=:].*)?$", re.IGNORECASE)
+_OTHER_FORMAT = re.compile(r"^[ \t]*(?:#Life 1|#MCell|\[M2\]|!Name:)", re.MULTILINE)
+_SIGNATURE = re.compile(r"\n[ \t]*\n\s*(?![bo\s]*\Z)[A-Za-z. \n]*\Z")
+_HEADER_WITH_RULE = re.compile(r"rule\s*[=:]", re.IGNORECASE)
+_BODY_WORD = re.compile(r"[0-9A-Xbop-y.$]+(?:!.*)?|!.*")
+_NOT_TWO_STATE = re.compile(r"[^0-9bop-yABO.$* \t\n\f\v]")
+_NOT_MULTI_STATE = re.compile(r"[^0-9bop-yA-X.$ \t\n\f\v]")
+_STATE = re.compile(rb"[p-y]?[A-X]")
+_PREFIX = re.compile(rb"[p-y](?=[A-X])")
+_PREFIXES = b"pqrstuvwxy"
+_TWO_STATES = bytes.maketrans(b".BO*" + _PREFIXES, b"bb" + b"o" * 12)
+_STATES, _FIRST_STATE = b".ABCDEFGHIJKLMNOPQRSTUVWX", b"o*" + _PREFIXES
+_BARE_WORD = re.compile(r"(?<![^\s`'\"(:])(?=[0-9boAB.$]*[oA])[0-9boAB.$]*+(?:!|(?=\s))|(?<![^\n])[0-9BO$]*+!")
+_BARE_LINE = re.compile(r"[ \t]*[0-9boAB.$]+[ \t]*\n")
+
+
+def find(segment: TextSegment, position: int) -> int | None:
+    """Where the next header is that does not stand in a comment."""
+    text = segment.text
+    while match := _HEADER.search(text, position):
+        before = text[segment.line_start(match.start()) : match.start()].strip()
+        # Within a sentence, "x = 3, y = 4" counts only if a rule or cells follow it directly.
+        if not before.startswith(("#", "!")) and (not before or _HEADER_GOES_ON.match(text, match.end())):
+            return match.start()
+        position = segment.next_line(match.end())
+    return None
+
+
+def find_bare(segment: TextSegment, position: int) -> int | None:
+    """Where the next body without a header starts."""
+    text = segment.text
+    for match in _BARE_WORD.finditer(text, position, position + SEARCH_RANGE):
+        start = segment.line_start(match.start())
+        before = text[start : match.start()].strip()
+        alone = not before and not segment.line(match.end()).strip()
+        is_word = re.fullmatch(r"[bo]{0,4}!?", match[0]) and text.strip() != match[0]
+        if before.startswith(("#", "!")) or is_word or not ("$" in match[0] or (alone and match[0][-1] == "!")):
+            continue
+        if before and not _BARE_LINE.fullmatch(before + "\n"):
+            start = match.start()
+        while start > position and text[start - 1] == "\n" and _BARE_LINE.match(text, segment.line_start(start - 1)):
+            start = segment.line_start(start - 1)
+        return max(start, position)
+    return None
+
+
+def read(segment: TextSegment, start: int) -> PatternBuilder:
+    builder = PatternBuilder(segment, start)
+    corner = _read_tags(builder, _tags_start(segment, start), segment.line_start(start))
+    header = _HEADER.match(segment.text, start)
+    if header:
+        width, height = builder.number(header[1], start), builder.number(header[2], start)
+        _take_loose_rule(builder, segment.text[segment.line_start(start) : start], start)
+        body = _read_rule(builder, header.end())
+    else:
+        width = height = 0
+        body = start
+        earlier = segment.text[segment.line_start(max(start - 2, 0)) : start]
+        if earlier.count("$") > 1 and "#" not in earlier and "!" not in earlier:
+            raise segment.error(f"unexpected characters in the RLE {quoted(earlier.strip())}", start - 1)
+        _take_loose_rule(builder, earlier, start - 1)
+    spans, is_closed = _find_body(builder, body)
+    if not is_closed and not any(segment.text[first:last].strip() for first, last in spans):
+        raise segment.error("the RLE header has no cells after it", start)
+    tree = builder.gathered(
+        lambda counts: QuadTree.from_blocks(read_runs(segment, spans, _PREFIXES, partial(_simplified, builder, counts)))
+    )
+    if not is_closed and (not tree.bounds or tree.bounds.bottom < height):
+        builder.warnings.append("the RLE has no closing '!' and fewer rows than its header says; it may be cut short")
+    builder.tree = tree.shifted(*(corner or _default_corner(builder, tree, width, height)))
+    if is_closed:
+        _read_afterword(builder, has_header=header is not None)
+    return builder
+
+
+def _take_loose_rule(builder: PatternBuilder, text: str, position: int) -> None:
+    """A header that is out of order or incomplete still gives its rule."""
+    if not text.lstrip().startswith("#") and (loose := _LOOSE_RULE.search(text[-600:].strip(" ,\t\n"))):
+        builder.set_rule(loose[1], position)
+
+
+def _tags_start(segment: TextSegment, header: int, earliest: int = 0) -> int:
+    """Where the `#` lines above a header begin."""
+    first = position = segment.line_start(header)
+    while position > earliest:
+        position = segment.line_start(position - 1)
+        line = segment.line(position).strip()
+        if line.startswith("#") and position >= earliest:
+            first = position
+        elif line:
+            break
+    return first
+
+
+def _read_tags(builder: PatternBuilder, position: int, stop: int) -> tuple[int, int] | None:
+    """Take the `#` lines in that range, and give the corner if they name one."""
+    corner = None
+    while position < stop:
+        line = builder.segment.line(position).strip()
+        if line.startswith("#CXRLE"):
+            if match := re.search(r"Pos\s*=\s*([^,\s]*)\s*(?:,\s*(\S*))?", line):
+                corner = builder.number(match[1], position), builder.number(match[2] or "", position)
+            if match := re.search(r"Gen\s*=\s*(\S*)", line):
+                builder.set_generation(match[1], position)
+        elif match := re.fullmatch(r"#[PR]\s*([+-]?[0-9]+)[\s,]+([+-]?[0-9]+)", line):
+            corner = corner or (builder.number(match[1], position), builder.number(match[2], position))
+        elif re.match(r"#[Rr]\s", line) and not _HEADER_WITH_RULE.search(builder.segment.line(builder.start)[:200]):
+            builder.set_rule(line[2:], position)
+        elif line:
+            builder.take_tag(line)
+        position = builder.segment.next_line(position)
+    return corner
+
+
+def _read_rule(builder: PatternBuilder, position: int) -> int:
+    """Take the header's rule, if it has one, and give the place where the body starts."""
+    key = _RULE_KEY.match(builder.segment.text, position)
+    assert key
+    if not key[0].strip(" \t,;"):
+        return key.end()
+    line = builder.segment.text[key.end() : key.end() + 600].partition("\n")[0]
+    # A rule may hold spaces and the body may follow on its line, so the longest reading that works wins.
+    words = list(re.finditer(r"\S+", line))
+    for count in range(min(len(words), 8), 0, -1):
+        end = words[count - 1].end()
+        if count == len(words) or (_BODY_WORD.fullmatch(words[count][0]) and re.search("[$!o]", line[end:])):
+            try:
+                builder.set_rule(line[:end].rstrip(",;"), key.end())
+            except PatternError:
+                continue
+            return key.end() + end
+    if words:
+        builder.set_rule(re.sub(r"\s\S*[$!].*", "", line), key.end())
+    return key.end()
+
+
+def _find_body(builder: PatternBuilder, position: int) -> tuple[list[tuple[int, int]], bool]:
+    """The spans of the body, between any comment lines, and whether a `!` closes it."""
+    segment = builder.segment
+    text = segment.text
+    stranger = _NOT_TWO_STATE if builder.last_state == 1 else _NOT_MULTI_STATE
+    spans: list[tuple[int, int]] = []
+    while True:
+        stop = segment.first(stranger, position)
+        if stop == len(text) and (signature := _SIGNATURE.search(text, max(position, stop - 100))):
+            # A name under a body with no "!" can consist of letters that are also cells.
+            builder.end = stop
+            return [*spans, (position, signature.start())], False
+        if text[stop : stop + 1] in ("!", ""):
+            builder.end = min(stop + 1, len(text))
+            return [*spans, (position, stop)], stop < len(text)
+        line_start = segment.line_start(stop)
+        line = segment.line(line_start).strip()
+        if line_start >= position and _ends_open_body(segment, line_start, line):
+            builder.end = line_start
+            return [*spans, (position, line_start)], False
+        if line_start < position or not line.startswith("#"):
+            if "A" <= text[stop] <= "X":
+                builder.note_state(ord(text[stop]) - ord("A") + 1, stop)
+            raise segment.error(f"unexpected {quoted(text[stop])} among the RLE's cells", stop)
+        if line_start > position:
+            spans.append((position, line_start))
+        position = segment.next_line(stop)
+        _read_tags(builder, line_start, position)
+
+
+def _ends_open_body(segment: TextSegment, start: int, line: str) -> bool:
+    """Whether a body that has had no `!` is over: the next pattern or a paragraph of prose begins."""
+    if line.startswith("#"):
+        following = re.compile(r"(?:[ \t]*(?:#.*)?\n){0,200}[ \t]*").match(segment.text, start)
+        return bool(following and _HEADER.match(segment.text, following.end()))
+    after_gap = not segment.line(segment.line_start(start - 1)).strip()
+    return bool(_HEADER.match(line)) or (after_gap and " " in line and "$" not in line)
+
+
+def _simplified(builder: PatternBuilder, counts: Callable[[int], bool], piece: bytes, position: int) -> bytes:
+    text = builder.segment.text
+
+    def note(symbol: bytes) -> None:
+        prefix = _PREFIXES.index(symbol[0]) + 1 if len(symbol) == 2 else 0
+        builder.note_state(24 * prefix + symbol[-1] - ord("A") + 1, max(position, text.find(symbol.decode(), position)))
+
+    # Under a two-state rule, B and O with no A about are b and o in capitals.
+    if builder.last_state == 1 and b"A" not in piece:
+        return piece.translate(_TWO_STATES)
+    for symbol in sorted(set(_STATE.findall(piece))):
+        note(symbol)
+    letters = bytes(b"bo"[counts(state)] for state in (*range(len(_STATES)), *[1] * len(_FIRST_STATE)))
+    return _PREFIX.sub(b"", piece).translate(bytes.maketrans(_STATES + _FIRST_STATE, letters))
+
+
+def _default_corner(builder: PatternBuilder, tree: QuadTree, width: int, height: int) -> tuple[int, int]:
+    """Where Golly puts a body that names no position; centred, if Golly would lose cells there."""
+    grid = builder.rule.grid
+    if not grid.is_bounded or not tree.bounds:
+        return 0, 0
+    fits = 0 < width <= (grid.width or width) and 0 < height <= (grid.height or height)
+    corner = (-(width // 2), -(height // 2)) if fits else grid.corner
+    if grid.holds(tree.bounds.shifted(*corner)):
+        return corner
+    x, y = tree.bounds.centre
+    return -x, -y
+
+
+def _read_afterword(builder: PatternBuilder, has_header: bool) -> None:
+    """What follows the `!` is comment, up to the next pattern."""
+    segment = builder.segment
+    following = find(segment, builder.end)
+    stop = len(segment.text) if following is None else max(builder.end, _tags_start(segment, following, builder.end))
+    if other := _OTHER_FORMAT.search(segment.text, builder.end, stop):
+        stop = other.start()
+    if not has_header and (bare := find_bare(segment, segment.next_line(builder.end - 1))) is not None:
+        stop = min(stop, bare)
+    for line in segment.text[builder.end : stop].strip().split("\n", 100_000):
+        if line.startswith("#"):
+            builder.take_tag(line)
+        elif line:
+            builder.add_comment(line)
+    builder.end = stop if has_header else min(stop, segment.next_line(builder.end - 1))
+
+
+def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
+    x, y, width, height = pattern.bounds or (0, 0, 0, 0)
+    # Golly obeys this line only at the very top.
+    placed = (x, y) != (0, 0) or pattern.rule.grid.is_bounded or pattern.generation
+    generation = f" Gen={pattern.generation}" if pattern.generation else ""
+    head = f"#CXRLE Pos={x},{y}{generation}\n" if placed else ""
+    yield f"{head}{tag_lines(pattern)}x = {width}, y = {height}, rule = {pattern.rule}\n".encode()
+    tree = pattern.tree
+    if isinstance(tree, Species):
+        yield from write_runs(_coloured_bands(tree.moved_to(0, 0)), _STATES[0], pattern.population, progress)
+    else:
+        bands = (
+            (u + (tree.x - x), v + (tree.y - y), np.full(len(u), ord("o"), np.uint8)) for u, v in tree.blocks().bands()
+        )
+        yield from write_runs(bands, ord("b"), pattern.population, progress)
+
+
+def _coloured_bands(tree: QuadTree) -> Iterator[Band]:
+    assert isinstance(tree, Species)
+    x, y = np.concatenate([layer.cells() for layer in tree.layers]).astype(np.int64).T
+    symbols, order = np.repeat(np.frombuffer(_STATES[1:4], np.uint8), tree.scores), np.lexsort((x, y))
+    if tree:
+        yield x[order], y[order], symbols[order]

@@ -1,0 +1,124 @@
+"""One glider against a target, on every lane and at every phase."""
+
+from bisect import bisect_left
+from collections.abc import Generator
+from dataclasses import replace
+from functools import reduce
+from itertools import product
+
+from lifelab.analysis.classify.recurrence import translation
+from lifelab.analysis.objects.board_objects import stands_clear
+from lifelab.analysis.objects.measures import heading_of
+from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core.errors import PatternError
+from lifelab.core.geometry import Rect
+from lifelab.core.pattern import Pattern
+from lifelab.core.progress import Progress
+from lifelab.core.rules.grid import Grid
+from lifelab.engines.warmup import prepare_kernels
+from lifelab.lab.collisions.gliders import Glider, arrivals, form_up_to_symmetry
+from lifelab.lab.collisions.outcomes import (
+    CHANGES,
+    DESTROYED,
+    MOVES,
+    SURVIVES,
+    Collision,
+    Collisions,
+    after,
+    classify_collision,
+    collide,
+)
+
+MAX_TARGET_SIDE, MAX_PERIOD = 400, 5000
+
+
+def sweep(target: Pattern, progress: Progress) -> Generator[Collisions, None, None]:
+    """From each side, on each lane that hits. Collisions that are mirror images count once."""
+    if not target.bounds:
+        raise PatternError("the target has no live cells")
+    if max(target.bounds[2:]) > MAX_TARGET_SIDE:
+        raise PatternError(f"the target is past the limit of {MAX_TARGET_SIDE} cells across")
+    target, probe = Pattern(target.tree.moved_to(0, 0), target.rule.on(Grid())).plain, Glider((1, 1), 0, 0)
+    prepare_kernels(progress)
+    flight = (after(target.with_tree(probe.tree()), time, progress) == probe.tree(time) for time in range(1, 5))
+    if target.rule.has_b0 or not all(flight):
+        raise PatternError(f"the glider does not fly under the rule {target.rule}")
+    shooting, found = _Sweep(target, progress), []
+    for phase in range(shooting.period):
+        gliders = shooting.gliders(phase)
+        for done, glider in enumerate(gliders):
+            progress.report((phase + done / len(gliders)) / shooting.period)
+            if collision := shooting.shoot(phase, glider):
+                found.append(collision)
+                yield Collisions(tuple(found))
+    progress.report(1)
+    yield Collisions(tuple(found))
+
+
+class _Sweep:
+    def __init__(self, target: Pattern, progress: Progress) -> None:
+        self._progress, self._own = progress, classify_collision(target, progress)
+        self.period, self._move = self._own.period or 1, self._own.displacement or (0, 0)
+        if self.period > MAX_PERIOD:
+            raise PatternError(f"the target's period, {self.period:,}, is past the limit of {MAX_PERIOD:,}")
+        self._phases = self._period_from(target)
+        dx, dy = self._move
+        boxes = (
+            box.shifted(-(dx * time // self.period), -(dy * time // self.period))
+            for time, phase in enumerate(self._phases)
+            if (box := phase.bounds)
+        )
+        self._zone = reduce(Rect.union, boxes).grown(4)
+        self._seen: set[bytes] = set()
+
+    def _period_from(self, first: Pattern) -> list[Pattern]:
+        phases = [first]
+        while len(phases) < self.period:
+            phases.append(first.with_tree(after(phases[-1], 1, self._progress)))
+        return phases
+
+    def gliders(self, phase: int) -> list[Glider]:
+        coming = arrivals(self._zone, self._move, self.period, phase, self._progress)
+        # What never repeats is met by gliders of four timings.
+        return [glider.later(-delay) for glider, delay in product(coming, range(1 if self._own.period else 4))]
+
+    def shoot(self, phase: int, glider: Glider) -> Collision | None:
+        """None for a miss, or for the image of an earlier collision."""
+        target, (across, down) = self._phases[phase], glider.heading
+        start = target.with_tree(target.tree | glider.tree())
+        before = self._before_contact(target, start, glider)
+        if not before or (form := form_up_to_symmetry(before)) in self._seen:
+            return None
+        self._seen.add(form)
+        timing = f", phase {phase}" if self.period > 1 else ""
+        approach = f"lane {across * glider.x - down * glider.y}{timing}, heading {heading_of(glider.heading)}"
+        return self._judged(target, collide(start, approach, self._progress))
+
+    def _before_contact(self, target: Pattern, start: Pattern, glider: Glider) -> QuadTree | None:
+        """The last board on which the two have not met; None if they still have not when the glider has passed."""
+
+        def have_met(generation: int) -> bool:
+            alone, together = (after(each, generation, self._progress) for each in (target, start))
+            return together.population != alone.population + 5 or together != alone | glider.tree(generation)
+
+        closing = max(abs(way / 4 - move / self.period) for way, move in zip(glider.heading, self._move, strict=True))
+        if not closing or not have_met(passed := int((max(self._zone[2:]) + 8) / closing)):
+            return None
+        return after(start, bisect_left(range(passed), True, key=have_met) - 1, self._progress)
+
+    def _judged(self, target: Pattern, collision: Collision) -> Collision:
+        own, fate = self._own, collision.fate
+        if fate.kind == "dies":
+            remark = "; the target also dies alone" if own.kind == "dies" else ""
+            return replace(collision, outcome=DESTROYED, product=collision.product + remark)
+        if own.emits or not fate.census:
+            is_same = bool(own.emits) and (fate.kind, fate.period, fate.speed) == (own.kind, own.period, own.speed)
+            return replace(collision, outcome=SURVIVES if is_same else CHANGES)
+        end = max(fate.lifespan or 0, own.lifespan or 0)
+        board = after(collision.pattern, end, self._progress)
+        futures = [each.tree for each in self._period_from(target.with_tree(after(target, end, self._progress)))]
+        if any(stands_clear(future, board) for future in (futures[:1] if own.speed else futures)):
+            return replace(collision, outcome=SURVIVES)
+        if move := next(filter(None, (translation(future, board, Grid()) for future in futures)), None):
+            return replace(collision, outcome=MOVES, product=f"Target moves by {move}")
+        return replace(collision, outcome=CHANGES)

@@ -1,0 +1,101 @@
+"""The census of a soup that grows for ever, and Catagolue's codes for such growth."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lifelab.analysis.budget import Budget
+from lifelab.analysis.classify.population_series import steady_lag
+from lifelab.analysis.objects.clusters import cluster_labels, members
+from lifelab.analysis.objects.cycle import box_of
+from lifelab.analysis.objects.measures import divisors
+from lifelab.analysis.objects.partition import Partitioner
+from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core.pattern import Pattern
+from lifelab.core.progress import Progress
+from lifelab.engines.protocol import EngineOptions
+from lifelab.engines.stepping import advance, advanced, engine_for
+
+EXPLOSIVE, LINEAR, UNSETTLED = "zz_EXPLOSIVE", "zz_LINEAR", "PATHOLOGICAL"
+IRREGULAR = {"linear": LINEAR, "quadratic": "zz_QUADRATIC", "other": "zz_REPLICATOR"}
+
+_OPTIONS = EngineOptions(memory_budget=2**27, threads=1)
+# Time for a source to draw clear of the ash in which it was born.
+_DEPARTURE = 1500
+_HORIZON, _SOURCE_SPACING, _SOURCE_MARGIN = 64, 24, 32
+_LONGEST_WATCH = 12_000
+
+
+class Ending(NamedTuple):
+    census: Counter[str]
+    generation: int
+
+
+def linear_code(populations: Sequence[int]) -> str | None:
+    """The `yl` code, from the population of every generation, if that has come to grow in a rhythm."""
+    rhythm = steady_lag(populations)
+    if not rhythm or rhythm[1] <= 0:
+        return None
+    series = np.array(populations[-3 * rhythm[0] - 1 :], np.int64)
+
+    def repeats(values: np.ndarray, lag: int) -> bool:
+        return np.array_equal(values[lag:], values[:-lag])
+
+    period = next(lag for lag in divisors(rhythm[0]) if repeats(series[lag:] - series[:-lag], lag))
+    gains = series[period:] - series[:-period]
+    least = next(lag for lag in divisors(period) if repeats(gains, lag))
+    steps = (series[least:] - series[:-least])[:period].tolist()
+    moments = f"{sum(step**2 for step in steps)}#{sum(step**3 for step in steps)}"
+    return f"yl{period}_{least}_{sum(steps)}_{hashlib.md5(moments.encode(), usedforsecurity=False).hexdigest()}"
+
+
+def steady_ending(start: Pattern, populations: list[int], interval: int, progress: Progress) -> Ending | None:
+    """If the population, sampled at that interval, has grown in a rhythm for the later half of its life.
+
+    Each source counts once. What it has made counts as far as it had got soon after the rhythm began.
+    """
+    rhythm = steady_lag(populations)
+    if not rhythm or rhythm[1] <= 0:
+        return None
+    lag, gain = rhythm
+    series = np.array(populations)
+    began = int(np.flatnonzero(series[lag:] - series[:-lag] != gain).max(initial=0)) + 1
+    if 2 * began > len(populations):
+        return None
+    generation = began * interval + _DEPARTURE
+    later = advanced(start, generation, _OPTIONS, progress)
+    partition = Partitioner(start.rule).partition(later.cells, generation, _HORIZON, Budget(progress=progress))
+    if not partition.active:
+        return None
+
+    active = np.concatenate([group.cells for group in partition.active])
+    groups, census = [*partition.repeating, *partition.active], Counter[str]()
+    for indices in members(cluster_labels(active // _SOURCE_SPACING)):
+        area = box_of(active[indices]).grown(_SOURCE_MARGIN)
+        own = [group for group in groups if area.contains(*group.corner)]
+        groups = [group for group in groups if not area.contains(*group.corner)]
+        if own:
+            tree = QuadTree.from_cells(np.concatenate([group.cells for group in own]))
+            census[_watch(Pattern(tree, start.rule, generation), lag * interval, progress)] += 1
+    census.update(apgcode for group in groups if group.periodic for apgcode, _ in group.periodic.objects)
+    return Ending(census, generation)
+
+
+def _watch(source: Pattern, lag: int, progress: Progress) -> str:
+    """The code of a source that is left alone."""
+    engine = engine_for(source, _OPTIONS, "scipy" if source.rule.has_b0 else "tiles")
+    populations: list[int] = []
+    while len(populations) < _LONGEST_WATCH:
+        for _ in range(min(max(4 * lag, 1200), _LONGEST_WATCH)):
+            advance(engine, 1, progress)
+            populations.append(engine.population)
+        if code := linear_code(populations):
+            return code
+        if steady_lag(populations):
+            return UNSETTLED
+    return LINEAR

@@ -1,0 +1,104 @@
+"""A soup search: batches go out to a crew, and are added up in order.
+
+So the tally is always that of the first so many soups, whoever ran them. That is all a checkpoint needs, and why
+no soup is counted twice.
+"""
+
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass, replace
+from time import monotonic
+
+from lifelab.core.errors import PatternError
+from lifelab.core.progress import Progress
+from lifelab.engines.warmup import prepare_kernels
+from lifelab.lab.soups import checkpoints
+from lifelab.lab.soups.census import KERNELS, Census
+from lifelab.lab.soups.executors import Executor, cluster_executor, local_cores, local_executor
+from lifelab.lab.soups.generator import Soups
+from lifelab.lab.soups.search_results import SearchResults
+from lifelab.storage.atomic import write_failure
+
+_BATCH_SECONDS, _FIRST_BATCH, _LARGEST_BATCH = 0.25, 4, 4000
+# How far the others may run ahead of a batch that holds a slow soup.
+_BATCHES_AHEAD = 100
+_CHECKPOINT_SECONDS = 2.0
+_MAX_SOUPS = 10**15
+
+
+@dataclass(frozen=True)
+class Search:
+    """With no `workers`, every local core; with a `scheduler`, its workers instead."""
+
+    soups: Soups
+    count: int
+    workers: int | None = None
+    scheduler: str = ""
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.count <= _MAX_SOUPS:
+            raise PatternError("a search takes at least 1 soup, and has a limit of 10^15")
+
+    def run(self, progress: Progress, earlier: Census | None = None) -> Generator[SearchResults, None, None]:
+        """It goes on from a checkpoint or from `earlier`, the tally of fewer of the same soups."""
+        stored = checkpoints.load_checkpoint(self.soups) or Census()
+        starts = [tally for tally in (Census(), stored, earlier) if tally and tally.soups <= self.count]
+        finds = SearchResults.of(self.soups, max(starts, key=lambda tally: tally.soups))
+        first, saved_at, may_store = finds.tally.soups, monotonic(), stored.soups <= self.count
+        yield finds
+        if not self.scheduler:
+            prepare_kernels(progress, KERNELS)
+        executor = (
+            cluster_executor(self.scheduler)
+            if self.scheduler
+            else local_executor(self.workers or local_cores(), progress)
+        )
+        try:
+            with executor as members:
+                for batch, rate in self._batches(members, first, progress):
+                    finds = replace(finds, tally=finds.tally.followed_by(batch), rate=rate)
+                    progress.fraction = finds.tally.soups / self.count
+                    if monotonic() - saved_at > _CHECKPOINT_SECONDS:
+                        finds, saved_at = self._stored(finds, may_store), monotonic()
+                    yield finds
+        finally:
+            finds = self._stored(finds, may_store)
+        yield finds
+
+    def _stored(self, finds: SearchResults, may_store: bool) -> SearchResults:
+        """A longer search of the same soups keeps its checkpoint."""
+        try:
+            checkpoints.note_met(self.soups, finds.tally.census)
+            if may_store and finds.tally.soups == self.count:
+                checkpoints.forget_checkpoint(self.soups)
+            elif may_store and finds.tally.soups:
+                checkpoints.save_checkpoint(self.soups, self.count, finds.tally)
+        except OSError as error:
+            return replace(finds, warning=f"the search's progress is not being kept ({write_failure(error)})")
+        return finds
+
+    def _batches(self, executor: Executor, start: int, progress: Progress) -> Iterator[tuple[Census, float]]:
+        """In order, each with the soups a second so far."""
+        pending: deque[Future[Census]] = deque()
+        size, done, seconds = _FIRST_BATCH, 0, 0.0
+        while pending or start < self.count:
+            progress.check()
+            began, hands = monotonic(), executor.size()
+            progress.remark = "" if hands else "Waiting for a worker to join the scheduler…"
+            busy = [future for future in pending if not future.done()]
+            while start < self.count and len(busy) < 2 * hands and len(pending) < _BATCHES_AHEAD * hands:
+                # Smaller batches near the end let all finish together.
+                stop = min(start + min(size, max((self.count - start) // (2 * hands), 50)), self.count)
+                busy.append(executor.submit(self.soups, range(start, stop)))
+                pending.append(busy[-1])
+                start = stop
+            if not busy and not pending:
+                progress.sleep(0.1)
+            wait(busy, 0.1, FIRST_COMPLETED)
+            seconds += monotonic() - began
+            while pending and pending[0].done():
+                batch = pending.popleft().result()
+                done += batch.soups
+                size = max(1, min(int(_BATCH_SECONDS * batch.soups / batch.seconds), 4 * size, _LARGEST_BATCH))
+                yield batch, done / seconds

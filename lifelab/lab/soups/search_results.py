@@ -1,0 +1,166 @@
+"""A search's tally as people read it: what is rare, what is new to them, and where each thing came from."""
+
+import math
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial, reduce
+from typing import NamedTuple
+
+from lifelab.analysis.budget import Budget
+from lifelab.analysis.classify.sampled_run import SampledRun
+from lifelab.analysis.known_patterns import name_of, rarity_of
+from lifelab.analysis.objects.board_objects import find_objects, stands_clear
+from lifelab.catalogue.database import has_catalogue
+from lifelab.catalogue.entry import Origin, pattern_text
+from lifelab.catalogue.library import object_of
+from lifelab.catalogue.store import open_catalogue
+from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core.errors import PatternError
+from lifelab.core.geometry import Rect
+from lifelab.core.numbers import counted
+from lifelab.core.pattern import Pattern
+from lifelab.core.progress import Progress
+from lifelab.engines.protocol import EngineOptions
+from lifelab.engines.warmup import prepare_kernels
+from lifelab.lab.results import Row
+from lifelab.lab.soups import checkpoints
+from lifelab.lab.soups.census import KERNELS, Census, run_soups
+from lifelab.lab.soups.generator import Soups
+
+ORDERS = ("Rarest", "New to me", "Long-lived", "Commonest")
+# A find is rare if it is less than one in this many of the objects that soups make.
+RARE = 10_000_000
+_UNSPELLED = {
+    "yl": "Grows for ever",
+    "ov_": "Very large object",
+    "zz_EXPLOSIVE": "Explodes",
+    "zz_": "Grows irregularly",
+    "PATHOLOGICAL": "Does not settle",
+    "methuselah": "Methuselah",
+    "messless": "Vanishes late",
+    "megasized": "Leaves very much",
+}
+
+
+class ObjectCount(NamedTuple):
+    apgcode: str
+    count: int  # type: ignore[assignment]
+    # How many Catagolue's census would lead one to expect; None where it has no figure.
+    expected: float | None
+    one_in: float
+    is_new: bool
+
+
+@dataclass(frozen=True)
+class SearchResults:
+    soups: Soups
+    tally: Census
+    familiar: frozenset[str] = frozenset()
+    rate: float = 0.0
+    warning: str = ""
+
+    @classmethod
+    def of(cls, soups: Soups, tally: Census) -> "SearchResults":
+        """What is in the catalogue, or has come up in another search, is not new."""
+        familiar = checkpoints.met_before(soups)
+        if has_catalogue():
+            with suppress(PatternError, OSError), open_catalogue() as catalogue:
+                familiar |= catalogue.apgcodes(soups.rule)
+        return cls(soups, tally, familiar)
+
+    @property
+    def summary(self) -> str:
+        pace = f", {self.rate:,.0f} a second" if self.rate >= 1 else ""
+        wild = sum(count for code, count in self.tally.census.items() if code.startswith(("zz", "PATH")))
+        remark = f"; {wild:,} exploded or would not settle" if wild else ""
+        return f"{counted(len(self.tally.census), 'kind')} in {counted(self.tally.soups, 'soup')}{pace}{remark}"
+
+    def census(self) -> list[ObjectCount]:
+        """Commonest first."""
+        total, finds = self.tally.census.total(), []
+        for code, count in sorted(self.tally.census.items(), key=lambda item: (-item[1], item[0])):
+            listed = rarity_of(code, self.soups.rule) if self.soups.is_standard else None
+            # What Catagolue's table lacks is rarer than all that it has.
+            one_in = listed or (math.inf if self.soups.is_standard and _is_spelled(code) else total / count)
+            finds.append(ObjectCount(code, count, listed and total / listed, one_in, code not in self.familiar))
+        return finds
+
+    def rare_rows(self) -> list[Row]:
+        return [self._row(find) for find in self.census() if find.one_in >= RARE and _is_spelled(find.apgcode)]
+
+    def rows(self, wanted: str = "") -> list[Row]:
+        """In one of the `ORDERS`."""
+        if wanted == "Long-lived":
+            return [self._long_lived_row(*pair) for pair in self.tally.longest]
+        finds = self.census()
+        if wanted != "Commonest":
+            finds.sort(key=lambda find: (wanted == "New to me" and not find.is_new, -find.one_in, find.count))
+        return [self._row(find) for find in finds]
+
+    def _row(self, find: ObjectCount) -> Row:
+        code, soups, numbers = find.apgcode, self.soups, self.tally.samples[find.apgcode]
+        name = name_of(code, soups.rule)
+        title = name or next((words for start, words in _UNSPELLED.items() if code.startswith(start)), code)
+        remarks = ["New"] * find.is_new + ["Rare"] * (find.one_in >= RARE) or [code if title != code else _kind(code)]
+        record = {"apgcode": code, "name": name, "count": find.count, "expected": find.expected, "new": find.is_new}
+        return Row(
+            (code, soups.rule) if _is_spelled(code) else (code, soups),
+            title,
+            " · ".join(remarks),
+            (f"{find.count:,}", _rounded(find.expected)),
+            record | {"samples": [soups.seed_of(number) for number in numbers]},
+            partial(object_of, code, soups.rule) if _is_spelled(code) else partial(soups.pattern, numbers[0]),
+            partial(origin_in, soups, numbers[0], code),
+        )
+
+    def _long_lived_row(self, lifespan: int, number: int) -> Row:
+        seed = self.soups.seed_of(number)
+        return Row(
+            (number, self.soups),
+            f"About {lifespan:,} generations",
+            f"soup no. {number:,}",
+            (),
+            {"lifespan": lifespan, "samples": [seed]},
+            partial(self.soups.pattern, number),
+            partial(origin_in, self.soups, number, ""),
+        )
+
+
+def _is_spelled(code: str) -> bool:
+    return code.startswith("x")
+
+
+def _kind(code: str) -> str:
+    letter, number = re.findall(r"x(.)([0-9]+)", code)[0]
+    return {"s": f"still life, {number} cells", "p": f"period {number}", "q": f"spaceship, period {number}"}[letter]
+
+
+def _rounded(expected: float | None) -> str:
+    if expected is None:
+        return "–"
+    return f"{expected:,.0f}" if expected >= 10 else f"{expected:.2g}" if expected >= 0.001 else "<0.001"
+
+
+def origin_in(soups: Soups, number: int, apgcode: str, progress: Progress) -> Origin:
+    """The soup, and the place and generation from which the object stays. With no such object, the soup's end."""
+    prepare_kernels(progress, KERNELS)
+    soup, soup_outcomes = soups.pattern(number), run_soups(soups, range(number, number + 1), progress)
+    end, (left, top, _, _) = int(soup_outcomes.ends[0]), soup.bounds or Rect(0, 0, 0, 0)
+    run = SampledRun(soup, EngineOptions(), Budget(progress=progress))
+    objects = find_objects(Pattern(run.board(end), soups.rule, end), budget=Budget(progress=progress))
+    thing = next((each for each in objects if each.apgcode == apgcode), None)
+    generation, area = int(soup_outcomes.lifespans[0]) or end, None
+    if thing and (cycle := thing.cycle):
+
+        def alone(moment: int) -> QuadTree:
+            return QuadTree.from_cells(cycle.at(moment - end) + thing.origin)
+
+        generation = run.first_generation(lambda moment: stands_clear(alone(moment), run.board(moment)), end)
+        area = alone(generation).bounds if any(cycle.displacement) else thing.reach
+    elif sources := [each for each in objects if not each.cycle]:
+        area = max(sources, key=lambda each: len(each.cells)).reach
+    elif ash := [each.reach for each in objects if each.kind != "spaceship"]:
+        area = reduce(Rect.union, ash)
+    detail = f"{soups.seed_of(number)} ({soups.symmetry})"
+    return Origin("soup", detail, pattern_text(soup), generation, area and tuple(area.shifted(left, top)))

@@ -1,0 +1,161 @@
+"""Checking a pupil's answer. Nothing here knows an answer beforehand: the engine and the classifier find it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from lifelab.analysis.budget import DEFAULT_SECONDS, Budget
+from lifelab.analysis.classify.classification import Classification
+from lifelab.analysis.classify.classifier import classify
+from lifelab.analysis.classify.verdicts import census_words, in_sentence, with_article
+from lifelab.analysis.known_patterns import name_of
+from lifelab.analysis.neighbours import CellChange, cell_changes
+from lifelab.analysis.objects.board_objects import census_of, find_objects
+from lifelab.catalogue import library
+from lifelab.core.geometry import Rect
+from lifelab.core.numbers import counted
+from lifelab.core.pattern import Pattern
+from lifelab.core.progress import Progress
+from lifelab.core.rules.rule import Rule
+from lifelab.engines.stepping import AT_ONCE, advanced
+from lifelab.lessons.course import Step
+
+_GLIDER, _LONG_LIFE, _MOST_EXPLAINED = "xq4_153", 40, 9
+CHOICES = {
+    "cell": ("It dies of loneliness", "It survives", "It dies of crowding", "It is born", "It stays dead"),
+    "sort": (
+        "It soon dies out",
+        "It soon settles down",
+        f"It lives long: over {_LONG_LIFE} generations",
+        "It is a glider",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`edited` is the board as the pupil last left it, before any running. `found` is from earlier checks."""
+
+    board: Pattern
+    edited: Pattern
+    choice: str = ""
+    found: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Feedback:
+    is_right: bool
+    words: str
+    # In the order in which the words number them.
+    wrong_cells: tuple[tuple[int, int], ...] = ()
+    found: tuple[str, ...] = ()
+
+
+def check(step: Step, answer: Answer, progress: Progress) -> Feedback:
+    if step.task not in CHOICES and answer.board.rule.table != step.pattern().rule.table:
+        return Feedback(False, f"The rule has been changed. Set it back to {step.rule}, or start again.")
+    return _CHECKS[step.task](step, answer, Budget(DEFAULT_SECONDS, progress))
+
+
+def _explained(pattern: Pattern, cell: tuple[int, int]) -> tuple[str, str]:
+    """The right one of the `cell` task's choices, and the reason for it."""
+    count, fate = (int(values[0, 0]) for values in cell_changes(pattern, Rect(*cell, 1, 1)))
+    lonely, survives, crowded, born, dead = CHOICES["cell"]
+    choice = {
+        CellChange.STAYS_DEAD: dead,
+        CellChange.DIES: lonely if count < 2 else crowded,
+        CellChange.IS_BORN: born,
+    }.get(CellChange(fate), survives)
+    state = "alive" if fate in (CellChange.DIES, CellChange.SURVIVES) else "dead"
+    return choice, f"It is {state} and has {counted(count, 'live neighbour')}"
+
+
+def _cell(step: Step, answer: Answer, _budget: Budget) -> Feedback:
+    choice, reason = _explained(step.pattern(), step.marked_cell())
+    if answer.choice == choice:
+        return Feedback(True, f"Right. {reason}, so {in_sentence(choice)}.")
+    return Feedback(False, f"Not quite. {reason}. What does the rule say to that?")
+
+
+def _predict(step: Step, answer: Answer, _budget: Budget) -> Feedback:
+    start = step.pattern()
+    if answer.board.generation:
+        return Feedback(False, "The computer has run the board. Press Start again, and change the cells by hand.")
+    mistakes = start.on_grid(answer.board.tree.plain ^ advanced(start, 1, AT_ONCE).tree.plain)
+    if not mistakes:
+        return Feedback(True, "Right, every cell.")
+    if mistakes.population > 400:
+        return Feedback(False, "Very many cells are wrong. Press Start again.")
+    cells = tuple((x, y) for x, y in mistakes.cells().tolist())
+    reasons = (_explained(start, cell) for cell in cells[:_MOST_EXPLAINED])
+    lines = [f"{number}. {reason}, so {in_sentence(choice)}." for number, (choice, reason) in enumerate(reasons, 1)]
+    return Feedback(False, "\n".join([f"{counted(len(cells), 'cell')} to look at again:", *lines]), cells)
+
+
+def _collect(step: Step, answer: Answer, budget: Budget) -> Feedback:
+    objects = find_objects(answer.board.plain, budget=budget)
+    here = census_of([each for each in objects if each.kind == step.kind])
+    found = tuple(dict.fromkeys([*answer.found, *here]))
+    words = [progress_words(step, found)]
+    if len(found) == len(answer.found):
+        words.append(f"There is no new {step.kind} on the board.")
+    if any(not each.cycle for each in objects):
+        words.append("Part of the board is still changing: press Space to let it settle.")
+    return Feedback(len(found) >= step.count, " ".join(words), found=found)
+
+
+def progress_words(step: Step, found: tuple[str, ...]) -> str:
+    names = ", ".join(in_sentence(name_of(code, Rule.parse(step.rule)) or code) for code in found)
+    goal = f" of {step.count}" if len(found) <= step.count else ""
+    return f"Found {len(found)}{goal}" + (f": {names}." if found else ".")
+
+
+def _fate(pattern: Pattern, budget: Budget) -> Classification:
+    return classify(pattern, budget=budget, options=AT_ONCE)
+
+
+def _sort(step: Step, answer: Answer, budget: Budget) -> Feedback:
+    fate = _fate(step.pattern(), budget)
+    dies, settles, lasts, glider = CHOICES["sort"]
+    is_soon = fate.kind == "empty" or (bool(fate.census or fate.kind == "dies") and (fate.lifespan or 0) <= _LONG_LIFE)
+    choice = lasts if not is_soon else glider if fate.census == {_GLIDER: 1} else settles if fate.census else dies
+    if fate.kind == "spaceship" and choice != glider:
+        choice = lasts
+    if answer.choice == choice:
+        return Feedback(True, f"Right. {fate}.")
+    return Feedback(False, "Not quite. Press Space to run it, and watch the generation count at the bottom.")
+
+
+def _grow(_step: Step, answer: Answer, budget: Budget) -> Feedback:
+    fate = _fate(answer.edited, budget)
+    if fate.kind == "empty":
+        return Feedback(False, "There are no live cells on the board yet.")
+    if fate.emits or fate.growth:
+        return Feedback(True, f"It grows for ever! {fate}.")
+    return Feedback(False, f"{'This may' if fate.kind == 'undecided' else 'This does'} not grow for ever. {fate}.")
+
+
+def _collide(step: Step, answer: Answer, budget: Budget) -> Feedback:
+    board = answer.edited.plain
+    objects = find_objects(board, budget=budget)
+    if len(objects) < 2 or any(each.apgcode != _GLIDER for each in objects):
+        return Feedback(False, "The board should hold two or more gliders, a little apart, and nothing else.")
+    fate = _fate(board, budget)
+    if fate.lifespan == 0 or fate.kind == "spaceship":
+        return Feedback(False, "They miss each other. Move one into the other's path.")
+    known, left = library.named(step.leaves), census_words(fate.census, board.rule) if fate.census else "nothing"
+    is_right = known.apgcode in (fate.census or ()) if known else not step.leaves or fate.kind == "dies"
+    wanted = with_article(known.name) if known else "nothing"
+    advice = "" if is_right else f" To leave {wanted}, take your glider back with Ctrl+Z, and aim a cell or two aside."
+    return Feedback(
+        is_right, f"They collide, and leave {left if fate.census or fate.kind == 'dies' else 'a lot'}.{advice}"
+    )
+
+
+_CHECKS: dict[str, Callable[[Step, Answer, Budget], Feedback]] = {
+    "cell": _cell,
+    "predict": _predict,
+    "collect": _collect,
+    "sort": _sort,
+    "grow": _grow,
+    "collide": _collide,
+}

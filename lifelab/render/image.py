@@ -1,0 +1,137 @@
+"""Pictures of patterns."""
+
+from __future__ import annotations
+
+import io
+import os
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PIL import Image, PngImagePlugin
+
+from lifelab.core.arrays import Bytes
+from lifelab.core.errors import PatternError
+from lifelab.core.geometry import Rect, Viewport
+from lifelab.core.limits import MAX_PIXELS
+from lifelab.core.numbers import short_number
+from lifelab.core.pattern import Pattern
+from lifelab.core.rules.photo import Photo
+from lifelab.render.ages import OLDEST, part_of
+from lifelab.render.palette import GRID_LINE, colour_table, paint, samples_of
+from lifelab.render.themes import THEMES, Theme
+from lifelab.storage.atomic import atomic_file
+
+PHOTO_PARTS = {"picture": "The picture", "cells": "The cells", "both": "Both, side by side"}
+_LEAST_CELL_FOR_GRID = 3
+_LEAST_CELL_FOR_UNASKED_GRID = 6
+
+
+@dataclass(frozen=True)
+class ImageStyle:
+    """With no `cell_size`, the largest up to `largest_cell` that fits `fit` pixels; a huge pattern shrinks."""
+
+    cell_size: int | None = None
+    margin: int = 2
+    grid: bool | None = None
+    theme: Theme = THEMES[0]
+    trails: bool = False
+    fit: int = 2000
+    largest_cell: int = 16
+    # For Life on a picture, one of `PHOTO_PARTS`.
+    shows: str = "picture"
+
+    def __post_init__(self) -> None:
+        if self.margin < 0 or (self.cell_size is not None and self.cell_size < 1):
+            raise PatternError("a picture's cell size is at least 1 pixel, and its margin at least 0 cells")
+
+
+@dataclass(frozen=True, eq=False)
+class KnownAges:
+    """The states of `ages.Ages` for some view."""
+
+    view: Viewport
+    states: Bytes
+
+
+def layout_of(pattern: Pattern, style: ImageStyle, area: Rect | None = None) -> tuple[Viewport, int]:
+    """The samples that a picture shows, and the pixels on a side of each."""
+    if isinstance(photo := pattern.tree, Photo):
+        # A photograph is never shrunk or given a margin.
+        area, style = (area and area.overlap(photo.area)) or photo.area, replace(style, cell_size=style.cell_size or 1)
+    else:
+        area = (area or pattern.bounds or Rect(0, 0, 1, 1)).grown(style.margin)
+    side = max(area.width, area.height)
+    size = style.cell_size or max(1, min(style.largest_cell, style.fit // side))
+    view = Viewport.covering(area, 0 if style.cell_size else ((side - 1) // style.fit).bit_length())
+    if view.width * view.height * size**2 > MAX_PIXELS:
+        width, height = short_number(view.width * size), short_number(view.height * size)
+        raise PatternError(
+            f"the picture would be {width} × {height} pixels, past the limit of {MAX_PIXELS // 10**6} megapixels; "
+            "choose a smaller cell size"
+        )
+    return view, size
+
+
+def render_image(
+    pattern: Pattern, style: ImageStyle, area: Rect | None = None, ages: KnownAges | None = None
+) -> Image.Image:
+    """Of `area`, or else of the live cells."""
+    tree = pattern.tree
+    if isinstance(tree, Photo) and style.shows != "cells":
+        return _photo_image(pattern, tree, style, area)
+    return render_viewport(pattern, style, *layout_of(pattern, style, area), ages)
+
+
+def render_viewport(
+    pattern: Pattern, style: ImageStyle, view: Viewport, size: int, ages: KnownAges | None
+) -> Image.Image:
+    theme = style.theme.showing(pattern.tree)
+    samples, tones = samples_of(pattern.tree, view, theme)
+    states = _states_for(samples, view, ages) if ages else None
+    indices = paint(samples, tones, view, theme, pattern.rule.grid, states, style.trails)
+    return image_from_indices(indices, size, replace(style, theme=theme))
+
+
+def _photo_image(pattern: Pattern, photo: Photo, style: ImageStyle, area: Rect | None) -> Image.Image:
+    view, size = layout_of(pattern, style, area)
+    picture = Image.fromarray(photo.colours(view.cells).repeat(size, axis=0).repeat(size, axis=1))
+    if style.shows == "picture":
+        return picture
+    both = Image.new(picture.mode, (2 * picture.width, picture.height))
+    both.paste(picture)
+    both.paste(render_viewport(pattern, style, view, size, None).convert(picture.mode), (picture.width, 0))
+    return both
+
+
+def image_from_indices(indices: Bytes, size: int, style: ImageStyle) -> Image.Image:
+    pixels = indices.repeat(size, axis=0).repeat(size, axis=1)
+    if size >= (_LEAST_CELL_FOR_GRID if style.grid else _LEAST_CELL_FOR_UNASKED_GRID) and style.grid is not False:
+        pixels[::size] = pixels[:, ::size] = pixels[-1] = pixels[:, -1] = GRID_LINE
+    image = Image.fromarray(pixels)
+    image.putpalette(colour_table(style.theme).tobytes())
+    return image
+
+
+def _states_for(samples: Bytes, view: Viewport, ages: KnownAges) -> Bytes:
+    states = (samples != 0) * np.uint8(OLDEST)
+    shared = Rect(*view[:4]).overlap(Rect(*ages.view[:4]))
+    if shared and view.shrink == ages.view.shrink == 0:
+        part_of(states, view, shared)[:] = part_of(ages.states, ages.view, shared)
+    return states
+
+
+def png_bytes(image: Image.Image, pattern: Pattern | None = None) -> bytes:
+    """With the pattern's name and author as the picture's own."""
+    text = PngImagePlugin.PngInfo()
+    for key, value in (("Title", pattern.name), ("Author", pattern.author)) if pattern else ():
+        if value:
+            text.add_text(key, value.encode(errors="replace").decode())
+    buffer = io.BytesIO()
+    (image.convert("RGB") if image.mode == "P" else image).save(buffer, "PNG", pnginfo=text)
+    return buffer.getvalue()
+
+
+def write_png(image: Image.Image, path: str | os.PathLike[str], pattern: Pattern | None = None) -> None:
+    data = png_bytes(image, pattern)
+    with atomic_file(path) as file:
+        file.write(data)

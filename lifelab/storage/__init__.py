@@ -1,0 +1,1 @@
+"""Where and how LifeLab keeps files."""

@@ -1,0 +1,163 @@
+"""Copies of unsaved documents, kept every few seconds and offered after a crash.
+
+Each running window has a folder of its own, and holds a lock on it. A folder whose lock can be taken was
+left behind by a window that did not close properly.
+"""
+
+from __future__ import annotations
+
+import secrets
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+
+from lifelab.core.errors import PatternError
+from lifelab.editor.errors import explain
+from lifelab.editor.history.document import Document
+from lifelab.editor.history.recovery import Recovery, read_recovery, recovery_folder, recovery_of, write_recovery
+from lifelab.editor.tab import Tab
+
+if TYPE_CHECKING:
+    from lifelab.ui.window import MainWindow
+
+_MILLISECONDS = 2000
+# A board that has merely run on can be worked out again, so its copy is renewed less often.
+_SECONDS_IF_ONLY_RUN = 30
+
+
+def _lock(folder: Path) -> QLockFile | None:
+    lock = QLockFile(str(folder / "lock"))
+    lock.setStaleLockTime(0)
+    return lock if lock.tryLock(0) else None
+
+
+class RecoveryKeeper(QObject):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window, self._worker = window, window.new_worker()
+        self._folder = recovery_folder() / secrets.token_hex(8)
+        self._lock: QLockFile | None = None
+        self._files: dict[Tab, Path] = {}
+        self._kept: dict[Tab, tuple[object, int, float]] = {}
+        self._has_complained = False
+        self.timer = QTimer(self, interval=_MILLISECONDS)
+        self.timer.timeout.connect(self.keep)
+        self.timer.start()
+
+    def keep(self) -> None:
+        for board in self._window.tabs.boards if self._worker.is_idle else ():
+            frame = board.frame
+            if not frame:
+                continue
+            if not frame.is_modified:
+                self.forget(board)
+                continue
+            version, generation, time = self._kept.get(board, (None, 0, 0.0))
+            if version != frame.version or (
+                generation != frame.generation and monotonic() - time > _SECONDS_IF_ONLY_RUN
+            ):
+                self._kept[board] = frame.version, frame.generation, monotonic()
+                self._keep(board)
+
+    def _keep(self, board: Tab) -> None:
+        title, path = board.title, board.path
+        file = self._files.setdefault(board, self._folder / f"{secrets.token_hex(8)}.json")
+
+        def write(recover: Callable[[], Recovery]) -> None:
+            if self._files.get(board) == file:
+                self._take_lock()
+                self._worker.submit(
+                    lambda _: write_recovery(recover(), file), lambda _: None, self._complain, must_finish=True
+                )
+
+        board.simulation.ask(lambda document: recovery_of(document, title, path), write)
+
+    def _take_lock(self) -> None:
+        if not self._lock:
+            with suppress(OSError):
+                self._folder.mkdir(parents=True, exist_ok=True)
+            self._lock = _lock(self._folder)
+
+    def _complain(self, error: Exception) -> None:
+        self._kept.clear()
+        if not self._has_complained:
+            self._has_complained = True
+            self._window.notices.fault(
+                f"Unsaved work cannot be kept for recovery, so save it yourself. {explain(error)}"
+            )
+
+    def forget(self, board: Tab) -> None:
+        self._kept.pop(board, None)
+        if file := self._files.pop(board, None):
+            self._worker.submit(
+                lambda _: file.unlink(missing_ok=True), lambda _: None, lambda _: None, must_finish=True
+            )
+
+    def close(self, discards: bool) -> None:
+        """After the workers and simulations have stopped."""
+        if not discards:
+            for board in self._window.tabs.boards:
+                document = board.simulation.session.document
+                if document.is_modified:
+                    file = self._files.get(board, self._folder / f"{secrets.token_hex(8)}.json")
+                    with suppress(OSError, PatternError):
+                        write_recovery(recovery_of(document, board.title, board.path)(), file)
+        if self._lock:
+            self._lock.unlock()
+        if discards:
+            shutil.rmtree(self._folder, ignore_errors=True)
+
+    def offer(self) -> None:
+        """What is neither restored nor discarded is offered again at the next start."""
+        files = self._left_behind()
+        if files:
+            count = f"{len(files)} unsaved documents" if len(files) > 1 else "an unsaved document"
+            choices = {"Restore": self._restore, "Discard": self._discard}
+            self._window.notices.ask(f"LifeLab did not close properly last time, and kept {count}.", choices)
+
+    def _left_behind(self) -> list[Path]:
+        files: list[Path] = []
+        with suppress(OSError):
+            for folder in recovery_folder().iterdir():
+                if folder != self._folder and (lock := _lock(folder)):
+                    files += sorted(folder.glob("*.json"))
+                    lock.unlock()
+                    with suppress(OSError):
+                        folder.rmdir()
+        return files
+
+    def _discard(self) -> None:
+        for file in self._left_behind():
+            with suppress(OSError):
+                file.unlink()
+
+    def _restore(self) -> None:
+        for file in self._left_behind():
+            self._restore_file(file)
+
+    def _restore_file(self, file: Path) -> None:
+        options = self._window.engine_options
+
+        def load() -> tuple[Recovery, Document]:
+            recovery = read_recovery(file)
+            document = Document(recovery.start, options=options)
+            if recovery.current is not recovery.start:
+                document.resume_at(recovery.current)
+            document.mark_saved(None)
+            _ = document.engine.bounds
+            return recovery, document
+
+        def restored(result: tuple[Recovery, Document]) -> None:
+            recovery, document = result
+            board = self._window.tabs.open(document, recovery.path, recovery.title)
+            # The copy moves into this window's folder, so there is never a moment without one.
+            self._take_lock()
+            with suppress(OSError):
+                self._files[board] = file.replace(self._folder / file.name)
+
+        self._worker.submit(lambda _: load(), restored)

@@ -1,0 +1,93 @@
+"""The box in which a rule is typed or picked. It says what the text means as it is typed."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QComboBox, QFrame
+
+from lifelab.core.errors import PatternError
+from lifelab.core.rules.notation import NAMED_RULES
+from lifelab.core.rules.rule import Rule
+from lifelab.editor.errors import sentence
+from lifelab.ui.widgets.controls import column, label, plain_tip, set_role
+
+if TYPE_CHECKING:
+    from lifelab.ui.window import MainWindow
+
+_NOTE_WIDTH = 340
+
+
+class RuleBox(QComboBox):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__()
+        self._window = window
+        self._shown: Rule | None = None
+        self.setAccessibleName("Rule")
+        self.setEditable(True)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.setFixedWidth(190)
+        self.addItems(list(NAMED_RULES))
+        self.setMaxVisibleItems(len(NAMED_RULES))
+        self.setCompleter(None)  # type: ignore[arg-type]
+        self.meaning = label(wraps=True)
+        self._note = QFrame(window)
+        self._note.setLayout(column(self.meaning, margin=8))
+        self._note.hide()
+        self.editTextChanged.connect(self._explain)
+        self.activated.connect(lambda index: self._apply(self.itemText(index)))
+
+    def show_rule(self, rule: Rule) -> None:
+        if not self.hasFocus() and (rule != self._shown or self.currentText() != str(rule)):
+            self._shown = rule
+            self.setEditText(str(rule))
+            self.setToolTip(plain_tip(f"{rule.describe()}\nType a rule or a name, and press Enter."))
+            if field := self.lineEdit():
+                field.setCursorPosition(0)
+
+    def _parsed(self, text: str) -> Rule:
+        """A name alone keeps the board's grid."""
+        rule = Rule.parse(text)
+        return rule.on(self._window.board.rule.grid) if ":" not in text and "/" not in text else rule
+
+    def _explain(self) -> None:
+        if not self.hasFocus():
+            return
+        try:
+            rule = self._parsed(self.currentText())
+            text, role = f"{rule}\n{rule.describe()}" if len(str(rule)) < 40 else rule.describe(), "notice"
+        except PatternError as error:
+            text, role = sentence(error.cause), "fault"
+        self.meaning.setText(text)
+        set_role(self._note, role)
+        corner = self.mapTo(self._window, QPoint(0, self.height() + 4))
+        left = min(corner.x(), self._window.width() - _NOTE_WIDTH - 4)
+        self._note.setGeometry(left, corner.y(), _NOTE_WIDTH, self._note.heightForWidth(_NOTE_WIDTH))
+        self._note.show()
+        self._note.raise_()
+
+    def _apply(self, text: str) -> None:
+        try:
+            rule = self._parsed(text)
+        except PatternError:
+            return
+        self._window.canvas.setFocus()
+        self._window.editing.set_rule(rule)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._apply(self.currentText())
+        else:
+            super().keyPressEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._explain()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._note.hide()
+        if event.reason() != Qt.FocusReason.PopupFocusReason:
+            self.show_rule(self._window.board.rule)

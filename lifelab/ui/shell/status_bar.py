@@ -1,0 +1,63 @@
+"""The counters under the canvas, and the hint for the current tool."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QStatusBar
+
+from lifelab.core.numbers import short_number
+from lifelab.engines import warmup
+from lifelab.ui.widgets.controls import ElidedLabel, label
+
+if TYPE_CHECKING:
+    from lifelab.ui.window import MainWindow
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+        self.setSizeGripEnabled(False)
+        self.generation, self.population = (
+            self._field("Gen 10,000", "strong"),
+            self._field("Pop 10,000", "strong"),
+        )
+        self.position, self.zoom = self._field("x -100, y -100"), self._field("16 px/cell")
+        self.rate, self.engine = self._field("60 gen/s"), self._field("hashlife")
+        self.hint = ElidedLabel("muted", Qt.AlignmentFlag.AlignRight)
+        self.addPermanentWidget(self.hint, 1)
+        window.canvas.pointer_moved.connect(self.refresh)
+
+    def _field(self, usual: str, role: str = "") -> QLabel:
+        field = label(role=role)
+        field.setIndent(6)
+        field.setMinimumWidth(field.fontMetrics().horizontalAdvance(usual) + 18)
+        self.addPermanentWidget(field)
+        return field
+
+    def refresh(self) -> None:
+        window, frame, pointer = self._window, self._window.board.frame, self._window.canvas.pointer
+        if not frame:
+            return
+        camera = frame.camera
+        for field, name, number in (
+            (self.generation, "Gen", frame.generation),
+            (self.population, "Pop", frame.population),
+        ):
+            field.setText(f"{name} {short_number(number)}")
+            field.setToolTip(f"<qt>{number:,}</qt>".replace(",", ",\u200b"))
+        self.position.setText(
+            "x {}, y {}".format(*(short_number(value, 18) for value in pointer.cell)) if pointer else ""
+        )
+        cells = f"2^{camera.shrink}" if camera.shrink > 13 else f"{1 << camera.shrink:,}"
+        self.zoom.setText(f"{cells} cells/px" if camera.shrink else f"{camera.sample_size} px/cell")
+        self.rate.setText(
+            f"{short_number(round(frame.rate), 9)} gen/s" if frame.rate else "running" if frame.is_playing else "paused"
+        )
+        self.engine.setText(frame.engine + (" (pinned)" if frame.pinned == frame.engine else ""))
+        waits = "" if warmup.kernels_loaded() else " The faster engines are being prepared."
+        self.engine.setToolTip(f"The engine at work; Run > Engine pins one.{waits}")
+        mode = f"Mode {window.placing.mode} · " if window.board.view.ghost and window.placing.mode != "or" else ""
+        self.hint.setText(mode + window.canvas.tool_in_force.hint)

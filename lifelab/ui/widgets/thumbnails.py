@@ -1,0 +1,111 @@
+"""Thumbnails for lists, drawn by a worker when a row first comes into view."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Hashable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPixmap
+from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from lifelab.core.arrays import Bytes
+from lifelab.core.cells.quadtree import QuadTree
+from lifelab.editor.runtime.workers import Job
+from lifelab.render.thumbnail import thumbnail
+from lifelab.ui.widgets.controls import pixmap_of
+
+if TYPE_CHECKING:
+    from lifelab.ui.window import MainWindow
+
+Index = QModelIndex | QPersistentModelIndex
+SUBTITLE, STAR = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
+STAR_WIDTH = 24
+_MAX_KEPT, _MAX_WAITING = 3000, 80
+_PADDING = 4
+
+
+class Thumbnails(QObject):
+    drawn = Signal()
+
+    def __init__(self, window: MainWindow, size: int) -> None:
+        super().__init__(window)
+        self._window, self.size = window, size
+        self._kept: dict[Hashable, QPixmap | None] = {}
+        self._asked: deque[tuple[Hashable, Job]] = deque()
+
+    def get(self, key: Hashable, cells: Callable[[], QuadTree]) -> QPixmap | None:
+        """None until it is ready. `cells` is called by the worker."""
+        ratio, theme = self._window.devicePixelRatioF(), self._window.appearance.thumbnail_theme
+        full_key = (key, ratio, theme.background)
+        if full_key not in self._kept:
+            if len(self._kept) > _MAX_KEPT:
+                self._kept.clear()
+            self._kept[full_key] = None
+
+            def keep(image: Bytes) -> None:
+                self._kept[full_key] = pixmap_of(image, ratio)
+                self.drawn.emit()
+
+            job = self._window.artist.submit(
+                lambda _: thumbnail(cells(), round(self.size * ratio), theme), keep, lambda _: None
+            )
+            self._asked.append((full_key, job))
+            # Rows that have been scrolled past are not worth the wait.
+            if len(self._asked) > _MAX_WAITING and not (oldest := self._asked.popleft())[1].is_over:
+                oldest[1].cancel()
+                self._kept.pop(oldest[0], None)
+        return self._kept[full_key]
+
+
+class ThumbnailDelegate(QStyledItemDelegate):
+    """A thumbnail, a title, and a quieter subtitle under it."""
+
+    def __init__(self, window: MainWindow, view: QAbstractItemView, thumbnails: Thumbnails) -> None:
+        super().__init__(view)
+        self._window, self._size = window, thumbnails.size
+        view.setItemDelegateForColumn(0, self)
+        if isinstance(view, QListView):
+            view.setUniformItemSizes(True)
+        view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        view.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        view.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        view.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+        thumbnails.drawn.connect(view.viewport().update)
+
+    def height_for(self, line: int) -> int:
+        return max(self._size, 2 * line) + 2 * _PADDING
+
+    def sizeHint(self, option: QStyleOptionViewItem, _index: Index) -> QSize:
+        return QSize(self._size, self.height_for(option.fontMetrics.height()))
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        colours, box = self._window.appearance.colours, option.rect
+        painter.save()
+        painter.setOpacity(1 if option.state & QStyle.StateFlag.State_Enabled else 0.35)
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(box, QColor(colours["tint"]))
+        elif option.state & QStyle.StateFlag.State_MouseOver:
+            painter.fillRect(box, QColor(colours["hover"]))
+        picture = QRect(box.x() + 2 * _PADDING, box.center().y() + 1 - self._size // 2, self._size, self._size)
+        if pixmap := index.data(Qt.ItemDataRole.DecorationRole):
+            painter.drawPixmap(picture, pixmap)
+        painter.setPen(QColor(colours["line"]))
+        painter.drawRect(picture.adjusted(-1, -1, 0, 0))
+        left, line = picture.right() + 2 * _PADDING + 2, option.fontMetrics.height()
+        is_starred = index.data(STAR)
+        has_star = is_starred or (is_starred is False and option.state & QStyle.StateFlag.State_MouseOver)
+        if has_star:
+            painter.setPen(QColor("#e0a100" if is_starred else colours["muted"]))
+            star = QRect(box.right() - STAR_WIDTH, box.y(), STAR_WIDTH, box.height())
+            painter.drawText(star, Qt.AlignmentFlag.AlignCenter, "★" if is_starred else "☆")
+            box = box.adjusted(0, 0, -STAR_WIDTH, 0)
+        for offset, role, colour in ((-line, Qt.ItemDataRole.DisplayRole, "text"), (0, SUBTITLE, "muted")):
+            room = QRect(left, box.center().y() + 1 + offset, box.right() - left - 2, line)
+            painter.setPen(QColor(colours[colour]))
+            painter.drawText(
+                room,
+                option.fontMetrics.elidedText(index.data(role), Qt.TextElideMode.ElideRight, room.width()),
+            )
+        painter.restore()
