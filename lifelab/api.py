@@ -1,18 +1,17 @@
-"""The Python interface that `lifelab` exports. docs/python.md describes it."""
+"""The Python interface that `lifelab` exports. docs/scripting.md describes it."""
 
 from __future__ import annotations
 
 import operator
 import os
 import warnings
-from dataclasses import fields
-from typing import Self
+from collections.abc import Iterable
+from typing import Any
 
 from lifelab.analysis.budget import DEFAULT_GENERATIONS
 from lifelab.analysis.classify.classification import Classification
 from lifelab.catalogue.sources import read_source
-from lifelab.core import pattern as core
-from lifelab.core.errors import PatternWarning
+from lifelab.core import Pattern, PatternWarning
 from lifelab.engines.stepping import advanced
 from lifelab.formats.reader import ReadResult, choose, read_text
 from lifelab.render.animation import Animation
@@ -21,33 +20,22 @@ from lifelab.render.image import ImageStyle, png_bytes, render_image
 from lifelab.render.themes import theme_named
 
 
-class Pattern(core.Pattern):
-    """Live cells under a rule. It never changes: every operation gives a new one."""
+class _Backend:
+    """Does for `Pattern` what takes the engines and the writers."""
 
-    def advance(self, generations: int = 1, engine: str = "auto") -> Self:
-        """The pattern that many generations on. `engine` is auto, scipy, tiles or hashlife."""
-        if operator.index(generations) < 0:
-            raise ValueError(f"a pattern cannot go back: generations is {generations}")
-        return advanced(self, operator.index(generations), name=engine)
+    def advance(self, pattern: Pattern, generations: int, engine: str) -> Pattern:
+        return advanced(pattern, generations, name=engine)
 
-    def save(
-        self,
-        path: str | os.PathLike[str],
-        *,
-        cell_size: int | None = None,
-        margin: int = 2,
-        grid: bool | None = None,
-        theme: str = "classic",
-        frames: int | None = None,
-        every: int = 1,
-        loop: str = "loop",
-    ) -> None:
-        """Write a file in the format of its extension. The options are for pictures and animations."""
-        style = ImageStyle(cell_size, margin, grid, theme_named(theme))
-        _warn(export(self, path, style, animation=Animation(frames, every, loop=loop)), depth=3)
+    def save(self, pattern: Pattern, path: str | os.PathLike[str], **options: Any) -> None:
+        style = ImageStyle(options["cell_size"], options["margin"], options["grid"], theme_named(options["theme"]))
+        animation = Animation(options["frames"], options["every"], loop=options["loop"])
+        _warn(export(pattern, path, style, animation=animation))
 
-    def _repr_png_(self) -> bytes:
-        return png_bytes(render_image(self, ImageStyle(margin=1, fit=600)))
+    def png(self, pattern: Pattern) -> bytes:
+        return png_bytes(render_image(pattern, ImageStyle(margin=1, fit=600)))
+
+
+Pattern.backend = _Backend()
 
 
 def load(source: str | os.PathLike[str], *, pick: int | None = None) -> Pattern:
@@ -60,7 +48,7 @@ def parse(text: str | bytes, *, pick: int | None = None) -> Pattern:
     return _chosen(read_text(text), pick)
 
 
-def classify(pattern: core.Pattern, max_generations: int = DEFAULT_GENERATIONS) -> Classification:
+def classify(pattern: Pattern, max_generations: int = DEFAULT_GENERATIONS) -> Classification:
     """What the pattern is, or what becomes of it within that many generations."""
     pass
 
@@ -73,10 +61,10 @@ def classify(pattern: core.Pattern, max_generations: int = DEFAULT_GENERATIONS) 
 
 def _chosen(found: list[ReadResult], pick: int | None) -> Pattern:
     chosen = choose(found, pick, "pick=N")
-    _warn(list(chosen.warnings), depth=4)
-    return Pattern(*(getattr(chosen.pattern, field.name) for field in fields(core.Pattern)))
+    _warn(chosen.warnings)
+    return chosen.pattern
 
 
-def _warn(messages: list[str], depth: int) -> None:
+def _warn(messages: Iterable[str]) -> None:
     for message in messages:
-        warnings.warn(message, PatternWarning, stacklevel=depth)
+        warnings.warn(message, PatternWarning, stacklevel=4)

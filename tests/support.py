@@ -16,9 +16,8 @@ from typer.testing import CliRunner
 
 import lifelab
 from lifelab.cli.app import build_app
-from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core import QuadTree, Rule, parse_rule
 from lifelab.core.rules.hensel import arrangements
-from lifelab.core.rules.rule import Rule
 from lifelab.formats.writer import write_text
 
 places = st.tuples(*[st.sampled_from([0, -7, 21, -1000, 2**31, -(10**15), 10**30])] * 2)
@@ -26,7 +25,7 @@ places = st.tuples(*[st.sampled_from([0, -7, 21, -1000, 2**31, -(10**15), 10**30
 
 def cells_of(value):
     """The cells of a tree or pattern as a set of pairs."""
-    return {tuple(cell) for cell in getattr(value, "tree", value).cells().tolist()}
+    return {tuple(cell) for cell in getattr(value, "alive", value).cells().tolist()}
 
 
 @st.composite
@@ -105,7 +104,7 @@ def soup(width, height=None, seed=1, density=0.35, rule="B3/S23"):
     """Centred on the origin, as a bounded grid is."""
     height = height or width
     cells = np.random.default_rng(seed).random((height, width)) < density
-    return lifelab.Pattern(QuadTree.from_array(cells, -(width // 2), -(height // 2)), Rule.parse(rule))
+    return lifelab.Pattern(QuadTree.from_array(cells, -(width // 2), -(height // 2)), parse_rule(rule))
 
 
 def table(name):

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from time import monotonic
 
-from lifelab.core.progress import Progress
+from lifelab.core import Progress
 
 DEFAULT_GENERATIONS = 200_000
 DEFAULT_SECONDS = 10.0

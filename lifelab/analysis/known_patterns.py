@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Rule
 from lifelab.storage.folders import PATTERNS, RESOURCES
 
 # The folders of `patterns/`, in the order in which the library shows them, and the kind that each holds.

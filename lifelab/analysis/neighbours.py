@@ -6,10 +6,7 @@ import numpy as np
 
 from lifelab.analysis.objects.clusters import cluster_labels, members
 from lifelab.analysis.objects.cycle import box_of
-from lifelab.core.arrays import Bytes, Ints, Mask
-from lifelab.core.geometry import Rect
-from lifelab.core.pattern import Pattern
-from lifelab.core.rules.grid import Surface
+from lifelab.core import Bytes, Ints, Mask, Pattern, Rect, Surface
 from lifelab.core.rules.hensel import ALL_NEIGHBOURS, CENTRE
 
 
@@ -20,7 +17,7 @@ class CellChange(IntEnum):
 def cell_changes(pattern: Pattern, area: Rect) -> tuple[Bytes, Bytes]:
     """The counts and the fates, indexed [y, x]. The area must lie on the grid."""
     grid, around = pattern.rule.grid, area.grown(1)
-    cells = pattern.tree.window(around)
+    cells = pattern.alive.window(around)
     if grid.surface is not Surface.PLANE:
         left, top = grid.limits(around)[:2]
         v, u = np.indices(cells.shape) + np.array([around.y - top, around.x - left])[:, None, None]
@@ -40,5 +37,5 @@ def _alive_at(pattern: Pattern, u: Ints, v: Ints, left: int, top: int) -> Mask:
     alive = np.zeros(len(u), bool)
     for indices in members(cluster_labels(np.stack([u, v], axis=1))):
         box = box_of(np.stack([u[indices], v[indices]], axis=1))
-        alive[indices] = pattern.tree.window(box.shifted(left, top))[v[indices] - box.y, u[indices] - box.x]
+        alive[indices] = pattern.alive.window(box.shifted(left, top))[v[indices] - box.y, u[indices] - box.x]
     return alive

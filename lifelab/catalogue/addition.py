@@ -10,9 +10,7 @@ from lifelab.analysis.classify.classifier import classify
 from lifelab.catalogue.entry import Entry, Origin
 from lifelab.catalogue.recognition import recognise
 from lifelab.catalogue.store import Catalogue
-from lifelab.core.errors import PatternError
-from lifelab.core.pattern import Pattern
-from lifelab.core.rules.photo import Photo
+from lifelab.core import Pattern, PatternError
 from lifelab.engines.protocol import EngineOptions
 
 
@@ -42,7 +40,7 @@ def add_pattern(
     last_resort_name: str = "",
 ) -> Addition:
     """The pattern's comments become the entry's notes."""
-    if isinstance(pattern.tree, Photo):
+    if pattern.photo:
         raise PatternError("the catalogue holds patterns, not pictures; save this as a file, or turn it into a pattern")
     if not pattern.population:
         raise PatternError("there are no live cells to add to the catalogue")

@@ -11,7 +11,7 @@ from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
-from lifelab.core.errors import PatternError
+from lifelab.core import PatternError
 from lifelab.storage.folders import user_folder
 
 # Step n takes a database from version n to n + 1. A released step never changes.

@@ -10,11 +10,8 @@ import json
 from typing import NamedTuple
 
 from lifelab.analysis.classify.classification import Classification
-from lifelab.analysis.objects.symmetry import Orientation, form_of, orientations_of
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
-from lifelab.core.rules.grid import Grid
+from lifelab.analysis.objects.symmetry import canonical_form
+from lifelab.core import TWO_STATES, Grid, Pattern, Progress
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import engine_for
 from lifelab.formats.writer import write_text
@@ -36,31 +33,23 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
 
 
-def _oriented(tree: QuadTree, way: Orientation) -> QuadTree:
-    tree = tree.transposed() if way.transposes else tree
-    tree = tree.flipped_x() if way.x_sign < 0 else tree
-    return (tree.flipped_y() if way.y_sign < 0 else tree).moved_to(0, 0)
-
-
 def form_key(pattern: Pattern) -> str:
     """Equal for the same cells in any place and orientation."""
-    if pattern.rule.species:
+    if pattern.rule.states != TWO_STATES:
         # Ties between colours go by reading order, so here orientation matters.
-        return _digest(write_text(Pattern(pattern.tree.moved_to(0, 0), pattern.rule.on(Grid()))).encode())
-    ways, bounds = orientations_of(pattern.rule.table), pattern.bounds
+        return _digest(write_text(Pattern(pattern.board.moved_to(0, 0), pattern.rule.on(Grid()))).encode())
+    ways, bounds = pattern.rule.orientations, pattern.bounds
     if bounds and pattern.population <= _MAX_LISTED and max(bounds[2:]) < 2**50:
-        cells = pattern.tree.moved_to(0, 0).cells()
-        return _digest(min(form_of(way.of_cells(cells)) for way in ways))
-    return min(_digest(write_text(Pattern(_oriented(pattern.tree, way)), ".mc").encode()) for way in ways)
+        return _digest(canonical_form([pattern.alive.moved_to(0, 0).cells()], ways))
+    return min(_digest(write_text(Pattern(pattern.alive.oriented(way).moved_to(0, 0)), ".mc").encode()) for way in ways)
 
 
 def keys_of(pattern: Pattern, result: Classification) -> DuplicateKeys:
-    if pattern.rule.species:
+    if pattern.rule.states != TWO_STATES:
         return DuplicateKeys(form_key(pattern), None, None)
     cycle = result.apgcode if result.apgcode and not result.apgcode.startswith("ov_") else None
     if not cycle and result.cycle and result.cycle.period * pattern.population <= _MAX_CYCLE_CELLS:
-        ways = orientations_of(pattern.rule.table)
-        cycle = _digest(min(form_of(way.of_cells(phase)) for phase in result.cycle.phases for way in ways))
+        cycle = _digest(canonical_form(result.cycle.phases, pattern.rule.orientations))
     return DuplicateKeys(form_key(pattern), cycle, family_of(result))
 
 
@@ -83,7 +72,7 @@ def _leads_to(first: Pattern, second: Pattern, period: int, progress: Progress, 
         population = engine.population
         if population == second.population:
             wanted = wanted or form_key(second)
-            if form_key(first.with_tree(engine.snapshot())) == wanted:
+            if form_key(first.with_cells(engine.snapshot())) == wanted:
                 return True
         # Once it has been larger for a whole period, it only grows further.
         larger_for = larger_for + 1 if population > second.population else 0

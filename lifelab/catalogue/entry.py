@@ -9,9 +9,8 @@ from typing import Any
 
 from lifelab.analysis.classify.classification import Classification
 from lifelab.catalogue.duplicates import DuplicateKeys, keys_of
-from lifelab.core.errors import PatternError
+from lifelab.core import Pattern, PatternError
 from lifelab.core.limits import MAX_LISTED_SPAN
-from lifelab.core.pattern import Pattern
 from lifelab.formats.reader import read_text
 from lifelab.formats.writer import write_text
 
@@ -92,7 +91,7 @@ class Entry:
         """Under the entry's present name, author and notes."""
         stored = read_text(self.text)[0].pattern
         comments = tuple(self.notes.splitlines())
-        return Pattern(stored.tree, stored.rule, stored.generation, self.name, self.author, comments)
+        return Pattern(stored.board, stored.rule, stored.generation, self.name, self.author, comments)
 
     def as_record(self) -> dict[str, Any]:
         return asdict(self) | {"keys": self.keys._asdict()}

@@ -11,8 +11,7 @@ from typing import BinaryIO
 
 from lifelab.catalogue.entry import Entry, pattern_text
 from lifelab.catalogue.store import Catalogue
-from lifelab.core.errors import PatternError
-from lifelab.core.progress import Progress
+from lifelab.core import PatternError, Progress
 from lifelab.formats.writer import file_stem
 from lifelab.render.contact_sheet import contact_sheet
 from lifelab.render.image import write_png
@@ -37,7 +36,7 @@ def export_entries(
     if not numbers:
         raise PatternError("there are no entries to export")
     if suffix == ".png":
-        items = ((entry.pattern().tree, entry.name, entry.classification["summary"]) for entry in entries())
+        items = ((entry.pattern().board, entry.name, entry.classification["summary"]) for entry in entries())
         write_png(contact_sheet(items, len(numbers)), path)
         return
     with atomic_file(path) as file:

@@ -20,8 +20,7 @@ from lifelab.catalogue.entry import Entry, Origin, pattern_text
 from lifelab.catalogue.exporter import INDEX_NAME, INDEX_VERSION
 from lifelab.catalogue.query import Query
 from lifelab.catalogue.store import Catalogue
-from lifelab.core.errors import PatternError
-from lifelab.core.progress import Progress
+from lifelab.core import PatternError, Progress
 from lifelab.engines.protocol import EngineOptions
 from lifelab.formats.decoding import read_bytes
 from lifelab.formats.reader import ReadResult, read_file, read_stream

@@ -11,8 +11,7 @@ from typing import Any
 
 from lifelab.analysis.known_patterns import KINDS, KnownPattern, known_patterns, name_of, rarity_of
 from lifelab.catalogue.query import Query
-from lifelab.core.pattern import Pattern
-from lifelab.core.rules.rule import LIFE, Rule
+from lifelab.core import LIFE, Pattern, Rule
 from lifelab.formats.codecs import apgcode
 from lifelab.formats.reader import read_file
 
@@ -48,7 +47,7 @@ def similar_name(name: str) -> str | None:
 def pattern_of(known: KnownPattern) -> Pattern:
     stored = read_file(known.path)[0].pattern if known.path else Pattern(apgcode.decode(known.apgcode or ""))
     return Pattern(
-        stored.tree, stored.rule, name=known.name, author=known.credit, comments=(known.note,) if known.note else ()
+        stored.board, stored.rule, name=known.name, author=known.credit, comments=(known.note,) if known.note else ()
     )
 
 

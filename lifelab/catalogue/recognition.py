@@ -6,8 +6,7 @@ from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.known_patterns import KnownPattern, known_patterns, look_up
 from lifelab.catalogue.duplicates import form_key, is_same_source
 from lifelab.catalogue.library import pattern_of
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
+from lifelab.core import Pattern, Progress
 from lifelab.engines.protocol import EngineOptions
 
 # A gun that has run for longer than it takes to make this many cells is not traced back.
@@ -22,7 +21,7 @@ def recognise(
     others = {known: pattern_of(known) for known in known_patterns() if not known.apgcode}
     for known, other in others.items():
         if other.population == pattern.population and form_key(other) == form_key(
-            pattern if other.rule.species else pattern.plain
+            pattern.plain if other.board.is_plain else pattern
         ):
             return known
     for known, other in others.items():

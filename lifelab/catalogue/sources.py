@@ -6,9 +6,7 @@ import os
 import sys
 
 from lifelab.catalogue import library
-from lifelab.core.errors import PatternError
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
+from lifelab.core import Pattern, PatternError, Progress
 from lifelab.formats.codecs import apgcode
 from lifelab.formats.reader import ReadResult, read_file, read_stream
 

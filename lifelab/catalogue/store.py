@@ -13,10 +13,7 @@ from lifelab.catalogue import database
 from lifelab.catalogue.duplicates import DuplicateKeys, is_same_source
 from lifelab.catalogue.entry import Entry, Listing, clean_text, tidy_tags
 from lifelab.catalogue.query import MOST_CELLS, Query
-from lifelab.core.errors import PatternError
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Pattern, PatternError, Progress, Rule, parse_rule
 from lifelab.engines.protocol import EngineOptions
 
 _ORDERS = {
@@ -143,7 +140,7 @@ class Catalogue:
             return self.get(number), False
         known = entry.classification
         period = known["period"] and min(known["period"], MOST_CELLS)
-        rarity = rarity_of(known["apgcode"], Rule.parse(entry.rule))
+        rarity = rarity_of(known["apgcode"], parse_rule(entry.rule))
         facts = (known["kind"], period, known["speed"], known["apgcode"], min(entry.population, MOST_CELLS), rarity)
         cursor = self._db.execute(
             "INSERT INTO entries (name, rule, kind, period, speed, apgcode, population, rarity, form, cycle, family,"

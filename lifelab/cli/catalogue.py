@@ -20,9 +20,7 @@ from lifelab.catalogue.library import subtitle_of
 from lifelab.catalogue.query import FILTER_HELP, SORTS, Query
 from lifelab.catalogue.store import Catalogue, open_catalogue, retagged
 from lifelab.cli.common import Json, Pick, Result, Sources, fail, for_each, one_of, printable, progress_bar, show
-from lifelab.core.errors import PatternError
-from lifelab.core.numbers import counted
-from lifelab.core.pattern import Pattern
+from lifelab.core import Pattern, PatternError, counted
 
 command = typer.Typer(help="Keep, find and exchange your own patterns.", rich_markup_mode=None)
 

@@ -8,7 +8,7 @@ import typer
 
 from lifelab.analysis.budget import DEFAULT_GENERATIONS
 from lifelab.cli.common import Json, Pick, Result, Sources, count, for_each
-from lifelab.core.pattern import Pattern
+from lifelab.core import Pattern
 
 
 def command(

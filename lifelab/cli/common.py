@@ -13,10 +13,7 @@ from typing import Annotated, Any
 import typer
 
 from lifelab.catalogue.sources import read_source
-from lifelab.core.errors import PatternError
-from lifelab.core.numbers import parse_count
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
+from lifelab.core import Pattern, PatternError, Progress, parse_count
 from lifelab.formats.reader import choose
 from lifelab.storage.atomic import write_failure
 
@@ -25,7 +22,7 @@ _PATTERN_HELP = "A file, - for standard input, a library name or an apgcode."
 Source = Annotated[str, typer.Argument(metavar="PATTERN", help=_PATTERN_HELP, show_default=False)]
 Sources = Annotated[list[str], typer.Argument(metavar="PATTERN...", help=_PATTERN_HELP, show_default=False)]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object per input.")]
-Cells = Annotated[bool, typer.Option("--cells", help="List the live cells too.")]
+ListCells = Annotated[bool, typer.Option("--cells", help="List the live cells too.")]
 Pick = Annotated[int | None, typer.Option(min=1, metavar="N", help="Which pattern, where a text holds several.")]
 
 

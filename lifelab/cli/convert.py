@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from lifelab.cli.common import Json, Pick, Result, Source, count, for_each, one_of, progress_bar
-from lifelab.core.pattern import Pattern
+from lifelab.core import Pattern
 from lifelab.render.animation import LONGEST_FRAME, LOOPS, SHORTEST_FRAME, Animation
 from lifelab.render.export import export
 from lifelab.render.image import ImageStyle

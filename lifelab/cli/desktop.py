@@ -8,7 +8,7 @@ import platformdirs
 import typer
 
 from lifelab.cli.common import Json, Result, reporting, show
-from lifelab.core.errors import PatternError
+from lifelab.core import PatternError
 from lifelab.storage.atomic import atomic_file
 from lifelab.storage.folders import RESOURCES
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from lifelab.cli.common import printable, progress_bar
-from lifelab.core.progress import Progress
+from lifelab.core import Progress
 
 if TYPE_CHECKING:
     from lifelab.lab.results import Row

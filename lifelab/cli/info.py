@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from lifelab.cli.common import Cells, Json, Pick, Result, Sources, for_each
-from lifelab.core.pattern import Pattern
+from lifelab.cli.common import Json, ListCells, Pick, Result, Sources, for_each
+from lifelab.core import Pattern
 
 
-def command(sources: Sources, cells: Cells = False, pick: Pick = None, as_json: Json = False) -> None:
+def command(sources: Sources, cells: ListCells = False, pick: Pick = None, as_json: Json = False) -> None:
     """Show a pattern's name, rule, population and bounds."""
     for_each(sources, pick, as_json, lambda source, pattern: describe(source, pattern, cells))
 

@@ -10,10 +10,7 @@ from lifelab.catalogue.sources import read_source
 from lifelab.cli.common import Json, Result, count, one_of, progress_bar, reporting, show
 from lifelab.cli.convert import Every, FrameTime, Loop, Output
 from lifelab.cli.run import run_with_progress
-from lifelab.core.arrays import Bytes
-from lifelab.core.errors import PatternError
-from lifelab.core.pattern import Pattern
-from lifelab.core.rules.photo import CHANNELS, DIRECTIONS, Photo, Treatment
+from lifelab.core import CHANNELS, DIRECTIONS, Bytes, Pattern, PatternError, Photo, Treatment
 from lifelab.engines.multistate.effects import EFFECTS
 from lifelab.formats import photos
 from lifelab.formats.codecs import lifepic
@@ -50,8 +47,8 @@ def command(
     with reporting(as_json, source):
         check_destination(output)
         treatment = Treatment(effect, direction, rate, channels, threshold, invert)
-        photo = Photo.of(_pixels(source), treatment, None if start is None else read_source(start)[0].pattern.tree)
-        pattern, options = Pattern(photo, photo.rule), None
+        photo, options = Photo(_pixels(source), treatment), None
+        pattern = Pattern.on_photo(photo, None if start is None else read_source(start)[0].pattern.alive)
         if has_extension(output, *animation.EXTENSIONS):
             frames = -(-generations // max(every, 1)) + 1
             options = animation.Animation(frames, every, frame_time, loop, generations)

@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from lifelab.cli.common import Cells, Json, Pick, Result, Source, count, for_each, one_of, progress_bar
+from lifelab.cli.common import Json, ListCells, Pick, Result, Source, count, for_each, one_of, progress_bar
 from lifelab.cli.info import describe
-from lifelab.core.pattern import Pattern
+from lifelab.core import Pattern
 from lifelab.engines.registry import ENGINE_NAMES
 from lifelab.engines.stepping import engine_for
 from lifelab.render.export import check_destination, export
@@ -24,7 +24,7 @@ def command(
     engine: Annotated[str, one_of("--engine", ENGINE_NAMES)] = "auto",
     rule: Annotated[str | None, typer.Option(metavar="R", help="Run under this rule instead of its own.")] = None,
     output: Annotated[str | None, typer.Option("--output", "-o", metavar="OUT", help="Save the result.")] = None,
-    cells: Cells = False,
+    cells: ListCells = False,
     pick: Pick = None,
     as_json: Json = False,
 ) -> None:
@@ -36,7 +36,7 @@ def command(
         pattern = pattern if rule is None else pattern.with_rule(rule)
         pattern, runner = run_with_progress(pattern, generations, engine)
         warnings = export(pattern, output) if output is not None else []
-        if pattern.tree.scores and engine != "auto":
+        if not pattern.board.is_plain and engine != "auto":
             warnings.append(f"--engine {engine} was not used: this board has an engine of its own")
         result = describe(source, pattern, cells)
         return Result(result.keys | {"engine": runner}, source, [*result.rows, ("Engine", runner)], warnings)
@@ -54,4 +54,4 @@ def run_with_progress(pattern: Pattern, generations: int, engine: str = "auto") 
             return False
 
         runner.advance(generations, note_progress)
-    return replace(pattern, tree=runner.snapshot(), generation=runner.generation), runner.name
+    return replace(pattern, board=runner.snapshot(), generation=runner.generation), runner.name

@@ -11,9 +11,8 @@ from lifelab.analysis.classify.verdicts import ranked
 from lifelab.catalogue.store import open_catalogue
 from lifelab.cli.common import Json, count, one_of, printable, reporting
 from lifelab.cli.experiments import Csv, run_to_end, write_table
+from lifelab.core import Progress, parse_rule
 from lifelab.core.limits import MAX_WORKERS
-from lifelab.core.progress import Progress
-from lifelab.core.rules.rule import Rule
 from lifelab.lab.soups.generator import SYMMETRIES, Soups, fresh_seed
 from lifelab.storage.atomic import check_folder
 
@@ -41,7 +40,7 @@ def command(
     root = fresh_seed() if seed is None else seed
     with reporting(as_json):
         check_folder(csv)
-        search = Search(Soups(root, symmetry, Rule.parse(rule)), soups, workers, scheduler)
+        search = Search(Soups(root, symmetry, parse_rule(rule)), soups, workers, scheduler)
         try:
             finds = run_to_end(f"Searching {root}", search.run)
         except KeyboardInterrupt:

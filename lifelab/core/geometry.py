@@ -16,6 +16,11 @@ class Rect(NamedTuple):
         """The smallest rectangle that holds both cells."""
         return cls(min(a[0], b[0]), min(a[1], b[1]), abs(a[0] - b[0]) + 1, abs(a[1] - b[1]) + 1)
 
+    @classmethod
+    def centred(cls, width: int, height: int) -> Rect:
+        """The rectangle of that size whose `centre` is the cell (0, 0)."""
+        return cls(-(width // 2), -(height // 2), width, height)
+
     @property
     def right(self) -> int:
         """The first column past the rectangle."""

@@ -3,35 +3,61 @@
 from __future__ import annotations
 
 import operator
-from dataclasses import dataclass, field, replace
+import os
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, ClassVar, Protocol
 
 from lifelab.core.arrays import AnyArray
-from lifelab.core.cells.board import SPECIES, Species
+from lifelab.core.cells.board import Board, Cells
+from lifelab.core.cells.orientation import FLIP_X, FLIP_Y, TURNS, Orientation
+from lifelab.core.cells.photo import Photo
 from lifelab.core.cells.quadtree import QuadTree
 from lifelab.core.errors import PatternError
 from lifelab.core.geometry import Rect
-from lifelab.core.rules.photo import Photo
-from lifelab.core.rules.rule import LIFE, Rule
+from lifelab.core.rules.families import parse_rule
+from lifelab.core.rules.grid import Grid, Surface
+from lifelab.core.rules.life_like import LIFE
+from lifelab.core.rules.rule import Rule
+from lifelab.core.rules.species import SPECIES
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+class Backend(Protocol):
+    """What a pattern's methods need of the layers above `core`. `lifelab.api` supplies it."""
+
+    def advance(self, pattern: Pattern, generations: int, engine: str) -> Pattern: ...
+    def save(self, pattern: Pattern, path: str | os.PathLike[str], **options: Any) -> None: ...
+    def png(self, pattern: Pattern) -> bytes: ...
+
+
+@dataclass(frozen=True, eq=False, repr=False, init=False)
 class Pattern:
-    """Live cells under a rule, at a generation. On a bounded grid every cell lies within it."""
+    """Cells under a rule, at a generation. It never changes: every operation gives a new one.
 
-    tree: QuadTree = field(default_factory=QuadTree)
-    rule: Rule = LIFE
-    generation: int = 0
-    name: str = ""
-    author: str = ""
-    comments: tuple[str, ...] = ()
+    On a bounded grid every cell lies within it.
+    """
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "tree", fitted_to(self.tree, self.rule))
-        grid = self.rule.grid
-        if grid.is_bounded and (bounds := self.bounds) and not grid.holds(bounds):
-            if grid.holds(_centred(bounds)):
+    board: Board
+    rule: Rule
+    generation: int
+    name: str
+    author: str
+    comments: tuple[str, ...]
+    backend: ClassVar[Backend]
+
+    def __init__(
+        self,
+        board: Cells = QuadTree(),  # noqa: B008 - it is immutable
+        rule: Rule = LIFE,
+        generation: int = 0,
+        name: str = "",
+        author: str = "",
+        comments: tuple[str, ...] = (),
+    ) -> None:
+        board, grid = rule.board_of(board), rule.grid
+        vars(self).update(board=board, rule=rule, generation=generation, name=name, author=author, comments=comments)
+        if grid.is_bounded and (bounds := board.bounds) and not grid.holds(bounds):
+            if grid.holds(Rect.centred(*bounds[2:])):
                 raise PatternError(
                     f"the pattern, at x {bounds.x} and y {bounds.y}, lies outside its grid, {grid.describe()}"
                 )
@@ -39,114 +65,142 @@ class Pattern:
                 f"the pattern, {bounds.width} × {bounds.height}, is larger than its grid, {grid.describe()}"
             )
 
+    @classmethod
+    def on_photo(cls, photo: Photo, start: QuadTree | AnyArray | None = None) -> Pattern:
+        """Life on a photograph. Cells start alive by its threshold, or else as `start`; a quadtree is centred."""
+        if isinstance(start, QuadTree) and (bounds := start.bounds):
+            if bounds.width > photo.area.width or bounds.height > photo.area.height:
+                raise PatternError(f"the pattern, {bounds.width:,} × {bounds.height:,}, is larger than the picture")
+            start = start.moved_to(*Rect.centred(*bounds[2:])[:2])
+        board = Board.of_photo(photo, photo.thresholded() if start is None else start)
+        return cls(board, LIFE.on(Grid(Surface.TORUS, *photo.area[2:])))
+
+    @property
+    def alive(self) -> QuadTree:
+        """The live cells, whatever their states."""
+        return self.board.alive
+
+    @property
+    def photo(self) -> Photo | None:
+        return self.board.photo
+
     @property
     def population(self) -> int:
-        return self.tree.population
+        return self.alive.population
 
     @property
     def bounds(self) -> Rect | None:
         """(x, y, width, height) of the live cells, or None when there are none."""
-        return self.tree.bounds
+        return self.board.bounds
 
     @property
     def cells(self) -> AnyArray:
         """An (n, 2) integer array of x, y in reading order."""
-        return self.tree.cells()
+        return self.alive.cells()
 
     @property
     def scores(self) -> dict[str, int] | None:
         """The cells of each colour, for three species."""
-        return dict(zip(SPECIES, self.tree.scores, strict=True)) if self.rule.species else None
+        return dict(zip(SPECIES.names, self.board.counts, strict=True)) if self.board.states == SPECIES else None
 
     @cached_property
-    def plain(self) -> Self:
-        """Without colours or a picture."""
-        return (
-            self
-            if self.tree.plain is self.tree
-            else replace(self, tree=self.tree.plain, rule=replace(self.rule, species=""))
-        )
+    def plain(self) -> Pattern:
+        """The live cells under their two-state rule, without colours or a photograph."""
+        return self if self.board.is_plain else replace(self, board=Board.of(self.alive), rule=self.rule.plain)
 
-    def with_tree(self, tree: QuadTree) -> Self:
-        return replace(self, tree=tree)
+    def advance(self, generations: int = 1, engine: str = "auto") -> Pattern:
+        """The pattern that many generations on. `engine` is auto, scipy, tiles or hashlife."""
+        if operator.index(generations) < 0:
+            raise ValueError(f"a pattern cannot go back: generations is {generations}")
+        return self.backend.advance(self, operator.index(generations), engine)
 
-    def with_rule(self, rule: Rule | str) -> Self:
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        cell_size: int | None = None,
+        margin: int = 2,
+        grid: bool | None = None,
+        theme: str = "classic",
+        frames: int | None = None,
+        every: int = 1,
+        loop: str = "loop",
+    ) -> None:
+        """Write a file in the format of its extension. The options are for images and animations."""
+        style = {"cell_size": cell_size, "margin": margin, "grid": grid, "theme": theme}
+        self.backend.save(self, path, **style, frames=frames, every=every, loop=loop)
+
+    def _repr_png_(self) -> bytes:
+        return self.backend.png(self)
+
+    def with_cells(self, cells: Cells) -> Pattern:
+        return replace(self, board=Board.of(cells))
+
+    def inside(self, area: Rect | None) -> Pattern:
+        """The part that lies in `area`; with none, the whole."""
+        return self.with_cells(self.board.inside(area)) if area else self
+
+    def with_rule(self, rule: Rule | str) -> Pattern:
         """The same cells under another rule, moved to the middle of its grid if they lie outside it."""
-        rule = Rule.parse(rule) if isinstance(rule, str) else rule
-        tree = self.tree
-        if (bounds := tree.bounds) and not rule.grid.holds(bounds):
-            tree = tree.moved_to(*_centred(bounds)[:2])
-        return replace(self, tree=tree, rule=rule)
+        rule, board = parse_rule(rule) if isinstance(rule, str) else rule, self.board
+        if (bounds := board.bounds) and not rule.grid.holds(bounds):
+            board = board.moved_to(*Rect.centred(*bounds[2:])[:2])
+        return replace(self, board=board, rule=rule)
 
-    def shift(self, dx: int, dy: int) -> Self:
+    def shift(self, dx: int, dy: int) -> Pattern:
         """Moved right by dx and down by dy. On a torus, cells wrap round."""
-        dx, dy = operator.index(dx), operator.index(dy)
-        grid = self.rule.grid
+        dx, dy, grid = operator.index(dx), operator.index(dy), self.rule.grid
         if not grid.is_plain_torus:
-            return self.with_tree(self.tree.shifted(dx, dy))
-        tree = self.tree.shifted(dx % grid.width if grid.width else dx, dy % grid.height if grid.height else dy)
-        tree |= tree.shifted(-grid.width, 0)
-        tree |= tree.shifted(0, -grid.height)
-        return self.with_tree(self.on_grid(tree))
+            return self.with_cells(self.board.shifted(dx, dy))
+        board = self.board.shifted(dx % grid.width if grid.width else dx, dy % grid.height if grid.height else dy)
+        board |= board.shifted(-grid.width, 0)
+        board |= board.shifted(0, -grid.height)
+        return self.with_cells(self.on_grid(board))
 
-    def rotate(self, degrees: int) -> Self:
+    def rotate(self, degrees: int) -> Pattern:
         """Turned clockwise by a multiple of 90 degrees about the cell (0, 0), or a bounded grid's middle."""
         if degrees % 90:
             raise ValueError(f"a pattern turns by multiples of 90 degrees, not by {degrees}")
-        quarters = int(degrees // 90 % 4)
-        return self._mirrored(self.tree.turned(quarters), in_x=quarters in (1, 2), in_y=quarters in (2, 3))
+        return self._oriented(TURNS[int(degrees // 90 % 4)])
 
-    def flip(self, axis: str = "x") -> Self:
+    def flip(self, axis: str = "x") -> Pattern:
         """Mirrored: "x" swaps left and right, "y" top and bottom. The centre is that of `rotate`."""
         if axis not in ("x", "y"):
             raise ValueError(f"the axis of a flip is 'x' or 'y', not {axis!r}")
-        tree = self.tree.flipped_x() if axis == "x" else self.tree.flipped_y()
-        return self._mirrored(tree, in_x=axis == "x", in_y=axis == "y")
+        return self._oriented(FLIP_X if axis == "x" else FLIP_Y)
 
-    def _mirrored(self, tree: QuadTree, in_x: bool, in_y: bool) -> Self:
+    def _oriented(self, way: Orientation) -> Pattern:
         # The middle of an even side lies between the cells -1 and 0.
-        width, height = self.rule.grid.width, self.rule.grid.height
-        dx = -1 if in_x and width and width % 2 == 0 else 0
-        dy = -1 if in_y and height and height % 2 == 0 else 0
-        return self.with_tree(tree.shifted(dx, dy))
+        sides = (self.rule.grid.width, way.x_sign), (self.rule.grid.height, way.y_sign)
+        dx, dy = (-1 if sign < 0 and side and side % 2 == 0 else 0 for side, sign in sides)
+        return self.with_cells(self.board.oriented(way).shifted(dx, dy))
 
-    def on_grid(self, tree: QuadTree) -> QuadTree:
-        """The part of `tree` that this pattern's grid has room for."""
-        grid = self.rule.grid
-        return tree.inside(grid.limits(tree.bounds)) if grid.is_bounded and tree.bounds else tree
+    def on_grid(self, cells: Cells) -> Board:
+        """The part of those cells that this pattern's grid has room for."""
+        board, grid = Board.of(cells), self.rule.grid
+        return board.inside(grid.limits(board.bounds)) if grid.is_bounded and board.bounds else board
 
-    def __or__(self, other: Pattern) -> Self:
-        return self.with_tree(self.tree | other.tree) if isinstance(other, Pattern) else NotImplemented
+    def __or__(self, other: Pattern) -> Pattern:
+        return self.with_cells(self.board | other.board) if isinstance(other, Pattern) else NotImplemented
 
-    def __and__(self, other: Pattern) -> Self:
-        return self.with_tree(self.tree & other.tree) if isinstance(other, Pattern) else NotImplemented
+    def __and__(self, other: Pattern) -> Pattern:
+        return self.with_cells(self.board & other.board) if isinstance(other, Pattern) else NotImplemented
 
-    def __sub__(self, other: Pattern) -> Self:
-        return self.with_tree(self.tree - other.tree) if isinstance(other, Pattern) else NotImplemented
+    def __sub__(self, other: Pattern) -> Pattern:
+        return self.with_cells(self.board - other.board) if isinstance(other, Pattern) else NotImplemented
 
-    def __xor__(self, other: Pattern) -> Self:
-        return self.with_tree(self.tree ^ other.tree) if isinstance(other, Pattern) else NotImplemented
+    def __xor__(self, other: Pattern) -> Pattern:
+        return self.with_cells(self.board ^ other.board) if isinstance(other, Pattern) else NotImplemented
 
     def __eq__(self, other: object) -> bool:
-        """The same cells in the same places under the same rule, whatever the generation and name."""
+        """The same cells in the same places and states under the same rule, whatever the generation and name."""
         if not isinstance(other, Pattern):
             return NotImplemented
-        return self.rule == other.rule and self.tree == other.tree
+        return self.rule == other.rule and self.board == other.board
 
     def __hash__(self) -> int:
-        return hash((self.rule, self.tree))
+        return hash((self.rule, self.board))
 
     def __repr__(self) -> str:
         name = f" {self.name!r}" if self.name else ""
         return f"<Pattern{name}: {self.population} cells, {self.rule}, generation {self.generation}>"
-
-
-def fitted_to(tree: QuadTree, rule: Rule) -> QuadTree:
-    """Cells have colours exactly under a rule of species, and a picture only under its own rule."""
-    if rule.species:
-        return tree if isinstance(tree, Species) else Species.painted(tree, 0)
-    return tree if isinstance(tree, Photo) and tree.rule == rule else tree.plain
-
-
-def _centred(bounds: Rect) -> Rect:
-    return Rect(-(bounds.width // 2), -(bounds.height // 2), bounds.width, bounds.height)

@@ -9,21 +9,30 @@ from typing import Any
 
 import numpy as np
 
-from lifelab.core.cells.board import SPECIES, Species
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.errors import PatternError
-from lifelab.core.geometry import Rect
+from lifelab.core import (
+    IDENTITY,
+    TWO_STATES,
+    Board,
+    Cell,
+    Cells,
+    Orientation,
+    Pattern,
+    PatternError,
+    Photo,
+    QuadTree,
+    Rect,
+    Rule,
+    StateSet,
+    Treatment,
+    short_number,
+)
 from lifelab.core.limits import MAX_LISTED_CELLS
-from lifelab.core.numbers import short_number
-from lifelab.core.pattern import Pattern
-from lifelab.core.rules.photo import Photo, Treatment
-from lifelab.core.rules.rule import Rule
 from lifelab.editor.history.document import Change, Description, Document
-from lifelab.editor.strokes import Cell, Symmetry, turned_in_place
-from lifelab.engines.auto import AutoEngine
+from lifelab.editor.strokes import turned_in_place
 from lifelab.engines.protocol import EngineOptions
+from lifelab.engines.stepping import advanced
 
-Combine = Callable[[QuadTree, QuadTree], QuadTree]
+Combine = Callable[[Board, Board], Board]
 STROKES: dict[str, Combine] = {"toggle": operator.xor, "draw": operator.or_, "erase": operator.sub}
 PASTE_MODES = {
     "or": "adds to what is there",
@@ -33,64 +42,66 @@ PASTE_MODES = {
 }
 
 
-def stroke(cells: Collection[Cell], mode: str, colour: int = 0) -> Change:
-    """Among species, toggling erases the cells of that colour and paints over the others."""
+def stroke(cells: Collection[Cell], mode: str, state: int = 1) -> Change:
+    """Paint, erase or toggle cells. Among colours, toggling erases that state and paints over the others."""
 
     def change(pattern: Pattern) -> Pattern:
-        board, brush = pattern.tree, pattern.on_grid(QuadTree.from_cells(cells))
-        if not isinstance(board, Species) or mode == "erase":
-            return pattern.with_tree(STROKES[mode](board, brush))
-        painted = board | Species.painted(brush, colour)
-        return pattern.with_tree(painted - (brush & board.layers[colour]) if mode == "toggle" else painted)
+        board, brush = pattern.board, pattern.on_grid(QuadTree.from_cells(cells))
+        if pattern.rule.states == TWO_STATES or mode == "erase":
+            return pattern.with_cells(STROKES[mode](board, brush))
+        painted = board | Board.painted(brush.alive, board.states, state)
+        return pattern.with_cells(painted - (brush & board.cells_in(state)) if mode == "toggle" else painted)
 
     return change
 
 
-def onto_grid(pattern: Pattern, tree: QuadTree) -> QuadTree:
+def onto_grid(pattern: Pattern, cells: Cells) -> Board:
     """Cells to be placed: wrapped round a torus, and refused if they would fall off any other grid."""
-    grid = pattern.rule.grid
-    if not tree.bounds or grid.holds(tree.bounds):
-        return tree
-    x, y = tree.bounds[:2]
-    at_corner = tree.moved_to(*grid.corner)
+    board, grid = Board.of(cells), pattern.rule.grid
+    if not board.bounds or grid.holds(board.bounds):
+        return board
+    x, y = board.bounds[:2]
+    at_corner = board.moved_to(*grid.corner)
     if not grid.holds(at_corner.bounds):
         raise PatternError(f"it is larger than the board, {grid.describe()}")
     if not grid.is_plain_torus:
         raise PatternError("part of it would lie off the board")
-    return pattern.with_tree(at_corner).shift(x - grid.corner[0], y - grid.corner[1]).tree
+    return pattern.with_cells(at_corner).shift(x - grid.corner[0], y - grid.corner[1]).board
 
 
-def paste(tree: QuadTree, mode: str = "or") -> Change:
+def paste(pasted: Cells, mode: str = "or") -> Change:
     def change(pattern: Pattern) -> Pattern:
-        board, cells = pattern.tree, onto_grid(pattern, tree)
-        if mode in ("or", "xor") or not tree.bounds:
-            return pattern.with_tree(board ^ cells if mode == "xor" else board | cells)
-        around = board - onto_grid(pattern, QuadTree.filled(tree.bounds))
-        return pattern.with_tree(around | (cells if mode == "copy" else board & cells))
+        board, cells = pattern.board, onto_grid(pattern, pasted)
+        if mode in ("or", "xor") or not pasted.bounds:
+            return pattern.with_cells(board ^ cells if mode == "xor" else board | cells)
+        around = board - onto_grid(pattern, QuadTree.filled(pasted.bounds))
+        return pattern.with_cells(around | (cells if mode == "copy" else board & cells))
 
     return change
 
 
 def clear(area: Rect, inside: bool = True) -> Change:
-    return lambda pattern: pattern.with_tree(pattern.tree.outside(area) if inside else pattern.tree.inside(area))
+    return lambda pattern: pattern.with_cells(pattern.board.outside(area) if inside else pattern.board.inside(area))
 
 
 def clear_all(pattern: Pattern) -> Pattern:
     """A picture stays."""
-    return Pattern(pattern.tree & QuadTree(), pattern.rule)
+    return Pattern(pattern.board & QuadTree(), pattern.rule)
 
 
 def move(area: Rect, dx: int, dy: int) -> Change:
     return _rearrange(area, lambda part: part.shifted(dx, dy))
 
 
-def turn(area: Rect, how: str) -> Change:
-    return _rearrange(area, lambda part: turned_in_place(part, area, how)[0])
+def turn(area: Rect, way: Orientation) -> Change:
+    return _rearrange(area, lambda part: turned_in_place(part, area, way))
 
 
-def _rearrange(area: Rect, rearranged: Callable[[QuadTree], QuadTree]) -> Change:
+def _rearrange(area: Rect, rearranged: Callable[[Board], Board]) -> Change:
     def change(pattern: Pattern) -> Pattern:
-        return pattern.with_tree(pattern.tree.outside(area) | onto_grid(pattern, rearranged(pattern.tree.inside(area))))
+        return pattern.with_cells(
+            pattern.board.outside(area) | onto_grid(pattern, rearranged(pattern.board.inside(area)))
+        )
 
     return change
 
@@ -101,18 +112,16 @@ def advance_part(area: Rect, inside: bool) -> Change:
     def change(pattern: Pattern) -> Pattern:
         if pattern.rule.alternates:
             raise PatternError("under this rule all of empty space flashes, so no part can advance alone")
-        part = pattern.tree.inside(area) if inside else pattern.tree.outside(area)
-        engine = AutoEngine(
-            options=EngineOptions(waits_for_kernels=part.nodes.size > 10_000 or part.population > 10**6)
-        )
-        engine.load(part, pattern.rule, pattern.generation)
-        engine.advance(1)
-        return pattern.with_tree(pattern.tree - part | engine.snapshot())
+        part = pattern.board.inside(area) if inside else pattern.board.outside(area)
+        options = EngineOptions(waits_for_kernels=part.alive.nodes.size > 10_000 or part.alive.population > 10**6)
+        return pattern.with_cells(pattern.board - part | advanced(pattern.with_cells(part), 1, options).board)
 
     return change
 
 
-def random_fill(area: Rect, density: float, symmetry: str = "None", seed: int | None = None) -> Change:
+def random_fill(
+    area: Rect, density: float, moves: tuple[Orientation, ...] = (IDENTITY,), seed: int | None = None
+) -> Change:
     def change(pattern: Pattern) -> Pattern:
         room = pattern.rule.grid.limits(area).overlap(area)
         if not room:
@@ -122,78 +131,72 @@ def random_fill(area: Rect, density: float, symmetry: str = "None", seed: int | 
                 f"{short_number(room.width)} × {short_number(room.height)} is past the limit of "
                 f"{2 * MAX_LISTED_CELLS:,} cells for a soup; zoom in or select an area"
             )
-        soup = _soup(room, density, Symmetry(symmetry), bool(pattern.rule.species), np.random.default_rng(seed))
-        return pattern.with_tree(pattern.tree.outside(room) | soup)
+        soup = _soup(room, density, moves, pattern.rule.states, np.random.default_rng(seed))
+        return pattern.with_cells(pattern.board.outside(room) | soup)
 
     return change
 
 
-def _soup(area: Rect, density: float, symmetry: Symmetry, is_coloured: bool, random: np.random.Generator) -> QuadTree:
-    if any(swaps for swaps, _, _ in symmetry.moves):
+def _soup(
+    area: Rect, density: float, moves: tuple[Orientation, ...], states: StateSet, random: np.random.Generator
+) -> Board:
+    if any(way.transposes for way in moves):
         side = min(area.width, area.height)
         area = Rect(area.x + (area.width - side) // 2, area.y + (area.height - side) // 2, side, side)
     noise = random.integers(0, 1 << 16, (area.height, area.width), np.uint16)
     # The sum over a cell's images is the same for each of them and, as it wraps round, still uniform.
     total = np.zeros_like(noise)
-    for swaps, x_sign, y_sign in symmetry.moves:
-        total += (noise.T if swaps else noise)[::y_sign, ::x_sign]
-    alive = total < density * (1 << 16)
-    if is_coloured:
-        colours = total % len(SPECIES)
-        return Species.of(QuadTree.from_array(alive & (colours == each), *area[:2]) for each in range(len(SPECIES)))
-    return QuadTree.from_array(alive, area.x, area.y)
+    for way in moves:
+        total += way.of_array(noise)
+    cells = (total % len(states.names) + 1) * (total < density * (1 << 16))
+    return Board(tuple(QuadTree.from_array(cells >> bit & 1, *area[:2]) for bit in range(states.plane_count)), states)
 
 
 def change_rule(rule: Rule, keep: Rect | None = None) -> Change:
     """`keep` is the area that becomes the board; without it, cells stay put or are centred if they must."""
 
     def change(pattern: Pattern) -> Pattern:
-        tree, grid = pattern.tree, rule.grid
-        if isinstance(tree, Photo) and rule != tree.rule:
+        board, grid = pattern.board, rule.grid
+        if pattern.photo and rule != pattern.rule:
             raise PatternError("a picture always runs Life on a torus of its own size; turn it into a pattern first")
         if keep:
-            tree = tree.shifted(grid.corner[0] - keep.x, grid.corner[1] - keep.y)
-        elif tree.bounds and not grid.holds(tree.bounds):
-            x, y = tree.bounds.centre
-            tree = tree.shifted(-x if grid.width else 0, -y if grid.height else 0)
-        return replace(pattern, tree=Pattern(rule=rule).on_grid(tree), rule=rule)
+            board = board.shifted(grid.corner[0] - keep.x, grid.corner[1] - keep.y)
+        elif board.bounds and not grid.holds(board.bounds):
+            x, y = board.bounds.centre
+            board = board.shifted(-x if grid.width else 0, -y if grid.height else 0)
+        return replace(pattern, board=Pattern(rule=rule).on_grid(board), rule=rule)
 
     return change
 
 
 def treat(**changes: Any) -> Change:
     """Other fields for a picture's `Treatment`, from here on."""
-    return lambda pattern: pattern.with_tree(photo_of(pattern).treated(**changes))
+    return lambda pattern: pattern.with_cells(replace(pattern.board, photo=photo_of(pattern).treated(**changes)))
 
 
 def reset(document: Document) -> None:
     """A picture keeps the effect that it has now, so that this can be tried from the start."""
-    tree = document.engine.snapshot() if document.engine.is_layered else None
+    photo = None if document.engine.is_plain else document.pattern.photo
     document.reset()
-    if isinstance(tree, Photo) and isinstance(document.engine.snapshot(), Photo):
-        now = tree.treatment
+    if photo and document.pattern.photo:
+        now = photo.treatment
         document.edit("Change effect", treat(effect=now.effect, direction=now.direction, rate=now.rate))
 
 
 def reseeded(pattern: Pattern, treatment: Treatment, start: QuadTree | None = None) -> Pattern:
-    """Cells that did not come from the threshold stay, if it is only the channels that change."""
-    old = photo_of(pattern)
-    new = Photo.of(old.pixels, treatment, start)
-    was = old.treatment
+    """A photograph's cells started afresh. Those not from the threshold stay, if only the channels change."""
+    old, alive = photo_of(pattern), pattern.alive
+    new, was = Photo(old.pixels, treatment), old.treatment
     is_same_start = start is None and (treatment.threshold, treatment.is_inverted) == (was.threshold, was.is_inverted)
-    if (
-        is_same_start
-        and all(layer == old.plain for layer in old.layers)
-        and old.plain != Photo.of(old.pixels, was).plain
-    ):
-        return pattern.with_tree(new.with_layers([old.plain] * len(new.layers)))
-    return pattern.with_tree(new)
+    if is_same_start and all(each == alive for each in pattern.board.planes) and alive != Pattern.on_photo(old).alive:
+        return pattern.with_cells(Board.of_photo(new, alive))
+    return pattern.with_cells(Pattern.on_photo(new, start).board)
 
 
 def photo_of(pattern: Pattern) -> Photo:
-    if not isinstance(pattern.tree, Photo):
+    if not pattern.photo:
         raise PatternError("this board has no picture")
-    return pattern.tree
+    return pattern.photo
 
 
 def describe(description: Description) -> Change:

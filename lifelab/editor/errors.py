@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 
-from lifelab.core.errors import PatternError
+from lifelab.core import PatternError
 from lifelab.storage.atomic import write_failure
 from lifelab.storage.folders import user_folder
 

@@ -2,50 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from lifelab.core import (
+    BOTH_FLIPS,
+    FLIP_X,
+    FLIP_Y,
+    HALF_TURN,
+    IDENTITY,
+    ORIENTATIONS,
+    TURNS,
+    Board,
+    Cell,
+    Orientation,
+    Rect,
+)
 
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.geometry import Rect
-
-Cell = tuple[int, int]
-
-# For each symmetry, its moves as (swaps x and y, sign of x, sign of y).
 SYMMETRIES = {
-    "None": ((False, 1, 1),),
-    "Mirror left and right": ((False, 1, 1), (False, -1, 1)),
-    "Mirror top and bottom": ((False, 1, 1), (False, 1, -1)),
-    "Both mirrors": ((False, 1, 1), (False, -1, 1), (False, 1, -1), (False, -1, -1)),
-    "Half turn": ((False, 1, 1), (False, -1, -1)),
-    "Quarter turns": ((False, 1, 1), (True, -1, 1), (False, -1, -1), (True, 1, -1)),
-    "Eightfold": tuple((swaps, x, y) for swaps in (False, True) for x in (1, -1) for y in (1, -1)),
+    "None": (IDENTITY,),
+    "Mirror left and right": (IDENTITY, FLIP_X),
+    "Mirror top and bottom": (IDENTITY, FLIP_Y),
+    "Both mirrors": BOTH_FLIPS,
+    "Half turn": (IDENTITY, HALF_TURN),
+    "Quarter turns": TURNS,
+    "Eightfold": ORIENTATIONS,
 }
-
-
-@dataclass(frozen=True)
-class Symmetry:
-    """About the point (x / 2, y / 2), where whole values are the middles of cells."""
-
-    name: str = "None"
-    x: int = 0
-    y: int = 0
-
-    @classmethod
-    def about(cls, name: str, area: Rect) -> Symmetry:
-        x, y = 2 * area.x + area.width - 1, 2 * area.y + area.height - 1
-        # A quarter turn about the middle of an edge would land between cells.
-        return cls(name, x, y - (x + y) % 2 if any(swaps for swaps, _, _ in SYMMETRIES[name]) else y)
-
-    @property
-    def moves(self) -> tuple[tuple[bool, int, int], ...]:
-        return SYMMETRIES[self.name]
-
-    def images(self, cells: Iterable[Cell]) -> set[Cell]:
-        return {
-            ((self.x + x_sign * (dy if swaps else dx)) // 2, (self.y + y_sign * (dx if swaps else dy)) // 2)
-            for dx, dy in ((2 * x - self.x, 2 * y - self.y) for x, y in cells)
-            for swaps, x_sign, y_sign in self.moves
-        }
 
 
 def line(start: Cell, end: Cell) -> list[Cell]:
@@ -59,21 +38,15 @@ def line(start: Cell, end: Cell) -> list[Cell]:
     return list(dict.fromkeys(points))
 
 
-def turned_in_place(tree: QuadTree, area: Rect, turn: str) -> tuple[QuadTree, Rect]:
-    """The cells of `area` flipped (`x`, `y`) or rotated (`>` clockwise, `<`) about its middle, and the new area."""
-    local = tree.shifted(-area.x, -area.y)
-    if turn in "<>":
-        local = local.transposed()
-        area = turned_area(area, turn)
-    if turn in "x>":
-        local = local.flipped_x().shifted(area.width - 1, 0)
-    else:
-        local = local.flipped_y().shifted(0, area.height - 1)
-    return local.shifted(area.x, area.y), area
+def turned_in_place(board: Board, area: Rect, way: Orientation) -> Board:
+    """The cells of `area`, flipped or rotated so that they fill its `turned_area`."""
+    (x, y), turned = Rect.spanning((0, 0), way.of_cell(area.width - 1, area.height - 1))[:2], turned_area(area, way)
+    return board.shifted(-area.x, -area.y).oriented(way).shifted(turned.x - x, turned.y - y)
 
 
-def turned_area(area: Rect, turn: str) -> Rect:
-    if turn in "xy":
+def turned_area(area: Rect, way: Orientation) -> Rect:
+    """Where an area lies after a flip or rotation about its middle."""
+    if not way.transposes:
         return area
     # Rounding towards zero brings the area back exactly after two turns.
     excess = area.width - area.height

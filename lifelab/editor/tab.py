@@ -9,14 +9,11 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from lifelab.core.errors import PatternError
-from lifelab.core.geometry import Rect
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Cell, PatternError, Rect, Rule, Symmetry
 from lifelab.editor import edits
 from lifelab.editor.history.document import Change, Document
 from lifelab.editor.runtime.session import Session
 from lifelab.editor.runtime.simulation import Simulation
-from lifelab.editor.strokes import Cell, Symmetry
 from lifelab.editor.view.camera import Camera
 from lifelab.editor.view.frames import Frame, View
 
@@ -147,7 +144,7 @@ class Tab(QObject):
             with self._stroke_lock:
                 if self._waiting_stroke is waiting:
                     self._waiting_stroke = None
-            session.document.edit("Draw", edits.stroke(waiting[0], mode, colour), gesture)
+            session.document.edit("Draw", edits.stroke(waiting[0], mode, colour + 1), gesture)
 
         self.simulation.send(apply)
 

@@ -11,9 +11,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from lifelab.core.arrays import Indices
+from lifelab.core import LIFE, Indices, Rule
 from lifelab.core.rules.hensel import CENTRE
-from lifelab.core.rules.rule import LIFE, Rule
 
 # B3/S23 is built into the kernels and has no gates.
 LIFE_KIND = 0

@@ -7,10 +7,7 @@ import math
 import numpy as np
 from numpy.typing import DTypeLike
 
-from lifelab.core.arrays import AnyArray
-from lifelab.core.cells.blocks import Blocks
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.rules.grid import Grid
+from lifelab.core import AnyArray, Blocks, Grid, QuadTree
 
 _CACHE_LINE = 64
 

@@ -6,12 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from os import cpu_count
-from typing import Protocol
 
-from lifelab.core.arrays import Bytes
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.geometry import Rect, Viewport
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Board, Bytes, Rect, Rule, Viewport
 
 Stop = Callable[[], bool]
 
@@ -28,50 +24,42 @@ class EngineOptions:
     waits_for_kernels: bool = True
 
 
-class Engine(Protocol):
-    """Holds a board and steps it. One thread at a time may use it."""
+class Engine(ABC):
+    """Holds a board and steps it, for one thread at a time. Unless it has a quicker way, it answers by `snapshot`."""
 
-    @property
-    def name(self) -> str:
-        """The engine at work."""
+    name: str
+    generation: int
 
-    @property
-    def generation(self) -> int: ...
+    def __init__(self, options: EngineOptions) -> None:
+        self._options = options
 
-    @property
-    def population(self) -> int: ...
-
-    @property
-    def bounds(self) -> Rect | None: ...
-
-    def load(self, tree: QuadTree, rule: Rule, generation: int) -> None:
+    @abstractmethod
+    def load(self, board: Board, rule: Rule, generation: int) -> None:
         """Replace the board. Raises PatternError, and keeps the old one, if this engine cannot run it."""
 
+    @abstractmethod
     def advance(self, generations: int, stop: Stop = never) -> None:
         """Step that far, or to some whole generation short of it once `stop` says so.
 
         `stop` is asked every few milliseconds. Work under way is kept for the next call.
         """
 
-    def draw(self, view: Viewport) -> Bytes:
-        """A new array that the caller may keep."""
-
-    def snapshot(self) -> QuadTree: ...
-
-
-class ReadFromSnapshot(ABC):
-    """For an engine that has no quicker way to answer than from its snapshot."""
-
     @abstractmethod
-    def snapshot(self) -> QuadTree: ...
+    def snapshot(self) -> Board: ...
 
     @property
     def population(self) -> int:
-        return self.snapshot().population
+        return self.snapshot().alive.population
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        """As `Board.counts`."""
+        return ()
 
     @property
     def bounds(self) -> Rect | None:
         return self.snapshot().bounds
 
     def draw(self, view: Viewport) -> Bytes:
-        return self.snapshot().draw(view)
+        """The live cells as a new array, which the caller may keep."""
+        return self.snapshot().alive.draw(view)

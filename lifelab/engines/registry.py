@@ -1,53 +1,113 @@
-"""Which boards each engine can run. Asking imports none of them."""
+"""The table of engines, and which boards each can run. Asking imports none of them."""
 
-from __future__ import annotations
+import operator
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass
 
-from lifelab.core.cells.board import Layered
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.errors import PatternError
+from lifelab.core import SPECIES, Board, PatternError, QuadTree, Rule, Surface
 from lifelab.core.limits import MAX_LISTED_CELLS, MAX_LISTED_SPAN
-from lifelab.core.rules.grid import Surface
-from lifelab.core.rules.rule import Rule
+from lifelab.engines.protocol import Engine, EngineOptions
 
-ENGINE_NAMES = ("auto", "scipy", "tiles", "hashlife")
 # A tile takes some 300 bytes, and a sparse pattern has about one for each block.
 MAX_TILE_BLOCKS = 16_000_000
+# Says what of a board or its rule an engine cannot run, or gives None.
+Obstacle = Callable[[QuadTree, Rule], str | None]
 
 
-def rule_obstacle(engine: str, rule: Rule) -> str | None:
-    """Why that engine cannot run the rule, or None if it can."""
-    if engine in ("auto", "scipy"):
-        return None
-    grid = rule.grid
-    if rule.has_b0:
-        return "rules with B0"
-    if engine == "hashlife" and grid.is_bounded:
-        return "bounded grids"
-    if grid.surface is not Surface.PLANE and not grid.is_plain_torus:
-        return grid.describe()
-    return None
+def _b0(_cells: QuadTree, rule: Rule) -> str | None:
+    return "rules with B0" if rule.has_b0 else None
 
 
-def size_obstacle(engine: str, tree: QuadTree) -> str | None:
-    """Why that engine cannot hold the cells, or None if it can."""
-    if engine in ("auto", "hashlife") or not tree.bounds:
-        return None
-    if max(tree.bounds.width, tree.bounds.height) > MAX_LISTED_SPAN:
-        return "cells that lie more than 10^18 apart"
-    too_many = tree.population > MAX_LISTED_CELLS if engine == "scipy" else tree.block_count > MAX_TILE_BLOCKS
-    return f"as many as {tree.population:,} cells" if too_many else None
+def _edges(_cells: QuadTree, rule: Rule) -> str | None:
+    return "bounded grids" if rule.grid.is_bounded else None
 
 
-def can_run(engine: str, tree: QuadTree, rule: Rule) -> bool:
-    return not (rule_obstacle(engine, rule) or size_obstacle(engine, tree))
+def _twisted_edges(_cells: QuadTree, rule: Rule) -> str | None:
+    return None if rule.grid.surface is Surface.PLANE or rule.grid.is_plain_torus else rule.grid.describe()
 
 
-def require(engine: str, tree: QuadTree, rule: Rule) -> None:
-    """Raise PatternError, naming the engines that would do, unless this one can run the board."""
-    if isinstance(tree, Layered):
-        if rule.species and (obstacle := size_obstacle("scipy", tree)):
-            raise PatternError(f"three species cannot be run with {obstacle}")
-    elif obstacle := rule_obstacle(engine, rule) or size_obstacle(engine, tree):
-        able = [name for name in ENGINE_NAMES[1:] if can_run(name, tree, rule)]
-        advice = f"use {' or '.join(['auto', *able])}" if able else "no engine can"
-        raise PatternError(f"the {engine} engine cannot run {obstacle} ({rule}); {advice}")
+def _span(cells: QuadTree, _rule: Rule) -> str | None:
+    return "cells that lie more than 10^18 apart" if cells.bounds and max(cells.bounds[2:]) > MAX_LISTED_SPAN else None
+
+
+def _cell_count(cells: QuadTree, _rule: Rule) -> str | None:
+    return f"as many as {cells.population:,} cells" if cells.population > MAX_LISTED_CELLS else None
+
+
+def _block_count(cells: QuadTree, _rule: Rule) -> str | None:
+    return f"as many as {cells.population:,} cells" if cells.block_count > MAX_TILE_BLOCKS else None
+
+
+@dataclass(frozen=True)
+class EngineSpec:
+    """A row of `ENGINES`. `path` names the class, so that nothing pays for Numba or SciPy until it steps."""
+
+    name: str
+    path: str
+    takes: Callable[[Board], object]
+    obstacles: tuple[Obstacle, ...] = ()
+    can_be_pinned: bool = False
+    # An engine may use the kernels and yet run without them, more slowly.
+    uses_kernels: bool = True
+    needs_kernels: bool = True
+    # What a refusal calls the boards, where no other engine takes them.
+    subject: str = ""
+
+    def obstacle(self, board: Board, rule: Rule) -> str | None:
+        return next(filter(None, (obstacle(board.alive, rule) for obstacle in self.obstacles)), None)
+
+    def can_run(self, board: Board, rule: Rule) -> bool:
+        return bool(self.takes(board)) and not self.obstacle(board, rule)
+
+    def make(self, options: EngineOptions) -> Engine:
+        return pkgutil.resolve_name(f"lifelab.engines.{self.path}")(options)
+
+
+_is_plain = operator.attrgetter("is_plain")
+TILES = EngineSpec("tiles", "binary.tiles:TilesEngine", _is_plain, (_b0, _twisted_edges, _span, _block_count), True)
+# `auto` takes the first that can run the board.
+ENGINES = (
+    EngineSpec("adaptive", "binary.adaptive:AdaptiveEngine", _is_plain, (_b0, _edges)),
+    TILES,
+    EngineSpec("hashlife", "binary.hashlife:HashLifeEngine", _is_plain, (_b0, _edges), True),
+    EngineSpec(
+        "scipy",
+        "binary.scipy_engine:ScipyEngine",
+        _is_plain,
+        (_span, _cell_count),
+        True,
+        uses_kernels=False,
+        needs_kernels=False,
+    ),
+    EngineSpec(
+        "species",
+        "multistate.species:SpeciesEngine",
+        lambda board: board.states == SPECIES,
+        (_span, _cell_count),
+        needs_kernels=False,
+        subject="three species",
+    ),
+    EngineSpec(
+        "picture", "multistate.photo:PhotoEngine", lambda board: board.photo, uses_kernels=False, needs_kernels=False
+    ),
+)
+ENGINE_NAMES = ("auto", "scipy", "tiles", "hashlife")
+
+
+def engines_for(board: Board, pinned: str = "auto") -> list[EngineSpec]:
+    """The engines for that kind of board, best first; only the pinned one, if it is among them."""
+    specs = [spec for spec in ENGINES if spec.takes(board)]
+    return [spec for spec in specs if spec.name == pinned] or specs
+
+
+def require(name: str, board: Board, rule: Rule) -> None:
+    """Raise PatternError, naming the engines that would do, if the board cannot be run with `name` pinned."""
+    spec, *others = engines_for(board, name)
+    if others or not (obstacle := spec.obstacle(board, rule)):
+        return
+    if spec.subject:
+        raise PatternError(f"{spec.subject} cannot be run with {obstacle}")
+    able = [other for other in ENGINE_NAMES[1:] if engines_for(board, other)[0].can_run(board, rule)]
+    advice = f"use {' or '.join(['auto', *able])}" if able else "no engine can"
+    raise PatternError(f"the {name} engine cannot run {obstacle} ({rule}); {advice}")

@@ -1,21 +1,19 @@
 """Running a pattern on, for those who need no engine of their own."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import TypeVar
 
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
+from lifelab.core import Pattern, Progress
 from lifelab.engines.auto import AutoEngine
 from lifelab.engines.protocol import EngineOptions
 
-AnyPattern = TypeVar("AnyPattern", bound=Pattern)
 # For a few generations of something small, which should not wait for the kernels.
 AT_ONCE = EngineOptions(memory_budget=2**28, threads=1, waits_for_kernels=False)
 
 
 def engine_for(pattern: Pattern, options: EngineOptions | None = None, name: str = "auto") -> AutoEngine:
     engine = AutoEngine(name, options)
-    engine.load(pattern.tree, pattern.rule, pattern.generation)
+    engine.load(pattern.board, pattern.rule, pattern.generation)
     return engine
 
 
@@ -26,12 +24,23 @@ def advance(engine: AutoEngine, generations: int, progress: Progress) -> None:
 
 
 def advanced(
-    pattern: AnyPattern,
+    pattern: Pattern,
     generations: int,
     options: EngineOptions | None = None,
     progress: Progress | None = None,
     name: str = "auto",
-) -> AnyPattern:
+) -> Pattern:
     engine = engine_for(pattern, options, name)
     advance(engine, generations, progress or Progress())
-    return replace(pattern, tree=engine.snapshot(), generation=engine.generation)
+    return replace(pattern, board=engine.snapshot(), generation=engine.generation)
+
+
+def phases_of(
+    pattern: Pattern, options: EngineOptions | None, progress: Progress, every: int = 1, name: str = "auto"
+) -> Iterator[Pattern]:
+    """The pattern and then, without end, each `every`-th generation after it."""
+    engine = engine_for(pattern, options, name)
+    yield pattern
+    while True:
+        advance(engine, every, progress)
+        yield replace(pattern, board=engine.snapshot(), generation=engine.generation)

@@ -9,8 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from lifelab.core.errors import Cancelled
-from lifelab.core.progress import Progress
+from lifelab.core import Cancelled, Progress
 from lifelab.engines.kernels.cache import cache_folder
 
 _ENGINES = (

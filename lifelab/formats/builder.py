@@ -2,18 +2,12 @@
 
 from __future__ import annotations
 
-import operator
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
 
-from lifelab.core.cells.board import SPECIES, Species
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.errors import PatternError, quoted
+from lifelab.core import LIFE, Board, Cells, Pattern, PatternError, QuadTree, Rule, parse_rule, quoted
 from lifelab.core.limits import whole_number
-from lifelab.core.pattern import Pattern
-from lifelab.core.rules.rule import LIFE, Rule
 from lifelab.formats.segments import TextSegment
 
 _MARKED_RULE = re.compile(r"(.+?)(History|Super)\s*(:.*)?", re.IGNORECASE)
@@ -32,7 +26,7 @@ class PatternBuilder:
     segment: TextSegment
     start: int
     end: int = 0
-    tree: QuadTree = field(default_factory=QuadTree)
+    cells: Cells = field(default_factory=QuadTree)
     rule: Rule = LIFE
     rule_at: int | None = None
     last_state: int = 1
@@ -46,17 +40,15 @@ class PatternBuilder:
         """Take a rule string; LifeHistory and its kin give their base rule and more states."""
         marked = _MARKED_RULE.fullmatch(text.strip()[:500])
         try:
-            self.rule = Rule.parse(marked[1] + (marked[3] or "") if marked else text)
+            self.rule = parse_rule(marked[1] + (marked[3] or "") if marked else text)
         except PatternError as error:
             raise self.segment.error(error.cause, position) from None
-        self.last_state = _LAST_STATES[marked[2].lower()] if marked else len(SPECIES) if self.rule.species else 1
+        self.last_state = _LAST_STATES[marked[2].lower()] if marked else len(self.rule.states.names)
         self.rule_at = position
 
-    def gathered(self, read: Callable[[Callable[[int], bool]], QuadTree]) -> QuadTree:
-        """`read` gives the cells whose states pass a test. Odd states are alive, unless the states are species."""
-        if self.rule.species:
-            return Species.of(read(partial(operator.eq, state)) for state in range(1, len(SPECIES) + 1))
-        return read(lambda state: state % 2 == 1)
+    def gathered(self, read: Callable[[int], QuadTree]) -> Board:
+        """The board in the rule's states. `read` gives the cells whose state has that bit."""
+        return Board(tuple(map(read, range(self.rule.states.plane_count))), self.rule.states)
 
     def note_state(self, state: int, position: int) -> None:
         """Check a state that occurs."""
@@ -109,7 +101,7 @@ class PatternBuilder:
 
     def pattern(self) -> Pattern:
         try:
-            return Pattern(self.tree, self.rule, self.generation, self.name, self.author, tuple(self.comments))
+            return Pattern(self.cells, self.rule, self.generation, self.name, self.author, tuple(self.comments))
         except PatternError as error:
             raise self.segment.error(error.cause, self.rule_at or self.start) from None
 

@@ -10,9 +10,8 @@ import zlib
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from lifelab.core.errors import PatternError
+from lifelab.core import PatternError, Progress
 from lifelab.core.limits import MAX_TEXT_BYTES
-from lifelab.core.progress import Progress
 
 _GZIP = b"\x1f\x8b"
 _MAX_PACKINGS = 3

@@ -7,11 +7,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from lifelab.core.arrays import Bytes
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.errors import PatternError
+from lifelab.core import Bytes, PatternError, Photo, QuadTree
 from lifelab.core.limits import MAX_PIXELS
-from lifelab.core.rules.photo import Photo
 from lifelab.storage.folders import RESOURCES
 
 SAMPLE = RESOURCES / "sample.png"

@@ -10,10 +10,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
-from lifelab.core.errors import PatternError, quoted
+from lifelab.core import Pattern, PatternError, Progress, quoted
 from lifelab.core.limits import MAX_TEXT_BYTES
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
 from lifelab.formats.decoding import decode, read_bytes, too_much_text
 from lifelab.formats.registry import FORMATS, Finder, Format
 from lifelab.formats.segments import TextSegment, segments_of
@@ -129,14 +127,14 @@ def _read_segment(segment: TextSegment, bare: bool, found: list[ReadResult]) -> 
             raise segment.error(f"the limit is {MAX_PATTERNS} patterns in one text", starts[format])
         builder = format.read(segment, starts[format])
         pattern, line = builder.pattern(), segment.line_number(builder.start)
-        empty = [] if pattern.tree else ["the pattern has no live cells"]
+        empty = [] if pattern.board else ["the pattern has no live cells"]
         if (
             bare
             and not segment.is_code_block
             and len(segment.text) > max(_LONG_PROSE, 10 * (builder.end - builder.start))
         ):
             builder.warnings.append(f"most of the text is no pattern; this is what line {line} looks like")
-        is_reduced = builder.last_state > 1 and not pattern.rule.species
+        is_reduced = builder.last_state > len(pattern.rule.states.names)
         found.append(ReadResult(pattern, line, (*builder.warnings, *empty), is_reduced))
         position = max(builder.end, builder.start + 1)
 

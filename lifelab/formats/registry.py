@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
+from lifelab.core import Pattern, Progress
 from lifelab.formats.builder import PatternBuilder
 from lifelab.formats.codecs import apgcode, life10x, lifepic, macrocell, mcell, nested_list, plaintext, rle, table
 from lifelab.formats.segments import TextSegment

@@ -6,12 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lifelab.core.arrays import Ints
-from lifelab.core.cells.blocks import Blocks
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.geometry import Rect
+from lifelab.core import Blocks, Ints, Progress, QuadTree, Rect
 from lifelab.core.limits import MAX_TEXT_BYTES, check_listed_span
-from lifelab.core.progress import Progress
 from lifelab.formats.decoding import too_much_text
 from lifelab.formats.segments import TextSegment
 

@@ -7,11 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from lifelab.core.arrays import Bytes, Ints, Mask
-from lifelab.core.cells.blocks import Blocks
-from lifelab.core.errors import PatternError
+from lifelab.core import Blocks, Bytes, Ints, Mask, PatternError, Progress
 from lifelab.core.limits import MAX_LISTED_SPAN, check_listed_span
-from lifelab.core.progress import Progress
 from lifelab.formats.segments import TextSegment
 
 LINE_LENGTH = 70

@@ -6,9 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from lifelab.core.errors import PatternError
+from lifelab.core import PatternError, Progress
 from lifelab.core.limits import check_listed_cells
-from lifelab.core.progress import Progress
 
 _WRAPPERS = re.compile(
     r"\[/?(?:code|quote|rle|viewer|spoiler|pre)(?:=[^\]\n]{0,80})?\]|</?(?:pre|code)>"

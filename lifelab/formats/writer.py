@@ -9,12 +9,8 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
 
-from lifelab.core.errors import PatternError, quoted
+from lifelab.core import LIFE, TWO_STATES, Pattern, PatternError, Progress, quoted
 from lifelab.core.limits import MAX_TEXT_BYTES, check_listed_cells
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
-from lifelab.core.rules.photo import Photo
-from lifelab.core.rules.rule import LIFE
 from lifelab.formats.codecs import lifepic
 from lifelab.formats.decoding import too_much_text
 from lifelab.formats.registry import WRITABLE, Format
@@ -38,7 +34,7 @@ def format_for(path: str | os.PathLike[str], also: tuple[str, ...] = ()) -> Form
 
 def fullest_extension(pattern: Pattern) -> str:
     """That of a format which holds all of this pattern, whatever its size."""
-    return lifepic.EXTENSION if isinstance(pattern.tree, Photo) else ".mc"
+    return lifepic.EXTENSION if pattern.photo else ".mc"
 
 
 def file_stem(title: str) -> str:
@@ -50,9 +46,9 @@ def file_stem(title: str) -> str:
 def losses(pattern: Pattern, format: Format) -> list[str]:
     """What of the pattern that format has no place for, as sentences."""
     lost = []
-    if isinstance(pattern.tree, Photo) and lifepic.EXTENSION not in format.extensions:
+    if pattern.photo and lifepic.EXTENSION not in format.extensions:
         lost.append(f"the {format.name} format cannot hold the picture, only the cells that live in any channel")
-    if not format.keeps_rule and pattern.rule.species:
+    if not format.keeps_rule and pattern.rule.states != TWO_STATES:
         lost.append(f"the {format.name} format cannot hold the colours")
     if not format.keeps_rule and pattern.rule != LIFE:
         lost.append(f"the {format.name} format cannot hold the rule {pattern.rule}; the file will open as {LIFE}")

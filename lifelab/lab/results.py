@@ -9,9 +9,7 @@ from lifelab.analysis.budget import DEFAULT_SECONDS, Budget
 from lifelab.catalogue.addition import Addition, add_pattern
 from lifelab.catalogue.entry import Origin
 from lifelab.catalogue.store import Catalogue
-from lifelab.core.errors import PatternError
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
+from lifelab.core import Pattern, PatternError, Progress
 from lifelab.storage.atomic import atomic_file
 from lifelab.storage.spreadsheet import write_csv
 

@@ -13,12 +13,8 @@ from lifelab.analysis.objects.cycle import Cycle, distinct
 from lifelab.analysis.objects.islands import split
 from lifelab.catalogue.entry import Origin
 from lifelab.catalogue.library import name_key, object_of
-from lifelab.core.arrays import Ints
-from lifelab.core.errors import PatternError
+from lifelab.core import LIFE, Ints, PatternError, Progress, counted
 from lifelab.core.limits import MAX_STILL_LIFE_CELLS
-from lifelab.core.numbers import counted
-from lifelab.core.progress import Progress
-from lifelab.core.rules.rule import LIFE
 from lifelab.engines.warmup import prepare_kernels
 from lifelab.lab.results import Row
 from lifelab.lab.soups.executors import local_cores

@@ -11,11 +11,7 @@ from lifelab.analysis.known_patterns import name_of
 from lifelab.analysis.neighbours import CellChange, cell_changes
 from lifelab.analysis.objects.board_objects import census_of, find_objects
 from lifelab.catalogue import library
-from lifelab.core.geometry import Rect
-from lifelab.core.numbers import counted
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Pattern, Progress, Rect, counted, parse_rule
 from lifelab.engines.stepping import AT_ONCE, advanced
 from lifelab.lessons.course import Step
 
@@ -51,7 +47,7 @@ class Feedback:
 
 
 def check(step: Step, answer: Answer, progress: Progress) -> Feedback:
-    if step.task not in CHOICES and answer.board.rule.table != step.pattern().rule.table:
+    if step.task not in CHOICES and not answer.board.rule.steps_like(step.pattern().rule):
         return Feedback(False, f"The rule has been changed. Set it back to {step.rule}, or start again.")
     return _CHECKS[step.task](step, answer, Budget(DEFAULT_SECONDS, progress))
 
@@ -80,7 +76,7 @@ def _predict(step: Step, answer: Answer, _budget: Budget) -> Feedback:
     start = step.pattern()
     if answer.board.generation:
         return Feedback(False, "The computer has run the board. Press Start again, and change the cells by hand.")
-    mistakes = start.on_grid(answer.board.tree.plain ^ advanced(start, 1, AT_ONCE).tree.plain)
+    mistakes = start.on_grid(answer.board.alive ^ advanced(start, 1, AT_ONCE).alive).alive
     if not mistakes:
         return Feedback(True, "Right, every cell.")
     if mistakes.population > 400:
@@ -104,7 +100,7 @@ def _collect(step: Step, answer: Answer, budget: Budget) -> Feedback:
 
 
 def progress_words(step: Step, found: tuple[str, ...]) -> str:
-    names = ", ".join(in_sentence(name_of(code, Rule.parse(step.rule)) or code) for code in found)
+    names = ", ".join(in_sentence(name_of(code, parse_rule(step.rule)) or code) for code in found)
     goal = f" of {step.count}" if len(found) <= step.count else ""
     return f"Found {len(found)}{goal}" + (f": {names}." if found else ".")
 

@@ -6,10 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from lifelab.catalogue import library
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.errors import PatternError, quoted
-from lifelab.core.pattern import Pattern
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Board, Pattern, PatternError, parse_rule, quoted
 from lifelab.engines.stepping import AT_ONCE, advanced
 from lifelab.formats.reader import read_text
 from lifelab.storage.folders import RESOURCES, user_folder
@@ -34,9 +31,9 @@ class Step:
 
     def pattern(self) -> Pattern:
         """Centred on the origin, at generation 0."""
-        tree = self._cells()
-        x, y = tree.bounds.centre if tree.bounds else (0, 0)
-        pattern = Pattern(tree.shifted(-x, -y), Rule.parse(self.rule))
+        board = self._cells()
+        x, y = board.bounds.centre if board.bounds else (0, 0)
+        pattern = Pattern(board.shifted(-x, -y), parse_rule(self.rule))
         return replace(advanced(pattern, self.after, AT_ONCE), generation=0)
 
     def marked_cell(self) -> tuple[int, int]:
@@ -44,10 +41,10 @@ class Step:
         _, _, width, height = self._cells().bounds or (0, 0, 0, 0)
         return self.cell[0] - width // 2, self.cell[1] - height // 2
 
-    def _cells(self) -> QuadTree:
+    def _cells(self) -> Board:
         if known := library.named(self.board):
-            return library.pattern_of(known).tree
-        return read_text(self.board)[0].pattern.tree if self.board else QuadTree()
+            return library.pattern_of(known).board
+        return read_text(self.board)[0].pattern.board if self.board else Board()
 
 
 @dataclass(frozen=True)

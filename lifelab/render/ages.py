@@ -7,8 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from lifelab.core.arrays import Bytes
-from lifelab.core.geometry import Rect, Viewport
+from lifelab.core import Bytes, Rect, Viewport
 
 # A cell's state is 0 if it has never been seen alive, its age from 1 up, or DEAD plus the time since it died.
 OLDEST = 127

@@ -5,20 +5,15 @@ import os
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from PIL import Image
 
 from lifelab.analysis.budget import Budget
-from lifelab.core.errors import PatternError, quoted
-from lifelab.core.geometry import Rect, Viewport
-from lifelab.core.numbers import short_number
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
-from lifelab.core.rules.grid import Grid
-from lifelab.core.rules.photo import Photo
+from lifelab.core import Grid, Pattern, PatternError, Progress, Rect, Viewport, quoted, short_number
 from lifelab.engines.protocol import EngineOptions
-from lifelab.engines.stepping import advance, engine_for
+from lifelab.engines.stepping import advance, engine_for, phases_of
 from lifelab.render.ages import Ages
 from lifelab.render.animation_writers import AnimationWriter, ApngWriter, GifWriter
 from lifelab.render.image import ImageStyle, KnownAges, layout_of, render_image, render_viewport
@@ -81,20 +76,19 @@ class AnimationPeriod:
 def animation_period(pattern: Pattern, progress: Progress, options: EngineOptions | None = None) -> AnimationPeriod:
     from lifelab.analysis.classify.classifier import classify
 
-    if isinstance(pattern.tree, Photo):
+    if pattern.photo:
         return AnimationPeriod()
     result, grid = classify(pattern, 4 * _LONGEST_LOOP, Budget(2, progress), options), pattern.rule.grid
     if not result.period or result.emits or not result.displacement:
         return AnimationPeriod()
     period, (dx, dy) = result.period, result.displacement
     is_whole = _is_shown_whole(grid)
-    if not pattern.rule.species and not (is_whole and (dx or dy)):
+    if pattern.board.is_plain and not (is_whole and (dx or dy)):
         return AnimationPeriod(period, (dx, dy))
     # On a small torus the camera stands still while a ship goes round; and colours may take many periods to come back.
-    engine, (dx, dy) = engine_for(pattern, options), (0, 0) if is_whole else (dx, dy)
-    for laps in range(1, _LONGEST_LOOP // period + 1):
-        advance(engine, period, progress)
-        if engine.snapshot().shifted(-dx * laps, -dy * laps) == pattern.tree:
+    dx, dy = (0, 0) if is_whole else (dx, dy)
+    for laps, later in enumerate(islice(phases_of(pattern, options, progress, period), _LONGEST_LOOP // period + 1)):
+        if laps and later.board.shifted(-dx * laps, -dy * laps) == pattern.board:
             return AnimationPeriod(period * laps, (dx * laps, dy * laps))
     return AnimationPeriod() if is_whole else AnimationPeriod(period, (dx, dy), is_seamless=False)
 
@@ -138,14 +132,14 @@ class AnimationRenderer:
     def measure(self, progress: Progress) -> tuple[int, int, int]:
         """The width, the height and the number of frames; PatternError if that is too much. It may take a run."""
         size = self._size()
-        if self._area or isinstance(self._pattern.tree, Photo):
+        if self._area or self._pattern.photo:
             return size
         self._area = self._covered(progress)
         return self._size()
 
     def _size(self) -> tuple[int, int, int]:
         view, size = layout_of(self._pattern, self._style, self._area)
-        is_double = isinstance(self._pattern.tree, Photo) and self._style.shows == "both"
+        is_double = bool(self._pattern.photo) and self._style.shows == "both"
         width, height = view.width * size * (1 + is_double), view.height * size
         _check_size(width, height, len(self._order))
         return width, height, len(self._order)
@@ -188,7 +182,7 @@ class AnimationRenderer:
     def _images(self, area: Rect | None, progress: Progress) -> Iterator[Image.Image]:
         pattern, style, ages = self._pattern, self._style, Ages()
         engine, (view, size) = engine_for(pattern, self._options), layout_of(pattern, style, area)
-        has_ages = style.trails or style.theme.showing(pattern.tree).needs_history
+        has_ages = style.trails or style.theme.showing(pattern.board).needs_history
         period, extra = self._rhythm.period, int(any(self._rhythm.move))
         run_in = -(-_RUN_IN // period) * period if has_ages and period else 0
 
@@ -206,8 +200,8 @@ class AnimationRenderer:
                 now += stride
                 if has_ages:
                     ages.observe(engine.draw, seen(now), stride)
-            board = pattern.with_tree(engine.snapshot())
-            if isinstance(board.tree, Photo):
+            board = pattern.with_cells(engine.snapshot())
+            if board.photo:
                 yield render_image(board, style, area)
                 continue
             known = KnownAges(seen(now), ages.states(seen(now))) if has_ages else None

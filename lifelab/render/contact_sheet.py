@@ -7,8 +7,7 @@ from collections.abc import Iterable
 
 from PIL import Image, ImageDraw, ImageFont
 
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.errors import PatternError
+from lifelab.core import Board, PatternError
 from lifelab.core.limits import MAX_PIXELS
 from lifelab.render.themes import theme_named
 from lifelab.render.thumbnail import thumbnail
@@ -36,16 +35,16 @@ def _fitted(text: str, font: _Font) -> str:
     return text
 
 
-def contact_sheet(items: Iterable[tuple[QuadTree, str, str]], count: int) -> Image.Image:
+def contact_sheet(items: Iterable[tuple[Board, str, str]], count: int) -> Image.Image:
     columns = math.ceil(math.sqrt(count))
     size = (columns * _WIDTH + _GAP, math.ceil(count / columns) * _HEIGHT + _GAP)
     if size[0] * size[1] > MAX_PIXELS:
         raise PatternError(f"a sheet of {count:,} patterns is past the limit of {MAX_PIXELS // 10**6} megapixels")
     sheet, theme = Image.new("RGB", size, "white"), theme_named("print")
     pen, styles = ImageDraw.Draw(sheet), ((_font(13), "#000000"), (_font(11), "#666666"))
-    for index, (tree, *lines) in enumerate(items):
+    for index, (board, *lines) in enumerate(items):
         x, y = _GAP + index % columns * _WIDTH, _GAP + index // columns * _HEIGHT
-        sheet.paste(Image.fromarray(thumbnail(tree, _PICTURE, theme)), (x, y))
+        sheet.paste(Image.fromarray(thumbnail(board, _PICTURE, theme)), (x, y))
         pen.rectangle((x, y, x + _PICTURE, y + _PICTURE), outline="#cccccc")
         for number, (line, (font, colour)) in enumerate(zip(lines, styles, strict=True)):
             pen.text((x, y + _PICTURE + 4 + number * _LINE), _fitted(line, font), colour, font)

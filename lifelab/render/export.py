@@ -2,9 +2,7 @@
 
 import os
 
-from lifelab.core.errors import PatternError
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
+from lifelab.core import Pattern, PatternError, Progress
 from lifelab.formats.writer import format_for, write_file
 from lifelab.render import animation as animations
 from lifelab.render.animation import Animation, AnimationRenderer, animation_period

@@ -9,13 +9,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PIL import Image, PngImagePlugin
 
-from lifelab.core.arrays import Bytes
-from lifelab.core.errors import PatternError
-from lifelab.core.geometry import Rect, Viewport
+from lifelab.core import Bytes, Pattern, PatternError, Photo, Rect, Viewport, short_number
 from lifelab.core.limits import MAX_PIXELS
-from lifelab.core.numbers import short_number
-from lifelab.core.pattern import Pattern
-from lifelab.core.rules.photo import Photo
 from lifelab.render.ages import OLDEST, part_of
 from lifelab.render.palette import GRID_LINE, colour_table, paint, samples_of
 from lifelab.render.themes import THEMES, Theme
@@ -55,7 +50,7 @@ class KnownAges:
 
 def layout_of(pattern: Pattern, style: ImageStyle, area: Rect | None = None) -> tuple[Viewport, int]:
     """The samples that a picture shows, and the pixels on a side of each."""
-    if isinstance(photo := pattern.tree, Photo):
+    if photo := pattern.photo:
         # A photograph is never shrunk or given a margin.
         area, style = (area and area.overlap(photo.area)) or photo.area, replace(style, cell_size=style.cell_size or 1)
     else:
@@ -76,17 +71,16 @@ def render_image(
     pattern: Pattern, style: ImageStyle, area: Rect | None = None, ages: KnownAges | None = None
 ) -> Image.Image:
     """Of `area`, or else of the live cells."""
-    tree = pattern.tree
-    if isinstance(tree, Photo) and style.shows != "cells":
-        return _photo_image(pattern, tree, style, area)
+    if pattern.photo and style.shows != "cells":
+        return _photo_image(pattern, pattern.photo, style, area)
     return render_viewport(pattern, style, *layout_of(pattern, style, area), ages)
 
 
 def render_viewport(
     pattern: Pattern, style: ImageStyle, view: Viewport, size: int, ages: KnownAges | None
 ) -> Image.Image:
-    theme = style.theme.showing(pattern.tree)
-    samples, tones = samples_of(pattern.tree, view, theme)
+    theme = style.theme.showing(pattern.board)
+    samples, tones = samples_of(pattern.board, view, theme)
     states = _states_for(samples, view, ages) if ages else None
     indices = paint(samples, tones, view, theme, pattern.rule.grid, states, style.trails)
     return image_from_indices(indices, size, replace(style, theme=theme))

@@ -6,11 +6,7 @@ from functools import lru_cache, reduce
 
 import numpy as np
 
-from lifelab.core.arrays import Bytes
-from lifelab.core.cells.board import Layered
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.geometry import Rect, Viewport
-from lifelab.core.rules.grid import Grid
+from lifelab.core import Board, Bytes, Grid, Rect, Viewport
 from lifelab.render.ages import DEAD
 from lifelab.render.themes import Theme, Tone, mixed, rgb
 
@@ -38,7 +34,7 @@ def colour_table(theme: Theme) -> Bytes:
     ramp = np.array([rgb(colour) for colour in theme.ramp])
     stops = np.linspace(0, 1, len(ramp))
     colours = np.stack([np.interp(np.linspace(0, 1, tones), stops, channel) for channel in ramp.T], axis=1)
-    if theme.tone in (Tone.SPECIES, Tone.CHANNELS):
+    if theme.tone in (Tone.STATE, Tone.CHANNELS):
         colours[: len(ramp)] = ramp
     # Even the thinnest sprinkling must show, so density only varies the upper half of the strength.
     strength = np.linspace(0.45, 1, levels)
@@ -70,11 +66,11 @@ def _by_state(theme: Theme, trails: bool) -> Bytes:
     return extra.astype(np.uint8)
 
 
-def samples_of(tree: QuadTree, view: Viewport, theme: Theme) -> tuple[Bytes, Bytes | None]:
+def samples_of(board: Board, view: Viewport, theme: Theme) -> tuple[Bytes, Bytes | None]:
     """The samples, and where the theme goes by layers, each one's place in its ramp."""
-    if not isinstance(tree, Layered) or theme.tone not in (Tone.SPECIES, Tone.CHANNELS):
-        return tree.draw(view), None
-    first, second, third, *more = (layer.draw(view) for layer in tree.layers)
+    if theme.tone not in (Tone.STATE, Tone.CHANNELS):
+        return board.alive.draw(view), None
+    first, second, third, *more = (layer.draw(view) for layer in board.layers)
     most = reduce(np.maximum, [first, second, third, *more])
     if theme.tone is Tone.CHANNELS:
         return most, (first != 0) + (second != 0) * np.uint8(2) + (third != 0) * np.uint8(4)

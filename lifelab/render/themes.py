@@ -6,10 +6,7 @@ import colorsys
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from lifelab.core.cells.board import SPECIES, Species
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.errors import PatternError, quoted
-from lifelab.core.rules.photo import Photo
+from lifelab.core import Board, PatternError, quoted
 
 
 class Tone(Enum):
@@ -20,7 +17,7 @@ class Tone(Enum):
     AGE = auto()
     NEWNESS = auto()
     # These two pick by the layers in which a cell lives.
-    SPECIES = auto()
+    STATE = auto()
     CHANNELS = auto()
 
 
@@ -36,6 +33,8 @@ class Theme:
     tone: Tone = Tone.NOTHING
     just_died: str | None = None
     night: Theme | None = None
+    # The states that the ramp's colours stand for.
+    names: tuple[str, ...] = ()
 
     @property
     def needs_history(self) -> bool:
@@ -53,12 +52,13 @@ class Theme:
     def trail(self) -> str:
         return mixed(self.background, self.ramp[len(self.ramp) // 2] if not self.just_died else "#2f9e6e", 0.3)
 
-    def showing(self, tree: QuadTree) -> Theme:
-        """Layers have colours of their own. A light background turns grey, so that white shows on it."""
-        if isinstance(tree, Species):
+    def showing(self, board: Board) -> Theme:
+        """The theme for states with colours of their own. A light background turns grey, so that white shows on it."""
+        states = board.states
+        if states.colours:
             background = self.background if self.is_dark else mixed(self.background, "#3c4258", 0.4)
-            return Theme(self.name, background, SPECIES_COLOURS[self.is_dark], "#f59e0b", Tone.SPECIES)
-        if isinstance(tree, Photo) and len(tree.layers) > 1:
+            return Theme(self.name, background, states.colours[self.is_dark], "#f59e0b", Tone.STATE, names=states.names)
+        if states.are_channels and states.plane_count > 1:
             return Theme(self.name, self.background, (*_CHANNEL_MIXES, self.ink), self.accent, Tone.CHANNELS)
         return self
 
@@ -72,7 +72,7 @@ class Theme:
                 ("100 generations or more", self.ramp[-1:]),
             ],
             Tone.NEWNESS: [("survivor", self.ramp[-1:]), ("newborn", self.ramp[:1])],
-            Tone.SPECIES: [(name, (colour,)) for name, colour in zip(SPECIES, self.ramp, strict=False)],
+            Tone.STATE: [(name, (colour,)) for name, colour in zip(self.names, self.ramp, strict=False)],
             Tone.CHANNELS: [(name, self.ramp[mix : mix + 1]) for name, mix in _CHANNEL_NAMES.items()],
         }
         died = [("just died", (self.just_died,))] if self.just_died else []
@@ -93,8 +93,6 @@ def mixed(first: str, second: str, share: float) -> str:
     return "#" + "".join(f"{round(a + (b - a) * share):02x}" for a, b in zip(rgb(first), rgb(second), strict=True))
 
 
-# On a light and on a dark background.
-SPECIES_COLOURS = (("#d01020", "#ffffff", "#1238d6"), ("#f4414f", "#ffffff", "#3f86ff"))
 # By the sum of red 1, green 2 and blue 4; the first is for alpha alone.
 _CHANNEL_MIXES = ("#8a8a9e", "#ef3340", "#22b14c", "#d9b300", "#3b6ef6", "#d63ad6", "#13b5c7")
 _CHANNEL_NAMES = {"R": 1, "G": 2, "B": 4, "RG": 3, "RB": 5, "GB": 6, "RGB": 7}

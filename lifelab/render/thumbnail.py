@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import colorsys
+from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 
-from lifelab.core.arrays import Bytes, Ints
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.geometry import Rect, Viewport
-from lifelab.core.rules.grid import Grid
+from lifelab.core import Board, Bytes, Cells, Grid, Ints, Rect, Viewport
 from lifelab.render.palette import BACKGROUND, colour_table, paint, samples_of
 from lifelab.render.themes import Theme, mixed, rgb
 
@@ -32,18 +31,19 @@ def _framed(indices: Bytes, size: int, pixels: int, colours: Bytes) -> Bytes:
     return colours[image]
 
 
-def thumbnail(tree: QuadTree, pixels: int, theme: Theme, area: Rect | None = None) -> Bytes:
-    view, size = _layout(area or tree.bounds or Rect(0, 0, 1, 1), pixels)
-    theme = theme.showing(tree)
-    return _framed(paint(*samples_of(tree, view, theme), view, theme, Grid()), size, pixels, colour_table(theme))
+def thumbnail(cells: Cells, pixels: int, theme: Theme, area: Rect | None = None) -> Bytes:
+    board = Board.of(cells)
+    view, size = _layout(area or board.bounds or Rect(0, 0, 1, 1), pixels)
+    theme = theme.showing(board)
+    return _framed(paint(*samples_of(board, view, theme), view, theme, Grid()), size, pixels, colour_table(theme))
 
 
-def thumbnail_frames(trees: list[QuadTree], pixels: int, theme: Theme) -> list[Bytes]:
-    """Thumbnails of several generations, all of the same area."""
-    area = None
-    for bounds in filter(None, (tree.bounds for tree in trees)):
-        area = bounds.union(area or bounds)
-    return [thumbnail(tree, pixels, theme, area) for tree in trees]
+def thumbnail_frames(phases: Sequence[Cells], move: tuple[int, int], pixels: int, theme: Theme) -> list[Bytes]:
+    """Thumbnails of successive generations, seen by a camera that makes that move meanwhile, so that a ship loops."""
+    boards = [each.shifted(*(-(part * t // len(phases)) for part in move)) for t, each in enumerate(phases)]
+    boxes = [board.bounds for board in boards if board.bounds]
+    area = reduce(Rect.union, boxes) if boxes else None
+    return [thumbnail(board, pixels, theme, area) for board in boards]
 
 
 def period_map(cells: Ints, pixels: int, theme: Theme) -> tuple[Bytes, dict[int, str]] | None:

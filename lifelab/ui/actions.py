@@ -6,8 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from lifelab.core.cells.board import SPECIES
-from lifelab.core.rules.grid import Surface
+from lifelab.core import ANTICLOCKWISE, CLOCKWISE, FLIP_X, FLIP_Y, SPECIES, Orientation, Surface
 from lifelab.editor.settings import APPEARANCES
 from lifelab.editor.strokes import SYMMETRIES
 from lifelab.engines.registry import ENGINE_NAMES
@@ -68,12 +67,12 @@ def _tool(name: str) -> ActionSpec:
     )  # fmt: skip
 
 
-def _turn(how: str, title: str, starts_group: bool = False) -> ActionSpec:
+def _turn(how: str, way: Orientation, title: str, starts_group: bool = False) -> ActionSpec:
     return ActionSpec(
         f"turn.{how}",
         "Edit/Selection",
         title,
-        lambda w: w.editing.turn(how),
+        lambda w: w.editing.turn(way),
         (how.upper(),),
         is_enabled=_has_either,
         starts_group=starts_group,
@@ -125,7 +124,7 @@ def _symmetry(name: str) -> ActionSpec:
         "Edit/Symmetry",
         name,
         lambda w: w.editing.set_symmetry(name),
-        is_checked=lambda w: w.board.symmetry.name == name,
+        is_checked=lambda w: w.board.symmetry.moves == SYMMETRIES[name],
     )
 
 
@@ -141,8 +140,8 @@ def _engine(name: str) -> ActionSpec:
 
 def _colour(index: int) -> ActionSpec:
     return ActionSpec(
-        f"species.{SPECIES[index]}", "Lab/Three Species", f"Draw in {SPECIES[index].capitalize()}",
-        lambda w: w.variants.set_colour(index), (COLOUR_KEYS[index],), is_enabled=lambda w: w.board.rule.species,
+        f"species.{SPECIES.names[index]}", "Lab/Three Species", f"Draw in {SPECIES.names[index].capitalize()}",
+        lambda w: w.variants.set_colour(index), (COLOUR_KEYS[index],), is_enabled=lambda w: w.board.rule.suffix,
         is_checked=lambda w: w.board.colour == index, starts_group=index == 0,
     )  # fmt: skip
 
@@ -193,10 +192,10 @@ ACTIONS = (
     _A("copy", "Edit", "Copy", lambda w: w.editing.copy(), ("Ctrl+C",)),
     _A("paste", "Edit", "Paste", lambda w: w.files.paste(), ("Ctrl+V",), works_at_home=True),
     _A("select_all", "Edit", "Select All", lambda w: w.editing.select_all(), ("Ctrl+A",)),
-    _turn("x", "Flip Left and Right"),
-    _turn("y", "Flip Top and Bottom"),
-    _turn(">", "Rotate Clockwise"),
-    _turn("<", "Rotate Anticlockwise"),
+    _turn("x", FLIP_X, "Flip Left and Right"),
+    _turn("y", FLIP_Y, "Flip Top and Bottom"),
+    _turn(">", CLOCKWISE, "Rotate Clockwise"),
+    _turn("<", ANTICLOCKWISE, "Rotate Anticlockwise"),
     *(_nudge(*side) for side in _SIDES),
     _A("clear_inside", "Edit/Selection", "Clear Inside", lambda w: w.editing.clear_selection(True), ("Del",),
        is_enabled=_has_selection, starts_group=True),
@@ -292,7 +291,7 @@ ACTIONS = (
     _A("lab.still_lifes", "Lab", "Every Still Life", lambda w: w.lab.show_page(w.lab.still_lifes), ("F9",),
        works_at_home=True),
     _A("species.new", "Lab/Three Species", "New Board", lambda w: w.variants.new_species_board(), works_at_home=True),
-    *map(_colour, range(len(SPECIES))),
+    *map(_colour, range(len(SPECIES.names))),
     _A("photo.open", _PHOTO, "Open a Photograph…", lambda w: w.variants.choose_image(), works_at_home=True),
     _A("photo.sample", _PHOTO, "Sample Picture", lambda w: w.variants.open_sample(), works_at_home=True),
     _A("photo.squares", _PHOTO, "Random Colour Squares…", lambda w: w.variants.open_squares(), works_at_home=True),

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QMainWindow, QSizePolicy, QSplitt
 
 from lifelab.catalogue import library
 from lifelab.catalogue.database import CatalogueDamaged
-from lifelab.core.pattern import Pattern
+from lifelab.core import Pattern
 from lifelab.editor.errors import explain, sentence
 from lifelab.editor.runtime.workers import Worker
 from lifelab.editor.settings import SettingsFile
@@ -143,7 +143,7 @@ class MainWindow(QMainWindow):
 
     def _open_first(self, sources: Sequence[str]) -> None:
         sample = library.named("pulsar") if self._settings_file.is_new and not sources else None
-        self.tabs.open_spare(Pattern(library.pattern_of(sample).tree) if sample else Pattern(), margin=24)
+        self.tabs.open_spare(Pattern(library.pattern_of(sample).board) if sample else Pattern(), margin=24)
         if sample:
             self._welcome = self.notices.ask(_WELCOME, {})
         if self._settings_file.complaint:

@@ -10,9 +10,7 @@ from lifelab.analysis.budget import Budget
 from lifelab.analysis.classify import classifier
 from lifelab.analysis.objects.board_objects import census_of, find_objects
 from lifelab.analysis.objects.shape import Shape, cells_of_shapes, step
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.errors import Cancelled
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Cancelled, QuadTree, parse_rule
 from tests.support import cells_of, census, naive_step, notations, soup
 
 glider, block, blinker, gun = map(lifelab.load, ("glider", "block", "blinker", "gun"))
@@ -144,9 +142,9 @@ def test_verdicts_hold_in_other_rules_and_grids(rule, seed):
 @given(notations(), st.integers(0, 999), st.integers(1, 40))
 def test_shapes_step_as_cells_do(notation, seed, width):
     pattern = soup(width, 5, seed, 0.6) | lifelab.parse("o$o!")
-    shape, dx, dy = step(Shape.from_array(pattern.tree.window(pattern.bounds)), Rule.parse(notation).table)
+    shape, dx, dy = step(Shape.from_array(pattern.alive.window(pattern.bounds)), parse_rule(notation).table)
     cells = cells_of_shapes([shape])[0] + (pattern.bounds.x + dx, pattern.bounds.y + dy)
-    assert set(map(tuple, cells.tolist())) == naive_step(cells_of(pattern), Rule.parse(notation))
+    assert set(map(tuple, cells.tolist())) == naive_step(cells_of(pattern), parse_rule(notation))
 
 
 @pytest.mark.parametrize("phase", range(15))

@@ -15,7 +15,7 @@ FATES = {row["name"]: row for row in table("fates.tsv")}
 
 
 def disguised(known, rng):
-    pattern = lifelab.Pattern(pattern_of(known).tree).rotate(90 * rng.randrange(4)).shift(rng.randrange(99), -7)
+    pattern = lifelab.Pattern(pattern_of(known).alive).rotate(90 * rng.randrange(4)).shift(rng.randrange(99), -7)
     return pattern.flip() if rng.random() < 0.5 else pattern
 
 

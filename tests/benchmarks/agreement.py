@@ -10,8 +10,7 @@ import lifelib
 
 import lifelab
 from lifelab.analysis.objects.board_objects import find_objects
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.pattern import Pattern
+from lifelab.core import Pattern, QuadTree
 from lifelab.formats.reader import read_file
 from lifelab.formats.writer import write_text
 from tests.benchmarks.measuring import COLLECTION, bgolly, golly_populations, heading, row
@@ -75,7 +74,7 @@ def soups():
     for seed in range(400):
         pattern = soup(16 if seed < 250 else 5, seed=seed, density=0.5)
         result = lifelab.classify(pattern)
-        theirs = tree.pattern(write_text(Pattern(pattern.tree.moved_to(0, 0))))
+        theirs = tree.pattern(write_text(Pattern(pattern.alive.moved_to(0, 0))))
         if result.kind == "settles":
             late = theirs[result.lifespan + 12_000]
             populations = [theirs[result.lifespan + 120 * k].population for k in (0, 1, 100, 10**6)]
@@ -97,7 +96,7 @@ def names_agree(tree, board, census):
     """Each object that LifeLab finds in lifelib's board has lifelib's apgcode, and they add up to the census."""
     codes = Counter()
     for thing in find_objects(lifelab.Pattern(QuadTree.from_cells(board.coords()))):
-        codes[tree.pattern(write_text(Pattern(thing.tree.moved_to(0, 0)))).apgcode] += 1
+        codes[tree.pattern(write_text(Pattern(thing.alive.moved_to(0, 0)))).apgcode] += 1
     return codes == census
 
 

@@ -7,7 +7,7 @@ import lifelib
 import numpy as np
 
 import lifelab
-from lifelab.core.progress import Progress
+from lifelab.core import Progress
 from lifelab.lab.soups.census import run_soups
 from lifelab.lab.soups.generator import Soups
 from tests.benchmarks.measuring import heading, row

@@ -12,7 +12,7 @@ from tests.support import soup
 
 def loaded(pattern, name, **options):
     engine = AutoEngine(name, EngineOptions(**{"threads": 1} | options))
-    engine.load(pattern.tree, pattern.rule, 0)
+    engine.load(pattern.board, pattern.rule, 0)
     return engine
 
 

@@ -8,7 +8,7 @@ from statistics import median
 
 import lifelib
 
-from lifelab.core.progress import Progress
+from lifelab.core import Progress
 from lifelab.lab.collisions.outcomes import collide_gliders
 from lifelab.lab.soups.generator import Soups
 from lifelab.lab.soups.search import Search

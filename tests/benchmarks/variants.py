@@ -7,10 +7,7 @@ from pathlib import Path
 import numpy as np
 
 import lifelab
-from lifelab.core.cells.board import Species
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.rules.photo import Photo, Treatment
-from lifelab.core.rules.rule import Rule
+from lifelab.core import SPECIES, Board, Photo, QuadTree, Treatment, parse_rule
 from lifelab.engines.multistate.effects import EFFECTS
 from lifelab.formats.photos import SAMPLE, read_photo
 from tests.benchmarks.measuring import best, heading, one_core, peak_megabytes, row
@@ -19,8 +16,8 @@ from tests.benchmarks.window import display
 
 def species_soup():
     dice = np.random.default_rng(1).integers(0, 9, (1024, 1024))
-    layers = (QuadTree.from_array(dice == colour, -512, -512) for colour in range(3))
-    return lifelab.Pattern(Species.of(layers), Rule.parse("B3/S23Minority:T1024,1024"))
+    planes = (QuadTree.from_array((dice < 3) * (dice + 1) & bit, -512, -512) for bit in (1, 2))
+    return lifelab.Pattern(Board(tuple(planes), SPECIES), parse_rule("B3/S23Minority:T1024,1024"))
 
 
 def main():
@@ -34,9 +31,9 @@ def main():
             ("the sample", sample),
             ("noise", np.random.default_rng(1).integers(0, 256, sample.shape, np.uint8)),
         ):
-            photos = {effect: Photo.of(pixels, Treatment(effect)) for effect in EFFECTS}
+            photos = {effect: Photo(pixels, Treatment(effect)) for effect in EFFECTS}
             times = (
-                f"{effect} {best(lambda: lifelab.Pattern(photo, photo.rule).advance(5000), 1):.1f} s"  # noqa: B023
+                f"{effect} {best(lambda: lifelab.Pattern.on_photo(photo).advance(5000), 1):.1f} s"  # noqa: B023
                 for effect, photo in photos.items()
             )
             row(f"5,000 generations of a 512×512 picture: {name}", ", ".join(times))

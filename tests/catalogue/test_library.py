@@ -4,7 +4,7 @@ import lifelab
 from lifelab.analysis.known_patterns import known_patterns
 from lifelab.catalogue import library
 from lifelab.catalogue.recognition import recognise
-from lifelab.core.progress import Progress
+from lifelab.core import Progress
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ from lifelab.catalogue.exporter import export_entries
 from lifelab.catalogue.importer import Importer, ImportReport
 from lifelab.catalogue.query import Query
 from lifelab.catalogue.store import open_catalogue, retagged
-from lifelab.core.progress import Progress
+from lifelab.core import Progress
 from tests.support import records, run, soup
 
 AWKWARD = """=1+1'; DROP TABLE entries; -- "<b>../../é\\"""

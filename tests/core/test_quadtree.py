@@ -5,9 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.errors import PatternError
-from lifelab.core.geometry import Rect, Viewport
+from lifelab.core import CLOCKWISE, FLIP_X, FLIP_Y, PatternError, QuadTree, Rect, Viewport
 from tests.support import cell_sets, cells_of, places
 
 rects = st.builds(Rect, st.integers(-60, 60), st.integers(-60, 60), st.integers(1, 90), st.integers(1, 90))
@@ -39,9 +37,9 @@ def test_set_operations_agree_with_python_sets(operation, a, b, distance):
 @given(cell_sets())
 def test_flips_and_turns(cells):
     tree = QuadTree.from_cells(cells)
-    assert cells_of(tree.flipped_x()) == {(-x, y) for x, y in cells}
-    assert cells_of(tree.flipped_y()) == {(x, -y) for x, y in cells}
-    assert cells_of(tree.turned(1)) == {(-y, x) for x, y in cells}
+    assert cells_of(tree.oriented(FLIP_X)) == {(-x, y) for x, y in cells}
+    assert cells_of(tree.oriented(FLIP_Y)) == {(x, -y) for x, y in cells}
+    assert cells_of(tree.oriented(CLOCKWISE)) == {(-y, x) for x, y in cells}
 
 
 @given(cell_sets(), rects)

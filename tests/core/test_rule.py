@@ -1,10 +1,8 @@
 import pytest
 from hypothesis import given
 
-from lifelab.core.errors import PatternError
-from lifelab.core.numbers import parse_count
+from lifelab.core import LIFE, PatternError, parse_count, parse_rule
 from lifelab.core.rules.hensel import arrangements
-from lifelab.core.rules.rule import LIFE, Rule
 from tests.support import notations
 
 
@@ -22,7 +20,7 @@ from tests.support import notations
     ],
 )  # fmt: skip
 def test_spellings(text, canonical):
-    assert str(Rule.parse(text)) == canonical
+    assert str(parse_rule(text)) == canonical
 
 
 @pytest.mark.parametrize(
@@ -37,14 +35,14 @@ def test_spellings(text, canonical):
 )  # fmt: skip
 def test_refusals_name_the_cause(text, cause):
     with pytest.raises(PatternError, match=cause):
-        Rule.parse(text)
+        parse_rule(text)
 
 
 @given(notations())
 def test_the_canonical_spelling_means_the_same(text):
-    rule = Rule.parse(text)
-    assert Rule.parse(str(rule)) == rule
-    assert str(Rule.parse(str(rule))) == str(rule)
+    rule = parse_rule(text)
+    assert parse_rule(str(rule)) == rule
+    assert str(parse_rule(str(rule))) == str(rule)
 
 
 def test_hensel_letters_cover_every_arrangement_once():
@@ -55,11 +53,11 @@ def test_hensel_letters_cover_every_arrangement_once():
 
 def test_life_as_a_map_rule_is_life():
     code = "ARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"
-    assert Rule.parse(f"MAP{code}==") == LIFE
+    assert parse_rule(f"MAP{code}==") == LIFE
 
 
 def test_a_rule_says_what_it_means():
-    assert Rule.parse("B36/S23:T30,20").describe() == (
+    assert parse_rule("B36/S23:T30,20").describe() == (
         "HighLife: a cell is born with 3 or 6 neighbours and survives with 2 or 3. On a torus of 30 × 20."
     )
 

@@ -3,8 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lifelab
-from lifelab.core.geometry import Rect
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Rect, parse_rule
 from lifelab.editor import edits
 from lifelab.editor.history import document as documents
 from lifelab.editor.history.document import Document
@@ -32,7 +31,7 @@ def test_edits_made_mid_run_are_replayed():
     start = soup(12)
     document = Document(start)
     go(document, 40)
-    document.edit("Place", edits.paste(BLOCK.tree))
+    document.edit("Place", edits.paste(BLOCK.alive))
     end = go(document, 90)
     assert go(document, 39) == start.advance(39)
     assert go(document, 90) == end == (start.advance(40) | BLOCK).advance(50)
@@ -41,7 +40,7 @@ def test_edits_made_mid_run_are_replayed():
 def test_editing_the_past_starts_a_new_future_and_undo_brings_the_old_one_back():
     document = Document(soup(12))
     go(document, 40)
-    document.edit("Place", edits.paste(BLOCK.tree))
+    document.edit("Place", edits.paste(BLOCK.alive))
     old_end = go(document, 90)
     go(document, 10)
     document.edit("Clear", edits.clear(Rect(-99, -99, 200, 200)))
@@ -52,9 +51,9 @@ def test_editing_the_past_starts_a_new_future_and_undo_brings_the_old_one_back()
 
 def test_reset_drops_later_edits_and_can_be_undone():
     document = Document(soup(12))
-    document.edit("Place", edits.paste(BLOCK.tree))
+    document.edit("Place", edits.paste(BLOCK.alive))
     go(document, 30)
-    document.edit("Rule", edits.change_rule(Rule.parse("Seeds")))
+    document.edit("Rule", edits.change_rule(parse_rule("Seeds")))
     end = go(document, 33)
     assert after(document, document.reset) == document.start == soup(12) | BLOCK
     assert go(document, 33) == (soup(12) | BLOCK).advance(33)
@@ -63,7 +62,7 @@ def test_reset_drops_later_edits_and_can_be_undone():
 
 def test_a_reset_that_is_redone_can_be_undone_again():
     document = Document(soup(12))
-    document.edit("Place", edits.paste(BLOCK.tree))
+    document.edit("Place", edits.paste(BLOCK.alive))
     end = go(document, 100)
     for move in (document.reset, document.undo, document.redo, document.undo):
         after(document, move)
@@ -73,7 +72,7 @@ def test_a_reset_that_is_redone_can_be_undone_again():
 def test_edits_ahead_on_the_timeline_are_neither_saved_nor_forgotten():
     document = Document(soup(12))
     go(document, 50)
-    document.edit("Place", edits.paste(BLOCK.tree))
+    document.edit("Place", edits.paste(BLOCK.alive))
     edited = document.pattern
     go(document, 10)
     document.mark_saved(document.shown_version)
@@ -85,7 +84,7 @@ def test_only_edits_count_as_unsaved_work():
     document = Document(soup(12))
     go(document, 5)
     assert not document.is_modified
-    document.edit("Place", edits.paste(BLOCK.tree))
+    document.edit("Place", edits.paste(BLOCK.alive))
     assert document.is_modified
     document.undo()
     assert not document.is_modified

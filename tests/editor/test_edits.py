@@ -5,16 +5,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lifelab
-from lifelab.core.geometry import Rect
-from lifelab.core.progress import Progress
-from lifelab.core.rules.rule import LIFE
+from lifelab.core import ANTICLOCKWISE, CLOCKWISE, FLIP_X, FLIP_Y, LIFE, Progress, Rect, Symmetry
 from lifelab.editor import edits
-from lifelab.editor.ghost import Ghost, Pose
-from lifelab.editor.strokes import SYMMETRIES, Symmetry, line, turned_area, turned_in_place
+from lifelab.editor.ghost import Ghost
+from lifelab.editor.strokes import SYMMETRIES, line, turned_area, turned_in_place
 from lifelab.editor.view.camera import Camera
 from lifelab.editor.view.preview import Previewer
 from tests.support import cells_of, soup
 
+WAYS = {"x": FLIP_X, "y": FLIP_Y, ">": CLOCKWISE, "<": ANTICLOCKWISE}
 small = st.integers(-50, 50)
 areas = st.builds(Rect, small, small, st.integers(1, 12), st.integers(1, 12))
 
@@ -28,11 +27,9 @@ def test_a_line_has_no_gaps(x, y, end_x, end_y):
 
 @given(areas, st.sampled_from(["xx", "yy", "><", ">>>>", "<<xy"]))
 def test_turns_that_add_up_to_nothing_change_nothing(area, turns):
-    start = tree = edits.random_fill(area, 0.5, seed=1)(lifelab.Pattern()).tree
-    for turn in turns:
-        expected = turned_area(area, turn)
-        tree, area = turned_in_place(tree, area, turn)
-        assert area == expected
+    start = tree = edits.random_fill(area, 0.5, seed=1)(lifelab.Pattern()).board
+    for turn in map(WAYS.get, turns):
+        tree, area = turned_in_place(tree, area, turn), turned_area(area, turn)
         assert tree.inside(area) == tree
     assert tree == start
 
@@ -40,30 +37,30 @@ def test_turns_that_add_up_to_nothing_change_nothing(area, turns):
 @given(st.text("xy<>", max_size=6))
 def test_a_ghost_turns_as_a_selection_does(turns):
     pattern = lifelab.load("eater")
-    ghost, tree, area = Ghost.of(pattern, LIFE, Pose()), pattern.tree, pattern.bounds
-    for turn in turns:
-        ghost, (tree, area) = ghost.turned(turn), turned_in_place(tree, area, turn)
-    assert ghost.tree.moved_to(0, 0) == tree.moved_to(0, 0)
+    ghost, tree, area = Ghost.of(pattern, LIFE), pattern.board, pattern.bounds
+    for turn in map(WAYS.get, turns):
+        ghost, tree, area = ghost.turned(turn), turned_in_place(tree, area, turn), turned_area(area, turn)
+    assert ghost.board.moved_to(0, 0) == tree.moved_to(0, 0)
 
 
 @pytest.mark.parametrize("name", SYMMETRIES)
 @pytest.mark.parametrize("side", [200, 201])
 def test_symmetric_soups_are_symmetric_and_as_dense(name, side):
     area = Rect(3, -8, side, side)
-    cells = cells_of(edits.random_fill(area, 0.3, name, seed=1)(lifelab.Pattern()))
-    assert Symmetry.about(name, area).images(cells) == cells
+    cells = cells_of(edits.random_fill(area, 0.3, SYMMETRIES[name], seed=1)(lifelab.Pattern()))
+    assert Symmetry.about(SYMMETRIES[name], area).images(cells) == cells
     assert len(cells) / area.area == pytest.approx(0.3, abs=0.02)
 
 
 @pytest.mark.parametrize(("mode", "rle"), [("or", "4o!"), ("xor", "b3o!"), ("copy", "ob2o!"), ("and", "o2bo!")])
 def test_paste_modes(mode, rle):
     board, pasted = lifelab.parse("x=4,y=1\n2obo!"), lifelab.parse("x=3,y=1\nobo!")
-    assert edits.paste(pasted.tree, mode)(board) == lifelab.parse(f"x=4,y=1\n{rle}")
+    assert edits.paste(pasted.alive, mode)(board) == lifelab.parse(f"x=4,y=1\n{rle}")
 
 
 def test_what_is_placed_over_the_edge_of_a_torus_wraps():
     board, glider = lifelab.Pattern().with_rule("B3/S23:T10,10"), lifelab.load("glider")
-    assert edits.paste(glider.tree.shifted(4, 4))(board) == glider.with_rule(board.rule).shift(4, 4)
+    assert edits.paste(glider.alive.shifted(4, 4))(board) == glider.with_rule(board.rule).shift(4, 4)
 
 
 def test_advancing_one_side_of_a_selection():
@@ -79,9 +76,9 @@ def test_the_preview_finds_the_lane_on_which_an_eater_eats(shift, interacts, sur
     gun, eater = lifelab.load("gun"), lifelab.load("eater")
     cell = (36 + shift[0], 22 + shift[1])
     for generations in range(200, 230, 3) if survives else [200]:
-        outcome = Previewer().outcome(gun, Ghost.of(eater, LIFE, Pose()), cell, "or", generations, Progress())
+        outcome = Previewer().outcome(gun, Ghost.of(eater, LIFE), cell, "or", generations, Progress())
         assert (outcome.interacts, outcome.survives) == (interacts, survives)
-        assert outcome.board == (gun | eater.shift(cell[0] - 2, cell[1] - 2)).advance(generations).tree
+        assert outcome.board == (gun | eater.shift(cell[0] - 2, cell[1] - 2)).advance(generations).alive
 
 
 @given(st.sampled_from([0, 10**15, -(10**30)]), st.integers(0, 799), st.integers(0, 599), st.integers(-6, 6))

@@ -5,7 +5,7 @@ import tracemalloc
 import pytest
 
 import lifelab
-from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core import QuadTree
 from lifelab.engines import warmup
 from lifelab.engines.auto import AutoEngine
 from lifelab.engines.binary import tiles
@@ -15,7 +15,7 @@ from tests.support import golly, needs_golly, python, soup
 
 
 def loaded(engine, pattern):
-    engine.load(pattern.tree, pattern.rule, pattern.generation)
+    engine.load(pattern.board, pattern.rule, pattern.generation)
     return engine
 
 
@@ -62,7 +62,7 @@ def test_hashlife_stays_right_when_it_outgrows_its_budget(budget):
     engine.advance(1500)
     assert engine.store.collections > 2
     assert engine.store.pool.nbytes + engine.store.table.nbytes <= 300_000
-    assert engine.snapshot() == start.advance(1500, "tiles").tree
+    assert engine.snapshot() == start.advance(1500, "tiles").board
 
 
 @pytest.mark.parametrize("name", ["scipy", "tiles", "hashlife", "auto"])
@@ -75,9 +75,9 @@ def test_a_step_stopped_at_every_chance_ends_the_same(name, monkeypatch):
         if engine.generation == count:
             break
         if calls % 16 == 1:
-            assert engine.snapshot() == start.advance(engine.generation, "tiles").tree
+            assert engine.snapshot() == start.advance(engine.generation, "tiles").board
     assert calls > 3
-    assert engine.snapshot() == start.advance(count, "hashlife").tree
+    assert engine.snapshot() == start.advance(count, "hashlife").board
 
 
 def test_threads_change_nothing(monkeypatch):
@@ -120,7 +120,7 @@ def test_scipy_serves_until_the_kernels_are_there(monkeypatch):
         engine.advance(4)
         assert engine.name == "scipy"
     engine.advance(4)
-    assert (engine.name, engine.snapshot()) == ("tiles", glider.shift(2, 2).tree)
+    assert (engine.name, engine.snapshot()) == ("tiles", glider.shift(2, 2).board)
 
 
 def test_an_empty_board_stays_empty_for_ever():
@@ -151,7 +151,7 @@ def test_golly_agrees(rule, tmp_path):
     start.save(tmp_path / "in.rle")
     theirs, ours = golly(tmp_path / "in.rle", 31, tmp_path / "out.rle"), start.advance(31)
     assert ours.population
-    assert theirs.tree.moved_to(0, 0) == ours.tree.moved_to(0, 0)
+    assert theirs.alive.moved_to(0, 0) == ours.alive.moved_to(0, 0)
 
 
 @pytest.mark.parametrize("threads", [1, 2])

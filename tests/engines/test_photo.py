@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import lifelab
-from lifelab.core.rules.photo import CHANNELS, DIRECTIONS, Photo, Treatment
+from lifelab.core import CHANNELS, DIRECTIONS, Photo, Treatment
 from lifelab.engines.multistate.effects import EFFECTS
 from lifelab.formats.photos import read_photo
 from tests.support import cells_of, reread, run
@@ -51,8 +52,8 @@ treatments = st.builds(
 @given(treatments, st.integers(1, 9), st.integers(1, 9), st.integers(0, 99))
 def test_the_effects_follow_their_definitions_and_survive_saving(treatment, height, width, seed):
     pixels = noise(4, height, width, seed=seed)
-    photo = Photo.of(pixels, treatment)
-    halfway = lifelab.Pattern(photo, photo.rule, name="A & B").advance(2)
+    photo = Photo(pixels, treatment)
+    halfway = replace(lifelab.Pattern.on_photo(photo), name="A & B").advance(2)
     later = reread(halfway, ".lifepic").advance(3)
     is_grey = treatment.channels == "brightness"
     for channel in range(4):
@@ -60,8 +61,8 @@ def test_the_effects_follow_their_definitions_and_survive_saving(treatment, heig
         generations = 5 if channel < 3 or treatment.channels == "rgba" else 0
         alive = (level < treatment.threshold) != treatment.is_inverted
         expected = naive_channel(pixels[channel] / 255, alive, treatment, generations)
-        assert np.abs(later.tree.levels[channel] - expected * 255).max() < 0.501
-    assert (later.generation, later.name, later.tree.treatment) == (5, "A & B", treatment)
+        assert np.abs(later.photo.levels[channel] - expected * 255).max() < 0.501
+    assert (later.generation, later.name, later.photo.treatment) == (5, "A & B", treatment)
 
 
 def test_the_command_writes_generation_n_or_the_run(tmp_path):
@@ -123,15 +124,15 @@ def test_a_picture_becomes_a_pattern(tmp_path):
 
 def test_cells_can_start_as_a_pattern(tmp_path):
     run("photo", "sample", tmp_path / "max.lifepic", "-g", 20, "--start", "max")
-    assert lifelab.load(tmp_path / "max.lifepic").tree.scores == (lifelab.load("max").advance(20).population,) * 3
+    assert lifelab.load(tmp_path / "max.lifepic").board.counts == (lifelab.load("max").advance(20).population,) * 3
 
 
 def test_the_first_saved_format_opens_and_damage_is_named():
     text = (Path(__file__).parent.parent / "data/picture-1.lifepic").read_text()
-    photo = Photo.of(noise(3, 6, 8), Treatment("logistic"))
+    photo = Photo(noise(3, 6, 8), Treatment("logistic"))
     stored = lifelab.parse(text)
-    assert stored == lifelab.Pattern(photo, photo.rule).advance(2)
-    assert np.array_equal(stored.tree.pixels, lifelab.Pattern(photo, photo.rule).advance(2).tree.pixels)
+    assert stored == lifelab.Pattern.on_photo(photo).advance(2)
+    assert np.array_equal(stored.photo.pixels, lifelab.Pattern.on_photo(photo).advance(2).photo.pixels)
     for damaged in (text[:-30], text.replace("[3, 6, 8]", "[3, 7, 8]"), text.replace("picture 1", "picture 2")):
         with pytest.raises(lifelab.PatternError, match=r"damaged|newer"):
             lifelab.parse(damaged)

@@ -9,26 +9,24 @@ from hypothesis import strategies as st
 
 import lifelab
 from lifelab.analysis.objects.board_objects import find_objects
-from lifelab.core.cells.board import Species
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.rules.rule import Rule
+from lifelab.core import SPECIES, Board, QuadTree, parse_rule
 from tests.support import cell_sets, cells_of, naive_step, places, records, reread, run
 
 GRIDS = ["", ":T13,9", ":P17,8", ":T16,16", ":K11*,9", ":C10,12", ":S9", ":T12+3,10", ":T0,7", ":T2,1", ":T70,50"]
 
 
 def coloured(colours, rule="B3/S23Minority"):
-    layers = (QuadTree.from_cells([cell for cell in colours if colours[cell] == each]) for each in range(3))
-    return lifelab.Pattern(Species.of(layers), Rule.parse(rule))
+    planes = (QuadTree.from_cells([cell for cell in colours if colours[cell] + 1 & bit]) for bit in (1, 2))
+    return lifelab.Pattern(Board(tuple(planes), SPECIES), parse_rule(rule))
 
 
 def colours_of(pattern):
-    return {cell: colour for colour, layer in enumerate(pattern.tree.layers) for cell in cells_of(layer)}
+    return {cell: colour for colour, layer in enumerate(pattern.board.layers) for cell in cells_of(layer)}
 
 
 @st.composite
 def boards(draw, grids=GRIDS):
-    rule = Rule.parse(f"B3/S23{draw(st.sampled_from(['Minority', 'Majority']))}{draw(st.sampled_from(grids))}")
+    rule = parse_rule(f"B3/S23{draw(st.sampled_from(['Minority', 'Majority']))}{draw(st.sampled_from(grids))}")
     (left, top), grid, rng = rule.grid.corner, rule.grid, np.random.default_rng(draw(st.integers(0, 2**32)))
     cells = {
         (left + x % grid.width if grid.width else x, top + y % grid.height if grid.height else y)
@@ -44,7 +42,7 @@ def naive_colours(colours, rule):
         u, v = np.array([(x + dx - left, y + dy - top) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]).T
         u, v = rule.grid.wrap(u, v) if rule.grid.surface.value != "P" else (u, v)
         parents = [colours[cell] for cell in zip(u + left, v + top, strict=True) if cell in colours]
-        pick = min if rule.species == "Minority" else max
+        pick = min if rule.birth_colour == "Minority" else max
         after[x, y] = colours[x, y] if (x, y) in colours else pick(parents, key=Counter(parents).get)
     return after
 
@@ -99,7 +97,7 @@ def test_what_cannot_be_three_species_is_refused(tmp_path):
     with pytest.raises(lifelab.PatternError, match="state 4"):
         lifelab.parse("x = 2, y = 1, rule = B3/S23Minority\nAD!")
     with pytest.raises(lifelab.PatternError, match="B3/S23 only"):
-        Rule.parse("B36/S23Minority")
+        parse_rule("B36/S23Minority")
     with pytest.warns(lifelab.PatternWarning, match="colours|rule"):
         lifelab.load("chaos").save(tmp_path / "chaos.cells")
 

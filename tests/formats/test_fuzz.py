@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from lifelab.core.errors import PatternError
+from lifelab.core import PatternError
 from lifelab.formats.reader import read_text
 from tests.formats.test_reading import AS_PEOPLE_BRING_IT
 

@@ -82,7 +82,7 @@ def test_a_glider_in_every_form_ending_and_encoding(text):
     forms += [text.replace("\n", "\r\n").encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-be")]
     for form in forms:
         (found,) = read_text(form)
-        assert cells_of(found.pattern.tree.moved_to(0, 0)) == GLIDER
+        assert cells_of(found.pattern.alive.moved_to(0, 0)) == GLIDER
         assert (str(found.pattern.rule), found.warnings) == ("B3/S23", ())
 
 

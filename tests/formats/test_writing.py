@@ -8,9 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lifelab
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.geometry import Rect
-from lifelab.core.rules.rule import Rule
+from lifelab.core import QuadTree, Rect, parse_rule
 from lifelab.formats import run_lengths
 from lifelab.formats.reader import read_text
 from lifelab.formats.writer import write_text
@@ -38,7 +36,7 @@ def patterns(draw):
     comments = tuple(line.rstrip() for line in draw(st.lists(lines, max_size=3)))
     generation = draw(st.sampled_from([0, 7, 10**40]))
     return lifelab.Pattern(
-        tree, Rule.parse(draw(notations())), generation, draw(lines).strip(), draw(lines).strip(), comments
+        tree, parse_rule(draw(notations())), generation, draw(lines).strip(), draw(lines).strip(), comments
     )
 
 
@@ -62,7 +60,7 @@ def test_rle_and_macrocell_keep_everything(extension, pattern):
 @given(patterns())
 def test_pictures_keep_the_shape_and_the_words(extension, pattern):
     again = round_trip(pattern, extension)
-    assert (again.tree, described(again)) == (pattern.tree.moved_to(0, 0), described(pattern))
+    assert (again.alive, described(again)) == (pattern.alive.moved_to(0, 0), described(pattern))
 
 
 @given(cell_sets(), st.integers(-(10**15), 10**15))
@@ -135,6 +133,6 @@ def test_golly_reads_the_same_cells_rule_and_position(name, rule, tmp_path):
         pattern.save(tmp_path / name)
     theirs = golly(tmp_path / name, 0, tmp_path / "out.mc", "HashLife")
     if name == "p.cells":
-        assert theirs.tree.moved_to(0, 0) == pattern.tree.moved_to(0, 0)
+        assert theirs.alive.moved_to(0, 0) == pattern.alive.moved_to(0, 0)
     else:
         assert theirs == pattern

@@ -5,8 +5,7 @@ import sys
 import pytest
 from distributed import LocalCluster
 
-from lifelab.core.errors import PatternError
-from lifelab.core.progress import Progress
+from lifelab.core import PatternError, Progress
 from lifelab.lab.soups import checkpoints, executors
 from lifelab.lab.soups.census import census_of_soups
 from lifelab.lab.soups.generator import Soups

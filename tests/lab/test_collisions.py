@@ -4,8 +4,7 @@ import pytest
 
 import lifelab
 from lifelab.analysis.objects.board_objects import census_of, find_objects
-from lifelab.core.errors import Cancelled
-from lifelab.core.progress import Progress
+from lifelab.core import Cancelled, Progress
 from lifelab.lab.collisions.sweep import sweep
 from tests.support import census, records, run
 

@@ -12,9 +12,7 @@ from pathlib import Path
 import pytest
 
 import lifelab
-from lifelab.core.errors import Cancelled
-from lifelab.core.progress import Progress
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Cancelled, Progress, parse_rule
 from lifelab.formats.reader import read_text
 from lifelab.lab.soups import checkpoints as stored
 from lifelab.lab.soups.census import census_of_soups
@@ -31,7 +29,7 @@ def finish(search, progress=None):
 
 
 def public(pattern):
-    return lifelab.Pattern(pattern.tree, pattern.rule)
+    return lifelab.Pattern(pattern.alive, pattern.rule)
 
 
 @pytest.mark.parametrize(
@@ -73,7 +71,7 @@ def test_ten_thousand_soups_against_apgsearch():
     ("rule", "symmetry"), [("B3/S23", "C1"), ("B3/S23", "D8_1"), ("B36/S125", "C1"), ("B3/S2-i34q", "C2_4")]
 )
 def test_the_sieve_agrees_with_the_classifier(rule, symmetry):
-    soups = Soups("other", symmetry, Rule.parse(rule))
+    soups = Soups("other", symmetry, parse_rule(rule))
     for number in range(12):
         assert census_of_soups(soups, range(number, number + 1)).census == (
             lifelab.classify(soups.pattern(number)).census or {}
@@ -92,7 +90,7 @@ def test_a_switch_engine_counts_once():
 
 @pytest.mark.parametrize("rule", ["B2/S", "B3/S12345", "B1357/S1357"])
 def test_a_soup_that_explodes_is_counted_as_such(rule):
-    (code,) = finish(Search(Soups("boom", rule=Rule.parse(rule)), 1)).tally.census
+    (code,) = finish(Search(Soups("boom", rule=parse_rule(rule)), 1)).tally.census
     assert code.startswith("zz_")
 
 
@@ -182,8 +180,8 @@ def test_an_origin_is_where_and_when_the_object_appears(apgcode):
     start = public(read_text(origin.start)[0].pattern)
     before, then = (start.advance(origin.generation + ago) for ago in (-1, 0))
     area = lifelab.core.geometry.Rect(*origin.area)
-    assert lifelab.classify(then.with_tree(then.tree.inside(area))).apgcode == apgcode
-    assert lifelab.classify(before.with_tree(before.tree.inside(area.grown(2)))).apgcode != apgcode
+    assert lifelab.classify(then.with_cells(then.alive.inside(area))).apgcode == apgcode
+    assert lifelab.classify(before.with_cells(before.alive.inside(area.grown(2)))).apgcode != apgcode
 
 
 def test_rare_finds_can_go_to_the_catalogue(tmp_path):

@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 
 import lifelab
 from lifelab.analysis.neighbours import CellChange, cell_changes
-from lifelab.core.geometry import Rect
-from lifelab.core.progress import Progress
+from lifelab.core import Progress, Rect
 from lifelab.lessons.checks import CHOICES, Answer, check
 from lifelab.lessons.course import Step, read_course, teachers_folder
 from lifelab.lessons.lesson_progress import LessonProgress
@@ -37,8 +36,8 @@ def test_the_quizzes_cover_every_rule_and_every_fate():
 def test_the_fates_shown_are_what_then_happens(grid, seed):
     board, area = soup(7, 6, seed, rule=f"B3/S23{grid}"), Rect(-3, -3, 7, 6)
     _, fates = cell_changes(board, area)
-    assert (fates >= CellChange.IS_BORN).tolist() == board.advance().tree.window(area).tolist()
-    assert (fates % 2 == 1).tolist() == board.tree.window(area).tolist()
+    assert (fates >= CellChange.IS_BORN).tolist() == board.advance().alive.window(area).tolist()
+    assert (fates % 2 == 1).tolist() == board.alive.window(area).tolist()
 
 
 def test_a_wrong_prediction_is_marked_and_explained():

@@ -3,8 +3,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 import lifelab
-from lifelab.core.errors import Cancelled
-from lifelab.core.progress import Progress
+from lifelab.core import Cancelled, Progress
 from lifelab.render.animation import Animation, AnimationPeriod, AnimationRenderer, animation_period
 from lifelab.render.image import ImageStyle
 from lifelab.render.themes import THEMES, rgb

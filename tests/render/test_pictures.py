@@ -5,8 +5,7 @@ import pytest
 from PIL import Image
 
 import lifelab
-from lifelab.core.geometry import Viewport
-from lifelab.core.rules.grid import Grid
+from lifelab.core import Grid, Viewport
 from lifelab.render.ages import Ages
 from lifelab.render.palette import colour_table, paint
 from lifelab.render.themes import THEMES, rgb, theme_named
@@ -42,7 +41,7 @@ def test_a_lone_cell_stands_out_at_any_zoom(theme):
 def colours_after(pattern, generations, theme, trails=False):
     ages, view = Ages(), Viewport(-2, -2, 30, 8)
     for generation in range(generations + 1):
-        board = pattern.advance(generation, "tiles").tree
+        board = pattern.advance(generation, "tiles").alive
         ages.observe(board.draw, view, min(generation, 1), first_age=1)
     image = colour_table(theme)[paint(board.draw(view), None, view, theme, Grid(), ages.states(view), trails)]
     return lambda x, y: "#" + image[y + 2, x + 2].tobytes().hex()

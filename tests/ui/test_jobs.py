@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QPlainTextEdit, QSpinBox
 
 import lifelab
-from lifelab.editor.ghost import Pose
+from lifelab.core import IDENTITY
 from tests.benchmarks.measuring import COLLECTION
 from tests.support import cells_of, golly, records, run
 from tests.ui.driver import LEFT, NONE, wait_until
@@ -68,7 +68,7 @@ def test_place_run_classify_export(app, tmp_path, choose_file, in_dialog):
     in_dialog(set_up)
     app.key("Ctrl+E")
     wait_until(png.exists)
-    assert np.array_equal(np.asarray(Image.open(png))[::5, ::5, 0] == 0, now.tree.window(now.bounds.grown(1)))
+    assert np.array_equal(np.asarray(Image.open(png))[::5, ::5, 0] == 0, now.alive.window(now.bounds.grown(1)))
 
 
 def test_a_newcomer_runs_a_gun_and_is_told_what_it_is(start):
@@ -208,7 +208,7 @@ def solve(app, panel):
         app.click((23, -1))
     elif step.task == "collide":
         app.take("glider")
-        if app.board.view.ghost.pose == Pose():
+        if app.board.view.ghost.orientation == IDENTITY:
             app.key(">", ">")
         app.click((9, 9) if step.leaves == "block" else (9, 8))
     if step.task not in ("read", "cell", "sort"):
@@ -230,6 +230,6 @@ def test_the_metapixel_galaxy_runs_a_million_generations_and_one_cell_is_edited(
     app.wheel(app.viewport.rect().center(), 14)
     cell = app.board.camera.centre_cell
     app.click(cell)
-    assert cells_of(app.pattern.tree ^ before.tree) == {cell}
+    assert cells_of(app.pattern.alive ^ before.alive) == {cell}
     app.key("Ctrl+Z")
     assert (app.pattern, app.frame.generation) == (before, 10**6)

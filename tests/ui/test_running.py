@@ -6,8 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QSpinBox
 
 import lifelab
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.geometry import Rect
+from lifelab.core import QuadTree, Rect
 from lifelab.editor.history.document import Document
 from lifelab.render.themes import THEMES
 from tests.support import soup
@@ -131,11 +130,11 @@ def test_a_smaller_board_asks_before_it_cuts_cells_off(app, in_dialog):
     start = soup(20)
     in_dialog(ten_by_ten)
     app.open(start).key("Ctrl+B")
-    kept = start.tree.inside(Rect(-5, -5, 10, 10))
+    kept = start.alive.inside(Rect(-5, -5, 10, 10))
     assert f"{start.population - kept.population} of the live cells would be cut off" in app.notices
     assert app.pattern == start
     app.answer("Cut off")
-    assert (app.pattern.tree, str(app.frame.rule)) == (kept, "B3/S23:T10,10")
+    assert (app.pattern.alive, str(app.frame.rule)) == (kept, "B3/S23:T10,10")
     assert app.colour_at((-7, 0)) != app.frame.view.theme.background
 
 
@@ -176,7 +175,7 @@ def test_follow_mode_loses_no_zoom_while_a_frame_is_late(app):
 
 
 def test_a_macrocell_of_ten_to_the_eleven_cells_runs_is_edited_and_saved(app, tmp_path, choose_file):
-    field = lifelab.load("blinker").shift(2, 3).tree
+    field = lifelab.load("blinker").shift(2, 3).alive
     for k in range(3, 21):
         field |= field.shifted(1 << k, 0)
         field = (field | field.shifted(0, 1 << k)).compact
@@ -187,7 +186,7 @@ def test_a_macrocell_of_ten_to_the_eleven_cells_runs_is_edited_and_saved(app, tm
     app.key("Ctrl+S")
     saved = lifelab.load(tmp_path / "field.mc")
     assert (saved.population, saved.generation) == (3 * 4**18 + 1, 2)
-    assert saved.tree == field | QuadTree.from_cells([(x, y)])
+    assert saved.alive == field | QuadTree.from_cells([(x, y)])
 
 
 def test_every_theme_colours_the_canvas(app):

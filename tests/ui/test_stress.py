@@ -2,7 +2,7 @@ import errno
 import os
 
 import lifelab
-from lifelab.core.geometry import Rect
+from lifelab.core import Rect
 from lifelab.lab.soups import checkpoints
 from lifelab.render.animation import Animation, AnimationPeriod, AnimationRenderer
 from lifelab.render.image import ImageStyle

@@ -32,7 +32,7 @@ def test_drawing_placing_and_filling_in_colour(app):
     assert app.pattern.scores == {"red": 1, "white": 5, "blue": 0}
     assert [choice.text() for choice in app.window.scoreboard.colours] == ["Red 1", "White 5", "Blue 0"]
     app.key("R")
-    assert max(app.frame.scores) < 1.5 * min(app.frame.scores)
+    assert max(app.frame.counts) < 1.5 * min(app.frame.counts)
 
 
 def test_a_scene_keeps_its_colours_through_the_timeline_and_ends_with_a_score(app, tmp_path, choose_file):
@@ -46,7 +46,7 @@ def test_a_scene_keeps_its_colours_through_the_timeline_and_ends_with_a_score(ap
     assert (generation >= end, scores) == (True, list(scene.advance(generation).scores.values()))
     assert verdict.endswith(f"{max(app.pattern.scores, key=app.pattern.scores.get)} wins")
     assert app.window.timeline.series == ("red", "white", "blue")
-    assert app.frame.samples[-1].scores == app.frame.scores
+    assert app.frame.samples[-1].counts == app.frame.counts
     app.key("B")
     path = choose_file(tmp_path / "tower.rle")
     app.key("Ctrl+S")
@@ -87,7 +87,7 @@ def test_a_dropped_photograph_runs_rewinds_and_is_kept(app, tmp_path, choose_fil
     QTest.mouseClick(bar.threshold, LEFT, NONE, QPoint(3, bar.threshold.height() // 2))
     threshold = app.frame.treatment.threshold
     assert (app.frame.generation, threshold < 130) == (0, True)
-    assert app.frame.scores == tuple((pixels < threshold).sum(axis=(0, 1)))
+    assert app.frame.counts == tuple((pixels < threshold).sum(axis=(0, 1)))
     app.key("Ctrl+Z")
     assert (bar.threshold.value(), np.array_equal(app.frame.picture, stepped)) == (130, True)
 
@@ -102,8 +102,8 @@ def test_a_dropped_photograph_runs_rewinds_and_is_kept(app, tmp_path, choose_fil
     saved = choose_file(tmp_path / "work.lifepic")
     app.key("Ctrl+S", "S", "N", "L")
     for pattern in (read_recovery(copy).current, lifelab.load(saved), app.pattern):
-        assert (pattern, pattern.generation, pattern.tree.treatment.effect) == (kept, 3, "logistic")
-        assert np.array_equal(pattern.tree.pixels, kept.tree.pixels)
+        assert (pattern, pattern.generation, pattern.photo.treatment.effect) == (kept, 3, "logistic")
+        assert np.array_equal(pattern.alive.pixels, kept.alive.pixels)
 
 
 def test_reset_keeps_a_pictures_effect(app):
@@ -121,10 +121,10 @@ def test_a_picture_starts_from_max_and_turns_into_a_pattern(app, in_dialog):
     app.menu("photo.sample")
     in_dialog(lambda dialog: dialog.accept())
     app.press(app.window.photo_bar.start)
-    assert app.frame.scores == (lifelab.load("max").population,) * 3
+    assert app.frame.counts == (lifelab.load("max").population,) * 3
     app.window.photo_bar.channels.setFocus()
     app.key("Down")
-    assert app.frame.scores == (lifelab.load("max").population,) * 4
+    assert app.frame.counts == (lifelab.load("max").population,) * 4
     app.window.canvas.setFocus()
     app.key("W")
     assert "always runs Life on a torus" in app.notices

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 import lifelab
-from lifelab.core.geometry import Rect
+from lifelab.core import Rect
 from lifelab.ui.actions import ACTIONS
 from tests.ui.driver import wait_until
 

@@ -23,13 +23,12 @@ from lifelab.analysis.classify.recurrence import find_recurrence, translation
 from lifelab.analysis.classify.sampled_run import SAMPLE_EVERY, SampledRun
 from lifelab.analysis.objects.cycle import distinct
 from lifelab.analysis.objects.partition import Partition, Partitioner
-from lifelab.analysis.objects.shape import Shape, fits
 from lifelab.analysis.objects.trace import Hasher, Trace
-from lifelab.core.pattern import Pattern
+from lifelab.core import Pattern
 from lifelab.engines.protocol import EngineOptions
 
-# A small pattern is first traced on its own, for so long or until it has spread by so many cells.
-_TRACE_LENGTH, _TRACE_GROWTH = 600, 64
+# A small pattern is first traced on its own for so many generations.
+_TRACE_LENGTH = 600
 _FIRST_LOOK = 128
 _LONGEST_HORIZON = 4096
 _SECONDS_FOR_A_CENSUS = 4.0
@@ -76,11 +75,9 @@ class _Classifier:
 
     def traced(self) -> Classification | None:
         """The answer for a compact pattern that soon dies or repeats as a whole."""
-        pattern, bounds = self._pattern, self._pattern.bounds
-        if not bounds or self._rule.grid.is_bounded or not fits(bounds.width, bounds.height):
+        pattern, length = self._pattern, min(self._limit, _TRACE_LENGTH)
+        if self._rule.grid.is_bounded or not (trace := Trace.of(pattern, length, self._budget, self._hasher)):
             return None
-        trace = Trace(Shape.from_array(pattern.tree.window(bounds)), self._rule, pattern.generation, self._hasher)
-        trace.extend(min(self._limit, _TRACE_LENGTH), _TRACE_GROWTH, self._budget)
         if trace.has_died:
             return verdicts.dies(pattern, trace.length)
         if trace.repeat is None:

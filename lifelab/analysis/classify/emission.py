@@ -10,10 +10,9 @@ import numpy as np
 from lifelab.analysis.classify.contact import Trajectory, first_contact, trajectories_of
 from lifelab.analysis.classify.sampled_run import SampledRun
 from lifelab.analysis.objects.cycle import box_of
-from lifelab.analysis.objects.measures import divisors
 from lifelab.analysis.objects.partition import Group, Partition, Partitioner
 from lifelab.analysis.objects.symmetry import form_of
-from lifelab.core.geometry import Rect
+from lifelab.core import Rect, divisors
 
 # The population can repeat sooner than the cells, as when an engine comes back mirrored halfway.
 _MULTIPLES = (1, 2, 4, 3)

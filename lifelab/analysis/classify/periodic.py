@@ -18,9 +18,7 @@ from lifelab.analysis.objects.cycle import Cycle, distinct
 from lifelab.analysis.objects.islands import split
 from lifelab.analysis.objects.measures import measure
 from lifelab.analysis.objects.partition import Partition, Partitioner
-from lifelab.core.arrays import Ints
-from lifelab.core.pattern import Pattern
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Ints, Pattern, Rule
 
 # Beyond this many phases, or cells in all phases together, a board gets no measures and no spelled-out code.
 _MAX_PHASES, _MAX_PHASE_CELLS = 5000, 3_000_000

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lifelab.core.periods import repeats
+
 _SHORTEST_WINDOW = 24
 _PARTS = 16
 
@@ -22,7 +24,7 @@ def steady_lag(populations: Sequence[int]) -> tuple[int, int] | None:
         tail = text[-(window // 3) :]
         earlier = text.rfind(tail, 0, window - 1)
         lag = window - len(tail) - earlier
-        if earlier >= 0 and 3 * lag <= window and np.array_equal(recent[lag:], recent[:-lag]):
+        if earlier >= 0 and 3 * lag <= window and repeats(recent, lag):
             return lag, int(recent[-lag:].sum())
         window = window * 3 // 4
     return None

@@ -5,10 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from lifelab.analysis.classify.sampled_run import SampledRun
-from lifelab.analysis.objects.measures import divisors
-from lifelab.core.arrays import Ints, Mask
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.rules.grid import Grid, Surface
+from lifelab.core import Grid, Ints, Mask, QuadTree, Surface, divisors
 
 _FEW_CANDIDATES = 4
 

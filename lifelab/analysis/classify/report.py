@@ -7,8 +7,7 @@ from lifelab.analysis.classify.verdicts import census_words
 from lifelab.analysis.known_patterns import look_up, rarity_of
 from lifelab.analysis.objects.measures import Measures
 from lifelab.analysis.objects.symmetry import SYMMETRY_WORDS
-from lifelab.core.numbers import counted
-from lifelab.core.pattern import Pattern
+from lifelab.core import Pattern, counted
 
 
 def report_rows(result: Classification, pattern: Pattern) -> list[tuple[str, str]]:

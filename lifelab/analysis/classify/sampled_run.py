@@ -6,13 +6,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from lifelab.analysis.budget import MAX_POPULATION, Budget
-from lifelab.core.arrays import Ints
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.pattern import Pattern
+from lifelab.core import Board, Ints, Pattern, QuadTree
 from lifelab.engines import warmup
 from lifelab.engines.auto import AutoEngine
 from lifelab.engines.protocol import EngineOptions
-from lifelab.engines.registry import can_run
+from lifelab.engines.registry import TILES
 
 # The tiles engine's stride, at which it skips what has settled.
 SAMPLE_EVERY = 4
@@ -25,9 +23,9 @@ class SampledRun:
 
     def __init__(self, pattern: Pattern, options: EngineOptions, budget: Budget) -> None:
         self.rule, self.start, self.budget = pattern.rule, pattern.generation, budget
-        tree = pattern.tree if self.rule.grid.is_bounded else pattern.tree.moved_to(0, 0)
+        tree = pattern.alive if self.rule.grid.is_bounded else pattern.alive.moved_to(0, 0)
         self._options = replace(options, threads=1, memory_budget=min(options.memory_budget, 2**29))
-        steady = "tiles" if can_run("tiles", tree, self.rule) else "auto"
+        steady = "tiles" if TILES.can_run(Board.of(tree), self.rule) else "auto"
         if steady == "tiles" and options.waits_for_kernels:
             budget.excuse(warmup.load_kernels)
         self._sampler, self._seeker = AutoEngine(steady, self._options), AutoEngine(steady, self._options)
@@ -47,7 +45,7 @@ class SampledRun:
             self._sampler.advance(SAMPLE_EVERY, self.budget.is_spent)
             self.budget.check()
             self.populations.append(self._sampler.population)
-        self._keep(self.generation, self._sampler.snapshot())
+        self._keep(self.generation, self._sampler.snapshot().alive)
 
     def leap_to(self, generation: int) -> None:
         """Go far ahead without sampling; the series starts afresh."""
@@ -66,7 +64,7 @@ class SampledRun:
             engine.advance(generation - earlier, self.budget.is_spent)
             self.budget.check()
             self._sought = None if is_far else generation
-            self._keep(generation, engine.snapshot())
+            self._keep(generation, engine.snapshot().alive)
         return self._kept[generation]
 
     def cells(self, generation: int) -> Ints:

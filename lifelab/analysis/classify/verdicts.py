@@ -9,9 +9,7 @@ from lifelab.analysis.classify.emission import Emission
 from lifelab.analysis.known_patterns import name_of
 from lifelab.analysis.objects.cycle import Cycle, kind_of
 from lifelab.analysis.objects.measures import Measures, heading_of, speed_of
-from lifelab.core.numbers import counted
-from lifelab.core.pattern import Pattern
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Pattern, Rule, counted
 
 # A methuselah is small and takes long: at least this many generations, and this many for each cell.
 _LONG_LIFE, _LONG_LIFE_PER_CELL = 100, 10

@@ -6,8 +6,7 @@ import numpy as np
 
 from lifelab.analysis.objects.cycle import Cycle
 from lifelab.analysis.objects.shape import array_of
-from lifelab.analysis.objects.symmetry import orientations_of
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Rule
 from lifelab.formats.codecs.apgcode import encode_body
 
 # Catagolue passes over a phase beyond either of these.
@@ -21,7 +20,7 @@ def apgcode_of(cycle: Cycle, rule: Rule, generation: int = 0) -> str:
     bodies = [
         encode_body(way.of_array(array))
         for array in (array_of(phase) for phase in phases if np.prod(np.ptp(phase, axis=0) + 3.0) <= _LARGEST_BOX)
-        for way in orientations_of(rule.table)
+        for way in rule.orientations
     ]
     body = min(bodies, key=lambda body: (len(body), body), default=None)
     prefix = prefix_of(cycle.period, cycle.displacement, len(phases[0]))

@@ -12,11 +12,7 @@ from scipy import ndimage
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.cycle import Cycle, box_of, distinct, kind_of
 from lifelab.analysis.objects.partition import Partitioner
-from lifelab.core.arrays import Ints, Mask
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.geometry import Rect
-from lifelab.core.pattern import Pattern
-from lifelab.core.rules.grid import Grid, Surface
+from lifelab.core import Grid, Ints, Mask, Pattern, QuadTree, Rect, Surface
 
 DEFAULT_HORIZON = 600
 # How far an object may hang over the seam of a torus and still be seen whole.
@@ -58,7 +54,7 @@ def find_objects(
         return []
     grid = pattern.rule.grid
     left, top = pattern.bounds[:2]
-    cells = pattern.tree.plain.shifted(-left, -top).cells()
+    cells = pattern.alive.shifted(-left, -top).cells()
     home = grid.limits(pattern.bounds).shifted(-left, -top)
     wraps = grid.surface is Surface.TORUS
     partitioner = partitioner or Partitioner(pattern.rule)

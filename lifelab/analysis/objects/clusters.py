@@ -6,7 +6,7 @@ import numpy as np
 from scipy import ndimage
 from scipy.sparse import coo_array, csgraph
 
-from lifelab.core.arrays import AnyArray, Ints
+from lifelab.core import AnyArray, Ints
 
 # Cells further apart than this have no neighbour in common, so cannot affect the next generation together.
 REACH = 2

@@ -8,8 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lifelab.core.arrays import Ints, group_pairs
-from lifelab.core.geometry import Rect
+from lifelab.core import Ints, Rect, group_pairs
 
 
 @dataclass(frozen=True, eq=False)

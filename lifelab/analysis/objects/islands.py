@@ -12,9 +12,7 @@ from scipy import ndimage
 
 from lifelab.analysis.objects.clusters import cluster_labels, connected
 from lifelab.analysis.objects.cycle import Cycle
-from lifelab.analysis.objects.measures import divisors
-from lifelab.core.arrays import Ints, group_pairs
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Ints, Rule, divisors, group_pairs
 
 # Catagolue's limits on the search; past them the group counts as one object.
 _MAX_ISLANDS = 16

@@ -9,9 +9,8 @@ import numpy as np
 
 from lifelab.analysis.objects.clusters import connected
 from lifelab.analysis.objects.cycle import Cycle
-from lifelab.analysis.objects.symmetry import form_of, orientations_of, symmetry_of
-from lifelab.core.arrays import Ints, group_pairs
-from lifelab.core.rules.rule import Rule
+from lifelab.analysis.objects.symmetry import canonical_form, symmetry_of
+from lifelab.core import Ints, Rule, divisors, group_pairs
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,11 +30,6 @@ class Measures:
     period_map: Ints | None = None
     # For a still life of several objects: whether they crowd each other's dead cells, all in one group.
     is_pseudo: bool = False
-
-
-def divisors(number: int) -> list[int]:
-    low = [d for d in range(1, int(number**0.5) + 1) if number % d == 0]
-    return sorted({*low, *(number // d for d in low)})
 
 
 def measure(cycle: Cycle, rule: Rule, last: Ints | None = None) -> Measures:
@@ -78,10 +72,8 @@ def _is_crowded_together(cells: Ints) -> bool:
 def _mod(cycle: Cycle, rule: Rule) -> int:
     # A square has no symmetry of an order but 2 or 4.
     lags = [cycle.period // order for order in (4, 2) if cycle.period % order == 0]
-    if not lags:
-        return cycle.period
-    forms = {form_of(way.of_cells(cycle.phases[0])) for way in orientations_of(rule.table)}
-    return next((lag for lag in lags if form_of(cycle.phases[lag]) in forms), cycle.period)
+    forms = [canonical_form([cycle.phases[lag]], rule.orientations) for lag in (0, *lags) if lags]
+    return next((lag for lag, form in zip(lags, forms[1:], strict=True) if form == forms[0]), cycle.period)
 
 
 def speed_of(period: int, displacement: tuple[int, int]) -> str | None:

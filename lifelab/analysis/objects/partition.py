@@ -17,8 +17,7 @@ from lifelab.analysis.objects.cycle import Cycle
 from lifelab.analysis.objects.islands import split
 from lifelab.analysis.objects.shape import Shape, shape_of
 from lifelab.analysis.objects.trace import Hasher, Trace
-from lifelab.core.arrays import Ints
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Ints, Rule
 
 # Nearly all that a soup leaves repeats within this many generations.
 _FIRST_LOOK = 4

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifelab.core.arrays import Bytes, Ints
+from lifelab.core import Bytes, Ints
 from lifelab.engines import circuit as circuits
 
 # A shape's bitmap is at most this many bits; beyond it the engines are the better tool.

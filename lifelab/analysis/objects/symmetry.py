@@ -1,44 +1,23 @@
-"""The eight ways to turn and mirror a square, and which of them a rule or a shape respects."""
+"""Comparing sets of cells whatever their place and orientation, and naming their symmetry."""
 
 from __future__ import annotations
 
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from lifelab.core.arrays import AnyArray, Ints
-
-
-class Orientation(NamedTuple):
-    """Swap x and y if `transposes`, then multiply them by the signs."""
-
-    transposes: bool
-    x_sign: int
-    y_sign: int
-
-    def of_array(self, cells: AnyArray) -> AnyArray:
-        return (cells.T if self.transposes else cells)[:: self.y_sign, :: self.x_sign]
-
-    def of_cells(self, cells: Ints) -> Ints:
-        return (cells[:, ::-1] if self.transposes else cells) * (self.x_sign, self.y_sign)
-
-
-ORIENTATIONS = tuple(Orientation(swap, x, y) for swap in (False, True) for x in (1, -1) for y in (1, -1))
-
-
-@lru_cache(maxsize=64)
-def orientations_of(table: bytes) -> tuple[Orientation, ...]:
-    """Those under which a pattern still evolves alike: all eight, but for hexagonal and MAP rules."""
-    states = np.frombuffer(table, np.uint8).reshape((2,) * 9)
-    places = np.arange(9).reshape(3, 3)
-    return tuple(way for way in ORIENTATIONS if np.array_equal(states, states.transpose(way.of_array(places).ravel())))
+from lifelab.core import ORIENTATIONS, Ints, Orientation
 
 
 def form_of(cells: Ints) -> bytes:
     """Equal for two sets of cells exactly when one is the other moved."""
     moved = cells - cells.min(axis=0)
     return moved[np.lexsort(moved.T)].tobytes()
+
+
+def canonical_form(phases: Iterable[Ints], orientations: Sequence[Orientation] = ORIENTATIONS) -> bytes:
+    """The least `form_of` any of the phases in any of the orientations. The catalogue stores digests of it."""
+    return min(form_of(way.of_cells(cells)) for cells in phases for way in orientations)
 
 
 def symmetry_of(cells: Ints) -> str:

@@ -10,10 +10,10 @@ import numpy as np
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.cycle import Cycle
 from lifelab.analysis.objects.shape import Shape, cells_of_shapes, fits, step
-from lifelab.core.arrays import Ints
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Ints, Pattern, Rule
 
 Hasher = Callable[[Shape], int]
+_USUAL_GROWTH = 64
 
 
 class Trace:
@@ -27,6 +27,15 @@ class Trace:
         self._multiple = 2 if rule.alternates else 1
         self._hasher = hasher
         self._seen = {hasher(shape): [0]}
+
+    @classmethod
+    def of(cls, pattern: Pattern, length: int, budget: Budget, hasher: Hasher = hash) -> Trace | None:
+        """A pattern traced on the open plane for up to `length` generations; None if it is empty or too spread out."""
+        if not (bounds := pattern.bounds) or not fits(bounds.width, bounds.height):
+            return None
+        trace = cls(Shape.from_array(pattern.alive.window(bounds)), pattern.rule, pattern.generation, hasher)
+        trace.extend(length, _USUAL_GROWTH, budget)
+        return trace
 
     @property
     def length(self) -> int:

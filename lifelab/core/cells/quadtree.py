@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import final
 
 import numpy as np
 
@@ -12,10 +13,12 @@ from lifelab.core.arrays import AnyArray, Bytes, Words
 from lifelab.core.cells import nodes as tables
 from lifelab.core.cells.blocks import BLOCK_LEVEL, Blocks, unpack
 from lifelab.core.cells.nodes import NO_NODES, Nodes, square_of
+from lifelab.core.cells.orientation import IDENTITY, Orientation
 from lifelab.core.geometry import Rect, Viewport
 from lifelab.core.limits import check_listed_cells, check_listed_span
 
 
+@final
 @dataclass(frozen=True, eq=False, repr=False)
 class QuadTree:
     """An immutable set of cells: a square of `nodes` with its top-left cell at (x, y)."""
@@ -91,28 +94,6 @@ class QuadTree:
     def bounds(self) -> Rect | None:
         return tables.extent(self.nodes).shifted(self.x, self.y) if self else None
 
-    @property
-    def plain(self) -> QuadTree:
-        """The live cells, without whatever else `lifelab.core.cells.board` keeps with them."""
-        return self
-
-    @property
-    def scores(self) -> tuple[int, ...]:
-        """The population of each layer, where there are layers."""
-        return ()
-
-    @property
-    def weight(self) -> int:
-        """The memory that it takes, in nodes."""
-        return self.nodes.size
-
-    def difference_from(self, earlier: QuadTree) -> QuadTree | None:
-        """What `toggled` takes to go from either to the other; None if more than cells has changed."""
-        return self ^ earlier if earlier.plain is earlier else None
-
-    def toggled(self, difference: QuadTree) -> QuadTree:
-        return self ^ difference
-
     @cached_property
     def compact(self) -> QuadTree:
         """The same set with repeated squares stored once."""
@@ -186,26 +167,13 @@ class QuadTree:
     def shifted(self, dx: int, dy: int) -> QuadTree:
         return QuadTree(self.nodes, self.x + dx, self.y + dy)
 
-    def flipped_x(self) -> QuadTree:
-        """Each cell (x, y) moved to (-x, y)."""
-        nodes = tables.rearranged(self.nodes, lambda squares: squares[:, :, ::-1])
-        return QuadTree(nodes, 1 - self.x - (1 << nodes.level), self.y)
-
-    def flipped_y(self) -> QuadTree:
-        """Each cell (x, y) moved to (x, -y)."""
-        nodes = tables.rearranged(self.nodes, lambda squares: squares[:, ::-1])
-        return QuadTree(nodes, self.x, 1 - self.y - (1 << nodes.level))
-
-    def transposed(self) -> QuadTree:
-        """Each cell (x, y) moved to (y, x)."""
-        return QuadTree(tables.rearranged(self.nodes, lambda squares: squares.swapaxes(1, 2)), self.y, self.x)
-
-    def turned(self, quarters: int) -> QuadTree:
-        """Turned clockwise, as seen on the screen, about the cell (0, 0)."""
-        tree = self
-        for _ in range(quarters % 4):
-            tree = tree.transposed().flipped_x()
-        return tree
+    def oriented(self, way: Orientation) -> QuadTree:
+        """Turned or mirrored about the cell (0, 0)."""
+        if way == IDENTITY:
+            return self
+        last = (1 << self.nodes.level) - 1
+        square = Rect.spanning(way.of_cell(self.x, self.y), way.of_cell(self.x + last, self.y + last))
+        return QuadTree(tables.rearranged(self.nodes, way.of_array), square.x, square.y)
 
     def moved_to(self, x: int, y: int) -> QuadTree:
         """Shifted so that its bounding box starts at (x, y)."""
@@ -228,7 +196,7 @@ class QuadTree:
     def inside(self, area: Rect) -> QuadTree:
         overlap = self.bounds and self.bounds.overlap(area)
         if not overlap:
-            return self & QuadTree()
+            return QuadTree()
         return self if overlap == self.bounds else self & QuadTree.filled(overlap)
 
     def outside(self, area: Rect) -> QuadTree:

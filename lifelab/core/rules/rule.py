@@ -1,106 +1,94 @@
-"""A two-state rule on the 3x3 neighbourhood, together with its grid."""
+"""What every family of rules offers. A new family is a subclass of `Rule` and a row in `families`."""
 
 from __future__ import annotations
 
-import re
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from typing import ClassVar, Self
 
-from lifelab.core.rules.grid import Grid
-from lifelab.core.rules.notation import NAMED_RULES, parse_with_species
+from lifelab.core.cells.board import TWO_STATES, Board, Cells, StateSet
+from lifelab.core.cells.orientation import Orientation
+from lifelab.core.cells.photo import Photo
+from lifelab.core.rules.grid import Grid, Surface
+from lifelab.core.rules.names import NAMED_RULES
 
 
 @dataclass(frozen=True, repr=False)
-class Rule:
-    """`table[i]` is the next state of neighbourhood i: NW 256, N 128, NE 64, W 32, centre 16, .. SE 1."""
+class Rule(ABC):
+    """A rule together with its grid. `notation` is its canonical spelling, without the grid or any `suffix`."""
 
-    table: bytes
     notation: str = field(compare=False)
-    grid: Grid = field(default_factory=Grid)
-    # Minority or Majority for three species: which colour among its parents a newborn takes.
-    species: str = ""
-
-    @staticmethod
-    @lru_cache(maxsize=256)
-    def parse(text: str) -> Rule:
-        """The rule of a string such as `B36/S23`, `HighLife` or `23/3:T30,20`; else PatternError."""
-        notation, colon, suffix = text.partition(":")
-        table, canonical, species = parse_with_species(notation)
-        return Rule(table, canonical, Grid.parse("".join(suffix.split())) if colon else Grid(), species)
-
-    def __str__(self) -> str:
-        return f"{self.notation}{self.species}{self.grid}"
-
-    def __repr__(self) -> str:
-        return f"Rule.parse({str(self)!r})"
-
-    def on(self, grid: Grid) -> Rule:
-        return replace(self, grid=grid)
+    grid: Grid
+    states: ClassVar[StateSet]
 
     @property
-    def name(self) -> str | None:
-        return next((name for name, notation in NAMED_RULES.items() if notation == self.notation + self.species), None)
+    @abstractmethod
+    def plain(self) -> Rule:
+        """The two-state rule that the live cells follow. Analysis works on that alone."""
+
+    @abstractmethod
+    def step_table(self, generation: int) -> bytes:
+        """The next state of each 3×3 neighbourhood under the `plain` rule, while the background stays dead.
+
+        The bits of the index are NW 256, N 128, NE 64, W 32, centre 16, .. SE 1.
+        """
+
+    @property
+    @abstractmethod
+    def orientations(self) -> tuple[Orientation, ...]:
+        """The orientations in which a pattern's live cells still evolve alike."""
+
+    @abstractmethod
+    def _meaning(self) -> list[str]:
+        """Sentences that explain the rule; the first starts in lower case."""
+
+    @property
+    def suffix(self) -> str:
+        return ""
 
     @property
     def is_life(self) -> bool:
-        """Whether the cells follow B3/S23, on whatever grid."""
-        return self.table == LIFE.table
+        """Whether the live cells follow B3/S23, on whatever grid."""
+        return False
 
     @property
     def has_b0(self) -> bool:
         """Whether empty space comes alive."""
-        return bool(self.table[0])
+        return False
 
     @property
     def alternates(self) -> bool:
         """Whether empty space flashes, so that odd and even generations step differently."""
-        return self.has_b0 and not self.table[511]
+        return False
 
-    def step_table(self, generation: int) -> bytes:
-        """The table that takes `generation` one on while the background stays dead.
+    @property
+    def name(self) -> str | None:
+        return next((name for name, notation in NAMED_RULES.items() if notation == self.notation + self.suffix), None)
 
-        Under B0 the stored cells are those that differ from the background, as in Golly.
-        """
-        if not self.has_b0:
-            return self.table
-        inverted_before = not self.alternates or generation % 2 == 1
-        inverted_after = not self.alternates or generation % 2 == 0
-        return bytes(state ^ inverted_after for state in (self.table[::-1] if inverted_before else self.table))
+    def __str__(self) -> str:
+        return f"{self.notation}{self.suffix}{self.grid}"
+
+    def __repr__(self) -> str:
+        return f"<Rule {self}>"
+
+    def on(self, grid: Grid) -> Self:
+        return replace(self, grid=grid)
+
+    def steps_like(self, other: Rule) -> bool:
+        """Whether live cells follow the same rule under both, apart from the grid."""
+        return self.plain.on(other.grid) == other.plain
 
     def describe(self) -> str:
         """What the rule means, in a sentence or two."""
-        parts = [f"{self.name}: {self._meaning()}." if self.name else f"{_capital(self._meaning())}."]
-        if self.species:
-            parts.append(f"A newborn takes the {self.species.lower()} colour among its parents.")
-        if self.has_b0:
-            parts.append("Empty space comes alive, so the board shows the cells that differ from it.")
-        if self.grid.is_bounded:
-            parts.append(f"On {self.grid.describe()}.")
-        return " ".join(parts)
+        first, *others = self._meaning()
+        grid = [f"On {self.grid.describe()}."] if self.grid.is_bounded else []
+        return " ".join([f"{self.name}: {first}" if self.name else first[0].upper() + first[1:], *others, *grid])
 
-    def _meaning(self) -> str:
-        match = re.fullmatch(r"B(.*)/S(.*?)([HV]?)", self.notation)
-        if not match:
-            return "a MAP rule, which lists the next state for every arrangement of a cell and its neighbours"
-        birth, survival = _counts(match[1]), _counts(match[2])
-        born = f"a cell is born with {birth} neighbours" if birth else "no cell is born"
-        survives = f"survives with {survival}" if survival else "never survives"
-        if not birth:
-            survives = f"a live one {survives}{' neighbours' if survival else ''}"
-        among = {"H": ", of the six on a hexagonal grid", "V": ", of the four that share an edge", "": ""}
-        return f"{born} and {survives}{among[match[3]]}"
+    def board_of(self, cells: Cells) -> Board:
+        """Those cells in this rule's states. Cells that come with other states keep only their being alive."""
+        board = Board.of(cells)
+        is_fit = self._runs_photo(board.photo) if board.photo else board.states == self.states
+        return board if is_fit else Board.painted(board.alive, self.states)
 
-
-def _counts(terms: str) -> str:
-    words = [
-        f"{digit} ({'not ' if minus else ''}arranged as {', '.join(letters)})" if letters else digit
-        for digit, minus, letters in re.findall(r"([0-9])(-?)([a-z]*)", terms)
-    ]
-    return " or ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
-def _capital(sentence: str) -> str:
-    return sentence[0].upper() + sentence[1:]
-
-
-LIFE = Rule.parse("B3/S23")
+    def _runs_photo(self, photo: Photo) -> bool:
+        return self.is_life and self.states == TWO_STATES and self.grid == Grid(Surface.TORUS, *photo.area[2:])

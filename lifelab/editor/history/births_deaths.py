@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from time import perf_counter, thread_time
 
-from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core import QuadTree
 from lifelab.editor.history.document import Document
 from lifelab.editor.history.population_history import Sample
 from lifelab.engines.auto import AutoEngine
@@ -27,14 +27,14 @@ class BirthsDeaths:
     def count(self, document: Document) -> Sample | None:
         """The sample for the generation after the document's, unless that would cost too much just now."""
         began, used = perf_counter(), thread_time()
-        if began < self._next_time or document.engine.is_layered:
+        if began < self._next_time or not document.engine.is_plain:
             return None
-        before, sample = document.engine.snapshot(), None
+        before, sample = document.engine.snapshot().alive, None
         if before.nodes.size <= _MAX_NODES:
             self._engine.load(before, document.rule, document.generation)
             self._engine.advance(1, lambda: perf_counter() > began + _LONGEST_STEP_SECONDS)
             if self._engine.generation > document.generation:
-                sample = _compare(before, self._engine.snapshot(), self._engine.generation)
+                sample = _compare(before, self._engine.snapshot().alive, self._engine.generation)
         cost = thread_time() - used
         self._next_time = began + cost / _TIME_SHARE if cost > _NEGLIGIBLE_SECONDS else 0.0
         return sample

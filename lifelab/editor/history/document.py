@@ -7,10 +7,7 @@ from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import NamedTuple
 
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Board, Pattern, Progress, Rule
 from lifelab.editor.history.events import Checkpoints, EditEvent, Replay
 from lifelab.editor.history.population_history import PopulationHistory, Sample
 from lifelab.engines.auto import AutoEngine
@@ -59,7 +56,7 @@ class Document:
     def __init__(self, pattern: Pattern, engine: str = "auto", options: EngineOptions | None = None) -> None:
         self._options = options or EngineOptions()
         self.engine = AutoEngine(engine, self._options)
-        self.engine.load(pattern.tree, pattern.rule, pattern.generation)
+        self.engine.load(pattern.board, pattern.rule, pattern.generation)
         self._head = self._applied = _start_with(pattern)
         self._upcoming: list[EditEvent] = []
         self._checkpoints = Checkpoints()
@@ -150,35 +147,35 @@ class Document:
         """
         before = self.pattern
         after = change(before)
-        toggled = after.tree.difference_from(before.tree)
+        toggled = after.board.difference_from(before.board)
         description = Description.of(after)
         has_same_cells = toggled is not None and not toggled
         is_same_board = has_same_cells and after.rule == before.rule and after.generation == before.generation
         if is_same_board and description == self.description:
             return
-        require(self.engine.pinned, after.tree, after.rule)
+        require(self.engine.pinned, after.board, after.rule)
         self._remember(label, gesture)
         self.description = description
         if is_same_board:
             return
-        self._checkpoints.keep(self._applied, self.generation, before.tree)
+        self._checkpoints.keep(self._applied, self.generation, before.board)
         if restarts:
             self._head, self.log = _start_with(after), PopulationHistory([])
             self.goal = after.generation
         else:
             self._head = EditEvent(
-                self._applied, self.generation, after.tree if toggled is None else toggled, after.rule, toggled is None
+                self._applied, self.generation, after.board if toggled is None else toggled, after.rule, toggled is None
             )
             self.log = self.log.until(self.generation)
         self._upcoming = []
-        self._load(self._head, after.generation, after.tree)
-        self._checkpoints.keep(self._head, after.generation, after.tree)
+        self._load(self._head, after.generation, after.board)
+        self._checkpoints.keep(self._head, after.generation, after.board)
         self.log.record(self._sample())
 
     def resume_at(self, pattern: Pattern) -> None:
         """Put a later state of the starting pattern on the timeline, when the edits between are not known."""
-        self._head = EditEvent(self._head, pattern.generation, pattern.tree, pattern.rule, is_whole=True)
-        self._load(self._head, pattern.generation, pattern.tree)
+        self._head = EditEvent(self._head, pattern.generation, pattern.board, pattern.rule, is_whole=True)
+        self._load(self._head, pattern.generation, pattern.board)
         self.log.record(self._sample())
         self.goal = pattern.generation
         self._origin = self._place()
@@ -254,7 +251,7 @@ class Document:
         self._replay_due_edits()
         self.goal = generation
 
-    def _load(self, event: EditEvent, generation: int, board: QuadTree) -> None:
+    def _load(self, event: EditEvent, generation: int, board: Board) -> None:
         try:
             require(self.engine.pinned, board, event.rule)
         except ValueError:
@@ -288,11 +285,11 @@ class Document:
         self.log.record(self._sample())
 
     def _sample(self) -> Sample:
-        return Sample(self.generation, self.engine.population, scores=self.engine.scores)
+        return Sample(self.generation, self.engine.population, counts=self.engine.counts)
 
 
 def _start_with(pattern: Pattern) -> EditEvent:
-    return EditEvent(None, pattern.generation, pattern.tree, pattern.rule, is_whole=True)
+    return EditEvent(None, pattern.generation, pattern.board, pattern.rule, is_whole=True)
 
 
 def _since(earlier: EditEvent, later: EditEvent) -> list[EditEvent]:

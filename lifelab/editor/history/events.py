@@ -5,10 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Board, Pattern, Progress, Rule
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import advanced
 
@@ -25,7 +22,7 @@ class EditEvent:
 
     parent: EditEvent | None
     generation: int
-    cells: QuadTree
+    cells: Board
     rule: Rule
     is_whole: bool = False
 
@@ -39,7 +36,7 @@ class EditEvent:
     def in_force_at(self, generation: int) -> EditEvent:
         return next(event for event in self.lineage() if event.generation <= generation or not event.parent)
 
-    def applied_to(self, board: QuadTree) -> QuadTree:
+    def applied_to(self, board: Board) -> Board:
         return self.cells if self.is_whole else board.toggled(self.cells)
 
 
@@ -47,11 +44,11 @@ class Checkpoints:
     """Boards that save replaying from the start. When they take too much memory, older ones are thinned."""
 
     def __init__(self, max_nodes: int = _MAX_CHECKPOINT_NODES) -> None:
-        self._boards: dict[tuple[EditEvent, int], QuadTree] = {}
+        self._boards: dict[tuple[EditEvent, int], Board] = {}
         self._max_nodes = max_nodes
         self.nodes = 0
 
-    def keep(self, event: EditEvent, generation: int, board: QuadTree) -> None:
+    def keep(self, event: EditEvent, generation: int, board: Board) -> None:
         if (event, generation) in self._boards:
             return
         self._boards[event, generation] = board
@@ -61,7 +58,7 @@ class Checkpoints:
             for key in keys[1 : max(2, len(keys) * 3 // 4) : 2]:
                 self.nodes -= self._boards.pop(key).weight
 
-    def nearest(self, head: EditEvent, generation: int) -> tuple[EditEvent, int, QuadTree]:
+    def nearest(self, head: EditEvent, generation: int) -> tuple[EditEvent, int, Board]:
         """The latest known board, on the way to `head`, that is not past that generation."""
         known: dict[EditEvent, list[int]] = {}
         for event, kept in self._boards:
@@ -87,5 +84,5 @@ class Replay:
         pattern = self.board
         for event in self.events:
             pattern = advanced(pattern, event.generation - pattern.generation, options, progress)
-            pattern = replace(pattern, tree=event.applied_to(pattern.tree), rule=event.rule)
+            pattern = replace(pattern, board=event.applied_to(pattern.board), rule=event.rule)
         return pattern

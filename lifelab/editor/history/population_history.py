@@ -17,7 +17,7 @@ class Sample(NamedTuple):
     births: float = math.nan
     deaths: float = math.nan
     # The population of each layer, where there are layers.
-    scores: tuple[int, ...] = ()
+    counts: tuple[int, ...] = ()
 
 
 class PopulationHistory:
@@ -36,9 +36,9 @@ class PopulationHistory:
             samples.append(sample)
         elif samples[index].generation != sample.generation:
             samples.insert(index, sample)
-        elif not math.isnan(sample.births) or (samples[index].population, samples[index].scores) != (
+        elif not math.isnan(sample.births) or (samples[index].population, samples[index].counts) != (
             sample.population,
-            sample.scores,
+            sample.counts,
         ):
             samples[index] = sample
         if len(samples) > MAX_SAMPLES:

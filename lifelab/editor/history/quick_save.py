@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from lifelab.core.errors import PatternError
-from lifelab.core.pattern import Pattern
+from lifelab.core import Pattern, PatternError
 from lifelab.formats.codecs import lifepic
 from lifelab.formats.reader import read_file
 from lifelab.formats.writer import fullest_extension, write_file

@@ -7,9 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from lifelab.core.errors import PatternError
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
+from lifelab.core import Pattern, PatternError, Progress
 from lifelab.editor.history.document import Document
 from lifelab.engines.stepping import AT_ONCE
 from lifelab.formats.reader import read_text

@@ -12,9 +12,7 @@ from collections import deque
 from collections.abc import Callable
 from time import perf_counter, thread_time
 
-from lifelab.core.errors import PatternError
-from lifelab.core.numbers import short_number
-from lifelab.core.pattern import Pattern
+from lifelab.core import Pattern, PatternError, short_number
 from lifelab.editor.history.births_deaths import BirthsDeaths
 from lifelab.editor.history.document import Document
 from lifelab.editor.history.population_history import Sample
@@ -254,7 +252,7 @@ class Session:
         """A short journey into new generations is made in stages, each of which gives the timeline a point."""
         document = self.document
         span, population = document.goal - self._set_out_from, document.log.samples[-1].population
-        is_cheap = span <= _LONGEST_PLOTTED and (population <= _MOST_CELLS_PLOTTED or document.engine.is_layered)
+        is_cheap = span <= _LONGEST_PLOTTED and (population <= _MOST_CELLS_PLOTTED or not document.engine.is_plain)
         is_staged = is_cheap and not self.is_playing and document.goal > document.log.reach
         stage = 4 << (span // 1000).bit_length() if is_staged else None
         document.work(stop, stage)
@@ -313,9 +311,9 @@ class Session:
         """A snapshot for the classifier and its kin; in a run, only as often as costs little."""
         began = perf_counter()
         is_resting = not (self.is_playing or self._is_travelling)
-        if began >= self._pattern_due or is_resting or self.document.engine.is_layered:
+        if began >= self._pattern_due or is_resting or not self.document.engine.is_plain:
             pattern, old = self.document.pattern, self._pattern
-            is_same = pattern.tree is old.tree and pattern.generation == old.generation and pattern.rule == old.rule
+            is_same = pattern.board is old.board and pattern.generation == old.generation and pattern.rule == old.rule
             if not is_same or (old.name, old.author, old.comments) != self.document.description:
                 self._pattern = pattern
             self._pattern_due = began + 15 * (perf_counter() - began)
@@ -341,7 +339,7 @@ class Session:
             outcome=layer_of(view.outcome, camera.viewport, view.theme),
             generation=document.generation,
             population=document.engine.population,
-            scores=document.engine.scores,
+            counts=document.engine.counts,
             rule=document.rule,
             description=document.description,
             engine=document.engine.name,

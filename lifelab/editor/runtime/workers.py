@@ -10,8 +10,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QThread, Signal
 
-from lifelab.core.errors import Cancelled
-from lifelab.core.progress import Progress
+from lifelab.core import Cancelled, Progress
 
 Result = TypeVar("Result")
 

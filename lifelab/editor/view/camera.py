@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import floor
 
-from lifelab.core.geometry import Rect, Viewport
+from lifelab.core import Rect, Viewport
 from lifelab.core.limits import MAX_TREE_LEVEL
 
 # Pixels per cell at levels 0 and up. Each level below 0 doubles the cells per pixel.

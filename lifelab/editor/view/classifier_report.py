@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import islice
 
 from lifelab.analysis.budget import Budget, seconds_for
 from lifelab.analysis.classify.classification import Classification
@@ -15,16 +16,9 @@ from lifelab.catalogue.database import CatalogueDamaged, has_catalogue
 from lifelab.catalogue.duplicates import keys_of
 from lifelab.catalogue.recognition import recognise
 from lifelab.catalogue.store import Catalogue, open_catalogue
-from lifelab.core.arrays import Bytes
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.errors import PatternError
-from lifelab.core.geometry import Rect
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
-from lifelab.core.rules.grid import Grid
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Bytes, Cells, Grid, Pattern, PatternError, Progress, QuadTree, Rect, Rule
 from lifelab.engines.protocol import EngineOptions
-from lifelab.engines.stepping import AT_ONCE, advance, engine_for
+from lifelab.engines.stepping import AT_ONCE, phases_of
 from lifelab.render.themes import Theme
 from lifelab.render.thumbnail import period_map, thumbnail_frames
 
@@ -55,16 +49,13 @@ def examine(
     progress: Progress,
 ) -> ClassifierReport:
     """`pixels` and `theme` are for the pictures."""
-    part = pattern.with_tree(pattern.tree.inside(area)) if area else pattern
+    part = pattern.inside(area)
     result = classify(part, generations, Budget(seconds_for(generations), progress), options)
     cycle, measures = result.cycle, result.measures
-    phases = [part.tree]
+    phases: list[Cells] = [part.board]
+    move = (0, 0)
     if cycle and cycle.period <= _MAX_THUMBNAIL_PHASES and cycle.period * part.population <= _MAX_THUMBNAIL_CELLS:
-        (dx, dy), period = cycle.displacement, cycle.period
-        # The camera follows a ship, so that its film loops.
-        phases = [
-            QuadTree.from_cells(phase - (dx * t // period, dy * t // period)) for t, phase in enumerate(cycle.phases)
-        ]
+        phases, move = [QuadTree.from_cells(phase) for phase in cycle.phases], cycle.displacement
     cell_periods = None
     if measures and measures.period_map is not None and result.kind == "oscillator":
         cell_periods = period_map(measures.period_map, pixels, theme)
@@ -79,7 +70,7 @@ def examine(
         known.name if known else None,
         _standing(part, result, bool(known), progress, options),
         rows,
-        thumbnail_frames(phases, pixels, theme),
+        thumbnail_frames(phases, move, pixels, theme),
         cell_periods,
     )
 
@@ -122,19 +113,8 @@ def _standing(
 def animated_thumbnail(
     pattern: Pattern, period: int | None, pixels: int, theme: Theme, progress: Progress
 ) -> list[Bytes]:
-    """A period, or the first generations, with the camera following a ship."""
-    engine = engine_for(pattern, AT_ONCE)
+    """The frames of a period, or of the first generations, with the camera following a ship."""
     length = 0 if pattern.population > _MAX_CELLS_COMPARED else min(period or _USUAL_FRAMES, _MOST_FRAMES)
-    trees = [pattern.tree]
-    for _ in range(length):
-        advance(engine, 1, progress)
-        trees.append(engine.snapshot())
-    dx, dy = translation(trees[0], trees[-1], Grid()) or (0, 0)
-    return thumbnail_frames(
-        [
-            tree.shifted(-dx * t // (length or 1), -dy * t // (length or 1))
-            for t, tree in enumerate(trees[: length or 1])
-        ],
-        pixels,
-        theme,
-    )
+    boards = [phase.board for phase in islice(phases_of(pattern, AT_ONCE, progress), length + 1)]
+    move = translation(boards[0].alive, boards[-1].alive, Grid()) or (0, 0)
+    return thumbnail_frames(boards[: length or 1], move, pixels, theme)

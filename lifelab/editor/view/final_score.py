@@ -6,9 +6,8 @@ import numpy as np
 
 from lifelab.analysis.budget import DEFAULT_SECONDS, Budget
 from lifelab.analysis.classify.classifier import classify
-from lifelab.core.cells.board import SPECIES
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
+from lifelab.core import SPECIES, Pattern, Progress
+from lifelab.core.periods import repeats, repeats_from
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import advance, engine_for
 
@@ -33,17 +32,17 @@ class FinalScore:
 def final_score(pattern: Pattern, options: EngineOptions, progress: Progress) -> FinalScore | None:
     """None if the board is empty, or is not seen to settle."""
     fate = classify(pattern, budget=Budget(DEFAULT_SECONDS, progress), options=options)
-    if not pattern.rule.species or not (fate.lifespan or fate.census):
+    if not pattern.scores or not (fate.lifespan or fate.census):
         return None
     engine, watched = engine_for(pattern, options), []
     advance(engine, fate.lifespan or 0, progress)
     settled = engine.generation
     for _ in range(_WATCHED):
-        watched.append(engine.scores)
+        watched.append(engine.counts)
         advance(engine, 1, progress)
     scores, half = np.array(watched), _WATCHED // 2
-    lag = next((lag for lag in range(1, half) if np.array_equal(scores[half:], scores[half - lag : -lag])), half)
-    first = int(np.flatnonzero((scores[lag:] != scores[:-lag]).any(axis=1)).max(initial=-1)) + 1
+    lag = next((lag for lag in range(1, half) if repeats(scores[half - lag :], lag)), half)
+    first = repeats_from(scores, lag)
     leads = scores[first:] > np.sort(scores[first:], axis=1)[:, -2:-1]
-    winner = next((name for name, always in zip(SPECIES, leads.T, strict=True) if always.all()), None)
+    winner = next((name for name, always in zip(SPECIES.names, leads.T, strict=True) if always.all()), None)
     return FinalScore(settled + first, watched[first], winner)

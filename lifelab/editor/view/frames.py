@@ -6,16 +6,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lifelab.analysis.neighbours import cell_changes
-from lifelab.core.arrays import Bytes
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.geometry import Rect, Viewport
-from lifelab.core.pattern import Pattern
-from lifelab.core.rules.photo import Photo, Treatment
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Board, Bytes, Cell, Pattern, Rect, Rule, Treatment, Viewport
 from lifelab.editor.ghost import Ghost
 from lifelab.editor.history.document import Description, Document
 from lifelab.editor.history.population_history import Sample
-from lifelab.editor.strokes import Cell
 from lifelab.editor.view.camera import Camera
 from lifelab.render.ages import Ages
 from lifelab.render.image import KnownAges
@@ -38,7 +32,7 @@ class View:
     ghost: Ghost | None = None
     lifted: Rect | None = None
     cell: Cell = (0, 0)
-    outcome: QuadTree | None = None
+    outcome: Board | None = None
 
     @property
     def needs_ages(self) -> bool:
@@ -92,7 +86,7 @@ class Frame:
     outcome: Layer | None
     generation: int
     population: int
-    scores: tuple[int, ...]
+    counts: tuple[int, ...]
     rule: Rule
     description: Description
     engine: str
@@ -114,7 +108,7 @@ class Frame:
 
     @property
     def treatment(self) -> Treatment | None:
-        return self.pattern.tree.treatment if isinstance(self.pattern.tree, Photo) else None
+        return self.pattern.photo.treatment if self.pattern.photo else None
 
 
 class Painter:
@@ -149,13 +143,13 @@ class Painter:
         if view.needs_ages:
             self.observe(document, viewport)
             ages = KnownAges(viewport, self._ages.states(viewport))
-        if engine.is_layered:
-            tree = engine.snapshot()
-            theme = theme.showing(tree)
-            samples, tones = samples_of(tree, viewport, theme)
-            if isinstance(tree, Photo):
+        if not engine.is_plain:
+            board = engine.snapshot()
+            theme = theme.showing(board)
+            samples, tones = samples_of(board, viewport, theme)
+            if board.photo:
                 # The picture is scaled smoothly, which takes a little more detail than the cells.
-                picture = tree.colours(on_board, 1 << min(max(viewport.shrink - 1, 0), _DEEPEST_PICTURE_SHRINK))
+                picture = board.photo.colours(on_board, 1 << min(max(viewport.shrink - 1, 0), _DEEPEST_PICTURE_SHRINK))
         else:
             samples = engine.draw(viewport)
         if shows_neighbours and on_board and picture is None:
@@ -170,11 +164,11 @@ def ghost_layer(document: Document, view: View, viewport: Viewport) -> Layer | N
     return layer_of(view.ghost.at(view.cell), viewport, view.theme) if view.ghost else None
 
 
-def layer_of(tree: QuadTree | None, viewport: Viewport, theme: Theme) -> Layer | None:
-    if not tree or not tree.bounds or not (seen := tree.bounds.grown(1 << viewport.shrink).overlap(viewport.cells)):
+def layer_of(board: Board | None, viewport: Viewport, theme: Theme) -> Layer | None:
+    if not board or not board.bounds or not (seen := board.bounds.grown(1 << viewport.shrink).overlap(viewport.cells)):
         return None
-    part, theme = Viewport.covering(seen, viewport.shrink), theme.showing(tree)
-    samples, tones = samples_of(tree, part, theme)
+    part, theme = Viewport.covering(seen, viewport.shrink), theme.showing(board)
+    samples, tones = samples_of(board, part, theme)
     if tones is None:
-        return Layer(part, samples, tree.bounds)
-    return Layer(part, (tones + 1) * (samples != 0), tree.bounds, theme.ramp)
+        return Layer(part, samples, board.bounds)
+    return Layer(part, (tones + 1) * (samples != 0), board.bounds, theme.ramp)

@@ -14,11 +14,7 @@ from lifelab.analysis.known_patterns import name_of
 from lifelab.analysis.objects.board_objects import BoardObject, find_objects
 from lifelab.analysis.objects.measures import speed_of
 from lifelab.analysis.objects.partition import Partitioner
-from lifelab.core.arrays import Ints, Mask
-from lifelab.core.geometry import Rect
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Ints, Mask, Pattern, Progress, Rect, Rule
 from lifelab.editor.view.camera import Camera
 
 # Objects that reach into the view are taken with this much round it, to be seen whole.
@@ -104,7 +100,7 @@ class LabelFinder:
         part = (
             pattern
             if pattern.rule.grid.is_finite and pattern.population < 5000
-            else pattern.with_tree(pattern.tree.inside(area.grown(_MARGIN)))
+            else pattern.inside(area.grown(_MARGIN))
         )
         if not self._partitioner or self._partitioner.rule != pattern.rule:
             self._partitioner = Partitioner(pattern.rule)

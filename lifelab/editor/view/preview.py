@@ -5,13 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from lifelab.analysis.objects.board_objects import stands_clear
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.numbers import counted
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
+from lifelab.core import Cell, Pattern, Progress, QuadTree, counted
 from lifelab.editor import edits
 from lifelab.editor.ghost import Ghost
-from lifelab.editor.strokes import Cell
 from lifelab.engines.auto import AutoEngine
 from lifelab.engines.stepping import AT_ONCE, advance
 
@@ -46,14 +42,14 @@ class Previewer:
             if tree is not None:
                 engine.load(tree, board.rule, board.generation)
             advance(engine, steps, progress)
-            return engine.snapshot()
+            return engine.snapshot().alive
 
         known = self._undisturbed
         if not known or known[0] is not board or known[1] != generations:
-            known = self._undisturbed = board, generations, run(self._together, board.tree, generations)
-        placed = ghost.at(cell).plain
-        result = together = run(self._together, edits.paste(placed, mode)(board).tree, generations)
-        alone = run(self._alone, edits.onto_grid(board, placed), generations)
+            known = self._undisturbed = board, generations, run(self._together, board.alive, generations)
+        placed = ghost.at(cell).alive
+        result = together = run(self._together, edits.paste(placed, mode)(board).alive, generations)
+        alone = run(self._alone, edits.onto_grid(board, placed).alive, generations)
         separate = known[2] | alone
         interacts = result != separate or separate.population != known[2].population + alone.population
         survives = True if ghost.period else None

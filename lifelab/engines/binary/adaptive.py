@@ -11,12 +11,11 @@ from __future__ import annotations
 
 from time import perf_counter
 
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Board, Bytes, Rule, Viewport
 from lifelab.engines.binary.hashlife import HashLifeEngine
 from lifelab.engines.binary.tiles import TilesEngine
-from lifelab.engines.protocol import Engine, EngineOptions, Stop
-from lifelab.engines.registry import can_run
+from lifelab.engines.protocol import Engine, EngineOptions, Stop, never
+from lifelab.engines.registry import TILES
 
 _TRIAL_SHARE = 0.04
 _BETWEEN_TRIALS = 1.5
@@ -37,43 +36,57 @@ _FAR_AHEAD = 4
 _LONGEST_COUNTED = 2**200
 
 
-class AdaptiveEngine:
+class AdaptiveEngine(Engine):
     """Steps a board on the unbounded plane with whichever engine is ahead."""
 
     def __init__(self, options: EngineOptions) -> None:
         self._tiles, self._hashlife = TilesEngine(options), HashLifeEngine(options)
-        self.leader: Engine = self._tiles
+        self._leader: Engine = self._tiles
 
-    def load(self, tree: QuadTree, rule: Rule, generation: int) -> None:
+    def load(self, board: Board, rule: Rule, generation: int) -> None:
         self._rule = rule
         self._tiles_time = self._next_trial = self._allowance = 0.0
         # Tiles' seconds per generation.
         self._pace = float("inf")
         self._slice_time, self._slice_generations = 0.0, 0
-        self._blocks = tree.block_count
-        is_repetitive = self._blocks > max(4 * tree.nodes.size, 20_000)
-        if is_repetitive or not can_run("tiles", tree, rule):
-            self._start_hashlife(tree, generation)
+        self._blocks = board.alive.block_count
+        is_repetitive = self._blocks > max(4 * board.alive.nodes.size, 20_000)
+        if is_repetitive or not TILES.can_run(board, rule):
+            self._start_hashlife(board, generation)
         else:
-            self._start_tiles(tree, generation)
+            self._start_tiles(board, generation)
 
-    def advance(self, generations: int, stop: Stop) -> None:
-        target = self.leader.generation + generations
-        while (remaining := target - self.leader.generation) > 0:
-            if self.leader is self._tiles:
+    def advance(self, generations: int, stop: Stop = never) -> None:
+        target = self.generation + generations
+        while (remaining := target - self.generation) > 0:
+            if self._leader is self._tiles:
                 self._run_tiles(remaining, stop)
             else:
                 self._run_hashlife(remaining, stop)
+            self._follow(self._leader)
             if stop():
                 return
 
-    def _start_tiles(self, tree: QuadTree, generation: int) -> None:
-        self._tiles.load(tree, self._rule, generation)
-        self.leader = self._tiles
+    def _follow(self, leader: Engine) -> None:
+        self._leader, self.name, self.generation = leader, leader.name, leader.generation
 
-    def _start_hashlife(self, tree: QuadTree, generation: int, jump: int = 8) -> None:
-        self._hashlife.load(tree, self._rule, generation)
-        self.leader = self._hashlife
+    def snapshot(self) -> Board:
+        return self._leader.snapshot()
+
+    @property
+    def population(self) -> int:
+        return self._leader.population
+
+    def draw(self, view: Viewport) -> Bytes:
+        return self._leader.draw(view)
+
+    def _start_tiles(self, board: Board, generation: int) -> None:
+        self._tiles.load(board, self._rule, generation)
+        self._follow(self._tiles)
+
+    def _start_hashlife(self, board: Board, generation: int, jump: int = 8) -> None:
+        self._hashlife.load(board, self._rule, generation)
+        self._follow(self._hashlife)
         self._jump = jump
         self._best_pace = float("inf")
         self._hashlife_time = self._deficit = self._probed_at = self._jump_time = self._last_jump_time = 0.0
@@ -140,25 +153,25 @@ class AdaptiveEngine:
             self._probe_tiles(remaining, stop)
 
     def _end_trial(self) -> None:
-        tree = self._hashlife.snapshot()
-        if not can_run("tiles", tree, self._rule):
+        board = self._hashlife.snapshot()
+        if not TILES.can_run(board, self._rule):
             self._pace, self._deficit = float("inf"), 0.0
             return
         self._next_trial = max(_BETWEEN_TRIALS * self._tiles_time, self._tiles_time + self._deficit / _LOSS_SHARE)
-        self._start_tiles(tree, self._hashlife.generation)
+        self._start_tiles(board, self._hashlife.generation)
 
     def _probe_tiles(self, remaining: int, stop: Stop) -> None:
         """Time tiles on a copy of the board, when that is cheap beside what HashLife has taken."""
         affordable = _PROBE_SHARE * (self._hashlife_time - self._probed_at)
         if affordable < self._switch_cost(self._blocks):
             return
-        tree = self._hashlife.snapshot()
-        self._blocks = tree.block_count
-        if affordable < self._switch_cost(self._blocks) or not can_run("tiles", tree, self._rule):
+        board = self._hashlife.snapshot()
+        self._blocks = board.alive.block_count
+        if affordable < self._switch_cost(self._blocks) or not TILES.can_run(board, self._rule):
             return
         self._probed_at = self._hashlife_time
         self._allowance = max(self._allowance, _TRIAL_SHARE * self._hashlife_time)
-        self._tiles.load(tree, self._rule, 0)
+        self._tiles.load(board, self._rule, 0)
         # The first rounds visit every tile, awake or not.
         self._tiles.advance(8, stop)
         seconds, done = _timed(self._tiles, min(remaining + 3, 2**30) // 4 * 4, stop, _SHORTEST_SLICE)

@@ -6,23 +6,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lifelab.core.arrays import Indices
+from lifelab.core import LIFE, Board, Indices, PatternError, QuadTree, Rule
 from lifelab.core.cells import nodes as tables
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.errors import PatternError
 from lifelab.core.limits import MAX_TREE_LEVEL
-from lifelab.core.rules.rule import LIFE, Rule
 from lifelab.engines.binary.node_store import NodeStore
 from lifelab.engines.circuit import circuit_for
 from lifelab.engines.kernels import hash_kernels as kernels
-from lifelab.engines.protocol import EngineOptions, ReadFromSnapshot, Stop, never
+from lifelab.engines.protocol import Engine, EngineOptions, Stop, never
 from lifelab.engines.registry import require
 
 _SMALLEST_ROOT = kernels.LEAF_LEVEL + 1
 _FRAMES_PER_PAUSE = 2000
 
 
-class HashLifeEngine(ReadFromSnapshot):
+class HashLifeEngine(Engine):
     """A step is taken as one jump for each bit of its length. The board's centre never moves."""
 
     name = "hashlife"
@@ -30,24 +27,25 @@ class HashLifeEngine(ReadFromSnapshot):
     def __init__(self, options: EngineOptions) -> None:
         self._budget = options.memory_budget
         self.store = NodeStore(self._budget)
-        self._rule = LIFE
+        self._table = LIFE.table
         self._root, self._level = 0, _SMALLEST_ROOT
         self._upkeep: Iterator[None] = iter(())
         self._stack: Indices = np.zeros((0, kernels.FRAME_SIZE), np.int32)
-        self.load(QuadTree(), LIFE, 0)
+        self.load(Board(), LIFE, 0)
 
-    def load(self, tree: QuadTree, rule: Rule, generation: int) -> None:
-        require(self.name, tree, rule)
-        if rule.table != self._rule.table:
+    def load(self, board: Board, rule: Rule, generation: int) -> None:
+        require(self.name, board, rule)
+        tree, table = board.alive, rule.step_table(0)
+        if table != self._table:
             self.store, self._upkeep, self._root = NodeStore(self._budget), iter(()), 0
-        self._rule = rule
+        self._table = table
         self._jump: int | None = None
         nodes = tables.lifted(tree.nodes, _SMALLEST_ROOT)
         self._ensure_room(nodes.size, never)
         self._root, self._level = self.store.add(nodes) if tree else 0, nodes.level
         half = 1 << self._level - 1
         self._centre = (tree.x + half, tree.y + half)
-        self._tree: QuadTree | None = tree
+        self._snapshot: Board | None = board
         self.generation = generation
 
     def advance(self, generations: int, stop: Stop = never) -> None:
@@ -77,7 +75,7 @@ class HashLifeEngine(ReadFromSnapshot):
             self._stack[0, [kernels.NODE, kernels.LEVEL]] = node, level
             state[[kernels.DEPTH, kernels.EXPONENT]] = 1, exponent
             self._jump = exponent
-        circuit = circuit_for(self._rule.table)
+        circuit = circuit_for(self._table)
         while True:
             if not self._ensure_room(kernels.HEADROOM, stop):
                 return False
@@ -88,7 +86,7 @@ class HashLifeEngine(ReadFromSnapshot):
                 return False
         self._root, self._level = int(state[kernels.ANSWER]), len(self._stack) - 1
         self.generation += 1 << exponent
-        self._jump = self._tree = None
+        self._jump = self._snapshot = None
         return True
 
     def _ensure_room(self, records: int, stop: Stop) -> bool:
@@ -106,9 +104,9 @@ class HashLifeEngine(ReadFromSnapshot):
             level = max(self._level, len(self._stack))
             self._upkeep = self.store.make_room(records, np.array(roots, np.int32), level)
 
-    def snapshot(self) -> QuadTree:
-        if self._tree is None:
+    def snapshot(self) -> Board:
+        if self._snapshot is None:
             half = 1 << self._level - 1
             nodes = self.store.export(self._root, self._level)
-            self._tree = QuadTree.from_nodes(nodes, self._centre[0] - half, self._centre[1] - half)
-        return self._tree
+            self._snapshot = Board.of(QuadTree.from_nodes(nodes, self._centre[0] - half, self._centre[1] - half))
+        return self._snapshot

@@ -12,7 +12,7 @@ from collections.abc import Generator, Iterator
 
 import numpy as np
 
-from lifelab.core.arrays import AnyArray, Indices, Words
+from lifelab.core import AnyArray, Indices, Words
 from lifelab.core.cells.nodes import NO_NODES, Nodes
 from lifelab.engines.kernels import hash_kernels as kernels
 from lifelab.engines.layout import aligned_zeros

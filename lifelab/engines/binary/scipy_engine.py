@@ -7,14 +7,10 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import ndimage
 
-from lifelab.core.arrays import Bytes, Ints, group_pairs
-from lifelab.core.cells.blocks import Blocks, pack, unpack
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.geometry import Rect
-from lifelab.core.rules.grid import Grid, Surface
-from lifelab.core.rules.rule import LIFE, Rule
+from lifelab.core import Blocks, Board, Bytes, Grid, Ints, QuadTree, Rect, Rule, Surface, group_pairs
+from lifelab.core.cells.blocks import pack, unpack
 from lifelab.engines.layout import blocks_on_grid
-from lifelab.engines.protocol import ReadFromSnapshot, Stop, never
+from lifelab.engines.protocol import Engine, Stop, never
 from lifelab.engines.registry import require
 
 _WEIGHTS = np.array([[256, 128, 64], [32, 16, 8], [4, 2, 1]])
@@ -26,22 +22,19 @@ _HALO = 2
 _AROUND = np.array([(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)])
 
 
-class ScipyEngine(ReadFromSnapshot):
+class ScipyEngine(Engine):
     """Steps a well-filled bounded board as one array, and anything else as small patches round the cells."""
 
     name = "scipy"
 
-    def __init__(self) -> None:
-        self.load(QuadTree(), LIFE, 0)
-
-    def load(self, tree: QuadTree, rule: Rule, generation: int) -> None:
-        require(self.name, tree, rule)
-        grid = rule.grid
+    def load(self, board: Board, rule: Rule, generation: int) -> None:
+        require(self.name, board, rule)
+        tree, grid = board.alive, rule.grid
         area = grid.width * grid.height
         dense = 0 < area <= max(_ALWAYS_DENSE_AREA, _DENSE_AREA_PER_CELL * tree.population)
-        self._board = _WholeBoard(tree, grid) if dense else _Patches(tree, grid)
+        self._stepper = _WholeBoard(tree, grid) if dense else _Patches(tree, grid)
         self._rule = rule
-        self._tree: QuadTree | None = tree
+        self._snapshot: Board | None = board
         self._work: Iterator[None] | None = None
         self._work_length = 0
         self.generation = generation
@@ -49,26 +42,26 @@ class ScipyEngine(ReadFromSnapshot):
     def advance(self, generations: int, stop: Stop = never) -> None:
         target = self.generation + generations
         while self.generation < target:
-            if self._board.is_empty():
+            if self._stepper.is_empty():
                 self.generation = target
                 return
-            length = min(self._board.stride, target - self.generation)
+            length = min(self._stepper.stride, target - self.generation)
             if self._work is None or length != self._work_length:
                 tables = [self._rule.step_table(self.generation + offset) for offset in range(length)]
-                self._work = self._board.step([np.frombuffer(table, np.uint8) for table in tables])
+                self._work = self._stepper.step([np.frombuffer(table, np.uint8) for table in tables])
                 self._work_length = length
             for _ in self._work:
                 if stop():
                     return
-            self._work = self._tree = None
+            self._work = self._snapshot = None
             self.generation += length
             if stop():
                 return
 
-    def snapshot(self) -> QuadTree:
-        if self._tree is None:
-            self._tree = self._board.tree()
-        return self._tree
+    def snapshot(self) -> Board:
+        if self._snapshot is None:
+            self._snapshot = Board.of(self._stepper.tree())
+        return self._snapshot
 
 
 def _next(cells: Bytes, table: Bytes) -> Bytes:

@@ -13,17 +13,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from lifelab.core.arrays import AnyArray, Bytes
-from lifelab.core.cells.blocks import Blocks
-from lifelab.core.cells.quadtree import QuadTree, nearest_sample
-from lifelab.core.errors import PatternError
-from lifelab.core.geometry import Rect, Viewport
-from lifelab.core.rules.grid import Surface
-from lifelab.core.rules.rule import LIFE, Rule
+from lifelab.core import LIFE, AnyArray, Blocks, Board, Bytes, PatternError, QuadTree, Rule, Surface, Viewport
+from lifelab.core.cells.quadtree import nearest_sample
 from lifelab.engines.circuit import circuit_for
 from lifelab.engines.kernels import tile_kernels as kernels
 from lifelab.engines.layout import aligned_zeros, blocks_on_grid
-from lifelab.engines.protocol import EngineOptions, Stop, never
+from lifelab.engines.protocol import Engine, EngineOptions, Stop, never
 from lifelab.engines.registry import MAX_TILE_BLOCKS, require
 
 _LEAST_ROOM = 256
@@ -33,31 +28,31 @@ _VISITS_FOR_THREADS = 16_000
 _DEEPEST_DIRECT_SHRINK = 3
 
 
-class TilesEngine:
+class TilesEngine(Engine):
     name = "tiles"
 
     def __init__(self, options: EngineOptions) -> None:
         self._scratches = [aligned_zeros((96,), np.uint32) for _ in range(max(1, options.threads))]
-        self.load(QuadTree(), LIFE, 0)
+        self.load(Board(), LIFE, 0)
 
-    def load(self, tree: QuadTree, rule: Rule, generation: int) -> None:
-        require(self.name, tree, rule)
+    def load(self, board: Board, rule: Rule, generation: int) -> None:
+        require(self.name, board, rule)
         grid = rule.grid
-        self._origin, blocks = blocks_on_grid(tree, grid)
-        self._circuit = circuit_for(rule.table)
+        self._origin, blocks = blocks_on_grid(board.alive, grid)
+        self._circuit = circuit_for(rule.step_table(0))
         self._longest_stride = min(kernels.HALO, grid.width or kernels.HALO, grid.height or kernels.HALO)
         self._state = np.zeros(kernels.STATE_SIZE, np.int64)
         self._state[[kernels.COUNT, kernels.WIDTH, kernels.HEIGHT]] = 1, grid.width, grid.height
         self._state[kernels.WRAPS] = grid.surface is Surface.TORUS
         self._allocate(len(blocks) // 7)
         added = 0
-        while (added := kernels.add_blocks(*self._board, blocks.x, blocks.y, blocks.bits, added)) < len(blocks):
+        while (added := kernels.add_blocks(*self._arrays, blocks.x, blocks.y, blocks.bits, added)) < len(blocks):
             self._make_room()
-        self._tree: QuadTree | None = tree
+        self._snapshot: Board | None = board
         self.generation = generation
 
     @property
-    def _board(self) -> tuple[AnyArray, AnyArray, AnyArray, AnyArray, AnyArray, AnyArray]:
+    def _arrays(self) -> tuple[AnyArray, AnyArray, AnyArray, AnyArray, AnyArray, AnyArray]:
         return self._cells, self._links, self._places, self._marks, self._table, self._state
 
     @property
@@ -75,7 +70,7 @@ class TilesEngine:
 
     def _make_room(self) -> None:
         """Between rounds: drop the tiles that are empty and asleep, and leave room for as many again."""
-        cells, links, places, marks = self._board[:4]
+        cells, links, places, marks = self._arrays[:4]
         count, parity = self._state[kernels.COUNT], self._state[kernels.PARITY]
         keep = kernels.occupied(self._current) | (marks[parity, :count] | marks[kernels.WANTED, :count] != 0)
         keep[0] = True
@@ -88,7 +83,7 @@ class TilesEngine:
         self._places[: len(kept)] = places[kept]
         self._marks[:, : len(kept)] = marks[:, kept]
         self._state[kernels.COUNT] = len(kept)
-        kernels.relink(*self._board, links, (np.cumsum(keep, dtype=np.int32) - 1) * keep)
+        kernels.relink(*self._arrays, links, (np.cumsum(keep, dtype=np.int32) - 1) * keep)
 
     def advance(self, generations: int, stop: Stop = never) -> None:
         rest = generations % self._longest_stride
@@ -100,13 +95,13 @@ class TilesEngine:
         if rounds and stride != state[kernels.STRIDE]:
             # What sleeps through four generations need not through one.
             state[kernels.STRIDE] = stride
-            kernels.wake_all(*self._board)
+            kernels.wake_all(*self._arrays)
         quota = _VISITS_PER_PAUSE * 8 // (8 + int(self._circuit[1]))
         while rounds:
             if len(self._scratches) > 1 and state[kernels.AWAKE] >= _VISITS_FOR_THREADS:
                 done, status = self._shared_round(4 * quota)
             else:
-                done, status = kernels.run(*self._board, self._circuit, self._scratches[0], min(rounds, quota), quota)
+                done, status = kernels.run(*self._arrays, self._circuit, self._scratches[0], min(rounds, quota), quota)
             if status == kernels.FULL:
                 self._make_room()
             elif status == kernels.ASLEEP:
@@ -114,18 +109,18 @@ class TilesEngine:
             if done:
                 rounds -= done
                 self.generation += done * stride
-                self._tree = None
+                self._snapshot = None
             if rounds and stop():
                 return False
         return True
 
     def _shared_round(self, quota: int) -> tuple[int, int]:
-        if kernels.grow(*self._board) == kernels.FULL:
+        if kernels.grow(*self._arrays) == kernels.FULL:
             return 0, kernels.FULL
         own, *others = self._scratches
-        helpers = [_HELPERS.submit(kernels.sweep, *self._board, self._circuit, scratch, quota) for scratch in others]
+        helpers = [_HELPERS.submit(kernels.sweep, *self._arrays, self._circuit, scratch, quota) for scratch in others]
         finished = [
-            kernels.sweep(*self._board, self._circuit, own, quota),
+            kernels.sweep(*self._arrays, self._circuit, own, quota),
             *(job.result() for job in helpers),
         ]
         if not any(finished):
@@ -133,13 +128,13 @@ class TilesEngine:
         kernels.finish_round(self._state)
         return 1, kernels.GOING
 
-    def snapshot(self) -> QuadTree:
-        if self._tree is None:
+    def snapshot(self) -> Board:
+        if self._snapshot is None:
             room = self.size_in_blocks
             x, y, bits = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room, np.uint64)
             count = kernels.list_blocks(self._current, self._places, self._state, x, y, bits)
-            self._tree = QuadTree.from_blocks(Blocks(x[:count], y[:count], bits[:count]), *self._origin)
-        return self._tree
+            self._snapshot = Board.of(QuadTree.from_blocks(Blocks(x[:count], y[:count], bits[:count]), *self._origin))
+        return self._snapshot
 
     @property
     def size_in_blocks(self) -> int:
@@ -150,14 +145,10 @@ class TilesEngine:
     def population(self) -> int:
         return kernels.count_cells(self._current)
 
-    @property
-    def bounds(self) -> Rect | None:
-        return self.snapshot().bounds
-
     def draw(self, view: Viewport) -> Bytes:
         x, y = (start - nearest_sample(own, view.shrink) for start, own in zip(view[:2], self._origin, strict=True))
         if view.shrink > _DEEPEST_DIRECT_SHRINK or max(abs(x), abs(y)) >> 57:
-            return self.snapshot().draw(view)
+            return self.snapshot().alive.draw(view)
         image = np.zeros((view.height, view.width), np.uint8)
         kernels.paint(self._current, self._places, self._state, x, y, view.shrink, image)
         return image

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from lifelab.core.arrays import Bytes, Indices, Ints
+from lifelab.core import Bytes, Indices, Ints
 from lifelab.engines.kernels.intrinsics import (
     Pointer,
     as_words,

@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifelab.core.arrays import AnyArray
+from lifelab.core import AnyArray
 from lifelab.engines.kernels.intrinsics import (
     Pointer,
     inlined,

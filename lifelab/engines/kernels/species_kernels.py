@@ -3,7 +3,7 @@
 import numpy as np
 from numba.extending import register_jitable
 
-from lifelab.core.arrays import Ints, Words
+from lifelab.core import Ints, Words
 from lifelab.engines.kernels.intrinsics import kernel
 from lifelab.engines.kernels.species_step import colour_counts, neighbours_of, next_block, row_of
 

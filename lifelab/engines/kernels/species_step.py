@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from lifelab.core.arrays import Ints, Words
+from lifelab.core import Ints, Words
 
 SIDES = ((0, -1), (-1, 0), (1, 0), (0, 1))
 _NORTH, _WEST, _EAST, _SOUTH = range(4)

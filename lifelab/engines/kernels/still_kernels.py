@@ -8,7 +8,7 @@ the pattern may be the next.
 
 import numpy as np
 
-from lifelab.core.arrays import AnyArray, Ints
+from lifelab.core import AnyArray, Ints
 from lifelab.engines.kernels.intrinsics import Pointer, inlined, kernel, pointer
 
 _ROW_BITS = 7

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from lifelab.core.arrays import AnyArray, Bytes, Indices, Ints, Mask, Words
+from lifelab.core import AnyArray, Bytes, Indices, Ints, Mask, Words
 from lifelab.engines.kernels.intrinsics import (
     Pointer,
     clear_bytes,

@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifelab.core.arrays import AnyArray, Bytes
-from lifelab.core.errors import PatternError, quoted
-from lifelab.core.rules.photo import DIRECTIONS, Treatment
+from lifelab.core import DIRECTIONS, AnyArray, Bytes, PatternError, Treatment, quoted
 
 
 def _pull(pixels: AnyArray, _before: Bytes, alive: Bytes, treatment: Treatment) -> None:

@@ -1,27 +1,23 @@
 """The engine for pictures: a byte for each cell, since the pixels cost as much anyway."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from lifelab.core.arrays import Bytes
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.rules.photo import Photo
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Board, Bytes, Photo, Rule
 from lifelab.engines.multistate.effects import effect_named
-from lifelab.engines.protocol import ReadFromSnapshot, Stop, never
+from lifelab.engines.protocol import Engine, Stop, never
 
 
-class PhotoEngine(ReadFromSnapshot):
+class PhotoEngine(Engine):
     name = "picture"
 
-    def load(self, tree: QuadTree, rule: Rule, generation: int) -> None:
-        assert isinstance(tree, Photo)
-        self._effect = effect_named(tree.treatment.effect)
-        self._photo, self._is_current, self.generation = tree, True, generation
-        self._cells = list(tree.cell_array())
-        is_coarse = self._effect.needs_floats and tree.pixels.dtype == np.uint8
-        self._pixels = tree.pixels / 255 if is_coarse else tree.pixels.copy()
+    def load(self, board: Board, rule: Rule, generation: int) -> None:
+        photo = board.photo
+        assert photo
+        self._effect, self._treatment = effect_named(photo.treatment.effect), photo.treatment
+        self._snapshot: Board | None = board
+        self._cells, self.generation = list(board.window(photo.area)), generation
+        is_coarse = self._effect.needs_floats and photo.pixels.dtype == np.uint8
+        self._pixels = photo.pixels / 255 if is_coarse else photo.pixels.copy()
 
     def advance(self, generations: int, stop: Stop = never) -> None:
         target = self.generation + generations
@@ -29,25 +25,24 @@ class PhotoEngine(ReadFromSnapshot):
             for index, before in enumerate(self._cells):
                 alive = self._cells[index] = _next(before)
                 for channel in self._pixels[:3] if len(self._cells) == 1 else [self._pixels[index]]:
-                    self._effect.apply(channel, before, alive, self._photo.treatment)
-            has_died = self.generation % 64 == 0 and not any(self.scores)
-            self.generation, self._is_current = target if has_died else self.generation + 1, False
+                    self._effect.apply(channel, before, alive, self._treatment)
+            has_died = self.generation % 64 == 0 and not any(self.counts)
+            self.generation, self._snapshot = target if has_died else self.generation + 1, None
             if stop():
                 return
 
     @property
-    def scores(self) -> tuple[int, ...]:
+    def counts(self) -> tuple[int, ...]:
         return tuple(int(np.count_nonzero(cells)) for cells in self._cells)
 
     @property
     def population(self) -> int:
         return int(np.count_nonzero(np.maximum.reduce(self._cells)))
 
-    def snapshot(self) -> QuadTree:
-        if not self._is_current:
-            self._photo = replace(self._photo, pixels=self._pixels.copy()).with_cells(np.stack(self._cells))
-            self._is_current = True
-        return self._photo
+    def snapshot(self) -> Board:
+        if self._snapshot is None:
+            self._snapshot = Board.of_photo(Photo(self._pixels.copy(), self._treatment), np.stack(self._cells))
+        return self._snapshot
 
 
 def _next(cells: Bytes) -> Bytes:

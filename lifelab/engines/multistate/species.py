@@ -6,15 +6,12 @@ live ones, so it serves for eight generations before it is drawn up again.
 
 import numpy as np
 
-from lifelab.core.arrays import AnyArray, Ints, Words, group_pairs
-from lifelab.core.cells.blocks import Blocks, pack
-from lifelab.core.cells.board import Species
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.rules.grid import Surface
-from lifelab.core.rules.rule import Rule
+from lifelab.core import SPECIES, AnyArray, Blocks, Board, Ints, QuadTree, Rule, Surface, Words, group_pairs
+from lifelab.core.cells.blocks import pack
+from lifelab.core.periods import RepeatDetector
 from lifelab.engines.kernels.species_step import SIDES, next_block
 from lifelab.engines.layout import blocks_from, origin_on_grid
-from lifelab.engines.protocol import ReadFromSnapshot, Stop, never
+from lifelab.engines.protocol import Engine, Stop, never
 from lifelab.engines.registry import require
 from lifelab.engines.warmup import kernels_loaded
 
@@ -22,18 +19,16 @@ _AROUND = np.array([(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)])
 _GENERATIONS_PER_LIST = 8
 
 
-class SpeciesEngine(ReadFromSnapshot):
+class SpeciesEngine(Engine):
     name = "species"
 
-    def load(self, tree: QuadTree, rule: Rule, generation: int) -> None:
-        assert isinstance(tree, Species)
-        require(self.name, tree, rule)
+    def load(self, board: Board, rule: Rule, generation: int) -> None:
+        require(self.name, board, rule)
         self._rule, self.generation = rule, generation
-        self._tree: Species | None = tree
-        self._known_lap = 0
-        self._earlier: tuple[tuple[AnyArray, ...], int, int] = (), generation, _GENERATIONS_PER_LIST
-        self._origin = origin_on_grid(tree, rule.grid)
-        layers = [blocks_from(layer, self._origin) for layer in tree.layers]
+        self._snapshot: Board | None = board
+        self._repeats = RepeatDetector[tuple[AnyArray, ...]](lambda a, b: all(map(np.array_equal, a, b)))
+        self._origin = origin_on_grid(board.alive, rule.grid)
+        layers = [blocks_from(layer, self._origin) for layer in board.layers]
         y, x, place = group_pairs(*(np.concatenate([getattr(each, axis) for each in layers]) for axis in "yx"))
         words = np.zeros((len(layers), len(x)), np.uint64)
         words[np.repeat(np.arange(len(layers)), list(map(len, layers))), place] = np.concatenate(
@@ -48,23 +43,19 @@ class SpeciesEngine(ReadFromSnapshot):
             if not self._generations_left:
                 self._list_blocks()
                 # Whole laps of a board that has come back are skipped, but for the last generation.
-                lap = self._known_lap = self._known_lap or self._lap()
+                lap = self._repeats.observe((self._x, self._y, self._words.copy()), self.generation)
                 self.generation += (target - 1 - self.generation) // lap * lap if lap else 0
             if not self._words.any():
                 self.generation = target
                 return
             self._step()
-            self.generation, self._generations_left, self._tree = self.generation + 1, self._generations_left - 1, None
+            self.generation, self._generations_left, self._snapshot = (
+                self.generation + 1,
+                self._generations_left - 1,
+                None,
+            )
             if stop():
                 return
-
-    def _lap(self) -> int:
-        """After how long the board repeats, or 0. It is compared with one that is renewed ever more rarely."""
-        state, (earlier, then, patience) = (self._x, self._y, self._words), self._earlier
-        lap = self.generation - then if earlier and all(map(np.array_equal, state, earlier)) else 0
-        if self.generation - then >= patience:
-            self._earlier = (self._x, self._y, self._words.copy()), self.generation, 2 * patience
-        return lap
 
     def _list_blocks(self) -> None:
         """The last block of the list stays empty, and stands for every block that is not listed."""
@@ -127,25 +118,26 @@ class SpeciesEngine(ReadFromSnapshot):
             images = (words[:, source_blocks] >> source_bits & 1) << bits
             for layer, image in zip(words, images, strict=True):
                 np.bitwise_or.at(layer, blocks, image)
-        self._words = _next(words, self._links, self._rule.species == "Minority") & self._allowed
+        self._words = _next(words, self._links, self._rule.suffix == "Minority") & self._allowed
 
     @property
-    def scores(self) -> tuple[int, ...]:
+    def counts(self) -> tuple[int, ...]:
         return tuple(np.bitwise_count(self._words).sum(axis=1).tolist())
 
     @property
     def population(self) -> int:
-        return sum(self.scores)
+        return sum(self.counts)
 
-    def snapshot(self) -> QuadTree:
-        if self._tree is None:
-            *layers, union = (
+    def snapshot(self) -> Board:
+        if self._snapshot is None:
+            red, white, blue = self._words
+            *planes, alive = (
                 QuadTree.from_blocks(Blocks(self._x[used], self._y[used], bits[used]), *self._origin)
-                for bits in (*self._words, np.bitwise_or.reduce(self._words))
+                for bits in (red | blue, white | blue, red | white | blue)
                 for used in [np.flatnonzero(bits)]
             )
-            self._tree = Species.of(layers, union)
-        return self._tree
+            self._snapshot = Board(tuple(planes), SPECIES).knowing(alive)
+        return self._snapshot
 
 
 def _next(words: Words, links: Ints, takes_minority: bool) -> Words:

@@ -6,9 +6,7 @@ import re
 
 import numpy as np
 
-from lifelab.core.arrays import AnyArray
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.errors import PatternError, quoted
+from lifelab.core import AnyArray, PatternError, QuadTree, quoted
 from lifelab.formats.builder import PatternBuilder
 from lifelab.formats.segments import SEARCH_RANGE, TextSegment
 
@@ -30,7 +28,7 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
         raise segment.error("the apgcode is malformed", start)
     builder = PatternBuilder(segment, start, match.end())
     try:
-        builder.tree = decode(match[0].partition("/")[0])
+        builder.cells = decode(match[0].partition("/")[0])
     except PatternError as error:
         raise segment.error(error.cause, start) from None
     # A Catagolue address gives the rule after the code.

@@ -7,10 +7,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lifelab.core.errors import quoted
+from lifelab.core import Pattern, Progress, quoted
 from lifelab.core.limits import check_listed_span
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
 from lifelab.formats.builder import PatternBuilder
 from lifelab.formats.rows import CellCollector
 from lifelab.formats.segments import SEARCH_RANGE, TextSegment
@@ -63,7 +61,7 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
         elif line:
             cells.add_row("1", *_pair(builder, line, position), position)
         position, after_gap = segment.next_line(position), not line
-    builder.tree, builder.end = cells.tree(), position
+    builder.cells, builder.end = cells.tree(), position
     return builder
 
 
@@ -76,7 +74,7 @@ def _pair(builder: PatternBuilder, text: str, position: int) -> tuple[int, int]:
 
 def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
     yield b"#Life 1.06\n"
-    tree, written = pattern.tree, 0
+    tree, written = pattern.alive, 0
     if bounds := tree.bounds:
         check_listed_span(max(-bounds.x, -bounds.y, bounds.right, bounds.bottom) + 1)
     for x, y in tree.blocks().bands():

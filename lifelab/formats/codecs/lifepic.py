@@ -11,12 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from lifelab.core.arrays import AnyArray
-from lifelab.core.errors import PatternError
+from lifelab.core import CHANNELS, AnyArray, Pattern, PatternError, Photo, Progress, Treatment
 from lifelab.core.limits import MAX_PIXELS
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
-from lifelab.core.rules.photo import CHANNELS, Photo, Treatment
 from lifelab.formats.builder import PatternBuilder, tag_lines
 from lifelab.formats.segments import TextSegment
 
@@ -43,17 +39,17 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
     try:
         head, pixels, cells = lines
         facts = json.loads(head)
-        photo = _photo(facts, pixels, cells)
+        pattern = _pattern(facts, pixels, cells)
         generation = str(facts["generation"])
     except (ValueError, TypeError, KeyError, RecursionError, zlib.error) as error:
         cause = error.cause if isinstance(error, PatternError) else "the picture's data is damaged or truncated"
         raise segment.error(cause, start) from None
     builder.set_generation(generation, start)
-    builder.tree, builder.rule = photo, photo.rule
+    builder.cells, builder.rule = pattern.board, pattern.rule
     return builder
 
 
-def _photo(facts: dict[str, Any], pixels: str, cells: str) -> Photo:
+def _pattern(facts: dict[str, Any], pixels: str, cells: str) -> Pattern:
     treatment, (depth, height, width) = Treatment(**facts["treatment"]), facts["shape"]
     layers = len(CHANNELS[treatment.channels])
     if not (max(layers, 3) <= depth <= 4 and height > 0 and 0 < width * height <= MAX_PIXELS):
@@ -63,7 +59,7 @@ def _photo(facts: dict[str, Any], pixels: str, cells: str) -> Photo:
         1 if values.itemsize > 1 else 255
     ):
         raise ValueError
-    return Photo(pixels=values, treatment=treatment).with_cells(_unpacked(cells, "u1", (layers, height, width)))
+    return Pattern.on_photo(Photo(values, treatment), _unpacked(cells, "u1", (layers, height, width)))
 
 
 def _unpacked(text: str, kind: str, shape: tuple[int, int, int]) -> AnyArray:
@@ -75,13 +71,12 @@ def _unpacked(text: str, kind: str, shape: tuple[int, int, int]) -> AnyArray:
 
 
 def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
-    photo = pattern.tree
-    if not isinstance(photo, Photo):
+    if not (photo := pattern.photo):
         raise PatternError(f"{EXTENSION} is for Life on a picture, and this board has none")
     values = "bytes" if photo.pixels.dtype == np.uint8 else "floats"
     facts = {"shape": photo.pixels.shape, "values": values, "generation": pattern.generation}
     head = json.dumps(facts | {"treatment": asdict(photo.treatment)})
     yield f"#LifeLab picture {VERSION}\n{tag_lines(pattern)}{head}\n".encode()
-    for array in (photo.pixels.astype(_TYPES[values], copy=False), photo.cell_array()):
+    for array in (photo.pixels.astype(_TYPES[values], copy=False), pattern.board.window(photo.area)):
         progress.check()
         yield base64.b64encode(zlib.compress(array.tobytes(), 1)) + b"\n"

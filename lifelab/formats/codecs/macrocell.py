@@ -3,20 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
-from lifelab.core.arrays import AnyArray
+from lifelab.core import TWO_STATES, AnyArray, Pattern, PatternError, Progress, QuadTree, quoted
 from lifelab.core.cells import nodes as tables
 from lifelab.core.cells.blocks import BLOCK_LEVEL, unpack
-from lifelab.core.cells.board import Species
 from lifelab.core.cells.nodes import Nodes
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.errors import PatternError, quoted
 from lifelab.core.limits import MAX_TREE_LEVEL
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
 from lifelab.formats.builder import PatternBuilder, tag_lines
 from lifelab.formats.segments import SEARCH_RANGE, TextSegment
 
@@ -36,8 +31,8 @@ def find(segment: TextSegment, position: int) -> int | None:
 class _NodeList:
     """The nodes read so far. Squares of up to 8x8 are bitmaps; larger ones are rows of their level's table."""
 
-    def __init__(self, builder: PatternBuilder, counts: Callable[[int], bool]) -> None:
-        self.builder, self._counts = builder, counts
+    def __init__(self, builder: PatternBuilder, bit: int) -> None:
+        self.builder, self._bit = builder, bit
         self.levels, self.values, self.used = [0], [0], bytearray(1)
         self.leaves = [0]
         self.tables: dict[int, list[int]] = {}
@@ -46,7 +41,7 @@ class _NodeList:
         rows = line.removesuffix("$").split("$", 8)
         try:
             self._add_bitmap(
-                BLOCK_LEVEL, int.from_bytes(bytes([_ROW_BITS[row] for row in rows]), "little") * self._counts(1)
+                BLOCK_LEVEL, int.from_bytes(bytes([_ROW_BITS[row] for row in rows]), "little") * (self._bit == 0)
             )
         except KeyError:
             rows = []
@@ -60,7 +55,7 @@ class _NodeList:
         if level == 1:
             for state in children:
                 self.builder.note_state(state, position)
-            parts = [int(self._counts(state)) for state in children]
+            parts = [state >> self._bit & 1 for state in children]
         else:
             for child in filter(None, children):
                 if child >= len(self.levels):
@@ -99,14 +94,13 @@ class _NodeList:
 
 def read(segment: TextSegment, start: int) -> PatternBuilder:
     builder = PatternBuilder(segment, start, end=len(segment.text))
-    builder.tree = _read_into(builder, lambda state: state % 2 == 1)
-    if builder.rule.species:
-        builder.tree = builder.gathered(lambda counts: _read_into(PatternBuilder(segment, start), counts))
+    first = _read_plane(builder, 0)
+    builder.cells = builder.gathered(lambda bit: _read_plane(PatternBuilder(segment, start), bit) if bit else first)
     return builder
 
 
-def _read_into(builder: PatternBuilder, counts: Callable[[int], bool]) -> QuadTree:
-    segment, start, nodes = builder.segment, builder.start, _NodeList(builder, counts)
+def _read_plane(builder: PatternBuilder, bit: int) -> QuadTree:
+    segment, start, nodes = builder.segment, builder.start, _NodeList(builder, bit)
     has_frames = after_gap = False
     last_node = start
     for count, (position, line) in enumerate(segment.lines(segment.next_line(start))):
@@ -149,10 +143,10 @@ def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
     if level > MAX_TREE_LEVEL:
         raise PatternError(f"the pattern lies past the limit of 2^{MAX_TREE_LEVEL - 1} cells from the origin")
     half = 1 << level - 1
-    if isinstance(pattern.tree, Species):
-        yield from _coloured_nodes([layer.framed(-half, 1 - half, level) for layer in pattern.tree.layers], level)
+    if pattern.rule.states != TWO_STATES:
+        yield from _multistate_nodes([plane.framed(-half, 1 - half, level) for plane in pattern.board.planes], level)
         return
-    nodes = tables.shared(pattern.tree.framed(-half, 1 - half, level))
+    nodes = tables.shared(pattern.alive.framed(-half, 1 - half, level))
     written = 0
     for first in range(1, len(nodes.leaves), _LINES_PER_PIECE):
         progress.report(first / nodes.size)
@@ -166,16 +160,16 @@ def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
         written, below = written + below, len(table) - 1
 
 
-def _coloured_nodes(layers: list[Nodes], level: int) -> Iterator[bytes]:
+def _multistate_nodes(planes: list[Nodes], level: int) -> Iterator[bytes]:
     """Golly's form for several states, in which the smallest nodes are 2×2 cells."""
-    # A square is first the node of each layer, and from 8×8 down its cells. Row 0 is always the empty one.
-    squares: AnyArray = np.array([[0] * len(layers), [layer.root for layer in layers]])
+    # A square is first the node of each plane, and from 8×8 down its cells. Row 0 is always the empty one.
+    squares: AnyArray = np.array([[0] * len(planes), [plane.root for plane in planes]])
     found = []
     for k in range(level, 1, -1):
         if k == BLOCK_LEVEL:
-            squares = np.stack([unpack(each.leaves[squares[:, i]]) * (i + 1) for i, each in enumerate(layers)]).max(0)
+            squares = np.stack([unpack(each.leaves[squares[:, i]]) << i for i, each in enumerate(planes)]).sum(0)
         if k > BLOCK_LEVEL:
-            own = [each.levels[k - BLOCK_LEVEL - 1] if each.root else np.zeros((1, 4), np.int32) for each in layers]
+            own = [each.levels[k - BLOCK_LEVEL - 1] if each.root else np.zeros((1, 4), np.int32) for each in planes]
             parts = np.stack([table[squares[:, i]] for i, table in enumerate(own)], axis=2)
         else:
             parts = squares.reshape(-1, 2, 1 << k - 1, 2, 1 << k - 1).swapaxes(2, 3)

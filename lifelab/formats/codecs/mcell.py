@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.errors import quoted
+from lifelab.core import QuadTree, quoted
 from lifelab.formats.builder import PatternBuilder
 from lifelab.formats.run_lengths import read_runs
 from lifelab.formats.segments import SEARCH_RANGE, TextSegment
@@ -54,12 +53,12 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
             raise segment.error(f"unexpected {quoted(stray[0].decode())} among the cells", position)
         return piece.translate(_ODD_STATES, _PREFIXES)
 
-    builder.tree = QuadTree.from_blocks(read_runs(segment, spans, _PREFIXES, simplified))
+    builder.cells = QuadTree.from_blocks(read_runs(segment, spans, _PREFIXES, simplified))
     grid = builder.rule.grid
-    if grid.is_bounded and (bounds := builder.tree.bounds):
+    if grid.is_bounded and (bounds := builder.cells.bounds):
         left, top = grid.corner
         # Rounding up centres a pattern as MCell does.
-        builder.tree = builder.tree.shifted(
+        builder.cells = builder.cells.shifted(
             left + (grid.width + 1 - bounds.right) // 2, top + (grid.height + 1 - bounds.bottom) // 2
         )
     return builder

@@ -5,9 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from lifelab.core.errors import quoted
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
+from lifelab.core import Pattern, Progress, quoted
 from lifelab.formats.builder import PatternBuilder, labelled_lines
 from lifelab.formats.codecs.table import bits_of, warn_if_ragged
 from lifelab.formats.rows import CellCollector, spelled_rows
@@ -55,7 +53,7 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
     if text[close.end() : close.end() + 20].lstrip(" ").startswith(("*", "+")):
         raise segment.error("the list is followed by arithmetic, which LifeLab does not evaluate", close.end())
     warn_if_ragged(builder, widths)
-    builder.tree, builder.end = cells.tree(), close.end()
+    builder.cells, builder.end = cells.tree(), close.end()
     return builder
 
 
@@ -70,6 +68,6 @@ def _read_comments(builder: PatternBuilder) -> None:
 
 def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
     yield f"{labelled_lines(pattern, '# ')}cells = [\n".encode()
-    rows = spelled_rows(pattern.tree, pattern.bounds, b"01", 3, progress) if pattern.bounds else [b"0"]
+    rows = spelled_rows(pattern.alive, pattern.bounds, b"01", 3, progress) if pattern.bounds else [b"0"]
     yield from (b"    [" + row.replace(b"0", b"0, ").replace(b"1", b"1, ")[:-2] + b"],\n" for row in rows)
     yield b"]\n"

@@ -8,9 +8,7 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from lifelab.core.errors import PatternError, quoted
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
+from lifelab.core import Pattern, PatternError, Progress, quoted
 from lifelab.formats.builder import PatternBuilder, labelled_lines
 from lifelab.formats.rows import CellCollector, spelled_rows
 from lifelab.formats.segments import SEARCH_RANGE, TextSegment
@@ -81,7 +79,7 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
         is_after_gap = not line.strip()
     if not y:
         raise segment.error("there are '!' comments but no rows of cells", start)
-    builder.tree = cells.tree()
+    builder.cells = cells.tree()
     return builder
 
 
@@ -142,5 +140,5 @@ def _refuse_near_miss(segment: TextSegment, position: int, is_certain: bool = Fa
 def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
     # Without a comment first, Golly would read the rows by other rules.
     yield (labelled_lines(pattern, "!") or "!Name:\n").encode()
-    rows = spelled_rows(pattern.tree, pattern.bounds, b".O", 1, progress) if pattern.bounds else [b"."]
+    rows = spelled_rows(pattern.alive, pattern.bounds, b".O", 1, progress) if pattern.bounds else [b"."]
     yield from (row + b"\n" for row in rows)

@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 
-from lifelab.core.cells.board import Species
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.errors import PatternError, quoted
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
+from lifelab.core import TWO_STATES, Board, Pattern, PatternError, Progress, QuadTree, quoted
 from lifelab.formats.builder import PatternBuilder, tag_lines
 from lifelab.formats.run_lengths import Band, read_runs, write_runs
 from lifelab.formats.segments import SEARCH_RANGE, TextSegment
@@ -85,12 +81,12 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
     spans, is_closed = _find_body(builder, body)
     if not is_closed and not any(segment.text[first:last].strip() for first, last in spans):
         raise segment.error("the RLE header has no cells after it", start)
-    tree = builder.gathered(
-        lambda counts: QuadTree.from_blocks(read_runs(segment, spans, _PREFIXES, partial(_simplified, builder, counts)))
+    board = builder.gathered(
+        lambda bit: QuadTree.from_blocks(read_runs(segment, spans, _PREFIXES, partial(_simplified, builder, bit)))
     )
-    if not is_closed and (not tree.bounds or tree.bounds.bottom < height):
+    if not is_closed and (not board.bounds or board.bounds.bottom < height):
         builder.warnings.append("the RLE has no closing '!' and fewer rows than its header says; it may be cut short")
-    builder.tree = tree.shifted(*(corner or _default_corner(builder, tree, width, height)))
+    builder.cells = board.shifted(*(corner or _default_corner(builder, board.alive, width, height)))
     if is_closed:
         _read_afterword(builder, has_header=header is not None)
     return builder
@@ -196,7 +192,7 @@ def _ends_open_body(segment: TextSegment, start: int, line: str) -> bool:
     return bool(_HEADER.match(line)) or (after_gap and " " in line and "$" not in line)
 
 
-def _simplified(builder: PatternBuilder, counts: Callable[[int], bool], piece: bytes, position: int) -> bytes:
+def _simplified(builder: PatternBuilder, bit: int, piece: bytes, position: int) -> bytes:
     text = builder.segment.text
 
     def note(symbol: bytes) -> None:
@@ -208,7 +204,7 @@ def _simplified(builder: PatternBuilder, counts: Callable[[int], bool], piece: b
         return piece.translate(_TWO_STATES)
     for symbol in sorted(set(_STATE.findall(piece))):
         note(symbol)
-    letters = bytes(b"bo"[counts(state)] for state in (*range(len(_STATES)), *[1] * len(_FIRST_STATE)))
+    letters = bytes(b"bo"[state >> bit & 1] for state in (*range(len(_STATES)), *[1] * len(_FIRST_STATE)))
     return _PREFIX.sub(b"", piece).translate(bytes.maketrans(_STATES + _FIRST_STATE, letters))
 
 
@@ -249,9 +245,9 @@ def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
     generation = f" Gen={pattern.generation}" if pattern.generation else ""
     head = f"#CXRLE Pos={x},{y}{generation}\n" if placed else ""
     yield f"{head}{tag_lines(pattern)}x = {width}, y = {height}, rule = {pattern.rule}\n".encode()
-    tree = pattern.tree
-    if isinstance(tree, Species):
-        yield from write_runs(_coloured_bands(tree.moved_to(0, 0)), _STATES[0], pattern.population, progress)
+    tree = pattern.alive
+    if pattern.rule.states != TWO_STATES:
+        yield from write_runs(_multistate_bands(pattern.board.moved_to(0, 0)), _STATES[0], pattern.population, progress)
     else:
         bands = (
             (u + (tree.x - x), v + (tree.y - y), np.full(len(u), ord("o"), np.uint8)) for u, v in tree.blocks().bands()
@@ -259,9 +255,11 @@ def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
         yield from write_runs(bands, ord("b"), pattern.population, progress)
 
 
-def _coloured_bands(tree: QuadTree) -> Iterator[Band]:
-    assert isinstance(tree, Species)
-    x, y = np.concatenate([layer.cells() for layer in tree.layers]).astype(np.int64).T
-    symbols, order = np.repeat(np.frombuffer(_STATES[1:4], np.uint8), tree.scores), np.lexsort((x, y))
-    if tree:
+def _multistate_bands(board: Board) -> Iterator[Band]:
+    x, y = np.concatenate([layer.cells() for layer in board.layers]).astype(np.int64).T
+    symbols, order = (
+        np.repeat(np.frombuffer(_STATES[1:], np.uint8)[: len(board.layers)], board.counts),
+        np.lexsort((x, y)),
+    )
+    if board:
         yield x[order], y[order], symbols[order]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from itertools import islice, takewhile
 
-from lifelab.core.errors import quoted
+from lifelab.core import quoted
 from lifelab.formats.builder import PatternBuilder
 from lifelab.formats.rows import CellCollector
 from lifelab.formats.segments import SEARCH_RANGE, TextSegment
@@ -97,7 +97,7 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
         widths.setdefault(len(bits), position)
         y, gap = y + 1, None
     warn_if_ragged(builder, widths)
-    builder.tree = cells.tree()
+    builder.cells = cells.tree()
     return builder
 
 

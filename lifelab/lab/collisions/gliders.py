@@ -9,25 +9,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifelab.analysis.objects.symmetry import ORIENTATIONS, form_of
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.geometry import Rect
-from lifelab.core.progress import Progress
+from lifelab.analysis.objects.symmetry import canonical_form
+from lifelab.core import Progress, QuadTree, Rect
 
-Cells = frozenset[tuple[int, int]]
+CellSet = frozenset[tuple[int, int]]
 HEADINGS = ((1, 1), (-1, 1), (-1, -1), (1, -1))
 # Gliders that have not met in so many generations have come from afar.
 _PAST = 48
 _LEAD_IN = 4
 
 
-def _step(cells: Cells) -> Cells:
+def _step(cells: CellSet) -> CellSet:
     around = Counter((x + dx, y + dy) for x, y in cells for dx in (-1, 0, 1) for dy in (-1, 0, 1))
     return frozenset(cell for cell, total in around.items() if total == 3 or (total == 4 and cell in cells))
 
 
 @cache
-def _phase(generations: int) -> Cells:
+def _phase(generations: int) -> CellSet:
     return _step(_phase(generations - 1)) if generations else frozenset({(0, -1), (1, 0), (-1, 1), (0, 1), (1, 1)})
 
 
@@ -39,7 +37,7 @@ class Glider(NamedTuple):
     y: int
     age: int = 0
 
-    def cells(self, generation: int = 0) -> Cells:
+    def cells(self, generation: int = 0) -> CellSet:
         laps, phase = divmod(self.age + generation, 4)
         across, down = self.heading
         return frozenset((self.x + across * (x + laps), self.y + down * (y + laps)) for x, y in _phase(phase))
@@ -67,11 +65,6 @@ def _have_met(gliders: Sequence[Glider]) -> bool:
     return any(_interact(gliders, -ago) for ago in range(1, _PAST))
 
 
-def form_up_to_symmetry(tree: QuadTree) -> bytes:
-    cells = tree.cells()
-    return min(form_of(way.of_cells(cells)) for way in ORIENTATIONS)
-
-
 def fleet_tree(gliders: Sequence[Glider]) -> QuadTree:
     return QuadTree.from_cells([cell for glider in gliders for cell in glider.cells()])
 
@@ -85,7 +78,7 @@ def pairs(progress: Progress) -> list[list[Glider]]:
         progress.check()
         pair = [Glider(HEADINGS[0], 0, 0, age), Glider(heading, x, y, other_age)]
         if _interact(pair, 0) and not _have_met(pair):
-            found.setdefault(form_up_to_symmetry(fleet_tree(pair)), [glider.later(-_LEAD_IN) for glider in pair])
+            found.setdefault(canonical_form([fleet_tree(pair).cells()]), [glider.later(-_LEAD_IN) for glider in pair])
     return list(found.values())
 
 
@@ -103,7 +96,7 @@ def fleets(size: int, seed: str, progress: Progress) -> Iterator[list[Glider]]:
         ]
         contact = next((t for t in range(2 * lead) if _interact(fleet, t)), 0)
         if contact > _LEAD_IN:
-            form = form_up_to_symmetry(fleet_tree([glider.later(contact) for glider in fleet]))
+            form = canonical_form([fleet_tree([glider.later(contact) for glider in fleet]).cells()])
             if form not in seen:
                 seen.add(form)
                 yield [glider.later(contact - _LEAD_IN) for glider in fleet]

@@ -14,12 +14,8 @@ from lifelab.analysis.classify.verdicts import census_words, in_sentence
 from lifelab.analysis.objects.board_objects import stands_clear
 from lifelab.catalogue import library
 from lifelab.catalogue.entry import Origin
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.errors import PatternError
+from lifelab.core import Pattern, PatternError, Progress, QuadTree, counted
 from lifelab.core.limits import MAX_GLIDERS
-from lifelab.core.numbers import counted
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import advanced
 from lifelab.engines.warmup import prepare_kernels
@@ -29,7 +25,7 @@ from lifelab.lab.results import Row
 
 OUTCOMES = SURVIVES, MOVES, DESTROYED, CHANGES = ("survives", "moves", "is destroyed cleanly", "becomes something else")
 _MAX_GENERATIONS = 40_000
-_OPTIONS = EngineOptions(memory_budget=2**27, threads=1)
+OPTIONS = EngineOptions(memory_budget=2**27, threads=1)
 _NOTHING, _MOST_NAMED = "Nothing", 5
 
 
@@ -93,12 +89,12 @@ class Collisions:
 
 
 def after(pattern: Pattern, generations: int, progress: Progress) -> QuadTree:
-    return advanced(pattern, generations, _OPTIONS, progress, "tiles").tree
+    return advanced(pattern, generations, OPTIONS, progress, "tiles").alive
 
 
 def classify_collision(pattern: Pattern, progress: Progress) -> Classification:
     progress.check()
-    return classify(pattern, _MAX_GENERATIONS, Budget(DEFAULT_SECONDS, progress.quiet(pauses=False)), _OPTIONS)
+    return classify(pattern, _MAX_GENERATIONS, Budget(DEFAULT_SECONDS, progress.quiet(pauses=False)), OPTIONS)
 
 
 def collide(pattern: Pattern, approach: str, progress: Progress) -> Collision:
@@ -109,7 +105,7 @@ def collide(pattern: Pattern, approach: str, progress: Progress) -> Collision:
         # Some groups have a name as a whole, as four blinkers do.
         is_small = (fate.final_population or 0) <= 40
         whole = (
-            classify_collision(pattern.with_tree(after(pattern, fate.lifespan or 0, progress)), progress).name
+            classify_collision(pattern.with_cells(after(pattern, fate.lifespan or 0, progress)), progress).name
             if is_small
             else None
         )

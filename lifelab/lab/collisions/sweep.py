@@ -4,23 +4,21 @@ from bisect import bisect_left
 from collections.abc import Generator
 from dataclasses import replace
 from functools import reduce
-from itertools import product
+from itertools import islice, product
 
 from lifelab.analysis.classify.recurrence import translation
 from lifelab.analysis.objects.board_objects import stands_clear
 from lifelab.analysis.objects.measures import heading_of
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.errors import PatternError
-from lifelab.core.geometry import Rect
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
-from lifelab.core.rules.grid import Grid
+from lifelab.analysis.objects.symmetry import canonical_form
+from lifelab.core import Grid, Pattern, PatternError, Progress, QuadTree, Rect
+from lifelab.engines.stepping import phases_of
 from lifelab.engines.warmup import prepare_kernels
-from lifelab.lab.collisions.gliders import Glider, arrivals, form_up_to_symmetry
+from lifelab.lab.collisions.gliders import Glider, arrivals
 from lifelab.lab.collisions.outcomes import (
     CHANGES,
     DESTROYED,
     MOVES,
+    OPTIONS,
     SURVIVES,
     Collision,
     Collisions,
@@ -38,9 +36,9 @@ def sweep(target: Pattern, progress: Progress) -> Generator[Collisions, None, No
         raise PatternError("the target has no live cells")
     if max(target.bounds[2:]) > MAX_TARGET_SIDE:
         raise PatternError(f"the target is past the limit of {MAX_TARGET_SIDE} cells across")
-    target, probe = Pattern(target.tree.moved_to(0, 0), target.rule.on(Grid())).plain, Glider((1, 1), 0, 0)
+    target, probe = Pattern(target.alive.moved_to(0, 0), target.rule.plain.on(Grid())), Glider((1, 1), 0, 0)
     prepare_kernels(progress)
-    flight = (after(target.with_tree(probe.tree()), time, progress) == probe.tree(time) for time in range(1, 5))
+    flight = (after(target.with_cells(probe.tree()), time, progress) == probe.tree(time) for time in range(1, 5))
     if target.rule.has_b0 or not all(flight):
         raise PatternError(f"the glider does not fly under the rule {target.rule}")
     shooting, found = _Sweep(target, progress), []
@@ -72,10 +70,8 @@ class _Sweep:
         self._seen: set[bytes] = set()
 
     def _period_from(self, first: Pattern) -> list[Pattern]:
-        phases = [first]
-        while len(phases) < self.period:
-            phases.append(first.with_tree(after(phases[-1], 1, self._progress)))
-        return phases
+        phases = islice(phases_of(first, OPTIONS, self._progress, name="tiles"), self.period)
+        return [first.with_cells(phase.board) for phase in phases]
 
     def gliders(self, phase: int) -> list[Glider]:
         coming = arrivals(self._zone, self._move, self.period, phase, self._progress)
@@ -85,9 +81,9 @@ class _Sweep:
     def shoot(self, phase: int, glider: Glider) -> Collision | None:
         """None for a miss, or for the image of an earlier collision."""
         target, (across, down) = self._phases[phase], glider.heading
-        start = target.with_tree(target.tree | glider.tree())
+        start = target.with_cells(target.alive | glider.tree())
         before = self._before_contact(target, start, glider)
-        if not before or (form := form_up_to_symmetry(before)) in self._seen:
+        if not before or (form := canonical_form([before.cells()])) in self._seen:
             return None
         self._seen.add(form)
         timing = f", phase {phase}" if self.period > 1 else ""
@@ -116,7 +112,7 @@ class _Sweep:
             return replace(collision, outcome=SURVIVES if is_same else CHANGES)
         end = max(fate.lifespan or 0, own.lifespan or 0)
         board = after(collision.pattern, end, self._progress)
-        futures = [each.tree for each in self._period_from(target.with_tree(after(target, end, self._progress)))]
+        futures = [each.alive for each in self._period_from(target.with_cells(after(target, end, self._progress)))]
         if any(stands_clear(future, board) for future in (futures[:1] if own.speed else futures)):
             return replace(collision, outcome=SURVIVES)
         if move := next(filter(None, (translation(future, board, Grid()) for future in futures)), None):

@@ -11,8 +11,7 @@ import numpy as np
 
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.classify.classifier import classify
-from lifelab.core.progress import Progress
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Progress, Rule
 from lifelab.engines.warmup import load_kernels
 from lifelab.lab.soups.generator import Soups, layout_of
 

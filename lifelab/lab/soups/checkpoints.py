@@ -8,8 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from lifelab.core.errors import PatternError
-from lifelab.core.rules.rule import Rule
+from lifelab.core import PatternError, Rule, parse_rule
 from lifelab.lab.soups.census import Census
 from lifelab.lab.soups.generator import Soups
 from lifelab.storage.atomic import atomic_file
@@ -76,7 +75,7 @@ def last_unfinished() -> tuple[Soups, int, Census] | None:
     """The search that was stopped most recently, how many soups it was to run, and how far it got."""
     with suppress(*_DAMAGE):
         record = _read(max(_folder().glob("search-*.json"), key=lambda path: path.stat().st_mtime_ns))
-        soups = Soups(record["seed"], record["symmetry"], Rule.parse(record["rule"]))
+        soups = Soups(record["seed"], record["symmetry"], parse_rule(record["rule"]))
         if tally := load_checkpoint(soups):
             return soups, int(record["wanted"]), tally
     return None

@@ -7,8 +7,7 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from lifelab.core.errors import Cancelled, PatternError, quoted
-from lifelab.core.progress import Progress
+from lifelab.core import Cancelled, PatternError, Progress, quoted
 from lifelab.lab.soups.census import Census, census_of_soups
 from lifelab.lab.soups.generator import Soups
 

@@ -5,29 +5,41 @@ from __future__ import annotations
 import hashlib
 import secrets
 import string
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
-from lifelab.core.arrays import Bytes, Ints
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.errors import PatternError, quoted
-from lifelab.core.pattern import Pattern
-from lifelab.core.rules.rule import LIFE, Rule
+from lifelab.core import (
+    BOTH_FLIPS,
+    FLIP_Y,
+    HALF_TURN,
+    IDENTITY,
+    LIFE,
+    ORIENTATIONS,
+    TURNS,
+    TWO_STATES,
+    Bytes,
+    Ints,
+    Pattern,
+    PatternError,
+    QuadTree,
+    Rule,
+    Symmetry,
+    quoted,
+)
 
 _SIDE = 16
 _LONGEST_SEED = 200
 
-# Where each cell of the square appears.
-SYMMETRIES: dict[str, Callable[[int, int], set[tuple[int, int]]]] = {
-    "C1": lambda x, y: {(x, y)},
-    "C2_4": lambda x, y: {(x, y), (-1 - x, -1 - y)},
-    "C4_4": lambda x, y: {(x, y), (-1 - y, x), (-1 - x, -1 - y), (y, -1 - x)},
-    "D2_+2": lambda x, y: {(x, y), (x, -1 - y)},
-    "D4_+4": lambda x, y: {(x, y), (-1 - x, y), (x, -1 - y), (-1 - x, -1 - y)},
-    "D8_1": lambda x, y: {(i * a, j * b) for a, b in ((x, y), (y, x)) for i in (1, -1) for j in (1, -1) if x >= y},
+# How the square is repeated. A centre at (-1, -1) is the top-left corner of its first cell.
+SYMMETRIES = {
+    "C1": Symmetry(),
+    "C2_4": Symmetry((IDENTITY, HALF_TURN), -1, -1),
+    "C4_4": Symmetry(TURNS, -1, -1),
+    "D2_+2": Symmetry((IDENTITY, FLIP_Y), -1, -1),
+    "D4_+4": Symmetry(BOTH_FLIPS, -1, -1),
+    "D8_1": Symmetry(ORIENTATIONS),
 }
 
 
@@ -38,8 +50,10 @@ def fresh_seed() -> str:
 @cache
 def layout_of(symmetry: str) -> Ints:
     """Rows of x, y and the bit of the digest that says whether that cell lives."""
-    images = SYMMETRIES[symmetry]
-    return np.array([(*cell, _SIDE * y + x) for y in range(_SIDE) for x in range(_SIDE) for cell in images(x, y)])
+    images = SYMMETRIES[symmetry].images
+    # Where the square is its own mirror image, its upper right half decides.
+    cells = [(x, y) for y in range(_SIDE) for x in range(_SIDE) if x >= y or (y, x) not in images([(x, y)])]
+    return np.array([(*cell, _SIDE * y + x) for x, y in cells for cell in images([(x, y)])])
 
 
 @dataclass(frozen=True)
@@ -55,7 +69,7 @@ class Soups:
             raise PatternError(f"unknown symmetry {quoted(self.symmetry)}: choose from {', '.join(SYMMETRIES)}")
         if len(self.seed) > _LONGEST_SEED or not self.seed.isprintable():
             raise PatternError(f"a seed is up to {_LONGEST_SEED} printable characters, unlike {quoted(self.seed)}")
-        if self.rule.species:
+        if self.rule.states != TWO_STATES:
             raise PatternError("a census takes no account of colours; search B3/S23 instead")
         if self.rule.grid.is_bounded:
             raise PatternError(f"soups are run on the unbounded plane, not on {self.rule.grid.describe()}")

@@ -13,11 +13,9 @@ from lifelab.analysis.budget import Budget
 from lifelab.analysis.classify.population_series import steady_lag
 from lifelab.analysis.objects.clusters import cluster_labels, members
 from lifelab.analysis.objects.cycle import box_of
-from lifelab.analysis.objects.measures import divisors
 from lifelab.analysis.objects.partition import Partitioner
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
+from lifelab.core import Pattern, Progress, QuadTree, divisors
+from lifelab.core.periods import repeats, repeats_from
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import advance, advanced, engine_for
 
@@ -43,9 +41,6 @@ def linear_code(populations: Sequence[int]) -> str | None:
         return None
     series = np.array(populations[-3 * rhythm[0] - 1 :], np.int64)
 
-    def repeats(values: np.ndarray, lag: int) -> bool:
-        return np.array_equal(values[lag:], values[:-lag])
-
     period = next(lag for lag in divisors(rhythm[0]) if repeats(series[lag:] - series[:-lag], lag))
     gains = series[period:] - series[:-period]
     least = next(lag for lag in divisors(period) if repeats(gains, lag))
@@ -62,9 +57,8 @@ def steady_ending(start: Pattern, populations: list[int], interval: int, progres
     rhythm = steady_lag(populations)
     if not rhythm or rhythm[1] <= 0:
         return None
-    lag, gain = rhythm
-    series = np.array(populations)
-    began = int(np.flatnonzero(series[lag:] - series[:-lag] != gain).max(initial=0)) + 1
+    lag = rhythm[0]
+    began = max(repeats_from(np.diff(populations), lag), 1)
     if 2 * began > len(populations):
         return None
     generation = began * interval + _DEPARTURE

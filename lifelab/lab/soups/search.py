@@ -10,8 +10,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, replace
 from time import monotonic
 
-from lifelab.core.errors import PatternError
-from lifelab.core.progress import Progress
+from lifelab.core import PatternError, Progress
 from lifelab.engines.warmup import prepare_kernels
 from lifelab.lab.soups import checkpoints
 from lifelab.lab.soups.census import KERNELS, Census

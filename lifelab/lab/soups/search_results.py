@@ -15,12 +15,7 @@ from lifelab.catalogue.database import has_catalogue
 from lifelab.catalogue.entry import Origin, pattern_text
 from lifelab.catalogue.library import object_of
 from lifelab.catalogue.store import open_catalogue
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.errors import PatternError
-from lifelab.core.geometry import Rect
-from lifelab.core.numbers import counted
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
+from lifelab.core import Pattern, PatternError, Progress, QuadTree, Rect, counted
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.warmup import prepare_kernels
 from lifelab.lab.results import Row

@@ -15,13 +15,8 @@ from lifelab.analysis.objects.apgcodes import apgcode_of
 from lifelab.analysis.objects.cycle import Cycle
 from lifelab.analysis.objects.islands import split
 from lifelab.analysis.objects.shape import shape_of
-from lifelab.analysis.objects.symmetry import orientations_of
 from lifelab.analysis.objects.trace import Trace
-from lifelab.core.arrays import Bytes, Ints
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Bytes, Ints, Pattern, Progress, QuadTree, Rule
 from lifelab.engines.circuit import circuits_for
 from lifelab.engines.kernels import soup_kernels as kernels
 from lifelab.engines.layout import aligned_zeros
@@ -97,7 +92,7 @@ class ShapeCache:
             objects = tuple(apgcode for part in parts for apgcode in self._objects_in(part))
         else:
             objects = (apgcode_of(cycle, self.rule),)
-        for way in orientations_of(self.rule.table):
+        for way in self.rule.orientations:
             self._objects[shape_of(way.of_cells(first))] = objects
         return objects
 

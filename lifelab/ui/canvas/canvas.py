@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QPainter, QResizeEvent, QTouchEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsView
 
-from lifelab.core.geometry import Rect
+from lifelab.core import Rect
 from lifelab.editor.settings import Settings
 from lifelab.editor.tab import Tab
 from lifelab.editor.view.labels import ObjectsInView

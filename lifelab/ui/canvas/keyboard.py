@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF
 
-from lifelab.core.geometry import Rect
+from lifelab.core import Rect
 
 if TYPE_CHECKING:
     from lifelab.ui.canvas.canvas import Canvas

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer
 
 from lifelab.analysis.objects.board_objects import BoardObject
-from lifelab.core.geometry import Rect
-from lifelab.core.pattern import Pattern
+from lifelab.core import Pattern, Rect
 from lifelab.editor.view.labels import LabelFinder, LabelMetrics, ObjectsInView, caption_of
 from lifelab.ui.canvas.tools import Pointer
 

@@ -12,8 +12,7 @@ from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPen
 
 from lifelab.analysis.neighbours import CellChange
-from lifelab.core.geometry import Rect, Viewport
-from lifelab.editor.strokes import Cell, Symmetry
+from lifelab.core import Cell, Rect, Symmetry, Viewport
 from lifelab.editor.tab import Guide
 from lifelab.editor.view.frames import Frame, Layer
 from lifelab.editor.view.labels import Label
@@ -117,7 +116,7 @@ class Overlays:
                     for corner in (inner.topLeft(), inner.topRight(), inner.bottomLeft(), inner.bottomRight()):
                         painter.drawLine(corner, (corner + box.center()) / 2)
                 is_alive = fate in (CellChange.DIES, CellChange.SURVIVES)
-                is_on_dark = is_alive != self._theme.is_dark and not (is_alive and self._theme.tone is Tone.SPECIES)
+                is_on_dark = is_alive != self._theme.is_dark and not (is_alive and self._theme.tone is Tone.STATE)
                 painter.setPen(_tinted("#ffffff" if is_on_dark else "#000000", 0.95 if fate else 0.5))
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(fates.counts[y, x]))
 

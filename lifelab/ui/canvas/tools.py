@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 
-from lifelab.core.geometry import Rect
+from lifelab.core import Cell, Rect
 from lifelab.editor import edits
-from lifelab.editor.strokes import Cell, line
+from lifelab.editor.strokes import line
 from lifelab.editor.tab import Tab
 
 if TYPE_CHECKING:

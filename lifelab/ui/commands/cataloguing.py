@@ -16,10 +16,7 @@ from lifelab.catalogue.entry import Entry, Origin, pattern_text
 from lifelab.catalogue.exporter import export_entries
 from lifelab.catalogue.importer import Importer, ImportReport
 from lifelab.catalogue.store import Catalogue, open_catalogue
-from lifelab.core.geometry import Rect
-from lifelab.core.numbers import counted
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
+from lifelab.core import Pattern, Progress, Rect, counted
 from lifelab.editor import edits
 from lifelab.editor.history.document import Description, Document
 from lifelab.editor.history.events import Replay
@@ -94,7 +91,7 @@ class Cataloguing(QObject):
                 )
             elif selection:
                 pattern, area = (
-                    Pattern(board_now.tree.inside(selection), board_now.rule, board_now.generation),
+                    Pattern(board_now.board.inside(selection), board_now.rule, board_now.generation),
                     selection,
                 )
             else:

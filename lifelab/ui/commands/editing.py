@@ -7,14 +7,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication
 
-from lifelab.core.geometry import Rect
-from lifelab.core.numbers import counted, short_number
-from lifelab.core.pattern import Pattern
-from lifelab.core.rules.grid import MAX_SIDE, Grid, Surface
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Grid, Orientation, Pattern, Rect, Rule, Surface, Symmetry, counted, short_number
+from lifelab.core.rules.grid import MAX_SIDE
 from lifelab.editor import edits
 from lifelab.editor.history.document import Document
-from lifelab.editor.strokes import Symmetry, turned_area
+from lifelab.editor.strokes import SYMMETRIES, turned_area
 from lifelab.formats.writer import write_text
 from lifelab.ui.dialogs.forms import ask_board_size, ask_description
 
@@ -47,10 +44,10 @@ class Editing:
 
         def take(document: Document) -> Pattern:
             pattern = document.pattern
-            return Pattern(pattern.tree.inside(area), pattern.rule) if area else pattern
+            return Pattern(pattern.board.inside(area), pattern.rule) if area else pattern
 
         def encode(pattern: Pattern) -> None:
-            plain = replace(pattern, tree=pattern.tree.moved_to(0, 0), rule=pattern.rule.on(Grid()), generation=0)
+            plain = replace(pattern, board=pattern.board.moved_to(0, 0), rule=pattern.rule.on(Grid()), generation=0)
             job = window.files.worker.submit(
                 lambda _: write_text(plain if area else pattern), lambda text: finish(text, pattern)
             )
@@ -79,13 +76,13 @@ class Editing:
         if board.selection:
             board.edit("Advance inside" if inside else "Advance outside", edits.advance_part(board.selection, inside))
 
-    def turn(self, how: str) -> None:
+    def turn(self, how: Orientation) -> None:
         """The ghost if there is one, else the selection."""
         board = self._window.board
         if board.view.ghost:
             self._window.placing.turn(how)
         elif area := board.selection:
-            board.rearrange(_TURN_LABELS[how], edits.turn(area, how), turned_area(area, how))
+            board.rearrange("Rotate" if how.transposes else "Flip", edits.turn(area, how), turned_area(area, how))
 
     def nudge(self, dx: int, dy: int) -> None:
         board = self._window.board
@@ -99,14 +96,14 @@ class Editing:
         area = board.selection or board.rule.grid.limits(board.camera.whole_cells)
         board.edit(
             "Random soup",
-            edits.random_fill(area, self._window.settings.soup_percent / 100, board.symmetry.name),
+            edits.random_fill(area, self._window.settings.soup_percent / 100, board.symmetry.moves),
         )
 
     def set_symmetry(self, name: str) -> None:
         """About the middle of the selection, else of a bounded board, else of the view."""
         board = self._window.board
         board.symmetry = Symmetry.about(
-            name, board.selection or board.rule.grid.limits(Rect(*board.camera.centre_cell, 1, 1))
+            SYMMETRIES[name], board.selection or board.rule.grid.limits(Rect(*board.camera.centre_cell, 1, 1))
         )
         self._window.canvas.viewport().update()
 
@@ -114,7 +111,7 @@ class Editing:
         """If cells would be cut off, it says so and waits for a yes."""
         window, board = self._window, self._window.board
         change = edits.change_rule(rule, keep)
-        label = "Change rule" if rule.table != board.rule.table else "Change board"
+        label = "Change rule" if not rule.steps_like(board.rule) else "Change board"
         is_new_size = (rule.grid.width, rule.grid.height) != (board.rule.grid.width, board.rule.grid.height)
 
         def attempt(document: Document, may_cut: bool) -> int:

@@ -4,9 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lifelab.core.numbers import counted
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
+from lifelab.core import Pattern, Progress, counted
 from lifelab.render.animation import AnimationPeriod, animation_period
 from lifelab.render.image import ImageStyle, image_from_indices, render_image, write_png
 from lifelab.storage.folders import fresh_picture_path, pictures_folder

@@ -11,8 +11,7 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication
 
 from lifelab.catalogue.sources import read_source
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
+from lifelab.core import Pattern, Progress
 from lifelab.editor.history.document import Document
 from lifelab.editor.history.quick_save import quick_load, quick_save
 from lifelab.editor.tab import Tab

@@ -9,12 +9,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QPointF
 from PySide6.QtGui import QMouseEvent
 
-from lifelab.core.errors import PatternError
-from lifelab.core.pattern import Pattern
-from lifelab.core.rules.rule import LIFE, Rule
+from lifelab.core import IDENTITY, LIFE, Board, Orientation, Pattern, PatternError, Rule
 from lifelab.editor import edits
 from lifelab.editor.errors import explain
-from lifelab.editor.ghost import Ghost, Pose
+from lifelab.editor.ghost import Ghost
 from lifelab.editor.settings import MAX_PREVIEW_GENERATIONS
 from lifelab.editor.view.preview import Outcome, Previewer
 from lifelab.ui.canvas.canvas import has_shift
@@ -31,7 +29,7 @@ class Placing(QObject):
         self.mode = "or"
         self.outcome: Outcome | None = None
         # Each pattern comes back in hand the way that it was last turned.
-        self._poses: dict[object, Pose] = {}
+        self._poses: dict[object, Orientation] = {}
         self._key: object = None
         self._worker, self._previewer = window.new_worker(), Previewer()
         self._previewed: object = None
@@ -53,13 +51,13 @@ class Placing(QObject):
             self._canvas.zoom(window.viewing.fitted(bounds.grown(4)).level - board.camera.level)
         pointer = self._canvas.pointer
         rule = self._adopt_rule(pattern.rule) or board.rule
-        ghost = Ghost.of(pattern, rule, self._poses.get(key, Pose()), board.colour)
+        ghost = Ghost.of(pattern, rule, self._poses.get(key, IDENTITY), board.colour + 1)
         board.show(ghost=ghost, cell=pointer.cell if pointer else board.camera.centre_cell, outcome=None)
-        if pattern.rule.table != rule.table:
+        if not pattern.rule.steps_like(rule):
             window.notices.tell(
                 f"This pattern is meant for the rule {pattern.rule.notation}; the board runs {rule.notation}."
             )
-        elif pattern.rule.species and not rule.species:
+        elif pattern.rule.suffix and not rule.suffix:
             window.notices.tell("This board has no colours. Double-click the pattern to open it with its own.")
 
     def _adopt_rule(self, rule: Rule) -> Rule | None:
@@ -102,10 +100,10 @@ class Placing(QObject):
         self._window.board.show(ghost=None, outcome=None)
         self.update_preview()
 
-    def turn(self, how: str) -> None:
+    def turn(self, how: Orientation) -> None:
         if self.ghost:
             ghost = self.ghost.turned(how)
-            self._poses[self._key] = ghost.pose
+            self._poses[self._key] = ghost.orientation
             self._window.board.show(ghost=ghost)
 
     def step_phase(self, generations: int) -> None:
@@ -143,7 +141,7 @@ class Placing(QObject):
             except PatternError as error:
                 raise PatternError(f"the pattern cannot go there: {error.cause}") from None
 
-        board.edit(f"Place {ghost.name}", change)
+        board.edit(f"Place {ghost.source.name}", change)
         if not (pointer and pointer.has_shift):
             self.drop()
 
@@ -188,4 +186,4 @@ class Placing(QObject):
     def _show(self, outcome: Outcome | None, remark: str = "") -> None:
         self.outcome = outcome
         self._canvas.marks.outcome = outcome.sentence if outcome else remark
-        self._window.board.show(outcome=outcome.board if outcome else None)
+        self._window.board.show(outcome=Board.of(outcome.board) if outcome else None)

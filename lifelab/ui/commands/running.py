@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from lifelab.core.numbers import short_number
+from lifelab.core import short_number
 from lifelab.editor import edits
 from lifelab.editor.runtime.pacing import MAX_STEP_EXPONENT, SPEEDS
 from lifelab.editor.runtime.session import Session

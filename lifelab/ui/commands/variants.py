@@ -6,11 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lifelab.catalogue.sources import read_source
-from lifelab.core.arrays import Bytes
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.pattern import Pattern
-from lifelab.core.rules.photo import Photo, Treatment
-from lifelab.core.rules.rule import Rule
+from lifelab.core import Bytes, Pattern, Photo, QuadTree, parse_rule
 from lifelab.editor import edits
 from lifelab.editor.history.document import Document
 from lifelab.formats import photos
@@ -32,13 +28,13 @@ class Variants:
         self._window = window
 
     def new_species_board(self) -> None:
-        self._window.files.open_loaded(lambda: Pattern(rule=Rule.parse("Three species")))
+        self._window.files.open_loaded(lambda: Pattern(rule=parse_rule("Three species")))
 
     def set_colour(self, colour: int) -> None:
         board = self._window.board
         board.colour = colour
         if board.view.ghost:
-            board.show(ghost=board.view.ghost.painted(colour))
+            board.show(ghost=replace(board.view.ghost, state=colour + 1))
         self._window.refresh()
 
     def choose_image(self) -> None:
@@ -67,8 +63,7 @@ class Variants:
 
         def build() -> tuple[Document, bool]:
             pixels, was_shrunk = load()
-            photo = Photo.of(pixels, Treatment())
-            return Document(Pattern(photo, photo.rule), options=options), was_shrunk
+            return Document(Pattern.on_photo(Photo(pixels)), options=options), was_shrunk
 
         def opened(result: tuple[Document, bool]) -> None:
             window.tabs.open(result[0], label=label)
@@ -91,7 +86,7 @@ class Variants:
 
     def start_from_pattern(self) -> None:
         if name := ask_start_pattern(self._window):
-            self._window.files.worker.submit(lambda _: read_source(name)[0].pattern.tree, self.reseed)
+            self._window.files.worker.submit(lambda _: read_source(name)[0].pattern.alive, self.reseed)
 
     def leap(self) -> None:
         self._window.board.simulation.send(lambda session: session.go_to(session.document.goal + LEAP))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 
-from lifelab.core.geometry import Rect
+from lifelab.core import Rect
 from lifelab.editor.history.document import Document
 from lifelab.editor.tab import Tab
 from lifelab.editor.view.camera import Camera

@@ -4,11 +4,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QComboBox, QSpinBox
 
-from lifelab.core.errors import PatternError
-from lifelab.core.geometry import Rect
-from lifelab.core.numbers import counted
-from lifelab.core.pattern import Pattern
-from lifelab.core.rules.photo import Photo
+from lifelab.core import Pattern, PatternError, Rect, counted
 from lifelab.editor.errors import explain
 from lifelab.editor.runtime.workers import Worker
 from lifelab.render.animation import (
@@ -38,7 +34,7 @@ class AnimationDialog(Form):
         self._subjects: dict[str, tuple[Rect | None, str]] = {
             title: (None, part) for part, title in PHOTO_PARTS.items()
         }
-        if not isinstance(pattern.tree, Photo):
+        if not pattern.photo:
             whole = "The ship, followed" if any(rhythm.move) else "The whole run"
             areas = {"The view": board.camera.whole_cells, "The selection": board.selection}
             self._subjects = {whole: (None, "cells")} | {name: (area, "cells") for name, area in areas.items() if area}

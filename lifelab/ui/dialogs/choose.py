@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QListWidget
 
-from lifelab.core.arrays import Bytes
+from lifelab.core import Bytes
 from lifelab.formats.reader import ReadResult
 from lifelab.render.thumbnail import thumbnail
 from lifelab.ui.dialogs.forms import Form
@@ -39,5 +39,5 @@ def choose_pattern(window: MainWindow, found: list[ReadResult], source: str) -> 
             choices.item(index).setIcon(pixmap_of(image, ratio))
 
     pixels = round(_THUMBNAIL * ratio)
-    form.own(window.artist.submit(lambda _: [thumbnail(each.pattern.tree, pixels, theme) for each in found], show))
+    form.own(window.artist.submit(lambda _: [thumbnail(each.pattern.board, pixels, theme) for each in found], show))
     return found[choices.currentRow()] if form.ask() else None

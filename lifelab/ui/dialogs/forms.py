@@ -16,10 +16,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from lifelab.core.errors import PatternError
-from lifelab.core.geometry import Rect
-from lifelab.core.numbers import parse_count, short_number
-from lifelab.core.rules.grid import MAX_SIDE, Grid, Surface
+from lifelab.core import Grid, PatternError, Rect, Surface, parse_count, short_number
+from lifelab.core.rules.grid import MAX_SIDE
 from lifelab.editor.errors import sentence
 from lifelab.editor.history.document import Description
 from lifelab.editor.runtime.workers import Job

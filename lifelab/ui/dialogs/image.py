@@ -10,11 +10,7 @@ from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
-from lifelab.core.arrays import Bytes
-from lifelab.core.errors import PatternError
-from lifelab.core.geometry import Rect
-from lifelab.core.pattern import Pattern
-from lifelab.core.rules.photo import Photo
+from lifelab.core import Bytes, Pattern, PatternError, Rect
 from lifelab.editor.errors import sentence
 from lifelab.editor.view.frames import Frame
 from lifelab.render.image import PHOTO_PARTS, ImageStyle, layout_of, render_image
@@ -41,7 +37,7 @@ class ImageDialog(Form):
             "The view": frame.camera.whole_cells,
             "The board": grid.limits(Rect(0, 0, 1, 1)) if grid.is_finite else None,
         }
-        if isinstance(pattern.tree, Photo):
+        if pattern.photo:
             areas = dict.fromkeys(_PHOTO_PARTS, areas["The board"])
         self._areas = {name: area for name, area in areas.items() if area}
         self.area, self.theme, self.grid = QComboBox(), QComboBox(), QCheckBox("&Grid lines")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyqtgraph
 
-from lifelab.core.arrays import AnyArray
+from lifelab.core import AnyArray
 from lifelab.ui.widgets.plots import ORANGE, StillPlot
 
 if TYPE_CHECKING:

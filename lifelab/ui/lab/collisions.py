@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QLineEdit
 
 from lifelab.catalogue.sources import read_source
-from lifelab.core.errors import PatternError
+from lifelab.core import PatternError
 from lifelab.core.limits import MAX_GLIDERS, MAX_SAMPLE
 from lifelab.lab.collisions.outcomes import Collisions, collide_gliders
 from lifelab.lab.collisions.sweep import sweep
@@ -60,6 +60,6 @@ class CollisionPage(Experiment[Collisions]):
             if not (area := board.selection) or not board.frame:
                 raise PatternError("select the target first: double-click it on the board")
             pattern = board.frame.pattern
-            return lambda progress: sweep(pattern.with_tree(pattern.tree.inside(area)), progress)
+            return lambda progress: sweep(pattern.with_cells(pattern.board.inside(area)), progress)
         gliders = 2 if kind == PAIRS else self.gliders.value()
         return partial(collide_gliders, gliders, self.count.value(), self.seed.text())

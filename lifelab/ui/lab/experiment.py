@@ -10,9 +10,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QPushButton, QWidget
 
-from lifelab.core.errors import PatternError
-from lifelab.core.numbers import counted
-from lifelab.core.progress import Progress
+from lifelab.core import PatternError, Progress, counted
 from lifelab.editor.errors import explain
 from lifelab.editor.runtime.workers import Job
 from lifelab.lab.results import Results, Row, catalogue_row, export_rows

@@ -8,10 +8,8 @@ import numpy as np
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from lifelab.core.errors import PatternError
+from lifelab.core import LIFE, PatternError, parse_count, parse_rule
 from lifelab.core.limits import MAX_WORKERS
-from lifelab.core.numbers import parse_count
-from lifelab.core.rules.rule import LIFE, Rule
 from lifelab.editor.errors import sentence
 from lifelab.lab.results import Row, catalogue_row
 from lifelab.lab.soups import checkpoints
@@ -96,7 +94,7 @@ class SoupPage(Experiment[SearchResults]):
             self.show_results(finds)
 
     def _search(self) -> Search:
-        soups = Soups(self.seed.text(), self.symmetry.currentText(), Rule.parse(self.rule.text()))
+        soups = Soups(self.seed.text(), self.symmetry.currentText(), parse_rule(self.rule.text()))
         return Search(soups, parse_count(self.count.text()), self.workers.value(), self.scheduler.text().strip())
 
     def _soups_left(self) -> int | None:

@@ -58,7 +58,7 @@ class _Model(QAbstractTableModel):
         if column:
             return _RIGHT if role == _Role.TextAlignmentRole else None
         if role == _Role.DecorationRole:
-            return self._thumbnails.get(row.key, lambda: row.load().tree)
+            return self._thumbnails.get(row.key, lambda: row.load().board)
         return row.subtitle if role == SUBTITLE else None
 
 

@@ -15,8 +15,7 @@ from lifelab.catalogue.entry import Listing
 from lifelab.catalogue.library import FAVOURITE, subtitle_of
 from lifelab.catalogue.query import Query
 from lifelab.catalogue.store import open_catalogue, retagged
-from lifelab.core.pattern import Pattern
-from lifelab.core.rules.rule import LIFE
+from lifelab.core import LIFE, Pattern
 from lifelab.ui.widgets.controls import STRETCH, column, row
 from lifelab.ui.widgets.pattern_list import Item, PatternListPanel
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QProgressBar, QSplitter, QTextBrowser, QWidget
 
 from lifelab.analysis.budget import DEFAULT_GENERATIONS
 from lifelab.analysis.classify.verdicts import undecided, with_article
-from lifelab.core.numbers import counted, short_number
+from lifelab.core import counted, short_number
 from lifelab.editor.runtime.workers import Job
 from lifelab.editor.view.classifier_report import ClassifierReport, examine
 from lifelab.ui.panels.objects import ObjectList

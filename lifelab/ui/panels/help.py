@@ -11,7 +11,7 @@ from PySide6.QtCore import QRectF, Qt, QUrl
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QShowEvent
 from PySide6.QtWidgets import QTextBrowser
 
-from lifelab.core.rules.rule import LIFE
+from lifelab.core import LIFE
 from lifelab.storage.folders import RESOURCES
 from lifelab.ui.actions import ACTIONS
 from lifelab.ui.shell.menus import keys_in_words

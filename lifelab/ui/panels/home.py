@@ -114,6 +114,6 @@ class Home(QScrollArea):
 
     def _show_thumbnails(self) -> None:
         for known in filter(None, map(library.named, _SCENES)):
-            pixmap = self._thumbnails.get(known, partial(lambda known: library.pattern_of(known).tree, known))
+            pixmap = self._thumbnails.get(known, partial(lambda known: library.pattern_of(known).board, known))
             if pixmap:
                 self.cards[known.name].setIcon(pixmap)

@@ -8,10 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QWidget
 
-from lifelab.core.errors import PatternError
-from lifelab.core.geometry import Rect
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
+from lifelab.core import Pattern, PatternError, Progress, Rect
 from lifelab.editor.history.document import Document
 from lifelab.editor.history.events import Replay
 from lifelab.editor.runtime.pacing import SPEEDS

@@ -14,11 +14,7 @@ from lifelab.analysis.classify.verdicts import motion_words
 from lifelab.analysis.known_patterns import name_of
 from lifelab.analysis.objects.board_objects import BoardObject, find_objects
 from lifelab.analysis.objects.partition import Partitioner
-from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.geometry import Rect
-from lifelab.core.numbers import counted
-from lifelab.core.pattern import Pattern
-from lifelab.core.progress import Progress
+from lifelab.core import Pattern, Progress, QuadTree, Rect, counted
 from lifelab.editor.view.classifier_report import catalogue_names
 from lifelab.ui.canvas.canvas import Canvas
 from lifelab.ui.widgets.controls import column, described, label, plain_tip, row
@@ -144,7 +140,7 @@ class ObjectList(QWidget):
 
     def partition(self, pattern: Pattern, area: Rect | None, is_running: bool) -> None:
         def work(progress: Progress) -> list[Kind] | None:
-            part = pattern.with_tree(pattern.tree.inside(area)) if area else pattern
+            part = pattern.with_cells(pattern.board.inside(area)) if area else pattern
             is_vast = part.bounds and max(part.bounds[2:]) > 2**50
             if is_vast or part.population > (_MAX_CELLS_RUNNING if is_running else _MAX_CELLS_PAUSED):
                 return None

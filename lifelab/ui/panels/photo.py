@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSlider, QWidget
 
-from lifelab.core.rules.photo import CHANNELS, DIRECTIONS, Treatment
+from lifelab.core import CHANNELS, DIRECTIONS, Treatment
 from lifelab.engines.multistate.effects import EFFECTS
 from lifelab.ui.commands.variants import LEAP
 from lifelab.ui.widgets.controls import STRETCH, button, choice_box, column, described, label, plain_tip, row

@@ -1,16 +1,14 @@
 """The bar over a board of three species: the brush's colour, the scores, and how the contest ends."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from lifelab.core.cells.board import SPECIES
+from lifelab.core import SPECIES, parse_rule
 from lifelab.editor.history.events import Replay
 from lifelab.editor.view.final_score import FinalScore, final_score
-from lifelab.render.themes import SPECIES_COLOURS
 from lifelab.ui.actions import COLOUR_KEYS
 from lifelab.ui.widgets.controls import STRETCH, choice_box, column, described, label, row
 
@@ -36,17 +34,19 @@ class Scoreboard(QWidget):
         self._window, self._worker = window, window.new_worker()
         self._subject: object = None
         self._final: FinalScore | None = None
-        self.colours = [self._colour_button(index) for index in range(len(SPECIES))]
+        self.colours = [self._colour_button(index) for index in range(len(SPECIES.names))]
         self.birth = choice_box("Newborns", ("Minority", "Majority"), "Which colour among its parents a newborn takes")
-        self.birth.textActivated.connect(lambda word: window.editing.set_rule(replace(window.board.rule, species=word)))
+        self.birth.textActivated.connect(
+            lambda word: window.editing.set_rule(parse_rule(f"B3/S23{word}{window.board.rule.grid}"))
+        )
         self.result = label(role="strong", wraps=True)
         self.setLayout(column(row(*self.colours, STRETCH, self.birth), self.result, margin=6, spacing=2))
         self.hide()
 
     def _colour_button(self, index: int) -> QToolButton:
-        name = SPECIES[index]
+        name = SPECIES.names[index]
         choice = described(QToolButton(), name.capitalize(), f"Draw and place in {name} ({COLOUR_KEYS[index]})")
-        choice.setIcon(_swatch(SPECIES_COLOURS[0][index]))
+        choice.setIcon(_swatch(SPECIES.colours[0][index]))
         choice.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         choice.setCheckable(True)
         choice.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -57,15 +57,15 @@ class Scoreboard(QWidget):
     def refresh(self) -> None:
         board = self._window.board
         frame = board.frame
-        self.setVisible(bool(board.rule.species))
-        if not frame or not frame.rule.species:
+        self.setVisible(bool(board.rule.suffix))
+        if not frame or not frame.rule.suffix:
             self._subject = None
             self._worker.cancel()
             return
-        for index, (choice, score) in enumerate(zip(self.colours, frame.scores, strict=True)):
-            choice.setText(f"{SPECIES[index].capitalize()} {score:,}")
+        for index, (choice, score) in enumerate(zip(self.colours, frame.counts, strict=True)):
+            choice.setText(f"{SPECIES.names[index].capitalize()} {score:,}")
             choice.setChecked(index == board.colour)
-        self.birth.setCurrentText(frame.rule.species)
+        self.birth.setCurrentText(frame.rule.suffix)
         if frame.is_playing and frame.population > _MAX_CELLS_RUNNING and not self._final:
             self._subject = None
             self._worker.cancel()

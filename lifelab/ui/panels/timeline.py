@@ -12,9 +12,7 @@ import pyqtgraph
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 
-from lifelab.core.cells.board import SPECIES
-from lifelab.core.numbers import short_number
-from lifelab.core.rules.photo import CHANNELS
+from lifelab.core import CHANNELS, SPECIES, short_number
 from lifelab.ui.widgets.plots import ORANGE, StillPlot
 
 if TYPE_CHECKING:
@@ -93,7 +91,7 @@ class Timeline(StillPlot):
         self._first, self._reach = samples[0].generation, max(samples[-1].generation, frame.generation)
         unit = self._axes["bottom"].unit = max(1, 10 ** (len(str(self._reach - self._first)) - 12))
         self._axes["bottom"].start = self._first
-        series = CHANNELS[frame.treatment.channels] if frame.treatment else SPECIES if frame.scores else _PLAIN
+        series = CHANNELS[frame.treatment.channels] if frame.treatment else SPECIES.names if frame.counts else _PLAIN
         if series != self.series:
             self.series = series
             self.apply_colours(self._window.appearance.colours)
@@ -102,7 +100,7 @@ class Timeline(StillPlot):
         times = np.array([(sample.generation - self._first) / unit for sample in samples], float)
         table = np.full((len(samples), _MOST_CURVES), np.nan)
         for values, sample in zip(table, samples, strict=True):
-            counts = sample.scores if frame.scores else (min(sample.population, _LARGEST_FLOAT), *sample[2:4])
+            counts = sample.counts if frame.counts else (min(sample.population, _LARGEST_FLOAT), *sample[2:4])
             values[: len(counts)] = counts
         for curve, values in zip(self._curves, table.T, strict=True):
             known = np.flatnonzero(values == values)

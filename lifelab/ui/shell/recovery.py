@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from lifelab.core.errors import PatternError
+from lifelab.core import PatternError
 from lifelab.editor.errors import explain
 from lifelab.editor.history.document import Document
 from lifelab.editor.history.recovery import Recovery, read_recovery, recovery_folder, recovery_of, write_recovery

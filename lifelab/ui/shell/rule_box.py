@@ -8,9 +8,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QComboBox, QFrame
 
-from lifelab.core.errors import PatternError
-from lifelab.core.rules.notation import NAMED_RULES
-from lifelab.core.rules.rule import Rule
+from lifelab.core import PatternError, Rule, parse_rule
+from lifelab.core.rules.names import NAMED_RULES
 from lifelab.editor.errors import sentence
 from lifelab.ui.widgets.controls import column, label, plain_tip, set_role
 
@@ -49,7 +48,7 @@ class RuleBox(QComboBox):
 
     def _parsed(self, text: str) -> Rule:
         """A name alone keeps the board's grid."""
-        rule = Rule.parse(text)
+        rule = parse_rule(text)
         return rule.on(self._window.board.rule.grid) if ":" not in text and "/" not in text else rule
 
     def _explain(self) -> None:

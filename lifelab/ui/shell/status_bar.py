@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QStatusBar
 
-from lifelab.core.numbers import short_number
+from lifelab.core import short_number
 from lifelab.engines import warmup
 from lifelab.ui.widgets.controls import ElidedLabel, label
 

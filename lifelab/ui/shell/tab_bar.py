@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QTabBar, QToolButton
 
-from lifelab.core.pattern import Pattern
+from lifelab.core import Pattern
 from lifelab.editor.history.document import Document
 from lifelab.editor.tab import Tab
 from lifelab.editor.view.camera import Camera

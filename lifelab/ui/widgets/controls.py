@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from lifelab.core.arrays import Bytes
+from lifelab.core import Bytes
 
 Widget = TypeVar("Widget", bound=QWidget)
 STRETCH = None

@@ -11,8 +11,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPixmap
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QListView, QWidget
 
 from lifelab.catalogue.query import FILTER_HELP, SORTS
-from lifelab.core.arrays import Bytes
-from lifelab.core.pattern import Pattern
+from lifelab.core import Bytes, Pattern
 from lifelab.editor.view.classifier_report import animated_thumbnail
 from lifelab.ui.widgets.controls import choice_box, described, label, pixmap_of, plain_tip
 from lifelab.ui.widgets.keys import ENTER
@@ -75,7 +74,7 @@ class PatternListModel(QAbstractListModel):
         if role == Qt.ItemDataRole.DecorationRole:
             if self.playing and self.playing[0] == item.key:
                 return self.playing[1]
-            return self._thumbnails.get(item.key, lambda: item.load().tree)
+            return self._thumbnails.get(item.key, lambda: item.load().board)
         values: dict[int, object] = {
             Qt.ItemDataRole.DisplayRole: item.title,
             SUBTITLE: item.subtitle,

@@ -10,8 +10,7 @@ from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QRect, Q
 from PySide6.QtGui import QColor, QPainter, QPixmap
 from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from lifelab.core.arrays import Bytes
-from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core import Bytes, Cells
 from lifelab.editor.runtime.workers import Job
 from lifelab.render.thumbnail import thumbnail
 from lifelab.ui.widgets.controls import pixmap_of
@@ -35,7 +34,7 @@ class Thumbnails(QObject):
         self._kept: dict[Hashable, QPixmap | None] = {}
         self._asked: deque[tuple[Hashable, Job]] = deque()
 
-    def get(self, key: Hashable, cells: Callable[[], QuadTree]) -> QPixmap | None:
+    def get(self, key: Hashable, cells: Callable[[], Cells]) -> QPixmap | None:
         """None until it is ready. `cells` is called by the worker."""
         ratio, theme = self._window.devicePixelRatioF(), self._window.appearance.thumbnail_theme
         full_key = (key, ratio, theme.background)
