@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import os
 import zipfile
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from lifelab.catalogue.entry import Entry, pattern_text
 from lifelab.catalogue.store import Catalogue
@@ -16,9 +16,18 @@ from lifelab.formats.writer import file_stem
 from lifelab.render.contact_sheet import contact_sheet
 from lifelab.render.image import write_png
 from lifelab.storage.atomic import atomic_file
+from lifelab.storage.json_store import JsonStore
 from lifelab.storage.spreadsheet import write_csv
 
-INDEX_NAME, INDEX_VERSION = "lifelab-index.json", 1
+
+@dataclass(frozen=True)
+class ZipIndex:
+    """The record of each entry, under the name of its file in the zip."""
+
+    entries: dict[str, Any]
+
+
+INDEX_NAME, INDEX_STORE = "lifelab-index.json", JsonStore(ZipIndex)
 EXPORTS = {".zip": "Zip of RLE files", ".csv": "CSV table", ".png": "Contact sheet"}
 
 
@@ -54,7 +63,7 @@ def _write_zip(entries: Iterator[Entry], file: BinaryIO) -> None:
             name = f"{index:04} {file_stem(entry.name)}{'.mc' if text.startswith('[M2]') else '.rle'}"
             archive.writestr(name, text)
             records[name] = {key: value for key, value in entry.as_record().items() if key not in ("text", "id")}
-        archive.writestr(INDEX_NAME, json.dumps({"version": INDEX_VERSION, "entries": records}, indent=1))
+        archive.writestr(INDEX_NAME, INDEX_STORE.encode(ZipIndex(records)))
 
 
 def _table(entries: Iterator[Entry]) -> Iterator[list[object]]:

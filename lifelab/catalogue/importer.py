@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import json
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -17,7 +16,7 @@ from lifelab.catalogue import database
 from lifelab.catalogue.addition import add_pattern
 from lifelab.catalogue.duplicates import form_key
 from lifelab.catalogue.entry import Entry, Origin, pattern_text
-from lifelab.catalogue.exporter import INDEX_NAME, INDEX_VERSION
+from lifelab.catalogue.exporter import INDEX_NAME, INDEX_STORE
 from lifelab.catalogue.query import Query
 from lifelab.catalogue.store import Catalogue
 from lifelab.core import PatternError, Progress
@@ -142,16 +141,11 @@ class Importer:
             raise PatternError(f"it cannot be unpacked: {error}") from None
 
     def _index(self, archive: zipfile.ZipFile) -> dict[str, Any]:
-        if INDEX_NAME not in archive.namelist():
-            return {}
         try:
-            index = json.loads(self._member(archive, archive.getinfo(INDEX_NAME)))
-            if index["version"] <= INDEX_VERSION:
-                return {**index["entries"]}
-            cause = "it is from a newer LifeLab"
-        except (ValueError, TypeError, KeyError, RecursionError):
-            cause = "it is damaged"
-        self._report.skipped.append((INDEX_NAME, f"{cause}; the patterns were imported without it"))
+            if INDEX_NAME in archive.namelist():
+                return INDEX_STORE.decode(self._member(archive, archive.getinfo(INDEX_NAME))).entries
+        except PatternError as error:
+            self._report.skipped.append((INDEX_NAME, f"{error.cause}; the patterns were imported without it"))
         return {}
 
     def _store(self, ready: list[tuple[str, Entry]], in_trash: bool = False) -> None:

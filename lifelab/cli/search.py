@@ -57,15 +57,15 @@ def command(
 
 
 def _keys(finds: "SearchResults") -> dict[str, object]:
-    soups, tally, census = finds.soups, finds.tally, ranked(finds.tally.census)
+    soups, census, counts = finds.soups, finds.census, ranked(finds.census.counts)
     return {
-        "soups": tally.soups,
+        "soups": census.soups,
         "seed": soups.seed,
         "symmetry": soups.symmetry,
         "rule": str(soups.rule),
-        "census": census,
-        "samples": {code: [soups.seed_of(number) for number in tally.samples[code]] for code in census},
-        "longest": {soups.seed_of(number): lifespan for lifespan, number in tally.longest},
+        "census": counts,
+        "samples": {code: [soups.seed_of(number) for number in census.samples[code]] for code in counts},
+        "longest": {soups.seed_of(number): lifespan for lifespan, number in census.longest},
     }
 
 
@@ -73,7 +73,7 @@ def _table(finds: "SearchResults") -> str:
     """The rarest come last, where a terminal leaves them in view."""
     lines = [f"{'Count':>12} {'Expected':>12}  {'Object':<30} {'First soup':<22} Notes"]
     for row in reversed(finds.rows()):
-        first = finds.soups.seed_of(finds.tally.samples[str(row.record["apgcode"])][0])
+        first = finds.soups.seed_of(finds.census.samples[str(row.record["apgcode"])][0])
         lines.append(f"{row.figures[0]:>12} {row.figures[1]:>12}  {row.title:<30} {first:<22} {row.subtitle}")
     lines += [f"Longest-lived: {row.subtitle}, {row.title.lower()}" for row in finds.rows("Long-lived")[:1]]
     return "\n".join([*lines, f"{finds.summary} (seed {finds.soups.seed})"])

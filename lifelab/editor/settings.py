@@ -1,102 +1,87 @@
 """What LifeLab remembers between starts, as one JSON file."""
 
-from __future__ import annotations
-
-import json
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from lifelab.editor.runtime.pacing import SPEEDS, USUAL_SPEED
 from lifelab.render.themes import THEMES
-from lifelab.storage.atomic import atomic_file
 from lifelab.storage.folders import user_folder
+from lifelab.storage.json_store import JsonStore
 
-VERSION = 1
+_STORE = JsonStore(dict[str, Any], is_extensible=True)
 APPEARANCES = ("System", "Light", "Dark")
 MAX_RECENT = 10
 MAX_PREVIEW_GENERATIONS = 1_000_000
 
 
-def _setting(default: Any, allowed: Collection[Any] | None = None) -> Any:
-    def is_valid(value: Any) -> bool:
-        if isinstance(default, tuple):
-            return isinstance(value, list) and all(isinstance(item, str) for item in value)
-        return type(value) is type(default) and (allowed is None or value in allowed)
-
-    return field(default=default, metadata={"is_valid": is_valid})
+def _one_of(allowed: Collection[Any], default: Any) -> Any:
+    return field(default=default, metadata={"allowed": allowed})
 
 
 @dataclass
 class Settings:
-    theme: str = _setting(THEMES[0].name, [theme.name for theme in THEMES])
-    appearance: str = _setting("System", APPEARANCES)
-    grid: bool = _setting(True)
-    trails: bool = _setting(False)
-    labels: bool = _setting(False)
-    timeline: bool = _setting(True)
-    legend: bool = _setting(True)
+    theme: str = _one_of([theme.name for theme in THEMES], THEMES[0].name)
+    appearance: str = _one_of(APPEARANCES, "System")
+    grid: bool = True
+    trails: bool = False
+    labels: bool = False
+    timeline: bool = True
+    legend: bool = True
     # Generations a second; 0 is as fast as it can go.
-    speed: int = _setting(SPEEDS[USUAL_SPEED], [speed or 0 for speed in SPEEDS])
-    soup_percent: int = _setting(30, range(1, 101))
-    preview: bool = _setting(True)
-    preview_generations: int = _setting(200, range(1, MAX_PREVIEW_GENERATIONS + 1))
-    memory_megabytes: int = _setting(2048, range(16, 1_000_001))
-    catalogues_rare: bool = _setting(False)
-    favourites: tuple[str, ...] = _setting(())
-    recent: tuple[str, ...] = _setting(())
-    folder: str = _setting("")
-    geometry: str = _setting("")
-    layout: str = _setting("")
+    speed: int = _one_of([speed or 0 for speed in SPEEDS], SPEEDS[USUAL_SPEED])
+    soup_percent: int = _one_of(range(1, 101), 30)
+    preview: bool = True
+    preview_generations: int = _one_of(range(1, MAX_PREVIEW_GENERATIONS + 1), 200)
+    memory_megabytes: int = _one_of(range(16, 1_000_001), 2048)
+    catalogues_rare: bool = False
+    favourites: tuple[str, ...] = ()
+    recent: tuple[str, ...] = ()
+    folder: str = ""
+    geometry: str = ""
+    layout: str = ""
 
     def note_recent(self, path: Path) -> None:
         self.recent = (str(path), *(other for other in self.recent if other != str(path)))[:MAX_RECENT]
         self.folder = str(path.parent)
 
 
+def _valid_settings(stored: dict[str, Any]) -> Settings:
+    """The stored settings, with the default in place of each that is not valid."""
+    settings = Settings()
+    for each in fields(Settings):
+        with suppress(KeyError, msgspec.ValidationError):
+            value = msgspec.convert(stored[each.name], each.type)
+            if value in each.metadata.get("allowed", [value]):
+                setattr(settings, each.name, value)
+    return settings
+
+
 class SettingsFile:
-    """Only what this window has changed is written, so another window's changes and a later version's keys stay."""
+    """Loads and saves the settings. Only this window's changes are written, so other keys and changes stay."""
 
     def __init__(self) -> None:
         self.path = user_folder() / "settings.json"
         self.complaint: str | None = None
         self.is_new = not os.path.lexists(self.path)
-        self._stored: dict[str, Any] = {}
-        try:
-            self._stored = {**json.loads(self.path.read_bytes())}
-        except FileNotFoundError:
-            pass
-        except (OSError, ValueError, TypeError, RecursionError):
+        stored = _STORE.read(self.path)
+        if stored is None and os.path.exists(self.path):  # noqa: PTH110 - this one never raises
             self.complaint = "The settings file could not be read, so LifeLab started with its defaults."
             with suppress(OSError):
-                kept = self.path.replace(self.path.with_suffix(".damaged"))
-                self.complaint += f" It is kept as {kept}."
-        checks: dict[str, Callable[[Any], bool]] = {each.name: each.metadata["is_valid"] for each in fields(Settings)}
-        values: dict[str, Any] = {
-            key: tuple(value) if isinstance(value, list) else value
-            for key, value in self._stored.items()
-            if key in checks and checks[key](value)
-        }
-        self.settings = Settings(**values)
+                self.complaint += f" It is kept as {self.path.replace(self.path.with_suffix('.damaged'))}."
+        self.settings = _valid_settings(stored or {})
         self._saved = asdict(self.settings)
 
     def save(self) -> None:
-        with suppress(OSError, ValueError, TypeError, RecursionError):
-            self._stored = {**json.loads(self.path.read_bytes())}
-        own = asdict(self.settings)
+        stored, own = _STORE.read(self.path) or {}, asdict(self.settings)
         changes = {key: value for key, value in own.items() if value != self._saved[key]}
         for key in changes.keys() & {"favourites", "recent"}:
-            theirs = self._stored.get(key)
-            added = (
-                [item for item in theirs if item not in (*own[key], *self._saved[key])]
-                if isinstance(theirs, list)
-                else []
-            )
+            added = [item for item in getattr(_valid_settings(stored), key) if item not in own[key] + self._saved[key]]
             changes[key] = (*own[key], *added)[: MAX_RECENT if key == "recent" else None]
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        with atomic_file(self.path) as file:
-            file.write(json.dumps(own | self._stored | changes | {"version": VERSION}, indent=1).encode())
+        _STORE.write(self.path, own | stored | changes)
         self._saved = own

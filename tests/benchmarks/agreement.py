@@ -19,7 +19,7 @@ from tests.support import soup
 
 def collection():
     """Golly counts every state of LifeHistory, so those files are compared through their live cells."""
-    tally = Counter()
+    census = Counter()
     files = sorted(path for path in COLLECTION.rglob("*") if path.is_file())
     for path in files:
         try:
@@ -33,17 +33,17 @@ def collection():
         else:
             has_quicklife = ".mc" not in path.suffixes and (pattern.rule.has_b0 or pattern.rule.grid.is_bounded)
             theirs = golly_populations(path, 100, "QuickLife" if has_quicklife else "HashLife")
-        tally["opened"] += 1
-        tally["agree" if ours == theirs else "differ"] += 1
+        census["opened"] += 1
+        census["agree" if ours == theirs else "differ"] += 1
         if ours != theirs:
             print(f"{path.relative_to(COLLECTION)}: LifeLab {ours}, Golly {theirs} {found.warnings}")
     heading("Files in Golly's collection", "Opened", "Same population at 0 and 100 generations")
-    row(len(files), tally["opened"], tally["agree"])
+    row(len(files), census["opened"], census["agree"])
 
 
 def long_runs():
     """Far enough for tiles to be made, dropped and paused many times."""
-    tally = Counter()
+    census = Counter()
     for path in sorted(COLLECTION.glob("Life/*/*.rle")):
         pattern = lifelab.load(path, pick=1)
         is_growing = path.parent.name in ("Breeders", "Methuselahs", "Puffers", "Rakes")
@@ -54,9 +54,9 @@ def long_runs():
             and not pattern.rule.grid.is_bounded
         ):
             ours = {pattern.advance(6001, engine).population for engine in ("tiles", "hashlife", "auto")}
-            tally[ours == set(golly_populations(path, 6001, "HashLife")[1:])] += 1
+            census[ours == set(golly_populations(path, 6001, "HashLife")[1:])] += 1
     heading("Breeders, methuselahs, puffers and rakes", "Golly's population at 6,001 generations on each engine")
-    row(tally.total(), tally[True])
+    row(census.total(), census[True])
 
 
 def history_population(path, generations):
@@ -70,7 +70,7 @@ def history_population(path, generations):
 def soups():
     """lifelib runs each start to the lifespan and beyond, and names the objects that it finds there."""
     tree = lifelib.load_rules("b3s23").lifetree(n_layers=1)
-    tally = Counter()
+    census = Counter()
     for seed in range(400):
         pattern = soup(16 if seed < 250 else 5, seed=seed, density=0.5)
         result = lifelab.classify(pattern)
@@ -85,11 +85,11 @@ def soups():
             agrees = theirs.apgcode == result.apgcode
         else:
             agrees = False
-        tally[agrees] += 1
+        census[agrees] += 1
         if not agrees:
             print(f"seed {seed}: {result}")
     heading("Random soups (250 of 16×16, 150 of 5×5)", "Verdict confirmed by lifelib")
-    row(tally.total(), tally[True])
+    row(census.total(), census[True])
 
 
 def names_agree(tree, board, census):

@@ -51,7 +51,7 @@ def round_of_rates():
 def memory():
     marks = {}
     for finds in Search(Soups("memory"), 10**6).run(Progress()):
-        marks.setdefault(finds.tally.soups // 250_000, round(megabytes("VmRSS")))
+        marks.setdefault(finds.census.soups // 250_000, round(megabytes("VmRSS")))
     return ", ".join(str(marks[quarter]) for quarter in range(1, 5))
 
 

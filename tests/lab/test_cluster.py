@@ -32,17 +32,17 @@ def test_losing_a_worker_changes_nothing_and_losing_the_scheduler_loses_nothing(
     cluster, workers = cluster
     soups, killed_at = Soups("cluster"), None
     for finds in Search(soups, 6000, scheduler=cluster.scheduler_address).run(Progress()):
-        if finds.tally.soups > 500 and killed_at is None:
+        if finds.census.soups > 500 and killed_at is None:
             workers[0].kill()
-            killed_at = finds.tally.soups
+            killed_at = finds.census.soups
     assert killed_at < 6000
-    assert finds.tally == census_of_soups(soups, range(6000))
+    assert finds.census == census_of_soups(soups, range(6000))
 
     with pytest.raises(PatternError, match="was lost"):
         for finds in Search(soups, 10**9, scheduler=cluster.scheduler_address).run(Progress()):
-            if finds.tally.soups:
+            if finds.census.soups:
                 cluster.close()
-    assert checkpoints.load_checkpoint(soups) == finds.tally
+    assert checkpoints.load_checkpoint(soups) == finds.census
 
 
 def test_an_absent_scheduler_costs_one_line(monkeypatch):

@@ -48,7 +48,7 @@ def test_symmetric_soups_are_catagolues(symmetry, populations):
 
 
 def test_the_census_of_catagolues_sample_soups():
-    assert [census_of_soups(Soups("k_test"), range(number, number + 1)).census for number in range(3)] == [
+    assert [census_of_soups(Soups("k_test"), range(number, number + 1)).counts for number in range(3)] == [
         census("xp2_7:7 xs4_33:1 xs6_696:1"),
         census("xs4_33:30 xp2_7:25 xs6_696:9 xq4_153:6 xs5_253:3 xs7_2596:2 xs4_252:1 xs6_356:1"),
         census("xp2_7:3 xs4_33:2 xs5_253:1"),
@@ -70,10 +70,10 @@ def test_ten_thousand_soups_against_apgsearch():
 @pytest.mark.parametrize(
     ("rule", "symmetry"), [("B3/S23", "C1"), ("B3/S23", "D8_1"), ("B36/S125", "C1"), ("B3/S2-i34q", "C2_4")]
 )
-def test_the_sieve_agrees_with_the_classifier(rule, symmetry):
+def test_the_soup_runner_agrees_with_the_classifier(rule, symmetry):
     soups = Soups("other", symmetry, parse_rule(rule))
     for number in range(12):
-        assert census_of_soups(soups, range(number, number + 1)).census == (
+        assert census_of_soups(soups, range(number, number + 1)).counts == (
             lifelab.classify(soups.pattern(number)).census or {}
         )
 
@@ -81,35 +81,35 @@ def test_the_sieve_agrees_with_the_classifier(rule, symmetry):
 @pytest.mark.parametrize("number", [1053, 23_656, 47_994, 59_193, 63_199, 82_359])
 def test_the_soups_that_apgsearch_cuts_short(number):
     soups = Soups("lifelab")
-    assert census_of_soups(soups, range(number, number + 1)).census == lifelab.classify(soups.pattern(number)).census
+    assert census_of_soups(soups, range(number, number + 1)).counts == lifelab.classify(soups.pattern(number)).census
 
 
 def test_a_switch_engine_counts_once():
-    assert census_of_soups(Soups("lifelab"), range(67_050, 67_051)).census[SWITCH_ENGINE] == 1
+    assert census_of_soups(Soups("lifelab"), range(67_050, 67_051)).counts[SWITCH_ENGINE] == 1
 
 
 @pytest.mark.parametrize("rule", ["B2/S", "B3/S12345", "B1357/S1357"])
 def test_a_soup_that_explodes_is_counted_as_such(rule):
-    (code,) = finish(Search(Soups("boom", rule=parse_rule(rule)), 1)).tally.census
+    (code,) = finish(Search(Soups("boom", rule=parse_rule(rule)), 1)).census.counts
     assert code.startswith("zz_")
 
 
 def test_the_result_does_not_depend_on_the_workers():
     whole = census_of_soups(Soups("crew"), range(1500))
-    assert [finish(Search(Soups("crew"), 1500, workers)).tally for workers in (1, 5)] == [whole, whole]
+    assert [finish(Search(Soups("crew"), 1500, workers)).census for workers in (1, 5)] == [whole, whole]
 
 
 def test_a_cancelled_search_goes_on_where_it_stopped(home):
     search, progress = Search(Soups("cancel"), 3000, 1), Progress()
     with pytest.raises(Cancelled):
         for finds in search.run(progress):
-            if finds.tally.soups > 50:
+            if finds.census.soups > 50:
                 progress.cancel()
-    assert stored.last_unfinished() == (search.soups, 3000, finds.tally)
-    assert finish(Search(search.soups, 20)).tally == census_of_soups(search.soups, range(20))
+    assert stored.last_unfinished() == (search.soups, 3000, finds.census)
+    assert finish(Search(search.soups, 20)).census == census_of_soups(search.soups, range(20))
     with closing(search.run(Progress())) as again:
-        assert next(again).tally == finds.tally
-    assert finish(search).tally == census_of_soups(search.soups, range(3000))
+        assert next(again).census == finds.census
+    assert finish(search).census == census_of_soups(search.soups, range(3000))
     assert stored.last_unfinished() is None
 
 
@@ -121,10 +121,10 @@ def test_a_killed_search_counts_no_soup_twice(home, stop):
             time.sleep(0.05)
         process.send_signal(stop)
         assert "Traceback" not in process.stderr.read()
-    soups, _, tally = stored.last_unfinished()
-    assert tally.soups >= unfinished[2].soups
-    count = tally.soups + 100
-    assert finish(Search(soups, count)).tally == census_of_soups(soups, range(count))
+    soups, _, done = stored.last_unfinished()
+    assert done.soups >= unfinished[2].soups
+    count = done.soups + 100
+    assert finish(Search(soups, count)).census == census_of_soups(soups, range(count))
 
 
 def test_the_first_format_of_checkpoint_opens_and_a_damaged_one_is_ignored(home):
@@ -135,7 +135,7 @@ def test_the_first_format_of_checkpoint_opens_and_a_damaged_one_is_ignored(home)
     assert stored.last_unfinished() == (soups, 500, census_of_soups(soups, range(40)))
     for damage in ("", "[]", json.dumps({"version": 1, "census": {"xs4_33": 1}, "samples": {}})):
         path.write_text(damage)
-        assert finish(Search(soups, 3)).tally == census_of_soups(soups, range(3))
+        assert finish(Search(soups, 3)).census == census_of_soups(soups, range(3))
 
 
 def test_an_unwritable_folder_only_warns(home):
@@ -160,17 +160,17 @@ def test_pausing_stops_the_work():
     thread = threading.Thread(target=lambda: seen.extend(Search(Soups("pause"), 30).run(progress)))
     thread.start()
     thread.join(0.3)
-    assert not any(finds.tally.soups for finds in seen)
+    assert not any(finds.census.soups for finds in seen)
     progress.pause(False)
     thread.join()
-    assert seen[-1].tally.soups == 30
+    assert seen[-1].census.soups == 30
 
 
 def test_only_what_no_other_search_has_shown_is_new():
     first, second = (finish(Search(Soups(seed), count)) for seed, count in (("one", 5), ("two", 200)))
-    new = {find.apgcode for find in second.census() if find.is_new}
-    assert all(find.is_new for find in first.census())
-    assert new == set(second.tally.census) - set(first.tally.census) != set()
+    new = {find.apgcode for find in second.object_counts() if find.is_new}
+    assert all(find.is_new for find in first.object_counts())
+    assert new == set(second.census.counts) - set(first.census.counts) != set()
     assert {row.record["apgcode"] for row in second.rows("New to me")[: len(new)]} == new
 
 

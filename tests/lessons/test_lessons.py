@@ -104,10 +104,10 @@ def test_the_first_format_of_progress_opens_and_two_windows_both_count(home):
     shutil.copy(Path(__file__).parent.parent / "data/lesson-progress-1.json", home / "lesson-progress.json")
     rules, _, still, *_ = read_course()[0]
     one, other = LessonProgress.load(), LessonProgress.load()
-    assert (one.first_open_step(rules), one.found(still, 1)) == (2, ("xs4_33",))
+    assert (one.first_open_step(rules), one.found_in(still, 1)) == (2, ("xs4_33",))
     one.noting(rules, 2, True).save()
     other.noting(still, 1, False, ("xs4_252",)).save()
-    assert (LessonProgress.load().first_open_step(rules), LessonProgress.load().found(still, 1)) == (
+    assert (LessonProgress.load().first_open_step(rules), LessonProgress.load().found_in(still, 1)) == (
         3,
         ("xs4_33", "xs4_252"),
     )

@@ -32,4 +32,4 @@ def teachers_lesson():
 def progress_in_teachers_lesson():
     """For each step, whether it is passed and what has been found."""
     lesson, progress = read_course()[0][-1], LessonProgress.load()
-    return [(progress.has_passed(lesson, step), progress.found(lesson, step)) for step in range(len(lesson.steps))]
+    return [(progress.has_passed(lesson, step), progress.found_in(lesson, step)) for step in range(len(lesson.steps))]

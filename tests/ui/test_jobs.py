@@ -138,7 +138,7 @@ def test_a_searcher_finds_the_rarest_object_again_after_a_restart(start):
     QTest.mouseClick(page.go, LEFT)
     wait_until(lambda: page.is_idle, 200)
     rarest = page.table.rows[0]
-    assert (page.results.tally.soups, rarest.record["count"]) == (100_000, 1)
+    assert (page.results.census.soups, rarest.record["count"]) == (100_000, 1)
     app.choose_row(page.table, rarest.title)
     app.press(page.soup)
     assert rarest.key[0] in lifelab.classify(app.pattern).census

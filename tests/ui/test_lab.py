@@ -24,16 +24,16 @@ def test_a_search_pauses_stops_and_goes_on_after_a_restart(app, start):
     QTest.mouseClick(page.go, LEFT)
     assert (page.go.text(), page.status.text()[:6]) == ("Go on", "Paused")
     app.press(page.stop)
-    done = page.results.tally.soups
+    done = page.results.census.soups
     app.window.shut_down()
 
     again = start()
     page = again.window.lab.soups
     again.key("F7")
-    assert (page.seed.text(), page.go.text(), page.results.tally.soups) == ("window", "Go on", done)
+    assert (page.seed.text(), page.go.text(), page.results.census.soups) == ("window", "Go on", done)
     again.type(page.count, str(done + 200))
     again.press(page.go)
-    assert page.results.tally == census_of_soups(Soups("window"), range(done + 200))
+    assert page.results.census == census_of_soups(Soups("window"), range(done + 200))
 
 
 def test_a_find_leads_to_its_soup_and_its_place(app):

@@ -40,7 +40,7 @@ def test_finds_count_on_any_tab_and_even_if_the_pupil_moves_on(app):
     app.click((0, 0))
     QTest.mouseClick(panel.act, LEFT)
     app.press(panel.next)
-    assert LessonProgress.load().found(lesson, 1) == ("xs8_6996",)
+    assert LessonProgress.load().found_in(lesson, 1) == ("xs8_6996",)
     app.menu("lessons.forget")
     app.answer("Start the course afresh")
     assert (LessonProgress.load(), panel.chooser.currentIndex()) == (LessonProgress(), 0)

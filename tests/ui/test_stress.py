@@ -40,7 +40,7 @@ def test_quitting_during_every_kind_of_long_work(app, tmp_path):
     wait_until(lambda: not window.isVisible())
     assert not any(worker.isRunning() for worker in window.workers)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["files", "home"]
-    assert checkpoints.last_unfinished()[2].soups >= lab.soups.results.tally.soups
+    assert checkpoints.last_unfinished()[2].soups >= lab.soups.results.census.soups
 
 
 def test_a_data_folder_that_cannot_be_written_gives_messages_and_the_work_stays(start, home, tmp_path, choose_file):

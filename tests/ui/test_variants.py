@@ -103,7 +103,7 @@ def test_a_dropped_photograph_runs_rewinds_and_is_kept(app, tmp_path, choose_fil
     app.key("Ctrl+S", "S", "N", "L")
     for pattern in (read_recovery(copy).current, lifelab.load(saved), app.pattern):
         assert (pattern, pattern.generation, pattern.photo.treatment.effect) == (kept, 3, "logistic")
-        assert np.array_equal(pattern.alive.pixels, kept.alive.pixels)
+        assert np.array_equal(pattern.photo.pixels, kept.photo.pixels)
 
 
 def test_reset_keeps_a_pictures_effect(app):

@@ -1,8 +1,7 @@
-"""Boards that LifeLab keeps for the user: recovery copies, the quick save, and pictures of frames."""
+"""Copies of unsaved documents, which are offered after a crash."""
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,10 +11,19 @@ from lifelab.editor.history.document import Document
 from lifelab.engines.stepping import AT_ONCE
 from lifelab.formats.reader import read_text
 from lifelab.formats.writer import fullest_extension, write_text
-from lifelab.storage.atomic import atomic_file
 from lifelab.storage.folders import user_folder
+from lifelab.storage.json_store import JsonStore
 
-RECOVERY_VERSION = 1
+
+@dataclass(frozen=True)
+class _Record:
+    title: str
+    path: str | None
+    current: str
+    start: str | None
+
+
+_STORE = JsonStore(_Record)
 
 
 @dataclass(frozen=True)
@@ -43,27 +51,17 @@ def _whole_text(pattern: Pattern) -> str:
 
 
 def write_recovery(recovery: Recovery, file: Path) -> None:
-    has_run = recovery.start.generation != recovery.current.generation
-    record = {
-        "version": RECOVERY_VERSION,
-        "title": recovery.title,
-        "path": recovery.path and str(recovery.path),
-        "current": _whole_text(recovery.current),
-        "start": _whole_text(recovery.start) if has_run else None,
-    }
-    file.parent.mkdir(parents=True, exist_ok=True)
-    with atomic_file(file) as stream:
-        stream.write(json.dumps(record).encode())
+    start = _whole_text(recovery.start) if recovery.start.generation != recovery.current.generation else None
+    path = str(recovery.path) if recovery.path else None
+    _STORE.write(file, _Record(recovery.title, path, _whole_text(recovery.current), start))
 
 
 def read_recovery(file: Path) -> Recovery:
     try:
-        record = json.loads(file.read_bytes())
-        if record["version"] > RECOVERY_VERSION:
-            raise PatternError("it was written by a newer LifeLab")
-        current = read_text(record["current"])[0].pattern
-        start = read_text(record["start"])[0].pattern if record["start"] else current
-        return Recovery(current, start, str(record["title"]), Path(record["path"]) if record["path"] else None)
-    except (OSError, ValueError, KeyError, TypeError) as error:
+        record = _STORE.decode(file.read_bytes())
+        current = read_text(record.current)[0].pattern
+        start = read_text(record.start)[0].pattern if record.start else current
+    except (OSError, PatternError) as error:
         cause = error.cause if isinstance(error, PatternError) else "it is damaged"
         raise PatternError(f"this recovery file cannot be read: {cause}", source=str(file)) from None
+    return Recovery(current, start, record.title, Path(record.path) if record.path else None)

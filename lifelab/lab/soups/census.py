@@ -31,7 +31,7 @@ class Census:
     """Soups go by their numbers. An object's `samples` are the first that made it."""
 
     soups: int = 0
-    census: Counter[str] = field(default_factory=Counter)
+    counts: Counter[str] = field(default_factory=Counter)
     samples: dict[str, tuple[int, ...]] = field(default_factory=dict)
     # Rough lifespans, each with its soup, longest first.
     longest: tuple[tuple[int, int], ...] = ()
@@ -41,7 +41,7 @@ class Census:
         more = {code: (*self.samples.get(code, ()), *soups)[:SAMPLES] for code, soups in later.samples.items()}
         longest = sorted([*self.longest, *later.longest], key=lambda pair: (-pair[0], pair[1]))[:LONGEST]
         soups, seconds = self.soups + later.soups, self.seconds + later.seconds
-        return Census(soups, self.census + later.census, self.samples | more, tuple(longest), seconds)
+        return Census(soups, self.counts + later.counts, self.samples | more, tuple(longest), seconds)
 
 
 @lru_cache(maxsize=2)

@@ -5,87 +5,84 @@ import json
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from lifelab.core import PatternError, Rule, parse_rule
+from lifelab.core import Rule, parse_rule
 from lifelab.lab.soups.census import Census
 from lifelab.lab.soups.generator import Soups
-from lifelab.storage.atomic import atomic_file
 from lifelab.storage.folders import user_folder
-
-VERSION = 1
-_DAMAGE = (OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError)
+from lifelab.storage.json_store import JsonStore
 
 
-def _folder() -> Path:
-    return user_folder() / "searches"
+@dataclass(frozen=True)
+class _Checkpoint:
+    seed: str
+    symmetry: str
+    rule: str
+    wanted: int
+    soups: int
+    census: dict[str, int]
+    samples: dict[str, tuple[int, ...]]
+    longest: tuple[tuple[int, int], ...]
+
+    def __post_init__(self) -> None:
+        if self.soups < 1 or not all(map(self.samples.get, self.census)):
+            raise ValueError("every object needs a sample")
+
+    def as_census(self) -> Census:
+        return Census(self.soups, Counter(self.census), self.samples, self.longest)
+
+
+@dataclass(frozen=True)
+class _Seen:
+    """For each apgcode, the seed of the search that first showed it."""
+
+    rule: str
+    seeds: dict[str, str]
+
+
+_CHECKPOINTS, _SEEN = JsonStore(_Checkpoint), JsonStore(_Seen)
 
 
 def _path(prefix: str, *identity: str) -> Path:
-    return _folder() / f"{prefix}-{hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:16]}.json"
+    return (
+        user_folder() / "searches" / f"{prefix}-{hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:16]}.json"
+    )
 
 
 def _checkpoint_path(soups: Soups) -> Path:
     return _path("search", soups.seed, soups.symmetry, str(soups.rule))
 
 
-def _read(path: Path) -> dict[str, Any]:
-    record: dict[str, Any] = json.loads(path.read_bytes())
-    if record["version"] > VERSION:
-        raise PatternError("it is from a newer LifeLab")
-    return record
-
-
-def _write(path: Path, record: dict[str, Any]) -> None:
-    """A newer LifeLab's file is left as it is."""
-    with suppress(*_DAMAGE):
-        if json.loads(path.read_bytes())["version"] > VERSION:
-            return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with atomic_file(path) as file:
-        file.write(json.dumps({"version": VERSION} | record).encode())
-
-
-def save_checkpoint(soups: Soups, wanted: int, tally: Census) -> None:
-    plan = {"seed": soups.seed, "symmetry": soups.symmetry, "rule": str(soups.rule), "wanted": wanted}
-    done = {"soups": tally.soups, "census": tally.census, "samples": tally.samples, "longest": tally.longest}
-    _write(_checkpoint_path(soups), plan | done)
+def save_checkpoint(soups: Soups, wanted: int, census: Census) -> None:
+    done = census.soups, dict(census.counts), census.samples, census.longest
+    _CHECKPOINTS.write(_checkpoint_path(soups), _Checkpoint(soups.seed, soups.symmetry, str(soups.rule), wanted, *done))
 
 
 def load_checkpoint(soups: Soups) -> Census | None:
-    """A damaged one counts for none: its soups can be run again."""
-    try:
-        record = _read(_checkpoint_path(soups))
-        census = Counter({code: int(count) for code, count in record["census"].items()})
-        samples = {code: (int(record["samples"][code][0]), *map(int, record["samples"][code][1:])) for code in census}
-        longest = tuple((int(lifespan), int(number)) for lifespan, number in record["longest"])
-        return Census(int(record["soups"]), census, samples, longest) if record["soups"] > 0 else None
-    except (*_DAMAGE, IndexError):
-        return None
+    """The census so far of those soups. A damaged checkpoint counts for none, since they can be run again."""
+    checkpoint = _CHECKPOINTS.read(_checkpoint_path(soups))
+    return checkpoint.as_census() if checkpoint else None
 
 
 def forget_checkpoint(soups: Soups) -> None:
-    with suppress(*_DAMAGE):
-        _read(_checkpoint_path(soups))
-        _checkpoint_path(soups).unlink()
+    if load_checkpoint(soups):
+        _checkpoint_path(soups).unlink(missing_ok=True)
 
 
 def last_unfinished() -> tuple[Soups, int, Census] | None:
     """The search that was stopped most recently, how many soups it was to run, and how far it got."""
-    with suppress(*_DAMAGE):
-        record = _read(max(_folder().glob("search-*.json"), key=lambda path: path.stat().st_mtime_ns))
-        soups = Soups(record["seed"], record["symmetry"], parse_rule(record["rule"]))
-        if tally := load_checkpoint(soups):
-            return soups, int(record["wanted"]), tally
+    with suppress(OSError, ValueError):
+        newest = max(user_folder().glob("searches/search-*.json"), key=lambda path: path.stat().st_mtime_ns)
+        if last := _CHECKPOINTS.read(newest):
+            return Soups(last.seed, last.symmetry, parse_rule(last.rule)), last.wanted, last.as_census()
     return None
 
 
 def _first_seeds(rule: Rule) -> dict[str, str]:
-    try:
-        return dict(_read(_path("seen", str(rule)))["seeds"])
-    except _DAMAGE:
-        return {}
+    seen = _SEEN.read(_path("seen", str(rule)))
+    return seen.seeds if seen else {}
 
 
 def met_before(soups: Soups) -> frozenset[str]:
@@ -95,4 +92,4 @@ def met_before(soups: Soups) -> frozenset[str]:
 
 def note_met(soups: Soups, apgcodes: Iterable[str]) -> None:
     seeds = dict.fromkeys(apgcodes, soups.seed) | _first_seeds(soups.rule)
-    _write(_path("seen", str(soups.rule)), {"rule": str(soups.rule), "seeds": seeds})
+    _SEEN.write(_path("seen", str(soups.rule)), _Seen(str(soups.rule), seeds))

@@ -42,9 +42,9 @@ class Search:
     def run(self, progress: Progress, earlier: Census | None = None) -> Generator[SearchResults, None, None]:
         """It goes on from a checkpoint or from `earlier`, the tally of fewer of the same soups."""
         stored = checkpoints.load_checkpoint(self.soups) or Census()
-        starts = [tally for tally in (Census(), stored, earlier) if tally and tally.soups <= self.count]
-        finds = SearchResults.of(self.soups, max(starts, key=lambda tally: tally.soups))
-        first, saved_at, may_store = finds.tally.soups, monotonic(), stored.soups <= self.count
+        starts = [census for census in (Census(), stored, earlier) if census and census.soups <= self.count]
+        finds = SearchResults.of(self.soups, max(starts, key=lambda census: census.soups))
+        first, saved_at, may_store = finds.census.soups, monotonic(), stored.soups <= self.count
         yield finds
         if not self.scheduler:
             prepare_kernels(progress, KERNELS)
@@ -56,8 +56,8 @@ class Search:
         try:
             with executor as members:
                 for batch, rate in self._batches(members, first, progress):
-                    finds = replace(finds, tally=finds.tally.followed_by(batch), rate=rate)
-                    progress.fraction = finds.tally.soups / self.count
+                    finds = replace(finds, census=finds.census.followed_by(batch), rate=rate)
+                    progress.fraction = finds.census.soups / self.count
                     if monotonic() - saved_at > _CHECKPOINT_SECONDS:
                         finds, saved_at = self._stored(finds, may_store), monotonic()
                     yield finds
@@ -68,11 +68,11 @@ class Search:
     def _stored(self, finds: SearchResults, may_store: bool) -> SearchResults:
         """A longer search of the same soups keeps its checkpoint."""
         try:
-            checkpoints.note_met(self.soups, finds.tally.census)
-            if may_store and finds.tally.soups == self.count:
+            checkpoints.note_met(self.soups, finds.census.counts)
+            if may_store and finds.census.soups == self.count:
                 checkpoints.forget_checkpoint(self.soups)
-            elif may_store and finds.tally.soups:
-                checkpoints.save_checkpoint(self.soups, self.count, finds.tally)
+            elif may_store and finds.census.soups:
+                checkpoints.save_checkpoint(self.soups, self.count, finds.census)
         except OSError as error:
             return replace(finds, warning=f"the search's progress is not being kept ({write_failure(error)})")
         return finds

@@ -50,31 +50,31 @@ class ObjectCount(NamedTuple):
 @dataclass(frozen=True)
 class SearchResults:
     soups: Soups
-    tally: Census
+    census: Census
     familiar: frozenset[str] = frozenset()
     rate: float = 0.0
     warning: str = ""
 
     @classmethod
-    def of(cls, soups: Soups, tally: Census) -> "SearchResults":
+    def of(cls, soups: Soups, census: Census) -> "SearchResults":
         """What is in the catalogue, or has come up in another search, is not new."""
         familiar = checkpoints.met_before(soups)
         if has_catalogue():
             with suppress(PatternError, OSError), open_catalogue() as catalogue:
                 familiar |= catalogue.apgcodes(soups.rule)
-        return cls(soups, tally, familiar)
+        return cls(soups, census, familiar)
 
     @property
     def summary(self) -> str:
         pace = f", {self.rate:,.0f} a second" if self.rate >= 1 else ""
-        wild = sum(count for code, count in self.tally.census.items() if code.startswith(("zz", "PATH")))
+        wild = sum(count for code, count in self.census.counts.items() if code.startswith(("zz", "PATH")))
         remark = f"; {wild:,} exploded or would not settle" if wild else ""
-        return f"{counted(len(self.tally.census), 'kind')} in {counted(self.tally.soups, 'soup')}{pace}{remark}"
+        return f"{counted(len(self.census.counts), 'kind')} in {counted(self.census.soups, 'soup')}{pace}{remark}"
 
-    def census(self) -> list[ObjectCount]:
+    def object_counts(self) -> list[ObjectCount]:
         """Commonest first."""
-        total, finds = self.tally.census.total(), []
-        for code, count in sorted(self.tally.census.items(), key=lambda item: (-item[1], item[0])):
+        total, finds = self.census.counts.total(), []
+        for code, count in sorted(self.census.counts.items(), key=lambda item: (-item[1], item[0])):
             listed = rarity_of(code, self.soups.rule) if self.soups.is_standard else None
             # What Catagolue's table lacks is rarer than all that it has.
             one_in = listed or (math.inf if self.soups.is_standard and _is_spelled(code) else total / count)
@@ -82,19 +82,19 @@ class SearchResults:
         return finds
 
     def rare_rows(self) -> list[Row]:
-        return [self._row(find) for find in self.census() if find.one_in >= RARE and _is_spelled(find.apgcode)]
+        return [self._row(find) for find in self.object_counts() if find.one_in >= RARE and _is_spelled(find.apgcode)]
 
     def rows(self, wanted: str = "") -> list[Row]:
         """In one of the `ORDERS`."""
         if wanted == "Long-lived":
-            return [self._long_lived_row(*pair) for pair in self.tally.longest]
-        finds = self.census()
+            return [self._long_lived_row(*pair) for pair in self.census.longest]
+        finds = self.object_counts()
         if wanted != "Commonest":
             finds.sort(key=lambda find: (wanted == "New to me" and not find.is_new, -find.one_in, find.count))
         return [self._row(find) for find in finds]
 
     def _row(self, find: ObjectCount) -> Row:
-        code, soups, numbers = find.apgcode, self.soups, self.tally.samples[find.apgcode]
+        code, soups, numbers = find.apgcode, self.soups, self.census.samples[find.apgcode]
         name = name_of(code, soups.rule)
         title = name or next((words for start, words in _UNSPELLED.items() if code.startswith(start)), code)
         remarks = ["New"] * find.is_new + ["Rare"] * (find.one_in >= RARE) or [code if title != code else _kind(code)]

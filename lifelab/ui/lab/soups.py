@@ -104,7 +104,7 @@ class SoupPage(Experiment[SearchResults]):
         except PatternError:
             return None
         finds = self.results
-        return search.count - finds.tally.soups if finds and finds.soups == search.soups else None
+        return search.count - finds.census.soups if finds and finds.soups == search.soups else None
 
     def start_text(self) -> str:
         left = self._soups_left()
@@ -114,14 +114,14 @@ class SoupPage(Experiment[SearchResults]):
         left = self._soups_left()
         if left is not None and left <= 0 and not self.seed.isModified():
             self.seed.setText(fresh_seed())
-        earlier = self.results.tally if self.results and left and left > 0 else None
+        earlier = self.results.census if self.results and left and left > 0 else None
         return partial(self._search().run, earlier=earlier)
 
     def wanted(self) -> str:
         return self.order.currentText()
 
     def digest(self, results: SearchResults) -> Callable[[], object]:
-        counts = np.array([(find.count, find.expected or np.nan) for find in results.census()]).reshape(-1, 2)
+        counts = np.array([(find.count, find.expected or np.nan) for find in results.object_counts()]).reshape(-1, 2)
         rare = results.rare_rows()
 
         def finish() -> None:

@@ -211,7 +211,7 @@ class LessonPanel(QWidget):
         self.act.setVisible(not self._has_begun or not (choices or step.task == "read"))
         self.back.setEnabled(bool(self.position or self.chooser.currentIndex()))
         self._say(
-            progress_words(step, self.card.found(lesson, self.position)) if step.task == "collect" else "", "muted"
+            progress_words(step, self.card.found_in(lesson, self.position)) if step.task == "collect" else "", "muted"
         )
 
     def _say(self, words: str, role: str) -> None:
@@ -236,7 +236,7 @@ class LessonPanel(QWidget):
             if had_begun:
                 self._say("The board has been put back for this step. Look at it again, and then answer.", "")
             return
-        board, options, found = window.board, window.engine_options, self.card.found(lesson, position)
+        board, options, found = window.board, window.engine_options, self.card.found_in(lesson, position)
 
         def judge(state: tuple[Pattern, Replay]) -> None:
             def work(progress: Progress) -> Feedback:

@@ -1,0 +1,64 @@
+"""Versioned JSON files, each holding one typed value."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from lifelab.core import PatternError
+from lifelab.storage.atomic import atomic_file
+
+Value = TypeVar("Value")
+
+
+class NewerVersion(PatternError):
+    """The file is from a later LifeLab, and is to be left as it is."""
+
+
+@dataclass(frozen=True)
+class JsonStore(Generic[Value]):
+    """A format: the dataclass or dictionary that its files hold beside `version`.
+
+    If it `is_extensible`, later versions only add keys, so their files are read and written like this one's.
+    """
+
+    kind: type[Value]
+    version: int = 1
+    is_extensible: bool = False
+
+    def decode(self, data: bytes) -> Value:
+        """Raises PatternError if the data is damaged or of a newer version."""
+        # msgspec's own parser refuses the lone surrogates that file names may hold.
+        try:
+            record = msgspec.convert(json.loads(data), dict[str, Any])
+            if self.is_extensible or msgspec.convert(record.get("version"), int) <= self.version:
+                return msgspec.convert(record, self.kind)
+        except (ValueError, RecursionError):
+            raise PatternError("it is damaged") from None
+        raise NewerVersion("it is from a newer LifeLab")
+
+    def encode(self, value: Value) -> bytes:
+        return json.dumps(msgspec.to_builtins(value) | {"version": self.version}, indent=1).encode()
+
+    def read(self, path: Path) -> Value | None:
+        """None if the file is missing or cannot be used."""
+        with suppress(OSError, PatternError):
+            return self.decode(path.read_bytes())
+        return None
+
+    def write(self, path: Path, value: Value) -> None:
+        """Replace the file atomically, unless it is of a newer version."""
+        if not self._is_newer(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with atomic_file(path) as file:
+                file.write(self.encode(value))
+
+    def _is_newer(self, path: Path) -> bool:
+        try:
+            self.decode(path.read_bytes())
+        except (OSError, PatternError) as error:
+            return isinstance(error, NewerVersion)
+        return False
