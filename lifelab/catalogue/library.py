@@ -13,7 +13,7 @@ from lifelab.analysis.known_patterns import KINDS, KnownPattern, known_patterns,
 from lifelab.catalogue.query import Query
 from lifelab.core import LIFE, Pattern, Rule
 from lifelab.formats.codecs import apgcode
-from lifelab.formats.reader import read_file
+from lifelab.formats.reader import read_text
 
 FAVOURITE = "favourite"
 # What a newcomer should meet without scrolling.
@@ -45,7 +45,11 @@ def similar_name(name: str) -> str | None:
 
 @cache
 def pattern_of(known: KnownPattern) -> Pattern:
-    stored = read_file(known.path)[0].pattern if known.path else Pattern(apgcode.decode(known.apgcode or ""))
+    stored = (
+        read_text(known.path.read_text("utf-8"))[0].pattern
+        if known.path
+        else Pattern(apgcode.decode(known.apgcode or ""))
+    )
     return Pattern(
         stored.board, stored.rule, name=known.name, author=known.credit, comments=(known.note,) if known.note else ()
     )

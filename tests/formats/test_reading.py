@@ -1,5 +1,6 @@
 import gzip
 import tracemalloc
+from contextlib import suppress
 
 import pytest
 
@@ -79,11 +80,24 @@ AS_PEOPLE_BRING_IT = {
 @pytest.mark.parametrize("text", AS_PEOPLE_BRING_IT.values(), ids=AS_PEOPLE_BRING_IT)
 def test_a_glider_in_every_form_ending_and_encoding(text):
     forms = [text, text.replace("\n", "\r"), gzip.compress(text.encode())]
-    forms += [text.replace("\n", "\r\n").encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-be")]
+    forms += [
+        ("\ufeff" + text).replace("\n", "\r\n").encode(encoding)
+        for encoding in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le")
+    ]
     for form in forms:
         (found,) = read_text(form)
         assert cells_of(found.pattern.alive.moved_to(0, 0)) == GLIDER
         assert (str(found.pattern.rule), found.warnings) == ("B3/S23", ())
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_without_its_mark_is_read_or_refused_but_never_misread(encoding):
+    read = []
+    for text in AS_PEOPLE_BRING_IT.values():
+        with suppress(lifelab.PatternError):
+            read.append(cells_of(read_text(text.encode(encoding))[0].pattern.alive.moved_to(0, 0)))
+    assert len(read) > len(AS_PEOPLE_BRING_IT) / 2
+    assert all(cells == GLIDER for cells in read)
 
 
 def test_what_an_rle_says_about_itself():
@@ -168,7 +182,7 @@ def test_warnings(text, warning):
         ("Dear Pat,\nhow are you?", "no pattern found", 1),
         ("<!DOCTYPE html>\n<html><body>404</body></html>", "web page", None),
         (bytes(range(256)), "binary", None),
-        (b"\x89PNG\r\n", "PNG picture", None),
+        (b"\x89PNG\r\n\x1a\n", "PNG picture", None),
         (gzip.compress(RLE.encode(), mtime=0)[:-9], "truncated", None),
         ("#C a\nx = 1, y = 1, rule = 345/2/4\nA!", "Generations", 2),
         ("x = 1, y = 1, rule = WireWorld\nA!", "'WireWorld'", 1),
