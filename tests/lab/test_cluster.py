@@ -1,13 +1,17 @@
+import json
+import signal
 import socket
 import subprocess
 import sys
+import time
 
 import pytest
 from distributed import LocalCluster
 
 from lifelab.core import PatternError, Progress
-from lifelab.lab.soups import checkpoints, executors
+from lifelab.lab.soups import checkpoints
 from lifelab.lab.soups.census import census_of_soups
+from lifelab.lab.soups.cluster import _mismatch, cluster_executor
 from lifelab.lab.soups.generator import Soups
 from lifelab.lab.soups.search import Search
 from tests.support import run
@@ -46,7 +50,7 @@ def test_losing_a_worker_changes_nothing_and_losing_the_scheduler_loses_nothing(
 
 
 def test_an_absent_scheduler_costs_one_line(monkeypatch):
-    monkeypatch.setattr(executors, "_CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("lifelab.lab.soups.cluster._CONNECT_SECONDS", 0.3)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         result = run("search", "--soups", 5, "--scheduler", f"tcp://127.0.0.1:{silent.getsockname()[1]}")
@@ -57,3 +61,37 @@ def test_an_absent_scheduler_costs_one_line(monkeypatch):
 def test_without_dask_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert "lifelab[cluster]" in run("search", "--soups", 5, "--scheduler", "tcp://127.0.0.1:1").stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
+@pytest.mark.parametrize("cancels", [True, False])
+def test_a_scheduler_that_falls_silent_holds_up_nothing(tmp_path, monkeypatch, cancels):
+    monkeypatch.setattr("lifelab.lab.soups.cluster._SILENCE_SECONDS", 1000 if cancels else 3)
+    file, progress = tmp_path / "scheduler.json", Progress()
+    options = ["--host", "127.0.0.1", "--port", "0", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", file]
+    with subprocess.Popen(
+        [sys.executable, "-m", "distributed.cli.dask_scheduler", *options], stderr=subprocess.DEVNULL
+    ) as scheduler:
+        try:
+            while not file.exists() or not file.read_text().endswith("}"):
+                time.sleep(0.1)
+            with cluster_executor(json.loads(file.read_text())["address"], progress) as executor:
+                scheduler.send_signal(signal.SIGSTOP)
+                batch = executor.submit(Soups("silent"), range(5))
+                if not cancels:
+                    with pytest.raises(PatternError, match="was lost"):
+                        while executor.size() == 0:
+                            time.sleep(0.05)
+            assert batch.done()
+        finally:
+            scheduler.kill()
+
+
+def test_a_machine_with_other_versions_is_named():
+    def machine(**packages):
+        return {"packages": {"lifelab": "1.0", "distributed": "2026.1", "python": "3.11.7.final.0"} | packages}
+
+    versions = {"client": machine(), "scheduler": machine(python="3.11.2.final.0"), "workers": {}}
+    assert _mismatch(versions) == ""
+    assert _mismatch(versions | {"scheduler": machine(lifelab=None)}) == "needs lifelab 1.0, as here, but it has none"
+    assert "worker w has 2025.1" in _mismatch(versions | {"workers": {"w": machine(distributed="2025.1")}})

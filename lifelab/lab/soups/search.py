@@ -1,6 +1,6 @@
-"""A soup search: batches go out to a crew, and are added up in order.
+"""A soup search: batches go out to an executor, and are added up in order.
 
-So the tally is always that of the first so many soups, whoever ran them. That is all a checkpoint needs, and why
+So the census is always that of the first so many soups, whoever ran them. That is all a checkpoint needs, and why
 no soup is counted twice.
 """
 
@@ -14,7 +14,8 @@ from lifelab.core import PatternError, Progress
 from lifelab.engines.warmup import prepare_kernels
 from lifelab.lab.soups import checkpoints
 from lifelab.lab.soups.census import KERNELS, Census
-from lifelab.lab.soups.executors import Executor, cluster_executor, local_cores, local_executor
+from lifelab.lab.soups.cluster import cluster_executor
+from lifelab.lab.soups.executors import Executor, local_cores, local_executor
 from lifelab.lab.soups.generator import Soups
 from lifelab.lab.soups.search_results import SearchResults
 from lifelab.storage.atomic import write_failure
@@ -40,42 +41,42 @@ class Search:
             raise PatternError("a search takes at least 1 soup, and has a limit of 10^15")
 
     def run(self, progress: Progress, earlier: Census | None = None) -> Generator[SearchResults, None, None]:
-        """It goes on from a checkpoint or from `earlier`, the tally of fewer of the same soups."""
+        """It goes on from a checkpoint or from `earlier`, the census of fewer of the same soups."""
         stored = checkpoints.load_checkpoint(self.soups) or Census()
         starts = [census for census in (Census(), stored, earlier) if census and census.soups <= self.count]
-        finds = SearchResults.of(self.soups, max(starts, key=lambda census: census.soups))
-        first, saved_at, may_store = finds.census.soups, monotonic(), stored.soups <= self.count
-        yield finds
+        results = SearchResults.of(self.soups, max(starts, key=lambda census: census.soups))
+        first, saved_at, may_store = results.census.soups, monotonic(), stored.soups <= self.count
+        yield results
         if not self.scheduler:
             prepare_kernels(progress, KERNELS)
         executor = (
-            cluster_executor(self.scheduler)
+            cluster_executor(self.scheduler, progress)
             if self.scheduler
             else local_executor(self.workers or local_cores(), progress)
         )
         try:
-            with executor as members:
-                for batch, rate in self._batches(members, first, progress):
-                    finds = replace(finds, census=finds.census.followed_by(batch), rate=rate)
-                    progress.fraction = finds.census.soups / self.count
+            with executor as running:
+                for batch, rate in self._batches(running, first, progress):
+                    results = replace(results, census=results.census.followed_by(batch), rate=rate)
+                    progress.fraction = results.census.soups / self.count
                     if monotonic() - saved_at > _CHECKPOINT_SECONDS:
-                        finds, saved_at = self._stored(finds, may_store), monotonic()
-                    yield finds
+                        results, saved_at = self._stored(results, may_store), monotonic()
+                    yield results
         finally:
-            finds = self._stored(finds, may_store)
-        yield finds
+            results = self._stored(results, may_store)
+        yield results
 
-    def _stored(self, finds: SearchResults, may_store: bool) -> SearchResults:
+    def _stored(self, results: SearchResults, may_store: bool) -> SearchResults:
         """A longer search of the same soups keeps its checkpoint."""
         try:
-            checkpoints.note_met(self.soups, finds.census.counts)
-            if may_store and finds.census.soups == self.count:
+            checkpoints.note_met(self.soups, results.census.counts)
+            if may_store and results.census.soups == self.count:
                 checkpoints.forget_checkpoint(self.soups)
-            elif may_store and finds.census.soups:
-                checkpoints.save_checkpoint(self.soups, self.count, finds.census)
+            elif may_store and results.census.soups:
+                checkpoints.save_checkpoint(self.soups, self.count, results.census)
         except OSError as error:
-            return replace(finds, warning=f"the search's progress is not being kept ({write_failure(error)})")
-        return finds
+            return replace(results, warning=f"the search's progress is not being kept ({write_failure(error)})")
+        return results
 
     def _batches(self, executor: Executor, start: int, progress: Progress) -> Iterator[tuple[Census, float]]:
         """In order, each with the soups a second so far."""
@@ -83,12 +84,12 @@ class Search:
         size, done, seconds = _FIRST_BATCH, 0, 0.0
         while pending or start < self.count:
             progress.check()
-            began, hands = monotonic(), executor.size()
-            progress.remark = "" if hands else "Waiting for a worker to join the scheduler…"
+            began, workers = monotonic(), executor.size()
+            progress.remark = "" if workers else "Waiting for a worker to join the scheduler…"
             busy = [future for future in pending if not future.done()]
-            while start < self.count and len(busy) < 2 * hands and len(pending) < _BATCHES_AHEAD * hands:
+            while start < self.count and len(busy) < 2 * workers and len(pending) < _BATCHES_AHEAD * workers:
                 # Smaller batches near the end let all finish together.
-                stop = min(start + min(size, max((self.count - start) // (2 * hands), 50)), self.count)
+                stop = min(start + min(size, max((self.count - start) // (2 * workers), 50)), self.count)
                 busy.append(executor.submit(self.soups, range(start, stop)))
                 pending.append(busy[-1])
                 start = stop
