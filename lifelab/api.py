@@ -50,8 +50,6 @@ def parse(text: str | bytes, *, pick: int | None = None) -> Pattern:
 
 def classify(pattern: Pattern, max_generations: int = DEFAULT_GENERATIONS) -> Classification:
     """What the pattern is, or what becomes of it within that many generations."""
-    pass
-
     from lifelab.analysis.classify import classifier
 
     if operator.index(max_generations) < 0:

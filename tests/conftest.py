@@ -1,8 +1,10 @@
 import os
+import threading
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+_LASTING_THREADS = ("tiles", "Dask-Offload", "Profile")
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 settings.register_profile(
@@ -25,3 +27,25 @@ def pytest_configure():
     from lifelab.engines import warmup
 
     warmup.load_kernels("lifelab.engines.kernels.soup_kernels", "lifelab.engines.kernels.still_kernels")
+
+
+@pytest.fixture(autouse=True)
+def no_thread_left():
+    """Fails a test that leaves a thread running. The tiles engine and Dask keep pools for the life of the process."""
+    before = set(threading.enumerate())
+    yield
+    left = [each for each in set(threading.enumerate()) - before if not each.name.startswith(_LASTING_THREADS)]
+    for thread in left:
+        thread.join(5)
+    assert not [thread.name for thread in left if thread.is_alive()]
+
+
+@pytest.fixture
+def workspace(home):
+    """The editor with no window. Nothing unexpected may have been logged by the end."""
+    from lifelab.editor.workspace import Workspace
+
+    workspace = Workspace()
+    yield workspace
+    workspace.close()
+    assert not (home / "lifelab.log").exists()

@@ -116,10 +116,7 @@ def size_of(known: KnownPattern) -> int:
 @cache
 def _search_keys() -> list[tuple[KnownPattern, str]]:
     return [
-        (
-            known,
-            " ".join(map(name_key, [known.name, *known.aliases, known.credit, known.kind, known.apgcode or ""])),
-        )
+        (known, " ".join(map(name_key, [known.name, *known.aliases, known.credit, known.kind, known.apgcode or ""])))
         for known in known_patterns()
     ]
 

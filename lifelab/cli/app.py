@@ -5,17 +5,17 @@ from __future__ import annotations
 import importlib
 import io
 import sys
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
+from lifelab import __version__
 from lifelab.cli import COMMANDS
 
 
 def _show_version(asked: bool) -> None:
     if asked:
-        print(f"LifeLab {version('lifelab')}")
+        print(f"LifeLab {__version__}")
         raise typer.Exit
 
 

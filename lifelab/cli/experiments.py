@@ -1,26 +1,55 @@
 """What the laboratory's commands share."""
 
+import inspect
 import json
 import sys
 from collections import deque
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from itertools import starmap
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from lifelab.cli.common import printable, progress_bar
-from lifelab.core import Progress
+from lifelab.cli.common import count, one_of, printable, progress_bar
+from lifelab.lab.experiments import Experiment, Outcome, Parameter
 
 if TYPE_CHECKING:
     from lifelab.lab.results import Row
 
-Outcome = TypeVar("Outcome")
 Csv = Annotated[str | None, typer.Option("--csv", metavar="OUT", help="Also write the table to this file.")]
 
 
-def run_to_end(title: str, experiment: Callable[[Progress], Generator[Outcome, None, None]]) -> Outcome:
-    with progress_bar(title) as progress, closing(experiment(progress)) as results:
+def with_options_of(kind: type[Experiment[Any]]) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command an option for each parameter of the experiment that is its first argument."""
+    parameters, signature = kind.parameters(), inspect.signature(kind).parameters
+
+    def option(name: str, each: Parameter) -> inspect.Parameter:
+        is_number = each.metavar == "N" and not each.choices
+        limits: dict[str, Any] = {"parser": count} if is_number else {}
+        if each.span:
+            limits = {"min": 1, "max": each.span[-1] if each.is_strict else None}
+        info = (
+            one_of(f"--{name}", each.choices)
+            if each.choices
+            else typer.Option(f"--{name}", metavar=each.metavar, help=each.help, **limits)
+        )
+        return signature[name].replace(annotation=Annotated[int if is_number else str, info])
+
+    def decorate(function: Callable[..., None]) -> Callable[..., None]:
+        def command(**values: Any) -> None:
+            function(kind(**{name: values.pop(name) for name in parameters}), **values)
+
+        _, *own = inspect.signature(function).parameters.values()
+        options = [*starmap(option, parameters.items()), *own]
+        vars(command)["__signature__"], command.__doc__ = inspect.Signature(options), function.__doc__
+        return command
+
+    return decorate
+
+
+def run_to_end(title: str, experiment: Experiment[Outcome]) -> Outcome:
+    with progress_bar(title) as progress, closing(experiment.run(progress)) as results:
         return deque(results, maxlen=1)[0]
 
 

@@ -28,10 +28,7 @@ def describe(source: str, pattern: Pattern, with_cells: bool) -> Result:
         ("Rule", str(pattern.rule)),
         ("Generation", f"{pattern.generation:,}"),
         ("Population", f"{pattern.population:,}"),
-        (
-            "Bounds",
-            f"{bounds.width:,} × {bounds.height:,} at x {bounds.x:,}, y {bounds.y:,}" if bounds else "none",
-        ),
+        ("Bounds", f"{bounds.width:,} × {bounds.height:,} at x {bounds.x:,}, y {bounds.y:,}" if bounds else "none"),
     ]
     if scores := pattern.scores:
         keys["scores"] = scores

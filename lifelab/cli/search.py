@@ -3,61 +3,54 @@
 import json
 import shlex
 import sys
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from lifelab.analysis.classify.verdicts import ranked
 from lifelab.catalogue.store import open_catalogue
-from lifelab.cli.common import Json, count, one_of, printable, reporting
-from lifelab.cli.experiments import Csv, run_to_end, write_table
-from lifelab.core import Progress, parse_rule
-from lifelab.core.limits import MAX_WORKERS
-from lifelab.lab.soups.generator import SYMMETRIES, Soups, fresh_seed
+from lifelab.cli.common import Json, printable, reporting
+from lifelab.cli.experiments import Csv, run_to_end, with_options_of, write_table
+from lifelab.core import Progress
+from lifelab.lab.experiments import SoupSearch
+from lifelab.lab.soups.generator import fresh_seed
 from lifelab.storage.atomic import check_folder
 
 if TYPE_CHECKING:
     from lifelab.lab.soups.search_results import SearchResults
 
 
+@with_options_of(SoupSearch)
 def command(
-    soups: Annotated[int, typer.Option(parser=count, metavar="N", help="How many, such as 10000 or 1e6.")],
-    seed: Annotated[str | None, typer.Option(metavar="ROOT", help="Random unless given.")] = None,
-    symmetry: Annotated[str, one_of("--symmetry", SYMMETRIES)] = "C1",
-    rule: Annotated[str, typer.Option(metavar="R")] = "B3/S23",
-    workers: Annotated[
-        int | None, typer.Option(min=1, max=MAX_WORKERS, metavar="N", help="Every core unless given.")
-    ] = None,
-    scheduler: Annotated[str, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster instead.")] = "",
+    search: SoupSearch,
     catalogue: Annotated[bool, typer.Option("--catalogue", help="Add the rare finds to your catalogue.")] = False,
     csv: Csv = None,
     as_json: Json = False,
 ) -> None:
     """Run random soups to their end and count what they leave. An interrupted search goes on where it stopped."""
     from lifelab.lab.results import catalogue_row
-    from lifelab.lab.soups.search import Search
 
-    root = fresh_seed() if seed is None else seed
+    root = fresh_seed() if search.seed is None else search.seed
     with reporting(as_json):
         check_folder(csv)
-        search = Search(Soups(root, symmetry, parse_rule(rule)), soups, workers, scheduler)
         try:
-            finds = run_to_end(f"Searching {root}", search.run)
+            results = run_to_end(f"Searching {root}", replace(search, seed=root))
         except KeyboardInterrupt:
             print(f"Stopped. The same command with --seed {shlex.quote(root)} goes on from here.", file=sys.stderr)
             raise typer.Exit(130) from None
-        if finds.warning:
-            print(printable(f"warning: {finds.warning}"), file=sys.stderr)
-        print(json.dumps(_keys(finds)) if as_json else _table(finds), flush=True)
-        write_table(finds.rows(), csv)
+        if results.warning:
+            print(printable(f"warning: {results.warning}"), file=sys.stderr)
+        print(json.dumps(_keys(results)) if as_json else _table(results), flush=True)
+        write_table(results.rows(), csv)
         if catalogue:
             with open_catalogue() as store:
-                for row in finds.rare_rows():
-                    print(printable(str(catalogue_row(store, row, "soup", Progress()))), file=sys.stderr)
+                for row in results.rare_rows():
+                    print(printable(str(catalogue_row(store, row, search.tag, Progress()))), file=sys.stderr)
 
 
-def _keys(finds: "SearchResults") -> dict[str, object]:
-    soups, census, counts = finds.soups, finds.census, ranked(finds.census.counts)
+def _keys(results: "SearchResults") -> dict[str, object]:
+    soups, census, counts = results.soups, results.census, ranked(results.census.counts)
     return {
         "soups": census.soups,
         "seed": soups.seed,
@@ -69,11 +62,11 @@ def _keys(finds: "SearchResults") -> dict[str, object]:
     }
 
 
-def _table(finds: "SearchResults") -> str:
+def _table(results: "SearchResults") -> str:
     """The rarest come last, where a terminal leaves them in view."""
     lines = [f"{'Count':>12} {'Expected':>12}  {'Object':<30} {'First soup':<22} Notes"]
-    for row in reversed(finds.rows()):
-        first = finds.soups.seed_of(finds.census.samples[str(row.record["apgcode"])][0])
+    for row in reversed(results.rows()):
+        first = results.soups.seed_of(row.samples[0])
         lines.append(f"{row.figures[0]:>12} {row.figures[1]:>12}  {row.title:<30} {first:<22} {row.subtitle}")
-    lines += [f"Longest-lived: {row.subtitle}, {row.title.lower()}" for row in finds.rows("Long-lived")[:1]]
-    return "\n".join([*lines, f"{finds.summary} (seed {finds.soups.seed})"])
+    lines += [f"Longest-lived: {row.subtitle}, {row.title.lower()}" for row in results.rows("Long-lived")[:1]]
+    return "\n".join([*lines, f"{results.summary} (seed {results.soups.seed})"])

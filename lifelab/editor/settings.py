@@ -46,6 +46,10 @@ class Settings:
     geometry: str = ""
     layout: str = ""
 
+    def in_folder(self, name: str = "") -> Path:
+        """That name in the folder last used."""
+        return Path(self.folder or Path.home(), name)
+
     def note_recent(self, path: Path) -> None:
         self.recent = (str(path), *(other for other in self.recent if other != str(path)))[:MAX_RECENT]
         self.folder = str(path.parent)

@@ -1,4 +1,4 @@
-"""One tab's state on the window's side: its camera, selection, ghost and latest frame."""
+"""One open document, with its camera, selection, brush, ghost and latest frame."""
 
 from __future__ import annotations
 
@@ -7,12 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QObject, Signal
-
 from lifelab.core import Cell, PatternError, Rect, Rule, Symmetry
 from lifelab.editor import edits
 from lifelab.editor.history.document import Change, Document
-from lifelab.editor.runtime.session import Session
+from lifelab.editor.runtime.events import Event, Post
+from lifelab.editor.runtime.playback import News, Playback
 from lifelab.editor.runtime.simulation import Simulation
 from lifelab.editor.view.camera import Camera
 from lifelab.editor.view.frames import Frame, View
@@ -28,15 +27,16 @@ class Guide(NamedTuple):
     is_numbered: bool = False
 
 
-class Tab(QObject):
-    framed = Signal()
-    selection_changed = Signal()
-    # The user has asked for an edit; it may yet be refused.
-    edited = Signal()
+class Tab:
+    """The workspace's side of a document. The document itself belongs to the thread of `simulation`."""
 
-    def __init__(self, parent: QObject, document: Document, view: View, path: Path | None, label: str) -> None:
-        super().__init__(parent)
-        # Where Save writes; None if it has to ask.
+    def __init__(self, document: Document, view: View, post: Post, path: Path | None, label: str) -> None:
+        # It has a new frame or selection.
+        self.changed = Event[()]()
+        # The user has asked for an edit; it may yet be refused.
+        self.edited = Event[()]()
+        self.reported = Event[News]()
+        # The file that Save writes; None if it has to ask.
         self.path = path
         # The file that it was opened from, for the catalogue to record.
         self.source = path
@@ -46,8 +46,8 @@ class Tab(QObject):
         self.selection: Rect | None = None
         self.symmetry = Symmetry()
         self.guide = Guide()
-        # The brush's, among species.
-        self.colour = 0
+        # The state that the brush paints.
+        self.brush = 1
         self.frame: Frame | None = None
         self.was_unbounded = False
         # Fitted again whenever the canvas changes size, until the user moves the camera.
@@ -55,24 +55,26 @@ class Tab(QObject):
         # How much closer than usual that fit may come.
         self.closeness = 1
         self._is_closed = False
-        self._first = document.pattern
+        self.first = document.pattern
         self._stroke_lock = threading.Lock()
         self._waiting_stroke: tuple[set[Cell], str, object] | None = None
-        self.simulation = Simulation(self, document)
-        self.simulation.framed.connect(self._take)
-        self.simulation.session.show(view)
-        self.simulation.start()
+        self.simulation = Simulation(document, view, post, self._take, self.reported.emit)
+        self.send, self.ask, self.interrupt = (
+            self.simulation.send,
+            self.simulation.ask,
+            self.simulation.session.interrupt,
+        )
 
     @property
     def title(self) -> str:
-        return " ".join((self.frame.description.name if self.frame else self._first.name).split()) or self.label
+        return " ".join((self.frame.description.name if self.frame else self.first.name).split()) or self.label
 
     @property
     def rule(self) -> Rule:
-        return (self.frame or self._first).rule
+        return (self.frame or self.first).rule
 
     @property
-    def has_picture(self) -> bool:
+    def has_photo(self) -> bool:
         return bool(self.frame and self.frame.treatment)
 
     @property
@@ -114,7 +116,9 @@ class Tab(QObject):
         """Work that was under way for it may still end, and then selects and edits to no effect."""
         self._is_closed = True
         self.simulation.stop()
-        self.deleteLater()
+
+    def pause(self) -> None:
+        self.send(lambda playback: playback.play(False))
 
     def _note_edit(self) -> None:
         if not self._is_closed:
@@ -123,11 +127,11 @@ class Tab(QObject):
     def select(self, area: Rect | None) -> None:
         if area != self.selection and not self._is_closed:
             self.selection = area
-            self.selection_changed.emit()
+            self.changed.emit()
 
     def edit(self, label: str, change: Change, gesture: object = None, restarts: bool = False) -> None:
         self._note_edit()
-        self.simulation.send(lambda session: session.document.edit(label, change, gesture, restarts))
+        self.send(lambda playback: playback.document.edit(label, change, gesture, restarts))
 
     def stroke(self, cells: set[Cell], mode: str, gesture: object) -> None:
         """Cells that arrive while the simulation is busy join those that are already waiting for it."""
@@ -138,15 +142,15 @@ class Tab(QObject):
                 return
             self._waiting_stroke = waiting = (set(cells), mode, gesture)
 
-        colour = self.colour
+        state = self.brush
 
-        def apply(session: Session) -> None:
+        def apply(playback: Playback) -> None:
             with self._stroke_lock:
                 if self._waiting_stroke is waiting:
                     self._waiting_stroke = None
-            session.document.edit("Draw", edits.stroke(waiting[0], mode, colour + 1), gesture)
+            playback.document.edit("Draw", edits.stroke(waiting[0], mode, state), gesture)
 
-        self.simulation.send(apply)
+        self.send(apply)
 
     def rearrange(self, label: str, change: Change, area: Rect) -> None:
         """An edit that moves the selection to `area`; if it is refused, the selection goes back."""
@@ -164,10 +168,10 @@ class Tab(QObject):
         def conclude(error: PatternError | None) -> None:
             if error:
                 self.select(before)
-                self.simulation.reported.emit(PatternError(f"the selection cannot go there: {error.cause}"))
+                self.reported.emit(PatternError(f"the selection cannot go there: {error.cause}"))
 
-        self.simulation.ask(attempt, conclude)
+        self.ask(attempt, conclude)
 
     def _take(self, frame: Frame) -> None:
         self.frame = frame
-        self.framed.emit()
+        self.changed.emit()

@@ -25,6 +25,9 @@ class Row:
     record: dict[str, object]
     load: Callable[[], Pattern]
     trace_origin: Callable[[Progress], Origin]
+    apgcode: str = ""
+    # In a soup search, the numbers of soups that make it.
+    samples: tuple[int, ...] = ()
 
 
 class Results(Protocol):

@@ -101,13 +101,7 @@ _RAINBOW = tuple(
 )
 
 THEMES = (
-    Theme(
-        "Classic",
-        "#fbfbff",
-        ("#3730a3",),
-        "#ea580c",
-        night=Theme("Classic", "#14142b", ("#8f98fa",), "#fb923c"),
-    ),
+    Theme("Classic", "#fbfbff", ("#3730a3",), "#ea580c", night=Theme("Classic", "#14142b", ("#8f98fa",), "#fb923c")),
     Theme("Matrix", "#020a03", ("#22e055",), "#fde047"),
     Theme("Neon", "#0b0614", _RAINBOW, "#ffffff", Tone.POSITION),
     Theme("Heatmap", "#0d1017", ("#3b82f6", "#22d3ee", "#fde047", "#fb923c", "#ef2d2d"), "#ffffff", Tone.AGE),

@@ -9,6 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
+from lifelab.editor.runtime.events import Event
+from lifelab.editor.workspace import Workspace
 from lifelab.render.themes import Theme, theme_named
 from lifelab.storage.folders import RESOURCES
 
@@ -30,12 +32,22 @@ _ROLES = {
 
 
 class Appearance:
-    def __init__(self, choice: str) -> None:
-        is_system_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        self.is_dark = choice == "Dark" or (choice == "System" and is_system_dark)
-        self.colours = _DARK if self.is_dark else _LIGHT
+    """Keeps the application's palette and style sheet as the settings choose them."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self.colours, self.changed = workspace, _LIGHT, Event[()]()
+        self.apply()
 
     def apply(self) -> None:
+        workspace, choice = self._workspace, self._workspace.settings.appearance
+        is_system_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        workspace.is_dark = choice == "Dark" or (choice == "System" and is_system_dark)
+        workspace.tab.show(theme=workspace.theme)
+        self.colours = _DARK if workspace.is_dark else _LIGHT
+        self._style_application()
+        self.changed.emit()
+
+    def _style_application(self) -> None:
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         sheet = Template((RESOURCES / "style.qss").read_text("utf-8")).safe_substitute(self.colours)
@@ -53,7 +65,7 @@ class Appearance:
 
     @property
     def thumbnail_theme(self) -> Theme:
-        return theme_named("Classic", self.is_dark)
+        return theme_named("Classic", self._workspace.is_dark)
 
     def icon(self, name: str, colour: str = "text") -> QIcon:
         icon: QIcon = qtawesome.icon(f"mdi6.{name}", color=self.colours[colour], color_disabled="#8a8a9e")

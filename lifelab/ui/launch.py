@@ -38,12 +38,12 @@ def start(sources: list[str]) -> tuple[QApplication, MainWindow]:
     app.setApplicationName("LifeLab")
     app.setDesktopFileName("lifelab")
     window = MainWindow(sources)
-    catch_exceptions(window.report)
+    catch_exceptions(window.workspace.report)
     # Qt objects must die in the GUI thread, so that is where garbage is collected. What is loaded once
     # is left out of every later collection, which would otherwise stall the window.
     app.setProperty("collector", GarbageCollector(interval=0.5))
     gc.freeze()
-    window.kernels_loaded.connect(gc.freeze)
+    window.workspace.kernels_loaded.connect(gc.freeze)
     app.aboutToQuit.connect(window.shut_down)
     window.show()
     return app, window

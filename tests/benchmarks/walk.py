@@ -23,7 +23,7 @@ def walk(first_seed, folder):
     sys.setswitchinterval(0.0005)
     gc.disable()
     _application, app = QApplication([]), Driver()
-    catch_exceptions(app.window.report)
+    catch_exceptions(app.window.workspace.report)
     (folder / "files").mkdir()
     for seed in range(first_seed, first_seed + ROUNDS):
         faulthandler.dump_traceback_later(300, exit=True)

@@ -17,7 +17,7 @@ def until(app, condition):
 
 
 def first_frame(app, window):
-    until(app, lambda: window.board.frame and window.windowHandle().isExposed())
+    until(app, lambda: window.workspace.tab.frame and window.windowHandle().isExposed())
     window.repaint()
     print(time.time())
 
@@ -28,8 +28,8 @@ def open_when_warm(app, window, pattern):
 
     window.resize(1920, 1080)
     until(app, kernels_loaded)
-    window.tabs.open(Document(pattern, options=window.engine_options))
-    until(app, lambda: window.board.is_settled)
+    window.workspace.open(Document(pattern, options=window.workspace.engine_options))
+    until(app, lambda: window.workspace.tab.is_settled)
 
 
 def full_speed(app, window, zoom):
@@ -38,18 +38,18 @@ def full_speed(app, window, zoom):
     from tests.support import soup
 
     open_when_warm(app, window, soup(2048))
-    window.canvas.zoom(int(zoom))
+    window.workspace.view.zoom(int(zoom))
     shown, ticks, draw = {}, [], window.canvas.drawForeground
 
     def record(*arguments):
         draw(*arguments)
-        shown.setdefault(window.board.frame.generation, time.perf_counter())
+        shown.setdefault(window.workspace.tab.frame.generation, time.perf_counter())
 
     window.canvas.drawForeground = record
     timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
-    window.running.set_speed(99)
-    window.running.play_or_pause()
+    window.workspace.run.set_speed(99)
+    window.workspace.run.play_or_pause()
     timer.start()
     idle(8)
     early = sum(moment < ticks[0] + 1 for moment in shown.values())
@@ -66,23 +66,23 @@ def endurance(app, window):
     from tests.support import soup
 
     open_when_warm(app, window, soup(512, rule="B34/S34:T512,512"))
-    window.running.set_speed(99)
-    window.running.play_or_pause()
+    window.workspace.run.set_speed(99)
+    window.workspace.run.play_or_pause()
     marks = []
     for _ in range(10):
         idle(120)
         marks.append(f"{megabytes('VmRSS'):.0f}")
-    print(f"Memory every two minutes: {', '.join(marks)} MB; {window.board.frame.generation:,} generations")
+    print(f"Memory every two minutes: {', '.join(marks)} MB; {window.workspace.tab.frame.generation:,} generations")
 
 
 def species(app, window):
     from tests.benchmarks.variants import species_soup
 
     open_when_warm(app, window, species_soup())
-    window.running.set_speed(99)
-    window.running.play_or_pause()
+    window.workspace.run.set_speed(99)
+    window.workspace.run.play_or_pause()
     idle(5)
-    print(f"{window.board.frame.generation / 5:.0f} generations a second")
+    print(f"{window.workspace.tab.frame.generation / 5:.0f} generations a second")
 
 
 def idle(seconds):
@@ -99,13 +99,13 @@ def preview(app, window):
     import lifelab
 
     open_when_warm(app, window, lifelab.load("gun").advance(120))
-    window.placing.take(lifelab.load("eater"), "eater")
+    window.workspace.ghost.take(lifelab.load("eater"), "eater")
     times = []
     for x in range(25, 45):
         for y in (20, 22, 24):
-            old, began = window.board.view.outcome, time.perf_counter()
-            window.canvas.hover(QPointF(*window.board.camera.pixel_of(x, y)))
-            until(app, lambda: (new := window.board.frame.view.outcome) is not old and new is not None)  # noqa: B023
+            old, began = window.workspace.tab.view.outcome, time.perf_counter()
+            window.canvas.hover(QPointF(*window.workspace.tab.camera.pixel_of(x, y)))
+            until(app, lambda: (new := window.workspace.tab.frame.view.outcome) is not old and new is not None)  # noqa: B023
             window.canvas.viewport().repaint()
             times.append(1000 * (time.perf_counter() - began))
     print(f"median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms")
@@ -116,9 +116,9 @@ def scrolling(app, window):
 
     from lifelab.engines.warmup import kernels_loaded
 
-    window.show_shelf(window.mine)
-    until(app, lambda: kernels_loaded() and window.mine.model.items)
-    bar, ticks = window.mine.list.verticalScrollBar(), []
+    window.patterns.setCurrentWidget(window.patterns.catalogue)
+    until(app, lambda: kernels_loaded() and window.patterns.catalogue.model.items)
+    bar, ticks = window.patterns.catalogue.list.verticalScrollBar(), []
     timer = QTimer(interval=16)
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()) or bar.setValue(bar.value() + 150))
     timer.start()

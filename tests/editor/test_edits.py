@@ -78,7 +78,7 @@ def test_the_preview_finds_the_lane_on_which_an_eater_eats(shift, interacts, sur
     for generations in range(200, 230, 3) if survives else [200]:
         outcome = Previewer().outcome(gun, Ghost.of(eater, LIFE), cell, "or", generations, Progress())
         assert (outcome.interacts, outcome.survives) == (interacts, survives)
-        assert outcome.board == (gun | eater.shift(cell[0] - 2, cell[1] - 2)).advance(generations).alive
+        assert outcome.board.alive == (gun | eater.shift(cell[0] - 2, cell[1] - 2)).advance(generations).alive
 
 
 @given(st.sampled_from([0, 10**15, -(10**30)]), st.integers(0, 799), st.integers(0, 599), st.integers(-6, 6))

@@ -1,6 +1,5 @@
 import gc
 import sys
-import threading
 
 import pytest
 from PySide6.QtCore import QTimer
@@ -11,7 +10,7 @@ from tests.ui.driver import Driver
 
 @pytest.fixture
 def start(qtbot, home):
-    """Opens windows. Afterwards nothing may have been logged as unexpected, and no thread may be left."""
+    """Opens windows. Afterwards nothing may have been logged as unexpected."""
     drivers = []
     sys.setswitchinterval(0.0005)
     # As in the program: Qt objects are collected in this thread alone.
@@ -28,7 +27,6 @@ def start(qtbot, home):
     gc.enable()
     log = home / "lifelab.log"
     assert not log.exists(), log.read_text()
-    assert "warm-up" not in [thread.name for thread in threading.enumerate()]
 
 
 @pytest.fixture

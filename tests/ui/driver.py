@@ -7,7 +7,6 @@ from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from lifelab.editor.history.document import Document
 from lifelab.ui.window import MainWindow
 from tests.support import cells_of
 
@@ -34,13 +33,13 @@ class Driver:
         self.settle()
 
     @property
-    def board(self):
-        return self.window.board
+    def tab(self):
+        return self.window.workspace.tab
 
     @property
     def frame(self):
         self.settle()
-        return self.board.frame
+        return self.tab.frame
 
     @property
     def pattern(self):
@@ -53,7 +52,7 @@ class Driver:
     @property
     def notices(self):
         self.settle()
-        return " ".join(self.window.notices.texts)
+        return " ".join(self.window.workspace.notices.texts)
 
     def settle(self):
         """Wait until nothing is under way; while it plays, until the commands have been taken."""
@@ -61,15 +60,15 @@ class Driver:
 
         def is_calm():
             nonlocal calm
-            if self.board.is_playing:
-                is_idle = self.board.is_current and window.files.worker.is_idle
+            if self.tab.is_playing:
+                is_idle = self.tab.is_current and window.workspace.file_worker.is_idle
             else:
                 is_idle = (
-                    all(board.is_current for board in window.tabs.boards)
-                    and self.board.is_settled
+                    all(tab.is_current for tab in window.workspace.tabs)
+                    and self.tab.is_settled
                     and window.classifier.is_idle
                     and all(window.lab.widget(index).is_idle for index in range(window.lab.count()))
-                    and all(w.is_idle for w in window.workers)
+                    and all(w.is_idle for w in window.workspace.workers)
                 )
             calm = calm + 1 if is_idle else 0
             return calm > 3
@@ -77,7 +76,7 @@ class Driver:
         wait_until(is_calm)
 
     def open(self, pattern, margin=20):
-        self.window.tabs.open(Document(pattern, options=self.window.engine_options), margin=margin)
+        self.window.workspace.open(pattern, margin=margin)
         self.settle()
         return self
 
@@ -94,7 +93,7 @@ class Driver:
                 self.settle()
 
     def at(self, cell):
-        camera = self.board.camera
+        camera = self.tab.camera
         x, y = camera.pixel_of(*cell)
         return QPoint(x + camera.sample_size // 2, y + camera.sample_size // 2)
 
@@ -140,14 +139,14 @@ class Driver:
     def find(self, text):
         """Search the library, and give the point of the first entry."""
         self.key("Ctrl+F")
-        QTest.keyClicks(self.window.library.search, text)
+        QTest.keyClicks(self.window.patterns.library.search, text)
         self.settle()
-        entries = self.window.library.list
+        entries = self.window.patterns.library.list
         return entries.visualRect(entries.model().index(0)).center()
 
     def take(self, text):
         point = self.find(text)
-        QTest.mouseClick(self.window.library.list.viewport(), LEFT, NONE, point)
+        QTest.mouseClick(self.window.patterns.library.list.viewport(), LEFT, NONE, point)
         self.settle()
 
     def type(self, field, text):
@@ -168,7 +167,9 @@ class Driver:
         self.settle()
 
     def answer(self, choice):
-        self.press(next(notice.buttons[choice] for notice in self.window.notices.shown if choice in notice.buttons))
+        self.press(
+            next(notice.buttons[choice] for notice in self.window.notices.shown.values() if choice in notice.buttons)
+        )
 
     def menu(self, action):
         self.window.menus.actions[action].trigger()

@@ -15,9 +15,9 @@ CONTROL = Qt.KeyboardModifier.ControlModifier
 
 
 def titles(app):
-    app.window.show_shelf(app.window.mine)
+    app.window.patterns.setCurrentWidget(app.window.patterns.catalogue)
     app.settle()
-    return [item.title for item in app.window.mine.model.items]
+    return [item.title for item in app.window.patterns.catalogue.model.items]
 
 
 def click_row(app, shelf, row, modifiers=NONE, point=None):
@@ -59,13 +59,9 @@ def test_one_object_is_added_and_its_origin_replays(app):
     assert (titles(app), "“Loaf”, the name by which it is known" in app.notices) == (["Loaf"], True)
     standings = {kind.title: kind.subtitle.partition(" ·")[0] for kind in objects.model.kinds}
     assert (standings["1 × Loaf"], standings["8 × Block"]) == ("In your catalogue", "In the library")
-    click_row(app, app.window.mine, 0)
+    click_row(app, app.window.patterns.catalogue, 0)
     app.menu("catalogue.origin")
-    assert (app.board.title, app.frame.generation, app.window.classifier.title.text()) == (
-        "Origin of Loaf",
-        1103,
-        "Loaf",
-    )
+    assert (app.tab.title, app.frame.generation, app.window.classifier.title.text()) == ("Origin of Loaf", 1103, "Loaf")
     app.key("Ctrl+R")
     assert app.pattern == start
 
@@ -74,7 +70,7 @@ def test_any_kind_of_origin_is_kept_and_replayed(app):
     start = soup(8, density=0.5)
     add(start.advance(40), "Find", Origin("soup", "k_test7", pattern_text(start), 40))
     titles(app)
-    click_row(app, app.window.mine, 0)
+    click_row(app, app.window.patterns.catalogue, 0)
     app.menu("catalogue.origin")
     assert (app.pattern, "soup k_test7, generation 40" in app.notices) == (start.advance(40), True)
 
@@ -82,8 +78,8 @@ def test_any_kind_of_origin_is_kept_and_replayed(app):
 def test_entries_from_another_process_appear_and_are_placed(app):
     assert titles(app) == []
     add("glider", "From outside")
-    wait_until(lambda: app.window.mine.model.items)
-    click_row(app, app.window.mine, 0)
+    wait_until(lambda: app.window.patterns.catalogue.model.items)
+    click_row(app, app.window.patterns.catalogue, 0)
     app.click((1, 1))
     assert app.pattern == lifelab.load("glider")
 
@@ -93,7 +89,7 @@ def test_many_are_tagged_deleted_and_brought_back(app, in_dialog):
         add(name)
     titles(app)
     for row in (0, 2):
-        click_row(app, app.window.mine, row, CONTROL)
+        click_row(app, app.window.patterns.catalogue, row, CONTROL)
     in_dialog(lambda dialog: QTest.keyClicks(dialog.findChild(QLineEdit), "four") or QTest.mouseClick(dialog.ok, LEFT))
     app.key("F3")
     assert found("tag:four") == ["Tub", "Block"]
@@ -116,7 +112,7 @@ def test_import_and_export(app, tmp_path, monkeypatch, choose_file, in_dialog):
     in_dialog(lambda dialog: lines.append(dialog.findChild(QPlainTextEdit).toPlainText()))
     app.answer("Show skipped…")
     assert lines[0].startswith("readme.txt: line 1: no pattern found")
-    QTest.keyClicks(app.window.mine.search, "p2")
+    QTest.keyClicks(app.window.patterns.catalogue.search, "p2")
     path = choose_file(tmp_path / "out.zip")
     app.menu("catalogue.export")
     assert zipfile.ZipFile(path).namelist() == ["0001 Toad.rle", "lifelab-index.json"]
@@ -132,11 +128,15 @@ def test_the_backup_is_offered_for_a_damaged_catalogue(app):
 
 
 def test_a_star_makes_a_favourite_and_hovering_animates(app):
-    shelf = app.window.library
+    shelf = app.window.patterns.library
     point = app.find("lei")
     QTest.mouseMove(shelf.list.viewport(), point)
     wait_until(lambda: shelf.model.playing)
     click_row(app, shelf, 0, point=lambda box: QPoint(box.right() - 8, box.center().y()))
     shelf.search.clear()
     app.settle()
-    assert (shelf.model.items[0].title, app.window.settings.favourites, app.board.view.ghost) == ("Lei", ("Lei",), None)
+    assert (shelf.model.items[0].title, app.window.workspace.settings.favourites, app.tab.view.ghost) == (
+        "Lei",
+        ("Lei",),
+        None,
+    )

@@ -39,23 +39,23 @@ def test_choosing_a_row_highlights_its_objects_and_steps_through_them(app):
     objects = app.open(block | block.shift(90, 40) | blinker.shift(0, 30)).window.classifier.objects
     point = objects.list.visualRect(objects.model.index(0)).center()
     QTest.mouseClick(objects.list.viewport(), LEFT, NONE, point)
-    assert app.window.canvas.marks.highlights == [(0, 0, 2, 2), (90, 40, 2, 2)]
+    assert app.window.workspace.overlay.highlights == [(0, 0, 2, 2), (90, 40, 2, 2)]
     for centre in ((1, 1), (91, 41), (1, 1)):
         app.press(objects.next)
-        assert app.board.camera.centre_cell == centre
+        assert app.tab.camera.centre_cell == centre
 
 
 def test_hovering_names_the_object(app):
     app.open(glider | lifelab.load("toad").shift(10, 0)).hover((11, 0))
-    wait_until(lambda: app.window.canvas.marks.hovered)
-    assert app.window.canvas.marks.hovered[0] == "Toad: oscillator, period 2"
+    wait_until(lambda: app.window.workspace.overlay.hovered)
+    assert app.window.workspace.overlay.hovered[0] == "Toad: oscillator, period 2"
 
 
 def test_labels_keep_up_with_a_run_and_never_overlap(app):
     app.open(lifelab.load("acorn").advance(5206), margin=0).key(*"+" * 3, "O", "]", "]", "Space")
-    marks = app.window.canvas.marks
+    marks = app.window.workspace.overlay
     wait_until(lambda: marks.objects_in_view and marks.objects_in_view.pattern.generation > 5226)
-    camera = app.board.frame.camera
+    camera = app.tab.frame.camera
     names = [
         label.name_at.shifted(*camera.pixels_of(label.area)[:2])
         for label in marks.objects_in_view.labels

@@ -12,7 +12,7 @@ OTHER = blinker.shift(10, 0)
 @pytest.fixture
 def selected(app):
     app.open(glider | OTHER).select((0, 0), (2, 2))
-    assert (app.board.selection, app.frame.undo_label) == ((0, 0, 3, 3), None)
+    assert (app.tab.selection, app.frame.undo_label) == ((0, 0, 3, 3), None)
     return app
 
 
@@ -42,7 +42,7 @@ def test_each_edit_of_a_selection_and_its_undo(selected, key, result):
 
 def test_dragging_moves_the_selection(selected):
     selected.drag((1, 1), (3, 3), (-4, 6))
-    assert (selected.pattern, selected.board.selection) == (glider.shift(-5, 5) | OTHER, (-5, 5, 3, 3))
+    assert (selected.pattern, selected.tab.selection) == (glider.shift(-5, 5) | OTHER, (-5, 5, 3, 3))
     selected.key("Ctrl+Z")
     assert selected.pattern == glider | OTHER
 
@@ -58,7 +58,7 @@ def test_copy_and_paste_go_through_rle(selected):
 def test_a_double_click_selects_the_object_and_changes_nothing(app):
     board = lifelab.load("pulsar") | block.shift(20, 0)
     app.open(board).double_click((2, 0))
-    assert (app.board.selection, app.pattern, app.frame.undo_label) == ((-1, -1, 15, 15), board, None)
+    assert (app.tab.selection, app.pattern, app.frame.undo_label) == ((-1, -1, 15, 15), board, None)
     assert app.window.classifier.title.text() == "Pulsar"
 
 
@@ -71,7 +71,7 @@ def test_the_ghost_turns_steps_and_remembers_its_pose(app):
     app.key("C")
     app.take("glider")
     app.key(",", "V")
-    assert app.pattern == turned.advance(3).shift(*app.board.view.cell)
+    assert app.pattern == turned.advance(3).shift(*app.tab.view.cell)
 
 
 def test_shift_stamps_and_escape_cancels(app):
@@ -94,12 +94,12 @@ def test_the_outcome_preview_tells_the_right_lane_from_a_wrong_one(app):
     gun = lifelab.load("gun")
     app.open(gun).take("eater 1")
     app.hover((38, 22))
-    assert "it is destroyed" in app.window.canvas.marks.outcome
+    assert "it is destroyed" in app.window.workspace.overlay.outcome
     app.hover((36, 22))
-    assert "In 200 generations (teal) it survives a reaction" in app.window.canvas.marks.outcome
+    assert "In 200 generations (teal) it survives a reaction" in app.window.workspace.overlay.outcome
     assert app.frame.outcome.area == (gun | eater.shift(34, 20)).advance(200).bounds
     app.key("}")
-    assert "In 400 generations" in app.window.canvas.marks.outcome
+    assert "In 400 generations" in app.window.workspace.overlay.outcome
     app.click((36, 22))
     assert app.window.classifier.summary.text().startswith("Becomes an oscillator, period 30")
 
@@ -116,17 +116,17 @@ def test_escape_undoes_the_innermost_mode_and_loses_nothing(selected):
     ]:
         app.key("Esc")
         assert (
-            bool(app.board.view.ghost),
-            bool(app.board.selection),
+            bool(app.tab.view.ghost),
+            bool(app.tab.selection),
             app.window.isFullScreen(),
-            app.window.is_at_home,
+            app.window.pages.is_at_home,
         ) == expected
     app.key("C", "R")
-    app.press(app.window.home.cards["Continue"])
-    assert (app.window.is_at_home, app.pattern) == (False, glider | OTHER)
+    app.press(app.window.pages.home.cards["Continue"])
+    assert (app.window.pages.is_at_home, app.pattern) == (False, glider | OTHER)
 
 
 def test_a_scene_from_the_home_screen_runs(app):
     app.key("Esc")
-    app.press(app.window.home.cards["Gosper glider gun"])
-    assert (app.board.title, app.frame.is_playing, app.window.is_at_home) == ("Gosper glider gun", True, False)
+    app.press(app.window.pages.home.cards["Gosper glider gun"])
+    assert (app.tab.title, app.frame.is_playing, app.window.pages.is_at_home) == ("Gosper glider gun", True, False)

@@ -17,7 +17,7 @@ def test_a_click_toggles_and_each_is_one_undo_step(app):
     app.key("Ctrl+Z")
     assert app.cells == {(2, 3), (4, 3)}
     app.key("Ctrl+Z", "Ctrl+Z")
-    assert (app.cells, app.board.is_modified) == (set(), False)
+    assert (app.cells, app.tab.is_modified) == (set(), False)
     app.key("Ctrl+Shift+Z")
     assert app.cells == {(2, 3)}
 
@@ -68,7 +68,7 @@ def test_drawing_during_a_run_is_one_undo_step(app):
     app.open(lifelab.load("blinker"))
     app.key("Space")
     QTest.mousePress(app.viewport, LEFT, NONE, app.at((-9, 9)))
-    wait_until(lambda: app.board.frame.generation >= 2)
+    wait_until(lambda: app.tab.frame.generation >= 2)
     QTest.mouseMove(app.viewport, app.at((9, 9)))
     QTest.mouseRelease(app.viewport, LEFT, NONE, app.at((9, 9)))
     assert app.frame.population > 10
@@ -90,20 +90,20 @@ def test_touch_taps_draws_and_pinches(app):
     touch([("press", app.at((0, 5)))], [("release", app.at((0, 5)))])
     touch([("press", app.at((-5, 0)))], [("move", app.at((5, 0)))], [("release", app.at((5, 0)))])
     assert app.cells == ROW | {(0, 5)}
-    middle, size = app.at((0, 0)), app.board.camera.sample_size
+    middle, size = app.at((0, 0)), app.tab.camera.sample_size
     touch(
         *(
             [(action, middle + QPoint(side * reach, 0)) for side in (-1, 1)]
             for action, reach in (("press", 30), ("move", 90), ("release", 90))
         )
     )
-    assert app.board.camera.sample_size > 2 * size
+    assert app.tab.camera.sample_size > 2 * size
     assert app.cells == ROW | {(0, 5)}
 
 
 def test_random_fills_the_selection_else_the_board_else_the_view(app):
     app.key("R")
-    view = app.board.camera.whole_cells
+    view = app.tab.camera.whole_cells
     assert app.pattern.bounds == view
     assert app.pattern.population / view.area == pytest.approx(0.3, abs=0.05)
     soup = app.pattern
@@ -114,7 +114,7 @@ def test_random_fills_the_selection_else_the_board_else_the_view(app):
     app.key("Ctrl+Z")
     app.select((-8, -8), (8, 8))
     app.key("R")
-    assert app.pattern.bounds.overlap(app.board.selection) == app.pattern.bounds
+    assert app.pattern.bounds.overlap(app.tab.selection) == app.pattern.bounds
     app.open(lifelab.Pattern().with_rule("B3/S23:T300,200")).key("+", "+", "+", "R")
     assert app.pattern.bounds == (-150, -100, 300, 200)
 
@@ -140,23 +140,23 @@ def test_drawing_selecting_and_placing_without_a_mouse(app):
     app.key("Ctrl+Z")
     assert app.cells == {(0, 0)}
     app.key("F4", "Shift+D", "Shift+Left", "Shift+Left", "Shift+Up", "Shift+D")
-    assert app.board.selection == (0, 0, 3, 2)
+    assert app.tab.selection == (0, 0, 3, 2)
     app.key("Ctrl+C", "Ctrl+V", "Shift+Down", "Shift+Down", "Shift+Down")
-    (x, y), ghost = app.board.view.cell, app.board.view.ghost
+    (x, y), ghost = app.tab.view.cell, app.tab.view.ghost
     app.key("D")
     assert ((x, y), app.cells) == ((0, 3), {(0, 0)} | cells_of(ghost.at((0, 3))))
 
 
 def test_the_view_follows_a_pointer_that_the_keys_take_off_the_canvas(app):
-    steps = app.board.camera.whole_cells.bottom + 3
+    steps = app.tab.camera.whole_cells.bottom + 3
     app.key(*["Shift+Down"] * (steps + 1), "D")
     assert app.cells == {(0, steps)}
-    assert app.board.camera.whole_cells.contains(0, steps)
+    assert app.tab.camera.whole_cells.contains(0, steps)
 
 
 def test_the_keyboards_pointer_is_not_shown_on_the_next_tab(app):
-    keyboard = app.window.canvas.keyboard
+    keyboard = app.window.workspace.input
     app.key("Ctrl+N", "Shift+Left")
-    assert keyboard.has_pointer
+    assert keyboard.is_steered
     app.key("Ctrl+N")
-    assert not keyboard.has_pointer
+    assert not keyboard.is_steered

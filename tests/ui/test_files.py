@@ -31,10 +31,10 @@ def test_a_file_opens_paused_fitted_and_named(start, tmp_path):
     pattern = replace(soup(300).shift(10**6, 0), name="<b>R&D</b> [*]")
     pattern.save(tmp_path / "a b é.rle")
     app = start(tmp_path / "a b é.rle")
-    assert (app.pattern, app.frame.is_playing, app.window.tabs.count()) == (pattern, False, 1)
-    assert app.board.camera.viewport.cells.overlap(pattern.bounds) == pattern.bounds
+    assert (app.pattern, app.frame.is_playing, app.window.tab_bar.count()) == (pattern, False, 1)
+    assert app.tab.camera.viewport.cells.overlap(pattern.bounds) == pattern.bounds
     assert app.window.windowHandle().title() == "<b>R&D</b> [*] – LifeLab"
-    assert app.window.tabs.tabText(0) == "<b>R&&D</b> [*]"
+    assert app.window.tab_bar.tabText(0) == "<b>R&&D</b> [*]"
 
 
 def test_a_bad_file_gives_name_line_and_cause_and_the_board_stays(app, tmp_path, choose_file):
@@ -42,7 +42,7 @@ def test_a_bad_file_gives_name_line_and_cause_and_the_board_stays(app, tmp_path,
     app.click((1, 1))
     app.key("Ctrl+O")
     assert "bad.rle: line 3: unexpected '?'" in app.notices
-    assert (app.cells, app.window.tabs.count()) == ({(1, 1)}, 1)
+    assert (app.cells, app.window.tab_bar.count()) == ({(1, 1)}, 1)
 
 
 def test_name_author_and_comments_are_edited_and_saved(app, tmp_path, choose_file, in_dialog):
@@ -65,7 +65,7 @@ def test_a_save_that_loses_the_rule_says_so_and_leaves_the_work_unsaved(app, tmp
     choose_file(tmp_path / "p.cells")
     app.open(glider.with_rule("HighLife")).click((9, 9))
     app.key("Ctrl+S")
-    assert ("cannot hold the rule" in app.notices, app.board.is_modified) == (True, True)
+    assert ("cannot hold the rule" in app.notices, app.tab.is_modified) == (True, True)
 
 
 def test_save_never_overwrites_a_file_that_held_more_than_the_pattern(app, tmp_path, choose_file):
@@ -82,7 +82,7 @@ def test_dropped_files_open_and_dropped_text_is_a_ghost(app, tmp_path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(tmp_path / "g.mc.gz")])
     drop(app, data)
-    assert (app.pattern, app.window.settings.recent) == (glider, (str(tmp_path / "g.mc.gz"),))
+    assert (app.pattern, app.window.workspace.settings.recent) == (glider, (str(tmp_path / "g.mc.gz"),))
     data = QMimeData()
     data.setText("[[1, 1], [1, 1]]")
     drop(app, data)
@@ -100,9 +100,9 @@ def test_pasting_several_patterns_offers_the_choice_and_an_empty_board_takes_the
 def test_a_slow_load_shows_progress_and_can_be_cancelled(app, tmp_path, choose_file):
     choose_file(tmp_path / "big.lif").write_text("#Life 1.05\n" + "*\n" * 1_000_000)
     QTest.keyClick(app.window.canvas, Qt.Key.Key_O, Qt.KeyboardModifier.ControlModifier)
-    wait_until(lambda: app.window.notices.shown and app.window.notices.shown[0].bar.value() > 0)
+    wait_until(lambda: any(notice.bar.value() > 0 for notice in app.window.notices.shown.values()))
     app.answer("Cancel")
-    assert (app.window.tabs.count(), app.cells) == (1, set())
+    assert (app.window.tab_bar.count(), app.cells) == (1, set())
 
 
 def test_the_quick_save_comes_back_after_a_restart(app, start):
@@ -127,7 +127,7 @@ def test_tabs_keep_their_own_boards(app):
     app.key("Ctrl+PgUp")
     assert app.cells == {(1, 1)}
     app.key("Ctrl+Z", "Ctrl+W")
-    assert (app.cells, app.window.tabs.count()) == ({(2, 2)}, 1)
+    assert (app.cells, app.window.tab_bar.count()) == ({(2, 2)}, 1)
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,11 @@ def test_settings_and_layout_persist(app, start):
     app.key("]", "G")
     app.window.close()
     again = start().window
-    assert (again.settings.theme, again.settings.speed, again.settings.grid) == ("Neon", 20, False)
+    assert (again.workspace.settings.theme, again.workspace.settings.speed, again.workspace.settings.grid) == (
+        "Neon",
+        20,
+        False,
+    )
     assert not again.docks.is_open("Library")
 
 
@@ -160,7 +164,7 @@ def test_a_damaged_settings_file_does_not_stop_the_start(start, home):
 
 
 def test_an_unexpected_exception_is_shown_and_logged_and_the_document_lives_on(app, home):
-    app.board.edit("Break", lambda pattern: 1 / 0)
+    app.tab.edit("Break", lambda pattern: 1 / 0)
     assert "ZeroDivisionError" in app.notices
     assert "Traceback" in (home / "lifelab.log").read_text()
     (home / "lifelab.log").unlink()
@@ -175,7 +179,7 @@ from lifelab.editor import edits
 from lifelab.ui.launch import start
 app, window = start(["acorn"])
 def work():
-    if window.board.title == "Acorn":
+    if window.workspace.tab.title == "Acorn":
         timer.stop()
         {work}
 timer = QTimer(interval=20)
@@ -186,7 +190,7 @@ sys.exit(app.exec())
 
 
 def test_unsaved_work_is_offered_after_the_process_is_killed(start, home):
-    work = "window.board.edit('Draw', edits.stroke({(50, 50)}, 'draw')); window.running.go_to(9)"
+    work = "window.workspace.tab.edit('Draw', edits.stroke({(50, 50)}, 'draw')); window.workspace.run.go_to(9)"
     with subprocess.Popen([sys.executable, "-c", PROGRAM.format(work=work)]) as process:
         try:
             wait_until(
@@ -201,13 +205,15 @@ def test_unsaved_work_is_offered_after_the_process_is_killed(start, home):
     app = start()
     app.answer("Restore")
     acorn = lifelab.load("acorn")
-    assert (app.pattern, app.board.is_modified) == (acorn.advance(9), True)
+    assert (app.pattern, app.tab.is_modified) == (acorn.advance(9), True)
     app.key("Ctrl+R")
     assert app.pattern == acorn | lifelab.parse("o!").shift(50, 50)
 
 
 def test_closing_in_the_middle_of_a_run_exits_cleanly():
-    work = "window.running.set_speed(99); window.running.play_or_pause(); QTimer.singleShot(700, window.close)"
+    work = (
+        "window.workspace.run.set_speed(99); window.workspace.run.play_or_pause(); QTimer.singleShot(700, window.close)"
+    )
     result = subprocess.run(
         [sys.executable, "-c", PROGRAM.format(work=work)], capture_output=True, text=True, timeout=60
     )

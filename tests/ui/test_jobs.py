@@ -25,7 +25,7 @@ def test_the_first_start_shows_a_pattern_what_it_is_and_what_to_do(start):
 
 
 def test_place_run_classify_export(app, tmp_path, choose_file, in_dialog):
-    entries, point = app.window.library.list.viewport(), app.find("pulsar")
+    entries, point = app.window.patterns.library.list.viewport(), app.find("pulsar")
     over_canvas = entries.mapFromGlobal(app.viewport.mapToGlobal(app.at((3, 2))))
     QTest.mousePress(entries, LEFT, NONE, point)
     QTest.mouseMove(entries, over_canvas)
@@ -38,7 +38,7 @@ def test_place_run_classify_export(app, tmp_path, choose_file, in_dialog):
     assert app.colour_at((-1, -4)) == app.frame.view.theme.ramp[0]
 
     app.key("Space")
-    wait_until(lambda: app.board.frame.generation >= 4)
+    wait_until(lambda: app.tab.frame.generation >= 4)
     assert (app.window.classifier.title.text(), app.window.classifier.summary.text()) == (
         "Pulsar",
         "Oscillator, period 3",
@@ -74,14 +74,14 @@ def test_place_run_classify_export(app, tmp_path, choose_file, in_dialog):
 def test_a_newcomer_runs_a_gun_and_is_told_what_it_is(start):
     app = start()
     entries, point = (
-        app.window.library.list.viewport(),
-        app.window.library.list.visualRect(app.window.library.model.index(2)).center(),
+        app.window.patterns.library.list.viewport(),
+        app.window.patterns.library.list.visualRect(app.window.patterns.library.model.index(2)).center(),
     )
     QTest.mouseClick(entries, LEFT, NONE, point)
     QTest.mouseDClick(entries, LEFT, NONE, point)
     app.settle()
     app.key("Space")
-    wait_until(lambda: app.board.frame.generation > 3 and app.window.classifier.title.text() == "Gosper glider gun")
+    wait_until(lambda: app.tab.frame.generation > 3 and app.window.classifier.title.text() == "Gosper glider gun")
     assert "gun, period 30" in app.window.classifier.summary.text()
 
 
@@ -101,7 +101,10 @@ def test_a_designer_caps_a_gun_catalogues_it_and_exports_it(start, tmp_path, cho
     app.take("eater 1")
     for x in range(8, 30):
         app.hover((x, 16))
-        if "survives a reaction" in app.window.canvas.marks.outcome and "fewer" in app.window.canvas.marks.outcome:
+        if (
+            "survives a reaction" in app.window.workspace.overlay.outcome
+            and "fewer" in app.window.workspace.overlay.outcome
+        ):
             break
     app.click((x, 16))
     assert app.window.classifier.title.text() == "Ends as an oscillator"
@@ -146,17 +149,17 @@ def test_a_searcher_finds_the_rarest_object_again_after_a_restart(start):
     app.window.shut_down()
 
     app = start()
-    app.window.show_shelf(app.window.mine)
-    app.type(app.window.mine.search, "tag:soup")
-    assert [item.title for item in app.window.mine.model.items] == [rarest.title]
+    app.window.patterns.setCurrentWidget(app.window.patterns.catalogue)
+    app.type(app.window.patterns.catalogue.search, "tag:soup")
+    assert [item.title for item in app.window.patterns.catalogue.model.items] == [rarest.title]
 
 
 def test_a_teacher_goes_through_the_lessons_and_films_a_list(start, tmp_path, choose_file, in_dialog):
     app = start()
     app.key("Esc")
-    app.press(app.window.home.cards["Lessons"])
+    app.press(app.window.pages.home.cards["Lessons"])
     panel = app.window.lessons
-    for _ in range(sum(len(lesson.steps) for lesson in panel.course)):
+    for _ in range(sum(len(lesson.steps) for lesson in panel.runner.course)):
         solve(app, panel)
         app.press(panel.next)
     app.window.abandon()
@@ -176,7 +179,7 @@ def test_a_teacher_goes_through_the_lessons_and_films_a_list(start, tmp_path, ch
     QApplication.clipboard().setText("glider = [[0, 1, 0],\n          [0, 0, 1],\n          [1, 1, 1]]")
     in_dialog(wrap)
     app.key("Ctrl+N", "Ctrl+B", "Ctrl+V", "V", "Space")
-    wait_until(lambda: app.board.frame.generation > 1)
+    wait_until(lambda: app.tab.frame.generation > 1)
     gif = choose_file(tmp_path / "glider.gif")
     in_dialog(lambda dialog: QTest.mouseClick(dialog.ok, LEFT))
     app.key("Ctrl+M")
@@ -186,14 +189,14 @@ def test_a_teacher_goes_through_the_lessons_and_films_a_list(start, tmp_path, ch
 
 def solve(app, panel):
     """As a pupil might: by trying the answers in turn, by clicking the cells marked wrong, or from the library."""
-    step, is_right = panel.step, lambda: panel.feedback.property("role") == "right"
+    step, is_right = panel.runner.step, lambda: panel.feedback.property("role") == "right"
     if step.task in ("cell", "sort"):
         for choice in panel.choices:
             if not is_right():
                 app.press(choice)
     elif step.task == "predict":
         app.press(panel.act)
-        for cell in app.board.guide.rings:
+        for cell in app.tab.guide.rings:
             app.click(cell)
     elif step.task == "collect":
         for name in {"still life": ["block", "tub", "boat", "loaf"], "oscillator": ["blinker", "toad", "beacon"]}[
@@ -208,7 +211,7 @@ def solve(app, panel):
         app.click((23, -1))
     elif step.task == "collide":
         app.take("glider")
-        if app.board.view.ghost.orientation == IDENTITY:
+        if app.tab.view.ghost.orientation == IDENTITY:
             app.key(">", ">")
         app.click((9, 9) if step.leaves == "block" else (9, 8))
     if step.task not in ("read", "cell", "sort"):
@@ -226,9 +229,9 @@ def test_the_metapixel_galaxy_runs_a_million_generations_and_one_cell_is_edited(
     in_dialog(million)
     app.key("Ctrl+G")
     before = app.pattern
-    assert (before.generation, app.board.camera.shrink > 3) == (10**6, True)
+    assert (before.generation, app.tab.camera.shrink > 3) == (10**6, True)
     app.wheel(app.viewport.rect().center(), 14)
-    cell = app.board.camera.centre_cell
+    cell = app.tab.camera.centre_cell
     app.click(cell)
     assert cells_of(app.pattern.alive ^ before.alive) == {cell}
     app.key("Ctrl+Z")

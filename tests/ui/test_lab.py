@@ -20,7 +20,7 @@ def test_a_search_pauses_stops_and_goes_on_after_a_restart(app, start):
     QTest.mouseClick(page.go, LEFT)
     wait_until(lambda: page.table.rows)
     QTest.mouseClick(app.viewport, LEFT, NONE, app.at((0, 0)))
-    wait_until(lambda: app.board.frame.population == 1)
+    wait_until(lambda: app.tab.frame.population == 1)
     QTest.mouseClick(page.go, LEFT)
     assert (page.go.text(), page.status.text()[:6]) == ("Go on", "Paused")
     app.press(page.stop)
@@ -48,7 +48,7 @@ def test_a_find_leads_to_its_soup_and_its_place(app):
     assert app.pattern == Soups("k_test").pattern(1)
     app.press(page.where)
     assert 0 < app.frame.generation < 1947
-    assert app.window.classifier.findings.name == "Tub"
+    assert app.window.classifier.report.name == "Tub"
 
 
 def test_rare_finds_are_catalogued_as_they_come(app):
@@ -76,7 +76,7 @@ def test_collisions_are_filtered_dragged_catalogued_and_exported(app, tmp_path, 
     page = app.window.lab.collisions
     app.key("F8", "Space")
     assert len(page.table.rows) == 71
-    app.type(page.product, "pond")
+    app.type(page.filter, "pond")
     assert [row.title for row in page.table.rows[:2]] == ["Pond", "Pond"]
     assert len(page.table.rows) == 5
 
@@ -112,4 +112,4 @@ def test_the_gallery_of_still_lifes(app):
     app.type(page.filter, "loop")
     app.choose_row(page.table, "Loop")
     app.press(page.open)
-    assert (app.board.title, app.frame.population) == ("Loop", 10)
+    assert (app.tab.title, app.frame.population) == ("Loop", 10)

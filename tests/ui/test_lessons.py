@@ -14,12 +14,12 @@ def go_on(app, steps):
 
 def test_the_first_lesson_shows_counts_and_fates_and_survives_going_home(app):
     panel = go_on(app, 0)
-    fates = app.frame.fates
+    fates = app.frame.neighbours
     assert fates.counts[-fates.area.y - 1, -fates.area.x - 2 :][:5].tolist() == [1, 2, 3, 2, 1]
     app.key("Esc", "Esc")
     assert not panel.visibleRegion().isEmpty()
     app.key("Shift+N")
-    assert app.frame.fates is None
+    assert app.frame.neighbours is None
 
 
 def test_a_question_about_a_cell_is_not_judged_on_a_board_that_has_run(app):
@@ -34,7 +34,7 @@ def test_a_question_about_a_cell_is_not_judged_on_a_board_that_has_run(app):
 
 def test_finds_count_on_any_tab_and_even_if_the_pupil_moves_on(app):
     panel = go_on(app, 11)
-    lesson = panel.lesson
+    lesson = panel.runner.lesson
     app.key("Ctrl+N")
     app.take("pond")
     app.click((0, 0))
@@ -48,7 +48,7 @@ def test_finds_count_on_any_tab_and_even_if_the_pupil_moves_on(app):
 
 def test_neighbour_counts_zoom_in_as_far_as_they_need_even_while_following(app):
     app.open(lifelab.load("glider"), margin=2000).key("T", "Shift+N")
-    assert (app.frame.camera.sample_size, app.frame.fates.counts.max()) == (16, 5)
+    assert (app.frame.camera.sample_size, app.frame.neighbours.counts.max()) == (16, 5)
 
 
 def test_a_step_keeps_the_pupils_work_and_the_panel_follows_undo(app):
@@ -57,12 +57,12 @@ def test_a_step_keeps_the_pupils_work_and_the_panel_follows_undo(app):
     app.click((9, 9))
     made = app.cells
     app.key("Ctrl+Right")
-    assert ((9, 9) in app.cells, app.window.settings.speed) == (False, 30)
+    assert ((9, 9) in app.cells, app.window.workspace.settings.speed) == (False, 30)
     app.key("Ctrl+Z")
-    assert (panel.position, app.cells) == (1, made)
+    assert (panel.runner.position, app.cells) == (1, made)
     app.key("Ctrl+Right")
     app.press(panel.back)
-    assert (app.cells, app.board.is_modified) == (made, True)
+    assert (app.cells, app.tab.is_modified) == (made, True)
     app.key("Ctrl+Return")
     assert "Found" in panel.feedback.text()
     app.press(panel.again)
@@ -73,5 +73,5 @@ def test_the_last_step_says_so(app):
     panel = go_on(app, 0)
     panel.chooser.setFocus()
     app.key("End", *["Ctrl+Right"] * 4)
-    assert (panel.chooser.currentIndex(), panel.position) == (6, 3)
+    assert (panel.chooser.currentIndex(), panel.runner.position) == (6, 3)
     assert panel.feedback.text().startswith("That was the last step")

@@ -47,10 +47,10 @@ def test_it_pauses_at_the_generation_when_every_cell_has_died(app, faster):
 
 def test_the_brackets_move_the_speed_slider_from_one_a_second_to_max(app):
     app.key(*"[" * 8)
-    assert (app.window.toolbar.speed.value(), app.window.settings.speed) == (0, 1)
+    assert (app.window.toolbar.speed.value(), app.window.workspace.settings.speed) == (0, 1)
     assert app.window.menus.actions["faster"].autoRepeat()
     app.open(glider).key(*"]" * 20, "Space")
-    wait_until(lambda: app.board.frame.generation > 100_000)
+    wait_until(lambda: app.tab.frame.generation > 100_000)
 
 
 def test_go_to_a_far_generation(app, in_dialog):
@@ -64,13 +64,13 @@ def test_go_to_a_far_generation(app, in_dialog):
 
 def test_a_long_journey_shows_progress_and_can_be_cancelled(app, in_dialog):
     start = soup(30, rule="Seeds:T500,500")
-    app.window.tabs.open(Document(start))
-    wait_until(lambda: app.board.frame)
+    app.window.workspace.open(Document(start))
+    wait_until(lambda: app.tab.frame)
     go_to(app, in_dialog, "1e12", waits=False)
-    wait_until(lambda: any("Going to" in text for text in app.window.notices.texts))
-    QTest.mouseClick(app.window.notices.shown[-1].buttons["Cancel"], LEFT)
-    wait_until(lambda: not app.board.frame.journey)
-    assert 0 < app.board.frame.generation < 10**12
+    wait_until(lambda: any("Going to" in text for text in app.window.workspace.notices.texts))
+    QTest.mouseClick([*app.window.notices.shown.values()][-1].buttons["Cancel"], LEFT)
+    wait_until(lambda: not app.tab.frame.journey)
+    assert 0 < app.tab.frame.generation < 10**12
 
 
 def test_the_plot_is_a_scrubber_and_counts_births_and_deaths(app):
@@ -113,7 +113,7 @@ def test_a_pinned_engine_is_named_and_refuses_what_it_cannot_run(app):
 
 
 def test_wrap_edges_fits_a_torus_to_the_window_and_back(app):
-    view = app.open(glider).board.camera.whole_cells
+    view = app.open(glider).tab.camera.whole_cells
     app.key("W")
     assert (str(app.frame.rule), app.frame.population) == (f"B3/S23:T{view.width},{view.height}", 5)
     app.key("W")
@@ -148,14 +148,14 @@ def test_the_question_about_cutting_does_not_follow_to_another_tab(app):
 def test_the_wheel_zooms_at_the_cursor_and_every_way_of_panning(app):
     point = app.at((9, -7))
     app.wheel(point, 3)
-    assert (app.board.camera.sample_size, app.board.camera.cell_at(point.x(), point.y())) == (32, (9, -7))
+    assert (app.tab.camera.sample_size, app.tab.camera.cell_at(point.x(), point.y())) == (32, (9, -7))
     for button, tool in ((Qt.MouseButton.RightButton, "F2"), (Qt.MouseButton.MiddleButton, "F2"), (LEFT, "F5")):
         app.key(tool)
-        x, y = app.board.camera.centre_cell
+        x, y = app.tab.camera.centre_cell
         app.drag((x, y), (x + 2, y - 1), button=button)
-        assert app.board.camera.centre_cell == (x - 2, y + 1)
+        assert app.tab.camera.centre_cell == (x - 2, y + 1)
     app.key("Right")
-    assert (app.board.camera.centre_cell[0] > x - 2, app.cells) == (True, set())
+    assert (app.tab.camera.centre_cell[0] > x - 2, app.cells) == (True, set())
 
 
 def test_follow_mode_keeps_a_ship_in_view(app):
@@ -166,7 +166,7 @@ def test_follow_mode_keeps_a_ship_in_view(app):
 def test_follow_mode_loses_no_zoom_while_a_frame_is_late(app):
     app.open(glider, margin=100).key("T")
     level, release = app.frame.camera.level, threading.Event()
-    app.board.simulation.send(lambda _: release.wait(10))
+    app.tab.simulation.send(lambda _: release.wait(10))
     for key in "++T":
         QTest.keyClick(app.window.canvas, key)
     release.set()
@@ -181,7 +181,7 @@ def test_a_macrocell_of_ten_to_the_eleven_cells_runs_is_edited_and_saved(app, tm
         field = (field | field.shifted(0, 1 << k)).compact
     lifelab.Pattern(field).save(choose_file(tmp_path / "field.mc"))
     app.key("Ctrl+O", "N", "N", *"+" * 22)
-    x, y = (value // 8 * 8 for value in app.board.camera.centre_cell)
+    x, y = (value // 8 * 8 for value in app.tab.camera.centre_cell)
     app.click((x, y))
     app.key("Ctrl+S")
     saved = lifelab.load(tmp_path / "field.mc")

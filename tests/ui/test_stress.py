@@ -1,5 +1,6 @@
 import errno
 import os
+import threading
 
 import lifelab
 from lifelab.core import Rect
@@ -24,21 +25,21 @@ def test_quitting_during_every_kind_of_long_work(app, tmp_path):
         soup(200, seed=seed).save(folder / f"{seed}.rle")
     app.open(soup(64, rule="B3/S23Minority"))
     lab.soups.count.setText("1e9")
-    lab.collisions.kind.setCurrentIndex(3)
-    lab.collisions.count.setValue(50_000)
-    lab.still_lifes.cells.setValue(20)
+    lab.collisions.form.mode.setCurrentIndex(3)
+    lab.collisions.form.fields["count"].setValue(50_000)
+    lab.still_lifes.form.fields["cells"].setValue(20)
     for page in (lab.soups, lab.collisions, lab.still_lifes):
         page.start()
-    window.running.go_to(10**12)
-    window.cataloguing.import_path(folder)
+    window.workspace.run.go_to(10**12)
+    window.workspace.catalogue.import_path(folder)
     shoot = AnimationRenderer(soup(300), Animation(9000), ImageStyle(), AnimationPeriod(), Rect(0, 0, 300, 300))
-    window.files.worker.submit(lambda progress: shoot.write(tmp_path / "film.gif", progress), print)
+    window.workspace.file_worker.submit(lambda progress: shoot.write(tmp_path / "film.gif", progress), print)
     wait_until(lambda: lab.soups.table.rows and lab.collisions.table.rows and list(tmp_path.glob(".lifelab-*")), 60)
     lab.collisions.start_or_pause()
 
     app.window.abandon()
     wait_until(lambda: not window.isVisible())
-    assert not any(worker.isRunning() for worker in window.workers)
+    assert not {"worker", "simulation"} & {thread.name for thread in threading.enumerate()}
     assert sorted(path.name for path in tmp_path.iterdir()) == ["files", "home"]
     assert checkpoints.last_unfinished()[2].soups >= lab.soups.results.census.soups
 
@@ -50,7 +51,7 @@ def test_a_data_folder_that_cannot_be_written_gives_messages_and_the_work_stays(
     app.window.recovery.timer.stop()
     app.click((9, 9))
     for key in ("S", "P", "Ctrl+D"):
-        app.window.notices.dismiss_faults()
+        app.window.workspace.notices.dismiss_faults()
         app.key(key)
         assert f"{home}" in app.notices and "cannot be written" in app.notices
     app.window.recovery.keep()
@@ -72,29 +73,29 @@ def test_a_full_disk_leaves_the_old_file_and_the_work(app, tmp_path, choose_file
         patch.setattr(os, "fsync", refuse)
         app.key("Ctrl+S")
     assert "no space left" in app.notices
-    assert (lifelab.load(path).population, app.frame.population, app.board.is_modified) == (1, 2, True)
+    assert (lifelab.load(path).population, app.frame.population, app.tab.is_modified) == (1, 2, True)
 
 
 def test_two_windows_keep_each_others_work(app, start):
     other = start()
     for window, name in ((app, "glider"), (other, "beacon")):
         window.open(lifelab.load(name)).key("Ctrl+D")
-        window.window.library.toggle_star(window.window.library.model.items[name == "beacon"])
+        window.window.patterns.library.toggle_star(window.window.patterns.library.model.items[name == "beacon"])
         window.settle()
-    app.window.viewing.set("theme", "Neon")
+    app.window.workspace.view.set("theme", "Neon")
     app.window.shut_down()
     other.window.shut_down()
     third = start().window
-    assert (third.settings.theme, set(third.settings.favourites)) == ("Neon", {"Glider", "Pulsar"})
+    assert (third.workspace.settings.theme, set(third.workspace.settings.favourites)) == ("Neon", {"Glider", "Pulsar"})
     assert len(records_of(run("catalogue", "list", "--json"))) == 2
 
 
 def test_an_explosive_rule_is_paused_before_it_fills_the_memory(app):
-    app.window.settings.memory_megabytes = 16
+    app.window.workspace.settings.memory_megabytes = 16
     app.open(first := soup(20, rule="B2/S"))
-    app.window.running.set_speed(99)
+    app.window.workspace.run.set_speed(99)
     app.key("Space")
-    wait_until(lambda: "before it fills the memory" in " ".join(app.window.notices.texts))
+    wait_until(lambda: "before it fills the memory" in " ".join(app.window.workspace.notices.texts))
     assert (app.frame.is_playing, app.frame.population > 400_000) == (False, True)
     app.key("Ctrl+R")
     assert app.pattern == first

@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 import lifelab
 from lifelab.editor.history.recovery import read_recovery, recovery_folder
 from lifelab.formats.photos import SAMPLE
+from lifelab.ui.commands.edit import paste_data
 from lifelab.ui.dialogs.image import ImageDialog
 from tests.engines.test_species import colours_of
 from tests.ui.driver import LEFT, NONE, wait_until
@@ -40,7 +41,7 @@ def test_a_scene_keeps_its_colours_through_the_timeline_and_ends_with_a_score(ap
     end = lifelab.classify(scene).lifespan
     app.open(scene)
     assert "Final" not in app.window.scoreboard.result.text()
-    app.window.running.go_to(end + 107)
+    app.window.workspace.run.go_to(end + 107)
     app.settle()
     *scores, generation = map(int, re.findall(r"\d+", verdict := app.window.scoreboard.result.text()))
     assert (generation >= end, scores) == (True, list(scene.advance(generation).scores.values()))
@@ -71,25 +72,25 @@ def test_a_dropped_photograph_runs_rewinds_and_is_kept(app, tmp_path, choose_fil
     Image.fromarray(pixels).save(path := tmp_path / "noise.png")
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path)])
-    app.window.files.take_data(data, "The drop", opens_files=True)
+    paste_data(app.window.workspace, data, "The drop", opens_files=True)
     bar = app.window.photo_bar
-    assert np.array_equal(app.frame.picture, pixels)
-    assert app.window.picture.isVisible()
+    assert np.array_equal(app.frame.photo, pixels)
+    assert app.window.photo_view.isVisible()
 
     app.key("N", "N")
-    stepped = app.frame.picture
+    stepped = app.frame.photo
     assert not np.array_equal(stepped, pixels)
     app.press(bar.leap)
     assert app.frame.generation == 5002
-    app.window.running.go_to(2)
-    assert np.array_equal(app.frame.picture, stepped)
+    app.window.workspace.run.go_to(2)
+    assert np.array_equal(app.frame.photo, stepped)
 
     QTest.mouseClick(bar.threshold, LEFT, NONE, QPoint(3, bar.threshold.height() // 2))
     threshold = app.frame.treatment.threshold
     assert (app.frame.generation, threshold < 130) == (0, True)
     assert app.frame.counts == tuple((pixels < threshold).sum(axis=(0, 1)))
     app.key("Ctrl+Z")
-    assert (bar.threshold.value(), np.array_equal(app.frame.picture, stepped)) == (130, True)
+    assert (bar.threshold.value(), np.array_equal(app.frame.photo, stepped)) == (130, True)
 
     bar.effect.setFocus()
     app.key("Down")
@@ -108,13 +109,13 @@ def test_a_dropped_photograph_runs_rewinds_and_is_kept(app, tmp_path, choose_fil
 
 def test_reset_keeps_a_pictures_effect(app):
     app.menu("photo.sample")
-    first = app.frame.picture
+    first = app.frame.photo
     app.key("N")
     app.window.photo_bar.rate.setValue(3.9)
     app.window.photo_bar.effect.setFocus()
     app.key("Down", "Ctrl+R")
     assert (app.frame.generation, app.frame.treatment.effect, app.frame.treatment.rate) == (0, "logistic", 3.9)
-    assert np.array_equal(app.frame.picture, first)
+    assert np.array_equal(app.frame.photo, first)
 
 
 def test_a_picture_starts_from_max_and_turns_into_a_pattern(app, in_dialog):
@@ -154,5 +155,5 @@ def test_an_animation_defaults_to_one_period_and_too_many_frames_are_refused(app
 
 def test_the_picture_dialog_goes_by_the_board_even_if_the_frame_is_behind(app):
     app.menu("photo.sample")
-    dialog = ImageDialog(app.window, lifelab.load("glider"), app.frame, None)
+    dialog = ImageDialog(app.window.context, lifelab.load("glider"), app.frame, None)
     assert dialog.area.currentText() == "The pattern"

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAccessible, QKeySequence
+from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -23,12 +23,11 @@ from PySide6.QtWidgets import (
 
 import lifelab
 from lifelab.core import Rect
-from lifelab.ui.actions import ACTIONS
 from tests.ui.driver import wait_until
 
 
-def test_no_key_has_two_meanings():
-    keys = [QKeySequence(key).toString() for spec in ACTIONS for key in spec.keys]
+def test_no_key_has_two_meanings(app):
+    keys = [key.toString() for spec in app.window.menus.specs for key in spec.shortcuts]
     assert len(keys) == len(set(keys))
     assert all(keys)
 
@@ -37,7 +36,7 @@ def test_the_help_lists_every_key_and_pictures_the_rules(app):
     app.key("F1")
     text = app.window.help.toPlainText()
     assert app.window.help.isVisible()
-    assert all(spec.title in text for spec in ACTIONS if spec.keys)
+    assert all(spec.title in text for spec in app.window.menus.specs if spec.keys)
     assert app.window.help.toHtml().count("<img") == 4
 
 
@@ -90,8 +89,8 @@ def assert_accessible(parent):
 )  # fmt: skip
 def test_every_control_has_a_name_and_can_be_reached_by_tab(start, actions):
     app = start(size=(1024, 640))
-    app.window.lab.soups.more.setChecked(True)
-    app.board.select(Rect(0, 0, 5, 5) if "random" in actions else None)
+    app.window.lab.soups.more.click()
+    app.tab.select(Rect(0, 0, 5, 5) if "random" in actions else None)
     for action in actions.split():
         app.menu(action)
     assert_accessible(app.window)

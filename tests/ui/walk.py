@@ -19,7 +19,6 @@ from PySide6.QtWidgets import (
 
 import lifelab
 from lifelab.editor.history.document import Document
-from lifelab.ui.actions import ACTIONS
 from tests.ui.driver import LEFT, NONE, SHIFT, wait_until
 
 STARTS = ("glider", "gun", "r-pentomino", "pvp battle", "chaos", "pulsar")
@@ -33,8 +32,8 @@ class Walk:
 
     def go(self, steps):
         """Afterwards each tab is undone, must be as it began, and is closed."""
-        self.window.tabs.open(
-            Document(lifelab.load(self.rng.choice(STARTS)), options=self.window.engine_options), margin=9
+        self.window.workspace.open(
+            Document(lifelab.load(self.rng.choice(STARTS)), options=self.window.workspace.engine_options), margin=9
         )
         answerer = QTimer(interval=5)
         answerer.timeout.connect(self._answer_dialog)
@@ -56,8 +55,8 @@ class Walk:
                 self._calm_down()
         finally:
             answerer.stop()
-        for board in list(self.window.tabs.boards):
-            self._undo_all(board)
+        for tab in list(self.window.workspace.tabs):
+            self._undo_all(tab)
 
     def _answer_dialog(self):
         if popup := QApplication.activePopupWidget():
@@ -71,9 +70,9 @@ class Walk:
             QTimer.singleShot(0, dialog, lambda: dialog.isVisible() and answer())
 
     def _act(self):
-        spec = self.rng.choice([spec for spec in ACTIONS if spec.id != "quit"])
+        spec = self.rng.choice([spec for spec in self.window.menus.specs if spec.id != "quit"])
         if spec.keys and self.rng.random() < 0.5:
-            key = QKeySequence(spec.keys[0])[0]
+            key = QKeySequence(spec.shortcuts[0])[0]
             self.window.activateWindow()
             QTest.keyClick(self.window.canvas, key.key(), key.keyboardModifiers())
         else:
@@ -114,25 +113,25 @@ class Walk:
         window = self.window
 
         def is_calm():
-            for worker in window.workers:
+            for worker in window.workspace.workers:
                 worker.cancel()
-            for board in window.tabs.boards:
-                if not board.is_current or board.is_playing or board.frame.is_moving:
-                    board.simulation.session.interrupt()
+            for tab in window.workspace.tabs:
+                if not tab.is_current or tab.is_playing or tab.frame.is_moving:
+                    tab.simulation.session.interrupt()
                     return False
-            return not QApplication.activeModalWidget() and all(worker.is_idle for worker in window.workers)
+            return not QApplication.activeModalWidget() and all(worker.is_idle for worker in window.workspace.workers)
 
         wait_until(is_calm, PATIENCE)
-        window.running.set_step_exponent(0)
-        window.settings.preview_generations = 200
-        for notice in window.notices.shown[:]:
-            notice.dismiss()
+        window.workspace.run.set_step(0)
+        window.workspace.settings.preview_generations = 200
+        for notice in list(window.notices.shown):
+            window.workspace.notices.dismiss(notice)
 
-    def _undo_all(self, board):
-        wait_until(lambda: board.is_current and not board.frame.is_moving, PATIENCE)
-        while board.frame.undo_label:
-            board.simulation.send(lambda session: session.travel(Document.undo))
-            wait_until(lambda: board.is_current and not board.frame.is_moving, PATIENCE)
-        now, first = board.frame.pattern, board._first
+    def _undo_all(self, tab):
+        wait_until(lambda: tab.is_current and not tab.frame.is_moving, PATIENCE)
+        while tab.frame.undo_label:
+            tab.simulation.send(lambda session: session.travel(Document.undo))
+            wait_until(lambda: tab.is_current and not tab.frame.is_moving, PATIENCE)
+        now, first = tab.frame.pattern, tab.first
         assert (now, now.generation, now.name) == (first, first.generation, first.name)
-        self.window.tabs._remove(board)
+        self.window.workspace.close_tab(tab)

@@ -38,6 +38,13 @@ class Classification:
     # For the window and the text report; not part of the public interface.
     cycle: Cycle | None = field(default=None, repr=False, compare=False)
     measures: Measures | None = field(default=None, repr=False, compare=False)
+    is_methuselah: bool = field(default=False, repr=False)
+    # The kind of the one unnamed object that it settles into.
+    ends_as: str | None = field(default=None, repr=False)
+    # Whether it has yet to turn into the gun, puffer or rake that it is classed as.
+    is_delayed: bool = field(default=False, repr=False)
+    # Why it is undecided, if there is more to say than that time ran out.
+    reason: str = field(default="", repr=False)
 
     def __str__(self) -> str:
         return f"{self.name}: {self.summary}" if self.name else self.summary

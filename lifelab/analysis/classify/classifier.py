@@ -6,14 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from lifelab.analysis.budget import (
-    DEFAULT_GENERATIONS,
-    MAX_POPULATION,
-    MAX_SPAN,
-    Budget,
-    OutOfTime,
-    seconds_for,
-)
+from lifelab.analysis.budget import DEFAULT_GENERATIONS, MAX_POPULATION, MAX_SPAN, Budget, OutOfTime, seconds_for
 from lifelab.analysis.classify import periodic, verdicts
 from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.classify.contact import first_contact, trajectories_of

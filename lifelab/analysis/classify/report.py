@@ -22,10 +22,7 @@ def report_rows(result: Classification, pattern: Pattern) -> list[tuple[str, str
             rows.append(("Found", known.credit))
         if rarity:
             rows.append(
-                (
-                    "Rarity",
-                    f"1 in {f'{rarity:,.0f}' if rarity >= 100 else f'{rarity:g}'} objects of random soups",
-                )
+                ("Rarity", f"1 in {f'{rarity:,.0f}' if rarity >= 100 else f'{rarity:g}'} objects of random soups")
             )
     if result.kind == "still life" and objects:
         rows.append(("Type", _still_life_type(result, objects)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.classify.emission import Emission
@@ -19,9 +20,11 @@ def ranked(census: Mapping[str, int]) -> dict[str, int]:
     return dict(sorted(census.items(), key=lambda item: (-item[1], item[0])))
 
 
-def motion_words(period: int, displacement: tuple[int, int]) -> str:
+def motion_words(period: int, displacement: tuple[int, int], has_heading: bool = True) -> str:
+    """A period and speed in words, such as `period 4, c/4 diagonal, heading south-east`."""
     speed = speed_of(period, displacement)
-    return f"period {period:,}" + (f", {speed}, heading {heading_of(displacement)}" if speed else "")
+    heading = speed and has_heading and f"heading {heading_of(displacement)}"
+    return ", ".join(part for part in (f"period {period:,}", speed, heading) if part)
 
 
 def in_sentence(name: str) -> str:
@@ -77,27 +80,24 @@ def dies(pattern: Pattern, lifespan: int) -> Classification:
 
 
 def settles(
-    pattern: Pattern,
-    lifespan: int,
-    population: int,
-    census: Mapping[str, int],
-    outcome: Classification | None,
+    pattern: Pattern, lifespan: int, population: int, census: Mapping[str, int], outcome: Classification | None
 ) -> Classification:
     """`outcome` is what the final board is as a whole, if it repeats as a whole."""
     when, count = f"generation {pattern.generation + lifespan:,}", sum(census.values())
-    objects = counted(count, "object")
+    objects, ends_as, is_methuselah = counted(count, "object"), None, False
     if not lifespan:
         summary = f"{objects} that never meet"
     elif outcome and outcome.name:
         summary = f"Becomes {with_article(outcome.name)} at {when}"
     elif outcome and outcome.period and outcome.displacement and count <= 1:
         motion = f", {motion_words(outcome.period, outcome.displacement)}," if outcome.kind != "still life" else ""
-        summary = f"Becomes {with_article(outcome.kind)}{motion} at {when}"
+        summary, ends_as = f"Becomes {with_article(outcome.kind)}{motion} at {when}", outcome.kind
     elif lifespan >= max(_LONG_LIFE, _LONG_LIFE_PER_CELL * pattern.population):
-        summary = f"Methuselah: settles at {when} into {objects}"
+        summary, is_methuselah = f"Methuselah: settles at {when} into {objects}", True
     else:
         summary = f"Settles at {when} into {objects}"
-    return Classification("settles", summary, census=ranked(census), lifespan=lifespan, final_population=population)
+    result = Classification("settles", summary, census=ranked(census), lifespan=lifespan, final_population=population)
+    return replace(result, is_methuselah=is_methuselah, ends_as=ends_as)
 
 
 def emits(rule: Rule, emission: Emission, from_the_start: bool) -> Classification:
@@ -111,6 +111,7 @@ def emits(rule: Rule, emission: Emission, from_the_start: bool) -> Classificatio
         None if kind == "gun" else displacement,
         speed_of(period, displacement),
         emits=ranked(emission.emits),
+        is_delayed=not from_the_start,
     )
 
 
@@ -122,4 +123,4 @@ def growing(growth: str, generations: int) -> Classification:
 def undecided(generations: int, reason: str = "") -> Classification:
     span = counted(generations, "generation")
     summary = f"Undecided{f' after {span}' if generations or not reason else ''}{f': {reason}' if reason else ''}"
-    return Classification("undecided", summary, generations=generations)
+    return Classification("undecided", summary, generations=generations, reason=reason)

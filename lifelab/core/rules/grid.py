@@ -96,10 +96,7 @@ class Grid:
         def side(size: int, flip: bool, shift: int) -> str:
             return f"{size}{'*' if flip and self.flip_x != self.flip_y else ''}{f'{shift:+}' if shift else ''}"
 
-        across, down = (
-            side(self.width, self.flip_x, self.shift_x),
-            side(self.height, self.flip_y, self.shift_y),
-        )
+        across, down = (side(self.width, self.flip_x, self.shift_x), side(self.height, self.flip_y, self.shift_y))
         return f":{self.surface.value}{across},{down}"
 
     def describe(self) -> str:

@@ -300,3 +300,9 @@ def _since(earlier: EditEvent, later: EditEvent) -> list[EditEvent]:
             break
         events.append(event)
     return events
+
+
+def measured(pattern: Pattern) -> Pattern:
+    """Population and bounds are kept once known, so a worker that asks spares the GUI thread the work."""
+    _ = pattern.population, pattern.bounds
+    return pattern

@@ -1,33 +1,84 @@
-"""The stops of the speed slider."""
+"""The speeds of a run, and how many generations each frame takes to keep to them."""
 
 from __future__ import annotations
 
+from collections import deque
+from collections.abc import Callable
+from time import perf_counter, thread_time
+from typing import NamedTuple
+
 # Steps a second. Beyond the frame rate, several are taken for each frame; None is as fast as it can go.
-SPEEDS: tuple[int | None, ...] = (
-    1,
-    2,
-    3,
-    5,
-    8,
-    12,
-    20,
-    30,
-    45,
-    60,
-    120,
-    240,
-    480,
-    960,
-    1920,
-    7680,
-    30720,
-    None,
-)
+SPEEDS = (1, 2, 3, 5, 8, 12, 20, 30, 45, 60, 120, 240, 480, 960, 1920, 7680, 30720, None)
 USUAL_SPEED = SPEEDS.index(12)
 FRAME_RATE = 60
+FRAME_SECONDS = 1 / FRAME_RATE
 MAX_STEP_EXPONENT = 256
+# Without a cap, HashLife at full speed would double the generation with every frame.
+_MAX_STEPS_PER_FRAME = 1 << 16
 
 
 def speed_words(index: int) -> str:
     speed = SPEEDS[index]
     return "Max" if speed is None else f"{speed:,}/s"
+
+
+class Clock(NamedTuple):
+    """Seconds as they pass, and the seconds that the calling thread has spent working."""
+
+    now: Callable[[], float] = perf_counter
+    worked: Callable[[], float] = thread_time
+
+
+class Pacer:
+    """Divides a run into ticks, each of which is some steps and a frame."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._now = clock.now
+        self.speed, self.step_exponent = USUAL_SPEED, 0
+        # The work of the last frame, and of the steps of this tick.
+        self.painting_time = self.stepping_time = 0.0
+        self._next_tick, self._steps_per_frame = 0.0, 1
+        self._recent: deque[tuple[float, int]] = deque(maxlen=FRAME_RATE)
+
+    def restart(self) -> None:
+        self._next_tick = self._now()
+        self._recent.clear()
+
+    def set_pace(self, speed: int, step_exponent: int) -> None:
+        self.speed, self.step_exponent = speed, step_exponent
+        self._next_tick = min(self._next_tick, self._now() + 1 / (SPEEDS[speed] or FRAME_RATE))
+        self._recent.clear()
+
+    @property
+    def seconds_to_tick(self) -> float:
+        return max(0.0, self._next_tick - self._now())
+
+    def begin_tick(self) -> int:
+        """Start a tick, and give the generations that it is to take."""
+        speed, steps = SPEEDS[self.speed], self._steps_per_frame
+        if speed is not None:
+            # Where frames come late, each takes more steps, so that the speed is still the one chosen.
+            late = speed * (self.painting_time + self.stepping_time)
+            steps = min(max(1, speed // FRAME_RATE, round(late)), steps)
+        interval = 1 / min(speed or FRAME_RATE, FRAME_RATE)
+        self._next_tick = max(self._next_tick + interval, self._now() + interval / 4)
+        self.stepping_time = 0.0
+        return steps << self.step_exponent
+
+    def end_tick(self, first: int, generation: int) -> None:
+        """Adapt the length of a tick to the time that this one took, from `first` to `generation`."""
+        self._recent.append((self._now(), generation))
+        # Stepping gets what painting leaves of a frame, or as much as it takes. Waiting does not count.
+        room = max(FRAME_SECONDS - self.painting_time, self.painting_time)
+        if self.stepping_time < room / 2 and generation - first >= self._steps_per_frame << self.step_exponent:
+            self._steps_per_frame = min(2 * self._steps_per_frame, _MAX_STEPS_PER_FRAME)
+        elif self.stepping_time > room * 1.1:
+            self._steps_per_frame = max(1, self._steps_per_frame // 2)
+
+    @property
+    def rate(self) -> float | None:
+        """The generations a second of the latest ticks."""
+        if len(self._recent) < 2:
+            return None
+        (first_time, first), (last_time, last) = self._recent[0], self._recent[-1]
+        return min(last - first, 10**300) / (last_time - first_time)

@@ -1,16 +1,16 @@
-"""Threads for work other than the simulation. Results come back in the GUI thread."""
+"""Threads for work other than the simulation. Results come back in the workspace's thread."""
 
 from __future__ import annotations
 
+import queue
 import threading
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QThread, Signal
-
 from lifelab.core import Cancelled, Progress
+from lifelab.editor.runtime.events import Post
 
 Result = TypeVar("Result")
 
@@ -29,19 +29,17 @@ class Job:
         self.progress.cancel()
 
 
-class Worker(QThread):
+class Worker:
     """Runs jobs one at a time. A cancelled job's callbacks are never called."""
 
-    _ended = Signal(object)
-
-    def __init__(self, parent: QObject, report: Callable[[Exception], object]) -> None:
-        super().__init__(parent)
-        self._report = report
-        self._waiting: deque[Job] = deque()
+    def __init__(self, post: Post, report: Callable[[Exception], object]) -> None:
+        self._post, self._report = post, report
+        self._waiting: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
         self._open: list[Job] = []
-        self._wake = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="worker", daemon=True)
         self._is_stopping = False
-        self._ended.connect(self._deliver)
+        self.key: object = None
+        self._series: object = None
 
     @property
     def is_idle(self) -> bool:
@@ -50,17 +48,32 @@ class Worker(QThread):
     def submit(
         self,
         work: Callable[[Progress], Result],
-        done: Callable[[Result], object],
+        done: Callable[[Result], object] = lambda _: None,
         failed: Callable[[Exception], object] | None = None,
         must_finish: bool = False,
     ) -> Job:
         job = Job(work, done, failed or self._report, must_finish)
         if not self._is_stopping:
             self._open.append(job)
-            self._waiting.append(job)
-            self._wake.set()
-            self.start()
+            self._waiting.put(job)
+            if not self._thread.ident:
+                self._thread.start()
         return job
+
+    def then(self, callback: Callable[[], object]) -> None:
+        """Call back once the jobs submitted so far are over."""
+        self.submit(lambda _: None, lambda _: callback())
+
+    def renew(self, key: object, series: object = None) -> bool:
+        """Whether the result for `key` has yet to be asked for; if so, the work for the last key is cancelled.
+
+        Work under way is left to finish if it is of the same `series`, or a running board would never get a result.
+        """
+        if key == self.key or (series is not None and series == self._series and not self.is_idle):
+            return False
+        self.key, self._series = key, series
+        self.cancel()
+        return True
 
     def replace(self, work: Callable[[Progress], Result], done: Callable[[Result], object]) -> Job:
         """The newest request wins."""
@@ -75,26 +88,19 @@ class Worker(QThread):
     def stop(self) -> None:
         self.cancel()
         self._is_stopping = True
-        self._wake.set()
-        self.wait()
+        self._waiting.put(None)
+        if self._thread.ident:
+            self._thread.join()
 
-    def run(self) -> None:
-        while self._waiting or not self._is_stopping:
-            if not self._waiting:
-                self._wake.wait()
-                self._wake.clear()
-                continue
-            job = self._waiting.popleft()
+    def _run(self) -> None:
+        while job := self._waiting.get():
             try:
                 job.progress.check()
-                self._ended.emit((job, job.done, job.work(job.progress)))
-            except Cancelled:
-                self._ended.emit((job, None, None))
+                self._post(partial(self._deliver, job, job.done, job.work(job.progress)))
             except Exception as error:
-                self._ended.emit((job, job.failed, error))
+                self._post(partial(self._deliver, job, None if isinstance(error, Cancelled) else job.failed, error))
 
-    def _deliver(self, ending: tuple[Job, Callable[[Any], object] | None, Any]) -> None:
-        job, callback, value = ending
+    def _deliver(self, job: Job, callback: Callable[[Any], object] | None, value: Any) -> None:
         job.is_over = True
         self._open.remove(job)
         if callback and not job.progress.cancelled and not self._is_stopping:

@@ -12,11 +12,12 @@ from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.classify.classifier import classify
 from lifelab.analysis.classify.recurrence import translation
 from lifelab.analysis.classify.report import report_rows
+from lifelab.analysis.classify.verdicts import with_article
 from lifelab.catalogue.database import CatalogueDamaged, has_catalogue
 from lifelab.catalogue.duplicates import keys_of
 from lifelab.catalogue.recognition import recognise
 from lifelab.catalogue.store import Catalogue, open_catalogue
-from lifelab.core import Bytes, Cells, Grid, Pattern, PatternError, Progress, QuadTree, Rect, Rule
+from lifelab.core import Bytes, Cells, Grid, Pattern, PatternError, Progress, QuadTree, Rect, Rule, counted
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import AT_ONCE, phases_of
 from lifelab.render.themes import Theme
@@ -37,6 +38,34 @@ class ClassifierReport:
     rows: list[tuple[str, str]]
     thumbnail_frames: list[Bytes]
     period_map: tuple[Bytes, dict[int, str]] | None
+
+    @property
+    def title(self) -> str:
+        result = self.result
+        parts = sum((result.census or {}).values()) if result.period or result.lifespan == 0 else 0
+        if self.name or result.ends_as:
+            return self.name or f"Ends as {with_article(result.ends_as or '')}"
+        return (
+            "Methuselah"
+            if result.is_methuselah
+            else counted(parts, "object")
+            if parts > 1
+            else result.kind.capitalize()
+        )
+
+    @property
+    def summary(self) -> str:
+        """The sentence under the title."""
+        result = self.result
+        if result.reason and not result.generations:
+            return result.reason.capitalize()
+        return (
+            "There are no live cells here."
+            if result.kind == "empty"
+            else ""
+            if result.summary == self.title
+            else result.summary
+        )
 
 
 def examine(

@@ -144,12 +144,7 @@ def _lay_out(objects: list[BoardObject], rule: Rule, camera: Camera, label_metri
         if names < _MAX_NAMES and (thing.cycle or thing is largest_active):
             width, height = round(label_metrics.character_width * (len(title) + 2)), label_metrics.line_height
             middle = (box.width - width) // 2
-            for dx, dy in (
-                (middle, -height - 6),
-                (middle, box.height + 7),
-                (box.width + 7, 0),
-                (-width - 7, 0),
-            ):
+            for dx, dy in ((middle, -height - 6), (middle, box.height + 7), (box.width + 7, 0), (-width - 7, 0)):
                 spot = Rect(box.x + dx, box.y + dy, width, height)
                 if canvas.overlap(spot) == spot and not patch(spot).any():
                     patch(spot.grown(2))[:] = True

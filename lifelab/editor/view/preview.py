@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from lifelab.analysis.objects.board_objects import stands_clear
-from lifelab.core import Cell, Pattern, Progress, QuadTree, counted
+from lifelab.core import Board, Cell, Pattern, Progress, QuadTree, counted
 from lifelab.editor import edits
 from lifelab.editor.ghost import Ghost
 from lifelab.engines.auto import AutoEngine
@@ -19,7 +19,7 @@ _RECOVERY = 12
 class Outcome:
     """`survives` is None for a ghost that would not stay itself even if left alone."""
 
-    board: QuadTree
+    board: Board
     generations: int
     interacts: bool
     survives: bool | None
@@ -59,7 +59,9 @@ class Previewer:
                     break
                 together, alone = run(self._together, None, 1), run(self._alone, None, 1)
         change = result.population - separate.population
-        return Outcome(result, generations, interacts, survives, _sentence(generations, interacts, survives, change))
+        return Outcome(
+            Board.of(result), generations, interacts, survives, _sentence(generations, interacts, survives, change)
+        )
 
 
 def _sentence(generations: int, interacts: bool, survives: bool | None, change: int) -> str:

@@ -125,10 +125,7 @@ class _Patches:
         # Rows of patches are stepped a batch at a time, with the blocks in and just round them.
         order = np.argsort(blocks.y, kind="stable")
         x, y, bits = blocks.x[order], blocks.y[order], blocks.bits[order]
-        cuts = [
-            int(y[0] - 1) >> 1,
-            *np.unique(y[_CELLS_PER_PAUSE // 128 :: _CELLS_PER_PAUSE // 128] >> 1).tolist(),
-        ]
+        cuts = [int(y[0] - 1) >> 1, *np.unique(y[_CELLS_PER_PAUSE // 128 :: _CELLS_PER_PAUSE // 128] >> 1).tolist()]
         parts: list[Blocks] = []
         for first, last in zip(cuts, [*cuts[1:], (int(y[-1] + 1) >> 1) + 1], strict=True):
             if parts:
@@ -151,10 +148,7 @@ _REACH = pack(_reach_masks())
 def _step_patch_rows(blocks: Blocks, rows: range, tables: list[Bytes]) -> Blocks:
     """Step the 16x16 patches in those rows that the blocks can reach, each within a copy of its surroundings."""
     block, direction = np.nonzero(blocks.bits[:, None] & _REACH)
-    patch_x, patch_y = (
-        (blocks.x[block] + _AROUND[direction, 0]) >> 1,
-        (blocks.y[block] + _AROUND[direction, 1]) >> 1,
-    )
+    patch_x, patch_y = ((blocks.x[block] + _AROUND[direction, 0]) >> 1, (blocks.y[block] + _AROUND[direction, 1]) >> 1)
     wanted = (patch_y >= rows.start) & (patch_y < rows.stop)
     block = block[wanted]
     patch_y, patch_x, patch = group_pairs(patch_y[wanted], patch_x[wanted])

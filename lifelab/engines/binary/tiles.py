@@ -119,10 +119,7 @@ class TilesEngine(Engine):
             return 0, kernels.FULL
         own, *others = self._scratches
         helpers = [_HELPERS.submit(kernels.sweep, *self._arrays, self._circuit, scratch, quota) for scratch in others]
-        finished = [
-            kernels.sweep(*self._arrays, self._circuit, own, quota),
-            *(job.result() for job in helpers),
-        ]
+        finished = [kernels.sweep(*self._arrays, self._circuit, own, quota), *(job.result() for job in helpers)]
         if not any(finished):
             return 0, kernels.GOING
         kernels.finish_round(self._state)

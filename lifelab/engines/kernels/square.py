@@ -242,11 +242,7 @@ def step_tile(
             for upper, middle, lower in zip(*map(neighbour, directions), strict=True)
         ]
 
-    columns = (
-        column(NORTH_WEST, WEST, SOUTH_WEST),
-        column(NORTH, ITSELF, SOUTH),
-        column(NORTH_EAST, EAST, SOUTH_EAST),
-    )
+    columns = (column(NORTH_WEST, WEST, SOUTH_WEST), column(NORTH, ITSELF, SOUTH), column(NORTH_EAST, EAST, SOUTH_EAST))
     square = [west >> 24 | middle | east << 24 for west, middle, east in zip(*columns, strict=True)]
     return _replace_tile(
         builder, _evolve(builder, square, generations, circuit, odd=odd), address(old, tile), address(new, tile)

@@ -38,8 +38,7 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
             if row or not rest:
                 raise segment.error("the list is truncated: a closing bracket is missing", len(text) - 1)
             raise segment.error(
-                f"expected a row of 0 and 1, not {quoted(rest.partition(chr(10))[0])}",
-                text.index(rest, position),
+                f"expected a row of 0 and 1, not {quoted(rest.partition(chr(10))[0])}", text.index(rest, position)
             )
         if row[3] in "[(":
             raise segment.error("the list is nested too deeply: expected rows of 0 and 1", row.start(3))

@@ -35,7 +35,7 @@ class Collision:
 
     pattern: Pattern
     approach: str
-    fate: Classification
+    result: Classification
     product: str
     outcome: str | None = None
 
@@ -44,28 +44,28 @@ class Collision:
         wanted = re.sub(r"(?i)^\s*an?\s+|\?", "", wanted)
         key, known = library.name_key(wanted), library.named(wanted)
         if known and known.apgcode:
-            return known.apgcode in (self.fate.census or ()) or known.name == self.product
-        texts = [self.product, self.outcome or "", *(self.fate.census or ())]
+            return known.apgcode in (self.result.census or ()) or known.name == self.product
+        texts = [self.product, self.outcome or "", *(self.result.census or ())]
         return any(key in library.name_key(text) for text in texts)
 
     @cached_property
     def row(self) -> Row:
-        fate, rle = self.fate, write_text(replace(self.pattern, name=""))
-        census = {} if fate.kind == "dies" else fate.census
-        record = {"rle": rle, "lifespan": _lifespan(fate), "census": census, "product": self.product}
+        result, rle = self.result, write_text(replace(self.pattern, name=""))
+        census = {} if result.kind == "dies" else result.census
+        record = {"rle": rle, "lifespan": _lifespan(result), "census": census, "product": self.product}
         return Row(
             rle,
             f"Target {self.outcome}" if self.outcome in (SURVIVES, DESTROYED) else self.product,
             f"{self.product} · {self.approach}" if self.outcome == SURVIVES else self.approach,
-            (f"{fate.lifespan:,}" if fate.lifespan else "–",),
+            (f"{result.lifespan:,}" if result.lifespan else "–",),
             record | {"outcome": self.outcome, "approach": self.approach},
             lambda: self.pattern,
             lambda _: Origin("collision", f"({self.approach})"),
         )
 
 
-def _lifespan(fate: Classification) -> int | None:
-    return 0 if fate.lifespan is None and fate.census else fate.lifespan
+def _lifespan(result: Classification) -> int | None:
+    return 0 if result.lifespan is None and result.census else result.lifespan
 
 
 @dataclass(frozen=True)
@@ -82,8 +82,8 @@ class Collisions:
         """Those that make what is `wanted`, grouped by outcome and then by product, the smallest first."""
 
         def order(each: Collision) -> tuple[int, float, str, int]:
-            size = each.fate.final_population or float("inf")
-            return OUTCOMES.index(each.outcome or SURVIVES), size, each.product, each.fate.lifespan or 0
+            size = each.result.final_population or float("inf")
+            return OUTCOMES.index(each.outcome or SURVIVES), size, each.product, each.result.lifespan or 0
 
         return [each.row for each in sorted(self.collisions, key=order) if each.makes(wanted)]
 
@@ -98,21 +98,21 @@ def classify_collision(pattern: Pattern, progress: Progress) -> Classification:
 
 
 def collide(pattern: Pattern, approach: str, progress: Progress) -> Collision:
-    fate = classify_collision(pattern, progress)
-    if fate.kind == "dies":
+    result = classify_collision(pattern, progress)
+    if result.kind == "dies":
         product = _NOTHING
-    elif fate.census:
+    elif result.census:
         # Some groups have a name as a whole, as four blinkers do.
-        is_small = (fate.final_population or 0) <= 40
+        is_small = (result.final_population or 0) <= 40
         whole = (
-            classify_collision(pattern.with_cells(after(pattern, fate.lifespan or 0, progress)), progress).name
+            classify_collision(pattern.with_cells(after(pattern, result.lifespan or 0, progress)), progress).name
             if is_small
             else None
         )
-        product = whole or census_words(fate.census, pattern.rule, _MOST_NAMED)
+        product = whole or census_words(result.census, pattern.rule, _MOST_NAMED)
     else:
-        product = fate.summary
-    return Collision(replace(pattern, name=f"Collision: {in_sentence(product)[:80]}"), approach, fate, product)
+        product = result.summary
+    return Collision(replace(pattern, name=f"Collision: {in_sentence(product)[:80]}"), approach, result, product)
 
 
 def _gathered(

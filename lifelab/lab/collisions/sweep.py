@@ -41,12 +41,12 @@ def sweep(target: Pattern, progress: Progress) -> Generator[Collisions, None, No
     flight = (after(target.with_cells(probe.tree()), time, progress) == probe.tree(time) for time in range(1, 5))
     if target.rule.has_b0 or not all(flight):
         raise PatternError(f"the glider does not fly under the rule {target.rule}")
-    shooting, found = _Sweep(target, progress), []
-    for phase in range(shooting.period):
-        gliders = shooting.gliders(phase)
+    attempts, found = _Sweep(target, progress), []
+    for phase in range(attempts.period):
+        gliders = attempts.gliders(phase)
         for done, glider in enumerate(gliders):
-            progress.report((phase + done / len(gliders)) / shooting.period)
-            if collision := shooting.shoot(phase, glider):
+            progress.report((phase + done / len(gliders)) / attempts.period)
+            if collision := attempts.attempt(phase, glider):
                 found.append(collision)
                 yield Collisions(tuple(found))
     progress.report(1)
@@ -78,7 +78,7 @@ class _Sweep:
         # What never repeats is met by gliders of four timings.
         return [glider.later(-delay) for glider, delay in product(coming, range(1 if self._own.period else 4))]
 
-    def shoot(self, phase: int, glider: Glider) -> Collision | None:
+    def attempt(self, phase: int, glider: Glider) -> Collision | None:
         """None for a miss, or for the image of an earlier collision."""
         target, (across, down) = self._phases[phase], glider.heading
         start = target.with_cells(target.alive | glider.tree())
@@ -103,14 +103,18 @@ class _Sweep:
         return after(start, bisect_left(range(passed), True, key=have_met) - 1, self._progress)
 
     def _judged(self, target: Pattern, collision: Collision) -> Collision:
-        own, fate = self._own, collision.fate
-        if fate.kind == "dies":
+        own, result = self._own, collision.result
+        if result.kind == "dies":
             remark = "; the target also dies alone" if own.kind == "dies" else ""
             return replace(collision, outcome=DESTROYED, product=collision.product + remark)
-        if own.emits or not fate.census:
-            is_same = bool(own.emits) and (fate.kind, fate.period, fate.speed) == (own.kind, own.period, own.speed)
+        if own.emits or not result.census:
+            is_same = bool(own.emits) and (result.kind, result.period, result.speed) == (
+                own.kind,
+                own.period,
+                own.speed,
+            )
             return replace(collision, outcome=SURVIVES if is_same else CHANGES)
-        end = max(fate.lifespan or 0, own.lifespan or 0)
+        end = max(result.lifespan or 0, own.lifespan or 0)
         board = after(collision.pattern, end, self._progress)
         futures = [each.alive for each in self._period_from(target.with_cells(after(target, end, self._progress)))]
         if any(stands_clear(future, board) for future in (futures[:1] if own.speed else futures)):

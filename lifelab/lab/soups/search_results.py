@@ -73,40 +73,42 @@ class SearchResults:
 
     def object_counts(self) -> list[ObjectCount]:
         """Commonest first."""
-        total, finds = self.census.counts.total(), []
+        total, counts = self.census.counts.total(), []
         for code, count in sorted(self.census.counts.items(), key=lambda item: (-item[1], item[0])):
             listed = rarity_of(code, self.soups.rule) if self.soups.is_standard else None
             # What Catagolue's table lacks is rarer than all that it has.
             one_in = listed or (math.inf if self.soups.is_standard and _is_spelled(code) else total / count)
-            finds.append(ObjectCount(code, count, listed and total / listed, one_in, code not in self.familiar))
-        return finds
+            counts.append(ObjectCount(code, count, listed and total / listed, one_in, code not in self.familiar))
+        return counts
 
     def rare_rows(self) -> list[Row]:
-        return [self._row(find) for find in self.object_counts() if find.one_in >= RARE and _is_spelled(find.apgcode)]
+        return [self._row(each) for each in self.object_counts() if each.one_in >= RARE and _is_spelled(each.apgcode)]
 
     def rows(self, wanted: str = "") -> list[Row]:
         """In one of the `ORDERS`."""
         if wanted == "Long-lived":
             return [self._long_lived_row(*pair) for pair in self.census.longest]
-        finds = self.object_counts()
+        counts = self.object_counts()
         if wanted != "Commonest":
-            finds.sort(key=lambda find: (wanted == "New to me" and not find.is_new, -find.one_in, find.count))
-        return [self._row(find) for find in finds]
+            counts.sort(key=lambda each: (wanted == "New to me" and not each.is_new, -each.one_in, each.count))
+        return [self._row(each) for each in counts]
 
-    def _row(self, find: ObjectCount) -> Row:
-        code, soups, numbers = find.apgcode, self.soups, self.census.samples[find.apgcode]
+    def _row(self, each: ObjectCount) -> Row:
+        code, soups, numbers = each.apgcode, self.soups, self.census.samples[each.apgcode]
         name = name_of(code, soups.rule)
         title = name or next((words for start, words in _UNSPELLED.items() if code.startswith(start)), code)
-        remarks = ["New"] * find.is_new + ["Rare"] * (find.one_in >= RARE) or [code if title != code else _kind(code)]
-        record = {"apgcode": code, "name": name, "count": find.count, "expected": find.expected, "new": find.is_new}
+        remarks = ["New"] * each.is_new + ["Rare"] * (each.one_in >= RARE) or [code if title != code else _kind(code)]
+        record = {"apgcode": code, "name": name, "count": each.count, "expected": each.expected, "new": each.is_new}
         return Row(
             (code, soups.rule) if _is_spelled(code) else (code, soups),
             title,
             " · ".join(remarks),
-            (f"{find.count:,}", _rounded(find.expected)),
+            (f"{each.count:,}", _rounded(each.expected)),
             record | {"samples": [soups.seed_of(number) for number in numbers]},
             partial(object_of, code, soups.rule) if _is_spelled(code) else partial(soups.pattern, numbers[0]),
             partial(origin_in, soups, numbers[0], code),
+            code,
+            tuple(numbers),
         )
 
     def _long_lived_row(self, lifespan: int, number: int) -> Row:
@@ -119,6 +121,7 @@ class SearchResults:
             {"lifespan": lifespan, "samples": [seed]},
             partial(self.soups.pattern, number),
             partial(origin_in, self.soups, number, ""),
+            samples=(number,),
         )
 
 

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 
 from lifelab.analysis.objects.board_objects import BoardObject
 from lifelab.core import Pattern, Rect
+from lifelab.editor.tools import Pointer
 from lifelab.editor.view.labels import LabelFinder, LabelMetrics, ObjectsInView, caption_of
-from lifelab.ui.canvas.tools import Pointer
-
-if TYPE_CHECKING:
-    from lifelab.ui.window import MainWindow
+from lifelab.editor.workspace import Workspace
+from lifelab.ui.canvas.canvas import Canvas
 
 # In a run, hovering alone looks only at this many cells round the pointer.
 _HOVER_REACH = 48
@@ -20,96 +19,77 @@ _REST_MILLISECONDS = 30
 
 
 class LabelController(QObject):
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self._window, self._canvas = window, window.canvas
-        self._worker, self._finder = window.new_worker(), LabelFinder()
-        self._looked_at: object = None
-        self._is_thorough = False
+    def __init__(self, workspace: Workspace, canvas: Canvas) -> None:
+        super().__init__(canvas)
+        self._canvas, self._workspace = canvas, workspace
+        self._worker, self._finder = workspace.new_worker(), LabelFinder()
+        self._selection_worker = workspace.new_worker()
         self._rest = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
-        self._rest.timeout.connect(self.update)
-        window.framed.connect(self.update)
-        self._canvas.pointer_moved.connect(self.update)
+        self._rest.timeout.connect(self._update)
+        for event in (self._workspace.frame_changed, self._workspace.input.moved, self._workspace.overlay_changed):
+            event.connect(self._update)
         self._canvas.double_clicked.connect(self._select_object)
 
-    def update(self) -> None:
+    def _update(self) -> None:
         self._update_hover()
-        canvas, board, has_labels = self._canvas, self._window.board, self._window.settings.labels
-        frame = board.frame
-        if (
-            not frame
-            or frame.treatment
-            or not (has_labels or (canvas.pointer and not canvas.gesture and not board.view.ghost))
-        ):
+        workspace, tab, has_labels = self._workspace, self._workspace.tab, self._workspace.settings.labels
+        frame, pointer, overlay = tab.frame, workspace.pointer, workspace.overlay
+        is_hovering = pointer and not workspace.gesture and not tab.view.ghost
+        if not frame or frame.treatment or not (has_labels or is_hovering) or self._rest.isActive():
             return
         pattern, camera, is_running = frame.pattern.plain, frame.camera, frame.is_playing
         area = camera.viewport.cells
-        if not has_labels and canvas.pointer and pattern.population > 2000:
-            # Snapped, so that small moves of the pointer need no new look.
-            x, y = (value // _HOVER_REACH * _HOVER_REACH for value in canvas.pointer.cell)
+        if not has_labels and pointer and pattern.population > 2000:
+            # The area is snapped, so that small moves of the pointer need no new look.
+            x, y = (value // _HOVER_REACH * _HOVER_REACH for value in pointer.cell)
             area = Rect(x, y, _HOVER_REACH, _HOVER_REACH).grown(_HOVER_REACH // 2)
-        key = (
-            board,
-            frame.revision,
-            pattern.generation,
-            area,
-            camera.level,
-            has_labels,
-            is_running,
-            canvas.marks.source,
-        )
-        # A thorough look gives way to a newer one; quick ones finish, or a run would never get any.
-        if key == self._looked_at or self._rest.isActive() or not (self._worker.is_idle or self._is_thorough):
+        key = tab, frame.revision, pattern.generation, area, camera.level, has_labels, is_running, overlay.source
+        if not self._worker.renew(key, tab if is_running else None):
             return
-        self._looked_at, self._is_thorough = key, not is_running
-        metrics, ratio = canvas.fontMetrics(), canvas.devicePixelRatioF()
-        label_metrics = (
-            LabelMetrics(metrics.averageCharWidth() * ratio, round(metrics.height() * ratio), canvas.marks.source)
+        font, ratio = self._canvas.fontMetrics(), workspace.pixel_ratio
+        metrics = (
+            LabelMetrics(font.averageCharWidth() * ratio, round(font.height() * ratio), overlay.source)
             if has_labels
             else None
         )
 
         def take(objects_in_view: ObjectsInView) -> None:
-            if board is self._window.board:
-                canvas.marks.objects_in_view = objects_in_view
-                self._update_hover()
-                canvas.viewport().update()
+            overlay.objects_in_view = objects_in_view
             self._rest.start()
+            workspace.overlay_changed.emit()
 
-        self._worker.replace(
-            lambda progress: self._finder.look(pattern, area, camera, is_running, label_metrics, progress), take
-        )
+        self._worker.submit(partial(self._finder.look, pattern, area, camera, is_running, metrics), take)
 
     def _update_hover(self) -> None:
-        marks, pointer, frame = self._canvas.marks, self._canvas.pointer, self._window.board.frame
+        overlay, pointer, frame = self._workspace.overlay, self._workspace.pointer, self._workspace.tab.frame
         hovered = None
-        if pointer and frame and marks.objects_in_view and not (frame.treatment or self._window.board.guide.dots):
-            thing = marks.objects_in_view.object_at(*pointer.cell, slack=int(3 / frame.camera.scale))
-            hovered = (caption_of(thing, frame.rule, marks.source), thing.reach) if thing else None
-        if hovered != marks.hovered:
-            marks.hovered = hovered
+        if pointer and frame and overlay.objects_in_view and not (frame.treatment or self._workspace.tab.guide.dots):
+            thing = overlay.objects_in_view.object_at(*pointer.cell, slack=int(3 / frame.camera.scale))
+            hovered = (caption_of(thing, frame.rule, overlay.source), thing.reach) if thing else None
+        if hovered != overlay.hovered:
+            overlay.hovered = hovered
             self._canvas.viewport().update()
 
     def _select_object(self, pointer: Pointer, first_click: object) -> None:
-        """The first click of the two may have toggled a cell, which is taken back."""
-        board = self._window.board
-        camera = board.camera
-        slack = int(3 / camera.scale)
+        """Select the object under a double-click. The first click may have toggled a cell, which is taken back."""
+        tab = self._workspace.tab
+        camera, slack = tab.camera, int(3 / tab.camera.scale)
 
         def look(pattern: Pattern) -> None:
-            area = Rect(*pointer.cell, 1, 1).grown(2 * _HOVER_REACH + slack)
-            self._looked_at, self._is_thorough = None, False
-            self._worker.replace(
-                lambda progress: self._finder.look(pattern, area, camera, False, None, progress).object_at(
-                    *pointer.cell, slack
-                ),
-                select,
+            work = partial(
+                LabelFinder().look,
+                pattern,
+                Rect(*pointer.cell, 1, 1).grown(2 * _HOVER_REACH + slack),
+                camera,
+                False,
+                None,
             )
+            self._selection_worker.replace(lambda progress: work(progress).object_at(*pointer.cell, slack), select)
 
         def select(thing: BoardObject | None) -> None:
             if thing:
-                board.select(thing.reach)
-                self._window.use_tool("select")
+                tab.select(thing.reach)
+                self._workspace.use_tool("select")
 
-        board.simulation.send(lambda session: session.retract(first_click))
-        board.simulation.ask(lambda document: document.pattern, look)
+        tab.send(lambda playback: playback.travel(lambda document: document.retract(first_click)))
+        tab.ask(lambda document: document.pattern, look)

@@ -95,30 +95,32 @@ class Overlays:
         self.layer(self._frame.ghost, self._theme.accent, 0.65)
         if self._frame.ghost and not self._frame.view.lifted:
             self._outline(
-                self._box(self._frame.ghost.area),
-                QPen(_tinted(self._theme.accent, 0.7), 1, Qt.PenStyle.DotLine),
+                self._box(self._frame.ghost.area), QPen(_tinted(self._theme.accent, 0.7), 1, Qt.PenStyle.DotLine)
             )
 
-    def fates(self) -> None:
+    def neighbours(self) -> None:
         """Each cell's count of live neighbours; a cross where it is about to die, a ring where about to be born."""
-        fates, painter = self._frame.fates, self._painter
-        if not fates:
+        neighbours, painter = self._frame.neighbours, self._painter
+        if not neighbours:
             return
         side = self._camera.sample_size / self._ratio
         with self._lettering(side / 2):
-            for y, x in np.argwhere(fates.counts | fates.fates).tolist():
-                box, fate = self._box(Rect(fates.area.x + x, fates.area.y + y, 1, 1)), fates.fates[y, x]
+            for y, x in np.argwhere(neighbours.counts | neighbours.changes).tolist():
+                box, change = (
+                    self._box(Rect(neighbours.area.x + x, neighbours.area.y + y, 1, 1)),
+                    neighbours.changes[y, x],
+                )
                 inner = box.adjusted(side / 8, side / 8, -side / 8, -side / 8)
-                painter.setPen(QPen(QColor(_BORN if fate == CellChange.IS_BORN else _DIES), max(1.5, side / 14)))
-                if fate == CellChange.IS_BORN:
+                painter.setPen(QPen(QColor(_BORN if change == CellChange.IS_BORN else _DIES), max(1.5, side / 14)))
+                if change == CellChange.IS_BORN:
                     painter.drawEllipse(inner)
-                elif fate == CellChange.DIES:
+                elif change == CellChange.DIES:
                     for corner in (inner.topLeft(), inner.topRight(), inner.bottomLeft(), inner.bottomRight()):
                         painter.drawLine(corner, (corner + box.center()) / 2)
-                is_alive = fate in (CellChange.DIES, CellChange.SURVIVES)
+                is_alive = change in (CellChange.DIES, CellChange.SURVIVES)
                 is_on_dark = is_alive != self._theme.is_dark and not (is_alive and self._theme.tone is Tone.STATE)
-                painter.setPen(_tinted("#ffffff" if is_on_dark else "#000000", 0.95 if fate else 0.5))
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(fates.counts[y, x]))
+                painter.setPen(_tinted("#ffffff" if is_on_dark else "#000000", 0.95 if change else 0.5))
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(neighbours.counts[y, x]))
 
     def guide(self, guide: Guide) -> None:
         """It speaks of the board as the lesson set it up, so it goes when that has run."""
@@ -172,12 +174,7 @@ class Overlays:
         half = self._camera.sample_size / 2
         left, top = self._camera.pixel_of(symmetry.x // 2, symmetry.y // 2)
         centre = QPointF(left + half * (1 + symmetry.x % 2), top + half * (1 + symmetry.y % 2)) / self._ratio
-        mirrors = {
-            (False, -1, 1): (0, 1),
-            (False, 1, -1): (1, 0),
-            (True, 1, 1): (1, 1),
-            (True, -1, -1): (1, -1),
-        }
+        mirrors = {(False, -1, 1): (0, 1), (False, 1, -1): (1, 0), (True, 1, 1): (1, 1), (True, -1, -1): (1, -1)}
         self._painter.setPen(QPen(_tinted(self._theme.accent, 0.7), 1, Qt.PenStyle.DashLine))
         self._painter.setBrush(Qt.BrushStyle.NoBrush)
         self._painter.drawEllipse(centre, 6, 6)
@@ -227,8 +224,7 @@ class Overlays:
             return QPointF(math.cos(direction), math.sin(direction)) * length
 
         reach = min(
-            box.width() / 2 / max(abs(math.cos(angle)), 1e-6),
-            box.height() / 2 / max(abs(math.sin(angle)), 1e-6),
+            box.width() / 2 / max(abs(math.cos(angle)), 1e-6), box.height() / 2 / max(abs(math.sin(angle)), 1e-6)
         )
         tail, tip = box.center() + towards(angle, reach), box.center() + towards(angle, reach + 14)
         self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -268,7 +264,7 @@ class Overlays:
 
     def legend(self) -> None:
         entries = self._theme.legend(self._frame.view.trails)
-        if self._frame.fates:
+        if self._frame.neighbours:
             entries += [("○ will be born", (_BORN,)), ("× will die", (_DIES,))]
         metrics = self._painter.fontMetrics()
         swatches = [12 if len(colours) == 1 else 36 for _, colours in entries]
@@ -285,8 +281,7 @@ class Overlays:
         self._legend_height = 8 + rows * line
         top = self._camera.height / self._ratio - self._legend_height
         self._plate(
-            QRectF(8, top, max(x + width for (x, _), width in zip(places, widths, strict=True)) + 4, rows * line),
-            0.88,
+            QRectF(8, top, max(x + width for (x, _), width in zip(places, widths, strict=True)) + 4, rows * line), 0.88
         )
         for (text, colours), swatch, (x, row) in zip(entries, swatches, places, strict=True):
             box = QRectF(16 + x, top + row * line + (line - 12) / 2, swatch, 12)

@@ -1,1 +1,1 @@
-"""What the actions do, grouped by subject."""
+"""A module for each menu: its actions, and the dialogs that they ask with."""

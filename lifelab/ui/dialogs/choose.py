@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QListWidget
 
 from lifelab.core import Bytes
 from lifelab.formats.reader import ReadResult
 from lifelab.render.thumbnail import thumbnail
+from lifelab.ui.context import Context
+from lifelab.ui.controls import described, label, pixmap_of
 from lifelab.ui.dialogs.forms import Form
-from lifelab.ui.widgets.controls import described, label, pixmap_of
-
-if TYPE_CHECKING:
-    from lifelab.ui.window import MainWindow
 
 _THUMBNAIL = 48
 
 
-def choose_pattern(window: MainWindow, found: list[ReadResult], source: str) -> ReadResult | None:
-    form = Form(window, "Choose a Pattern", "Choose")
-    choices = described(QListWidget(), "Patterns")
+def choose_pattern(context: Context, found: list[ReadResult], source: str) -> ReadResult | None:
+    form = Form(context.parent, "Choose a Pattern", "Choose")
+    workspace, choices = context.workspace, described(QListWidget(), "Patterns")
     choices.setIconSize(QSize(_THUMBNAIL, _THUMBNAIL))
     for number, each in enumerate(found, 1):
         pattern = each.pattern
@@ -32,12 +28,14 @@ def choose_pattern(window: MainWindow, found: list[ReadResult], source: str) -> 
     choices.itemDoubleClicked.connect(form.accept)
     form.rows.addRow(label(f"{source} holds {len(found)} patterns.", wraps=True))
     form.rows.addRow(choices)
-    ratio, theme = window.devicePixelRatioF(), window.appearance.thumbnail_theme
+    ratio, theme = workspace.pixel_ratio, context.appearance.thumbnail_theme
 
     def show(images: list[Bytes]) -> None:
         for index, image in enumerate(images):
             choices.item(index).setIcon(pixmap_of(image, ratio))
 
     pixels = round(_THUMBNAIL * ratio)
-    form.own(window.artist.submit(lambda _: [thumbnail(each.pattern.board, pixels, theme) for each in found], show))
+    form.own(
+        workspace.render_worker.submit(lambda _: [thumbnail(each.pattern.board, pixels, theme) for each in found], show)
+    )
     return found[choices.currentRow()] if form.ask() else None

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 from lifelab.catalogue.entry import Entry, tidy_tags
 from lifelab.catalogue.importer import ImportReport
 from lifelab.catalogue.store import retagged
+from lifelab.ui.controls import described, label
 from lifelab.ui.dialogs.forms import Form
-from lifelab.ui.widgets.controls import described, label
 
 _MOST_LINES = 20_000
 

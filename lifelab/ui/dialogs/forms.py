@@ -22,7 +22,7 @@ from lifelab.editor.errors import sentence
 from lifelab.editor.history.document import Description
 from lifelab.editor.runtime.workers import Job
 from lifelab.editor.settings import MAX_PREVIEW_GENERATIONS, Settings
-from lifelab.ui.widgets.controls import STRETCH, column, described, label, row, spin_box
+from lifelab.ui.controls import STRETCH, column, described, label, row, spin_box
 
 _Buttons = QDialogButtonBox.StandardButton
 

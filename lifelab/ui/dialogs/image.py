@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
@@ -15,21 +14,19 @@ from lifelab.editor.errors import sentence
 from lifelab.editor.view.frames import Frame
 from lifelab.render.image import PHOTO_PARTS, ImageStyle, layout_of, render_image
 from lifelab.render.themes import THEMES, theme_named
+from lifelab.ui.context import Context
+from lifelab.ui.controls import STRETCH, column, described, label, pixmap_of, row, spin_box
 from lifelab.ui.dialogs.forms import Form
-from lifelab.ui.widgets.controls import STRETCH, column, described, label, pixmap_of, row, spin_box
-
-if TYPE_CHECKING:
-    from lifelab.ui.window import MainWindow
 
 _PREVIEW = (400, 320)
 _PHOTO_PARTS = dict(zip(PHOTO_PARTS.values(), PHOTO_PARTS, strict=True))
 
 
 class ImageDialog(Form):
-    def __init__(self, window: MainWindow, pattern: Pattern, frame: Frame, selection: Rect | None) -> None:
-        super().__init__(window, "Export Picture", "Export…")
+    def __init__(self, context: Context, pattern: Pattern, frame: Frame, selection: Rect | None) -> None:
+        super().__init__(context.parent, "Export Picture", "Export…")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._window, self._pattern, self._frame = window, pattern, frame
+        self._workspace, self._pattern, self._frame = context.workspace, pattern, frame
         grid = pattern.rule.grid
         areas = {
             "The selection": selection,
@@ -44,7 +41,7 @@ class ImageDialog(Form):
         self.area.addItems(list(self._areas))
         self.theme.addItems([theme.name for theme in THEMES])
         self.theme.setCurrentText(frame.view.theme.name)
-        self.grid.setChecked(window.settings.grid)
+        self.grid.setChecked(context.workspace.settings.grid)
         self.cell_size, self.margin = spin_box(0, 0, 200, " px"), spin_box(2, 0, 1000, " cells")
         self.cell_size.setSpecialValueText("Automatic")
         fields = {
@@ -74,7 +71,7 @@ class ImageDialog(Form):
         self._update()
 
     def _style(self) -> ImageStyle:
-        theme = theme_named(self.theme.currentText(), self._window.appearance.is_dark)
+        theme = theme_named(self.theme.currentText(), self._workspace.is_dark)
         grid = self.grid.isChecked() and (True if self.cell_size.value() else None)
         return ImageStyle(
             self.cell_size.value() or None,
@@ -114,7 +111,7 @@ class ImageDialog(Form):
             return np.asarray(image)
 
         self.own(
-            self._window.artist.submit(
+            self._workspace.render_worker.submit(
                 lambda _: preview(), lambda image: self.preview.setPixmap(pixmap_of(image, ratio))
             )
         )

@@ -12,10 +12,10 @@ from lifelab.formats.codecs import lifepic
 from lifelab.formats.registry import FORMATS, WRITABLE
 from lifelab.formats.writer import PACKED
 
-_IMAGES = f"Photographs ({' '.join(f'*{extension}' for extension in photos.EXTENSIONS)});;All files (*)"
+_PHOTOS = f"Photographs ({' '.join(f'*{extension}' for extension in photos.EXTENSIONS)});;All files (*)"
 
 
-def ask_open_paths(parent: QWidget, folder: str) -> list[Path]:
+def ask_open_paths(parent: QWidget, folder: Path) -> list[Path]:
     extensions = [
         *(extension for format in FORMATS for extension in format.extensions),
         ".txt",
@@ -23,7 +23,7 @@ def ask_open_paths(parent: QWidget, folder: str) -> list[Path]:
         *photos.EXTENSIONS,
     ]
     filters = f"Patterns and photographs ({' '.join(f'*{extension}' for extension in extensions)});;All files (*)"
-    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, "Open", folder or str(Path.home()), filters)[0]]
+    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, "Open", str(folder), filters)[0]]
 
 
 def ask_pattern_path(parent: QWidget, title: str, suggestion: Path) -> Path | None:
@@ -35,7 +35,7 @@ def ask_pattern_path(parent: QWidget, title: str, suggestion: Path) -> Path | No
     return _ask_save_path(parent, title, suggestion, filters)
 
 
-def ask_picture_path(parent: QWidget, suggestion: Path) -> Path | None:
+def ask_image_path(parent: QWidget, suggestion: Path) -> Path | None:
     path = _ask_save_path(parent, "Export Picture", suggestion, {"PNG picture (*.png)": ".png"})
     return path if not path or path.suffix.lower() == ".png" else _confirmed(parent, path.with_name(f"{path.name}.png"))
 
@@ -59,14 +59,14 @@ def _confirmed(parent: QWidget, path: Path) -> Path | None:
     return path if is_free else None
 
 
-def ask_folder(parent: QWidget, folder: str) -> Path | None:
-    name = QFileDialog.getExistingDirectory(parent, "Import a Folder", folder or str(Path.home()))
+def ask_folder(parent: QWidget, folder: Path) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, "Import a Folder", str(folder))
     return Path(name) if name else None
 
 
-def ask_archive_path(parent: QWidget, folder: str) -> Path | None:
+def ask_archive_path(parent: QWidget, folder: Path) -> Path | None:
     filters = "Zips and catalogues (*.zip *.sqlite);;All files (*)"
-    name = QFileDialog.getOpenFileName(parent, "Import a Zip", folder or str(Path.home()), filters)[0]
+    name = QFileDialog.getOpenFileName(parent, "Import a Zip", str(folder), filters)[0]
     return Path(name) if name else None
 
 
@@ -80,8 +80,8 @@ def ask_table_path(parent: QWidget, suggestion: Path) -> Path | None:
     return _ask_save_path(parent, "Export the Table", suggestion, {"CSV table (*.csv)": ".csv"})
 
 
-def ask_image_path(parent: QWidget, folder: str) -> Path | None:
-    name = QFileDialog.getOpenFileName(parent, "Open a Photograph", folder or str(Path.home()), _IMAGES)[0]
+def ask_photo_path(parent: QWidget, folder: Path) -> Path | None:
+    name = QFileDialog.getOpenFileName(parent, "Open a Photograph", str(folder), _PHOTOS)[0]
     return Path(name) if name else None
 
 

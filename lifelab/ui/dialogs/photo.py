@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
 from lifelab.analysis.known_patterns import known_patterns
+from lifelab.ui.controls import label, spin_box
 from lifelab.ui.dialogs.forms import Form
-from lifelab.ui.widgets.controls import label, spin_box
 
 
 def ask_squares(parent: QWidget) -> tuple[int, int] | None:

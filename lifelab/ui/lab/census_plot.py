@@ -1,15 +1,11 @@
 """Counts, commonest first, beside those that Catagolue's census would lead one to expect."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pyqtgraph
 
 from lifelab.core import AnyArray
+from lifelab.ui.context import Context
 from lifelab.ui.widgets.plots import ORANGE, StillPlot
-
-if TYPE_CHECKING:
-    from lifelab.ui.window import MainWindow
 
 
 class _PowerAxis(pyqtgraph.AxisItem):  # type: ignore[misc]
@@ -21,8 +17,8 @@ class _PowerAxis(pyqtgraph.AxisItem):  # type: ignore[misc]
 
 
 class CensusPlot(StillPlot):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window, "Census plot", {"left": _PowerAxis("left", maxTickLength=4)}, 38)
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "Census plot", {"left": _PowerAxis("left", maxTickLength=4)}, 38)
         self.setToolTip(
             "Each kind of object, commonest first: how many were found, and how many Catagolue would expect"
         )

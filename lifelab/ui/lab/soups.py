@@ -1,82 +1,69 @@
 """The page of the soup search."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import cast
 
 import numpy as np
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox
 
-from lifelab.core import LIFE, PatternError, parse_count, parse_rule
-from lifelab.core.limits import MAX_WORKERS
+from lifelab.core import PatternError
 from lifelab.editor.errors import sentence
+from lifelab.lab.experiments import SoupSearch
 from lifelab.lab.results import Row, catalogue_row
 from lifelab.lab.soups import checkpoints
 from lifelab.lab.soups.executors import local_cores
-from lifelab.lab.soups.generator import SYMMETRIES, Soups, fresh_seed
-from lifelab.lab.soups.search import Search
+from lifelab.lab.soups.generator import Soups, fresh_seed
 from lifelab.lab.soups.search_results import ORDERS, SearchResults, origin_in
+from lifelab.ui.context import Context
+from lifelab.ui.controls import STRETCH, button, choice_box, column, described, row
 from lifelab.ui.lab.census_plot import CensusPlot
-from lifelab.ui.lab.experiment import Experiment, Plan
-from lifelab.ui.widgets.controls import button, choice_box, column, described, fields, row, spin_box
-
-if TYPE_CHECKING:
-    from lifelab.ui.window import MainWindow
+from lifelab.ui.lab.page import ExperimentPage
 
 
-class SoupPage(Experiment[SearchResults]):
-    def __init__(self, window: "MainWindow") -> None:
-        invitation = "What can you discover? Run random soups and see what they leave."
-        super().__init__(window, "soup", ("Object", "Count", "Expected"), invitation)
+class SoupPage(ExperimentPage[SearchResults]):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, SoupSearch)
         self._catalogued: set[Hashable] = set()
         self._has_looked_back = False
-        self.count = described(QLineEdit("100,000"), "Soups", "How many soups to run, such as 100,000 or 1e6")
-        self.seed = described(QLineEdit(fresh_seed()), "Seed", "The same seed gives the same soups")
-        self.rule = described(QLineEdit(str(LIFE)), "Rule")
-        self.symmetry = choice_box("Symmetry", SYMMETRIES)
-        self.workers = described(spin_box(local_cores(), 1, MAX_WORKERS), "Workers", "How many cores to use")
-        self.scheduler = described(QLineEdit(), "Scheduler", "The address of a Dask scheduler, if you have one")
+        self.count, self.seed, self.symmetry, self.rule, self.workers, self.scheduler = self.form.fields.values()
+        self.seed.setText(fresh_seed())
+        self.workers.setValue(local_cores())
         self.scheduler.setPlaceholderText("This computer")
-        self.keeps_rare = described(
-            QCheckBox("Catalogue rare finds"), "Catalogue rare finds", "Add what is under one object in ten million"
-        )
-        self.keeps_rare.setChecked(window.settings.catalogues_rare)
-        self.keeps_rare.toggled.connect(self._set_keeping)
-        self.order = choice_box("Order", ORDERS)
-        self.sample = choice_box("Sample soup", ())
-        self.soup = self.row_button("Soup", "Open a soup that makes it", self._open_soup)
-        self.where = self.row_button("Where", "Show the place and generation at which it appears", self._show_where)
-        self.plot = CensusPlot(window)
-        self.inputs += [self.count, self.seed, self.rule, self.symmetry, self.workers, self.scheduler]
-        self._lay_out()
         self.order.currentIndexChanged.connect(self.arrange)
         self.table.selectionModel().selectionChanged.connect(self._list_samples)
         for field in (self.count, self.seed, self.rule):
             field.textChanged.connect(self._show_state)
         self._list_samples()
 
-    def _lay_out(self) -> None:
-        settings = QWidget()
-        more: dict[str, QWidget] = {
-            "Seed": self.seed,
-            "Rule": self.rule,
-            "Symmetry": self.symmetry,
-            "Workers": self.workers,
-            "Scheduler": self.scheduler,
-        }
-        settings.setLayout(column(fields(more, self.start), self.keeps_rare))
-        self.more = button("Options", "Seed, rule, symmetry and workers", lambda: None)
+    def lay_out(self) -> None:
+        tip = "Add what is under one object in ten million"
+        self.keeps_rare = described(QCheckBox("Catalogue rare finds"), "Catalogue rare finds", tip)
+        self.keeps_rare.setChecked(self._workspace.settings.catalogues_rare)
+        self.keeps_rare.toggled.connect(self._set_keeping)
+        self.order, self.sample = choice_box("Order", ORDERS), choice_box("Sample soup", ())
+        self.soup = self.row_button("Soup", "Open a soup that makes it", self._open_soup)
+        self.where = self.row_button("Where", "Show the place and generation at which it appears", self._show_where)
+        self.plot = CensusPlot(self._context)
+        self.more = button(
+            "Options", "Seed, rule, symmetry and workers", lambda: self._show_options(self.more.isChecked())
+        )
         self.more.setCheckable(True)
-        self.more.toggled.connect(settings.setVisible)
-        self.more.toggled.connect(self.plot.setHidden)
-        first = row(fields({"Soups": self.count}, self.start), self.more)
-        head = column(first, settings, self.transport, self.status, self.plot, self.order, margin=8)
+        first = row(self.form, column(self.more, STRETCH))
+        head = column(first, self.keeps_rare, self.transport, self.status, self.plot, self.order, margin=8)
         sample = row(self.sample, self.soup, self.where, spacing=4)
         layout = column(head, self.table, column(sample, self.uses, margin=8, spacing=4), spacing=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        settings.hide()
+        self._show_options(False)
+
+    def _show_options(self, shown: bool) -> None:
+        self.form.show_fields(self.form.fields if shown else ["soups"])
+        self.keeps_rare.setVisible(shown)
+        self.plot.setHidden(shown)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -86,42 +73,39 @@ class SoupPage(Experiment[SearchResults]):
 
     def _offer(self, unfinished: tuple[SearchResults, int] | None) -> None:
         if unfinished and not self.job:
-            finds, count = unfinished
+            results, count = unfinished
             self.count.setText(f"{count:,}")
-            self.seed.setText(finds.soups.seed)
-            self.rule.setText(str(finds.soups.rule))
-            self.symmetry.setCurrentText(finds.soups.symmetry)
-            self.show_results(finds)
+            self.seed.setText(results.soups.seed)
+            self.rule.setText(str(results.soups.rule))
+            self.symmetry.setCurrentText(results.soups.symmetry)
+            self.show_results(results)
 
-    def _search(self) -> Search:
-        soups = Soups(self.seed.text(), self.symmetry.currentText(), parse_rule(self.rule.text()))
-        return Search(soups, parse_count(self.count.text()), self.workers.value(), self.scheduler.text().strip())
+    def _search(self) -> SoupSearch:
+        return cast(SoupSearch, self.form.experiment())
 
     def _soups_left(self) -> int | None:
-        """None unless the form describes the search whose results are shown."""
-        try:
-            search = self._search()
-        except PatternError:
-            return None
-        finds = self.results
-        return search.count - finds.census.soups if finds and finds.soups == search.soups else None
+        """How many soups are still to run, if the form describes the search whose results are shown."""
+        with suppress(PatternError):
+            if self.results and self.results.soups == (search := self._search()).source:
+                return search.soups - self.results.census.soups
+        return None
 
     def start_text(self) -> str:
         left = self._soups_left()
         return "Start" if left is None else "Go on" if left > 0 else "Again"
 
-    def plan(self) -> Plan[SearchResults]:
+    def plan(self) -> SoupSearch:
         left = self._soups_left()
         if left is not None and left <= 0 and not self.seed.isModified():
             self.seed.setText(fresh_seed())
         earlier = self.results.census if self.results and left and left > 0 else None
-        return partial(self._search().run, earlier=earlier)
+        return replace(self._search(), earlier=earlier)
 
     def wanted(self) -> str:
         return self.order.currentText()
 
     def digest(self, results: SearchResults) -> Callable[[], object]:
-        counts = np.array([(find.count, find.expected or np.nan) for find in results.object_counts()]).reshape(-1, 2)
+        counts = np.array([(each.count, each.expected or np.nan) for each in results.object_counts()]).reshape(-1, 2)
         rare = results.rare_rows()
 
         def finish() -> None:
@@ -129,29 +113,28 @@ class SoupPage(Experiment[SearchResults]):
             self._list_samples()
             if results.warning:
                 self._summary += f". {sentence(results.warning)}"
-            for find in rare if self.keeps_rare.isChecked() else ():
-                self._catalogue_once(find)
+            for each in rare if self.keeps_rare.isChecked() else ():
+                self._catalogue_once(each)
 
         return finish
 
     def _set_keeping(self, keeps: bool) -> None:
-        self._window.settings.catalogues_rare = keeps
+        self._workspace.settings.catalogues_rare = keeps
         self.arrange()
 
-    def _catalogue_once(self, find: Row) -> None:
-        if find.key not in self._catalogued:
-            self._catalogued.add(find.key)
-            self._window.cataloguing.change(
-                lambda store, progress: catalogue_row(store, find, self._tag, progress), is_long=True
+    def _catalogue_once(self, each: Row) -> None:
+        if each.key not in self._catalogued:
+            self._catalogued.add(each.key)
+            self._workspace.catalogue.change(
+                lambda store, progress: catalogue_row(store, each, self._tag, progress), is_long=True
             )
 
     def _list_samples(self) -> None:
-        samples = self.table.chosen.record["samples"] if self.table.chosen else []
-        assert isinstance(samples, list)
+        samples = list(self.table.chosen.samples) if self.table.chosen else []
         if samples != [self.sample.itemData(index) for index in range(self.sample.count())]:
             self.sample.clear()
-            for seed in samples:
-                self.sample.addItem(f"No. {self._soups.number_of(seed):,}", seed)
+            for number in samples:
+                self.sample.addItem(f"No. {number:,}", number)
         self.sample.setEnabled(bool(samples))
 
     @property
@@ -160,14 +143,14 @@ class SoupPage(Experiment[SearchResults]):
         return self.tabled.soups
 
     def _open_soup(self, _chosen: Row) -> None:
-        number = self._soups.number_of(self.sample.currentData())
-        self._window.files.open_loaded(partial(self._soups.pattern, number), margin=24)
+        number = self.sample.currentData()
+        self._workspace.files.open_loaded(partial(self._soups.pattern, number), margin=24)
 
     def _show_where(self, chosen: Row) -> None:
-        soups, window = self._soups, self._window
-        number, apgcode = soups.number_of(self.sample.currentData()), str(chosen.record.get("apgcode", ""))
+        soups, workspace = self._soups, self._workspace
+        number, apgcode = self.sample.currentData(), chosen.apgcode
 
-        window.cataloguing.open_origin(
+        workspace.catalogue.open_origin(
             lambda progress: (origin_in(soups, number, apgcode, progress), soups.pattern(number))
         )
 

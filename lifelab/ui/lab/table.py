@@ -1,19 +1,17 @@
 """An experiment's results, with thumbnails. A row can be dragged to the canvas."""
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPoint, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from lifelab.lab.results import Row
-from lifelab.ui.widgets.controls import plain_tip
-from lifelab.ui.widgets.keys import ENTER
+from lifelab.ui.context import Context
+from lifelab.ui.controls import plain_tip
+from lifelab.ui.keys import ENTER
 from lifelab.ui.widgets.thumbnails import SUBTITLE, Index, ThumbnailDelegate, Thumbnails
-
-if TYPE_CHECKING:
-    from lifelab.ui.window import MainWindow
 
 _THUMBNAIL, _GALLERY_PICTURE, _GALLERY_TILE = 36, 56, 88
 _Role = Qt.ItemDataRole
@@ -63,16 +61,16 @@ class _Model(QAbstractTableModel):
 
 
 class ResultTable(QTableView):
-    def __init__(self, window: "MainWindow", headings: tuple[str, ...], pixels: int = _THUMBNAIL) -> None:
+    def __init__(self, context: Context, headings: tuple[str, ...], pixels: int = _THUMBNAIL) -> None:
         super().__init__()
-        self._window = window
-        thumbnails = Thumbnails(window, pixels)
+        self._context, self._workspace = context, context.workspace
+        thumbnails = Thumbnails(context, pixels)
         self._model = _Model(self, headings, thumbnails)
         self._pressed: tuple[Row, QPoint] | None = None
         self._is_carrying = False
         self.setModel(self._model)
         self.setAccessibleName("Results")
-        delegate = ThumbnailDelegate(window, self, thumbnails)
+        delegate = ThumbnailDelegate(context, self, thumbnails)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -122,16 +120,16 @@ class ResultTable(QTableView):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._is_carrying:
-            self._window.placing.carry(event)
+            self._context.canvas.carry(event)
         elif self._pressed:
             row, start = self._pressed
             if (event.position().toPoint() - start).manhattanLength() > QApplication.startDragDistance():
                 self._is_carrying = True
-                self._window.placing.fetch(row.load, row.key)
+                self._workspace.ghost.fetch(row.load, row.key)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._is_carrying and not self._window.placing.let_go(event):
-            self._window.placing.drop()
+        if self._is_carrying and not self._context.canvas.let_go(event):
+            self._workspace.ghost.drop()
         self._pressed, self._is_carrying = None, False
 
     def mouseDoubleClickEvent(self, _event: QMouseEvent) -> None:
@@ -139,11 +137,11 @@ class ResultTable(QTableView):
 
     def open_chosen(self) -> None:
         if self.chosen:
-            self._window.files.open_loaded(self.chosen.load, margin=10)
+            self._workspace.files.open_loaded(self.chosen.load, margin=10)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER and self.chosen:
-            self._window.placing.fetch(self.chosen.load, self.chosen.key)
+            self._workspace.ghost.fetch(self.chosen.load, self.chosen.key)
         else:
             super().keyPressEvent(event)
 
@@ -159,8 +157,8 @@ class _TileDelegate(QStyledItemDelegate):
 class Gallery(ResultTable):
     """Pictures with their names under them, as many across as fit."""
 
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window, (), _GALLERY_PICTURE)
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, (), _GALLERY_PICTURE)
         self.setItemDelegateForColumn(0, None)  # type: ignore[arg-type]
         self.setItemDelegate(_TileDelegate(self))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)

@@ -1,14 +1,13 @@
-"""The shelf of the user's own catalogue."""
+"""The list of the user's own catalogue."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QItemSelectionModel, Qt
+from PySide6.QtCore import QItemSelectionModel, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QAbstractItemView, QToolButton
+from PySide6.QtWidgets import QAbstractItemView
 
 from lifelab.catalogue.database import has_catalogue
 from lifelab.catalogue.entry import Listing
@@ -16,13 +15,11 @@ from lifelab.catalogue.library import FAVOURITE, subtitle_of
 from lifelab.catalogue.query import Query
 from lifelab.catalogue.store import open_catalogue, retagged
 from lifelab.core import LIFE, Pattern
-from lifelab.ui.widgets.controls import STRETCH, column, row
+from lifelab.ui.context import Context
+from lifelab.ui.controls import STRETCH, column, row
 from lifelab.ui.widgets.pattern_list import Item, PatternListPanel
 
-if TYPE_CHECKING:
-    from lifelab.ui.window import MainWindow
-
-_PAGE = 200
+_PAGE, _WATCH_MILLISECONDS = 200, 1000
 _BUTTONS = (
     "catalogue.edit",
     "catalogue.delete",
@@ -68,28 +65,31 @@ def number_of(item: Item) -> int:
 class CataloguePanel(PatternListPanel):
     """It reads a page at a time, and nothing at all until it is first shown."""
 
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window, "your catalogue", "Newest")
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "your catalogue", "Newest")
         self.place = self.choice("Entries or trash", {"Entries": None, "Trash": "trash"})
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-        self.list.selectionModel().selectionChanged.connect(lambda: window.refresh())
+        self.list.selectionModel().selectionChanged.connect(lambda: self._workspace.changed.emit())
         self.list.customContextMenuRequested.connect(
-            lambda point: window.menus.menu("Catalogue").popup(self.list.viewport().mapToGlobal(point))
+            lambda point: context.menus.menu("Catalogue").popup(self.list.viewport().mapToGlobal(point))
         )
         self.model.more_wanted.connect(self._fetch_more)
         self._asked: object = None
         self._to_choose: int | None = None
-        buttons = row(*(self._button(name) if name else STRETCH for name in _BUTTONS), spacing=0)
+        buttons = row(*(context.menus.button(name) if name else STRETCH for name in _BUTTONS), spacing=0)
         head = column(self.search, row(self.place, self.order), margin=8)
         self.setLayout(column(head, self.list, column(self.remark, buttons, margin=6), spacing=0))
-        window.cataloguing.changed.connect(self.refresh)
+        catalogue = context.workspace.catalogue
+        catalogue.changed.connect(self.refresh)
+        catalogue.list_wanted.connect(self._choose)
+        watch = QTimer(self, interval=_WATCH_MILLISECONDS)
+        watch.timeout.connect(catalogue.look_for_changes)
+        watch.start()
 
-    def _button(self, name: str) -> QToolButton:
-        tool_button = QToolButton()
-        tool_button.setDefaultAction(action := self._window.menus.actions[name])
-        tool_button.setAccessibleName(action.text())
-        tool_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        return tool_button
+    @property
+    def numbers(self) -> list[int]:
+        """The entries that are chosen, if the list is in view."""
+        return [number_of(item) for item in self.chosen] if self.isVisible() else []
 
     @property
     def in_trash(self) -> bool:
@@ -135,7 +135,7 @@ class CataloguePanel(PatternListPanel):
 
         self._fetch(0, max(_PAGE, len(self.model.items)) if is_same else _PAGE, show)
 
-    def choose(self, number: int) -> None:
+    def _choose(self, number: int | None) -> None:
         self._to_choose = number
         self.refresh()
 
@@ -154,8 +154,8 @@ class CataloguePanel(PatternListPanel):
         )
         shown = f"{count:,}{' and more' if self.model.has_more else ''} shown."
         self.remark.setText(shown if count else "Nothing here matches." if self.search.text().strip() else nothing)
-        self._window.refresh()
+        self._workspace.changed.emit()
 
     def toggle_star(self, item: Item) -> None:
         change = retagged((), [FAVOURITE]) if item.is_starred else retagged([FAVOURITE])
-        self._window.cataloguing.change(lambda catalogue, _: catalogue.edit([number_of(item)], change))
+        self._workspace.catalogue.change(lambda catalogue, _: catalogue.edit([number_of(item)], change))

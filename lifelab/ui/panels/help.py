@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 from itertools import groupby
 from string import Template
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QRectF, Qt, QUrl
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QShowEvent
@@ -13,11 +13,7 @@ from PySide6.QtWidgets import QTextBrowser
 
 from lifelab.core import LIFE
 from lifelab.storage.folders import RESOURCES
-from lifelab.ui.actions import ACTIONS
-from lifelab.ui.shell.menus import keys_in_words
-
-if TYPE_CHECKING:
-    from lifelab.ui.window import MainWindow
+from lifelab.ui.context import Context
 
 # Neighbourhoods in reading order.
 _EXAMPLES = {"lonely": "100010000", "survives": "100011000", "crowded": "101010101", "born": "010100001"}
@@ -26,13 +22,13 @@ _KEY_ROW = '<tr><td width="40%"><b>{}</b></td><td>{}</td></tr>'
 
 
 class HelpPanel(QTextBrowser):
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self._window = window
+        self._context = context
         self.setAccessibleName("Help")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.document().setDocumentMargin(10)
-        window.restyled.connect(self.fill)
+        context.appearance.changed.connect(self.fill)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -44,15 +40,17 @@ class HelpPanel(QTextBrowser):
         if not self.isVisible():
             return
         tables = []
-        for menu, specs in groupby((spec for spec in ACTIONS if spec.keys), lambda spec: spec.menu.partition("/")[0]):
-            rows = (_KEY_ROW.format(html.escape(keys_in_words(spec)), html.escape(spec.title)) for spec in specs)
+        for menu, specs in groupby(
+            (spec for spec in self._context.menus.specs if spec.keys), lambda spec: spec.menu.partition("/")[0]
+        ):
+            rows = (_KEY_ROW.format(html.escape(spec.keys_in_words), html.escape(spec.title)) for spec in specs)
             tables.append(f'<h4>{menu}</h4><table width="100%" cellspacing="0" cellpadding="2">{"".join(rows)}</table>')
         self.setHtml(Template((RESOURCES / "help.html").read_text("utf-8")).substitute(keys="".join(tables)))
 
     def loadResource(self, _kind: int, name: QUrl | str) -> Any:
         """A neighbourhood, and beside it what the rule makes of its middle cell."""
         cells = _EXAMPLES[QUrl(name).path()]
-        colours, ratio = self._window.appearance.colours, self.devicePixelRatioF()
+        colours, ratio = self._context.appearance.colours, self.devicePixelRatioF()
         pixmap = QPixmap(round((6 * _CELL + 4) * ratio), round((3 * _CELL + 4) * ratio))
         pixmap.setDevicePixelRatio(ratio)
         pixmap.fill(Qt.GlobalColor.transparent)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon
@@ -13,11 +12,9 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QSizePolicy, QTo
 
 from lifelab.catalogue import library
 from lifelab.formats.photos import SAMPLE
-from lifelab.ui.widgets.controls import STRETCH, column, described, label, menu_text, row
+from lifelab.ui.context import Context
+from lifelab.ui.controls import STRETCH, column, described, label, menu_text, row
 from lifelab.ui.widgets.thumbnails import Thumbnails
-
-if TYPE_CHECKING:
-    from lifelab.ui.window import MainWindow
 
 _SCENES = ("Gosper glider gun", "R-pentomino", "Max", "PvP battle", "Confrontation", "Tower attack", "Chaos")
 _PLAIN_SCENES = 3
@@ -27,24 +24,27 @@ _WIDTH = 720
 
 
 class Home(QScrollArea):
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self._window = window
-        self._thumbnails = Thumbnails(window, _THUMBNAIL)
+        self._context, self._workspace = context, context.workspace
+        self._thumbnails = Thumbnails(context, _THUMBNAIL)
         self._thumbnails.drawn.connect(self._show_thumbnails)
         self.cards: dict[str, QToolButton] = {}
         self.setWidgetResizable(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
 
     def fill(self) -> None:
-        window, icon = self._window, partial(self._window.appearance.icon, colour="accent")
-        self.cards = {}
+        workspace, icon = self._workspace, partial(self._context.appearance.icon, colour="accent")
+        actions, self.cards = self._context.menus.actions, {}
         starts = [
-            self._card("Continue", f"Back to {window.board.title} (Esc)", window.show_board, icon("play")),
-            self._card("New", "An empty board (Ctrl+N)", window.tabs.new, icon("file-outline")),
-            self._card("Open…", "A pattern file (Ctrl+O)", window.files.open, icon("folder-open-outline")),
+            self._card("Continue", f"Back to {workspace.tab.title} (Esc)", workspace.board_wanted.emit, icon("play")),
+            self._card("New", "An empty board (Ctrl+N)", workspace.new_tab, icon("file-outline")),
+            self._card("Open…", "A pattern file (Ctrl+O)", actions["open"].trigger, icon("folder-open-outline")),
             self._card(
-                "Lessons", "A short course, from the rules on (Shift+F1)", window.lessons.begin, icon("school-outline")
+                "Lessons",
+                "A short course, from the rules on (Shift+F1)",
+                actions["lessons"].trigger,
+                icon("school-outline"),
             ),
         ]
         scenes = [
@@ -52,7 +52,7 @@ class Home(QScrollArea):
                 known.name,
                 known.note,
                 partial(
-                    window.files.open_loaded,
+                    workspace.files.open_loaded,
                     partial(library.pattern_of, known),
                     plays=True,
                     margin=4 if known.kind == "scene" else 40,
@@ -62,19 +62,17 @@ class Home(QScrollArea):
             )
             for known in filter(None, map(library.named, _SCENES))
         ]
-        picture = self._card(
+        photo = self._card(
             "Life on a picture",
             "Cells that smear a sunset",
-            window.variants.open_sample,
+            workspace.photos.open_sample,
             QIcon(str(SAMPLE)),
             _THUMBNAIL,
         )
         recent = QGridLayout()
-        for index, path in enumerate(map(Path, window.settings.recent[:_RECENT])):
+        for index, path in enumerate(map(Path, workspace.settings.recent[:_RECENT])):
             name = self.fontMetrics().elidedText(path.name, Qt.TextElideMode.ElideMiddle, _WIDTH // 3 - 70)
-            card = self._card(
-                name, str(path), partial(window.files.open_source, path), icon("file-document-outline"), 18
-            )
+            card = self._card(name, str(path), partial(workspace.files.open, path), icon("file-document-outline"), 18)
             card.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             recent.addWidget(card, *divmod(index, 3))
         for index in range(3):
@@ -87,10 +85,10 @@ class Home(QScrollArea):
                 label("Draw, run and identify patterns in Conway's Game of Life.", "muted"),
                 row(*starts, spacing=10),
                 label("Scenes", "title"),
-                row(*scenes[:_PLAIN_SCENES], picture, spacing=10),
+                row(*scenes[:_PLAIN_SCENES], photo, spacing=10),
                 row(*scenes[_PLAIN_SCENES:], spacing=10),
                 label("Recent", "title"),
-                recent if window.settings.recent else label("Files that you open or save appear here.", "muted"),
+                recent if workspace.settings.recent else label("Files that you open or save appear here.", "muted"),
                 spacing=10,
             )
         )

@@ -1,21 +1,18 @@
-"""The shelf of built-in patterns."""
+"""The list of built-in patterns."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu
 
 from lifelab.analysis.known_patterns import KINDS, KnownPattern
 from lifelab.catalogue import library
-from lifelab.ui.widgets.controls import column, row
+from lifelab.ui.context import Context
+from lifelab.ui.controls import column, row
 from lifelab.ui.widgets.pattern_list import Item, PatternListPanel
-
-if TYPE_CHECKING:
-    from lifelab.ui.window import MainWindow
 
 
 def _item(known: KnownPattern, favourites: tuple[str, ...]) -> Item:
@@ -33,8 +30,8 @@ def _item(known: KnownPattern, favourites: tuple[str, ...]) -> Item:
 
 
 class LibraryPanel(PatternListPanel):
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window, "the library", "Usual")
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "the library", "Usual")
         kinds: dict[str, str | None] = {folder.replace("-", " ").capitalize(): kind for folder, kind in KINDS.items()}
         self.kind = self.choice("Category", {"Classics": None} | kinds)
         head = column(self.search, row(self.kind, self.order), margin=8)
@@ -44,7 +41,7 @@ class LibraryPanel(PatternListPanel):
 
     def refresh(self) -> None:
         text, kind, order = self.search.text(), self.kind.currentData(), self.order.currentData()
-        favourites = self._window.settings.favourites
+        favourites = self._workspace.settings.favourites
         self.kind.setItemText(0, "All kinds" if text.strip() else "Classics")
         self.searcher.replace(
             lambda _: [_item(known, favourites) for known in library.search(text, kind, order, favourites)], self._show
@@ -55,11 +52,11 @@ class LibraryPanel(PatternListPanel):
         self.remark.setText(f"{len(items):,} shown. Drag one over." if items else "Nothing in the library matches.")
 
     def toggle_star(self, item: Item) -> None:
-        settings = self._window.settings
+        settings = self._workspace.settings
         settings.favourites = tuple(sorted(set(settings.favourites) ^ {item.title}))
         self.model.items[self.model.items.index(item)] = replace(item, is_starred=not item.is_starred)
         self.list.viewport().update()
-        self._window.save_settings()
+        self._workspace.save_settings()
 
     def _show_menu(self, point: QPoint) -> None:
         for item in self.chosen:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt, QTimer, Signal
+from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt, QTimer
 from PySide6.QtWidgets import QListView, QToolButton, QWidget
 
 from lifelab.analysis.budget import Budget
@@ -16,16 +16,14 @@ from lifelab.analysis.objects.board_objects import BoardObject, find_objects
 from lifelab.analysis.objects.partition import Partitioner
 from lifelab.core import Pattern, Progress, QuadTree, Rect, counted
 from lifelab.editor.view.classifier_report import catalogue_names
-from lifelab.ui.canvas.canvas import Canvas
-from lifelab.ui.widgets.controls import column, described, label, plain_tip, row
+from lifelab.editor.workspace import Workspace
+from lifelab.ui.context import Context
+from lifelab.ui.controls import column, described, label, plain_tip, row
 from lifelab.ui.widgets.thumbnails import SUBTITLE, Index, ThumbnailDelegate, Thumbnails
-
-if TYPE_CHECKING:
-    from lifelab.ui.window import MainWindow
 
 _THUMBNAIL = 34
 _MAX_CELLS_PAUSED, _MAX_CELLS_RUNNING = 400_000, 20_000
-_PATIENCE_MILLISECONDS = 400
+_PATIENCE_MILLISECONDS, _RUNNING_MILLISECONDS = 400, 600
 _MAX_HIGHLIGHTS = 3000
 
 
@@ -70,10 +68,10 @@ def _kinds_of(objects: list[BoardObject], pattern: Pattern) -> list[Kind]:
 
 
 class _Model(QAbstractListModel):
-    def __init__(self, parent: QWidget, thumbnails: Thumbnails, canvas: Canvas) -> None:
+    def __init__(self, parent: QWidget, thumbnails: Thumbnails, workspace: Workspace) -> None:
         super().__init__(parent)
         self.kinds: list[Kind] = []
-        self._thumbnails, self._canvas = thumbnails, canvas
+        self._thumbnails, self._workspace = thumbnails, workspace
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
         return 0 if parent.isValid() else len(self.kinds)
@@ -83,7 +81,7 @@ class _Model(QAbstractListModel):
         if role == Qt.ItemDataRole.DecorationRole:
             cells = kind.example.cells
             return self._thumbnails.get(kind.apgcode or cells[:50].tobytes(), lambda: QuadTree.from_cells(cells))
-        source = self._canvas.marks.source
+        source = self._workspace.overlay.source
         texts = {
             Qt.ItemDataRole.DisplayRole: kind.title,
             SUBTITLE: f"{source}: working parts" if source and not kind.apgcode else kind.subtitle,
@@ -95,18 +93,16 @@ class _Model(QAbstractListModel):
 
 
 class ObjectList(QWidget):
-    choice_changed = Signal()
-
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self._window = window
-        self._worker = window.new_worker()
+        self._context, self._workspace = context, context.workspace
+        self._worker = context.workspace.new_worker()
         self._partitioner: Partitioner | None = None
         self._chosen: Kind | None = None
         self._position = -1
         self._summary = ""
-        thumbnails = Thumbnails(window, _THUMBNAIL)
-        self.model = _Model(self, thumbnails, window.canvas)
+        thumbnails = Thumbnails(context, _THUMBNAIL)
+        self.model = _Model(self, thumbnails, context.workspace)
         self.heading = label(role="strong", wraps=True)
         self._stale = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
         self._stale.timeout.connect(self._show_stale)
@@ -114,7 +110,7 @@ class ObjectList(QWidget):
         self.list.setAccessibleName("Objects")
         self.list.setModel(self.model)
         self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        ThumbnailDelegate(window, self.list, thumbnails)
+        ThumbnailDelegate(context, self.list, thumbnails)
         self.list.clicked.connect(self._choose)
         self.list.activated.connect(lambda index: self._choose(index) if self.list.hasFocus() else None)
         self.previous, self.next = (self._stepper(*spec) for spec in (("Previous object", -1), ("Next object", 1)))
@@ -122,15 +118,17 @@ class ObjectList(QWidget):
         header.setStretch(0, 1)
         header.setContentsMargins(10, 4, 6, 2)
         self.setLayout(column(header, self.list, spacing=0))
-        self._mark()
+        self._rest = QTimer(self, singleShot=True, interval=_RUNNING_MILLISECONDS)
+        self._rest.timeout.connect(self._update)
+        self._workspace.frame_changed.connect(self._update)
+        self._workspace.catalogue.changed.connect(self._look_again)
+        for event in (self._workspace.tab_switched, self._workspace.highlights_dismissed):
+            event.connect(self._clear_highlights)
+        self._highlight()
 
     @property
     def is_idle(self) -> bool:
         return self._worker.is_idle
-
-    @property
-    def chosen_object(self) -> BoardObject | None:
-        return self._chosen.things[max(self._position, 0)] if self._chosen else None
 
     def _stepper(self, name: str, direction: int) -> QToolButton:
         stepper = described(QToolButton(), name)
@@ -138,9 +136,22 @@ class ObjectList(QWidget):
         stepper.clicked.connect(lambda: self._step(direction))
         return stepper
 
-    def partition(self, pattern: Pattern, area: Rect | None, is_running: bool) -> None:
+    def _look_again(self) -> None:
+        self._worker.renew(None)
+        self._update()
+
+    def _update(self) -> None:
+        tab = self._workspace.tab
+        if not (frame := tab.frame) or frame.journey or frame.treatment or (frame.is_playing and self._rest.isActive()):
+            return
+        pattern, area, is_running = frame.pattern, tab.selection, frame.is_playing
+        if not self._worker.renew(
+            (tab, frame.revision, area, pattern.generation, is_running), tab if is_running else None
+        ):
+            return
+
         def work(progress: Progress) -> list[Kind] | None:
-            part = pattern.with_cells(pattern.board.inside(area)) if area else pattern
+            part = pattern.inside(area)
             is_vast = part.bounds and max(part.bounds[2:]) > 2**50
             if is_vast or part.population > (_MAX_CELLS_RUNNING if is_running else _MAX_CELLS_PAUSED):
                 return None
@@ -150,6 +161,7 @@ class ObjectList(QWidget):
             return _kinds_of(find_objects(part, self._partitioner, budget, horizon), part)
 
         self._stale.start()
+        self._rest.start(_RUNNING_MILLISECONDS if is_running else 0)
         self._worker.replace(
             work, lambda kinds: self._show(kinds, "pause or select a part" if is_running else "select a part")
         )
@@ -175,11 +187,12 @@ class ObjectList(QWidget):
             self.list.setCurrentIndex(self.model.index(self.model.kinds.index(self._chosen)))
         self.list.doItemsLayout()
         self.list.verticalScrollBar().setValue(scrolled)
-        self._mark()
+        self._highlight()
 
     def name_source(self, name: str) -> None:
         """The gun or puffer whose working parts the active regions are, if there is one."""
-        self._window.canvas.marks.source = name
+        self._workspace.overlay.source = name
+        self._workspace.overlay_changed.emit()
         self.list.viewport().update()
 
     def _show_stale(self) -> None:
@@ -192,32 +205,32 @@ class ObjectList(QWidget):
             self._step(1)
         else:
             self._chosen, self._position = kind, -1
-            self._mark()
+            self._highlight()
 
     def _step(self, direction: int) -> None:
         if self._chosen:
             self._position = (max(self._position, 0 if direction < 0 else -1) + direction) % len(self._chosen.areas)
-            area, board = self._chosen.areas[self._position], self._window.board
-            camera = board.camera
-            board.look(camera.centred_on(area) if camera.scale >= 3 else self._window.viewing.fitted(area.grown(30)))
-            self._mark()
+            area, tab = self._chosen.areas[self._position], self._workspace.tab
+            camera = tab.camera
+            tab.look(camera.centred_on(area) if camera.scale >= 3 else self._workspace.view.fitted(area.grown(30)))
+            self._highlight()
 
-    def clear_highlights(self) -> None:
+    def _clear_highlights(self) -> None:
         self._chosen = None
         self.list.clearSelection()
-        self._mark()
+        self._highlight()
 
-    def _mark(self) -> None:
-        canvas, chosen = self._window.canvas, self._chosen
-        canvas.marks.current = current = chosen.areas[self._position] if chosen and self._position >= 0 else None
+    def _highlight(self) -> None:
+        overlay, chosen = self._workspace.overlay, self._chosen
+        overlay.chosen_object = chosen.things[max(self._position, 0)] if chosen else None
+        overlay.current = current = chosen.areas[self._position] if chosen and self._position >= 0 else None
         others = [area for area in chosen.areas[:_MAX_HIGHLIGHTS] if area != current] if chosen else []
-        canvas.marks.highlights = [*others, current] if current else others
-        canvas.viewport().update()
+        overlay.highlights = [*others, current] if current else others
         self.heading.setText(
             f"{self._summary} · {self._position + 1:,} of {len(chosen.areas):,}"
             if chosen and current
             else self._summary
         )
-        self.choice_changed.emit()
+        self._workspace.overlay_changed.emit()
         for stepper in (self.previous, self.next):
             stepper.setEnabled(chosen is not None)

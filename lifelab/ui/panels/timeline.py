@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import re
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyqtgraph
@@ -13,10 +12,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 
 from lifelab.core import CHANNELS, SPECIES, short_number
+from lifelab.ui.context import Context
 from lifelab.ui.widgets.plots import ORANGE, StillPlot
-
-if TYPE_CHECKING:
-    from lifelab.ui.window import MainWindow
 
 # The colour of each curve; those without a "#" are the window's.
 _COLOURS = {
@@ -47,9 +44,9 @@ class _CountAxis(pyqtgraph.AxisItem):  # type: ignore[misc]
 
 
 class Timeline(StillPlot):
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__(
-            window, "Timeline", {side: _CountAxis(side, maxTickLength=4) for side in ("left", "bottom")}, 66
+            context, "Timeline", {side: _CountAxis(side, maxTickLength=4) for side in ("left", "bottom")}, 66
         )
         self._first = self._reach = 0
         self._drawn: object = None
@@ -64,7 +61,7 @@ class Timeline(StillPlot):
             self.addItem(item)
         self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self._redraw)
-        window.framed.connect(self._take_frame)
+        self._workspace.frame_changed.connect(self._take_frame)
 
     def apply_colours(self, colours: dict[str, str]) -> None:
         super().apply_colours(colours)
@@ -80,10 +77,10 @@ class Timeline(StillPlot):
             self._redraw()
 
     def _redraw(self) -> None:
-        frame = self._window.board.frame
+        frame = self._workspace.tab.frame
         if (
             not frame
-            or (key := (self._window.board, frame.revision, frame.generation, frame.samples[-1][:2])) == self._drawn
+            or (key := (self._workspace.tab, frame.revision, frame.generation, frame.samples[-1][:2])) == self._drawn
         ):
             return
         self._drawn = key
@@ -94,7 +91,7 @@ class Timeline(StillPlot):
         series = CHANNELS[frame.treatment.channels] if frame.treatment else SPECIES.names if frame.counts else _PLAIN
         if series != self.series:
             self.series = series
-            self.apply_colours(self._window.appearance.colours)
+            self.apply_colours(self._context.appearance.colours)
         # An odd stride keeps both phases of the commonest oscillations in the picture.
         samples = samples[:: len(samples) // _MOST_POINTS | 1] + samples[-1:]
         times = np.array([(sample.generation - self._first) / unit for sample in samples], float)
@@ -122,9 +119,9 @@ class Timeline(StillPlot):
 
     def _send_wanted(self) -> None:
         """One request at a time, so that a fast drag does not queue up a journey for each pixel."""
-        if self._wanted is not None and self._window.board.is_current:
+        if self._wanted is not None and self._workspace.tab.is_current:
             generation, self._wanted = self._wanted, None
-            self._window.running.go_to(generation)
+            self._workspace.run.go_to(generation)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._scrub(event)

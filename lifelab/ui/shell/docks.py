@@ -1,13 +1,11 @@
 """The panels round the canvas: where they sit, and showing and hiding them."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
-from PySide6.QtWidgets import QDockWidget, QTabBar, QTabWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabBar, QTabWidget, QWidget
 
-if TYPE_CHECKING:
-    from lifelab.ui.window import MainWindow
+from lifelab.ui.context import Context
 
 _LAYOUT_VERSION = 1
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
@@ -18,9 +16,10 @@ _NARROW, _WIDE = [205, 270], [230, 320]
 class Docks(QObject):
     """The first panel is docked on the left, and the others share the right as tabs."""
 
-    def __init__(self, window: "MainWindow", panels: Mapping[str, QWidget], timeline: QWidget) -> None:
+    def __init__(self, window: QMainWindow, context: Context, panels: Mapping[str, QWidget], timeline: QWidget) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._context = window, context
+        context.workspace.panel_wanted.connect(self.show)
         self.docks = {
             name: self._dock(name, panel, min(place, 1)) for place, (name, panel) in enumerate(panels.items())
         }
@@ -69,7 +68,7 @@ class Docks(QObject):
             bar.setAccessibleName("Panels")
             bar.setDrawBase(False)
         if self.hides(self._window.focusWidget()):
-            self._window.canvas.setFocus()
+            self._context.canvas.setFocus()
 
     def hides(self, widget: QWidget | None) -> bool:
         """Qt counts as shown a panel behind another's tab, and the tabs of hidden panels; it only moves them away."""
@@ -81,7 +80,7 @@ class Docks(QObject):
         return not self._parts[name].isHidden()
 
     def show(self, name: str) -> None:
-        self._window.show_board()
+        self._context.workspace.board_wanted.emit()
         self._parts[name].show()
         self._parts[name].raise_()
 

@@ -1,153 +1,114 @@
 """Messages, questions and progress, shown in place over the top of the canvas."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Mapping
+from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QToolButton, QWidget
 
+from lifelab.core import short_number
+from lifelab.editor.notices import Notice, Notices
 from lifelab.editor.runtime.workers import Job
-from lifelab.ui.widgets.controls import button, described, label, row
+from lifelab.editor.workspace import Workspace
+from lifelab.ui.controls import button, described, label, row
 
-_MOST = 4
-_WIDEST = 620
-_GAP = 8
+_WIDEST, _GAP = 620, 8
 _QUIET_MILLISECONDS = 250
 _BAR_STEPS = 1000
 
 
-class Notice(QFrame):
-    def __init__(self, board: Notices, text: str, role: str, choices: Mapping[str, Callable[[], object]]) -> None:
-        super().__init__(board.host)
-        self._board = board
-        self.setProperty("role", role)
-        self.is_fleeting = role == "fault" and not choices
-        self.label = label(text, wraps=True)
+class NoticeView(QFrame):
+    def __init__(self, host: QWidget, notices: Notices, notice: Notice) -> None:
+        super().__init__(host)
+        self.setProperty("role", "fault" if notice.is_fault else "notice")
+        self.label = label(notice.text, wraps=True)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.bar = described(QProgressBar(), "Progress")
         self.bar.setTextVisible(False)
         self.bar.setFixedSize(120, 10)
-        self.buttons = {name: button(name, name, self._choosing(action)) for name, action in choices.items()}
+        self.buttons = {name: button(name, name, partial(notices.answer, notice, name)) for name in notice.choices}
         closer = described(QToolButton(), "Dismiss", "Dismiss (Esc)")
         closer.setText("×")
-        closer.clicked.connect(self.dismiss)
-        layout = row(self.label, self.bar, *self.buttons.values(), closer, margin=6)
+        closer.clicked.connect(lambda: notices.dismiss(notice))
+        layout = row(self.label, self.bar, *self.buttons.values(), closer)
         layout.setContentsMargins(12, 6, 6, 6)
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.bar.hide()
-        closer.setVisible("Cancel" not in choices)
-
-    def _choosing(self, action: Callable[[], object]) -> Callable[[], None]:
-        def choose() -> None:
-            self.dismiss()
-            action()
-
-        return choose
-
-    def show_progress(self, fraction: float | None) -> None:
-        self.bar.setRange(0, 0 if fraction is None else _BAR_STEPS)
-        self.bar.setValue(int((fraction or 0) * _BAR_STEPS))
-        self.bar.show()
-        self._board.arrange()
-
-    def dismiss(self) -> None:
-        if self in self._board.shown:
-            self._board.shown.remove(self)
-            self.hide()
-            self.deleteLater()
-            self._board.arrange()
+        closer.setVisible("Cancel" not in notice.choices)
+        if notice.seconds:
+            QTimer.singleShot(round(1000 * notice.seconds), self, closer.click)
 
 
-class Notices(QObject):
-    def __init__(self, host: QWidget, canvas: QWidget) -> None:
+class NoticeStack(QObject):
+    """Shows the workspace's notices, and the progress of its long jobs and journeys."""
+
+    def __init__(self, workspace: Workspace, host: QWidget, canvas: QWidget) -> None:
         super().__init__(host)
-        self.host, self._canvas = host, canvas
-        self.shown: list[Notice] = []
-        self._passing: Notice | None = None
+        self._workspace, self._notices, self._host, self._canvas = workspace, workspace.notices, host, canvas
+        self.shown: dict[Notice, NoticeView] = {}
+        self._journey: Notice | None = None
         host.installEventFilter(self)
         canvas.installEventFilter(self)
+        self._notices.added.connect(self._add)
+        self._notices.removed.connect(self._remove)
+        self._notices.job_started.connect(self._watch)
+        workspace.frame_changed.connect(self._show_journey)
 
-    @property
-    def texts(self) -> list[str]:
-        return [notice.label.text() for notice in self.shown]
-
-    def tell(self, text: str, choices: Mapping[str, Callable[[], object]] | None = None) -> None:
-        """Goes away by itself, or when the next such message comes."""
-        if self._passing:
-            self._passing.dismiss()
-        self._passing = notice = self.ask(text, choices or {})
-        QTimer.singleShot((12_000 if choices else 2500) + 50 * len(text), notice, notice.dismiss)
-
-    def fault(self, text: str) -> None:
-        """Stays until the user edits the board, opens or saves something, or dismisses it."""
-        self.ask(text, {}, "fault")
-
-    def ask_of_board(self, text: str, choices: Mapping[str, Callable[[], object]]) -> None:
-        """A question that goes away as a fault does, since it holds only for the board as it is."""
-        self.ask(text, choices).is_fleeting = True
-
-    def ask(self, text: str, choices: Mapping[str, Callable[[], object]], role: str = "notice") -> Notice:
-        """Stays until it is answered or dismissed."""
-        plain = [notice for notice in self.shown if not notice.buttons]
-        for notice in self.shown[:]:
-            if notice.label.text() == text or notice in plain[: 1 - _MOST]:
-                notice.dismiss()
-        notice = Notice(self, text, role, choices)
-        self.shown.append(notice)
+    def _add(self, notice: Notice) -> None:
+        self.shown[notice] = NoticeView(self._host, self._notices, notice)
         self.arrange()
-        notice.show()
-        return notice
+        self.shown[notice].show()
 
-    def dismiss_plain(self) -> None:
-        """Take away all that awaits no answer."""
-        for notice in [notice for notice in self.shown if not notice.buttons]:
-            notice.dismiss()
+    def _remove(self, notice: Notice) -> None:
+        view = self.shown.pop(notice)
+        view.hide()
+        view.deleteLater()
+        self.arrange()
 
-    def dismiss_questions(self) -> None:
-        """Those about a board that is no longer in view."""
-        for notice in [notice for notice in self.shown if notice.is_fleeting and notice.buttons]:
-            notice.dismiss()
+    def _show_progress(self, notice: Notice, fraction: float | None) -> None:
+        if view := self.shown.get(notice):
+            view.label.setText(notice.text)
+            view.bar.setRange(0, 0 if fraction is None else _BAR_STEPS)
+            view.bar.setValue(int((fraction or 0) * _BAR_STEPS))
+            view.bar.show()
+            self.arrange()
 
-    def dismiss_faults(self) -> bool:
-        """Take away the faults and questions about the board; False if there were none."""
-        faults = [notice for notice in self.shown if notice.is_fleeting]
-        for notice in faults:
-            notice.dismiss()
-        return bool(faults)
-
-    def watch(self, text: str, job: Job) -> None:
-        """Progress and a Cancel button, if the job does not end at once."""
-        timer = QTimer(self)
-        notices: list[Notice] = []
+    def _watch(self, text: str, job: Job) -> None:
+        timer, notice = QTimer(self), Notice(text, {"Cancel": job.cancel})
 
         def update() -> None:
             if job.is_over or job.progress.cancelled:
                 timer.stop()
                 timer.deleteLater()
-                for notice in notices:
-                    notice.dismiss()
-                return
-            if not notices:
-                notices.append(self.ask(text, {"Cancel": job.cancel}))
+                self._notices.dismiss(notice)
+            elif timer.interval() == _QUIET_MILLISECONDS:
+                self._notices.show(notice)
                 timer.setInterval(50)
-            if notices[0] in self.shown:
-                notices[0].show_progress(job.progress.fraction)
+            self._show_progress(notice, job.progress.fraction)
 
         timer.timeout.connect(update)
         timer.start(_QUIET_MILLISECONDS)
 
+    def _show_journey(self) -> None:
+        tab = self._workspace.tab
+        if not (journey := tab.frame and tab.frame.journey):
+            self._notices.dismiss(self._journey)
+            return
+        if not self._journey or self._journey not in self.shown:
+            self._journey = self._notices.ask("", {"Cancel": tab.interrupt})
+        self._journey.text = f"Going to generation {short_number(journey[0])}…"
+        self._show_progress(self._journey, journey[1] or None)
+
     def arrange(self) -> None:
-        top = self._canvas.mapTo(self.host, QPoint()).y() + _GAP
-        for notice in self.shown:
+        top = self._canvas.mapTo(self._host, QPoint()).y() + _GAP
+        for notice in self.shown.values():
             notice.ensurePolished()
             text_width = notice.label.fontMetrics().horizontalAdvance(notice.label.text()) + 12
             wanted = text_width + notice.minimumSizeHint().width() - notice.label.minimumSizeHint().width()
-            width = min(wanted, _WIDEST, self.host.width() - 24)
+            width = min(wanted, _WIDEST, self._host.width() - 24)
             height = max(notice.heightForWidth(width), notice.minimumSizeHint().height())
-            notice.setGeometry((self.host.width() - width) // 2, top, width, height)
+            notice.setGeometry((self._host.width() - width) // 2, top, width, height)
             notice.raise_()
             top += height + 6
 

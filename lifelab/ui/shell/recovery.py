@@ -12,7 +12,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
@@ -21,9 +20,7 @@ from lifelab.editor.errors import explain
 from lifelab.editor.history.document import Document
 from lifelab.editor.history.recovery import Recovery, read_recovery, recovery_folder, recovery_of, write_recovery
 from lifelab.editor.tab import Tab
-
-if TYPE_CHECKING:
-    from lifelab.ui.window import MainWindow
+from lifelab.editor.workspace import Workspace
 
 _MILLISECONDS = 2000
 # A board that has merely run on can be worked out again, so its copy is renewed less often.
@@ -37,9 +34,10 @@ def _lock(folder: Path) -> QLockFile | None:
 
 
 class RecoveryKeeper(QObject):
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self._window, self._worker = window, window.new_worker()
+    def __init__(self, parent: QObject, workspace: Workspace) -> None:
+        super().__init__(parent)
+        self._workspace, self._worker = workspace, workspace.new_worker()
+        workspace.tab_closed.connect(self.forget)
         self._folder = recovery_folder() / secrets.token_hex(8)
         self._lock: QLockFile | None = None
         self._files: dict[Tab, Path] = {}
@@ -50,32 +48,32 @@ class RecoveryKeeper(QObject):
         self.timer.start()
 
     def keep(self) -> None:
-        for board in self._window.tabs.boards if self._worker.is_idle else ():
-            frame = board.frame
+        for tab in self._workspace.tabs if self._worker.is_idle else ():
+            frame = tab.frame
             if not frame:
                 continue
             if not frame.is_modified:
-                self.forget(board)
+                self.forget(tab)
                 continue
-            version, generation, time = self._kept.get(board, (None, 0, 0.0))
+            version, generation, time = self._kept.get(tab, (None, 0, 0.0))
             if version != frame.version or (
                 generation != frame.generation and monotonic() - time > _SECONDS_IF_ONLY_RUN
             ):
-                self._kept[board] = frame.version, frame.generation, monotonic()
-                self._keep(board)
+                self._kept[tab] = frame.version, frame.generation, monotonic()
+                self._keep(tab)
 
-    def _keep(self, board: Tab) -> None:
-        title, path = board.title, board.path
-        file = self._files.setdefault(board, self._folder / f"{secrets.token_hex(8)}.json")
+    def _keep(self, tab: Tab) -> None:
+        title, path = tab.title, tab.path
+        file = self._files.setdefault(tab, self._folder / f"{secrets.token_hex(8)}.json")
 
         def write(recover: Callable[[], Recovery]) -> None:
-            if self._files.get(board) == file:
+            if self._files.get(tab) == file:
                 self._take_lock()
                 self._worker.submit(
                     lambda _: write_recovery(recover(), file), lambda _: None, self._complain, must_finish=True
                 )
 
-        board.simulation.ask(lambda document: recovery_of(document, title, path), write)
+        tab.ask(lambda document: recovery_of(document, title, path), write)
 
     def _take_lock(self) -> None:
         if not self._lock:
@@ -87,26 +85,26 @@ class RecoveryKeeper(QObject):
         self._kept.clear()
         if not self._has_complained:
             self._has_complained = True
-            self._window.notices.fault(
+            self._workspace.notices.fault(
                 f"Unsaved work cannot be kept for recovery, so save it yourself. {explain(error)}"
             )
 
-    def forget(self, board: Tab) -> None:
-        self._kept.pop(board, None)
-        if file := self._files.pop(board, None):
+    def forget(self, tab: Tab) -> None:
+        self._kept.pop(tab, None)
+        if file := self._files.pop(tab, None):
             self._worker.submit(
                 lambda _: file.unlink(missing_ok=True), lambda _: None, lambda _: None, must_finish=True
             )
 
     def close(self, discards: bool) -> None:
-        """After the workers and simulations have stopped."""
+        """Keep or discard the copies. Call it after the workers and simulations have stopped."""
         if not discards:
-            for board in self._window.tabs.boards:
-                document = board.simulation.session.document
+            for tab in self._workspace.tabs:
+                document = tab.simulation.session.playback.document
                 if document.is_modified:
-                    file = self._files.get(board, self._folder / f"{secrets.token_hex(8)}.json")
+                    file = self._files.get(tab, self._folder / f"{secrets.token_hex(8)}.json")
                     with suppress(OSError, PatternError):
-                        write_recovery(recovery_of(document, board.title, board.path)(), file)
+                        write_recovery(recovery_of(document, tab.title, tab.path)(), file)
         if self._lock:
             self._lock.unlock()
         if discards:
@@ -118,7 +116,7 @@ class RecoveryKeeper(QObject):
         if files:
             count = f"{len(files)} unsaved documents" if len(files) > 1 else "an unsaved document"
             choices = {"Restore": self._restore, "Discard": self._discard}
-            self._window.notices.ask(f"LifeLab did not close properly last time, and kept {count}.", choices)
+            self._workspace.notices.ask(f"LifeLab did not close properly last time, and kept {count}.", choices)
 
     def _left_behind(self) -> list[Path]:
         files: list[Path] = []
@@ -141,7 +139,7 @@ class RecoveryKeeper(QObject):
             self._restore_file(file)
 
     def _restore_file(self, file: Path) -> None:
-        options = self._window.engine_options
+        options = self._workspace.engine_options
 
         def load() -> tuple[Recovery, Document]:
             recovery = read_recovery(file)
@@ -154,10 +152,10 @@ class RecoveryKeeper(QObject):
 
         def restored(result: tuple[Recovery, Document]) -> None:
             recovery, document = result
-            board = self._window.tabs.open(document, recovery.path, recovery.title)
+            tab = self._workspace.open(document, recovery.path, recovery.title)
             # The copy moves into this window's folder, so there is never a moment without one.
             self._take_lock()
             with suppress(OSError):
-                self._files[board] = file.replace(self._folder / file.name)
+                self._files[tab] = file.replace(self._folder / file.name)
 
         self._worker.submit(lambda _: load(), restored)

@@ -2,27 +2,23 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QComboBox, QFrame
+from PySide6.QtWidgets import QComboBox, QFrame, QWidget
 
 from lifelab.core import PatternError, Rule, parse_rule
 from lifelab.core.rules.names import NAMED_RULES
 from lifelab.editor.errors import sentence
-from lifelab.ui.widgets.controls import column, label, plain_tip, set_role
-
-if TYPE_CHECKING:
-    from lifelab.ui.window import MainWindow
+from lifelab.ui.context import Context
+from lifelab.ui.controls import column, label, plain_tip, set_role
 
 _NOTE_WIDTH = 340
 
 
 class RuleBox(QComboBox):
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, context: Context, window: QWidget) -> None:
         super().__init__()
-        self._window = window
+        self._context, self._workspace, self._window = context, context.workspace, window
         self._shown: Rule | None = None
         self.setAccessibleName("Rule")
         self.setEditable(True)
@@ -49,7 +45,7 @@ class RuleBox(QComboBox):
     def _parsed(self, text: str) -> Rule:
         """A name alone keeps the board's grid."""
         rule = parse_rule(text)
-        return rule.on(self._window.board.rule.grid) if ":" not in text and "/" not in text else rule
+        return rule.on(self._workspace.tab.rule.grid) if ":" not in text and "/" not in text else rule
 
     def _explain(self) -> None:
         if not self.hasFocus():
@@ -72,8 +68,8 @@ class RuleBox(QComboBox):
             rule = self._parsed(text)
         except PatternError:
             return
-        self._window.canvas.setFocus()
-        self._window.editing.set_rule(rule)
+        self._context.canvas.setFocus()
+        self._workspace.edit.set_rule(rule)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -89,4 +85,4 @@ class RuleBox(QComboBox):
         super().focusOutEvent(event)
         self._note.hide()
         if event.reason() != Qt.FocusReason.PopupFocusReason:
-            self.show_rule(self._window.board.rule)
+            self.show_rule(self._workspace.tab.rule)

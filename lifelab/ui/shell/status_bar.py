@@ -2,33 +2,27 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QStatusBar
 
 from lifelab.core import short_number
+from lifelab.editor.workspace import Workspace
 from lifelab.engines import warmup
-from lifelab.ui.widgets.controls import ElidedLabel, label
-
-if TYPE_CHECKING:
-    from lifelab.ui.window import MainWindow
+from lifelab.ui.controls import ElidedLabel, label
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self._window = window
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
         self.setSizeGripEnabled(False)
-        self.generation, self.population = (
-            self._field("Gen 10,000", "strong"),
-            self._field("Pop 10,000", "strong"),
-        )
+        self.generation, self.population = (self._field("Gen 10,000", "strong"), self._field("Pop 10,000", "strong"))
         self.position, self.zoom = self._field("x -100, y -100"), self._field("16 px/cell")
         self.rate, self.engine = self._field("60 gen/s"), self._field("hashlife")
         self.hint = ElidedLabel("muted", Qt.AlignmentFlag.AlignRight)
         self.addPermanentWidget(self.hint, 1)
-        window.canvas.pointer_moved.connect(self.refresh)
+        workspace.input.moved.connect(self.refresh)
+        workspace.changed.connect(self.refresh)
 
     def _field(self, usual: str, role: str = "") -> QLabel:
         field = label(role=role)
@@ -38,7 +32,7 @@ class StatusBar(QStatusBar):
         return field
 
     def refresh(self) -> None:
-        window, frame, pointer = self._window, self._window.board.frame, self._window.canvas.pointer
+        workspace, frame, pointer = self._workspace, self._workspace.tab.frame, self._workspace.pointer
         if not frame:
             return
         camera = frame.camera
@@ -59,5 +53,5 @@ class StatusBar(QStatusBar):
         self.engine.setText(frame.engine + (" (pinned)" if frame.pinned == frame.engine else ""))
         waits = "" if warmup.kernels_loaded() else " The faster engines are being prepared."
         self.engine.setToolTip(f"The engine at work; Run > Engine pins one.{waits}")
-        mode = f"Mode {window.placing.mode} · " if window.board.view.ghost and window.placing.mode != "or" else ""
-        self.hint.setText(mode + window.canvas.tool_in_force.hint)
+        mode = f"Mode {workspace.ghost.mode} · " if workspace.tab.view.ghost and workspace.ghost.mode != "or" else ""
+        self.hint.setText(mode + workspace.input.tool.hint)

@@ -1,10 +1,10 @@
-"""A list of patterns to search and drag to the board. The library and the catalogue are both shelves."""
+"""A list of patterns to search and drag to the board. The library and the catalogue are both such lists."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPixmap
@@ -13,12 +13,10 @@ from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QListView, QWi
 from lifelab.catalogue.query import FILTER_HELP, SORTS
 from lifelab.core import Bytes, Pattern
 from lifelab.editor.view.classifier_report import animated_thumbnail
-from lifelab.ui.widgets.controls import choice_box, described, label, pixmap_of, plain_tip
-from lifelab.ui.widgets.keys import ENTER
+from lifelab.ui.context import Context
+from lifelab.ui.controls import choice_box, described, label, pixmap_of, plain_tip
+from lifelab.ui.keys import ENTER
 from lifelab.ui.widgets.thumbnails import STAR, STAR_WIDTH, SUBTITLE, Index, ThumbnailDelegate, Thumbnails
-
-if TYPE_CHECKING:
-    from lifelab.ui.window import MainWindow
 
 _THUMBNAIL = 44
 _FRAME_MILLISECONDS = 110
@@ -44,7 +42,7 @@ class PatternListModel(QAbstractListModel):
         super().__init__(parent)
         self.items: list[Item] = []
         self.has_more = False
-        # The item under the pointer, and the present frame of its film.
+        # The item under the pointer, and the present frame of its animation.
         self.playing: tuple[Hashable, QPixmap] | None = None
         self._thumbnails = thumbnails
 
@@ -86,15 +84,15 @@ class PatternListModel(QAbstractListModel):
 class PatternListView(QListView):
     """A press takes the item in hand."""
 
-    def __init__(self, shelf: PatternListPanel, window: MainWindow) -> None:
+    def __init__(self, panel: PatternListPanel, context: Context) -> None:
         super().__init__()
-        self._shelf, self._window = shelf, window
+        self._panel, self._context, self._workspace = panel, context, context.workspace
         self._pressed_at: QPoint | None = None
         self.setMouseTracking(True)
 
     def _item_at(self, event: QMouseEvent) -> Item | None:
         index = self.indexAt(event.position().toPoint())
-        return self._shelf.model.items[index.row()] if index.isValid() else None
+        return self._panel.model.items[index.row()] if index.isValid() else None
 
     def _is_on_star(self, event: QMouseEvent) -> bool:
         return event.position().x() > self.viewport().width() - STAR_WIDTH
@@ -104,38 +102,38 @@ class PatternListView(QListView):
         if not item or event.button() != Qt.MouseButton.LeftButton or event.modifiers():
             super().mousePressEvent(event)
         elif self._is_on_star(event):
-            self._shelf.toggle_star(item)
+            self._panel.toggle_star(item)
         else:
             self.clearSelection()
             self.setCurrentIndex(self.indexAt(event.position().toPoint()))
             self._pressed_at = event.position().toPoint()
-            self._shelf.take(item)
+            self._panel.take(item)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if (item := self._item_at(event)) and not self._is_on_star(event):
-            self._shelf.open(item)
+            self._panel.open(item)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._pressed_at is not None:
-            self._window.placing.carry(event)
-        self._shelf.animate(self._item_at(event) if self._pressed_at is None else None)
+            self._context.canvas.carry(event)
+        self._panel.animate(self._item_at(event) if self._pressed_at is None else None)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._shelf.animate(None)
+        self._panel.animate(None)
         super().leaveEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         start, self._pressed_at = self._pressed_at, None
         if start is None:
             super().mouseReleaseEvent(event)
-        elif not self._window.placing.let_go(event):
+        elif not self._context.canvas.let_go(event):
             distance = (event.position().toPoint() - start).manhattanLength()
             if distance > 4 * QApplication.startDragDistance():
-                self._window.placing.drop()
+                self._workspace.ghost.drop()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in ENTER and self._shelf.chosen:
-            self._shelf.take(self._shelf.chosen[0])
+        if event.key() in ENTER and self._panel.chosen:
+            self._panel.take(self._panel.chosen[0])
         else:
             super().keyPressEvent(event)
 
@@ -143,23 +141,23 @@ class PatternListView(QListView):
 class PatternListPanel(QWidget):
     """Subclasses lay the parts out, and fill the model in `refresh` by way of `searcher`."""
 
-    def __init__(self, window: MainWindow, name: str, first_order: str) -> None:
+    def __init__(self, context: Context, name: str, first_order: str) -> None:
         super().__init__()
-        self._window = window
-        self.searcher, self._animator = window.new_worker(), window.new_worker()
-        thumbnails = Thumbnails(window, _THUMBNAIL)
+        self._context, self._workspace = context, context.workspace
+        self.searcher, self._animator = context.workspace.new_worker(), context.workspace.new_worker()
+        thumbnails = Thumbnails(context, _THUMBNAIL)
         self.model = PatternListModel(self, thumbnails)
         self.search = described(QLineEdit(), f"Search {name}", f"Words, and filters such as {FILTER_HELP} (Ctrl+F)")
         self.search.setPlaceholderText("Search, or p3, c/4, kind:gun")
         self.search.setClearButtonEnabled(True)
         self.search.textChanged.connect(lambda: self.refresh())
-        self.search.returnPressed.connect(lambda: self.searcher.submit(lambda _: None, lambda _: self._take_first()))
+        self.search.returnPressed.connect(lambda: self.searcher.then(self._take_first))
         self.order = self.choice("Order", {first_order: None} | {sort.capitalize(): sort for sort in SORTS})
-        self.list = PatternListView(self, window)
+        self.list = PatternListView(self, context)
         self.list.setAccessibleName(f"Patterns in {name}")
         self.list.setModel(self.model)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        ThumbnailDelegate(window, self.list, thumbnails)
+        ThumbnailDelegate(context, self.list, thumbnails)
         self.remark = label(role="muted", wraps=True)
         self._hovered: Item | None = None
         self._frames: list[QPixmap] = []
@@ -184,16 +182,16 @@ class PatternListPanel(QWidget):
         return [self.model.items[row] for row in sorted(index.row() for index in self.list.selectedIndexes())]
 
     def take(self, item: Item) -> None:
-        self._window.canvas.setFocus()
-        self._window.placing.fetch(item.load, item.key)
+        self._context.canvas.setFocus()
+        self._workspace.ghost.fetch(item.load, item.key)
 
     def _take_first(self) -> None:
         if self.model.items:
             self.take(self.model.items[0])
 
     def open(self, item: Item) -> None:
-        self._window.placing.drop()
-        self._window.files.open_loaded(item.load, margin=12)
+        self._workspace.ghost.drop()
+        self._workspace.files.open_loaded(item.load, margin=12)
 
     def animate(self, item: Item | None) -> None:
         if item is self._hovered:
@@ -203,7 +201,7 @@ class PatternListPanel(QWidget):
         self._animator.cancel()
         self.list.viewport().update()
         if item and item.period != 1:
-            ratio, theme = self.devicePixelRatioF(), self._window.appearance.thumbnail_theme
+            ratio, theme = self.devicePixelRatioF(), self._context.appearance.thumbnail_theme
 
             def play(images: list[Bytes]) -> None:
                 self._frames = [pixmap_of(image, ratio) for image in images]

@@ -1,14 +1,13 @@
 """What the plots share."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pyqtgraph
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QLabel
 
-if TYPE_CHECKING:
-    from lifelab.ui.window import MainWindow
+from lifelab.ui.context import Context
 
 ORANGE = "#ea580c"
 
@@ -16,9 +15,9 @@ ORANGE = "#ea580c"
 class StillPlot(pyqtgraph.PlotWidget):  # type: ignore[misc]
     """It does not pan or zoom, has a legend along its top, and follows the window's colours."""
 
-    def __init__(self, window: "MainWindow", name: str, axes: dict[str, Any], indent: int) -> None:
+    def __init__(self, context: Context, name: str, axes: dict[str, Any], indent: int) -> None:
         super().__init__(axisItems=axes, enableMenu=False)
-        self._window, self._axes = window, axes
+        self._context, self._workspace, self._axes = context, context.workspace, axes
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
@@ -28,7 +27,7 @@ class StillPlot(pyqtgraph.PlotWidget):  # type: ignore[misc]
         axes["left"].setWidth(indent)
         self._legend = QLabel(self)
         self._legend.move(indent + 6, 1)
-        window.restyled.connect(lambda: self.apply_colours(window.appearance.colours))
+        context.appearance.changed.connect(lambda: self.apply_colours(context.appearance.colours))
 
     def apply_colours(self, colours: dict[str, str]) -> None:
         self.setBackground(colours["window"])
@@ -37,7 +36,7 @@ class StillPlot(pyqtgraph.PlotWidget):  # type: ignore[misc]
             axis.setTextPen(colours["muted"])
 
     def show_legend(self, colours: dict[str, str]) -> None:
-        muted = self._window.appearance.colours["muted"]
+        muted = self._context.appearance.colours["muted"]
         keys = (f'<span style="color:{colour}">━</span> {name}' for name, colour in colours.items())
         self._legend.setText(f'<small style="color:{muted}">{" &nbsp; ".join(keys)}</small>')
         self._legend.adjustSize()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPixmap
@@ -13,10 +12,8 @@ from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemD
 from lifelab.core import Bytes, Cells
 from lifelab.editor.runtime.workers import Job
 from lifelab.render.thumbnail import thumbnail
-from lifelab.ui.widgets.controls import pixmap_of
-
-if TYPE_CHECKING:
-    from lifelab.ui.window import MainWindow
+from lifelab.ui.context import Context
+from lifelab.ui.controls import pixmap_of
 
 Index = QModelIndex | QPersistentModelIndex
 SUBTITLE, STAR = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
@@ -28,15 +25,15 @@ _PADDING = 4
 class Thumbnails(QObject):
     drawn = Signal()
 
-    def __init__(self, window: MainWindow, size: int) -> None:
-        super().__init__(window)
-        self._window, self.size = window, size
+    def __init__(self, context: Context, size: int) -> None:
+        super().__init__(context.canvas)
+        self._context, self._workspace, self.size = context, context.workspace, size
         self._kept: dict[Hashable, QPixmap | None] = {}
         self._asked: deque[tuple[Hashable, Job]] = deque()
 
     def get(self, key: Hashable, cells: Callable[[], Cells]) -> QPixmap | None:
         """None until it is ready. `cells` is called by the worker."""
-        ratio, theme = self._window.devicePixelRatioF(), self._window.appearance.thumbnail_theme
+        ratio, theme = self._workspace.pixel_ratio, self._context.appearance.thumbnail_theme
         full_key = (key, ratio, theme.background)
         if full_key not in self._kept:
             if len(self._kept) > _MAX_KEPT:
@@ -47,7 +44,7 @@ class Thumbnails(QObject):
                 self._kept[full_key] = pixmap_of(image, ratio)
                 self.drawn.emit()
 
-            job = self._window.artist.submit(
+            job = self._workspace.render_worker.submit(
                 lambda _: thumbnail(cells(), round(self.size * ratio), theme), keep, lambda _: None
             )
             self._asked.append((full_key, job))
@@ -61,9 +58,9 @@ class Thumbnails(QObject):
 class ThumbnailDelegate(QStyledItemDelegate):
     """A thumbnail, a title, and a quieter subtitle under it."""
 
-    def __init__(self, window: MainWindow, view: QAbstractItemView, thumbnails: Thumbnails) -> None:
+    def __init__(self, context: Context, view: QAbstractItemView, thumbnails: Thumbnails) -> None:
         super().__init__(view)
-        self._window, self._size = window, thumbnails.size
+        self._context, self._size = context, thumbnails.size
         view.setItemDelegateForColumn(0, self)
         if isinstance(view, QListView):
             view.setUniformItemSizes(True)
@@ -80,19 +77,19 @@ class ThumbnailDelegate(QStyledItemDelegate):
         return QSize(self._size, self.height_for(option.fontMetrics.height()))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        colours, box = self._window.appearance.colours, option.rect
+        colours, box = self._context.appearance.colours, option.rect
         painter.save()
         painter.setOpacity(1 if option.state & QStyle.StateFlag.State_Enabled else 0.35)
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(box, QColor(colours["tint"]))
         elif option.state & QStyle.StateFlag.State_MouseOver:
             painter.fillRect(box, QColor(colours["hover"]))
-        picture = QRect(box.x() + 2 * _PADDING, box.center().y() + 1 - self._size // 2, self._size, self._size)
+        image = QRect(box.x() + 2 * _PADDING, box.center().y() + 1 - self._size // 2, self._size, self._size)
         if pixmap := index.data(Qt.ItemDataRole.DecorationRole):
-            painter.drawPixmap(picture, pixmap)
+            painter.drawPixmap(image, pixmap)
         painter.setPen(QColor(colours["line"]))
-        painter.drawRect(picture.adjusted(-1, -1, 0, 0))
-        left, line = picture.right() + 2 * _PADDING + 2, option.fontMetrics.height()
+        painter.drawRect(image.adjusted(-1, -1, 0, 0))
+        left, line = image.right() + 2 * _PADDING + 2, option.fontMetrics.height()
         is_starred = index.data(STAR)
         has_star = is_starred or (is_starred is False and option.state & QStyle.StateFlag.State_MouseOver)
         if has_star:
@@ -104,7 +101,6 @@ class ThumbnailDelegate(QStyledItemDelegate):
             room = QRect(left, box.center().y() + 1 + offset, box.right() - left - 2, line)
             painter.setPen(QColor(colours[colour]))
             painter.drawText(
-                room,
-                option.fontMetrics.elidedText(index.data(role), Qt.TextElideMode.ElideRight, room.width()),
+                room, option.fontMetrics.elidedText(index.data(role), Qt.TextElideMode.ElideRight, room.width())
             )
         painter.restore()

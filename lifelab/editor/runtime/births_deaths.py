@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from time import perf_counter, thread_time
-
 from lifelab.core import QuadTree
 from lifelab.editor.history.document import Document
 from lifelab.editor.history.population_history import Sample
+from lifelab.editor.runtime.pacing import Clock
 from lifelab.engines.auto import AutoEngine
 from lifelab.engines.stepping import AT_ONCE
 
@@ -20,22 +19,23 @@ _LONGEST_STEP_SECONDS = 0.05
 class BirthsDeaths:
     """Steps a copy of the board by one generation and compares, so that the run itself is not disturbed."""
 
-    def __init__(self) -> None:
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
         self._engine = AutoEngine(options=AT_ONCE)
         self._next_time = 0.0
 
     def count(self, document: Document) -> Sample | None:
         """The sample for the generation after the document's, unless that would cost too much just now."""
-        began, used = perf_counter(), thread_time()
+        began, used = self._clock.now(), self._clock.worked()
         if began < self._next_time or not document.engine.is_plain:
             return None
         before, sample = document.engine.snapshot().alive, None
         if before.nodes.size <= _MAX_NODES:
             self._engine.load(before, document.rule, document.generation)
-            self._engine.advance(1, lambda: perf_counter() > began + _LONGEST_STEP_SECONDS)
+            self._engine.advance(1, lambda: self._clock.now() > began + _LONGEST_STEP_SECONDS)
             if self._engine.generation > document.generation:
                 sample = _compare(before, self._engine.snapshot().alive, self._engine.generation)
-        cost = thread_time() - used
+        cost = self._clock.worked() - used
         self._next_time = began + cost / _TIME_SHARE if cost > _NEGLIGIBLE_SECONDS else 0.0
         return sample
 

@@ -3,17 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
-
-from PySide6.QtCore import Qt
 
 from lifelab.core import Cell, Rect
 from lifelab.editor import edits
 from lifelab.editor.strokes import line
 from lifelab.editor.tab import Tab
-
-if TYPE_CHECKING:
-    from lifelab.ui.canvas.canvas import Canvas
 
 # Longer than any screen; a stroke that the camera has run away from starts afresh.
 _LONGEST_LINE = 10_000
@@ -21,19 +15,23 @@ _LONGEST_LINE = 10_000
 
 @dataclass(frozen=True)
 class Pointer:
+    """Where the mouse is, in device pixels of the canvas and in cells, and the keys held with it."""
+
     pixel: tuple[int, int]
     cell: Cell
     has_shift: bool = False
+    # What a stroke does: one of `edits.STROKES`.
+    mode: str = "toggle"
 
 
 class Tool:
-    """One is made for each gesture, at the press."""
+    """One gesture of the mouse: it is made at the press, and is then moved and released, or abandoned."""
 
-    cursor = Qt.CursorShape.CrossCursor
+    cursor = "Cross"
     hint = key = icon = ""
 
-    def __init__(self, canvas: Canvas, board: Tab, start: Pointer) -> None:
-        self.canvas, self.board, self.start = canvas, board, start
+    def __init__(self, tab: Tab, start: Pointer) -> None:
+        self.tab, self.start = tab, start
         # Cells to show over the board until the release.
         self.sketch: set[Cell] = set()
         self.press()
@@ -58,31 +56,31 @@ class DrawTool(Tool):
     def press(self) -> None:
         self._last = self.start.cell
         self._done: set[Cell] = set()
-        self._can_draw = self.board.camera.shrink == 0
+        self._can_draw = self.tab.camera.shrink == 0
         if not self._can_draw:
-            self.canvas.remarked.emit("Zoom in to draw: here each pixel holds many cells")
+            self.tab.reported.emit("Zoom in to draw: here each pixel holds many cells")
         self.move(self.start)
 
     def move(self, pointer: Pointer) -> None:
         start = self.start.cell if self.start.has_shift else self._last
-        if not self._can_draw or self.board.camera.shrink:
+        if not self._can_draw or self.tab.camera.shrink:
             return
         is_near = max(Rect.spanning(start, pointer.cell)[2:]) < _LONGEST_LINE
-        cells = self.board.symmetry.images(line(start if is_near else pointer.cell, pointer.cell))
+        cells = self.tab.symmetry.images(line(start if is_near else pointer.cell, pointer.cell))
         self._last = pointer.cell
         if self.start.has_shift:
             self.sketch = cells
         else:
-            self._apply(cells)
+            self._apply(cells, pointer.mode)
 
     def release(self, pointer: Pointer) -> None:
         self.move(pointer)
-        self._apply(self.sketch)
+        self._apply(self.sketch, pointer.mode)
 
-    def _apply(self, cells: set[Cell]) -> None:
+    def _apply(self, cells: set[Cell], mode: str) -> None:
         if fresh := cells - self._done:
             self._done |= fresh
-            self.board.stroke(fresh, self.canvas.stroke_mode, self)
+            self.tab.stroke(fresh, mode, self)
 
 
 class SelectTool(Tool):
@@ -90,7 +88,7 @@ class SelectTool(Tool):
     hint = "Drag to select · drag a selection to move it"
 
     def press(self) -> None:
-        area = self.board.selection
+        area = self.tab.selection
         self._lifted = area if area and area.contains(*self.start.cell) else None
         self._has_moved = False
 
@@ -102,28 +100,28 @@ class SelectTool(Tool):
             pointer.cell != self.start.cell or max(Rect.spanning(pointer.pixel, self.start.pixel)[2:]) > 4
         )
         if self._lifted:
-            self.board.show(lifted=self._lifted, cell=self._offset(pointer))
+            self.tab.show(lifted=self._lifted, cell=self._offset(pointer))
         elif self._has_moved:
-            area, extra = Rect.spanning(self.start.cell, pointer.cell), (1 << self.board.camera.shrink) - 1
+            area, extra = Rect.spanning(self.start.cell, pointer.cell), (1 << self.tab.camera.shrink) - 1
             area = Rect(area.x, area.y, area.width + extra, area.height + extra)
-            self.board.select(self.board.rule.grid.limits(area).overlap(area))
+            self.tab.select(self.tab.rule.grid.limits(area).overlap(area))
 
     def release(self, pointer: Pointer) -> None:
         self.move(pointer)
         self.abandon()
         if self._lifted and any(offset := self._offset(pointer)):
-            self.board.rearrange("Move", edits.move(self._lifted, *offset), self._lifted.shifted(*offset))
+            self.tab.rearrange("Move", edits.move(self._lifted, *offset), self._lifted.shifted(*offset))
         elif not self._lifted and not self._has_moved:
-            self.board.select(None)
+            self.tab.select(None)
 
     def abandon(self) -> None:
         if self._lifted:
-            self.board.show(lifted=None)
+            self.tab.show(lifted=None)
 
 
 class PanTool(Tool):
     key, icon = "F5", "hand-back-right-outline"
-    cursor = Qt.CursorShape.OpenHandCursor
+    cursor = "OpenHand"
     hint = "Drag to move the view · the wheel zooms"
 
     def press(self) -> None:
@@ -132,16 +130,13 @@ class PanTool(Tool):
     def move(self, pointer: Pointer) -> None:
         (x, y), self._last = self._last, pointer.pixel
         if (x, y) != pointer.pixel:
-            self.board.look(self.board.camera.panned(x - pointer.pixel[0], y - pointer.pixel[1]))
+            self.tab.look(self.tab.camera.panned(x - pointer.pixel[0], y - pointer.pixel[1]))
 
 
 class PlaceTool(Tool):
-    """In force while a ghost is in hand."""
+    """The tool in force while a ghost is in hand. `PointerInput` places the ghost at its release."""
 
     hint = "Click to place · X Y < > turn · , . phase · Esc cancels"
-
-    def release(self, pointer: Pointer) -> None:
-        self.canvas.placed.emit(pointer)
 
 
 TOOLS: dict[str, type[Tool]] = {"draw": DrawTool, "select": SelectTool, "pan": PanTool}

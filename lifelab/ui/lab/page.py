@@ -1,10 +1,9 @@
 """What the pages of the Lab panel share: starting, pausing and cancelling, and what is done with results."""
 
-from collections.abc import Callable, Generator, Hashable
+from collections.abc import Callable, Hashable
 from contextlib import closing
-from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Generic
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
@@ -13,31 +12,28 @@ from PySide6.QtWidgets import QLineEdit, QProgressBar, QPushButton, QWidget
 from lifelab.core import PatternError, Progress, counted
 from lifelab.editor.errors import explain
 from lifelab.editor.runtime.workers import Job
-from lifelab.lab.results import Results, Row, catalogue_row, export_rows
+from lifelab.lab.experiments import Experiment, Outcome
+from lifelab.lab.results import Row, catalogue_row, export_rows
+from lifelab.ui.context import Context
+from lifelab.ui.controls import button, column, described, label, row, set_role
 from lifelab.ui.dialogs.paths import ask_table_path
+from lifelab.ui.lab.form import ParameterForm
 from lifelab.ui.lab.table import Gallery, ResultTable
-from lifelab.ui.widgets.controls import button, described, label, row, set_role
 
-if TYPE_CHECKING:
-    from lifelab.ui.window import MainWindow
-
-Outcome = TypeVar("Outcome", bound=Results)
-Plan = Callable[[Progress], Generator[Outcome, None, None]]
 _WATCH_MILLISECONDS, _BAR_STEPS = 200, 1000
 # Arranging a long table again takes at most this share of the time.
 _TIME_SHARE = 0.1
 
 
-class Experiment(QWidget, Generic[Outcome]):
-    """A subclass says what to run in `plan`, and lays out `transport`, `status`, `table` and `uses`.
+class ExperimentPage(QWidget, Generic[Outcome]):
+    """An experiment's form, its Start and Cancel, and its results. `hint` is that of the field that filters them."""
 
-    With no `headings`, the table is a gallery.
-    """
-
-    def __init__(self, window: "MainWindow", tag: str, headings: tuple[str, ...], invitation: str) -> None:
+    def __init__(self, context: Context, kind: type[Experiment[Outcome]], hint: str = "") -> None:
         super().__init__()
-        self._window, self._tag = window, tag
-        self._runner, self._arranger = window.new_worker(), window.new_worker()
+        workspace, headings, invitation = context.workspace, kind.headings, kind.question
+        self._context, self._workspace, self._tag = context, workspace, kind.tag
+        self.form = ParameterForm(kind, workspace, self.start)
+        self._runner, self._arranger = workspace.new_worker(), workspace.new_worker()
         self.job: Job | None = None
         # The runner's thread writes the newest, and the timer takes them from there.
         self._newest: Outcome | None = None
@@ -45,7 +41,7 @@ class Experiment(QWidget, Generic[Outcome]):
         # Those that the table shows; they lag while it is being arranged.
         self.tabled: Outcome | None = None
         self._summary, self._fault, self._next_arranging = invitation, "", 0.0
-        self.table = ResultTable(window, headings) if headings else Gallery(window)
+        self.table = ResultTable(context, headings) if headings else Gallery(context)
         self.table.selectionModel().selectionChanged.connect(self._show_state)
         self.status, self.bar = label(invitation, "muted", wraps=True), described(QProgressBar(), "Progress")
         self.bar.setTextVisible(False)
@@ -54,9 +50,10 @@ class Experiment(QWidget, Generic[Outcome]):
         self.stop = button("Cancel", "Stop, and keep the results so far", self._cancel)
         self.transport = row(self.go, self.bar, self.stop)
         self.transport.setStretch(1, 1)
-        # The settings of a run, which are fixed while it goes on.
-        self.inputs: list[QWidget] = []
-        self._filter: QLineEdit | None = None
+        self.filter = described(QLineEdit(), "Filter")
+        self.filter.setPlaceholderText(hint)
+        self.filter.setClearButtonEnabled(True)
+        self.filter.textChanged.connect(self.arrange)
         self._for_rows: list[QPushButton] = []
         self.open = self.row_button("Open", "Open it in a tab", lambda _: self.table.open_chosen())
         self.keep = self.row_button("Catalogue", "Add it to your catalogue, with its origin", self._catalogue)
@@ -64,14 +61,19 @@ class Experiment(QWidget, Generic[Outcome]):
         self.uses = row(self.open, self.keep, self.export, spacing=4)
         self._watch = QTimer(self, interval=_WATCH_MILLISECONDS)
         self._watch.timeout.connect(self._look)
+        self.lay_out()
 
-    def plan(self) -> Plan[Outcome]:
-        """Raises PatternError if the settings will not do."""
-        raise NotImplementedError
+    def lay_out(self) -> None:
+        head = column(self.form, self.transport, self.status, self.filter, margin=8)
+        self.setLayout(column(head, self.table, column(self.uses, margin=8), spacing=0))
+
+    def plan(self) -> Experiment[Outcome]:
+        """The experiment to start; raises PatternError if the form will not do."""
+        return self.form.experiment()
 
     def wanted(self) -> str:
         """The argument for `Results.rows`."""
-        return self._filter.text() if self._filter else ""
+        return self.filter.text()
 
     def digest(self, results: Outcome) -> Callable[[], object]:
         """Runs in a worker; what it gives is then called in the GUI thread."""
@@ -83,13 +85,6 @@ class Experiment(QWidget, Generic[Outcome]):
     def row_button(self, text: str, tip: str, action: Callable[[Row], object]) -> QPushButton:
         self._for_rows.append(button(text, tip, lambda: self.table.chosen and action(self.table.chosen)))
         return self._for_rows[-1]
-
-    def filter_field(self, name: str, hint: str) -> QLineEdit:
-        field = self._filter = described(QLineEdit(), name)
-        field.setPlaceholderText(hint)
-        field.setClearButtonEnabled(True)
-        field.textChanged.connect(self.arrange)
-        return field
 
     @property
     def is_running(self) -> bool:
@@ -112,13 +107,13 @@ class Experiment(QWidget, Generic[Outcome]):
 
     def start(self) -> None:
         try:
-            plan = self.plan()
+            experiment = self.plan()
         except PatternError as error:
             self._fail(error)
             return
 
         def work(progress: Progress) -> None:
-            with closing(plan(progress)) as steps:
+            with closing(experiment.run(progress)) as steps:
                 for results in steps:
                     self._newest = results
 
@@ -126,9 +121,9 @@ class Experiment(QWidget, Generic[Outcome]):
         self._arranger.cancel()
         self.table.show_rows([], {})
         self._runner.cancel()
-        if any(field.hasFocus() for field in self.inputs):
+        if self.form.isAncestorOf(self.window().focusWidget() or self):
             self.table.setFocus()
-        self.job = self._runner.submit(work, lambda _: None, self._fail)
+        self.job = self._runner.submit(work, failed=self._fail)
         self._watch.start()
         self._show_state()
 
@@ -164,7 +159,7 @@ class Experiment(QWidget, Generic[Outcome]):
 
         def show(arranged: tuple[list[Row], dict[Hashable, int], str, Callable[[], object]]) -> None:
             rows, places, self._summary, finish = arranged
-            self._summary += f"; {len(rows):,} shown" if self._filter and wanted else ""
+            self._summary += f"; {len(rows):,} shown" if self.filter.text() else ""
             self._next_arranging = began + (monotonic() - began) / _TIME_SHARE
             self.tabled = results
             self.table.show_rows(rows, places)
@@ -179,8 +174,7 @@ class Experiment(QWidget, Generic[Outcome]):
         self.go.setText(self.start_text() if not is_running else "Go on" if progress.is_paused else "Pause")
         self.go.setEnabled(is_running or not self.is_running)
         self.stop.setEnabled(is_running)
-        for field in self.inputs:
-            field.setEnabled(not is_running)
+        self.form.setEnabled(not is_running)
         is_unknown = is_running and progress.fraction is None and not progress.is_paused
         self.bar.setRange(0, 0 if is_unknown else _BAR_STEPS)
         self.bar.setValue(int((progress.fraction or 0) * _BAR_STEPS))
@@ -192,12 +186,12 @@ class Experiment(QWidget, Generic[Outcome]):
             each.setEnabled(self.table.chosen is not None)
 
     def _catalogue(self, chosen: Row) -> None:
-        self._window.cataloguing.add_with(lambda store, progress: catalogue_row(store, chosen, self._tag, progress))
+        self._workspace.catalogue.add_with(lambda store, progress: catalogue_row(store, chosen, self._tag, progress))
 
     def _export(self) -> None:
-        window, rows = self._window, self.table.rows
-        if path := ask_table_path(window, Path(window.settings.folder or Path.home(), f"{self._tag}s.csv")):
+        workspace, rows = self._workspace, self.table.rows
+        if path := ask_table_path(self, workspace.settings.in_folder(f"{self._tag}s.csv")):
             told = f"Wrote {counted(len(rows), 'row')} to {path}"
-            window.files.worker.submit(
-                lambda _: export_rows(rows, path), lambda _: window.notices.tell(told), must_finish=True
+            workspace.file_worker.submit(
+                lambda _: export_rows(rows, path), lambda _: workspace.notices.tell(told), must_finish=True
             )

@@ -1,0 +1,148 @@
+"""Edits of the selection and of the whole board."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from lifelab.core import Grid, Orientation, Pattern, Rect, Rule, Surface, Symmetry, counted, short_number
+from lifelab.core.rules.grid import MAX_SIDE
+from lifelab.editor import edits
+from lifelab.editor.commands.view import ViewCommands
+from lifelab.editor.history.document import Description, Document
+from lifelab.editor.notices import Notice
+from lifelab.editor.state import EditorState
+from lifelab.editor.strokes import SYMMETRIES, turned_area
+from lifelab.formats.writer import write_text
+
+
+class EditCommands:
+    def __init__(self, editor: EditorState, view: ViewCommands) -> None:
+        self._editor, self._view = editor, view
+
+    def undo(self) -> None:
+        self._editor.abandon_gesture()
+        self._editor.tab.send(lambda playback: playback.travel(Document.undo))
+
+    def redo(self) -> None:
+        self._editor.abandon_gesture()
+        self._editor.tab.send(lambda playback: playback.travel(Document.redo))
+
+    def select_all(self) -> None:
+        tab = self._editor.tab
+        tab.ask(lambda document: document.engine.bounds, tab.select)
+
+    def copy(self, deliver: Callable[[str], object], cuts: bool = False) -> None:
+        """Deliver the selection, or else the whole board, as RLE. A cut removes only what has been delivered."""
+        editor, tab = self._editor, self._editor.tab
+        area = tab.selection
+
+        def take(document: Document) -> Pattern:
+            pattern = document.pattern
+            return Pattern(pattern.board.inside(area), pattern.rule) if area else pattern
+
+        def encode(pattern: Pattern) -> None:
+            plain = replace(pattern, board=pattern.board.moved_to(0, 0), rule=pattern.rule.on(Grid()), generation=0)
+            job = editor.file_worker.submit(
+                lambda _: write_text(plain if area else pattern), lambda text: finish(text, pattern)
+            )
+            editor.notices.watch("Copying…", job)
+
+        def finish(text: str, pattern: Pattern) -> None:
+            deliver(text)
+            if cuts and area:
+                tab.edit("Cut", edits.clear(area))
+            editor.notices.tell(f"{'Cut' if cuts else 'Copied'} {counted(pattern.population, 'cell')} as RLE.")
+
+        tab.ask(take, encode)
+
+    def clear_selection(self, inside: bool) -> None:
+        tab = self._editor.tab
+        if tab.selection:
+            tab.edit("Clear inside" if inside else "Clear outside", edits.clear(tab.selection, inside))
+
+    def clear(self) -> None:
+        tab = self._editor.tab
+        tab.pause()
+        tab.edit("Clear", edits.clear_all, restarts=True)
+
+    def advance_part(self, inside: bool) -> None:
+        tab = self._editor.tab
+        if tab.selection:
+            tab.edit("Advance inside" if inside else "Advance outside", edits.advance_part(tab.selection, inside))
+
+    def turn(self, way: Orientation) -> None:
+        if area := self._editor.tab.selection:
+            self._editor.tab.rearrange(
+                "Rotate" if way.transposes else "Flip", edits.turn(area, way), turned_area(area, way)
+            )
+
+    def nudge(self, dx: int, dy: int) -> None:
+        if area := self._editor.tab.selection:
+            self._editor.tab.rearrange("Nudge", edits.move(area, dx, dy), area.shifted(dx, dy))
+
+    def random_fill(self) -> None:
+        tab = self._editor.tab
+        area = tab.selection or tab.rule.grid.limits(tab.camera.whole_cells)
+        tab.edit("Random soup", edits.random_fill(area, self._editor.settings.soup_percent / 100, tab.symmetry.moves))
+
+    def set_symmetry(self, name: str) -> None:
+        """Mirror strokes about the middle of the selection, else of a bounded board, else of the view."""
+        tab = self._editor.tab
+        tab.symmetry = Symmetry.about(
+            SYMMETRIES[name], tab.selection or tab.rule.grid.limits(Rect(*tab.camera.centre_cell, 1, 1))
+        )
+        tab.show()
+
+    def set_rule(self, rule: Rule, keep: Rect | None = None) -> None:
+        """Change the rule or the grid. If cells would be cut off, it says so and waits for a yes."""
+        editor, tab = self._editor, self._editor.tab
+        change = edits.change_rule(rule, keep)
+        label = "Change rule" if not rule.steps_like(tab.rule) else "Change board"
+        is_new_size = (rule.grid.width, rule.grid.height) != (tab.rule.grid.width, tab.rule.grid.height)
+
+        def attempt(document: Document, may_cut: bool) -> int:
+            pattern = document.pattern
+            lost = pattern.population - change(pattern).population
+            if may_cut or not lost:
+                document.edit(label, change)
+            return 0 if may_cut else lost
+
+        def conclude(lost: int) -> None:
+            if lost:
+                question = f"{short_number(lost)} of the live cells would be cut off by {rule.grid.describe()}."
+                choices = {"Cut off": lambda: start(True), "Cancel": editor.changed.emit}
+                editor.notices.show(Notice(question, choices, is_fleeting=True))
+            elif is_new_size and rule.grid.is_finite:
+                tab.select(None)
+                area = rule.grid.limits(Rect(0, 0, 1, 1))
+                tab.look(tab.camera.centred_on(area) if keep else self._view.fitted(area))
+
+        def start(may_cut: bool) -> None:
+            tab.ask(lambda document: attempt(document, may_cut), conclude)
+
+        start(False)
+
+    def toggle_wrap(self) -> None:
+        tab = self._editor.tab
+        grid = tab.rule.grid
+        if grid.surface is not Surface.PLANE:
+            self.set_rule(tab.rule.on(Grid() if tab.was_unbounded else Grid(Surface.PLANE, grid.width, grid.height)))
+            return
+        tab.was_unbounded = not grid.is_bounded
+        if grid.is_bounded:
+            self.set_rule(tab.rule.on(Grid(Surface.TORUS, grid.width, grid.height)))
+        else:
+            area = tab.camera.whole_cells
+            if max(area[2:]) > MAX_SIDE:
+                self._editor.notices.fault(f"A board is at most {MAX_SIDE:,} cells across: zoom in before wrapping.")
+            else:
+                self.set_rule(tab.rule.on(Grid(Surface.TORUS, area.width, area.height)), area)
+
+    def set_grid(self, grid: Grid, keep: Rect | None = None) -> None:
+        """Change the board's size and edges. `keep` is the area that is to become the board."""
+        self._editor.tab.was_unbounded = False
+        self.set_rule(self._editor.tab.rule.on(grid), keep)
+
+    def describe(self, description: Description) -> None:
+        self._editor.tab.edit("Describe", edits.describe(description))

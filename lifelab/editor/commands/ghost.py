@@ -1,0 +1,143 @@
+"""The ghost: taking a pattern in hand, turning it, previewing its effect and placing it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from lifelab.core import IDENTITY, LIFE, TWO_STATES, Cell, Orientation, Pattern, PatternError, Rule
+from lifelab.editor import edits
+from lifelab.editor.commands.edit import EditCommands
+from lifelab.editor.commands.view import ViewCommands
+from lifelab.editor.errors import explain
+from lifelab.editor.ghost import Ghost
+from lifelab.editor.settings import MAX_PREVIEW_GENERATIONS
+from lifelab.editor.state import EditorState
+from lifelab.editor.view.preview import Outcome, Previewer
+
+
+class GhostCommands:
+    def __init__(self, editor: EditorState, edit: EditCommands, view: ViewCommands) -> None:
+        self._editor, self._edit, self._view = editor, edit, view
+        self.mode = "or"
+        # Each pattern comes back in hand the way that it was last turned.
+        self._orientations: dict[object, Orientation] = {}
+        self._key: object = None
+        self._loader, self._preview_worker, self._previewer = editor.new_worker(), editor.new_worker(), Previewer()
+        editor.frame_changed.connect(self._update_preview)
+
+    @property
+    def ghost(self) -> Ghost | None:
+        return self._editor.tab.view.ghost
+
+    def take(self, pattern: Pattern, key: object = None) -> None:
+        """Take a pattern in hand. Its orientation is remembered under `key`."""
+        editor, tab = self._editor, self._editor.tab
+        editor.board_wanted.emit()
+        self._key = key
+        bounds, seen = pattern.bounds, tab.camera.whole_cells
+        if bounds and (bounds.width > seen.width or bounds.height > seen.height):
+            self._view.zoom(self._view.fitted(bounds.grown(4)).level - tab.camera.level)
+        pointer = editor.pointer
+        rule = self._adopt_rule(pattern.rule) or tab.rule
+        ghost = Ghost.of(pattern, rule, self._orientations.get(key, IDENTITY), tab.brush)
+        tab.show(ghost=ghost, cell=pointer.cell if pointer else tab.camera.centre_cell, outcome=None)
+        if not pattern.rule.steps_like(rule):
+            editor.notices.tell(
+                f"This pattern is meant for the rule {pattern.rule.notation}; the board runs {rule.notation}."
+            )
+        elif pattern.rule.states not in (TWO_STATES, rule.states):
+            editor.notices.tell("This board has no colours. Double-click the pattern to open it with its own.")
+
+    def _adopt_rule(self, rule: Rule) -> Rule | None:
+        """An empty board takes on the rule of what is brought to it."""
+        editor, tab = self._editor, self._editor.tab
+        wanted = rule if rule.grid.is_bounded else rule.on(tab.rule.grid)
+        is_plain = rule == LIFE or tab.has_photo
+        if wanted != tab.rule and not is_plain and tab.frame and not tab.frame.population:
+            self._edit.set_rule(wanted)
+            editor.notices.tell(f"The board now runs the pattern's rule, {wanted}.")
+            return wanted
+        return None
+
+    def fetch(self, load: Callable[[], Pattern], key: object) -> None:
+        """Take in hand a pattern that has to be read first."""
+        self._loader.replace(lambda _: load(), lambda pattern: self.take(pattern, key))
+
+    def place_when_fetched(self, keeps: bool) -> None:
+        """Place the ghost, or the pattern that is still being read for it."""
+        if self._loader.is_idle:
+            self.place(keeps)
+        else:
+            self._loader.then(lambda: self.place(keeps))
+
+    def move_to(self, cell: Cell) -> None:
+        if self.ghost:
+            self._editor.tab.show(cell=cell)
+            self._update_preview()
+
+    def drop(self) -> None:
+        self._loader.cancel()
+        self._editor.tab.show(ghost=None, outcome=None)
+        self._update_preview()
+
+    def turn(self, way: Orientation) -> None:
+        if self.ghost:
+            ghost = self.ghost.turned(way)
+            self._orientations[self._key] = ghost.orientation
+            self._editor.tab.show(ghost=ghost)
+
+    def step_phase(self, generations: int) -> None:
+        if self.ghost:
+            self._editor.tab.show(ghost=self.ghost.stepped(generations))
+
+    def nudge(self, dx: int, dy: int) -> None:
+        tab = self._editor.tab
+        tab.show(cell=(tab.view.cell[0] + dx, tab.view.cell[1] + dy))
+
+    def cycle_mode(self) -> None:
+        modes = list(edits.PASTE_MODES)
+        self.mode = modes[(modes.index(self.mode) + 1) % len(modes)]
+        self._editor.notices.tell(f"Paste mode {self.mode}: {edits.PASTE_MODES[self.mode]}.")
+        self._update_preview()
+
+    def scale_preview(self, factor: float) -> None:
+        settings = self._editor.settings
+        settings.preview_generations = max(
+            1, min(round(settings.preview_generations * factor), MAX_PREVIEW_GENERATIONS)
+        )
+        self._editor.notices.tell(f"The outcome preview looks {settings.preview_generations:,} generations on.")
+        self._update_preview()
+
+    def place(self, keeps: bool = False) -> None:
+        """Paste the ghost where it is shown. If it `keeps` the ghost, that stays in hand."""
+        tab, ghost, mode = self._editor.tab, self.ghost, self.mode
+        if not ghost:
+            return
+        cell = tab.view.cell
+
+        def change(pattern: Pattern) -> Pattern:
+            try:
+                return edits.paste(ghost.at(cell), mode)(pattern)
+            except PatternError as error:
+                raise PatternError(f"the pattern cannot go there: {error.cause}") from None
+
+        tab.edit(f"Place {ghost.source.name}", change)
+        if not keeps:
+            self.drop()
+
+    def _update_preview(self) -> None:
+        tab, settings, ghost, worker = self._editor.tab, self._editor.settings, self.ghost, self._preview_worker
+        frame = tab.frame
+        if not (ghost and frame and settings.preview and frame.population and not frame.treatment):
+            if worker.renew(None):
+                self._show(None)
+            return
+        aim = ghost, tab.view.cell, self.mode, settings.preview_generations
+        if worker.renew((tab, aim, frame.revision, frame.pattern.generation), aim if frame.is_playing else None):
+            work = partial(self._previewer.outcome, frame.pattern, *aim)
+            worker.submit(work, self._show, lambda error: self._show(None, explain(error)))
+
+    def _show(self, outcome: Outcome | None, remark: str = "") -> None:
+        self._editor.overlay.outcome = outcome.sentence if outcome else remark
+        self._editor.tab.show(outcome=outcome.board if outcome else None)

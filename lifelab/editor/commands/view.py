@@ -1,0 +1,62 @@
+"""The camera, and how the board looks."""
+
+from __future__ import annotations
+
+from lifelab.core import Rect
+from lifelab.editor.state import EditorState, extent_of
+from lifelab.editor.tab import Tab
+from lifelab.editor.view.camera import Camera
+from lifelab.editor.view.painter import LEAST_CELL_FOR_NEIGHBOURS
+
+_PAN_SHARE = 10
+
+
+class ViewCommands:
+    def __init__(self, editor: EditorState) -> None:
+        self._editor = editor
+
+    def fitted(self, area: Rect | None) -> Camera:
+        return self._editor.tab.camera.fitted(area, self._editor.pixel_ratio)
+
+    def fit(self, tab: Tab | None = None) -> None:
+        chosen = tab or self._editor.tab
+        chosen.area_to_fit = None
+        ratio = self._editor.pixel_ratio
+        chosen.ask(extent_of, lambda area: chosen.show(camera=chosen.camera.fitted(area, ratio)))
+
+    def fit_selection(self) -> None:
+        if area := self._editor.tab.selection:
+            self._editor.tab.look(self.fitted(area))
+
+    def zoom(self, levels: int) -> None:
+        """Zoom in at the pointer, or at the middle if it is elsewhere or the camera follows the pattern."""
+        tab, pointer = self._editor.tab, self._editor.pointer
+        tab.area_to_fit = None
+        tab.show(camera=tab.camera.zoomed(levels, pointer.pixel if pointer and not tab.view.follows else None))
+
+    def pan(self, dx: int, dy: int) -> None:
+        """Move the view by a tenth. With a ghost in hand and no mouse on the canvas, the ghost comes along."""
+        tab = self._editor.tab
+        camera = tab.camera
+        stride = max(1, min(camera.width, camera.height) // _PAN_SHARE // camera.sample_size)
+        tab.look(camera.panned(dx * stride * camera.sample_size, dy * stride * camera.sample_size))
+        if tab.view.ghost and not self._editor.pointer:
+            x, y = tab.view.cell
+            tab.show(cell=(x + (dx * stride << camera.shrink), y + (dy * stride << camera.shrink)))
+
+    def toggle_follow(self) -> None:
+        tab = self._editor.tab
+        tab.show(follows=not tab.view.follows)
+
+    def toggle_neighbours(self) -> None:
+        tab = self._editor.tab
+        tab.show(shows_neighbours=not tab.view.shows_neighbours)
+        if tab.view.shows_neighbours:
+            self.zoom(tab.camera.levels_short_of(LEAST_CELL_FOR_NEIGHBOURS))
+
+    def toggle(self, setting: str) -> None:
+        self.set(setting, not getattr(self._editor.settings, setting))
+
+    def set(self, setting: str, value: object) -> None:
+        setattr(self._editor.settings, setting, value)
+        self._editor.tab.show(theme=self._editor.theme, trails=self._editor.settings.trails)

@@ -1,0 +1,88 @@
+"""Messages and questions for the user, which the window shows in place."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from lifelab.editor.runtime.events import Event
+from lifelab.editor.runtime.workers import Job
+
+# What each button of a notice says, and does.
+Choices = Mapping[str, Callable[[], object]]
+_MOST = 4
+
+
+@dataclass(eq=False)
+class Notice:
+    text: str
+    choices: Choices
+    is_fault: bool = False
+    # Whether it holds only for the board as it is, and so goes with the next edit.
+    is_fleeting: bool = False
+    # How long it is to be shown; None for until it is answered or dismissed.
+    seconds: float | None = None
+
+
+class Notices:
+    """The notices that are up, oldest first."""
+
+    def __init__(self) -> None:
+        self.shown: list[Notice] = []
+        self.added, self.removed = Event[Notice](), Event[Notice]()
+        # A job that deserves progress and a Cancel button if it does not end at once, with words for it.
+        self.job_started = Event[str, Job]()
+
+    @property
+    def texts(self) -> list[str]:
+        return [notice.text for notice in self.shown]
+
+    def tell(self, text: str, choices: Choices | None = None) -> None:
+        """Show a message that goes away by itself, or when the next such message comes."""
+        self._dismiss_where(lambda notice: notice.seconds)
+        self.show(Notice(text, choices or {}, seconds=(12 if choices else 2.5) + len(text) / 20))
+
+    def fault(self, text: str) -> None:
+        """Show what has gone wrong, until the user edits the board, opens or saves something, or dismisses it."""
+        self.show(Notice(text, {}, is_fault=True, is_fleeting=True))
+
+    def ask(self, text: str, choices: Choices | None = None) -> Notice:
+        """Show a message that stays until it is answered or dismissed."""
+        return self.show(Notice(text, choices or {}))
+
+    def watch(self, text: str, job: Job) -> None:
+        self.job_started.emit(text, job)
+
+    def show(self, notice: Notice) -> Notice:
+        oldest = [other for other in self.shown if not other.choices][: 1 - _MOST]
+        self._dismiss_where(lambda other: other.text == notice.text or other in oldest)
+        self.shown.append(notice)
+        self.added.emit(notice)
+        return notice
+
+    def answer(self, notice: Notice, choice: str) -> None:
+        self.dismiss(notice)
+        notice.choices[choice]()
+
+    def dismiss(self, notice: Notice | None) -> None:
+        if notice and notice in self.shown:
+            self.shown.remove(notice)
+            self.removed.emit(notice)
+
+    def dismiss_plain(self) -> None:
+        """Take away all that awaits no answer."""
+        self._dismiss_where(lambda notice: not notice.choices)
+
+    def dismiss_questions(self) -> None:
+        """Take away the questions about a board that is no longer in view."""
+        self._dismiss_where(lambda notice: notice.is_fleeting and notice.choices)
+
+    def dismiss_faults(self) -> bool:
+        """Take away the faults and questions about the board; False if there were none."""
+        return self._dismiss_where(lambda notice: notice.is_fleeting)
+
+    def _dismiss_where(self, test: Callable[[Notice], object]) -> bool:
+        chosen = list(filter(test, self.shown))
+        for notice in chosen:
+            self.dismiss(notice)
+        return bool(chosen)

@@ -1,0 +1,189 @@
+"""The state of the editor that all its commands share: the tabs, the tool, the pace, notices and workers."""
+
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+from lifelab.analysis.objects.board_objects import BoardObject
+from lifelab.core import Pattern, Rect
+from lifelab.editor.errors import explain, sentence
+from lifelab.editor.history.document import Document
+from lifelab.editor.notices import Notices
+from lifelab.editor.runtime.events import Event, Post
+from lifelab.editor.runtime.pacing import SPEEDS
+from lifelab.editor.runtime.workers import Worker
+from lifelab.editor.settings import SettingsFile
+from lifelab.editor.tab import Tab
+from lifelab.editor.tools import Pointer, Tool
+from lifelab.editor.view.camera import Camera
+from lifelab.editor.view.frames import View
+from lifelab.editor.view.labels import ObjectsInView
+from lifelab.engines.protocol import EngineOptions
+from lifelab.render.themes import Theme, theme_named
+
+
+@dataclass
+class OverlayState:
+    """What labels, the preview and the object list have to show on the canvas for the current tab."""
+
+    objects_in_view: ObjectsInView | None = None
+    hovered: tuple[str, Rect] | None = None
+    outcome: str = ""
+    # The gun or puffer whose working parts the active regions are, if the classifier has found one.
+    source: str = ""
+    highlights: list[Rect] = field(default_factory=list)
+    current: Rect | None = None
+    chosen_object: BoardObject | None = None
+
+
+def extent_of(document: Document) -> Rect | None:
+    """What Fit shows: a bounded board whole, unless it is vast beside its cells."""
+    bounds, grid = document.engine.bounds, document.rule.grid
+    if grid.is_finite and (not bounds or max(grid.width, grid.height) < max(600, 8 * max(bounds[2:]))):
+        return Rect.centred(grid.width, grid.height)
+    return bounds
+
+
+class EditorState:
+    """It always has a current `tab`, and only that one runs. One thread uses it; `post` leads there."""
+
+    def __init__(self, post: Post) -> None:
+        self._post, self.settings_file = post, SettingsFile()
+        self.settings, self.notices = self.settings_file.settings, Notices()
+        self.workers: list[Worker] = []
+        self.file_worker, self.render_worker = self.new_worker(), self.new_worker()
+        # Something has changed that menus and bars may show.
+        self.changed = Event[()]()
+        # The current tab has a new frame or selection, or another tab has become current.
+        self.frame_changed, self.tab_switched = Event[()](), Event[()]()
+        # The panel of that name should come into view.
+        self.panel_wanted = Event[str]()
+        self.overlay_changed, self.kernels_loaded = Event[()](), Event[()]()
+        # A new frame names the engine that is now at work.
+        self.kernels_loaded.connect(lambda: self.tab.show())
+        self.tab_closed = Event[Tab]()
+        # The board should come into view and take the keyboard.
+        self.board_wanted, self.saving_settings = Event[()](), Event[()]()
+        # The canvas's size in device pixels, those to a logical one, and whether the window is dark.
+        self.canvas_size, self.pixel_ratio, self.is_dark = (Camera.width, Camera.height), 1.0, False
+        self.speed, self.step_exponent = SPEEDS.index(self.settings.speed or None), 0
+        self.tool, self.overlay = "draw", OverlayState()
+        self.pointer: Pointer | None = None
+        self.gesture: Tool | None = None
+        self.tabs: list[Tab] = []
+        self._spare: Tab | None = None
+        self.tab = self._spare = self._add_tab(self.document_of(Pattern()))
+
+    def new_worker(self) -> Worker:
+        self.workers.append(Worker(self._post, self.report))
+        return self.workers[-1]
+
+    def report(self, news: str | BaseException) -> None:
+        if isinstance(news, str):
+            self.notices.tell(sentence(news))
+        else:
+            self.notices.fault(explain(news))
+
+    def save_settings(self) -> None:
+        self.saving_settings.emit()
+        self.file_worker.submit(lambda _: self.settings_file.save(), must_finish=True)
+
+    @property
+    def engine_options(self) -> EngineOptions:
+        return EngineOptions(self.settings.memory_megabytes << 20, waits_for_kernels=False)
+
+    @property
+    def theme(self) -> Theme:
+        return theme_named(self.settings.theme, self.is_dark)
+
+    def document_of(self, pattern: Pattern) -> Document:
+        return Document(pattern, options=self.engine_options)
+
+    def new_tab(self) -> Tab:
+        self._spare = None
+        return self.open(Pattern())
+
+    def open(self, source: Pattern | Document, path: Path | None = None, label: str = "", margin: int = 0) -> Tab:
+        """Open a tab, paused and fitted, with `margin` cells of room round it. An untouched spare tab makes way."""
+        tab = self._add_tab(self.document_of(source) if isinstance(source, Pattern) else source, path, label, margin)
+        self.switch_to(tab)
+        self.board_wanted.emit()
+        spare, self._spare = self._spare, None
+        if spare and spare in self.tabs:
+            spare.ask(
+                lambda document: document.is_untouched, lambda is_free: self.close_tab(spare) if is_free else None
+            )
+        return tab
+
+    def open_spare(self, pattern: Pattern, margin: int = 0) -> None:
+        """Open a tab in place of the only one. While untouched, it makes way for the next that is opened."""
+        old = self._spare = self.tabs[0]
+        self.switch_to(tab := self._add_tab(self.document_of(pattern), margin=margin))
+        self._spare = tab
+        self.close_tab(old)
+
+    def _add_tab(self, document: Document, path: Path | None = None, label: str = "", margin: int = 0) -> Tab:
+        taken = {tab.title for tab in self.tabs if tab is not self._spare}
+        names = (f"Untitled {number}" if number > 1 else "Untitled" for number in count(1))
+        area, camera = extent_of(document), Camera().resized(*self.canvas_size)
+        area = area and area.grown(margin)
+        view = View(camera.fitted(area, self.pixel_ratio), self.theme, self.settings.trails)
+        tab = Tab(document, view, self._post, path, label or next(name for name in names if name not in taken))
+        tab.area_to_fit = area
+        tab.changed.connect(lambda: self._note_change(tab))
+        tab.edited.connect(self.notices.dismiss_faults)
+        tab.reported.connect(self.report)
+        self.tabs.append(tab)
+        self.apply_pace(tab)
+        return tab
+
+    def _note_change(self, tab: Tab) -> None:
+        if tab is self.tab:
+            self.frame_changed.emit()
+        self.changed.emit()
+
+    def switch_to(self, tab: Tab) -> None:
+        """Make a tab current. The old one pauses, and a ghost in hand comes along."""
+        if tab is self.tab:
+            return
+        self.abandon_gesture()
+        old, self.tab, self.overlay = self.tab, tab, OverlayState()
+        old.pause()
+        self.resize_canvas(self.canvas_size, self.pixel_ratio)
+        tab.show(ghost=old.view.ghost, cell=tab.camera.centre_cell, theme=self.theme, trails=self.settings.trails)
+        old.show(ghost=None, outcome=None)
+        self.notices.dismiss_questions()
+        self.apply_pace(tab)
+        self.tab_switched.emit()
+        self._note_change(tab)
+
+    def cycle_tabs(self, direction: int) -> None:
+        self.switch_to(self.tabs[(self.tabs.index(self.tab) + direction) % len(self.tabs)])
+
+    def close_tab(self, tab: Tab) -> None:
+        """Close a tab, whether or not its work is saved."""
+        if self.tabs == [tab]:
+            self.open_spare(Pattern())
+        elif tab in self.tabs:
+            index = self.tabs.index(tab)
+            if tab is self.tab:
+                self.switch_to(self.tabs[index + 1 if tab is not self.tabs[-1] else index - 1])
+            del self.tabs[index]
+            tab.close()
+            self.tab_closed.emit(tab)
+            self.changed.emit()
+
+    def resize_canvas(self, size: tuple[int, int], pixel_ratio: float) -> None:
+        self.canvas_size, self.pixel_ratio, tab = size, pixel_ratio, self.tab
+        if (camera := tab.camera.resized(*size)) != tab.camera:
+            tab.show(camera=camera.fitted(tab.area_to_fit, pixel_ratio * tab.closeness) if tab.area_to_fit else camera)
+
+    def apply_pace(self, tab: Tab) -> None:
+        speed, exponent = self.speed, self.step_exponent
+        tab.send(lambda playback: playback.set_pace(speed, exponent))
+
+    def abandon_gesture(self) -> None:
+        if gesture := self.gesture:
+            self.gesture = None
+            gesture.abandon()
+            self.overlay_changed.emit()

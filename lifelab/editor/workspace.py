@@ -1,0 +1,100 @@
+"""The whole editor without a window. Menus, tests and scripts all call the operations gathered here."""
+
+import queue
+from collections.abc import Callable
+from dataclasses import replace
+
+from lifelab.catalogue.database import CatalogueDamaged
+from lifelab.core import Orientation
+from lifelab.editor.commands.catalogue import CatalogueCommands
+from lifelab.editor.commands.edit import EditCommands
+from lifelab.editor.commands.exports import ExportCommands
+from lifelab.editor.commands.files import FileCommands
+from lifelab.editor.commands.ghost import GhostCommands
+from lifelab.editor.commands.photos import PhotoCommands
+from lifelab.editor.commands.run import RunCommands
+from lifelab.editor.commands.view import ViewCommands
+from lifelab.editor.errors import explain
+from lifelab.editor.notices import Notice
+from lifelab.editor.pointer import PointerInput
+from lifelab.editor.runtime.events import Event, Post
+from lifelab.editor.state import EditorState
+
+
+class Workspace(EditorState):
+    """The editor's state with its commands, which are grouped by subject.
+
+    Operations return at once. With no `post` from an event loop, `wait` takes in their results.
+    """
+
+    def __init__(self, post: Post | None = None) -> None:
+        self._mailbox: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
+        super().__init__(post or self._mailbox.put)
+        self.highlights_dismissed = Event[()]()
+        self.view, self.run = ViewCommands(self), RunCommands(self)
+        self.edit, self.photos = EditCommands(self, self.view), PhotoCommands(self)
+        self.ghost = GhostCommands(self, self.edit, self.view)
+        self.input = PointerInput(self, self.ghost)
+        self.files, self.exports = FileCommands(self, self.ghost, self.photos, self.view), ExportCommands(self)
+        self.catalogue = CatalogueCommands(self, self.ghost, self.view)
+
+    def report(self, news: str | BaseException) -> None:
+        if isinstance(news, CatalogueDamaged) and (backup := news.backup):
+            choices = {"Restore the backup": lambda: self.catalogue.import_path(backup)}
+            self.notices.show(Notice(explain(news), choices, is_fault=True))
+        else:
+            super().report(news)
+
+    def use_tool(self, name: str) -> None:
+        self.tool = name
+        self.ghost.drop()
+
+    def use_brush(self, state: int) -> None:
+        """Paint and place in that state from now on."""
+        self.tab.brush, ghost = state, self.tab.view.ghost
+        self.tab.show(ghost=ghost and replace(ghost, state=state))
+
+    def turn(self, way: Orientation) -> None:
+        """Flip or rotate the ghost if there is one, else the selection."""
+        (self.ghost if self.tab.view.ghost else self.edit).turn(way)
+
+    def nudge(self, dx: int, dy: int) -> None:
+        """Move the ghost if there is one, else the selection."""
+        (self.ghost if self.tab.view.ghost else self.edit).nudge(dx, dy)
+
+    def escape(self) -> bool:
+        """Leave the innermost mode; False if there is none."""
+        tab = self.tab
+        if tab.view.ghost:
+            self.ghost.drop()
+        elif self.gesture:
+            self.abandon_gesture()
+        elif tab.frame and tab.frame.journey:
+            tab.interrupt()
+        elif not self.notices.dismiss_faults():
+            if tab.selection:
+                tab.select(None)
+            elif self.overlay.highlights:
+                self.highlights_dismissed.emit()
+            else:
+                return False
+        return True
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether every operation so far has had its effect, and the current frame shows it."""
+        is_current = all(tab.is_current for tab in self.tabs) and (self.tab.is_settled or self.tab.is_playing)
+        return is_current and all(worker.is_idle for worker in self.workers)
+
+    def wait(self, seconds: float = 60) -> None:
+        """Take in results until it `is_idle`; raises `queue.Empty` if nothing comes for that long."""
+        while not self.is_idle:
+            self._mailbox.get(timeout=seconds)()
+
+    def close(self) -> None:
+        """Save the settings, finish what must be finished, and end every thread."""
+        self.save_settings()
+        for tab in self.tabs:
+            tab.simulation.stop()
+        for worker in self.workers:
+            worker.stop()

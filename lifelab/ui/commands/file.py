@@ -1,0 +1,159 @@
+"""The File menu."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QMessageBox
+
+from lifelab.core import Pattern
+from lifelab.editor.tab import Tab
+from lifelab.formats.codecs import lifepic
+from lifelab.render.animation import AnimationPeriod
+from lifelab.ui.actions import Action
+from lifelab.ui.context import Context
+from lifelab.ui.controls import menu_text
+from lifelab.ui.dialogs.animation import AnimationDialog
+from lifelab.ui.dialogs.choose import choose_pattern
+from lifelab.ui.dialogs.forms import ask_description, edit_preferences
+from lifelab.ui.dialogs.image import ImageDialog
+from lifelab.ui.dialogs.paths import ask_animation_path, ask_image_path, ask_open_paths, ask_pattern_path
+
+_Answer = QMessageBox.StandardButton
+
+
+class FileMenu:
+    def __init__(self, context: Context) -> None:
+        self._context, self._workspace, self._files = context, context.workspace, context.workspace.files
+        self._files.choose = partial(choose_pattern, context)
+        self._measuring_worker = context.workspace.new_worker()
+
+    def actions(self) -> Iterator[Action]:
+        workspace, files, exports = self._workspace, self._files, self._workspace.exports
+
+        def action(name: str, title: str, run: Callable[[], object], keys: str = "", **more: Any) -> Action:
+            return Action(name, "File", title, run, keys, **more)
+
+        yield action("new", "New", workspace.new_tab, "Ctrl+N", works_at_home=True)
+        yield action("open", "Open…", self._open, "Ctrl+O", works_at_home=True)
+        recent = self._context.menus.menu("File/Open Recent")
+        recent.aboutToShow.connect(lambda: self._list_recent(recent))
+        yield action("save", "Save", lambda: self._save(workspace.tab), "Ctrl+S", starts_group=True, works_at_home=True)
+        yield action("save_as", "Save As…", lambda: self._save(workspace.tab, asks=True), "Ctrl+Shift+S")
+        yield action("describe", "Name and Comments…", self._describe, "Ctrl+I")
+        yield action(
+            "export_picture",
+            "Export Picture…",
+            lambda: exports.with_pattern(self._export_image),
+            "Ctrl+E",
+            starts_group=True,
+        )
+        find_period = partial(exports.find_period, self._export_animation)
+        yield action("export_animation", "Export Animation…", lambda: exports.with_pattern(find_period), "Ctrl+M")
+        yield action("export_pattern", "Export RLE or Other Format…", self._export_pattern, "Ctrl+Shift+E")
+        yield action("frame_picture", "Picture of This Frame", exports.save_frame, "P")
+        yield action("quick_save", "Quick Save", files.quick_save, "S", starts_group=True)
+        yield action("quick_load", "Quick Load", files.quick_load, "L")
+        yield action("preferences", "Preferences…", self._edit_preferences, starts_group=True, works_at_home=True)
+        yield action("close", "Close Tab", lambda: self.close_tab(workspace.tab), "Ctrl+W", starts_group=True)
+        yield action("quit", "Quit", lambda: self._context.parent.close(), "Ctrl+Q", works_at_home=True)
+
+    def _open(self) -> None:
+        self._workspace.notices.dismiss_faults()
+        for path in ask_open_paths(self._context.parent, self._workspace.settings.in_folder()):
+            self._files.open(path)
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in self._workspace.settings.recent:
+            menu.addAction(menu_text(path), partial(self._files.open, Path(path)))
+        if menu.isEmpty():
+            menu.addAction("No files yet").setEnabled(False)
+
+    def _ask_path(self, tab: Tab, title: str) -> Path | None:
+        is_huge = bool(tab.frame and tab.frame.population > 5_000_000)
+        extension = lifepic.EXTENSION if tab.has_photo else ".mc" if is_huge else ".rle"
+        return ask_pattern_path(self._context.parent, title, tab.path or self._files.suggestion(tab, extension))
+
+    def _save(self, tab: Tab, asks: bool = False, then: Callable[[], object] | None = None) -> None:
+        if path := tab.path if tab.path and not asks else self._ask_path(tab, "Save"):
+            self._files.save(tab, path, then)
+
+    def _export_pattern(self) -> None:
+        if path := self._ask_path(tab := self._workspace.tab, "Export Pattern"):
+            self._files.write(tab, path)
+
+    def _describe(self) -> None:
+        frame = self._workspace.tab.frame
+        if frame and (description := ask_description(self._context.parent, frame.description)):
+            self._workspace.edit.describe(description)
+
+    def _export_image(self, pattern: Pattern) -> None:
+        tab = self._workspace.tab
+        if not tab.frame:
+            # A tab that has only just opened has its first frame on the way.
+            tab.ask(lambda _: pattern, self._export_image)
+            return
+
+        def save(draw: Callable[[], Image.Image]) -> None:
+            if path := ask_image_path(self._context.parent, self._files.suggestion(tab, ".png")):
+                self._workspace.exports.save_image(path, draw, pattern)
+
+        dialog = ImageDialog(self._context, pattern, tab.frame, tab.selection)
+        dialog.accepted.connect(lambda: save(dialog.drawing()))
+        dialog.open()
+
+    def _export_animation(self, pattern: Pattern, period: AnimationPeriod) -> None:
+        dialog = AnimationDialog(self._context, pattern, period, self._measuring_worker)
+        renderer, suggestion = (
+            dialog.renderer() if dialog.ask() else None,
+            self._files.suggestion(self._workspace.tab, ".gif"),
+        )
+        if renderer and (path := ask_animation_path(self._context.parent, suggestion)):
+            self._workspace.exports.save_animation(path, renderer)
+
+    def _edit_preferences(self) -> None:
+        settings = self._workspace.settings
+        budget = settings.memory_megabytes
+        if edit_preferences(self._context.parent, settings) and budget != settings.memory_megabytes:
+            self._workspace.run.apply_memory_budget()
+        self._workspace.tab.show()
+
+    def close_tab(self, tab: Tab) -> None:
+        self.settle_unsaved([tab], lambda: self._workspace.close_tab(tab))
+
+    def settle_unsaved(self, tabs: list[Tab], then: Callable[[], object]) -> None:
+        """Ask about each tab's unsaved work, and call `then` unless the user calls it off."""
+        if not tabs:
+            then()
+            return
+        tab, *rest = tabs
+
+        def decide(is_modified: bool) -> None:
+            answer = self._ask_to_save(tab) if is_modified else _Answer.Discard
+            if answer == _Answer.Save:
+                self._save(tab, then=lambda: self.settle_unsaved(rest, then))
+            elif answer == _Answer.Discard:
+                self.settle_unsaved(rest, then)
+
+        if tab.is_current:
+            decide(tab.is_modified)
+        else:
+            tab.interrupt()
+            tab.ask(lambda document: document.is_modified, decide)
+
+    def _ask_to_save(self, tab: Tab) -> QMessageBox.StandardButton:
+        self._workspace.switch_to(tab)
+        self._workspace.board_wanted.emit()
+        tab.interrupt()
+        buttons = _Answer.Save | _Answer.Discard | _Answer.Cancel
+        box = QMessageBox(QMessageBox.Icon.Question, "Unsaved Work", "", buttons, self._context.parent)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setText(f"Save the changes to “{tab.title[:80]}”?")
+        box.setDefaultButton(_Answer.Save)
+        answer = _Answer(box.exec())
+        box.deleteLater()
+        return answer

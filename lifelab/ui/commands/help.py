@@ -1,0 +1,27 @@
+"""The Help menu."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from lifelab import __version__
+from lifelab.ui.actions import Action
+from lifelab.ui.context import Context
+from lifelab.ui.panels.lessons import LessonPanel
+from lifelab.ui.shell.docks import Docks
+
+_ABOUT = (
+    f"LifeLab {__version__}, an editor and laboratory for Conway's Game of Life. "
+    "Names and rarities are the work of the LifeWiki, Life Lexicon and Catagolue communities."
+)
+
+
+# fmt: off
+def help_actions(context: Context, docks: Docks, lessons: LessonPanel) -> Iterator[Action]:
+    yield Action("help", "Help", "Rules, Mouse and Keys", partial(docks.toggle, "Help"), "F1", works_at_home=True)
+    yield Action("lessons", "Help", "Lessons", lessons.begin, "Shift+F1", works_at_home=True)
+    yield Action("lessons.check", "Help", "Check My Answer", lessons.act.click, "Ctrl+Return Ctrl+Enter",
+                 is_enabled=lambda: lessons.is_under_way and lessons.act.isVisible())
+    yield Action("lessons.next", "Help", "Next Step of the Lesson", lessons.next.click, "Ctrl+Right",
+                 is_enabled=lambda: lessons.is_under_way)
+    yield Action("lessons.forget", "Help", "Forget My Progress…", lessons.runner.forget_progress)
+    yield Action("about", "Help", "About LifeLab", partial(context.workspace.notices.ask, _ABOUT), works_at_home=True)

@@ -1,0 +1,43 @@
+"""The Run menu."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from lifelab.engines.registry import ENGINE_NAMES
+from lifelab.ui.actions import Action
+from lifelab.ui.context import Context
+from lifelab.ui.dialogs.forms import ask_generation
+from lifelab.ui.panels.classifier import ClassifierPanel
+from lifelab.ui.shell.docks import Docks
+
+
+# fmt: off
+def run_actions(context: Context, docks: Docks, classifier: ClassifierPanel) -> Iterator[Action]:
+    workspace, run, repeating = context.workspace, context.workspace.run, partial(Action, repeats=True)
+
+    def choose_generation() -> None:
+        frame = workspace.tab.frame
+        generation = ask_generation(context.parent, frame.generation, frame.samples[0].generation) if frame else None
+        if generation is not None:
+            run.go_to(generation)
+
+    def engine(name: str) -> Action:
+        return Action(f"engine.{name}", "Run/Engine", name, partial(run.pin_engine, name),
+                      is_checked=lambda: workspace.tab.frame and workspace.tab.frame.pinned == name)
+
+    def classify() -> None:
+        docks.show("Classifier")
+        classifier.classify_now()
+
+    yield Action("play", "Run", "Play or Pause", run.play_or_pause, "Space Return Enter", "play",
+                 text=lambda: "Pause" if workspace.tab.is_playing else "Play")
+    yield repeating("step", "Run", "Step", partial(run.step, 1), "N", "step-forward")
+    yield repeating("back", "Run", "Step Back", partial(run.step, -1), "B Backspace", "step-backward")
+    yield Action("reset", "Run", "Reset", run.reset, "Ctrl+R", "restore")
+    yield Action("go_to", "Run", "Go to Generation…", choose_generation, "Ctrl+G")
+    yield repeating("faster", "Run", "Faster", lambda: run.set_speed(workspace.speed + 1), "]", starts_group=True)
+    yield repeating("slower", "Run", "Slower", lambda: run.set_speed(workspace.speed - 1), "[")
+    yield repeating("longer", "Run", "Double the Step", lambda: run.set_step(workspace.step_exponent + 1), "Ctrl+]")
+    yield repeating("shorter", "Run", "Halve the Step", lambda: run.set_step(workspace.step_exponent - 1), "Ctrl+[")
+    yield from map(engine, ENGINE_NAMES)
+    yield Action("classify", "Run", "Classify Now", classify, "F6", starts_group=True)

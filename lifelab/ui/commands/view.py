@@ -1,0 +1,77 @@
+"""The View menu."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+
+from lifelab.editor.settings import APPEARANCES
+from lifelab.render.themes import THEMES
+from lifelab.ui.actions import SIDES, Action
+from lifelab.ui.context import Context
+from lifelab.ui.panels.pattern_tabs import PatternTabs
+from lifelab.ui.shell.docks import Docks
+from lifelab.ui.shell.pages import Pages
+
+
+# fmt: off
+def view_actions(context: Context, docks: Docks, pages: Pages, patterns: PatternTabs) -> Iterator[Action]:
+    workspace, window = context.workspace, context.parent
+    view, settings = workspace.view, workspace.settings
+
+    def switch(setting: str, title: str, *key_and_icon: Any, starts_group: bool = False) -> Action:
+        return replace(Action(setting, "View", title, partial(view.toggle, setting), *key_and_icon),
+                       is_checked=partial(getattr, settings, setting), starts_group=starts_group)
+
+    def choice(setting: str, value: str) -> Action:
+        def choose() -> None:
+            view.set(setting, value)
+            if setting == "appearance":
+                context.appearance.apply()
+
+        return Action(f"{setting}.{value.lower()}", f"View/{setting.capitalize()}", value, choose,
+                      is_checked=lambda: getattr(settings, setting) == value)
+
+    def search() -> None:
+        docks.show("Library")
+        patterns.current.search.setFocus()
+        patterns.current.search.selectAll()
+
+    def toggle_full_screen() -> None:
+        window.setWindowState(window.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def escape() -> None:
+        if pages.is_at_home:
+            pages.show_board()
+        elif not workspace.escape():
+            toggle_full_screen() if window.isFullScreen() else pages.show_home()
+
+    yield Action("zoom_in", "View", "Zoom In", partial(view.zoom, 1), "+ =", repeats=True)
+    yield Action("zoom_out", "View", "Zoom Out", partial(view.zoom, -1), "-", repeats=True)
+    yield Action("fit", "View", "Fit", view.fit, "F", "fit-to-screen-outline")
+    yield Action("fit_selection", "View", "Fit Selection", view.fit_selection, "Shift+F",
+                 is_enabled=lambda: workspace.tab.selection)
+    yield Action("follow", "View", "Follow the Pattern", view.toggle_follow, "T",
+                 is_checked=lambda: workspace.tab.view.follows)
+    for side, dx, dy in SIDES:
+        yield Action(f"pan.{side.lower()}", "View/Pan", f"Pan {side}", partial(view.pan, dx, dy), side, repeats=True)
+    yield switch("grid", "Grid Lines", "G", starts_group=True)
+    yield switch("labels", "Object Labels", "O", "label-outline")
+    yield Action("neighbours", "View", "Neighbour Counts", view.toggle_neighbours, "Shift+N",
+                 is_checked=lambda: workspace.tab.view.shows_neighbours)
+    yield switch("trails", "Trails", "Shift+T")
+    yield switch("legend", "Legend")
+    yield switch("preview", "Outcome Preview", "Shift+P")
+    yield from (choice("theme", theme.name) for theme in THEMES)
+    yield from (choice("appearance", name) for name in APPEARANCES)
+    for name in "Library", "Classifier", "Lab", "Lessons", "Timeline":
+        yield Action(f"panel.{name.lower()}", "View/Panels", name, partial(docks.toggle, name),
+                     is_checked=partial(docks.is_open, name))
+    yield Action("search", "View", "Search Patterns", search, "Ctrl+F", starts_group=True)
+    yield Action("next_tab", "View", "Next Tab", partial(workspace.cycle_tabs, 1), "Ctrl+Tab Ctrl+PgDown")
+    yield Action("previous_tab", "View", "Previous Tab", partial(workspace.cycle_tabs, -1), "Ctrl+Shift+Tab Ctrl+PgUp")
+    yield Action("full_screen", "View", "Full Screen", toggle_full_screen, "F11", is_checked=window.isFullScreen,
+                 works_at_home=True)
+    yield Action("escape", "View", "Cancel, or Go Home", escape, "Esc", works_at_home=True)

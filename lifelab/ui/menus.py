@@ -1,0 +1,81 @@
+"""Turns the descriptions of actions into Qt actions and menus, and keeps them in step with the editor."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMainWindow, QMenu, QToolButton
+
+from lifelab.editor.workspace import Workspace
+from lifelab.ui.actions import Action
+from lifelab.ui.appearance import Appearance
+from lifelab.ui.controls import menu_text, plain_tip
+
+
+class Menus:
+    """A Qt action can be had by its id before `add` has described it, so parts can be built in any order."""
+
+    def __init__(self, window: QMainWindow, workspace: Workspace, appearance: Appearance) -> None:
+        self._window, self._workspace, self._appearance = window, workspace, appearance
+        self._menus: dict[str, QMenu] = {}
+        self._states: dict[str, object] = {}
+        self.specs: list[Action] = []
+        self.actions: defaultdict[str, QAction] = defaultdict(lambda: QAction(window))
+
+    def add(self, specs: Iterable[Action]) -> None:
+        for spec in specs:
+            self.specs.append(spec)
+            action, menu = self.actions[spec.id], self.menu(spec.menu)
+            action.setShortcuts(spec.shortcuts)
+            action.setAutoRepeat(spec.repeats)
+            action.setCheckable(spec.is_checked is not None)
+            action.setIconVisibleInMenu(False)
+            action.triggered.connect(partial(self._run, spec))
+            if spec.starts_group:
+                menu.addSeparator()
+            menu.addAction(action)
+            self._window.addAction(action)
+
+    def menu(self, path: str) -> QMenu:
+        if path not in self._menus:
+            parent, _, title = path.rpartition("/")
+            self._menus[path] = (
+                self.menu(parent).addMenu(title) if parent else self._window.menuBar().addMenu(f"&{title}")
+            )
+        return self._menus[path]
+
+    def button(self, name: str) -> QToolButton:
+        """A button for the action of that id."""
+        button, action = QToolButton(), self.actions[name]
+        button.setDefaultAction(action)
+        button.setAccessibleName(action.text())
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        action.changed.connect(lambda: button.setAccessibleName(action.text()))
+        return button
+
+    def _run(self, spec: Action, *_checked: object) -> None:
+        # Things may have changed since the menus were last refreshed.
+        if spec.is_enabled():
+            spec.run()
+        # Qt has flipped the tick of its own accord.
+        self._states.pop(spec.id, None)
+        self._workspace.changed.emit()
+
+    def refresh(self, is_at_home: bool) -> None:
+        for spec in self.specs:
+            is_enabled = (spec.works_at_home or not is_at_home) and bool(spec.is_enabled())
+            is_checked = bool(spec.is_checked and spec.is_checked())
+            text = spec.text() if spec.text else spec.title
+            if self._states.get(spec.id) == (state := (is_enabled, is_checked, text, self._workspace.is_dark)):
+                continue
+            self._states[spec.id], action = state, self.actions[spec.id]
+            action.setEnabled(is_enabled)
+            action.setChecked(is_checked)
+            action.setText(menu_text(text))
+            action.setToolTip(plain_tip(f"{text} ({spec.keys_in_words})" if spec.keys else text))
+            if spec.icon:
+                action.setIcon(
+                    self._appearance.icon(*((text.lower(), "accent") if spec.id == "play" else (spec.icon,)))
+                )
