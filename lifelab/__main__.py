@@ -1,7 +1,5 @@
 """`lifelab [FILE...]` opens the window; `lifelab COMMAND ...` runs without one."""
 
-from __future__ import annotations
-
 import sys
 
 from lifelab.cli import COMMANDS

@@ -1,7 +1,5 @@
 """The Python interface that `lifelab` exports. docs/scripting.md describes it."""
 
-from __future__ import annotations
-
 import operator
 import os
 import warnings

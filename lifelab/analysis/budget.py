@@ -20,6 +20,8 @@ class OutOfTime(Exception):
 
 
 class Budget:
+    """A time limit for analysis, with the progress through which that is cancelled."""
+
     def __init__(self, seconds: float = math.inf, progress: Progress | None = None) -> None:
         self.progress = progress or Progress()
         self._deadline = monotonic() + seconds

@@ -1,7 +1,5 @@
 """The index of the built-in patterns: what people call them, and how often random soups make them."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -95,5 +93,5 @@ def name_of(apgcode: str | None, rule: Rule) -> str | None:
 
 
 def rarity_of(apgcode: str | None, rule: Rule) -> float | None:
-    """One in how many of the objects that random soups leave is this one."""
+    """The number of objects that random soups leave for each one of this kind."""
     return _rarities().get(apgcode or "") if rule.is_life else None

@@ -11,6 +11,8 @@ from lifelab.core.rules.hensel import ALL_NEIGHBOURS, CENTRE
 
 
 class CellChange(IntEnum):
+    """What the next generation does to a cell."""
+
     STAYS_DEAD, DIES, IS_BORN, SURVIVES = range(4)
 
 

@@ -1,7 +1,5 @@
 """Adding a pattern to the catalogue: classifying it, naming it, and seeing whether it is known."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,6 +14,8 @@ from lifelab.engines.protocol import EngineOptions
 
 @dataclass(frozen=True)
 class Addition:
+    """The outcome of adding a pattern: a new entry, or the one that it duplicates."""
+
     entry: Entry
     is_new: bool
     known_as: str | None

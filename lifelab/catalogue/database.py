@@ -1,7 +1,5 @@
 """The catalogue's SQLite file: its schema, migrations and backup, and what happens when it is damaged."""
 
-from __future__ import annotations
-
 import os
 import secrets
 import sqlite3
@@ -137,7 +135,7 @@ def foreign(path: Path) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def transaction(connection: sqlite3.Connection) -> Iterator[None]:
-    """It takes the write lock first, so what it reads cannot change before it writes."""
+    """A transaction that takes the write lock first, so what it reads cannot change before it writes."""
     connection.execute("BEGIN IMMEDIATE")
     try:
         yield

@@ -3,8 +3,6 @@
 The catalogue stores these keys, so changing how one is made needs a migration.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 from typing import NamedTuple
@@ -45,6 +43,7 @@ def form_key(pattern: Pattern) -> str:
 
 
 def keys_of(pattern: Pattern, result: Classification) -> DuplicateKeys:
+    """The keys by which the catalogue finds a pattern's duplicates. They are stored, so they must never change."""
     if pattern.rule.states != TWO_STATES:
         return DuplicateKeys(form_key(pattern), None, None)
     cycle = result.apgcode if result.apgcode and not result.apgcode.startswith("ov_") else None

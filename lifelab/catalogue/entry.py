@@ -25,7 +25,7 @@ def pattern_text(pattern: Pattern) -> str:
 
 
 def clean_text(text: str) -> str:
-    """Without what SQLite or UTF-8 cannot hold."""
+    """The text without what SQLite or UTF-8 cannot hold."""
     return text.replace("\0", " ").encode(errors="replace").decode()
 
 
@@ -67,7 +67,7 @@ class Listing:
 
 @dataclass(frozen=True)
 class Entry:
-    """`text` is the pattern as RLE or macrocell. `id` is 0 until it is stored."""
+    """An entry of the catalogue. `text` is the pattern as RLE or macrocell; `id` is 0 until it is stored."""
 
     text: str
     rule: str
@@ -88,7 +88,7 @@ class Entry:
         return cls(text, str(pattern.rule), pattern.population, result.as_dict(), keys, clean_text(name), **more)
 
     def pattern(self) -> Pattern:
-        """Under the entry's present name, author and notes."""
+        """The entry's pattern, under its present name, author and notes."""
         stored = read_text(self.text)[0].pattern
         comments = tuple(self.notes.splitlines())
         return Pattern(stored.board, stored.rule, stored.generation, self.name, self.author, comments)

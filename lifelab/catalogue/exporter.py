@@ -1,7 +1,5 @@
 """Entries of the catalogue as a zip that imports back, as CSV, or as a contact sheet."""
 
-from __future__ import annotations
-
 import os
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -34,6 +32,8 @@ EXPORTS = {".zip": "Zip of RLE files", ".csv": "CSV table", ".png": "Contact she
 def export_entries(
     catalogue: Catalogue, numbers: Sequence[int], path: str | os.PathLike[str], progress: Progress
 ) -> None:
+    """Write those entries to a file, in the form that its extension names."""
+
     def entries() -> Iterator[Entry]:
         for index, number in enumerate(numbers):
             progress.report(index / len(numbers))

@@ -1,7 +1,5 @@
 """Bringing a folder, a zip or another catalogue into the user's. Nothing is ever unpacked to disk."""
 
-from __future__ import annotations
-
 import io
 import zipfile
 import zlib
@@ -34,7 +32,7 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError
 
 @dataclass
 class ImportReport:
-    """It is filled in as the import goes, so it is true even if that is cancelled."""
+    """What an import has added and skipped so far. It stays true if the import is cancelled."""
 
     added: int = 0
     skipped: list[tuple[str, str]] = field(default_factory=list)
@@ -46,6 +44,8 @@ class ImportReport:
 
 
 class Importer:
+    """Adds the patterns of a file, folder, zip or other catalogue to a catalogue."""
+
     def __init__(
         self, catalogue: Catalogue, report: ImportReport, progress: Progress, options: EngineOptions | None = None
     ) -> None:

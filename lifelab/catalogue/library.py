@@ -1,7 +1,5 @@
 """Finding the built-in patterns by name, and getting their cells."""
 
-from __future__ import annotations
-
 import difflib
 import math
 import re

@@ -1,7 +1,5 @@
 """Which built-in pattern something is, even a gun or a methuselah, which have no apgcodes."""
 
-from __future__ import annotations
-
 from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.known_patterns import KnownPattern, known_patterns, look_up
 from lifelab.catalogue.duplicates import form_key, is_same_source
@@ -16,6 +14,7 @@ _MAX_CELLS = 3000
 def recognise(
     pattern: Pattern, result: Classification, progress: Progress, options: EngineOptions | None = None
 ) -> KnownPattern | None:
+    """The library's entry for a classified pattern, if it has one."""
     if result.apgcode or not pattern.rule.is_life or not 0 < pattern.population <= _MAX_CELLS:
         return look_up(result.apgcode, pattern.rule)
     others = {known: pattern_of(known) for known in known_patterns() if not known.apgcode}

@@ -1,7 +1,5 @@
 """What a PATTERN on the command line or in `lifelab.load` may be."""
 
-from __future__ import annotations
-
 import os
 import sys
 

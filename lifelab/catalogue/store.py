@@ -36,7 +36,7 @@ def open_catalogue() -> Iterator[Catalogue]:
 
 
 class Catalogue:
-    """For one thread; any number of threads and processes may each have one open."""
+    """An open catalogue, for one thread. Any number of threads and processes may each have one."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
@@ -74,7 +74,7 @@ class Catalogue:
             require("instr(speed || ' ', ?) = 1", f"{query.speed} ")
         if query.cells != Query().cells:
             require("+population BETWEEN ? AND ?", query.cells.start, query.cells.stop - 1)
-        # These two first list all their matches, so they come last: they may never be reached.
+        # These two filters first list all their matches, so they come last: they may never be reached.
         for tag in query.tags:
             require("+id IN (SELECT id FROM tags WHERE tag = ?)", clean_text(tag))
         words = [clean_text(word).replace('"', '""') for word in query.words]

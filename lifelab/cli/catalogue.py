@@ -1,7 +1,5 @@
 """`lifelab catalogue`."""
 
-from __future__ import annotations
-
 import json
 import sys
 from collections.abc import Iterator

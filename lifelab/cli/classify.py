@@ -1,7 +1,5 @@
 """`lifelab classify`."""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 import typer

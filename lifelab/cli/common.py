@@ -1,7 +1,5 @@
 """What the commands share: their options, and how results and failures are reported."""
 
-from __future__ import annotations
-
 import json
 import sys
 import threading
@@ -78,7 +76,7 @@ def for_each(sources: list[str], pick: int | None, as_json: bool, work: Callable
 
 @contextmanager
 def reporting(as_json: bool, source: str | None = None) -> Iterator[None]:
-    """For a command that does one thing."""
+    """Turn a failure into one line and exit status 1, for a command that does one thing."""
     try:
         yield
     except (PatternError, OSError, MemoryError) as error:
@@ -92,6 +90,7 @@ def show(result: Result, as_json: bool) -> None:
 
 
 def fail(error: Exception, source: str | None, as_json: bool) -> None:
+    """Print the line that explains an error, and its JSON object if that is asked for."""
     if isinstance(error, OSError):
         message = write_failure(error)
     elif isinstance(error, PatternError):

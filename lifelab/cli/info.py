@@ -1,7 +1,5 @@
 """`lifelab info`."""
 
-from __future__ import annotations
-
 from lifelab.cli.common import Json, ListCells, Pick, Result, Sources, for_each
 from lifelab.core import Pattern
 
@@ -12,6 +10,7 @@ def command(sources: Sources, cells: ListCells = False, pick: Pick = None, as_js
 
 
 def describe(source: str, pattern: Pattern, with_cells: bool) -> Result:
+    """What `info` reports of a pattern."""
     bounds = pattern.bounds
     keys: dict[str, object] = {
         "name": pattern.name or None,

@@ -1,7 +1,5 @@
 """`lifelab run`."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Annotated
 

@@ -1,7 +1,5 @@
 """Array types, and grouping of equal rows, which NumPy's own `unique(axis=0)` does slowly."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """What LifeLab raises and warns of."""
 
-from __future__ import annotations
-
 
 class PatternError(ValueError):
     """Input that LifeLab cannot use, with the cause and, where known, the source and line."""

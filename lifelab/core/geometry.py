@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 
 class Rect(NamedTuple):
+    """A rectangle of cells or pixels. `right` and `bottom` lie just outside it."""
+
     x: int
     y: int
     width: int

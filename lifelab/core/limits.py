@@ -1,7 +1,5 @@
 """Sizes past which LifeLab refuses rather than exhaust the machine."""
 
-from __future__ import annotations
-
 from lifelab.core.errors import PatternError
 
 MAX_TEXT_BYTES = 256 * 2**20
@@ -12,7 +10,7 @@ MAX_LISTED_SPAN = 10**18
 # Python will not print an integer of over 4,300 digits; these keep every population below that.
 MAX_DIGITS = 1000
 MAX_TREE_LEVEL = 4096
-# For the laboratory.
+# The laboratory's limits.
 MAX_WORKERS, MAX_GLIDERS, MAX_SAMPLE, MAX_STILL_LIFE_CELLS = 256, 12, 100_000, 20
 
 

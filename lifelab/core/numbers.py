@@ -1,7 +1,5 @@
 """Counts as people type and read them."""
 
-from __future__ import annotations
-
 import math
 import re
 
@@ -26,7 +24,7 @@ def parse_count(text: str) -> int:
 
 
 def short_number(number: int, most_digits: int = 15) -> str:
-    """With commas, or in the form 1.2345e+30 beyond that many digits."""
+    """The number with commas, or in the form 1.2345e+30 beyond that many digits."""
     digits = str(abs(number))
     if len(digits) <= most_digits:
         return f"{number:,}"

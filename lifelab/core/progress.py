@@ -39,7 +39,7 @@ class Progress:
             self._unpaused.set()
 
     def quiet(self, pauses: bool = True) -> Progress:
-        """For a part of the work: it is cancelled with the whole, but its fraction and its own cancelling stay its own.
+        """The progress of a part of the work, which is cancelled with the whole but keeps its own fraction.
 
         A part that runs against the clock should not pause.
         """

@@ -1,7 +1,5 @@
 """The edits, each as a function from the pattern before to the pattern after."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -70,6 +68,8 @@ def onto_grid(pattern: Pattern, cells: Cells) -> Board:
 
 
 def paste(pasted: Cells, mode: str = "or") -> Change:
+    """The edit that lays cells on the board in one of `PASTE_MODES`."""
+
     def change(pattern: Pattern) -> Pattern:
         board, cells = pattern.board, onto_grid(pattern, pasted)
         if mode in ("or", "xor") or not pasted.bounds:
@@ -107,7 +107,7 @@ def _rearrange(area: Rect, rearranged: Callable[[Board], Board]) -> Change:
 
 
 def advance_part(area: Rect, inside: bool) -> Change:
-    """One generation for the cells inside the area, or outside it, as if the others were not there."""
+    """The edit that steps the cells inside the area, or outside it, as if the others were not there."""
 
     def change(pattern: Pattern) -> Pattern:
         if pattern.rule.alternates:
@@ -122,6 +122,8 @@ def advance_part(area: Rect, inside: bool) -> Change:
 def random_fill(
     area: Rect, density: float, moves: tuple[Orientation, ...] = (IDENTITY,), seed: int | None = None
 ) -> Change:
+    """The edit that fills an area with a random soup, which has the symmetry of `moves`."""
+
     def change(pattern: Pattern) -> Pattern:
         room = pattern.rule.grid.limits(area).overlap(area)
         if not room:
@@ -153,7 +155,7 @@ def _soup(
 
 
 def change_rule(rule: Rule, keep: Rect | None = None) -> Change:
-    """`keep` is the area that becomes the board; without it, cells stay put or are centred if they must."""
+    """The edit that changes the rule. `keep` becomes the board; without it, cells move only if they must."""
 
     def change(pattern: Pattern) -> Pattern:
         board, grid = pattern.board, rule.grid

@@ -1,7 +1,5 @@
 """Turning exceptions into sentences, and logging those that nobody expected."""
 
-from __future__ import annotations
-
 import sys
 import traceback
 from collections.abc import Callable
@@ -24,6 +22,7 @@ def sentence(text: str) -> str:
 
 
 def explain(error: BaseException) -> str:
+    """The sentence that tells a user of an error. One that nobody expected is also logged."""
     if isinstance(error, PatternError):
         return f"{error}." if error.source else sentence(str(error))
     if isinstance(error, OSError) and error.filename:

@@ -22,7 +22,7 @@ def _period_of(pattern: Pattern) -> int | None:
 
 @dataclass(frozen=True, eq=False)
 class Ghost:
-    """`source` is the pattern under the rule of the board that it is for, on the open plane."""
+    """A pattern in hand. `source` is that pattern under the board's rule, on the open plane."""
 
     source: Pattern
     # Shared by all the ghosts of one source, so that it is traced once.
@@ -34,7 +34,7 @@ class Ghost:
 
     @classmethod
     def of(cls, pattern: Pattern, rule: Rule, orientation: Orientation = IDENTITY, state: int = 1) -> Ghost:
-        """`state` is for a pattern that has none of the rule's colours."""
+        """The ghost of a pattern, in `state` if the pattern has none of the rule's colours."""
         source = Pattern(pattern.board, rule.on(Grid()), name=pattern.name or "pattern")
         return cls(
             source,
@@ -57,7 +57,7 @@ class Ghost:
 
     @cached_property
     def board(self) -> Board:
-        """Its cells, with the middle of the first phase at (0, 0)."""
+        """The ghost's cells, with the middle of the first phase at (0, 0)."""
         source = self.source
         x, y = source.bounds.centre if source.bounds else (0, 0)
         board = source.board.shifted(-x, -y).oriented(self.orientation)

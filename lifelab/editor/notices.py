@@ -1,7 +1,5 @@
 """Messages and questions for the user, which the window shows in place."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 

@@ -45,7 +45,7 @@ def extent_of(document: Document) -> Rect | None:
 
 
 class EditorState:
-    """It always has a current `tab`, and only that one runs. One thread uses it; `post` leads there."""
+    """The open tabs, of which the current `tab` alone runs. One thread uses it, and `post` leads to that thread."""
 
     def __init__(self, post: Post) -> None:
         self._post, self.settings_file = post, SettingsFile()

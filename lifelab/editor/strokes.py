@@ -1,7 +1,5 @@
 """The cells that a stroke of the mouse covers, and their mirror images."""
 
-from __future__ import annotations
-
 from lifelab.core import (
     BOTH_FLIPS,
     FLIP_X,
@@ -45,7 +43,7 @@ def turned_in_place(board: Board, area: Rect, way: Orientation) -> Board:
 
 
 def turned_area(area: Rect, way: Orientation) -> Rect:
-    """Where an area lies after a flip or rotation about its middle."""
+    """The area after a flip or rotation about its middle."""
     if not way.transposes:
         return area
     # Rounding towards zero brings the area back exactly after two turns.

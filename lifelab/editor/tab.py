@@ -1,7 +1,5 @@
 """One open document, with its camera, selection, brush, ghost and latest frame."""
 
-from __future__ import annotations
-
 import threading
 from dataclasses import replace
 from pathlib import Path
@@ -31,7 +29,7 @@ class Tab:
     """The workspace's side of a document. The document itself belongs to the thread of `simulation`."""
 
     def __init__(self, document: Document, view: View, post: Post, path: Path | None, label: str) -> None:
-        # It has a new frame or selection.
+        # The tab has a new frame or selection.
         self.changed = Event[()]()
         # The user has asked for an edit; it may yet be refused.
         self.edited = Event[()]()
@@ -50,7 +48,7 @@ class Tab:
         self.brush = 1
         self.frame: Frame | None = None
         self.was_unbounded = False
-        # Fitted again whenever the canvas changes size, until the user moves the camera.
+        # This area is fitted again whenever the canvas changes size, until the user moves the camera.
         self.area_to_fit: Rect | None = None
         # How much closer than usual that fit may come.
         self.closeness = 1

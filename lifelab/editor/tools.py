@@ -1,7 +1,5 @@
 """What the left button does. A new tool is a class here and a row of `TOOLS`."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from lifelab.core import Cell, Rect

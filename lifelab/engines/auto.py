@@ -1,7 +1,5 @@
 """The engine that the rest of LifeLab uses: it picks one from the registry, or holds to a pinned one."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterator
 

@@ -5,8 +5,6 @@ So a new rule needs no compiling. A circuit is `[kind, gates, output, *triples]`
 and all alive; then come the inputs, which depend on the kind.
 """
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 import numpy as np
@@ -29,6 +27,7 @@ MAX_SLOTS = FIRST_GATE + 141
 
 @lru_cache(maxsize=64)
 def circuit_for(table: bytes) -> Indices:
+    """The logic circuit that computes a rule's table on whole words of cells."""
     if table == LIFE.table:
         return np.array([LIFE_KIND, 0, 0], np.int32)
     outcomes = {(2 * (index & ~CENTRE).bit_count() + bool(index & CENTRE), table[index]) for index in range(512)}
@@ -40,7 +39,7 @@ def circuit_for(table: bytes) -> Indices:
 
 
 def circuits_for(rule: Rule) -> tuple[Indices, Indices]:
-    """For the steps from even and from odd generations. Where they differ, neither is the built-in one."""
+    """The circuits for even and for odd generations. Where they differ, neither is the built-in one."""
     even, odd = rule.step_table(0), rule.step_table(1)
     if even == odd:
         return circuit_for(even), circuit_for(odd)

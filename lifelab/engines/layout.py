@@ -1,7 +1,5 @@
 """Laying cells out in memory for an engine."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -1,7 +1,5 @@
 """What every engine does."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -18,6 +16,8 @@ def never() -> bool:
 
 @dataclass(frozen=True)
 class EngineOptions:
+    """The memory and threads that an engine may use, and whether it waits for the compiled kernels."""
+
     memory_budget: int = 2 * 2**30
     threads: int = field(default_factory=lambda: min(cpu_count() or 1, 8))
     # If False, the scipy engine serves until something else has loaded the kernels.
@@ -53,7 +53,7 @@ class Engine(ABC):
 
     @property
     def counts(self) -> tuple[int, ...]:
-        """As `Board.counts`."""
+        """The number of cells in each state, as `Board.counts` gives it."""
         return ()
 
     @property

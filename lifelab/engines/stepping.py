@@ -7,7 +7,7 @@ from lifelab.core import Pattern, Progress
 from lifelab.engines.auto import AutoEngine
 from lifelab.engines.protocol import EngineOptions
 
-# For a few generations of something small, which should not wait for the kernels.
+# Options for a few generations of something small, which should not wait for the kernels.
 AT_ONCE = EngineOptions(memory_budget=2**28, threads=1, waits_for_kernels=False)
 
 
@@ -18,7 +18,7 @@ def engine_for(pattern: Pattern, options: EngineOptions | None = None, name: str
 
 
 def advance(engine: AutoEngine, generations: int, progress: Progress) -> None:
-    """All the way, unless it raises Cancelled."""
+    """Step an engine all the way, unless that is cancelled."""
     engine.advance(generations, lambda: progress.cancelled)
     progress.check()
 
@@ -30,6 +30,7 @@ def advanced(
     progress: Progress | None = None,
     name: str = "auto",
 ) -> Pattern:
+    """The pattern that many generations on."""
     engine = engine_for(pattern, options, name)
     advance(engine, generations, progress or Progress())
     return replace(pattern, board=engine.snapshot(), generation=engine.generation)

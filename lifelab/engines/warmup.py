@@ -45,7 +45,7 @@ def load_kernels(*extra: str) -> None:
 
 
 def prepare_kernels(progress: Progress, *extra: str) -> None:
-    """As `load_kernels`, but compiling in another process, where it holds no lock of ours and can be cancelled."""
+    """Load kernels, compiling them in another process, where that holds no lock of ours and can be cancelled."""
     if not _loaded.issuperset((*_ENGINES, *extra)) and cache_folder() and not kernels_cached(*extra):
         script = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import load_kernels; load_kernels(*{extra})"
         progress.remark = "Compiling, for the first use only…"
@@ -62,6 +62,8 @@ def prepare_kernels(progress: Progress, *extra: str) -> None:
 
 
 class BackgroundWarmup:
+    """A thread that prepares the kernels while the window is in use."""
+
     def __init__(self, on_loaded: Callable[[], object]) -> None:
         self._on_loaded = on_loaded
         self._progress = Progress()

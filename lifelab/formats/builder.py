@@ -1,7 +1,5 @@
 """What a reader has gathered about one pattern, and the comment lines that several formats share."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -21,7 +19,7 @@ _MAX_COMMENTS = 100_000
 
 @dataclass
 class PatternBuilder:
-    """One pattern of a passage, which begins at `start` and, once read, is known to stop at `end`."""
+    """Collects one pattern of a text. It begins at `start` and, once read, is known to stop at `end`."""
 
     segment: TextSegment
     start: int

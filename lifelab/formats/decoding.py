@@ -1,7 +1,5 @@
 """From bytes, packed or not, to text."""
 
-from __future__ import annotations
-
 import gzip
 import io
 import zlib

@@ -18,7 +18,7 @@ _TOO_LARGE = f"the picture is past the limit of {MAX_PIXELS // 10**6} megapixels
 
 
 def is_photo(path: str | os.PathLike[str]) -> bool:
-    """By its first bytes. Only a regular file is looked into, since a pipe can be read just once."""
+    """Whether a file starts as an image does. Only a regular file is looked into, as a pipe can be read just once."""
     try:
         if not Path(path).is_file():
             return False

@@ -1,7 +1,5 @@
 """The one way in: files, standard input and pasted text all come through here."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

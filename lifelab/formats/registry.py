@@ -1,7 +1,5 @@
 """The table of formats. A new format is a module and a row here."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -16,7 +14,7 @@ Finder = Callable[[TextSegment, int], int | None]
 
 @dataclass(frozen=True)
 class Format:
-    """`find` looks for a signature. `find_bare` goes by looks, and is asked only where none is found."""
+    """A file format. `find` looks for its signature; `find_bare` goes by looks, and is asked only after that fails."""
 
     name: str
     extensions: tuple[str, ...]

@@ -1,7 +1,5 @@
 """Rows of one character per cell, which several formats come down to."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

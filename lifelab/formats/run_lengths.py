@@ -1,7 +1,5 @@
 """Run-length text, as in RLE and MCell, to and from blocks, a large piece at a time with NumPy."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 

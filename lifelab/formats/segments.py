@@ -1,7 +1,5 @@
 """Text made ready for the format readers: split at forum tags and fences, with its line numbers kept."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -94,6 +92,7 @@ class TextSegment:
 
 
 def segments_of(text: str, progress: Progress) -> list[TextSegment]:
+    """The parts of a text in which patterns are looked for."""
     text = _normalised(text)
     cell_count = CellCount()
     segments: list[TextSegment] = []

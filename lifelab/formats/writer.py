@@ -1,7 +1,5 @@
 """The one way out for pattern files: the format follows the extension."""
 
-from __future__ import annotations
-
 import gzip
 import os
 import re
@@ -33,7 +31,7 @@ def format_for(path: str | os.PathLike[str], also: tuple[str, ...] = ()) -> Form
 
 
 def fullest_extension(pattern: Pattern) -> str:
-    """That of a format which holds all of this pattern, whatever its size."""
+    """The extension of a format that holds all of this pattern, whatever its size."""
     return lifepic.EXTENSION if pattern.photo else ".mc"
 
 

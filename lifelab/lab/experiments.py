@@ -41,6 +41,8 @@ class Parameter(NamedTuple):
 
 @dataclass(frozen=True)
 class Experiment(Generic[Outcome]):
+    """An experiment's parameters. A subclass adds a field for each, annotated with its `Parameter`."""
+
     # What the results are tagged with in the catalogue.
     tag: ClassVar[str]
     question: ClassVar[str]

@@ -16,7 +16,7 @@ from lifelab.storage.spreadsheet import write_csv
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """`figures` are the columns beside the title; `record` is the row in full, for CSV and JSON."""
+    """One result. `figures` are the columns beside the title; `record` is the row in full, for CSV and JSON."""
 
     key: Hashable
     title: str
@@ -26,12 +26,12 @@ class Row:
     load: Callable[[], Pattern]
     trace_origin: Callable[[Progress], Origin]
     apgcode: str = ""
-    # In a soup search, the numbers of soups that make it.
+    # The numbers of soups that make the object, in a soup search.
     samples: tuple[int, ...] = ()
 
 
 class Results(Protocol):
-    """It does not change, so any thread may read it."""
+    """An experiment's results so far. They are immutable, so any thread may read them."""
 
     @property
     def summary(self) -> str: ...

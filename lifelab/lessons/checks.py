@@ -29,7 +29,7 @@ CHOICES = {
 
 @dataclass(frozen=True)
 class Answer:
-    """`edited` is the board as the pupil last left it, before any running. `found` is from earlier checks."""
+    """A pupil's answer. `edited` is the board as last left, before any running; `found` is from earlier checks."""
 
     board: Pattern
     edited: Pattern
@@ -39,9 +39,11 @@ class Answer:
 
 @dataclass(frozen=True)
 class Feedback:
+    """Whether an answer is right, and the words that explain why."""
+
     is_right: bool
     words: str
-    # In the order in which the words number them.
+    # The wrong cells, in the order in which the words number them.
     wrong_cells: tuple[tuple[int, int], ...] = ()
     found: tuple[str, ...] = ()
 
@@ -54,14 +56,14 @@ def check(step: Step, answer: Answer, progress: Progress) -> Feedback:
 
 def _explained(pattern: Pattern, cell: tuple[int, int]) -> tuple[str, str]:
     """The right one of the `cell` task's choices, and the reason for it."""
-    count, fate = (int(values[0, 0]) for values in cell_changes(pattern, Rect(*cell, 1, 1)))
+    count, verdict = (int(values[0, 0]) for values in cell_changes(pattern, Rect(*cell, 1, 1)))
     lonely, survives, crowded, born, dead = CHOICES["cell"]
     choice = {
         CellChange.STAYS_DEAD: dead,
         CellChange.DIES: lonely if count < 2 else crowded,
         CellChange.IS_BORN: born,
-    }.get(CellChange(fate), survives)
-    state = "alive" if fate in (CellChange.DIES, CellChange.SURVIVES) else "dead"
+    }.get(CellChange(verdict), survives)
+    state = "alive" if verdict in (CellChange.DIES, CellChange.SURVIVES) else "dead"
     return choice, f"It is {state} and has {counted(count, 'live neighbour')}"
 
 
@@ -110,24 +112,28 @@ def _fate(pattern: Pattern, budget: Budget) -> Classification:
 
 
 def _sort(step: Step, answer: Answer, budget: Budget) -> Feedback:
-    fate = _fate(step.pattern(), budget)
+    verdict = _fate(step.pattern(), budget)
     dies, settles, lasts, glider = CHOICES["sort"]
-    is_soon = fate.kind == "empty" or (bool(fate.census or fate.kind == "dies") and (fate.lifespan or 0) <= _LONG_LIFE)
-    choice = lasts if not is_soon else glider if fate.census == {_GLIDER: 1} else settles if fate.census else dies
-    if fate.kind == "spaceship" and choice != glider:
+    is_soon = verdict.kind == "empty" or (
+        bool(verdict.census or verdict.kind == "dies") and (verdict.lifespan or 0) <= _LONG_LIFE
+    )
+    choice = lasts if not is_soon else glider if verdict.census == {_GLIDER: 1} else settles if verdict.census else dies
+    if verdict.kind == "spaceship" and choice != glider:
         choice = lasts
     if answer.choice == choice:
-        return Feedback(True, f"Right. {fate}.")
+        return Feedback(True, f"Right. {verdict}.")
     return Feedback(False, "Not quite. Press Space to run it, and watch the generation count at the bottom.")
 
 
 def _grow(_step: Step, answer: Answer, budget: Budget) -> Feedback:
-    fate = _fate(answer.edited, budget)
-    if fate.kind == "empty":
+    verdict = _fate(answer.edited, budget)
+    if verdict.kind == "empty":
         return Feedback(False, "There are no live cells on the board yet.")
-    if fate.emits or fate.growth:
-        return Feedback(True, f"It grows for ever! {fate}.")
-    return Feedback(False, f"{'This may' if fate.kind == 'undecided' else 'This does'} not grow for ever. {fate}.")
+    if verdict.emits or verdict.growth:
+        return Feedback(True, f"It grows for ever! {verdict}.")
+    return Feedback(
+        False, f"{'This may' if verdict.kind == 'undecided' else 'This does'} not grow for ever. {verdict}."
+    )
 
 
 def _collide(step: Step, answer: Answer, budget: Budget) -> Feedback:
@@ -135,15 +141,15 @@ def _collide(step: Step, answer: Answer, budget: Budget) -> Feedback:
     objects = find_objects(board, budget=budget)
     if len(objects) < 2 or any(each.apgcode != _GLIDER for each in objects):
         return Feedback(False, "The board should hold two or more gliders, a little apart, and nothing else.")
-    fate = _fate(board, budget)
-    if fate.lifespan == 0 or fate.kind == "spaceship":
+    verdict = _fate(board, budget)
+    if verdict.lifespan == 0 or verdict.kind == "spaceship":
         return Feedback(False, "They miss each other. Move one into the other's path.")
-    known, left = library.named(step.leaves), census_words(fate.census, board.rule) if fate.census else "nothing"
-    is_right = known.apgcode in (fate.census or ()) if known else not step.leaves or fate.kind == "dies"
+    known, left = library.named(step.leaves), census_words(verdict.census, board.rule) if verdict.census else "nothing"
+    is_right = known.apgcode in (verdict.census or ()) if known else not step.leaves or verdict.kind == "dies"
     wanted = with_article(known.name) if known else "nothing"
     advice = "" if is_right else f" To leave {wanted}, take your glider back with Ctrl+Z, and aim a cell or two aside."
     return Feedback(
-        is_right, f"They collide, and leave {left if fate.census or fate.kind == 'dies' else 'a lot'}.{advice}"
+        is_right, f"They collide, and leave {left if verdict.census or verdict.kind == 'dies' else 'a lot'}.{advice}"
     )
 
 

@@ -37,7 +37,7 @@ class Step:
         return replace(advanced(pattern, self.after, AT_ONCE), generation=0)
 
     def marked_cell(self) -> tuple[int, int]:
-        """`cell` counts from the top left of the board's cells."""
+        """The cell that the step asks about. Its `cell` counts from the top left of the board's cells."""
         _, _, width, height = self._cells().bounds or (0, 0, 0, 0)
         return self.cell[0] - width // 2, self.cell[1] - height // 2
 

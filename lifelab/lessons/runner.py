@@ -35,7 +35,7 @@ class LessonRunner:
         self.feedback = Feedback(False, "")
         self.has_begun = self._has_asked = False
         self._tab: Tab | None = None
-        # By the names of the boards that the tab has had: their steps, and what the pupil had made of them.
+        # The step, and the pupil's work, of each board that the tab has had, by the board's name.
         self._places: dict[str, tuple[int, int, Guide]] = {}
         self._work: dict[str, Replay] = {}
         workspace.frame_changed.connect(self._follow_undo)

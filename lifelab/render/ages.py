@@ -1,7 +1,5 @@
 """How long each cell near the view has lived, or how long ago it died."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import lru_cache
 

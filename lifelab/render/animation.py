@@ -33,7 +33,7 @@ _EXACT_AGES, _RUN_IN = 32, 128
 
 @dataclass(frozen=True)
 class Animation:
-    """With no number of `frames`, one seamless period if there is one. No frame is later than `last`."""
+    """The timing of an animation: by default one seamless period, if there is one. No frame is later than `last`."""
 
     frames: int | None = None
     every: int = 1
@@ -62,7 +62,7 @@ def _check_frames(frames: int) -> None:
 
 @dataclass(frozen=True)
 class AnimationPeriod:
-    """After `period` generations, the picture is the same if the camera has made that `move`. 0 if never."""
+    """The generations, or 0, after which the picture is the same once the camera has made that `move`."""
 
     period: int = 0
     move: tuple[int, int] = (0, 0)
@@ -106,21 +106,21 @@ def _check_size(width: int, height: int, frames: int) -> None:
 
 
 class AnimationRenderer:
-    """One export. With no `area` it shows the board, or else all that the run covers; the camera follows a ship."""
+    """Draws one animation. With no `area` it shows the board, or all that the run covers; it follows a ship."""
 
     def __init__(
         self,
         pattern: Pattern,
         animation: Animation,
         style: ImageStyle,
-        rhythm: AnimationPeriod,
+        timing: AnimationPeriod,
         area: Rect | None = None,
         options: EngineOptions | None = None,
     ) -> None:
         self._pattern, self._animation, self._options = pattern, animation, options
         self._style = replace(style, fit=_FIT)
-        self._rhythm = replace(rhythm, move=(0, 0)) if area else rhythm
-        self._frames = animation.frames or rhythm.frames(animation.every)
+        self._rhythm = replace(timing, move=(0, 0)) if area else timing
+        self._frames = animation.frames or timing.frames(animation.every)
         _check_frames(self._frames)
         grid = pattern.rule.grid
         is_small_board = _is_shown_whole(grid)
@@ -145,7 +145,7 @@ class AnimationRenderer:
         return width, height, len(self._order)
 
     def write(self, path: str | os.PathLike[str], progress: Progress) -> int:
-        """Gives the number of frames."""
+        """Write the animation, and give its number of frames."""
         self.measure(progress)
         is_gif, spans = Path(path).suffix.lower() == ".gif", []
         writer: AnimationWriter = (GifWriter if is_gif else ApngWriter)(self._animation.milliseconds)

@@ -14,7 +14,7 @@ from PIL import GifImagePlugin, Image
 
 class AnimationWriter(Protocol):
     def encode(self, image: Image.Image) -> bytes:
-        """All images are of one size and mode, and have one palette if they have any."""
+        """Encode one frame. All are of one size and mode, and have one palette if they have any."""
 
     def pieces(self, frames: Iterator[bytes], count: int, loops: bool) -> Iterator[bytes]:
         """The file, from `count` encoded frames. The first frame has been encoded by now."""

@@ -1,7 +1,5 @@
 """Many patterns on one picture, each with two lines of text."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 
@@ -36,6 +34,7 @@ def _fitted(text: str, font: _Font) -> str:
 
 
 def contact_sheet(items: Iterable[tuple[Board, str, str]], count: int) -> Image.Image:
+    """An image of many patterns side by side, with their names."""
     columns = math.ceil(math.sqrt(count))
     size = (columns * _WIDTH + _GAP, math.ceil(count / columns) * _HEIGHT + _GAP)
     if size[0] * size[1] > MAX_PIXELS:

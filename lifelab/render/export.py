@@ -32,7 +32,7 @@ def export(
     progress: Progress | None = None,
     animation: Animation | None = None,
 ) -> list[str]:
-    """Gives what the format could not hold. A .png is animated if `animation` has a number of frames."""
+    """Save by the extension, and give what the format could not hold. A .png is animated if frames are asked for."""
     check_destination(path)
     style, progress, animation = style or ImageStyle(), progress or Progress(), animation or Animation()
     is_animated = has_extension(path, *animations.EXTENSIONS) or (has_extension(path, PICTURE) and animation.frames)

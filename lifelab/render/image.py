@@ -1,7 +1,5 @@
 """Pictures of patterns."""
 
-from __future__ import annotations
-
 import io
 import os
 from dataclasses import dataclass, replace
@@ -23,7 +21,7 @@ _LEAST_CELL_FOR_UNASKED_GRID = 6
 
 @dataclass(frozen=True)
 class ImageStyle:
-    """With no `cell_size`, the largest up to `largest_cell` that fits `fit` pixels; a huge pattern shrinks."""
+    """How an image looks. With no `cell_size`, cells are as large as fits `fit` pixels, up to `largest_cell`."""
 
     cell_size: int | None = None
     margin: int = 2
@@ -32,7 +30,7 @@ class ImageStyle:
     trails: bool = False
     fit: int = 2000
     largest_cell: int = 16
-    # For Life on a picture, one of `PHOTO_PARTS`.
+    # What is shown of Life on a photograph: one of `PHOTO_PARTS`.
     shows: str = "picture"
 
     def __post_init__(self) -> None:
@@ -70,7 +68,7 @@ def layout_of(pattern: Pattern, style: ImageStyle, area: Rect | None = None) -> 
 def render_image(
     pattern: Pattern, style: ImageStyle, area: Rect | None = None, ages: KnownAges | None = None
 ) -> Image.Image:
-    """Of `area`, or else of the live cells."""
+    """The image of `area`, or else of the live cells."""
     if pattern.photo and style.shows != "cells":
         return _photo_image(pattern, pattern.photo, style, area)
     return render_viewport(pattern, style, *layout_of(pattern, style, area), ages)
@@ -115,7 +113,7 @@ def _states_for(samples: Bytes, view: Viewport, ages: KnownAges) -> Bytes:
 
 
 def png_bytes(image: Image.Image, pattern: Pattern | None = None) -> bytes:
-    """With the pattern's name and author as the picture's own."""
+    """The image as a PNG, with the pattern's name and author as its own."""
     text = PngImagePlugin.PngInfo()
     for key, value in (("Title", pattern.name), ("Author", pattern.author)) if pattern else ():
         if value:

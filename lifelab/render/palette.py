@@ -1,7 +1,5 @@
 """A viewport's samples as indices into a table of 256 colours, which is what canvases and PNGs take."""
 
-from __future__ import annotations
-
 from functools import lru_cache, reduce
 
 import numpy as np
@@ -86,7 +84,7 @@ def paint(
     states: Bytes | None = None,
     trails: bool = False,
 ) -> Bytes:
-    """`states` are the cells' ages; without them, a theme that shows change has every cell survive."""
+    """The colour index of each sample. Without `states`, the cells' ages, every cell is shown as surviving."""
     image = np.frombuffer(bytearray(samples.data).translate(_by_density(theme).tobytes()), np.uint8).reshape(
         samples.shape
     )

@@ -16,7 +16,7 @@ class Tone(Enum):
     POSITION = auto()
     AGE = auto()
     NEWNESS = auto()
-    # These two pick by the layers in which a cell lives.
+    # These two tones pick by the layers in which a cell lives.
     STATE = auto()
     CHANNELS = auto()
 
@@ -28,7 +28,7 @@ class Theme:
     name: str
     background: str
     ramp: tuple[str, ...]
-    # For the ghost, the selection and labels; it must stand out against both cells and background.
+    # The colour of the ghost, the selection and labels, which must stand out against cells and background.
     accent: str
     tone: Tone = Tone.NOTHING
     just_died: str | None = None
@@ -89,11 +89,11 @@ def rgb(colour: str) -> tuple[int, int, int]:
 
 
 def mixed(first: str, second: str, share: float) -> str:
-    """`first` with that share of `second` in it."""
+    """The colour `first` with that share of `second` in it."""
     return "#" + "".join(f"{round(a + (b - a) * share):02x}" for a, b in zip(rgb(first), rgb(second), strict=True))
 
 
-# By the sum of red 1, green 2 and blue 4; the first is for alpha alone.
+# Channel colours, by the sum of red 1, green 2 and blue 4; the first is for alpha alone.
 _CHANNEL_MIXES = ("#8a8a9e", "#ef3340", "#22b14c", "#d9b300", "#3b6ef6", "#d63ad6", "#13b5c7")
 _CHANNEL_NAMES = {"R": 1, "G": 2, "B": 4, "RG": 3, "RB": 5, "GB": 6, "RGB": 7}
 _RAINBOW = tuple(
@@ -111,7 +111,7 @@ THEMES = (
 
 
 def theme_named(name: str, night: bool = False) -> Theme:
-    """`night` asks for a dark version, where the theme has one."""
+    """The theme of that name; with `night`, its dark version if it has one."""
     for theme in THEMES:
         if theme.name.lower() == name.lower():
             return (theme.night if night else None) or theme

@@ -1,7 +1,5 @@
 """Small square pictures for lists and panels, as arrays of RGB."""
 
-from __future__ import annotations
-
 import colorsys
 from collections.abc import Sequence
 from functools import reduce

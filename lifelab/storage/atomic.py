@@ -1,7 +1,5 @@
 """Writing a file so that a crash or a full disk leaves the old one whole."""
 
-from __future__ import annotations
-
 import errno
 import os
 import secrets

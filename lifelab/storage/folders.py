@@ -1,7 +1,5 @@
 """Where LifeLab's own data and the user's are kept."""
 
-from __future__ import annotations
-
 import os
 from datetime import datetime
 from itertools import count
@@ -24,7 +22,7 @@ def user_folder() -> Path:
 
 
 def pictures_folder() -> Path:
-    """Where the P key puts its pictures."""
+    """The folder in which the P key puts its images."""
     return (
         user_folder() / "pictures" if os.environ.get("LIFELAB_HOME") else platformdirs.user_pictures_path() / "LifeLab"
     )

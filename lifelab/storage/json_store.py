@@ -30,7 +30,7 @@ class JsonStore(Generic[Value]):
     is_extensible: bool = False
 
     def decode(self, data: bytes) -> Value:
-        """Raises PatternError if the data is damaged or of a newer version."""
+        """The value in that data; raises PatternError if it is damaged or of a newer version."""
         # msgspec's own parser refuses the lone surrogates that file names may hold.
         try:
             record = msgspec.convert(json.loads(data), dict[str, Any])
@@ -44,7 +44,7 @@ class JsonStore(Generic[Value]):
         return json.dumps(msgspec.to_builtins(value) | {"version": self.version}, indent=1).encode()
 
     def read(self, path: Path) -> Value | None:
-        """None if the file is missing or cannot be used."""
+        """The value in that file, or None if it is missing or cannot be used."""
         with suppress(OSError, PatternError):
             return self.decode(path.read_bytes())
         return None

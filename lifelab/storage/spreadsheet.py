@@ -12,6 +12,7 @@ def _as_text(value: object) -> object:
 
 
 def write_csv(file: BinaryIO, rows: Iterable[Iterable[object]]) -> None:
+    """Write CSV that a spreadsheet opens as UTF-8, and in which no text is taken for a formula."""
     # The byte order mark tells Excel that this is UTF-8.
     text = io.TextIOWrapper(file, "utf-8-sig", newline="")
     try:

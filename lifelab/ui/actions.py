@@ -10,7 +10,7 @@ SIDES = (("Left", -1, 0), ("Right", 1, 0), ("Up", 0, -1), ("Down", 0, 1))
 
 @dataclass(frozen=True)
 class Action:
-    """`menu` is a path such as `View/Theme`. `keys` are separated by spaces."""
+    """A command of the window. `menu` is a path such as `View/Theme`; `keys` are separated by spaces."""
 
     id: str
     menu: str

@@ -1,7 +1,5 @@
 """The window's light and dark looks, and its icons."""
 
-from __future__ import annotations
-
 from string import Template
 
 import qtawesome

@@ -1,7 +1,5 @@
 """Small helpers for building widgets in which users' text stays text."""
 
-from __future__ import annotations
-
 import html
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
@@ -30,6 +28,7 @@ STRETCH = None
 
 
 def label(text: str = "", role: str = "", wraps: bool = False) -> QLabel:
+    """A label of plain text. Its `role` picks a rule of the style sheet."""
     widget = QLabel()
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setText(text)
@@ -65,6 +64,7 @@ def choice_box(name: str, options: Iterable[str], tip: str = "") -> QComboBox:
 
 
 def fields(named: Mapping[str, QWidget], on_enter: Callable[[], object] | None = None) -> QFormLayout:
+    """A form of those fields, in which Enter calls `on_enter`."""
     form = QFormLayout()
     for name, field in named.items():
         form.addRow(name, field)
@@ -125,7 +125,7 @@ def column(*items: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) 
 
 
 def pixmap_of(colours: Bytes, pixel_ratio: float) -> QPixmap:
-    """From an array of RGB in device pixels."""
+    """The pixmap of an array of RGB in device pixels."""
     height, width, _ = colours.shape
     data = colours.tobytes()
     pixmap = QPixmap.fromImage(QImage(data, width, height, 3 * width, QImage.Format.Format_RGB888))

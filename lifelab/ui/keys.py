@@ -1,7 +1,5 @@
 """Who gets a key: the field or list that has the focus, or the action table."""
 
-from __future__ import annotations
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 
 def launch(sources: list[str]) -> int:
+    """Run the window until it closes, and give the exit status."""
     if reason := obstacle():
         print(f"lifelab: {reason}", file=sys.stderr)
         return 1
@@ -26,6 +27,7 @@ def launch(sources: list[str]) -> int:
 
 
 def start(sources: list[str]) -> tuple[QApplication, MainWindow]:
+    """Make the application and show its window."""
     from pyqtgraph.util.garbage_collector import GarbageCollector
     from PySide6.QtWidgets import QApplication
 

@@ -1,7 +1,5 @@
 """Finding out why Qt could not start before it tries, since it answers failure by aborting."""
 
-from __future__ import annotations
-
 import ctypes
 import os
 import re

@@ -35,7 +35,7 @@ class Classification:
     emits: dict[str, int] | None = None
     growth: str | None = None
     generations: int | None = None
-    # For the window and the text report; not part of the public interface.
+    # The fields below serve the window and the text report, and are not part of the public interface.
     cycle: Cycle | None = field(default=None, repr=False, compare=False)
     measures: Measures | None = field(default=None, repr=False, compare=False)
     is_methuselah: bool = field(default=False, repr=False)

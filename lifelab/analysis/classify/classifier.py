@@ -1,7 +1,5 @@
 """The classifier: cheap signs say when to look, and comparisons of cells say what is there."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 import numpy as np
@@ -39,6 +37,7 @@ def classify(
     options: EngineOptions | None = None,
     hasher: Hasher = hash,
 ) -> Classification:
+    """Say what a pattern is, or what becomes of it within that many generations and the budget."""
     pattern = pattern.plain
     bounds = pattern.bounds
     if not bounds:
@@ -106,9 +105,9 @@ class _Classifier:
 
     def _look(self, run: SampledRun, now: int, is_last: bool) -> Classification | None:
         population = run.populations[-1]
-        rhythm = steady_lag(run.populations)
-        if population <= MAX_POPULATION and (rhythm or is_last):
-            samples, gain = rhythm or (1, 0)
+        steady = steady_lag(run.populations)
+        if population <= MAX_POPULATION and (steady or is_last):
+            samples, gain = steady or (1, 0)
             lag = samples * SAMPLE_EVERY
             self._next_look += len(run.populations)
             if gain == 0 and (answer := self._as_settled(run, now, lag)):
@@ -118,7 +117,7 @@ class _Classifier:
         growth = None if self._is_waiting or self._rule.grid.is_finite else observed_growth(run.populations)
         if growth == "quadratic" and population > _SURE_POPULATION and now >= _SURE_GENERATIONS:
             return verdicts.growing(growth, now)
-        if growth == "linear" and rhythm and now >= _SURE_LINEAR_GENERATIONS:
+        if growth == "linear" and steady and now >= _SURE_LINEAR_GENERATIONS:
             return verdicts.growing(growth, now)
         return None
 

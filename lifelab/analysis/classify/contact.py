@@ -1,7 +1,5 @@
 """Whether things that move at different velocities can ever meet."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

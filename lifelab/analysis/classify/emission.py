@@ -1,7 +1,5 @@
 """Guns, puffers and rakes: activity that comes back unchanged while the objects round it pile up."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
@@ -23,6 +21,8 @@ _MARGIN = 16
 
 @dataclass(frozen=True)
 class Emission:
+    """What a gun, puffer or rake sends out in each period."""
+
     period: int
     displacement: tuple[int, int]
     emits: dict[str, int]

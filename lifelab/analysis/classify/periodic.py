@@ -1,7 +1,5 @@
 """Describing a board that repeats as a whole."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Callable

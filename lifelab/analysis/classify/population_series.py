@@ -1,7 +1,5 @@
 """What a series of populations suggests. These are hints and observations, never proof."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 
@@ -31,7 +29,7 @@ def steady_lag(populations: Sequence[int]) -> tuple[int, int] | None:
 
 
 def observed_growth(populations: Sequence[int]) -> str | None:
-    """`linear`, `quadratic` or `other` if the population has kept rising throughout; else None."""
+    """The kind of growth, `linear`, `quadratic` or `other`, if the population has kept rising throughout."""
     part = len(populations) // _PARTS
     if part < 1:
         return None

@@ -1,7 +1,5 @@
 """Whether a whole board comes back, perhaps moved, on any grid."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from lifelab.analysis.classify.sampled_run import SampledRun

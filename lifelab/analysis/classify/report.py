@@ -1,7 +1,5 @@
 """A classification as rows of a label and a value, for the panel and the command line alike."""
 
-from __future__ import annotations
-
 from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.classify.verdicts import census_words
 from lifelab.analysis.known_patterns import look_up, rarity_of
@@ -11,6 +9,7 @@ from lifelab.core import Pattern, counted
 
 
 def report_rows(result: Classification, pattern: Pattern) -> list[tuple[str, str]]:
+    """The measures of a classification, each as a label and its text."""
     rows, rule = [], pattern.rule
     objects = sum((result.census or {}).values())
     if result.apgcode:

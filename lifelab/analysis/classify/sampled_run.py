@@ -1,7 +1,5 @@
 """A pattern run forward by the engines, with its population sampled and any generation on call."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Building each kind of classification, with its sentence."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -57,6 +55,7 @@ def periodic(
     cycle: Cycle | None,
     measures: Measures | None,
 ) -> Classification:
+    """The verdict on a still life, an oscillator or a spaceship."""
     kind = kind_of(period, displacement)
     return Classification(
         kind,
@@ -82,7 +81,7 @@ def dies(pattern: Pattern, lifespan: int) -> Classification:
 def settles(
     pattern: Pattern, lifespan: int, population: int, census: Mapping[str, int], outcome: Classification | None
 ) -> Classification:
-    """`outcome` is what the final board is as a whole, if it repeats as a whole."""
+    """The verdict on a pattern that settles. `outcome` is what the final board is, if it repeats as a whole."""
     when, count = f"generation {pattern.generation + lifespan:,}", sum(census.values())
     objects, ends_as, is_methuselah = counted(count, "object"), None, False
     if not lifespan:
@@ -101,6 +100,7 @@ def settles(
 
 
 def emits(rule: Rule, emission: Emission, from_the_start: bool) -> Classification:
+    """The verdict on a gun, a puffer or a rake."""
     kind, period, displacement = emission.kind, emission.period, emission.displacement
     names = [name_of(apgcode, rule) for apgcode in emission.emits]
     title = f"{names[0]} gun" if kind == "gun" and len(names) == 1 and names[0] else kind.capitalize()

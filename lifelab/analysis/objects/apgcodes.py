@@ -1,7 +1,5 @@
 """The apgcode: one name for all phases, places and orientations of a periodic object."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from lifelab.analysis.objects.cycle import Cycle
@@ -15,7 +13,7 @@ _LONGEST_BODY = 1280
 
 
 def apgcode_of(cycle: Cycle, rule: Rule, generation: int = 0) -> str:
-    """`generation` is that of the first phase; where the background flashes, only even ones count."""
+    """The apgcode of a cycle that starts at `generation`. Where the background flashes, only even phases count."""
     phases = cycle.phases[generation % 2 :: 2] if rule.alternates else cycle.phases
     bodies = [
         encode_body(way.of_array(array))

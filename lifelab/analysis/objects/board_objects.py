@@ -1,7 +1,5 @@
 """The objects on a board, each in its place, for lists and labels."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,7 +20,7 @@ _LARGEST_WINDOW = 1 << 20
 
 @dataclass(frozen=True, eq=False)
 class BoardObject:
-    """`cells` count from `origin`. An active region has no apgcode and no cycle."""
+    """An object on a board, with `cells` counted from `origin`. An active region has no apgcode and no cycle."""
 
     origin: tuple[int, int]
     cells: Ints

@@ -1,7 +1,5 @@
 """Grouping cells that lie near each other, however far apart the groups are."""
 
-from __future__ import annotations
-
 import numpy as np
 from scipy import ndimage
 from scipy.sparse import coo_array, csgraph
@@ -46,7 +44,7 @@ def cluster_labels(cells: Ints, corners: bool = True) -> Ints:
 
 
 def members(labels: Ints) -> list[Ints]:
-    """For each label in turn, the indices that have it, in order."""
+    """The indices that have each label, label by label."""
     order = np.argsort(labels, kind="stable")
     ends = np.cumsum(np.bincount(labels)).tolist()
     return [order[start:end] for start, end in zip([0, *ends], ends, strict=False) if end > start]

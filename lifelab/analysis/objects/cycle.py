@@ -1,7 +1,5 @@
 """One period of something that repeats."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from functools import cached_property

@@ -5,8 +5,6 @@ way: together they crowd a dead cell that some of them alone would bring to life
 wherever its islands can be sorted into sets of which none, left alone, causes such a birth.
 """
 
-from __future__ import annotations
-
 import numpy as np
 from scipy import ndimage
 

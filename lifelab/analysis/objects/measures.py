@@ -1,7 +1,5 @@
 """The figures by which periodic objects are compared."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -28,12 +26,12 @@ class Measures:
     strict_volatility: float | None = None
     # Rows of x, y and that cell's own period.
     period_map: Ints | None = None
-    # For a still life of several objects: whether they crowd each other's dead cells, all in one group.
+    # Whether the objects of a still life crowd each other's dead cells, all in one group.
     is_pseudo: bool = False
 
 
 def measure(cycle: Cycle, rule: Rule, last: Ints | None = None) -> Measures:
-    """`last` is the generation after the cycle, where a wrapped edge keeps it from being the first, moved."""
+    """Measure a cycle. `last` is the generation after it, where a wrapped edge makes that differ from the first."""
     period = cycle.period
     phases = [*cycle.phases, cycle.at(period) if last is None else last]
     sizes = [len(phase) for phase in phases]

@@ -1,7 +1,5 @@
 """Sorting a board into groups of cells that repeat when left alone, and regions that are still active."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -56,7 +54,7 @@ class Group:
 
 @dataclass(frozen=True)
 class Partition:
-    """No two repeating groups of one velocity ever touch."""
+    """A board's cells as repeating groups and active regions. No two groups of one velocity ever touch."""
 
     repeating: list[Group]
     active: list[Group]
@@ -69,7 +67,7 @@ class Partition:
         return census
 
     def cells_at(self, generation: int) -> Ints:
-        """Where the repeating groups would be, that many generations on or back, each left alone."""
+        """The cells of the repeating groups, each left alone, that many generations on or back."""
         return _placed(self.repeating, generation)[0]
 
 
@@ -90,7 +88,7 @@ def _placed(groups: list[Group], generation: int | None = None) -> tuple[Ints, I
     return np.concatenate(parts), np.concatenate(owners)
 
 
-def _teams(cells: Ints, owners: Ints) -> list[list[int]]:
+def _linked_groups(cells: Ints, owners: Ints) -> list[list[int]]:
     """The sets of two or more owners whose cells come within reach of each other."""
     count = int(owners.max()) + 1
     labels = connected(count + len(owners), owners, count + cluster_labels(cells))[:count]
@@ -140,7 +138,7 @@ class Partitioner:
         self._remembered_bits = 0
 
     def partition(self, cells: Ints, generation: int, horizon: int, budget: Budget) -> Partition:
-        """`cells` are in reading order. Periods beyond `horizon`, or the budget, pass for activity."""
+        """Partition cells given in reading order. Periods beyond `horizon`, or the budget, pass for activity."""
         if not len(cells):
             return Partition([], [])
         parity = generation % 2 if self.rule.alternates else 0
@@ -242,7 +240,7 @@ class Partitioner:
             # Two pieces that meet halfway never reach each other's places, so neighbours are also tried together.
             if left := [index for index in pending if index not in absorbed]:
                 cells, owners = _placed([groups[index] for index in left])
-                for team in _teams(cells // _PIECE_SPACING, owners):
+                for team in _linked_groups(cells // _PIECE_SPACING, owners):
                     if len(team) <= _MAX_PIECES:
                         grow({left[member] for member in team})
         finally:
@@ -271,7 +269,7 @@ class Partitioner:
         joined: dict[Group, list[Group]] = {}
         for fleet in fleets.values():
             if len(fleet) > 1:
-                for team in ([fleet[index] for index in indices] for indices in _teams(*_placed(fleet))):
+                for team in ([fleet[index] for index in indices] for indices in _linked_groups(*_placed(fleet))):
                     period = min(math.lcm(*(group.cycle.period for group in team)), _LONGEST_JOINT_PERIOD)
                     joined[self._merged(team, parity, max(period, horizon), budget)] = team
         gone = {group for team in joined.values() for group in team}

@@ -73,7 +73,7 @@ def fits(width: int, height: int) -> bool:
 
 
 def shape_of(cells: Ints) -> Shape | None:
-    """None if the cells are too spread out."""
+    """The shape of those cells, or None if they are too spread out."""
     width, height = (cells.max(axis=0) - cells.min(axis=0) + 1).tolist()
     return Shape.from_array(array_of(cells)) if fits(width, height) else None
 

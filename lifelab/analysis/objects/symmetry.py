@@ -1,7 +1,5 @@
 """Comparing sets of cells whatever their place and orientation, and naming their symmetry."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 import numpy as np

@@ -17,7 +17,7 @@ _USUAL_GROWTH = 64
 
 
 class Trace:
-    """`repeat` is the earlier generation that the last one equals, once there is one."""
+    """The generations of a small group of cells. `repeat` is the earlier one that the last equals, if any."""
 
     def __init__(self, shape: Shape, rule: Rule, generation: int = 0, hasher: Hasher = hash) -> None:
         self.shapes = [shape]
@@ -76,7 +76,7 @@ class Trace:
 
     @cached_property
     def cycle(self) -> Cycle:
-        """From generation `repeat` on."""
+        """The cycle from generation `repeat` on."""
         assert self.repeat is not None
         (x, y), (end_x, end_y) = self.corners[self.repeat], self.corners[-1]
         cells, times = self.trail(range(self.repeat, self.length))

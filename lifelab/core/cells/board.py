@@ -57,7 +57,7 @@ class Board:
 
     @classmethod
     def painted(cls, cells: QuadTree, states: StateSet, state: int = 1) -> Board:
-        """Those cells in one state or, among channels, in all of them."""
+        """A board with those cells in one state or, among channels, in all of them."""
         bits = range(states.plane_count)
         return cls(tuple(cells if states.are_channels or state >> bit & 1 else QuadTree() for bit in bits), states)
 

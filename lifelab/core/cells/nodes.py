@@ -9,8 +9,6 @@ Every operation works on a whole level at once, with NumPy. Going down, it reduc
 nodes that it needs to the distinct ones; so its cost follows the number of rows, not of cells.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -24,6 +22,8 @@ _EVERY_ROW = 0x0101010101010101
 
 
 class Nodes(NamedTuple):
+    """The tables of a quadtree's distinct squares, one for each level."""
+
     leaves: Words
     levels: tuple[Indices, ...]
 

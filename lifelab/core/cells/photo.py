@@ -12,7 +12,7 @@ from lifelab.core.arrays import AnyArray, Bytes
 from lifelab.core.errors import PatternError, quoted
 from lifelab.core.geometry import Rect
 
-# For each choice of boards, their names. Brightness is one board that changes red, green and blue together.
+# The boards of each choice of channels. Brightness is one board that changes red, green and blue together.
 CHANNELS = {"rgb": ("red", "green", "blue"), "rgba": ("red", "green", "blue", "alpha"), "brightness": ("brightness",)}
 # Where a pulled pixel's new value lies.
 DIRECTIONS = {"below": (0, 1), "above": (0, -1), "left": (-1, 0), "right": (1, 0)}

@@ -18,6 +18,8 @@ _SUFFIX = re.compile(rf"([PTKCS]){_SIDE}(?:,{_SIDE})?")
 
 
 class Surface(Enum):
+    """How a grid's edges are joined, by the letter of Golly's notation."""
+
     PLANE = "P"
     TORUS = "T"
     KLEIN_BOTTLE = "K"

@@ -1,7 +1,5 @@
 """Hensel's letters, which name the arrangements of neighbours up to rotation and reflection."""
 
-from __future__ import annotations
-
 from functools import cache
 
 # The bit of each neighbour in a rule table's index.
@@ -27,7 +25,7 @@ _EXAMPLES = {
 
 @cache
 def arrangements(count: int) -> dict[str, frozenset[int]]:
-    """For each letter that `count` neighbours take, the neighbour bits of its arrangements."""
+    """The neighbour bits of the arrangements of each letter that `count` neighbours take."""
     if count > 4:
         return {
             letter: frozenset(ALL_NEIGHBOURS ^ bits for bits in group)

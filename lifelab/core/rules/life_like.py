@@ -1,7 +1,5 @@
 """Two-state rules on the 3×3 neighbourhood."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -20,7 +18,7 @@ _LIFE_TABLE = bytes((index & ~CENTRE).bit_count() | bool(index & CENTRE) == 3 fo
 
 @dataclass(frozen=True, repr=False)
 class LifeLikeRule(Rule):
-    """`table` has the true next state of each neighbourhood, whatever becomes of the background."""
+    """A rule of two states. `table` has each 3×3 neighbourhood's true next state, whatever the background does."""
 
     table: bytes
     states = TWO_STATES
@@ -35,7 +33,7 @@ class LifeLikeRule(Rule):
         return self
 
     def step_table(self, generation: int) -> bytes:
-        """Under B0 the stored cells are those that differ from the background, as in Golly."""
+        """The table for stored cells, which under B0 are those that differ from the background, as in Golly."""
         if not self.has_b0:
             return self.table
         inverted_before = not self.alternates or generation % 2 == 1
@@ -44,7 +42,7 @@ class LifeLikeRule(Rule):
 
     @cached_property
     def orientations(self) -> tuple[Orientation, ...]:
-        """All eight, but for hexagonal and MAP rules."""
+        """The orientations that keep the rule: all eight, except for hexagonal and MAP rules."""
         return _orientations_of(self.table)
 
     @property

@@ -1,7 +1,5 @@
 """Rule strings: B/S with or without Hensel letters, the V and H suffixes, and MAP."""
 
-from __future__ import annotations
-
 import base64
 import re
 

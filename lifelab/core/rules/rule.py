@@ -85,7 +85,7 @@ class Rule(ABC):
         return " ".join([f"{self.name}: {first}" if self.name else first[0].upper() + first[1:], *others, *grid])
 
     def board_of(self, cells: Cells) -> Board:
-        """Those cells in this rule's states. Cells that come with other states keep only their being alive."""
+        """A board of those cells in this rule's states. Cells with other states keep only their being alive."""
         board = Board.of(cells)
         is_fit = self._runs_photo(board.photo) if board.photo else board.states == self.states
         return board if is_fit else Board.painted(board.alive, self.states)

@@ -1,7 +1,5 @@
 """Three species: Conway's Life in red, white and blue."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from lifelab.core.cells.board import StateSet
@@ -19,7 +17,7 @@ BIRTH_COLOURS = ("Minority", "Majority")
 
 @dataclass(frozen=True, repr=False)
 class SpeciesRule(LifeLikeRule):
-    """`birth_colour` says which colour among its parents a newborn takes."""
+    """Life in three colours. `birth_colour` says which colour among its parents a newborn takes."""
 
     birth_colour: str
     states = SPECIES

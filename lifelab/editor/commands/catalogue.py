@@ -1,7 +1,5 @@
 """Adding to the user's catalogue, and what is done with its entries."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -38,7 +36,7 @@ class CatalogueCommands:
         self._worker, self._import_worker = editor.new_worker(), editor.new_worker()
         # The catalogue has been changed, by this window or by any other process.
         self.changed = Event[()]()
-        # It should come into view, with that entry chosen if there is one.
+        # The catalogue's list should come into view, with that entry chosen if there is one.
         self.list_wanted = Event[int | None]()
         # The user has asked, in a notice, for the dialog of that entry or report.
         self.editor_wanted, self.report_wanted = Event[Entry](), Event[ImportReport]()

@@ -1,7 +1,5 @@
 """Edits of the selection and of the whole board."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Opening, pasting and saving patterns."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The ghost: taking a pattern in hand, turning it, previewing its effect and placing it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

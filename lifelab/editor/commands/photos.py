@@ -80,7 +80,7 @@ class PhotoCommands:
         def show(pattern: Pattern) -> None:
             tab = editor.open(pattern)
             if dithers:
-                # Its shading shows only where each cell has a pixel.
+                # Dithered shading shows only where each cell has a pixel.
                 tab.look(tab.camera.zoomed(tab.camera.shrink))
 
         editor.tab.ask(lambda document: edits.photo_of(document.pattern), convert)

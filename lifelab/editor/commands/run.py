@@ -1,7 +1,5 @@
 """Moving in time, and the choice of speed and engine."""
 
-from __future__ import annotations
-
 from lifelab.editor import edits
 from lifelab.editor.runtime.pacing import MAX_STEP_EXPONENT, SPEEDS
 from lifelab.editor.runtime.playback import Playback

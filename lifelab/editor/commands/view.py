@@ -1,7 +1,5 @@
 """The camera, and how the board looks."""
 
-from __future__ import annotations
-
 from lifelab.core import Rect
 from lifelab.editor.state import EditorState, extent_of
 from lifelab.editor.tab import Tab

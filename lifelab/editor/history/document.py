@@ -23,6 +23,8 @@ _BYTES_PER_CELL = 40
 
 
 class Description(NamedTuple):
+    """A pattern's name, author and comments."""
+
     name: str = ""
     author: str = ""
     comments: tuple[str, ...] = ()
@@ -98,7 +100,7 @@ class Document:
         return self._replay_of(self._head.in_force_at(self.first_generation)).run(self._options, Progress())
 
     def last_edit(self) -> Replay:
-        """Gives the board just after the last edit so far; only running separates that from the present."""
+        """A replay of the board just after the last edit so far; only running separates that from the present."""
         return self._replay_of(self._applied)
 
     def _replay_of(self, event: EditEvent) -> Replay:
@@ -129,7 +131,7 @@ class Document:
         return self._applied, self.description
 
     def future_edits(self) -> Replay | None:
-        """Gives the board after the last edit, if that lies ahead."""
+        """A replay of the board after the last edit, if that lies ahead."""
         return self._replay_of(self._head) if self._upcoming else None
 
     def mark_saved(self, version: object) -> None:

@@ -15,7 +15,7 @@ _MAX_CHECKPOINT_NODES = 12_000_000
 
 @dataclass(frozen=True, eq=False, slots=True, repr=False)
 class EditEvent:
-    """At `generation`, `cells` were toggled and the rule became `rule`; or, if `is_whole`, they became the board.
+    """An edit at `generation`: `cells` were toggled, or if `is_whole` became the board, under `rule`.
 
     Events never change, so futures that branch share their common past, and undoing is choosing another.
     """

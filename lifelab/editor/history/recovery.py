@@ -1,7 +1,5 @@
 """Copies of unsaved documents, which are offered after a crash."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Counting births and deaths for the timeline, within a small share of the running time."""
 
-from __future__ import annotations
-
 from lifelab.core import QuadTree
 from lifelab.editor.history.document import Document
 from lifelab.editor.history.population_history import Sample

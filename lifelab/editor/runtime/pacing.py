@@ -1,7 +1,5 @@
 """The speeds of a run, and how many generations each frame takes to keep to them."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable
 from time import perf_counter, thread_time

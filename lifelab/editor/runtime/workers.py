@@ -1,7 +1,5 @@
 """Threads for work other than the simulation. Results come back in the workspace's thread."""
 
-from __future__ import annotations
-
 import queue
 import threading
 from collections.abc import Callable
@@ -17,6 +15,8 @@ Result = TypeVar("Result")
 
 @dataclass(eq=False)
 class Job:
+    """A piece of work that a worker has been given, with the callbacks for its result."""
+
     work: Callable[[Progress], Any]
     done: Callable[[Any], object]
     failed: Callable[[Exception], object]

@@ -72,7 +72,7 @@ class Camera:
         return (self.left + x) // size << self.shrink, (self.top + y) // size << self.shrink
 
     def pixel_of(self, x: int, y: int) -> tuple[int, int]:
-        """Where that cell's top-left corner is on the canvas, clamped far outside it."""
+        """The pixel of a cell's top-left corner, clamped far outside the canvas."""
         size = self.sample_size
         pixels = (x >> self.shrink) * size - self.left, (y >> self.shrink) * size - self.top
         return max(-_OFF_CANVAS, min(pixels[0], _OFF_CANVAS)), max(-_OFF_CANVAS, min(pixels[1], _OFF_CANVAS))
@@ -103,7 +103,7 @@ class Camera:
         return replace(self, x=floor(x), y=floor(y))
 
     def fitted(self, area: Rect | None, pixel_ratio: float = 1.0, margin: int = 12) -> Camera:
-        """As close as shows all of `area`, though not so close that a few cells fill the canvas."""
+        """The closest camera that shows all of `area`, though not so close that a few cells fill the canvas."""
         if area is None:
             return replace(self, x=0, y=0, level=_USUAL_LEVEL)
         room = min(

@@ -1,7 +1,5 @@
 """All that the classifier panel shows about a board or a selection."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -77,7 +75,7 @@ def examine(
     theme: Theme,
     progress: Progress,
 ) -> ClassifierReport:
-    """`pixels` and `theme` are for the pictures."""
+    """Classify the pattern, or an area of it. `pixels` and `theme` are for the thumbnails."""
     part = pattern.inside(area)
     result = classify(part, generations, Budget(seconds_for(generations), progress), options)
     cycle, measures = result.cycle, result.measures

@@ -17,7 +17,7 @@ _WATCHED = 720
 
 @dataclass(frozen=True)
 class FinalScore:
-    """From that generation on the scores only go round a cycle. A `winner` leads throughout it."""
+    """The scores at the generation from which they only go round a cycle. A `winner` leads throughout it."""
 
     generation: int
     scores: tuple[int, ...]
@@ -30,12 +30,12 @@ class FinalScore:
 
 
 def final_score(pattern: Pattern, options: EngineOptions, progress: Progress) -> FinalScore | None:
-    """None if the board is empty, or is not seen to settle."""
-    fate = classify(pattern, budget=Budget(DEFAULT_SECONDS, progress), options=options)
-    if not pattern.scores or not (fate.lifespan or fate.census):
+    """The final score, or None if the board is empty or is not seen to settle."""
+    verdict = classify(pattern, budget=Budget(DEFAULT_SECONDS, progress), options=options)
+    if not pattern.scores or not (verdict.lifespan or verdict.census):
         return None
     engine, watched = engine_for(pattern, options), []
-    advance(engine, fate.lifespan or 0, progress)
+    advance(engine, verdict.lifespan or 0, progress)
     settled = engine.generation
     for _ in range(_WATCHED):
         watched.append(engine.counts)

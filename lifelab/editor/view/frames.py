@@ -1,7 +1,5 @@
 """What the window asks to see, and the finished frames that it gets back."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 from lifelab.core import Board, Bytes, Cell, Pattern, Rect, Rule, Treatment, Viewport
@@ -15,7 +13,7 @@ from lifelab.render.themes import THEMES, Theme
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """`ghost` shows at `cell`; or, with `lifted`, that area of the board shows moved by `cell`."""
+    """What a tab asks to see. `ghost` shows at `cell`; or the `lifted` area shows moved by `cell`."""
 
     camera: Camera = field(default_factory=Camera)
     theme: Theme = THEMES[0]
@@ -39,7 +37,7 @@ class Layer:
     view: Viewport
     samples: Bytes
     area: Rect
-    # For species: the colours of the samples 1, 2 and 3.
+    # The colours of the samples from 1 up, if the cells have states.
     colours: tuple[str, ...] = ()
 
 
@@ -54,7 +52,7 @@ class NeighbourCounts:
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """Nothing in it is written to again. `pattern` may lag a little behind during a fast run."""
+    """An immutable picture of a document, with its figures. `pattern` may lag a little during a fast run."""
 
     view: View
     # The view's own, unless it follows the pattern.

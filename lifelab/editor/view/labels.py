@@ -1,7 +1,5 @@
 """Which objects are in view, kept up to date during a run, and where their names can go."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -51,7 +49,7 @@ def caption_of(thing: BoardObject, rule: Rule, source: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Label:
-    """`area` is the outline, in cells; `name_at`, if there is room, the name's box in pixels from its corner."""
+    """An object's outline `area`, in cells, and if there is room its name's box, in pixels from that corner."""
 
     area: Rect
     title: str
@@ -82,7 +80,7 @@ class ObjectsInView:
 
 
 class LabelFinder:
-    """For one worker thread. It remembers shapes from one look to the next."""
+    """Finds the objects in view, for one worker thread. It remembers shapes from one look to the next."""
 
     def __init__(self) -> None:
         self._partitioner: Partitioner | None = None
@@ -96,7 +94,7 @@ class LabelFinder:
         label_metrics: LabelMetrics | None,
         progress: Progress,
     ) -> ObjectsInView:
-        """Without `label_metrics`, no labels are laid out."""
+        """Find the objects in an area and, given `label_metrics`, lay out their labels."""
         part = (
             pattern
             if pattern.rule.grid.is_finite and pattern.population < 5000

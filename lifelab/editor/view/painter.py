@@ -19,13 +19,13 @@ _DEEPEST_PICTURE_SHRINK = 2
 
 
 class Painting(NamedTuple):
-    """`image` holds indices into the colours of `theme`, which is the view's as this board needs it."""
+    """The drawn cells. `image` holds indices into the colours of `theme`, the view's as this board needs it."""
 
     theme: Theme
     image: Bytes
     ages: KnownAges | None
     neighbours: NeighbourCounts | None
-    # For Life on a picture: the part in view, as RGB or RGBA.
+    # The part of the photograph that is in view, as RGB or RGBA.
     photo: Bytes | None
 
 
@@ -85,6 +85,7 @@ def ghost_layer(document: Document, view: View, viewport: Viewport) -> Layer | N
 
 
 def layer_of(board: Board | None, viewport: Viewport, theme: Theme) -> Layer | None:
+    """The part of a board that is in view, to lay over the frame."""
     if not board or not board.bounds or not (seen := board.bounds.grown(1 << viewport.shrink).overlap(viewport.cells)):
         return None
     part, theme = Viewport.covering(seen, viewport.shrink), theme.showing(board)

@@ -1,7 +1,5 @@
 """What would come of placing the ghost here."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from lifelab.analysis.objects.board_objects import stands_clear
@@ -17,7 +15,7 @@ _RECOVERY = 12
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """`survives` is None for a ghost that would not stay itself even if left alone."""
+    """What placing the ghost leads to. `survives` is None for a ghost that would not last even if left alone."""
 
     board: Board
     generations: int
@@ -27,7 +25,7 @@ class Outcome:
 
 
 class Previewer:
-    """For one worker thread. It remembers the board's own future while only the ghost moves."""
+    """Works out outcomes, for one worker thread. It remembers the board's future while only the ghost moves."""
 
     def __init__(self) -> None:
         self._together, self._alone = AutoEngine(options=AT_ONCE), AutoEngine(options=AT_ONCE)
@@ -71,5 +69,5 @@ def _sentence(generations: int, interacts: bool, survives: bool | None, change: 
     effect = (
         f"{abs(change):,} {'more' if change > 0 else 'fewer'} cells on the board" if change else "the board has changed"
     )
-    fate = {True: "it survives a reaction", False: "it is destroyed", None: "it has met other cells"}[survives]
-    return f"{when} {fate}; {effect}"
+    verdict = {True: "it survives a reaction", False: "it is destroyed", None: "it has met other cells"}[survives]
+    return f"{when} {verdict}; {effect}"

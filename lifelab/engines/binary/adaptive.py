@@ -7,8 +7,6 @@ getting cheaper per generation. While HashLife keeps up it stays, and tiles is t
 in case the board has changed its character.
 """
 
-from __future__ import annotations
-
 from time import perf_counter
 
 from lifelab.core import Board, Bytes, Rule, Viewport

@@ -1,7 +1,5 @@
 """HashLife: the future of each distinct square is worked out once and remembered."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

@@ -6,8 +6,6 @@ full, the records that the board no longer needs are freed; records never move, 
 at any moment. Upkeep that takes long is a generator, which pauses every few milliseconds.
 """
 
-from __future__ import annotations
-
 from collections.abc import Generator, Iterator
 
 import numpy as np
@@ -35,6 +33,8 @@ def _fitting(budget: int) -> tuple[int, int]:
 
 
 class NodeStore:
+    """HashLife's hashed nodes and their remembered results, within a memory budget."""
+
     def __init__(self, budget: int) -> None:
         capacity, self._largest_table = _fitting(budget)
         self.pool: Indices = aligned_zeros((capacity, 8), np.int32)

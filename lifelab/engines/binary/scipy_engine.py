@@ -1,7 +1,5 @@
 """The reference engine: `scipy.ndimage` and a lookup table, for every rule and grid."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

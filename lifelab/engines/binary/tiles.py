@@ -7,8 +7,6 @@ that comes out as it went in sleeps until a neighbour changes near it, so region
 nothing. Both buffers of a sleeping tile are equal. Tiles at the far edges of a bounded grid are narrower.
 """
 
-from __future__ import annotations
-
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -135,7 +133,7 @@ class TilesEngine(Engine):
 
     @property
     def size_in_blocks(self) -> int:
-        """At least as many blocks as hold cells."""
+        """An upper bound on the number of blocks that hold cells."""
         return 9 * len(self._current)
 
     @property

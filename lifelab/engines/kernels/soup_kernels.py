@@ -354,7 +354,7 @@ def _delay(state: Pointer, clusters: Pointer, shapes: Pointer) -> int:
         if are_islands and (not period or state[_SPAN] % period or not is_alone):
             return 1
         if not period:
-            # It may be a piece of an oscillator that a longer look would see whole.
+            # The group may be a piece of an oscillator that a longer look would see whole.
             state[_FAILURES] += 1
             if state[_FAILURES] > 1:
                 state[_SPAN] = min(2 * max(state[_SPAN], SAMPLE_EVERY), LONGEST_PERIOD)

@@ -24,7 +24,7 @@ def row_of(words: Words, links: Ints, block: Any) -> Any:
 
 
 def neighbours_of(words: Words, links: Ints, block: Any) -> Any:
-    """For one colour, a word for each of a cell's eight neighbours, in reading order."""
+    """A word of one colour for each of a cell's eight neighbours, in reading order."""
     west, own, east = row_of(words, links, block)
     a, b, c = row_of(words, links, links[_NORTH][block])
     d, e, f = row_of(words, links, links[_SOUTH][block])
@@ -33,7 +33,7 @@ def neighbours_of(words: Words, links: Ints, block: Any) -> Any:
 
 
 def colour_counts(colour: Any, one: Any, other: Any) -> Any:
-    """Where that colour is an odd number of the neighbours, where it is two or more, and where it is the first."""
+    """Masks of where a colour is an odd number of the neighbours, two or more of them, and the first."""
     odd = twice = first = seen = _NOBODY
     for index in range(8):
         first = first | colour[index] & ~seen

@@ -251,7 +251,7 @@ def step_tile(
 
 @operation(types.int64)
 def step_gathered_tile(builder: Any, squares: Any, old: Any, new: Any, generations: Any, circuit: Any) -> Any:
-    """As `step_tile`, from three squares end to end: the cells, where they may live, and which to keep."""
+    """Step a tile given as three squares end to end: the cells, where they may live, and which to keep."""
     cells, allowed, kept = (_load(builder, builder.gep(squares, [I64(32 * k)])) for k in range(3))
     return _replace_tile(builder, _masked(_evolve(builder, cells, generations, circuit, allowed), kept), old, new)
 

@@ -41,7 +41,7 @@ def _inherit(pixels: AnyArray, before: Bytes, alive: Bytes, _treatment: Treatmen
 
 
 class Effect(NamedTuple):
-    """`apply` changes one channel in place, given its cells before and after the generation."""
+    """An effect on a photograph. `apply` changes a channel in place, given its cells before and after a step."""
 
     apply: Callable[[AnyArray, Bytes, Bytes, Treatment], None]
     needs_floats: bool

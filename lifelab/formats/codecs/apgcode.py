@@ -1,7 +1,5 @@
 """Catagolue's apgcodes, such as xq4_153 for the glider."""
 
-from __future__ import annotations
-
 import re
 
 import numpy as np

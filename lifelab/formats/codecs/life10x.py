@@ -1,7 +1,5 @@
 """Life 1.05 (blocks of rows) and Life 1.06 (a cell on each line)."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Golly's macrocell format: the quadtree itself, one node on each line."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

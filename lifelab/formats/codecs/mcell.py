@@ -1,7 +1,5 @@
 """The files of Mirek's Cellebration (.mcl)."""
 
-from __future__ import annotations
-
 import re
 
 from lifelab.core import QuadTree, quoted

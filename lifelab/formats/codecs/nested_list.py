@@ -1,7 +1,5 @@
 """Python and NumPy nested lists. They are matched as text and never evaluated."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -34,7 +34,7 @@ def find(segment: TextSegment, position: int) -> int | None:
 
 
 def find_bare(segment: TextSegment, position: int) -> int | None:
-    """Where the next picture starts. A lone row of stars or dashes in prose is none."""
+    """Find the start of the next picture. A lone row of stars or dashes in prose is none."""
     for match in _PICTURE.finditer(segment.text, position, position + SEARCH_RANGE):
         picture = match[0].strip()
         # Tabs between the cells make it a spreadsheet, and a hash before each line a script's comments.

@@ -1,7 +1,5 @@
 """Run-length encoding, the format of nearly every pattern on the web."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import partial
@@ -34,7 +32,7 @@ _BARE_LINE = re.compile(r"[ \t]*[0-9boAB.$]+[ \t]*\n")
 
 
 def find(segment: TextSegment, position: int) -> int | None:
-    """Where the next header is that does not stand in a comment."""
+    """Find the next header that does not stand in a comment."""
     text = segment.text
     while match := _HEADER.search(text, position):
         before = text[segment.line_start(match.start()) : match.start()].strip()
@@ -46,7 +44,7 @@ def find(segment: TextSegment, position: int) -> int | None:
 
 
 def find_bare(segment: TextSegment, position: int) -> int | None:
-    """Where the next body without a header starts."""
+    """Find the start of the next body without a header."""
     text = segment.text
     for match in _BARE_WORD.finditer(text, position, position + SEARCH_RANGE):
         start = segment.line_start(match.start())

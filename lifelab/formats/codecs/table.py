@@ -1,7 +1,5 @@
 """Tables of 0 and 1, as spreadsheets, pandas and NumPy save them."""
 
-from __future__ import annotations
-
 import re
 from itertools import islice, takewhile
 
@@ -30,7 +28,7 @@ def bits_of(values: list[str], segment: TextSegment, position: int) -> str:
 
 
 def warn_if_ragged(builder: PatternBuilder, widths: dict[int, int]) -> None:
-    """`widths` gives, for each length of row in order of appearance, where it first occurs."""
+    """Warn if rows differ in length. `widths` gives where each length first occurs, in order."""
     if len(widths) > 1:
         (usual, _), (other, position), *_ = widths.items()
         line = builder.segment.line_number(position)
@@ -53,7 +51,7 @@ def _is_near_miss(line: str) -> bool:
 
 
 def find_bare(segment: TextSegment, position: int) -> int | None:
-    """Where the next table starts: two rows together, or one that is all there is."""
+    """Find the start of the next table: two rows together, or one that is all there is."""
     stop = min(segment.next_line(position + SEARCH_RANGE), len(segment.text))
     previous, has_row = None, False
     for start, line in segment.lines(position, segment.next_line(stop)):

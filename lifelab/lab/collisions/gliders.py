@@ -30,7 +30,7 @@ def _phase(generations: int) -> CellSet:
 
 
 class Glider(NamedTuple):
-    """At the age of 0 its middle is at (x, y)."""
+    """A glider whose middle is at (x, y) at the age of 0."""
 
     heading: tuple[int, int]
     x: int
@@ -70,7 +70,7 @@ def fleet_tree(gliders: Sequence[Glider]) -> QuadTree:
 
 
 def pairs(progress: Progress) -> list[list[Glider]]:
-    """Two collisions are the same if they are alike, up to symmetry, at the last moment before contact."""
+    """Every collision of two gliders. Those that are alike, up to symmetry, just before contact count once."""
     found: dict[bytes, list[Glider]] = {}
     near = range(-6, 7)
     # A glider's other two phases are mirror images of these.
@@ -83,7 +83,7 @@ def pairs(progress: Progress) -> list[list[Glider]]:
 
 
 def fleets(size: int, seed: str, progress: Progress) -> Iterator[list[Glider]]:
-    """Without end: random gliders that pass near one place at about one time, just before the first contact."""
+    """Yield, without end, random gliders that meet near one place, as they are just before the first contact."""
     digest, seen = hashlib.sha256(seed.encode(errors="replace")).hexdigest(), set()
     spread, lead = 2 + size, 16 * (3 + size)
     for attempt in count():

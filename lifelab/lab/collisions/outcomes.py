@@ -31,7 +31,7 @@ _NOTHING, _MOST_NAMED = "Nothing", 5
 
 @dataclass(frozen=True)
 class Collision:
-    """`product` names what is left; `outcome` is what became of the target, if there was one."""
+    """A collision and its result. `product` names what is left; `outcome` is what became of any target."""
 
     pattern: Pattern
     approach: str
@@ -79,7 +79,7 @@ class Collisions:
         return counted(len(self.collisions), "collision") + (f": the target {groups}" if groups else "")
 
     def rows(self, wanted: str = "") -> list[Row]:
-        """Those that make what is `wanted`, grouped by outcome and then by product, the smallest first."""
+        """The collisions that make what is `wanted`, by outcome and then by product, the smallest first."""
 
         def order(each: Collision) -> tuple[int, float, str, int]:
             size = each.result.final_population or float("inf")
@@ -98,6 +98,7 @@ def classify_collision(pattern: Pattern, progress: Progress) -> Classification:
 
 
 def collide(pattern: Pattern, approach: str, progress: Progress) -> Collision:
+    """Run a collision to its end, and name what it leaves."""
     result = classify_collision(pattern, progress)
     if result.kind == "dies":
         product = _NOTHING

@@ -31,7 +31,7 @@ MAX_TARGET_SIDE, MAX_PERIOD = 400, 5000
 
 
 def sweep(target: Pattern, progress: Progress) -> Generator[Collisions, None, None]:
-    """From each side, on each lane that hits. Collisions that are mirror images count once."""
+    """Send a glider at the target from each side, on each lane that hits. Mirror images count once."""
     if not target.bounds:
         raise PatternError("the target has no live cells")
     if max(target.bounds[2:]) > MAX_TARGET_SIDE:

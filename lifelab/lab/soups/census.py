@@ -62,7 +62,7 @@ def run_soups(soups: Soups, numbers: range, progress: Progress) -> "SoupOutcomes
 
 
 def census_of_soups(soups: Soups, numbers: range, progress: Progress | None = None) -> Census:
-    """One batch of a search, for any thread or any worker of a cluster."""
+    """The census of one batch of a search. Any thread, or any worker of a cluster, may take it."""
     progress, began = progress or Progress(), perf_counter()
     soup_outcomes = run_soups(soups, numbers, progress)
     if soups.is_standard:
@@ -79,14 +79,14 @@ def census_of_soups(soups: Soups, numbers: range, progress: Progress | None = No
 
 
 def _count_remarkable(soups: Soups, numbers: range, soup_outcomes: "SoupOutcomes", progress: Progress) -> None:
-    """The sieve's lifespans are rough, so the classifier has the last word on those near a threshold."""
+    """The soup runner's lifespans are rough, so the classifier has the last word on those near a threshold."""
     is_long = soup_outcomes.lifespans > np.where(soup_outcomes.populations, _METHUSELAH, _MESSLESS) - 100
     for place in np.flatnonzero(is_long | (soup_outcomes.populations > 0.9 * _MEGASIZED)).tolist():
-        fate = classify(soups.pattern(numbers[place]), budget=Budget(progress=progress.quiet()))
-        lifespan, population = fate.lifespan or 0, fate.final_population or 0
+        verdict = classify(soups.pattern(numbers[place]), budget=Budget(progress=progress.quiet()))
+        lifespan, population = verdict.lifespan or 0, verdict.final_population or 0
         titles = {
             f"methuselah_{lifespan // 1000}k": lifespan >= _METHUSELAH,
-            f"messless_{lifespan // 100}h": fate.kind == "dies" and lifespan >= _MESSLESS,
+            f"messless_{lifespan // 100}h": verdict.kind == "dies" and lifespan >= _MESSLESS,
             f"megasized_{population // 100}h": population >= _MEGASIZED,
         }
         soup_outcomes.add(tuple(title for title, is_earned in titles.items() if is_earned), np.array([place]))

@@ -1,7 +1,5 @@
 """Catagolue's random soups: a seed's SHA-256 digest as a 16×16 square, and its symmetric images."""
 
-from __future__ import annotations
-
 import hashlib
 import secrets
 import string

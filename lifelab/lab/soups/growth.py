@@ -1,7 +1,5 @@
 """The census of a soup that grows for ever, and Catagolue's codes for such growth."""
 
-from __future__ import annotations
-
 import hashlib
 from collections import Counter
 from collections.abc import Sequence
@@ -30,18 +28,20 @@ _LONGEST_WATCH = 12_000
 
 
 class Ending(NamedTuple):
+    """How a soup ends that the fast runner could not finish."""
+
     census: Counter[str]
     generation: int
 
 
 def linear_code(populations: Sequence[int]) -> str | None:
     """The `yl` code, from the population of every generation, if that has come to grow in a rhythm."""
-    rhythm = steady_lag(populations)
-    if not rhythm or rhythm[1] <= 0:
+    steady = steady_lag(populations)
+    if not steady or steady[1] <= 0:
         return None
-    series = np.array(populations[-3 * rhythm[0] - 1 :], np.int64)
+    series = np.array(populations[-3 * steady[0] - 1 :], np.int64)
 
-    period = next(lag for lag in divisors(rhythm[0]) if repeats(series[lag:] - series[:-lag], lag))
+    period = next(lag for lag in divisors(steady[0]) if repeats(series[lag:] - series[:-lag], lag))
     gains = series[period:] - series[:-period]
     least = next(lag for lag in divisors(period) if repeats(gains, lag))
     steps = (series[least:] - series[:-least])[:period].tolist()
@@ -50,14 +50,14 @@ def linear_code(populations: Sequence[int]) -> str | None:
 
 
 def steady_ending(start: Pattern, populations: list[int], interval: int, progress: Progress) -> Ending | None:
-    """If the population, sampled at that interval, has grown in a rhythm for the later half of its life.
+    """The ending of a soup whose population, sampled at that interval, has grown steadily for half its life.
 
     Each source counts once. What it has made counts as far as it had got soon after the rhythm began.
     """
-    rhythm = steady_lag(populations)
-    if not rhythm or rhythm[1] <= 0:
+    steady = steady_lag(populations)
+    if not steady or steady[1] <= 0:
         return None
-    lag = rhythm[0]
+    lag = steady[0]
     began = max(repeats_from(np.diff(populations), lag), 1)
     if 2 * began > len(populations):
         return None

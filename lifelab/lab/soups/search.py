@@ -29,7 +29,7 @@ _MAX_SOUPS = 10**15
 
 @dataclass(frozen=True)
 class Search:
-    """With no `workers`, every local core; with a `scheduler`, its workers instead."""
+    """A soup search. It runs on every local core unless it is given `workers` or a `scheduler`."""
 
     soups: Soups
     count: int
@@ -41,7 +41,7 @@ class Search:
             raise PatternError("a search takes at least 1 soup, and has a limit of 10^15")
 
     def run(self, progress: Progress, earlier: Census | None = None) -> Generator[SearchResults, None, None]:
-        """It goes on from a checkpoint or from `earlier`, the census of fewer of the same soups."""
+        """Yield the results so far, going on from a checkpoint or from `earlier`, a census of fewer of the soups."""
         stored = checkpoints.load_checkpoint(self.soups) or Census()
         starts = [census for census in (Census(), stored, earlier) if census and census.soups <= self.count]
         results = SearchResults.of(self.soups, max(starts, key=lambda census: census.soups))

@@ -1,4 +1,4 @@
-"""A search's tally as people read it: what is rare, what is new to them, and where each thing came from."""
+"""A search's census as people read it: what is rare, what is new to them, and where each thing came from."""
 
 import math
 import re
@@ -72,7 +72,7 @@ class SearchResults:
         return f"{counted(len(self.census.counts), 'kind')} in {counted(self.census.soups, 'soup')}{pace}{remark}"
 
     def object_counts(self) -> list[ObjectCount]:
-        """Commonest first."""
+        """The count of each object, commonest first."""
         total, counts = self.census.counts.total(), []
         for code, count in sorted(self.census.counts.items(), key=lambda item: (-item[1], item[0])):
             listed = rarity_of(code, self.soups.rule) if self.soups.is_standard else None
@@ -85,7 +85,7 @@ class SearchResults:
         return [self._row(each) for each in self.object_counts() if each.one_in >= RARE and _is_spelled(each.apgcode)]
 
     def rows(self, wanted: str = "") -> list[Row]:
-        """In one of the `ORDERS`."""
+        """The rows in one of the `ORDERS`."""
         if wanted == "Long-lived":
             return [self._long_lived_row(*pair) for pair in self.census.longest]
         counts = self.object_counts()

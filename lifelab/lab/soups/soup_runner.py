@@ -1,7 +1,5 @@
 """Runs small patterns to their end and says what each leaves. This is the Python half of `soup_kernels`."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -98,7 +96,7 @@ class ShapeCache:
 
 
 class SoupRunner:
-    """For one thread at a time. Its arrays are large, but take memory only as far as they are used."""
+    """Runs soups to their ash, for one thread at a time. Its large arrays take memory only as far as they are used."""
 
     def __init__(self, shapes: ShapeCache) -> None:
         self._shapes, self._rule = shapes, shapes.rule
@@ -126,7 +124,7 @@ class SoupRunner:
         )
 
     def run_soups(self, bits: Bytes, layout: Ints, progress: Progress) -> SoupOutcomes:
-        """Each row of `bits` is a pattern. A row of `layout` is a cell's x and y, and the column that it shows."""
+        """Run a soup for each row of `bits`. A row of `layout` is a cell's x and y, and the column that it shows."""
         tiles, within = np.divmod(layout[:, :2] + _INSET, kernels.SIDE)
         spots = np.column_stack([tiles, within, layout[:, 2]])[np.lexsort(tiles.T)].astype(np.int64, order="C")
         outcomes = np.zeros((len(bits), kernels.OUTCOME_SIZE), np.int64)

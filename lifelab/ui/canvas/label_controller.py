@@ -1,7 +1,5 @@
 """Keeps the canvas's labels, and the name of the object under the pointer, up to date."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer

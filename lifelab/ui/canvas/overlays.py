@@ -1,7 +1,5 @@
 """What is drawn over the cells. Lines are laid on device pixels, so they stay sharp on any screen."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -99,7 +97,7 @@ class Overlays:
             )
 
     def neighbours(self) -> None:
-        """Each cell's count of live neighbours; a cross where it is about to die, a ring where about to be born."""
+        """Draw each cell's count of neighbours, with a cross where it will die and a ring where one will be born."""
         neighbours, painter = self._frame.neighbours, self._painter
         if not neighbours:
             return
@@ -123,7 +121,7 @@ class Overlays:
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(neighbours.counts[y, x]))
 
     def guide(self, guide: Guide) -> None:
-        """It speaks of the board as the lesson set it up, so it goes when that has run."""
+        """Draw a lesson's dots and rings, for as long as its board has not run."""
         painter, side = self._painter, self._camera.sample_size / self._ratio
         if self._frame.generation or guide.board_name != self._frame.description.name:
             return
@@ -242,7 +240,7 @@ class Overlays:
         self._painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
 
     def caption(self, text: str, beside: Rect | None) -> None:
-        """On a plate under that area, or in the middle of the canvas."""
+        """Draw text on a plate under that area, or in the middle of the canvas."""
         canvas = self._logical(Rect(0, 0, self._camera.width, self._camera.height))
         canvas.adjust(6, 6, -6, -6 - self._legend_height)
         flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap

@@ -1,7 +1,5 @@
 """Fingers on the canvas: one acts as the mouse does, two pinch and pan."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 

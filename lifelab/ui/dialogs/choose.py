@@ -1,7 +1,5 @@
 """Choosing one of the several patterns that a text holds."""
 
-from __future__ import annotations
-
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QListWidget
 

@@ -1,7 +1,5 @@
 """Editing entries of the catalogue, and reading an import's report."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 

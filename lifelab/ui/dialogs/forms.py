@@ -1,7 +1,5 @@
 """Small dialogs that ask for a few values."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from PySide6.QtWidgets import (
@@ -33,6 +31,8 @@ def _cancel_all(jobs: list[Job], *_signal: object) -> None:
 
 
 class Form(QDialog):
+    """A dialog of labelled fields, with OK and Cancel."""
+
     def __init__(self, parent: QWidget, title: str, verb: str = "OK") -> None:
         super().__init__(parent)
         self.setWindowTitle(title)

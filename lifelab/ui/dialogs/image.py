@@ -1,7 +1,5 @@
 """The options for exporting a picture, with a preview."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

@@ -36,7 +36,7 @@ class CensusPlot(StillPlot):
         self.show_legend({"found": colours["accent"], "expected": ORANGE})
 
     def show_counts(self, counts: AnyArray) -> None:
-        """Rows of the count and the expected count, which may be NaN."""
+        """Plot rows of a count and the expected count, which may be NaN."""
         powers, ranks, floor = np.log10(counts), np.arange(len(counts)), -0.7
         self._found.setOpts(x=ranks, y0=floor, height=powers[:, 0] - floor)
         self._usual.setData(ranks, np.maximum(powers[:, 1], floor))

@@ -38,7 +38,7 @@ class ExperimentPage(QWidget, Generic[Outcome]):
         # The runner's thread writes the newest, and the timer takes them from there.
         self._newest: Outcome | None = None
         self.results: Outcome | None = None
-        # Those that the table shows; they lag while it is being arranged.
+        # The results that the table shows, which lag while it is being arranged.
         self.tabled: Outcome | None = None
         self._summary, self._fault, self._next_arranging = invitation, "", 0.0
         self.table = ResultTable(context, headings) if headings else Gallery(context)
@@ -76,7 +76,7 @@ class ExperimentPage(QWidget, Generic[Outcome]):
         return self.filter.text()
 
     def digest(self, results: Outcome) -> Callable[[], object]:
-        """Runs in a worker; what it gives is then called in the GUI thread."""
+        """Prepare, in a worker, what else the page shows; the function returned is called in the GUI thread."""
         return lambda: None
 
     def start_text(self) -> str:

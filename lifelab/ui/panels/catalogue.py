@@ -1,7 +1,5 @@
 """The list of the user's own catalogue."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 
@@ -63,7 +61,7 @@ def number_of(item: Item) -> int:
 
 
 class CataloguePanel(PatternListPanel):
-    """It reads a page at a time, and nothing at all until it is first shown."""
+    """Lists the catalogue a page at a time. It reads nothing until it is first shown."""
 
     def __init__(self, context: Context) -> None:
         super().__init__(context, "your catalogue", "Newest")

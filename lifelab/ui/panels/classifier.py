@@ -1,7 +1,5 @@
 """The panel that says what the board, or the selection, is."""
 
-from __future__ import annotations
-
 import html
 
 from PySide6.QtCore import Qt, QTimer
@@ -25,7 +23,7 @@ _MAX_CELLS_RUNNING = 20_000
 
 
 class ClassifierPanel(QWidget):
-    """A verdict speaks of the board's whole future, so it stands while the board merely runs."""
+    """Shows the verdict. That speaks of the board's whole future, so it stands while the board merely runs."""
 
     def __init__(self, context: Context) -> None:
         super().__init__()

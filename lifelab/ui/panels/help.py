@@ -1,7 +1,5 @@
 """The help panel: the four rules in pictures, the mouse, and the keys from the action table."""
 
-from __future__ import annotations
-
 import html
 from itertools import groupby
 from string import Template

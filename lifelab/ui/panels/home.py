@@ -1,7 +1,5 @@
 """The home screen, which Esc leads out to."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path

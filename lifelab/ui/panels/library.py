@@ -1,7 +1,5 @@
 """The list of built-in patterns."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 

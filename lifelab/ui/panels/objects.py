@@ -1,7 +1,5 @@
 """The list of the objects on the board or in the selection."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any

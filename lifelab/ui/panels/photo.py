@@ -56,7 +56,7 @@ class PhotoBar(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        """One threshold is sent at a time, so that a fast drag does not queue up work for each pixel."""
+        """Show the tab's settings, or send the next threshold: one at a time, so that a drag queues no work."""
         tab = self._workspace.tab
         treatment = tab.frame.treatment if tab.frame else None
         self.setVisible(treatment is not None)
@@ -88,7 +88,7 @@ class PhotoBar(QWidget):
 
 
 class PhotoView(QWidget):
-    """It shows the part of the picture whose cells are in view, so zooming the canvas zooms it too."""
+    """Shows the part of the photograph whose cells are in view, so zooming the canvas zooms it too."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()

@@ -1,7 +1,5 @@
 """The plot of population, births and deaths, which is also the scrubber."""
 
-from __future__ import annotations
-
 import math
 import re
 from fractions import Fraction
@@ -67,7 +65,7 @@ class Timeline(StillPlot):
         super().apply_colours(colours)
         series = {name: colours.get(_COLOURS[name], _COLOURS[name]) for name in self.series}
         for curve, (name, colour) in zip(self._curves, series.items(), strict=False):
-            # Dotted, so that deaths show through where the two are equal.
+            # Births are dotted, so that deaths show through where the two are equal.
             curve.setPen(colour, style=Qt.PenStyle.DotLine if name == "births" else Qt.PenStyle.SolidLine)
         self.show_legend(series)
 

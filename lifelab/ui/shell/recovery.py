@@ -4,8 +4,6 @@ Each running window has a folder of its own, and holds a lock on it. A folder wh
 left behind by a window that did not close properly.
 """
 
-from __future__ import annotations
-
 import secrets
 import shutil
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """The box in which a rule is typed or picked. It says what the text means as it is typed."""
 
-from __future__ import annotations
-
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QWidget

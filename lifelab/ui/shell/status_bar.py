@@ -1,7 +1,5 @@
 """The counters under the canvas, and the hint for the current tool."""
 
-from __future__ import annotations
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QStatusBar
 

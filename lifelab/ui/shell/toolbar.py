@@ -1,7 +1,5 @@
 """The toolbar."""
 
-from __future__ import annotations
-
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QSlider, QSpinBox, QToolBar, QWidget
 

@@ -24,7 +24,7 @@ _FRAME_MILLISECONDS = 110
 
 @dataclass(frozen=True)
 class Item:
-    """`load` is for a worker to call."""
+    """A row of a pattern list. `load` is for a worker to call."""
 
     key: Hashable
     title: str

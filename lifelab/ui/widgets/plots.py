@@ -13,7 +13,7 @@ ORANGE = "#ea580c"
 
 
 class StillPlot(pyqtgraph.PlotWidget):  # type: ignore[misc]
-    """It does not pan or zoom, has a legend along its top, and follows the window's colours."""
+    """A plot that does not pan or zoom, has a legend along its top, and follows the window's colours."""
 
     def __init__(self, context: Context, name: str, axes: dict[str, Any], indent: int) -> None:
         super().__init__(axisItems=axes, enableMenu=False)

@@ -1,7 +1,5 @@
 """Thumbnails for lists, drawn by a worker when a row first comes into view."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable, Hashable
 
@@ -32,7 +30,7 @@ class Thumbnails(QObject):
         self._asked: deque[tuple[Hashable, Job]] = deque()
 
     def get(self, key: Hashable, cells: Callable[[], Cells]) -> QPixmap | None:
-        """None until it is ready. `cells` is called by the worker."""
+        """The thumbnail under that key, or None until a worker has drawn it from `cells`."""
         ratio, theme = self._workspace.pixel_ratio, self._context.appearance.thumbnail_theme
         full_key = (key, ratio, theme.background)
         if full_key not in self._kept:
