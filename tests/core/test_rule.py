@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given
 
-from lifelab.core import LIFE, PatternError, parse_count, parse_rule
+from lifelab.core import LIFE, Pattern, PatternError, parse_count, parse_rule
 from lifelab.core.rules.hensel import arrangements
 from tests.support import notations
 
@@ -73,3 +73,37 @@ def test_counts(text, value):
 def test_what_is_no_count(text):
     with pytest.raises(PatternError):
         parse_count(text)
+
+
+@pytest.mark.parametrize(("text", "rule"), [
+    ("Coral", "B3/S45678"), ("Conway--", "B3/S2-ei3"), ("3-4 life", "B34/S34"), ("Vote 4/5:T9,9", "B4678/S35678:T9,9"),
+    ("B2-3/S", "B23/S"), ("Life:K10*+10,9", "B3/S23:K10*,9"), ("Life:K10*+3,9", "B3/S23:K10*+1,9"),
+])  # fmt: skip
+def test_names_and_loose_spellings(text, rule):
+    assert str(parse_rule(text)) == rule
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("B45/S34L", "triangular"),
+        ("B2o/S2m34H", "hexagonal"),
+        ("Brian's Brain", "Generations"),
+        ("9:43 at Knight", "Generations"),
+        ("M0,2,8,3,1,5,6,7,4,9,10,11,12,13,14,15", "Margolus"),
+        ("B3/S23|B36/S23", "alternating"),
+        ("Conway++", "not a known name"),
+    ],
+)
+def test_a_real_family_is_unsupported_and_not_invalid(text, cause):
+    with pytest.raises(PatternError, match=f"^unsupported rule .*{cause}"):
+        parse_rule(text)
+
+
+def test_a_dash_that_could_be_a_range_is_refused():
+    with pytest.raises(PatternError, match="every count from 2 to 4"):
+        parse_rule("B2-4/S")
+
+
+def test_a_hexagonal_map_has_gollys_order():
+    assert Pattern([(0, 0)], "MAPQIAAAAAAAAAAAAAAAAAAAA").advance(1).cells.tolist() == [[0, 0], [0, 1]]

@@ -82,7 +82,7 @@ class Grid:
 
         def effective(shift: int, side: int) -> int:
             if self.surface is Surface.KLEIN_BOTTLE:
-                return int(shift != 0 and side % 2 == 0)
+                return int(shift % side != 0 and side % 2 == 0)
             return shift and abs(shift) % side * (1 if shift > 0 else -1)
 
         shifts = effective(self.shift_x, self.width), effective(self.shift_y, self.height)

@@ -21,14 +21,48 @@ NAMED_RULES = {
 }
 
 
-_ALIASES = {"Life": "B3/S23", "Conway": "B3/S23", "Move": "B368/S245", "DayNight": "B3678/S34678"}
+# Further names that people put in headers, as LifeViewer collects them. Those with three parts are Generations rules.
+_OTHER_NAMES = """
+2x2 2=B3678/S1258; 34 Life=B34/S34; Amoeba=B357/S1358; Anneal=B4678/S35678; AntiLife=B0123478/S01234678;
+Assimilation=B345/S4567; Bacteria=B34/S456; Blinkers=B345/S2; Bugs=B3567/S15678; Castles=B3678/S135678;
+Cheerios=B35678/S34567; Christmas Life=B1/S012345678; Coagulations=B378/S235678; Conway=B3/S23;
+Conway's Game of Life=B3/S23; Coral=B3/S45678; Corrosion of Conformity=B3/S124; Dance=B34/S35; DotLife=B3/S023;
+DrighLife=B367/S23; DryFlock=B37/S12; DryLife without Death=B37/S012345678; EightFlock=B3/S128; EightLife=B3/S238;
+Electrified Maze=B45/S12345; Eppstein=B35/S236; Feux=B1358/S0247; Flakes=B3/S012345678; Flock=B3/S12;
+Forest of Ls=B168/S236; Fredkin=B1357/S02468; Fuzz=B1/S014567; Gems Minor=B34578/S456; Gems=B3457/S4568;
+Geology=B3578/S24678; Gnarl=B1/S1; Grounded Life=B35/S23; H-Trees=B1/S012345678; HighFlock=B36/S12;
+HighLife without Death=B36/S012345678; Holstein=B35678/S4678; HoneyFlock=B38/S128; HoneyLife=B38/S238;
+Iceballs=B25678/S5678; InverseLife=B012345678/S34678; Invertamaze=B028/S0124; IronFlock=B36/S128; IronLife=B36/S238;
+Land Rush=B36/S234578; Life SkyHigh=B368/S236; Life=B3/S23; Live Free or Die=B2/S0;
+Logarithmic replicator rule=B36/S245; LongLife=B345/S5; LowDeath without death=B368/S012345678; LowDeath=B368/S238;
+LowFlockDeath=B368/S128; LowLife=B3/S13; Majority=B45678/S5678; Maze with Mice=B37/S12345; Mazectric=B3/S1234;
+Mazectric with Mice=B37/S1234; Move=B368/S245; Neon Blobs=B08/S4; Never happy=B345/S0456; Oscillators Rule=B45/S1235;
+Pedestrian Flock=B38/S12; Pedestrian Life=B38/S23; Pedestrian Life without Death=B38/S012345678; Persian Rug=B234/S;
+Plow World=B378/S012345678; Pseudo Life=B357/S238; Pulsar Life=B3/S238; Replicator 2=B1357/S02468;
+Rings 'n' Slugs=B56/S14568; Serviettes=B234/S; Shoots and Roots=B3/S245678; Slow Blob=B367/S125678;
+Snakeskin=B1/S134567; SnowLife=B3/S1237; Stains=B3678/S235678; Star Trek=B3/S0248; Virus=B36/S235; Vote=B5678/S45678;
+Vote 4/5=B4678/S35678; Walled Cities=B45678/S2345; 9:43 at Knight=237/34578/4; Banners=2367/3457/5; BelZhab=23/23/8;
+BelZhab Sediment=145678/23/8; Bloomerang=234/34678/24; Bombers=345/24/25; Brain 5=/2/5; Brain 6=6/246/3;
+Brian's Brain=/2/3; Burst=0235678/3468/9; BurstII=235678/3468/9; Caterpillars=124567/378/4; Chenille=05678/24567/6;
+Circuit Genesis=2345/1234/8; Constellations=/23/3; Cooties=23/2/8; Diamonds and Spaceships=34578/257/16;
+Ebb&Flow=012478/36/18; Ebb&Flow II=012468/37/18; Faders=2/2/25; Fireballs=346/2/4; Fireworks=2/13/21;
+Flaming Starbows=347/23/8; Free Star=0345/2/10; Frogs=12/34/3; Frozen spirals=356/23/6; GeneroLife=2356/3567/4;
+Glisserati=035678/245678/7; Glissergy=035678/245678/5; Lava=12345/45678/8; Lines=012345/458/3;
+LivingOn TheEdge=345/3/6; Meteor Guns=01245678/3/8; Nova=45678/2478/25; OrthoGo=3/2/4; Prairie on fire=345/34/6;
+RainZha=2/23/8; Rake=3467/2678/6; SediMental=45678/25678/4; Snake=03467/25/6; SoftFreeze=13458/38/6; Spirals=2/234/5;
+Star Wars=345/2/4; Sticks=3456/2/6; Swirl=23/34/8; Tadpoles=0125678/345678/64; ThrillGrill=1234/34/48;
+Transers=345/26/5; TransersII=0345/26/6; Transers 2=0345/26/6; Transers 3=0345/26/7; Wallplicators=345/25678/7;
+Wanderers=345/34678/5; Worms=3467/25/6; Xtasy=1456/2356/16; Conway--=B3/S2-ei3; DayNight=B3678/S34678
+"""
 
 
 def _name_key(name: str) -> str:
-    return re.sub(r"[\s'’_-]", "", name.lower().replace("&", "and"))
+    """Case and separators do not matter. Punctuation at the end does: Conway-- is not Conway."""
+    return re.sub(r"[\s'’_]|-(?=\s*\w)", "", name.lower().replace("&", "and"))
 
 
-_BY_NAME = {_name_key(name): notation for name, notation in (NAMED_RULES | _ALIASES).items()}
+_NAMES = [*NAMED_RULES.items(), *(pair.split("=") for pair in _OTHER_NAMES.split(";"))]
+_BY_NAME = {_name_key(name): notation.strip() for name, notation in _NAMES}
 
 
 def notation_of(text: str) -> str:

@@ -11,7 +11,8 @@ _COUNTED = {
     "H": ALL_NEIGHBOURS - NEIGHBOUR_BITS["NE"] - NEIGHBOUR_BITS["SW"],
     "V": sum(NEIGHBOUR_BITS[name] for name in ("N", "E", "S", "W")),
 }
-_MAP_SUFFIXES = {86: "", 22: "H", 6: "V"}
+# By a MAP's length, the cells of its index from the highest bit down. The hexagonal order is the one that Golly runs.
+_MAP_CELLS = {86: "NW N NE W C E SW S SE", 22: "S SE W C E NW N", 6: "N W C E S"}
 _TERMS = r"(?:[0-9]-?[ac-gi-ruwt-z]*)*"
 _FORMS = [
     re.compile(form.format(b=f"(?P<birth>{_TERMS})", s=f"(?P<survival>{_TERMS})"))
@@ -52,14 +53,16 @@ def _parse_terms(terms: str | None, suffix: str) -> set[int]:
     """The neighbour bits of every arrangement that one side of a rule names."""
     counted = _COUNTED[suffix]
     chosen: set[int] = set()
-    for digit, minus, letters in re.findall(r"([0-9])(-?)([a-z]*)", terms or ""):
+    for digit, minus, letters, following in re.findall(r"([0-9])(-?)([a-z]*)(?=([0-9]?))", terms or ""):
         count = int(digit)
         if count > counted.bit_count():
             raise PatternError(f"a cell cannot have {count} neighbours, only up to {counted.bit_count()}")
         if letters and suffix:
             raise PatternError(f"letters after a count cannot be combined with {suffix}")
-        if minus and not letters:
-            raise PatternError(f"'{count}-' needs the letters to leave out")
+        # Golly passes over the dash of "2-3". Only where a range would mean the same is that safe.
+        if minus and not letters and following != str(count + 1):
+            advice = f"; write out every count from {count} to {following}" if following else ""
+            raise PatternError(f"'{count}-' needs the letters to leave out{advice}")
         known = arrangements(count)
         if unknown := [letter for letter in letters if letter not in known]:
             takes = f"the letters {''.join(known)}" if known else "no letters"
@@ -88,11 +91,10 @@ def _spell(chosen: set[int], suffix: str) -> str:
 
 
 def _parse_map(code: str) -> tuple[bytes, str]:
-    if len(code) not in _MAP_SUFFIXES or not re.fullmatch(r"[A-Za-z0-9+/]*", code):
+    if len(code) not in _MAP_CELLS or not re.fullmatch(r"[A-Za-z0-9+/]*", code):
         raise PatternError(f"invalid rule {quoted('MAP' + code)}: MAP takes 86, 22 or 6 characters of base64")
     data = base64.b64decode(code + "==")
-    relevant = _COUNTED[_MAP_SUFFIXES[len(code)]] | CENTRE
-    entries = [index for index in range(512) if index & relevant == index]
-    states = {index: data[place // 8] >> (7 - place % 8) & 1 for place, index in enumerate(entries)}
-    table = bytes(states[index & relevant] for index in range(512))
+    bits = [NEIGHBOUR_BITS.get(name, CENTRE) for name in reversed(_MAP_CELLS[len(code)].split())]
+    places = (sum(bool(index & bit) << power for power, bit in enumerate(bits)) for index in range(512))
+    table = bytes(data[place // 8] >> (7 - place % 8) & 1 for place in places)
     return table, "MAP" + base64.b64encode(data).decode().rstrip("=")
