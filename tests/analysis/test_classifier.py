@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import lifelab
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.classify import classifier
+from lifelab.analysis.classify.contact import Trajectory, first_contact
 from lifelab.analysis.objects.board_objects import census_of, find_objects
 from lifelab.analysis.objects.shape import Shape, cells_of_shapes, step
 from lifelab.core import Cancelled, QuadTree, parse_rule
@@ -160,3 +161,31 @@ def test_settled_objects_are_named_round_an_active_region(phase):
     assert [thing.reach.y > 50 for thing in objects if thing.kind == "active"].count(False) == 0
     assert any(thing.kind == "active" for thing in objects)
     assert sum(len(thing.cells) for thing in objects) == board.population
+
+
+def test_a_symmetric_ship_on_a_torus_is_seen_from_its_first_generation():
+    pattern = lifelab.parse("x=3,y=3,rule=B2/S34H:T4,11\nobb$obo$obo!")
+    assert (lifelab.classify(pattern).lifespan, lifelab.classify(pattern.advance(1)).kind) == (1, "spaceship")
+
+
+@pytest.mark.parametrize("grid", ["K40*,40", "C12,12", "T9,9", "S10"])
+def test_a_verdict_on_a_bounded_grid_is_that_of_every_phase(grid):
+    settled = lifelab.parse(f"x=3,y=3,rule=B3/S23:{grid}\nbo$2bo$3o!").advance(2000)
+    results = [lifelab.classify(settled.advance(generation)) for generation in range(0, 170, 13)]
+    assert len({(each.kind, each.period, each.mod, str(each.census)) for each in results}) == 1
+
+
+def test_a_ship_between_walls_is_not_in_the_census():
+    result = lifelab.classify(lifelab.parse("x=4,y=5,rule=B35/S236:P8,6\nooob$ooob$bbob$oooo$bboo!").advance(90))
+    assert (result.kind, result.period, result.census) == ("oscillator", 9, {})
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_boxing_ships_together_finds_the_same_first_contact(seed, monkeypatch):
+    random = np.random.default_rng(seed)
+    places, velocities = random.integers(0, 10**6, (600, 2)), random.choice([-0.25, 0, 0.25], (600, 2))
+    things = [Trajectory(*place, *(place + 3), *velocity) for place, velocity in zip(places, velocities, strict=True)]
+    pair_by_pair = first_contact(things), first_contact(things[:20])
+    monkeypatch.setattr("lifelab.analysis.classify.contact._PAIRS_AT_ONCE", 16)
+    assert (first_contact(things), first_contact(things[:20])) == pair_by_pair
+    assert pair_by_pair[0] is not None

@@ -140,7 +140,7 @@ class _Classifier:
         self._budget.check()
         if partition.active or budget.is_spent():
             return None
-        contact = first_contact(trajectories_of(partition.repeating))
+        contact = first_contact(trajectories_of(partition.repeating), budget=self._budget)
         if contact is not None:
             self._wait_for(now + contact)
             return None
@@ -158,7 +158,8 @@ class _Classifier:
     def _as_whole(self, run: SampledRun, now: int, period: int, move: tuple[int, int]) -> Classification:
         """For a board that comes back as a whole: a glider loop, or anything on a bounded grid."""
         grid = self._rule.grid
-        lifespan = run.first_generation(lambda t: translation(run.board(t), run.board(t + period), grid) == move, now)
+        # A board with symmetry comes back by several moves, so any of them shows that the cycle has begun.
+        lifespan = run.first_generation(lambda t: bool(translation(run.board(t), run.board(t + period), grid)), now)
         board = Pattern(run.board(lifespan), self._rule, run.start + lifespan)
         outcome = periodic.of_board(
             board, period, move, lambda t: run.cells(lifespan + t), self._partitioner, self._budget

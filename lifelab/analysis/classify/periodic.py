@@ -10,16 +10,19 @@ import numpy as np
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.classify import verdicts
 from lifelab.analysis.classify.classification import Classification
+from lifelab.analysis.classify.recurrence import translation
 from lifelab.analysis.objects.apgcodes import apgcode_of, prefix_of
-from lifelab.analysis.objects.board_objects import census_of, find_objects
-from lifelab.analysis.objects.cycle import Cycle, distinct
+from lifelab.analysis.objects.board_objects import BoardObject, census_of, find_objects
+from lifelab.analysis.objects.cycle import Cycle, box_of, distinct
 from lifelab.analysis.objects.islands import split
 from lifelab.analysis.objects.measures import measure
 from lifelab.analysis.objects.partition import Partition, Partitioner
-from lifelab.core import Ints, Pattern, Rule
+from lifelab.analysis.objects.symmetry import canonical_form
+from lifelab.core import Ints, Pattern, QuadTree, Rect, Rule, Surface
 
 # Beyond this many phases, or cells in all phases together, a board gets no measures and no spelled-out code.
 _MAX_PHASES, _MAX_PHASE_CELLS = 5000, 3_000_000
+_MAX_TIMES_CHECKED = 32
 
 
 def _is_listable(period: int, population: int) -> bool:
@@ -75,7 +78,6 @@ def of_board(
     if not rule.grid.is_bounded:
         return _of_phases(rule, board.generation, period, move, cells, None)
     objects = find_objects(board, partitioner, budget)
-    census = Counter(census_of(objects))
     if objects and all(each.cycle for each in objects):
         # If the same objects make the same cycle on the open plane, the edges play no part in what it is.
         loose = _gathered([each.cells + each.origin for each in objects], board)
@@ -83,11 +85,56 @@ def of_board(
         whole = None if partition.active else of_partition(partition, 0, rule, board.generation)
         if whole and (whole.period, whole.displacement) == (period, move):
             return whole
+    census = _census_on_grid(board, objects, period, cells, partitioner, budget)
     if not _is_listable(period, board.population):
         return verdicts.periodic(rule, period, move, None, census, None, None)
     cycle = Cycle(tuple(map(cells, range(period))), move)
-    measures = measure(cycle, rule, cells(period))
+    measures = replace(measure(cycle, rule, cells(period)), mod=_mod_on_grid(cycle, rule))
     return verdicts.periodic(rule, period, move, None, census, replace(cycle, displacement=(0, 0)), measures)
+
+
+def _census_on_grid(
+    board: Pattern,
+    objects: list[BoardObject],
+    period: int,
+    cells: Callable[[int], Ints],
+    partitioner: Partitioner,
+    budget: Budget,
+) -> Counter[str]:
+    """The objects that the grid's edges leave as they would be on the open plane."""
+    grid, start = board.rule.grid, 0
+    if grid.surface not in (Surface.PLANE, Surface.TORUS):
+        # A twisted seam cuts what is crossing it, so the census is taken when all is clear of the edges, if ever.
+        inner, times = grid.limits(Rect(0, 0, 1, 1)).grown(-1), range(0, period, max(1, period // _MAX_TIMES_CHECKED))
+        start = next((t for t in times if inner.overlap(box := box_of(cells(t))) == box), 0)
+        later = Pattern(QuadTree.from_cells(cells(start)), board.rule, board.generation + start)
+        objects = find_objects(later, partitioner, budget) if start else objects
+
+    def is_undisturbed(thing: BoardObject) -> bool:
+        cycle = thing.cycle
+        if not cycle or grid.surface is Surface.TORUS:
+            return bool(cycle)
+        # A ship that a wall lies ahead of is no ship.
+        dx, dy = cycle.displacement
+        meets_wall = grid.surface is Surface.PLANE and ((dx and grid.width) or (dy and grid.height))
+        return not meets_wall and (grid.surface is not Surface.PLANE or grid.holds(cycle.reach.shifted(*thing.origin)))
+
+    return Counter(census_of(list(filter(is_undisturbed, objects))))
+
+
+def _mod_on_grid(cycle: Cycle, rule: Rule) -> int:
+    """The mod of a board on a bounded grid, which must not depend on the phase that lies across a seam."""
+    grid, phases, period = rule.grid, cycle.phases, cycle.period
+
+    def is_image(lag: int) -> bool:
+        if not grid.is_plain_torus:
+            pairs = zip(phases, phases[lag:] + phases[:lag], strict=True)
+            return all(len({canonical_form([each], rule.orientations) for each in pair}) == 1 for pair in pairs)
+        first, later = QuadTree.from_cells(phases[0]), QuadTree.from_cells(phases[lag])
+        ways = (way for way in rule.orientations if grid.width == grid.height or not way.transposes)
+        return any(translation(first.oriented(way), later, grid) for way in ways)
+
+    return next((period // order for order in (4, 2) if period % order == 0 and is_image(period // order)), period)
 
 
 def _gathered(parts: list[Ints], board: Pattern) -> Ints:
