@@ -3,10 +3,24 @@
 The names in `__all__` and the command line are the public interface; all modules are internal.
 """
 
-from lifelab.analysis.classify.classification import Classification
-from lifelab.api import classify, load, parse
-from lifelab.core.errors import PatternError, PatternWarning
-from lifelab.core.pattern import Pattern
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lifelab.analysis.classify.classification import Classification
+    from lifelab.api import classify, load, parse
+    from lifelab.core import Pattern, PatternError, PatternWarning
 
 __version__ = "0.1.0"
 __all__ = ["Classification", "Pattern", "PatternError", "PatternWarning", "__version__", "classify", "load", "parse"]
+
+
+def __getattr__(name: str) -> object:
+    """The interface loads on first use, so that the command is already handling Ctrl+C while it does."""
+    if name not in __all__:
+        raise AttributeError(f"module 'lifelab' has no attribute {name!r}")
+    return getattr(importlib.import_module("lifelab.core" if name.startswith("Pattern") else "lifelab.api"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

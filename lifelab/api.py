@@ -1,17 +1,20 @@
 """The Python interface that `lifelab` exports. docs/scripting.md describes it."""
 
+import json
 import operator
 import os
 import warnings
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
+
 from lifelab.analysis.budget import DEFAULT_GENERATIONS
 from lifelab.analysis.classify.classification import Classification
 from lifelab.catalogue.sources import read_source
 from lifelab.core import Pattern, PatternWarning
 from lifelab.engines.stepping import advanced
-from lifelab.formats.reader import ReadResult, choose, read_text
+from lifelab.formats.reader import ReadResults, choose, read_text
 from lifelab.render.animation import Animation
 from lifelab.render.export import export
 from lifelab.render.image import ImageStyle, png_bytes, render_image
@@ -33,32 +36,54 @@ class _Backend:
         return png_bytes(render_image(pattern, ImageStyle(margin=1, fit=600)))
 
 
-Pattern.backend = _Backend()
+BACKEND = _Backend()
 
 
 def load(source: str | os.PathLike[str], *, pick: int | None = None) -> Pattern:
     """The pattern of a file, a library name, an apgcode, or `-` for standard input."""
+    if not isinstance(source, str | os.PathLike):
+        raise TypeError(f"load takes a path, a library name or an apgcode, not {type(source).__name__}")
     return _chosen(read_source(source), pick)
 
 
-def parse(text: str | bytes, *, pick: int | None = None) -> Pattern:
-    """The pattern in a text of any format. Where there are several, `pick` counts from 1."""
-    return _chosen(read_text(text), pick)
+def parse(text: str | bytes | Iterable[Any] | os.PathLike[str], *, pick: int | None = None) -> Pattern:
+    """The pattern in a text of any format, or in a list or array. Where there are several, `pick` counts from 1."""
+    if isinstance(text, os.PathLike):
+        return _chosen(read_source(text), pick)
+    if isinstance(text, np.ndarray | list | tuple | set):
+        text = (
+            f"{{{json.dumps(list(text), default=_as_plain)[1:-1]}}}"
+            if isinstance(text, set)
+            else json.dumps(text, default=_as_plain)
+        )
+    if not isinstance(text, str | bytes | bytearray):
+        raise TypeError(f"parse takes text, bytes, or a list or array of rows, not {type(text).__name__}")
+    return _chosen(read_text(bytes(text) if isinstance(text, bytearray) else text), pick)
 
 
-def classify(pattern: Pattern, max_generations: int = DEFAULT_GENERATIONS) -> Classification:
+def classify(pattern: Pattern | str | os.PathLike[str], max_generations: int = DEFAULT_GENERATIONS) -> Classification:
     """What the pattern is, or what becomes of it within that many generations."""
     from lifelab.analysis.classify import classifier
 
+    if isinstance(pattern, str | os.PathLike):
+        pattern = _chosen(read_source(pattern), None)
+    if not isinstance(pattern, Pattern):
+        raise TypeError(f"classify takes a Pattern, or what load takes, not {type(pattern).__name__}")
     if operator.index(max_generations) < 0:
         raise ValueError(f"max_generations is {max_generations}, below 0")
     return classifier.classify(pattern, operator.index(max_generations))
 
 
-def _chosen(found: list[ReadResult], pick: int | None) -> Pattern:
+def _chosen(found: ReadResults, pick: int | None) -> Pattern:
     chosen = choose(found, pick, "pick=N")
     _warn(chosen.warnings)
     return chosen.pattern
+
+
+def _as_plain(value: object) -> object:
+    if not isinstance(value, np.ndarray | np.generic):
+        raise TypeError(f"parse takes rows of 0 and 1, or (x, y) pairs, not {type(value).__name__}")
+    return value.tolist()
 
 
 def _warn(messages: Iterable[str]) -> None:

@@ -55,3 +55,29 @@ def test_a_bounded_board_turns_about_its_middle(grid):
 def test_nonsense_is_a_value_error(call):
     with pytest.raises(ValueError, match=r"-1|45|z"):
         call(lifelab.load("glider"))
+
+
+def test_natural_arguments_are_taken(tmp_path):
+    glider = lifelab.load("glider")
+    rows = glider.alive.window(glider.bounds).astype(int)
+    glider.save(tmp_path / "g.rle")
+    assert glider == lifelab.parse(rows) == lifelab.parse(rows.tolist()) == lifelab.parse(tmp_path / "g.rle")
+    assert glider == lifelab.Pattern(glider.cells) == lifelab.parse(set(map(tuple, glider.cells)))
+    assert lifelab.Pattern([(0, 0)], "HighLife") == lifelab.parse("x=1,y=1,rule=B36/S23\no!")
+    assert lifelab.classify("glider").name == "Glider"
+
+
+@pytest.mark.parametrize(
+    ("call", "wanted"),
+    [
+        (lambda: lifelab.Pattern().with_rule(None), "a rule is a string"),
+        (lambda: lifelab.Pattern("bo$2bo!"), "pairs of whole"),
+        (lambda: lifelab.load(None), "load takes a path"),
+        (lambda: lifelab.parse(5), "parse takes text"),
+        (lambda: lifelab.parse([[None, object()]]), "rows of 0 and 1"),
+        (lambda: lifelab.classify([[1]]), "takes a Pattern"),
+    ],
+)
+def test_a_wrong_argument_is_told_what_is_wanted(call, wanted):
+    with pytest.raises(TypeError, match=wanted):
+        call()

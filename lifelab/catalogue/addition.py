@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lifelab.analysis.budget import DEFAULT_GENERATIONS, Budget
+from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.classify.classifier import classify
 from lifelab.catalogue.entry import Entry, Origin
 from lifelab.catalogue.recognition import recognise
 from lifelab.catalogue.store import Catalogue
-from lifelab.core import Pattern, PatternError
+from lifelab.core import Pattern, PatternError, counted
 from lifelab.engines.protocol import EngineOptions
 
 
@@ -47,10 +48,20 @@ def add_pattern(
     result = classify(pattern, generations, budget, options)
     known = recognise(pattern, result, budget.progress, options)
     known_as = known.name if known else None
-    name = name or pattern.name or known_as or last_resort_name or result.summary
+    name = name or pattern.name or known_as or last_resort_name or _name_from(result, pattern)
     more = {"author": pattern.author, "notes": "\n".join(pattern.comments), "tags": tuple(tags), "origin": origin}
     entry = Entry.of(pattern, result, name, **more)
     if duplicate := catalogue.duplicate_of(pattern, entry.keys, budget.progress, options):
         return Addition(duplicate, False, known_as)
     budget.progress.check()
     return Addition(*catalogue.add(entry), known_as)
+
+
+def _name_from(result: Classification, pattern: Pattern) -> str:
+    """The verdict, where that says what the pattern is and not merely how far it was followed."""
+    is_known = result.kind not in ("undecided", "growing")
+    return (
+        result.summary
+        if is_known
+        else f"{'Growing pattern' if result.growth else 'Pattern'} of {counted(pattern.population, 'cell')}"
+    )

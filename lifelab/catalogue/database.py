@@ -1,14 +1,18 @@
 """The catalogue's SQLite file: its schema, migrations and backup, and what happens when it is damaged."""
 
 import os
+import re
 import secrets
+import shutil
 import sqlite3
+import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime
-from pathlib import Path
+from pathlib import Path, PurePath
 
+from lifelab.catalogue.folding import folded, searchable
 from lifelab.core import PatternError
 from lifelab.storage.folders import user_folder
 
@@ -31,6 +35,13 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             f"CREATE INDEX entries_by_{column} ON entries (trashed, {column}, id, kind, period, speed, population)"
             for column in ("name", "population", "period", "rarity")
         ),
+    ),
+    (
+        "ALTER TABLE entries ADD COLUMN folded_name TEXT NOT NULL DEFAULT ''",
+        "UPDATE entries SET folded_name = folded(name)",
+        "UPDATE words SET text = searchable(text)",
+        "DROP INDEX entries_by_name",
+        "CREATE INDEX entries_by_name ON entries (trashed, folded_name, id, kind, period, speed, population)",
     ),
 )
 _BUSY_SECONDS = 30
@@ -98,6 +109,34 @@ def connected() -> Iterator[sqlite3.Connection]:
         raise PatternError(f"the catalogue cannot be used: {cause}", source=str(path)) from None
 
 
+def address_of(path: PurePath) -> str:
+    """A file's URI as SQLite takes it: a Windows server's name goes in the path, as it may not stand for a host."""
+    return re.sub("^file://(?!/)", "file:////", path.as_uri())
+
+
+def _has_log(path: Path) -> bool:
+    return Path(f"{path}-wal").exists()
+
+
+def _copy_in_memory(path: Path) -> sqlite3.Connection:
+    """An up-to-date copy of a catalogue, which is itself left as it is."""
+    copy = sqlite3.connect(":memory:", isolation_level=None)
+    with ExitStack() as stack:
+        source = path.resolve()
+        if not _is_writable(source):
+            # SQLite needs lock files beside a database to read its write-ahead log.
+            folder = stack.enter_context(tempfile.TemporaryDirectory())
+            for suffix in ("", "-wal") if _has_log(source) else ("",):
+                shutil.copyfile(f"{source}{suffix}", Path(folder, source.name + suffix))
+            source = Path(folder, source.name)
+        with closing(sqlite3.connect(f"{address_of(source)}?mode=ro", uri=True)) as original:
+            original.backup(copy)
+        if not _version(copy, path):
+            raise PatternError("this is not a LifeLab catalogue", source=str(path))
+        _migrate(copy, path)
+    return copy
+
+
 def _is_writable(path: Path) -> bool:
     return os.access(path.parent, os.W_OK)
 
@@ -105,13 +144,15 @@ def _is_writable(path: Path) -> bool:
 def _connect(path: Path) -> sqlite3.Connection:
     """In a read-only folder it can still be read, though SQLite cannot make its lock files there."""
     is_writable = _is_writable(path)
-    address = path.absolute().as_uri() + ("" if is_writable else "?immutable=1&mode=ro")
+    address = address_of(path.absolute()) + ("" if is_writable else "?immutable=1&mode=ro")
     connection = sqlite3.connect(address, timeout=_BUSY_SECONDS, isolation_level=None, uri=True)
     try:
         if is_writable:
             _prepare(connection)
-        else:
-            _version(connection, path)
+        elif _version(connection, path) < len(MIGRATIONS) or _has_log(path):
+            connection.close()
+            connection = _copy_in_memory(path)
+            connection.execute("PRAGMA query_only = ON")
     except BaseException:
         connection.close()
         raise
@@ -122,14 +163,9 @@ def _connect(path: Path) -> sqlite3.Connection:
 def foreign(path: Path) -> Iterator[sqlite3.Connection]:
     """A copy in memory of another catalogue or a backup, up to date."""
     try:
-        with closing(sqlite3.connect(":memory:", isolation_level=None)) as copy:
-            with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as original:
-                original.backup(copy)
-            if not _version(copy, path):
-                raise PatternError("this is not a LifeLab catalogue", source=str(path))
-            _migrate(copy, path)
+        with closing(_copy_in_memory(path)) as copy:
             yield copy
-    except sqlite3.Error as error:
+    except (sqlite3.Error, OSError) as error:
         raise PatternError(f"this catalogue cannot be read: {error}", source=str(path)) from None
 
 
@@ -178,6 +214,8 @@ def _prepare(connection: sqlite3.Connection) -> None:
 
 
 def _migrate(connection: sqlite3.Connection, path: Path) -> None:
+    for function in (folded, searchable):
+        connection.create_function(function.__name__, 1, function, deterministic=True)
     with transaction(connection):
         for step in MIGRATIONS[_version(connection, path) :]:
             for statement in step:
@@ -207,12 +245,21 @@ def _back_up(connection: sqlite3.Connection, changes_before: int) -> None:
         temporary.unlink(missing_ok=True)
 
 
-def _set_aside() -> CatalogueDamaged:
-    """The backup goes too, or that of the new, empty catalogue would overwrite it."""
+def _set_aside() -> PatternError:
+    """Move the catalogue away, and then its backup, which that of the new, empty one would overwrite."""
     folder = user_folder() / f"catalogue-damaged-{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
     folder.mkdir()
-    for path in (_backup_path(), *(Path(f"{catalogue_path()}{suffix}") for suffix in ("-wal", "-shm", ""))):
-        with suppress(FileNotFoundError):
-            path.rename(folder / path.name)
+    try:
+        for path in (*(Path(f"{catalogue_path()}{suffix}") for suffix in ("", "-wal", "-shm")), _backup_path()):
+            with suppress(FileNotFoundError):
+                path.rename(folder / path.name)
+    except OSError:
+        # Windows will not rename a file that is open elsewhere.
+        with suppress(OSError):
+            folder.rmdir()
+        cause = (
+            "the catalogue is damaged, and cannot be set aside while it is in use: close other LifeLabs and try again"
+        )
+        return PatternError(cause, source=str(catalogue_path()))
     backup = folder / _backup_path().name
     return CatalogueDamaged(folder, backup if backup.exists() else None)

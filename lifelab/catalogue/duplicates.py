@@ -39,7 +39,8 @@ def form_key(pattern: Pattern) -> str:
     ways, bounds = pattern.rule.orientations, pattern.bounds
     if bounds and pattern.population <= _MAX_LISTED and max(bounds[2:]) < 2**50:
         return _digest(canonical_form([pattern.alive.moved_to(0, 0).cells()], ways))
-    return min(_digest(write_text(Pattern(pattern.alive.oriented(way).moved_to(0, 0)), ".mc").encode()) for way in ways)
+    tree = pattern.alive.compact
+    return min(_digest(write_text(Pattern(tree.oriented(way).moved_to(0, 0)), ".mc").encode()) for way in ways)
 
 
 def keys_of(pattern: Pattern, result: Classification) -> DuplicateKeys:

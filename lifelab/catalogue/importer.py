@@ -2,7 +2,6 @@
 
 import io
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -17,17 +16,14 @@ from lifelab.catalogue.entry import Entry, Origin, pattern_text
 from lifelab.catalogue.exporter import INDEX_NAME, INDEX_STORE
 from lifelab.catalogue.query import Query
 from lifelab.catalogue.store import Catalogue
-from lifelab.core import PatternError, Progress
+from lifelab.core import PatternError, Progress, counted
 from lifelab.engines.protocol import EngineOptions
-from lifelab.formats.decoding import read_bytes
-from lifelab.formats.reader import ReadResult, read_file, read_stream
+from lifelab.formats import archives
+from lifelab.formats.reader import ReadResult, ReadResults, read_file, read_stream
 from lifelab.formats.writer import file_stem
 
 _GENERATIONS, _SECONDS = 6000, 0.6
 _BATCH = 500
-# Scripts hold scraps of RLE and lists that are not meant as patterns.
-_SCRIPTS = (".lua", ".pl", ".js", ".rule", ".table", ".tree")
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError, EOFError, OSError, UnicodeError)
 
 
 @dataclass
@@ -36,10 +32,13 @@ class ImportReport:
 
     added: int = 0
     skipped: list[tuple[str, str]] = field(default_factory=list)
+    # What the readers said of patterns that were added all the same.
+    warnings: list[tuple[str, str]] = field(default_factory=list)
     is_complete: bool = False
 
     def __str__(self) -> str:
         counts = f"{self.added:,} added, {len(self.skipped):,} skipped"
+        counts += f", {counted(len(self.warnings), 'warning')}" if self.warnings else ""
         return f"Import {'finished' if self.is_complete else 'stopped'}: {counts}."
 
 
@@ -80,11 +79,12 @@ class Importer:
         else:
             self._patterns(lambda: read_file(path, self._progress.quiet()), label, str(path.absolute()))
 
-    def _patterns(self, read: Callable[[], list[ReadResult]], label: str, origin: str) -> None:
-        if label.lower().endswith(_SCRIPTS):
-            raise PatternError("this is a script or a rule, not a pattern file")
+    def _patterns(self, read: Callable[[], ReadResults], label: str, origin: str) -> None:
+        archives.check_name(label)
         found = read()
+        self._report.skipped += [(label, str(error)) for error in found.skipped]
         for number, each in enumerate(found, 1):
+            self._reached((number - 1) / len(found))
             self._attempt(
                 f"{label}, pattern {number}" if len(found) > 1 else label, partial(self._add, each, label, origin)
             )
@@ -102,20 +102,20 @@ class Importer:
         if not addition.is_new:
             raise PatternError(f"you have this already, as “{addition.entry.name}”")
         self._report.added += 1
+        self._report.warnings += [(label, warning) for warning in found.warnings]
 
     def _zip(self, path: Path, label: str) -> None:
-        try:
-            archive = zipfile.ZipFile(path)
-        except _ZIP_ERRORS as error:
-            raise PatternError(f"this zip cannot be read: {error}", source=str(path)) from None
-        with archive:
+        with archives.open_zip(path) as archive:
             records = self._index(archive)
-            members = [member for member in archive.infolist() if not member.is_dir() and member.filename != INDEX_NAME]
+            members = [member for member in archives.members_of(archive) if member.filename != INDEX_NAME]
             ready: list[tuple[str, Entry]] = []
+            whole = self._share
 
             def take(member: zipfile.ZipInfo, name: str) -> None:
-                def read() -> list[ReadResult]:
-                    return read_stream(io.BytesIO(self._member(archive, member)), name, self._progress.quiet())
+                def read() -> ReadResults:
+                    return read_stream(
+                        io.BytesIO(archives.unpacked(archive, member, self._progress)), name, self._progress.quiet()
+                    )
 
                 if member.filename in records:
                     ready.append((name, _restored(records[member.filename], read()[0])))
@@ -123,7 +123,8 @@ class Importer:
                     self._patterns(read, name, f"{path.absolute()}/{member.filename}")
 
             for index, member in enumerate(members):
-                self._reached(index / len(members))
+                self._share = whole[0] + whole[1] * index / len(members), whole[1] / len(members)
+                self._reached(0)
                 self._attempt(name := f"{label}/{member.filename}", partial(take, member, name))
                 if len(ready) == _BATCH:
                     self._store(ready)
@@ -133,17 +134,12 @@ class Importer:
                 (f"{label}/{name}", "the index lists it, but the zip lacks it") for name in sorted(absent)
             ]
 
-    def _member(self, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-        try:
-            with archive.open(member) as stream:
-                return read_bytes(stream, self._progress)  # type: ignore[arg-type]
-        except _ZIP_ERRORS as error:
-            raise PatternError(f"it cannot be unpacked: {error}") from None
-
     def _index(self, archive: zipfile.ZipFile) -> dict[str, Any]:
         try:
             if INDEX_NAME in archive.namelist():
-                return INDEX_STORE.decode(self._member(archive, archive.getinfo(INDEX_NAME))).entries
+                return INDEX_STORE.decode(
+                    archives.unpacked(archive, archive.getinfo(INDEX_NAME), self._progress)
+                ).entries
         except PatternError as error:
             self._report.skipped.append((INDEX_NAME, f"{error.cause}; the patterns were imported without it"))
         return {}

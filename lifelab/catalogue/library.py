@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from lifelab.analysis.known_patterns import KINDS, KnownPattern, known_patterns, name_of, rarity_of
+from lifelab.catalogue.folding import folded
 from lifelab.catalogue.query import Query
 from lifelab.core import LIFE, Pattern, Rule
 from lifelab.formats.codecs import apgcode
@@ -23,7 +24,7 @@ _LISTED_FIRST = (
 
 def name_key(name: str) -> str:
     """Equal for `R-pentomino`, `r_pentomino` and `r pentomino`."""
-    return re.sub(r"[\s_'’-]", "", name.casefold())
+    return re.sub(r"[\s_'’-]", "", folded(name))
 
 
 @cache

@@ -2,26 +2,29 @@
 
 import os
 import sys
+from functools import partial
 
 from lifelab.catalogue import library
-from lifelab.core import Pattern, PatternError, Progress
+from lifelab.core import PatternError, Progress
 from lifelab.formats.codecs import apgcode
-from lifelab.formats.reader import ReadResult, read_file, read_stream
+from lifelab.formats.reader import ReadResult, ReadResults, read_file, read_stream, read_text
 
 
-def read_source(source: str | os.PathLike[str], progress: Progress | None = None) -> list[ReadResult]:
+def read_source(source: str | os.PathLike[str], progress: Progress | None = None) -> ReadResults:
     """A file, `-` for standard input, a library name or an apgcode. A file goes before a name."""
     if not isinstance(source, str):
         return read_file(source, progress)
     if source == "-":
+        if sys.stdin is None:
+            raise PatternError("it is closed", source="standard input")
         return read_stream(sys.stdin.buffer, "standard input", progress)
     known = library.named(source)
     if os.path.exists(source) and not (known and os.path.isdir(source)):  # noqa: PTH110, PTH112 - these never raise
         return read_file(source, progress)
     if known:
-        return [ReadResult(library.pattern_of(known))]
+        return ReadResults([ReadResult(partial(library.pattern_of, known))])
     if apgcode.APGCODE.fullmatch(source):
-        return [ReadResult(Pattern(apgcode.decode(source)))]
+        return read_text(source)
     similar = library.similar_name(source)
     advice = f"; did you mean '{similar}'?" if similar else ""
     raise PatternError(f"no such file, and no pattern of that name in the library{advice}", source=source)

@@ -12,13 +12,14 @@ from lifelab.analysis.known_patterns import rarity_of
 from lifelab.catalogue import database
 from lifelab.catalogue.duplicates import DuplicateKeys, is_same_source
 from lifelab.catalogue.entry import Entry, Listing, clean_text, tidy_tags
+from lifelab.catalogue.folding import folded, searchable
 from lifelab.catalogue.query import MOST_CELLS, Query
 from lifelab.core import Pattern, PatternError, Progress, Rule, parse_rule
 from lifelab.engines.protocol import EngineOptions
 
 _ORDERS = {
     "newest": "id DESC",
-    "name": "name, id",
+    "name": "folded_name, id",
     "size": "population, id",
     "period": "period NULLS LAST, id",
     # What no table of soups lists is rarer than all that they do.
@@ -77,7 +78,7 @@ class Catalogue:
         # These two filters first list all their matches, so they come last: they may never be reached.
         for tag in query.tags:
             require("+id IN (SELECT id FROM tags WHERE tag = ?)", clean_text(tag))
-        words = [clean_text(word).replace('"', '""') for word in query.words]
+        words = [searchable(clean_text(word)).replace('"', '""').strip() for word in query.words]
         if phrases := [f'"{word}"*' for word in words if any(map(str.isalnum, word))]:
             require("+id IN (SELECT rowid FROM words WHERE words MATCH ?)", " ".join(phrases))
         rows = self._db.execute(
@@ -155,9 +156,12 @@ class Catalogue:
         entry = replace(entry, name=name, author=author, notes=notes, tags=tidy_tags(entry.tags), origin=origin)
         known, execute = entry.classification, self._db.execute
         words = [name, author, notes, *entry.tags, known["kind"], known["apgcode"] or "", known.get("name") or ""]
-        execute("UPDATE entries SET name = ? WHERE id = ?", (name, entry.id))
+        execute("UPDATE entries SET name = ?, folded_name = ? WHERE id = ?", (name, folded(name), entry.id))
         execute("INSERT OR REPLACE INTO records VALUES (?, ?)", (entry.id, json.dumps(entry.as_record())))
-        execute("INSERT OR REPLACE INTO words (rowid, text) VALUES (?, ?)", (entry.id, "\n".join(map(str, words))))
+        execute(
+            "INSERT OR REPLACE INTO words (rowid, text) VALUES (?, ?)",
+            (entry.id, searchable("\n".join(map(str, words)))),
+        )
         execute("DELETE FROM tags WHERE id = ?", (entry.id,))
         self._db.executemany("INSERT INTO tags VALUES (?, ?)", [(tag, entry.id) for tag in entry.tags])
         return entry

@@ -42,7 +42,7 @@ def build_app() -> typer.Typer:
     return app
 
 
-def run_command(arguments: list[str]) -> None:
+def run_command(app: typer.Typer, arguments: list[str]) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    build_app()(arguments, prog_name="lifelab")
+    app(arguments, prog_name="lifelab")

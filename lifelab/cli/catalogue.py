@@ -2,11 +2,11 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import typer
 
@@ -28,6 +28,7 @@ Words = Annotated[
 ]
 Tags = Annotated[list[str] | None, typer.Option("--tag", metavar="TAG", help="May be given several times.")]
 Text = Annotated[str | None, typer.Option(metavar="TEXT")]
+Input = TypeVar("Input", int, Path)
 _SORTS = ("newest", *SORTS)
 
 
@@ -41,6 +42,24 @@ def _catalogue(as_json: bool) -> Iterator[Catalogue]:
         if isinstance(error, CatalogueDamaged) and error.backup:
             print(f'To bring it back: lifelab catalogue import "{error.backup}"', file=sys.stderr)
         raise typer.Exit(1) from None
+
+
+def _for_each_input(inputs: list[Input], as_json: bool, work: Callable[[Catalogue, Input], Result]) -> None:
+    """A bad input costs one line and the exit status; the others still run."""
+    has_failed = False
+    with _catalogue(as_json) as catalogue:
+        for each in inputs:
+            try:
+                result = work(catalogue, each)
+            except PatternError as error:
+                has_failed = True
+                fail(error, str(each) if isinstance(each, Path) else None, as_json)
+                continue
+            for warning in result.warnings:
+                print(printable(f"{each}: warning: {warning}"), file=sys.stderr)
+            show(result, as_json)
+    if has_failed:
+        raise typer.Exit(1)
 
 
 @command.command()
@@ -100,9 +119,7 @@ def _described(entry: Entry) -> Result:
 @command.command("show")
 def show_entries(ids: Ids, as_json: Json = False) -> None:
     """Show entries in full."""
-    with _catalogue(as_json) as catalogue:
-        for number in ids:
-            show(_described(catalogue.get(number)), as_json)
+    _for_each_input(ids, as_json, lambda catalogue, number: _described(catalogue.get(number)))
 
 
 @command.command()
@@ -120,17 +137,20 @@ def edit(
         key: text for key, text in (("name", name), ("author", author), ("notes", notes)) if text is not None
     }
     retag = retagged(tags or (), untags or ())
-    with _catalogue(as_json) as catalogue:
-        for entry in catalogue.edit(ids, lambda entry: replace(retag(entry), **changes)):
-            show(_described(entry), as_json)
+
+    def work(catalogue: Catalogue, number: int) -> Result:
+        return _described(*catalogue.edit([number], lambda entry: replace(retag(entry), **changes)))
+
+    _for_each_input(ids, as_json, work)
 
 
 def _move(ids: list[int], to_trash: bool, as_json: bool) -> None:
-    with _catalogue(as_json) as catalogue:
-        catalogue.set_trashed(ids, to_trash)
-    for number in ids:
+    def work(catalogue: Catalogue, number: int) -> Result:
+        catalogue.set_trashed([number], to_trash)
         done = f"moved to the trash; `lifelab catalogue restore {number}` undoes it" if to_trash else "restored"
-        show(Result({"id": number, "trashed": to_trash}, f"{number}: {done}"), as_json)
+        return Result({"id": number, "trashed": to_trash}, f"{number}: {done}")
+
+    _for_each_input(ids, as_json, work)
 
 
 @command.command()
@@ -159,10 +179,16 @@ def import_paths(paths: Annotated[list[Path], typer.Argument(metavar="PATH...")]
     """Add every pattern of a folder, a zip, or another catalogue or its backup."""
     from lifelab.catalogue.importer import Importer, ImportReport
 
-    for path in paths:
+    def work(catalogue: Catalogue, path: Path) -> Result:
         report = ImportReport()
-        with _catalogue(as_json) as catalogue, progress_bar("Importing") as progress:
+        with progress_bar("Importing") as progress:
             Importer(catalogue, report, progress).run(path)
         skipped = [{"file": name, "reason": reason} for name, reason in report.skipped]
         rows = [("Skipped", f"{name}: {reason}") for name, reason in report.skipped]
-        show(Result({"file": str(path), "added": report.added, "skipped": skipped}, f"{path}: {report}", rows), as_json)
+        warnings = [f"{name}: {warning}" for name, warning in report.warnings]
+        keys = {"file": str(path), "added": report.added, "skipped": skipped} | (
+            {"warnings": warnings} if warnings else {}
+        )
+        return Result(keys, f"{path}: {report}", rows, warnings)
+
+    _for_each_input(paths, as_json, work)

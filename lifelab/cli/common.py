@@ -92,6 +92,9 @@ def show(result: Result, as_json: bool) -> None:
 def fail(error: Exception, source: str | None, as_json: bool) -> None:
     """Print the line that explains an error, and its JSON object if that is asked for."""
     if isinstance(error, OSError):
+        if not error.filename:
+            # Standard output has failed, so nothing more can be shown; `main` ends the command.
+            raise error
         message = write_failure(error)
     elif isinstance(error, PatternError):
         message = str(error) if error.source or not source else f"{source}: {error}"

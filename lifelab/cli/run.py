@@ -16,7 +16,7 @@ from lifelab.render.export import check_destination, export
 def command(
     source: Source,
     generations: Annotated[
-        int, typer.Option("--generations", "-g", parser=count, metavar="N", help="How many, such as 1103 or 10^30.")
+        int, typer.Option("--generations", "-g", parser=count, metavar="N", help="How many, such as 1103 or 1e30.")
     ],
     engine: Annotated[str, one_of("--engine", ENGINE_NAMES)] = "auto",
     rule: Annotated[str | None, typer.Option(metavar="R", help="Run under this rule instead of its own.")] = None,

@@ -1,5 +1,6 @@
 """Array types, and grouping of equal rows, which NumPy's own `unique(axis=0)` does slowly."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -49,3 +50,9 @@ def ramps(lengths: Ints) -> Ints:
     """0, 1, .., n-1 for each n of `lengths`, end to end."""
     starts = np.cumsum(lengths) - lengths
     return np.arange(int(lengths.sum()), dtype=np.int64) - np.repeat(starts, lengths)
+
+
+def row_bands(image: AnyArray) -> Iterator[slice]:
+    """The rows of an image, about a megapixel at a time, so that working copies stay small."""
+    step = max(1, (1 << 20) // image.shape[1])
+    return (slice(top, top + step) for top in range(0, len(image), step))

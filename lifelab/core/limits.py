@@ -9,6 +9,8 @@ MAX_PIXELS = 100_000_000
 MAX_LISTED_SPAN = 10**18
 # Python will not print an integer of over 4,300 digits; these keep every population below that.
 MAX_DIGITS = 1000
+# A file may hold a longer generation or position, since sums and scripts can make one.
+MAX_STORED_DIGITS = 4200
 MAX_TREE_LEVEL = 4096
 # The laboratory's limits.
 MAX_WORKERS, MAX_GLIDERS, MAX_SAMPLE, MAX_STILL_LIFE_CELLS = 256, 12, 100_000, 20
@@ -34,6 +36,6 @@ def check_listed_span(span: int, line: int | None = None) -> None:
 
 def whole_number(digits: str, line: int | None = None) -> int:
     """The value of a signed string of digits."""
-    if len(digits.lstrip("+-")) > MAX_DIGITS:
-        raise PatternError(f"a number of {len(digits):,} digits is past the limit of {MAX_DIGITS:,}", line)
+    if len(digits.lstrip("+-")) > MAX_STORED_DIGITS:
+        raise PatternError(f"a number of {len(digits):,} digits is past the limit of {MAX_STORED_DIGITS:,}", line)
     return int(digits)

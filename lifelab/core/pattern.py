@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import importlib
 import operator
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar, Protocol
+from numbers import Real
+from typing import Any, Protocol
 
 from lifelab.core.arrays import AnyArray
 from lifelab.core.cells.board import Board, Cells
-from lifelab.core.cells.orientation import FLIP_X, FLIP_Y, TURNS, Orientation
+from lifelab.core.cells.orientation import FLIP_X, FLIP_Y, TURNS, Cell, Orientation
 from lifelab.core.cells.photo import Photo
 from lifelab.core.cells.quadtree import QuadTree
 from lifelab.core.errors import PatternError
@@ -30,6 +33,27 @@ class Backend(Protocol):
     def png(self, pattern: Pattern) -> bytes: ...
 
 
+def _backend() -> Backend:
+    """Looked up by name and on first use, since `core` must load without the layers above it."""
+    return importlib.import_module("lifelab.api").BACKEND
+
+
+def _as_rule(rule: object) -> Rule:
+    if not isinstance(rule, Rule | str):
+        raise TypeError(f"a rule is a string such as 'B36/S23' or 'HighLife', not {type(rule).__name__}")
+    return parse_rule(rule) if isinstance(rule, str) else rule
+
+
+def _as_cells(cells: Iterable[Cell]) -> QuadTree:
+    try:
+        pairs = [(operator.index(x), operator.index(y)) for x, y in cells]
+    except (TypeError, ValueError):
+        raise TypeError(
+            "a Pattern is made from (x, y) pairs of whole numbers; lifelab.parse reads text and rows"
+        ) from None
+    return QuadTree.from_cells(pairs)
+
+
 @dataclass(frozen=True, eq=False, repr=False, init=False)
 class Pattern:
     """Cells under a rule, at a generation. It never changes: every operation gives a new one.
@@ -43,18 +67,18 @@ class Pattern:
     name: str
     author: str
     comments: tuple[str, ...]
-    backend: ClassVar[Backend]
 
     def __init__(
         self,
-        board: Cells = QuadTree(),  # noqa: B008 - it is immutable
-        rule: Rule = LIFE,
+        board: Cells | Iterable[Cell] = (),
+        rule: Rule | str = LIFE,
         generation: int = 0,
         name: str = "",
         author: str = "",
         comments: tuple[str, ...] = (),
     ) -> None:
-        board, grid = rule.board_of(board), rule.grid
+        rule = _as_rule(rule)
+        board, grid = rule.board_of(board if isinstance(board, Board | QuadTree) else _as_cells(board)), rule.grid
         vars(self).update(board=board, rule=rule, generation=generation, name=name, author=author, comments=comments)
         if grid.is_bounded and (bounds := board.bounds) and not grid.holds(bounds):
             if grid.holds(Rect.centred(*bounds[2:])):
@@ -112,7 +136,7 @@ class Pattern:
         """The pattern that many generations on. `engine` is auto, scipy, tiles or hashlife."""
         if operator.index(generations) < 0:
             raise ValueError(f"a pattern cannot go back: generations is {generations}")
-        return self.backend.advance(self, operator.index(generations), engine)
+        return _backend().advance(self, operator.index(generations), engine)
 
     def save(
         self,
@@ -128,10 +152,10 @@ class Pattern:
     ) -> None:
         """Write a file in the format of its extension. The options are for images and animations."""
         style = {"cell_size": cell_size, "margin": margin, "grid": grid, "theme": theme}
-        self.backend.save(self, path, **style, frames=frames, every=every, loop=loop)
+        _backend().save(self, path, **style, frames=frames, every=every, loop=loop)
 
     def _repr_png_(self) -> bytes:
-        return self.backend.png(self)
+        return _backend().png(self)
 
     def with_cells(self, cells: Cells) -> Pattern:
         return replace(self, board=Board.of(cells))
@@ -142,7 +166,7 @@ class Pattern:
 
     def with_rule(self, rule: Rule | str) -> Pattern:
         """The same cells under another rule, moved to the middle of its grid if they lie outside it."""
-        rule, board = parse_rule(rule) if isinstance(rule, str) else rule, self.board
+        rule, board = _as_rule(rule), self.board
         if (bounds := board.bounds) and not rule.grid.holds(bounds):
             board = board.moved_to(*Rect.centred(*bounds[2:])[:2])
         return replace(self, board=board, rule=rule)
@@ -159,8 +183,8 @@ class Pattern:
 
     def rotate(self, degrees: int) -> Pattern:
         """Turned clockwise by a multiple of 90 degrees about the cell (0, 0), or a bounded grid's middle."""
-        if degrees % 90:
-            raise ValueError(f"a pattern turns by multiples of 90 degrees, not by {degrees}")
+        if not isinstance(degrees, Real) or degrees % 90:
+            raise ValueError(f"a pattern turns by multiples of 90 degrees, not by {degrees!r}")
         return self._oriented(TURNS[int(degrees // 90 % 4)])
 
     def flip(self, axis: str = "x") -> Pattern:

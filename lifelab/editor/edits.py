@@ -26,9 +26,6 @@ from lifelab.core import (
 )
 from lifelab.core.limits import MAX_LISTED_CELLS
 from lifelab.editor.history.document import Change, Description, Document
-from lifelab.editor.strokes import turned_in_place
-from lifelab.engines.protocol import EngineOptions
-from lifelab.engines.stepping import advanced
 
 Combine = Callable[[Board, Board], Board]
 STROKES: dict[str, Combine] = {"toggle": operator.xor, "draw": operator.or_, "erase": operator.sub}
@@ -80,43 +77,9 @@ def paste(pasted: Cells, mode: str = "or") -> Change:
     return change
 
 
-def clear(area: Rect, inside: bool = True) -> Change:
-    return lambda pattern: pattern.with_cells(pattern.board.outside(area) if inside else pattern.board.inside(area))
-
-
 def clear_all(pattern: Pattern) -> Pattern:
     """A picture stays."""
     return Pattern(pattern.board & QuadTree(), pattern.rule)
-
-
-def move(area: Rect, dx: int, dy: int) -> Change:
-    return _rearrange(area, lambda part: part.shifted(dx, dy))
-
-
-def turn(area: Rect, way: Orientation) -> Change:
-    return _rearrange(area, lambda part: turned_in_place(part, area, way))
-
-
-def _rearrange(area: Rect, rearranged: Callable[[Board], Board]) -> Change:
-    def change(pattern: Pattern) -> Pattern:
-        return pattern.with_cells(
-            pattern.board.outside(area) | onto_grid(pattern, rearranged(pattern.board.inside(area)))
-        )
-
-    return change
-
-
-def advance_part(area: Rect, inside: bool) -> Change:
-    """The edit that steps the cells inside the area, or outside it, as if the others were not there."""
-
-    def change(pattern: Pattern) -> Pattern:
-        if pattern.rule.alternates:
-            raise PatternError("under this rule all of empty space flashes, so no part can advance alone")
-        part = pattern.board.inside(area) if inside else pattern.board.outside(area)
-        options = EngineOptions(waits_for_kernels=part.alive.nodes.size > 10_000 or part.alive.population > 10**6)
-        return pattern.with_cells(pattern.board - part | advanced(pattern.with_cells(part), 1, options).board)
-
-    return change
 
 
 def random_fill(

@@ -1,16 +1,20 @@
 """One open document, with its camera, selection, brush, ghost and latest frame."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lifelab.core import Cell, PatternError, Rect, Rule, Symmetry
+from lifelab.catalogue.entry import Origin
+from lifelab.core import Cell, Pattern, Progress, Rect, Rule, Symmetry
 from lifelab.editor import edits
 from lifelab.editor.history.document import Change, Document
 from lifelab.editor.runtime.events import Event, Post
 from lifelab.editor.runtime.playback import News, Playback
 from lifelab.editor.runtime.simulation import Simulation
+from lifelab.editor.selection import FloatingSelection
 from lifelab.editor.view.camera import Camera
 from lifelab.editor.view.frames import Frame, View
 
@@ -36,12 +40,15 @@ class Tab:
         self.reported = Event[News]()
         # The file that Save writes; None if it has to ask.
         self.path = path
-        # The file that it was opened from, for the catalogue to record.
-        self.source = path
+        # The size and time of that file when it was last read or written, if they are known.
+        self.file_stamp: object = None
+        # Works out, in a worker, where the pattern came from, for the catalogue to record. None if it was drawn.
+        self.origin: Callable[[Progress], Origin] | None = (lambda _: Origin("file", str(path))) if path else None
         # The title for as long as the pattern has no name.
         self.label = label
         self.view = view
         self.selection: Rect | None = None
+        self.floating: FloatingSelection | None = None
         self.symmetry = Symmetry()
         self.guide = Guide()
         # The state that the brush paints.
@@ -123,6 +130,11 @@ class Tab:
             self.edited.emit()
 
     def select(self, area: Rect | None) -> None:
+        """Select an area afresh, which drops any cells that were floating."""
+        self.floating = area and FloatingSelection(area)
+        self._show_selection(area)
+
+    def _show_selection(self, area: Rect | None) -> None:
         if area != self.selection and not self._is_closed:
             self.selection = area
             self.changed.emit()
@@ -150,25 +162,17 @@ class Tab:
 
         self.send(apply)
 
-    def rearrange(self, label: str, change: Change, area: Rect) -> None:
-        """An edit that moves the selection to `area`; if it is refused, the selection goes back."""
-        before = self.selection
+    def edit_selection(self, label: str, change: Callable[[FloatingSelection, Pattern], Pattern]) -> None:
+        """Make an edit of the selected cells, if there are any. The selection then shows where they are."""
+        if not (floating := self.floating):
+            return
+
+        def attempt(document: Document) -> Rect:
+            document.edit(label, partial(change, floating))
+            return floating.area
+
         self._note_edit()
-        self.select(area)
-
-        def attempt(document: Document) -> PatternError | None:
-            try:
-                document.edit(label, change)
-            except PatternError as error:
-                return error
-            return None
-
-        def conclude(error: PatternError | None) -> None:
-            if error:
-                self.select(before)
-                self.reported.emit(PatternError(f"the selection cannot go there: {error.cause}"))
-
-        self.ask(attempt, conclude)
+        self.ask(attempt, lambda area: self._show_selection(area) if floating is self.floating else None)
 
     def _take(self, frame: Frame) -> None:
         self.frame = frame

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from lifelab.core import Cell, Rect
-from lifelab.editor import edits
 from lifelab.editor.strokes import line
 from lifelab.editor.tab import Tab
 
@@ -98,7 +97,7 @@ class SelectTool(Tool):
             pointer.cell != self.start.cell or max(Rect.spanning(pointer.pixel, self.start.pixel)[2:]) > 4
         )
         if self._lifted:
-            self.tab.show(lifted=self._lifted, cell=self._offset(pointer))
+            self.tab.show(lifted=self.tab.floating, cell=self._offset(pointer))
         elif self._has_moved:
             area, extra = Rect.spanning(self.start.cell, pointer.cell), (1 << self.tab.camera.shrink) - 1
             area = Rect(area.x, area.y, area.width + extra, area.height + extra)
@@ -106,11 +105,12 @@ class SelectTool(Tool):
 
     def release(self, pointer: Pointer) -> None:
         self.move(pointer)
-        self.abandon()
-        if self._lifted and any(offset := self._offset(pointer)):
-            self.tab.rearrange("Move", edits.move(self._lifted, *offset), self._lifted.shifted(*offset))
+        dx, dy = self._offset(pointer)
+        if self._lifted and (dx or dy):
+            self.tab.edit_selection("Move", lambda selection, pattern: selection.moved(dx, dy, pattern))
         elif not self._lifted and not self._has_moved:
             self.tab.select(None)
+        self.abandon()
 
     def abandon(self) -> None:
         if self._lifted:

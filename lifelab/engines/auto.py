@@ -1,9 +1,11 @@
 """The engine that the rest of LifeLab uses: it picks one from the registry, or holds to a pinned one."""
 
+import operator
 import time
 from collections.abc import Iterator
 
 from lifelab.core import LIFE, Board, Bytes, Cells, PatternError, QuadTree, Rect, Rule, Viewport, quoted
+from lifelab.core.periods import RepeatDetector
 from lifelab.engines import warmup
 from lifelab.engines.protocol import Engine, EngineOptions, Stop, never
 from lifelab.engines.registry import ENGINE_NAMES, EngineSpec, engines_for, require
@@ -11,6 +13,8 @@ from lifelab.engines.registry import ENGINE_NAMES, EngineSpec, engines_for, requ
 # How long a stand-in may work before loading, or compiling, the kernels is the quicker way.
 _SECONDS_TO_LOAD, _SECONDS_TO_COMPILE = 0.3, 5.0
 _STAND_IN_SECONDS_PER_GENERATION = 1e-4
+# A finite board is compared with an earlier one this often, which is even, as B0 needs, and a multiple of many periods.
+_LOOK_EVERY, _LONG_WAY = 3840, 20_000
 
 
 class AutoEngine:
@@ -31,16 +35,31 @@ class AutoEngine:
         self._board, self._rule, self._generation = board, rule, generation
         self._engine: Engine | None = None
         self._best: EngineSpec | None = None
+        self._repeats = RepeatDetector[Board](operator.eq)
 
     def advance(self, generations: int, stop: Stop = never) -> None:
         target = self.generation + generations
         while self.generation < target:
-            if spec := self._choose(target - self.generation):
-                self._run(spec, target - self.generation, stop)
-            else:
+            ahead = target - self.generation
+            if not (spec := self._choose(ahead)):
                 time.sleep(0.01)
+            elif ahead > _LONG_WAY and self._rule.grid.is_finite and not self._board.photo:
+                self._run_or_skip_laps(spec, ahead, stop)
+            else:
+                self._run(spec, ahead, stop)
             if stop():
                 return
+
+    def _run_or_skip_laps(self, spec: EngineSpec, ahead: int, stop: Stop) -> None:
+        """A finite board must come back to an earlier state, and from then on whole laps need no stepping."""
+        repeats = self._repeats
+        if repeats.lap and ahead >= repeats.lap:
+            self.load(self.snapshot(), self._rule, self.generation + ahead - ahead % repeats.lap)
+            self._repeats = repeats
+            return
+        self._run(spec, _LOOK_EVERY - self.generation % _LOOK_EVERY, stop)
+        if self.generation % _LOOK_EVERY == 0:
+            repeats.observe(self.snapshot(), self.generation)
 
     def _able(self, pinned: str = "auto") -> Iterator[EngineSpec]:
         return (spec for spec in engines_for(self._board, pinned) if spec.can_run(self._board, self._rule))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from lifelab.core import LIFE, Board, Cells, Pattern, PatternError, QuadTree, Rule, parse_rule, quoted
 from lifelab.core.limits import whole_number
-from lifelab.formats.segments import TextSegment
+from lifelab.formats.segments import LONGEST_COMMENT_LINE, TextSegment
 
 _MARKED_RULE = re.compile(r"(.+?)(History|Super)\s*(:.*)?", re.IGNORECASE)
 _LAST_STATES = {"history": 6, "super": 25}
@@ -14,6 +14,8 @@ _TAG = re.compile(r"#(?:([NO])(?:\s|$)|[CcD](?:\s|$)|\s?)(.*)")
 _LABEL = re.compile(r"(name|author):\s*(.*)", re.IGNORECASE)
 _NEEDS_SPACE = re.compile(r"name:|author:|rule:|[ \[<`]", re.IGNORECASE)
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f\ud800-\udfff]")
+_RULE_TAG = re.compile(r"#[Rr](?:\s+(?=\S)|(?=[^a-z\s]\S*$|[bs][0-9/]\S*$))(.*)")
+_INCLUDE = re.compile(r"#I\s+(\S+)(?:\s+[+-]?[0-9]+)*")
 _MAX_COMMENTS = 100_000
 
 
@@ -33,15 +35,21 @@ class PatternBuilder:
     author: str = ""
     comments: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    # Makes the cells when they are first wanted. A census names far more patterns than anyone opens.
+    deferred: Callable[[], Cells] | None = None
 
     def set_rule(self, text: str, position: int) -> None:
         """Take a rule string; LifeHistory and its kin give their base rule and more states."""
-        marked = _MARKED_RULE.fullmatch(text.strip()[:500])
+        marked, earlier = _MARKED_RULE.fullmatch(text.strip()[:500]), self.rule
         try:
             self.rule = parse_rule(marked[1] + (marked[3] or "") if marked else text)
         except PatternError as error:
             raise self.segment.error(error.cause, position) from None
         self.last_state = _LAST_STATES[marked[2].lower()] if marked else len(self.rule.states.names)
+        if self.rule_at not in (None, position) and not earlier.steps_like(self.rule):
+            self.warnings.append(
+                f"the text gives two rules, {earlier} and {self.rule}; the pattern is read in the second"
+            )
         self.rule_at = position
 
     def gathered(self, read: Callable[[int], QuadTree]) -> Board:
@@ -73,6 +81,16 @@ class PatternBuilder:
         if self.generation < 0:
             raise self.segment.error("the generation is negative", position)
 
+    def take_directive(self, line: str, position: int) -> None:
+        """Take a `#` line that stands before or among the cells, where it may give the rule."""
+        if rule := _RULE_TAG.match(line):
+            self.set_rule(rule[1], position)
+        elif included := _INCLUDE.fullmatch(line):
+            cause = f"XLife's #I includes the cells of {quoted(included[1])}, which LifeLab does not look for"
+            raise self.segment.error(f"{cause}; open that on its own, and paste it in", position)
+        else:
+            self.take_tag(line)
+
     def take_tag(self, line: str) -> None:
         """Take a `#N` name, `#O` author or any other `#` line as a comment."""
         match = _TAG.match(line)
@@ -99,13 +117,20 @@ class PatternBuilder:
 
     def pattern(self) -> Pattern:
         try:
-            return Pattern(self.cells, self.rule, self.generation, self.name, self.author, tuple(self.comments))
+            cells = self.deferred() if self.deferred else self.cells
+            return Pattern(cells, self.rule, self.generation, self.name, self.author, tuple(self.comments))
         except PatternError as error:
             raise self.segment.error(error.cause, self.rule_at or self.start) from None
 
 
 def _one_line(text: str) -> str:
     return _UNWRITABLE.sub(" ", text).rstrip()
+
+
+def _continued(line: str, mark: str) -> str:
+    """A comment as lines that Golly can read, and that `segments_of` joins again."""
+    first, room = LONGEST_COMMENT_LINE, LONGEST_COMMENT_LINE - len(mark)
+    return f"\\\n{mark}".join([line[:first], *(line[at : at + room] for at in range(first, len(line), room))]) + "\n"
 
 
 def _comment_lines(pattern: Pattern) -> Iterator[str]:
@@ -116,7 +141,7 @@ def tag_lines(pattern: Pattern) -> str:
     """The name, author and comments as `#N`, `#O` and `#C` lines."""
     lines = [f"#{tag} {_one_line(text)}" for tag, text in (("N", pattern.name), ("O", pattern.author)) if text]
     lines += [f"#C {line}".rstrip() for line in _comment_lines(pattern)]
-    return "".join(f"{line}\n" for line in lines)
+    return "".join(_continued(line, "#C ") for line in lines)
 
 
 def labelled_lines(pattern: Pattern, mark: str) -> str:
@@ -126,4 +151,4 @@ def labelled_lines(pattern: Pattern, mark: str) -> str:
     # A leading space keeps a comment from being taken for a label or a closing tag.
     lines += [f" {line}" if _NEEDS_SPACE.match(line) else line
               for line in _comment_lines(pattern)]  # fmt: skip
-    return "".join(f"{mark}{line}".rstrip() + "\n" for line in lines)
+    return "".join(_continued(f"{mark}{line}".rstrip(), mark.ljust(3)) for line in lines)

@@ -14,9 +14,7 @@ _MAX_PACKINGS = 3
 _PIECE = 1 << 22
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _BINARY_KINDS = {
-    "image/png": "a PNG picture",
     "image/jpeg": "a JPEG picture",
-    "image/gif": "a GIF picture",
     "application/zip": "a zip archive",
     "application/pdf": "a PDF document",
 }
@@ -42,14 +40,18 @@ def _pieces(stream: BinaryIO | gzip.GzipFile, progress: Progress) -> Iterator[by
         yield piece
 
 
-def decode(data: bytes, progress: Progress) -> str:
+def without_gzip(data: bytes, progress: Progress) -> bytes:
+    for _ in range(_MAX_PACKINGS):
+        if data.startswith(_GZIP):
+            data = _unpacked(data, progress)
+    return data
+
+
+def decode(data: bytes) -> str:
     """The text of a file's bytes; PatternError if they hold none."""
     # Imported here, since it takes a tenth of a second that library names and apgcodes need not wait.
     import chardet
 
-    for _ in range(_MAX_PACKINGS):
-        if data.startswith(_GZIP):
-            data = _unpacked(data, progress)
     data = data.removesuffix(_END_OF_FILE)
     found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
     if not found["encoding"]:

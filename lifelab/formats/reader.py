@@ -1,20 +1,25 @@
 """The one way in: files, standard input and pasted text all come through here."""
 
+import io
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
-from lifelab.core import Pattern, PatternError, Progress, quoted
-from lifelab.core.limits import MAX_TEXT_BYTES
-from lifelab.formats.decoding import decode, read_bytes, too_much_text
-from lifelab.formats.registry import FORMATS, Finder, Format
-from lifelab.formats.segments import TextSegment, segments_of
+from lifelab.core import Pattern, PatternError, Progress, counted, quoted
+from lifelab.core.limits import MAX_TEXT_BYTES, check_listed_cells
+from lifelab.formats import archives, context
+from lifelab.formats.builder import PatternBuilder
+from lifelab.formats.decoding import decode, read_bytes, too_much_text, without_gzip
+from lifelab.formats.registry import FORMATS, Format
+from lifelab.formats.segments import CellCount, TextSegment, segments_of
 
-MAX_PATTERNS = 500
+MAX_PATTERNS = 1_000_000
+_PICTURE = re.compile(rb"\x89PNG|GIF8[79]a|\s*P[14]\s+(?:#.*\s+)*[0-9]+\s+(?:#.*\s+)*[0-9]+\s")
 _LONG_PROSE = 2000
 _WEB_PAGE = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.{0,2000}?-->\s*)?<(?:!doctype\s+html|html|head|body)\b", re.I | re.S
@@ -23,16 +28,43 @@ _WEB_PAGE = re.compile(
 
 @dataclass(frozen=True)
 class ReadResult:
-    """A pattern, the line on which it starts, and what its reader wants the user to know."""
+    """A pattern, where it starts, and what its reader wants the user to know."""
 
-    pattern: Pattern
+    make: Callable[[], Pattern]
     line: int = 1
     warnings: tuple[str, ...] = ()
-    # Whether the text had states beyond dead and alive, which the pattern does not keep.
+    # Whether the source had more in it than the pattern keeps, such as further states.
     is_reduced: bool = False
+    # The file that it is from, within a zip.
+    member: str = ""
+
+    @cached_property
+    def pattern(self) -> Pattern:
+        return self.make()
+
+    @property
+    def place(self) -> str:
+        return (
+            f"{self.member}, line {self.line}" if self.member and self.line > 1 else self.member or f"line {self.line}"
+        )
 
 
-def read_file(path: str | os.PathLike[str], progress: Progress | None = None) -> list[ReadResult]:
+class ReadResults(list[ReadResult]):
+    """The patterns of one source, and why each other part of it that looked like one was passed over."""
+
+    def __init__(self, found: Iterable[ReadResult] = ()) -> None:
+        super().__init__(found)
+        self.skipped: list[PatternError] = []
+
+    def with_omissions(self, chosen: ReadResult) -> ReadResult:
+        """One of the patterns, with a warning of whatever was passed over."""
+        if not self.skipped:
+            return chosen
+        more = f"; and {counted(len(self.skipped) - 1, 'other part')}" if len(self.skipped) > 1 else ""
+        return replace(chosen, warnings=(*chosen.warnings, f"part of the text was not read ({self.skipped[0]}{more})"))
+
+
+def read_file(path: str | os.PathLike[str], progress: Progress | None = None) -> ReadResults:
     """Every pattern in a file; at least one, or PatternError."""
     with _naming(os.fspath(path)):
         try:
@@ -45,13 +77,13 @@ def read_file(path: str | os.PathLike[str], progress: Progress | None = None) ->
             return read_stream(stream, os.fspath(path), progress)
 
 
-def read_stream(stream: BinaryIO, name: str, progress: Progress | None = None) -> list[ReadResult]:
+def read_stream(stream: BinaryIO, name: str, progress: Progress | None = None) -> ReadResults:
     progress = progress or Progress()
     with _naming(name):
-        return read_text(decode(read_bytes(stream, progress), progress), progress)
+        return read_text(read_bytes(stream, progress), progress)
 
 
-def read_pasted(text: str, name: str, progress: Progress | None = None) -> list[ReadResult]:
+def read_pasted(text: str, name: str, progress: Progress | None = None) -> ReadResults:
     with _naming(name):
         return read_text(text, progress)
 
@@ -68,84 +100,147 @@ def _naming(source: str) -> Iterator[None]:
         raise PatternError(cause, source=source) from None
 
 
-def read_text(text: str | bytes, progress: Progress | None = None) -> list[ReadResult]:
-    """Every pattern in a text; at least one, or PatternError."""
+def read_text(text: str | bytes, progress: Progress | None = None) -> ReadResults:
+    """Every pattern in a text, or in the bytes of any file; at least one, or PatternError."""
     progress = progress or Progress()
     if len(text) > MAX_TEXT_BYTES:
         raise too_much_text()
-    text = (decode(text, progress) if isinstance(text, bytes) else text).removeprefix("\ufeff")
+    if isinstance(text, bytes) and text.startswith(archives.SIGNATURES):
+        return _read_zip(text, progress)
+    return _read_one_file(text, progress, CellCount())
+
+
+def _read_zip(data: bytes, progress: Progress) -> ReadResults:
+    found, cell_count = ReadResults(), CellCount()
+    with archives.open_zip(io.BytesIO(data)) as archive:
+        members = archives.members_of(archive)
+        if sum(member.file_size for member in members) > MAX_TEXT_BYTES:
+            raise too_much_text()
+        for done, member in enumerate(members):
+            progress.report(done / len(members))
+            try:
+                archives.check_name(member.filename)
+                own = _read_one_file(archives.unpacked(archive, member, progress), progress.quiet(), cell_count)
+            except PatternError as error:
+                own = ReadResults()
+                own.skipped.append(error)
+            found += [replace(each, member=member.filename, is_reduced=True) for each in own]
+            found.skipped += [PatternError(each.cause, each.line, member.filename) for each in own.skipped]
+    if not found:
+        # A script or a rule says less about why than the pattern that needs it.
+        causes = sorted(found.skipped, key=lambda error: "rule '" not in error.cause)
+        raise PatternError(f"the zip holds no pattern that LifeLab reads{f' ({causes[0]})' if causes else ''}")
+    return found
+
+
+def _read_one_file(data: str | bytes, progress: Progress, cell_count: CellCount) -> ReadResults:
+    data = without_gzip(data, progress) if isinstance(data, bytes) else data
+    text = data if isinstance(data, str) or _PICTURE.match(data[:4000]) else decode(data)
+    text = text.removeprefix("\ufeff") if isinstance(text, str) else text
+    if isinstance(text, bytes) or _PICTURE.match(text[:4000].encode(errors="replace")):
+        # Imported here, since Pillow takes time to load that text need not wait.
+        from lifelab.formats.pictures import read_picture
+
+        picture, warnings = read_picture(text if isinstance(text, bytes) else text.encode(errors="replace"))
+        cell_count.cells += picture.population
+        check_listed_cells(cell_count.cells)
+        return ReadResults([ReadResult(lambda: picture, 1, tuple(warnings), is_reduced=True)])
     if not text or text.isspace():
         raise PatternError("the input is empty")
     if _WEB_PAGE.match(text[:4000]):
         raise PatternError("this is a web page, not a pattern: copy the pattern's own text, or save its file")
-    segments = segments_of(text, progress)
+    segments = segments_of(text, progress, cell_count)
     # Prose is searched for things that merely look like patterns only if nothing surer is found.
-    found = _read_all(segments, bare_prose=False) or _read_all(segments, bare_prose=True)
-    if not found:
-        start = len(text) - len(text.lstrip())
-        line = text[start : start + 100].splitlines()[0]
-        cause = f"no pattern found: {quoted(line)} does not begin any format that LifeLab reads"
-        raise PatternError(cause, text.count("\n", 0, start) + 1)
+    for bare_prose in (False, True):
+        found = _read_segments(segments, bare_prose)
+        if found:
+            return found
+        if found.skipped:
+            raise found.skipped[0]
+    start = len(text) - len(text.lstrip())
+    line = text[start : start + 100].splitlines()[0]
+    cause = f"no pattern found: {quoted(line)} does not begin any format that LifeLab reads"
+    raise PatternError(cause, text.count("\n", 0, start) + 1)
+
+
+def _read_segments(segments: list[TextSegment], bare_prose: bool) -> ReadResults:
+    found, earlier = ReadResults(), ""
+    for segment in segments:
+        count = len(found) + len(found.skipped)
+        for bare in (False, True):
+            if len(found) + len(found.skipped) == count and (not bare or bare_prose or segment.is_code_block):
+                _read_segment(segment, bare, found, earlier)
+        earlier = "" if len(found) + len(found.skipped) > count else segment.text[-context.REACH :]
     return found
 
 
-def _read_all(segments: list[TextSegment], bare_prose: bool) -> list[ReadResult]:
-    found: list[ReadResult] = []
-    try:
-        for segment in segments:
-            count = len(found)
-            for bare in (False, True):
-                if len(found) == count and (not bare or bare_prose or segment.is_code_block):
-                    _read_segment(segment, bare, found)
-    except PatternError as error:
-        if not found:
-            raise
-        note = f"the rest of the text was not read ({error})"
-        found = [replace(each, warnings=(*each.warnings, note)) for each in found]
-    return found
-
-
-def _read_segment(segment: TextSegment, bare: bool, found: list[ReadResult]) -> None:
-    finders: dict[Format, Finder] = {
-        format: finder for format in FORMATS if (finder := format.find_bare if bare else format.find)
-    }
+def _read_segment(segment: TextSegment, bare: bool, found: ReadResults, earlier: str) -> None:
+    finders = {format: finder for format in FORMATS if (finder := format.find_bare if bare else format.find)}
     starts: dict[Format, int] = dict.fromkeys(finders, -1)
+    builders: list[PatternBuilder] = []
     position = 0
     while position < len(segment.text):
+        segment.progress.check()
         for format in [format for format, start in starts.items() if start < position]:
-            start = finders[format](segment, position)
-            if start is None:
+            if (start := finders[format](segment, position)) is None:
                 del starts[format]
             else:
                 starts[format] = start
         if not starts:
-            return
+            break
         format = min(starts, key=starts.__getitem__)
-        if len(found) == MAX_PATTERNS:
-            raise segment.error(f"the limit is {MAX_PATTERNS} patterns in one text", starts[format])
-        builder = format.read(segment, starts[format])
-        pattern, line = builder.pattern(), segment.line_number(builder.start)
-        empty = [] if pattern.board else ["the pattern has no live cells"]
-        if (
-            bare
-            and not segment.is_code_block
-            and len(segment.text) > max(_LONG_PROSE, 10 * (builder.end - builder.start))
-        ):
-            builder.warnings.append(f"most of the text is no pattern; this is what line {line} looks like")
-        is_reduced = builder.last_state > len(pattern.rule.states.names)
-        found.append(ReadResult(pattern, line, (*builder.warnings, *empty), is_reduced))
-        position = max(builder.end, builder.start + 1)
+        if len(found) + len(found.skipped) + len(builders) >= MAX_PATTERNS:
+            found.skipped.append(segment.error(f"the limit is {MAX_PATTERNS:,} patterns in one text", starts[format]))
+            break
+        try:
+            builders.append(format.read(segment, starts[format]))
+            position = max(builders[-1].end, starts[format] + 1)
+        except PatternError as error:
+            # With no signature to go by, what is left of a broken pattern would be taken for the next.
+            is_last = bare and format.is_multiline
+            if not found.skipped or str(found.skipped[-1]) != str(error):
+                has_more = is_last and (found or builders)
+                found.skipped.append(
+                    PatternError(f"{error.cause}; nor is the rest" if has_more else error.cause, error.line)
+                )
+            position = (
+                len(segment.text) if is_last else starts[format] + 1 if bare else segment.next_line(starts[format])
+            )
+    for index, builder in enumerate(builders):
+        # The text between two patterns belongs to the second, and what opens the segment concerns them all.
+        first = builders[index - 1].end if index else 0
+        last = builder.end + context.REACH if builder is builders[-1] else builder.end
+        above, below = (
+            segment.text[max(first, builder.start - context.REACH) : builder.start],
+            segment.text[builder.end : last],
+        )
+        opening = segment.text[: min(builders[0].start, context.REACH)] if index else ""
+        try:
+            context.take_context(builder, f"{above}\n{below}", f"{earlier}\n{opening}")
+            found.append(_result(builder, is_doubtful=bare and not segment.is_code_block and len(builders) < 10))
+        except PatternError as error:
+            found.skipped.append(error)
 
 
-def choose(found: list[ReadResult], number: int | None, how: str) -> ReadResult:
+def _result(builder: PatternBuilder, is_doubtful: bool) -> ReadResult:
+    line, make = builder.segment.line_number(builder.start), builder.pattern
+    if not builder.deferred:
+        pattern = builder.pattern()
+        make = lambda: pattern  # noqa: E731
+        builder.warnings += [] if pattern.board else ["the pattern has no live cells"]
+    if is_doubtful and len(builder.segment.text) > max(_LONG_PROSE, 10 * (builder.end - builder.start)):
+        builder.warnings.append(f"most of the text is no pattern; this is what line {line} looks like")
+    return ReadResult(make, line, tuple(builder.warnings), builder.last_state > len(builder.rule.states.names))
+
+
+def choose(found: ReadResults, number: int | None, how: str) -> ReadResult:
     """The pattern of that number, from 1; without one the first, with a warning that says `how` to choose."""
-    if number is not None:
-        if not 1 <= number <= len(found):
-            raise PatternError(f"there is no pattern {number}: the text holds {len(found)}")
-        return found[number - 1]
-    first = found[0]
-    if len(found) == 1:
-        return first
-    lines = ", ".join(str(each.line) for each in found[:8]) + (", ..." if len(found) > 8 else "")
-    note = f"the text holds {len(found)} patterns (at lines {lines}); this is the first, and {how} chooses another"
-    return replace(first, warnings=(*first.warnings, note))
+    if number is not None and not 1 <= number <= len(found):
+        raise PatternError(f"there is no pattern {number}: the text holds {len(found)}")
+    chosen = found.with_omissions(found[(number or 1) - 1])
+    if number or len(found) == 1:
+        return chosen
+    places = [each.member or str(each.line) for each in found[:8]] + ["..."] * (len(found) > 8)
+    where = f"zip holds {len(found)} patterns (in" if chosen.member else f"text holds {len(found)} patterns (at lines"
+    note = f"the {where} {', '.join(places)}); this is the first, and {how} chooses another"
+    return replace(chosen, warnings=(*chosen.warnings, note))

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lifelab.core import Blocks, Ints, Progress, QuadTree, Rect
-from lifelab.core.limits import MAX_TEXT_BYTES, check_listed_span
-from lifelab.formats.decoding import too_much_text
+from lifelab.core import Blocks, Cell, PatternError, Progress, QuadTree, Rect, short_number
+from lifelab.core.limits import MAX_TEXT_BYTES, check_listed_span, whole_number
 from lifelab.formats.segments import TextSegment
 
 _BATCH = 1 << 19
@@ -21,14 +20,22 @@ class CellCollector:
         self._rows: list[str] = []
         self._corners: list[tuple[int, int]] = []
         self._waiting = 0
+        # Cells are held as 64-bit offsets from here, so a pattern may lie at any distance.
+        self._origin: Cell | None = None
+
+    def _offset(self, x: int, y: int, position: int) -> Cell:
+        self._origin = self._origin or ((x, y) if max(abs(x), abs(y)) >> 32 else (0, 0))
+        x, y = x - self._origin[0], y - self._origin[1]
+        if max(abs(x), abs(y)) >> 59:
+            check_listed_span(max(abs(x), abs(y)), self._segment.line_number(position))
+        return x, y
 
     def add_row(self, row: str, x: int, y: int, position: int) -> None:
         """A row from the text at `position`, in which `1` is alive and anything else dead."""
         if "1" not in row:
             return
         self._segment.count_cells(row.count("1"), position)
-        if max(abs(x), abs(y)) >> 59:
-            check_listed_span(max(abs(x), abs(y)), self._segment.line_number(position))
+        x, y = self._offset(x, y, position)
         for start in range(0, len(row), _BATCH):
             self._rows.append(row[start : start + _BATCH])
             self._corners.append((x + start, y))
@@ -37,9 +44,15 @@ class CellCollector:
                 self._flush()
                 self._segment.reached(position)
 
-    def add_cells(self, x: Ints, y: Ints, position: int) -> None:
-        self._segment.count_cells(len(x), position)
-        self._parts.append(Blocks.from_cells(x, y))
+    def add_pairs(self, numbers: list[str], position: int) -> None:
+        """Cells from the text at `position`, as the digits of x, y, x, y and so on."""
+        self._segment.count_cells(len(numbers) // 2, position)
+        if self._origin in (None, (0, 0)) and max(map(len, numbers)) < 18:
+            self._origin, pairs = (0, 0), np.array(numbers, np.int64).reshape(-1, 2)
+        else:
+            values = [whole_number(each, self._segment.line_number(position)) for each in numbers]
+            pairs = np.array([self._offset(x, y, position) for x, y in zip(values[::2], values[1::2], strict=True)])
+        self._parts.append(Blocks.from_cells(pairs[:, 0], pairs[:, 1]))
         self._segment.reached(position)
 
     def _flush(self) -> None:
@@ -53,7 +66,7 @@ class CellCollector:
 
     def tree(self) -> QuadTree:
         self._flush()
-        return QuadTree.from_blocks(Blocks.joined(self._parts))
+        return QuadTree.from_blocks(Blocks.joined(self._parts), *(self._origin or (0, 0)))
 
 
 def spelled_rows(
@@ -61,7 +74,11 @@ def spelled_rows(
 ) -> Iterator[bytes]:
     """Each row of `area` as the first of two symbols for a dead cell and the second for a live one."""
     if area.area * bytes_per_cell + 8 * area.height > MAX_TEXT_BYTES:
-        raise too_much_text()
+        size = f"{short_number(area.width)} × {short_number(area.height)}"
+        raise PatternError(
+            f"this format spells out every dead cell too, and {size} is past the limit of {MAX_TEXT_BYTES >> 20} MB; "
+            "use RLE or macrocell"
+        )
     letters = np.frombuffer(symbols, np.uint8)
     step = max(1, 8 * _BATCH // area.width)
     for top in range(0, area.height, step):

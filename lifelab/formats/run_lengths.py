@@ -1,17 +1,21 @@
 """Run-length text, as in RLE and MCell, to and from blocks, a large piece at a time with NumPy."""
 
+import operator
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import reduce
 
 import numpy as np
 
-from lifelab.core import Blocks, Bytes, Ints, Mask, PatternError, Progress
+from lifelab.core import Blocks, Bytes, Ints, Mask, PatternError, Progress, QuadTree, Rect
 from lifelab.core.limits import MAX_LISTED_SPAN, check_listed_span
 from lifelab.formats.segments import TextSegment
 
 LINE_LENGTH = 70
 _PIECE = 1 << 17
 _MAX_COUNT_DIGITS = 18
+# A run of this length is quicker to build as a shared tree than block by block.
+_LONG_RUN = 1 << 15
 _ALIVE, _NEXT_ROW = b"o$"
 _SPACE = b" \t\n\f\v"
 _LINE = re.compile(rb".{0,%d}[^0-9]" % (LINE_LENGTH - 1))
@@ -24,7 +28,9 @@ Simplifier = Callable[[bytes, int], bytes]
 Band = tuple[Ints, Ints, Bytes]
 
 
-def read_runs(segment: TextSegment, spans: Sequence[tuple[int, int]], prefixes: bytes, simplify: Simplifier) -> Blocks:
+def read_runs(
+    segment: TextSegment, spans: Sequence[tuple[int, int]], prefixes: bytes, simplify: Simplifier
+) -> QuadTree:
     """The cells of the text in those spans. `prefixes` are letters that belong with the next one."""
 
     def items() -> Iterator[tuple[int, Bytes, Ints]]:
@@ -37,7 +43,7 @@ def read_runs(segment: TextSegment, spans: Sequence[tuple[int, int]], prefixes: 
         segment.progress.check()
         segment.count_cells(int(np.dot(counts.astype(float), symbols == _ALIVE)), position)
         first_piece = [] if index else [(position, symbols, counts)]
-    parts = []
+    parts, long_runs = [], []
     x = y = 0
     for position, symbols, counts in first_piece or items():
         segment.reached(position)
@@ -52,9 +58,19 @@ def read_runs(segment: TextSegment, spans: Sequence[tuple[int, int]], prefixes: 
         row = np.cumsum(is_break, dtype=np.int32)[alive]
         row_y = np.concatenate([[y], y + np.cumsum(down[is_break])])
         lengths = counts[alive]
-        parts.append(Blocks.from_runs(ends[alive] - lengths - row_starts[row], row_y[row], lengths))
+        runs = ends[alive] - lengths - row_starts[row], row_y[row], lengths
+        if (is_long := lengths >= _LONG_RUN).any():
+            long_runs += np.stack(runs, axis=1)[is_long].tolist()
+            runs = runs[0][~is_long], runs[1][~is_long], lengths[~is_long]
+        parts.append(Blocks.from_runs(*runs))
         x, y = int(ends[-1] - row_starts[-1]), int(row_y[-1])
-    return Blocks.joined(parts)
+    trees = [QuadTree.filled(Rect(x, y, length, 1)) for x, y, length in long_runs] + [
+        QuadTree.from_blocks(Blocks.joined(parts))
+    ]
+    while len(trees) > 1:
+        segment.progress.check()
+        trees = [reduce(operator.or_, trees[index : index + 2]) for index in range(0, len(trees), 2)]
+    return trees[0]
 
 
 def _check_span(segment: TextSegment, x: int, y: int, across: Ints, is_break: Mask, position: int) -> None:

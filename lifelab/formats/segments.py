@@ -18,6 +18,10 @@ _INVISIBLE = dict.fromkeys([0xAD, 0x200B, 0x200C, 0x200D, 0x200E, 0x200F, 0x2060
 _ODD_CHARACTER = re.compile("[" + "".join(map(chr, _SPACES | _INVISIBLE)) + "]")
 _COMMENT = re.compile(r"[ \t]*(?:#[A-Za-z ]|!(?!\[/|```|</))")
 _QUOTE_MARKS = re.compile(r"^[ \t]*>[ \t>]*", re.MULTILINE)
+_INK = re.compile(r"\S")
+# Golly misreads very long lines, so a comment is written in lines of this length, each with a backslash after it.
+LONGEST_COMMENT_LINE = 2000
+_CONTINUED = re.compile(rf"^(?:[#!].{{{LONGEST_COMMENT_LINE - 1}}}\\\n)+[#!]..", re.MULTILINE)
 _MAX_SEGMENTS = 10_000
 _PIECE = 1 << 18
 # How far past the last pattern a format with no signature is looked for.
@@ -40,9 +44,17 @@ class TextSegment:
     is_code_block: bool = False
     progress: Progress = field(default_factory=Progress)
     cell_count: CellCount = field(default_factory=CellCount)
+    # A position and its count of line breaks, so that numbering many patterns stays linear.
+    _counted: tuple[int, int] = (0, 0)
 
     def line_number(self, position: int) -> int:
-        return self.first_line + self.text.count("\n", 0, position)
+        known, breaks = self._counted
+        breaks += self.text.count("\n", known, position) - self.text.count("\n", position, known)
+        self._counted = position, breaks
+        return self.first_line + breaks
+
+    def is_blank(self, start: int, stop: int) -> bool:
+        return not _INK.search(self.text, start, stop)
 
     def line_start(self, position: int) -> int:
         return self.text.rfind("\n", 0, position) + 1
@@ -91,10 +103,9 @@ class TextSegment:
                 position += len(line) + 1
 
 
-def segments_of(text: str, progress: Progress) -> list[TextSegment]:
+def segments_of(text: str, progress: Progress, cell_count: CellCount) -> list[TextSegment]:
     """The parts of a text in which patterns are looked for."""
     text = _normalised(text)
-    cell_count = CellCount()
     segments: list[TextSegment] = []
     start, line, inside = 0, 1, False
 
@@ -124,6 +135,8 @@ def _normalised(text: str) -> str:
     if "\r" in text:
         # A doubled CR comes from writing CRLF through a Windows text file.
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if "\\\n" in text:
+        text = _CONTINUED.sub(lambda lines: re.sub(r"\\\n...", "", lines[0]), text)
     if not text.isascii() and _ODD_CHARACTER.search(text):
         table = _SPACES | _INVISIBLE
         text = "\n".join(line if _COMMENT.match(line) else line.translate(table) for line in text.split("\n"))

@@ -8,13 +8,14 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from lifelab.core import LIFE, TWO_STATES, Pattern, PatternError, Progress, quoted
-from lifelab.core.limits import MAX_TEXT_BYTES, check_listed_cells
+from lifelab.core.limits import MAX_STORED_DIGITS, MAX_TEXT_BYTES, check_listed_cells
 from lifelab.formats.codecs import lifepic
 from lifelab.formats.decoding import too_much_text
 from lifelab.formats.registry import WRITABLE, Format
-from lifelab.storage.atomic import atomic_file
+from lifelab.storage.atomic import atomic_file, is_device_name
 
 PACKED = ".gz"
+_TOO_LONG = 10**MAX_STORED_DIGITS
 
 
 def format_for(path: str | os.PathLike[str], also: tuple[str, ...] = ()) -> Format:
@@ -38,7 +39,8 @@ def fullest_extension(pattern: Pattern) -> str:
 def file_stem(title: str) -> str:
     """A title as a name that is safe on every system, without any extension of a pattern file."""
     stem = re.sub(r"(\.[a-z]{2,7})(\.gz)?$", "", title)
-    return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", stem)[:60].strip(" .") or "pattern"
+    stem = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", stem)[:60].strip(" .") or "pattern"
+    return f"_{stem}" if is_device_name(stem) else stem
 
 
 def losses(pattern: Pattern, format: Format) -> list[str]:
@@ -80,6 +82,8 @@ def _pieces(pattern: Pattern, format: Format, progress: Progress) -> Iterator[by
     assert format.write
     if format.lists_cells:
         check_listed_cells(pattern.population)
+    if max(pattern.generation, *map(abs, pattern.bounds or (0,))) >= _TOO_LONG:
+        raise PatternError(f"its generation or position is past the limit of {MAX_STORED_DIGITS:,} digits")
     size = 0
     for piece in format.write(pattern, progress):
         size += len(piece)

@@ -11,7 +11,7 @@ from lifelab.analysis.known_patterns import name_of
 from lifelab.analysis.neighbours import CellChange, cell_changes
 from lifelab.analysis.objects.board_objects import census_of, find_objects
 from lifelab.catalogue import library
-from lifelab.core import Pattern, Progress, Rect, counted, parse_rule
+from lifelab.core import Pattern, Progress, Rect, counted
 from lifelab.engines.stepping import AT_ONCE, advanced
 from lifelab.lessons.course import Step
 
@@ -50,7 +50,7 @@ class Feedback:
 
 def check(step: Step, answer: Answer, progress: Progress) -> Feedback:
     if step.task not in CHOICES and not answer.board.rule.steps_like(step.pattern().rule):
-        return Feedback(False, f"The rule has been changed. Set it back to {step.rule}, or start again.")
+        return Feedback(False, f"The rule has been changed. Set it back to {step.pattern_rule}, or start again.")
     return _CHECKS[step.task](step, answer, Budget(DEFAULT_SECONDS, progress))
 
 
@@ -102,7 +102,7 @@ def _collect(step: Step, answer: Answer, budget: Budget) -> Feedback:
 
 
 def progress_words(step: Step, found: tuple[str, ...]) -> str:
-    names = ", ".join(in_sentence(name_of(code, parse_rule(step.rule)) or code) for code in found)
+    names = ", ".join(in_sentence(name_of(code, step.pattern_rule) or code) for code in found)
     goal = f" of {step.count}" if len(found) <= step.count else ""
     return f"Found {len(found)}{goal}" + (f": {names}." if found else ".")
 

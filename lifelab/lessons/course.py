@@ -2,11 +2,12 @@
 
 import tomllib
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from lifelab.catalogue import library
-from lifelab.core import Board, Pattern, PatternError, parse_rule, quoted
+from lifelab.core import Pattern, PatternError, Rule, parse_rule, quoted
 from lifelab.engines.stepping import AT_ONCE, advanced
 from lifelab.formats.reader import read_text
 from lifelab.storage.folders import RESOURCES, user_folder
@@ -21,7 +22,8 @@ class Step:
     text: str
     task: str = "read"
     board: str = ""
-    rule: str = "B3/S23"
+    # The board's own rule, unless this gives another.
+    rule: str = ""
     after: int = 0
     neighbours: bool = False
     cell: tuple[int, int] = (0, 0)
@@ -29,22 +31,26 @@ class Step:
     count: int = 3
     leaves: str = ""
 
+    @cached_property
+    def pattern_rule(self) -> Rule:
+        return parse_rule(self.rule) if self.rule else self._stored().rule
+
     def pattern(self) -> Pattern:
         """Centred on the origin, at generation 0."""
-        board = self._cells()
+        board = self._stored().board
         x, y = board.bounds.centre if board.bounds else (0, 0)
-        pattern = Pattern(board.shifted(-x, -y), parse_rule(self.rule))
+        pattern = Pattern(board.shifted(-x, -y), self.pattern_rule)
         return replace(advanced(pattern, self.after, AT_ONCE), generation=0)
 
     def marked_cell(self) -> tuple[int, int]:
         """The cell that the step asks about. Its `cell` counts from the top left of the board's cells."""
-        _, _, width, height = self._cells().bounds or (0, 0, 0, 0)
+        _, _, width, height = self._stored().bounds or (0, 0, 0, 0)
         return self.cell[0] - width // 2, self.cell[1] - height // 2
 
-    def _cells(self) -> Board:
+    def _stored(self) -> Pattern:
         if known := library.named(self.board):
-            return library.pattern_of(known).board
-        return read_text(self.board)[0].pattern.board if self.board else Board()
+            return library.pattern_of(known)
+        return read_text(self.board)[0].pattern if self.board else Pattern()
 
 
 @dataclass(frozen=True)
@@ -62,14 +68,14 @@ def teachers_folder() -> Path:
 
 def read_course() -> tuple[list[Lesson], list[PatternError]]:
     """The built-in lessons and then the teacher's, and what is wrong with any that could not be read."""
-    lessons, faults = [], []
+    lessons, errors = [], []
     for folder, prefix in ((RESOURCES / "lessons", ""), (teachers_folder(), "own/")):
         for path in sorted(folder.glob("*.toml")):
             try:
                 lessons.append(_lesson(prefix + path.stem, tomllib.loads(path.read_text("utf-8-sig"))))
             except (OSError, ValueError, RecursionError) as error:
-                faults.append(PatternError(str(error), source=str(path)))
-    return lessons, faults
+                errors.append(PatternError(str(error), source=str(path)))
+    return lessons, errors
 
 
 def _lesson(name: str, table: dict[str, Any]) -> Lesson:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from lifelab.core import Pattern, PatternError, Progress, Rect
 from lifelab.editor.history.events import Replay
+from lifelab.editor.keys import with_platform_keys
 from lifelab.editor.runtime.events import Event
 from lifelab.editor.runtime.pacing import SPEEDS
 from lifelab.editor.runtime.playback import Playback
@@ -158,7 +159,7 @@ class LessonRunner:
         self._say(progress_words(self.step, found) if self.step.task == "collect" else "")
 
     def _say(self, words: str, is_right: bool = False) -> None:
-        self.feedback = Feedback(is_right, words)
+        self.feedback = Feedback(is_right, with_platform_keys(words))
         self.changed.emit()
 
     def answer(self, choice: str = "") -> None:

@@ -2,12 +2,19 @@
 
 import errno
 import os
+import re
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+
+def is_device_name(name: str) -> bool:
+    """Whether Windows takes a file of that name, whatever its extension, for a device."""
+    return bool(re.match(r"(?i)(CON|PRN|AUX|NUL|CONIN\$|CONOUT\$|(COM|LPT)[1-9¹²³]) *(\.|$)", name))
 
 
 @contextmanager
@@ -17,6 +24,8 @@ def atomic_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     # The name is short, so that it fits wherever the target's does.
     temporary = target.with_name(f".lifelab-{secrets.token_hex(6)}.tmp")
     try:
+        if sys.platform == "win32" and is_device_name(Path(path).name):
+            raise OSError(errno.EINVAL, "Windows keeps that name for a device")
         if target.exists() and not os.access(target, os.W_OK):
             raise PermissionError(errno.EACCES, "The file is read-only")
         with temporary.open("xb") as file:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from PySide6.QtGui import QKeySequence
 
+from lifelab.editor.keys import platform_keys
+
 SIDES = (("Left", -1, 0), ("Right", 1, 0), ("Up", 0, -1), ("Down", 0, 1))
 
 
@@ -29,7 +31,7 @@ class Action:
 
     @property
     def shortcuts(self) -> list[QKeySequence]:
-        return [QKeySequence(key) for key in self.keys.split()]
+        return [QKeySequence(key) for key in platform_keys(self.keys)]
 
     @property
     def keys_in_words(self) -> str:

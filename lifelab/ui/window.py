@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
-from PySide6.QtWidgets import QAbstractButton, QMainWindow, QSizePolicy, QSplitter, QWidget
+from PySide6.QtWidgets import QAbstractButton, QDialog, QMainWindow, QSizePolicy, QSplitter, QWidget
 
 from lifelab.catalogue import library
 from lifelab.core import Pattern
@@ -23,7 +23,7 @@ from lifelab.ui.commands.run import run_actions
 from lifelab.ui.commands.view import view_actions
 from lifelab.ui.context import Context
 from lifelab.ui.controls import column, row
-from lifelab.ui.keys import ENTER, STROKE_KEYS, is_text_field, keeps_key
+from lifelab.ui.keys import ENTER, is_text_field, keeps_key, stroke_mode_of
 from lifelab.ui.lab.panel import LabPanel
 from lifelab.ui.menus import Menus
 from lifelab.ui.panels.classifier import ClassifierPanel
@@ -150,8 +150,7 @@ class MainWindow(QMainWindow):
             if keeps_key(self.focusWidget(), event):
                 event.accept()
                 return True
-            if event.key() in STROKE_KEYS:
-                self.workspace.input.stroke_mode = STROKE_KEYS[event.key()]
+            self.workspace.input.stroke_mode = stroke_mode_of(event) or self.workspace.input.stroke_mode
         elif event.type() == QEvent.Type.WindowDeactivate:
             self.workspace.input.stroke_mode = "toggle"
         return super().event(event)
@@ -175,7 +174,7 @@ class MainWindow(QMainWindow):
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         # With Shift down, the release of 1 arrives as another character.
-        key = STROKE_KEYS.get(event.key(), self.workspace.input.stroke_mode if event.text() else None)
+        key = stroke_mode_of(event) or (self.workspace.input.stroke_mode if event.text() else None)
         if not event.isAutoRepeat() and key == self.workspace.input.stroke_mode:
             self.workspace.input.stroke_mode = "toggle"
 
@@ -210,7 +209,9 @@ class MainWindow(QMainWindow):
 
     def abandon(self) -> None:
         """Close without questions; unsaved work is left for recovery."""
-        self._is_abandoned = not self._may_close
+        self._is_abandoned = self._is_abandoned or not self._may_close
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
         self._allow_closing()
 
     def shut_down(self) -> None:

@@ -94,7 +94,6 @@ def idle(seconds):
 
 
 def preview(app, window):
-    from PySide6.QtCore import QPointF
 
     import lifelab
 
@@ -104,7 +103,7 @@ def preview(app, window):
     for x in range(25, 45):
         for y in (20, 22, 24):
             old, began = window.workspace.tab.view.outcome, time.perf_counter()
-            window.canvas.hover(QPointF(*window.workspace.tab.camera.pixel_of(x, y)))
+            window.workspace.input.hover(window.workspace.tab.camera.pixel_of(x, y))
             until(app, lambda: (new := window.workspace.tab.frame.view.outcome) is not old and new is not None)  # noqa: B023
             window.canvas.viewport().repaint()
             times.append(1000 * (time.perf_counter() - began))

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,6 +12,7 @@ from lifelab.editor.history.document import Document
 from lifelab.editor.history.events import Checkpoints
 from lifelab.editor.history.population_history import MAX_SAMPLES, PopulationHistory, Sample
 from lifelab.editor.history.recovery import recovery_of
+from lifelab.editor.selection import FloatingSelection
 from tests.support import soup
 
 BLOCK = lifelab.load("block").shift(60, 0)
@@ -43,7 +46,7 @@ def test_editing_the_past_starts_a_new_future_and_undo_brings_the_old_one_back()
     document.edit("Place", edits.paste(BLOCK.alive))
     old_end = go(document, 90)
     go(document, 10)
-    document.edit("Clear", edits.clear(Rect(-99, -99, 200, 200)))
+    document.edit("Clear", partial(FloatingSelection(Rect(-99, -99, 200, 200)).cleared, True))
     assert (document.log.reach, go(document, 90).population) == (10, 0)
     assert (after(document, document.undo).generation, document.log.reach) == (10, 90)
     assert go(document, 90) == old_end
@@ -145,5 +148,5 @@ def test_the_log_keeps_to_its_size():
 def test_a_refused_edit_leaves_no_trace():
     document = Document(soup(8, rule="B3/S23:P8,8"))
     with pytest.raises(lifelab.PatternError, match="off the board"):
-        document.edit("Move", edits.move(Rect(-4, -4, 8, 8), 3, 0))
+        document.edit("Move", partial(FloatingSelection(Rect(-4, -4, 8, 8)).moved, 3, 0))
     assert (document.pattern, document.undo_label) == (soup(8, rule="B3/S23:P8,8"), None)

@@ -8,6 +8,7 @@ import lifelab
 from lifelab.core import ANTICLOCKWISE, CLOCKWISE, FLIP_X, FLIP_Y, LIFE, Progress, Rect, Symmetry
 from lifelab.editor import edits
 from lifelab.editor.ghost import Ghost
+from lifelab.editor.selection import FloatingSelection
 from lifelab.editor.strokes import SYMMETRIES, line, turned_area, turned_in_place
 from lifelab.editor.view.camera import Camera
 from lifelab.editor.view.preview import Previewer
@@ -65,8 +66,8 @@ def test_what_is_placed_over_the_edge_of_a_torus_wraps():
 
 def test_advancing_one_side_of_a_selection():
     left, right, area = lifelab.load("blinker"), lifelab.load("toad").shift(20, 0), Rect(-2, -2, 8, 8)
-    assert edits.advance_part(area, True)(left | right) == left.advance() | right
-    assert edits.advance_part(area, False)(left | right) == left | right.advance()
+    assert FloatingSelection(area).advanced(True, left | right) == left.advance() | right
+    assert FloatingSelection(area).advanced(False, left | right) == left | right.advance()
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,16 @@
 
 import subprocess
 import sys
+import threading
+
+import pytest
 
 import lifelab
+from lifelab.catalogue.entry import Origin
+from lifelab.catalogue.query import Query
+from lifelab.catalogue.store import open_catalogue
 from lifelab.core import FLIP_X, Grid, Rect, Surface, parse_rule
+from lifelab.editor.history.recovery import read_recovery
 from tests.support import cells_of
 
 GLIDER, BLOCK = lifelab.load("glider"), lifelab.load("block")
@@ -90,3 +97,96 @@ def test_a_save_writes_the_generation_shown(workspace, tmp_path):
     workspace.files.save(tab, tmp_path / "later.rle")
     workspace.wait()
     assert (lifelab.load(tab.path), tab.is_modified) == (GLIDER.shift(1, 1), False)
+
+
+GLIDER_AND_BLOCK = lifelab.parse("bo5b2o$2bo4b2o$3o!")
+
+
+def test_a_moved_selection_floats_over_what_it_passes(workspace):
+    workspace.open(GLIDER_AND_BLOCK).select(Rect(0, 0, 3, 3))
+    for _ in range(6):
+        workspace.nudge(1, 0)
+    workspace.turn(FLIP_X)
+    workspace.turn(FLIP_X)
+    workspace.edit.copy((copied := []).append)
+    for _ in range(6):
+        workspace.nudge(1, 0)
+    assert (shown(workspace), workspace.tab.selection) == (GLIDER.shift(12, 0) | BLOCK.shift(7, 0), (12, 0, 3, 3))
+    assert lifelab.parse(*copied) == GLIDER
+    workspace.nudge(-5, 0)
+    workspace.edit.clear_selection(inside=True)
+    assert shown(workspace) == BLOCK.shift(7, 0)
+
+
+def test_an_advanced_selection_follows_its_cells(workspace):
+    workspace.open(GLIDER_AND_BLOCK).select(Rect(0, 0, 3, 3))
+    for _ in range(8):
+        workspace.edit.advance_part(inside=True)
+    assert (shown(workspace), workspace.tab.selection) == (GLIDER.shift(2, 2) | BLOCK.shift(7, 0), (2, 2, 3, 3))
+
+
+@pytest.mark.parametrize(("choice", "expected"), [("Overwrite it", GLIDER), ("Reload it", BLOCK)])
+def test_save_asks_about_a_file_that_another_program_has_changed(workspace, tmp_path, choice, expected):
+    GLIDER.save(path := tmp_path / "shared.rle")
+    workspace.files.open(path)
+    for _ in range(2):
+        workspace.wait()
+        workspace.files.save_again(workspace.tab, path)
+    workspace.wait()
+    assert workspace.notices.texts == [f"Saved {path}"]
+    BLOCK.save(path)
+    workspace.files.save_again(workspace.tab, path)
+    workspace.wait()
+    assert lifelab.load(path) == BLOCK
+    workspace.notices.answer(workspace.notices.shown[-1], choice)
+    assert (shown(workspace), lifelab.load(path), workspace.tab.is_modified) == (expected, expected, False)
+
+
+def last_entry(workspace):
+    workspace.catalogue.add()
+    workspace.wait()
+    with open_catalogue() as catalogue:
+        return catalogue.get(catalogue.search(Query())[0].id)
+
+
+def test_an_edited_board_does_not_pass_on_its_files_name_unasked(workspace, tmp_path):
+    (path := tmp_path / "in.rle").write_text("#N Snark\n#O Someone\n#C Notes\n2o$2o!")
+    workspace.files.open(path)
+    workspace.wait()
+    workspace.tab.stroke({(9, 0), (9, 1), (9, 2)}, "draw", object())
+    entry = last_entry(workspace)
+    assert ("Snark" in entry.name, entry.author, entry.notes, entry.origin.kind) == (
+        False,
+        "",
+        "",
+        "drawn, starting from",
+    )
+    workspace.files.export(workspace.tab, out := tmp_path / "out.rle")
+    workspace.wait()
+    assert lifelab.load(out).name == ""
+    workspace.notices.answer(workspace.notices.shown[-1], "Put them in")
+    workspace.wait()
+    assert lifelab.load(out).author == "Someone"
+
+
+def test_a_find_that_is_opened_in_a_tab_keeps_its_origin(workspace):
+    origin = Origin("soup", "seed7 (C1)", "3o!", 12, (0, 0, 2, 2))
+    workspace.files.open_loaded(lambda: BLOCK, origin=lambda _: origin)
+    workspace.wait()
+    assert last_entry(workspace).origin == origin
+
+
+def test_a_tab_whose_thread_cannot_start_is_not_opened(workspace, monkeypatch):
+    def refuse(_thread):
+        raise RuntimeError("can't start new thread")
+
+    with monkeypatch.context() as patch, pytest.raises(lifelab.PatternError, match="close some tabs"):
+        patch.setattr(threading.Thread, "start", refuse)
+        workspace.new_tab()
+    assert len(workspace.tabs) == 1
+
+
+def test_a_recovery_file_that_is_nested_too_deeply_is_called_damaged(tmp_path):
+    (tmp_path / "deep.json").write_text("[" * 100_000)
+    with pytest.raises(lifelab.PatternError, match="damaged"):
+        read_recovery(tmp_path / "deep.json")

@@ -1,5 +1,7 @@
 import itertools
 import os
+import subprocess
+import sys
 import tracemalloc
 
 import pytest
@@ -166,3 +168,38 @@ def test_tiles_that_are_needed_in_a_paused_round_are_made_after_it(rule, threads
     for each in (engine, reference):
         each.advance(80)
     assert engine.snapshot() == reference.snapshot()
+
+
+@pytest.mark.parametrize(
+    ("rule", "period"), [("B3/S23:T20,20", 80), ("B3/S23:K12*,12", 96), ("B3/S23Minority:T7,11", 308)]
+)
+def test_a_finite_board_skips_its_laps(rule, period):
+    glider = lifelab.load("glider").with_rule(rule)
+    later = glider.advance(10**30 + 7)
+    assert (later, later.generation) == (glider.advance((10**30 + 7) % period), 10**30 + 7)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_process_has_threads_of_its_own():
+    program = """if True:
+        import multiprocessing, numpy, lifelab
+        from lifelab.core import QuadTree
+        from lifelab.engines.stepping import EngineOptions, advanced
+        soup = lifelab.Pattern(QuadTree.from_array(numpy.random.default_rng(1).integers(0, 2, (3000, 3000))))
+        def run(_=None):
+            return advanced(soup, 8, EngineOptions(threads=2), name="tiles").population
+        first = run()
+        with multiprocessing.get_context("fork").Pool(1) as pool:
+            assert pool.apply_async(run).get(60) == first"""
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_kernels_are_kept_for_each_processor_and_old_ones_removed(tmp_path, monkeypatch):
+    from lifelab.engines.kernels import cache
+
+    monkeypatch.setattr(cache, "cache_folders", lambda: [tmp_path])
+    first = cache.cache_folder.__wrapped__()
+    monkeypatch.setattr(cache, "_processor", lambda: "another")
+    assert (cache.cache_folder.__wrapped__() != first, first.exists()) == (True, True)
+    os.utime(first, (0, 0))
+    assert [cache.cache_folder.__wrapped__()] == list(tmp_path.iterdir())

@@ -148,7 +148,7 @@ def test_an_apgcode_alone_or_in_an_address():
         f"First:\n{RLE}and then\n#N Two\nx = 2, y = 1\n2o!",
         "bo$2bo$3o!\n\n2o$!",
         f"{RLE}!Name: b\nOO\n",
-        "a = [[0,1,0],[0,0,1],[1,1,1]]\nb = [[1,1]]",
+        "a = [[0,1,0],[0,0,1],[1,1,1]]\nb = [[1,1,0]]",
         f"[code]{RLE}[/code]or\n```\nOO\n```",
     ],
 )
@@ -167,7 +167,7 @@ def test_several_patterns_are_announced_and_can_be_picked(text):
         ("x = 0, y = 0\n!", "no live cells"),
         ("x = 3, y = 9\nbo$2bo", "cut short"),
         ("[[0, 1], [1, 1, 1]]", "3 cells and the first 2"),
-        (RLE + "x = 1, y = 1, rule = W30\no!", "rest of the text was not read"),
+        (RLE + "x = 1, y = 1, rule = W30\no!", "part of the text was not read .line 3: unsupported rule"),
     ],
 )
 def test_warnings(text, warning):

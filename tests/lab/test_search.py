@@ -201,3 +201,9 @@ def test_a_bad_search_is_refused_in_one_line(arguments, cause):
     result = run("search", "--soups", 5, *arguments)
     assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
     assert cause in result.stderr
+
+
+def test_a_clock_that_does_not_tick_stops_nothing(monkeypatch):
+    for module in ("search", "census"):
+        monkeypatch.setattr(f"lifelab.lab.soups.{module}.perf_counter", lambda: 5.0)
+    assert list(Search(Soups("clock"), 20).run(Progress()))[-1].census.soups == 20

@@ -10,7 +10,7 @@ from PIL import Image
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget, QMessageBox, QPlainTextEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QListView, QMessageBox, QPlainTextEdit
 
 import lifelab
 from tests.support import soup
@@ -91,7 +91,9 @@ def test_dropped_files_open_and_dropped_text_is_a_ghost(app, tmp_path):
 
 def test_pasting_several_patterns_offers_the_choice_and_an_empty_board_takes_the_rule(app, in_dialog):
     QApplication.clipboard().setText("x = 1, y = 1\no!\nor\nx = 3, y = 1, rule = B36/S23\n3o!")
-    in_dialog(lambda dialog: dialog.findChild(QListWidget).setCurrentRow(1) or QTest.mouseClick(dialog.ok, LEFT))
+    in_dialog(
+        lambda dialog: QTest.keyClick(dialog.findChild(QListView), Qt.Key.Key_Down) or QTest.mouseClick(dialog.ok, LEFT)
+    )
     app.key("Ctrl+V")
     app.click((0, 0))
     assert (app.frame.population, str(app.frame.rule)) == (3, "B36/S23")

@@ -2,8 +2,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAccessible
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QAccessible, QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -23,6 +23,8 @@ from PySide6.QtWidgets import (
 
 import lifelab
 from lifelab.core import Rect
+from lifelab.editor.keys import with_platform_keys
+from lifelab.formats.photos import SAMPLE
 from tests.ui.driver import wait_until
 
 
@@ -122,3 +124,36 @@ def test_a_stored_layout_that_lacks_some_panels_keeps_its_own_and_gains_them(sta
     assert [name for name in docks if window.docks.is_open(name)] == ["Classifier", "Lab", "Lessons"]
     assert {docks["Lab"], docks["Lessons"]} <= set(window.tabifiedDockWidgets(docks["Classifier"]))
     assert not window.classifier.visibleRegion().isEmpty()
+
+
+def test_a_mac_gets_no_key_that_its_system_owns(app, monkeypatch):
+    monkeypatch.setattr("lifelab.editor.keys.is_mac", lambda: True)
+    owners = [(key.toString(), spec.id) for spec in app.window.menus.specs for key in spec.shortcuts]
+    assert not {"Ctrl+Space", "Ctrl+Tab", "Ctrl+Shift+Tab", "Ctrl+M", "Ctrl+H"} & dict(owners).keys()
+    assert (len(dict(owners)), dict(owners)["Backspace"]) == (len(owners), "clear_inside")
+    assert with_platform_keys("Add it (Ctrl+D), or Ctrl+Space") == "Add it (⌘D), or ⌥Space"
+
+
+def test_the_key_in_the_place_of_2_erases_on_a_french_keyboard(app):
+    app.open(lifelab.parse("2o!"))
+    press = QKeyEvent(QEvent.Type.ShortcutOverride, Qt.Key.Key_Eacute, Qt.KeyboardModifier.NoModifier, 11, 0xE9, 0, "é")
+    QApplication.sendEvent(app.window, press)
+    app.drag((1, 0), (3, 0))
+    assert app.cells == {(0, 0)}
+
+
+def test_a_signal_closes_the_window_while_it_asks_about_unsaved_work(app, home):
+    app.click((0, 0))
+    QTimer.singleShot(100, app.window.abandon)
+    app.window.close()
+    wait_until(lambda: not app.window.isVisible())
+    assert len(list(home.glob("recovery/*/*.json"))) == 1
+
+
+def test_a_picture_of_a_pattern_opens_as_cells_and_a_photograph_as_a_photograph(start, tmp_path):
+    lifelab.load("pulsar").save(tmp_path / "pulsar.png")
+    app = start(SAMPLE, tmp_path / "pulsar.png")
+    assert sorted((tab.has_photo, tab.first.population == 48, tab.path) for tab in app.window.workspace.tabs) == [
+        (False, True, None),
+        (True, False, None),
+    ]

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from lifelab.core.arrays import AnyArray, Bytes
+from lifelab.core.arrays import AnyArray, Bytes, row_bands
 from lifelab.core.errors import PatternError, quoted
 from lifelab.core.geometry import Rect
 
@@ -58,7 +58,12 @@ class Photo:
     @cached_property
     def levels(self) -> Bytes:
         """The pixels as bytes."""
-        return self.pixels if self.pixels.dtype == np.uint8 else (self.pixels * 255 + 0.5).astype(np.uint8)
+        if self.pixels.dtype == np.uint8:
+            return self.pixels
+        levels = np.empty(self.pixels.shape, np.uint8)
+        for band in row_bands(self.pixels[0]):
+            levels[:, band] = self.pixels[:, band] * 255 + 0.5
+        return levels
 
     def brightness(self) -> Bytes:
         total = sum(level * np.uint32(share) for level, share in zip(self.levels, _LUMA, strict=False))

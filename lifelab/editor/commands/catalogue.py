@@ -20,6 +20,7 @@ from lifelab.editor.commands.ghost import GhostCommands
 from lifelab.editor.commands.view import ViewCommands
 from lifelab.editor.history.document import Description, Document
 from lifelab.editor.history.events import Replay
+from lifelab.editor.keys import with_platform_keys
 from lifelab.editor.runtime.events import Event
 from lifelab.editor.runtime.playback import Playback
 from lifelab.editor.runtime.workers import Job
@@ -69,25 +70,31 @@ class CatalogueCommands:
     def add(self) -> None:
         """Add the object chosen in the classifier's list, else the selection, else the board."""
         editor, tab = self._editor, self._editor.tab
-        thing, selection, options = editor.overlay.chosen_object, tab.selection, editor.engine_options
-        source = str(tab.source or "")
+        thing, selection, options, trace = editor.overlay.chosen_object, tab.floating, editor.engine_options, tab.origin
 
-        def store(catalogue: Catalogue, progress: Progress, whole: Pattern, replay: Replay) -> Addition:
-            start = replay.run(options, progress)
-            area = thing.reach if thing else selection
-            part = whole.on_grid(thing.tree) if thing else whole.inside(area).board
-            pattern = Pattern(part, whole.rule, whole.generation) if area else whole
-            text = pattern_text(start) if area or start.generation != pattern.generation else None
-            kind = "drawn" if not source else "drawn, starting from" if replay.is_edited else "file"
-            origin = Origin(kind, source, text, whole.generation, area and tuple(area))
+        def take(document: Document) -> tuple[Pattern, Rect | None, Replay]:
+            whole = document.own_pattern
+            if thing:
+                part, area = whole.on_grid(thing.tree), thing.reach
+            elif selection:
+                part, area = edits.onto_grid(whole, selection.split(whole)[1]), selection.area
+            else:
+                return whole, None, document.last_edit()
+            return Pattern(part, whole.rule, whole.generation), area, document.last_edit()
+
+        def store(
+            pattern: Pattern, area: Rect | None, replay: Replay, catalogue: Catalogue, progress: Progress
+        ) -> Addition:
+            start, origin = replay.run(options, progress), trace(progress) if trace else Origin()
+            is_as_opened = not area and start.generation == pattern.generation
+            if replay.is_edited and trace:
+                origin = Origin("drawn, starting from", origin.detail if origin.kind == "file" else str(origin))
+            if not (is_as_opened and origin.start):
+                text = None if is_as_opened else pattern_text(start)
+                origin = Origin(origin.kind, origin.detail, text, pattern.generation, area and tuple(area))
             return add_pattern(catalogue, pattern, origin, Budget(DEFAULT_SECONDS, progress), options=options)
 
-        tab.ask(
-            lambda document: (document.pattern, document.last_edit()),
-            lambda state: self.add_with(
-                lambda catalogue, progress: store(catalogue, progress, *state), None if thing or selection else tab
-            ),
-        )
+        tab.ask(take, lambda taken: self.add_with(partial(store, *taken), None if thing or selection else tab))
 
     def add_with(self, store: Callable[[Catalogue, Progress], Addition], tab: Tab | None = None) -> None:
         """Add what `store` adds. If that is a whole `tab` with no name, it takes the name given to the entry."""
@@ -143,6 +150,7 @@ class CatalogueCommands:
             origin = loaded[0]
             self._ghost.drop()
             tab = editor.open(loaded[1], margin=10)
+            tab.origin = lambda _: Origin(origin.kind, origin.detail)
             if origin.generation is not None:
                 tab.send(partial(Playback.go_to, generation=origin.generation))
             if origin.area and len(origin.area) == len(Rect._fields):
@@ -151,7 +159,8 @@ class CatalogueCommands:
             else:
                 tab.ask(lambda _: None, lambda _: self._view.fit(tab))
             editor.notices.tell(
-                f"Origin: {origin}." + (" Drag the plot, or press Ctrl+R, to replay it." if origin.start else "")
+                f"Origin: {origin}."
+                + (with_platform_keys(" Drag the plot, or press Ctrl+R, to replay it.") if origin.start else "")
             )
 
         editor.notices.watch("Looking for the place…", self._worker.submit(load, show))
@@ -161,9 +170,9 @@ class CatalogueCommands:
 
         def conclude() -> None:
             if report.added or report.skipped or report.is_complete:
-                editor.notices.ask(
-                    str(report), {"Show skipped…": lambda: self.report_wanted.emit(report)} if report.skipped else {}
-                )
+                title = "Show skipped…" if report.skipped else "Show warnings…"
+                choices = {title: lambda: self.report_wanted.emit(report)} if report.skipped or report.warnings else {}
+                editor.notices.ask(str(report), choices)
 
         job = self.change(
             lambda catalogue, progress: Importer(catalogue, report, progress, options).run(path), is_long=True

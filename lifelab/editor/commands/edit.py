@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from lifelab.core import Grid, Orientation, Pattern, Rect, Rule, Surface, Symmetry, counted, short_number
 from lifelab.core.rules.grid import MAX_SIDE
@@ -10,7 +11,7 @@ from lifelab.editor.commands.view import ViewCommands
 from lifelab.editor.history.document import Description, Document
 from lifelab.editor.notices import Notice
 from lifelab.editor.state import EditorState
-from lifelab.editor.strokes import SYMMETRIES, turned_area
+from lifelab.editor.strokes import SYMMETRIES
 from lifelab.formats.writer import write_text
 
 
@@ -33,11 +34,11 @@ class EditCommands:
     def copy(self, deliver: Callable[[str], object], cuts: bool = False) -> None:
         """Deliver the selection, or else the whole board, as RLE. A cut removes only what has been delivered."""
         editor, tab = self._editor, self._editor.tab
-        area = tab.selection
+        area = tab.floating
 
         def take(document: Document) -> Pattern:
-            pattern = document.pattern
-            return Pattern(pattern.board.inside(area), pattern.rule) if area else pattern
+            pattern = document.own_pattern
+            return Pattern(area.split(pattern)[1], pattern.rule.on(Grid())) if area else pattern
 
         def encode(pattern: Pattern) -> None:
             plain = replace(pattern, board=pattern.board.moved_to(0, 0), rule=pattern.rule.on(Grid()), generation=0)
@@ -49,15 +50,14 @@ class EditCommands:
         def finish(text: str, pattern: Pattern) -> None:
             deliver(text)
             if cuts and area:
-                tab.edit("Cut", edits.clear(area))
+                tab.edit("Cut", partial(area.cleared, True))
             editor.notices.tell(f"{'Cut' if cuts else 'Copied'} {counted(pattern.population, 'cell')} as RLE.")
 
         tab.ask(take, encode)
 
     def clear_selection(self, inside: bool) -> None:
-        tab = self._editor.tab
-        if tab.selection:
-            tab.edit("Clear inside" if inside else "Clear outside", edits.clear(tab.selection, inside))
+        label = "Clear inside" if inside else "Clear outside"
+        self._editor.tab.edit_selection(label, lambda selection, pattern: selection.cleared(inside, pattern))
 
     def clear(self) -> None:
         tab = self._editor.tab
@@ -65,19 +65,15 @@ class EditCommands:
         tab.edit("Clear", edits.clear_all, restarts=True)
 
     def advance_part(self, inside: bool) -> None:
-        tab = self._editor.tab
-        if tab.selection:
-            tab.edit("Advance inside" if inside else "Advance outside", edits.advance_part(tab.selection, inside))
+        label = "Advance inside" if inside else "Advance outside"
+        self._editor.tab.edit_selection(label, lambda selection, pattern: selection.advanced(inside, pattern))
 
     def turn(self, way: Orientation) -> None:
-        if area := self._editor.tab.selection:
-            self._editor.tab.rearrange(
-                "Rotate" if way.transposes else "Flip", edits.turn(area, way), turned_area(area, way)
-            )
+        label = "Rotate" if way.transposes else "Flip"
+        self._editor.tab.edit_selection(label, lambda selection, pattern: selection.turned(way, pattern))
 
     def nudge(self, dx: int, dy: int) -> None:
-        if area := self._editor.tab.selection:
-            self._editor.tab.rearrange("Nudge", edits.move(area, dx, dy), area.shifted(dx, dy))
+        self._editor.tab.edit_selection("Nudge", lambda selection, pattern: selection.moved(dx, dy, pattern))
 
     def random_fill(self) -> None:
         tab = self._editor.tab
@@ -143,4 +139,6 @@ class EditCommands:
         self.set_rule(self._editor.tab.rule.on(grid), keep)
 
     def describe(self, description: Description) -> None:
+        """Set the name, author and comments, which from then on count as the user's own."""
         self._editor.tab.edit("Describe", edits.describe(description))
+        self._editor.tab.send(lambda playback: playback.document.claim_description())

@@ -22,7 +22,7 @@ class ExportCommands:
     def with_pattern(self, then: Callable[[Pattern], object]) -> None:
         """Pause, and call `then` with the pattern that is to be exported."""
         self._editor.tab.pause()
-        self._editor.tab.ask(lambda document: measured(document.pattern), then)
+        self._editor.tab.ask(lambda document: measured(document.own_pattern), then)
 
     def save_frame(self) -> None:
         """Save the view as it is to the pictures folder, with no questions."""

@@ -2,10 +2,13 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
+from lifelab.catalogue.entry import Origin
 from lifelab.catalogue.sources import read_source
-from lifelab.core import Pattern, Progress
+from lifelab.core import Pattern, PatternError, Progress
 from lifelab.editor.commands.ghost import GhostCommands
 from lifelab.editor.commands.photos import PhotoCommands
 from lifelab.editor.commands.view import ViewCommands
@@ -15,9 +18,10 @@ from lifelab.editor.state import EditorState
 from lifelab.editor.tab import Tab
 from lifelab.formats.codecs import lifepic
 from lifelab.formats.photos import is_photo
-from lifelab.formats.reader import ReadResult, read_file, read_pasted
+from lifelab.formats.reader import ReadResult, ReadResults, read_file, read_pasted
 from lifelab.formats.writer import file_stem, write_file
 
+_MOST_MEASURED = 500
 # Files of other kinds, such as a script or a forum post, hold more than Save would write back.
 _REWRITABLE = (".rle", ".mc", ".cells", ".rle.gz", ".mc.gz", ".cells.gz", lifepic.EXTENSION)
 
@@ -27,7 +31,7 @@ class FileCommands:
         self._editor, self._ghost, self._photos, self._view = editor, ghost, photos, view
         self._worker = editor.file_worker
         # Picks one of the several patterns of a source. The window has the user do it.
-        self.choose: Callable[[list[ReadResult], str], ReadResult | None] = lambda found, _: found[0]
+        self.choose: Callable[[ReadResults, str], ReadResult | None] = lambda found, _: found[0]
 
     def open(self, source: str | Path) -> None:
         """Open a file in a tab; or, given as a string, anything that the command line takes."""
@@ -36,41 +40,46 @@ class FileCommands:
             editor.notices.fault("There is nothing on standard input.")
             return
 
-        if is_photo(source):
-            self._photos.open(Path(source))
-            editor.settings.note_recent(Path(source).absolute())
-            return
+        def load(progress: Progress) -> tuple[ReadResults | None, object]:
+            stamp = _stamp_of(source) if source != "-" else None
+            return _unless_photograph(source, lambda: read_source(source, progress)), stamp
 
-        def load(progress: Progress) -> tuple[list[ReadResult], Path | None]:
-            found = read_source(source, progress)
-            return _all_measured(found), Path(source).absolute() if source != "-" and Path(source).is_file() else None
-
-        def opened(result: tuple[list[ReadResult], Path | None]) -> None:
-            found, path = result
-            if not (chosen := self._choose(found, path.name if path else str(source))):
-                return
-            is_whole = len(found) == 1 and not chosen.warnings and not chosen.is_reduced
-            own = path if path and is_whole and path.name.lower().endswith(_REWRITABLE) else None
-            editor.open(chosen.pattern, own, path.name if path else "")
+        def opened(result: tuple[ReadResults | None, object]) -> None:
+            found, path = result[0], Path(source).absolute() if result[1] else None
+            if not found:
+                self._photos.open(Path(source))
+            elif chosen := self._choose(found, path.name if path else str(source)):
+                is_whole = len(found) == 1 and not chosen.warnings and not chosen.is_reduced
+                own = path if path and is_whole and path.name.lower().endswith(_REWRITABLE) else None
+                tab = editor.open(chosen.pattern, own, Path(chosen.member).name or (path.name if path else ""))
+                origin = Origin("file", str(path / chosen.member)) if path else Origin("command line", str(source))
+                tab.origin, tab.file_stamp = lambda _: origin, result[1]
             if path:
-                editor.tab.source = path
                 editor.settings.note_recent(path)
                 editor.save_settings()
 
         editor.notices.watch(f"Opening {Path(source).name}…", self._worker.submit(load, opened))
 
-    def open_loaded(self, load: Callable[[], Pattern], plays: bool = False, margin: int = 0) -> None:
-        """Open in a tab the pattern that a worker gets from `load`."""
+    def open_loaded(
+        self,
+        load: Callable[[], Pattern],
+        plays: bool = False,
+        margin: int = 0,
+        origin: Callable[[Progress], Origin] | None = None,
+    ) -> None:
+        """Open in a tab the pattern that a worker gets from `load`. With no `origin`, a named one is a list's."""
 
         def opened(pattern: Pattern) -> None:
             tab = self._editor.open(pattern, margin=margin)
+            tab.origin = origin or ((lambda _: Origin("library", pattern.name)) if pattern.name else None)
             if plays:
                 tab.send(lambda playback: playback.play(True))
 
         self._worker.submit(lambda _: measured(load()), opened)
 
-    def _choose(self, found: list[ReadResult], source: str) -> ReadResult | None:
+    def _choose(self, found: ReadResults, source: str) -> ReadResult | None:
         chosen = found[0] if len(found) == 1 else self.choose(found, source)
+        chosen = chosen and found.with_omissions(chosen)
         for warning in chosen.warnings if chosen else ():
             self._editor.notices.ask(f"{source}: {warning}.")
         return chosen
@@ -79,31 +88,31 @@ class FileCommands:
         self, text: str, paths: Sequence[Path] = (), source: str = "The clipboard", opens_files: bool = False
     ) -> None:
         """Take text in hand as a ghost. Files open in tabs, or arrive as a ghost too."""
-        if paths and (opens_files or is_photo(paths[0])):
-            for path in paths:
-                self.open(path)
-            return
 
-        if not paths and not text.strip():
-            self._editor.notices.tell(f"{source} holds no text.")
-            return
+        def load(progress: Progress) -> ReadResults | None:
+            if paths:
+                return _unless_photograph(paths[0], lambda: read_file(paths[0], progress))
+            return _measured(read_pasted(text, source, progress))
 
-        def load(progress: Progress) -> list[ReadResult]:
-            return _all_measured(read_file(paths[0], progress) if paths else read_pasted(text, source, progress))
-
-        def loaded(found: list[ReadResult]) -> None:
-            if (chosen := self._choose(found, source)) and chosen.pattern.population:
+        def loaded(found: ReadResults | None) -> None:
+            if not found:
+                self._photos.open(paths[0])
+            elif (chosen := self._choose(found, source)) and chosen.pattern.population:
                 self._ghost.take(chosen.pattern, chosen.pattern)
 
-        self._editor.notices.watch("Reading…", self._worker.submit(load, loaded))
+        if paths and (opens_files or len(paths) > 1):
+            for path in paths:
+                self.open(path)
+        elif paths or text.strip():
+            self._editor.notices.watch("Reading…", self._worker.submit(load, loaded))
+        else:
+            self._editor.notices.tell(f"{source} holds no text.")
 
     def save(self, tab: Tab, path: Path, then: Callable[[], object] | None = None) -> None:
-        """Save a tab, and call `then` once all of it is safely on disk."""
+        """Save a tab to that file, and call `then` once all of it is safely on disk."""
 
-        def saved(version: object, losses: list[str]) -> None:
-            if losses:
-                return
-            tab.path, tab.label = path, path.name
+        def saved(version: object, stamp: object) -> None:
+            tab.path, tab.label, tab.file_stamp = path, path.name, stamp
             tab.send(lambda playback: playback.document.mark_saved(version))
             tab.ask(lambda document: document.has_future_edits, finish)
 
@@ -113,31 +122,73 @@ class FileCommands:
             elif then:
                 then()
 
-        self.write(tab, path, saved)
+        tab.ask(
+            lambda document: (document.pattern, document.shown_version),
+            lambda state: self._write(state[0], path, partial(saved, state[1])),
+        )
+
+    def save_again(self, tab: Tab, path: Path, then: Callable[[], object] | None = None) -> None:
+        """Save a tab to its own file, unless another program has changed that; then the user chooses."""
+
+        def decide(stamp: object) -> None:
+            if stamp in (None, tab.file_stamp):
+                self.save(tab, path, then)
+                return
+            changed = "has been changed by another program" if tab.file_stamp else "may have been changed"
+            choices = {"Overwrite it": lambda: self.save(tab, path, then), "Reload it": lambda: self._reload(tab, path)}
+            self._editor.notices.ask(f"{path.name} {changed} since it was opened, so it has not been saved.", choices)
+
+        # Going by way of the simulation keeps the check behind a save that is still on its way.
+        tab.ask(lambda _: None, lambda _: self._worker.submit(lambda _: _stamp_of(path), decide))
+
+    def _reload(self, tab: Tab, path: Path) -> None:
+        def take(result: tuple[object, ReadResults]) -> None:
+            if chosen := self._choose(result[1], path.name):
+                tab.file_stamp = result[0]
+                tab.edit("Reload", lambda _: chosen.pattern, restarts=True)
+                tab.send(lambda playback: playback.document.mark_saved(playback.document.version))
+                self._editor.notices.tell(f"Reloaded {path.name}. Undo brings back your version.")
+
+        self._worker.submit(lambda progress: (_stamp_of(path), _measured(read_file(path, progress))), take)
+
+    def export(self, tab: Tab, path: Path) -> None:
+        """Write a tab's pattern without counting it as saved."""
+
+        def write(state: tuple[Pattern, bool]) -> None:
+            remark = (
+                f" The name, author and comments of “{tab.title[:60]}” were left out, as the cells have been edited."
+            )
+            tell = partial(self._editor.notices.tell, f"Saved {path}.{remark}", {"Put them in": put_in})
+            self._write(state[0], path, lambda _: tell() if state[1] else None)
+
+        def put_in() -> None:
+            tab.send(lambda playback: playback.document.claim_description())
+            self.export(tab, path)
+
+        tab.ask(lambda document: (document.own_pattern, document.is_misnamed), write)
 
     def suggestion(self, tab: Tab, extension: str) -> Path:
         """A path to offer for saving or exporting the tab."""
         return self._editor.settings.in_folder(file_stem(tab.title) + extension)
 
-    def write(self, tab: Tab, path: Path, done: Callable[[object, list[str]], None] = lambda *_: None) -> None:
-        """Write a tab's pattern without counting it as saved. `done` gets its version and the losses."""
+    def _write(self, pattern: Pattern, path: Path, done: Callable[[object], object]) -> None:
+        """Write a file. If that holds everything, `done` gets its stamp."""
         editor = self._editor
 
-        def write(state: tuple[Pattern, object]) -> None:
-            def written(losses: list[str]) -> None:
-                editor.settings.note_recent(path)
-                editor.notices.dismiss_faults()
-                if losses:
-                    fullest = lifepic.EXTENSION if tab.has_photo else "RLE"
-                    editor.notices.ask(f"Wrote {path.name}, but {'; and '.join(losses)}. {fullest} holds everything.")
-                else:
-                    editor.notices.tell(f"Saved {path}")
-                done(state[1], losses)
+        def written(result: tuple[list[str], object]) -> None:
+            editor.settings.note_recent(path)
+            editor.notices.dismiss_faults()
+            if losses := result[0]:
+                fullest = lifepic.EXTENSION if pattern.photo else "RLE"
+                editor.notices.ask(f"Wrote {path.name}, but {'; and '.join(losses)}. {fullest} holds everything.")
+            else:
+                editor.notices.tell(f"Saved {path}")
+                done(result[1])
 
-            job = self._worker.submit(lambda progress: write_file(state[0], path, progress), written, must_finish=True)
-            editor.notices.watch(f"Saving {path.name}…", job)
-
-        tab.ask(lambda document: (document.pattern, document.shown_version), write)
+        job = self._worker.submit(
+            lambda progress: (write_file(pattern, path, progress), _stamp_of(path)), written, must_finish=True
+        )
+        editor.notices.watch(f"Saving {path.name}…", job)
 
     def quick_save(self) -> None:
         def write(pattern: Pattern) -> None:
@@ -161,7 +212,26 @@ class FileCommands:
         tab.ask(lambda _: None, lambda _: self._worker.submit(lambda _: measured(quick_load()), restore))
 
 
-def _all_measured(found: list[ReadResult]) -> list[ReadResult]:
-    for each in found:
+def _measured(found: ReadResults) -> ReadResults:
+    """The patterns, with those measured that a list first shows."""
+    for each in found[:_MOST_MEASURED]:
         measured(each.pattern)
     return found
+
+
+def _unless_photograph(source: str | Path, read: Callable[[], ReadResults]) -> ReadResults | None:
+    """What `read` gives, or None if the source is a picture that shows no pattern."""
+    try:
+        return _measured(read())
+    except PatternError:
+        if is_photo(source):
+            return None
+        raise
+
+
+def _stamp_of(path: str | Path) -> object:
+    """What changes when a file is written; None if there is no such file."""
+    with suppress(OSError, ValueError):
+        if Path(path).is_file():
+            return (status := Path(path).stat()).st_mtime_ns, status.st_size
+    return None

@@ -72,6 +72,8 @@ class Document:
         self._redo: list[_Step] = []
         self._origin = self._place()
         self._saved: object = self.version
+        # The name, author and comments that came with the pattern, until the user makes them their own.
+        self._inherited: Description | None = self.description if any(self.description) else None
 
     @property
     def generation(self) -> int:
@@ -84,6 +86,19 @@ class Document:
     @property
     def pattern(self) -> Pattern:
         return Pattern(self.engine.snapshot(), self.rule, self.generation, *self.description)
+
+    @property
+    def is_misnamed(self) -> bool:
+        """Whether the cells have been edited, so that the description may speak of another pattern."""
+        return self.description == self._inherited and self._applied is not self._origin.head
+
+    @property
+    def own_pattern(self) -> Pattern:
+        """The pattern to pass on to others: without its description if it `is_misnamed`."""
+        return replace(self.pattern, **Description()._asdict()) if self.is_misnamed else self.pattern
+
+    def claim_description(self) -> None:
+        self._inherited = None
 
     @property
     def most_cells(self) -> int:

@@ -1,7 +1,10 @@
 """How the model tells its views of changes, and how other threads reach the model's."""
 
+import threading
 from collections.abc import Callable
 from typing import Generic, TypeVarTuple
+
+from lifelab.core import PatternError
 
 Arguments = TypeVarTuple("Arguments")
 # Has a function called in the thread that owns the workspace. Any thread may use it.
@@ -20,3 +23,14 @@ class Event(Generic[*Arguments]):
     def emit(self, *arguments: *Arguments) -> None:
         for listener in self._listeners:
             listener(*arguments)
+
+
+def start_thread(work: Callable[[], object], name: str) -> threading.Thread:
+    thread = threading.Thread(target=work, name=name, daemon=True)
+    try:
+        thread.start()
+    except RuntimeError:
+        raise PatternError(
+            "the system will not start another thread: close some tabs or programs, and try again"
+        ) from None
+    return thread

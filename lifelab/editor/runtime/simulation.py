@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from lifelab.editor.history.document import Document
-from lifelab.editor.runtime.events import Post
+from lifelab.editor.runtime.events import Post, start_thread
 from lifelab.editor.runtime.playback import News
 from lifelab.editor.runtime.session import Command, Session
 from lifelab.editor.view.frames import Frame, View
@@ -31,8 +31,7 @@ class Simulation:
         self._lock = threading.Lock()
         self._newest: Frame | None = None
         self._is_stopped = False
-        self._thread = threading.Thread(target=self.session.run, name="simulation", daemon=True)
-        self._thread.start()
+        self._thread = start_thread(self.session.run, "simulation")
 
     def stop(self) -> None:
         self._is_stopped = True

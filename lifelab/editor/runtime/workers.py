@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from lifelab.core import Cancelled, Progress
-from lifelab.editor.runtime.events import Post
+from lifelab.editor.runtime.events import Post, start_thread
 
 Result = TypeVar("Result")
 
@@ -36,7 +36,7 @@ class Worker:
         self._post, self._report = post, report
         self._waiting: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
         self._open: list[Job] = []
-        self._thread = threading.Thread(target=self._run, name="worker", daemon=True)
+        self._thread: threading.Thread | None = None
         self._is_stopping = False
         self.key: object = None
         self._series: object = None
@@ -54,10 +54,9 @@ class Worker:
     ) -> Job:
         job = Job(work, done, failed or self._report, must_finish)
         if not self._is_stopping:
+            self._thread = self._thread or start_thread(self._run, "worker")
             self._open.append(job)
             self._waiting.put(job)
-            if not self._thread.ident:
-                self._thread.start()
         return job
 
     def then(self, callback: Callable[[], object]) -> None:
@@ -89,7 +88,7 @@ class Worker:
         self.cancel()
         self._is_stopping = True
         self._waiting.put(None)
-        if self._thread.ident:
+        if self._thread:
             self._thread.join()
 
     def _run(self) -> None:

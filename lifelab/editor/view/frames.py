@@ -6,6 +6,7 @@ from lifelab.core import Board, Bytes, Cell, Pattern, Rect, Rule, Treatment, Vie
 from lifelab.editor.ghost import Ghost
 from lifelab.editor.history.document import Description
 from lifelab.editor.history.population_history import Sample
+from lifelab.editor.selection import FloatingSelection
 from lifelab.editor.view.camera import Camera
 from lifelab.render.image import KnownAges
 from lifelab.render.themes import THEMES, Theme
@@ -13,7 +14,7 @@ from lifelab.render.themes import THEMES, Theme
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """What a tab asks to see. `ghost` shows at `cell`; or the `lifted` area shows moved by `cell`."""
+    """What a tab asks to see. `ghost` shows at `cell`; or the `lifted` cells show moved by `cell`."""
 
     camera: Camera = field(default_factory=Camera)
     theme: Theme = THEMES[0]
@@ -21,7 +22,7 @@ class View:
     follows: bool = False
     shows_neighbours: bool = False
     ghost: Ghost | None = None
-    lifted: Rect | None = None
+    lifted: FloatingSelection | None = None
     cell: Cell = (0, 0)
     outcome: Board | None = None
 

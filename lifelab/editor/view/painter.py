@@ -80,7 +80,7 @@ class Painter:
 
 def ghost_layer(document: Document, view: View, viewport: Viewport) -> Layer | None:
     if view.lifted:
-        return layer_of(document.engine.snapshot().inside(view.lifted).shifted(*view.cell), viewport, view.theme)
+        return layer_of(view.lifted.split(document.pattern)[1].shifted(*view.cell), viewport, view.theme)
     return layer_of(view.ghost.at(view.cell), viewport, view.theme) if view.ghost else None
 
 

@@ -7,7 +7,9 @@ that comes out as it went in sleeps until a neighbour changes near it, so region
 nothing. Both buffers of a sleeping tile are equal. Tiles at the far edges of a bounded grid are narrower.
 """
 
+import os
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 import numpy as np
 
@@ -116,7 +118,10 @@ class TilesEngine(Engine):
         if kernels.grow(*self._arrays) == kernels.FULL:
             return 0, kernels.FULL
         own, *others = self._scratches
-        helpers = [_HELPERS.submit(kernels.sweep, *self._arrays, self._circuit, scratch, quota) for scratch in others]
+        helpers = [
+            _helpers(os.getpid()).submit(kernels.sweep, *self._arrays, self._circuit, scratch, quota)
+            for scratch in others
+        ]
         finished = [kernels.sweep(*self._arrays, self._circuit, own, quota), *(job.result() for job in helpers)]
         if not any(finished):
             return 0, kernels.GOING
@@ -149,4 +154,7 @@ class TilesEngine(Engine):
         return image
 
 
-_HELPERS = ThreadPoolExecutor(thread_name_prefix="tiles")
+@cache
+def _helpers(_process: int) -> ThreadPoolExecutor:
+    """The pool of that process. A forked child inherits its parent's pool, but none of the threads."""
+    return ThreadPoolExecutor(thread_name_prefix="tiles")

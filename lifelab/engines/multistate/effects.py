@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifelab.core import DIRECTIONS, AnyArray, Bytes, PatternError, Treatment, quoted
+from lifelab.core.arrays import row_bands
 
 
 def _pull(pixels: AnyArray, _before: Bytes, alive: Bytes, treatment: Treatment) -> None:
@@ -19,9 +20,10 @@ def _pull(pixels: AnyArray, _before: Bytes, alive: Bytes, treatment: Treatment) 
 
 
 def _logistic(pixels: AnyArray, _before: Bytes, alive: Bytes, treatment: Treatment) -> None:
-    places = np.flatnonzero(alive.view(np.bool_))
-    values = pixels.take(places)
-    pixels.put(places, treatment.rate * values * (1 - values))
+    for band in row_bands(pixels):
+        places = np.flatnonzero(alive[band].view(np.bool_))
+        values = pixels[band].take(places)
+        pixels[band].put(places, treatment.rate * values * (1 - values))
 
 
 def _inherit(pixels: AnyArray, before: Bytes, alive: Bytes, _treatment: Treatment) -> None:

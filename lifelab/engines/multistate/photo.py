@@ -17,11 +17,15 @@ class PhotoEngine(Engine):
         self._snapshot: Board | None = board
         self._cells, self.generation = list(board.window(photo.area)), generation
         is_coarse = self._effect.needs_floats and photo.pixels.dtype == np.uint8
-        self._pixels = photo.pixels / 255 if is_coarse else photo.pixels.copy()
+        self._pixels = photo.pixels / 255 if is_coarse else photo.pixels
+        # A snapshot shares the pixels, which are copied only if another step follows it.
+        self._is_shared = not is_coarse
 
     def advance(self, generations: int, stop: Stop = never) -> None:
         target = self.generation + generations
         while self.generation < target:
+            if self._is_shared:
+                self._pixels, self._is_shared = self._pixels.copy(), False
             for index, before in enumerate(self._cells):
                 alive = self._cells[index] = _next(before)
                 for channel in self._pixels[:3] if len(self._cells) == 1 else [self._pixels[index]]:
@@ -41,7 +45,8 @@ class PhotoEngine(Engine):
 
     def snapshot(self) -> Board:
         if self._snapshot is None:
-            self._snapshot = Board.of_photo(Photo(self._pixels.copy(), self._treatment), np.stack(self._cells))
+            self._snapshot = Board.of_photo(Photo(self._pixels, self._treatment), np.stack(self._cells))
+            self._is_shared = True
         return self._snapshot
 
 

@@ -1,6 +1,7 @@
 """Catagolue's apgcodes, such as xq4_153 for the glider."""
 
 import re
+from functools import partial
 
 import numpy as np
 
@@ -10,14 +11,18 @@ from lifelab.formats.segments import SEARCH_RANGE, TextSegment
 
 APGCODE = re.compile(r"x([spq])([0-9]{1,9})_([0-9a-z]+)|(?:yl[0-9]+|ov|zz)_\w+")
 _IN_TEXT = re.compile(rf"(?<!\w)(?:{APGCODE.pattern})(?!\w)(?:/(b[0-9][\w-]*))?")
+_COMMENT_OR_CODE = re.compile(rf"(?<!\S)#.*|{_IN_TEXT.pattern}")
+_NOT_A_COMMENT = re.compile(r"^[ \t]*[^#\s]", re.MULTILINE)
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _STRIP = 5
 _MAX_LENGTH = 1_000_000
 
 
 def find_bare(segment: TextSegment, position: int) -> int | None:
-    match = _IN_TEXT.search(segment.text, position, position + SEARCH_RANGE)
-    return match.start() if match else None
+    """Find the next code. One in a comment only describes another pattern, unless the text is all comments."""
+    matches = _COMMENT_OR_CODE if _NOT_A_COMMENT.search(segment.text) else _IN_TEXT
+    found = matches.finditer(segment.text, position, position + SEARCH_RANGE)
+    return next((match.start() for match in found if match[0][0] != "#"), None)
 
 
 def read(segment: TextSegment, start: int) -> PatternBuilder:
@@ -26,7 +31,7 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
         raise segment.error("the apgcode is malformed", start)
     builder = PatternBuilder(segment, start, match.end())
     try:
-        builder.cells = decode(match[0].partition("/")[0])
+        builder.deferred = partial(decode, checked(match[0].partition("/")[0]))
     except PatternError as error:
         raise segment.error(error.cause, start) from None
     # A Catagolue address gives the rule after the code.
@@ -35,17 +40,24 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
     return builder
 
 
-def decode(code: str) -> QuadTree:
+def checked(code: str) -> str:
+    """The code, if it spells out a pattern; else PatternError."""
     match = APGCODE.fullmatch(code)
     if not match or not match[3]:
         raise PatternError(f"the apgcode {quoted(code)} does not spell out its cells; only xs, xp and xq codes do")
     if len(code) > _MAX_LENGTH:
         raise PatternError(f"the apgcode is past the limit of {_MAX_LENGTH:,} characters")
+    if re.sub("y.", "", match[3]).endswith("y"):
+        raise PatternError(f"the apgcode {quoted(code)} is truncated: 'y' needs a count after it")
+    if match[1] == "s" and int(match[2]) != count_cells(code):
+        raise PatternError(f"the apgcode {quoted(code)} promises {match[2]} cells but spells {count_cells(code)}")
+    return code
+
+
+def decode(code: str) -> QuadTree:
     cells = []
     x = top = 0
-    for item in re.findall(r"y.?|.", match[3]):
-        if item == "y":
-            raise PatternError(f"the apgcode {quoted(code)} is truncated: 'y' needs a count after it")
+    for item in re.findall(r"y.|.", checked(code).partition("_")[2]):
         if item == "z":
             x, top = 0, top + _STRIP
         elif item[0] in "wxy":
@@ -53,8 +65,6 @@ def decode(code: str) -> QuadTree:
         else:
             cells += [(x, top + row) for row in range(_STRIP) if _DIGITS.index(item) >> row & 1]
             x += 1
-    if match[1] == "s" and int(match[2]) != len(cells):
-        raise PatternError(f"the apgcode {quoted(code)} promises {match[2]} cells but spells {len(cells)}")
     return QuadTree.from_cells(np.array(cells, np.int64))
 
 

@@ -1,4 +1,4 @@
-"""Life 1.05 (blocks of rows) and Life 1.06 (a cell on each line)."""
+"""Life 1.05 (blocks of rows), Life 1.06 (a cell on each line), and the XLife files from which they came."""
 
 import re
 from collections.abc import Iterator
@@ -6,14 +6,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from lifelab.core import Pattern, Progress, quoted
-from lifelab.core.limits import check_listed_span
 from lifelab.formats.builder import PatternBuilder
 from lifelab.formats.rows import CellCollector
 from lifelab.formats.segments import SEARCH_RANGE, TextSegment
 
-_SIGNATURE = re.compile(r"^[ \t]*#Life[ \t]*1\.0[56]", re.MULTILINE | re.IGNORECASE)
-# XLife wrote the same blocks with no signature.
-_UNSIGNED = re.compile(r"^(?:#.*\n){0,200}?#P[ \t0-9+-]*\n[.*]+[ \t]*\n", re.MULTILINE)
+_SIGNATURE = re.compile(r"^[ \t]*#Life[ \t]*1\.0[2-6]", re.MULTILINE | re.IGNORECASE)
+# XLife wrote the same blocks and coordinates with no signature.
+_UNSIGNED = re.compile(
+    r"^(?:#.*\n){0,200}?(?:#P[ \t0-9+-]*\n(?:#.*\n){0,200}[.*]+[ \t]*\n"
+    r"|#[AR][ \t0-9+-]*\n(?:#.*\n){0,200}[ \t0-9+-]+\n"
+    r"|#I[ \t]+\S+(?:[ \t]+[+-]?[0-9]+)+[ \t]*\n)",
+    re.MULTILINE,
+)
 _ROW = re.compile(r"[.*Oo]+")
 _BITS = str.maketrans("*Oo", "111")
 _PAIRS = re.compile(r"(?:[ \t]*+[+-]?[0-9]{1,18}+[ \t]++[+-]?[0-9]{1,18}+[ \t]*+\n){1,20000}+")
@@ -36,11 +40,11 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
     cells = CellCollector(segment)
     position = segment.next_line(start) if _SIGNATURE.match(text, start) else start
     x = y = 0
+    offset = 0, 0
     after_gap = False
     while position < len(text) and not _SIGNATURE.match(text, position):
-        if pairs := _PAIRS.match(text, position):
-            numbers = np.array(pairs[0].split(), np.int64)
-            cells.add_cells(numbers[0::2], numbers[1::2], position)
+        if offset == (0, 0) and (pairs := _PAIRS.match(text, position)):
+            cells.add_pairs(pairs[0].split(), position)
             position, after_gap = pairs.end(), False
             continue
         line = segment.line(position).strip()
@@ -49,15 +53,16 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
             y += 1
         elif re.match(r"#P(?![A-Za-z])", line):
             x, y = _pair(builder, line[2:].strip() or "0 0", position)
-        elif re.match(r"#R\s", line):
-            builder.set_rule(line[2:], position)
+        elif line in ("#A", "#R") or (line.startswith("#R") and _PAIR.fullmatch(line[2:].strip())):
+            offset = _pair(builder, line[2:].strip() or "0 0", position)
         elif line.startswith("#"):
             if line != "#N":
-                builder.take_tag(line)
+                builder.take_directive(line, position)
         elif after_gap and re.search(r"[A-Za-z]{2}", line):
             break
         elif line:
-            cells.add_row("1", *_pair(builder, line, position), position)
+            across, down = _pair(builder, line, position)
+            cells.add_row("1", offset[0] + across, offset[1] + down, position)
         position, after_gap = segment.next_line(position), not line
     builder.cells, builder.end = cells.tree(), position
     return builder
@@ -73,9 +78,8 @@ def _pair(builder: PatternBuilder, text: str, position: int) -> tuple[int, int]:
 def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
     yield b"#Life 1.06\n"
     tree, written = pattern.alive, 0
-    if bounds := tree.bounds:
-        check_listed_span(max(-bounds.x, -bounds.y, bounds.right, bounds.bottom) + 1)
+    corner = np.array([tree.x, tree.y], object if max(abs(tree.x), abs(tree.y)) >> 60 else np.int64)
     for x, y in tree.blocks().bands():
         progress.report(written / tree.population)
         written += len(x)
-        yield b"%d %d\n" * len(x) % tuple(np.stack([x + tree.x, y + tree.y], axis=1).ravel().tolist())
+        yield b"%d %d\n" * len(x) % tuple((np.stack([x, y], axis=1) + corner).ravel().tolist())

@@ -110,14 +110,12 @@ def _read_plane(builder: PatternBuilder, bit: int) -> QuadTree:
         elif branch := _BRANCH.fullmatch(line):
             level, *children = map(int, branch.groups())
             nodes.add_branch(level, children, last_node := position)
-        elif line.startswith("#R "):
-            builder.set_rule(line[2:], position)
-        elif line.startswith("#G "):
+        elif re.match(r"#G(\s|[0-9])", line):
             builder.set_generation(line[2:].strip(), position)
         elif line.startswith("#FRAME"):
             has_frames = True
         elif line.startswith("#"):
-            builder.take_tag(line)
+            builder.take_directive(line, position)
         elif line.startswith("[M2]") or (after_gap and line[:1].isalpha()):
             builder.end = position
             break

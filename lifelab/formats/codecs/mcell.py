@@ -2,7 +2,7 @@
 
 import re
 
-from lifelab.core import QuadTree, quoted
+from lifelab.core import quoted
 from lifelab.formats.builder import PatternBuilder
 from lifelab.formats.run_lengths import read_runs
 from lifelab.formats.segments import SEARCH_RANGE, TextSegment
@@ -13,6 +13,7 @@ _STRANGER = re.compile(r"[^0-9a-jA-X.$\s]|[a-j](?![A-X]|\s*$)")
 _STATE = re.compile(rb"[a-j]?[A-X]")
 _PREFIXES = b"abcdefghij"
 _ODD_STATES = bytes.maketrans(b".ABCDEFGHIJKLMNOPQRSTUVWX", b"b" + b"ob" * 12)
+_EVERY_STATE = bytes.maketrans(b".ABCDEFGHIJKLMNOPQRSTUVWX", b"b" + b"o" * 24)
 
 
 def find(segment: TextSegment, position: int) -> int | None:
@@ -36,22 +37,26 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
             builder.add_comment(value)
         elif key == "RULE" and key in settings:
             settings[key] = (settings[key][0][:1000] + value.strip(), settings[key][1])
-        elif key in ("GAME", "RULE", "GOLLY", "BOARD", "WRAP"):
+        elif key in ("GAME", "RULE", "GOLLY", "BOARD", "WRAP", "CCOLORS"):
             settings[key] = (value.strip(), position)
+        elif key == "DIV" and re.match(r"#?SYSTEM\b.*\bact=1", value):
+            builder.warnings.append("MCell's diversities, such as noise, change cells as it runs; they are not used")
     _take_rule(builder, settings)
+    # In a two-state rule, MCell's colours only show how long a cell has lived.
+    is_coloured = "CCOLORS" in settings and builder.last_state == 1
     for first, last in spans:
         if stranger := _STRANGER.search(segment.text, first, last):
             raise segment.error(f"unexpected {quoted(stranger[0])} among the cells", stranger.start())
 
     def simplified(piece: bytes, position: int) -> bytes:
-        for symbol in sorted(set(_STATE.findall(piece))):
+        for symbol in () if is_coloured else sorted(set(_STATE.findall(piece))):
             prefix = _PREFIXES.index(symbol[0]) + 1 if len(symbol) == 2 else 0
             builder.note_state(24 * prefix + symbol[-1] - ord("A") + 1, position)
         if stray := re.search(rb"[a-j](?![A-X])", piece):
             raise segment.error(f"unexpected {quoted(stray[0].decode())} among the cells", position)
-        return piece.translate(_ODD_STATES, _PREFIXES)
+        return piece.translate(_EVERY_STATE if is_coloured else _ODD_STATES, _PREFIXES)
 
-    builder.cells = QuadTree.from_blocks(read_runs(segment, spans, _PREFIXES, simplified))
+    builder.cells = read_runs(segment, spans, _PREFIXES, simplified)
     grid = builder.rule.grid
     if grid.is_bounded and (bounds := builder.cells.bounds):
         left, top = grid.corner
@@ -65,7 +70,12 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
 def _take_rule(builder: PatternBuilder, settings: dict[str, tuple[str, int]]) -> None:
     game, game_at = settings.get("GAME", ("Life", builder.start))
     rule, rule_at = settings.get("GOLLY") or settings.get("RULE") or ("23/3", builder.start)
-    if "GOLLY" not in settings and game.lower() not in ("life", "generations"):
+    if "GOLLY" not in settings and game.lower() == "vote for life":
+        if not re.fullmatch(r"[0-9]*", rule):
+            raise builder.segment.error(f"a Vote rule lists totals from 0 to 9, not {quoted(rule)}", rule_at)
+        # The totals count the cell itself.
+        rule = f"B{rule.replace('9', '')}/S{''.join(str(int(total) - 1) for total in rule.replace('0', ''))}"
+    elif "GOLLY" not in settings and game.lower() not in ("life", "generations"):
         raise builder.segment.error(
             f"unsupported rule family {quoted(game)}: LifeLab runs two-state 3×3 rules", game_at
         )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice, takewhile
 from typing import NamedTuple
 
@@ -13,11 +14,11 @@ from lifelab.formats.builder import PatternBuilder, labelled_lines
 from lifelab.formats.rows import CellCollector, spelled_rows
 from lifelab.formats.segments import SEARCH_RANGE, TextSegment
 
-_ALIVE = "Oo*Xx#@█■●⬛"
-_DEAD = "._·□○⬜-"
-_BITS = str.maketrans(_ALIVE + _DEAD, "1" * len(_ALIVE) + "0" * len(_DEAD))
-_STRANGER = re.compile(f"[^ \t{_ALIVE}{_DEAD}]")
-_PICTURE = re.compile(rf"^(?:[ \t]*[{_ALIVE}{_DEAD}][ \t{_ALIVE}{_DEAD}]*+(?:\n|\Z))++", re.MULTILINE)
+ALIVE = "Oo*Xx#@█■●⬛"
+DEAD = "._·□○⬜-"
+BITS = str.maketrans(ALIVE + DEAD, "1" * len(ALIVE) + "0" * len(DEAD))
+_STRANGER = re.compile(f"[^ \t{ALIVE}{DEAD}]")
+_PICTURE = re.compile(rf"^(?:[ \t]*[{ALIVE}{DEAD}][ \t{ALIVE}{DEAD}]*+(?:\n|\Z))++", re.MULTILINE)
 _NAME = re.compile(r"^[ \t]*!Name:", re.MULTILINE | re.IGNORECASE)
 # Markdown's pictures also start with "!".
 _OPENING_COMMENT = re.compile(r"\s*(?=!(?!\[.*\]\())")
@@ -40,8 +41,10 @@ def find_bare(segment: TextSegment, position: int) -> int | None:
         # Tabs between the cells make it a spreadsheet, and a hash before each line a script's comments.
         if re.search(r"\S\t", match[0]) or _COMMENTS.fullmatch(match[0]):
             continue
-        bits = picture.translate(_BITS)
-        is_alone = not segment.text[: match.start()].strip() and not segment.text[match.end() :][:200].strip()
+        bits = picture.translate(BITS)
+        is_alone = segment.is_blank(0, match.start()) and segment.is_blank(match.end(), match.end() + 200)
+        if is_alone and "\n" in picture and "." in picture:
+            return match.start()
         if "1" in bits and (is_alone or "\n" in picture or (len(picture) > 1 and "0" in bits and " " not in bits)):
             return match.start()
         if "1" in bits and _PICTURE.match(segment.text, segment.next_line(match.end())):
@@ -74,7 +77,7 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
                 builder.end = segment.next_line(position)
                 break
         elif row.strip() or y:
-            cells.add_row(row.replace("\t", " ")[layout.indent :: layout.spacing].translate(_BITS), 0, y, position)
+            cells.add_row(row.replace("\t", " ")[layout.indent :: layout.spacing].translate(BITS), 0, y, position)
             y += 1
         is_after_gap = not line.strip()
     if not y:
@@ -84,13 +87,18 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
 
 
 def _take_comment(builder: PatternBuilder, text: str, position: int) -> None:
-    if match := re.match(r"rule:(.*)", text, re.IGNORECASE):
-        try:
-            builder.set_rule(match[1], position)
-            return
-        except PatternError:
-            builder.warnings.append(f"the comment {quoted(text)} names no rule that LifeLab runs; it is read as B3/S23")
-    builder.take_labelled(text.rstrip())
+    # A rule that cannot be used stays a comment, and is warned of with the rest of the pattern's context.
+    with suppress(PatternError):
+        if match := re.match(r"rule:(.*)", text, re.IGNORECASE):
+            return builder.set_rule(match[1], position)
+    return builder.take_labelled(text.rstrip())
+
+
+def refuse_two_live_marks(marks: set[str], segment: TextSegment, position: int) -> None:
+    """Refuse rows such as `XOX`, in which one of the marks must be meant as dead."""
+    if len(live := sorted(marks - {" "})) > 1 and not marks & set(DEAD + "0"):
+        cause = f"the picture has both '{live[0]}' and '{live[1]}' but no dead cells; write those as '.'"
+        raise segment.error(cause, position)
 
 
 class _Layout(NamedTuple):
@@ -105,14 +113,12 @@ class _Layout(NamedTuple):
         lines = segment.lines(start, min(start + SEARCH_RANGE, len(segment.text)))
         sample = (line.partition("!")[0].replace("\t", " ").rstrip() for _, line in islice(lines, _SAMPLED_ROWS))
         rows = [row for row in takewhile(lambda row: not _STRANGER.search(row), sample) if row]
-        mixed = [row for row in rows if "0" in row.translate(_BITS)]
+        mixed = [row for row in rows if "0" in row.translate(BITS)]
         if not mixed:
-            if len(marks := sorted(set("".join(rows).upper()) - {" "})) > 1:
-                cause = f"the picture has both '{marks[0]}' and '{marks[1]}' but no dead cells; write those as '.'"
-                raise segment.error(cause, start)
+            refuse_two_live_marks(set("".join(rows).upper()), segment, start)
             # With no mark for a dead cell, every space is one.
             return cls()
-        layout = cls(marks=frozenset("".join(mixed)) & frozenset(_ALIVE))
+        layout = cls(marks=frozenset("".join(mixed)) & frozenset(ALIVE))
         rows = [row for row in rows if not layout.is_divider(row)]
         indent = min(len(row) - len(row.lstrip()) for row in rows)
         columns = (column for row in rows for column, mark in enumerate(row[indent : indent + 200]) if mark != " ")
@@ -130,7 +136,7 @@ def _refuse_near_miss(segment: TextSegment, position: int, is_certain: bool = Fa
     if not strangers or line.startswith("!"):
         return
     has_row = any(
-        len(word) > 1 and not _STRANGER.search(word) and "1" in word.translate(_BITS) and word[0] not in "#*"
+        len(word) > 1 and not _STRANGER.search(word) and "1" in word.translate(BITS) and word[0] not in "#*"
         for word in (words[0], words[-1])
     )
     if is_certain or has_row or 2 * len(strangers) <= len("".join(words)):

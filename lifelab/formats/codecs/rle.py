@@ -13,21 +13,23 @@ from lifelab.formats.segments import SEARCH_RANGE, TextSegment
 
 _SIZE = r"[xX][ \t]{0,9}=[ \t]{0,9}(-?[0-9]+)[ \t]{0,9}[,;]?[ \t]{0,9}[yY][ \t]{0,9}=[ \t]{0,9}(-?[0-9]+)"
 _HEADER = re.compile(_SIZE)
-_RULE_KEY = re.compile(r"[ \t]*[,;]?(?:\s*rule[ \t]*[=:][ \t]*(?:\n(?=[^\n$!]*/))?)?", re.IGNORECASE)
+_RULE_KEY = re.compile(r"[ \t]*[,;]?(?:\s*(?:rule[ \t]*[=:]|r[ \t]*=)[ \t]*(?:\n(?=[^\n$!]*/))?)?", re.IGNORECASE)
 _HEADER_GOES_ON = re.compile(r"[ \t,;]*(?i:rule)\s*[=:]|\s+[0-9bo.AB]*(?:\$|[oA]!)")
 _LOOSE_RULE = re.compile(r"\brule\s*[=:]\s*(.+?)\s*(?:,\s*[xy]\s*[=:].*)?$", re.IGNORECASE)
 _OTHER_FORMAT = re.compile(r"^[ \t]*(?:#Life 1|#MCell|\[M2\]|!Name:)", re.MULTILINE)
 _SIGNATURE = re.compile(r"\n[ \t]*\n\s*(?![bo\s]*\Z)[A-Za-z. \n]*\Z")
-_HEADER_WITH_RULE = re.compile(r"rule\s*[=:]", re.IGNORECASE)
+_HEADER_WITH_RULE = re.compile(r"rule\s*[=:]|\br\s*=", re.IGNORECASE)
+_OTHER_KEY = re.compile(r"[ \t]*[,; \t][ \t]*(?!r(?:ule)?\b)([a-z]{1,12})[ \t]*=[ \t]*([+-]?\w+)", re.IGNORECASE)
 _BODY_WORD = re.compile(r"[0-9A-Xbop-y.$]+(?:!.*)?|!.*")
-_NOT_TWO_STATE = re.compile(r"[^0-9bop-yABO.$* \t\n\f\v]")
+_NOT_TWO_STATE = re.compile(r"[^0-9bop-zABO.$* \t\n\f\v]")
 _NOT_MULTI_STATE = re.compile(r"[^0-9bop-yA-X.$ \t\n\f\v]")
 _STATE = re.compile(rb"[p-y]?[A-X]")
 _PREFIX = re.compile(rb"[p-y](?=[A-X])")
 _PREFIXES = b"pqrstuvwxy"
-_TWO_STATES = bytes.maketrans(b".BO*" + _PREFIXES, b"bb" + b"o" * 12)
-_STATES, _FIRST_STATE = b".ABCDEFGHIJKLMNOPQRSTUVWX", b"o*" + _PREFIXES
-_BARE_WORD = re.compile(r"(?<![^\s`'\"(:])(?=[0-9boAB.$]*[oA])[0-9boAB.$]*+(?:!|(?=\s))|(?<![^\n])[0-9BO$]*+!")
+_TWO_STATES = bytes.maketrans(b".BO*z" + _PREFIXES, b"bb" + b"o" * 13)
+_STATES, _FIRST_STATE = b".ABCDEFGHIJKLMNOPQRSTUVWX", b"o*z" + _PREFIXES
+_BARE_WORD = re.compile(r"(?<![^\s`'\"(:\[{,;=])(?=[0-9boAB.$]*[oA])[0-9boAB.$]*+(?:!|(?=\s))|(?<![^\n])[0-9BO$]*+!")
+_LINE_END = re.compile(r"[ \t]*\n")
 _BARE_LINE = re.compile(r"[ \t]*[0-9boAB.$]+[ \t]*\n")
 
 
@@ -47,10 +49,12 @@ def find_bare(segment: TextSegment, position: int) -> int | None:
     """Find the start of the next body without a header."""
     text = segment.text
     for match in _BARE_WORD.finditer(text, position, position + SEARCH_RANGE):
-        start = segment.line_start(match.start())
+        start = max(text.rfind("\n", position, match.start()) + 1, position)
         before = text[start : match.start()].strip()
-        alone = not before and not segment.line(match.end()).strip()
-        is_word = re.fullmatch(r"[bo]{0,4}!?", match[0]) and text.strip() != match[0]
+        alone = not before and bool(_LINE_END.match(text, match.end()))
+        is_word = re.fullmatch(r"[bo]{0,4}!?", match[0]) and not (
+            alone and segment.is_blank(0, start) and segment.is_blank(match.end(), len(text))
+        )
         if before.startswith(("#", "!")) or is_word or not ("$" in match[0] or (alone and match[0][-1] == "!")):
             continue
         if before and not _BARE_LINE.fullmatch(before + "\n"):
@@ -63,25 +67,33 @@ def find_bare(segment: TextSegment, position: int) -> int | None:
 
 def read(segment: TextSegment, start: int) -> PatternBuilder:
     builder = PatternBuilder(segment, start)
-    corner = _read_tags(builder, _tags_start(segment, start), segment.line_start(start))
+    # In a list of bodies on one line, only the first has the lines above to itself.
+    is_first = "!" not in segment.text[max(0, start - 40) : start].rpartition("\n")[2]
+    corner = _read_tags(builder, _tags_start(segment, start), segment.line_start(start)) if is_first else None
     header = _HEADER.match(segment.text, start)
     if header:
         width, height = builder.number(header[1], start), builder.number(header[2], start)
         _take_loose_rule(builder, segment.text[segment.line_start(start) : start], start)
-        body = _read_rule(builder, header.end())
+        keys: dict[str, str] = {}
+        body = _read_keys(builder, _read_rule(builder, _read_keys(builder, header.end(), keys)), keys)
+        if not corner and keys.keys() & {"h", "v"}:
+            corner = builder.number(keys.get("h", "0"), start), builder.number(keys.get("v", "0"), start)
     else:
         width = height = 0
         body = start
-        earlier = segment.text[segment.line_start(max(start - 2, 0)) : start]
+        earlier = segment.text[segment.line_start(max(start - 2, 0)) : start] if is_first else ""
         if earlier.count("$") > 1 and "#" not in earlier and "!" not in earlier:
             raise segment.error(f"unexpected characters in the RLE {quoted(earlier.strip())}", start - 1)
         _take_loose_rule(builder, earlier, start - 1)
     spans, is_closed = _find_body(builder, body)
+    if is_closed:
+        # Some programs leave a count before the "!".
+        first, last = spans[-1]
+        tail = segment.text[max(first, last - 30) : last]
+        spans[-1] = first, last - len(tail) + len(tail.rstrip("0123456789 \t\n"))
     if not is_closed and not any(segment.text[first:last].strip() for first, last in spans):
         raise segment.error("the RLE header has no cells after it", start)
-    board = builder.gathered(
-        lambda bit: QuadTree.from_blocks(read_runs(segment, spans, _PREFIXES, partial(_simplified, builder, bit)))
-    )
+    board = builder.gathered(lambda bit: read_runs(segment, spans, _PREFIXES, partial(_simplified, builder, bit)))
     if not is_closed and (not board.bounds or board.bounds.bottom < height):
         builder.warnings.append("the RLE has no closing '!' and fewer rows than its header says; it may be cut short")
     builder.cells = board.shifted(*(corner or _default_corner(builder, board.alive, width, height)))
@@ -121,12 +133,33 @@ def _read_tags(builder: PatternBuilder, position: int, stop: int) -> tuple[int, 
                 builder.set_generation(match[1], position)
         elif match := re.fullmatch(r"#[PR]\s*([+-]?[0-9]+)[\s,]+([+-]?[0-9]+)", line):
             corner = corner or (builder.number(match[1], position), builder.number(match[2], position))
-        elif re.match(r"#[Rr]\s", line) and not _HEADER_WITH_RULE.search(builder.segment.line(builder.start)[:200]):
-            builder.set_rule(line[2:], position)
         elif line:
-            builder.take_tag(line)
+            _read_directive(builder, line, position)
         position = builder.segment.next_line(position)
     return corner
+
+
+def _read_directive(builder: PatternBuilder, line: str, position: int) -> None:
+    try:
+        builder.take_directive(line, position)
+    except PatternError:
+        # Beside a header with a rule, an "#R" line that names none is only a remark.
+        if line[1] not in "Rr" or not _HEADER_WITH_RULE.search(
+            builder.segment.text, builder.start, builder.start + 200
+        ):
+            raise
+        builder.take_tag(line)
+
+
+def _read_keys(builder: PatternBuilder, position: int, keys: dict[str, str]) -> int:
+    """Gather the header's keys other than the rule, and give the place after them."""
+    while key := _OTHER_KEY.match(builder.segment.text, position):
+        keys[name := key[1].lower()], position = key[2], key.end()
+        if name in ("gen", "generation"):
+            builder.set_generation(key[2], position)
+        elif name not in ("h", "v"):
+            builder.warnings.append(f"the header's {quoted(key[0].strip(' ,;'))} is not used")
+    return position
 
 
 def _read_rule(builder: PatternBuilder, position: int) -> int:
@@ -136,6 +169,7 @@ def _read_rule(builder: PatternBuilder, position: int) -> int:
     if not key[0].strip(" \t,;"):
         return key.end()
     line = builder.segment.text[key.end() : key.end() + 600].partition("\n")[0]
+    line = line[: other.start()] if (other := _OTHER_KEY.search(line)) else line
     # A rule may hold spaces and the body may follow on its line, so the longest reading that works wins.
     words = list(re.finditer(r"\S+", line))
     for count in range(min(len(words), 8), 0, -1):
@@ -222,16 +256,22 @@ def _default_corner(builder: PatternBuilder, tree: QuadTree, width: int, height:
 def _read_afterword(builder: PatternBuilder, has_header: bool) -> None:
     """What follows the `!` is comment, up to the next pattern."""
     segment = builder.segment
-    following = find(segment, builder.end)
+    if (
+        not has_header
+        and (bare := find_bare(segment, builder.end)) is not None
+        and segment.text.find("\n", builder.end, bare) < 0
+    ):
+        return
+    following = find(segment, builder.end) if has_header else None
     stop = len(segment.text) if following is None else max(builder.end, _tags_start(segment, following, builder.end))
+    if not has_header and bare is not None:
+        stop = max(builder.end, _tags_start(segment, bare, builder.end))
     if other := _OTHER_FORMAT.search(segment.text, builder.end, stop):
         stop = other.start()
-    if not has_header and (bare := find_bare(segment, segment.next_line(builder.end - 1))) is not None:
-        stop = min(stop, bare)
     for line in segment.text[builder.end : stop].strip().split("\n", 100_000):
         if line.startswith("#"):
             builder.take_tag(line)
-        elif line:
+        elif line.strip("'\",;)]} "):
             builder.add_comment(line)
     builder.end = stop if has_header else min(stop, segment.next_line(builder.end - 1))
 

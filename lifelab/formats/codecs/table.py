@@ -9,10 +9,11 @@ from lifelab.formats.rows import CellCollector
 from lifelab.formats.segments import SEARCH_RANGE, TextSegment
 
 _VALUE = re.compile(r"[+]?([01])(?:[.,]0*)?(?:e[+-]?0+)?|(true|[xo*])|(false|[.-])|", re.IGNORECASE)
-_NUMBER = r"(?:[0-9]+(?:\.[0-9]*)?(?:e[+-][0-9]+)?|true|false)"
+_NUMBER = r"(?:[0-9]+(?:\.[0-9]*)?(?:e[+-][0-9]+)?|true|false|[01x]+)"
 _ROW = re.compile(rf"[ \t,;\"']*+(?:{_NUMBER}(?:[ \t,;\"']++|$))++", re.IGNORECASE)
 _MARKED_ROW = re.compile(r'(?=.*[,;\t])(?=.*[xo*])(?:[ "]*[xo*.-]?[ "]*(?:[,;\t]|$))++', re.IGNORECASE)
 _EMPTY_ROW = re.compile(r"[ \t\"]*[,;\t][ \t,;\"]*")
+_SIZE = re.compile(r"[ \t]*([1-9][0-9]{0,8})[ \t,;x×]+([1-9][0-9]{0,8})[ \t,;]*\n(?=[^\n]*[01x.*o])", re.IGNORECASE)
 _MAX_ROW_SAMPLE = 20_000
 
 
@@ -33,6 +34,15 @@ def warn_if_ragged(builder: PatternBuilder, widths: dict[int, int]) -> None:
         (usual, _), (other, position), *_ = widths.items()
         line = builder.segment.line_number(position)
         builder.warnings.append(f"line {line}: this row has {other} cells and the first {usual}; short rows end dead")
+
+
+def warn_if_pairs(builder: PatternBuilder, rows: list[str]) -> None:
+    """Warn if the first five rows could be a list of cells: each has two values, and none comes twice."""
+    if rows and {len(row) for row in rows} == {2} and len(set(rows)) == len(rows):
+        builder.warnings.append(
+            "these pairs of 0 and 1 could be coordinates or a table; they are read as the rows of a table. "
+            "For coordinates, put them under a line 'x,y', or in braces"
+        )
 
 
 def _is_row(line: str) -> bool:
@@ -58,7 +68,12 @@ def find_bare(segment: TextSegment, position: int) -> int | None:
         is_row = _is_row(line) and bool(re.search("[01xo*]|true|false", line, re.IGNORECASE))
         if previous is not None and (is_row or (has_row and _is_near_miss(line))):
             return previous
-        if is_row and len(line.strip()) > 1 and line.strip() == segment.text[:SEARCH_RANGE].strip():
+        if (
+            is_row
+            and len(line.strip()) > 1
+            and segment.is_blank(0, start)
+            and segment.is_blank(start + len(line), stop)
+        ):
             return start
         if line.strip() and not _EMPTY_ROW.fullmatch(line):
             first = start if previous is None else previous
@@ -68,12 +83,17 @@ def find_bare(segment: TextSegment, position: int) -> int | None:
 
 def read(segment: TextSegment, start: int) -> PatternBuilder:
     builder = PatternBuilder(segment, start, end=len(segment.text))
+    size = _size_at(segment, start)
+    if size:
+        start = segment.next_line(start)
+    elif start:
+        size = _size_at(segment, segment.line_start(start - 1))
     sample = segment.line(start) + segment.line(segment.next_line(start))
     separator = next((mark for mark in ";\t," if mark in sample.strip(" ")), None)
     cells = CellCollector(segment)
     widths: dict[int, int] = {}
     has_header, has_index = _margins(segment, start, separator)
-    y, gap = 0, None
+    y, gap, rows = 0, None, []
     for position, line in segment.lines(start):
         if not line.strip(" "):
             gap = gap or position
@@ -93,10 +113,23 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
                 builder.warnings.append(f"line {segment.line_number(gap)}: empty lines within the table were skipped")
         cells.add_row(bits, 0, y, position)
         widths.setdefault(len(bits), position)
+        rows += [bits] if y < 5 and len(_split(line, separator or " ")) > 1 else []
         y, gap = y + 1, None
     warn_if_ragged(builder, widths)
+    if size and sorted(size) != sorted([max(widths, default=0), y]):
+        builder.warnings.append(
+            f"the size is given as {size[0]} × {size[1]}, but the table is {max(widths, default=0)} × {y}"
+        )
     builder.cells = cells.tree()
+    if not (size or has_header or has_index):
+        warn_if_pairs(builder, rows)
     return builder
+
+
+def _size_at(segment: TextSegment, position: int) -> tuple[int, int] | None:
+    """The width and height on that line, in either order, unless it is a row of two live cells."""
+    size = _SIZE.match(segment.text, position)
+    return (int(size[1]), int(size[2])) if size and (size[1], size[2]) != ("1", "1") else None
 
 
 def _split(line: str, separator: str | None) -> list[str]:

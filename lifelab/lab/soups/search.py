@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, replace
-from time import monotonic
+from time import perf_counter
 
 from lifelab.core import PatternError, Progress
 from lifelab.engines.warmup import prepare_kernels
@@ -45,7 +45,7 @@ class Search:
         stored = checkpoints.load_checkpoint(self.soups) or Census()
         starts = [census for census in (Census(), stored, earlier) if census and census.soups <= self.count]
         results = SearchResults.of(self.soups, max(starts, key=lambda census: census.soups))
-        first, saved_at, may_store = results.census.soups, monotonic(), stored.soups <= self.count
+        first, saved_at, may_store = results.census.soups, perf_counter(), stored.soups <= self.count
         yield results
         if not self.scheduler:
             prepare_kernels(progress, KERNELS)
@@ -59,8 +59,8 @@ class Search:
                 for batch, rate in self._batches(running, first, progress):
                     results = replace(results, census=results.census.followed_by(batch), rate=rate)
                     progress.fraction = results.census.soups / self.count
-                    if monotonic() - saved_at > _CHECKPOINT_SECONDS:
-                        results, saved_at = self._stored(results, may_store), monotonic()
+                    if perf_counter() - saved_at > _CHECKPOINT_SECONDS:
+                        results, saved_at = self._stored(results, may_store), perf_counter()
                     yield results
         finally:
             results = self._stored(results, may_store)
@@ -84,7 +84,7 @@ class Search:
         size, done, seconds = _FIRST_BATCH, 0, 0.0
         while pending or start < self.count:
             progress.check()
-            began, workers = monotonic(), executor.size()
+            began, workers = perf_counter(), executor.size()
             progress.remark = "" if workers else "Waiting for a worker to join the scheduler…"
             busy = [future for future in pending if not future.done()]
             while start < self.count and len(busy) < 2 * workers and len(pending) < _BATCHES_AHEAD * workers:
@@ -96,9 +96,11 @@ class Search:
             if not busy and not pending:
                 progress.sleep(0.1)
             wait(busy, 0.1, FIRST_COMPLETED)
-            seconds += monotonic() - began
+            seconds += perf_counter() - began
             while pending and pending[0].done():
                 batch = pending.popleft().result()
                 done += batch.soups
-                size = max(1, min(int(_BATCH_SECONDS * batch.soups / batch.seconds), 4 * size, _LARGEST_BATCH))
-                yield batch, done / seconds
+                size = max(
+                    1, min(int(_BATCH_SECONDS * batch.soups / max(batch.seconds, 1e-6)), 4 * size, _LARGEST_BATCH)
+                )
+                yield batch, done / max(seconds, 1e-6)

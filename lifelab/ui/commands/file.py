@@ -79,12 +79,14 @@ class FileMenu:
         return ask_pattern_path(self._context.parent, title, tab.path or self._files.suggestion(tab, extension))
 
     def _save(self, tab: Tab, asks: bool = False, then: Callable[[], object] | None = None) -> None:
-        if path := tab.path if tab.path and not asks else self._ask_path(tab, "Save"):
+        if tab.path and not asks:
+            self._files.save_again(tab, tab.path, then)
+        elif path := self._ask_path(tab, "Save"):
             self._files.save(tab, path, then)
 
     def _export_pattern(self) -> None:
         if path := self._ask_path(tab := self._workspace.tab, "Export Pattern"):
-            self._files.write(tab, path)
+            self._files.export(tab, path)
 
     def _describe(self) -> None:
         frame = self._workspace.tab.frame

@@ -41,7 +41,8 @@ def lab_actions(context: Context, docks: Docks, lab: LabPanel) -> Iterator[Actio
 
     def open_photo() -> None:
         if path := ask_photo_path(parent, workspace.settings.in_folder()):
-            workspace.files.open(path)
+            photos.open(path)
+            workspace.settings.note_recent(path)
 
     def open_squares() -> None:
         if size := ask_squares(parent):

@@ -1,39 +1,50 @@
-"""Choosing one of the several patterns that a text holds."""
+"""Choosing one of the several patterns that a text or a zip holds."""
 
-from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QListWidget
+from pathlib import Path
+from typing import Any
 
-from lifelab.core import Bytes
+from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt
+from PySide6.QtWidgets import QListView, QWidget
+
+from lifelab.core import counted
 from lifelab.formats.reader import ReadResult
-from lifelab.render.thumbnail import thumbnail
 from lifelab.ui.context import Context
-from lifelab.ui.controls import described, label, pixmap_of
+from lifelab.ui.controls import described, label
 from lifelab.ui.dialogs.forms import Form
+from lifelab.ui.widgets.thumbnails import SUBTITLE, Index, ThumbnailDelegate, Thumbnails
 
 _THUMBNAIL = 48
 
 
-def choose_pattern(context: Context, found: list[ReadResult], source: str) -> ReadResult | None:
-    form = Form(context.parent, "Choose a Pattern", "Choose")
-    workspace, choices = context.workspace, described(QListWidget(), "Patterns")
-    choices.setIconSize(QSize(_THUMBNAIL, _THUMBNAIL))
-    for number, each in enumerate(found, 1):
-        pattern = each.pattern
-        choices.addItem(
-            f"{pattern.name or f'Pattern {number}'}\nline {each.line}, {pattern.population:,} cells, {pattern.rule}"
+class _Model(QAbstractListModel):
+    def __init__(self, parent: QWidget, found: list[ReadResult], thumbnails: Thumbnails) -> None:
+        super().__init__(parent)
+        self._found, self._thumbnails = found, thumbnails
+
+    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return 0 if parent.isValid() else len(self._found)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        each = self._found[index.row()]
+        if role == Qt.ItemDataRole.DecorationRole:
+            return self._thumbnails.get(index.row(), lambda: each.pattern.board)
+        if role == Qt.ItemDataRole.DisplayRole:
+            return each.pattern.name or Path(each.member).name or f"Pattern {index.row() + 1}"
+        return (
+            f"{counted(each.pattern.population, 'cell')} · {each.pattern.rule} · {each.place}"
+            if role == SUBTITLE
+            else None
         )
-    choices.setCurrentRow(0)
-    choices.itemDoubleClicked.connect(form.accept)
-    form.rows.addRow(label(f"{source} holds {len(found)} patterns.", wraps=True))
+
+
+def choose_pattern(context: Context, found: list[ReadResult], source: str) -> ReadResult | None:
+    form, choices = Form(context.parent, "Choose a Pattern", "Choose"), described(QListView(), "Patterns")
+    thumbnails = Thumbnails(context, _THUMBNAIL)
+    choices.setModel(model := _Model(form, found, thumbnails))
+    ThumbnailDelegate(context, choices, thumbnails)
+    choices.setMinimumSize(440, 300)
+    choices.setCurrentIndex(model.index(0))
+    choices.doubleClicked.connect(form.accept)
+    form.rows.addRow(label(f"{source} holds {len(found):,} patterns.", wraps=True))
     form.rows.addRow(choices)
-    ratio, theme = workspace.pixel_ratio, context.appearance.thumbnail_theme
-
-    def show(images: list[Bytes]) -> None:
-        for index, image in enumerate(images):
-            choices.item(index).setIcon(pixmap_of(image, ratio))
-
-    pixels = round(_THUMBNAIL * ratio)
-    form.own(
-        workspace.render_worker.submit(lambda _: [thumbnail(each.pattern.board, pixels, theme) for each in found], show)
-    )
-    return found[choices.currentRow()] if form.ask() else None
+    return found[choices.currentIndex().row()] if form.ask() else None

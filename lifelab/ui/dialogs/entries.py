@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
@@ -41,8 +42,14 @@ def ask_entry_changes(parent: QWidget, entry: Entry) -> Callable[[Entry], Entry]
         form.add(title, label(fact, "muted", wraps=True))
     if not form.ask():
         return None
-    texts, new_tags = (name.text(), author.text(), notes.toPlainText()), tidy_tags([tags.text()])
-    return lambda old: replace(old, name=texts[0], author=texts[1], notes=texts[2], tags=new_tags)
+    typed: dict[str, Any] = {
+        "name": name.text(),
+        "author": author.text(),
+        "notes": notes.toPlainText(),
+        "tags": tidy_tags([tags.text()]),
+    }
+    # What another program has changed meanwhile stays, unless it was changed here too.
+    return lambda old: replace(old, **{key: value for key, value in typed.items() if value != getattr(entry, key)})
 
 
 def ask_bulk_changes(parent: QWidget, count: int) -> Callable[[Entry], Entry] | None:
@@ -58,9 +65,11 @@ def ask_bulk_changes(parent: QWidget, count: int) -> Callable[[Entry], Entry] | 
 
 
 def show_report(parent: QWidget, report: ImportReport) -> None:
-    form = Form(parent, "Skipped Files", "Close")
-    lines = described(QPlainTextEdit(), "Skipped files")
-    lines.setPlainText("\n".join(f"{name}: {reason}" for name, reason in report.skipped[:_MOST_LINES]))
+    form = Form(parent, "Import Report", "Close")
+    lines = described(QPlainTextEdit(), "Skipped files and warnings")
+    lines.setPlainText(
+        "\n".join(f"{name}: {reason}" for name, reason in (report.skipped + report.warnings)[:_MOST_LINES])
+    )
     lines.setReadOnly(True)
     lines.setMinimumSize(680, 360)
     form.rows.addRow(label(str(report)))

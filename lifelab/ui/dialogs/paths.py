@@ -19,6 +19,8 @@ def ask_open_paths(parent: QWidget, folder: Path) -> list[Path]:
         ".txt",
         PACKED,
         *photos.EXTENSIONS,
+        ".pbm",
+        ".zip",
     ]
     filters = f"Patterns and photographs ({' '.join(f'*{extension}' for extension in extensions)});;All files (*)"
     return [Path(name) for name in QFileDialog.getOpenFileNames(parent, "Open", str(folder), filters)[0]]

@@ -10,6 +10,7 @@ import numpy as np
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox
 
+from lifelab.catalogue.entry import Origin
 from lifelab.core import PatternError
 from lifelab.editor.errors import sentence
 from lifelab.lab.experiments import SoupSearch
@@ -144,7 +145,8 @@ class SoupPage(ExperimentPage[SearchResults]):
 
     def _open_soup(self, _chosen: Row) -> None:
         number = self.sample.currentData()
-        self._workspace.files.open_loaded(partial(self._soups.pattern, number), margin=24)
+        origin = Origin("soup", f"{self._soups.seed_of(number)} ({self._soups.symmetry})")
+        self._workspace.files.open_loaded(partial(self._soups.pattern, number), margin=24, origin=lambda _: origin)
 
     def _show_where(self, chosen: Row) -> None:
         soups, workspace = self._soups, self._workspace

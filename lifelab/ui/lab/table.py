@@ -137,7 +137,7 @@ class ResultTable(QTableView):
 
     def open_chosen(self) -> None:
         if self.chosen:
-            self._workspace.files.open_loaded(self.chosen.load, margin=10)
+            self._workspace.files.open_loaded(self.chosen.load, margin=10, origin=self.chosen.trace_origin)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER and self.chosen:

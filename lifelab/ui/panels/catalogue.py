@@ -13,6 +13,7 @@ from lifelab.catalogue.library import FAVOURITE, subtitle_of
 from lifelab.catalogue.query import Query
 from lifelab.catalogue.store import open_catalogue, retagged
 from lifelab.core import LIFE, Pattern
+from lifelab.editor.keys import with_platform_keys
 from lifelab.ui.context import Context
 from lifelab.ui.controls import STRETCH, column, row
 from lifelab.ui.widgets.pattern_list import Item, PatternListPanel
@@ -148,7 +149,9 @@ class CataloguePanel(PatternListPanel):
     def _count(self) -> None:
         count = len(self.model.items)
         nothing = (
-            "The trash is empty." if self.in_trash else "Ctrl+D adds the board or the selection to your catalogue."
+            "The trash is empty."
+            if self.in_trash
+            else with_platform_keys("Ctrl+D adds the board or the selection to your catalogue.")
         )
         shown = f"{count:,}{' and more' if self.model.has_more else ''} shown."
         self.remark.setText(shown if count else "Nothing here matches." if self.search.text().strip() else nothing)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QProgressBar, QSplitter, QTextBrowser, QWidget
 from lifelab.analysis.budget import DEFAULT_GENERATIONS
 from lifelab.analysis.classify.verdicts import undecided
 from lifelab.core import short_number
+from lifelab.editor.keys import with_platform_keys
 from lifelab.editor.runtime.workers import Job
 from lifelab.editor.view.classifier_report import ClassifierReport, examine
 from lifelab.ui.context import Context
@@ -60,7 +61,9 @@ class ClassifierPanel(QWidget):
         self.go = button("", "Run the board to the generation at which it settles", self._go_to_end)
         self.further = button("Look further", "Ten times as many generations", self._look_further)
         self.standing = label(role="muted", wraps=True)
-        self.add = button("Add to catalogue", "Add it to your catalogue (Ctrl+D)", self._workspace.catalogue.add)
+        self.add = button(
+            "Add to catalogue", with_platform_keys("Add it to your catalogue (Ctrl+D)"), self._workspace.catalogue.add
+        )
         self._workspace.overlay_changed.connect(self._name_addition)
         self.stop = button("Cancel", "Stop looking", self._give_up)
         self.bar = described(QProgressBar(), "Progress")

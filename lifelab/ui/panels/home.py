@@ -9,6 +9,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QSizePolicy, QToolButton, QWidget
 
 from lifelab.catalogue import library
+from lifelab.editor.keys import with_platform_keys
 from lifelab.formats.photos import SAMPLE
 from lifelab.ui.context import Context
 from lifelab.ui.controls import STRETCH, column, described, label, menu_text, row
@@ -36,8 +37,13 @@ class Home(QScrollArea):
         actions, self.cards = self._context.menus.actions, {}
         starts = [
             self._card("Continue", f"Back to {workspace.tab.title} (Esc)", workspace.board_wanted.emit, icon("play")),
-            self._card("New", "An empty board (Ctrl+N)", workspace.new_tab, icon("file-outline")),
-            self._card("Open…", "A pattern file (Ctrl+O)", actions["open"].trigger, icon("folder-open-outline")),
+            self._card("New", with_platform_keys("An empty board (Ctrl+N)"), workspace.new_tab, icon("file-outline")),
+            self._card(
+                "Open…",
+                with_platform_keys("A pattern file (Ctrl+O)"),
+                actions["open"].trigger,
+                icon("folder-open-outline"),
+            ),
             self._card(
                 "Lessons",
                 "A short course, from the rules on (Shift+F1)",

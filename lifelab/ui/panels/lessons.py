@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QWidget
 
+from lifelab.editor.keys import with_platform_keys
 from lifelab.lessons.checks import CHOICES
 from lifelab.lessons.runner import LessonRunner
 from lifelab.ui.context import Context
@@ -27,7 +28,7 @@ class LessonPanel(QWidget):
         self.again = button(
             "Start again", "Set up the board for this step", lambda: runner.go(runner.index, runner.position, True)
         )
-        self.next = button("Next", "The next step (Ctrl+Right)", lambda: runner.move(1))
+        self.next = button("Next", with_platform_keys("The next step (Ctrl+Right)"), lambda: runner.move(1))
         page, scroller = QWidget(), QScrollArea()
         page.setLayout(
             column(self.heading, self.text, *self.choices, self.act, self.feedback, STRETCH, margin=10, spacing=8)
@@ -72,7 +73,9 @@ class LessonPanel(QWidget):
             each.setText(choices[index] if index < len(choices) else "")
             each.setVisible(index < len(choices))
         self.act.setText("Check" if has_begun else "Begin")
-        self.act.setToolTip("Check the board (Ctrl+Enter)" if has_begun else "Set up the board for this step")
+        self.act.setToolTip(
+            with_platform_keys("Check the board (Ctrl+Enter)") if has_begun else "Set up the board for this step"
+        )
         self.act.setVisible(not has_begun or not (choices or step.task == "read"))
         self.back.setEnabled(bool(runner.position or runner.index))
         self.feedback.setText(runner.feedback.words)

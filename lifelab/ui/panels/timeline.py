@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 
 from lifelab.core import CHANNELS, SPECIES, short_number
+from lifelab.editor.keys import with_platform_keys
 from lifelab.ui.context import Context
 from lifelab.ui.widgets.plots import ORANGE, StillPlot
 
@@ -49,7 +50,7 @@ class Timeline(StillPlot):
         self._first = self._reach = 0
         self._drawn: object = None
         self._wanted: int | None = None
-        self.setToolTip("Drag to go to an earlier generation (B steps back, Ctrl+G goes to any)")
+        self.setToolTip(with_platform_keys("Drag to go to an earlier generation (B steps back, Ctrl+G goes to any)"))
         self.setCursor(Qt.CursorShape.SplitHCursor)
         self.setMinimumHeight(70)
         self._curves = [pyqtgraph.PlotCurveItem(skipFiniteCheck=True) for _ in range(_MOST_CURVES)]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QTabBar, QToolButton
 
+from lifelab.editor.keys import with_platform_keys
 from lifelab.editor.tab import Tab
 from lifelab.editor.workspace import Workspace
 from lifelab.ui.controls import described, menu_text, plain_tip
@@ -27,7 +28,7 @@ class TabBar(QTabBar):
         workspace.changed.connect(self._refresh)
 
     def _add(self) -> None:
-        closer = described(QToolButton(), "Close tab", "Close the tab (Ctrl+W)")
+        closer = described(QToolButton(), "Close tab", with_platform_keys("Close the tab (Ctrl+W)"))
         closer.setText("×")
         closer.setFixedSize(18, 18)
         closer.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QSlider, QSpinBox, QToolBar, QWidget
 
+from lifelab.editor.keys import with_platform_keys
 from lifelab.editor.runtime.pacing import MAX_STEP_EXPONENT, SPEEDS, speed_words
 from lifelab.editor.tools import TOOLS
 from lifelab.render.themes import THEMES
@@ -38,7 +39,9 @@ class ToolBar(QToolBar):
         speed.setLayout(row(self.speed, self._speed_words, margin=2))
         speed.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.step_size = described(
-            QSpinBox(), "Step size", "Generations in one step, as a power of two (Ctrl+[ and Ctrl+])"
+            QSpinBox(),
+            "Step size",
+            with_platform_keys("Generations in one step, as a power of two (Ctrl+[ and Ctrl+])"),
         )
         self.step_size.setRange(0, MAX_STEP_EXPONENT)
         self.step_size.setPrefix("step 2^")

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QListView, QWi
 
 from lifelab.catalogue.query import FILTER_HELP, SORTS
 from lifelab.core import Bytes, Pattern
+from lifelab.editor.keys import with_platform_keys
 from lifelab.editor.view.classifier_report import animated_thumbnail
 from lifelab.ui.context import Context
 from lifelab.ui.controls import choice_box, described, label, pixmap_of, plain_tip
@@ -147,7 +148,9 @@ class PatternListPanel(QWidget):
         self.searcher, self._animator = context.workspace.new_worker(), context.workspace.new_worker()
         thumbnails = Thumbnails(context, _THUMBNAIL)
         self.model = PatternListModel(self, thumbnails)
-        self.search = described(QLineEdit(), f"Search {name}", f"Words, and filters such as {FILTER_HELP} (Ctrl+F)")
+        self.search = described(
+            QLineEdit(), f"Search {name}", with_platform_keys(f"Words, and filters such as {FILTER_HELP} (Ctrl+F)")
+        )
         self.search.setPlaceholderText("Search, or p3, c/4, kind:gun")
         self.search.setClearButtonEnabled(True)
         self.search.textChanged.connect(lambda: self.refresh())

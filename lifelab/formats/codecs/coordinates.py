@@ -1,0 +1,75 @@
+"""Lists of live cells: an x and a y on each line, or pairs in the brackets of Python or JSON."""
+
+import re
+
+from lifelab.core import quoted
+from lifelab.formats.builder import PatternBuilder
+from lifelab.formats.rows import CellCollector
+from lifelab.formats.segments import SEARCH_RANGE, TextSegment
+
+_N = r"[+-]?[0-9]++(?:\.0*+)?"
+_HEADING = r'(?i:[ \t"]*(?:(?P<y_first>y|row)|x|col(?:umn)?)[ \t,;"]++(?:[xy]|row|col(?:umn)?)[ \t"]*\n)'
+_LINE = rf'[ \t"]*+{_N}[ \t,;"]++{_N}[ \t,;"]*+\n'
+_PAIR = rf"""[(\[{{]\s*+(?:["']?x["']?\s*[:=]\s*)?{_N}[\s,;]++(?:["']?y["']?\s*[:=]\s*)?{_N}[\s,]*+[)\]}}]"""
+_GAP = r"(?:[\s,]|#.*+)*+"
+_START = re.compile(
+    rf"^(?P<heading>{_HEADING})?(?P<lines>(?={_LINE}))|#.*|(?P<open>[(\[{{]){_GAP}(?={_PAIR})|^[ \t]*(?={_PAIR})",
+    re.MULTILINE,
+)
+_LINES, _PAIRS = re.compile(rf"(?:\s*{_LINE}){{1,20000}}+"), re.compile(rf"(?:{_PAIR}{_GAP}){{1,20000}}+")
+_NUMBERS = re.compile(r"#.*|([+-]?[0-9]+)(?:\.0*)?")
+_GOES_ON = re.compile(r'[ \t"(\[{+-]*[0-9]')
+
+
+def _numbers(text: str) -> list[str]:
+    return list(filter(None, _NUMBERS.findall(text)))
+
+
+def find_bare(segment: TextSegment, position: int) -> int | None:
+    """Find the next list of pairs that cannot be a table: it has a heading, braces, or numbers other than 0 and 1."""
+    text, limit = segment.text, position + SEARCH_RANGE
+    while start := _START.search(text, position, limit):
+        run = (
+            None
+            if start[0].startswith("#")
+            else (_PAIRS if start["lines"] is None else _LINES).match(text, start.end())
+        )
+        position = max(run.end() if run else start.end(), start.start() + 1)
+        if not run:
+            continue
+        numbers = _numbers(run[0])
+        # One pair alone, or the size of a grid of two columns, is no list of cells.
+        is_sized = set(numbers[2:]) <= {"0", "1"} and sorted(numbers[:2]) == sorted(["2", str(len(numbers) // 2 - 1)])
+        is_named = start["heading"] or "{" in text[start.start() : run.end()]
+        is_list = len(numbers) > 2 or start["open"] or start["heading"]
+        if is_list and (is_named or (not set(numbers) <= {"0", "1"} and not is_sized)):
+            return start.start()
+    return None
+
+
+def read(segment: TextSegment, start: int) -> PatternBuilder:
+    text, cells, opening = segment.text, CellCollector(segment), _START.match(segment.text, start)
+    assert opening
+    builder, runs = PatternBuilder(segment, start, opening.end()), _PAIRS if opening["lines"] is None else _LINES
+    while run := runs.match(text, builder.end):
+        numbers = _numbers(run[0])
+        if opening["y_first"]:
+            numbers[::2], numbers[1::2] = numbers[1::2], numbers[::2]
+        if builder.end == opening.end() and runs is _LINES and not opening["heading"]:
+            _warn_if_sized(builder, numbers)
+        cells.add_pairs(numbers, builder.end)
+        builder.end = run.end()
+    if opening["open"] and builder.end == len(text):
+        raise segment.error("the list is truncated: a closing bracket is missing", len(text) - 1)
+    if text[builder.end] not in ")]}" if opening["open"] else _GOES_ON.match(text, builder.end):
+        raise segment.error(f"expected a cell's x and y, not {quoted(segment.line(builder.end))}", builder.end)
+    builder.cells = cells.tree()
+    return builder
+
+
+def _warn_if_sized(builder: PatternBuilder, numbers: list[str]) -> None:
+    (width, height), *cells = zip(map(float, numbers[::2]), map(float, numbers[1::2]), strict=True)
+    if len(cells) > 2 and all(0 <= x < width and 0 <= y < height for x, y in cells):
+        builder.warnings.append(
+            f"the first pair, {numbers[0]} {numbers[1]}, could be the board's size; it is read as a cell"
+        )

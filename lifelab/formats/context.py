@@ -1,0 +1,53 @@
+"""What the text round a pattern says about it: a rule to take, or something that we do not use and must own up to."""
+
+import re
+from contextlib import suppress
+
+from lifelab.core import LIFE, PatternError, parse_rule, quoted
+from lifelab.formats.builder import PatternBuilder
+
+_DECLARED = re.compile(
+    r"""^[ \t#!/{,"']*(?:C[ \t]+)?rule(?:string)?["']?[ \t]*[=:][ \t]*["']?(?P<rule>[^\s"'][^\n"']{0,200})"""
+    r"""|["']rule["'][ \t]*:[ \t]*["'](?P<key>[^\n"']{1,200})"""
+    r"""|^[ \t]*(?P<alone>B[0-8][\w-]*/S[\w:,+*-]*)[ \t]*$""",
+    re.IGNORECASE | re.MULTILINE,
+)
+_MENTIONED = re.compile(r"\b(?:B[0-8][\w-]{0,60}/S|S[0-8][\w-]{0,60}/B)[\w-]{0,60}|\bHighLife\b", re.IGNORECASE)
+_SCRIPT_COMMAND = re.compile(r"(?<!\S)(PASTE|RANDOMIZE|KILLGLIDERS)\s")
+# How far from a pattern its rule is looked for.
+REACH = 600
+
+
+def take_context(builder: PatternBuilder, around: str, earlier: str) -> None:
+    """Look at a pattern's comments, at the text `around` it, and at what the `earlier` text has said."""
+    comments = "\n".join(builder.comments)
+    if "[[" in comments and (command := _SCRIPT_COMMAND.search(comments, comments.index("[["))):
+        builder.warnings.append(
+            f"LifeViewer's script command {command[1]} adds or removes cells; LifeLab does not run it"
+        )
+    if "@RULE" in comments:
+        builder.warnings.append(f"the rule table after the pattern is not used; it is read as {builder.rule}")
+    if builder.rule_at is not None:
+        return
+    if declared := _DECLARED.search(around) or _DECLARED.search(comments[: 10 * REACH]):
+        _take_rule(builder, declared[declared.lastgroup or 0].strip(" \t,;"))
+        return
+    text = f"{around}\n{comments[: 10 * REACH]}\n{earlier}"
+    mentions = [*_MENTIONED.findall(text), *(each[each.lastgroup or 0] for each in _DECLARED.finditer(earlier))]
+    if other := next(filter(_is_another_rule, mentions), None):
+        builder.warnings.append(f"the text mentions {quoted(other)}, but the pattern has no rule and is read as {LIFE}")
+
+
+def _is_another_rule(text: str) -> bool:
+    with suppress(PatternError):
+        return not parse_rule(text).steps_like(LIFE)
+    return False
+
+
+def _take_rule(builder: PatternBuilder, text: str) -> None:
+    try:
+        rule = parse_rule(text)
+    except PatternError:
+        builder.warnings.append(f"{quoted(text)} names no rule that LifeLab runs; the pattern is read as {LIFE}")
+    else:
+        builder.cells, builder.deferred, builder.rule = builder.pattern().with_rule(rule).board, None, rule
