@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QListView, QMessageBox, QPlainTextEdit
@@ -22,7 +22,7 @@ Button = QMessageBox.StandardButton
 
 def drop(app, data):
     copy = Qt.DropAction.CopyAction
-    QApplication.sendEvent(app.window, QDragEnterEvent(QPointF(600, 300), copy, data, LEFT, NONE))
+    QApplication.sendEvent(app.window, QDragEnterEvent(QPoint(600, 300), copy, data, LEFT, NONE))
     QApplication.sendEvent(app.window, QDropEvent(QPointF(600, 300), copy, data, LEFT, NONE))
     app.settle()
 

@@ -114,7 +114,7 @@ class Overlays:
                     painter.drawEllipse(inner)
                 elif change == CellChange.DIES:
                     for corner in (inner.topLeft(), inner.topRight(), inner.bottomLeft(), inner.bottomRight()):
-                        painter.drawLine(corner, (corner + box.center()) / 2)
+                        painter.drawLine(corner, QLineF(corner, box.center()).center())
                 is_alive = change in (CellChange.DIES, CellChange.SURVIVES)
                 is_on_dark = is_alive != self._theme.is_dark and not (is_alive and self._theme.tone is Tone.STATE)
                 painter.setPen(_tinted("#ffffff" if is_on_dark else "#000000", 0.95 if change else 0.5))
@@ -171,7 +171,7 @@ class Overlays:
             return
         half = self._camera.sample_size / 2
         left, top = self._camera.pixel_of(symmetry.x // 2, symmetry.y // 2)
-        centre = QPointF(left + half * (1 + symmetry.x % 2), top + half * (1 + symmetry.y % 2)) / self._ratio
+        centre = QPointF(left + half * (1 + symmetry.x % 2), top + half * (1 + symmetry.y % 2)) * (1 / self._ratio)
         mirrors = {(False, -1, 1): (0, 1), (False, 1, -1): (1, 0), (True, 1, 1): (1, 1), (True, -1, -1): (1, -1)}
         self._painter.setPen(QPen(_tinted(self._theme.accent, 0.7), 1, Qt.PenStyle.DashLine))
         self._painter.setBrush(Qt.BrushStyle.NoBrush)

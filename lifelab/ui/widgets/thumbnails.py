@@ -2,10 +2,11 @@
 
 from collections import deque
 from collections.abc import Callable, Hashable
+from typing import Any
 
 from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPixmap
-from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate
 
 from lifelab.core import Bytes, Cells
 from lifelab.editor.runtime.workers import Job
@@ -71,10 +72,10 @@ class ThumbnailDelegate(QStyledItemDelegate):
     def height_for(self, line: int) -> int:
         return max(self._size, 2 * line) + 2 * _PADDING
 
-    def sizeHint(self, option: QStyleOptionViewItem, _index: Index) -> QSize:
+    def sizeHint(self, option: Any, _index: Index) -> QSize:
         return QSize(self._size, self.height_for(option.fontMetrics.height()))
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def paint(self, painter: QPainter, option: Any, index: Index) -> None:
         colours, box = self._context.appearance.colours, option.rect
         painter.save()
         painter.setOpacity(1 if option.state & QStyle.StateFlag.State_Enabled else 0.35)
