@@ -183,7 +183,7 @@ def test_a_ship_between_walls_is_not_in_the_census():
 @pytest.mark.parametrize("seed", range(5))
 def test_boxing_ships_together_finds_the_same_first_contact(seed, monkeypatch):
     random = np.random.default_rng(seed)
-    places, velocities = random.integers(0, 10**6, (600, 2)), random.choice([-0.25, 0, 0.25], (600, 2))
+    places, velocities = random.integers(0, 30_000, (600, 2)), random.choice([-0.25, 0, 0.25], (600, 2))
     things = [Trajectory(*place, *(place + 3), *velocity) for place, velocity in zip(places, velocities, strict=True)]
     pair_by_pair = first_contact(things), first_contact(things[:20])
     monkeypatch.setattr("lifelab.analysis.classify.contact._PAIRS_AT_ONCE", 16)

@@ -29,6 +29,7 @@ def shape(pattern):
 @pytest.mark.parametrize("text", [
     lines("{x} {y}"), lines("{x},{y}", -7, 30), lines("{x};{y}"), lines("{x}\t{y}"), lines("({x}, {y})"),
     lines("{x}.0 {y}.0"),
+    lines("{x:.18e} {y:.18e}", 120), lines(",{x},{y}", 9), json.dumps([[str(x), str(y)] for x, y in PAIRS]),
     "x,y\n" + lines("{x},{y}"), "row,col\n" + lines("{y},{x}"), "5\n" + lines("{x} {y}"), lines("{x} {y}", 3 * 10**30),
     str(PAIRS), str(set(PAIRS)), str(np.array(PAIRS)), json.dumps({"live": PAIRS}, indent=2),
     json.dumps([{"x": x, "y": y} for x, y in PAIRS]), f"seed = [  # 12 days old\n{lines('    ({x}, {y}),  # 7')}]",
@@ -106,6 +107,8 @@ def test_what_is_not_used_or_can_be_read_two_ways_is_said(text, warning):
         ("[(3, 4), (5, 6)", "truncated"),
         ("[(3, 4), (5, 6), (7, 8, 9)]", "x and y"),
         ("3 4\n5 6\n7 8 9\n", "x and y"),
+        ("about 3,4\n5,6\n7,8", "'about 3,4'"),
+        ("x,y\nNaN,4\n5,6", "'NaN,4'"),
         ("! db\n2k@!\n3O\n5j@!\n3O\n", "dbLife's command"),
         ("['XO', 'OX']", "no dead cells"),
         (f"0 0\n{10**19} 0\n", "too far apart"),

@@ -1,28 +1,33 @@
 """Lists of live cells: an x and a y on each line, or pairs in the brackets of Python or JSON."""
 
 import re
+from decimal import Decimal
 
 from lifelab.core import quoted
 from lifelab.formats.builder import PatternBuilder
 from lifelab.formats.rows import CellCollector
 from lifelab.formats.segments import SEARCH_RANGE, TextSegment
 
-_N = r"[+-]?[0-9]++(?:\.0*+)?"
-_HEADING = r'(?i:[ \t"]*(?:(?P<y_first>y|row)|x|col(?:umn)?)[ \t,;"]++(?:[xy]|row|col(?:umn)?)[ \t"]*\n)'
-_LINE = rf'[ \t"]*+{_N}[ \t,;"]++{_N}[ \t,;"]*+\n'
+_N = r'"?[+-]?[0-9]++(?:\.[0-9]*+[eE]\+[0-9]{1,2}|\.0*+)?"?'
+_HEADING = r'(?i:[ \t"]*(?:(?P<y_first>y|row)|x|col(?:umn)?)[ \t,;"]++(?:[xy]|row|col(?:umn)?)[ \t,;"]*\n)'
+_LINE = rf'[ \t,;]*+{_N}[ \t,;"]++{_N}[ \t,;"]*+\n'
 _PAIR = rf"""[(\[{{]\s*+(?:["']?x["']?\s*[:=]\s*)?{_N}[\s,;]++(?:["']?y["']?\s*[:=]\s*)?{_N}[\s,]*+[)\]}}]"""
 _GAP = r"(?:[\s,]|#.*+)*+"
 _START = re.compile(
-    rf"^(?P<heading>{_HEADING})?(?P<lines>(?={_LINE}))|#.*|(?P<open>[(\[{{]){_GAP}(?={_PAIR})|^[ \t]*(?={_PAIR})",
+    rf"^(?:(?P<heading>{_HEADING})|(?={_LINE}))(?P<lines>)|#.*|(?P<open>[(\[{{]){_GAP}(?={_PAIR})|^[ \t]*(?={_PAIR})",
     re.MULTILINE,
 )
 _LINES, _PAIRS = re.compile(rf"(?:\s*{_LINE}){{1,20000}}+"), re.compile(rf"(?:{_PAIR}{_GAP}){{1,20000}}+")
-_NUMBERS = re.compile(r"#.*|([+-]?[0-9]+)(?:\.0*)?")
+_NUMBERS = re.compile(r"#.*|([+-]?[0-9]+(?:\.[0-9]*[eE]\+[0-9]+)?)(?:\.0*)?")
 _GOES_ON = re.compile(r'[ \t"(\[{+-]*[0-9]')
+# A line with a mistake: it has two fields, of which one is a number.
+_NEAR_MISS = re.compile(rf"[^\n,;\t#]*[,;\t] *{_N} *\n")
 
 
 def _numbers(text: str) -> list[str]:
-    return list(filter(None, _NUMBERS.findall(text)))
+    """The numbers outside comments. NumPy saves even whole ones with an exponent."""
+    numbers = list(filter(None, _NUMBERS.findall(text)))
+    return [f"{Decimal(each).normalize():f}" for each in numbers] if "e+" in text.lower() else numbers
 
 
 def find_bare(segment: TextSegment, position: int) -> int | None:
@@ -35,6 +40,8 @@ def find_bare(segment: TextSegment, position: int) -> int | None:
             else (_PAIRS if start["lines"] is None else _LINES).match(text, start.end())
         )
         position = max(run.end() if run else start.end(), start.start() + 1)
+        if start["heading"]:
+            return start.start()
         if not run:
             continue
         numbers = _numbers(run[0])
@@ -51,8 +58,12 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
     text, cells, opening = segment.text, CellCollector(segment), _START.match(segment.text, start)
     assert opening
     builder, runs = PatternBuilder(segment, start, opening.end()), _PAIRS if opening["lines"] is None else _LINES
+    if runs is _LINES and start and _NEAR_MISS.match(text, above := segment.line_start(start - 1)):
+        raise segment.error(f"expected a cell's x and y, not {quoted(segment.line(above))}", above)
     while run := runs.match(text, builder.end):
         numbers = _numbers(run[0])
+        if fraction := next((each for each in numbers if "." in each), None):
+            raise segment.error(f"a cell's x and y are whole numbers, not {quoted(fraction)}", builder.end)
         if opening["y_first"]:
             numbers[::2], numbers[1::2] = numbers[1::2], numbers[::2]
         if builder.end == opening.end() and runs is _LINES and not opening["heading"]:
@@ -61,7 +72,11 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
         builder.end = run.end()
     if opening["open"] and builder.end == len(text):
         raise segment.error("the list is truncated: a closing bracket is missing", len(text) - 1)
-    if text[builder.end] not in ")]}" if opening["open"] else _GOES_ON.match(text, builder.end):
+    if (
+        text[builder.end] not in ")]}"
+        if opening["open"]
+        else _GOES_ON.match(text, builder.end) or _NEAR_MISS.match(text, builder.end)
+    ):
         raise segment.error(f"expected a cell's x and y, not {quoted(segment.line(builder.end))}", builder.end)
     builder.cells = cells.tree()
     return builder
