@@ -107,6 +107,7 @@ def test_what_is_not_used_or_can_be_read_two_ways_is_said(text, warning):
         ("[(3, 4), (5, 6)", "truncated"),
         ("[(3, 4), (5, 6), (7, 8, 9)]", "x and y"),
         ("3 4\n5 6\n7 8 9\n", "x and y"),
+        ("x,y\n#DIV/0!,4\n5,6", "x and y"),
         ("about 3,4\n5,6\n7,8", "'about 3,4'"),
         ("x,y\nNaN,4\n5,6", "'NaN,4'"),
         ("! db\n2k@!\n3O\n5j@!\n3O\n", "dbLife's command"),

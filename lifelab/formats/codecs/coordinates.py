@@ -75,7 +75,7 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
     if (
         text[builder.end] not in ")]}"
         if opening["open"]
-        else _GOES_ON.match(text, builder.end) or _NEAR_MISS.match(text, builder.end)
+        else _GOES_ON.match(text, builder.end) or _NEAR_MISS.match(text, builder.end) or builder.end == opening.end()
     ):
         raise segment.error(f"expected a cell's x and y, not {quoted(segment.line(builder.end))}", builder.end)
     builder.cells = cells.tree()
