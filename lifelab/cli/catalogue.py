@@ -103,7 +103,7 @@ def _described(entry: Entry) -> Result:
         entry.classification | texts | {"tags": list(entry.tags), "origin": asdict(entry.origin), "pattern": entry.text}
     )
     rows = {
-        "Is": entry.classification["summary"],
+        "Verdict": entry.classification["summary"],
         "apgcode": entry.classification["apgcode"],
         "Rule": entry.rule,
         "Population": f"{entry.population:,}",

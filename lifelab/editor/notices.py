@@ -20,16 +20,24 @@ class Notice:
     is_fleeting: bool = False
     # How long it is to be shown; None for until it is answered or dismissed.
     seconds: float | None = None
+    # The tab with which it shows; None if it concerns the whole program.
+    owner: object = None
 
 
 class Notices:
     """The notices that are up, oldest first."""
 
     def __init__(self) -> None:
-        self.shown: list[Notice] = []
+        self._all: list[Notice] = []
+        self.current_owner: object = None
         self.added, self.removed = Event[Notice](), Event[Notice]()
         # A job that deserves progress and a Cancel button if it does not end at once, with words for it.
         self.job_started = Event[str, Job]()
+
+    @property
+    def shown(self) -> list[Notice]:
+        """The notices of the current tab and of the program."""
+        return [notice for notice in self._all if notice.owner in (None, self.current_owner)]
 
     @property
     def texts(self) -> list[str]:
@@ -38,15 +46,17 @@ class Notices:
     def tell(self, text: str, choices: Choices | None = None) -> None:
         """Show a message that goes away by itself, or when the next such message comes."""
         self._dismiss_where(lambda notice: notice.seconds)
-        self.show(Notice(text, choices or {}, seconds=(12 if choices else 2.5) + len(text) / 20))
+        self.show(
+            Notice(text, choices or {}, seconds=(12 if choices else 2.5) + len(text) / 20, owner=self.current_owner)
+        )
 
-    def fault(self, text: str) -> None:
+    def fault(self, text: str, owner: object = None) -> None:
         """Show what has gone wrong, until the user edits the board, opens or saves something, or dismisses it."""
-        self.show(Notice(text, {}, is_fault=True, is_fleeting=True))
+        self.show(Notice(text, {}, is_fault=True, is_fleeting=True, owner=owner))
 
-    def ask(self, text: str, choices: Choices | None = None) -> Notice:
+    def ask(self, text: str, choices: Choices | None = None, owner: object = None) -> Notice:
         """Show a message that stays until it is answered or dismissed."""
-        return self.show(Notice(text, choices or {}))
+        return self.show(Notice(text, choices or {}, owner=owner))
 
     def watch(self, text: str, job: Job) -> None:
         self.job_started.emit(text, job)
@@ -54,7 +64,7 @@ class Notices:
     def show(self, notice: Notice) -> Notice:
         oldest = [other for other in self.shown if not other.choices][: 1 - _MOST]
         self._dismiss_where(lambda other: other.text == notice.text or other in oldest)
-        self.shown.append(notice)
+        self._all.append(notice)
         self.added.emit(notice)
         return notice
 
@@ -63,17 +73,17 @@ class Notices:
         notice.choices[choice]()
 
     def dismiss(self, notice: Notice | None) -> None:
-        if notice and notice in self.shown:
-            self.shown.remove(notice)
+        if notice and notice in self._all:
+            self._all.remove(notice)
             self.removed.emit(notice)
 
     def dismiss_plain(self) -> None:
         """Take away all that awaits no answer."""
         self._dismiss_where(lambda notice: not notice.choices)
 
-    def dismiss_questions(self) -> None:
-        """Take away the questions about a board that is no longer in view."""
-        self._dismiss_where(lambda notice: notice.is_fleeting and notice.choices)
+    def dismiss_owned(self, owner: object) -> None:
+        for notice in [notice for notice in self._all if notice.owner is owner]:
+            self.dismiss(notice)
 
     def dismiss_faults(self) -> bool:
         """Take away the faults and questions about the board; False if there were none."""

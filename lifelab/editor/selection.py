@@ -10,7 +10,7 @@ from lifelab.engines.stepping import advanced
 class FloatingSelection:
     """Remembers what lies under the selected cells, so that passing over it does no harm.
 
-    Only the simulation's thread may use it. Any other change to the board drops the cells where they are.
+    Only the simulation's thread may change it. Any other change to the board drops the cells where they are.
     """
 
     def __init__(self, area: Rect) -> None:

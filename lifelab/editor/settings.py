@@ -42,6 +42,8 @@ class Settings:
     catalogues_rare: bool = False
     favourites: tuple[str, ...] = ()
     recent: tuple[str, ...] = ()
+    # The files and library names of the tabs at the last quit, the current one last; None before the first.
+    tabs: tuple[str, ...] | None = None
     folder: str = ""
     geometry: str = ""
     layout: str = ""

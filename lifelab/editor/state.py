@@ -1,6 +1,7 @@
 """The state of the editor that all its commands share: the tabs, the tool, the pace, notices and workers."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -73,16 +74,17 @@ class EditorState:
         self.tabs: list[Tab] = []
         self._spare: Tab | None = None
         self.tab = self._spare = self._add_tab(self.document_of(Pattern()))
+        self.notices.current_owner = self.tab
 
     def new_worker(self) -> Worker:
         self.workers.append(Worker(self._post, self.report))
         return self.workers[-1]
 
-    def report(self, news: str | BaseException) -> None:
+    def report(self, news: str | BaseException, owner: Tab | None = None) -> None:
         if isinstance(news, str):
             self.notices.tell(sentence(news))
         else:
-            self.notices.fault(explain(news))
+            self.notices.fault(explain(news), owner)
 
     def save_settings(self) -> None:
         self.saving_settings.emit()
@@ -132,7 +134,7 @@ class EditorState:
         tab.area_to_fit = area
         tab.changed.connect(lambda: self._note_change(tab))
         tab.edited.connect(self.notices.dismiss_faults)
-        tab.reported.connect(self.report)
+        tab.reported.connect(lambda news: self.report(news, tab))
         self.tabs.append(tab)
         self.apply_pace(tab)
         return tab
@@ -152,7 +154,7 @@ class EditorState:
         self.resize_canvas(self.canvas_size, self.pixel_ratio)
         tab.show(ghost=old.view.ghost, cell=tab.camera.centre_cell, theme=self.theme, trails=self.settings.trails)
         old.show(ghost=None, outcome=None)
-        self.notices.dismiss_questions()
+        self.notices.current_owner = tab
         self.apply_pace(tab)
         self.tab_switched.emit()
         self._note_change(tab)
@@ -170,13 +172,16 @@ class EditorState:
                 self.switch_to(self.tabs[index + 1 if tab is not self.tabs[-1] else index - 1])
             del self.tabs[index]
             tab.close()
+            self.notices.dismiss_owned(tab)
             self.tab_closed.emit(tab)
             self.changed.emit()
 
     def resize_canvas(self, size: tuple[int, int], pixel_ratio: float) -> None:
         self.canvas_size, self.pixel_ratio, tab = size, pixel_ratio, self.tab
         if (camera := tab.camera.resized(*size)) != tab.camera:
-            tab.show(camera=camera.fitted(tab.area_to_fit, pixel_ratio * tab.closeness) if tab.area_to_fit else camera)
+            # A photograph needs no margin, and a few pixels can decide between full size and half.
+            fit = partial(camera.fitted, tab.area_to_fit, pixel_ratio * tab.closeness)
+            tab.show(camera=camera if not tab.area_to_fit else fit(margin=0) if tab.first.photo else fit())
 
     def apply_pace(self, tab: Tab) -> None:
         speed, exponent = self.speed, self.step_exponent

@@ -40,6 +40,8 @@ class Tab:
         self.reported = Event[News]()
         # The file that Save writes; None if it has to ask.
         self.path = path
+        # The file or library name by which it could be opened again, if it has no `path`.
+        self.source = ""
         # The size and time of that file when it was last read or written, if they are known.
         self.file_stamp: object = None
         # Works out, in a worker, where the pattern came from, for the catalogue to record. None if it was drawn.

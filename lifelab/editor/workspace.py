@@ -19,6 +19,7 @@ from lifelab.editor.notices import Notice
 from lifelab.editor.pointer import PointerInput
 from lifelab.editor.runtime.events import Event, Post
 from lifelab.editor.state import EditorState
+from lifelab.editor.tab import Tab
 
 
 class Workspace(EditorState):
@@ -38,12 +39,12 @@ class Workspace(EditorState):
         self.files, self.exports = FileCommands(self, self.ghost, self.photos, self.view), ExportCommands(self)
         self.catalogue = CatalogueCommands(self, self.ghost, self.view)
 
-    def report(self, news: str | BaseException) -> None:
+    def report(self, news: str | BaseException, owner: Tab | None = None) -> None:
         if isinstance(news, CatalogueDamaged) and (backup := news.backup):
             choices = {"Restore the backup": lambda: self.catalogue.import_path(backup)}
             self.notices.show(Notice(explain(news), choices, is_fault=True))
         else:
-            super().report(news)
+            super().report(news, owner)
 
     def use_tool(self, name: str) -> None:
         self.tool = name
@@ -88,8 +89,13 @@ class Workspace(EditorState):
 
     def wait(self, seconds: float = 60) -> None:
         """Take in results until it `is_idle`; raises `queue.Empty` if nothing comes for that long."""
-        while not self.is_idle:
+        while not (self.is_idle and self._mailbox.empty()):
             self._mailbox.get(timeout=seconds)()
+
+    def remember_tabs(self) -> None:
+        """Note, for the next start, the tabs that can be opened again."""
+        tabs = sorted(self.tabs, key=lambda tab: tab is self.tab)
+        self.settings.tabs = tuple(dict.fromkeys(source for tab in tabs if (source := str(tab.path or tab.source))))
 
     def close(self) -> None:
         """Save the settings, finish what must be finished, and end every thread."""

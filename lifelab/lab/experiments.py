@@ -78,7 +78,7 @@ class SoupSearch(Experiment["SearchResults"]):
     # The census of fewer of the same soups, to go on from.
     earlier: "Census | None" = None
     tag, headings = "soup", ("Object", "Count", "Expected")
-    question = "What can you discover? Run random soups and see what they leave."
+    question = "Run random soups, and see what they leave behind."
 
     @property
     def source(self) -> Soups:
@@ -100,7 +100,8 @@ class Collide(Experiment["Collisions"]):
     seed: Annotated[str, Parameter("Seed", "The same seed gives the same sample.", "TEXT")] = "lifelab"
     # Gives the target as cells. A form fills it with what is selected on the board.
     selection: Callable[[], Pattern] | None = None
-    tag, headings, question = "collision", ("Result", "Settles"), "What happens when gliders meet?"
+    tag, headings = "collision", ("Result", "Settles")
+    question = "Crash gliders into each other, and see what they make."
     modes: ClassVar = {"Two gliders": (), SWEEP_SELECTION: ("selection",), "Glider and object": ("target",),
                        "More gliders, sampled": ("gliders", "count", "seed")}
 
@@ -119,7 +120,7 @@ class Collide(Experiment["Collisions"]):
 class StillLifeList(Experiment["StillLifes"]):
     cells: Annotated[int, Parameter("Cells", "How many cells, up to 20. Each one more takes three times as long.",
                                     suggestion=10, span=range(1, MAX_STILL_LIFE_CELLS + 1))]
-    tag, question = "still life", "How many still lifes are there of this size?"
+    tag, question = "still life", "List every still life that has this many cells."
 
     def run(self, progress: Progress) -> Generator["StillLifes", None, None]:
         from lifelab.lab.still_lifes import enumerate_still_lifes

@@ -35,6 +35,7 @@ class Answer:
     edited: Pattern
     choice: str = ""
     found: tuple[str, ...] = ()
+    is_running: bool = False
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,8 @@ def _collect(step: Step, answer: Answer, budget: Budget) -> Feedback:
     if len(found) == len(answer.found):
         words.append(f"There is no new {step.kind} on the board.")
     if any(not each.cycle for each in objects):
-        words.append("Part of the board is still changing: press Space to let it settle.")
+        advice = "wait for it to settle, and check again" if answer.is_running else "press Space to let it settle"
+        words.append(f"Part of the board is still changing: {advice}.")
     return Feedback(len(found) >= step.count, " ".join(words), found=found)
 
 
@@ -122,7 +124,9 @@ def _sort(step: Step, answer: Answer, budget: Budget) -> Feedback:
         choice = lasts
     if answer.choice == choice:
         return Feedback(True, f"Right. {verdict}.")
-    return Feedback(False, "Not quite. Press Space to run it, and watch the generation count at the bottom.")
+    return Feedback(
+        False, f"Not quite. {'Watch' if answer.is_running else 'Press Space and watch'} it, and the count beside Play."
+    )
 
 
 def _grow(_step: Step, answer: Answer, budget: Budget) -> Feedback:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from lifelab.core import Pattern, PatternError, Progress, Rect
 from lifelab.editor.history.events import Replay
@@ -20,7 +21,7 @@ _CLOSENESS = 2
 _ROOM_TO_WORK = {"collect": 14, "grow": 13, "collide": 16}
 _FASTEST_START = SPEEDS.index(30)
 _FINISHED = "You have finished the course. Well done!"
-_LAST_STEP = "That was the last step. The lessons without a tick, in the list above, have steps left to do."
+_LAST_STEP = "That was the last step. The lessons without a tick in the list have steps left to do."
 
 
 class LessonRunner:
@@ -34,6 +35,8 @@ class LessonRunner:
         # The lesson, and the step within it, counted from 0.
         self.index = self.position = 0
         self.feedback = Feedback(False, "")
+        # Whether the feedback is a verdict on an answer, and not mere advice.
+        self.is_judged = False
         self.has_begun = self._has_asked = False
         self._tab: Tab | None = None
         # The step, and the pupil's work, of each board that the tab has had, by the board's name.
@@ -94,6 +97,14 @@ class LessonRunner:
                 tab.guide = place[2]
                 self._enter(*place[:2])
                 tab.show(shows_neighbours=self.step.neighbours)
+            elif (
+                tab.frame.generation
+                and self.step.task == "cell"
+                and not self.progress.has_passed(self.lesson, self.position)
+            ):
+                # The question is about this very generation, in which the marked cell must stay as it is.
+                tab.send(partial(Playback.go_to, generation=0))
+                self._say("Answer first. Then N shows whether you were right.")
 
     def move(self, direction: int) -> None:
         """Go to the next step, or with -1 to the one before."""
@@ -152,13 +163,16 @@ class LessonRunner:
         tab.area_to_fit, tab.closeness = area, _CLOSENESS
         tab.show(shows_neighbours=self.step.neighbours)
         workspace.board_wanted.emit()
+        if self.step.task in ("grow", "collide"):
+            workspace.panel_wanted.emit("Library")
 
     def _enter(self, index: int, position: int) -> None:
         self.index, self.position = index, position
         found = self.progress.found_in(self.lesson, position)
         self._say(progress_words(self.step, found) if self.step.task == "collect" else "")
 
-    def _say(self, words: str, is_right: bool = False) -> None:
+    def _say(self, words: str, is_right: bool = False, is_judged: bool = False) -> None:
+        self.is_judged = is_judged
         self.feedback = Feedback(is_right, with_platform_keys(words))
         self.changed.emit()
 
@@ -173,9 +187,13 @@ class LessonRunner:
             return
         tab, options, found = workspace.tab, workspace.engine_options, self.progress.found_in(lesson, position)
 
+        is_playing = tab.is_playing
+
         def judge(state: tuple[Pattern, Replay]) -> None:
             def work(progress: Progress) -> Feedback:
-                return check(step, Answer(state[0], state[1].run(options, progress), choice, found), progress)
+                return check(
+                    step, Answer(state[0], state[1].run(options, progress), choice, found, is_playing), progress
+                )
 
             workspace.notices.watch("Checking…", self._checker.submit(work, show))
 
@@ -186,6 +204,7 @@ class LessonRunner:
             self._say(
                 feedback.words + (f"\n\n{_FINISHED}" if feedback.is_right and self._is_finished else ""),
                 feedback.is_right,
+                True,
             )
             if step.task == "predict":
                 tab.guide = tab.guide._replace(rings=feedback.wrong_cells, is_numbered=True)

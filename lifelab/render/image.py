@@ -17,6 +17,7 @@ from lifelab.storage.atomic import atomic_file
 PHOTO_PARTS = {"picture": "The picture", "cells": "The cells", "both": "Both, side by side"}
 _LEAST_CELL_FOR_GRID = 3
 _LEAST_CELL_FOR_UNASKED_GRID = 6
+_CELL_PER_LINE_PIXEL = 40
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class ImageStyle:
     largest_cell: int = 16
     # What is shown of Life on a photograph: one of `PHOTO_PARTS`.
     shows: str = "picture"
+    # Grid lines thicken with very large cells, or they would vanish in print.
+    thickens_grid: bool = False
 
     def __post_init__(self) -> None:
         if self.margin < 0 or (self.cell_size is not None and self.cell_size < 1):
@@ -98,7 +101,8 @@ def _photo_image(pattern: Pattern, photo: Photo, style: ImageStyle, area: Rect |
 def image_from_indices(indices: Bytes, size: int, style: ImageStyle) -> Image.Image:
     pixels = indices.repeat(size, axis=0).repeat(size, axis=1)
     if size >= (_LEAST_CELL_FOR_GRID if style.grid else _LEAST_CELL_FOR_UNASKED_GRID) and style.grid is not False:
-        pixels[::size] = pixels[:, ::size] = pixels[-1] = pixels[:, -1] = GRID_LINE
+        for offset in range(max(1, size // _CELL_PER_LINE_PIXEL) if style.thickens_grid else 1):
+            pixels[offset::size] = pixels[:, offset::size] = pixels[-1 - offset] = pixels[:, -1 - offset] = GRID_LINE
     image = Image.fromarray(pixels)
     image.putpalette(colour_table(style.theme).tobytes())
     return image

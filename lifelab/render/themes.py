@@ -53,10 +53,10 @@ class Theme:
         return mixed(self.background, self.ramp[len(self.ramp) // 2] if not self.just_died else "#2f9e6e", 0.3)
 
     def showing(self, board: Board) -> Theme:
-        """The theme for states with colours of their own. A light background turns grey, so that white shows on it."""
+        """The theme for states with colours of their own. A light background turns sky blue, to show white."""
         states = board.states
         if states.colours:
-            background = self.background if self.is_dark else mixed(self.background, "#3c4258", 0.4)
+            background = self.background if self.is_dark else _SKY
             return Theme(self.name, background, states.colours[self.is_dark], "#f59e0b", Tone.STATE, names=states.names)
         if states.are_channels and states.plane_count > 1:
             return Theme(self.name, self.background, (*_CHANNEL_MIXES, self.ink), self.accent, Tone.CHANNELS)
@@ -95,6 +95,7 @@ def mixed(first: str, second: str, share: float) -> str:
 
 # Channel colours, by the sum of red 1, green 2 and blue 4; the first is for alpha alone.
 _CHANNEL_MIXES = ("#8a8a9e", "#ef3340", "#22b14c", "#d9b300", "#3b6ef6", "#d63ad6", "#13b5c7")
+_SKY = "#96b8ee"
 _CHANNEL_NAMES = {"R": 1, "G": 2, "B": 4, "RG": 3, "RB": 5, "GB": 6, "RGB": 7}
 _RAINBOW = tuple(
     "#" + "".join(f"{round(255 * part):02x}" for part in colorsys.hsv_to_rgb(step / 12, 0.75, 1)) for step in range(13)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeySequence
 
 from lifelab.editor.keys import platform_keys
 
+BOARD_MENU = "Edit/Board"
 SIDES = (("Left", -1, 0), ("Right", 1, 0), ("Up", 0, -1), ("Down", 0, 1))
 
 
@@ -28,6 +29,8 @@ class Action:
     starts_group: bool = False
     # Other actions work on the board, and do nothing while the home screen hides it.
     works_at_home: bool = False
+    # Actions with one `choice` exclude each other, and get radio marks.
+    choice: str = ""
 
     @property
     def shortcuts(self) -> list[QKeySequence]:

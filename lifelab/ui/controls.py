@@ -7,14 +7,17 @@ from typing import TypeVar
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import (
+    QAbstractItemView,
     QBoxLayout,
     QComboBox,
     QFormLayout,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
     QLineEdit,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QSpinBox,
     QVBoxLayout,
@@ -37,12 +40,13 @@ def label(text: str = "", role: str = "", wraps: bool = False) -> QLabel:
     return widget
 
 
-def button(text: str, tip: str, action: Callable[[], object]) -> QPushButton:
+def button(text: str, tip: str, action: Callable[[], object], role: str = "") -> QPushButton:
     """A click on it leaves the keyboard with the canvas."""
     widget = QPushButton(text)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.setToolTip(plain_tip(tip))
-    widget.setMinimumWidth(widget.fontMetrics().horizontalAdvance(text) + 16)
+    widget.setProperty("role", role)
+    widget.setMinimumWidth(widget.fontMetrics().horizontalAdvance(text) + 24)
     widget.clicked.connect(lambda: action())
     return widget
 
@@ -124,6 +128,23 @@ def column(*items: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) 
     return _filled(QVBoxLayout(), items, margin, spacing)
 
 
+def holding(layout: QLayout) -> QWidget:
+    """A widget round a layout, so that all of it can be shown or hidden."""
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidget(holding(layout))
+    area.setWidgetResizable(True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return area
+
+
 def pixmap_of(colours: Bytes, pixel_ratio: float) -> QPixmap:
     """The pixmap of an array of RGB in device pixels."""
     height, width, _ = colours.shape
@@ -155,3 +176,16 @@ class ElidedLabel(QLabel):
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() - 4)
         with QPainter(self) as painter:
             painter.drawText(self.rect().adjusted(0, 0, -4, 0), self.alignment(), text)
+
+
+class EmptyState(QLabel):
+    """A sentence that stands in an item view for as long as that has no rows."""
+
+    def __init__(self, view: QAbstractItemView) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", "muted")
+        self.setWordWrap(True)
+        self.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
+        view.viewport().setLayout(column(self, STRETCH, margin=20))
+        view.model().modelReset.connect(lambda: self.setVisible(not view.model().rowCount()))

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMainWindow, QMenu, QToolButton
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QMainWindow, QMenu, QToolButton, QWidget
 
 from lifelab.editor.workspace import Workspace
 from lifelab.ui.actions import Action
@@ -21,6 +21,7 @@ class Menus:
         self._window, self._workspace, self._appearance = window, workspace, appearance
         self._menus: dict[str, QMenu] = {}
         self._states: dict[str, object] = {}
+        self._groups: defaultdict[str, QActionGroup] = defaultdict(lambda: QActionGroup(window))
         self.specs: list[Action] = []
         self.actions: defaultdict[str, QAction] = defaultdict(lambda: QAction(window))
 
@@ -33,6 +34,8 @@ class Menus:
             action.setCheckable(spec.is_checked is not None)
             action.setIconVisibleInMenu(False)
             action.triggered.connect(partial(self._run, spec))
+            if spec.choice:
+                action.setActionGroup(self._groups[spec.choice])
             if spec.starts_group:
                 menu.addSeparator()
             menu.addAction(action)
@@ -45,6 +48,18 @@ class Menus:
                 self.menu(parent).addMenu(title) if parent else self._window.menuBar().addMenu(f"&{title}")
             )
         return self._menus[path]
+
+    def popup(self, parent: QWidget, entries: Iterable[tuple[str, str] | None], position: QPoint) -> QMenu:
+        """Show a menu of actions, each given by its id and the title that it has there; None is a line."""
+        menu = QMenu(parent)
+        for entry in entries:
+            if entry:
+                menu.addAction(entry[1], self.actions[entry[0]].trigger).setEnabled(self.actions[entry[0]].isEnabled())
+            else:
+                menu.addSeparator()
+        menu.aboutToHide.connect(menu.deleteLater)
+        menu.popup(position)
+        return menu
 
     def button(self, name: str) -> QToolButton:
         """A button for the action of that id."""
@@ -60,7 +75,7 @@ class Menus:
         if spec.is_enabled():
             spec.run()
         # Qt has flipped the tick of its own accord.
-        self._states.pop(spec.id, None)
+        self._states.clear() if spec.choice else self._states.pop(spec.id, None)
         self._workspace.changed.emit()
 
     def refresh(self, is_at_home: bool) -> None:
@@ -77,5 +92,5 @@ class Menus:
             action.setToolTip(plain_tip(f"{text} ({spec.keys_in_words})" if spec.keys else text))
             if spec.icon:
                 action.setIcon(
-                    self._appearance.icon(*((text.lower(), "accent") if spec.id == "play" else (spec.icon,)))
+                    self._appearance.icon(*((text.lower(), "#ffffff") if spec.id == "play" else (spec.icon,)))
                 )

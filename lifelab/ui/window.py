@@ -1,10 +1,11 @@
 """The main window. It puts the parts together, and no part knows of it."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
-from PySide6.QtWidgets import QAbstractButton, QDialog, QMainWindow, QSizePolicy, QSplitter, QWidget
+from PySide6.QtWidgets import QAbstractButton, QDialog, QMainWindow, QStackedWidget
 
 from lifelab.catalogue import library
 from lifelab.core import Pattern
@@ -14,6 +15,7 @@ from lifelab.storage.folders import RESOURCES
 from lifelab.ui.appearance import Appearance
 from lifelab.ui.canvas.canvas import Canvas
 from lifelab.ui.canvas.label_controller import LabelController
+from lifelab.ui.commands.canvas_menu import show_canvas_menu
 from lifelab.ui.commands.catalogue import catalogue_actions
 from lifelab.ui.commands.edit import edit_actions, paste_data
 from lifelab.ui.commands.file import FileMenu
@@ -22,7 +24,6 @@ from lifelab.ui.commands.lab import lab_actions
 from lifelab.ui.commands.run import run_actions
 from lifelab.ui.commands.view import view_actions
 from lifelab.ui.context import Context
-from lifelab.ui.controls import column, row
 from lifelab.ui.keys import ENTER, is_text_field, keeps_key, stroke_mode_of
 from lifelab.ui.lab.panel import LabPanel
 from lifelab.ui.menus import Menus
@@ -30,17 +31,18 @@ from lifelab.ui.panels.classifier import ClassifierPanel
 from lifelab.ui.panels.help import HelpPanel
 from lifelab.ui.panels.lessons import LessonPanel
 from lifelab.ui.panels.pattern_tabs import PatternTabs
-from lifelab.ui.panels.photo import PhotoBar, PhotoView
-from lifelab.ui.panels.scoreboard import Scoreboard
-from lifelab.ui.panels.timeline import Timeline
+from lifelab.ui.panels.photo import PhotoPanel
+from lifelab.ui.shell.desk import Desk
 from lifelab.ui.shell.docks import Docks
+from lifelab.ui.shell.full_screen import FullScreenControls
 from lifelab.ui.shell.notices import NoticeStack
 from lifelab.ui.shell.pages import Pages
 from lifelab.ui.shell.recovery import RecoveryKeeper
 from lifelab.ui.shell.status_bar import StatusBar
-from lifelab.ui.shell.tab_bar import TabBar
 from lifelab.ui.shell.toolbar import ToolBar
 
+# Room for the title bar and borders, whose size is not known before the window is shown, and for a task bar.
+_FRAME = QSize(24, 80)
 _WELCOME = "Press Space to run this pulsar. Click to draw, drag in patterns from the library, or press F1."
 
 
@@ -62,6 +64,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self._lay_out(self.context)
         self._add_actions(self.context)
+        self.canvas.menu_wanted.connect(lambda position: show_canvas_menu(self.context, position))
         workspace.changed.connect(self._refresh)
         workspace.saving_settings.connect(self._note_layout)
         self.appearance.apply()
@@ -80,33 +83,40 @@ class MainWindow(QMainWindow):
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         self.patterns, self.classifier, self.help = PatternTabs(context), ClassifierPanel(context), HelpPanel(context)
-        self.lab, self.lessons, self.timeline = LabPanel(context), LessonPanel(context), Timeline(context)
-        self.scoreboard, self.photo_bar = Scoreboard(self.workspace), PhotoBar(context)
-        self.photo_view, self.tab_bar = PhotoView(self.workspace), TabBar(self.workspace, self._file_menu.close_tab)
-        splitter, stage, desk, side_by_side = QSplitter(Qt.Orientation.Vertical), QWidget(), QWidget(), row(spacing=0)
-        for part in (self.photo_view, self.canvas):
-            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-            side_by_side.addWidget(part, 1)
-        stage.setLayout(column(self.scoreboard, self.photo_bar, side_by_side, spacing=0))
-        splitter.addWidget(stage)
-        splitter.addWidget(self.timeline)
-        splitter.setStretchFactor(0, 1)
-        splitter.setChildrenCollapsible(False)
-        splitter.setSizes([1000, 96])
-        desk.setLayout(column(self.tab_bar, splitter, spacing=0))
+        self.lab, self.lessons, self.desk = (
+            LabPanel(context),
+            LessonPanel(context),
+            Desk(context, self._file_menu.close_tab),
+        )
+        self.photo_panel, about_board = PhotoPanel(context), QStackedWidget()
+        about_board.addWidget(self.classifier)
+        about_board.addWidget(self.photo_panel)
+        self.workspace.frame_changed.connect(lambda: about_board.setCurrentIndex(self.workspace.tab.has_photo))
+        self.photo_panel.shows_cells.toggled.connect(self.desk.show_cells_beside_photo)
         panels = {
             "Library": self.patterns,
-            "Classifier": self.classifier,
+            "Classifier": about_board,
             "Lab": self.lab,
             "Lessons": self.lessons,
             "Help": self.help,
         }
-        self.docks = Docks(self, context, panels, self.timeline)
-        self.pages = Pages(context, desk, self.docks, (self.toolbar, self.status))
+        self.docks = Docks(self, context, panels, self.desk.timeline)
+        bars, aside = (
+            (self.toolbar, self.status, *self.docks.docks.values()),
+            (self.docks.docks["Library"], self.desk.timeline),
+        )
+        unneeded: dict[str, Sequence[Any]] = {
+            "home": bars,
+            "full screen": (*bars, self.menuBar(), *self.desk.surroundings),
+            "lesson": aside,
+            "photo": aside,
+        }
+        self.pages = Pages(context, self.desk, self.docks, unneeded)
         self.setCentralWidget(self.pages)
-        self.notices = NoticeStack(self.workspace, self.pages, self.canvas)
-        self.timeline.setHidden(not settings.timeline)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1360, 840)))
+        self.notices = NoticeStack(self.workspace, self.pages, self.desk.stage)
+        self.full_screen_controls = FullScreenControls(context, self.desk)
+        self.desk.timeline.setHidden(not settings.timeline)
+        self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1360, 840)))
         self.restoreGeometry(QByteArray.fromBase64(settings.geometry.encode()))
         self.docks.restore(settings.layout)
 
@@ -132,10 +142,12 @@ class MainWindow(QMainWindow):
             workspace.frame_changed.connect(dismiss_when_used)
         if complaint := workspace.settings_file.complaint:
             workspace.notices.fault(complaint)
-        for source in sources:
+        for source in sources or workspace.settings.tabs or ():
             workspace.files.open(source)
-        self.recovery.offer()
         self.pages.show_board()
+        if not sources and workspace.settings.tabs == () and not complaint:
+            self.pages.show_home()
+        self.recovery.offer()
 
     def _refresh(self) -> None:
         tab = self.workspace.tab
@@ -151,6 +163,9 @@ class MainWindow(QMainWindow):
                 event.accept()
                 return True
             self.workspace.input.stroke_mode = stroke_mode_of(event) or self.workspace.input.stroke_mode
+        elif event.type() == QEvent.Type.WindowStateChange and hasattr(self, "full_screen_controls"):
+            self.pages.arrange()
+            self.full_screen_controls.wake()
         elif event.type() == QEvent.Type.WindowDeactivate:
             self.workspace.input.stroke_mode = "toggle"
         return super().event(event)
@@ -192,8 +207,8 @@ class MainWindow(QMainWindow):
     def _note_layout(self) -> None:
         settings = self.workspace.settings
         settings.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
-        settings.timeline = not self.timeline.isHidden()
-        if not self.pages.is_at_home:
+        if self.pages.is_usual:
+            settings.timeline = not self.desk.timeline.isHidden()
             settings.layout = self.docks.layout()
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -220,6 +235,8 @@ class MainWindow(QMainWindow):
         self._is_shut_down = True
         for timer in self.findChildren(QTimer):
             timer.stop()
+        if self._may_close:
+            self.workspace.remember_tabs()
         self.workspace.close()
         self.recovery.close(discards=self._may_close and not self._is_abandoned)
         self._warmup.stop()

@@ -98,7 +98,7 @@ def preview(app, window):
     import lifelab
 
     open_when_warm(app, window, lifelab.load("gun").advance(120))
-    window.workspace.ghost.take(lifelab.load("eater"), "eater")
+    window.workspace.ghost.take(lifelab.load("eater"))
     times = []
     for x in range(25, 45):
         for y in (20, 22, 24):

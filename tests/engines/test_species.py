@@ -125,3 +125,10 @@ def test_the_scenes():
     end = lifelab.classify(lifelab.load("tower attack"))
     scores = records(run("run", "tower attack", "-g", end.lifespan, "--json"))[0]["scores"]
     assert sum(scores.values()) == end.final_population
+
+
+@pytest.mark.parametrize(("name", "scores"), [("confrontation", [3, 7, 0]), ("tower attack", [3, 0, 41])])
+def test_two_scenes_end_as_their_originals_and_never_reach_their_edges(name, scores):
+    scene = lifelab.load(name)
+    endless = scene.with_rule("Three species").advance(1000)
+    assert (list(endless.scores.values()), endless.board) == (scores, scene.advance(1000).board)

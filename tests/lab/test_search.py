@@ -171,7 +171,7 @@ def test_only_what_no_other_search_has_shown_is_new():
     new = {find.apgcode for find in second.object_counts() if find.is_new}
     assert all(find.is_new for find in first.object_counts())
     assert new == set(second.census.counts) - set(first.census.counts) != set()
-    assert {row.record["apgcode"] for row in second.rows("New to me")[: len(new)]} == new
+    assert {row.record["apgcode"] for row in second.rows("First finds")[: len(new)]} == new
 
 
 @pytest.mark.parametrize("apgcode", ["xs7_2596", "xq4_153", "xp2_7"])

@@ -116,3 +116,11 @@ def test_the_first_format_of_progress_opens_and_two_windows_both_count(home):
 def test_a_board_keeps_its_own_rule_unless_the_step_gives_another():
     board = "x = 3, y = 1, rule = B36/S23\n3o!"
     assert [str(Step("t", board=board, rule=rule).pattern().rule) for rule in ("", "Seeds")] == ["B36/S23", "B2/S"]
+
+
+def test_a_running_board_is_not_told_to_press_space():
+    busy = lifelab.load("r-pentomino")
+    assert ["Space" in verdict(Step("t", "collect"), busy, is_running=runs).words for runs in (False, True)] == [
+        True,
+        False,
+    ]

@@ -1,6 +1,9 @@
+import pytest
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel
 
 import lifelab
+from lifelab.core import Rect
 from tests.ui.driver import LEFT, NONE, wait_until
 
 blinker, block, glider = map(lifelab.load, ("blinker", "block", "glider"))
@@ -9,17 +12,19 @@ blinker, block, glider = map(lifelab.load, ("blinker", "block", "glider"))
 def test_the_panel_follows_each_edit(app):
     panel = app.window.classifier
     app.drag((0, 0), (2, 0))
-    assert (panel.title.text(), panel.summary.text()) == ("Blinker", "Oscillator, period 2")
+    assert (panel.title.text(), panel.summary.text()) == ("Blinker", "An oscillator: it repeats every 2 generations.")
     app.click((3, 0))
-    assert panel.summary.text() == "Becomes a beehive at generation 2"
+    assert panel.summary.text() == "It settles at generation 2 into a beehive."
 
 
 def test_with_a_selection_it_speaks_of_the_selection_alone(app):
     app.open(lifelab.load("pentadecathlon") | blinker.shift(20, 0))
-    assert app.window.classifier.summary.text() == "Oscillator, period 30"
+    assert app.window.classifier.summary.text() == "All have settled, and the board repeats every 30 generations."
     app.select((-2, -2), (12, 5))
-    assert app.window.classifier.summary.text() == "Oscillator, period 15"
-    assert "xp15_4r4z4r4" in app.window.classifier.details.toPlainText()
+    assert app.window.classifier.summary.text() == "An oscillator: it repeats every 15 generations."
+    app.press((details := app.window.classifier.details).toggle)
+    app.press(details.copy)
+    assert details.texts["apgcode"] == QApplication.clipboard().text() == "xp15_4r4z4r4"
 
 
 def test_a_button_goes_to_the_generation_at_which_it_settles(app):
@@ -30,9 +35,9 @@ def test_a_button_goes_to_the_generation_at_which_it_settles(app):
 
 def test_look_further_raises_the_budget(app):
     panel = app.open(glider | block.shift(100_000, 100_000)).window.classifier
-    assert panel.summary.text().startswith("Undecided after 200,000 generations")
+    assert (panel.title.text(), panel.summary.text()[:25]) == ("Undecided", "After 200,000 generations")
     app.press(panel.further)
-    assert panel.summary.text().startswith("Dies at generation 399,99")
+    assert panel.summary.text().startswith("The last cell goes at generation 399,99")
 
 
 def test_choosing_a_row_highlights_its_objects_and_steps_through_them(app):
@@ -61,5 +66,36 @@ def test_labels_keep_up_with_a_run_and_never_overlap(app):
         for label in marks.objects_in_view.labels
         if label.name_at
     ]
-    assert len(names) > 10
+    titles = [label.title.partition(" ×")[0] for label in marks.objects_in_view.labels if label.name_at]
+    assert len(set(titles)) == len(titles) > 5
+    assert not any(
+        name.overlap(camera.pixels_of(label.area)) for name in names for label in marks.objects_in_view.labels
+    )
     assert not any(a.overlap(b) for index, a in enumerate(names) for b in names[:index])
+
+
+def test_ash_is_a_number_of_objects_and_nothing_new(app):
+    panel = app.open(lifelab.load("r-pentomino").advance(1200).inside(Rect(-60, -60, 130, 120))).window.classifier
+    app.press(panel.details.toggle)
+    assert (panel.title.text(), panel.standing.text(), "apgcode" in panel.details.texts) == ("19 objects", "", False)
+    app.press(panel.details.toggle)
+    assert panel.objects.height() > panel.height() / 2
+
+
+@pytest.mark.parametrize("name", ["glider", "block", "gosper glider gun", "space rake", "diehard", "acorn", "puffer 1"])
+def test_the_sentence_does_not_repeat_the_heading_and_every_term_explains_itself(app, name):
+    panel = app.open(lifelab.load(name)).window.classifier
+    app.press(panel.details.toggle)
+    assert panel.title.text().lower() not in panel.summary.text().lower()
+    assert panel.note.text() == lifelab.load(name).comments[0]
+    terms = [each for each in panel.details.findChildren(QLabel) if each.text() in panel.details.texts]
+    assert len(terms) == len(panel.details.texts) > 0 and all(each.toolTip() for each in terms)
+
+
+def test_a_verdict_that_the_run_has_left_behind_is_dated_and_then_renewed(app):
+    panel = app.open(lifelab.load("r-pentomino")).window.classifier
+    app.key("Space")
+    wait_until(lambda: panel.scope.text() == "Whole board, as it was at generation 0")
+    app.window.workspace.run.set_speed(14)
+    wait_until(lambda: panel.title.text() == "25 objects")
+    assert (app.tab.is_playing, panel.go.isVisible()) == (True, False)

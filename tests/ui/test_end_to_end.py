@@ -1,5 +1,6 @@
 """Whole jobs in the real window, each from an empty data folder."""
 
+import re
 import shutil
 
 import numpy as np
@@ -19,7 +20,7 @@ GALAXY = next(COLLECTION.rglob("metapixel-galaxy.mc.gz"), None)
 
 def test_the_first_start_shows_a_pattern_what_it_is_and_what_to_do(start):
     app = start()
-    assert app.window.classifier.summary.text() == "Oscillator, period 3"
+    assert app.window.classifier.summary.text() == "An oscillator: it repeats every 3 generations."
     assert "Press Space" in app.notices
     assert app.window.windowTitle() == "Untitled – LifeLab"
 
@@ -41,11 +42,11 @@ def test_place_run_classify_export(app, tmp_path, choose_file, in_dialog):
     wait_until(lambda: app.tab.frame.generation >= 4)
     assert (app.window.classifier.title.text(), app.window.classifier.summary.text()) == (
         "Pulsar",
-        "Oscillator, period 3",
+        "An oscillator: it repeats every 3 generations.",
     )
     app.key("Space")
     now = pulsar.advance(app.frame.generation)
-    assert (app.window.status.generation.text(), app.window.status.population.text()) == (
+    assert (app.window.toolbar.counters.generation.text(), app.window.toolbar.counters.population.text()) == (
         f"Gen {now.generation}",
         f"Pop {now.population}",
     )
@@ -82,7 +83,7 @@ def test_a_newcomer_runs_a_gun_and_is_told_what_it_is(start):
     app.settle()
     app.key("Space")
     wait_until(lambda: app.tab.frame.generation > 3 and app.window.classifier.title.text() == "Gosper glider gun")
-    assert "gun, period 30" in app.window.classifier.summary.text()
+    assert "a glider every 30 generations" in app.window.classifier.summary.text()
 
 
 FORUM_POST = """Re: my first gun
@@ -101,15 +102,12 @@ def test_a_designer_caps_a_gun_catalogues_it_and_exports_it(start, tmp_path, cho
     app.take("eater 1")
     for x in range(8, 30):
         app.hover((x, 16))
-        if (
-            "survives a reaction" in app.window.workspace.overlay.outcome
-            and "fewer" in app.window.workspace.overlay.outcome
-        ):
+        if "Survives a reaction, and takes" in app.window.workspace.overlay.outcome:
             break
     app.click((x, 16))
     assert app.window.classifier.title.text() == "Ends as an oscillator"
     app.press(app.window.classifier.go)
-    assert app.window.classifier.summary.text() == "Oscillator, period 30"
+    assert app.window.classifier.summary.text().endswith("repeats every 30 generations.")
 
     def annotate(dialog):
         QTest.keyClicks(dialog.findChild(QPlainTextEdit), "Capped on the first try")
@@ -168,7 +166,9 @@ def test_a_teacher_goes_through_the_lessons_and_films_a_list(start, tmp_path, ch
     app = start()
     app.key("Shift+F1")
     chooser = app.window.lessons.chooser
-    assert [chooser.itemText(index)[-1] for index in range(chooser.count())] == ["✓"] * 7
+    assert [bool(re.search(r" (\d+) of \1$", chooser.item(index).text())) for index in range(chooser.count())] == [
+        True
+    ] * 7
 
     def wrap(dialog):
         for box in dialog.findChildren(QSpinBox):

@@ -31,10 +31,10 @@ def test_a_file_opens_paused_fitted_and_named(start, tmp_path):
     pattern = replace(soup(300).shift(10**6, 0), name="<b>R&D</b> [*]")
     pattern.save(tmp_path / "a b é.rle")
     app = start(tmp_path / "a b é.rle")
-    assert (app.pattern, app.frame.is_playing, app.window.tab_bar.count()) == (pattern, False, 1)
+    assert (app.pattern, app.frame.is_playing, app.window.desk.tab_bar.count()) == (pattern, False, 1)
     assert app.tab.camera.viewport.cells.overlap(pattern.bounds) == pattern.bounds
     assert app.window.windowHandle().title() == "<b>R&D</b> [*] – LifeLab"
-    assert app.window.tab_bar.tabText(0) == "<b>R&&D</b> [*]"
+    assert app.window.desk.tab_bar.tabText(0) == "<b>R&&D</b> [*]"
 
 
 def test_a_bad_file_gives_name_line_and_cause_and_the_board_stays(app, tmp_path, choose_file):
@@ -42,7 +42,7 @@ def test_a_bad_file_gives_name_line_and_cause_and_the_board_stays(app, tmp_path,
     app.click((1, 1))
     app.key("Ctrl+O")
     assert "bad.rle: line 3: unexpected '?'" in app.notices
-    assert (app.cells, app.window.tab_bar.count()) == ({(1, 1)}, 1)
+    assert (app.cells, app.window.desk.tab_bar.count()) == ({(1, 1)}, 1)
 
 
 def test_name_author_and_comments_are_edited_and_saved(app, tmp_path, choose_file, in_dialog):
@@ -104,7 +104,7 @@ def test_a_slow_load_shows_progress_and_can_be_cancelled(app, tmp_path, choose_f
     QTest.keyClick(app.window.canvas, Qt.Key.Key_O, Qt.KeyboardModifier.ControlModifier)
     wait_until(lambda: any(notice.bar.value() > 0 for notice in app.window.notices.shown.values()))
     app.answer("Cancel")
-    assert (app.window.tab_bar.count(), app.cells) == (1, set())
+    assert (app.window.desk.tab_bar.count(), app.cells) == (1, set())
 
 
 def test_the_quick_save_comes_back_after_a_restart(app, start):
@@ -129,7 +129,7 @@ def test_tabs_keep_their_own_boards(app):
     app.key("Ctrl+PgUp")
     assert app.cells == {(1, 1)}
     app.key("Ctrl+Z", "Ctrl+W")
-    assert (app.cells, app.window.tab_bar.count()) == ({(2, 2)}, 1)
+    assert (app.cells, app.window.desk.tab_bar.count()) == ({(2, 2)}, 1)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@ import csv
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QPushButton
 
 import lifelab
 from lifelab.catalogue.query import Query
@@ -113,3 +114,18 @@ def test_the_gallery_of_still_lifes(app):
     app.choose_row(page.table, "Loop")
     app.press(page.open)
     assert (app.tab.title, app.frame.population) == ("Loop", 10)
+
+
+def test_before_a_run_there_is_a_sentence_and_a_button_and_the_rule_is_the_boards(app):
+    page = app.open(lifelab.load("glider").with_rule("B38/S23:T20,20")).window.lab.soups
+    app.key("F7")
+    assert ([each.text() for each in page.findChildren(QPushButton) if each.isVisible()], page.plot.isVisible()) == (
+        ["Start", "Options"],
+        False,
+    )
+    page.count.setText("30")
+    app.press(page.go)
+    page.order.setCurrentText("Spaceships")
+    app.settle()
+    assert (str(page.results.soups.rule), page.table.rows[-1].subtitle) == ("B38/S23", "New · c/4 diagonal, period 4")
+    assert all(row.apgcode.startswith("xq") for row in page.table.rows)

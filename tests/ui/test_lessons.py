@@ -2,7 +2,7 @@ from PySide6.QtTest import QTest
 
 import lifelab
 from lifelab.lessons.lesson_progress import LessonProgress
-from tests.ui.driver import LEFT
+from tests.ui.driver import LEFT, wait_until
 
 
 def go_on(app, steps):
@@ -26,6 +26,8 @@ def test_a_question_about_a_cell_is_not_judged_on_a_board_that_has_run(app):
     panel = go_on(app, 2)
     asked = app.pattern
     app.key("N")
+    assert (app.pattern, app.frame.generation, "Answer first" in panel.feedback.text()) == (asked, 0, True)
+    app.click((3, 3))
     app.press(panel.choices[0])
     assert ("put back" in panel.feedback.text(), app.pattern) == (True, asked)
     app.press(panel.choices[0])
@@ -43,7 +45,7 @@ def test_finds_count_on_any_tab_and_even_if_the_pupil_moves_on(app):
     assert LessonProgress.load().found_in(lesson, 1) == ("xs8_6996",)
     app.menu("lessons.forget")
     app.answer("Start the course afresh")
-    assert (LessonProgress.load(), panel.chooser.currentIndex()) == (LessonProgress(), 0)
+    assert (LessonProgress.load(), panel.chooser.currentRow()) == (LessonProgress(), 0)
 
 
 def test_neighbour_counts_zoom_in_as_far_as_they_need_even_while_following(app):
@@ -71,7 +73,18 @@ def test_a_step_keeps_the_pupils_work_and_the_panel_follows_undo(app):
 
 def test_the_last_step_says_so(app):
     panel = go_on(app, 0)
+    app.press(panel.heading)
     panel.chooser.setFocus()
-    app.key("End", *["Ctrl+Right"] * 4)
-    assert (panel.chooser.currentIndex(), panel.runner.position) == (6, 3)
+    app.key("End", "Return", *["Ctrl+Right"] * 4)
+    assert (panel.chooser.currentRow(), panel.runner.position) == (6, 3)
     assert panel.feedback.text().startswith("That was the last step")
+
+
+def test_a_lesson_hides_the_library_and_the_plot_and_a_restart_says_where_one_was(app, start):
+    go_on(app, 1)
+    parts = app.window.patterns, app.window.desk.timeline
+    assert not any(part.isVisible() for part in parts)
+    app.key("Ctrl+N")
+    assert all(part.isVisible() for part in parts)
+    (again := start()).window.docks.show("Lessons")
+    wait_until(lambda: "You had got to step 2 of “The four rules”" in again.window.lessons.text.text())

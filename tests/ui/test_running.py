@@ -75,7 +75,7 @@ def test_a_long_journey_shows_progress_and_can_be_cancelled(app, in_dialog):
 
 def test_the_plot_is_a_scrubber_and_counts_births_and_deaths(app):
     app.open(acorn).key(*"N" * 20)
-    plot, before, after = app.window.timeline, acorn.advance(6), acorn.advance(7)
+    plot, before, after = app.window.desk.timeline, acorn.advance(6), acorn.advance(7)
     assert app.frame.samples[7][:4] == (7, after.population, (after - before).population, (before - after).population)
     wait_until(lambda: plot._reach == 20)
     points = [plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(x, 1))) for x in (15, 7, 45)]
@@ -99,9 +99,9 @@ def test_the_rule_box_explains_as_one_types_and_takes_no_shortcuts(app):
     assert "born with 2 (not arranged as a)" in box.meaning.text()
     assert (app.pattern, app.frame.is_playing) == (glider, False)
     app.key("Return")
-    assert (str(app.frame.rule), box.currentText(), app.frame.is_playing) == ("B2-a/S12", "B2-a/S12", False)
+    assert (str(app.frame.rule), box.currentText(), app.frame.is_playing) == ("B2-a/S12", "Just Friends", False)
     app.key("Ctrl+Z")
-    assert box.currentText() == "B3/S23"
+    assert box.currentText() == "Conway's Life"
 
 
 def test_a_pinned_engine_is_named_and_refuses_what_it_cannot_run(app):

@@ -1,9 +1,10 @@
 import pytest
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import lifelab
 from tests.support import cells_of
-from tests.ui.driver import SHIFT
+from tests.ui.driver import LEFT, NONE, SHIFT
 
 glider, blinker, block, eater = map(lifelab.load, ("glider", "blinker", "block", "eater"))
 OTHER = blinker.shift(10, 0)
@@ -62,7 +63,7 @@ def test_a_double_click_selects_the_object_and_changes_nothing(app):
     assert app.window.classifier.title.text() == "Pulsar"
 
 
-def test_the_ghost_turns_steps_and_remembers_its_pose(app):
+def test_the_ghost_turns_and_steps_and_next_time_is_as_its_thumbnail(app):
     app.take("glider")
     app.key("X", ">", ".", ".", ",")
     app.click((0, 0))
@@ -71,7 +72,7 @@ def test_the_ghost_turns_steps_and_remembers_its_pose(app):
     app.key("C")
     app.take("glider")
     app.key(",", "V")
-    assert app.pattern == turned.advance(3).shift(*app.tab.view.cell)
+    assert app.pattern == glider.shift(-1, -1).advance(3).shift(*app.tab.view.cell)
 
 
 def test_shift_stamps_and_escape_cancels(app):
@@ -94,14 +95,17 @@ def test_the_outcome_preview_tells_the_right_lane_from_a_wrong_one(app):
     gun = lifelab.load("gun")
     app.open(gun).take("eater 1")
     app.hover((38, 22))
-    assert "it is destroyed" in app.window.workspace.overlay.outcome
+    assert "Reacts, and leaves" in app.window.workspace.overlay.outcome
     app.hover((36, 22))
-    assert "In 200 generations (teal) it survives a reaction" in app.window.workspace.overlay.outcome
-    assert app.frame.outcome.area == (gun | eater.shift(34, 20)).advance(200).bounds
+    assert (
+        app.window.workspace.overlay.outcome
+        == "Survives a reaction, and takes 25 cells off the board · 200 generations on"
+    )
+    assert app.frame.outcome.area == ((gun | eater.shift(34, 20)).advance(200) - gun.advance(200)).bounds
     app.key("}")
-    assert "In 400 generations" in app.window.workspace.overlay.outcome
+    assert "400 generations on" in app.window.workspace.overlay.outcome
     app.click((36, 22))
-    assert app.window.classifier.summary.text().startswith("Becomes an oscillator, period 30")
+    assert app.window.classifier.report.result.summary.startswith("Becomes an oscillator, period 30")
 
 
 def test_escape_undoes_the_innermost_mode_and_loses_nothing(selected):
@@ -130,3 +134,15 @@ def test_a_scene_from_the_home_screen_runs(app):
     app.key("Esc")
     app.press(app.window.pages.home.cards["Gosper glider gun"])
     assert (app.tab.title, app.frame.is_playing, app.window.pages.is_at_home) == ("Gosper glider gun", True, False)
+
+
+def test_the_preview_names_what_a_dragged_selection_would_leave(app):
+    app.open(glider | block.shift(9, -9)).select((8, -10), (11, -7))
+    QTest.mousePress(app.viewport, LEFT, NONE, app.at((9, -9)))
+    seen = {}
+    for x in range(4, 14):
+        app.hover((x, 8))
+        seen[app.window.workspace.overlay.outcome.partition(" ·")[0]] = lifelab.classify(glider | block.shift(x, 8))
+    assert (seen["Leaves nothing"].kind, seen["Leaves a block"].census) == ("dies", {"xs4_33": 1})
+    QTest.mouseRelease(app.viewport, LEFT, NONE, app.at((x, 8)))
+    assert (app.frame.outcome, app.window.workspace.overlay.outcome) == (None, "")

@@ -20,7 +20,7 @@ def test_drawing_placing_and_filling_in_colour(app):
     app.click((0, 0))
     app.key("4")
     app.drag((0, 0), (1, 0))
-    app.press(app.window.scoreboard.colours[2])
+    app.press(app.window.desk.scoreboard.colours[2])
     app.click((2, 0))
     assert colours_of(app.pattern) == {(0, 0): 1, (1, 0): 1, (2, 0): 2}
     assert app.colour_at((1, 0)) == "#ffffff" != app.colour_at((5, 5))
@@ -31,7 +31,7 @@ def test_drawing_placing_and_filling_in_colour(app):
     app.key("4")
     app.click((8, 8))
     assert app.pattern.scores == {"red": 1, "white": 5, "blue": 0}
-    assert [choice.text() for choice in app.window.scoreboard.colours] == ["Red 1", "White 5", "Blue 0"]
+    assert [choice.text() for choice in app.window.desk.scoreboard.colours] == ["Red 1", "White 5", "Blue 0"]
     app.key("R")
     assert max(app.frame.counts) < 1.5 * min(app.frame.counts)
 
@@ -40,13 +40,13 @@ def test_a_scene_keeps_its_colours_through_the_timeline_and_ends_with_a_score(ap
     scene = lifelab.load("tower attack")
     end = lifelab.classify(scene).lifespan
     app.open(scene)
-    assert "Final" not in app.window.scoreboard.result.text()
+    assert "Final" not in app.window.desk.scoreboard.result.text()
     app.window.workspace.run.go_to(end + 107)
     app.settle()
-    *scores, generation = map(int, re.findall(r"\d+", verdict := app.window.scoreboard.result.text()))
+    *scores, generation = map(int, re.findall(r"\d+", verdict := app.window.desk.scoreboard.result.text()))
     assert (generation >= end, scores) == (True, list(scene.advance(generation).scores.values()))
     assert verdict.endswith(f"{max(app.pattern.scores, key=app.pattern.scores.get)} wins")
-    assert app.window.timeline.series == ("red", "white", "blue")
+    assert app.window.desk.timeline.series == ("red", "white", "blue")
     assert app.frame.samples[-1].counts == app.frame.counts
     app.key("B")
     path = choose_file(tmp_path / "tower.rle")
@@ -60,7 +60,7 @@ def test_changing_the_rule_drops_the_colours_and_undo_brings_them_back(app):
     app.open(scene := lifelab.load("pvp battle"))
     app.type(app.window.toolbar.rule.lineEdit(), "B3/S23")
     app.key("Return")
-    assert (app.pattern.scores, app.window.scoreboard.isVisible()) == (None, False)
+    assert (app.pattern.scores, app.window.desk.scoreboard.isVisible()) == (None, False)
     app.key("Ctrl+Z")
     assert app.pattern == scene
 
@@ -73,9 +73,9 @@ def test_a_dropped_photograph_runs_rewinds_and_is_kept(app, tmp_path, choose_fil
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path)])
     paste_data(app.window.workspace, data, "The drop", opens_files=True)
-    bar = app.window.photo_bar
+    bar = app.window.photo_panel
     assert np.array_equal(app.frame.photo, pixels)
-    assert app.window.photo_view.isVisible()
+    assert app.window.desk.photo_view.isVisible()
 
     app.key("N", "N")
     stepped = app.frame.photo
@@ -111,8 +111,8 @@ def test_reset_keeps_a_pictures_effect(app):
     app.menu("photo.sample")
     first = app.frame.photo
     app.key("N")
-    app.window.photo_bar.rate.setValue(3.9)
-    app.window.photo_bar.effect.setFocus()
+    app.window.photo_panel.rate.setValue(3.9)
+    app.window.photo_panel.effect.setFocus()
     app.key("Down", "Ctrl+R")
     assert (app.frame.generation, app.frame.treatment.effect, app.frame.treatment.rate) == (0, "logistic", 3.9)
     assert np.array_equal(app.frame.photo, first)
@@ -121,9 +121,9 @@ def test_reset_keeps_a_pictures_effect(app):
 def test_a_picture_starts_from_max_and_turns_into_a_pattern(app, in_dialog):
     app.menu("photo.sample")
     in_dialog(lambda dialog: dialog.accept())
-    app.press(app.window.photo_bar.start)
+    app.press(app.window.photo_panel.start)
     assert app.frame.counts == (lifelab.load("max").population,) * 3
-    app.window.photo_bar.channels.setFocus()
+    app.window.photo_panel.channels.setFocus()
     app.key("Down")
     assert app.frame.counts == (lifelab.load("max").population,) * 4
     app.window.canvas.setFocus()

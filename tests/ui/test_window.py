@@ -45,7 +45,7 @@ def test_the_help_lists_every_key_and_pictures_the_rules(app):
 def test_the_toolbar_fits_the_smallest_window_and_names_its_keys(start):
     window = start(size=(1024, 640)).window
     assert (window.width(), window.height()) == (1024, 640)
-    assert window.toolbar.theme.isVisible()
+    assert window.status.theme.isVisible()
     buttons = [button for button in window.toolbar.findChildren(QToolButton) if button.defaultAction()]
     assert all(button.toolTip().endswith(")") and button.accessibleName() for button in buttons)
 

@@ -82,7 +82,7 @@ class Walk:
         return QPoint(self.rng.randrange(max(widget.width(), 1)), self.rng.randrange(max(widget.height(), 1)))
 
     def _gesture(self):
-        widget = self.rng.choice([self.app.viewport] * 5 + [self.window.timeline.viewport()])
+        widget = self.rng.choice([self.app.viewport] * 5 + [self.window.desk.timeline.viewport()])
         if not widget.isVisible():
             return
         first, last, kind = self._point_in(widget), self._point_in(widget), self.rng.random()

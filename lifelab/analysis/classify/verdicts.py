@@ -42,6 +42,28 @@ def census_words(census: Mapping[str, int], rule: Rule, most: int = 12) -> str:
     return ", ".join(items[:most]) + (f" and {len(items) - most} more kinds" if len(items) > most else "")
 
 
+def objects_in_words(census: Mapping[str, int], rule: Rule) -> str:
+    """Such as `a block` or `2 gliders and a beehive`; past three kinds, only their number."""
+
+    def words(code: str, count: int) -> str:
+        name = name_of(code, rule) or "unnamed object"
+        is_noun = name[-1].isalpha() and name[-1] not in "sxh"
+        return (
+            with_article(name)
+            if count == 1
+            else counted(count, in_sentence(name))
+            if is_noun
+            else f"{count:,} × {in_sentence(name)}"
+        )
+
+    *first, last = (
+        [words(*item) for item in ranked(census).items()]
+        if len(census) < 4
+        else [counted(sum(census.values()), "object")]
+    )
+    return f"{', '.join(first)} and {last}" if first else last
+
+
 def empty() -> Classification:
     return Classification("empty", "Empty")
 

@@ -14,6 +14,12 @@ from lifelab.editor.state import EditorState
 from lifelab.editor.strokes import SYMMETRIES
 from lifelab.formats.writer import write_text
 
+EDGES = {"endless": "Endless", "wrapping": "Wrapping Edges", "hard": "Hard Edges"}
+
+
+def edges_of(grid: Grid) -> str:
+    return "endless" if not grid.is_bounded else "hard" if grid.surface is Surface.PLANE else "wrapping"
+
 
 class EditCommands:
     def __init__(self, editor: EditorState, view: ViewCommands) -> None:
@@ -106,7 +112,7 @@ class EditCommands:
             if lost:
                 question = f"{short_number(lost)} of the live cells would be cut off by {rule.grid.describe()}."
                 choices = {"Cut off": lambda: start(True), "Cancel": editor.changed.emit}
-                editor.notices.show(Notice(question, choices, is_fleeting=True))
+                editor.notices.show(Notice(question, choices, is_fleeting=True, owner=tab))
             elif is_new_size and rule.grid.is_finite:
                 tab.select(None)
                 area = rule.grid.limits(Rect(0, 0, 1, 1))
@@ -118,20 +124,31 @@ class EditCommands:
         start(False)
 
     def toggle_wrap(self) -> None:
-        tab = self._editor.tab
-        grid = tab.rule.grid
-        if grid.surface is not Surface.PLANE:
-            self.set_rule(tab.rule.on(Grid() if tab.was_unbounded else Grid(Surface.PLANE, grid.width, grid.height)))
-            return
-        tab.was_unbounded = not grid.is_bounded
-        if grid.is_bounded:
-            self.set_rule(tab.rule.on(Grid(Surface.TORUS, grid.width, grid.height)))
+        """Wrap the edges, or put back those that the board had before."""
+        tab, grid = self._editor.tab, self._editor.tab.rule.grid
+        if edges_of(grid) != "wrapping":
+            self.set_edges("wrapping")
+            tab.was_unbounded = not grid.is_bounded
+        elif tab.was_unbounded:
+            self.set_edges("endless")
+            hard = Grid(Surface.PLANE, grid.width, grid.height)
+            offer = {f"Hard edges, {grid.width:,} × {grid.height:,}": lambda: self.set_grid(hard)}
+            tab.ask(lambda _: None, lambda _: self._editor.notices.tell("The board is endless again.", offer))
         else:
-            area = tab.camera.whole_cells
-            if max(area[2:]) > MAX_SIDE:
-                self._editor.notices.fault(f"A board is at most {MAX_SIDE:,} cells across: zoom in before wrapping.")
-            else:
-                self.set_rule(tab.rule.on(Grid(Surface.TORUS, area.width, area.height)), area)
+            self.set_edges("hard")
+
+    def set_edges(self, kind: str) -> None:
+        """Give the board one of `EDGES`. It keeps its size, or if it was endless takes that of the view."""
+        tab, surface = self._editor.tab, Surface.TORUS if kind == "wrapping" else Surface.PLANE
+        grid, area = tab.rule.grid, tab.camera.whole_cells
+        if kind == edges_of(grid):
+            return
+        if kind == "endless" or grid.is_bounded:
+            self.set_grid(Grid() if kind == "endless" else Grid(surface, grid.width, grid.height))
+        elif max(area[2:]) > MAX_SIDE:
+            self._editor.notices.fault(f"A board is at most {MAX_SIDE:,} cells across: zoom in before wrapping.")
+        else:
+            self.set_grid(Grid(surface, area.width, area.height), area)
 
     def set_grid(self, grid: Grid, keep: Rect | None = None) -> None:
         """Change the board's size and edges. `keep` is the area that is to become the board."""

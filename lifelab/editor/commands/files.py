@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from lifelab.catalogue import library
 from lifelab.catalogue.entry import Origin
 from lifelab.catalogue.sources import read_source
 from lifelab.core import Pattern, PatternError, Progress
@@ -47,13 +48,15 @@ class FileCommands:
         def opened(result: tuple[ReadResults | None, object]) -> None:
             found, path = result[0], Path(source).absolute() if result[1] else None
             if not found:
-                self._photos.open(Path(source))
+                self._photos.open(Path(source).absolute())
             elif chosen := self._choose(found, path.name if path else str(source)):
                 is_whole = len(found) == 1 and not chosen.warnings and not chosen.is_reduced
                 own = path if path and is_whole and path.name.lower().endswith(_REWRITABLE) else None
                 tab = editor.open(chosen.pattern, own, Path(chosen.member).name or (path.name if path else ""))
                 origin = Origin("file", str(path / chosen.member)) if path else Origin("command line", str(source))
+                tab.source = "" if source == "-" or len(found) > 1 else str(path or source)
                 tab.origin, tab.file_stamp = lambda _: origin, result[1]
+                self._warn(chosen, path.name if path else str(source))
             if path:
                 editor.settings.note_recent(path)
                 editor.save_settings()
@@ -72,6 +75,8 @@ class FileCommands:
         def opened(pattern: Pattern) -> None:
             tab = self._editor.open(pattern, margin=margin)
             tab.origin = origin or ((lambda _: Origin("library", pattern.name)) if pattern.name else None)
+            is_known = (known := library.named(pattern.name)) and library.pattern_of(known) is pattern
+            tab.source = pattern.name if is_known else ""
             if plays:
                 tab.send(lambda playback: playback.play(True))
 
@@ -79,10 +84,11 @@ class FileCommands:
 
     def _choose(self, found: ReadResults, source: str) -> ReadResult | None:
         chosen = found[0] if len(found) == 1 else self.choose(found, source)
-        chosen = chosen and found.with_omissions(chosen)
-        for warning in chosen.warnings if chosen else ():
-            self._editor.notices.ask(f"{source}: {warning}.")
-        return chosen
+        return chosen and found.with_omissions(chosen)
+
+    def _warn(self, chosen: ReadResult, source: str) -> None:
+        if chosen.warnings:
+            self._editor.notices.ask(f"{source}: {'; '.join(chosen.warnings)}.", owner=self._editor.tab)
 
     def paste(
         self, text: str, paths: Sequence[Path] = (), source: str = "The clipboard", opens_files: bool = False
@@ -97,8 +103,10 @@ class FileCommands:
         def loaded(found: ReadResults | None) -> None:
             if not found:
                 self._photos.open(paths[0])
-            elif (chosen := self._choose(found, source)) and chosen.pattern.population:
-                self._ghost.take(chosen.pattern, chosen.pattern)
+            elif chosen := self._choose(found, source):
+                self._warn(chosen, source)
+                if chosen.pattern.population:
+                    self._ghost.take(chosen.pattern)
 
         if paths and (opens_files or len(paths) > 1):
             for path in paths:
@@ -148,6 +156,7 @@ class FileCommands:
                 tab.edit("Reload", lambda _: chosen.pattern, restarts=True)
                 tab.send(lambda playback: playback.document.mark_saved(playback.document.version))
                 self._editor.notices.tell(f"Reloaded {path.name}. Undo brings back your version.")
+                self._warn(chosen, path.name)
 
         self._worker.submit(lambda progress: (_stamp_of(path), _measured(read_file(path, progress))), take)
 

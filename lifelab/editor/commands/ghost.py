@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from lifelab.core import IDENTITY, LIFE, TWO_STATES, Cell, Orientation, Pattern, PatternError, Rule
+from lifelab.core import LIFE, TWO_STATES, Cell, Orientation, Pattern, PatternError, Rule
 from lifelab.editor import edits
 from lifelab.editor.commands.edit import EditCommands
 from lifelab.editor.commands.view import ViewCommands
@@ -18,9 +18,6 @@ class GhostCommands:
     def __init__(self, editor: EditorState, edit: EditCommands, view: ViewCommands) -> None:
         self._editor, self._edit, self._view = editor, edit, view
         self.mode = "or"
-        # Each pattern comes back in hand the way that it was last turned.
-        self._orientations: dict[object, Orientation] = {}
-        self._key: object = None
         self._loader, self._preview_worker, self._previewer = editor.new_worker(), editor.new_worker(), Previewer()
         editor.frame_changed.connect(self._update_preview)
 
@@ -28,17 +25,16 @@ class GhostCommands:
     def ghost(self) -> Ghost | None:
         return self._editor.tab.view.ghost
 
-    def take(self, pattern: Pattern, key: object = None) -> None:
-        """Take a pattern in hand. Its orientation is remembered under `key`."""
+    def take(self, pattern: Pattern) -> None:
+        """Take a pattern in hand."""
         editor, tab = self._editor, self._editor.tab
         editor.board_wanted.emit()
-        self._key = key
         bounds, seen = pattern.bounds, tab.camera.whole_cells
         if bounds and (bounds.width > seen.width or bounds.height > seen.height):
             self._view.zoom(self._view.fitted(bounds.grown(4)).level - tab.camera.level)
         pointer = editor.pointer
         rule = self._adopt_rule(pattern.rule) or tab.rule
-        ghost = Ghost.of(pattern, rule, self._orientations.get(key, IDENTITY), tab.brush)
+        ghost = Ghost.of(pattern, rule, state=tab.brush)
         tab.show(ghost=ghost, cell=pointer.cell if pointer else tab.camera.centre_cell, outcome=None)
         if not pattern.rule.steps_like(rule):
             editor.notices.tell(
@@ -58,9 +54,9 @@ class GhostCommands:
             return wanted
         return None
 
-    def fetch(self, load: Callable[[], Pattern], key: object) -> None:
+    def fetch(self, load: Callable[[], Pattern]) -> None:
         """Take in hand a pattern that has to be read first."""
-        self._loader.replace(lambda _: load(), lambda pattern: self.take(pattern, key))
+        self._loader.replace(lambda _: load(), self.take)
 
     def place_when_fetched(self, keeps: bool) -> None:
         """Place the ghost, or the pattern that is still being read for it."""
@@ -81,9 +77,7 @@ class GhostCommands:
 
     def turn(self, way: Orientation) -> None:
         if self.ghost:
-            ghost = self.ghost.turned(way)
-            self._orientations[self._key] = ghost.orientation
-            self._editor.tab.show(ghost=ghost)
+            self._editor.tab.show(ghost=self.ghost.turned(way))
 
     def step_phase(self, generations: int) -> None:
         if self.ghost:
@@ -125,17 +119,24 @@ class GhostCommands:
             self.drop()
 
     def _update_preview(self) -> None:
-        tab, settings, ghost, worker = self._editor.tab, self._editor.settings, self.ghost, self._preview_worker
-        frame = tab.frame
-        if not (ghost and frame and settings.preview and frame.population and not frame.treatment):
+        tab, settings, worker = self._editor.tab, self._editor.settings, self._preview_worker
+        frame, view, generations = tab.frame, tab.view, settings.preview_generations
+        is_dragging = view.lifted and any(view.cell)
+        if not (
+            (view.ghost or is_dragging) and frame and settings.preview and frame.population and not frame.treatment
+        ):
             if worker.renew(None):
                 self._show(None)
             return
-        aim = ghost, tab.view.cell, self.mode, settings.preview_generations
-        if worker.renew((tab, aim, frame.revision, frame.pattern.generation), aim if frame.is_playing else None):
-            work = partial(self._previewer.outcome, frame.pattern, *aim)
-            worker.submit(work, self._show, lambda error: self._show(None, explain(error)))
+        aim = view.ghost or view.lifted, view.cell, self.mode, generations
+        if not worker.renew((tab, aim, frame.revision, frame.pattern.generation), aim if frame.is_playing else None):
+            return
+        if view.ghost:
+            work = partial(self._previewer.outcome, frame.pattern, view.ghost, view.cell, self.mode, generations)
+        elif view.lifted:
+            work = partial(self._previewer.outcome_of_move, frame.pattern, view.lifted, view.cell, generations)
+        worker.submit(work, self._show, lambda error: self._show(None, explain(error)))
 
     def _show(self, outcome: Outcome | None, remark: str = "") -> None:
         self._editor.overlay.outcome = outcome.sentence if outcome else remark
-        self._editor.tab.show(outcome=outcome.board if outcome else None)
+        self._editor.tab.show(outcome=outcome.changes if outcome else None)

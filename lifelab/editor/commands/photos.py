@@ -26,6 +26,7 @@ class PhotoCommands:
         editor, label = self._editor, label or path.name
 
         def tell(was_shrunk: bool) -> None:
+            editor.tab.source = str(path)
             if was_shrunk:
                 told = f"{label} was made smaller, to {_LONGEST_SIDE:,} pixels, so that it runs quickly."
                 editor.notices.tell(told, {"Open at full size": lambda: self.open(path, label, None)})

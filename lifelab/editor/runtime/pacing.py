@@ -1,5 +1,6 @@
 """The speeds of a run, and how many generations each frame takes to keep to them."""
 
+import math
 from collections import deque
 from collections.abc import Callable
 from time import perf_counter, thread_time
@@ -17,7 +18,11 @@ _MAX_STEPS_PER_FRAME = 1 << 16
 
 def speed_words(index: int) -> str:
     speed = SPEEDS[index]
-    return "Max" if speed is None else f"{speed:,}/s"
+    return "Full speed" if speed is None else f"{speed:,} a second"
+
+
+def step_words(exponent: int) -> str:
+    return f"{1 << exponent:,} at a time" if exponent < 30 else f"About 10^{round(exponent * math.log10(2))} at a time"
 
 
 class Clock(NamedTuple):

@@ -10,12 +10,26 @@ from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.classify.classifier import classify
 from lifelab.analysis.classify.recurrence import translation
 from lifelab.analysis.classify.report import report_rows
-from lifelab.analysis.classify.verdicts import with_article
+from lifelab.analysis.classify.verdicts import objects_in_words, with_article
+from lifelab.analysis.objects.measures import heading_of
 from lifelab.catalogue.database import CatalogueDamaged, has_catalogue
 from lifelab.catalogue.duplicates import keys_of
 from lifelab.catalogue.recognition import recognise
 from lifelab.catalogue.store import Catalogue, open_catalogue
-from lifelab.core import Bytes, Cells, Grid, Pattern, PatternError, Progress, QuadTree, Rect, Rule, counted
+from lifelab.core import (
+    Bytes,
+    Cells,
+    Grid,
+    Pattern,
+    PatternError,
+    Progress,
+    QuadTree,
+    Rect,
+    Rule,
+    counted,
+    short_number,
+)
+from lifelab.editor.errors import sentence
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import AT_ONCE, phases_of
 from lifelab.render.themes import Theme
@@ -24,6 +38,8 @@ from lifelab.render.thumbnail import period_map, thumbnail_frames
 _MAX_THUMBNAIL_PHASES, _MAX_THUMBNAIL_CELLS = 600, 400_000
 _USUAL_FRAMES, _MOST_FRAMES = 40, 120
 _MAX_CELLS_COMPARED = 20_000
+_PERIODIC = ("still life", "oscillator", "spaceship")
+_TITLES = {"dies": "Dies out", "settles": "Still changing", "empty": "Nothing here"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +47,8 @@ class ClassifierReport:
     pattern: Pattern
     result: Classification
     name: str | None
+    # What the library says of it.
+    note: str
     # Whether it is in the library, in the catalogue, or new.
     standing: str
     rows: list[tuple[str, str]]
@@ -40,30 +58,71 @@ class ClassifierReport:
     @property
     def title(self) -> str:
         result = self.result
-        parts = sum((result.census or {}).values()) if result.period or result.lifespan == 0 else 0
         if self.name or result.ends_as:
             return self.name or f"Ends as {with_article(result.ends_as or '')}"
-        return (
-            "Methuselah"
-            if result.is_methuselah
-            else counted(parts, "object")
-            if parts > 1
-            else result.kind.capitalize()
-        )
+        if parts := _loose_parts(result):
+            return counted(parts, "object")
+        return "Methuselah" if result.is_methuselah else _TITLES.get(result.kind, result.kind.capitalize())
 
     @property
     def summary(self) -> str:
-        """The sentence under the title."""
-        result = self.result
-        if result.reason and not result.generations:
-            return result.reason.capitalize()
-        return (
-            "There are no live cells here."
-            if result.kind == "empty"
-            else ""
-            if result.summary == self.title
-            else result.summary
+        """One plain sentence, which does not repeat the title."""
+        result, rule, start = self.result, self.pattern.rule, self.pattern.generation
+        every = (
+            f"every {counted(result.period, 'generation')}"
+            if result.period and result.period > 1
+            else "every generation"
         )
+        if not self.name and _loose_parts(result):
+            does = "no longer changes" if result.period == 1 else f"repeats {every}"
+            return (
+                f"All have settled, and the board {does}."
+                if result.period and not result.speed
+                else "They will never meet."
+            )
+        if result.kind in _PERIODIC or result.emits:
+            distance = counted(max(map(abs, result.displacement or (0, 0))), "cell")
+            moves = (
+                f"moves {distance} {heading_of(result.displacement)}" if result.speed and result.displacement else ""
+            )
+            emits = (
+                f"{'leaves' if result.kind == 'puffer' else 'sends out'} {objects_in_words(result.emits, rule)}"
+                if result.emits
+                else ""
+            )
+            does = (
+                "never changes"
+                if result.kind == "still life"
+                else f"{' and '.join(filter(None, (moves, emits))) or 'repeats'} {every}"
+            )
+            subject = (
+                "In the end it"
+                if result.is_delayed
+                else f"{with_article(result.kind).capitalize()}: it"
+                if self.name and result.kind not in self.name.lower()
+                else "It"
+            )
+            return f"{subject} {does}."
+        when = f"generation {short_number(start + (result.lifespan or 0))}"
+        if result.ends_as and not self.name:
+            return f"It gets there at {when}."
+        if result.kind == "settles":
+            return f"It settles at {when} into {objects_in_words(result.census or {}, rule)}."
+        if result.kind == "undecided":
+            reason = result.reason or "it has not settled"
+            return sentence(
+                f"after {counted(result.generations, 'generation')}, {reason}" if result.generations else reason
+            )
+        return {
+            "dies": f"The last cell goes at {when}.",
+            "empty": "Draw or place a pattern, and this panel says what it is.",
+        }.get(result.kind, sentence(result.summary))
+
+
+def _loose_parts(result: Classification) -> int:
+    """The number of objects, if the board is several that merely lie together, as ash is; else 0."""
+    parts = sum((result.census or {}).values()) if result.kind in _PERIODIC or result.lifespan == 0 else 0
+    return parts if parts > 1 and not (result.measures and result.measures.is_pseudo) else 0
 
 
 def examine(
@@ -87,14 +146,16 @@ def examine(
     if measures and measures.period_map is not None and result.kind == "oscillator":
         cell_periods = period_map(measures.period_map, pixels, theme)
     known = recognise(part, result, progress, options)
-    rows = [
-        *([("Found", known.credit)] if known and known.credit and not result.name else []),
-        *report_rows(result, part),
-    ]
+    is_ash = not known and _loose_parts(result)
+    rows = [("Found", known.credit)] if known and known.credit and not result.name else []
+    rows += [("Period", f"{result.period:,}")] if result.period and result.period > 1 else []
+    rows += [("Speed", result.speed)] if result.speed else []
+    rows += [row for row in report_rows(result, part) if row[0] not in (("Name", "apgcode") if is_ash else ("Name",))]
     return ClassifierReport(
         part,
         result,
         known.name if known else None,
+        known.note if known else "",
         _standing(part, result, bool(known), progress, options),
         rows,
         thumbnail_frames(phases, move, pixels, theme),
@@ -134,7 +195,13 @@ def _standing(
             own = catalogue and catalogue.duplicate_of(pattern, keys_of(pattern, result), progress, options)
     if own:
         return f"In {'the library, and in ' if is_known else ''}your catalogue as “{own.name}”"
-    return "In the library" if is_known else "New: not in the library or your catalogue"
+    return (
+        "In the library"
+        if is_known
+        else "New: not in the library or your catalogue"
+        if not _loose_parts(result)
+        else ""
+    )
 
 
 def animated_thumbnail(

@@ -113,7 +113,7 @@ class LabelFinder:
 
 
 def _lay_out(objects: list[BoardObject], rule: Rule, camera: Camera, label_metrics: LabelMetrics) -> Iterator[Label]:
-    """Ships and the rarest things come first; a name that would cover another, or an object, is left out."""
+    """Outline the objects, and name one of each kind where that covers no cells. Ships and rare things come first."""
     canvas = Rect(0, 0, camera.width, camera.height)
     counts = Counter(thing.apgcode for thing in objects)
     seen = [(thing, box) for thing in objects if (box := camera.pixels_of(thing.reach)).overlap(canvas)]
@@ -131,22 +131,26 @@ def _lay_out(objects: list[BoardObject], rule: Rule, camera: Camera, label_metri
     def patch(box: Rect) -> Mask:
         return taken[max(box.y, 0) // 4 : max(box.bottom + 3, 0) // 4, max(box.x, 0) // 4 : max(box.right + 3, 0) // 4]
 
-    for thing, box in seen:
-        patch(box)[:] |= bool(thing.cycle)
-    names = 0
+    for _, box in seen:
+        patch(box)[:] = True
+    named: set[str] = set()
+    in_view = Counter(title_of(thing, rule, label_metrics.source) for thing, _ in seen if thing.cycle)
     largest_active = max(
         (thing for thing, _ in seen if not thing.cycle), key=lambda thing: len(thing.cells), default=None
     )
     for thing, box in seen:
-        title, name_at = title_of(thing, rule, label_metrics.source), None
-        if names < _MAX_NAMES and (thing.cycle or thing is largest_active):
+        title = name = title_of(thing, rule, label_metrics.source)
+        name_at = None
+        if name not in named and len(named) < _MAX_NAMES and (thing.cycle or thing is largest_active):
+            title = f"{name} × {in_view[name]:,}" if in_view[name] > 1 else name
             width, height = round(label_metrics.character_width * (len(title) + 2)), label_metrics.line_height
             middle = (box.width - width) // 2
             for dx, dy in ((middle, -height - 6), (middle, box.height + 7), (box.width + 7, 0), (-width - 7, 0)):
                 spot = Rect(box.x + dx, box.y + dy, width, height)
                 if canvas.overlap(spot) == spot and not patch(spot).any():
                     patch(spot.grown(2))[:] = True
-                    name_at, names = Rect(dx, dy, width, height), names + 1
+                    name_at = Rect(dx, dy, width, height)
+                    named.add(name)
                     break
         dx, dy = thing.cycle.displacement if thing.cycle else (0, 0)
         period = thing.cycle.period if thing.cycle else 1

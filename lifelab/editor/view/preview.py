@@ -1,23 +1,30 @@
-"""What would come of placing the ghost here."""
+"""What would come of placing the ghost, or dropping the selection, here."""
 
 from dataclasses import dataclass
 
-from lifelab.analysis.objects.board_objects import stands_clear
+from lifelab.analysis.budget import Budget
+from lifelab.analysis.classify.verdicts import objects_in_words
+from lifelab.analysis.objects.board_objects import census_of, find_objects, stands_clear
+from lifelab.analysis.objects.partition import Partitioner
 from lifelab.core import Board, Cell, Pattern, Progress, QuadTree, counted
 from lifelab.editor import edits
 from lifelab.editor.ghost import Ghost
+from lifelab.editor.selection import FloatingSelection
 from lifelab.engines.auto import AutoEngine
 from lifelab.engines.stepping import AT_ONCE, advance
 
 # An eater is not itself for a few generations of each meal, so it gets this long to recover.
 _RECOVERY = 12
+_MOST_CELLS_NAMED, _SECONDS_TO_NAME = 400, 0.05
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """What placing the ghost leads to. `survives` is None for a ghost that would not last even if left alone."""
+    """What placing some cells leads to. `survives` is None for cells that would not last even if left alone."""
 
     board: Board
+    # The cells of `board` that would not be there without them.
+    changes: Board
     generations: int
     interacts: bool
     survives: bool | None
@@ -25,11 +32,24 @@ class Outcome:
 
 
 class Previewer:
-    """Works out outcomes, for one worker thread. It remembers the board's future while only the ghost moves."""
+    """Works out outcomes, for one worker thread. It remembers the board's future while only the placed cells move."""
 
     def __init__(self) -> None:
         self._together, self._alone = AutoEngine(options=AT_ONCE), AutoEngine(options=AT_ONCE)
-        self._undisturbed: tuple[Pattern, int, QuadTree] | None = None
+        self._undisturbed: tuple[object, QuadTree] | None = None
+        self._partitioner: Partitioner | None = None
+        self._lifted: tuple[Board, Ghost] | None = None
+
+    def outcome_of_move(
+        self, board: Pattern, selection: FloatingSelection, move: Cell, generations: int, progress: Progress
+    ) -> Outcome:
+        under, part = selection.split(board)
+        if not self._lifted or self._lifted[0] != part:
+            self._lifted = part, Ghost.of(Pattern(part.alive), board.rule.plain)
+        x, y = part.bounds.centre if part.bounds else (0, 0)
+        return self.outcome(
+            board.with_cells(under), self._lifted[1], (x + move[0], y + move[1]), "or", generations, progress
+        )
 
     def outcome(
         self, board: Pattern, ghost: Ghost, cell: Cell, mode: str, generations: int, progress: Progress
@@ -42,32 +62,41 @@ class Previewer:
             advance(engine, steps, progress)
             return engine.snapshot().alive
 
-        known = self._undisturbed
-        if not known or known[0] is not board or known[1] != generations:
-            known = self._undisturbed = board, generations, run(self._together, board.alive, generations)
+        known, key = self._undisturbed, (board, board.generation, generations)
+        if not known or known[0] != key:
+            known = self._undisturbed = key, run(self._together, board.alive, generations)
         placed = ghost.at(cell).alive
         result = together = run(self._together, edits.paste(placed, mode)(board).alive, generations)
         alone = run(self._alone, edits.onto_grid(board, placed).alive, generations)
-        separate = known[2] | alone
-        interacts = result != separate or separate.population != known[2].population + alone.population
+        separate, changes = known[1] | alone, result - known[1]
+        interacts = result != separate or separate.population != known[1].population + alone.population
         survives = True if ghost.period else None
         if survives and interacts:
             for _ in range(_RECOVERY):
                 if survives := stands_clear(alone, together):
                     break
                 together, alone = run(self._together, None, 1), run(self._alone, None, 1)
-        change = result.population - separate.population
-        return Outcome(
-            Board.of(result), generations, interacts, survives, _sentence(generations, interacts, survives, change)
-        )
+        if not interacts:
+            words = "Touches nothing"
+        elif survives:
+            lost = known[1].population + alone.population - result.population
+            words = "Survives a reaction" + (f", and takes {counted(lost, 'cell')} off the board" if lost > 0 else "")
+        else:
+            words = self._remains(Pattern(result, board.rule, board.generation + generations), changes, progress)
+        sentence = f"{words} · {counted(generations, 'generation')} on"
+        return Outcome(Board.of(result), Board.of(changes), generations, interacts, survives, sentence)
 
-
-def _sentence(generations: int, interacts: bool, survives: bool | None, change: int) -> str:
-    when = f"In {counted(generations, 'generation')} (teal)"
-    if not interacts:
-        return f"{when} it survives, and nothing has touched it" if survives else f"{when} nothing has touched it"
-    effect = (
-        f"{abs(change):,} {'more' if change > 0 else 'fewer'} cells on the board" if change else "the board has changed"
-    )
-    verdict = {True: "it survives a reaction", False: "it is destroyed", None: "it has met other cells"}[survives]
-    return f"{when} {verdict}; {effect}"
+    def _remains(self, result: Pattern, changes: QuadTree, progress: Progress) -> str:
+        """Words for the objects to which the changed cells belong."""
+        if not changes.bounds:
+            return "Leaves nothing"
+        near = result.inside(changes.bounds.grown(8))
+        if near.population <= _MOST_CELLS_NAMED and max(changes.bounds[2:]) < 2**40:
+            if not self._partitioner or self._partitioner.rule != result.rule:
+                self._partitioner = Partitioner(result.rule)
+            objects = find_objects(near, self._partitioner, Budget(_SECONDS_TO_NAME, progress), 31)
+            cells = set(map(tuple, changes.cells().tolist()))
+            new = [each for each in objects if not cells.isdisjoint(map(tuple, (each.cells + each.origin).tolist()))]
+            if new and all(each.cycle for each in new):
+                return f"Leaves {objects_in_words(census_of(new), result.rule)}"
+        return f"Reacts, and leaves {counted(changes.population, 'cell')} of debris"

@@ -4,26 +4,30 @@ import math
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from typing import NamedTuple
 
 from lifelab.analysis.budget import Budget
+from lifelab.analysis.classify.recurrence import translation
 from lifelab.analysis.classify.sampled_run import SampledRun
 from lifelab.analysis.known_patterns import name_of, rarity_of
 from lifelab.analysis.objects.board_objects import find_objects, stands_clear
+from lifelab.analysis.objects.measures import speed_of
 from lifelab.catalogue.database import has_catalogue
 from lifelab.catalogue.entry import Origin, pattern_text
 from lifelab.catalogue.library import object_of
 from lifelab.catalogue.store import open_catalogue
-from lifelab.core import Pattern, PatternError, Progress, QuadTree, Rect, counted
+from lifelab.core import Pattern, PatternError, Progress, QuadTree, Rect, Rule, counted
 from lifelab.engines.protocol import EngineOptions
+from lifelab.engines.stepping import AT_ONCE, advanced
 from lifelab.engines.warmup import prepare_kernels
 from lifelab.lab.results import Row
 from lifelab.lab.soups import checkpoints
 from lifelab.lab.soups.census import KERNELS, Census, run_soups
 from lifelab.lab.soups.generator import Soups
 
-ORDERS = ("Rarest", "New to me", "Long-lived", "Commonest")
+ORDERS = ("Rarest", "Commonest", "First finds", "Spaceships", "Oscillators", "Long-lived")
+_PREFIXES = {"Spaceships": ("xq", "ov_q"), "Oscillators": ("xp", "ov_p")}
 # A find is rare if it is less than one in this many of the objects that soups make.
 RARE = 10_000_000
 _UNSPELLED = {
@@ -54,15 +58,16 @@ class SearchResults:
     familiar: frozenset[str] = frozenset()
     rate: float = 0.0
     warning: str = ""
+    catalogued: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, soups: Soups, census: Census) -> "SearchResults":
-        """What is in the catalogue, or has come up in another search, is not new."""
-        familiar = checkpoints.met_before(soups)
+        """The results of a census. What is in the catalogue, or has come up in another search, is no first find."""
+        own: frozenset[str] = frozenset()
         if has_catalogue():
             with suppress(PatternError, OSError), open_catalogue() as catalogue:
-                familiar |= catalogue.apgcodes(soups.rule)
-        return cls(soups, census, familiar)
+                own = frozenset(catalogue.apgcodes(soups.rule))
+        return cls(soups, census, checkpoints.met_before(soups) | own, catalogued=own)
 
     @property
     def summary(self) -> str:
@@ -85,19 +90,25 @@ class SearchResults:
         return [self._row(each) for each in self.object_counts() if each.one_in >= RARE and _is_spelled(each.apgcode)]
 
     def rows(self, wanted: str = "") -> list[Row]:
-        """The rows in one of the `ORDERS`."""
+        """The rows in one of the `ORDERS`, some of which also leave out the other kinds."""
         if wanted == "Long-lived":
             return [self._long_lived_row(*pair) for pair in self.census.longest]
         counts = self.object_counts()
+        counts = [each for each in counts if each.apgcode.startswith(_PREFIXES.get(wanted, ""))]
         if wanted != "Commonest":
-            counts.sort(key=lambda each: (wanted == "New to me" and not each.is_new, -each.one_in, each.count))
+            counts.sort(key=lambda each: (wanted == "First finds" and not each.is_new, -each.one_in, each.count))
         return [self._row(each) for each in counts]
 
     def _row(self, each: ObjectCount) -> Row:
         code, soups, numbers = each.apgcode, self.soups, self.census.samples[each.apgcode]
         name = name_of(code, soups.rule)
         title = name or next((words for start, words in _UNSPELLED.items() if code.startswith(start)), code)
-        remarks = ["New"] * each.is_new + ["Rare"] * (each.one_in >= RARE) or [code if title != code else _kind(code)]
+        is_new = _is_spelled(code) and not name and code not in self.catalogued
+        remarks = (
+            ["New"] * is_new
+            + ["Rare"] * (each.one_in >= RARE)
+            + [_kind(code, soups.rule) if _is_spelled(code) else code]
+        )
         record = {"apgcode": code, "name": name, "count": each.count, "expected": each.expected, "new": each.is_new}
         return Row(
             (code, soups.rule) if _is_spelled(code) else (code, soups),
@@ -129,9 +140,14 @@ def _is_spelled(code: str) -> bool:
     return code.startswith("x")
 
 
-def _kind(code: str) -> str:
+@lru_cache(maxsize=4096)
+def _kind(code: str, rule: Rule) -> str:
     letter, number = re.findall(r"x(.)([0-9]+)", code)[0]
-    return {"s": f"still life, {number} cells", "p": f"period {number}", "q": f"spaceship, period {number}"}[letter]
+    if letter != "q":
+        return "still life" if letter == "s" else f"period {number}"
+    ship = object_of(code, rule)
+    move = translation(ship.alive, advanced(ship, int(number), AT_ONCE).alive, rule.grid)
+    return f"{speed_of(int(number), move or (0, 0)) or 'spaceship'}, period {number}"
 
 
 def _rounded(expected: float | None) -> str:

@@ -1,10 +1,19 @@
 """The widget that shows the current tab's frames, and passes the mouse to the workspace's pointer."""
 
 import pyqtgraph
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QPainter, QResizeEvent, QTouchEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QResizeEvent,
+    QTouchEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QGraphicsView
 
+from lifelab.core import Rect
 from lifelab.editor.pointer import Pixel
 from lifelab.editor.runtime.events import Event
 from lifelab.editor.tools import PanTool, PlaceTool, Pointer, Tool
@@ -13,7 +22,7 @@ from lifelab.render.palette import colour_table
 from lifelab.ui.canvas.overlays import Overlays
 from lifelab.ui.canvas.touch import TouchInput
 
-_WHEEL_NOTCH = 120
+_WHEEL_NOTCH, _CLICK_PIXELS = 120, 5
 _EMPTY_HINT = "Draw some cells, drag a pattern here from the library, or press R for a random soup. Space runs it."
 
 
@@ -23,6 +32,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         super().__init__()
         # The pointer, and the gesture that the first click of the two made.
         self.double_clicked = Event[Pointer, Tool]()
+        self.menu_wanted = Event[QPoint]()
         self._button, self._wheel = Qt.MouseButton.NoButton, 0.0
         self._touch = TouchInput(workspace, self.pixel_at)
         self._shown: object = None
@@ -85,11 +95,12 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         overlays.sketch(gesture.sketch if gesture else ())
         if self._input.is_steered and workspace.pointer and not frame.ghost:
             overlays.cursor(workspace.pointer.cell)
-        if settings.legend:
+        if settings.legend and not self.window().isFullScreen() and not (frame.counts and not frame.treatment):
             overlays.legend()
         if frame.ghost and shown.outcome:
-            overlays.caption(shown.outcome, frame.ghost.area.grown(2))
+            overlays.caption(shown.outcome, frame.ghost.area)
         elif shown.hovered and not gesture and not frame.ghost:
+            overlays.hover(shown.hovered[1])
             overlays.caption(*shown.hovered)
         elif not frame.population and not frame.ghost and not (frame.undo_label or tab.selection or frame.treatment):
             overlays.caption(_EMPTY_HINT, None)
@@ -124,7 +135,16 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == self._button:
-            self._input.release(self.pixel_at(event.position()), _has_shift(event))
+            gesture, pixel = self._workspace.gesture, self.pixel_at(event.position())
+            self._input.release(pixel, _has_shift(event))
+            # A right drag pans, so the menu waits for a release near the press.
+            is_click = gesture and max(Rect.spanning(pixel, gesture.start.pixel)[2:]) < _CLICK_PIXELS
+            if is_click and self._button == Qt.MouseButton.RightButton:
+                self.menu_wanted.emit(event.globalPosition().toPoint())
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if event.reason() == QContextMenuEvent.Reason.Keyboard:
+            self.menu_wanted.emit(event.globalPos())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         first, tab = self._input.last_gesture, self._workspace.tab

@@ -19,7 +19,7 @@ from lifelab.render.themes import Tone, mixed
 
 # Grid lines come in between these cell sizes, in logical pixels.
 _GRID_FADE = (3, 12)
-_BOLD_EVERY = 10
+_BOLD_EVERY, _MOST_EDGES = 10, 4000
 # The generations for which the outline of an active region is still roughly right.
 _ACTIVE_FOR = 12
 _BORN, _DIES = "#16a34a", "#ff4d4d"
@@ -88,8 +88,30 @@ class Overlays:
             image.setColorTable([0, *(colours * 255)[:255]])
             self._painter.drawImage(self._logical(self._camera.pixels_of(layer.view.cells)), image)
 
+    def _contours(self, layer: Layer | None) -> None:
+        """Draw lines round a layer's cells, which leave the board and the ghost in their own colours."""
+        if not layer:
+            return
+        alive, side = np.pad(layer.samples != 0, 1), self._camera.sample_size / self._ratio
+        across, down = (
+            np.argwhere(alive[1:, 1:-1] != alive[:-1, 1:-1]),
+            np.argwhere(alive[1:-1, 1:] != alive[1:-1, :-1]),
+        )
+        if side < 3 or len(across) > _MOST_EDGES:
+            self.layer(layer, self._theme.ink, 0.3)
+            return
+        left, top = (value / self._ratio for value in self._camera.pixels_of(layer.view.cells)[:2])
+        edges = [(x, y, x + 1, y) for y, x in across.tolist()] + [(x, y, x, y + 1) for y, x in down.tolist()]
+        self._painter.setPen(QPen(_tinted(self._theme.ink, 0.75), 1.5 if side > 7 else 1))
+        self._painter.drawLines(
+            [QLineF(left + a * side, top + b * side, left + c * side, top + d * side) for a, b, c, d in edges]
+        )
+
+    def hover(self, area: Rect) -> None:
+        self._outline(self._box(area).adjusted(-3, -3, 3, 3), QPen(_tinted(self._theme.accent, 0.6), 1))
+
     def ghost(self) -> None:
-        self.layer(self._frame.outcome, "#14b8a6", 0.38)
+        self._contours(self._frame.outcome)
         self.layer(self._frame.ghost, self._theme.accent, 0.65)
         if self._frame.ghost and not self._frame.view.lifted:
             self._outline(
@@ -121,9 +143,9 @@ class Overlays:
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(neighbours.counts[y, x]))
 
     def guide(self, guide: Guide) -> None:
-        """Draw a lesson's dots and rings, for as long as its board has not run."""
+        """Draw a lesson's dots and rings, on the board that it set up."""
         painter, side = self._painter, self._camera.sample_size / self._ratio
-        if self._frame.generation or guide.board_name != self._frame.description.name:
+        if (self._frame.generation and guide.dots) or guide.board_name != self._frame.description.name:
             return
         with self._lettering(side / 3):
             for number, (x, y) in enumerate(guide.rings, 1):
@@ -240,22 +262,22 @@ class Overlays:
         self._painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
 
     def caption(self, text: str, beside: Rect | None) -> None:
-        """Draw text on a plate under that area, or in the middle of the canvas."""
+        """Draw text about that area at the bottom edge, or the top if it lies there; with no area, in the middle."""
         canvas = self._logical(Rect(0, 0, self._camera.width, self._camera.height))
         canvas.adjust(6, 6, -6, -6 - self._legend_height)
         flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-        widest, length = min(canvas.width() - 16, 380), self._painter.fontMetrics().horizontalAdvance(text)
+        widest, length = (
+            min(canvas.width() - 16, 600 if beside else 380),
+            self._painter.fontMetrics().horizontalAdvance(text),
+        )
         # Lines of about equal length, so that no word is left alone on the last.
         room = QRect(0, 0, int(min(widest, length / (length // widest + 1) + 60)), 1000)
         plate = QRectF(self._painter.fontMetrics().boundingRect(room, flags, text)).adjusted(-8, -4, 8, 4)
         plate.moveCenter(canvas.center())
         if beside:
-            box = self._box(beside)
-            fits_below = box.bottom() + 10 + plate.height() < canvas.bottom()
-            plate.moveTop(box.bottom() + 10 if fits_below else max(canvas.top(), box.top() - 10 - plate.height()))
-            plate.moveLeft(
-                max(canvas.left(), min(box.center().x() - plate.width() / 2, canvas.right() - plate.width()))
-            )
+            plate.moveBottom(canvas.bottom())
+            if plate.intersects(self._box(beside)):
+                plate.moveTop(canvas.top())
         self._plate(plate, 0.94)
         self._painter.setPen(_tinted(self._theme.ink, 0.9))
         self._painter.drawText(plate.adjusted(7, 3, -7, -3), flags, text)

@@ -46,7 +46,7 @@ def catalogue_actions(context: Context, panel: CataloguePanel) -> Iterator[Actio
     catalogue.report_wanted.connect(partial(show_report, parent))
     yield action("add", "Add to Catalogue", catalogue.add, "Ctrl+D")
     yield action("edit", "Edit or Tag…", edit, "F3", "tag-edit-outline", lambda: panel.numbers, starts_group=True)
-    yield action("origin", "Show Origin", lambda: catalogue.show_origin(*panel.numbers), "", "history",
+    yield action("origin", "Show Origin", lambda: catalogue.show_origin(*panel.numbers), "", "source-branch",
                  lambda: len(panel.numbers) == 1)
     yield action("delete", "Move to Trash", lambda: catalogue.set_trashed(True, panel.numbers), "Ctrl+Del",
                  "delete-outline", lambda: panel.numbers and not panel.in_trash)

@@ -7,11 +7,12 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication
 
-from lifelab.core import ANTICLOCKWISE, CLOCKWISE, FLIP_X, FLIP_Y, Surface
+from lifelab.core import ANTICLOCKWISE, CLOCKWISE, FLIP_X, FLIP_Y
+from lifelab.editor.commands.edit import EDGES, edges_of
 from lifelab.editor.strokes import SYMMETRIES
 from lifelab.editor.tools import TOOLS
 from lifelab.editor.workspace import Workspace
-from lifelab.ui.actions import SIDES, Action
+from lifelab.ui.actions import BOARD_MENU, SIDES, Action
 from lifelab.ui.context import Context
 from lifelab.ui.dialogs.forms import ask_board_size
 
@@ -42,7 +43,7 @@ def edit_actions(context: Context) -> Iterator[Action]:
         def last() -> str:
             return getattr(workspace.tab.frame, f"{which}_label", None) or ""
 
-        return Action(which, "Edit", which.capitalize(), run, keys, repeats=True,
+        return Action(which, "Edit", which.capitalize(), run, keys, which, repeats=True,
                       is_enabled=lambda: last() or not workspace.tab.is_current,
                       text=lambda: f"{which.capitalize()} {last()[:40]}".strip())
 
@@ -53,11 +54,15 @@ def edit_actions(context: Context) -> Iterator[Action]:
     def tool(name: str) -> Action:
         return Action(f"tool.{name}", "Edit", f"{name.capitalize()} Tool", partial(workspace.use_tool, name),
                       TOOLS[name].key, TOOLS[name].icon, is_checked=lambda: workspace.tool == name,
-                      starts_group=name == "draw")
+                      starts_group=name == "draw", choice="tool")
 
     def symmetry(name: str) -> Action:
         return Action(f"symmetry.{name.lower()}", "Edit/Symmetry", name, partial(edit.set_symmetry, name),
-                      is_checked=lambda: workspace.tab.symmetry.moves == SYMMETRIES[name])
+                      is_checked=lambda: workspace.tab.symmetry.moves == SYMMETRIES[name], choice="symmetry")
+
+    def edges(kind: str) -> Action:
+        return Action(f"board.{kind}", BOARD_MENU, EDGES[kind], partial(edit.set_edges, kind), choice="edges",
+                      is_checked=lambda: edges_of(workspace.tab.rule.grid) == kind)
 
     def choose_board_size() -> None:
         if choice := ask_board_size(context.parent, workspace.tab.rule.grid, workspace.tab.camera.whole_cells):
@@ -94,7 +99,7 @@ def edit_actions(context: Context) -> Iterator[Action]:
     yield Action("pointer.hold", _POINTER, "Start or End a Drag", partial(pointer.click, holds=True), "Shift+D")
     yield from (*map(tool, TOOLS), *map(symmetry, SYMMETRIES))
     yield Action("random", "Edit", "Random Soup", edit.random_fill, "R", "dice-5-outline", starts_group=True)
-    yield Action("clear", "Edit", "Clear the Board", edit.clear, "C", "trash-can-outline")
-    yield Action("wrap", "Edit", "Wrap Edges", edit.toggle_wrap, "W", "all-inclusive", starts_group=True,
-                 is_checked=lambda: workspace.tab.rule.grid.surface is not Surface.PLANE)
-    yield Action("board_size", "Edit", "Board Size…", choose_board_size, "Ctrl+B", "crop")
+    yield Action("clear", "Edit", "Clear the Board", edit.clear, "C", "broom")
+    yield from map(edges, EDGES)
+    yield Action("wrap", BOARD_MENU, "Turn Wrapping On or Off", edit.toggle_wrap, "W", starts_group=True)
+    yield Action("board_size", BOARD_MENU, "Board Size…", choose_board_size, "Ctrl+B")

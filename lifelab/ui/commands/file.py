@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PIL import Image
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMenu, QMessageBox
 
 from lifelab.core import Pattern
@@ -21,6 +21,7 @@ from lifelab.ui.dialogs.choose import choose_pattern
 from lifelab.ui.dialogs.forms import ask_description, edit_preferences
 from lifelab.ui.dialogs.image import ImageDialog
 from lifelab.ui.dialogs.paths import ask_animation_path, ask_image_path, ask_open_paths, ask_pattern_path
+from lifelab.ui.dialogs.unsaved import ask_which_to_save
 
 _Answer = QMessageBox.StandardButton
 
@@ -37,7 +38,7 @@ class FileMenu:
         def action(name: str, title: str, run: Callable[[], object], keys: str = "", **more: Any) -> Action:
             return Action(name, "File", title, run, keys, **more)
 
-        yield action("new", "New", workspace.new_tab, "Ctrl+N", works_at_home=True)
+        yield action("new", "New", workspace.new_tab, "Ctrl+N", icon="plus", works_at_home=True)
         yield action("open", "Open…", self._open, "Ctrl+O", works_at_home=True)
         recent = self._context.menus.menu("File/Open Recent")
         recent.aboutToShow.connect(lambda: self._list_recent(recent))
@@ -128,29 +129,35 @@ class FileMenu:
         self.settle_unsaved([tab], lambda: self._workspace.close_tab(tab))
 
     def settle_unsaved(self, tabs: list[Tab], then: Callable[[], object]) -> None:
-        """Ask about each tab's unsaved work, and call `then` unless the user calls it off."""
-        if not tabs:
-            then()
+        """Ask once about all the unsaved work in those tabs, and call `then` unless the user calls it off."""
+        if behind := next((tab for tab in tabs if not tab.is_current), None):
+            behind.interrupt()
+            behind.ask(
+                lambda _: None,
+                lambda _: QTimer.singleShot(10, self._context.parent, lambda: self.settle_unsaved(tabs, then)),
+            )
             return
-        tab, *rest = tabs
-
-        def decide(is_modified: bool) -> None:
-            answer = self._ask_to_save(tab) if is_modified else _Answer.Discard
-            if answer == _Answer.Save:
-                self._save(tab, then=lambda: self.settle_unsaved(rest, then))
-            elif answer == _Answer.Discard:
-                self.settle_unsaved(rest, then)
-
-        if tab.is_current:
-            decide(tab.is_modified)
-        else:
+        unsaved = [tab for tab in tabs if tab.is_modified]
+        for tab in unsaved:
             tab.interrupt()
-            tab.ask(lambda document: document.is_modified, decide)
+        if len(unsaved) > 1:
+            chosen = ask_which_to_save(self._context.parent, unsaved)
+        else:
+            answer = self._ask_to_save(*unsaved) if unsaved else _Answer.Discard
+            chosen = {_Answer.Save: unsaved, _Answer.Discard: []}.get(answer)
+        if chosen is not None:
+            self._save_all(chosen, then)
+
+    def _save_all(self, tabs: list[Tab], then: Callable[[], object]) -> None:
+        if tabs:
+            self._workspace.switch_to(tabs[0])
+            self._save(tabs[0], then=lambda: self._save_all(tabs[1:], then))
+        else:
+            then()
 
     def _ask_to_save(self, tab: Tab) -> QMessageBox.StandardButton:
         self._workspace.switch_to(tab)
         self._workspace.board_wanted.emit()
-        tab.interrupt()
         buttons = _Answer.Save | _Answer.Discard | _Answer.Cancel
         box = QMessageBox(QMessageBox.Icon.Question, "Unsaved Work", "", buttons, self._context.parent)
         box.setTextFormat(Qt.TextFormat.PlainText)

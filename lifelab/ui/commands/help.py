@@ -3,16 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-from lifelab import __version__
 from lifelab.ui.actions import Action
 from lifelab.ui.context import Context
+from lifelab.ui.dialogs.about import show_about
 from lifelab.ui.panels.lessons import LessonPanel
 from lifelab.ui.shell.docks import Docks
-
-_ABOUT = (
-    f"LifeLab {__version__}, an editor and laboratory for Conway's Game of Life. "
-    "Names and rarities are the work of the LifeWiki, Life Lexicon and Catagolue communities."
-)
 
 
 # fmt: off
@@ -24,4 +19,4 @@ def help_actions(context: Context, docks: Docks, lessons: LessonPanel) -> Iterat
     yield Action("lessons.next", "Help", "Next Step of the Lesson", lessons.next.click, "Ctrl+Right",
                  is_enabled=lambda: lessons.is_under_way)
     yield Action("lessons.forget", "Help", "Forget My Progress…", lessons.runner.forget_progress)
-    yield Action("about", "Help", "About LifeLab", partial(context.workspace.notices.ask, _ABOUT), works_at_home=True)
+    yield Action("about", "Help", "About LifeLab", partial(show_about, context.parent), works_at_home=True)

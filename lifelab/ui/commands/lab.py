@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from lifelab.analysis.known_patterns import known_patterns
+from lifelab.catalogue import library
 from lifelab.core import SPECIES, Pattern, parse_rule
 from lifelab.lab.experiments import SWEEP_SELECTION
 from lifelab.ui.actions import Action
@@ -37,7 +39,7 @@ def lab_actions(context: Context, docks: Docks, lab: LabPanel) -> Iterator[Actio
     def brush(state: int, name: str) -> Action:
         return Action(f"species.{name}", _SPECIES, f"Draw in {name.capitalize()}", partial(workspace.use_brush, state),
                       BRUSH_KEYS[state - 1], is_enabled=lambda: workspace.tab.rule.states == SPECIES,
-                      is_checked=lambda: workspace.tab.brush == state, starts_group=state == 1)
+                      is_checked=lambda: workspace.tab.brush == state, starts_group=state == 1, choice="brush")
 
     def open_photo() -> None:
         if path := ask_photo_path(parent, workspace.settings.in_folder()):
@@ -59,6 +61,9 @@ def lab_actions(context: Context, docks: Docks, lab: LabPanel) -> Iterator[Actio
     yield anywhere("lab.still_lifes", "Lab", "Every Still Life", partial(show_page, lab.still_lifes), "F9")
     yield anywhere("species.new", _SPECIES, "New Board",
                    lambda: workspace.files.open_loaded(lambda: Pattern(rule=parse_rule("Three species"))))
+    for scene in (known for known in known_patterns() if known.kind == "scene"):
+        yield anywhere(f"scene.{library.name_key(scene.name)}", _SPECIES, f"Scene: {scene.name}",
+                       partial(workspace.files.open_loaded, partial(library.pattern_of, scene), plays=True))
     yield from (brush(*each) for each in enumerate(SPECIES.names, 1))
     yield anywhere("photo.open", _PHOTO, "Open a Photograph…", open_photo)
     yield anywhere("photo.sample", _PHOTO, "Sample Picture", photos.open_sample)

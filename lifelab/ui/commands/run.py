@@ -23,7 +23,7 @@ def run_actions(context: Context, docks: Docks, classifier: ClassifierPanel) -> 
 
     def engine(name: str) -> Action:
         return Action(f"engine.{name}", "Run/Engine", name, partial(run.pin_engine, name),
-                      is_checked=lambda: workspace.tab.frame and workspace.tab.frame.pinned == name)
+                      is_checked=lambda: workspace.tab.frame and workspace.tab.frame.pinned == name, choice="engine")
 
     def classify() -> None:
         docks.show("Classifier")
@@ -31,9 +31,9 @@ def run_actions(context: Context, docks: Docks, classifier: ClassifierPanel) -> 
 
     yield Action("play", "Run", "Play or Pause", run.play_or_pause, "Space Return Enter", "play",
                  text=lambda: "Pause" if workspace.tab.is_playing else "Play")
-    yield repeating("step", "Run", "Step", partial(run.step, 1), "N", "step-forward")
-    yield repeating("back", "Run", "Step Back", partial(run.step, -1), "B Backspace", "step-backward")
-    yield Action("reset", "Run", "Reset", run.reset, "Ctrl+R", "restore")
+    yield repeating("step", "Run", "Step", partial(run.step, 1), "N", "chevron-right")
+    yield repeating("back", "Run", "Step Back", partial(run.step, -1), "B Backspace", "chevron-left")
+    yield Action("reset", "Run", "Reset", run.reset, "Ctrl+R", "page-first")
     yield Action("go_to", "Run", "Go to Generation…", choose_generation, "Ctrl+G")
     yield repeating("faster", "Run", "Faster", lambda: run.set_speed(workspace.speed + 1), "]", starts_group=True)
     yield repeating("slower", "Run", "Slower", lambda: run.set_speed(workspace.speed - 1), "[")

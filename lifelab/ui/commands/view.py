@@ -32,7 +32,7 @@ def view_actions(context: Context, docks: Docks, pages: Pages, patterns: Pattern
                 context.appearance.apply()
 
         return Action(f"{setting}.{value.lower()}", f"View/{setting.capitalize()}", value, choose,
-                      is_checked=lambda: getattr(settings, setting) == value)
+                      is_checked=lambda: getattr(settings, setting) == value, choice=setting)
 
     def search() -> None:
         docks.show("Library")
@@ -40,6 +40,7 @@ def view_actions(context: Context, docks: Docks, pages: Pages, patterns: Pattern
         patterns.current.search.selectAll()
 
     def toggle_full_screen() -> None:
+        pages.show_board()
         window.setWindowState(window.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def escape() -> None:
@@ -72,6 +73,7 @@ def view_actions(context: Context, docks: Docks, pages: Pages, patterns: Pattern
     yield Action("search", "View", "Search Patterns", search, "Ctrl+F", starts_group=True)
     yield Action("next_tab", "View", "Next Tab", partial(workspace.cycle_tabs, 1), "Ctrl+Tab Ctrl+PgDown")
     yield Action("previous_tab", "View", "Previous Tab", partial(workspace.cycle_tabs, -1), "Ctrl+Shift+Tab Ctrl+PgUp")
-    yield Action("full_screen", "View", "Full Screen", toggle_full_screen, "F11", is_checked=window.isFullScreen,
-                 works_at_home=True)
+    yield Action("full_screen", "View", "Full Screen", toggle_full_screen, "F11", "fullscreen-exit",
+                 is_checked=window.isFullScreen, works_at_home=True)
+    yield Action("home", "View", "Home", pages.show_home, "Ctrl+Home", "home-outline")
     yield Action("escape", "View", "Cancel, or Go Home", escape, "Esc", works_at_home=True)

@@ -35,7 +35,7 @@ def ask_entry_changes(parent: QWidget, entry: Entry) -> Callable[[Entry], Entry]
     for title, field in (("&Name", name), ("&Tags", tags), ("&Author", author), ("N&otes", notes)):
         form.add(title, field)
     for title, fact in (
-        ("Is", entry.classification["summary"]),
+        ("Verdict", entry.classification["summary"]),
         ("Added", entry.created[:10]),
         ("Origin", str(entry.origin)[-120:]),
     ):
@@ -65,7 +65,7 @@ def ask_bulk_changes(parent: QWidget, count: int) -> Callable[[Entry], Entry] | 
 
 
 def show_report(parent: QWidget, report: ImportReport) -> None:
-    form = Form(parent, "Import Report", "Close")
+    form = Form(parent, "Import Report", "Close", can_cancel=False)
     lines = described(QPlainTextEdit(), "Skipped files and warnings")
     lines.setPlainText(
         "\n".join(f"{name}: {reason}" for name, reason in (report.skipped + report.warnings)[:_MOST_LINES])

@@ -33,14 +33,14 @@ def _cancel_all(jobs: list[Job], *_signal: object) -> None:
 class Form(QDialog):
     """A dialog of labelled fields, with OK and Cancel."""
 
-    def __init__(self, parent: QWidget, title: str, verb: str = "OK") -> None:
+    def __init__(self, parent: QWidget, title: str, verb: str = "OK", can_cancel: bool = True) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setMinimumWidth(380)
         self._jobs: list[Job] = []
         self.destroyed.connect(partial(_cancel_all, self._jobs))
         self.rows = QFormLayout()
-        self._buttons = buttons = QDialogButtonBox(_Buttons.Ok | _Buttons.Cancel)
+        self.buttons = buttons = QDialogButtonBox(_Buttons.Ok | _Buttons.Cancel if can_cancel else _Buttons.Ok)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.ok = buttons.button(_Buttons.Ok)
@@ -55,8 +55,8 @@ class Form(QDialog):
 
     def setVisible(self, visible: bool) -> None:
         # Added last, the buttons come last for the Tab key, and the first field has the focus.
-        if visible and self._buttons.parent() is not self:
-            self.body.addWidget(self._buttons)
+        if visible and self.buttons.parent() is not self:
+            self.body.addWidget(self.buttons)
             self.ok.setDefault(True)
             if not self.focusWidget():
                 self.focusNextChild()
@@ -118,7 +118,7 @@ def ask_description(parent: QWidget, description: Description) -> Description | 
 def ask_board_size(parent: QWidget, grid: Grid, in_view: Rect) -> tuple[Grid, Rect | None] | None:
     """The grid, and the area that is to become the board if it was fitted to the window."""
     form = Form(parent, "Board Size")
-    unbounded, sized = QRadioButton("&Unbounded"), QRadioButton("&Size")
+    unbounded, sized = QRadioButton("&Endless"), QRadioButton("&Size")
     fitted = QRadioButton(f"&Fit to the window ({short_number(in_view.width)} × {short_number(in_view.height)})")
     fitted.setEnabled(max(in_view[2:]) <= MAX_SIDE)
     width, height = (

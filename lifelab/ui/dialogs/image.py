@@ -17,6 +17,8 @@ from lifelab.ui.controls import STRETCH, column, described, label, pixmap_of, ro
 from lifelab.ui.dialogs.forms import Form
 
 _PREVIEW = (400, 320)
+# Even a glider then comes out 1,400 pixels across, which prints sharply on a worksheet.
+_LARGEST_CELL = 200
 _PHOTO_PARTS = dict(zip(PHOTO_PARTS.values(), PHOTO_PARTS, strict=True))
 
 
@@ -77,6 +79,8 @@ class ImageDialog(Form):
             grid,
             theme,
             self._frame.view.trails,
+            largest_cell=_LARGEST_CELL,
+            thickens_grid=True,
             shows=_PHOTO_PARTS.get(self.area.currentText(), "cells"),
         )
 

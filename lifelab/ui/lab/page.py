@@ -5,17 +5,18 @@ from contextlib import closing
 from time import monotonic
 from typing import Generic
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLineEdit, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QLayout, QLineEdit, QMenu, QProgressBar, QPushButton, QWidget
 
 from lifelab.core import PatternError, Progress, counted
 from lifelab.editor.errors import explain
 from lifelab.editor.runtime.workers import Job
 from lifelab.lab.experiments import Experiment, Outcome
 from lifelab.lab.results import Row, catalogue_row, export_rows
+from lifelab.ui.appearance import TIGHT, USUAL
 from lifelab.ui.context import Context
-from lifelab.ui.controls import button, column, described, label, row, set_role
+from lifelab.ui.controls import STRETCH, EmptyState, button, column, described, holding, label, row, set_role
 from lifelab.ui.dialogs.paths import ask_table_path
 from lifelab.ui.lab.form import ParameterForm
 from lifelab.ui.lab.table import Gallery, ResultTable
@@ -40,32 +41,51 @@ class ExperimentPage(QWidget, Generic[Outcome]):
         self.results: Outcome | None = None
         # The results that the table shows, which lag while it is being arranged.
         self.tabled: Outcome | None = None
-        self._summary, self._fault, self._next_arranging = invitation, "", 0.0
+        self.question = label(invitation, wraps=True)
+        self._summary, self._fault, self._next_arranging = "", "", 0.0
         self.table = ResultTable(context, headings) if headings else Gallery(context)
         self.table.selectionModel().selectionChanged.connect(self._show_state)
-        self.status, self.bar = label(invitation, "muted", wraps=True), described(QProgressBar(), "Progress")
+        self.status, self.bar = label(wraps=True), described(QProgressBar(), "Progress")
         self.bar.setTextVisible(False)
-        self.bar.setFixedHeight(8)
-        self.go = button("Start", "Start, pause or go on", self.start_or_pause)
+        self.bar.setFixedHeight(6)
+        self.go = button("Start", "Start, pause or go on", self.start_or_pause, "primary")
         self.stop = button("Cancel", "Stop, and keep the results so far", self._cancel)
         self.transport = row(self.go, self.bar, self.stop)
-        self.transport.setStretch(1, 1)
         self.filter = described(QLineEdit(), "Filter")
         self.filter.setPlaceholderText(hint)
         self.filter.setClearButtonEnabled(True)
         self.filter.textChanged.connect(self.arrange)
         self._for_rows: list[QPushButton] = []
-        self.open = self.row_button("Open", "Open it in a tab", lambda _: self.table.open_chosen())
-        self.keep = self.row_button("Catalogue", "Add it to your catalogue, with its origin", self._catalogue)
-        self.export = button("CSV…", "Export the table", self._export)
-        self.uses = row(self.open, self.keep, self.export, spacing=4)
+        self.open = self.row_button("Open in a tab", "Open it in a tab of its own", lambda _: self.table.open_chosen())
+        self.keep = self.row_button("Add to catalogue", "Add it to your catalogue, with its origin", self._catalogue)
+        self.export = button("Export…", "Export the table as CSV", self._export)
+        self.uses = holding(column(row(self.open, self.keep, spacing=TIGHT), margin=USUAL, spacing=TIGHT))
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.table.customContextMenuRequested.connect(self._show_menu)
+        self.empty = EmptyState(self.table)
         self._watch = QTimer(self, interval=_WATCH_MILLISECONDS)
         self._watch.timeout.connect(self._look)
         self.lay_out()
 
     def lay_out(self) -> None:
-        head = column(self.form, self.transport, self.status, self.filter, margin=8)
-        self.setLayout(column(head, self.table, column(self.uses, margin=8), spacing=0))
+        self._lay_out_round(self.form, row(self.filter, self.export))
+
+    def _lay_out_round(self, form: QWidget | QLayout, above_table: QLayout) -> None:
+        """Until there is a run, only the question, the form and Start show."""
+        self._outcome = holding(column(column(above_table, margin=USUAL), self.table, self.uses, spacing=0))
+        layout = column(
+            column(self.question, form, self.transport, self.status, margin=USUAL), self._outcome, STRETCH, spacing=0
+        )
+        layout.setStretch(1, 1000)
+        self.setLayout(layout)
+
+    def _show_menu(self, point: QPoint) -> None:
+        if self.table.chosen:
+            menu = QMenu(self)
+            for each in self._for_rows:
+                menu.addAction(each.text(), each.click)
+            menu.aboutToHide.connect(menu.deleteLater)
+            menu.popup(self.table.viewport().mapToGlobal(point))
 
     def plan(self) -> Experiment[Outcome]:
         """The experiment to start; raises PatternError if the form will not do."""
@@ -122,6 +142,7 @@ class ExperimentPage(QWidget, Generic[Outcome]):
         self.table.show_rows([], {})
         self._runner.cancel()
         if self.form.isAncestorOf(self.window().focusWidget() or self):
+            # The field may be about to hide, and Return on Pause would undo what Return has just started.
             self.table.setFocus()
         self.job = self._runner.submit(work, failed=self._fail)
         self._watch.start()
@@ -173,17 +194,22 @@ class ExperimentPage(QWidget, Generic[Outcome]):
         is_running = self.is_running and not progress.cancelled
         self.go.setText(self.start_text() if not is_running else "Go on" if progress.is_paused else "Pause")
         self.go.setEnabled(is_running or not self.is_running)
-        self.stop.setEnabled(is_running)
+        has_run = bool(self.job or self.results)
+        self.question.setVisible(not has_run)
+        self._outcome.setVisible(has_run)
+        for each in (self.stop, self.bar):
+            each.setVisible(is_running)
+        self.empty.setText("" if is_running else "No results to show.")
         self.form.setEnabled(not is_running)
         is_unknown = is_running and progress.fraction is None and not progress.is_paused
         self.bar.setRange(0, 0 if is_unknown else _BAR_STEPS)
         self.bar.setValue(int((progress.fraction or 0) * _BAR_STEPS))
         state = "Paused. " if progress.is_paused else "Stopped. " if progress.cancelled else ""
         self.status.setText(self._fault or (is_running and progress.remark) or state + self._summary)
+        self.status.setVisible(bool(self.status.text()))
         set_role(self.status, "error" if self._fault else "muted")
         self.export.setEnabled(bool(self.table.rows))
-        for each in self._for_rows:
-            each.setEnabled(self.table.chosen is not None)
+        self.uses.setVisible(self.table.chosen is not None)
 
     def _catalogue(self, chosen: Row) -> None:
         self._workspace.catalogue.add_with(lambda store, progress: catalogue_row(store, chosen, self._tag, progress))

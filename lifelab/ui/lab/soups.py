@@ -8,10 +8,10 @@ from typing import cast
 
 import numpy as np
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QBoxLayout, QCheckBox
 
 from lifelab.catalogue.entry import Origin
-from lifelab.core import PatternError
+from lifelab.core import Grid, PatternError, Rule
 from lifelab.editor.errors import sentence
 from lifelab.lab.experiments import SoupSearch
 from lifelab.lab.results import Row, catalogue_row
@@ -19,6 +19,7 @@ from lifelab.lab.soups import checkpoints
 from lifelab.lab.soups.executors import local_cores
 from lifelab.lab.soups.generator import Soups, fresh_seed
 from lifelab.lab.soups.search_results import ORDERS, SearchResults, origin_in
+from lifelab.ui.appearance import TIGHT
 from lifelab.ui.context import Context
 from lifelab.ui.controls import STRETCH, button, choice_box, column, described, row
 from lifelab.ui.lab.census_plot import CensusPlot
@@ -39,30 +40,46 @@ class SoupPage(ExperimentPage[SearchResults]):
         for field in (self.count, self.seed, self.rule):
             field.textChanged.connect(self._show_state)
         self._list_samples()
+        self._board_rule: Rule | None = None
+        self._workspace.frame_changed.connect(self._take_board_rule)
+
+    def _take_board_rule(self) -> None:
+        """The next search is in the board's rule, unless the user has typed another."""
+        rule = self._workspace.tab.rule.plain.on(Grid())
+        if rule != self._board_rule and not self.is_running and not self.rule.isModified():
+            self._board_rule = rule
+            self.rule.setText(str(rule))
+            self.question.setText(f"Run random soups in {rule.name or str(rule)[:30]}, and see what they leave behind.")
 
     def lay_out(self) -> None:
         tip = "Add what is under one object in ten million"
         self.keeps_rare = described(QCheckBox("Catalogue rare finds"), "Catalogue rare finds", tip)
         self.keeps_rare.setChecked(self._workspace.settings.catalogues_rare)
         self.keeps_rare.toggled.connect(self._set_keeping)
-        self.order, self.sample = choice_box("Order", ORDERS), choice_box("Sample soup", ())
-        self.soup = self.row_button("Soup", "Open a soup that makes it", self._open_soup)
-        self.where = self.row_button("Where", "Show the place and generation at which it appears", self._show_where)
+        self.order, self.sample = (
+            choice_box("Show", ORDERS, "Which results to show, and in what order"),
+            choice_box("Sample soup", ()),
+        )
+        self.soup = self.row_button("Its soup", "Open a soup that makes it", self._open_soup)
+        self.where = self.row_button("Its birth", "Show the place and generation at which it appears", self._show_where)
         self.plot = CensusPlot(self._context)
         self.more = button(
-            "Options", "Seed, rule, symmetry and workers", lambda: self._show_options(self.more.isChecked())
+            "Options",
+            "How many soups, the seed, rule, symmetry and workers",
+            lambda: self._show_options(self.more.isChecked()),
         )
         self.more.setCheckable(True)
-        first = row(self.form, column(self.more, STRETCH))
-        head = column(first, self.keeps_rare, self.transport, self.status, self.plot, self.order, margin=8)
-        sample = row(self.sample, self.soup, self.where, spacing=4)
-        layout = column(head, self.table, column(sample, self.uses, margin=8, spacing=4), spacing=0)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        cast(QBoxLayout, self.uses.layout()).addLayout(row(self.soup, self.where, self.sample, spacing=TIGHT))
+        self.transport.addWidget(self.more)
+        self.transport.setStretch(0, 1)
+        self.transport.setStretch(1, 1)
+        self._lay_out_round(
+            column(self.form, self.keeps_rare), column(self.plot, row(self.order, STRETCH, self.export))
+        )
         self._show_options(False)
 
     def _show_options(self, shown: bool) -> None:
-        self.form.show_fields(self.form.fields if shown else ["soups"])
+        self.form.setVisible(shown)
         self.keeps_rare.setVisible(shown)
         self.plot.setHidden(shown)
 

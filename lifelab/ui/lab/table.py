@@ -125,7 +125,7 @@ class ResultTable(QTableView):
             row, start = self._pressed
             if (event.position().toPoint() - start).manhattanLength() > QApplication.startDragDistance():
                 self._is_carrying = True
-                self._workspace.ghost.fetch(row.load, row.key)
+                self._workspace.ghost.fetch(row.load)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._is_carrying and not self._context.canvas.let_go(event):
@@ -141,7 +141,7 @@ class ResultTable(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER and self.chosen:
-            self._workspace.ghost.fetch(self.chosen.load, self.chosen.key)
+            self._workspace.ghost.fetch(self.chosen.load)
         else:
             super().keyPressEvent(event)
 

@@ -151,10 +151,11 @@ class CataloguePanel(PatternListPanel):
         nothing = (
             "The trash is empty."
             if self.in_trash
-            else with_platform_keys("Ctrl+D adds the board or the selection to your catalogue.")
+            else with_platform_keys("Your own patterns are kept here. Ctrl+D adds the board or the selection.")
         )
         shown = f"{count:,}{' and more' if self.model.has_more else ''} shown."
-        self.remark.setText(shown if count else "Nothing here matches." if self.search.text().strip() else nothing)
+        self.empty.setText("Nothing here matches." if self.search.text().strip() else nothing)
+        self.remark.setText(shown if count else "")
         self._workspace.changed.emit()
 
     def toggle_star(self, item: Item) -> None:

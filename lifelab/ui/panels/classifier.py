@@ -1,24 +1,24 @@
 """The panel that says what the board, or the selection, is."""
 
-import html
-
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QPixmap, QTextOption
-from PySide6.QtWidgets import QProgressBar, QSplitter, QTextBrowser, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from lifelab.analysis.budget import DEFAULT_GENERATIONS
-from lifelab.analysis.classify.verdicts import undecided
-from lifelab.core import short_number
+from lifelab.core import counted, short_number
 from lifelab.editor.keys import with_platform_keys
 from lifelab.editor.runtime.workers import Job
 from lifelab.editor.view.classifier_report import ClassifierReport, examine
+from lifelab.editor.view.frames import Frame
+from lifelab.ui.appearance import USUAL, WIDE
 from lifelab.ui.context import Context
 from lifelab.ui.controls import STRETCH, button, column, described, label, pixmap_of, row
+from lifelab.ui.panels.details import Details
 from lifelab.ui.panels.objects import ObjectList
 
-_THUMBNAIL = 96
+_THUMBNAIL = 72
 _FURTHER = 10
-_SETTLE_MILLISECONDS, _BUSY_MILLISECONDS = 60, 250
+_SETTLE_MILLISECONDS, _BUSY_MILLISECONDS, _RUNNING_MILLISECONDS = 60, 250, 700
 # A larger board is left alone while it runs, so that the run has the processor.
 _MAX_CELLS_RUNNING = 20_000
 
@@ -40,6 +40,7 @@ class ClassifierPanel(QWidget):
         self.objects = ObjectList(context)
         self._start_soon = QTimer(self, singleShot=True, interval=_SETTLE_MILLISECONDS)
         self._start_soon.timeout.connect(self._start)
+        self._rest = QTimer(self, singleShot=True, interval=_RUNNING_MILLISECONDS)
         self._busy = QTimer(self, interval=_BUSY_MILLISECONDS)
         self._busy.timeout.connect(self._show_busy)
         self._frame_timer = QTimer(self)
@@ -51,50 +52,34 @@ class ClassifierPanel(QWidget):
         workspace.kernels_loaded.connect(self._retry_if_undecided)
 
     def _build(self) -> None:
-        self.thumbnail, self.map = (
-            described(label(), "Thumbnail"),
-            described(label(), "Period map", "The period of each cell"),
+        self.thumbnail, self.details = described(label(), "Thumbnail"), Details()
+        self.thumbnail.setFixedSize(_THUMBNAIL, _THUMBNAIL)
+        self.scope, self.title, self.standing = (
+            label(role="small", wraps=True),
+            label(role="title", wraps=True),
+            label(role="small", wraps=True),
         )
-        for thumbnail in (self.thumbnail, self.map):
-            thumbnail.setFixedSize(_THUMBNAIL, _THUMBNAIL)
-        self.scope, self.title, self.summary = (label(role="muted"), label(role="title", wraps=True), label(wraps=True))
+        self.summary, self.note = label(wraps=True), label(role="muted", wraps=True)
         self.go = button("", "Run the board to the generation at which it settles", self._go_to_end)
         self.further = button("Look further", "Ten times as many generations", self._look_further)
-        self.standing = label(role="muted", wraps=True)
-        self.add = button(
-            "Add to catalogue", with_platform_keys("Add it to your catalogue (Ctrl+D)"), self._workspace.catalogue.add
-        )
+        self.add = button("Add to catalogue", "", self._workspace.catalogue.add, "primary")
+        self.export = button("Export…", "Export a picture of it", self._context.menus.actions["export_picture"].trigger)
         self._workspace.overlay_changed.connect(self._name_addition)
         self.stop = button("Cancel", "Stop looking", self._give_up)
         self.bar = described(QProgressBar(), "Progress")
         self.bar.setRange(0, 0)
-        self.bar.setFixedHeight(8)
-        self.details = QTextBrowser()
-        self.details.setAccessibleName("Measures")
-        self.details.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        self.details.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.details.document().setDocumentMargin(8)
-        self.details.setMinimumHeight(40)
+        self.bar.setFixedHeight(6)
+        names = column(STRETCH, self.scope, self.title, self.standing, STRETCH, spacing=0)
+        top, actions = row(column(self.thumbnail, STRETCH), names, spacing=WIDE), row(self.add, self.export)
+        top.setStretch(1, 1)
+        actions.setStretch(0, 1)
         head = column(
-            self.scope,
-            row(self.thumbnail, self.map, STRETCH),
-            self.title,
-            self.summary,
-            self.standing,
-            self.go,
-            self.further,
-            row(self.bar, self.stop),
-            margin=10,
-            spacing=4,
+            top, self.summary, self.note, self.go, self.further, row(self.bar, self.stop), actions, margin=WIDE
         )
-        head.setContentsMargins(10, 4, 10, 0)
-        splitter = QSplitter(Qt.Orientation.Vertical)
-        splitter.addWidget(self.details)
-        splitter.addWidget(self.objects)
-        splitter.setChildrenCollapsible(False)
-        splitter.setSizes([600, 400])
-        layout = column(head, splitter, column(self.add, margin=8), spacing=0)
+        head.setContentsMargins(WIDE, USUAL, WIDE, USUAL)
+        layout = column(head, self.objects, self.details, spacing=0)
         layout.setStretch(1, 1)
+        self.details.toggle.toggled.connect(lambda is_open: layout.setStretch(2, 2 * is_open))
         self.setLayout(layout)
         self._show_message("", "")
 
@@ -104,26 +89,52 @@ class ClassifierPanel(QWidget):
 
     def _update(self) -> None:
         tab = self._workspace.tab
-        if not (frame := tab.frame) or frame.journey:
+        if not (frame := tab.frame) or frame.treatment:
+            self._worker.renew(None)
             return
-        for part in (self.thumbnail, self.objects, self.add):
-            part.setVisible(not frame.treatment)
+        self._show_scope()
+        if frame.journey:
+            return
         self._paused_at = self._paused_at if frame.is_playing else frame.generation
         is_heavy = frame.is_playing and frame.population > _MAX_CELLS_RUNNING and not tab.selection
-        if self._worker.renew(
-            "photo"
-            if frame.treatment
-            else (tab, frame.revision, tab.selection, self._workspace.is_dark, self._paused_at)
-        ):
+        if self._worker.renew((tab, frame.revision, tab.selection, self._workspace.is_dark, self._paused_at)):
             self._generations = DEFAULT_GENERATIONS
             self._start_soon.start()
-        elif is_heavy and not self._worker.is_idle and self._generations == DEFAULT_GENERATIONS:
+        elif (is_heavy and not self._worker.is_idle and self._generations == DEFAULT_GENERATIONS) or (
+            frame.is_playing and self._is_overtaken(frame) and self._worker.is_idle and not self._rest.isActive()
+        ):
             self._start()
 
+    def _is_overtaken(self, frame: Frame) -> bool:
+        """Whether the run has gone past what the verdict foretold, or has carried other cells into the selection."""
+        if not self.report or frame.generation == self.report.pattern.generation:
+            return False
+        lifespan = self.report.result.lifespan
+        return bool(
+            self._workspace.tab.selection
+            or (lifespan and frame.generation >= self.report.pattern.generation + lifespan)
+        )
+
+    def _show_scope(self) -> None:
+        """Say what the verdict is about and, once the board has moved on, of which generation it speaks."""
+        tab, report = self._workspace.tab, self.report
+        area, frame = tab.selection, tab.frame
+        scope = f"Selection, {short_number(area.width, 7)} × {short_number(area.height, 7)}" if area else "Whole board"
+        if report and frame and frame.generation != report.pattern.generation:
+            if area or not report.result.period:
+                scope += f", as it was at generation {short_number(report.pattern.generation, 9)}"
+            if self._is_overtaken(frame):
+                self.go.hide()
+        self.scope.setText(scope)
+        self._name_addition()
+
     def _name_addition(self) -> None:
-        workspace = self._workspace
-        what = "object" if workspace.overlay.chosen_object else "selection" if workspace.tab.selection else "board"
-        self.add.setText(f"Add the {what} to my catalogue")
+        tab = self._workspace.tab
+        what = "object" if self._workspace.overlay.chosen_object else "selection" if tab.selection else "board"
+        self.add.setText("Add to catalogue" if what == "board" else f"Catalogue the {what}")
+        self.add.setToolTip(with_platform_keys(f"Add the {what} to your catalogue (Ctrl+D)"))
+        for each in (self.add, self.export):
+            each.setVisible(bool(tab.frame and tab.frame.population))
 
     def _look_again(self) -> None:
         self._worker.renew(None)
@@ -136,20 +147,11 @@ class ClassifierPanel(QWidget):
         workspace = self._workspace
         frame, area, generations = workspace.tab.frame, workspace.tab.selection, self._generations
         self._worker.cancel()
-        if not frame:
+        if not frame or frame.treatment:
             return
-        if frame.treatment:
-            self.scope.clear()
-            self._show_message(
-                "Life on a picture",
-                "Each channel is a board of its own. The Lab menu turns the picture into a pattern.",
-            )
-            return
-        self.scope.setText(
-            f"Selection, {short_number(area.width, 7)} × {short_number(area.height, 7)}" if area else "Whole board"
-        )
         if frame.is_playing and frame.population > _MAX_CELLS_RUNNING and not area and not insists:
             self._show_message("Running", "Pause, or press F6, to have this many cells classified.")
+            self._show_scope()
             return
         pixels, theme = round(_THUMBNAIL * self.devicePixelRatioF()), self._context.appearance.thumbnail_theme
         pattern, options = frame.pattern, workspace.engine_options
@@ -170,7 +172,7 @@ class ClassifierPanel(QWidget):
     def _give_up(self) -> None:
         reached = int(((self._job and self._job.progress.fraction) or 0) * self._generations)
         self._worker.cancel()
-        self._show_message("Undecided", undecided(reached).summary)
+        self._show_message("Undecided", f"Stopped after {counted(reached, 'generation')}.")
         self.further.show()
 
     def _go_to_end(self) -> None:
@@ -196,10 +198,8 @@ class ClassifierPanel(QWidget):
         self.objects.name_source("")
         self.title.setText(title)
         self.summary.setText(summary)
-        self.standing.hide()
-        self.details.clear()
-        self.thumbnail.clear()
-        for widget in (self.map, self.go, self.further, self.bar, self.stop):
+        self.details.show_report(None)
+        for widget in (self.standing, self.note, self.thumbnail, self.go, self.further, self.bar, self.stop):
             widget.hide()
 
     def _show(self, report: ClassifierReport) -> None:
@@ -214,23 +214,16 @@ class ClassifierPanel(QWidget):
         self.thumbnail.setPixmap(self._frames[0])
         if len(self._frames) > 1:
             self._frame_timer.start(max(60, min(400, 1200 // len(self._frames))))
-        rows = [(name, html.escape(value).replace(" × ", "&nbsp;×&nbsp;")) for name, value in report.rows]
-        if report.period_map:
-            image, key = report.period_map
-            self.map.setPixmap(pixmap_of(image, ratio))
-            self.map.show()
-            swatches = (f'<span style="color:{colour}">■</span>&nbsp;{period}' for period, colour in key.items())
-            rows.insert(0, ("Cell periods", " &nbsp;".join(swatches)))
-        muted = self._context.appearance.colours["muted"]
-        cells = (
-            f'<tr><td style="color:{muted}; white-space:pre">{name} &nbsp;</td><td>{value}</td></tr>'
-            for name, value in rows
-        )
-        self.details.setHtml(f'<table cellspacing="0" cellpadding="1">{"".join(cells)}</table>')
+        self.note.setText(report.note)
+        self.note.setVisible(bool(report.note))
+        self.details.show_report(report)
+        self.thumbnail.setVisible(result.kind != "empty")
+        self._rest.start()
         if result.lifespan:
             self.go.setText(f"Go to generation {short_number(report.pattern.generation + result.lifespan, 9)}")
             self.go.show()
         self.further.setVisible(result.kind == "growing" or bool(result.generations))
+        self._show_scope()
 
     def _next_phase(self) -> None:
         if self.isVisible():

@@ -5,17 +5,14 @@ from itertools import groupby
 from string import Template
 from typing import Any
 
-from PySide6.QtCore import QRectF, Qt, QUrl
-from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QShowEvent
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTextBrowser
 
-from lifelab.core import LIFE
 from lifelab.storage.folders import RESOURCES
 from lifelab.ui.context import Context
+from lifelab.ui.widgets.rule_pictures import rule_picture
 
-# Neighbourhoods in reading order.
-_EXAMPLES = {"lonely": "100010000", "survives": "100011000", "crowded": "101010101", "born": "010100001"}
-_CELL = 14
 _KEY_ROW = '<tr><td width="40%"><b>{}</b></td><td>{}</td></tr>'
 
 
@@ -46,22 +43,4 @@ class HelpPanel(QTextBrowser):
         self.setHtml(Template((RESOURCES / "help.html").read_text("utf-8")).substitute(keys="".join(tables)))
 
     def loadResource(self, _kind: int, name: QUrl | str) -> Any:
-        """A neighbourhood, and beside it what the rule makes of its middle cell."""
-        cells = _EXAMPLES[QUrl(name).path()]
-        colours, ratio = self._context.appearance.colours, self.devicePixelRatioF()
-        pixmap = QPixmap(round((6 * _CELL + 4) * ratio), round((3 * _CELL + 4) * ratio))
-        pixmap.setDevicePixelRatio(ratio)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        squares = [(index % 3, index // 3, state == "1") for index, state in enumerate(cells)]
-        with QPainter(pixmap) as painter:
-            for x, y, is_alive in [*squares, (5, 1, bool(LIFE.table[int(cells, 2)]))]:
-                painter.setPen(QColor(colours["line"]))
-                painter.setBrush(QColor(colours["accent" if is_alive else "base"]))
-                painter.drawRect(2 + x * _CELL, 2 + y * _CELL, _CELL, _CELL)
-            painter.setPen(QColor(colours["text"]))
-            painter.drawText(QRectF(2 + 3 * _CELL, 2, 2 * _CELL, 3 * _CELL), Qt.AlignmentFlag.AlignCenter, "→")
-            painter.setPen(QPen(QColor("#ea580c"), 2))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            for x in (1, 5):
-                painter.drawRect(2 + x * _CELL, 2 + _CELL, _CELL, _CELL)
-        return pixmap
+        return rule_picture(QUrl(name).path(), self._context.appearance.colours, self.devicePixelRatioF())

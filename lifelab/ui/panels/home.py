@@ -59,7 +59,7 @@ class Home(QScrollArea):
                     workspace.files.open_loaded,
                     partial(library.pattern_of, known),
                     plays=True,
-                    margin=4 if known.kind == "scene" else 40,
+                    margin=0 if known.kind == "scene" else 40,
                 ),
                 QIcon(),
                 _THUMBNAIL,

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from lifelab.analysis.known_patterns import KINDS, KnownPattern
 from lifelab.catalogue import library
+from lifelab.core import counted
 from lifelab.ui.context import Context
 from lifelab.ui.controls import column, row
 from lifelab.ui.widgets.pattern_list import Item, PatternListPanel
@@ -29,7 +30,7 @@ def _item(known: KnownPattern, favourites: tuple[str, ...]) -> Item:
 
 class LibraryPanel(PatternListPanel):
     def __init__(self, context: Context) -> None:
-        super().__init__(context, "the library", "Usual")
+        super().__init__(context, "the library", "Best first")
         kinds: dict[str, str | None] = {folder.replace("-", " ").capitalize(): kind for folder, kind in KINDS.items()}
         self.kind = self.choice("Category", {"Classics": None} | kinds)
         head = column(self.search, row(self.kind, self.order), margin=8)
@@ -47,7 +48,9 @@ class LibraryPanel(PatternListPanel):
 
     def _show(self, items: list[Item]) -> None:
         self.model.show(items)
-        self.remark.setText(f"{len(items):,} shown. Drag one over." if items else "Nothing in the library matches.")
+        self.list.scrollToTop()
+        self.empty.setText("Nothing in the library matches. Try fewer words, or a filter such as p3 or kind:gun.")
+        self.remark.setText(f"{counted(len(items), 'pattern')}. Drag one onto the board." if items else "")
 
     def toggle_star(self, item: Item) -> None:
         settings = self._workspace.settings

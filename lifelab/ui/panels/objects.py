@@ -15,11 +15,12 @@ from lifelab.analysis.objects.partition import Partitioner
 from lifelab.core import Pattern, Progress, QuadTree, Rect, counted
 from lifelab.editor.view.classifier_report import catalogue_names
 from lifelab.editor.workspace import Workspace
+from lifelab.ui.appearance import TIGHT, USUAL, WIDE
 from lifelab.ui.context import Context
 from lifelab.ui.controls import column, described, label, plain_tip, row
 from lifelab.ui.widgets.thumbnails import SUBTITLE, Index, ThumbnailDelegate, Thumbnails
 
-_THUMBNAIL = 34
+_THUMBNAIL = 32
 _MAX_CELLS_PAUSED, _MAX_CELLS_RUNNING = 400_000, 20_000
 _PATIENCE_MILLISECONDS, _RUNNING_MILLISECONDS = 400, 600
 _MAX_HIGHLIGHTS = 3000
@@ -114,7 +115,7 @@ class ObjectList(QWidget):
         self.previous, self.next = (self._stepper(*spec) for spec in (("Previous object", -1), ("Next object", 1)))
         header = row(self.heading, self.previous, self.next, spacing=0)
         header.setStretch(0, 1)
-        header.setContentsMargins(10, 4, 6, 2)
+        header.setContentsMargins(WIDE, TIGHT, USUAL, 2)
         self.setLayout(column(header, self.list, spacing=0))
         self._rest = QTimer(self, singleShot=True, interval=_RUNNING_MILLISECONDS)
         self._rest.timeout.connect(self._update)
@@ -176,7 +177,13 @@ class ObjectList(QWidget):
         self._summary = (
             f"Too many cells to list: {advice}"
             if kinds is None
-            else counted(count, "settled object" if has_active else "object")
+            else ""
+            if not kinds
+            else counted(count, "settled object")
+            if has_active and count
+            else "On the board"
+            if has_active or count == 1
+            else counted(len(kinds), "kind") + " of object"
         )
         chosen = self._chosen
         self._chosen = next((kind for kind in self.model.kinds if chosen and kind.apgcode == chosen.apgcode), None)
@@ -231,4 +238,4 @@ class ObjectList(QWidget):
         )
         self._workspace.overlay_changed.emit()
         for stepper in (self.previous, self.next):
-            stepper.setEnabled(chosen is not None)
+            stepper.setVisible(chosen is not None)

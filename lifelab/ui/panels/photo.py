@@ -1,20 +1,25 @@
-"""For Life on a picture: the bar of its settings, and the picture beside the cells."""
+"""For Life on a picture: the panel of its settings, and the photograph beside the cells."""
 
 from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, QSizeF, Qt
-from PySide6.QtGui import QImage, QPainter, QPaintEvent
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSlider, QWidget
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLayout, QSlider, QWidget
 
 from lifelab.core import CHANNELS, DIRECTIONS, Treatment
 from lifelab.editor.commands.photos import LEAP
+from lifelab.editor.errors import sentence
 from lifelab.editor.workspace import Workspace
 from lifelab.engines.multistate.effects import EFFECTS
+from lifelab.render.palette import OFF_GRID, colour_table
+from lifelab.ui.appearance import WIDE
 from lifelab.ui.context import Context
-from lifelab.ui.controls import STRETCH, button, choice_box, column, described, label, plain_tip, row
-
-_MARGIN = 6
+from lifelab.ui.controls import STRETCH, button, choice_box, column, described, label, row, scrolling
 
 
-class PhotoBar(QWidget):
+def _explained(name: str, control: QWidget | QLayout, meaning: str) -> QLayout:
+    return column(label(name, "strong"), control, label(meaning, "small", wraps=True), spacing=2)
+
+
+class PhotoPanel(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._workspace, photos = context.workspace, context.workspace.photos
@@ -35,12 +40,32 @@ class PhotoBar(QWidget):
         self.level.setMinimumWidth(self.fontMetrics().horizontalAdvance("255"))
         self.invert.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.start = button(
-            "Start from…", "Start the cells as a pattern of the library", context.menus.actions["photo.start"].trigger
+            "Start from a pattern…",
+            "Start the cells as a pattern of the library",
+            context.menus.actions["photo.start"].trigger,
         )
-        self.leap = button(f"Jump {LEAP:,}", f"Go {LEAP:,} generations on", photos.leap)
-        effect = row(label("Effect"), self.effect, self.direction, self.rate, STRETCH, self.channels, self.leap)
-        cells = row(label("Threshold"), self.threshold, self.level, self.invert, self.start)
-        self.setLayout(column(effect, cells, margin=6, spacing=4))
+        self.leap = button(f"Jump {LEAP:,} generations", f"Go {LEAP:,} generations on", photos.leap)
+        self.shows_cells = described(QCheckBox("Show the cells beside it"), "Show the cells beside it")
+        self.shows_cells.setChecked(True)
+        self.shows_cells.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.meaning = label(role="small", wraps=True)
+        threshold = row(self.threshold, self.level, self.invert)
+        page = column(
+            label("Life on a picture", "title"),
+            label("Cells live on the pixels, and change them as they go. Press Play.", wraps=True),
+            self.shows_cells,
+            column(label("Effect", "strong"), row(self.effect, self.direction, self.rate), self.meaning, spacing=2),
+            _explained("Channels", self.channels, "Each colour is a board of its own; brightness is one for all."),
+            _explained(
+                "Threshold", threshold, "Cells start alive on pixels darker than this, or if inverted, lighter."
+            ),
+            _explained("Other starts", self.start, "Start the cells as a pattern from the library instead."),
+            _explained("Skip ahead", self.leap, "See what the picture becomes in the long run."),
+            STRETCH,
+            margin=WIDE,
+            spacing=WIDE,
+        )
+        self.setLayout(column(scrolling(page)))
         self.effect.textActivated.connect(lambda name: photos.treat(effect=name))
         self.direction.textActivated.connect(lambda name: photos.treat(direction=name))
         self.rate.valueChanged.connect(lambda rate: photos.treat(rate=rate))
@@ -48,7 +73,6 @@ class PhotoBar(QWidget):
         self.invert.clicked.connect(lambda: photos.reseed(is_inverted=self.invert.isChecked()))
         self.threshold.valueChanged.connect(self._want_threshold)
         self.threshold.sliderPressed.connect(lambda: setattr(self, "_gesture", object()))
-        self.hide()
         context.workspace.frame_changed.connect(self.refresh)
 
     def _want_threshold(self, threshold: int) -> None:
@@ -59,7 +83,6 @@ class PhotoBar(QWidget):
         """Show the tab's settings, or send the next threshold: one at a time, so that a drag queues no work."""
         tab = self._workspace.tab
         treatment = tab.frame.treatment if tab.frame else None
-        self.setVisible(treatment is not None)
         if not treatment:
             self._wanted_threshold = None
         elif tab.is_current and self._wanted_threshold is not None:
@@ -82,25 +105,21 @@ class PhotoBar(QWidget):
             if self.rate.value() != treatment.rate:
                 self.rate.setValue(treatment.rate)
         if effect := EFFECTS.get(treatment.effect):
-            self.effect.setToolTip(plain_tip(effect.meaning))
+            self.meaning.setText(sentence(effect.meaning))
             self.direction.setVisible(effect.setting == "direction")
             self.rate.setVisible(effect.setting == "rate")
 
 
 class PhotoView(QWidget):
-    """Shows the part of the photograph whose cells are in view, so zooming the canvas zooms it too."""
+    """Shows the photograph exactly as the canvas shows its cells or, when it stands alone, as large as fits."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
         self.setAccessibleName("Picture")
         self.setMinimumWidth(120)
+        self.is_beside_cells = True
         self.hide()
-        workspace.frame_changed.connect(self._refresh)
-
-    def _refresh(self) -> None:
-        self.setVisible(self._workspace.tab.has_photo)
-        self.update()
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         frame = self._workspace.tab.frame
@@ -108,9 +127,15 @@ class PhotoView(QWidget):
             return
         height, width, depth = frame.photo.shape
         form = QImage.Format.Format_RGBA8888 if depth == 4 else QImage.Format.Format_RGB888
-        room = QSizeF(self.width() - 2 * _MARGIN, self.height() - 2 * _MARGIN)
-        box = QRectF(QPointF(), QSizeF(width, height).scaled(room, Qt.AspectRatioMode.KeepAspectRatio))
-        box.moveCenter(QRectF(self.rect()).center())
+        seen = frame.rule.grid.limits(frame.camera.viewport.cells).overlap(frame.camera.viewport.cells)
+        if self.is_beside_cells and seen:
+            box = QRectF(*(value / self.devicePixelRatioF() for value in frame.camera.pixels_of(seen)))
+        else:
+            box = QRectF(
+                QPointF(), QSizeF(width, height).scaled(QSizeF(self.size()), Qt.AspectRatioMode.KeepAspectRatio)
+            )
+            box.moveCenter(QRectF(self.rect()).center())
         with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(*colour_table(frame.theme)[OFF_GRID].tolist()))
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, box.width() < 2 * width)
             painter.drawImage(box, QImage(frame.photo.data, width, height, depth * width, form))

@@ -2,18 +2,23 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPixmap
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from lifelab.core import SPECIES, parse_rule
 from lifelab.editor.history.events import Replay
 from lifelab.editor.view.final_score import FinalScore, final_score
 from lifelab.editor.workspace import Workspace
+from lifelab.ui.appearance import TIGHT, USUAL
 from lifelab.ui.controls import STRETCH, choice_box, column, described, label, row
 
 # The end of a larger board is not looked for while it runs, so that the run has the processor.
 _MAX_CELLS_RUNNING = 20_000
+_EXPLANATIONS = {
+    "Minority": "Newborns take the rarer colour: two reds and a blue make a blue.",
+    "Majority": "Newborns take the commoner colour: two reds and a blue make a red.",
+}
 BRUSH_KEYS = ("3", "4", "5")
 
 
@@ -23,6 +28,34 @@ def _swatch(colour: str) -> QPixmap:
     with QPainter(pixmap) as painter:
         painter.fillRect(2, 2, 24, 24, QColor(colour))
     return pixmap
+
+
+class _ScoreBar(QWidget):
+    """Each colour's share of the live cells."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.scores: tuple[int, ...] = ()
+        self.setFixedHeight(12)
+        self.setAccessibleName("Shares of the live cells")
+
+    def show_scores(self, scores: tuple[int, ...]) -> None:
+        if scores != self.scores:
+            self.scores = scores
+            self.update()
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        outline, left = QPainterPath(), 0.0
+        outline.addRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setClipPath(outline)
+            for score, colour in zip(self.scores, SPECIES.colours[1], strict=False):
+                width = self.width() * score / max(1, sum(self.scores))
+                painter.fillRect(QRectF(left, 0, width, self.height()), QColor(colour))
+                left += width
+            painter.setClipping(False)
+            painter.strokePath(outline, QPen(QColor("#77778c")))
 
 
 class Scoreboard(QWidget):
@@ -36,7 +69,20 @@ class Scoreboard(QWidget):
             lambda word: workspace.edit.set_rule(parse_rule(f"B3/S23{word}{workspace.tab.rule.grid}"))
         )
         self.result = label(role="strong", wraps=True)
-        self.setLayout(column(row(*self.colours, STRETCH, self.birth), self.result, margin=6, spacing=2))
+        self.bar, self.explanation = _ScoreBar(), label(role="small", wraps=True)
+        # The result takes the explanation's place and room, so that the canvas does not jump when it comes.
+        for line in (self.explanation, self.result):
+            line.setMinimumHeight(self.fontMetrics().height())
+        self.setLayout(
+            column(
+                row(*self.colours, STRETCH, self.birth),
+                self.bar,
+                self.explanation,
+                self.result,
+                margin=USUAL,
+                spacing=TIGHT,
+            )
+        )
         self.hide()
         workspace.changed.connect(self.refresh)
 
@@ -47,7 +93,7 @@ class Scoreboard(QWidget):
         choice.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         choice.setCheckable(True)
         choice.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        choice.setMinimumWidth(choice.fontMetrics().horizontalAdvance("White 1,000") + 38)
+        choice.setMinimumWidth(choice.fontMetrics().horizontalAdvance("White 100") + 30)
         choice.clicked.connect(lambda: self._workspace.use_brush(index + 1))
         return choice
 
@@ -62,14 +108,17 @@ class Scoreboard(QWidget):
             choice.setText(f"{SPECIES.names[index].capitalize()} {score:,}")
             choice.setChecked(index + 1 == tab.brush)
         self.birth.setCurrentText(frame.rule.suffix)
+        self.explanation.setText(_EXPLANATIONS[frame.rule.suffix])
+        self.bar.show_scores(frame.counts)
         if frame.is_playing and frame.population > _MAX_CELLS_RUNNING and not self._final:
             self._worker.renew(None)
         elif self._worker.renew(subject := (tab, frame.version)):
             self._final = None
             tab.ask(lambda document: document.future_edits() or document.last_edit(), partial(self._find_end, subject))
         final = self._final
-        # The line keeps its room, so that the canvas does not jump when the result comes.
-        self.result.setText(str(final) if final and frame.generation >= final.generation else " ")
+        self.result.setText(str(final) if final and frame.generation >= final.generation else "")
+        self.result.setVisible(bool(self.result.text()))
+        self.explanation.setVisible(not self.result.text())
 
     def _find_end(self, subject: object, replay: Replay) -> None:
         options = self._workspace.engine_options

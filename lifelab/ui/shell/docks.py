@@ -10,7 +10,7 @@ from lifelab.ui.context import Context
 _LAYOUT_VERSION = 1
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 # The least widths, and those on a wide screen.
-_NARROW, _WIDE = [205, 270], [230, 320]
+_NARROW, _WIDE = [215, 280], [240, 330]
 
 
 class Docks(QObject):
@@ -24,6 +24,7 @@ class Docks(QObject):
             name: self._dock(name, panel, min(place, 1)) for place, (name, panel) in enumerate(panels.items())
         }
         self._parts: dict[str, QWidget] = {**self.docks, "Timeline": timeline}
+        self._usual_width = 0
         self._retitle = QTimer(self, singleShot=True)
         self._retitle.timeout.connect(self._show_titles)
         window.setTabPosition(_LEFT | _RIGHT, QTabWidget.TabPosition.North)
@@ -52,6 +53,21 @@ class Docks(QObject):
                 first.raise_()
         if not is_restored:
             window.resizeDocks([left, first], _WIDE if window.width() > 1200 else _NARROW, Qt.Orientation.Horizontal)
+
+    def suit(self, job: str) -> None:
+        """Widen the right side for a lesson's large type, and bring up a photograph's controls."""
+        lessons, classifier = self.docks["Lessons"], self.docks["Classifier"]
+        classifier.setWindowTitle("Picture" if job == "photo" else "Classifier")
+        if job == "photo":
+            classifier.show()
+            classifier.raise_()
+        if job == "lesson" or self._usual_width:
+            width, self._usual_width = (
+                (max(400, self._window.width() // 3), self._usual_width or lessons.width())
+                if job == "lesson"
+                else (self._usual_width, 0)
+            )
+            self._window.resizeDocks([lessons], [width], Qt.Orientation.Horizontal)
 
     def layout(self) -> str:
         return bytes(self._window.saveState(_LAYOUT_VERSION).toBase64().data()).decode()

@@ -1,4 +1,4 @@
-"""Messages, questions and progress, shown in place over the top of the canvas."""
+"""Messages, questions and progress, shown one at a time along the top edge of the canvas."""
 
 from functools import partial
 
@@ -9,9 +9,10 @@ from lifelab.core import short_number
 from lifelab.editor.notices import Notice, Notices
 from lifelab.editor.runtime.workers import Job
 from lifelab.editor.workspace import Workspace
+from lifelab.ui.appearance import TIGHT, WIDE
 from lifelab.ui.controls import button, described, label, row
 
-_WIDEST, _GAP = 620, 8
+_GAP = 4
 _QUIET_MILLISECONDS = 250
 _BAR_STEPS = 1000
 
@@ -23,15 +24,17 @@ class NoticeView(QFrame):
         self.label = label(notice.text, wraps=True)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.others = label(role="small")
+        self.others.setToolTip("Further notices, which show when this one has gone")
         self.bar = described(QProgressBar(), "Progress")
         self.bar.setTextVisible(False)
-        self.bar.setFixedSize(120, 10)
+        self.bar.setFixedSize(120, 6)
         self.buttons = {name: button(name, name, partial(notices.answer, notice, name)) for name in notice.choices}
         closer = described(QToolButton(), "Dismiss", "Dismiss (Esc)")
         closer.setText("×")
         closer.clicked.connect(lambda: notices.dismiss(notice))
-        layout = row(self.label, self.bar, *self.buttons.values(), closer)
-        layout.setContentsMargins(12, 6, 6, 6)
+        layout = row(self.label, self.others, self.bar, *self.buttons.values(), closer)
+        layout.setContentsMargins(WIDE, TIGHT, TIGHT, TIGHT)
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.bar.hide()
@@ -54,11 +57,11 @@ class NoticeStack(QObject):
         self._notices.removed.connect(self._remove)
         self._notices.job_started.connect(self._watch)
         workspace.frame_changed.connect(self._show_journey)
+        workspace.tab_switched.connect(self.arrange)
 
     def _add(self, notice: Notice) -> None:
         self.shown[notice] = NoticeView(self._host, self._notices, notice)
         self.arrange()
-        self.shown[notice].show()
 
     def _remove(self, notice: Notice) -> None:
         view = self.shown.pop(notice)
@@ -101,18 +104,24 @@ class NoticeStack(QObject):
         self._show_progress(self._journey, journey[1] or None)
 
     def arrange(self) -> None:
-        top = self._canvas.mapTo(self._host, QPoint()).y() + _GAP
-        for notice in self.shown.values():
-            notice.ensurePolished()
-            text_width = notice.label.fontMetrics().horizontalAdvance(notice.label.text()) + 12
-            wanted = text_width + notice.minimumSizeHint().width() - notice.label.minimumSizeHint().width()
-            width = min(wanted, _WIDEST, self._host.width() - 24)
-            height = max(notice.heightForWidth(width), notice.minimumSizeHint().height())
-            notice.setGeometry((self._host.width() - width) // 2, top, width, height)
-            notice.raise_()
-            top += height + 6
+        """Show the newest notice, or before it the newest error."""
+        waiting = sorted(self._notices.shown, key=lambda notice: notice.is_fault)
+        front = self.shown.get(waiting[-1]) if waiting else None
+        for view in self.shown.values():
+            view.setVisible(view is front)
+        if not front:
+            return
+        front.others.setText(f"+{len(waiting) - 1}" if len(waiting) > 1 else "")
+        front.ensurePolished()
+        top = self._canvas.mapTo(self._host, QPoint()).y() if self._canvas.isVisible() else 0
+        text_width = front.label.fontMetrics().horizontalAdvance(front.label.text()) + WIDE
+        wanted = text_width + front.minimumSizeHint().width() - front.label.minimumSizeHint().width()
+        width = min(wanted, self._host.width() - 2 * _GAP)
+        height = max(front.heightForWidth(width), front.minimumSizeHint().height())
+        front.setGeometry((self._host.width() - width) // 2, top + _GAP, width, height)
+        front.raise_()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Show):
             self.arrange()
         return False

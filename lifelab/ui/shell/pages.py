@@ -1,6 +1,6 @@
-"""The middle of the window, which shows either the board or the home screen."""
+"""The middle of the window, which shows the board or the home screen; and the layout that suits each job."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -10,40 +10,68 @@ from lifelab.ui.shell.docks import Docks
 
 
 class Pages(QStackedWidget):
-    """The home screen stands alone: the bars and panels are hidden with the board, and come back with it."""
+    """Hides the parts that the present job does not need, and brings them back after it.
 
-    def __init__(self, context: Context, desk: QWidget, docks: Docks, bars: Sequence[QWidget]) -> None:
+    `unneeded` gives those parts for each job: `home`, `full screen`, `lesson` and `photo`.
+    """
+
+    def __init__(
+        self, context: Context, desk: QWidget, docks: Docks, unneeded: Mapping[str, Sequence[QWidget]]
+    ) -> None:
         super().__init__()
-        self._context, self._docks, self._parts = context, docks, (*bars, *docks.docks.values())
+        self._context, self._docks, self._unneeded = context, docks, unneeded
+        self._job = ""
         self._hidden: list[QWidget] = []
         self.home = Home(context)
         self.addWidget(desk)
         self.addWidget(self.home)
         context.workspace.board_wanted.connect(self.show_board)
+        context.workspace.changed.connect(self.arrange)
 
     @property
     def is_at_home(self) -> bool:
         return self.currentWidget() is self.home
 
+    @property
+    def is_usual(self) -> bool:
+        """Whether the layout is the user's own, and so the one to store."""
+        return not self._job
+
+    def arrange(self) -> None:
+        workspace, tab = self._context.workspace, self._context.workspace.tab
+        jobs = {
+            "home": self.is_at_home,
+            "full screen": self.window().isFullScreen(),
+            "lesson": tab.guide.board_name,
+            "photo": tab.first.photo or tab.has_photo,
+        }
+        if (job := next((name for name, is_on in jobs.items() if is_on), "")) == self._job:
+            return
+        if self.is_usual:
+            workspace.saving_settings.emit()
+        self._job, unneeded = job, self._unneeded.get(job, ())
+        for part in [part for part in self._hidden if part not in unneeded]:
+            self._hidden.remove(part)
+            part.show()
+            part.raise_()
+        # Of docks that share their place, the one raised last is in front.
+        shown = sorted(
+            (part for part in unneeded if not part.isHidden()), key=lambda part: not part.visibleRegion().isEmpty()
+        )
+        for part in shown:
+            part.hide()
+        self._hidden += shown
+        self._docks.suit(job)
+
     def show_home(self) -> None:
         workspace = self._context.workspace
         workspace.notices.dismiss_plain()
         workspace.tab.pause()
-        workspace.settings.layout = self._docks.layout()
-        # Of docks that share their place, the one raised last is in front.
-        self._hidden = sorted(
-            (part for part in self._parts if not part.isHidden()), key=lambda part: not part.visibleRegion().isEmpty()
-        )
-        for part in self._hidden:
-            part.hide()
         self.setCurrentWidget(self.home)
+        workspace.changed.emit()
         self.home.fill()
 
     def show_board(self) -> None:
-        for part in self._hidden:
-            part.show()
-            part.raise_()
-        self._hidden = []
         self.setCurrentIndex(0)
-        self._context.canvas.setFocus()
         self._context.workspace.changed.emit()
+        self._context.canvas.setFocus()

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QWidget
 
-from lifelab.core import PatternError, Rule, parse_rule
+from lifelab.core import Grid, PatternError, Rule, parse_rule
 from lifelab.core.rules.names import NAMED_RULES
 from lifelab.editor.errors import sentence
 from lifelab.ui.context import Context
@@ -21,9 +21,10 @@ class RuleBox(QComboBox):
         self.setAccessibleName("Rule")
         self.setEditable(True)
         self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        self.setFixedWidth(190)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("Conway's Life") + 44)
         self.addItems(list(NAMED_RULES))
         self.setMaxVisibleItems(len(NAMED_RULES))
+        self.view().setMinimumWidth(self.fontMetrics().horizontalAdvance(max(NAMED_RULES, key=len)) + 30)
         self.setCompleter(None)  # type: ignore[arg-type]
         self.meaning = label(wraps=True)
         self._note = QFrame(window)
@@ -33,17 +34,18 @@ class RuleBox(QComboBox):
         self.activated.connect(lambda index: self._apply(self.itemText(index)))
 
     def show_rule(self, rule: Rule) -> None:
-        if not self.hasFocus() and (rule != self._shown or self.currentText() != str(rule)):
+        text = rule.name or str(rule.on(Grid()))
+        if not self.hasFocus() and (rule != self._shown or self.currentText() != text):
             self._shown = rule
-            self.setEditText(str(rule))
-            self.setToolTip(plain_tip(f"{rule.describe()}\nType a rule or a name, and press Enter."))
+            self.setEditText(text)
+            self.setToolTip(plain_tip(f"{rule}\n{rule.describe()}\nType a rule or a name, and press Enter."))
             if field := self.lineEdit():
                 field.setCursorPosition(0)
 
     def _parsed(self, text: str) -> Rule:
-        """A name alone keeps the board's grid."""
+        """The rule of a text, which keeps the board's grid unless it gives one."""
         rule = parse_rule(text)
-        return rule.on(self._workspace.tab.rule.grid) if ":" not in text and "/" not in text else rule
+        return rule.on(self._workspace.tab.rule.grid) if ":" not in text else rule
 
     def _explain(self) -> None:
         if not self.hasFocus():

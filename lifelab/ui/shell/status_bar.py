@@ -1,4 +1,6 @@
-"""The counters under the canvas, and the hint for the current tool."""
+"""The bar under the canvas: the pointer, the zoom, the pace, the hint for the current tool, and the theme."""
+
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QStatusBar
@@ -6,7 +8,8 @@ from PySide6.QtWidgets import QLabel, QStatusBar
 from lifelab.core import short_number
 from lifelab.editor.workspace import Workspace
 from lifelab.engines import warmup
-from lifelab.ui.controls import ElidedLabel, label
+from lifelab.render.themes import THEMES
+from lifelab.ui.controls import ElidedLabel, choice_box, label
 
 
 class StatusBar(QStatusBar):
@@ -14,16 +17,18 @@ class StatusBar(QStatusBar):
         super().__init__()
         self._workspace = workspace
         self.setSizeGripEnabled(False)
-        self.generation, self.population = (self._field("Gen 10,000", "strong"), self._field("Pop 10,000", "strong"))
         self.position, self.zoom = self._field("x -100, y -100"), self._field("16 px/cell")
         self.rate, self.engine = self._field("60 gen/s"), self._field("hashlife")
         self.hint = ElidedLabel("muted", Qt.AlignmentFlag.AlignRight)
         self.addPermanentWidget(self.hint, 1)
+        self.theme = choice_box("Theme", [theme.name for theme in THEMES], "The colours of the cells")
+        self.theme.textActivated.connect(partial(workspace.view.set, "theme"))
+        self.addPermanentWidget(self.theme)
         workspace.input.moved.connect(self.refresh)
         workspace.changed.connect(self.refresh)
 
-    def _field(self, usual: str, role: str = "") -> QLabel:
-        field = label(role=role)
+    def _field(self, usual: str) -> QLabel:
+        field = label(role="muted")
         field.setIndent(6)
         field.setMinimumWidth(field.fontMetrics().horizontalAdvance(usual) + 18)
         self.addPermanentWidget(field)
@@ -34,12 +39,7 @@ class StatusBar(QStatusBar):
         if not frame:
             return
         camera = frame.camera
-        for field, name, number in (
-            (self.generation, "Gen", frame.generation),
-            (self.population, "Pop", frame.population),
-        ):
-            field.setText(f"{name} {short_number(number)}")
-            field.setToolTip(f"<qt>{number:,}</qt>".replace(",", ",\u200b"))
+        self.theme.setCurrentText(workspace.settings.theme)
         self.position.setText(
             "x {}, y {}".format(*(short_number(value, 18) for value in pointer.cell)) if pointer else ""
         )

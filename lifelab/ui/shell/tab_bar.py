@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QTabBar, QToolButton
+from PySide6.QtWidgets import QSizePolicy, QTabBar, QToolButton
 
 from lifelab.editor.keys import with_platform_keys
 from lifelab.editor.tab import Tab
@@ -23,6 +23,7 @@ class TabBar(QTabBar):
         self.setMovable(True)
         self.setExpanding(False)
         self.setDrawBase(False)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.currentChanged.connect(lambda index: workspace.switch_to(workspace.tabs[index]))
         self.tabMoved.connect(lambda old, new: workspace.tabs.insert(new, workspace.tabs.pop(old)))
         workspace.changed.connect(self._refresh)

@@ -1,86 +1,117 @@
-"""The toolbar."""
+"""The toolbar: running, its pace, editing, and the rule and edges of the board."""
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QSlider, QSpinBox, QToolBar, QWidget
+import re
 
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtWidgets import QSlider, QToolBar, QToolButton, QWidget
+
+from lifelab.core import short_number
+from lifelab.editor.commands.edit import edges_of
 from lifelab.editor.keys import with_platform_keys
-from lifelab.editor.runtime.pacing import MAX_STEP_EXPONENT, SPEEDS, speed_words
+from lifelab.editor.runtime.pacing import MAX_STEP_EXPONENT, SPEEDS, speed_words, step_words
 from lifelab.editor.tools import TOOLS
-from lifelab.render.themes import THEMES
+from lifelab.editor.workspace import Workspace
+from lifelab.ui.actions import BOARD_MENU
+from lifelab.ui.appearance import TIGHT
 from lifelab.ui.context import Context
-from lifelab.ui.controls import described, label, row
+from lifelab.ui.controls import STRETCH, choice_box, column, described, holding, label, row
+from lifelab.ui.menus import Menus
 from lifelab.ui.shell.rule_box import RuleBox
 
-# Action ids, the names of the toolbar's own controls, and None for a gap.
-_LAYOUT = (
-    "play", "step", "back", "reset", None, "speed", "step_size", None, *(f"tool.{name}" for name in TOOLS), None,
-    "rule", "wrap", None, "random", "clear", None, "fit", "labels", "theme",
-)  # fmt: skip
+_EDGE_ICONS = {"endless": "all-inclusive", "wrapping": "autorenew", "hard": "crop-square"}
+
+
+def play_button(menus: Menus) -> QToolButton:
+    play = menus.button("play")
+    play.setProperty("role", "primary")
+    play.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    play.setFixedWidth(play.fontMetrics().horizontalAdvance("Pause") + 40)
+    return play
+
+
+class Counters(QWidget):
+    """The generation and the population."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.generation, self.population = label(role="strong"), label()
+        self.setLayout(column(self.generation, self.population, spacing=0))
+        self.setContentsMargins(6, 0, 0, 0)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("Gen 9,999,999") + 14)
+        workspace.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        if frame := self._workspace.tab.frame:
+            for field, name, meaning, number in (
+                (self.generation, "Gen", "Generation", frame.generation),
+                (self.population, "Pop", "Live cells", frame.population),
+            ):
+                field.setText(f"{name} {re.sub(r'(?<=[.][0-9]{2})[0-9]*e[+]', 'e', short_number(number, 7))}")
+                field.setToolTip(f"<qt>{meaning}: {number:,}</qt>".replace(",", ",\u200b"))
 
 
 class ToolBar(QToolBar):
     def __init__(self, context: Context, window: QWidget) -> None:
         super().__init__("Tools", window)
-        self._context, workspace = context, context.workspace
+        self._context, workspace, menus = context, context.workspace, context.menus
         self.setObjectName("toolbar")
         self.setMovable(False)
-        self.setIconSize(QSize(22, 22))
         self.toggleViewAction().setVisible(False)
+        self.counters, self.rule = Counters(workspace), RuleBox(context, window)
         self.speed = described(QSlider(Qt.Orientation.Horizontal), "Speed", "Steps a second ([ slower, ] faster)")
         self.speed.setRange(0, len(SPEEDS) - 1)
         self.speed.setPageStep(1)
-        self.speed.setFixedWidth(96)
         self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.speed.setValue(workspace.speed)
         self.speed.valueChanged.connect(workspace.run.set_speed)
-        self._speed_words = label()
-        self._speed_words.setFixedWidth(self.fontMetrics().horizontalAdvance(speed_words(len(SPEEDS) - 2)) + 2)
-        speed = QWidget()
-        speed.setLayout(row(self.speed, self._speed_words, margin=2))
-        speed.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
-        self.step_size = described(
-            QSpinBox(),
-            "Step size",
-            with_platform_keys("Generations in one step, as a power of two (Ctrl+[ and Ctrl+])"),
-        )
-        self.step_size.setRange(0, MAX_STEP_EXPONENT)
-        self.step_size.setPrefix("step 2^")
-        self.step_size.setKeyboardTracking(False)
-        self.step_size.valueChanged.connect(self._set_step_size)
-        self.step_size.editingFinished.connect(self._leave_step_size)
-        self.rule = RuleBox(context, window)
-        self.theme = described(QComboBox(), "Theme", "The colours of the cells")
-        self.theme.addItems([theme.name for theme in THEMES])
-        self.theme.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.theme.textActivated.connect(lambda name: workspace.view.set("theme", name))
-        controls = {"speed": speed, "step_size": self.step_size, "rule": self.rule, "theme": self.theme}
-        for name in _LAYOUT:
-            if name is None:
+        self._speed_words = label(role="small")
+        speed = holding(column(self._speed_words, self.speed, spacing=0))
+        speed.setContentsMargins(0, 0, TIGHT, 0)
+        speed.setFixedWidth(self.fontMetrics().horizontalAdvance("7,680 a second"))
+        tip = with_platform_keys("The generations in one step (Ctrl+[ and Ctrl+])")
+        self.step_size = choice_box("Step size", map(step_words, range(MAX_STEP_EXPONENT + 1)), tip)
+        self.step_size.setFixedWidth(self.fontMetrics().horizontalAdvance(step_words(9)) + 34)
+        self.step_size.view().setMinimumWidth(self.fontMetrics().horizontalAdvance(step_words(29)) + 30)
+        self.step_size.setStyleSheet("combobox-popup: 0")
+        self.step_size.activated.connect(workspace.run.set_step)
+        self.board = described(QToolButton(), "Board", "The board's edges and size (W wraps them)")
+        self.board.setProperty("role", "field")
+        self.board.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.board.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.board.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.board.setIconSize(QSize(16, 16))
+        self._grid: object = None
+        groups: list[list[QWidget | str]] = [
+            ["home", play_button(menus), "reset", "back", "step", self.counters],
+            [speed, self.step_size],
+            ["undo", "redo"],
+            [f"tool.{name}" for name in TOOLS],
+            [holding(row(self.rule, self.board, STRETCH, spacing=TIGHT))],
+        ]
+        for group in groups:
+            for part in group:
+                widget = menus.button(part) if isinstance(part, str) else part
+                if isinstance(part, str) and isinstance(widget, QToolButton):
+                    widget.setIconSize(QSize(19, 19))
+                self.addWidget(widget)
+            if group is not groups[-1]:
                 self.addSeparator()
-            elif name in controls:
-                self.addWidget(controls[name])
-            else:
-                self.addWidget(button := context.menus.button(name))
-                button.setIconSize(self.iconSize())
-        workspace.changed.connect(self.refresh)
+        workspace.changed.connect(self._refresh)
 
-    def _set_step_size(self, exponent: int) -> None:
-        self._context.workspace.run.set_step(exponent)
-        # After a click on its arrows, Space should play rather than be typed.
-        if self.step_size.underMouse():
-            self._leave_step_size()
-
-    def _leave_step_size(self) -> None:
-        if self.step_size.hasFocus():
-            self._context.canvas.setFocus()
-
-    def refresh(self) -> None:
+    def _refresh(self) -> None:
         workspace = self._context.workspace
-        for control, value in ((self.speed, workspace.speed), (self.step_size, workspace.step_exponent)):
-            if control.value() != value:
-                control.blockSignals(True)
-                control.setValue(value)
-                control.blockSignals(False)
+        with QSignalBlocker(self.speed):
+            self.speed.setValue(workspace.speed)
+        self.step_size.setCurrentIndex(workspace.step_exponent)
         self._speed_words.setText(speed_words(workspace.speed))
-        self.theme.setCurrentText(workspace.settings.theme)
         self.rule.show_rule(workspace.tab.rule)
+        grid = workspace.tab.rule.grid
+        if self._grid != (grid, workspace.is_dark):
+            self._grid, edges = (grid, workspace.is_dark), edges_of(grid)
+            size = " × ".join(short_number(side, 5) if side else "∞" for side in (grid.width, grid.height))
+            self.board.setText(
+                {"endless": "Endless", "wrapping": f"{size}\nwraps", "hard": f"{size}\nhard edges"}[edges]
+            )
+            self.board.setToolTip(f"The board is {grid.describe()} (W wraps it or not)")
+            self.board.setIcon(self._context.appearance.icon(_EDGE_ICONS[edges]))
+            self.board.setMenu(self._context.menus.menu(BOARD_MENU))

@@ -15,7 +15,7 @@ from lifelab.core import Bytes, Pattern
 from lifelab.editor.keys import with_platform_keys
 from lifelab.editor.view.classifier_report import animated_thumbnail
 from lifelab.ui.context import Context
-from lifelab.ui.controls import choice_box, described, label, pixmap_of, plain_tip
+from lifelab.ui.controls import EmptyState, choice_box, described, label, pixmap_of, plain_tip
 from lifelab.ui.keys import ENTER
 from lifelab.ui.widgets.thumbnails import STAR, STAR_WIDTH, SUBTITLE, Index, ThumbnailDelegate, Thumbnails
 
@@ -151,7 +151,7 @@ class PatternListPanel(QWidget):
         self.search = described(
             QLineEdit(), f"Search {name}", with_platform_keys(f"Words, and filters such as {FILTER_HELP} (Ctrl+F)")
         )
-        self.search.setPlaceholderText("Search, or p3, c/4, kind:gun")
+        self.search.setPlaceholderText("Search: gun, p3, c/4…")
         self.search.setClearButtonEnabled(True)
         self.search.textChanged.connect(lambda: self.refresh())
         self.search.returnPressed.connect(lambda: self.searcher.then(self._take_first))
@@ -161,7 +161,7 @@ class PatternListPanel(QWidget):
         self.list.setModel(self.model)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         ThumbnailDelegate(context, self.list, thumbnails)
-        self.remark = label(role="muted", wraps=True)
+        self.remark, self.empty = label(role="small", wraps=True), EmptyState(self.list)
         self._hovered: Item | None = None
         self._frames: list[QPixmap] = []
         self._frame_timer = QTimer(self, interval=_FRAME_MILLISECONDS)
@@ -186,7 +186,7 @@ class PatternListPanel(QWidget):
 
     def take(self, item: Item) -> None:
         self._context.canvas.setFocus()
-        self._workspace.ghost.fetch(item.load, item.key)
+        self._workspace.ghost.fetch(item.load)
 
     def _take_first(self) -> None:
         if self.model.items:

@@ -1,0 +1,48 @@
+"""The controls that float over the board in full screen, and fade when the mouse rests."""
+
+from PySide6.QtCore import QEvent, QObject, QPropertyAnimation, QSize, QTimer
+from PySide6.QtWidgets import QFrame, QGraphicsOpacityEffect, QWidget
+
+from lifelab.ui.appearance import USUAL, WIDE
+from lifelab.ui.context import Context
+from lifelab.ui.controls import row
+from lifelab.ui.shell.toolbar import Counters, play_button
+
+_REST_MILLISECONDS, _FADE_MILLISECONDS = 2500, 500
+
+
+class FullScreenControls(QFrame):
+    def __init__(self, context: Context, host: QWidget) -> None:
+        super().__init__(host)
+        self._host, menus = host, context.menus
+        self.setProperty("role", "notice")
+        buttons = [menus.button(name) for name in ("reset", "back", "step", "fit", "full_screen")]
+        for each in buttons:
+            each.setIconSize(QSize(22, 22))
+        self.setLayout(row(play_button(menus), *buttons[:3], Counters(context.workspace), *buttons[3:], margin=USUAL))
+        self.opacity = QGraphicsOpacityEffect(self)
+        self.setGraphicsEffect(self.opacity)
+        self._fade = QPropertyAnimation(self.opacity, b"opacity", self)
+        self._fade.setDuration(_FADE_MILLISECONDS)
+        self._fade.setEndValue(0.0)
+        self._fade.finished.connect(self.hide)
+        self.rest = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
+        self.rest.timeout.connect(lambda: self.rest.start() if self.underMouse() else self._fade.start())
+        context.canvas.viewport().installEventFilter(self)
+        self.hide()
+
+    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.MouseMove, QEvent.Type.Resize, QEvent.Type.TouchBegin):
+            self.wake()
+        return False
+
+    def wake(self) -> None:
+        """Show the controls for a while, if the window fills the screen."""
+        self.setVisible(self.window().isFullScreen())
+        if self.isVisible():
+            self._fade.stop()
+            self.opacity.setOpacity(1)
+            self.adjustSize()
+            self.move((self._host.width() - self.width()) // 2, self._host.height() - self.height() - WIDE)
+            self.raise_()
+            self.rest.start()

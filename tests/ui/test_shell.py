@@ -1,0 +1,126 @@
+"""The bars, the layouts, notices, and leaving and coming back."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QListWidget
+
+import lifelab
+from lifelab.core import Grid, Surface
+from lifelab.ui.window import MainWindow
+from tests.ui.driver import LEFT, NONE, wait_until
+
+glider = lifelab.load("glider")
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B3/S23:P1024,1024", "B3/S23Minority:T50,32"])
+def test_the_whole_toolbar_fits_the_smallest_window(start, rule):
+    app = start(size=(1024, 640)).open(glider.with_rule(rule))
+    assert app.window.toolbar.board.isVisible() and app.window.width() == 1024
+
+
+def test_the_board_control_changes_the_edges_and_a_typed_rule_keeps_them(app):
+    bar = app.open(glider.with_rule("B3/S23:T50,32")).window.toolbar
+    assert (bar.rule.currentText(), bar.board.text().split()) == ("Conway's Life", ["50", "×", "32", "wraps"])
+    app.menu("board.hard")
+    app.type(bar.rule, "B36/S23")
+    app.key("Return")
+    assert str(app.frame.rule) == "B36/S23:P50,32"
+    assert [each.isChecked() for each in bar.board.menu().actions()[:3]] == [False, False, True]
+
+
+def test_turning_wrapping_off_offers_hard_edges_of_the_same_size(app):
+    app.open(glider).key("W")
+    torus = app.frame.rule.grid
+    app.key("W")
+    app.answer(f"Hard edges, {torus.width} × {torus.height}")
+    assert app.frame.rule.grid == Grid(Surface.PLANE, torus.width, torus.height)
+
+
+def test_a_right_click_brings_up_a_menu_and_a_right_drag_does_not(app):
+    app.open(glider).drag((0, 0), (5, 5), button=Qt.MouseButton.RightButton)
+    assert QApplication.activePopupWidget() is None
+    app.drag((0, 0), button=Qt.MouseButton.RightButton)
+    menu = QApplication.activePopupWidget()
+    QTest.mouseClick(menu, LEFT, NONE, menu.actionGeometry(menu.actions()[0]).center())
+    app.settle()
+    assert lifelab.parse(QApplication.clipboard().text()) == glider
+
+
+def test_notices_stay_with_their_tab_and_show_one_at_a_time(app, tmp_path):
+    (tmp_path / "cut.rle").write_text("x = 3, y = 9\nbo$2bo$3o")
+    app.window.workspace.files.open(tmp_path / "cut.rle")
+    app.settle()
+    app.key("Ctrl+C")
+    assert (len(app.window.notices.shown), sum(view.isVisible() for view in app.window.notices.shown.values())) == (
+        2,
+        1,
+    )
+    app.key("Ctrl+N")
+    assert not any(view.isVisible() for view in app.window.notices.shown.values())
+    app.key("Ctrl+Tab")
+    assert "cut short" in app.notices
+
+
+def test_full_screen_shows_the_board_alone_with_controls_that_fade(app):
+    window, controls = app.window, app.window.full_screen_controls
+    controls.rest.setInterval(10)
+    app.key("F11")
+    assert window.canvas.size() == window.size()
+    wait_until(controls.isHidden)
+    app.hover((1, 1))
+    assert controls.isVisible()
+    app.key("Esc")
+    assert all(part.isVisible() for part in (window.toolbar, window.patterns, window.classifier, window.desk.timeline))
+
+
+def test_a_photograph_takes_the_room_and_its_controls_the_panel(app):
+    app.menu("photo.sample")
+    window = app.window
+    assert (window.patterns.isVisible(), window.photo_panel.isVisible()) == (False, True)
+    assert abs(window.desk.photo_view.width() - window.canvas.width()) <= 1
+
+
+def test_a_new_search_shows_its_best_match_or_says_that_there_is_none(app):
+    library = app.window.patterns.library
+    library.list.scrollToBottom()
+    assert library.list.viewport().rect().contains(app.find("e"))
+    app.find("nonesuch")
+    assert library.empty.isVisible()
+
+
+def test_quit_asks_once_and_the_next_start_brings_back_the_tabs(start, tmp_path, in_dialog):
+    paths = [tmp_path / f"{name}.rle" for name in "abc"]
+    for path in paths:
+        lifelab.parse("2o$2o!").save(path)
+    app = start(*paths, "glider")
+    for tab in app.window.workspace.tabs[:3]:
+        tab.stroke({(5, 5)}, "draw", object())
+    app.settle()
+
+    def keep_two(dialog):
+        dialog.findChild(QListWidget).item(1).setCheckState(Qt.CheckState.Unchecked)
+        QTest.mouseClick(dialog.ok, LEFT)
+
+    in_dialog(keep_two)
+    app.window.close()
+    wait_until(lambda: not app.window.isVisible())
+    assert [tab.first.population for tab in start().window.workspace.tabs] == [5, 4, 5, 5]
+
+
+def test_with_no_tabs_to_bring_back_it_starts_at_home(app, start):
+    app.window.close()
+    assert start().window.pages.is_at_home
+
+
+def test_the_first_window_leaves_room_for_its_frame(qtbot):
+    window = MainWindow()
+    room = window.screen().availableSize()
+    window.shut_down()
+    assert window.height() <= room.height() - 40
+
+
+def test_exclusive_choices_have_radio_marks_and_no_two_actions_share_an_icon(app):
+    actions, icons = app.window.menus.actions, [spec.icon for spec in app.window.menus.specs if spec.icon]
+    assert all(actions[name].actionGroup() for name in ("theme.neon", "tool.pan", "engine.auto", "board.hard"))
+    assert (actions["grid"].actionGroup(), len(set(icons))) == (None, len(icons))
