@@ -1,0 +1,121 @@
+"""Makes the manual's screenshots: `scripts/screenshots`.
+
+With `--review FOLDER WIDTHxHEIGHT Light|Dark`, it saves every screen there instead, for looking at after a change.
+"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+import lifelab
+from lifelab.engines import warmup
+from tests.ui.driver import Driver, wait_until
+
+
+def window(app):
+    app.open(lifelab.load("gosper glider gun").advance(150), margin=6).key("O")
+
+
+def preview(app):
+    app.open(lifelab.load("gosper glider gun"), margin=14).take("eater 1")
+    app.hover((36, 22))
+
+
+def species(app):
+    app.open(lifelab.load("confrontation"), margin=0).window.workspace.run.go_to(48)
+
+
+def photo(app):
+    app.menu("photo.sample")
+    app.window.workspace.run.go_to(60)
+
+
+def laboratory(app):
+    page = app.window.lab.soups
+    page.seed.setText("lifelab")
+    page.count.setText("9,000")
+    app.key("F7", "Space")
+    app.choose_row(page.table, page.table.rows[1].title)
+    app.press(page.where)
+
+
+def lessons(app):
+    app.key("Shift+F1")
+    app.window.lessons.runner.go(1, 0)
+    app.settle()
+    app.click((0, -1))
+    app.press(app.window.lessons.act)
+
+
+def question(app):
+    app.key("Shift+F1")
+    app.window.lessons.runner.go(0, 3)
+    app.settle()
+    app.press(app.window.lessons.choices[2])
+
+
+def ash(app):
+    app.open(lifelab.load("acorn").advance(6000).inside(lifelab.core.Rect(-90, -90, 200, 180)), margin=0).key("O", "W")
+
+
+def details(app):
+    app.press(app.window.classifier.details.toggle)
+    app.window.patterns.setCurrentIndex(1)
+
+
+MANUAL = (window, preview, species, photo, laboratory, lessons)
+OTHERS = {
+    "first": lambda app: None,
+    "home": lambda app: app.menu("home"),
+    "course": lambda app: app.window.docks.show("Lessons"),
+    "lab": lambda app: app.key("F7"),
+    "collisions": lambda app: app.key("F8", "Space"),
+    "still-lifes": lambda app: app.key("F9", "Space"),
+    "help": lambda app: app.key("F1"),
+    "full-screen": lambda app: app.key("F11"),
+    **{scene.__name__: scene for scene in (question, ash, details)},
+}
+DIALOGS = ("about", "export_picture", "export_animation", "board_size", "preferences", "open")
+
+
+def shoot(scene, path, size, appearance):
+    os.environ["LIFELAB_HOME"] = tempfile.mkdtemp()
+    app = Driver(size=size)
+    app.menu(f"appearance.{appearance.lower()}")
+    if isinstance(scene, str):
+        QTimer.singleShot(
+            900, lambda: (dialog := QApplication.activeModalWidget()).grab().save(str(path)) and dialog.reject()
+        )
+        app.menu(scene)
+        wait_until(path.exists)
+    else:
+        scene(app)
+        app.settle()
+        app.window.grab().save(str(path))
+    app.close()
+
+
+def main():
+    application = QApplication([])
+    warmup.load_kernels()
+    scenes = {scene.__name__: scene for scene in MANUAL}
+    folder, size, appearance = Path(__file__).parent.parent / "docs/images", (1280, 760), "Light"
+    if sys.argv[1:2] == ["--review"]:
+        folder, size, appearance = Path(sys.argv[2]), tuple(map(int, sys.argv[3].split("x"))), sys.argv[4]
+        scenes |= OTHERS | {name: name for name in DIALOGS}
+        scenes = {name: scene for name, scene in scenes.items() if name in sys.argv[5:] or not sys.argv[5:]}
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, scene in scenes.items():
+        (path := folder / f"{name}.png").unlink(missing_ok=True)
+        shoot(scene, path, size, "Dark" if name == "species" and not sys.argv[1:] else appearance)
+    application.quit()
+
+
+if __name__ == "__main__":
+    main()
