@@ -79,6 +79,12 @@ def test_a_photograph_takes_the_room_and_its_controls_the_panel(app):
     window = app.window
     assert (window.patterns.isVisible(), window.photo_panel.isVisible()) == (False, True)
     assert abs(window.desk.photo_view.width() - window.canvas.width()) <= 1
+    for size in (1024, 640), (1280, 760):
+        window.resize(*size)
+        app.key("F")
+        camera = app.frame.camera
+        shown = camera.pixels_of(app.frame.rule.grid.limits(camera.viewport.cells))
+        assert 0 <= min(camera.width - shown.width, camera.height - shown.height) <= 4
 
 
 def test_a_new_search_shows_its_best_match_or_says_that_there_is_none(app):

@@ -3,7 +3,7 @@
 from lifelab.core import Rect
 from lifelab.editor.state import EditorState, extent_of
 from lifelab.editor.tab import Tab
-from lifelab.editor.view.camera import Camera
+from lifelab.editor.view.camera import FIT_MARGIN, Camera
 from lifelab.editor.view.painter import LEAST_CELL_FOR_NEIGHBOURS
 
 _PAN_SHARE = 10
@@ -19,8 +19,8 @@ class ViewCommands:
     def fit(self, tab: Tab | None = None) -> None:
         chosen = tab or self._editor.tab
         chosen.area_to_fit = None
-        ratio = self._editor.pixel_ratio
-        chosen.ask(extent_of, lambda area: chosen.show(camera=chosen.camera.fitted(area, ratio)))
+        ratio, margin = self._editor.pixel_ratio, 0 if chosen.has_photo else FIT_MARGIN
+        chosen.ask(extent_of, lambda area: chosen.show(camera=chosen.camera.fitted(area, ratio, margin)))
 
     def fit_selection(self) -> None:
         if area := self._editor.tab.selection:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from math import floor
+from math import ceil, floor, log2
 
 from lifelab.core import Rect, Viewport
 from lifelab.core.limits import MAX_TREE_LEVEL
@@ -14,8 +14,19 @@ from lifelab.core.limits import MAX_TREE_LEVEL
 _CELL_SIZES = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32, 40, 48, 64, 96, 128)
 _USUAL_LEVEL = _CELL_SIZES.index(16)
 _LARGEST_FITTED_CELL = 24
+FIT_MARGIN = 12
 # Qt's coordinates are 32 bits; anything this far off the canvas may as well be further.
 _OFF_CANVAS = 100_000
+
+
+def oversampling(canvas: tuple[float, float], board: tuple[int, int]) -> float:
+    """How many camera pixels to draw in each of the screen's, so that one zoom level makes the board fill the canvas.
+
+    Below 4 pixels a cell the levels are a factor of two apart, which could leave a photograph half the room.
+    """
+    # The spare pixel keeps rounding from tipping the fit to the next level.
+    room = min(max(1, side - 1) / cells for side, cells in zip(canvas, board, strict=True))
+    return 2.0 ** ceil(log2(room)) / room if room < 4 else 1.0
 
 
 @dataclass(frozen=True)
@@ -102,7 +113,7 @@ class Camera:
         x, y = (Fraction(2 * start + size, 2) * self.scale for start, size in (area[::2], area[1::2]))
         return replace(self, x=floor(x), y=floor(y))
 
-    def fitted(self, area: Rect | None, pixel_ratio: float = 1.0, margin: int = 12) -> Camera:
+    def fitted(self, area: Rect | None, pixel_ratio: float = 1.0, margin: int = FIT_MARGIN) -> Camera:
         """The closest camera that shows all of `area`, though not so close that a few cells fill the canvas."""
         if area is None:
             return replace(self, x=0, y=0, level=_USUAL_LEVEL)

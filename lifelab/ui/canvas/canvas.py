@@ -17,6 +17,7 @@ from lifelab.core import Rect
 from lifelab.editor.pointer import Pixel
 from lifelab.editor.runtime.events import Event
 from lifelab.editor.tools import PanTool, PlaceTool, Pointer, Tool
+from lifelab.editor.view.camera import oversampling
 from lifelab.editor.workspace import Workspace
 from lifelab.render.palette import colour_table
 from lifelab.ui.canvas.overlays import Overlays
@@ -29,6 +30,8 @@ _EMPTY_HINT = "Draw some cells, drag a pattern here from the library, or press R
 class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._input = workspace, workspace.input
+        # Camera pixels to one of Qt's.
+        self.ratio = 1.0
         super().__init__()
         # The pointer, and the gesture that the first click of the two made.
         self.double_clicked = Event[Pointer, Tool]()
@@ -49,15 +52,26 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         workspace.overlay_changed.connect(self.viewport().update)
 
     def _report_size(self) -> None:
+        self.ratio = self._wanted_ratio()
         self._workspace.resize_canvas(
             self.pixel_at(QPointF(*self.viewport().size().toTuple())), self.devicePixelRatioF()
         )
 
+    def _wanted_ratio(self) -> float:
+        tab, ratio, view = self._workspace.tab, self.devicePixelRatioF(), self.viewport()
+        if not tab.has_photo:
+            return ratio
+        grid = tab.rule.grid
+        return ratio * oversampling((view.width() * ratio, view.height() * ratio), (grid.width, grid.height))
+
     def _show_frame(self) -> None:
         tab, pointer = self._workspace.tab, self._workspace.pointer
         self._image.setVisible(tab.frame is not None)
+        if self.ratio != self._wanted_ratio():
+            self._report_size()
         if frame := tab.frame:
-            theme, ratio = frame.theme, self.devicePixelRatioF()
+            theme, ratio = frame.theme, self.ratio
+            self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, tab.has_photo and frame.camera.scale < 4)
             if frame.image is not self._shown:
                 self._shown = frame.image
                 self._image.setImage(frame.image, autoLevels=False, lut=colour_table(theme))
@@ -80,7 +94,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         if not (frame := tab.frame):
             return
         painter.setFont(self.font())
-        overlays = Overlays(painter, frame, self.devicePixelRatioF())
+        overlays = Overlays(painter, frame, self.ratio)
         if settings.grid:
             overlays.grid()
         overlays.edge()
@@ -106,8 +120,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
             overlays.caption(_EMPTY_HINT, None)
 
     def pixel_at(self, position: QPointF) -> Pixel:
-        ratio = self.devicePixelRatioF()
-        return int(position.x() * ratio // 1), int(position.y() * ratio // 1)
+        return int(position.x() * self.ratio // 1), int(position.y() * self.ratio // 1)
 
     def carry(self, event: QMouseEvent) -> Pixel | None:
         """Follow a drag that began in a list. It is not Qt's kind of drag, so the ghost shows and its keys work."""

@@ -129,7 +129,8 @@ class PhotoView(QWidget):
         form = QImage.Format.Format_RGBA8888 if depth == 4 else QImage.Format.Format_RGB888
         seen = frame.rule.grid.limits(frame.camera.viewport.cells).overlap(frame.camera.viewport.cells)
         if self.is_beside_cells and seen:
-            box = QRectF(*(value / self.devicePixelRatioF() for value in frame.camera.pixels_of(seen)))
+            ratio = frame.camera.height / self.height()
+            box = QRectF(*(value / ratio for value in frame.camera.pixels_of(seen)))
         else:
             box = QRectF(
                 QPointF(), QSizeF(width, height).scaled(QSizeF(self.size()), Qt.AspectRatioMode.KeepAspectRatio)
