@@ -112,6 +112,8 @@ class EditCommands:
             if lost:
                 question = f"{short_number(lost)} of the live cells would be cut off by {rule.grid.describe()}."
                 choices = {"Cut off": lambda: start(True), "Cancel": editor.changed.emit}
+                # On a running board the count changes, so the same question would wait twice.
+                editor.notices.dismiss_faults()
                 editor.notices.show(Notice(question, choices, is_fleeting=True, owner=tab))
             elif is_new_size and rule.grid.is_finite:
                 tab.select(None)

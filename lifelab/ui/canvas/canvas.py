@@ -109,11 +109,12 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         overlays.sketch(gesture.sketch if gesture else ())
         if self._input.is_steered and workspace.pointer and not frame.ghost:
             overlays.cursor(workspace.pointer.cell)
-        if settings.legend and not self.window().isFullScreen() and not (frame.counts and not frame.treatment):
+        is_bare = self.window().isFullScreen()
+        if settings.legend and not is_bare and not (frame.counts and not frame.treatment):
             overlays.legend()
         if frame.ghost and shown.outcome:
             overlays.caption(shown.outcome, frame.ghost.area)
-        elif shown.hovered and not gesture and not frame.ghost:
+        elif shown.hovered and not (gesture or frame.ghost or is_bare):
             overlays.hover(shown.hovered[1])
             overlays.caption(*shown.hovered)
         elif not frame.population and not frame.ghost and not (frame.undo_label or tab.selection or frame.treatment):

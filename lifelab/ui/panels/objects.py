@@ -179,7 +179,7 @@ class ObjectList(QWidget):
             if kinds is None
             else ""
             if not kinds
-            else counted(count, "settled object")
+            else counted(count, "object") + " so far"
             if has_active and count
             else "On the board"
             if has_active or count == 1
