@@ -3,6 +3,7 @@
 import base64
 import csv
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -16,7 +17,8 @@ from typer.testing import CliRunner
 
 import lifelab
 from lifelab.cli.app import build_app
-from lifelab.core import QuadTree, Rule, parse_rule
+from lifelab.core import Board, QuadTree, Rule, parse_rule
+from lifelab.core.cells.marks import HISTORY
 from lifelab.core.rules.hensel import arrangements
 from lifelab.formats.writer import write_text
 
@@ -107,6 +109,19 @@ def soup(width, height=None, seed=1, density=0.35, rule="B3/S23"):
     return lifelab.Pattern(QuadTree.from_array(cells, -(width // 2), -(height // 2)), parse_rule(rule))
 
 
+def marked_soup(side, seed, rule="B3/S23"):
+    """A centred square of all seven states."""
+    states = np.random.default_rng(seed).choice(7, (side, side), p=[0.4, 0.2, 0.1, 0.08, 0.1, 0.11, 0.01])
+    planes = (QuadTree.from_array(states >> bit & 1, -(side // 2), -(side // 2)) for bit in range(3))
+    return lifelab.Pattern(Board(tuple(planes), HISTORY), rule)
+
+
+def states_of(value):
+    """The state of each cell of a board or pattern that is not 0."""
+    layers = getattr(value, "board", value).layers
+    return {cell: state for state, layer in enumerate(layers, 1) for cell in cells_of(layer)}
+
+
 def table(name):
     """The rows of a table in tests/data."""
     with (Path(__file__).parent / "data" / name).open(encoding="utf-8") as file:
@@ -122,25 +137,14 @@ def python(script, *arguments, **options):
     return subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True, **options)
 
 
+GOLLY_RULES = os.environ.get("GOLLY_RULES", "/usr/share/golly/Rules/")
 needs_golly = pytest.mark.skipif(not shutil.which("bgolly"), reason="Golly's bgolly is not installed")
 
 
 def golly(source, generations, out, algorithm="QuickLife"):
     """What Golly makes of a file, read back from the macrocell or RLE that it writes."""
-    command = [
-        "bgolly",
-        "-a",
-        algorithm,
-        "-q",
-        "-q",
-        "-m",
-        str(generations),
-        "-i",
-        str(generations or 1),
-        "-o",
-        out,
-        source,
-    ]
+    steps = ["-m", str(generations), "-i", str(generations or 1)]
+    command = ["bgolly", "-a", algorithm, "-s", GOLLY_RULES, "-q", "-q", *steps, "-o", out, source]
     subprocess.run(command, check=True, capture_output=True)
     return lifelab.load(out)
 

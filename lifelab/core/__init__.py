@@ -3,6 +3,7 @@
 from lifelab.core.arrays import AnyArray, Bytes, Indices, Ints, Mask, Words, group_pairs
 from lifelab.core.cells.blocks import Blocks
 from lifelab.core.cells.board import TWO_STATES, Board, Cells, StateSet
+from lifelab.core.cells.notes import Note
 from lifelab.core.cells.orientation import (
     ANTICLOCKWISE,
     BOTH_FLIPS,
@@ -34,7 +35,8 @@ from lifelab.core.rules.species import SPECIES
 __all__ = [
     "ANTICLOCKWISE", "BOTH_FLIPS", "CHANNELS", "CLOCKWISE", "DIRECTIONS", "FLIP_X", "FLIP_Y", "HALF_TURN", "IDENTITY",
     "LIFE", "ORIENTATIONS", "SPECIES", "TURNS", "TWO_STATES", "AnyArray", "Blocks", "Board", "Bytes", "Cancelled",
-    "Cell", "Cells", "Grid", "Indices", "Ints", "Mask", "Orientation", "Pattern", "PatternError", "PatternWarning",
-    "Photo", "Progress", "QuadTree", "Rect", "Rule", "StateSet", "Surface", "Symmetry", "Treatment", "Viewport",
-    "Words", "counted", "divisors", "group_pairs", "parse_count", "parse_rule", "quoted", "short_number",
+    "Cell", "Cells", "Grid", "Indices", "Ints", "Mask", "Note", "Orientation", "Pattern", "PatternError",
+    "PatternWarning", "Photo", "Progress", "QuadTree", "Rect", "Rule", "StateSet", "Surface", "Symmetry",
+    "Treatment", "Viewport", "Words", "counted", "divisors", "group_pairs", "parse_count", "parse_rule", "quoted",
+    "short_number",
 ]  # fmt: skip

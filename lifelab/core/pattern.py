@@ -12,13 +12,15 @@ from numbers import Real
 from typing import Any, Protocol
 
 from lifelab.core.arrays import AnyArray
-from lifelab.core.cells.board import Board, Cells
+from lifelab.core.cells import marks
+from lifelab.core.cells.board import TWO_STATES, Board, Cells
+from lifelab.core.cells.notes import ARROW, MAX_NOTES, Note
 from lifelab.core.cells.orientation import FLIP_X, FLIP_Y, TURNS, Cell, Orientation
 from lifelab.core.cells.photo import Photo
 from lifelab.core.cells.quadtree import QuadTree
 from lifelab.core.errors import PatternError
 from lifelab.core.geometry import Rect
-from lifelab.core.rules.families import parse_rule
+from lifelab.core.rules.families import parse_marked_rule, parse_rule
 from lifelab.core.rules.grid import Grid, Surface
 from lifelab.core.rules.life_like import LIFE
 from lifelab.core.rules.rule import Rule
@@ -79,6 +81,8 @@ class Pattern:
     ) -> None:
         rule = _as_rule(rule)
         board, grid = rule.board_of(board if isinstance(board, Board | QuadTree) else _as_cells(board)), rule.grid
+        if board.has_marks and grid.is_bounded and board.bounds and not grid.holds(board.bounds):
+            board &= board.alive | QuadTree.filled(grid.limits(board.bounds))
         vars(self).update(board=board, rule=rule, generation=generation, name=name, author=author, comments=comments)
         if grid.is_bounded and (bounds := board.bounds) and not grid.holds(bounds):
             if grid.holds(Rect.centred(*bounds[2:])):
@@ -115,7 +119,7 @@ class Pattern:
     @property
     def bounds(self) -> Rect | None:
         """(x, y, width, height) of the live cells, or None when there are none."""
-        return self.board.bounds
+        return self.alive.bounds
 
     @property
     def cells(self) -> AnyArray:
@@ -127,10 +131,66 @@ class Pattern:
         """The cells of each colour, for three species."""
         return dict(zip(SPECIES.names, self.board.counts, strict=True)) if self.board.states == SPECIES else None
 
+    @property
+    def marks(self) -> dict[int, int] | None:
+        """The number of cells in each state that occurs, if marks are on."""
+        if not self.board.has_marks:
+            return None
+        return {state: layer.population for state, layer in enumerate(self.board.layers, 1) if layer}
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return tuple(sorted(self.board.notes))
+
     @cached_property
     def plain(self) -> Pattern:
-        """The live cells under their two-state rule, without colours or a photograph."""
-        return self if self.board.is_plain else replace(self, board=Board.of(self.alive), rule=self.rule.plain)
+        """The live cells under their two-state rule, without colours, marks, notes or a photograph."""
+        is_plain = self.board.is_plain and not self.board.notes
+        return self if is_plain else replace(self, board=Board.of(self.alive), rule=self.rule.plain)
+
+    def with_marks(self, on: bool = True) -> Pattern:
+        """The pattern with marks turned on, or without any."""
+        if not on:
+            return self.with_cells(self.board.in_states(TWO_STATES)) if self.board.has_marks else self
+        if self.photo or not self.rule.takes_marks:
+            raise PatternError(f"marks are for two-state rules, not for {'a picture' if self.photo else self.rule}")
+        return self.with_cells(marks.with_marks(self.board))
+
+    def without_envelope(self) -> Pattern:
+        return self.with_cells(marks.without_envelope(self.board))
+
+    def mark(self, cells: Pattern | Iterable[Cell], state: int | None = None) -> Pattern:
+        """The pattern with a mark on those cells, alive or dead as they are; or with them in that state."""
+        board = self.with_marks().board
+        tree = self.on_grid(cells.alive if isinstance(cells, Pattern) else _as_cells(cells)).alive
+        if state is not None and not 0 <= operator.index(state) <= len(board.states.names):
+            raise ValueError(f"a state is from 0 to {len(board.states.names)}, not {state}")
+        return self.with_cells(marks.marked(board, tree) if state is None else board.repainted(tree, state))
+
+    def with_text(self, x: int, y: int, text: str) -> Pattern:
+        if not isinstance(text, str):
+            raise TypeError(f"a note's text is a string, not {type(text).__name__}")
+        return self.with_notes([*self.board.notes, Note.label((operator.index(x), operator.index(y)), text)])
+
+    def with_arrow(self, x1: int, y1: int, x2: int, y2: int) -> Pattern:
+        x1, y1, x2, y2 = map(operator.index, (x1, y1, x2, y2))
+        return self.with_notes([*self.board.notes, Note(ARROW, (x1, y1), (x2, y2))])
+
+    def with_box(self, x: int, y: int, width: int, height: int) -> Pattern:
+        if min(width, height) < 1:
+            raise ValueError(f"a box is at least one cell each way, not {width} × {height}")
+        return self.with_notes([*self.board.notes, Note.box(Rect(*map(operator.index, (x, y, width, height))))])
+
+    def with_notes(self, notes: Iterable[Note]) -> Pattern:
+        """The pattern with those notes and no others."""
+        notes = frozenset(notes)
+        if not all(isinstance(note, Note) for note in notes):
+            raise TypeError("with_notes takes notes such as those of a pattern's `notes`")
+        if notes and self.photo:
+            raise PatternError("a picture cannot hold notes; turn it into a pattern first")
+        if len(notes) > MAX_NOTES:
+            raise PatternError(f"too many notes: the limit is {MAX_NOTES:,}")
+        return self.with_cells(self.board.with_notes(notes))
 
     def advance(self, generations: int = 1, engine: str = "auto") -> Pattern:
         """The pattern that many generations on. `engine` is auto, scipy, tiles or hashlife."""
@@ -166,9 +226,13 @@ class Pattern:
 
     def with_rule(self, rule: Rule | str) -> Pattern:
         """The same cells under another rule, moved to the middle of its grid if they lie outside it."""
-        rule, board = _as_rule(rule), self.board
-        if (bounds := board.bounds) and not rule.grid.holds(bounds):
-            board = board.moved_to(*Rect.centred(*bounds[2:])[:2])
+        rule, states = parse_marked_rule(rule) if isinstance(rule, str) else (_as_rule(rule), TWO_STATES)
+        board = self.board
+        if (bounds := self.bounds) and not rule.grid.holds(bounds):
+            middle = Rect.centred(*bounds[2:])
+            board = board.shifted(middle.x - bounds.x, middle.y - bounds.y)
+        if states.marks and board.states != marks.SUPER:
+            board = board.in_states(states)
         return replace(self, board=board, rule=rule)
 
     def shift(self, dx: int, dy: int) -> Pattern:
@@ -176,10 +240,11 @@ class Pattern:
         dx, dy, grid = operator.index(dx), operator.index(dy), self.rule.grid
         if not grid.is_plain_torus:
             return self.with_cells(self.board.shifted(dx, dy))
-        board = self.board.shifted(dx % grid.width if grid.width else dx, dy % grid.height if grid.height else dy)
+        board = self.board.with_notes(())
+        board = board.shifted(dx % grid.width if grid.width else dx, dy % grid.height if grid.height else dy)
         board |= board.shifted(-grid.width, 0)
         board |= board.shifted(0, -grid.height)
-        return self.with_cells(self.on_grid(board))
+        return self.with_cells(self.on_grid(board).with_notes(note.shifted(dx, dy) for note in self.board.notes))
 
     def rotate(self, degrees: int) -> Pattern:
         """Turned clockwise by a multiple of 90 degrees about the cell (0, 0), or a bounded grid's middle."""
@@ -202,7 +267,9 @@ class Pattern:
     def on_grid(self, cells: Cells) -> Board:
         """The part of those cells that this pattern's grid has room for."""
         board, grid = Board.of(cells), self.rule.grid
-        return board.inside(grid.limits(board.bounds)) if grid.is_bounded and board.bounds else board
+        if not grid.is_bounded or not board.bounds:
+            return board
+        return board.inside(grid.limits(board.bounds)).with_notes(board.notes)
 
     def __or__(self, other: Pattern) -> Pattern:
         return self.with_cells(self.board | other.board) if isinstance(other, Pattern) else NotImplemented
@@ -217,10 +284,14 @@ class Pattern:
         return self.with_cells(self.board ^ other.board) if isinstance(other, Pattern) else NotImplemented
 
     def __eq__(self, other: object) -> bool:
-        """The same cells in the same places and states under the same rule, whatever the generation and name."""
+        """The same cells in the same places and states under the same rule, whatever the generation and name.
+
+        Marks and notes do not count, so an oscillator comes back to itself although its envelope has grown.
+        """
         if not isinstance(other, Pattern):
             return NotImplemented
-        return self.rule == other.rule and self.board == other.board
+        first, second = (each.with_marks(False).board.with_notes(()) for each in (self, other))
+        return self.rule == other.rule and first == second
 
     def __hash__(self) -> int:
         return hash((self.rule, self.board))

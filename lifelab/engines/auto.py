@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 
 from lifelab.core import LIFE, Board, Bytes, Cells, PatternError, QuadTree, Rect, Rule, Viewport, quoted
+from lifelab.core.cells import marks
 from lifelab.core.periods import RepeatDetector
 from lifelab.engines import warmup
 from lifelab.engines.protocol import Engine, EngineOptions, Stop, never
@@ -34,6 +35,8 @@ class AutoEngine:
         require(self.pinned, board, rule)
         self._board, self._rule, self._generation = board, rule, generation
         self._engine: Engine | None = None
+        # The engine's last snapshot, and the same with what engines do not hold.
+        self._complete: tuple[Board, Board] | None = None
         self._best: EngineSpec | None = None
         self._repeats = RepeatDetector[Board](operator.eq)
 
@@ -86,13 +89,24 @@ class AutoEngine:
         warmup.load_kernels()
         return best
 
-    def _run(self, spec: EngineSpec, generations: int, stop: Stop) -> None:
+    def _loaded(self, spec: EngineSpec) -> Engine:
         if spec.name not in self._engines:
             self._engines[spec.name] = spec.make(self._options)
         engine = self._engines[spec.name]
         if engine is not self._engine:
-            engine.load(self.snapshot(), self._rule, self.generation)
+            board = self.snapshot().with_notes(())
+            engine.load(marks.as_history(board) if board.states == marks.SUPER else board, self._rule, self.generation)
             self._engine = engine
+        return engine
+
+    def step_counting_births(self) -> int:
+        """Step one generation, and give the number of cells born."""
+        if self._best_spec().uses_kernels:
+            warmup.load_kernels()
+        return self._loaded(self._best_spec()).step_counting_births()
+
+    def _run(self, spec: EngineSpec, generations: int, stop: Stop) -> None:
+        engine = self._loaded(spec)
         if self._best_spec().uses_kernels and not warmup.kernels_loaded():
             began = time.perf_counter()
             engine.advance(generations, lambda: stop() or time.perf_counter() - began > 0.05)
@@ -127,10 +141,17 @@ class AutoEngine:
 
     @property
     def bounds(self) -> Rect | None:
-        return (self._engine or self._board).bounds
+        """The box of the live cells."""
+        return (self._engine or self._board.alive).bounds
 
     def draw(self, view: Viewport) -> Bytes:
         return (self._engine or self._board.alive).draw(view)
 
     def snapshot(self) -> Board:
-        return self._engine.snapshot() if self._engine else self._board
+        if not self._engine:
+            return self._board
+        stepped, loaded = self._engine.snapshot(), self._board
+        if not self._complete or self._complete[0] is not stepped:
+            board = marks.as_super(stepped, loaded) if loaded.states == marks.SUPER else stepped
+            self._complete = stepped, board.with_notes(loaded.notes)
+        return self._complete[1]

@@ -30,8 +30,3 @@ def blocks_from(tree: QuadTree, origin: tuple[int, int]) -> Blocks:
     if not tree:
         return blocks
     return Blocks(blocks.x + (tree.x - origin[0]) // 8, blocks.y + (tree.y - origin[1]) // 8, blocks.bits)
-
-
-def blocks_on_grid(tree: QuadTree, grid: Grid) -> tuple[tuple[int, int], Blocks]:
-    origin = origin_on_grid(tree, grid)
-    return origin, blocks_from(tree, origin)

@@ -44,6 +44,12 @@ class Engine(ABC):
         `stop` is asked every few milliseconds. Work under way is kept for the next call.
         """
 
+    def step_counting_births(self) -> int:
+        """Step one generation, and give the number of cells born."""
+        before = self.snapshot().alive
+        self.advance(1)
+        return (self.snapshot().alive - before).population
+
     @abstractmethod
     def snapshot(self) -> Board: ...
 
@@ -58,7 +64,7 @@ class Engine(ABC):
 
     @property
     def bounds(self) -> Rect | None:
-        return self.snapshot().bounds
+        return self.snapshot().alive.bounds
 
     def draw(self, view: Viewport) -> Bytes:
         """The live cells as a new array, which the caller may keep."""

@@ -1,6 +1,5 @@
 """The table of engines, and which boards each can run. Asking imports none of them."""
 
-import operator
 import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -55,7 +54,7 @@ class EngineSpec:
     subject: str = ""
 
     def obstacle(self, board: Board, rule: Rule) -> str | None:
-        return next(filter(None, (obstacle(board.alive, rule) for obstacle in self.obstacles)), None)
+        return next(filter(None, (obstacle(board.occupied, rule) for obstacle in self.obstacles)), None)
 
     def can_run(self, board: Board, rule: Rule) -> bool:
         return bool(self.takes(board)) and not self.obstacle(board, rule)
@@ -64,17 +63,22 @@ class EngineSpec:
         return pkgutil.resolve_name(f"lifelab.engines.{self.path}")(options)
 
 
-_is_plain = operator.attrgetter("is_plain")
-TILES = EngineSpec("tiles", "binary.tiles:TilesEngine", _is_plain, (_b0, _twisted_edges, _span, _block_count), True)
+def _has_two_states(board: Board) -> bool:
+    return board.is_plain or board.has_marks
+
+
+TILES = EngineSpec(
+    "tiles", "binary.tiles:TilesEngine", _has_two_states, (_b0, _twisted_edges, _span, _block_count), True
+)
 # `auto` takes the first that can run the board.
 ENGINES = (
-    EngineSpec("adaptive", "binary.adaptive:AdaptiveEngine", _is_plain, (_b0, _edges)),
+    EngineSpec("adaptive", "binary.adaptive:AdaptiveEngine", _has_two_states, (_b0, _edges)),
     TILES,
-    EngineSpec("hashlife", "binary.hashlife:HashLifeEngine", _is_plain, (_b0, _edges), True),
+    EngineSpec("hashlife", "binary.hashlife:HashLifeEngine", _has_two_states, (_b0, _edges), True),
     EngineSpec(
         "scipy",
         "binary.scipy_engine:ScipyEngine",
-        _is_plain,
+        _has_two_states,
         (_span, _cell_count),
         True,
         uses_kernels=False,

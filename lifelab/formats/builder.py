@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from lifelab.core import LIFE, Board, Cells, Pattern, PatternError, QuadTree, Rule, parse_rule, quoted
+from lifelab.core import LIFE, TWO_STATES, Board, Cell, Cells, Pattern, PatternError, QuadTree, Rule, StateSet, quoted
 from lifelab.core.limits import whole_number
+from lifelab.core.rules.families import marked_notation, parse_marked_rule
+from lifelab.formats import viewer_script
 from lifelab.formats.segments import LONGEST_COMMENT_LINE, TextSegment
 
-_MARKED_RULE = re.compile(r"(.+?)(History|Super)\s*(:.*)?", re.IGNORECASE)
-_LAST_STATES = {"history": 6, "super": 25}
 _TAG = re.compile(r"#(?:([NO])(?:\s|$)|[CcD](?:\s|$)|\s?)(.*)")
 _LABEL = re.compile(r"(name|author):\s*(.*)", re.IGNORECASE)
 _NEEDS_SPACE = re.compile(r"name:|author:|rule:|[ \[<`]", re.IGNORECASE)
@@ -29,7 +29,9 @@ class PatternBuilder:
     cells: Cells = field(default_factory=QuadTree)
     rule: Rule = LIFE
     rule_at: int | None = None
-    last_state: int = 1
+    states: StateSet = TWO_STATES
+    # The cell that the coordinates of notes count from.
+    origin: Cell = (0, 0)
     generation: int = 0
     name: str = ""
     author: str = ""
@@ -38,14 +40,17 @@ class PatternBuilder:
     # Makes the cells when they are first wanted. A census names far more patterns than anyone opens.
     deferred: Callable[[], Cells] | None = None
 
+    @property
+    def last_state(self) -> int:
+        return len(self.states.names)
+
     def set_rule(self, text: str, position: int) -> None:
-        """Take a rule string; LifeHistory and its kin give their base rule and more states."""
-        marked, earlier = _MARKED_RULE.fullmatch(text.strip()[:500]), self.rule
+        """Take a rule string; LifeHistory and its kin give their base rule and the states of marks."""
+        earlier = self.rule
         try:
-            self.rule = parse_rule(marked[1] + (marked[3] or "") if marked else text)
+            self.rule, self.states = parse_marked_rule(text)
         except PatternError as error:
             raise self.segment.error(error.cause, position) from None
-        self.last_state = _LAST_STATES[marked[2].lower()] if marked else len(self.rule.states.names)
         if self.rule_at not in (None, position) and not earlier.steps_like(self.rule):
             self.warnings.append(
                 f"the text gives two rules, {earlier} and {self.rule}; the pattern is read in the second"
@@ -54,19 +59,14 @@ class PatternBuilder:
 
     def gathered(self, read: Callable[[int], QuadTree]) -> Board:
         """The board in the rule's states. `read` gives the cells whose state has that bit."""
-        return Board(tuple(map(read, range(self.rule.states.plane_count))), self.rule.states)
+        return Board(tuple(map(read, range(self.states.plane_count))), self.states)
 
     def note_state(self, state: int, position: int) -> None:
         """Check a state that occurs."""
         if state > self.last_state:
             states = "two states" if self.last_state == 1 else f"states up to {self.last_state}"
-            raise self.segment.error(f"a cell has state {state}, but the rule {self.rule} has {states}", position)
-        warning = (
-            "the pattern uses state 6, which kills its neighbours; it was read as dead, "
-            "so the pattern may evolve differently"
-        )
-        if state == 6 and warning not in self.warnings:
-            self.warnings.append(warning)
+            rule = marked_notation(self.rule, self.states)
+            raise self.segment.error(f"a cell has state {state}, but the rule {rule} has {states}", position)
 
     def number(self, digits: str, position: int) -> int:
         if not re.fullmatch(r"[+-]?[0-9]+", digits):
@@ -117,8 +117,13 @@ class PatternBuilder:
 
     def pattern(self) -> Pattern:
         try:
-            cells = self.deferred() if self.deferred else self.cells
-            return Pattern(cells, self.rule, self.generation, self.name, self.author, tuple(self.comments))
+            board = Board.of(self.deferred() if self.deferred else self.cells)
+            board = board.in_states(self.states) if self.states.marks else board
+            pattern = Pattern(board, self.rule, self.generation, self.name, self.author, tuple(self.comments))
+            if board.has_marks and not self.rule.grid.holds(board.bounds):
+                self.warnings.append("some marks lie outside the grid, and were left out")
+            notes = viewer_script.notes_in(self.comments, self.origin) if not board.notes and not board.photo else ()
+            return pattern.with_notes(notes) if notes else pattern
         except PatternError as error:
             raise self.segment.error(error.cause, self.rule_at or self.start) from None
 
@@ -133,14 +138,15 @@ def _continued(line: str, mark: str) -> str:
     return f"\\\n{mark}".join([line[:first], *(line[at : at + room] for at in range(first, len(line), room))]) + "\n"
 
 
-def _comment_lines(pattern: Pattern) -> Iterator[str]:
-    return (_one_line(line) for comment in pattern.comments for line in re.split(r"\r\n?|\n", comment))
+def _comment_lines(pattern: Pattern, origin: Cell | None = None) -> Iterator[str]:
+    lines = [line for comment in pattern.comments for line in re.split(r"\r\n?|\n", comment)]
+    return map(_one_line, viewer_script.with_notes(lines, pattern.board, origin) if origin else lines)
 
 
-def tag_lines(pattern: Pattern) -> str:
-    """The name, author and comments as `#N`, `#O` and `#C` lines."""
+def tag_lines(pattern: Pattern, origin: Cell | None = None) -> str:
+    """The name, author and comments as `#N`, `#O` and `#C` lines; and the notes, if they have an `origin`."""
     lines = [f"#{tag} {_one_line(text)}" for tag, text in (("N", pattern.name), ("O", pattern.author)) if text]
-    lines += [f"#C {line}".rstrip() for line in _comment_lines(pattern)]
+    lines += [f"#C {line}".rstrip() for line in _comment_lines(pattern, origin)]
     return "".join(_continued(line, "#C ") for line in lines)
 
 

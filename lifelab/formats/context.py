@@ -4,7 +4,9 @@ import re
 from contextlib import suppress
 
 from lifelab.core import LIFE, PatternError, parse_rule, quoted
+from lifelab.core.rules.families import parse_marked_rule
 from lifelab.formats.builder import PatternBuilder
+from lifelab.formats.viewer_script import without_strings
 
 _DECLARED = re.compile(
     r"""^[ \t#!/{,"']*(?:C[ \t]+)?rule(?:string)?["']?[ \t]*[=:][ \t]*["']?(?P<rule>[^\s"'][^\n"']{0,200})"""
@@ -21,7 +23,7 @@ REACH = 600
 def take_context(builder: PatternBuilder, around: str, earlier: str) -> None:
     """Look at a pattern's comments, at the text `around` it, and at what the `earlier` text has said."""
     comments = "\n".join(builder.comments)
-    if "[[" in comments and (command := _SCRIPT_COMMAND.search(comments, comments.index("[["))):
+    if "[[" in comments and (command := _SCRIPT_COMMAND.search(without_strings(comments[comments.index("[[") :]))):
         builder.warnings.append(
             f"LifeViewer's script command {command[1]} adds or removes cells; LifeLab does not run it"
         )
@@ -46,8 +48,9 @@ def _is_another_rule(text: str) -> bool:
 
 def _take_rule(builder: PatternBuilder, text: str) -> None:
     try:
-        rule = parse_rule(text)
+        rule, states = parse_marked_rule(text)
     except PatternError:
         builder.warnings.append(f"{quoted(text)} names no rule that LifeLab runs; the pattern is read as {LIFE}")
     else:
         builder.cells, builder.deferred, builder.rule = builder.pattern().with_rule(rule).board, None, rule
+        builder.states = states

@@ -33,7 +33,7 @@ class ReadResult:
     make: Callable[[], Pattern]
     line: int = 1
     warnings: tuple[str, ...] = ()
-    # Whether the source had more in it than the pattern keeps, such as further states.
+    # Whether the source had more in it than the pattern keeps, as a zip or a picture has.
     is_reduced: bool = False
     # The file that it is from, within a zip.
     member: str = ""
@@ -227,10 +227,10 @@ def _result(builder: PatternBuilder, is_doubtful: bool) -> ReadResult:
     if not builder.deferred:
         pattern = builder.pattern()
         make = lambda: pattern  # noqa: E731
-        builder.warnings += [] if pattern.board else ["the pattern has no live cells"]
+        builder.warnings += [] if pattern.board.bounds else ["the pattern has no live cells"]
     if is_doubtful and len(builder.segment.text) > max(_LONG_PROSE, 10 * (builder.end - builder.start)):
         builder.warnings.append(f"most of the text is no pattern; this is what line {line} looks like")
-    return ReadResult(make, line, tuple(builder.warnings), builder.last_state > len(builder.rule.states.names))
+    return ReadResult(make, line, tuple(builder.warnings))
 
 
 def choose(found: ReadResults, number: int | None, how: str) -> ReadResult:

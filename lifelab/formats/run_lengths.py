@@ -18,7 +18,7 @@ _MAX_COUNT_DIGITS = 18
 _LONG_RUN = 1 << 15
 _ALIVE, _NEXT_ROW = b"o$"
 _SPACE = b" \t\n\f\v"
-_LINE = re.compile(rb".{0,%d}[^0-9]" % (LINE_LENGTH - 1))
+_LINE = re.compile(rb".{0,%d}[^0-9p]" % (LINE_LENGTH - 1))
 _LONG_COUNT = re.compile(rf"(?:[0-9]\s*){{{_MAX_COUNT_DIGITS + 1}}}")
 _POWERS = 10 ** np.arange(_MAX_COUNT_DIGITS + 1, dtype=np.int64)
 
@@ -121,12 +121,14 @@ def _items(segment: TextSegment, piece: bytes, position: int) -> tuple[Bytes, In
 
 
 def write_runs(bands: Iterable[Band], dead: int, population: int, progress: Progress) -> Iterator[bytes]:
-    """An RLE body, in lines, that starts at the cell (0, 0). `dead` is the symbol for a gap."""
+    """An RLE body, in lines, that starts at the cell (0, 0). `dead` is the symbol for a gap, and "Y" is state 25."""
     unfinished = b""
     row = written = 0
     for x, y, symbols in bands:
         progress.report(written / population)
-        *lines, unfinished = _LINE.findall(unfinished + _spell(*_band_items(x, y, symbols, dead, row)))
+        *lines, unfinished = _LINE.findall(
+            unfinished + _spell(*_band_items(x, y, symbols, dead, row)).replace(b"Y", b"pA")
+        )
         yield b"".join(line + b"\n" for line in lines)
         row, written = int(y[-1]), written + len(x)
     yield b"\n".join(_LINE.findall(unfinished + b"!")) + b"\n"

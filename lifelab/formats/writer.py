@@ -8,13 +8,15 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from lifelab.core import LIFE, TWO_STATES, Pattern, PatternError, Progress, quoted
-from lifelab.core.limits import MAX_STORED_DIGITS, MAX_TEXT_BYTES, check_listed_cells
+from lifelab.core.cells.board import ENVELOPE
+from lifelab.core.limits import MAX_LISTED_CELLS, MAX_STORED_DIGITS, MAX_TEXT_BYTES, check_listed_cells
 from lifelab.formats.codecs import lifepic
 from lifelab.formats.decoding import too_much_text
 from lifelab.formats.registry import WRITABLE, Format
 from lifelab.storage.atomic import atomic_file, is_device_name
 
 PACKED = ".gz"
+_MAX_LISTED_ENVELOPE = MAX_LISTED_CELLS // 2
 _TOO_LONG = 10**MAX_STORED_DIGITS
 
 
@@ -50,11 +52,22 @@ def losses(pattern: Pattern, format: Format) -> list[str]:
         lost.append(f"the {format.name} format cannot hold the picture, only the cells that live in any channel")
     if not format.keeps_rule and pattern.rule.states != TWO_STATES:
         lost.append(f"the {format.name} format cannot hold the colours")
+    if not format.keeps_rule and pattern.board.has_marks:
+        lost.append(f"the {format.name} format cannot hold the marks")
+    elif format.lists_cells and _has_vast_envelope(pattern):
+        lost.append(f"the envelope is too large for the {format.name} format, and was left out")
+    if not format.keeps_rule and pattern.board.notes:
+        lost.append(f"the {format.name} format cannot hold the notes")
     if not format.keeps_rule and pattern.rule != LIFE:
         lost.append(f"the {format.name} format cannot hold the rule {pattern.rule}; the file will open as {LIFE}")
     if not format.keeps_text and (pattern.name or pattern.author or pattern.comments):
         lost.append(f"the {format.name} format cannot hold the name, author and comments")
     return lost
+
+
+def _has_vast_envelope(pattern: Pattern) -> bool:
+    """Whether the envelope is too large to list, as that of one glider becomes."""
+    return pattern.board.has_marks and pattern.board.cells_in(ENVELOPE).population > _MAX_LISTED_ENVELOPE
 
 
 def write_file(pattern: Pattern, path: str | os.PathLike[str], progress: Progress | None = None) -> list[str]:
@@ -81,8 +94,10 @@ def _pieces(pattern: Pattern, format: Format, progress: Progress) -> Iterator[by
     """What LifeLab would refuse to read, it refuses to write."""
     assert format.write
     if format.lists_cells:
-        check_listed_cells(pattern.population)
-    if max(pattern.generation, *map(abs, pattern.bounds or (0,))) >= _TOO_LONG:
+        pattern = pattern.without_envelope() if _has_vast_envelope(pattern) else pattern
+        pattern = pattern if format.keeps_rule else pattern.plain
+        check_listed_cells(pattern.board.occupied.population)
+    if max(pattern.generation, *map(abs, pattern.board.extent or (0,))) >= _TOO_LONG:
         raise PatternError(f"its generation or position is past the limit of {MAX_STORED_DIGITS:,} digits")
     size = 0
     for piece in format.write(pattern, progress):

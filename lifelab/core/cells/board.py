@@ -2,6 +2,7 @@
 
 A state is a number, 0 for an empty cell, and each of its bits has a quadtree: a plane. So two states take one plane,
 three species two and 256 states eight, and whatever moves or crops a board treats all planes alike.
+Notes go wherever the cells round them go.
 """
 
 from __future__ import annotations
@@ -15,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifelab.core.arrays import AnyArray, Bytes
+from lifelab.core.cells.notes import Note, Notes
 from lifelab.core.cells.orientation import Orientation
 from lifelab.core.cells.photo import CHANNELS, Photo
 from lifelab.core.cells.quadtree import QuadTree
@@ -22,6 +24,8 @@ from lifelab.core.geometry import Rect
 
 # A photograph weighs more than its size, so that a timeline keeps few of them.
 _BYTES_PER_NODE = 4
+# The states of a board with marks.
+ALIVE, ENVELOPE, MARKED_ALIVE, MARKED_DEAD, START, BOUNDARY = range(1, 7)
 
 
 class StateSet(NamedTuple):
@@ -34,6 +38,8 @@ class StateSet(NamedTuple):
     are_channels: bool = False
     # A colour for each state, on a light and on a dark background. With none, the theme decides.
     colours: tuple[tuple[str, ...], ...] = ()
+    # For marks, what files add to the rule's name. Then only the odd states are alive.
+    marks: str = ""
 
     @property
     def plane_count(self) -> int:
@@ -45,11 +51,12 @@ TWO_STATES = StateSet(("alive",))
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Board:
-    """An immutable set of cells with a state each, and the photograph under them if there is one."""
+    """An immutable set of cells with a state each, their notes, and any photograph under them."""
 
     planes: tuple[QuadTree, ...] = (QuadTree(),)
     states: StateSet = TWO_STATES
     photo: Photo | None = None
+    notes: Notes = frozenset()
 
     @classmethod
     def of(cls, cells: Cells) -> Board:
@@ -77,15 +84,35 @@ class Board:
 
     @cached_property
     def alive(self) -> QuadTree:
-        return reduce(operator.or_, self.planes)
+        return self.planes[0] if self.has_marks else reduce(operator.or_, self.planes)
+
+    @cached_property
+    def occupied(self) -> QuadTree:
+        """The cells in any state but 0."""
+        return reduce(operator.or_, self.planes) if self.has_marks else self.alive
+
+    @cached_property
+    def boundary(self) -> QuadTree:
+        """The cells that are never born and that kill their neighbours."""
+        return self.cells_in(BOUNDARY) if self.has_marks else QuadTree()
 
     @property
     def bounds(self) -> Rect | None:
-        return self.alive.bounds
+        """The box of the `occupied` cells."""
+        return _union(plane.bounds for plane in self.planes) if self.has_marks else self.alive.bounds
+
+    @property
+    def extent(self) -> Rect | None:
+        """The box of the cells and the notes."""
+        return _union([self.bounds, *(note.area for note in self.notes)])
+
+    @property
+    def has_marks(self) -> bool:
+        return bool(self.states.marks)
 
     @property
     def is_plain(self) -> bool:
-        """Whether `alive` says all that there is to it."""
+        """Whether `alive` says all about its cells."""
         return self.states == TWO_STATES
 
     def cells_in(self, state: int) -> QuadTree:
@@ -101,8 +128,8 @@ class Board:
 
     @property
     def counts(self) -> tuple[int, ...]:
-        """The population of each of the `layers`; none for a plain board."""
-        return () if self.is_plain else tuple(layer.population for layer in self.layers)
+        """The population of each of the `layers`; none for a board of two states, with or without marks."""
+        return () if self.is_plain or self.has_marks else tuple(layer.population for layer in self.layers)
 
     @property
     def weight(self) -> int:
@@ -114,24 +141,48 @@ class Board:
         """The planes of an area as 0 and 1, indexed [plane, y, x]."""
         return np.stack([plane.window(area) for plane in self.planes]).view(np.uint8)
 
-    def _with_planes(self, planes: Iterable[QuadTree]) -> Board:
-        return Board(tuple(planes), self.states, self.photo)
+    def _with_planes(self, planes: Iterable[QuadTree], notes: Iterable[Note] | None = None) -> Board:
+        return Board(tuple(planes), self.states, self.photo, self.notes if notes is None else frozenset(notes))
+
+    def with_notes(self, notes: Iterable[Note]) -> Board:
+        notes = frozenset(notes)
+        return self if notes == self.notes else self._with_planes(self.planes, notes).knowing(self.alive)
+
+    def in_states(self, states: StateSet) -> Board:
+        """The board with other states. Marks stay among more marks; else cells keep only their being alive."""
+        spare = states.plane_count - len(self.planes)
+        if self.has_marks and states.marks and spare >= 0:
+            return Board((*self.planes, *[QuadTree()] * spare), states, notes=self.notes)
+        return Board.painted(self.alive, states).with_notes(self.notes)
+
+    def repainted(self, cells: QuadTree, state: int) -> Board:
+        """The board with those cells in that state, whatever they were."""
+        return self._with_planes(
+            plane | cells if state >> bit & 1 else plane - cells for bit, plane in enumerate(self.planes)
+        )
 
     def shifted(self, dx: int, dy: int) -> Board:
-        return self._with_planes(plane.shifted(dx, dy) for plane in self.planes).knowing(self.alive.shifted(dx, dy))
+        planes, notes = (plane.shifted(dx, dy) for plane in self.planes), (note.shifted(dx, dy) for note in self.notes)
+        return self._with_planes(planes, notes).knowing(self.alive.shifted(dx, dy))
 
     def moved_to(self, x: int, y: int) -> Board:
         """Shifted so that its bounding box starts at (x, y)."""
-        return self.shifted(x - self.bounds.x, y - self.bounds.y) if self.bounds else self
+        return self.shifted(x - box.x, y - box.y) if (box := self.bounds or self.extent) else self
 
     def oriented(self, way: Orientation) -> Board:
-        return self._with_planes(plane.oriented(way) for plane in self.planes)
+        return self._with_planes(
+            (plane.oriented(way) for plane in self.planes), (note.mapped(way.of_cell) for note in self.notes)
+        )
 
     def inside(self, area: Rect) -> Board:
-        return self._with_planes(plane.inside(area) for plane in self.planes)
+        return self._with_planes(
+            (plane.inside(area) for plane in self.planes), (note for note in self.notes if note.lies_in(area))
+        )
 
     def outside(self, area: Rect) -> Board:
-        return self._with_planes(plane.outside(area) for plane in self.planes)
+        return self._with_planes(
+            (plane.outside(area) for plane in self.planes), (note for note in self.notes if not note.lies_in(area))
+        )
 
     def __and__(self, other: Cells) -> Board:
         return self._with_planes(plane & Board.of(other).alive for plane in self.planes)
@@ -142,13 +193,27 @@ class Board:
     def __or__(self, other: Cells) -> Board:
         """The other's cells painted over these. If they have other states, they only fill what is empty here."""
         other, overlaps = Board.of(other), self.is_plain or self.states.are_channels
+        notes = self.notes | other.notes
+        if self.has_marks or (self.is_plain and other.has_marks):
+            return self._marks_joined(other).with_notes(notes)
         if other.states != self.states:
             other = Board.painted(other.alive if overlaps else other.alive - self.alive, self.states)
-        return self._with_planes(map(operator.or_, (self if overlaps else self - other).planes, other.planes))
+        return self._with_planes(map(operator.or_, (self if overlaps else self - other).planes, other.planes), notes)
+
+    def _marks_joined(self, other: Board) -> Board:
+        """No dead state covers a live cell, and no plain cell covers a mark."""
+        states = max((each.states for each in (self, other) if each.has_marks), key=lambda each: len(each.names))
+        under, over = self.in_states(states), other.in_states(states)
+        plain = over.cells_in(ALIVE)
+        on_marks = (plain & under.cells_in(MARKED_DEAD)) | (under.cells_in(ALIVE) & over.cells_in(MARKED_DEAD))
+        over -= (under.alive - (over.alive - plain)) | (over.cells_in(ENVELOPE) & under.occupied)
+        return (under - over.occupied).toggled(over).repainted(on_marks, MARKED_ALIVE)
 
     def __xor__(self, other: Cells) -> Board:
         other = Board.of(other)
-        return Board.of(self.alive ^ other.alive) if self.is_plain else (self - other) | (other - self)
+        if self.is_plain and not other.has_marks:
+            return self._with_planes([self.alive ^ other.alive], self.notes | other.notes)
+        return (self - other) | (other - self)
 
     def difference_from(self, earlier: Board) -> Board | None:
         """What `toggled` takes to go from either to the other; None if more than cells has changed."""
@@ -156,21 +221,31 @@ class Board:
         return self.toggled(earlier) if is_alike else None
 
     def toggled(self, difference: Board) -> Board:
-        return self._with_planes(map(operator.xor, self.planes, difference.planes))
+        return self._with_planes(map(operator.xor, self.planes, difference.planes), self.notes ^ difference.notes)
 
     def __bool__(self) -> bool:
-        return any(self.planes)
+        return any(self.planes) or bool(self.notes)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Board):
             return NotImplemented
-        return (self.states, self.planes, self.photo) == (other.states, other.planes, other.photo)
+        return (self.states, self.notes, self.planes, self.photo) == (
+            other.states,
+            other.notes,
+            other.planes,
+            other.photo,
+        )
 
     def __hash__(self) -> int:
         return hash(self.alive)
 
     def __repr__(self) -> str:
         return f"<Board of {self.alive.population} cells in {self.bounds}>"
+
+
+def _union(boxes: Iterable[Rect | None]) -> Rect | None:
+    known = [box for box in boxes if box]
+    return reduce(Rect.union, known) if known else None
 
 
 # What can be put on a board: a quadtree stands for live cells with no state of their own.

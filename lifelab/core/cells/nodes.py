@@ -183,6 +183,24 @@ def combined(a: Nodes, b: Nodes, operation: Callable[[Words, Words], Words]) -> 
     return tidied(operation(a.leaves[left], b.leaves[right]), built[::-1], 1)
 
 
+def interleaved(planes: Sequence[Nodes], level: int) -> Nodes:
+    """Up to four squares of that level as one twice the size, in which each group of 2x2 blocks has one of each."""
+    planes = [*planes, *[NO_NODES] * (4 - len(planes))]
+    groups: AnyArray = root_table([plane.root for plane in planes])
+    built = []
+    for depth in reversed(range(level - BLOCK_LEVEL)):
+        own = [plane.levels[depth] if plane.root else root_table((0, 0, 0, 0)) for plane in planes]
+        groups, place = group_quads(np.stack([own[i][groups[:, i]] for i in range(4)], axis=2).reshape(-1, 4))
+        built.append(place.reshape(-1, 4))
+    firsts = np.cumsum([0, *(len(plane.leaves) for plane in planes[:-1])])
+    return tidied(np.concatenate([plane.leaves for plane in planes]), [groups + firsts, *reversed(built)], 1)
+
+
+def separated(nodes: Nodes, index: int) -> Nodes:
+    """One of the squares that were `interleaved`."""
+    return tidied(nodes.leaves[nodes.levels[0][:, index]], nodes.levels[1:], nodes.root) if nodes.root else NO_NODES
+
+
 def rearranged(nodes: Nodes, move: Callable[[AnyArray], AnyArray]) -> Nodes:
     """The square flipped or transposed; `move` does that to a stack of small square arrays."""
     levels = tuple(move(table.reshape(-1, 2, 2)).reshape(-1, 4) for table in nodes.levels)

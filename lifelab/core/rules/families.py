@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from lifelab.core.cells.board import StateSet
+from lifelab.core.cells.marks import HISTORY, SUPER
 from lifelab.core.errors import PatternError, quoted
 from lifelab.core.rules.grid import Grid
 from lifelab.core.rules.life_like import LifeLikeRule
@@ -13,6 +15,7 @@ from lifelab.core.rules.species import SpeciesRule
 # A family's `parse` gives None for a text that is not in its notation.
 FAMILIES = (SpeciesRule, LifeLikeRule)
 _MAX_LENGTH = 400
+_MARKED_RULE = re.compile(r"(.+?)(History|Super)\s*(:.*)?", re.IGNORECASE)
 # Real families that LifeLab does not run, by the look of their rules in lower case and without spaces.
 _UNSUPPORTED = {
     r"[bs0-9][^/]*/[^/]*/[cg]?[0-9]+[hv]?|/[^/]*/[cg]?[0-9]+[hv]?|g[0-9]+b.*s.*": "a Generations rule",
@@ -44,6 +47,21 @@ def parse_rule(text: str) -> Rule:
     if not rule:
         raise PatternError(_unsupported(written.strip() if colon else text.strip(), notation) or _why_unknown(notation))
     return rule.on(Grid.parse("".join(suffix.split()))) if colon else rule
+
+
+def parse_marked_rule(text: str) -> tuple[Rule, StateSet]:
+    """The same for a string that may ask for marks, as `LifeHistory` does; with the states that its cells can have."""
+    if not (marked := _MARKED_RULE.fullmatch(text.strip()[:500])):
+        return (rule := parse_rule(text)), rule.states
+    rule = parse_rule(marked[1] + (marked[3] or ""))
+    if not rule.takes_marks:
+        raise PatternError(f"unsupported rule {quoted(text)}: only a two-state rule takes marks")
+    return rule, HISTORY if marked[2].lower() == "history" else SUPER
+
+
+def marked_notation(rule: Rule, states: StateSet) -> str:
+    """The inverse of `parse_marked_rule`. Golly 3 knows Life with marks only as `LifeHistory`."""
+    return f"{'Life' if rule.is_life else rule.notation}{states.marks}{rule.grid}" if states.marks else str(rule)
 
 
 def _unsupported(text: str, notation: str) -> str | None:

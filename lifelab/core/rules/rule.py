@@ -62,6 +62,10 @@ class Rule(ABC):
         return False
 
     @property
+    def takes_marks(self) -> bool:
+        return self.states == TWO_STATES
+
+    @property
     def name(self) -> str | None:
         return next((name for name, notation in NAMED_RULES.items() if notation == self.notation + self.suffix), None)
 
@@ -85,10 +89,10 @@ class Rule(ABC):
         return " ".join([f"{self.name}: {first}" if self.name else first[0].upper() + first[1:], *others, *grid])
 
     def board_of(self, cells: Cells) -> Board:
-        """A board of those cells in this rule's states. Cells with other states keep only their being alive."""
+        """A board of those cells in this rule's states or with marks. Other states keep only their being alive."""
         board = Board.of(cells)
         is_fit = self._runs_photo(board.photo) if board.photo else board.states == self.states
-        return board if is_fit else Board.painted(board.alive, self.states)
+        return board if is_fit or (board.has_marks and self.takes_marks) else board.in_states(self.states)
 
     def _runs_photo(self, photo: Photo) -> bool:
         return self.is_life and self.states == TWO_STATES and self.grid == Grid(Surface.TORUS, *photo.area[2:])

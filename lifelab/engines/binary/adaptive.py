@@ -47,8 +47,8 @@ class AdaptiveEngine(Engine):
         # Tiles' seconds per generation.
         self._pace = float("inf")
         self._slice_time, self._slice_generations = 0.0, 0
-        self._blocks = board.alive.block_count
-        is_repetitive = self._blocks > max(4 * board.alive.nodes.size, 20_000)
+        self._blocks = board.occupied.block_count
+        is_repetitive = self._blocks > max(4 * board.occupied.nodes.size, 20_000)
         if is_repetitive or not TILES.can_run(board, rule):
             self._start_hashlife(board, generation)
         else:
@@ -164,7 +164,7 @@ class AdaptiveEngine(Engine):
         if affordable < self._switch_cost(self._blocks):
             return
         board = self._hashlife.snapshot()
-        self._blocks = board.alive.block_count
+        self._blocks = board.occupied.block_count
         if affordable < self._switch_cost(self._blocks) or not TILES.can_run(board, self._rule):
             return
         self._probed_at = self._hashlife_time

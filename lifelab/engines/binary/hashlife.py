@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lifelab.core import LIFE, Board, Indices, PatternError, QuadTree, Rule
+from lifelab.core import LIFE, TWO_STATES, Board, Indices, PatternError, QuadTree, Rule
 from lifelab.core.cells import nodes as tables
 from lifelab.core.limits import MAX_TREE_LEVEL
 from lifelab.engines.binary.node_store import NodeStore
@@ -18,14 +18,18 @@ _FRAMES_PER_PAUSE = 2000
 
 
 class HashLifeEngine(Engine):
-    """A step is taken as one jump for each bit of its length. The board's centre never moves."""
+    """A step is taken as one jump for each bit of its length. The board's centre never moves.
+
+    With marks, a leaf holds a quarter of the cells, in three planes. The kernels then take the board for one twice
+    the size that runs twice as long, so levels and exponents are one more than the true ones.
+    """
 
     name = "hashlife"
 
     def __init__(self, options: EngineOptions) -> None:
         self._budget = options.memory_budget
         self.store = NodeStore(self._budget)
-        self._table = LIFE.table
+        self._table, self._states = LIFE.table, TWO_STATES
         self._root, self._level = 0, _SMALLEST_ROOT
         self._upkeep: Iterator[None] = iter(())
         self._stack: Indices = np.zeros((0, kernels.FRAME_SIZE), np.int32)
@@ -33,15 +37,20 @@ class HashLifeEngine(Engine):
 
     def load(self, board: Board, rule: Rule, generation: int) -> None:
         require(self.name, board, rule)
-        tree, table = board.alive, rule.step_table(0)
-        if table != self._table:
+        tree, table = board.occupied, rule.step_table(0)
+        if (table, board.states) != (self._table, self._states):
             self.store, self._upkeep, self._root = NodeStore(self._budget), iter(()), 0
-        self._table = table
+        self._table, self._states, self._excess = table, board.states, int(board.has_marks)
+        self.store.state[kernels.HAS_MARKS] = board.has_marks
         self._jump: int | None = None
         nodes = tables.lifted(tree.nodes, _SMALLEST_ROOT)
+        half = 1 << nodes.level - 1
+        if board.has_marks and tree:
+            nodes = tables.interleaved(
+                [plane.framed(tree.x, tree.y, nodes.level) for plane in board.planes], nodes.level
+            )
         self._ensure_room(nodes.size, never)
         self._root, self._level = self.store.add(nodes) if tree else 0, nodes.level
-        half = 1 << self._level - 1
         self._centre = (tree.x + half, tree.y + half)
         self._snapshot: Board | None = board
         self.generation = generation
@@ -66,12 +75,14 @@ class HashLifeEngine(Engine):
             self._jump = None
             if max(self._level, exponent) + 3 > MAX_TREE_LEVEL:
                 raise PatternError(f"the pattern would outgrow the limit of 2^{MAX_TREE_LEVEL} cells across")
-            if not self._ensure_room(6 * (self._level + exponent + 5), stop):
+            if not self._ensure_room(6 * (self._level + exponent + 6), stop):
                 return False
-            node, level = kernels.framed(*self.store.arrays, self.store.scratch, self._root, self._level, exponent + 3)
+            node, level = kernels.framed(
+                *self.store.arrays, self.store.scratch, self._root, self._level, exponent + self._excess + 3
+            )
             self._stack = np.zeros((level, kernels.FRAME_SIZE), np.int32)
             self._stack[0, [kernels.NODE, kernels.LEVEL]] = node, level
-            state[[kernels.DEPTH, kernels.EXPONENT]] = 1, exponent
+            state[[kernels.DEPTH, kernels.EXPONENT]] = 1, exponent + self._excess
             self._jump = exponent
         circuit = circuit_for(self._table)
         while True:
@@ -104,7 +115,8 @@ class HashLifeEngine(Engine):
 
     def snapshot(self) -> Board:
         if self._snapshot is None:
-            half = 1 << self._level - 1
+            x, y = (middle - (1 << self._level - self._excess - 1) for middle in self._centre)
             nodes = self.store.export(self._root, self._level)
-            self._snapshot = Board.of(QuadTree.from_nodes(nodes, self._centre[0] - half, self._centre[1] - half))
+            planes = [tables.separated(nodes, index) for index in range(3)] if self._excess else [nodes]
+            self._snapshot = Board(tuple(QuadTree.from_nodes(plane, x, y) for plane in planes), self._states)
         return self._snapshot

@@ -1,13 +1,15 @@
 """The reference engine: `scipy.ndimage` and a lookup table, for every rule and grid."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial, reduce
 
 import numpy as np
 from scipy import ndimage
 
 from lifelab.core import Blocks, Board, Bytes, Grid, Ints, QuadTree, Rect, Rule, Surface, group_pairs
 from lifelab.core.cells.blocks import pack, unpack
-from lifelab.engines.layout import blocks_on_grid
+from lifelab.core.cells.board import BOUNDARY
+from lifelab.engines.layout import blocks_from, origin_on_grid
 from lifelab.engines.protocol import Engine, Stop, never
 from lifelab.engines.registry import require
 
@@ -18,6 +20,10 @@ _DENSE_AREA_PER_CELL = 256
 _PATCH = 16
 _HALO = 2
 _AROUND = np.array([(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)])
+# What each state of LifeHistory becomes if the rule leaves its cell dead, and if alive.
+_MARKS_AFTER = np.array([[0, 2, 2, 4, 4, 4, 6], [1, 1, 1, 3, 3, 5, 6]], np.uint8)
+# Takes an array of states one generation on.
+_Step = Callable[[Bytes], Bytes]
 
 
 class ScipyEngine(Engine):
@@ -27,11 +33,11 @@ class ScipyEngine(Engine):
 
     def load(self, board: Board, rule: Rule, generation: int) -> None:
         require(self.name, board, rule)
-        tree, grid = board.alive, rule.grid
+        tree, grid = board.occupied, rule.grid
         area = grid.width * grid.height
         dense = 0 < area <= max(_ALWAYS_DENSE_AREA, _DENSE_AREA_PER_CELL * tree.population)
-        self._stepper = _WholeBoard(tree, grid) if dense else _Patches(tree, grid)
-        self._rule = rule
+        self._stepper = _WholeBoard(board, grid) if dense else _Patches(board, grid)
+        self._rule, self._states = rule, board.states
         self._snapshot: Board | None = board
         self._work: Iterator[None] | None = None
         self._work_length = 0
@@ -46,7 +52,8 @@ class ScipyEngine(Engine):
             length = min(self._stepper.stride, target - self.generation)
             if self._work is None or length != self._work_length:
                 tables = [self._rule.step_table(self.generation + offset) for offset in range(length)]
-                self._work = self._stepper.step([np.frombuffer(table, np.uint8) for table in tables])
+                step = _next_with_marks if self._states.marks else _next
+                self._work = self._stepper.step([partial(step, np.frombuffer(table, np.uint8)) for table in tables])
                 self._work_length = length
             for _ in self._work:
                 if stop():
@@ -58,14 +65,20 @@ class ScipyEngine(Engine):
 
     def snapshot(self) -> Board:
         if self._snapshot is None:
-            self._snapshot = Board.of(self._stepper.tree())
+            self._snapshot = Board(self._stepper.planes(), self._states)
         return self._snapshot
 
 
-def _next(cells: Bytes, table: Bytes) -> Bytes:
+def _next(table: Bytes, cells: Bytes) -> Bytes:
     """One generation of a two-dimensional array; its outermost cells come out wrong."""
     stepped: Bytes = table.take(ndimage.correlate(cells, _WEIGHTS, output=np.uint16, mode="constant"))
     return stepped
+
+
+def _next_with_marks(table: Bytes, cells: Bytes) -> Bytes:
+    alive = cells & np.uint8(1)
+    is_killed = alive & ndimage.maximum_filter(cells == BOUNDARY, 3)
+    return _MARKS_AFTER[_next(table, alive) & ~is_killed, cells]
 
 
 class _WholeBoard:
@@ -73,9 +86,9 @@ class _WholeBoard:
 
     stride = 1
 
-    def __init__(self, tree: QuadTree, grid: Grid) -> None:
-        self._area = Rect(*grid.corner, grid.width, grid.height)
-        self._cells = tree.window(self._area.grown(1)).view(np.uint8)
+    def __init__(self, board: Board, grid: Grid) -> None:
+        self._area, self._plane_count = Rect(*grid.corner, grid.width, grid.height), len(board.planes)
+        self._cells = _states_of(board.window(self._area.grown(1)))
         columns, rows = np.arange(-1, grid.width + 1), np.arange(grid.height)
         u = np.concatenate([columns, columns, np.full_like(rows, -1), np.full_like(rows, grid.width)])
         v = np.concatenate([np.full_like(columns, -1), np.full_like(columns, grid.height), rows, rows])
@@ -86,7 +99,7 @@ class _WholeBoard:
     def is_empty(self) -> bool:
         return not self._cells[1:-1, 1:-1].any()
 
-    def step(self, tables: list[Bytes]) -> Iterator[None]:
+    def step(self, steps: list[_Step]) -> Iterator[None]:
         cells = self._cells
         cells[self._ring] = cells[self._sources] if self._sources else 0
         stepped = np.empty_like(cells)
@@ -94,44 +107,55 @@ class _WholeBoard:
         for top in range(0, self._area.height, rows):
             if top:
                 yield
-            band = _next(cells[top : top + rows + 2], tables[0])[1:-1]
+            band = steps[0](cells[top : top + rows + 2])[1:-1]
             stepped[top + 1 : top + 1 + len(band)] = band
         self._cells = stepped
 
-    def tree(self) -> QuadTree:
-        return QuadTree.from_array(self._cells[1:-1, 1:-1], self._area.x, self._area.y)
+    def planes(self) -> tuple[QuadTree, ...]:
+        cells = self._cells[1:-1, 1:-1]
+        return tuple(QuadTree.from_array(cells >> bit & 1, *self._area[:2]) for bit in range(self._plane_count))
+
+
+def _states_of(planes: Bytes) -> Bytes:
+    return reduce(lambda higher, plane: higher << 1 | plane, planes[::-1])
 
 
 class _Patches:
-    """Only the neighbourhood of the live cells is ever held, however far apart they are."""
+    """Only the neighbourhood of the cells is ever held, however far apart they are."""
 
-    def __init__(self, tree: QuadTree, grid: Grid) -> None:
-        self._grid = grid
+    def __init__(self, board: Board, grid: Grid) -> None:
+        self._grid, self._origin = grid, origin_on_grid(board.occupied, grid)
         self.stride = 1 if grid.is_bounded else _HALO
-        self._origin, self._blocks = blocks_on_grid(tree, grid)
+        self._planes = [blocks_from(plane, self._origin) for plane in board.planes]
 
     def is_empty(self) -> bool:
-        return not len(self._blocks)
+        return not any(self._planes)
 
-    def tree(self) -> QuadTree:
-        return QuadTree.from_blocks(self._blocks, *self._origin)
+    def planes(self) -> tuple[QuadTree, ...]:
+        return tuple(QuadTree.from_blocks(blocks, *self._origin) for blocks in self._planes)
 
-    def step(self, tables: list[Bytes]) -> Iterator[None]:
-        blocks = self._blocks
+    def step(self, steps: list[_Step]) -> Iterator[None]:
+        planes = self._planes
         if self._grid.surface is not Surface.PLANE:
-            blocks = Blocks.joined([blocks, _images_across_edges(blocks, self._grid)])
+            planes = [Blocks.joined([blocks, _images_across_edges(blocks, self._grid)]) for blocks in planes]
         # Rows of patches are stepped a batch at a time, with the blocks in and just round them.
+        blocks, plane = _end_to_end(planes), np.repeat(np.arange(len(planes)), list(map(len, planes)))
         order = np.argsort(blocks.y, kind="stable")
-        x, y, bits = blocks.x[order], blocks.y[order], blocks.bits[order]
+        x, y, bits, plane = blocks.x[order], blocks.y[order], blocks.bits[order], plane[order]
         cuts = [int(y[0] - 1) >> 1, *np.unique(y[_CELLS_PER_PAUSE // 128 :: _CELLS_PER_PAUSE // 128] >> 1).tolist()]
-        parts: list[Blocks] = []
+        parts: list[list[Blocks]] = []
         for first, last in zip(cuts, [*cuts[1:], (int(y[-1] + 1) >> 1) + 1], strict=True):
             if parts:
                 yield
             near = slice(*np.searchsorted(y, [2 * first - 1, 2 * last + 1]))
-            parts.append(_step_patch_rows(Blocks(x[near], y[near], bits[near]), range(first, last), tables))
-        stepped = Blocks(*(np.concatenate([getattr(part, name) for part in parts]) for name in ("x", "y", "bits")))
-        self._blocks = _clipped(stepped, self._grid) if self._grid.is_bounded else stepped
+            batch = Blocks(x[near], y[near], bits[near])
+            parts.append(_step_patch_rows(batch, plane[near], len(planes), range(first, last), steps))
+        stepped = map(_end_to_end, zip(*parts, strict=True))
+        self._planes = [_clipped(blocks, self._grid) if self._grid.is_bounded else blocks for blocks in stepped]
+
+
+def _end_to_end(parts: Sequence[Blocks]) -> Blocks:
+    return Blocks(*(np.concatenate([getattr(part, name) for part in parts]) for name in ("x", "y", "bits")))
 
 
 def _reach_masks() -> Bytes:
@@ -143,25 +167,29 @@ def _reach_masks() -> Bytes:
 _REACH = pack(_reach_masks())
 
 
-def _step_patch_rows(blocks: Blocks, rows: range, tables: list[Bytes]) -> Blocks:
-    """Step the 16x16 patches in those rows that the blocks can reach, each within a copy of its surroundings."""
+def _step_patch_rows(blocks: Blocks, plane: Ints, plane_count: int, rows: range, steps: list[_Step]) -> list[Blocks]:
+    """Step the 16x16 patches in those rows that the blocks can reach, each within a copy of its surroundings.
+
+    `plane` says which plane each block is of, and the result has the blocks of each.
+    """
     block, direction = np.nonzero(blocks.bits[:, None] & _REACH)
     patch_x, patch_y = ((blocks.x[block] + _AROUND[direction, 0]) >> 1, (blocks.y[block] + _AROUND[direction, 1]) >> 1)
     wanted = (patch_y >= rows.start) & (patch_y < rows.stop)
     block = block[wanted]
     patch_y, patch_x, patch = group_pairs(patch_y[wanted], patch_x[wanted])
-    around = np.zeros((len(patch_x), 4, 4), np.uint64)
-    around[patch, blocks.y[block] - 2 * patch_y[patch] + 1, blocks.x[block] - 2 * patch_x[patch] + 1] = blocks.bits[
-        block
-    ]
+    around = np.zeros((plane_count, len(patch_x), 4, 4), np.uint64)
+    row, column = blocks.y[block] - 2 * patch_y[patch] + 1, blocks.x[block] - 2 * patch_x[patch] + 1
+    around[plane[block], patch, row, column] = blocks.bits[block]
     side, kept = _PATCH + 2 * _HALO, slice(8 - _HALO, 24 + _HALO)
-    cells = unpack(around).swapaxes(2, 3).reshape(-1, 32, 32)[:, kept, kept].reshape(-1, side)
-    for table in tables:
-        cells = _next(cells, table)
-    inner = cells.reshape(-1, side, side)[:, _HALO:-_HALO, _HALO:-_HALO]
-    bits = pack(inner.reshape(-1, 2, 8, 2, 8).swapaxes(2, 3))
-    patch, dy, dx = np.nonzero(bits)
-    return Blocks(2 * patch_x[patch] + dx, 2 * patch_y[patch] + dy, bits[patch, dy, dx])
+    cells = _states_of(unpack(around)).swapaxes(2, 3).reshape(-1, 32, 32)[:, kept, kept].reshape(-1, side)
+    for step in steps:
+        cells = step(cells)
+    inner = cells.reshape(-1, side, side)[:, _HALO:-_HALO, _HALO:-_HALO].reshape(-1, 2, 8, 2, 8).swapaxes(2, 3)
+    stepped = []
+    for bits in (pack(inner & 1 << bit) for bit in range(plane_count)):
+        patch, dy, dx = np.nonzero(bits)
+        stepped.append(Blocks(2 * patch_x[patch] + dx, 2 * patch_y[patch] + dy, bits[patch, dy, dx]))
+    return stepped
 
 
 def _at_edge(blocks: Blocks, grid: Grid) -> tuple[Blocks, Blocks]:

@@ -17,7 +17,7 @@ from lifelab.core import LIFE, AnyArray, Blocks, Board, Bytes, PatternError, Qua
 from lifelab.core.cells.quadtree import nearest_sample
 from lifelab.engines.circuit import circuit_for
 from lifelab.engines.kernels import tile_kernels as kernels
-from lifelab.engines.layout import aligned_zeros, blocks_on_grid
+from lifelab.engines.layout import aligned_zeros, blocks_from, origin_on_grid
 from lifelab.engines.protocol import Engine, EngineOptions, Stop, never
 from lifelab.engines.registry import MAX_TILE_BLOCKS, require
 
@@ -32,24 +32,34 @@ class TilesEngine(Engine):
     name = "tiles"
 
     def __init__(self, options: EngineOptions) -> None:
-        self._scratches = [aligned_zeros((96,), np.uint32) for _ in range(max(1, options.threads))]
+        self._scratches = [aligned_zeros((3 * 96,), np.uint32) for _ in range(max(1, options.threads))]
         self.load(Board(), LIFE, 0)
 
     def load(self, board: Board, rule: Rule, generation: int) -> None:
         require(self.name, board, rule)
         grid = rule.grid
-        self._origin, blocks = blocks_on_grid(board.alive, grid)
+        self._origin, self._states = origin_on_grid(board.occupied, grid), board.states
+        planes = [blocks_from(plane, self._origin) for plane in board.planes]
         self._circuit = circuit_for(rule.step_table(0))
         self._longest_stride = min(kernels.HALO, grid.width or kernels.HALO, grid.height or kernels.HALO)
         self._state = np.zeros(kernels.STATE_SIZE, np.int64)
         self._state[[kernels.COUNT, kernels.WIDTH, kernels.HEIGHT]] = 1, grid.width, grid.height
         self._state[kernels.WRAPS] = grid.surface is Surface.TORUS
-        self._allocate(len(blocks) // 7)
-        added = 0
-        while (added := kernels.add_blocks(*self._arrays, blocks.x, blocks.y, blocks.bits, added)) < len(blocks):
-            self._make_room()
+        self._allocate(max(map(len, planes)) // 7)
+        for index, blocks in enumerate(planes):
+            self._add(index, blocks)
         self._snapshot: Board | None = board
         self.generation = generation
+
+    def _add(self, plane: int, blocks: Blocks) -> None:
+        added = 0
+        while True:
+            added = kernels.add_blocks(
+                self._cells[2 * plane :], *self._arrays[1:], blocks.x, blocks.y, blocks.bits, added
+            )
+            if added == len(blocks):
+                return
+            self._make_room()
 
     @property
     def _arrays(self) -> tuple[AnyArray, AnyArray, AnyArray, AnyArray, AnyArray, AnyArray]:
@@ -57,12 +67,16 @@ class TilesEngine(Engine):
 
     @property
     def _current(self) -> AnyArray:
-        cells: AnyArray = self._cells[self._state[kernels.PARITY], : self._state[kernels.COUNT]]
-        return cells
+        return self._cells[self._state[kernels.PARITY], : self._state[kernels.COUNT]]
+
+    @property
+    def _planes(self) -> AnyArray:
+        """The current buffer of each plane; the first has the live cells."""
+        return self._cells[self._state[kernels.PARITY] :: 2, : self._state[kernels.COUNT]]
 
     def _allocate(self, room: int) -> None:
         room = -(-max(room, _LEAST_ROOM) // 64) * 64
-        self._cells = aligned_zeros((2, room, 32), np.uint32)
+        self._cells = aligned_zeros((2 * self._states.plane_count, room, 32), np.uint32)
         self._links = aligned_zeros((room, 8), np.int32)
         self._places = np.zeros((room, 2), np.int64)
         self._marks = aligned_zeros((kernels.MARK_ROWS, room), np.uint8)
@@ -72,13 +86,15 @@ class TilesEngine(Engine):
         """Between rounds: drop the tiles that are empty and asleep, and leave room for as many again."""
         cells, links, places, marks = self._arrays[:4]
         count, parity = self._state[kernels.COUNT], self._state[kernels.PARITY]
-        keep = kernels.occupied(self._current) | (marks[parity, :count] | marks[kernels.WANTED, :count] != 0)
+        keep = marks[parity, :count] | marks[kernels.WANTED, :count] != 0
+        for plane in self._planes:
+            keep |= kernels.occupied(plane)
         keep[0] = True
         kept = np.flatnonzero(keep)
         if len(kept) > MAX_TILE_BLOCKS:
             raise PatternError("the pattern has grown too large for the tiles engine")
         self._allocate(len(kept) + max(len(kept) // 2, _LEAST_ROOM))
-        for buffer in range(2):
+        for buffer in range(len(cells)):
             cells[buffer].take(kept, axis=0, out=self._cells[buffer, : len(kept)], mode="clip")
         self._places[: len(kept)] = places[kept]
         self._marks[:, : len(kept)] = marks[:, kept]
@@ -96,7 +112,7 @@ class TilesEngine(Engine):
             # What sleeps through four generations need not through one.
             state[kernels.STRIDE] = stride
             kernels.wake_all(*self._arrays)
-        quota = _VISITS_PER_PAUSE * 8 // (8 + int(self._circuit[1]))
+        quota = _VISITS_PER_PAUSE * 8 // (8 * self._states.plane_count + int(self._circuit[1]))
         while rounds:
             if len(self._scratches) > 1 and state[kernels.AWAKE] >= _VISITS_FOR_THREADS:
                 done, status = self._shared_round(4 * quota)
@@ -128,13 +144,22 @@ class TilesEngine(Engine):
         kernels.finish_round(self._state)
         return 1, kernels.GOING
 
+    def step_counting_births(self) -> int:
+        self.advance(1)
+        # The other buffer holds the generation before.
+        born = self._current & ~self._cells[1 - self._state[kernels.PARITY], : len(self._current)]
+        return kernels.count_cells(born)
+
     def snapshot(self) -> Board:
         if self._snapshot is None:
-            room = self.size_in_blocks
-            x, y, bits = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room, np.uint64)
-            count = kernels.list_blocks(self._current, self._places, self._state, x, y, bits)
-            self._snapshot = Board.of(QuadTree.from_blocks(Blocks(x[:count], y[:count], bits[:count]), *self._origin))
+            self._snapshot = Board(tuple(map(self._tree_of, self._planes)), self._states)
         return self._snapshot
+
+    def _tree_of(self, plane: AnyArray) -> QuadTree:
+        room = self.size_in_blocks
+        x, y, bits = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room, np.uint64)
+        count = kernels.list_blocks(plane, self._places, self._state, x, y, bits)
+        return QuadTree.from_blocks(Blocks(x[:count], y[:count], bits[:count]), *self._origin)
 
     @property
     def size_in_blocks(self) -> int:

@@ -21,7 +21,7 @@ from lifelab.engines.kernels.intrinsics import (
     prefetch,
     signed,
 )
-from lifelab.engines.kernels.square import step_leaves
+from lifelab.engines.kernels.square import step_leaves, step_marked_leaves
 
 LEAF_LEVEL = 4
 FULL_RESULT, SHORT_RESULT, SHORT_EXPONENT = 4, 5, 6
@@ -31,8 +31,8 @@ UNKNOWN = -1
 FREE, LEAF, BRANCH, MARKED = 0, 1, 2, 4
 
 # Entries of `state`. LIMIT is how many records may be in use before the store must make room.
-COUNT, LIMIT, CURSOR, MASK, DEPTH, EXPONENT, ANSWER = range(7)
-STATE_SIZE = 7
+COUNT, LIMIT, CURSOR, MASK, DEPTH, EXPONENT, ANSWER, HAS_MARKS = range(8)
+STATE_SIZE = 8
 
 # A frame of the stack: the node being stepped, the nine and then four squares that overlap within it
 # (each replaced by its result in turn), which of them is next, and the node's level.
@@ -214,7 +214,10 @@ def _step_smallest(
         nodes[index] = node if result == UNKNOWN else result
     for place in range(unknown):
         leaf = offset(leaves, 8 * place)
-        step_leaves(pool, offset(pool, 8 * nodes[waiting[place]]), generations, circuit, leaf)
+        if state[HAS_MARKS]:
+            step_marked_leaves(pool, offset(pool, 8 * nodes[waiting[place]]), generations >> 1, circuit, leaf)
+        else:
+            step_leaves(pool, offset(pool, 8 * nodes[waiting[place]]), generations, circuit, leaf)
         codes[place] = code = _leaf_hash(leaf)
         prefetch(offset(table, code & state[MASK]))
     for place in range(unknown):

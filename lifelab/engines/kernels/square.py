@@ -19,7 +19,7 @@ from numba.core import cgutils
 from lifelab.engines import circuit as circuits
 from lifelab.engines.kernels.intrinsics import I1, I8, I16, I32, I64, load_as, operation, store_at
 
-_ROWS = ir.VectorType(I32, 8)
+_ROWS, _LEAF = ir.VectorType(I32, 8), ir.VectorType(I16, 16)
 
 # Directions, as bits of the mask that says which neighbours a change in a tile can reach.
 NORTH, SOUTH, WEST, EAST, NORTH_WEST, NORTH_EAST, SOUTH_WEST, SOUTH_EAST, ITSELF = range(9)
@@ -149,9 +149,14 @@ def _interpret(builder: Any, square: _Square, circuit: Any, slots: Any) -> _Squa
 
 
 def _evolve(
-    builder: Any, square: _Square, generations: Any, circuit: Any, allowed: _Square | None = None, odd: Any = None
+    builder: Any,
+    square: _Square,
+    generations: Any,
+    circuit: Any,
+    amend: Callable[[_Square, _Square], _Square] = lambda _before, after: after,
+    odd: Any = None,
 ) -> _Square:
-    """The square some generations on. Cells outside `allowed` are held dead. `odd` takes every second step."""
+    """The square some generations on. `amend` corrects the result of each step; `odd` takes every second step."""
     state = cgutils.alloca_once(builder, I32, size=32)
     slots = cgutils.alloca_once(builder, I32, size=32 * circuits.MAX_SLOTS)
     slots.align = 64
@@ -160,8 +165,8 @@ def _evolve(
     def repeat(step: Callable[[_Square, Any], _Square]) -> None:
         with cgutils.for_range(builder, generations) as loop:
             due = circuit if odd is None else builder.select(builder.trunc(loop.index, I1), odd, circuit)
-            stepped = step(_load(builder, state), due)
-            _store(builder, state, _masked(stepped, allowed) if allowed else stepped)
+            before = _load(builder, state)
+            _store(builder, state, amend(before, step(before, due)))
 
     is_life = builder.icmp_signed("==", builder.load(circuit), I32(circuits.LIFE_KIND))
     with builder.if_else(is_life, likely=True) as (life, other):
@@ -176,6 +181,37 @@ def _evolve(
 
 def _masked(square: _Square, mask: _Square) -> _Square:
     return [rows & kept for rows, kept in zip(square, mask, strict=True)]
+
+
+def _evolve_marked(
+    builder: Any, planes: list[_Square], generations: Any, circuit: Any, allowed: _Square | None = None
+) -> list[_Square]:
+    """The same for the three bits of LifeHistory's states, lowest first."""
+    alive, twos, fours = planes
+    boundary = _masked(twos, fours)
+    beside = [rows << 1 | rows | rows >> 1 for rows in boundary]
+    deadly = [a | b | c for a, b, c in zip(_above(beside), beside, _below(beside), strict=True)]
+    # The cells that are alive in some generation, and those that are in all.
+    ever, always = (cgutils.alloca_once(builder, I32, size=32) for _ in range(2))
+    _store(builder, ever, alive)
+    _store(builder, always, alive)
+
+    def amend(before: _Square, after: _Square) -> _Square:
+        after = _masked(after, [~(wall | near & own) for wall, near, own in zip(boundary, deadly, before, strict=True)])
+        after = _masked(after, allowed) if allowed else after
+        _store(builder, ever, [a | b for a, b in zip(_load(builder, ever), after, strict=True)])
+        _store(builder, always, _masked(_load(builder, always), after))
+        return after
+
+    def higher_bits(
+        was: _Rows, two: _Rows, four: _Rows, now: _Rows, lived: _Rows, lasted: _Rows
+    ) -> tuple[_Rows, _Rows]:
+        wall, start, marked = two & four, lasted & four, was & two | four & ~two
+        return wall | marked & now & ~start | ~marked & ~now & (lived | two), wall | start | marked & ~now
+
+    later = _evolve(builder, alive, generations, circuit, amend)
+    bits = map(higher_bits, alive, twos, fours, later, _load(builder, ever), _load(builder, always))
+    return [later, *map(list, zip(*bits, strict=True))]
 
 
 def _stored_form(square: _Square) -> _Square:
@@ -223,18 +259,12 @@ def tile_population(builder: Any, tile: Any) -> Any:
     return total
 
 
-@operation(types.int64)
-def step_tile(
-    builder: Any, old: Any, new: Any, tile: Any, links: Any, generations: Any, circuit: Any, odd: Any = None
-) -> Any:
-    """Step a tile among eight full-sized neighbours, and give the directions that its changes reach."""
-
-    def address(cells: Any, index: Any) -> Any:
-        return builder.gep(cells, [builder.mul(index, I64(32))])
+def _gathered(builder: Any, cells: Any, tile: Any, links: Any) -> _Square:
+    """A tile within a rim from its eight full-sized neighbours."""
 
     def neighbour(direction: int) -> _Square:
         index = tile if direction == ITSELF else builder.zext(builder.load(builder.gep(links, [I64(direction)])), I64)
-        return _load(builder, address(old, index))
+        return _load(builder, _square_at(builder, cells, index))
 
     def column(*directions: int) -> _Square:
         return [
@@ -243,25 +273,53 @@ def step_tile(
         ]
 
     columns = (column(NORTH_WEST, WEST, SOUTH_WEST), column(NORTH, ITSELF, SOUTH), column(NORTH_EAST, EAST, SOUTH_EAST))
-    square = [west >> 24 | middle | east << 24 for west, middle, east in zip(*columns, strict=True)]
-    return _replace_tile(
-        builder, _evolve(builder, square, generations, circuit, odd=odd), address(old, tile), address(new, tile)
-    )
+    return [west >> 24 | middle | east << 24 for west, middle, east in zip(*columns, strict=True)]
+
+
+def _square_at(builder: Any, squares: Any, index: Any) -> Any:
+    return builder.gep(squares, [builder.mul(index, I64(32))])
+
+
+@operation(types.int64)
+def step_tile(
+    builder: Any, old: Any, new: Any, tile: Any, links: Any, generations: Any, circuit: Any, odd: Any = None
+) -> Any:
+    """Step a tile among eight full-sized neighbours, and give the directions that its changes reach."""
+    square = _evolve(builder, _gathered(builder, old, tile, links), generations, circuit, odd=odd)
+    return _replace_tile(builder, square, _square_at(builder, old, tile), _square_at(builder, new, tile))
+
+
+@operation(types.void)
+def gather_tile(builder: Any, cells: Any, tile: Any, links: Any, squares: Any) -> None:
+    """Lay out the three squares of `step_gathered_tile` for a tile among full-sized neighbours."""
+    everywhere = [_Rows(builder, _ROWS([-1] * 8))] * 4
+    for index, square in enumerate((_gathered(builder, cells, tile, links), everywhere, everywhere)):
+        _store(builder, _square_at(builder, squares, I64(index)), square)
 
 
 @operation(types.int64)
 def step_gathered_tile(builder: Any, squares: Any, old: Any, new: Any, generations: Any, circuit: Any) -> Any:
     """Step a tile given as three squares end to end: the cells, where they may live, and which to keep."""
     cells, allowed, kept = (_load(builder, builder.gep(squares, [I64(32 * k)])) for k in range(3))
-    return _replace_tile(builder, _masked(_evolve(builder, cells, generations, circuit, allowed), kept), old, new)
+    stepped = _evolve(builder, cells, generations, circuit, lambda _, after: _masked(after, allowed))
+    return _replace_tile(builder, _masked(stepped, kept), old, new)
 
 
-@operation(types.void)
-def step_leaves(builder: Any, pool: Any, quad: Any, generations: Any, circuit: Any, result: Any) -> None:
-    """Step a 2x2 group of 16x16 leaves and store its middle. Entry 4j + i of a leaf is its row 4i + j."""
-    leaf_type = ir.VectorType(I16, 16)
+@operation(types.int64)
+def step_marked_tile(builder: Any, squares: Any, old: Any, new: Any, apart: Any, generations: Any, circuit: Any) -> Any:
+    """The same with three such squares for each plane of marks. A tile's planes lie `apart` tiles from each other."""
+    allowed, kept, *planes = (_load(builder, _square_at(builder, squares, I64(k))) for k in (1, 2, 0, 3, 6))
+    reach = I64(0)
+    for index, plane in enumerate(_evolve_marked(builder, planes, generations, circuit, allowed)):
+        buffers = (_square_at(builder, buffer, builder.mul(apart, I64(index))) for buffer in (old, new))
+        reach = builder.or_(reach, _replace_tile(builder, _masked(plane, kept), *buffers))
+    return reach
+
+
+def _load_leaves(builder: Any, pool: Any, quad: Any) -> _Square:
+    """The square of a 2x2 group of 16x16 leaves. Entry 4j + i of a leaf is its row 4i + j."""
     nw, ne, sw, se = (
-        load_as(builder, builder.gep(pool, [builder.mul(builder.zext(index, I64), I64(8))]), leaf_type)
+        load_as(builder, builder.gep(pool, [builder.mul(builder.zext(index, I64), I64(8))]), _LEAF)
         for index in (builder.load(builder.gep(quad, [I64(k)])) for k in range(4))
     )
     side_by_side = [index + side for index in range(16) for side in (0, 16)]
@@ -269,11 +327,35 @@ def step_leaves(builder: Any, pool: Any, quad: Any, generations: Any, circuit: A
         builder.bitcast(_shuffle(builder, west, east, side_by_side), ir.VectorType(I32, 16))
         for west, east in ((nw, ne), (sw, se))
     )
-    square = [
+    return [
         _Rows(builder, _shuffle(builder, north, south, [half + 4 * j + i for half in (0, 16) for i in range(4)]))
         for j in range(4)
     ]
-    a, b, c, d = (rows >> 8 for rows in _evolve(builder, square, generations, circuit))
-    middle = [2, 3, 4, 5, 10, 11, 12, 13]
+
+
+def _store_leaf(builder: Any, address: Any, square: _Square) -> None:
+    """Store the left half of a square's middle 16 rows."""
+    (a, b, c, d), middle = square, [2, 3, 4, 5, 10, 11, 12, 13]
     rows = _shuffle(builder, a.lanes(middle, b).value, c.lanes(middle, d).value, range(16))
-    store_at(builder, result, builder.trunc(rows, leaf_type))
+    store_at(builder, address, builder.trunc(rows, _LEAF))
+
+
+@operation(types.void)
+def step_leaves(builder: Any, pool: Any, quad: Any, generations: Any, circuit: Any, result: Any) -> None:
+    """Step a 2x2 group of leaves and store its middle."""
+    square = _evolve(builder, _load_leaves(builder, pool, quad), generations, circuit)
+    _store_leaf(builder, result, [rows >> 8 for rows in square])
+
+
+@operation(types.void)
+def step_marked_leaves(builder: Any, pool: Any, quad: Any, generations: Any, circuit: Any, result: Any) -> None:
+    """The same for leaves of 8x8 cells, in which three quarters hold the three planes of marks."""
+    square = _load_leaves(builder, pool, quad)
+
+    def plane(index: int) -> _Square:
+        parts = (rows.lanes([lane + (index & 2) for lane in (0, 1, 4, 5)] * 2) >> 8 * (index & 1) for rows in square)
+        return [rows & 0xFF | rows >> 8 & 0xFF00 for rows in parts]
+
+    stepped = _evolve_marked(builder, [plane(index) for index in range(3)], generations, circuit)
+    middles = zip(*([rows >> 4 & 0xFF for rows in each] for each in stepped), strict=True)
+    _store_leaf(builder, result, [(a | b << 8).lanes([0, 0, 1, 2, 9, 10, 0, 0], c) for a, b, c in middles])

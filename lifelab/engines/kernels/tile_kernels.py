@@ -2,6 +2,7 @@
 
 Per tile, `cells` holds two buffers of 32 words, `links` the eight neighbours (0 where there is none)
 and `places` its column and row. `marks` has a row of one byte per tile for each of the names below.
+For a board in the states of LifeHistory, `cells` goes on with two buffers for each of the two higher bits.
 """
 
 from __future__ import annotations
@@ -32,7 +33,9 @@ from lifelab.engines.kernels.square import (
     SOUTH_EAST,
     SOUTH_WEST,
     WEST,
+    gather_tile,
     step_gathered_tile,
+    step_marked_tile,
     step_tile,
     tile_reach,
 )
@@ -239,6 +242,7 @@ def sweep(
     old, new = offset(pointer(cells), 32 * room * parity), offset(pointer(cells), 32 * room * (1 - parity))
     flags, squares = pointer(marks), pointer(scratch)
     awake, woken = offset(flags, room * parity), offset(flags, room * (1 - parity))
+    has_states = len(cells) > 2
     visited = 0
     start = 0
     while visited < quota:
@@ -255,7 +259,18 @@ def sweep(
                 tile = group + lowest_bit(waiting)
                 waiting = without_lowest_bit(waiting)
                 around = offset(pointer(links), 8 * tile)
-                if flags[UNEVEN * room + tile]:
+                if has_states:
+                    place, is_uneven = offset(pointer(places), 2 * tile), flags[UNEVEN * room + tile]
+                    for plane in range(3):
+                        source, out = offset(old, 64 * room * plane), offset(squares, 96 * plane)
+                        if is_uneven:
+                            _gather_uneven(source, tile, around, place, status, out)
+                        else:
+                            gather_tile(source, tile, around, out)
+                    own, own_new = offset(old, 32 * tile), offset(new, 32 * tile)
+                    reach = step_marked_tile(squares, own, own_new, 2 * room, stride, gates)
+                    reach = 0x1FF if reach and is_uneven else reach
+                elif flags[UNEVEN * room + tile]:
                     _gather_uneven(old, tile, around, offset(pointer(places), 2 * tile), status, squares)
                     reach = step_gathered_tile(squares, offset(old, 32 * tile), offset(new, 32 * tile), stride, gates)
                     reach = 0x1FF if reach else 0

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lifelab.core import TWO_STATES, AnyArray, Pattern, PatternError, Progress, QuadTree, quoted
+from lifelab.core import AnyArray, Pattern, PatternError, Progress, QuadTree, quoted
 from lifelab.core.cells import nodes as tables
 from lifelab.core.cells.blocks import BLOCK_LEVEL, unpack
 from lifelab.core.cells.nodes import Nodes
 from lifelab.core.limits import MAX_TREE_LEVEL
+from lifelab.core.rules.families import marked_notation
 from lifelab.formats.builder import PatternBuilder, tag_lines
 from lifelab.formats.segments import SEARCH_RANGE, TextSegment
 
@@ -131,16 +132,18 @@ def _read_plane(builder: PatternBuilder, bit: int) -> QuadTree:
 
 def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
     generation = f"#G {pattern.generation}\n" if pattern.generation else ""
-    yield f"[M2] (LifeLab)\n#R {pattern.rule}\n{generation}{tag_lines(pattern)}".encode()
-    if not (bounds := pattern.bounds):
+    board = pattern.board
+    rule = marked_notation(pattern.rule, board.states)
+    yield f"[M2] (LifeLab)\n#R {rule}\n{generation}{tag_lines(pattern, (0, 0))}".encode()
+    if not (bounds := board.bounds):
         return
     reach = max(-bounds.x, bounds.right, 1 - bounds.y, bounds.bottom - 1, 8)
     level = (reach - 1).bit_length() + 1
     if level > MAX_TREE_LEVEL:
         raise PatternError(f"the pattern lies past the limit of 2^{MAX_TREE_LEVEL - 1} cells from the origin")
     half = 1 << level - 1
-    if pattern.rule.states != TWO_STATES:
-        yield from _multistate_nodes([plane.framed(-half, 1 - half, level) for plane in pattern.board.planes], level)
+    if not board.is_plain and not board.photo:
+        yield from _multistate_nodes([plane.framed(-half, 1 - half, level) for plane in board.planes], level)
         return
     nodes = tables.shared(pattern.alive.framed(-half, 1 - half, level))
     written = 0

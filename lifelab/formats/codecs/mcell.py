@@ -1,6 +1,7 @@
 """The files of Mirek's Cellebration (.mcl)."""
 
 import re
+from functools import partial
 
 from lifelab.core import quoted
 from lifelab.formats.builder import PatternBuilder
@@ -12,8 +13,8 @@ _LINE = re.compile(r"[ \t]*#([A-Za-z]*)[ \t]?(.*)")
 _STRANGER = re.compile(r"[^0-9a-jA-X.$\s]|[a-j](?![A-X]|\s*$)")
 _STATE = re.compile(rb"[a-j]?[A-X]")
 _PREFIXES = b"abcdefghij"
-_ODD_STATES = bytes.maketrans(b".ABCDEFGHIJKLMNOPQRSTUVWX", b"b" + b"ob" * 12)
-_EVERY_STATE = bytes.maketrans(b".ABCDEFGHIJKLMNOPQRSTUVWX", b"b" + b"o" * 24)
+_LETTERS = b".ABCDEFGHIJKLMNOPQRSTUVWX"
+_EVERY_STATE = bytes.maketrans(_LETTERS, b"b" + b"o" * 24)
 
 
 def find(segment: TextSegment, position: int) -> int | None:
@@ -48,15 +49,15 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
         if stranger := _STRANGER.search(segment.text, first, last):
             raise segment.error(f"unexpected {quoted(stranger[0])} among the cells", stranger.start())
 
-    def simplified(piece: bytes, position: int) -> bytes:
+    def simplified(bit: int, piece: bytes, position: int) -> bytes:
         for symbol in () if is_coloured else sorted(set(_STATE.findall(piece))):
             prefix = _PREFIXES.index(symbol[0]) + 1 if len(symbol) == 2 else 0
             builder.note_state(24 * prefix + symbol[-1] - ord("A") + 1, position)
         if stray := re.search(rb"[a-j](?![A-X])", piece):
             raise segment.error(f"unexpected {quoted(stray[0].decode())} among the cells", position)
-        return piece.translate(_EVERY_STATE if is_coloured else _ODD_STATES, _PREFIXES)
+        return piece.translate(_EVERY_STATE if is_coloured else _states_with(bit), _PREFIXES)
 
-    builder.cells = read_runs(segment, spans, _PREFIXES, simplified)
+    builder.cells = builder.gathered(lambda bit: read_runs(segment, spans, _PREFIXES, partial(simplified, bit)))
     grid = builder.rule.grid
     if grid.is_bounded and (bounds := builder.cells.bounds):
         left, top = grid.corner
@@ -65,6 +66,11 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
             left + (grid.width + 1 - bounds.right) // 2, top + (grid.height + 1 - bounds.bottom) // 2
         )
     return builder
+
+
+def _states_with(bit: int) -> bytes:
+    """The table that makes live cells of the states that have that bit."""
+    return bytes.maketrans(_LETTERS, bytes(b"bo"[state >> bit & 1] for state in range(len(_LETTERS))))
 
 
 def _take_rule(builder: PatternBuilder, settings: dict[str, tuple[str, int]]) -> None:

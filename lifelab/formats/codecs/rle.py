@@ -6,7 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from lifelab.core import TWO_STATES, Board, Pattern, PatternError, Progress, QuadTree, quoted
+from lifelab.core import Board, Cell, Pattern, PatternError, Progress, QuadTree, Rule, quoted
+from lifelab.core.rules.families import marked_notation
 from lifelab.formats.builder import PatternBuilder, tag_lines
 from lifelab.formats.run_lengths import Band, read_runs, write_runs
 from lifelab.formats.segments import SEARCH_RANGE, TextSegment
@@ -24,10 +25,11 @@ _BODY_WORD = re.compile(r"[0-9A-Xbop-y.$]+(?:!.*)?|!.*")
 _NOT_TWO_STATE = re.compile(r"[^0-9bop-zABO.$* \t\n\f\v]")
 _NOT_MULTI_STATE = re.compile(r"[^0-9bop-yA-X.$ \t\n\f\v]")
 _STATE = re.compile(rb"[p-y]?[A-X]")
-_PREFIX = re.compile(rb"[p-y](?=[A-X])")
 _PREFIXES = b"pqrstuvwxy"
 _TWO_STATES = bytes.maketrans(b".BO*z" + _PREFIXES, b"bb" + b"o" * 13)
-_STATES, _FIRST_STATE = b".ABCDEFGHIJKLMNOPQRSTUVWX", b"o*z" + _PREFIXES
+# State 25, the last of LifeSuper, is spelt "pA"; here "Y" stands for it.
+_STATES, _FIRST_STATE = b".ABCDEFGHIJKLMNOPQRSTUVWXY", b"o*z" + _PREFIXES
+_CELLS_PER_BAND = 1 << 20
 _BARE_WORD = re.compile(r"(?<![^\s`'\"(:\[{,;=])(?=[0-9boAB.$]*[oA])[0-9boAB.$]*+(?:!|(?=\s))|(?<![^\n])[0-9BO$]*+!")
 _LINE_END = re.compile(r"[ \t]*\n")
 _BARE_LINE = re.compile(r"[ \t]*[0-9boAB.$]+[ \t]*\n")
@@ -96,10 +98,16 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
     board = builder.gathered(lambda bit: read_runs(segment, spans, _PREFIXES, partial(_simplified, builder, bit)))
     if not is_closed and (not board.bounds or board.bounds.bottom < height):
         builder.warnings.append("the RLE has no closing '!' and fewer rows than its header says; it may be cut short")
-    builder.cells = board.shifted(*(corner or _default_corner(builder, board.alive, width, height)))
+    corner = corner or _default_corner(builder, board.alive or board.occupied, width, height)
+    builder.cells, builder.origin = board.shifted(*corner), _notes_origin(builder.rule, corner)
     if is_closed:
         _read_afterword(builder, has_header=header is not None)
     return builder
+
+
+def _notes_origin(rule: Rule, corner: Cell) -> Cell:
+    """LifeViewer counts from the body's first cell, or on a bounded grid from its middle."""
+    return (0, 0) if rule.grid.is_bounded else corner
 
 
 def _take_loose_rule(builder: PatternBuilder, text: str, position: int) -> None:
@@ -237,7 +245,7 @@ def _simplified(builder: PatternBuilder, bit: int, piece: bytes, position: int) 
     for symbol in sorted(set(_STATE.findall(piece))):
         note(symbol)
     letters = bytes(b"bo"[state >> bit & 1] for state in (*range(len(_STATES)), *[1] * len(_FIRST_STATE)))
-    return _PREFIX.sub(b"", piece).translate(bytes.maketrans(_STATES + _FIRST_STATE, letters))
+    return piece.replace(b"pA", b"Y").translate(bytes.maketrans(_STATES + _FIRST_STATE, letters))
 
 
 def _default_corner(builder: PatternBuilder, tree: QuadTree, width: int, height: int) -> tuple[int, int]:
@@ -277,15 +285,19 @@ def _read_afterword(builder: PatternBuilder, has_header: bool) -> None:
 
 
 def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
-    x, y, width, height = pattern.bounds or (0, 0, 0, 0)
+    board = pattern.board
+    x, y, width, height = board.bounds or (0, 0, 0, 0)
     # Golly obeys this line only at the very top.
     placed = (x, y) != (0, 0) or pattern.rule.grid.is_bounded or pattern.generation
     generation = f" Gen={pattern.generation}" if pattern.generation else ""
     head = f"#CXRLE Pos={x},{y}{generation}\n" if placed else ""
-    yield f"{head}{tag_lines(pattern)}x = {width}, y = {height}, rule = {pattern.rule}\n".encode()
+    tags, rule = tag_lines(pattern, _notes_origin(pattern.rule, (x, y))), marked_notation(pattern.rule, board.states)
+    yield f"{head}{tags}x = {width}, y = {height}, rule = {rule}\n".encode()
     tree = pattern.alive
-    if pattern.rule.states != TWO_STATES:
-        yield from write_runs(_multistate_bands(pattern.board.moved_to(0, 0)), _STATES[0], pattern.population, progress)
+    if not board.is_plain and not board.photo:
+        yield from write_runs(
+            _multistate_bands(board.moved_to(0, 0), progress), _STATES[0], board.occupied.population, progress
+        )
     else:
         bands = (
             (u + (tree.x - x), v + (tree.y - y), np.full(len(u), ord("o"), np.uint8)) for u, v in tree.blocks().bands()
@@ -293,11 +305,15 @@ def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
         yield from write_runs(bands, ord("b"), pattern.population, progress)
 
 
-def _multistate_bands(board: Board) -> Iterator[Band]:
-    x, y = np.concatenate([layer.cells() for layer in board.layers]).astype(np.int64).T
-    symbols, order = (
-        np.repeat(np.frombuffer(_STATES[1:], np.uint8)[: len(board.layers)], board.counts),
-        np.lexsort((x, y)),
-    )
-    if board:
-        yield x[order], y[order], symbols[order]
+def _multistate_bands(board: Board, progress: Progress) -> Iterator[Band]:
+    """The rows are halved until each part is small enough to list state by state."""
+    bounds = board.bounds
+    if bounds and bounds.height > 1 and board.occupied.population > _CELLS_PER_BAND:
+        progress.check()
+        upper = bounds._replace(height=bounds.height // 2)
+        yield from _multistate_bands(board.inside(upper), progress)
+        yield from _multistate_bands(board.outside(upper), progress)
+    elif bounds:
+        x, y = np.concatenate([layer.cells() for layer in board.layers]).astype(np.int64).T
+        counts, order = [0, *(layer.population for layer in board.layers)], np.lexsort((x, y))
+        yield x[order], y[order], np.repeat(np.frombuffer(_STATES[: len(counts)], np.uint8), counts)[order]
