@@ -22,6 +22,8 @@ _LOSS_SHARE = 0.12
 # With a long way to go, trials may take up to as long as tiles has; but only this share of what lies ahead,
 # since a soup calms down and will cost far less than its present pace suggests.
 _SHARE_OF_FUTURE = 0.002
+# A small board often suits HashLife from the start, so the first trial need not wait if the way is long.
+_FIRST_TRIAL_SHARE, _FIRST_TRIAL_SECONDS = 0.25, 0.004
 # A promising trial may lose this share of what lies ahead.
 _PROMISING_SHARE = 0.15
 _SHORTEST_SLICE, _LONGEST_SLICE = 0.001, 0.02
@@ -118,6 +120,8 @@ class AdaptiveEngine(Engine):
         self._allowance = _TRIAL_SHARE * min(self._tiles_time, 3 * ahead) + min(
             _SHARE_OF_FUTURE * ahead, 4 * self._tiles_time
         )
+        if not self._next_trial:
+            self._allowance = max(self._allowance, min(_FIRST_TRIAL_SHARE * ahead, _FIRST_TRIAL_SECONDS))
         return self._allowance >= 2 * self._switch_cost(self._tiles.size_in_blocks)
 
     def _run_hashlife(self, remaining: int, stop: Stop) -> None:
