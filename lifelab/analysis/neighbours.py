@@ -4,6 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from lifelab.analysis.boundary import deadly_cells
 from lifelab.analysis.objects.clusters import cluster_labels, members
 from lifelab.analysis.objects.cycle import box_of
 from lifelab.core import Bytes, Ints, Mask, Pattern, Rect, Surface
@@ -31,7 +32,10 @@ def cell_changes(pattern: Pattern, area: Rect) -> tuple[Bytes, Bytes]:
         for dx in range(3):
             index = index << 1 | cells[dy : dy + area.height, dx : dx + area.width]
     table = np.frombuffer(pattern.rule.step_table(pattern.generation), np.uint8)
-    return np.bitwise_count(index & ALL_NEIGHBOURS), 2 * table[index] + (index & CENTRE > 0)
+    is_alive, lives = index & CENTRE > 0, table[index]
+    if boundary := pattern.board.boundary:
+        lives &= ~(boundary.window(area) | (is_alive & deadly_cells(pattern).window(area)))
+    return np.bitwise_count(index & ALL_NEIGHBOURS), 2 * lives + is_alive
 
 
 def _alive_at(pattern: Pattern, u: Ints, v: Ints, left: int, top: int) -> Mask:

@@ -1,7 +1,7 @@
 """Adding a pattern to the catalogue: classifying it, naming it, and seeing whether it is known."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lifelab.analysis.budget import DEFAULT_GENERATIONS, Budget
 from lifelab.analysis.classify.classification import Classification
@@ -20,10 +20,12 @@ class Addition:
     entry: Entry
     is_new: bool
     known_as: str | None
+    # What has become of the marks and notes of a duplicate.
+    remark: str = ""
 
     def __str__(self) -> str:
         if not self.is_new:
-            return f"You have this already, as “{self.entry.name}”."
+            return f"You have this already, as “{self.entry.name}”. {self.remark}".strip()
         if self.known_as == self.entry.name:
             return f"Added as “{self.entry.name}”, the name by which it is known."
         return f"Added as “{self.entry.name}”." + (f" This is known as {self.known_as}." if self.known_as else "")
@@ -52,9 +54,25 @@ def add_pattern(
     more = {"author": pattern.author, "notes": "\n".join(pattern.comments), "tags": tuple(tags), "origin": origin}
     entry = Entry.of(pattern, result, name, **more)
     if duplicate := catalogue.duplicate_of(pattern, entry.keys, budget.progress, options):
-        return Addition(duplicate, False, known_as)
+        duplicate, remark = _annotated(catalogue, duplicate, entry, pattern)
+        return Addition(duplicate, False, known_as, remark)
     budget.progress.check()
     return Addition(*catalogue.add(entry), known_as)
+
+
+def _annotated(catalogue: Catalogue, stored: Entry, new: Entry, pattern: Pattern) -> tuple[Entry, str]:
+    """The stored entry, which takes the marks and notes of its duplicate if that replaces nothing; and a remark."""
+    if not (pattern.board.has_marks or pattern.board.notes):
+        return stored, ""
+    old = stored.pattern().board
+    if old.moved_to(0, 0) == pattern.board.moved_to(0, 0):
+        return stored, ""
+    if old.has_marks or old.notes or stored.keys.form != new.keys.form:
+        return stored, "It was left as it is, without these marks and notes; trash it first to store them."
+    [stored] = catalogue.edit(
+        [stored.id], lambda entry: replace(entry, text=new.text, classification=new.classification)
+    )
+    return stored, "It now has these marks and notes."
 
 
 def _name_from(result: Classification, pattern: Pattern) -> str:

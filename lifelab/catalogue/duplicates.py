@@ -10,6 +10,7 @@ from typing import NamedTuple
 from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.objects.symmetry import canonical_form
 from lifelab.core import TWO_STATES, Grid, Pattern, Progress
+from lifelab.core.cells.board import BOUNDARY
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import engine_for
 from lifelab.formats.writer import write_text
@@ -33,6 +34,10 @@ def _digest(data: bytes) -> str:
 
 def form_key(pattern: Pattern) -> str:
     """Equal for the same cells in any place and orientation."""
+    if boundary := pattern.board.boundary:
+        walled = pattern.plain.with_marks().board.repainted(boundary, BOUNDARY)
+        forms = (Pattern(walled.oriented(way).moved_to(0, 0)) for way in pattern.rule.orientations)
+        return min(_digest(write_text(form, ".mc").encode()) for form in forms)
     if pattern.rule.states != TWO_STATES:
         # Ties between colours go by reading order, so here orientation matters.
         return _digest(write_text(Pattern(pattern.board.moved_to(0, 0), pattern.rule.on(Grid()))).encode())
@@ -45,7 +50,7 @@ def form_key(pattern: Pattern) -> str:
 
 def keys_of(pattern: Pattern, result: Classification) -> DuplicateKeys:
     """The keys by which the catalogue finds a pattern's duplicates. They are stored, so they must never change."""
-    if pattern.rule.states != TWO_STATES:
+    if pattern.rule.states != TWO_STATES or pattern.board.boundary:
         return DuplicateKeys(form_key(pattern), None, None)
     cycle = result.apgcode if result.apgcode and not result.apgcode.startswith("ov_") else None
     if not cycle and result.cycle and result.cycle.period * pattern.population <= _MAX_CYCLE_CELLS:
@@ -65,6 +70,7 @@ def is_same_source(
 
 
 def _leads_to(first: Pattern, second: Pattern, period: int, progress: Progress, options: EngineOptions | None) -> bool:
+    first, second = first.plain, second.plain
     engine = engine_for(first, options, "auto" if first.rule.has_b0 else "tiles")
     wanted, larger_for = None, 0
     for _ in range(_LONGEST_CATCHING_UP):

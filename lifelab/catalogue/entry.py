@@ -10,18 +10,8 @@ from typing import Any
 from lifelab.analysis.classify.classification import Classification
 from lifelab.catalogue.duplicates import DuplicateKeys, keys_of
 from lifelab.core import Pattern, PatternError
-from lifelab.core.limits import MAX_LISTED_SPAN
 from lifelab.formats.reader import read_text
-from lifelab.formats.writer import write_text
-
-_MAX_RLE_CELLS = 1_000_000
-
-
-def pattern_text(pattern: Pattern) -> str:
-    """RLE, or macrocell for what is too large for that."""
-    bounds = pattern.bounds
-    is_large = pattern.population > _MAX_RLE_CELLS or (bounds and max(bounds[2:]) > MAX_LISTED_SPAN // 2)
-    return write_text(pattern, ".mc" if is_large else ".rle")
+from lifelab.formats.writer import pattern_text
 
 
 def clean_text(text: str) -> str:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from lifelab.catalogue.entry import Entry, pattern_text
+from lifelab.catalogue.entry import Entry
 from lifelab.catalogue.store import Catalogue
 from lifelab.core import PatternError, Progress
-from lifelab.formats.writer import file_stem
+from lifelab.formats.writer import file_stem, pattern_text
 from lifelab.render.contact_sheet import contact_sheet
 from lifelab.render.image import write_png
 from lifelab.storage.atomic import atomic_file

@@ -12,7 +12,7 @@ from lifelab.analysis.budget import Budget
 from lifelab.catalogue import database
 from lifelab.catalogue.addition import add_pattern
 from lifelab.catalogue.duplicates import form_key
-from lifelab.catalogue.entry import Entry, Origin, pattern_text
+from lifelab.catalogue.entry import Entry, Origin
 from lifelab.catalogue.exporter import INDEX_NAME, INDEX_STORE
 from lifelab.catalogue.query import Query
 from lifelab.catalogue.store import Catalogue
@@ -20,7 +20,7 @@ from lifelab.core import PatternError, Progress, counted
 from lifelab.engines.protocol import EngineOptions
 from lifelab.formats import archives
 from lifelab.formats.reader import ReadResult, ReadResults, read_file, read_stream
-from lifelab.formats.writer import file_stem
+from lifelab.formats.writer import file_stem, pattern_text
 
 _GENERATIONS, _SECONDS = 6000, 0.6
 _BATCH = 500

@@ -17,6 +17,9 @@ def recognise(
     """The library's entry for a classified pattern, if it has one."""
     if result.apgcode or not pattern.rule.is_life or not 0 < pattern.population <= _MAX_CELLS:
         return look_up(result.apgcode, pattern.rule)
+    if pattern.board.boundary and result.kind == "undecided":
+        return None
+    pattern = pattern.with_marks(False)
     others = {known: pattern_of(known) for known in known_patterns() if not known.apgcode}
     for known, other in others.items():
         if other.population == pattern.population and form_key(other) == form_key(

@@ -1,9 +1,12 @@
 """The classifier: cheap signs say when to look, and comparisons of cells say what is there."""
 
+import re
+from contextlib import suppress
 from itertools import pairwise
 
 import numpy as np
 
+from lifelab.analysis.boundary import stays_clear
 from lifelab.analysis.budget import DEFAULT_GENERATIONS, MAX_POPULATION, MAX_SPAN, Budget, OutOfTime, seconds_for
 from lifelab.analysis.classify import periodic, verdicts
 from lifelab.analysis.classify.classification import Classification
@@ -15,7 +18,7 @@ from lifelab.analysis.classify.sampled_run import SAMPLE_EVERY, SampledRun
 from lifelab.analysis.objects.cycle import distinct
 from lifelab.analysis.objects.partition import Partition, Partitioner
 from lifelab.analysis.objects.trace import Hasher, Trace
-from lifelab.core import Pattern
+from lifelab.core import Grid, Pattern
 from lifelab.engines.protocol import EngineOptions
 
 # A small pattern is first traced on its own for so many generations.
@@ -38,7 +41,33 @@ def classify(
     hasher: Hasher = hash,
 ) -> Classification:
     """Say what a pattern is, or what becomes of it within that many generations and the budget."""
-    pattern = pattern.plain
+    budget, options = budget or Budget(seconds_for(max_generations)), options or EngineOptions()
+    result = _classify_live_cells(pattern.plain, max_generations, budget, options, hasher)
+    if not pattern.board.boundary or result.kind == "empty":
+        return result
+    with suppress(OutOfTime):
+        if (period := _longest_period(result, pattern.rule.grid)) and stays_clear(
+            pattern, result.lifespan or 0, period, budget, options
+        ):
+            return result
+    return verdicts.undecided(0, "LifeLab cannot tell what it does among its boundary cells")
+
+
+def _longest_period(result: Classification, grid: Grid) -> int | None:
+    """The longest period of its parts in the end, if each of them by then stays in place or leaves for good."""
+    is_steady = result.kind in ("dies", "still life", "oscillator") and not result.speed
+    leaves = result.kind in ("spaceship", "settles") or (result.kind == "gun" and not result.is_delayed)
+    if not is_steady and (grid.is_bounded or not leaves):
+        return None
+    codes = [*(result.census or ()), *(result.emits or ())]
+    return max(
+        result.period or 1, *(int(period) for period in re.findall(r"\b(?:x|ov_)[pq]([0-9]+)", " ".join(codes))), 1
+    )
+
+
+def _classify_live_cells(
+    pattern: Pattern, max_generations: int, budget: Budget, options: EngineOptions, hasher: Hasher
+) -> Classification:
     bounds = pattern.bounds
     if not bounds:
         return verdicts.empty()
@@ -46,8 +75,7 @@ def classify(
     reach = max(-bounds.x, -bounds.y, bounds.right, bounds.bottom) if grid.is_bounded else max(bounds[2:])
     if pattern.population > MAX_POPULATION or reach > MAX_SPAN:
         return verdicts.undecided(0, "it is too large to take apart; select a part of it")
-    budget = budget or Budget(seconds_for(max_generations))
-    classifier = _Classifier(pattern, max_generations, budget, options or EngineOptions(), hasher)
+    classifier = _Classifier(pattern, max_generations, budget, options, hasher)
     try:
         return classifier.traced() or classifier.followed()
     except OutOfTime:

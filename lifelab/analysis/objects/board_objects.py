@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy import ndimage
 
+from lifelab.analysis.boundary import deadly_cells
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.cycle import Cycle, box_of, distinct, kind_of
 from lifelab.analysis.objects.partition import Partitioner
@@ -69,7 +70,19 @@ def find_objects(
         own = group.cells[_within(group.cells, home)] if wraps else group.cells
         if len(own):
             found.append(BoardObject((left, top), own))
-    return found
+    return _beside_boundaries(found, pattern) if pattern.board.boundary else found
+
+
+def _beside_boundaries(objects: list[BoardObject], pattern: Pattern) -> list[BoardObject]:
+    """The objects, with those made active regions that a boundary cell is about to change."""
+    deadly = deadly_cells(pattern).inside((pattern.bounds or Rect(0, 0, 0, 0)).grown(_SEAM))
+    cells = set(map(tuple, deadly.cells().tolist()))
+
+    def is_touched(thing: BoardObject) -> bool:
+        (left, top), phases = thing.origin, thing.cycle.phases if thing.cycle else ()
+        return any((left + x, top + y) in cells for phase in phases for x, y in phase.tolist())
+
+    return [BoardObject(thing.origin, thing.cells) if is_touched(thing) else thing for thing in objects]
 
 
 def census_of(objects: list[BoardObject]) -> dict[str, int]:

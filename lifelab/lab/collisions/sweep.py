@@ -34,6 +34,8 @@ def sweep(target: Pattern, progress: Progress) -> Generator[Collisions, None, No
     """Send a glider at the target from each side, on each lane that hits. Mirror images count once."""
     if not target.bounds:
         raise PatternError("the target has no live cells")
+    if target.board.boundary:
+        raise PatternError("a sweep cannot tell what happens among boundary cells; erase them from the target")
     if max(target.bounds[2:]) > MAX_TARGET_SIDE:
         raise PatternError(f"the target is past the limit of {MAX_TARGET_SIDE} cells across")
     target, probe = Pattern(target.alive.moved_to(0, 0), target.rule.plain.on(Grid())), Glider((1, 1), 0, 0)

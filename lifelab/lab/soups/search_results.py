@@ -14,13 +14,14 @@ from lifelab.analysis.known_patterns import name_of, rarity_of
 from lifelab.analysis.objects.board_objects import find_objects, stands_clear
 from lifelab.analysis.objects.measures import speed_of
 from lifelab.catalogue.database import has_catalogue
-from lifelab.catalogue.entry import Origin, pattern_text
+from lifelab.catalogue.entry import Origin
 from lifelab.catalogue.library import object_of
 from lifelab.catalogue.store import open_catalogue
 from lifelab.core import Pattern, PatternError, Progress, QuadTree, Rect, Rule, counted
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import AT_ONCE, advanced
 from lifelab.engines.warmup import prepare_kernels
+from lifelab.formats.writer import pattern_text
 from lifelab.lab.results import Row
 from lifelab.lab.soups import checkpoints
 from lifelab.lab.soups.census import KERNELS, Census, run_soups

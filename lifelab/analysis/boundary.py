@@ -1,0 +1,29 @@
+"""Whether a verdict on the live cells holds among boundary cells, which kill what touches them."""
+
+from lifelab.analysis.budget import Budget
+from lifelab.core import Pattern, QuadTree, Rect, parse_rule
+from lifelab.engines.protocol import EngineOptions
+from lifelab.engines.stepping import AT_ONCE, advanced, engine_for
+
+_SPREADS = parse_rule("B12345678/S012345678")
+
+
+def deadly_cells(pattern: Pattern) -> QuadTree:
+    """The boundary cells and their neighbours."""
+    boundary = pattern.board.boundary
+    return boundary and advanced(Pattern(boundary, _SPREADS.on(pattern.rule.grid)), 1, AT_ONCE).alive
+
+
+def stays_clear(pattern: Pattern, settled: int, period: int, budget: Budget, options: EngineOptions) -> bool:
+    """Whether no live cell ever comes next to a boundary cell.
+
+    From generation `settled` on, each part must stay in place or move away, with at most that period.
+    """
+    deadly, engine = deadly_cells(pattern), engine_for(pattern.plain.with_marks(), options)
+    engine.advance(settled, budget.is_spent)
+    budget.check()
+    # Even the slowest ship has then left the box of all that there is.
+    box = (engine.snapshot().occupied | deadly).bounds or Rect(0, 0, 0, 0)
+    engine.advance(period * (2 * max(box[2:]) + 8), budget.is_spent)
+    budget.check()
+    return not engine.snapshot().occupied & deadly
