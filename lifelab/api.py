@@ -12,12 +12,17 @@ import numpy as np
 from lifelab.analysis.budget import DEFAULT_GENERATIONS
 from lifelab.analysis.classify.classification import Classification
 from lifelab.catalogue.sources import read_source
-from lifelab.core import Pattern, PatternWarning
+from lifelab.core import Pattern, PatternWarning, Progress
+from lifelab.core.pattern import Options
+from lifelab.engines.births import generation_counts
 from lifelab.engines.stepping import advanced
 from lifelab.formats.reader import ReadResults, choose, read_text
 from lifelab.render.animation import Animation
 from lifelab.render.export import export
-from lifelab.render.image import ImageStyle, png_bytes, render_image
+from lifelab.render.figures.figure import FigureOptions
+from lifelab.render.figures.layout import lay_out_figure
+from lifelab.render.figures.png import image_of
+from lifelab.render.image import ImageStyle, png_bytes
 from lifelab.render.themes import theme_named
 
 
@@ -27,13 +32,17 @@ class _Backend:
     def advance(self, pattern: Pattern, generations: int, engine: str) -> Pattern:
         return advanced(pattern, generations, name=engine)
 
-    def save(self, pattern: Pattern, path: str | os.PathLike[str], **options: Any) -> None:
-        style = ImageStyle(options["cell_size"], options["margin"], options["grid"], theme_named(options["theme"]))
-        animation = Animation(options["frames"], options["every"], loop=options["loop"])
-        _warn(export(pattern, path, style, animation=animation))
+    def save(
+        self, pattern: Pattern, path: str | os.PathLike[str], style: Options, timing: Options, figure: Options
+    ) -> None:
+        look = ImageStyle(style["cell_size"], style["margin"], style["grid"], theme_named(style["theme"]))
+        _warn(export(pattern, path, look, animation=Animation(**timing), options=FigureOptions(**figure)))
+
+    def history(self, pattern: Pattern, generations: int) -> list[tuple[int, int, int, int]]:
+        return list(generation_counts(pattern, generations, Progress()))
 
     def png(self, pattern: Pattern) -> bytes:
-        return png_bytes(render_image(pattern, ImageStyle(margin=1, fit=600)))
+        return png_bytes(image_of(lay_out_figure(pattern, ImageStyle(margin=1, fit=600), FigureOptions(), Progress())))
 
 
 BACKEND = _Backend()

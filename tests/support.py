@@ -164,3 +164,10 @@ def records(result):
 def reread(pattern, extension):
     with warnings.catch_warnings(action="ignore"):
         return lifelab.parse(write_text(pattern, extension))
+
+
+# The conduit R64 with its input marked alive, its output marked dead, and some envelope.
+MARKED_CONDUIT = (
+    "x = 23, y = 20, rule = LifeHistory\n"
+    "10.2A$10.2A5.2A$17.2A3$15.2A$15.2A$21.2A$21.2A4$.CB$.CBC3B$.3C4B$3.C4B4$14.3D$14.D$13.2D!"
+)

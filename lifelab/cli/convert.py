@@ -8,11 +8,14 @@ from lifelab.cli.common import Json, Pick, Result, Source, count, for_each, one_
 from lifelab.core import Pattern
 from lifelab.render.animation import LONGEST_FRAME, LOOPS, SHORTEST_FRAME, Animation
 from lifelab.render.export import export
+from lifelab.render.figures.figure import COLOURINGS, MAX_PHASES, FigureOptions
 from lifelab.render.image import ImageStyle
 from lifelab.render.themes import THEMES, theme_named
 
 Output = Annotated[str, typer.Argument(metavar="OUT", help="Its extension sets the format.", show_default=False)]
-Every = Annotated[int, typer.Option(parser=count, metavar="K", help="Animations: generations from frame to frame.")]
+Every = Annotated[
+    int, typer.Option(parser=count, metavar="K", help="Generations from frame to frame, or phase to phase.")
+]
 Loop = Annotated[str, one_of("--loop", LOOPS, "Animations: how it plays.")]
 FrameTime = Annotated[
     int, typer.Option(min=SHORTEST_FRAME, max=LONGEST_FRAME, metavar="MS", help="Animations: milliseconds a frame.")
@@ -30,15 +33,28 @@ def command(
     every: Every = 1,
     loop: Loop = "loop",
     frame_time: FrameTime = 100,
+    marks: Annotated[bool, typer.Option("--marks/--no-marks", help="Show or keep the marks.")] = True,
+    notes: Annotated[bool, typer.Option("--notes/--no-notes", help="Show or keep the notes.")] = True,
+    labels: Annotated[bool, typer.Option("--labels", help="Figures: name the objects.")] = False,
+    colour_by: Annotated[str, one_of("--colour-by", COLOURINGS, "Figures: what the cells' colours show.")] = "theme",
+    legend: Annotated[bool | None, typer.Option("--legend/--no-legend", help="Figures: explain the colours.")] = None,
+    caption: Annotated[str, typer.Option(metavar="TEXT", help="Figures: text under it.")] = "",
+    phases: Annotated[
+        int, typer.Option(min=1, max=MAX_PHASES, metavar="N", help="Figures: generations side by side.")
+    ] = 1,
+    columns: Annotated[int | None, typer.Option(min=1, metavar="N", help="Figures: phases in each row.")] = None,
+    transparent: Annotated[bool, typer.Option("--transparent", help="Figures: no background.")] = False,
     pick: Pick = None,
     as_json: Json = False,
 ) -> None:
-    """Write a pattern as .rle, .cells, .lif, .mc or .py (each also with .gz), a .png, or an animated .gif or .apng."""
+    """Write a pattern as .rle, .cells, .lif, .mc or .py (each also with .gz), a .png or .svg, or a .gif or .apng."""
 
     def work(_source: str, pattern: Pattern) -> Result:
         style = ImageStyle(cell_size, margin, grid, theme_named(theme))
+        animation = Animation(frames, every, frame_time, loop)
+        options = FigureOptions(marks, notes, labels, colour_by, legend, caption, phases, every, columns, transparent)
         with progress_bar("Writing") as progress:
-            warnings = export(pattern, output, style, progress, Animation(frames, every, frame_time, loop))
+            warnings = export(pattern, output, style, progress, animation, options)
         return Result({"output": output}, f"Wrote {output}", warnings=warnings)
 
     for_each([source], pick, as_json, work)

@@ -32,6 +32,12 @@ def describe(source: str, pattern: Pattern, with_cells: bool) -> Result:
     if scores := pattern.scores:
         keys["scores"] = scores
         rows.append(("Scores", ", ".join(f"{colour} {count:,}" for colour, count in scores.items())))
+    if (marks := pattern.marks) is not None:
+        keys["marks"], names = marks, pattern.board.states.names
+        rows.append(("Marks", ", ".join(f"{names[state - 1]} {count:,}" for state, count in marks.items()) or "none"))
+    if notes := pattern.notes:
+        keys["notes"] = [note._asdict() for note in notes]
+        rows.append(("Notes", f"{len(notes):,}"))
     if with_cells:
         keys["cells"] = cells = pattern.cells.tolist()
         rows.append(("Cells", " ".join(f"{x},{y}" for x, y in cells)))

@@ -8,6 +8,8 @@ import typer
 from lifelab.cli.common import Json, ListCells, Pick, Result, Source, count, for_each, one_of, progress_bar
 from lifelab.cli.info import describe
 from lifelab.core import Pattern
+from lifelab.core.cells.marks import FURTHER_STATES, further_cells
+from lifelab.engines.births import generation_counts, write_history
 from lifelab.engines.registry import ENGINE_NAMES
 from lifelab.engines.stepping import engine_for
 from lifelab.render.export import check_destination, export
@@ -21,6 +23,11 @@ def command(
     engine: Annotated[str, one_of("--engine", ENGINE_NAMES)] = "auto",
     rule: Annotated[str | None, typer.Option(metavar="R", help="Run under this rule instead of its own.")] = None,
     output: Annotated[str | None, typer.Option("--output", "-o", metavar="OUT", help="Save the result.")] = None,
+    history: Annotated[
+        str | None, typer.Option(metavar="OUT.csv", help="Save each generation's population, births and deaths.")
+    ] = None,
+    marks: Annotated[bool | None, typer.Option("--marks/--no-marks", help="Turn marks on or off first.")] = None,
+    clears: Annotated[bool, typer.Option("--clear-envelope", help="Clear the envelope first.")] = False,
     cells: ListCells = False,
     pick: Pick = None,
     as_json: Json = False,
@@ -31,9 +38,16 @@ def command(
         if output is not None:
             check_destination(output)
         pattern = pattern if rule is None else pattern.with_rule(rule)
+        pattern = pattern if marks is None else pattern.with_marks(marks)
+        pattern = pattern.without_envelope() if clears else pattern
+        if history is not None:
+            with progress_bar("Counting") as progress:
+                write_history(generation_counts(pattern, generations, progress), history)
+        is_further = generations and further_cells(pattern.board)
         pattern, runner = run_with_progress(pattern, generations, engine)
         warnings = export(pattern, output) if output is not None else []
-        if not pattern.board.is_plain and engine != "auto":
+        warnings += [FURTHER_STATES] if is_further else []
+        if not (pattern.board.is_plain or pattern.board.has_marks) and engine != "auto":
             warnings.append(f"--engine {engine} was not used: this board has an engine of its own")
         result = describe(source, pattern, cells)
         return Result(result.keys | {"engine": runner}, source, [*result.rows, ("Engine", runner)], warnings)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from functools import reduce
 from typing import NamedTuple
 
 
@@ -22,6 +24,12 @@ class Rect(NamedTuple):
     def centred(cls, width: int, height: int) -> Rect:
         """The rectangle of that size whose `centre` is the cell (0, 0)."""
         return cls(-(width // 2), -(height // 2), width, height)
+
+    @classmethod
+    def around(cls, boxes: Iterable[Rect | None]) -> Rect | None:
+        """The smallest rectangle that holds all those that are given."""
+        known = [box for box in boxes if box]
+        return reduce(cls.union, known) if known else None
 
     @property
     def right(self) -> int:

@@ -26,12 +26,17 @@ from lifelab.core.rules.life_like import LIFE
 from lifelab.core.rules.rule import Rule
 from lifelab.core.rules.species import SPECIES
 
+Options = dict[str, Any]
+
 
 class Backend(Protocol):
     """What a pattern's methods need of the layers above `core`. `lifelab.api` supplies it."""
 
     def advance(self, pattern: Pattern, generations: int, engine: str) -> Pattern: ...
-    def save(self, pattern: Pattern, path: str | os.PathLike[str], **options: Any) -> None: ...
+    def save(
+        self, pattern: Pattern, path: str | os.PathLike[str], style: Options, timing: Options, figure: Options
+    ) -> None: ...
+    def history(self, pattern: Pattern, generations: int) -> list[tuple[int, int, int, int]]: ...
     def png(self, pattern: Pattern) -> bytes: ...
 
 
@@ -148,6 +153,11 @@ class Pattern:
         is_plain = self.board.is_plain and not self.board.notes
         return self if is_plain else replace(self, board=Board.of(self.alive), rule=self.rule.plain)
 
+    @property
+    def without_colours(self) -> Pattern:
+        """The `plain` pattern, but with its marks and notes."""
+        return self if self.board.has_marks or self.board.is_plain else self.plain.with_notes(self.board.notes)
+
     def with_marks(self, on: bool = True) -> Pattern:
         """The pattern with marks turned on, or without any."""
         if not on:
@@ -209,10 +219,28 @@ class Pattern:
         frames: int | None = None,
         every: int = 1,
         loop: str = "loop",
+        marks: bool = True,
+        notes: bool = True,
+        labels: bool = False,
+        colour_by: str = "theme",
+        legend: bool | None = None,
+        caption: str = "",
+        phases: int = 1,
+        columns: int | None = None,
+        transparent: bool = False,
     ) -> None:
-        """Write a file in the format of its extension. The options are for images and animations."""
+        """Write a file in the format of its extension. The options are for figures and animations."""
         style = {"cell_size": cell_size, "margin": margin, "grid": grid, "theme": theme}
-        _backend().save(self, path, **style, frames=frames, every=every, loop=loop)
+        timing = {"frames": frames, "every": every, "loop": loop}
+        shown = {"marks": marks, "notes": notes, "labels": labels, "colour_by": colour_by, "legend": legend}
+        layout = {"caption": caption, "phases": phases, "every": every, "columns": columns, "transparent": transparent}
+        _backend().save(self, path, style, timing, shown | layout)
+
+    def history(self, generations: int) -> list[tuple[int, int, int, int]]:
+        """The generation, population, births and deaths of this generation and of that many after it."""
+        if operator.index(generations) < 0:
+            raise ValueError(f"a pattern cannot go back: generations is {generations}")
+        return _backend().history(self, operator.index(generations))
 
     def _repr_png_(self) -> bytes:
         return _backend().png(self)

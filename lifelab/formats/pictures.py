@@ -7,11 +7,21 @@ import numpy as np
 from PIL import Image
 
 from lifelab.core import Bytes, Ints, Mask, Pattern, PatternError, QuadTree
+from lifelab.formats import embedded
 from lifelab.formats.photos import in_colour, opened_image
 
 # Dead, alive, and thin and bold grid lines over each.
 _MOST_COLOURS = 6
 _NOT_CELLS = "this picture is no pattern, which has cells of two colours; `lifelab photo` runs Life on it"
+
+
+def text_in_png(data: bytes) -> str | None:
+    """The text of the pattern that a PNG holds, if it holds one."""
+    if not data.startswith(b"\x89PNG") or embedded.PNG_KEY.encode() not in data:
+        return None
+    with opened_image(io.BytesIO(data), ("PNG",)) as image:
+        held = getattr(image, "text", {}).get(embedded.PNG_KEY)
+    return held and embedded.pattern_part(held)
 
 
 def read_picture(data: bytes) -> tuple[Pattern, list[str]]:

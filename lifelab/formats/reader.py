@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 from lifelab.core import Pattern, PatternError, Progress, counted, quoted
 from lifelab.core.limits import MAX_TEXT_BYTES, check_listed_cells
-from lifelab.formats import archives, context
+from lifelab.formats import archives, context, embedded
 from lifelab.formats.builder import PatternBuilder
 from lifelab.formats.decoding import decode, read_bytes, too_much_text, without_gzip
 from lifelab.formats.registry import FORMATS, Format
@@ -83,7 +83,7 @@ def read_stream(stream: BinaryIO, name: str, progress: Progress | None = None) -
         return read_text(read_bytes(stream, progress), progress)
 
 
-def read_pasted(text: str, name: str, progress: Progress | None = None) -> ReadResults:
+def read_pasted(text: str | bytes, name: str, progress: Progress | None = None) -> ReadResults:
     with _naming(name):
         return read_text(text, progress)
 
@@ -139,14 +139,18 @@ def _read_one_file(data: str | bytes, progress: Progress, cell_count: CellCount)
     text = text.removeprefix("\ufeff") if isinstance(text, str) else text
     if isinstance(text, bytes) or _PICTURE.match(text[:4000].encode(errors="replace")):
         # Imported here, since Pillow takes time to load that text need not wait.
-        from lifelab.formats.pictures import read_picture
+        from lifelab.formats.pictures import read_picture, text_in_png
 
+        if isinstance(text, bytes) and (held := text_in_png(text)):
+            return _read_held(held, progress, cell_count)
         picture, warnings = read_picture(text if isinstance(text, bytes) else text.encode(errors="replace"))
         cell_count.cells += picture.population
         check_listed_cells(cell_count.cells)
         return ReadResults([ReadResult(lambda: picture, 1, tuple(warnings), is_reduced=True)])
     if not text or text.isspace():
         raise PatternError("the input is empty")
+    if embedded.SVG_START.match(text[:4000]):
+        return _read_held(embedded.text_in_svg(text, progress), progress, cell_count)
     if _WEB_PAGE.match(text[:4000]):
         raise PatternError("this is a web page, not a pattern: copy the pattern's own text, or save its file")
     segments = segments_of(text, progress, cell_count)
@@ -161,6 +165,14 @@ def _read_one_file(data: str | bytes, progress: Progress, cell_count: CellCount)
     line = text[start : start + 100].splitlines()[0]
     cause = f"no pattern found: {quoted(line)} does not begin any format that LifeLab reads"
     raise PatternError(cause, text.count("\n", 0, start) + 1)
+
+
+def _read_held(text: str, progress: Progress, cell_count: CellCount) -> ReadResults:
+    """The pattern that a picture holds."""
+    found = _read_segments(segments_of(text, progress, cell_count), bare_prose=False)
+    if not found:
+        raise PatternError("the pattern in this picture is damaged")
+    return ReadResults([replace(found[0], is_reduced=True)])
 
 
 def _read_segments(segments: list[TextSegment], bare_prose: bool) -> ReadResults:

@@ -13,7 +13,7 @@ from fractions import Fraction
 from itertools import chain, cycle, pairwise
 from typing import NamedTuple
 
-from lifelab.core import Board, Cell, Note, PatternError, Rect
+from lifelab.core import Board, Cell, Note, PatternError, Rect, Rule
 from lifelab.core.cells.notes import ARROW, BOX, TEXT
 
 _NUMBER = r"[+-]?(?:[0-9]{1,4200}(?:\.[0-9]{0,20})?|\.[0-9]{1,20})"
@@ -65,6 +65,11 @@ def _note_of(match: re.Match[str]) -> Note | None:
 def _is_box(points: list[tuple[Fraction, Fraction]]) -> bool:
     is_upright = all((a[0] == b[0]) != (a[1] == b[1]) for a, b in pairwise(points))
     return is_upright and points[0] == points[-1] and len({x for x, _ in points}) == len({y for _, y in points}) == 2
+
+
+def notes_origin(rule: Rule, corner: Cell) -> Cell:
+    """LifeViewer counts from the body's first cell, or on a bounded grid from its middle."""
+    return (0, 0) if rule.grid.is_bounded else corner
 
 
 def notes_in(comments: Sequence[str], origin: Cell) -> list[Note]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lifelab.core import LIFE, TWO_STATES, Pattern, PatternError, Progress, quoted
 from lifelab.core.cells.board import ENVELOPE
-from lifelab.core.limits import MAX_LISTED_CELLS, MAX_STORED_DIGITS, MAX_TEXT_BYTES, check_listed_cells
+from lifelab.core.limits import MAX_LISTED_CELLS, MAX_LISTED_SPAN, MAX_STORED_DIGITS, MAX_TEXT_BYTES, check_listed_cells
 from lifelab.formats.codecs import lifepic
 from lifelab.formats.decoding import too_much_text
 from lifelab.formats.registry import WRITABLE, Format
@@ -17,6 +17,7 @@ from lifelab.storage.atomic import atomic_file, is_device_name
 
 PACKED = ".gz"
 _MAX_LISTED_ENVELOPE = MAX_LISTED_CELLS // 2
+_MAX_RLE_CELLS = 1_000_000
 _TOO_LONG = 10**MAX_STORED_DIGITS
 
 
@@ -88,6 +89,13 @@ def write_file(pattern: Pattern, path: str | os.PathLike[str], progress: Progres
 
 def write_text(pattern: Pattern, extension: str = ".rle") -> str:
     return b"".join(_pieces(pattern, format_for(extension), Progress())).decode()
+
+
+def pattern_text(pattern: Pattern) -> str:
+    """RLE, or macrocell for what is too large for that."""
+    bounds = pattern.board.bounds
+    is_large = pattern.board.occupied.population > _MAX_RLE_CELLS or (bounds and max(bounds[2:]) > MAX_LISTED_SPAN // 2)
+    return write_text(pattern, ".mc" if is_large else ".rle")
 
 
 def _pieces(pattern: Pattern, format: Format, progress: Progress) -> Iterator[bytes]:

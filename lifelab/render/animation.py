@@ -83,6 +83,7 @@ def animation_period(pattern: Pattern, progress: Progress, options: EngineOption
         return AnimationPeriod()
     period, (dx, dy) = result.period, result.displacement
     is_whole = _is_shown_whole(grid)
+    pattern = pattern.with_marks(False)
     if pattern.board.is_plain and not (is_whole and (dx or dy)):
         return AnimationPeriod(period, (dx, dy))
     # On a small torus the camera stands still while a ship goes round; and colours may take many periods to come back.
@@ -171,7 +172,7 @@ class AnimationRenderer:
         return dx * time * scale // period, dy * time * scale // period
 
     def _covered(self, progress: Progress) -> Rect | None:
-        engine, area = engine_for(self._pattern, self._options), None
+        engine, area = engine_for(self._pattern, self._options), self._pattern.board.bounds
         for time in self._times():
             advance(engine, self._pattern.generation + time - engine.generation, progress)
             if bounds := engine.bounds:

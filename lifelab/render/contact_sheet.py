@@ -3,29 +3,19 @@
 import math
 from collections.abc import Iterable
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from lifelab.core import Board, PatternError
 from lifelab.core.limits import MAX_PIXELS
+from lifelab.render.fonts import Font, font_of
 from lifelab.render.themes import theme_named
 from lifelab.render.thumbnail import thumbnail
 
 _PICTURE, _GAP, _LINE = 180, 14, 17
 _WIDTH, _HEIGHT = _PICTURE + _GAP, _PICTURE + 2 * _LINE + _GAP + 4
-_Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
 
-def _font(size: int) -> _Font:
-    """The system's fonts know more letters than Pillow's own."""
-    for name in ("DejaVuSans.ttf", "Arial.ttf", "arial.ttf"):
-        try:
-            return ImageFont.truetype(name, size)
-        except OSError:
-            continue
-    return ImageFont.load_default(size)
-
-
-def _fitted(text: str, font: _Font) -> str:
+def _fitted(text: str, font: Font) -> str:
     kept = text = " ".join(text.split())[:200]
     while font.getlength(text) > _PICTURE:
         kept = kept[:-1]
@@ -40,7 +30,7 @@ def contact_sheet(items: Iterable[tuple[Board, str, str]], count: int) -> Image.
     if size[0] * size[1] > MAX_PIXELS:
         raise PatternError(f"a sheet of {count:,} patterns is past the limit of {MAX_PIXELS // 10**6} megapixels")
     sheet, theme = Image.new("RGB", size, "white"), theme_named("print")
-    pen, styles = ImageDraw.Draw(sheet), ((_font(13), "#000000"), (_font(11), "#666666"))
+    pen, styles = ImageDraw.Draw(sheet), ((font_of(13), "#000000"), (font_of(11), "#666666"))
     for index, (board, *lines) in enumerate(items):
         x, y = _GAP + index % columns * _WIDTH, _GAP + index // columns * _HEIGHT
         sheet.paste(Image.fromarray(thumbnail(board, _PICTURE, theme)), (x, y))

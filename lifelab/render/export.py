@@ -1,17 +1,24 @@
-"""Saving a pattern under any name that LifeLab can write, pictures and animations included."""
+"""Saving a pattern under any name that LifeLab can write, figures and animations included."""
 
 import os
+from dataclasses import replace
 
 from lifelab.core import Pattern, PatternError, Progress
+from lifelab.formats import embedded
 from lifelab.formats.writer import format_for, write_file
 from lifelab.render import animation as animations
 from lifelab.render.animation import Animation, AnimationRenderer, animation_period
-from lifelab.render.image import ImageStyle, render_image, write_png
-from lifelab.storage.atomic import check_folder
+from lifelab.render.figures.figure import Figure, FigureOptions
+from lifelab.render.figures.layout import lay_out_figure
+from lifelab.render.figures.png import image_of
+from lifelab.render.figures.svg import svg_of
+from lifelab.render.image import ImageStyle, png_bytes
+from lifelab.storage.atomic import atomic_file, check_folder
 
-PICTURE = ".png"
-IMAGES = (PICTURE, *animations.EXTENSIONS)
+PNG, SVG = FIGURES = (".png", ".svg")
+IMAGES = (*FIGURES, *animations.EXTENSIONS)
 _NOT_ANIMATED = "the settings for animations were not used: those are .gif and .apng files"
+_NO_FIGURE = "the settings for figures were not used: those are still .png and .svg files"
 
 
 def has_extension(path: str | os.PathLike[str], *extensions: str) -> bool:
@@ -31,21 +38,47 @@ def export(
     style: ImageStyle | None = None,
     progress: Progress | None = None,
     animation: Animation | None = None,
+    options: FigureOptions | None = None,
 ) -> list[str]:
     """Save by the extension, and give what the format could not hold. A .png is animated if frames are asked for."""
     check_destination(path)
-    style, progress, animation = style or ImageStyle(), progress or Progress(), animation or Animation()
-    is_animated = has_extension(path, *animations.EXTENSIONS) or (has_extension(path, PICTURE) and animation.frames)
-    unused = [] if is_animated or animation == Animation() else [_NOT_ANIMATED]
+    style, progress = style or ImageStyle(), progress or Progress()
+    animation, options = animation or Animation(), options or FigureOptions()
+    is_animated = has_extension(path, *animations.EXTENSIONS) or (has_extension(path, PNG) and animation.frames)
+    is_figure = has_extension(path, *FIGURES) and not is_animated
+    timing = replace(animation, every=1) if is_figure and options.phases > 1 else animation
+    unused = [] if is_animated or timing == Animation() else [_NOT_ANIMATED]
+    if not is_figure:
+        pattern = pattern if options.marks else pattern.with_marks(False)
+        pattern = pattern if options.notes else pattern.with_notes(())
+        unused += [_NO_FIGURE] * (replace(options, marks=True, notes=True, every=1) != FigureOptions())
     if not has_extension(path, *IMAGES):
         return write_file(pattern, path, progress) + unused
     try:
-        if not is_animated:
-            write_png(render_image(pattern, style), path, pattern)
-        else:
-            AnimationRenderer(pattern, animation, style, animation_period(pattern, progress.quiet())).write(
-                path, progress
-            )
+        if is_figure:
+            return write_figure(lay_out_figure(pattern, style, options, progress), path) + unused
+        AnimationRenderer(pattern, animation, style, animation_period(pattern, progress.quiet())).write(path, progress)
     except PatternError as error:
         raise PatternError(error.cause, source=os.fspath(path)) from None
-    return unused
+    return unused + ["an animation does not show the notes"] * bool(pattern.board.notes)
+
+
+def figure_bytes(figure: Figure, extension: str) -> tuple[bytes, list[str]]:
+    """A figure as PNG or SVG that holds its pattern; or, with a warning, one that does not."""
+    pattern, held, warnings = figure.pattern, "", []
+    try:
+        held = "" if pattern.photo else embedded.held_text(pattern)
+    except PatternError as error:
+        warnings.append(f"the picture does not hold its pattern: {error.cause}")
+    if extension == SVG:
+        return svg_of(figure, held), warnings
+    return png_bytes(
+        image_of(figure), {"Title": pattern.name, "Author": pattern.author, embedded.PNG_KEY: held}
+    ), warnings
+
+
+def write_figure(figure: Figure, path: str | os.PathLike[str]) -> list[str]:
+    data, warnings = figure_bytes(figure, SVG if has_extension(path, SVG) else PNG)
+    with atomic_file(path) as file:
+        file.write(data)
+    return warnings

@@ -2,6 +2,7 @@
 
 import io
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from PIL import Image, PngImagePlugin
 from lifelab.core import Bytes, Pattern, PatternError, Photo, Rect, Viewport, short_number
 from lifelab.core.limits import MAX_PIXELS
 from lifelab.render.ages import OLDEST, part_of
-from lifelab.render.palette import GRID_LINE, colour_table, paint, samples_of
+from lifelab.render.palette import GRID_LINE, colour_table, paint_board
 from lifelab.render.themes import THEMES, Theme
 from lifelab.storage.atomic import atomic_file
 
@@ -18,6 +19,7 @@ PHOTO_PARTS = {"picture": "The picture", "cells": "The cells", "both": "Both, si
 _LEAST_CELL_FOR_GRID = 3
 _LEAST_CELL_FOR_UNASKED_GRID = 6
 _CELL_PER_LINE_PIXEL = 40
+_LONGEST_UNPACKED_TEXT = 1000
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,12 @@ class ImageStyle:
         if self.margin < 0 or (self.cell_size is not None and self.cell_size < 1):
             raise PatternError("a picture's cell size is at least 1 pixel, and its margin at least 0 cells")
 
+    def line_width(self, size: int) -> int:
+        """The pixels across a grid line between cells of that size; 0 for no grid."""
+        if self.grid is False or size < (_LEAST_CELL_FOR_GRID if self.grid else _LEAST_CELL_FOR_UNASKED_GRID):
+            return 0
+        return max(1, size // _CELL_PER_LINE_PIXEL) if self.thickens_grid else 1
+
 
 @dataclass(frozen=True, eq=False)
 class KnownAges:
@@ -55,23 +63,26 @@ def layout_of(pattern: Pattern, style: ImageStyle, area: Rect | None = None) -> 
         # A photograph is never shrunk or given a margin.
         area, style = (area and area.overlap(photo.area)) or photo.area, replace(style, cell_size=style.cell_size or 1)
     else:
-        area = (area or pattern.bounds or Rect(0, 0, 1, 1)).grown(style.margin)
+        area = (area or pattern.board.extent or Rect(0, 0, 1, 1)).grown(style.margin)
     side = max(area.width, area.height)
     size = style.cell_size or max(1, min(style.largest_cell, style.fit // side))
     view = Viewport.covering(area, 0 if style.cell_size else ((side - 1) // style.fit).bit_length())
-    if view.width * view.height * size**2 > MAX_PIXELS:
-        width, height = short_number(view.width * size), short_number(view.height * size)
-        raise PatternError(
-            f"the picture would be {width} × {height} pixels, past the limit of {MAX_PIXELS // 10**6} megapixels; "
-            "choose a smaller cell size"
-        )
+    check_pixels(view.width * size, view.height * size)
     return view, size
+
+
+def check_pixels(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise PatternError(
+            f"the picture would be {short_number(width)} × {short_number(height)} pixels, "
+            f"past the limit of {MAX_PIXELS // 10**6} megapixels; choose a smaller cell size"
+        )
 
 
 def render_image(
     pattern: Pattern, style: ImageStyle, area: Rect | None = None, ages: KnownAges | None = None
 ) -> Image.Image:
-    """The image of `area`, or else of the live cells."""
+    """The image of `area`, or else of all the cells."""
     if pattern.photo and style.shows != "cells":
         return _photo_image(pattern, pattern.photo, style, area)
     return render_viewport(pattern, style, *layout_of(pattern, style, area), ages)
@@ -80,11 +91,13 @@ def render_image(
 def render_viewport(
     pattern: Pattern, style: ImageStyle, view: Viewport, size: int, ages: KnownAges | None
 ) -> Image.Image:
-    theme = style.theme.showing(pattern.board)
-    samples, tones = samples_of(pattern.board, view, theme)
-    states = _states_for(samples, view, ages) if ages else None
-    indices = paint(samples, tones, view, theme, pattern.rule.grid, states, style.trails)
-    return image_from_indices(indices, size, replace(style, theme=theme))
+    colours = colour_table(style.theme.showing(pattern.board))
+    return image_from_indices(indices_of(pattern, style, view, ages), size, style.line_width(size), colours)
+
+
+def indices_of(pattern: Pattern, style: ImageStyle, view: Viewport, ages: KnownAges | None) -> Bytes:
+    states = _states_for(pattern.alive.draw(view), view, ages) if ages else None
+    return paint_board(pattern.board, view, style.theme.showing(pattern.board), pattern.rule.grid, states, style.trails)
 
 
 def _photo_image(pattern: Pattern, photo: Photo, style: ImageStyle, area: Rect | None) -> Image.Image:
@@ -98,13 +111,13 @@ def _photo_image(pattern: Pattern, photo: Photo, style: ImageStyle, area: Rect |
     return both
 
 
-def image_from_indices(indices: Bytes, size: int, style: ImageStyle) -> Image.Image:
+def image_from_indices(indices: Bytes, size: int, line_width: int, colours: Bytes) -> Image.Image:
+    """An image of `size` pixels for each index into the colours, which are RGB or RGBA."""
     pixels = indices.repeat(size, axis=0).repeat(size, axis=1)
-    if size >= (_LEAST_CELL_FOR_GRID if style.grid else _LEAST_CELL_FOR_UNASKED_GRID) and style.grid is not False:
-        for offset in range(max(1, size // _CELL_PER_LINE_PIXEL) if style.thickens_grid else 1):
-            pixels[offset::size] = pixels[:, offset::size] = pixels[-1 - offset] = pixels[:, -1 - offset] = GRID_LINE
+    for offset in range(line_width):
+        pixels[offset::size] = pixels[:, offset::size] = pixels[-1 - offset] = pixels[:, -1 - offset] = GRID_LINE
     image = Image.fromarray(pixels)
-    image.putpalette(colour_table(style.theme).tobytes())
+    image.putpalette(colours.tobytes(), "RGBA"[: colours.shape[1]])
     return image
 
 
@@ -116,18 +129,18 @@ def _states_for(samples: Bytes, view: Viewport, ages: KnownAges) -> Bytes:
     return states
 
 
-def png_bytes(image: Image.Image, pattern: Pattern | None = None) -> bytes:
-    """The image as a PNG, with the pattern's name and author as its own."""
-    text = PngImagePlugin.PngInfo()
-    for key, value in (("Title", pattern.name), ("Author", pattern.author)) if pattern else ():
+def png_bytes(image: Image.Image, texts: Mapping[str, str] | None = None) -> bytes:
+    """The image as a PNG, with those of the texts that are not empty."""
+    chunks = PngImagePlugin.PngInfo()
+    for key, value in (texts or {}).items():
         if value:
-            text.add_text(key, value.encode(errors="replace").decode())
+            chunks.add_text(key, value.encode(errors="replace").decode(), zip=len(value) > _LONGEST_UNPACKED_TEXT)
     buffer = io.BytesIO()
-    (image.convert("RGB") if image.mode == "P" else image).save(buffer, "PNG", pnginfo=text)
+    (image.convert("RGB") if image.mode == "P" else image).save(buffer, "PNG", pnginfo=chunks)
     return buffer.getvalue()
 
 
-def write_png(image: Image.Image, path: str | os.PathLike[str], pattern: Pattern | None = None) -> None:
-    data = png_bytes(image, pattern)
+def write_png(image: Image.Image, path: str | os.PathLike[str]) -> None:
+    data = png_bytes(image)
     with atomic_file(path) as file:
         file.write(data)

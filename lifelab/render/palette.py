@@ -5,11 +5,14 @@ from functools import lru_cache, reduce
 import numpy as np
 
 from lifelab.core import Board, Bytes, Grid, Rect, Viewport
+from lifelab.core.cells.board import ALIVE, BOUNDARY, ENVELOPE, MARKED_DEAD, states_of
 from lifelab.render.ages import DEAD
 from lifelab.render.themes import Theme, Tone, mixed, rgb
 
 BACKGROUND, OFF_GRID, GRID_LINE, JUST_DIED = range(4)
 _FIRST_TRAIL, _TRAILS = 8, 24
+# A cell with a mark has this index plus its state.
+FIRST_MARK = 32
 # Live cells: a few levels of density for each of many tones, or many levels of a single tone.
 FIRST_LIVE, _TONES, _LEVELS = 64, 48, 4
 _HOT_AGE = 100
@@ -28,6 +31,7 @@ def colour_table(theme: Theme) -> Bytes:
     table[_FIRST_TRAIL : _FIRST_TRAIL + _TRAILS] += np.linspace(1, 0.4, _TRAILS)[:, None] * (
         rgb(theme.trail) - background
     )
+    table[FIRST_MARK + 1 :][: len(theme.mark_colours)] = list(map(rgb, theme.mark_colours))
     tones, levels = (1, _TONES * _LEVELS) if theme.tone is Tone.NOTHING else (_TONES, _LEVELS)
     ramp = np.array([rgb(colour) for colour in theme.ramp])
     stops = np.linspace(0, 1, len(ramp))
@@ -73,6 +77,33 @@ def samples_of(board: Board, view: Viewport, theme: Theme) -> tuple[Bytes, Bytes
     if theme.tone is Tone.CHANNELS:
         return most, (first != 0) + (second != 0) * np.uint8(2) + (third != 0) * np.uint8(4)
     return most, (first != most) * (np.uint8(1) + (second != most))
+
+
+def marks_of(board: Board, view: Viewport) -> Bytes | None:
+    """The state of each sample, if the board has marks. From afar, live cells hide the marks, and have none."""
+    if not board.has_marks:
+        return None
+    if not view.shrink:
+        return states_of(board.window(view.cells))
+    states = np.zeros((view.height, view.width), np.uint8)
+    for state, cells in (
+        (ENVELOPE, board.planes[1]),
+        (MARKED_DEAD, board.planes[2]),
+        (BOUNDARY, board.boundary),
+        (ALIVE, board.alive),
+    ):
+        states[cells.draw(view) != 0] = state
+    return states
+
+
+def paint_board(
+    board: Board, view: Viewport, theme: Theme, grid: Grid, ages: Bytes | None = None, trails: bool = False
+) -> Bytes:
+    """The colour index of each sample of a board, in a theme that is `showing` it."""
+    image = paint(*samples_of(board, view, theme), view, theme, grid, ages, trails)
+    if (marks := marks_of(board, view)) is not None:
+        np.putmask(image, marks > ALIVE, marks + np.uint8(FIRST_MARK))
+    return image
 
 
 def paint(

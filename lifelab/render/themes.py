@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import colorsys
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from lifelab.core import Board, PatternError, quoted
+from lifelab.core.cells.marks import HISTORY
 
 
 class Tone(Enum):
@@ -35,6 +37,8 @@ class Theme:
     night: Theme | None = None
     # The states that the ramp's colours stand for.
     names: tuple[str, ...] = ()
+    # The number of states, if the board has marks.
+    mark_states: int = 0
 
     @property
     def needs_history(self) -> bool:
@@ -49,12 +53,27 @@ class Theme:
         return "#ffffff" if self.is_dark else "#000000"
 
     @property
+    def note_colour(self) -> str:
+        return "#f4f4fb" if self.is_dark else "#1c1b2e"
+
+    @property
     def trail(self) -> str:
         return mixed(self.background, self.ramp[len(self.ramp) // 2] if not self.just_died else "#2f9e6e", 0.3)
+
+    @property
+    def mark_colours(self) -> tuple[str, ...]:
+        """The colours of the states from 1 up. Dead states are faint, so that they do not pass for live cells."""
+        is_dark, alive = self.is_dark, self.ramp[-1 if self.tone is Tone.NEWNESS else len(self.ramp) // 2]
+        start = "#f0abfc" if self.tone is Tone.AGE else "#facc15" if is_dark else "#d69e00"
+        envelope, dead, boundary = (mixed(self.background, *tint) for tint in _DEAD_MARKS[is_dark])
+        further = (mixed(self.background, "#b455f0", share) for share in (1.0, 0.35))
+        return (alive, envelope, "#ffffff" if is_dark else "#059669", dead, start, boundary, *tuple(further) * 10)[:25]
 
     def showing(self, board: Board) -> Theme:
         """The theme for states with colours of their own. A light background turns sky blue, to show white."""
         states = board.states
+        if states.marks:
+            return replace(self, mark_states=len(states.names))
         if states.colours:
             background = self.background if self.is_dark else _SKY
             return Theme(self.name, background, states.colours[self.is_dark], "#f59e0b", Tone.STATE, names=states.names)
@@ -76,8 +95,10 @@ class Theme:
             Tone.CHANNELS: [(name, self.ramp[mix : mix + 1]) for name, mix in _CHANNEL_NAMES.items()],
         }
         died = [("just died", (self.just_died,))] if self.just_died else []
+        names = (*HISTORY.names, "other, alive", "other, dead")[: self.mark_states][1:]
         return [
             *legends[self.tone],
+            *((name, (colour,)) for name, colour in zip(names, self.mark_colours[1:], strict=False)),
             *died,
             *([("has lived", (self.trail,))] if trails else []),
             ("dead", (self.background,)),
@@ -93,8 +114,22 @@ def mixed(first: str, second: str, share: float) -> str:
     return "#" + "".join(f"{round(a + (b - a) * share):02x}" for a, b in zip(rgb(first), rgb(second), strict=True))
 
 
+def period_colours(periods: Iterable[int], theme: Theme) -> dict[int, str]:
+    """A colour for each of the cells' periods, longest first. The stator is grey."""
+    colours = {}
+    for rank, period in enumerate(sorted(periods, reverse=True)):
+        hue = bytes(int(255 * part) for part in colorsys.hsv_to_rgb((0.06 + 0.382 * rank) % 1, 0.8, 0.92))
+        colours[period] = f"#{hue.hex()}" if period > 1 else mixed(theme.background, theme.ink, 0.45)
+    return colours
+
+
 # Channel colours, by the sum of red 1, green 2 and blue 4; the first is for alpha alone.
 _CHANNEL_MIXES = ("#8a8a9e", "#ef3340", "#22b14c", "#d9b300", "#3b6ef6", "#d63ad6", "#13b5c7")
+# The envelope, marked dead cells and the boundary, as shares of a colour in a light and in a dark background.
+_DEAD_MARKS = (
+    (("#2f7bf5", 0.17), ("#ef2d2d", 0.55), ("#3f3f46", 0.6)),
+    (("#2563eb", 0.36), ("#f03838", 0.62), ("#a1a1aa", 0.6)),
+)
 _SKY = "#96b8ee"
 _CHANNEL_NAMES = {"R": 1, "G": 2, "B": 4, "RG": 3, "RB": 5, "GB": 6, "RGB": 7}
 _RAINBOW = tuple(

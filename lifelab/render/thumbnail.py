@@ -1,14 +1,12 @@
 """Small square pictures for lists and panels, as arrays of RGB."""
 
-import colorsys
 from collections.abc import Sequence
-from functools import reduce
 
 import numpy as np
 
 from lifelab.core import Board, Bytes, Cells, Grid, Ints, Rect, Viewport
-from lifelab.render.palette import BACKGROUND, colour_table, paint, samples_of
-from lifelab.render.themes import Theme, mixed, rgb
+from lifelab.render.palette import BACKGROUND, colour_table, paint_board
+from lifelab.render.themes import Theme, period_colours, rgb
 
 _LEAST_CELLS_ACROSS = 7
 _LEAST_CELL_FOR_GAPS = 4
@@ -33,14 +31,13 @@ def thumbnail(cells: Cells, pixels: int, theme: Theme, area: Rect | None = None)
     board = Board.of(cells)
     view, size = _layout(area or board.bounds or Rect(0, 0, 1, 1), pixels)
     theme = theme.showing(board)
-    return _framed(paint(*samples_of(board, view, theme), view, theme, Grid()), size, pixels, colour_table(theme))
+    return _framed(paint_board(board, view, theme, Grid()), size, pixels, colour_table(theme))
 
 
 def thumbnail_frames(phases: Sequence[Cells], move: tuple[int, int], pixels: int, theme: Theme) -> list[Bytes]:
     """Thumbnails of successive generations, seen by a camera that makes that move meanwhile, so that a ship loops."""
     boards = [each.shifted(*(-(part * t // len(phases)) for part in move)) for t, each in enumerate(phases)]
-    boxes = [board.bounds for board in boards if board.bounds]
-    area = reduce(Rect.union, boxes) if boxes else None
+    area = Rect.around(board.bounds for board in boards)
     return [thumbnail(board, pixels, theme, area) for board in boards]
 
 
@@ -51,13 +48,7 @@ def period_map(cells: Ints, pixels: int, theme: Theme) -> tuple[Bytes, dict[int,
     if view.shrink:
         return None
     periods, place = np.unique(cells[:, 2], return_inverse=True)
-    hues = (colorsys.hsv_to_rgb((0.06 + 0.382 * rank) % 1, 0.8, 0.92) for rank in range(len(periods)))
-    key = {
-        period: mixed(theme.background, theme.ink, 0.45)
-        if period == 1
-        else "#" + bytes(int(255 * part) for part in hue).hex()
-        for period, hue in zip(reversed(periods.tolist()), hues, strict=True)
-    }
+    key = period_colours(periods.tolist(), theme)
     indices = np.zeros((view.height, view.width), np.uint8)
     indices[y, x] = place + 1
     colours = np.array([rgb(theme.background), *(rgb(key[period]) for period in periods.tolist())], np.uint8)

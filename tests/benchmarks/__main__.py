@@ -3,7 +3,18 @@
 import importlib
 import sys
 
-SECTIONS = ("peers", "engines", "window", "files", "classifier", "catalogue", "laboratory", "variants", "agreement")
+SECTIONS = (
+    "peers",
+    "engines",
+    "marks",
+    "window",
+    "files",
+    "classifier",
+    "catalogue",
+    "laboratory",
+    "variants",
+    "agreement",
+)
 # These take from minutes to an hour, and run only when named.
 LONG_SECTIONS = ("census", "walk", "endurance")
 

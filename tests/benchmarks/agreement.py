@@ -28,7 +28,7 @@ def collection():
             continue
         pattern = lifelab.load(path, pick=1)
         ours = [pattern.population, pattern.advance(100).population]
-        if found.is_reduced:
+        if pattern.board.has_marks:
             theirs = [history_population(path, generations) for generations in (0, 100)]
         else:
             has_quicklife = ".mc" not in path.suffixes and (pattern.rule.has_b0 or pattern.rule.grid.is_bounded)

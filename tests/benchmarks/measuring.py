@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import lifelab
+from tests.support import GOLLY_RULES
 
 COLLECTION = Path(os.environ.get("GOLLY_PATTERNS", "/usr/share/golly/Patterns"))
 
@@ -63,7 +64,16 @@ def peak_megabytes(command):
 
 def bgolly(path, generations, algorithm, *options):
     steps = ["-i", str(generations or 1), "-m", str(generations)]
-    return ["bgolly", "-a", algorithm, "-M", "2000", *steps, *options, str(path)]
+    return ["bgolly", "-a", algorithm, "-M", "2000", "-s", GOLLY_RULES, *steps, *options, str(path)]
+
+
+def golly_seconds(path, generations, algorithm):
+    """Less the time that it takes to start and read the file."""
+
+    def run(count):
+        return best(lambda: subprocess.run(bgolly(path, count, algorithm, "-q", "-q"), capture_output=True, check=True))
+
+    return run(generations) - run(0)
 
 
 def golly_populations(path, generations, algorithm):

@@ -10,7 +10,7 @@ import lifelib
 
 import lifelab
 from tests.benchmarks import measuring
-from tests.benchmarks.measuring import best, bgolly, from_golly, heading, row, seconds
+from tests.benchmarks.measuring import best, bgolly, from_golly, golly_seconds, heading, row, seconds
 from tests.support import soup
 
 # The file, the generations as a power of two or a count, and Golly's better algorithm.
@@ -37,15 +37,6 @@ idle = megabytes("VmRSS")
 lifelab.load(sys.argv[1], pick=1).advance(int(sys.argv[2]), "hashlife")
 print(megabytes("VmHWM") - idle)
 """
-
-
-def golly_seconds(path, generations, algorithm):
-    """Less the time that it takes to start and read the file."""
-
-    def run(count):
-        return best(lambda: subprocess.run(bgolly(path, count, algorithm, "-q", "-q"), capture_output=True, check=True))
-
-    return run(generations) - run(0)
 
 
 def lifelib_seconds(path, generations, population):

@@ -163,7 +163,7 @@ def test_several_patterns_are_announced_and_can_be_picked(text):
 @pytest.mark.parametrize(
     ("text", "warning"),
     [
-        ("x = 2, y = 1, rule = LifeHistory\nAF!", "state 6"),
+        ("#CXRLE Pos=0,0\nx = 9, y = 1, rule = LifeHistory:T4,4\nA8B!", "marks lie outside the grid"),
         ("x = 0, y = 0\n!", "no live cells"),
         ("x = 3, y = 9\nbo$2bo", "cut short"),
         ("[[0, 1], [1, 1, 1]]", "3 cells and the first 2"),

@@ -99,12 +99,12 @@ class Board:
     @property
     def bounds(self) -> Rect | None:
         """The box of the `occupied` cells."""
-        return _union(plane.bounds for plane in self.planes) if self.has_marks else self.alive.bounds
+        return Rect.around(plane.bounds for plane in self.planes) if self.has_marks else self.alive.bounds
 
     @property
     def extent(self) -> Rect | None:
         """The box of the cells and the notes."""
-        return _union([self.bounds, *(note.area for note in self.notes)])
+        return Rect.around([self.bounds, *(note.area for note in self.notes)])
 
     @property
     def has_marks(self) -> bool:
@@ -243,9 +243,9 @@ class Board:
         return f"<Board of {self.alive.population} cells in {self.bounds}>"
 
 
-def _union(boxes: Iterable[Rect | None]) -> Rect | None:
-    known = [box for box in boxes if box]
-    return reduce(Rect.union, known) if known else None
+def states_of(planes: Bytes) -> Bytes:
+    """The states that an array of planes spells, lowest bit first."""
+    return reduce(lambda higher, plane: higher << 1 | plane, planes[::-1])
 
 
 # What can be put on a board: a quadtree stands for live cells with no state of their own.

@@ -10,6 +10,7 @@ from lifelab.core.geometry import Rect
 
 HISTORY = StateSet(("alive", "envelope", "marked alive", "marked dead", "start", "boundary"), marks="History")
 SUPER = StateSet((*HISTORY.names, *(f"state {state}" for state in range(7, 26))), marks="Super")
+FURTHER_STATES = "LifeSuper's states past 6 last only until their cell changes; from then on it follows LifeHistory"
 _PLANES = HISTORY.plane_count
 
 

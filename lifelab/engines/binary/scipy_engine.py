@@ -1,14 +1,14 @@
 """The reference engine: `scipy.ndimage` and a lookup table, for every rule and grid."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial, reduce
+from functools import partial
 
 import numpy as np
 from scipy import ndimage
 
 from lifelab.core import Blocks, Board, Bytes, Grid, Ints, QuadTree, Rect, Rule, Surface, group_pairs
 from lifelab.core.cells.blocks import pack, unpack
-from lifelab.core.cells.board import BOUNDARY
+from lifelab.core.cells.board import BOUNDARY, states_of
 from lifelab.engines.layout import blocks_from, origin_on_grid
 from lifelab.engines.protocol import Engine, Stop, never
 from lifelab.engines.registry import require
@@ -88,7 +88,7 @@ class _WholeBoard:
 
     def __init__(self, board: Board, grid: Grid) -> None:
         self._area, self._plane_count = Rect(*grid.corner, grid.width, grid.height), len(board.planes)
-        self._cells = _states_of(board.window(self._area.grown(1)))
+        self._cells = states_of(board.window(self._area.grown(1)))
         columns, rows = np.arange(-1, grid.width + 1), np.arange(grid.height)
         u = np.concatenate([columns, columns, np.full_like(rows, -1), np.full_like(rows, grid.width)])
         v = np.concatenate([np.full_like(columns, -1), np.full_like(columns, grid.height), rows, rows])
@@ -114,10 +114,6 @@ class _WholeBoard:
     def planes(self) -> tuple[QuadTree, ...]:
         cells = self._cells[1:-1, 1:-1]
         return tuple(QuadTree.from_array(cells >> bit & 1, *self._area[:2]) for bit in range(self._plane_count))
-
-
-def _states_of(planes: Bytes) -> Bytes:
-    return reduce(lambda higher, plane: higher << 1 | plane, planes[::-1])
 
 
 class _Patches:
@@ -181,7 +177,7 @@ def _step_patch_rows(blocks: Blocks, plane: Ints, plane_count: int, rows: range,
     row, column = blocks.y[block] - 2 * patch_y[patch] + 1, blocks.x[block] - 2 * patch_x[patch] + 1
     around[plane[block], patch, row, column] = blocks.bits[block]
     side, kept = _PATCH + 2 * _HALO, slice(8 - _HALO, 24 + _HALO)
-    cells = _states_of(unpack(around)).swapaxes(2, 3).reshape(-1, 32, 32)[:, kept, kept].reshape(-1, side)
+    cells = states_of(unpack(around)).swapaxes(2, 3).reshape(-1, 32, 32)[:, kept, kept].reshape(-1, side)
     for step in steps:
         cells = step(cells)
     inner = cells.reshape(-1, side, side)[:, _HALO:-_HALO, _HALO:-_HALO].reshape(-1, 2, 8, 2, 8).swapaxes(2, 3)

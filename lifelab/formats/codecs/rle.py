@@ -6,11 +6,12 @@ from functools import partial
 
 import numpy as np
 
-from lifelab.core import Board, Cell, Pattern, PatternError, Progress, QuadTree, Rule, quoted
+from lifelab.core import Board, Pattern, PatternError, Progress, QuadTree, quoted
 from lifelab.core.rules.families import marked_notation
 from lifelab.formats.builder import PatternBuilder, tag_lines
 from lifelab.formats.run_lengths import Band, read_runs, write_runs
 from lifelab.formats.segments import SEARCH_RANGE, TextSegment
+from lifelab.formats.viewer_script import notes_origin
 
 _SIZE = r"[xX][ \t]{0,9}=[ \t]{0,9}(-?[0-9]+)[ \t]{0,9}[,;]?[ \t]{0,9}[yY][ \t]{0,9}=[ \t]{0,9}(-?[0-9]+)"
 _HEADER = re.compile(_SIZE)
@@ -99,15 +100,10 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
     if not is_closed and (not board.bounds or board.bounds.bottom < height):
         builder.warnings.append("the RLE has no closing '!' and fewer rows than its header says; it may be cut short")
     corner = corner or _default_corner(builder, board.alive or board.occupied, width, height)
-    builder.cells, builder.origin = board.shifted(*corner), _notes_origin(builder.rule, corner)
+    builder.cells, builder.origin = board.shifted(*corner), notes_origin(builder.rule, corner)
     if is_closed:
         _read_afterword(builder, has_header=header is not None)
     return builder
-
-
-def _notes_origin(rule: Rule, corner: Cell) -> Cell:
-    """LifeViewer counts from the body's first cell, or on a bounded grid from its middle."""
-    return (0, 0) if rule.grid.is_bounded else corner
 
 
 def _take_loose_rule(builder: PatternBuilder, text: str, position: int) -> None:
@@ -291,7 +287,7 @@ def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
     placed = (x, y) != (0, 0) or pattern.rule.grid.is_bounded or pattern.generation
     generation = f" Gen={pattern.generation}" if pattern.generation else ""
     head = f"#CXRLE Pos={x},{y}{generation}\n" if placed else ""
-    tags, rule = tag_lines(pattern, _notes_origin(pattern.rule, (x, y))), marked_notation(pattern.rule, board.states)
+    tags, rule = tag_lines(pattern, notes_origin(pattern.rule, (x, y))), marked_notation(pattern.rule, board.states)
     yield f"{head}{tags}x = {width}, y = {height}, rule = {rule}\n".encode()
     tree = pattern.alive
     if not board.is_plain and not board.photo:
