@@ -9,10 +9,10 @@ import numpy as np
 
 from lifelab.core import (
     IDENTITY,
-    TWO_STATES,
     Board,
     Cell,
     Cells,
+    Note,
     Orientation,
     Pattern,
     PatternError,
@@ -24,8 +24,10 @@ from lifelab.core import (
     Treatment,
     short_number,
 )
+from lifelab.core.cells import marks
 from lifelab.core.limits import MAX_LISTED_CELLS
 from lifelab.editor.history.document import Change, Description, Document
+from lifelab.formats.viewer_script import notes_in, notes_origin
 
 Combine = Callable[[Board, Board], Board]
 STROKES: dict[str, Combine] = {"toggle": operator.xor, "draw": operator.or_, "erase": operator.sub}
@@ -38,14 +40,15 @@ PASTE_MODES = {
 
 
 def stroke(cells: Collection[Cell], mode: str, state: int = 1) -> Change:
-    """Paint, erase or toggle cells. Among colours, toggling erases that state and paints over the others."""
+    """Paint, erase or toggle cells. Among several states, toggling erases that one and paints over the others."""
 
     def change(pattern: Pattern) -> Pattern:
         board, brush = pattern.board, pattern.on_grid(QuadTree.from_cells(cells))
-        if pattern.rule.states == TWO_STATES or mode == "erase":
+        if board.is_plain or board.photo or mode == "erase":
             return pattern.with_cells(STROKES[mode](board, brush))
-        painted = board | Board.painted(brush.alive, board.states, state)
-        return pattern.with_cells(painted - (brush & board.cells_in(state)) if mode == "toggle" else painted)
+        own = min(state, len(board.states.names))
+        painted = board.repainted(brush.alive, own)
+        return pattern.with_cells(painted - (brush.alive & board.cells_in(own)) if mode == "toggle" else painted)
 
     return change
 
@@ -69,6 +72,7 @@ def paste(pasted: Cells, mode: str = "or") -> Change:
 
     def change(pattern: Pattern) -> Pattern:
         board, cells = pattern.board, onto_grid(pattern, pasted)
+        cells = cells.with_notes(()) if board.photo else cells
         if mode in ("or", "xor") or not pasted.bounds:
             return pattern.with_cells(board ^ cells if mode == "xor" else board | cells)
         around = board - onto_grid(pattern, QuadTree.filled(pasted.bounds))
@@ -78,8 +82,8 @@ def paste(pasted: Cells, mode: str = "or") -> Change:
 
 
 def clear_all(pattern: Pattern) -> Pattern:
-    """A picture stays."""
-    return Pattern(pattern.board & QuadTree(), pattern.rule)
+    """A picture stays, and so does the switch for marks."""
+    return Pattern(pattern.board.with_notes(()) & QuadTree(), pattern.rule)
 
 
 def random_fill(
@@ -97,7 +101,7 @@ def random_fill(
                 f"{2 * MAX_LISTED_CELLS:,} cells for a soup; zoom in or select an area"
             )
         soup = _soup(room, density, moves, pattern.rule.states, np.random.default_rng(seed))
-        return pattern.with_cells(pattern.board.outside(room) | soup)
+        return pattern.with_cells(pattern.board.outside(room).with_notes(pattern.board.notes) | soup)
 
     return change
 
@@ -117,17 +121,18 @@ def _soup(
     return Board(tuple(QuadTree.from_array(cells >> bit & 1, *area[:2]) for bit in range(states.plane_count)), states)
 
 
-def change_rule(rule: Rule, keep: Rect | None = None) -> Change:
+def change_rule(rule: Rule, keep: Rect | None = None, adds_marks: bool = False) -> Change:
     """The edit that changes the rule. `keep` becomes the board; without it, cells move only if they must."""
 
     def change(pattern: Pattern) -> Pattern:
         board, grid = pattern.board, rule.grid
+        board = marks.with_marks(board) if adds_marks and not pattern.photo else board
         if pattern.photo and rule != pattern.rule:
             raise PatternError("a picture always runs Life on a torus of its own size; turn it into a pattern first")
         if keep:
             board = board.shifted(grid.corner[0] - keep.x, grid.corner[1] - keep.y)
-        elif board.bounds and not grid.holds(board.bounds):
-            x, y = board.bounds.centre
+        elif pattern.bounds and not grid.holds(pattern.bounds):
+            x, y = pattern.bounds.centre
             board = board.shifted(-x if grid.width else 0, -y if grid.height else 0)
         return replace(pattern, board=Pattern(rule=rule).on_grid(board), rule=rule)
 
@@ -165,4 +170,17 @@ def photo_of(pattern: Pattern) -> Photo:
 
 
 def describe(description: Description) -> Change:
-    return lambda pattern: replace(pattern, **description._asdict())
+    """LifeViewer's commands that the comments gain become notes, as they would if the file were opened."""
+
+    def change(pattern: Pattern) -> Pattern:
+        origin = notes_origin(pattern.rule, (pattern.board.bounds or Rect(0, 0, 0, 0))[:2])
+        typed = set(notes_in(description.comments, origin)) - set(notes_in(pattern.comments, origin))
+        described = replace(pattern, **description._asdict())
+        return described.with_notes(pattern.board.notes | typed) if typed and not pattern.photo else described
+
+    return change
+
+
+def change_note(old: Note | None, new: Note | None) -> Change:
+    """The edit that adds, replaces or removes a note."""
+    return lambda pattern: pattern.with_notes(filter(None, (*(pattern.board.notes - {old}), new)))

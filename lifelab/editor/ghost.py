@@ -16,7 +16,7 @@ _LONGEST_PERIOD = 600
 
 
 def _period_of(pattern: Pattern) -> int | None:
-    trace = Trace.of(pattern, _LONGEST_PERIOD, Budget())
+    trace = None if pattern.board.boundary else Trace.of(pattern, _LONGEST_PERIOD, Budget())
     return trace.length if trace and trace.repeat == 0 else None
 
 
@@ -40,7 +40,7 @@ class Ghost:
             source,
             cache(partial(_period_of, source)),
             orientation,
-            state=None if pattern.board.states == rule.states else state,
+            state=None if rule.takes_marks or pattern.board.states == rule.states else state,
         )
 
     @property
@@ -59,10 +59,10 @@ class Ghost:
     def board(self) -> Board:
         """The ghost's cells, with the middle of the first phase at (0, 0)."""
         source = self.source
-        x, y = source.bounds.centre if source.bounds else (0, 0)
+        x, y = box.centre if (box := source.bounds or source.board.extent) else (0, 0)
         board = source.board.shifted(-x, -y).oriented(self.orientation)
-        if self.state and not board.is_plain:
-            board = Board.painted(board.alive, board.states, self.state)
+        if self.state and board.counts:
+            board = Board.painted(board.alive, board.states, self.state).with_notes(board.notes)
         options = EngineOptions(waits_for_kernels=source.population > 10**6)
         return advanced(source.with_cells(board), self.phase, options).board
 

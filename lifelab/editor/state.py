@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from lifelab.analysis.objects.board_objects import BoardObject
-from lifelab.core import Pattern, Rect
+from lifelab.core import Cell, Note, Pattern, Rect
 from lifelab.editor.errors import explain, sentence
 from lifelab.editor.history.document import Document
 from lifelab.editor.notices import Notices
@@ -39,7 +39,10 @@ class OverlayState:
 
 def extent_of(document: Document) -> Rect | None:
     """What Fit shows: a bounded board whole, unless it is vast beside its cells."""
-    bounds, grid = document.engine.bounds, document.rule.grid
+    bounds, extent, grid = document.engine.bounds, document.engine.snapshot().extent, document.rule.grid
+    if not bounds or max((extent or bounds)[2:]) < 4 * max(*bounds[2:], 50):
+        # Marks and notes count too, unless they dwarf the live cells, as a ship's envelope soon does.
+        bounds = extent
     if grid.is_finite and (not bounds or max(grid.width, grid.height) < max(600, 8 * max(bounds[2:]))):
         return Rect.centred(grid.width, grid.height)
     return bounds
@@ -62,7 +65,7 @@ class EditorState:
         self.overlay_changed, self.kernels_loaded = Event[()](), Event[()]()
         # A new frame names the engine that is now at work.
         self.kernels_loaded.connect(lambda: self.tab.show())
-        self.tab_closed = Event[Tab]()
+        self.tab_closed, self.text_wanted = Event[Tab](), Event[Cell, Note | None]()
         # The board should come into view and take the keyboard.
         self.board_wanted, self.saving_settings = Event[()](), Event[()]()
         # The canvas's size in device pixels, those to a logical one, and whether the window is dark.
@@ -133,6 +136,7 @@ class EditorState:
         tab = Tab(document, view, self._post, path, label or next(name for name in names if name not in taken))
         tab.area_to_fit = area
         tab.changed.connect(lambda: self._note_change(tab))
+        tab.text_wanted.connect(self.text_wanted.emit)
         tab.edited.connect(self.notices.dismiss_faults)
         tab.reported.connect(lambda news: self.report(news, tab))
         self.tabs.append(tab)
@@ -178,6 +182,7 @@ class EditorState:
 
     def resize_canvas(self, size: tuple[int, int], pixel_ratio: float) -> None:
         self.canvas_size, self.pixel_ratio, tab = size, pixel_ratio, self.tab
+        tab.pixel_ratio = pixel_ratio
         if (camera := tab.camera.resized(*size)) != tab.camera:
             # A photograph needs no margin, and a few pixels can decide between full size and half.
             fit = partial(camera.fitted, tab.area_to_fit, pixel_ratio * tab.closeness)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lifelab.catalogue.entry import Origin
-from lifelab.core import Cell, Pattern, Progress, Rect, Rule, Symmetry
+from lifelab.core import Board, Cell, Note, Pattern, Progress, Rect, Rule, Symmetry
 from lifelab.editor import edits
 from lifelab.editor.history.document import Change, Document
 from lifelab.editor.runtime.events import Event, Post
@@ -17,6 +17,10 @@ from lifelab.editor.runtime.simulation import Simulation
 from lifelab.editor.selection import FloatingSelection
 from lifelab.editor.view.camera import Camera
 from lifelab.editor.view.frames import Frame, View
+from lifelab.render.notes import note_at
+
+# The size of a note's text on the canvas, in logical pixels.
+NOTE_SIZE = 14
 
 
 class Guide(NamedTuple):
@@ -38,6 +42,8 @@ class Tab:
         # The user has asked for an edit; it may yet be refused.
         self.edited = Event[()]()
         self.reported = Event[News]()
+        # The user wants to type a note at that cell, in place of the one given.
+        self.text_wanted = Event[Cell, Note | None]()
         # The file that Save writes; None if it has to ask.
         self.path = path
         # The file or library name by which it could be opened again, if it has no `path`.
@@ -56,6 +62,8 @@ class Tab:
         # The state that the brush paints.
         self.brush = 1
         self.frame: Frame | None = None
+        # Device pixels to a logical one.
+        self.pixel_ratio = 1.0
         self.was_unbounded = False
         # This area is fitted again whenever the canvas changes size, until the user moves the camera.
         self.area_to_fit: Rect | None = None
@@ -83,6 +91,15 @@ class Tab:
     @property
     def has_photo(self) -> bool:
         return bool(self.frame and self.frame.treatment)
+
+    @property
+    def has_marks(self) -> bool:
+        return self.board.has_marks
+
+    @property
+    def board(self) -> Board:
+        """The board of the latest frame."""
+        return (self.frame.pattern if self.frame else self.first).board
 
     @property
     def is_playing(self) -> bool:
@@ -144,6 +161,12 @@ class Tab:
     def edit(self, label: str, change: Change, gesture: object = None, restarts: bool = False) -> None:
         self._note_edit()
         self.send(lambda playback: playback.document.edit(label, change, gesture, restarts))
+
+    def note_at(self, pixel: tuple[int, int]) -> Note | None:
+        return note_at(self.board.notes, self.camera, pixel, NOTE_SIZE * self.pixel_ratio)
+
+    def change_note(self, old: Note | None, new: Note | None) -> None:
+        self.edit("Change note" if old and new else "Add note" if new else "Remove note", edits.change_note(old, new))
 
     def stroke(self, cells: set[Cell], mode: str, gesture: object) -> None:
         """Cells that arrive while the simulation is busy join those that are already waiting for it."""

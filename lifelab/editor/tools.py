@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 
-from lifelab.core import Cell, Rect
+from lifelab.core import Cell, Note, Rect
+from lifelab.core.cells.notes import ARROW
 from lifelab.editor.strokes import line
 from lifelab.editor.tab import Tab
 
 # Longer than any screen; a stroke that the camera has run away from starts afresh.
 _LONGEST_LINE = 10_000
+_CLICK_PIXELS = 4
+# The keys that choose the states from 1 up for the brush.
+BRUSH_KEYS = "345678"
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,8 @@ class Tool:
         self.tab, self.start = tab, start
         # Cells to show over the board until the release.
         self.sketch: set[Cell] = set()
+        # The same for a note.
+        self.note: Note | None = None
         self.press()
 
     def press(self) -> None:
@@ -94,7 +100,7 @@ class SelectTool(Tool):
 
     def move(self, pointer: Pointer) -> None:
         self._has_moved |= (
-            pointer.cell != self.start.cell or max(Rect.spanning(pointer.pixel, self.start.pixel)[2:]) > 4
+            pointer.cell != self.start.cell or max(Rect.spanning(pointer.pixel, self.start.pixel)[2:]) > _CLICK_PIXELS
         )
         if self._lifted:
             self.tab.show(lifted=self.tab.floating, cell=self._offset(pointer))
@@ -117,6 +123,37 @@ class SelectTool(Tool):
             self.tab.show(lifted=None)
 
 
+class NoteTool(Tool):
+    key, icon = "A", "format-text"
+    hint = "Click for text · drag for an arrow, with Shift a box · drag a note to move it · hold 2 to erase"
+
+    def press(self) -> None:
+        self._held = self.tab.note_at(self.start.pixel)
+
+    def move(self, pointer: Pointer) -> None:
+        (x, y), cell = self.start.cell, pointer.cell
+        if cell == (x, y) or max(Rect.spanning(pointer.pixel, self.start.pixel)[2:]) <= _CLICK_PIXELS:
+            self.note = None
+        elif self._held:
+            self.note = self._held.shifted(cell[0] - x, cell[1] - y)
+        else:
+            self.note = (
+                Note.box(Rect.spanning((x, y), cell))
+                if pointer.has_shift or self.start.has_shift
+                else Note(ARROW, (x, y), cell)
+            )
+
+    def release(self, pointer: Pointer) -> None:
+        self.move(pointer)
+        held = self._held
+        if pointer.mode == "erase":
+            self.tab.change_note(held, None)
+        elif self.note:
+            self.tab.change_note(held, self.note)
+        else:
+            self.tab.text_wanted.emit(*((held.start, held) if held and held.text else (self.start.cell, None)))
+
+
 class PanTool(Tool):
     key, icon = "F5", "hand-back-right-outline"
     cursor = "OpenHand"
@@ -137,4 +174,4 @@ class PlaceTool(Tool):
     hint = "Click to place · X Y < > turn · , . phase · Esc cancels"
 
 
-TOOLS: dict[str, type[Tool]] = {"draw": DrawTool, "select": SelectTool, "pan": PanTool}
+TOOLS: dict[str, type[Tool]] = {"draw": DrawTool, "select": SelectTool, "note": NoteTool, "pan": PanTool}

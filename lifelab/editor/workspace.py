@@ -11,6 +11,7 @@ from lifelab.editor.commands.edit import EditCommands
 from lifelab.editor.commands.exports import ExportCommands
 from lifelab.editor.commands.files import FileCommands
 from lifelab.editor.commands.ghost import GhostCommands
+from lifelab.editor.commands.marks import MarkCommands
 from lifelab.editor.commands.photos import PhotoCommands
 from lifelab.editor.commands.run import RunCommands
 from lifelab.editor.commands.view import ViewCommands
@@ -34,6 +35,7 @@ class Workspace(EditorState):
         self.highlights_dismissed = Event[()]()
         self.view, self.run = ViewCommands(self), RunCommands(self)
         self.edit, self.photos = EditCommands(self, self.view), PhotoCommands(self)
+        self.marks = MarkCommands(self)
         self.ghost = GhostCommands(self, self.edit, self.view)
         self.input = PointerInput(self, self.ghost)
         self.files, self.exports = FileCommands(self, self.ghost, self.photos, self.view), ExportCommands(self)
@@ -54,6 +56,8 @@ class Workspace(EditorState):
         """Paint and place in that state from now on."""
         self.tab.brush, ghost = state, self.tab.view.ghost
         self.tab.show(ghost=ghost and replace(ghost, state=state))
+        if self.tab.has_marks and not ghost:
+            self.tool = "draw"
 
     def turn(self, way: Orientation) -> None:
         """Flip or rotate the ghost if there is one, else the selection."""

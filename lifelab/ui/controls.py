@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QBoxLayout,
@@ -151,6 +151,14 @@ def pixmap_of(colours: Bytes, pixel_ratio: float) -> QPixmap:
     data = colours.tobytes()
     pixmap = QPixmap.fromImage(QImage(data, width, height, 3 * width, QImage.Format.Format_RGB888))
     pixmap.setDevicePixelRatio(pixel_ratio)
+    return pixmap
+
+
+def swatch(colour: str) -> QPixmap:
+    pixmap = QPixmap(28, 28)
+    pixmap.fill(QColor("#77778c"))
+    with QPainter(pixmap) as painter:
+        painter.fillRect(2, 2, 24, 24, QColor(colour))
     return pixmap
 
 

@@ -1,7 +1,7 @@
 """Turns the descriptions of actions into Qt actions and menus, and keeps them in step with the editor."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
@@ -12,6 +12,9 @@ from lifelab.editor.workspace import Workspace
 from lifelab.ui.actions import Action
 from lifelab.ui.appearance import Appearance
 from lifelab.ui.controls import menu_text, plain_tip
+
+# The id of an action or a function, and its title in this menu; None is a line.
+MenuEntry = tuple[str | Callable[[], object], str] | None
 
 
 class Menus:
@@ -49,14 +52,16 @@ class Menus:
             )
         return self._menus[path]
 
-    def popup(self, parent: QWidget, entries: Iterable[tuple[str, str] | None], position: QPoint) -> QMenu:
-        """Show a menu of actions, each given by its id and the title that it has there; None is a line."""
+    def popup(self, parent: QWidget, entries: Iterable[MenuEntry], position: QPoint) -> QMenu:
+        """Show a menu at that place on the screen."""
         menu = QMenu(parent)
         for entry in entries:
-            if entry:
+            if not entry:
+                menu.addSeparator()
+            elif isinstance(entry[0], str):
                 menu.addAction(entry[1], self.actions[entry[0]].trigger).setEnabled(self.actions[entry[0]].isEnabled())
             else:
-                menu.addSeparator()
+                menu.addAction(entry[1], entry[0])
         menu.aboutToHide.connect(menu.deleteLater)
         menu.popup(position)
         return menu

@@ -15,12 +15,15 @@ from lifelab.storage.folders import RESOURCES
 from lifelab.ui.appearance import Appearance
 from lifelab.ui.canvas.canvas import Canvas
 from lifelab.ui.canvas.label_controller import LabelController
+from lifelab.ui.canvas.note_editor import NoteEditor
+from lifelab.ui.clipboard import paste_data
 from lifelab.ui.commands.canvas_menu import show_canvas_menu
 from lifelab.ui.commands.catalogue import catalogue_actions
-from lifelab.ui.commands.edit import edit_actions, paste_data
+from lifelab.ui.commands.edit import edit_actions
 from lifelab.ui.commands.file import FileMenu
 from lifelab.ui.commands.help import help_actions
 from lifelab.ui.commands.lab import lab_actions
+from lifelab.ui.commands.marks import mark_actions
 from lifelab.ui.commands.run import run_actions
 from lifelab.ui.commands.view import view_actions
 from lifelab.ui.context import Context
@@ -59,11 +62,15 @@ class MainWindow(QMainWindow):
         self.menus = Menus(self, workspace, self.appearance)
         self.context = Context(workspace, self.appearance, self.canvas, self.menus)
         self.labels, self.recovery = LabelController(workspace, self.canvas), RecoveryKeeper(self, workspace)
+        self.note_editor = NoteEditor(workspace, self.canvas)
         self._file_menu = FileMenu(self.context)
         self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
         self.setAcceptDrops(True)
         self._lay_out(self.context)
         self._add_actions(self.context)
+        self.desk.timeline.menu_wanted.connect(
+            lambda position: self.menus.popup(self, [("export_history", "Export as CSV…")], position)
+        )
         self.canvas.menu_wanted.connect(lambda position: show_canvas_menu(self.context, position))
         workspace.changed.connect(self._refresh)
         workspace.saving_settings.connect(self._note_layout)
@@ -123,6 +130,7 @@ class MainWindow(QMainWindow):
     def _add_actions(self, context: Context) -> None:
         self.menus.add(self._file_menu.actions())
         self.menus.add(edit_actions(context))
+        self.menus.add(mark_actions(self.workspace))
         self.menus.add(view_actions(context, self.docks, self.pages, self.patterns))
         self.menus.add(run_actions(context, self.docks, self.classifier))
         self.menus.add(catalogue_actions(context, self.patterns.catalogue))

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit
 
 import lifelab
 from lifelab.catalogue import database
-from lifelab.catalogue.entry import Origin, pattern_text
+from lifelab.catalogue.entry import Origin
+from lifelab.formats.writer import pattern_text
 from tests.catalogue.test_store import add, found
 from tests.support import soup
 from tests.ui.driver import LEFT, NONE, wait_until

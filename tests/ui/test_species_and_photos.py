@@ -155,5 +155,7 @@ def test_an_animation_defaults_to_one_period_and_too_many_frames_are_refused(app
 
 def test_the_picture_dialog_goes_by_the_board_even_if_the_frame_is_behind(app):
     app.menu("photo.sample")
-    dialog = ImageDialog(app.window.context, lifelab.load("glider"), app.frame, None)
+    dialog = ImageDialog(
+        app.window.context, lifelab.load("glider"), app.frame, None, app.window.workspace.render_worker
+    )
     assert dialog.area.currentText() == "The pattern"

@@ -22,7 +22,7 @@ from lifelab.editor.history.document import Document
 from tests.ui.driver import LEFT, NONE, SHIFT, wait_until
 
 STARTS = ("glider", "gun", "r-pentomino", "pvp battle", "chaos", "pulsar")
-FILES = ("a.rle", "b.mc", "c.cells", "d.gif", "e.png", "f.csv", "g.zip", "h.lifepic")
+FILES = ("a.rle", "b.mc", "c.cells", "d.gif", "e.png", "f.csv", "g.zip", "h.lifepic", "i.svg")
 PATIENCE = 90
 
 
@@ -133,5 +133,5 @@ class Walk:
             tab.simulation.send(lambda session: session.travel(Document.undo))
             wait_until(lambda: tab.is_current and not tab.frame.is_moving, PATIENCE)
         now, first = tab.frame.pattern, tab.first
-        assert (now, now.generation, now.name) == (first, first.generation, first.name)
+        assert (now, now.board, now.generation, now.name) == (first, first.board, first.generation, first.name)
         self.window.workspace.close_tab(tab)

@@ -9,7 +9,7 @@ from typing import TypeVar
 from lifelab.analysis.budget import DEFAULT_SECONDS, Budget
 from lifelab.catalogue import database
 from lifelab.catalogue.addition import Addition, add_pattern
-from lifelab.catalogue.entry import Entry, Origin, pattern_text
+from lifelab.catalogue.entry import Entry, Origin
 from lifelab.catalogue.exporter import export_entries
 from lifelab.catalogue.importer import Importer, ImportReport
 from lifelab.catalogue.query import Query
@@ -27,6 +27,7 @@ from lifelab.editor.runtime.workers import Job
 from lifelab.editor.state import EditorState
 from lifelab.editor.tab import Tab
 from lifelab.formats.reader import read_text
+from lifelab.formats.writer import pattern_text
 
 Result = TypeVar("Result")
 

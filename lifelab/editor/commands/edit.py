@@ -12,7 +12,7 @@ from lifelab.editor.history.document import Description, Document
 from lifelab.editor.notices import Notice
 from lifelab.editor.state import EditorState
 from lifelab.editor.strokes import SYMMETRIES
-from lifelab.formats.writer import write_text
+from lifelab.formats.writer import format_for, losses, write_text
 
 EDGES = {"endless": "Endless", "wrapping": "Wrapping Edges", "hard": "Hard Edges"}
 
@@ -35,7 +35,7 @@ class EditCommands:
 
     def select_all(self) -> None:
         tab = self._editor.tab
-        tab.ask(lambda document: document.engine.bounds, tab.select)
+        tab.ask(lambda document: document.engine.snapshot().extent, tab.select)
 
     def copy(self, deliver: Callable[[str], object], cuts: bool = False) -> None:
         """Deliver the selection, or else the whole board, as RLE. A cut removes only what has been delivered."""
@@ -49,15 +49,19 @@ class EditCommands:
         def encode(pattern: Pattern) -> None:
             plain = replace(pattern, board=pattern.board.moved_to(0, 0), rule=pattern.rule.on(Grid()), generation=0)
             job = editor.file_worker.submit(
-                lambda _: write_text(plain if area else pattern), lambda text: finish(text, pattern)
+                lambda _: (write_text(plain if area else pattern), losses(pattern, format_for(".rle"))),
+                lambda result: finish(pattern, *result),
             )
             editor.notices.watch("Copying…", job)
 
-        def finish(text: str, pattern: Pattern) -> None:
+        def finish(pattern: Pattern, text: str, lost: list[str]) -> None:
             deliver(text)
             if cuts and area:
                 tab.edit("Cut", partial(area.cleared, True))
-            editor.notices.tell(f"{'Cut' if cuts else 'Copied'} {counted(pattern.population, 'cell')} as RLE.")
+            board, done = pattern.board, "Cut" if cuts else "Copied"
+            extras = " and ".join(name for name, has in (("marks", board.has_marks), ("notes", board.notes)) if has)
+            told = f"{done} {counted(pattern.population, 'cell')} as RLE{f', with {extras}' if extras else ''}"
+            editor.notices.tell("; but ".join([told, *lost]) + ".")
 
         tab.ask(take, encode)
 
@@ -94,10 +98,12 @@ class EditCommands:
         )
         tab.show()
 
-    def set_rule(self, rule: Rule, keep: Rect | None = None) -> None:
+    def set_rule(self, rule: Rule, keep: Rect | None = None, adds_marks: bool = False) -> None:
         """Change the rule or the grid. If cells would be cut off, it says so and waits for a yes."""
         editor, tab = self._editor, self._editor.tab
-        change = edits.change_rule(rule, keep)
+        change = edits.change_rule(rule, keep, adds_marks)
+        if tab.has_marks and not rule.takes_marks:
+            editor.notices.tell(f"{rule.name or rule} cannot hold marks. Undo brings them back.")
         label = "Change rule" if not rule.steps_like(tab.rule) else "Change board"
         is_new_size = (rule.grid.width, rule.grid.height) != (tab.rule.grid.width, tab.rule.grid.height)
 

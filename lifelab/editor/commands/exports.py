@@ -1,23 +1,26 @@
-"""Images and animations of the board."""
+"""Figures, animations and the population history of the board."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PIL import Image
-
 from lifelab.core import Pattern, Progress, counted
-from lifelab.editor.history.document import measured
+from lifelab.editor.history.document import Document, measured
+from lifelab.editor.history.events import Replay
 from lifelab.editor.state import EditorState
+from lifelab.engines.births import write_history
 from lifelab.render.animation import AnimationPeriod, AnimationRenderer, animation_period
-from lifelab.render.image import ImageStyle, image_from_indices, render_image, write_png
+from lifelab.render.export import FIGURES, figure_bytes, write_figure
+from lifelab.render.figures.figure import Figure, FigureOptions
+from lifelab.render.figures.layout import lay_out_figure
+from lifelab.render.image import ImageStyle
 from lifelab.storage.folders import fresh_picture_path, pictures_folder
 
 
 class ExportCommands:
     def __init__(self, editor: EditorState) -> None:
-        # Animations take long, and must not hold up a save.
-        self._editor, self._animation_worker = editor, editor.new_worker()
+        # Animations and histories take long, and must not hold up a save.
+        self._editor, self._long_worker = editor, editor.new_worker()
 
     def with_pattern(self, then: Callable[[Pattern], object]) -> None:
         """Pause, and call `then` with the pattern that is to be exported."""
@@ -29,17 +32,14 @@ class ExportCommands:
         editor, frame = self._editor, self._editor.tab.frame
         if not frame:
             return
-        style = ImageStyle(grid=None if editor.settings.grid else False, theme=frame.theme)
+        size = None if frame.treatment or frame.camera.shrink else frame.camera.sample_size
+        fit, area = max(frame.camera.viewport[2:4]), None if frame.treatment else frame.camera.viewport.cells
+        style = ImageStyle(size, 0, None if editor.settings.grid else False, frame.view.theme, frame.view.trails, fit)
 
-        def write(_progress: Progress) -> Path:
-            path, size = fresh_picture_path(pictures_folder()), frame.camera.sample_size
+        def write(progress: Progress) -> Path:
+            path = fresh_picture_path(pictures_folder())
             try:
-                image = (
-                    render_image(frame.pattern, style)
-                    if frame.treatment
-                    else image_from_indices(frame.image, size, style)
-                )
-                write_png(image, path, frame.pattern)
+                write_figure(lay_out_figure(frame.pattern, style, FigureOptions(), progress, area, frame.ages), path)
             except BaseException:
                 path.unlink(missing_ok=True)
                 raise
@@ -49,13 +49,54 @@ class ExportCommands:
             write, lambda path: editor.notices.tell(f"Saved a picture as {path}"), must_finish=True
         )
 
-    def save_image(self, path: Path, draw: Callable[[], Image.Image], pattern: Pattern) -> None:
+    def save_figure(self, path: Path, lay_out: Callable[[Progress], Figure]) -> None:
         editor = self._editor
         editor.settings.folder = str(path.parent)
         job = editor.file_worker.submit(
-            lambda _: write_png(draw(), path, pattern), lambda _: editor.notices.tell(f"Saved {path}"), must_finish=True
+            lambda progress: write_figure(lay_out(progress), path),
+            lambda warnings: editor.notices.tell("; but ".join([f"Saved {path}", *warnings])),
+            must_finish=True,
         )
         editor.notices.watch(f"Saving {path.name}…", job)
+
+    def copy_figure(self, deliver: Callable[[bytes, bytes], object], lay_out: Callable[[Progress], Figure]) -> None:
+        """Deliver a figure as PNG and as SVG."""
+
+        def work(progress: Progress) -> list[tuple[bytes, list[str]]]:
+            figure = lay_out(progress)
+            return [figure_bytes(figure, extension) for extension in FIGURES]
+
+        def finish(results: list[tuple[bytes, list[str]]]) -> None:
+            (png, warnings), (svg, _) = results
+            deliver(png, svg)
+            self._editor.notices.tell("; but ".join(["Copied as an image", *warnings]) + ".")
+
+        self._editor.notices.watch("Copying…", self._editor.file_worker.submit(work, finish))
+
+    def copy_image(self, deliver: Callable[[bytes, bytes], object]) -> None:
+        """Deliver a figure of the selection, or else the board, as the canvas shows it."""
+        editor, area, settings = self._editor, self._editor.tab.selection, self._editor.settings
+        style = ImageStyle(grid=None if settings.grid else False, theme=editor.theme, largest_cell=24)
+
+        def copy(pattern: Pattern) -> None:
+            part, options = pattern if pattern.photo else pattern.inside(area), FigureOptions(labels=settings.labels)
+            self.copy_figure(deliver, partial(lay_out_figure, part, style, options, area=area))
+
+        editor.tab.ask(lambda document: document.own_pattern, copy)
+
+    def save_history(self, path: Path) -> None:
+        """Write the population, births and deaths of every generation of the timeline as CSV."""
+        editor, options = self._editor, self._editor.engine_options
+
+        def write(timeline: tuple[Replay, int]) -> None:
+            job = self._long_worker.submit(
+                lambda progress: write_history(timeline[0].counts(timeline[1], options, progress), path),
+                lambda _: editor.notices.tell(f"Saved {path}"),
+            )
+            editor.notices.watch(f"Counting for {path.name}…", job)
+
+        editor.settings.folder = str(path.parent)
+        editor.tab.ask(Document.whole_timeline, write)
 
     def find_period(self, then: Callable[[Pattern, AnimationPeriod], object], pattern: Pattern) -> None:
         work = partial(animation_period, pattern, options=self._editor.engine_options)
@@ -65,7 +106,7 @@ class ExportCommands:
 
     def save_animation(self, path: Path, renderer: AnimationRenderer) -> None:
         notices, self._editor.settings.folder = self._editor.notices, str(path.parent)
-        job = self._animation_worker.submit(
+        job = self._long_worker.submit(
             partial(renderer.write, path), lambda frames: notices.tell(f"Saved {counted(frames, 'frame')} as {path}")
         )
         notices.watch(f"Making {path.name}…", job)

@@ -91,9 +91,9 @@ class FileCommands:
             self._editor.notices.ask(f"{source}: {'; '.join(chosen.warnings)}.", owner=self._editor.tab)
 
     def paste(
-        self, text: str, paths: Sequence[Path] = (), source: str = "The clipboard", opens_files: bool = False
+        self, text: str | bytes, paths: Sequence[Path] = (), source: str = "The clipboard", opens_files: bool = False
     ) -> None:
-        """Take text in hand as a ghost. Files open in tabs, or arrive as a ghost too."""
+        """Take text, or the bytes of a picture, in hand as a ghost. Files open in tabs, or arrive as a ghost too."""
 
         def load(progress: Progress) -> ReadResults | None:
             if paths:
@@ -105,7 +105,7 @@ class FileCommands:
                 self._photos.open(paths[0])
             elif chosen := self._choose(found, source):
                 self._warn(chosen, source)
-                if chosen.pattern.population:
+                if chosen.pattern.board:
                     self._ghost.take(chosen.pattern)
 
         if paths and (opens_files or len(paths) > 1):
@@ -188,7 +188,7 @@ class FileCommands:
             editor.settings.note_recent(path)
             editor.notices.dismiss_faults()
             if losses := result[0]:
-                fullest = lifepic.EXTENSION if pattern.photo else "RLE"
+                fullest = lifepic.EXTENSION if pattern.photo else "Macrocell" if ".rle" in path.suffixes else "RLE"
                 editor.notices.ask(f"Wrote {path.name}, but {'; and '.join(losses)}. {fullest} holds everything.")
             else:
                 editor.notices.tell(f"Saved {path}")

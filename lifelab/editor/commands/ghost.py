@@ -29,7 +29,7 @@ class GhostCommands:
         """Take a pattern in hand."""
         editor, tab = self._editor, self._editor.tab
         editor.board_wanted.emit()
-        bounds, seen = pattern.bounds, tab.camera.whole_cells
+        bounds, seen = pattern.board.extent, tab.camera.whole_cells
         if bounds and (bounds.width > seen.width or bounds.height > seen.height):
             self._view.zoom(self._view.fitted(bounds.grown(4)).level - tab.camera.level)
         pointer = editor.pointer
@@ -40,6 +40,8 @@ class GhostCommands:
             editor.notices.tell(
                 f"This pattern is meant for the rule {pattern.rule.notation}; the board runs {rule.notation}."
             )
+        elif pattern.board.has_marks and (tab.has_photo or not rule.takes_marks):
+            editor.notices.tell("This board cannot hold marks, so only the live cells will be placed.")
         elif pattern.rule.states not in (TWO_STATES, rule.states):
             editor.notices.tell("This board has no colours. Double-click the pattern to open it with its own.")
 

@@ -89,8 +89,9 @@ class Document:
 
     @property
     def is_misnamed(self) -> bool:
-        """Whether the cells have been edited, so that the description may speak of another pattern."""
-        return self.description == self._inherited and self._applied is not self._origin.head
+        """Whether the live cells have been edited, so that the description may speak of another pattern."""
+        is_edited = self._applied.live_cells_token is not self._origin.head.live_cells_token
+        return self.description == self._inherited and is_edited
 
     @property
     def own_pattern(self) -> Pattern:
@@ -122,6 +123,11 @@ class Document:
         earlier, generation, board = self._checkpoints.nearest(event, event.generation)
         known = Pattern(board, earlier.rule, generation, *self.description)
         return Replay(known, _since(earlier, event)[::-1], is_edited=event is not self._origin.head)
+
+    def whole_timeline(self) -> tuple[Replay, int]:
+        """A replay from the first generation through every edit, and the furthest generation reached."""
+        first = self._head.in_force_at(self.first_generation)
+        return Replay(self.start, _since(first, self._head)[::-1], True), max(self.log.reach, self.generation)
 
     @property
     def has_future_edits(self) -> bool:
@@ -180,9 +186,14 @@ class Document:
             self._head, self.log = _start_with(after), PopulationHistory([])
             self.goal = after.generation
         else:
-            self._head = EditEvent(
-                self._applied, self.generation, after.board if toggled is None else toggled, after.rule, toggled is None
+            is_annotation = (
+                after.board.has_marks or before.board.has_marks or (toggled and toggled.notes)
+            ) and after == before
+            cells, token = (
+                after.board if toggled is None else toggled,
+                self._applied.live_cells_token if is_annotation else object(),
             )
+            self._head = EditEvent(self._applied, self.generation, cells, after.rule, toggled is None, token)
             self.log = self.log.until(self.generation)
         self._upcoming = []
         self._load(self._head, after.generation, after.board)
@@ -321,5 +332,5 @@ def _since(earlier: EditEvent, later: EditEvent) -> list[EditEvent]:
 
 def measured(pattern: Pattern) -> Pattern:
     """Population and bounds are kept once known, so a worker that asks spares the GUI thread the work."""
-    _ = pattern.population, pattern.bounds
+    _ = pattern.population, pattern.bounds, pattern.board.bounds
     return pattern

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from lifelab.core import Board, Pattern, Progress, Rule
+from lifelab.engines.births import GenerationCount, check_history_length, generation_counts
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import advanced
 
@@ -25,6 +27,8 @@ class EditEvent:
     cells: Board
     rule: Rule
     is_whole: bool = False
+    # An event that changes only marks or notes shares this with its parent.
+    live_cells_token: object = field(default_factory=object)
 
     def lineage(self) -> Iterator[EditEvent]:
         """This event and all before it, latest first."""
@@ -86,3 +90,16 @@ class Replay:
             pattern = advanced(pattern, event.generation - pattern.generation, options, progress)
             pattern = replace(pattern, board=event.applied_to(pattern.board), rule=event.rule)
         return pattern
+
+    def counts(self, last: int, options: EngineOptions, progress: Progress) -> Iterator[GenerationCount]:
+        """The counts of each generation up to `last`. An edit changes the population, but is no birth or death."""
+        check_history_length(last - self.board.generation)
+        pattern, held = self.board, GenerationCount(self.board.generation, 0)
+        for event in (*self.events, None):
+            held = held._replace(population=pattern.population)
+            span = (event.generation if event else last) - pattern.generation
+            for row in islice(generation_counts(pattern, span, progress, options), 1, None):
+                yield held
+                held = row
+            pattern = replace(self, board=pattern, events=[event]).run(options, progress) if event else pattern
+        yield held

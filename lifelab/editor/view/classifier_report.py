@@ -138,7 +138,7 @@ def examine(
     part = pattern.inside(area)
     result = classify(part, generations, Budget(seconds_for(generations), progress), options)
     cycle, measures = result.cycle, result.measures
-    phases: list[Cells] = [part.board]
+    phases: list[Cells] = [part.with_marks(False).board]
     move = (0, 0)
     if cycle and cycle.period <= _MAX_THUMBNAIL_PHASES and cycle.period * part.population <= _MAX_THUMBNAIL_CELLS:
         phases, move = [QuadTree.from_cells(phase) for phase in cycle.phases], cycle.displacement

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from lifelab.core import Board, Bytes, Cell, Pattern, Rect, Rule, Treatment, Viewport
+from lifelab.core.cells.notes import Notes
 from lifelab.editor.ghost import Ghost
 from lifelab.editor.history.document import Description
 from lifelab.editor.history.population_history import Sample
@@ -40,6 +41,7 @@ class Layer:
     area: Rect
     # The colours of the samples from 1 up, if the cells have states.
     colours: tuple[str, ...] = ()
+    notes: Notes = frozenset()
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from lifelab.editor.view.camera import Camera
 from lifelab.editor.view.frames import Layer, NeighbourCounts, View
 from lifelab.render.ages import Ages
 from lifelab.render.image import KnownAges
-from lifelab.render.palette import paint, samples_of
+from lifelab.render.palette import marks_of, paint, paint_board, samples_of
 from lifelab.render.themes import Theme
 
 LEAST_CELL_FOR_NEIGHBOURS = 16
@@ -58,7 +58,7 @@ class Painter:
 
     def _paint(self, document: Document, viewport: Viewport, view: View, shows_neighbours: bool) -> Painting:
         engine, grid = document.engine, document.rule.grid
-        theme, ages, tones, neighbours, photo = view.theme, None, None, None, None
+        theme, ages, neighbours, photo = view.theme, None, None, None
         on_board = grid.limits(viewport.cells).overlap(viewport.cells)
         if view.needs_ages:
             self.observe(document, viewport)
@@ -66,15 +66,16 @@ class Painter:
         if not engine.is_plain:
             board = engine.snapshot()
             theme = theme.showing(board)
-            samples, tones = samples_of(board, viewport, theme)
+            image = paint_board(board, viewport, theme, grid, ages.states if ages else None, view.trails)
             if board.photo:
                 # The picture is scaled smoothly, which takes a little more detail than the cells.
                 photo = board.photo.colours(on_board, 1 << min(max(viewport.shrink - 1, 0), _DEEPEST_PICTURE_SHRINK))
         else:
-            samples = engine.draw(viewport)
+            image = paint(
+                engine.draw(viewport), None, viewport, theme, grid, ages.states if ages else None, view.trails
+            )
         if shows_neighbours and on_board and photo is None:
             neighbours = NeighbourCounts(on_board, *cell_changes(document.pattern, on_board))
-        image = paint(samples, tones, viewport, theme, grid, ages.states if ages else None, view.trails)
         return Painting(theme, image, ages, neighbours, photo)
 
 
@@ -86,10 +87,16 @@ def ghost_layer(document: Document, view: View, viewport: Viewport) -> Layer | N
 
 def layer_of(board: Board | None, viewport: Viewport, theme: Theme) -> Layer | None:
     """The part of a board that is in view, to lay over the frame."""
-    if not board or not board.bounds or not (seen := board.bounds.grown(1 << viewport.shrink).overlap(viewport.cells)):
+    if (
+        not board
+        or not (extent := board.extent)
+        or not (seen := extent.grown(1 << viewport.shrink).overlap(viewport.cells))
+    ):
         return None
-    part, theme = Viewport.covering(seen, viewport.shrink), theme.showing(board)
+    part, theme, area = Viewport.covering(seen, viewport.shrink), theme.showing(board), board.bounds or extent
+    if (marks := marks_of(board, part)) is not None:
+        return Layer(part, marks, area, (theme.accent, *theme.mark_colours[1:]), board.notes)
     samples, tones = samples_of(board, part, theme)
     if tones is None:
-        return Layer(part, samples, board.bounds)
-    return Layer(part, (tones + 1) * (samples != 0), board.bounds, theme.ramp)
+        return Layer(part, samples, area, notes=board.notes)
+    return Layer(part, (tones + 1) * (samples != 0), area, theme.ramp, board.notes)

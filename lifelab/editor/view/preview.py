@@ -7,6 +7,8 @@ from lifelab.analysis.classify.verdicts import objects_in_words
 from lifelab.analysis.objects.board_objects import census_of, find_objects, stands_clear
 from lifelab.analysis.objects.partition import Partitioner
 from lifelab.core import Board, Cell, Pattern, Progress, QuadTree, counted
+from lifelab.core.cells.board import BOUNDARY
+from lifelab.core.cells.marks import with_marks
 from lifelab.editor import edits
 from lifelab.editor.ghost import Ghost
 from lifelab.editor.selection import FloatingSelection
@@ -44,9 +46,10 @@ class Previewer:
         self, board: Pattern, selection: FloatingSelection, move: Cell, generations: int, progress: Progress
     ) -> Outcome:
         under, part = selection.split(board)
+        under |= (part & part.boundary).shifted(*move)
         if not self._lifted or self._lifted[0] != part:
             self._lifted = part, Ghost.of(Pattern(part.alive), board.rule.plain)
-        x, y = part.bounds.centre if part.bounds else (0, 0)
+        x, y = part.alive.bounds.centre if part.alive.bounds else (0, 0)
         return self.outcome(
             board.with_cells(under), self._lifted[1], (x + move[0], y + move[1]), "or", generations, progress
         )
@@ -54,15 +57,21 @@ class Previewer:
     def outcome(
         self, board: Pattern, ghost: Ghost, cell: Cell, mode: str, generations: int, progress: Progress
     ) -> Outcome:
+        # Only boundary cells change what the live cells do.
+        walls = board.board.boundary | ghost.at(cell).boundary
         board = board.plain
 
         def run(engine: AutoEngine, tree: QuadTree | None, steps: int) -> QuadTree:
             if tree is not None:
-                engine.load(tree, board.rule, board.generation)
+                engine.load(
+                    with_marks(Board.of(tree)).repainted(walls - tree, BOUNDARY) if walls else tree,
+                    board.rule,
+                    board.generation,
+                )
             advance(engine, steps, progress)
             return engine.snapshot().alive
 
-        known, key = self._undisturbed, (board, board.generation, generations)
+        known, key = self._undisturbed, (board, walls, board.generation, generations)
         if not known or known[0] != key:
             known = self._undisturbed = key, run(self._together, board.alive, generations)
         placed = ghost.at(cell).alive

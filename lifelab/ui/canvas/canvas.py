@@ -16,10 +16,11 @@ from PySide6.QtWidgets import QGraphicsView
 from lifelab.core import Rect
 from lifelab.editor.pointer import Pixel
 from lifelab.editor.runtime.events import Event
-from lifelab.editor.tools import PanTool, PlaceTool, Pointer, Tool
+from lifelab.editor.tools import NoteTool, PanTool, PlaceTool, Pointer, Tool
 from lifelab.editor.view.camera import oversampling
 from lifelab.editor.workspace import Workspace
 from lifelab.render.palette import colour_table
+from lifelab.render.themes import Tone
 from lifelab.ui.canvas.overlays import Overlays
 from lifelab.ui.canvas.touch import TouchInput
 
@@ -103,6 +104,8 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         overlays.axes(tab.symmetry)
         if settings.labels and shown.objects_in_view and not frame.treatment:
             overlays.labels(shown.objects_in_view.labels, frame.generation - shown.objects_in_view.pattern.generation)
+        overlays.notes(frame.pattern.board.notes)
+        overlays.notes([gesture.note] if gesture and gesture.note else (), are_in_hand=True)
         overlays.highlights(shown.highlights, shown.current)
         overlays.selection(tab.selection)
         overlays.ghost()
@@ -110,14 +113,18 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         if self._input.is_steered and workspace.pointer and not frame.ghost:
             overlays.cursor(workspace.pointer.cell)
         is_bare = self.window().isFullScreen()
-        if settings.legend and not is_bare and not (frame.counts and not frame.treatment):
+        # The bars over a board of species or with marks are its legend.
+        has_bar = (frame.counts and not frame.treatment) or (
+            tab.has_marks and frame.theme.tone is Tone.NOTHING and not (frame.neighbours or frame.view.trails)
+        )
+        if settings.legend and not is_bare and not has_bar:
             overlays.legend()
         if frame.ghost and shown.outcome:
             overlays.caption(shown.outcome, frame.ghost.area)
         elif shown.hovered and not (gesture or frame.ghost or is_bare):
             overlays.hover(shown.hovered[1])
             overlays.caption(*shown.hovered)
-        elif not frame.population and not frame.ghost and not (frame.undo_label or tab.selection or frame.treatment):
+        elif not tab.board and not frame.ghost and not (frame.undo_label or tab.selection or frame.treatment):
             overlays.caption(_EMPTY_HINT, None)
 
     def pixel_at(self, position: QPointF) -> Pixel:
@@ -167,7 +174,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
             and self._input.stroke_mode == "toggle"
             and not _has_shift(event)
         )
-        if first and is_plain and not isinstance(first, PlaceTool) and not tab.view.ghost:
+        if first and is_plain and not isinstance(first, PlaceTool | NoteTool) and not tab.view.ghost:
             pointer = self._input.point_at(self.pixel_at(event.position()))
             # Two quick clicks on neighbouring cells are drawing.
             if pointer.cell == first.start.cell or tab.camera.sample_size < 3:

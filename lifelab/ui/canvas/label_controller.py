@@ -7,8 +7,9 @@ from PySide6.QtCore import QObject, QTimer
 from lifelab.analysis.objects.board_objects import BoardObject
 from lifelab.core import Pattern, Rect
 from lifelab.editor.tools import Pointer
-from lifelab.editor.view.labels import LabelFinder, LabelMetrics, ObjectsInView, caption_of
+from lifelab.editor.view.labels import LabelFinder, ObjectsInView, caption_of
 from lifelab.editor.workspace import Workspace
+from lifelab.render.labels import LabelMetrics
 from lifelab.ui.canvas.canvas import Canvas
 
 # In a run, hovering alone looks only at this many cells round the pointer.
@@ -35,7 +36,7 @@ class LabelController(QObject):
         is_hovering = pointer and not workspace.gesture and not tab.view.ghost
         if not frame or frame.treatment or not (has_labels or is_hovering) or self._rest.isActive():
             return
-        pattern, camera, is_running = frame.pattern.plain, frame.camera, frame.is_playing
+        pattern, camera, is_running = (frame.pattern.without_colours, frame.camera, frame.is_playing)
         area = camera.viewport.cells
         if not has_labels and pointer and pattern.population > 2000:
             # The area is snapped, so that small moves of the pointer need no new look.

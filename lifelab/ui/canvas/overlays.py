@@ -1,8 +1,8 @@
 """What is drawn over the cells. Lines are laid on device pixels, so they stay sharp on any screen."""
 
-import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -10,25 +10,24 @@ from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPen
 
 from lifelab.analysis.neighbours import CellChange
-from lifelab.core import Cell, Rect, Symmetry, Viewport
-from lifelab.editor.tab import Guide
+from lifelab.core import Cell, Note, Rect, Symmetry, Viewport
+from lifelab.editor.tab import NOTE_SIZE, Guide
 from lifelab.editor.view.frames import Frame, Layer
-from lifelab.editor.view.labels import Label
-from lifelab.render.palette import FIRST_LIVE
+from lifelab.render.labels import Label, label_shapes
+from lifelab.render.notes import note_shapes
+from lifelab.render.palette import FIRST_MARK
+from lifelab.render.shapes import Shape
 from lifelab.render.themes import Tone, mixed
+from lifelab.ui.canvas.shapes import draw_shapes, tinted
 
 # Grid lines come in between these cell sizes, in logical pixels.
 _GRID_FADE = (3, 12)
 _BOLD_EVERY, _MOST_EDGES = 10, 4000
 # The generations for which the outline of an active region is still roughly right.
 _ACTIVE_FOR = 12
+# Text this many pixels off the canvas may still reach onto it.
+_NOTE_REACH = 400
 _BORN, _DIES = "#16a34a", "#ff4d4d"
-
-
-def _tinted(colour: str, opacity: float) -> QColor:
-    tint = QColor(colour)
-    tint.setAlphaF(opacity)
-    return tint
 
 
 class Overlays:
@@ -57,7 +56,7 @@ class Overlays:
         box = camera.pixels_of(area)
         # Close to the background's own colour, the lines also part neighbouring live cells.
         thin, bold = (
-            _tinted(mixed(self._theme.background, self._theme.ink, ink), 0.6 * strength) for ink in (0.15, 0.3)
+            tinted(mixed(self._theme.background, self._theme.ink, ink), 0.6 * strength) for ink in (0.15, 0.3)
         )
         self._painter.save()
         self._painter.scale(1 / self._ratio, 1 / self._ratio)
@@ -73,7 +72,7 @@ class Overlays:
         if grid.is_bounded:
             style = Qt.PenStyle.SolidLine if grid.surface.value == "P" else Qt.PenStyle.DashLine
             around = self._camera.viewport.cells.grown(50 << self._camera.shrink)
-            self._outline(self._box(grid.limits(around)), QPen(_tinted(self._theme.ink, 0.7), 2, style))
+            self._outline(self._box(grid.limits(around)), QPen(tinted(self._theme.ink, 0.7), 2, style))
 
     def _outline(self, box: QRectF, pen: QPen, fill: QColor | None = None) -> None:
         self._painter.setPen(pen)
@@ -84,7 +83,7 @@ class Overlays:
         if layer:
             height, width = layer.samples.shape
             image = QImage(layer.samples.data, width, height, width, QImage.Format.Format_Indexed8)
-            colours = [_tinted(each, opacity).rgba() for each in layer.colours or [colour]]
+            colours = [tinted(each, opacity).rgba() for each in layer.colours or [colour]]
             image.setColorTable([0, *(colours * 255)[:255]])
             self._painter.drawImage(self._logical(self._camera.pixels_of(layer.view.cells)), image)
 
@@ -102,20 +101,21 @@ class Overlays:
             return
         left, top = (value / self._ratio for value in self._camera.pixels_of(layer.view.cells)[:2])
         edges = [(x, y, x + 1, y) for y, x in across.tolist()] + [(x, y, x, y + 1) for y, x in down.tolist()]
-        self._painter.setPen(QPen(_tinted(self._theme.ink, 0.75), 1.5 if side > 7 else 1))
+        self._painter.setPen(QPen(tinted(self._theme.ink, 0.75), 1.5 if side > 7 else 1))
         self._painter.drawLines(
             [QLineF(left + a * side, top + b * side, left + c * side, top + d * side) for a, b, c, d in edges]
         )
 
     def hover(self, area: Rect) -> None:
-        self._outline(self._box(area).adjusted(-3, -3, 3, 3), QPen(_tinted(self._theme.accent, 0.6), 1))
+        self._outline(self._box(area).adjusted(-3, -3, 3, 3), QPen(tinted(self._theme.accent, 0.6), 1))
 
     def ghost(self) -> None:
         self._contours(self._frame.outcome)
         self.layer(self._frame.ghost, self._theme.accent, 0.65)
+        self.notes(self._frame.ghost.notes if self._frame.ghost else (), are_in_hand=True)
         if self._frame.ghost and not self._frame.view.lifted:
             self._outline(
-                self._box(self._frame.ghost.area), QPen(_tinted(self._theme.accent, 0.7), 1, Qt.PenStyle.DotLine)
+                self._box(self._frame.ghost.area), QPen(tinted(self._theme.accent, 0.7), 1, Qt.PenStyle.DotLine)
             )
 
     def neighbours(self) -> None:
@@ -139,7 +139,7 @@ class Overlays:
                         painter.drawLine(corner, QLineF(corner, box.center()).center())
                 is_alive = change in (CellChange.DIES, CellChange.SURVIVES)
                 is_on_dark = is_alive != self._theme.is_dark and not (is_alive and self._theme.tone is Tone.STATE)
-                painter.setPen(_tinted("#ffffff" if is_on_dark else "#000000", 0.95 if change else 0.5))
+                painter.setPen(tinted("#ffffff" if is_on_dark else "#000000", 0.95 if change else 0.5))
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(neighbours.counts[y, x]))
 
     def guide(self, guide: Guide) -> None:
@@ -176,7 +176,7 @@ class Overlays:
 
     def sketch(self, cells: Iterable[Cell]) -> None:
         for x, y in cells:
-            self._painter.fillRect(self._box(Rect(x, y, 1, 1)), _tinted(self._theme.accent, 0.65))
+            self._painter.fillRect(self._box(Rect(x, y, 1, 1)), tinted(self._theme.accent, 0.65))
 
     def cursor(self, cell: Cell) -> None:
         box = self._box(Rect(*cell, 1, 1)).adjusted(-2, -2, 2, 2)
@@ -186,7 +186,7 @@ class Overlays:
     def selection(self, area: Rect | None) -> None:
         if area:
             area = area.shifted(*self._frame.view.cell) if self._frame.view.lifted else area
-            self._outline(self._box(area), QPen(QColor(self._theme.accent), 1.5), _tinted(self._theme.accent, 0.12))
+            self._outline(self._box(area), QPen(QColor(self._theme.accent), 1.5), tinted(self._theme.accent, 0.12))
 
     def axes(self, symmetry: Symmetry) -> None:
         if len(symmetry.moves) == 1:
@@ -195,7 +195,7 @@ class Overlays:
         left, top = self._camera.pixel_of(symmetry.x // 2, symmetry.y // 2)
         centre = QPointF(left + half * (1 + symmetry.x % 2), top + half * (1 + symmetry.y % 2)) * (1 / self._ratio)
         mirrors = {(False, -1, 1): (0, 1), (False, 1, -1): (1, 0), (True, 1, 1): (1, 1), (True, -1, -1): (1, -1)}
-        self._painter.setPen(QPen(_tinted(self._theme.accent, 0.7), 1, Qt.PenStyle.DashLine))
+        self._painter.setPen(QPen(tinted(self._theme.accent, 0.7), 1, Qt.PenStyle.DashLine))
         self._painter.setBrush(Qt.BrushStyle.NoBrush)
         self._painter.drawEllipse(centre, 6, 6)
         for reach in (QPointF(*mirrors[move]) * 4000 for move in symmetry.moves if move in mirrors):
@@ -205,59 +205,37 @@ class Overlays:
         for area in areas:
             width = 3 if area == current else 1.5
             pen = QPen(QColor(self._theme.accent), width)
-            self._outline(self._box(area).adjusted(-4, -4, 4, 4), pen, _tinted(self._theme.accent, 0.2))
+            self._outline(self._box(area).adjusted(-4, -4, 4, 4), pen, tinted(self._theme.accent, 0.2))
 
     def labels(self, labels: Iterable[Label], elapsed: int) -> None:
         """Ships' labels move on by the generations that have passed since they were laid out.
 
         In a fast run, a label whose object has gone meanwhile is left out.
         """
-        painter = self._painter
-        settled, active = (
-            QPen(_tinted(self._theme.accent, 0.75), 1),
-            QPen(_tinted(self._theme.ink, 0.4), 1, Qt.PenStyle.DashLine),
-        )
+        size, shapes = self._painter.fontInfo().pixelSize() * self._ratio, list[Shape]()
         for label in labels:
             vx, vy = label.velocity
             area = label.area.shifted(round(Fraction(vx) * elapsed), round(Fraction(vy) * elapsed))
-            if elapsed and ((label.is_active and abs(elapsed) > _ACTIVE_FOR) or not self._has_life(area)):
-                continue
-            pixels = self._camera.pixels_of(area)
-            box = self._logical(pixels.overlap(self._beyond_canvas) or Rect(-99, -99, 1, 1)).adjusted(-2, -2, 2, 2)
-            self._outline(box, active if label.is_active else settled)
-            if vx or vy:
-                self._arrow(box, math.atan2(vy, vx))
-            if label.name_at:
-                spot = self._logical(label.name_at.shifted(pixels.x, pixels.y))
-                self._plate(spot, 0.82, has_border=False)
-                painter.setPen(_tinted(self._theme.ink, 0.55 if label.is_active else 0.9))
-                painter.drawText(spot, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, label.title)
+            if not elapsed or (not (label.is_active and abs(elapsed) > _ACTIVE_FOR) and self._has_life(area)):
+                shapes += label_shapes(label, self._camera.pixels_of(area), self._theme, size)
+        draw_shapes(self._painter, shapes, self._ratio)
+
+    def notes(self, notes: Iterable[Note], are_in_hand: bool = False) -> None:
+        near = self._camera.viewport.cells.grown(_NOTE_REACH // self._camera.sample_size << self._camera.shrink)
+        colour, size = self._theme.accent if are_in_hand else self._theme.note_colour, NOTE_SIZE * self._ratio
+        seen = [note for note in notes if note.area.overlap(near)]
+        draw_shapes(self._painter, note_shapes(seen, self._camera, colour, self._theme.background, size), self._ratio)
 
     def _has_life(self, area: Rect) -> bool:
         view = self._camera.viewport
         box = Rect(*Viewport.covering(area, view.shrink)[:4]).shifted(-view.x, -view.y)
         seen = box.overlap(Rect(0, 0, view.width, view.height))
-        return bool(seen and self._frame.image[seen.y : seen.bottom, seen.x : seen.right].max() >= FIRST_LIVE)
+        return bool(seen and self._frame.image[seen.y : seen.bottom, seen.x : seen.right].max() >= FIRST_MARK)
 
-    def _arrow(self, box: QRectF, angle: float) -> None:
-        def towards(direction: float, length: float) -> QPointF:
-            return QPointF(math.cos(direction), math.sin(direction)) * length
-
-        reach = min(
-            box.width() / 2 / max(abs(math.cos(angle)), 1e-6), box.height() / 2 / max(abs(math.sin(angle)), 1e-6)
-        )
-        tail, tip = box.center() + towards(angle, reach), box.center() + towards(angle, reach + 14)
+    def _plate(self, box: QRectF, opacity: float) -> None:
         self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self._painter.setPen(QPen(QColor(self._theme.accent), 1.6))
-        self._painter.drawLines(
-            [QLineF(tail, tip), *(QLineF(tip, tip - towards(angle + turn, 6)) for turn in (-0.5, 0.5))]
-        )
-        self._painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-
-    def _plate(self, box: QRectF, opacity: float, has_border: bool = True) -> None:
-        self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self._painter.setPen(_tinted(self._theme.ink, 0.25) if has_border else Qt.PenStyle.NoPen)
-        self._painter.setBrush(_tinted(self._theme.background, opacity))
+        self._painter.setPen(tinted(self._theme.ink, 0.25))
+        self._painter.setBrush(tinted(self._theme.background, opacity))
         self._painter.drawRoundedRect(box, 4, 4)
         self._painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
 
@@ -279,11 +257,12 @@ class Overlays:
             if plate.intersects(self._box(beside)):
                 plate.moveTop(canvas.top())
         self._plate(plate, 0.94)
-        self._painter.setPen(_tinted(self._theme.ink, 0.9))
+        self._painter.setPen(tinted(self._theme.ink, 0.9))
         self._painter.drawText(plate.adjusted(7, 3, -7, -3), flags, text)
 
     def legend(self) -> None:
-        entries = self._theme.legend(self._frame.view.trails)
+        # The bar over the canvas explains the marks.
+        entries = replace(self._theme, mark_states=0).legend(self._frame.view.trails)
         if self._frame.neighbours:
             entries += [("○ will be born", (_BORN,)), ("× will die", (_DIES,))]
         metrics = self._painter.fontMetrics()
@@ -310,8 +289,8 @@ class Overlays:
                 [(index / max(1, len(colours) - 1), QColor(colour)) for index, colour in enumerate(colours)]
             )
             self._painter.fillRect(box, gradient)
-            self._outline(box, QPen(_tinted(self._theme.ink, 0.35), 1))
-            self._painter.setPen(_tinted(self._theme.ink, 0.8))
+            self._outline(box, QPen(tinted(self._theme.ink, 0.35), 1))
+            self._painter.setPen(tinted(self._theme.ink, 0.8))
             self._painter.drawText(
                 QRectF(box.right() + 5, top + row * line, 400, line), Qt.AlignmentFlag.AlignVCenter, text
             )

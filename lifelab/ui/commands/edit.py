@@ -2,17 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication
 
 from lifelab.core import ANTICLOCKWISE, CLOCKWISE, FLIP_X, FLIP_Y
 from lifelab.editor.commands.edit import EDGES, edges_of
 from lifelab.editor.strokes import SYMMETRIES
 from lifelab.editor.tools import TOOLS
-from lifelab.editor.workspace import Workspace
 from lifelab.ui.actions import BOARD_MENU, SIDES, Action
+from lifelab.ui.clipboard import copy_image, paste_data
 from lifelab.ui.context import Context
 from lifelab.ui.dialogs.forms import ask_board_size
 
@@ -23,12 +21,6 @@ _TURNS = {
     ">": (CLOCKWISE, "Rotate Clockwise"),
     "<": (ANTICLOCKWISE, "Rotate Anticlockwise"),
 }
-
-
-def paste_data(workspace: Workspace, data: QMimeData | None, source: str, opens_files: bool) -> None:
-    """Paste what the clipboard or a drop holds."""
-    urls, text = (data.urls(), data.text()) if data else ([], "")
-    workspace.files.paste(text, [Path(url.toLocalFile()) for url in urls if url.isLocalFile()], source, opens_files)
 
 
 # fmt: off
@@ -72,6 +64,8 @@ def edit_actions(context: Context) -> Iterator[Action]:
     yield history("redo", edit.redo, "Ctrl+Shift+Z Ctrl+Y")
     yield of_selection("cut", "Edit", "Cut", partial(edit.copy, clipboard.setText, True), "Ctrl+X", starts_group=True)
     yield Action("copy", "Edit", "Copy", partial(edit.copy, clipboard.setText), "Ctrl+C")
+    yield Action("copy_image", "Edit", "Copy as Image", partial(workspace.exports.copy_image, copy_image),
+                 "Ctrl+Shift+C")
     yield Action("paste", "Edit", "Paste", paste, "Ctrl+V", works_at_home=True)
     yield Action("select_all", "Edit", "Select All", edit.select_all, "Ctrl+A")
     for key, (way, title) in _TURNS.items():

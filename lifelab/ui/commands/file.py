@@ -5,14 +5,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PIL import Image
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMenu, QMessageBox
 
-from lifelab.core import Pattern
+from lifelab.core import Pattern, Progress
 from lifelab.editor.tab import Tab
 from lifelab.formats.codecs import lifepic
 from lifelab.render.animation import AnimationPeriod
+from lifelab.render.figures.figure import Figure
 from lifelab.ui.actions import Action
 from lifelab.ui.context import Context
 from lifelab.ui.controls import menu_text
@@ -20,7 +20,13 @@ from lifelab.ui.dialogs.animation import AnimationDialog
 from lifelab.ui.dialogs.choose import choose_pattern
 from lifelab.ui.dialogs.forms import ask_description, edit_preferences
 from lifelab.ui.dialogs.image import ImageDialog
-from lifelab.ui.dialogs.paths import ask_animation_path, ask_image_path, ask_open_paths, ask_pattern_path
+from lifelab.ui.dialogs.paths import (
+    ask_animation_path,
+    ask_image_path,
+    ask_open_paths,
+    ask_pattern_path,
+    ask_table_path,
+)
 from lifelab.ui.dialogs.unsaved import ask_which_to_save
 
 _Answer = QMessageBox.StandardButton
@@ -55,6 +61,7 @@ class FileMenu:
         find_period = partial(exports.find_period, self._export_animation)
         yield action("export_animation", "Export Animation…", lambda: exports.with_pattern(find_period), "Ctrl+M")
         yield action("export_pattern", "Export RLE or Other Format…", self._export_pattern, "Ctrl+Shift+E")
+        yield action("export_history", "Export Timeline as CSV…", self._export_history)
         yield action("frame_picture", "Picture of This Frame", exports.save_frame, "P")
         yield action("quick_save", "Quick Save", files.quick_save, "S", starts_group=True)
         yield action("quick_load", "Quick Load", files.quick_load, "L")
@@ -101,13 +108,17 @@ class FileMenu:
             tab.ask(lambda _: pattern, self._export_image)
             return
 
-        def save(draw: Callable[[], Image.Image]) -> None:
-            if path := ask_image_path(self._context.parent, self._files.suggestion(tab, ".png")):
-                self._workspace.exports.save_image(path, draw, pattern)
+        def save(lay_out: Callable[[Progress], Figure], extension: str) -> None:
+            if path := ask_image_path(self._context.parent, self._files.suggestion(tab, extension)):
+                self._workspace.exports.save_figure(path, lay_out)
 
-        dialog = ImageDialog(self._context, pattern, tab.frame, tab.selection)
-        dialog.accepted.connect(lambda: save(dialog.drawing()))
+        dialog = ImageDialog(self._context, pattern, tab.frame, tab.selection, self._measuring_worker)
+        dialog.accepted.connect(lambda: save(dialog.figure(), dialog.extension))
         dialog.open()
+
+    def _export_history(self) -> None:
+        if path := ask_table_path(self._context.parent, self._files.suggestion(self._workspace.tab, ".csv")):
+            self._workspace.exports.save_history(path)
 
     def _export_animation(self, pattern: Pattern, period: AnimationPeriod) -> None:
         dialog = AnimationDialog(self._context, pattern, period, self._measuring_worker)

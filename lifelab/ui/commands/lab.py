@@ -6,7 +6,7 @@ from typing import Any
 
 from lifelab.analysis.known_patterns import known_patterns
 from lifelab.catalogue import library
-from lifelab.core import SPECIES, Pattern, parse_rule
+from lifelab.core import Pattern, parse_rule
 from lifelab.lab.experiments import SWEEP_SELECTION
 from lifelab.ui.actions import Action
 from lifelab.ui.context import Context
@@ -14,7 +14,6 @@ from lifelab.ui.dialogs.paths import ask_photo_path
 from lifelab.ui.dialogs.photo import ask_squares, ask_start_pattern
 from lifelab.ui.lab.page import ExperimentPage
 from lifelab.ui.lab.panel import LabPanel
-from lifelab.ui.panels.scoreboard import BRUSH_KEYS
 from lifelab.ui.shell.docks import Docks
 
 _SPECIES, _PHOTO = "Lab/Three Species", "Lab/Life on a Picture"
@@ -35,11 +34,6 @@ def lab_actions(context: Context, docks: Docks, lab: LabPanel) -> Iterator[Actio
         show_page(lab.collisions)
         lab.collisions.form.mode.setCurrentText(SWEEP_SELECTION)
         lab.collisions.start()
-
-    def brush(state: int, name: str) -> Action:
-        return Action(f"species.{name}", _SPECIES, f"Draw in {name.capitalize()}", partial(workspace.use_brush, state),
-                      BRUSH_KEYS[state - 1], is_enabled=lambda: workspace.tab.rule.states == SPECIES,
-                      is_checked=lambda: workspace.tab.brush == state, starts_group=state == 1, choice="brush")
 
     def open_photo() -> None:
         if path := ask_photo_path(parent, workspace.settings.in_folder()):
@@ -64,7 +58,6 @@ def lab_actions(context: Context, docks: Docks, lab: LabPanel) -> Iterator[Actio
     for scene in (known for known in known_patterns() if known.kind == "scene"):
         yield anywhere(f"scene.{library.name_key(scene.name)}", _SPECIES, f"Scene: {scene.name}",
                        partial(workspace.files.open_loaded, partial(library.pattern_of, scene), plays=True))
-    yield from (brush(*each) for each in enumerate(SPECIES.names, 1))
     yield anywhere("photo.open", _PHOTO, "Open a Photograph…", open_photo)
     yield anywhere("photo.sample", _PHOTO, "Sample Picture", photos.open_sample)
     yield anywhere("photo.squares", _PHOTO, "Random Colour Squares…", open_squares)

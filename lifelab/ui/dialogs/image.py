@@ -1,119 +1,182 @@
-"""The options for exporting a picture, with a preview."""
+"""The options for exporting a figure, with a preview."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from PIL import Image
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox
+from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QGridLayout, QLineEdit
 
-from lifelab.core import Bytes, Pattern, PatternError, Rect
-from lifelab.editor.errors import sentence
+from lifelab.core import Bytes, Pattern, Progress, Rect
+from lifelab.editor.errors import explain
+from lifelab.editor.runtime.workers import Worker
 from lifelab.editor.view.frames import Frame
-from lifelab.render.image import PHOTO_PARTS, ImageStyle, layout_of, render_image
+from lifelab.render.export import PNG, SVG
+from lifelab.render.figures.figure import COLOURINGS, MAX_CAPTION_LENGTH, MAX_PHASES, Figure, FigureOptions
+from lifelab.render.figures.layout import lay_out_figure
+from lifelab.render.figures.png import image_of
+from lifelab.render.image import PHOTO_PARTS, ImageStyle
 from lifelab.render.themes import THEMES, theme_named
+from lifelab.ui.clipboard import copy_image
 from lifelab.ui.context import Context
-from lifelab.ui.controls import STRETCH, column, described, label, pixmap_of, row, spin_box
+from lifelab.ui.controls import STRETCH, choice_box, column, described, label, pixmap_of, row, spin_box
 from lifelab.ui.dialogs.forms import Form
 
-_PREVIEW = (400, 320)
+_PREVIEW, _CHEQUER = (520, 400), 8
 # Even a glider then comes out 1,400 pixels across, which prints sharply on a worksheet.
 _LARGEST_CELL = 200
 _PHOTO_PARTS = dict(zip(PHOTO_PARTS.values(), PHOTO_PARTS, strict=True))
+_FORMATS = {"PNG: pixels": PNG, "SVG: sharp at any size": SVG}
+_SELECTION = "The selection"
 
 
 class ImageDialog(Form):
-    def __init__(self, context: Context, pattern: Pattern, frame: Frame, selection: Rect | None) -> None:
+    def __init__(
+        self, context: Context, pattern: Pattern, frame: Frame, selection: Rect | None, worker: Worker
+    ) -> None:
         super().__init__(context.parent, "Export Picture", "Export…")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._workspace, self._pattern, self._frame = context.workspace, pattern, frame
+        self._workspace, self._pattern, self._frame, self._worker = context.workspace, pattern, frame, worker
         grid = pattern.rule.grid
-        areas = {
-            "The selection": selection,
-            "The pattern": pattern.bounds,
-            "The view": frame.camera.whole_cells,
-            "The board": grid.limits(Rect(0, 0, 1, 1)) if grid.is_finite else None,
-        }
-        if pattern.photo:
-            areas = dict.fromkeys(_PHOTO_PARTS, areas["The board"])
-        self._areas = {name: area for name, area in areas.items() if area}
-        self.area, self.theme, self.grid = QComboBox(), QComboBox(), QCheckBox("&Grid lines")
-        self.area.addItems(list(self._areas))
-        self.theme.addItems([theme.name for theme in THEMES])
-        self.theme.setCurrentText(frame.view.theme.name)
-        self.grid.setChecked(context.workspace.settings.grid)
-        self.cell_size, self.margin = spin_box(0, 0, 200, " px"), spin_box(2, 0, 1000, " cells")
-        self.cell_size.setSpecialValueText("Automatic")
-        fields = {
-            "&Show": self.area,
-            "&Cell size": self.cell_size,
-            "&Margin": self.margin,
-            "&Theme": self.theme,
-            "": self.grid,
-        }
-        for name, field in fields.items():
-            self.add(name, field)
+        board = {"The board": grid.limits(Rect(0, 0, 1, 1))} if grid.is_finite else {}
+        self._areas: dict[str, Rect | None] = (
+            dict.fromkeys(_PHOTO_PARTS)
+            if pattern.photo
+            else {
+                **({_SELECTION: selection} if selection else {}),
+                "The pattern": None,
+                "The view": frame.camera.whole_cells,
+                **board,
+            }
+        )
+        self._add_fields()
         self.preview, self.remark = described(label(), "Preview"), label(role="muted", wraps=True)
         self.preview.setFixedSize(*_PREVIEW)
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.remark.setFixedWidth(230)
+        self.remark.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
+        self.remark.setFixedSize(_PREVIEW[0], 3 * self.fontMetrics().height())
         self.body.removeItem(self.rows)
         self.rows.setParent(None)
-        self.body.insertLayout(0, row(column(self.rows, self.remark, STRETCH, spacing=12), self.preview, spacing=16))
-        for signal in (
-            self.area.currentIndexChanged,
-            self.theme.currentIndexChanged,
-            self.grid.toggled,
-            self.cell_size.valueChanged,
-            self.margin.valueChanged,
-        ):
-            signal.connect(self._update)
+        self.body.insertLayout(0, row(column(self.rows, STRETCH), column(self.preview, self.remark), spacing=16))
+        self.copy = self.buttons.addButton("Copy as Image", QDialogButtonBox.ButtonRole.ActionRole)
+        self.copy.clicked.connect(self._copy)
         self._update()
 
-    def _style(self) -> ImageStyle:
-        theme = theme_named(self.theme.currentText(), self._workspace.is_dark)
-        grid = self.grid.isChecked() and (True if self.cell_size.value() else None)
-        return ImageStyle(
+    def _add_fields(self) -> None:
+        board, settings = self._pattern.board, self._workspace.settings
+        self.area, self.format = choice_box("Show", self._areas), choice_box("Format", _FORMATS)
+        self.theme = choice_box("Theme", [theme.name for theme in THEMES])
+        self.theme.setCurrentText(self._frame.view.theme.name)
+        self.colour_by = choice_box(
+            "Colour by", COLOURINGS.values(), "An oscillator's rotor changes, and its stator stays alive"
+        )
+        self.colour_by.setEnabled(not board.photo)
+        self.cell_size, self.margin = spin_box(0, 0, _LARGEST_CELL, " px"), spin_box(2, 0, 1000, " cells")
+        self.phases, self.every = (
+            spin_box(1, 1, MAX_PHASES),
+            described(spin_box(1, 1, 10**9, " apart"), "Generations apart"),
+        )
+        self.columns = spin_box(0, 0, MAX_PHASES, " in a row")
+        self.cell_size.setSpecialValueText("Automatic")
+        self.columns.setSpecialValueText("One row")
+        self.every.setMinimumWidth(90)
+        self.every.setMaximumWidth(120)
+        self.caption = QLineEdit(maxLength=MAX_CAPTION_LENGTH, placeholderText="Text under the picture")
+        self.grid, self.marks, self.notes, self.labels, self.legend, self.transparent = boxes = [
+            QCheckBox(text) for text in ("&Grid lines", "Mar&ks", "&Notes", "&Object names", "&Legend", "T&ransparent")
+        ]
+        ticks = QGridLayout()
+        is_on = (settings.grid, board.has_marks, board.notes, settings.labels and not board.photo, False, False)
+        can_be = (True, board.has_marks, board.notes, not board.photo, not board.photo, True)
+        for index, box in enumerate(boxes):
+            box.setChecked(bool(is_on[index]))
+            box.setEnabled(bool(can_be[index]))
+            ticks.addWidget(box, *divmod(index, 2))
+        self.add("&Show", self.area)
+        self.add("&Format", self.format)
+        self.add("&Theme", self.theme)
+        self.add("Colour &by", self.colour_by)
+        self.add("", ticks)
+        self.add("Generations", row(described(self.phases, "Generations", "How many stand side by side"), self.every))
+        self.add("L&ayout", self.columns)
+        self.add("Ca&ption", self.caption)
+        self.add("&Cell size", self.cell_size)
+        self.add("&Margin", self.margin)
+        self.colour_by.currentIndexChanged.connect(lambda index: self.legend.setChecked(index > 0))
+        for choice in (self.area, self.theme, self.colour_by):
+            choice.currentIndexChanged.connect(self._update)
+        for number in (self.cell_size, self.margin, self.phases, self.every, self.columns):
+            number.valueChanged.connect(self._update)
+        for signal in (self.caption.textChanged, *(box.toggled for box in boxes)):
+            signal.connect(self._update)
+
+    @property
+    def extension(self) -> str:
+        return _FORMATS[self.format.currentText()]
+
+    def figure(self) -> Callable[[Progress], Figure]:
+        """A function, for a worker to call, that lays out the figure as it is now set up."""
+        pattern, shown = self._pattern, self.area.currentText()
+        style = ImageStyle(
             self.cell_size.value() or None,
             self.margin.value(),
-            grid,
-            theme,
+            self.grid.isChecked() and (True if self.cell_size.value() else None),
+            theme_named(self.theme.currentText(), self._workspace.is_dark),
             self._frame.view.trails,
             largest_cell=_LARGEST_CELL,
             thickens_grid=True,
-            shows=_PHOTO_PARTS.get(self.area.currentText(), "cells"),
+            shows=_PHOTO_PARTS.get(shown, "cells"),
         )
+        options = FigureOptions(
+            self.marks.isChecked(),
+            self.notes.isChecked(),
+            self.labels.isChecked(),
+            list(COLOURINGS)[self.colour_by.currentIndex()],
+            self.legend.isChecked(),
+            self.caption.text(),
+            self.phases.value(),
+            self.every.value(),
+            self.columns.value() or None,
+            self.transparent.isChecked(),
+        )
+        area, ages = self._areas[shown], self._frame.ages if self._frame.generation == pattern.generation else None
+        if shown != _SELECTION:
+            return lambda progress: lay_out_figure(pattern, style, options, progress, area, ages)
+        # A selection runs on its own, and may leave its box.
+        frame = area if options.phases == 1 else None
+        return lambda progress: lay_out_figure(pattern.inside(area), style, options, progress, frame, ages)
 
-    def drawing(self) -> Callable[[], Image.Image]:
-        """A function, for a worker to call, that draws the picture as it is now set up."""
-        pattern, style, area = self._pattern, self._style(), self._areas[self.area.currentText()]
-        ages = self._frame.ages if self._frame.generation == pattern.generation else None
-        return lambda: render_image(pattern, style, area, ages)
+    def _copy(self) -> None:
+        self._workspace.exports.copy_figure(copy_image, self.figure())
+        self.reject()
 
     def _update(self) -> None:
-        self.own()
-        try:
-            view, size = layout_of(self._pattern, self._style(), self._areas[self.area.currentText()])
-        except PatternError as error:
-            self.remark.setText(sentence(error.cause))
-            self.preview.clear()
-            self.ok.setEnabled(False)
-            return
-        scale = f"; each pixel is {1 << view.shrink:,} cells across" if view.shrink else ""
-        width = view.width * size * (2 if self._style().shows == "both" else 1)
-        self.remark.setText(f"{width:,} × {view.height * size:,} pixels{scale}")
-        self.ok.setEnabled(True)
-        draw, ratio = self.drawing(), self.devicePixelRatioF()
-
-        def preview() -> Bytes:
-            image = draw()
-            image.thumbnail((4 * _PREVIEW[0], 4 * _PREVIEW[1]), Image.Resampling.NEAREST)
-            image = image.convert("RGB")
-            image.thumbnail((_PREVIEW[0] * ratio, _PREVIEW[1] * ratio), Image.Resampling.BOX)
-            return np.asarray(image)
-
+        for field in (self.every, self.columns):
+            field.setEnabled(self.phases.value() > 1)
+        work = partial(_preview, self.figure(), self.devicePixelRatioF())
         self.own(
-            self._workspace.render_worker.submit(
-                lambda _: preview(), lambda image: self.preview.setPixmap(pixmap_of(image, ratio))
+            self._worker.submit(
+                work, lambda result: self._show(*result), lambda error: self._show(None, explain(error))
             )
         )
+
+    def _show(self, image: Bytes | None, remark: str) -> None:
+        self.preview.clear() if image is None else self.preview.setPixmap(pixmap_of(image, self.devicePixelRatioF()))
+        self.remark.setText(remark)
+        for each in (self.ok, self.copy):
+            each.setEnabled(image is not None)
+
+
+def _preview(lay_out: Callable[[Progress], Figure], ratio: float, progress: Progress) -> tuple[Bytes, str]:
+    """The figure on a chequer that shows through where it is transparent, and its size in words."""
+    figure = lay_out(progress)
+    image = image_of(figure).convert("RGBA")
+    image.thumbnail((_PREVIEW[0] * ratio, _PREVIEW[1] * ratio), Image.Resampling.BOX)
+    rows, columns = np.indices((image.height, image.width)) // round(_CHEQUER * ratio)
+    under = Image.fromarray((255 - 40 * ((rows + columns) % 2)).astype(np.uint8)).convert("RGBA")
+    scale = f"; each pixel is {1 << figure.shrink:,} cells across" if figure.shrink else ""
+    holds = "" if figure.pattern.photo else " The file holds its pattern, so LifeLab can open it again."
+    return np.asarray(
+        Image.alpha_composite(under, image).convert("RGB")
+    ), f"{figure.width:,} × {figure.height:,} pixels{scale}.{holds}"

@@ -9,6 +9,7 @@ from lifelab.formats import photos
 from lifelab.formats.codecs import lifepic
 from lifelab.formats.registry import FORMATS, WRITABLE
 from lifelab.formats.writer import PACKED
+from lifelab.render.export import FIGURES, PNG, SVG
 
 _PHOTOS = f"Photographs ({' '.join(f'*{extension}' for extension in photos.EXTENSIONS)});;All files (*)"
 
@@ -20,6 +21,7 @@ def ask_open_paths(parent: QWidget, folder: Path) -> list[Path]:
         PACKED,
         *photos.EXTENSIONS,
         ".pbm",
+        SVG,
         ".zip",
     ]
     filters = f"Patterns and photographs ({' '.join(f'*{extension}' for extension in extensions)});;All files (*)"
@@ -36,8 +38,11 @@ def ask_pattern_path(parent: QWidget, title: str, suggestion: Path) -> Path | No
 
 
 def ask_image_path(parent: QWidget, suggestion: Path) -> Path | None:
-    path = _ask_save_path(parent, "Export Picture", suggestion, {"PNG picture (*.png)": ".png"})
-    return path if not path or path.suffix.lower() == ".png" else _confirmed(parent, path.with_name(f"{path.name}.png"))
+    path = _ask_save_path(
+        parent, "Export Picture", suggestion, {"PNG picture (*.png)": PNG, "SVG drawing (*.svg)": SVG}
+    )
+    is_known = not path or path.suffix.lower() in FIGURES
+    return path if is_known or not path else _confirmed(parent, path.with_name(path.name + suggestion.suffix))
 
 
 def _ask_save_path(parent: QWidget, title: str, suggestion: Path, filters: dict[str, str]) -> Path | None:

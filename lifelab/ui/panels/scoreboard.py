@@ -3,15 +3,16 @@
 from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QPixmap
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from lifelab.core import SPECIES, parse_rule
 from lifelab.editor.history.events import Replay
+from lifelab.editor.tools import BRUSH_KEYS
 from lifelab.editor.view.final_score import FinalScore, final_score
 from lifelab.editor.workspace import Workspace
 from lifelab.ui.appearance import TIGHT, USUAL
-from lifelab.ui.controls import STRETCH, choice_box, column, described, label, row
+from lifelab.ui.controls import STRETCH, choice_box, column, described, label, row, swatch
 
 # The end of a larger board is not looked for while it runs, so that the run has the processor.
 _MAX_CELLS_RUNNING = 20_000
@@ -19,15 +20,6 @@ _EXPLANATIONS = {
     "Minority": "Newborns take the rarer colour: two reds and a blue make a blue.",
     "Majority": "Newborns take the commoner colour: two reds and a blue make a red.",
 }
-BRUSH_KEYS = ("3", "4", "5")
-
-
-def _swatch(colour: str) -> QPixmap:
-    pixmap = QPixmap(28, 28)
-    pixmap.fill(QColor("#77778c"))
-    with QPainter(pixmap) as painter:
-        painter.fillRect(2, 2, 24, 24, QColor(colour))
-    return pixmap
 
 
 class _ScoreBar(QWidget):
@@ -89,7 +81,7 @@ class Scoreboard(QWidget):
     def _colour_button(self, index: int) -> QToolButton:
         name = SPECIES.names[index]
         choice = described(QToolButton(), name.capitalize(), f"Draw and place in {name} ({BRUSH_KEYS[index]})")
-        choice.setIcon(_swatch(SPECIES.colours[0][index]))
+        choice.setIcon(swatch(SPECIES.colours[0][index]))
         choice.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         choice.setCheckable(True)
         choice.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -6,11 +6,12 @@ from fractions import Fraction
 
 import numpy as np
 import pyqtgraph
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 
 from lifelab.core import CHANNELS, SPECIES, short_number
 from lifelab.editor.keys import with_platform_keys
+from lifelab.editor.runtime.events import Event
 from lifelab.ui.context import Context
 from lifelab.ui.widgets.plots import ORANGE, StillPlot
 
@@ -47,6 +48,7 @@ class Timeline(StillPlot):
         super().__init__(
             context, "Timeline", {side: _CountAxis(side, maxTickLength=4) for side in ("left", "bottom")}, 66
         )
+        self.menu_wanted = Event[QPoint]()
         self._first = self._reach = 0
         self._drawn: object = None
         self._wanted: int | None = None
@@ -122,13 +124,17 @@ class Timeline(StillPlot):
             generation, self._wanted = self._wanted, None
             self._workspace.run.go_to(generation)
 
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.menu_wanted.emit(event.globalPos())
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._scrub(event)
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._scrub(event)
 
     mouseDoubleClickEvent = mousePressEvent
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons():
+        if event.buttons() & Qt.MouseButton.LeftButton:
             self._scrub(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

@@ -9,6 +9,7 @@ from lifelab.editor.tab import Tab
 from lifelab.ui.appearance import TIGHT
 from lifelab.ui.context import Context
 from lifelab.ui.controls import STRETCH, column, holding, row
+from lifelab.ui.panels.marks_bar import MarksBar
 from lifelab.ui.panels.photo import PhotoView
 from lifelab.ui.panels.scoreboard import Scoreboard
 from lifelab.ui.panels.timeline import Timeline
@@ -21,8 +22,8 @@ class Desk(QWidget):
         self._workspace, self._canvas, menus = context.workspace, context.canvas, context.menus
         self.tab_bar, self.timeline = TabBar(self._workspace, close_tab), Timeline(context)
         self.scoreboard, self.photo_view = Scoreboard(self._workspace), PhotoView(self._workspace)
-        self._shows_cells = True
-        new, *buttons = (menus.button(name) for name in ("new", "random", "clear", "fit", "labels"))
+        self.marks_bar, self._shows_cells = MarksBar(context), True
+        new, *buttons = (menus.button(name) for name in ("new", "random", "clear", "fit", "marks", "labels"))
         for each in (new, *buttons):
             each.setIconSize(QSize(18, 18))
         tabs = holding(row(self.tab_bar, new, STRETCH, *buttons, spacing=1))
@@ -34,7 +35,7 @@ class Desk(QWidget):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
             side_by_side.addWidget(part, 1)
         self.stage, splitter = holding(side_by_side), QSplitter(Qt.Orientation.Vertical)
-        splitter.addWidget(holding(column(self.scoreboard, self.stage, spacing=0)))
+        splitter.addWidget(holding(column(self.scoreboard, self.marks_bar, self.stage, spacing=0)))
         splitter.addWidget(self.timeline)
         splitter.setStretchFactor(0, 1)
         splitter.setChildrenCollapsible(False)

@@ -4,7 +4,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QWidget
 
-from lifelab.core import Grid, PatternError, Rule, parse_rule
+from lifelab.core import Grid, PatternError, Rule
+from lifelab.core.rules.families import parse_marked_rule
 from lifelab.core.rules.names import NAMED_RULES
 from lifelab.editor.errors import sentence
 from lifelab.ui.context import Context
@@ -44,7 +45,7 @@ class RuleBox(QComboBox):
 
     def _parsed(self, text: str) -> Rule:
         """The rule of a text, which keeps the board's grid unless it gives one."""
-        rule = parse_rule(text)
+        rule = parse_marked_rule(text)[0]
         return rule.on(self._workspace.tab.rule.grid) if ":" not in text else rule
 
     def _explain(self) -> None:
@@ -69,7 +70,7 @@ class RuleBox(QComboBox):
         except PatternError:
             return
         self._context.canvas.setFocus()
-        self._workspace.edit.set_rule(rule)
+        self._workspace.edit.set_rule(rule, adds_marks=bool(parse_marked_rule(text)[1].marks))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

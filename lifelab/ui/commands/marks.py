@@ -1,0 +1,42 @@
+"""The actions for marks, notes and the brush."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from lifelab.core import SPECIES
+from lifelab.core.cells.marks import HISTORY
+from lifelab.editor.tools import BRUSH_KEYS
+from lifelab.editor.workspace import Workspace
+from lifelab.ui.actions import Action
+
+_MARKS = "Edit/Marks and Notes"
+
+
+# fmt: off
+def mark_actions(workspace: Workspace) -> Iterator[Action]:
+    marks = workspace.marks
+
+    def takes_marks() -> bool:
+        return workspace.tab.rule.takes_marks and not workspace.tab.has_photo
+
+    def brush(state: int) -> Action:
+        def names() -> tuple[str, ...]:
+            return SPECIES.names if workspace.tab.rule.states == SPECIES else HISTORY.names
+
+        own = SPECIES.names[state - 1 : state]
+        title = f"Paint {' or '.join((HISTORY.names[state - 1], *own)).title()}".replace(" Or ", " or ")
+        return Action(f"brush.{state}", "Edit/Brush", title, partial(workspace.use_brush, state), BRUSH_KEYS[state - 1],
+                      is_enabled=lambda: workspace.tab.has_marks or (own and workspace.tab.rule.states == SPECIES),
+                      is_checked=lambda: workspace.tab.brush == state, choice="brush",
+                      text=lambda: f"Paint {names()[state - 1].title()}" if state <= len(names()) else title)
+
+    yield Action("marks", _MARKS, "Marks and Envelope", marks.toggle, "H", "marker",
+                 is_enabled=takes_marks, is_checked=lambda: workspace.tab.has_marks)
+    yield Action("marks.clear_envelope", _MARKS, "Clear the Envelope", marks.clear_envelope, "Shift+H", "eraser",
+                 is_enabled=lambda: workspace.tab.has_marks)
+    yield Action("marks.selection", _MARKS, "Mark the Selected Cells", marks.mark_selection, "M",
+                 is_enabled=lambda: workspace.tab.selection and takes_marks())
+    yield Action("notes.remove", _MARKS, "Remove Notes", marks.remove_notes, starts_group=True,
+                 is_enabled=lambda: workspace.tab.board.notes,
+                 text=lambda: "Remove the Selected Notes" if workspace.tab.selection else "Remove All Notes")
+    yield from map(brush, range(1, len(BRUSH_KEYS) + 1))
