@@ -53,6 +53,13 @@ def lessons(app):
     app.press(app.window.lessons.act)
 
 
+def marks(app):
+    r64 = lifelab.parse("10b2o$10b2o5b2o$17b2o3$15b2o$15b2o$21b2o$21b2o4$bo$bobo$b3o$3bo!")
+    marked = r64.mark(r64.inside(lifelab.core.Rect(0, 11, 5, 5))).advance(64)
+    marked = marked.with_text(2, 10, "Input").with_text(20, 23, "Output").with_arrow(19, 22, 17, 20)
+    app.open(marked, margin=2)
+
+
 def question(app):
     app.key("Shift+F1")
     app.window.lessons.runner.go(0, 3)
@@ -69,7 +76,7 @@ def details(app):
     app.window.patterns.setCurrentIndex(1)
 
 
-MANUAL = (window, preview, species, photo, laboratory, lessons)
+MANUAL = (window, preview, species, photo, laboratory, lessons, marks)
 OTHERS = {
     "first": lambda app: None,
     "home": lambda app: app.menu("home"),
@@ -90,8 +97,10 @@ def shoot(scene, path, size, appearance):
     app.menu(f"appearance.{appearance.lower()}")
     if isinstance(scene, str):
         QTimer.singleShot(
-            900, lambda: (dialog := QApplication.activeModalWidget()).grab().save(str(path)) and dialog.reject()
+            2000, lambda: (dialog := QApplication.activeModalWidget()).grab().save(str(path)) and dialog.reject()
         )
+        if scene == "export_picture":
+            marks(app)
         app.menu(scene)
         wait_until(path.exists)
     else:
