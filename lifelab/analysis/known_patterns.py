@@ -8,12 +8,15 @@ from pathlib import Path
 from lifelab.core import Rule
 from lifelab.storage.folders import PATTERNS, RESOURCES
 
+# An entry that is stored with a signal on its way in. Its apgcode is that of the rest.
+COMPONENT = "component"
 # The folders of `patterns/`, in the order in which the library shows them, and the kind that each holds.
 KINDS = {
     "spaceships": "spaceship",
     "oscillators": "oscillator",
     "guns": "gun",
     "still-lifes": "still life",
+    "components": COMPONENT,
     "methuselahs": "methuselah",
     "diehards": "diehard",
     "puffers": "puffer",

@@ -3,7 +3,7 @@
 from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.known_patterns import KnownPattern, known_patterns, look_up
 from lifelab.catalogue.duplicates import form_key, is_same_source
-from lifelab.catalogue.library import pattern_of
+from lifelab.catalogue.library import named, pattern_of
 from lifelab.core import Pattern, Progress
 from lifelab.engines.protocol import EngineOptions
 
@@ -15,6 +15,8 @@ def recognise(
     pattern: Pattern, result: Classification, progress: Progress, options: EngineOptions | None = None
 ) -> KnownPattern | None:
     """The library's entry for a classified pattern, if it has one."""
+    if result.reaction and result.name:
+        return named(result.name)
     if result.apgcode or not pattern.rule.is_life or not 0 < pattern.population <= _MAX_CELLS:
         return look_up(result.apgcode, pattern.rule)
     if pattern.board.boundary and result.kind == "undecided":

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from lifelab.analysis.budget import DEFAULT_SECONDS, Budget
 from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.classify.classifier import classify
-from lifelab.analysis.classify.verdicts import census_words, in_sentence, with_article
+from lifelab.analysis.classify.verdicts import census_words
 from lifelab.analysis.known_patterns import name_of
 from lifelab.analysis.neighbours import CellChange, cell_changes
 from lifelab.analysis.objects.board_objects import census_of, find_objects
+from lifelab.analysis.words import in_sentence, with_article
 from lifelab.catalogue import library
 from lifelab.core import Pattern, Progress, Rect, counted
 from lifelab.engines.stepping import AT_ONCE, advanced

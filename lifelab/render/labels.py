@@ -29,7 +29,7 @@ class LabelMetrics(NamedTuple):
 
 def title_of(thing: BoardObject, rule: Rule, source: str) -> str:
     if not thing.cycle:
-        return source or "Active"
+        return source or thing.name or "Active"
     return name_of(thing.apgcode, rule) or f"Unnamed {thing.kind}"
 
 
@@ -71,14 +71,15 @@ def lay_out_labels(
         patch(text_box(note, camera, label_metrics.line_height / LINE_HEIGHT))[:] = True
     gap = max(7, label_metrics.line_height // 3)
     named: set[str] = set()
-    in_view = Counter(title_of(thing, rule, label_metrics.source) for thing, _ in seen if thing.cycle)
+    has_name = {thing for thing, _ in seen if thing.cycle or (thing.name and not label_metrics.source)}
+    in_view = Counter(title_of(thing, rule, label_metrics.source) for thing in has_name)
     largest_active = max(
-        (thing for thing, _ in seen if not thing.cycle), key=lambda thing: len(thing.cells), default=None
+        (thing for thing, _ in seen if thing not in has_name), key=lambda thing: len(thing.cells), default=None
     )
     for thing, box in seen:
         title = name = title_of(thing, rule, label_metrics.source)
         name_at = None
-        if name not in named and len(named) < _MAX_NAMES and (thing.cycle or thing is largest_active):
+        if name not in named and len(named) < _MAX_NAMES and (thing in has_name or thing is largest_active):
             title = f"{name} × {in_view[name]:,}" if in_view[name] > 1 else name
             width, height = round(label_metrics.character_width * (len(title) + 2)), label_metrics.line_height
             middle = (box.width - width) // 2
@@ -96,7 +97,7 @@ def lay_out_labels(
                     break
         dx, dy = thing.cycle.displacement if thing.cycle else (0, 0)
         period = thing.cycle.period if thing.cycle else 1
-        yield Label(thing.reach, title, (dx / period, dy / period), not thing.cycle, name_at)
+        yield Label(thing.reach, title, (dx / period, dy / period), thing not in has_name, name_at)
 
 
 def label_shapes(label: Label, box: Rect, theme: Theme, size: float) -> Iterator[Shape]:

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from lifelab.analysis.objects.cycle import Cycle
     from lifelab.analysis.objects.measures import Measures
+    from lifelab.analysis.reactions.reaction import Reaction
 
 _KEYS = (
     "kind", "period", "displacement", "speed", "apgcode", "name", "census", "heat", "volatility", "mod",
-    "lifespan", "final_population", "emits", "growth", "generations", "summary",
+    "lifespan", "final_population", "emits", "growth", "generations", "summary", "reaction",
 )  # fmt: skip
 
 
@@ -35,9 +36,12 @@ class Classification:
     emits: dict[str, int] | None = None
     growth: str | None = None
     generations: int | None = None
+    reaction: Reaction | None = None
     # The fields below serve the window and the text report, and are not part of the public interface.
     cycle: Cycle | None = field(default=None, repr=False, compare=False)
     measures: Measures | None = field(default=None, repr=False, compare=False)
+    # What it settles into, if that repeats as a whole.
+    outcome: Classification | None = field(default=None, repr=False, compare=False)
     is_methuselah: bool = field(default=False, repr=False)
     # The kind of the one unnamed object that it settles into.
     ends_as: str | None = field(default=None, repr=False)
@@ -47,7 +51,7 @@ class Classification:
     reason: str = field(default="", repr=False)
 
     def __str__(self) -> str:
-        return f"{self.name}: {self.summary}" if self.name else self.summary
+        return f"{self.name}: {self.summary}" if self.name and not self.reaction else self.summary
 
     def as_dict(self) -> dict[str, Any]:
         """The keys and values that `lifelab classify --json` prints."""

@@ -13,6 +13,7 @@ from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.classify.contact import first_contact, trajectories_of
 from lifelab.analysis.classify.emission import Emission, find_emission
 from lifelab.analysis.classify.population_series import observed_growth, steady_lag
+from lifelab.analysis.classify.reactions import with_reaction
 from lifelab.analysis.classify.recurrence import find_recurrence, translation
 from lifelab.analysis.classify.sampled_run import SAMPLE_EVERY, SampledRun
 from lifelab.analysis.objects.cycle import distinct
@@ -43,6 +44,8 @@ def classify(
     """Say what a pattern is, or what becomes of it within that many generations and the budget."""
     budget, options = budget or Budget(seconds_for(max_generations)), options or EngineOptions()
     result = _classify_live_cells(pattern.plain, max_generations, budget, options, hasher)
+    with suppress(OutOfTime):
+        result = with_reaction(pattern.plain, result, budget, options)
     if not pattern.board.boundary or result.kind == "empty":
         return result
     with suppress(OutOfTime):

@@ -1,10 +1,14 @@
 """A classification as rows of a label and a value, for the panel and the command line alike."""
 
+from collections import Counter
+
 from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.classify.verdicts import census_words
 from lifelab.analysis.known_patterns import look_up, rarity_of
 from lifelab.analysis.objects.measures import Measures
 from lifelab.analysis.objects.symmetry import SYMMETRY_WORDS
+from lifelab.analysis.reactions.reaction import Reaction
+from lifelab.analysis.words import things_in_words
 from lifelab.core import Pattern, counted
 
 
@@ -23,6 +27,8 @@ def report_rows(result: Classification, pattern: Pattern) -> list[tuple[str, str
             rows.append(
                 ("Rarity", f"1 in {f'{rarity:,.0f}' if rarity >= 100 else f'{rarity:g}'} objects of random soups")
             )
+    if result.reaction:
+        rows += _reaction_rows(result.reaction)
     if result.kind == "still life" and objects:
         rows.append(("Type", _still_life_type(result, objects)))
     if result.measures:
@@ -38,6 +44,19 @@ def report_rows(result: Classification, pattern: Pattern) -> list[tuple[str, str
     if result.emits:
         rows.append(("Emits", f"{census_words(result.emits, rule)} each period"))
     return rows
+
+
+def _reaction_rows(reaction: Reaction) -> list[tuple[str, str]]:
+    rows = {
+        "Role": reaction["role"],
+        "Takes": things_in_words(Counter(reaction["inputs"])),
+        "Gives": things_in_words(Counter(reaction["outputs"])),
+        "Angle": reaction["colour"] and f"{reaction['angle']}°",
+        "Colour": reaction["colour"],
+        "Turn, delay": reaction["turn"] and f"{reaction['turn']}, {counted(reaction['delay'] or 0, 'generation')}",
+        "Repeat time": reaction["repeat_time"] and counted(reaction["repeat_time"], "generation"),
+    }
+    return [(term, text) for term, text in rows.items() if isinstance(text, str) and text]
 
 
 def _still_life_type(result: Classification, objects: int) -> str:

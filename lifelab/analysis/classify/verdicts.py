@@ -1,5 +1,6 @@
 """Building each kind of classification, with its sentence."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ from lifelab.analysis.classify.emission import Emission
 from lifelab.analysis.known_patterns import name_of
 from lifelab.analysis.objects.cycle import Cycle, kind_of
 from lifelab.analysis.objects.measures import Measures, heading_of, speed_of
+from lifelab.analysis.words import in_sentence, things_in_words, with_article
 from lifelab.core import Pattern, Rule, counted
 
 # A methuselah is small and takes long: at least this many generations, and this many for each cell.
@@ -25,17 +27,6 @@ def motion_words(period: int, displacement: tuple[int, int], has_heading: bool =
     return ", ".join(part for part in (f"period {period:,}", speed, heading) if part)
 
 
-def in_sentence(name: str) -> str:
-    """A name as it stands within a sentence: `beehive`, but `Kok's galaxy`."""
-    first = name.split()[0]
-    return name[0].lower() + name[1:] if first.replace("-", "").isalpha() and first[1:].islower() else name
-
-
-def with_article(name: str) -> str:
-    name = in_sentence(name)
-    return name if "'" in name.split()[0] else f"{'an' if name[0].lower() in 'aeiou' else 'a'} {name}"
-
-
 def census_words(census: Mapping[str, int], rule: Rule, most: int = 12) -> str:
     """Such as `8 × block, 6 × glider`."""
     items = [f"{count:,} × {in_sentence(name_of(code, rule) or code)}" for code, count in ranked(census).items()]
@@ -44,24 +35,12 @@ def census_words(census: Mapping[str, int], rule: Rule, most: int = 12) -> str:
 
 def objects_in_words(census: Mapping[str, int], rule: Rule) -> str:
     """Such as `a block` or `2 gliders and a beehive`; past three kinds, only their number."""
-
-    def words(code: str, count: int) -> str:
-        name = name_of(code, rule) or "unnamed object"
-        is_noun = name[-1].isalpha() and name[-1] not in "sxh"
-        return (
-            with_article(name)
-            if count == 1
-            else counted(count, in_sentence(name))
-            if is_noun
-            else f"{count:,} × {in_sentence(name)}"
-        )
-
-    *first, last = (
-        [words(*item) for item in ranked(census).items()]
-        if len(census) < 4
-        else [counted(sum(census.values()), "object")]
-    )
-    return f"{', '.join(first)} and {last}" if first else last
+    if len(census) > 3:
+        return counted(sum(census.values()), "object")
+    names: Counter[str] = Counter()
+    for code, count in ranked(census).items():
+        names[name_of(code, rule) or "unnamed object"] += count
+    return things_in_words(names)
 
 
 def empty() -> Classification:
@@ -118,7 +97,7 @@ def settles(
     else:
         summary = f"Settles at {when} into {objects}"
     result = Classification("settles", summary, census=ranked(census), lifespan=lifespan, final_population=population)
-    return replace(result, is_methuselah=is_methuselah, ends_as=ends_as)
+    return replace(result, is_methuselah=is_methuselah, ends_as=ends_as, outcome=outcome)
 
 
 def emits(rule: Rule, emission: Emission, from_the_start: bool) -> Classification:

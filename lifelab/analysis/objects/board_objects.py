@@ -1,6 +1,7 @@
 """The objects on a board, each in its place, for lists and labels."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,10 +11,11 @@ from scipy import ndimage
 from lifelab.analysis.boundary import deadly_cells
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.cycle import Cycle, box_of, distinct, kind_of
-from lifelab.analysis.objects.partition import Partitioner
-from lifelab.core import Grid, Ints, Mask, Pattern, QuadTree, Rect, Surface
+from lifelab.analysis.objects.partition import Partition, Partitioner
+from lifelab.analysis.objects.signals import GHOST, common_kinds, find_signals
+from lifelab.core import Cell, Grid, Ints, Mask, Pattern, QuadTree, Rect, Surface
 
-DEFAULT_HORIZON = 600
+DEFAULT_HORIZON, _SHORT_HORIZON = 600, 15
 # How far an object may hang over the seam of a torus and still be seen whole.
 _SEAM = 40
 _LARGEST_WINDOW = 1 << 20
@@ -27,6 +29,8 @@ class BoardObject:
     cells: Ints
     apgcode: str | None = None
     cycle: Cycle | None = None
+    # The name of an active region that is a Herschel or the like.
+    name: str = ""
 
     @cached_property
     def reach(self) -> Rect:
@@ -56,21 +60,45 @@ def find_objects(
     cells = pattern.alive.shifted(-left, -top).cells()
     home = grid.limits(pattern.bounds).shifted(-left, -top)
     wraps = grid.surface is Surface.TORUS
-    partitioner = partitioner or Partitioner(pattern.rule)
+    partitioner, budget = partitioner or Partitioner(pattern.rule), budget or Budget()
     partition = partitioner.partition(
-        _with_images(cells, grid, home) if wraps else cells, pattern.generation, horizon, budget or Budget()
+        _with_images(cells, grid, home) if wraps else cells, pattern.generation, horizon, budget
     )
     found = [
-        BoardObject((left + group.corner[0], top + group.corner[1]), cycle.phases[0], apgcode, cycle)
-        for group in partition.repeating
-        for apgcode, cycle in (group.periodic.objects if group.periodic else [])
-        if not wraps or home.contains(*(cycle.phases[0][0] + group.corner).tolist())
+        thing
+        for thing in _settled(partition, (left, top))
+        if not wraps or home.shifted(left - thing.origin[0], top - thing.origin[1]).contains(*thing.cells[0].tolist())
     ]
-    for group in partition.active:
-        own = group.cells[_within(group.cells, home)] if wraps else group.cells
-        if len(own):
-            found.append(BoardObject((left, top), own))
+    regions = [group.cells[_within(group.cells, home)] if wraps else group.cells for group in partition.active]
+    found += _with_signals([cells for cells in regions if len(cells)], (left, top), partitioner, budget)
     return _beside_boundaries(found, pattern) if pattern.board.boundary else found
+
+
+def _with_signals(regions: list[Ints], origin: Cell, partitioner: Partitioner, budget: Budget) -> Iterator[BoardObject]:
+    """The active regions. One that is only signals and settled objects, too close to tell apart at first, is those."""
+    cells = np.concatenate([np.zeros((0, 2), np.int64), *regions])
+    signals, is_taken = find_signals(cells, common_kinds(partitioner.rule))
+    by_cell = {tuple(signal.cells()[0].tolist()): signal for signal in signals}
+    for region, taken in zip(regions, np.split(is_taken, np.cumsum([len(each) for each in regions])), strict=False):
+        own = [by_cell[cell] for cell in map(tuple, region[taken].tolist()) if cell in by_cell]
+        # What is left of a ghost Herschel could be any spark.
+        is_telling = own and not budget.is_spent() and not any(each.kind.name == GHOST and each.birth for each in own)
+        rest = partitioner.partition(distinct(region[~taken]), 0, _SHORT_HORIZON, budget) if is_telling else None
+        if not rest or rest.active:
+            yield BoardObject(origin, region)
+            continue
+        for each in own:
+            cycle = each.cycle if each.is_ship else None
+            yield BoardObject(origin, distinct(each.cells()), each.kind.apgcode, cycle, "" if cycle else each.kind.name)
+        yield from _settled(rest, origin)
+
+
+def _settled(partition: Partition, origin: Cell) -> Iterator[BoardObject]:
+    for group in partition.repeating:
+        for apgcode, cycle in group.periodic.objects if group.periodic else ():
+            yield BoardObject(
+                (origin[0] + group.corner[0], origin[1] + group.corner[1]), cycle.phases[0], apgcode, cycle
+            )
 
 
 def _beside_boundaries(objects: list[BoardObject], pattern: Pattern) -> list[BoardObject]:

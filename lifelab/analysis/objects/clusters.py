@@ -25,18 +25,19 @@ def _squeezed(positions: Ints) -> Ints:
     return squeezed
 
 
-def cluster_labels(cells: Ints, corners: bool = True) -> Ints:
-    """Labels from 0, equal for cells within reach; without `corners`, two steps diagonally is too far."""
+def cluster_labels(cells: Ints, corners: bool = True, reach: int = REACH) -> Ints:
+    """Labels from 0, equal for cells within a reach of 1 or 2; without `corners`, two steps diagonally is too far."""
     x, y = _squeezed(cells[:, 0]), _squeezed(cells[:, 1])
     width, height = int(x.max()) + REACH + 1, int(y.max()) + REACH
     if corners and width * height < _DENSE_AREA_PER_CELL * len(cells) + 10_000:
-        # Cells are within reach exactly when 2x2 squares drawn at them touch.
-        drawn = np.zeros((height, width), bool)
-        drawn[y, x] = drawn[y + 1, x] = drawn[y, x + 1] = drawn[y + 1, x + 1] = True
+        # Cells are within reach exactly when squares of that side, drawn at them, touch.
+        drawn, far = np.zeros((height, width), bool), reach - 1
+        drawn[y, x] = drawn[y + far, x] = drawn[y, x + far] = drawn[y + far, x + far] = True
         labels: Ints = ndimage.label(drawn, np.ones((3, 3)))[0][y, x].astype(np.int64) - 1
         return labels
     keys, place = np.unique(y * width + x, return_inverse=True)
-    steps = [dy * width + dx for dy in range(3) for dx in range(-2, 3) if corners or dx * dx + dy * dy <= 5]
+    near = range(-reach, reach + 1)
+    steps = [dy * width + dx for dy in near for dx in near if corners or dx * dx + dy * dy <= 5]
     wanted = keys + np.array([step for step in steps if step > 0])[:, None]
     found = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
     linked = keys[found] == wanted

@@ -31,6 +31,9 @@ class Cycle:
         laps, phase = divmod(generation, self.period)
         return self.phases[phase] + np.multiply(self.displacement, laps)
 
+    def moved(self, dx: int, dy: int) -> "Cycle":
+        return Cycle(tuple(phase + np.array([dx, dy]) for phase in self.phases), self.displacement)
+
     @cached_property
     def envelope(self) -> Ints:
         """Every cell that is ever alive, as seen by one who moves along at its velocity, rounded down."""

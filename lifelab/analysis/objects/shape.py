@@ -42,7 +42,7 @@ class Shape(NamedTuple):
 EMPTY = Shape(0, 0, 0)
 
 
-def _unpacked(bits: int, stride: int, height: int) -> Bytes:
+def unpacked(bits: int, stride: int, height: int) -> Bytes:
     data = np.frombuffer(bits.to_bytes(stride * height // 8, "little"), np.uint8)
     return np.unpackbits(data, bitorder="little").reshape(height, stride)
 
@@ -81,7 +81,7 @@ def shape_of(cells: Ints) -> Shape | None:
 def step(shape: Shape, table: bytes) -> tuple[Shape, int, int]:
     """The next generation, and how far its corner lies from this one's."""
     stride = _stride(shape.width)
-    bits = _stepper(table)(shape.bits << stride + 1, stride)
+    bits = stepper_for(table)(shape.bits << stride + 1, stride)
     if not bits:
         return EMPTY, 0, 0
     top = ((bits & -bits).bit_length() - 1) // stride
@@ -94,7 +94,7 @@ def step(shape: Shape, table: bytes) -> tuple[Shape, int, int]:
     left = (columns & -columns).bit_length() - 1
     width = columns.bit_length() - left
     if _stride(width) != stride:
-        return Shape.from_array(_unpacked(bits, stride, height)[:, left : left + width]), left - 1, top - 1
+        return Shape.from_array(unpacked(bits, stride, height)[:, left : left + width]), left - 1, top - 1
     return Shape(bits >> left, width, height), left - 1, top - 1
 
 
@@ -118,7 +118,8 @@ def _life(cells: int, stride: int) -> int:
 
 
 @lru_cache(maxsize=64)
-def _stepper(table: bytes) -> Callable[[int, int], int]:
+def stepper_for(table: bytes) -> Callable[[int, int], int]:
+    """The function that steps the bits of a bitmap, given the bits in a row of it."""
     kind, _, output, *operands = circuits.circuit_for(table).tolist()
     gates = list(zip(operands[0::3], operands[1::3], operands[2::3], strict=True))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from lifelab.core import ORIENTATIONS, Ints, Orientation
+from lifelab.core import ORIENTATIONS, Ints, Orientation, Words
 
 
 def form_of(cells: Ints) -> bytes:
@@ -18,11 +18,20 @@ def canonical_form(phases: Iterable[Ints], orientations: Sequence[Orientation] =
     return min(form_of(way.of_cells(cells)) for cells in phases for way in orientations)
 
 
+def cell_keys(cells: Ints) -> Words:
+    """Well-mixed numbers for cells indexed [..., x or y]. Their sum is a key for a set of cells."""
+    keys: Words = (cells[..., 0] * 1_000_003 + cells[..., 1] + 1).astype(np.uint64)
+    for _ in range(2):
+        keys *= np.uint64(0xBF58476D1CE4E5B9)
+        keys ^= keys >> np.uint64(29)
+    return keys
+
+
 def symmetry_of(cells: Ints) -> str:
     """The name that Catagolue gives the symmetry, less the part that says where its centre lies."""
     form = form_of(cells)
     kept = [way for way in ORIENTATIONS if form_of(way.of_cells(cells)) == form]
-    mirrors = {way.transposes for way in kept if (way.x_sign == way.y_sign) == way.transposes}
+    mirrors = {way.transposes for way in kept if way.mirrors}
     if not mirrors:
         return f"C{len(kept)}"
     return "D8" if len(kept) == 8 else f"D{len(kept)}_{'x' if True in mirrors else '+'}"

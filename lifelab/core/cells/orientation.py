@@ -32,6 +32,14 @@ class Orientation(NamedTuple):
         """This orientation followed by the other."""
         return Orientation(self.transposes != other.transposes, *other.of_cell(self.x_sign, self.y_sign))
 
+    @property
+    def inverse(self) -> Orientation:
+        return Orientation(True, self.y_sign, self.x_sign) if self.transposes else self
+
+    @property
+    def mirrors(self) -> bool:
+        return (self.x_sign == self.y_sign) == self.transposes
+
 
 ORIENTATIONS = tuple(Orientation(swap, x, y) for swap in (False, True) for x in (1, -1) for y in (1, -1))
 # Turns are as seen on the screen, where y grows downward. FLIP_X swaps left and right.

@@ -10,8 +10,10 @@ from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.classify.classifier import classify
 from lifelab.analysis.classify.recurrence import translation
 from lifelab.analysis.classify.report import report_rows
-from lifelab.analysis.classify.verdicts import objects_in_words, with_article
+from lifelab.analysis.classify.verdicts import objects_in_words
 from lifelab.analysis.objects.measures import heading_of
+from lifelab.analysis.reactions.reaction import deed_of, title_of
+from lifelab.analysis.words import with_article
 from lifelab.catalogue.database import CatalogueDamaged, has_catalogue
 from lifelab.catalogue.duplicates import keys_of
 from lifelab.catalogue.recognition import recognise
@@ -58,6 +60,8 @@ class ClassifierReport:
     @property
     def title(self) -> str:
         result = self.result
+        if result.reaction and not result.is_methuselah:
+            return title_of(result.reaction, self.name)
         if self.name or result.ends_as:
             return self.name or f"Ends as {with_article(result.ends_as or '')}"
         if parts := _loose_parts(result):
@@ -68,6 +72,8 @@ class ClassifierReport:
     def summary(self) -> str:
         """One plain sentence, which does not repeat the title."""
         result, rule, start = self.result, self.pattern.rule, self.pattern.generation
+        if result.reaction and not result.is_methuselah:
+            return sentence(result.summary if result.reaction["cost"] else deed_of(result.reaction))
         every = (
             f"every {counted(result.period, 'generation')}"
             if result.period and result.period > 1

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.known_patterns import name_of
-from lifelab.analysis.objects.board_objects import BoardObject, find_objects
+from lifelab.analysis.known_patterns import COMPONENT, look_up, name_of
+from lifelab.analysis.objects.board_objects import BoardObject
 from lifelab.analysis.objects.measures import speed_of
 from lifelab.analysis.objects.partition import Partitioner
+from lifelab.analysis.objects.signals import GHOST
+from lifelab.analysis.reactions.components import named_objects
 from lifelab.core import Ints, Pattern, Progress, Rect, Rule
 from lifelab.editor.view.camera import Camera
 from lifelab.render.labels import Label, LabelMetrics, lay_out_labels
@@ -23,7 +25,13 @@ _HORIZON_RUNNING, _HORIZON_PAUSED = 31, 320
 def caption_of(thing: BoardObject, rule: Rule, source: str) -> str:
     """What hovering over it says."""
     if not thing.cycle:
+        if thing.name and not source:
+            return (
+                f"{thing.name}: {'marks where an output will be' if thing.name == GHOST else 'a common active object'}"
+            )
         return f"{source}: a working part" if source else "Still active: not yet a settled object"
+    if (known := look_up(thing.apgcode, rule)) and known.kind == COMPONENT:
+        return f"{known.name}: {known.note[0].lower()}{known.note[1:]}"
     period, speed = thing.cycle.period, speed_of(thing.cycle.period, thing.cycle.displacement)
     name = name_of(thing.apgcode, rule) or str(thing.apgcode)[:40]
     return f"{name}: {thing.kind}, period {period:,}{f', {speed}' if speed else ''}"
@@ -76,7 +84,9 @@ class LabelFinder:
         objects = []
         if part.bounds and part.population <= _MAX_CELLS and max(part.bounds[2:]) < 2**50:
             budget = Budget(_SECONDS_RUNNING if is_running else _SECONDS_PAUSED, progress)
-            objects = find_objects(part, self._partitioner, budget, _HORIZON_RUNNING if is_running else _HORIZON_PAUSED)
+            objects = named_objects(
+                part, self._partitioner, budget, _HORIZON_RUNNING if is_running else _HORIZON_PAUSED
+            )
         x, y = part.bounds[:2] if part.bounds else (0, 0)
         boxes = [(box.x - x, box.y - y, box.right - x, box.bottom - y) for box in (thing.reach for thing in objects)]
         labels = list(lay_out_labels(objects, pattern, camera, label_metrics)) if label_metrics else []

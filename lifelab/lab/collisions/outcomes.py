@@ -10,8 +10,9 @@ from itertools import islice
 from lifelab.analysis.budget import DEFAULT_SECONDS, Budget
 from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.classify.classifier import classify
-from lifelab.analysis.classify.verdicts import census_words, in_sentence
+from lifelab.analysis.classify.verdicts import census_words
 from lifelab.analysis.objects.board_objects import stands_clear
+from lifelab.analysis.words import in_sentence
 from lifelab.catalogue import library
 from lifelab.catalogue.entry import Origin
 from lifelab.core import Pattern, PatternError, Progress, QuadTree, counted

@@ -17,13 +17,14 @@ def name_shapes(
 ) -> Iterator[Shape]:
     """The outlines and names of the settled objects in `seen`."""
     # Imported here, since they take time to load that a plain picture need not wait.
-    from lifelab.analysis.objects.board_objects import find_objects
+    from lifelab.analysis.objects.board_objects import DEFAULT_HORIZON
+    from lifelab.analysis.reactions.components import named_objects
     from lifelab.render.labels import LabelMetrics, label_shapes, lay_out_labels
 
     part = pattern.without_colours.inside(seen.grown(_MARGIN))
     if part.population > _MOST_CELLS or max(seen[2:]) > MAX_SPAN:
         raise PatternError(f"objects are named in figures of up to {_MOST_CELLS:,} cells; choose a part")
-    found = find_objects(part, budget=Budget(_SECONDS, progress))
+    found = named_objects(part, None, Budget(_SECONDS, progress), DEFAULT_HORIZON)
     progress.check()
     objects = [thing for thing in found if thing.reach.overlap(seen)]
     metrics = LabelMetrics(0.55 * size, round(LINE_HEIGHT * size), "")

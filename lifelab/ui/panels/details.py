@@ -39,6 +39,13 @@ _MEANINGS = {
     "Ends as": "The objects that are left",
     "Made of": "The objects that it can be taken apart into",
     "Emits": "What it sends out or leaves behind",
+    "Role": "What it does with the signals that come to it",
+    "Takes": "The signals that go in",
+    "Gives": "The signals that come out",
+    "Angle": "How far the glider is turned",
+    "Colour": "Whether the glider's leading cell stays on squares of one colour, were the board a chessboard",
+    "Turn, delay": "Forward, right, left or back, with x if mirrored; and the time from Herschel to Herschel",
+    "Repeat time": "From this gap on, a second signal is dealt with as the first was",
     "Cell periods": "How often each cell repeats, by colour",
 }
 

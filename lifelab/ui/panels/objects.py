@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QListView, QToolButton, QWidget
 
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.classify.verdicts import motion_words
-from lifelab.analysis.known_patterns import name_of
-from lifelab.analysis.objects.board_objects import BoardObject, find_objects
+from lifelab.analysis.known_patterns import COMPONENT, look_up
+from lifelab.analysis.objects.board_objects import BoardObject
 from lifelab.analysis.objects.partition import Partitioner
+from lifelab.analysis.reactions.components import named_objects
 from lifelab.core import Pattern, Progress, QuadTree, Rect, counted
 from lifelab.editor.view.classifier_report import catalogue_names
 from lifelab.editor.workspace import Workspace
@@ -28,7 +29,7 @@ _MAX_HIGHLIGHTS = 3000
 
 @dataclass(frozen=True)
 class Kind:
-    """All the objects of one apgcode, or all the active regions, in reading order."""
+    """All the objects of one apgcode or name, or all the other active regions, in reading order."""
 
     apgcode: str | None
     title: str
@@ -37,17 +38,22 @@ class Kind:
     things: list[BoardObject]
     areas: list[Rect]
 
+    @property
+    def key(self) -> str:
+        return self.apgcode or self.example.name
+
 
 def _kinds_of(objects: list[BoardObject], pattern: Pattern) -> list[Kind]:
-    alike: dict[str | None, list[BoardObject]] = defaultdict(list)
+    alike: dict[str, list[BoardObject]] = defaultdict(list)
     for thing in objects:
-        alike[thing.apgcode].append(thing)
+        alike[thing.apgcode or thing.name].append(thing)
     kinds = []
     own = catalogue_names(filter(None, alike), pattern.rule)
-    for apgcode, things in sorted(alike.items(), key=lambda item: (item[0] is not None, -len(item[1]), item[0])):
-        cycle, count = things[0].cycle, len(things)
+    for key, things in sorted(alike.items(), key=lambda item: (bool(item[1][0].cycle), -len(item[1]), item[0])):
+        apgcode, cycle, count = things[0].apgcode, things[0].cycle, len(things)
         if cycle:
-            name = name_of(apgcode, pattern.rule)
+            known = look_up(apgcode, pattern.rule)
+            name = known and known.name
             title = f"{count:,} × {name or own.get(apgcode or '') or apgcode}"
             standing = "In your catalogue" if apgcode in own else "In the library" if name else "New"
             motion = (
@@ -55,7 +61,9 @@ def _kinds_of(objects: list[BoardObject], pattern: Pattern) -> list[Kind]:
                 if things[0].kind != "still life"
                 else "still life"
             )
-            subtitle = f"{standing} · {motion}"
+            subtitle = f"{standing} · {COMPONENT if known and known.kind == COMPONENT else motion}"
+        elif key:
+            title, subtitle = f"{count:,} × {key}", "Still changing"
         else:
             title, subtitle = counted(count, "active region"), "Still changing"
         things.sort(key=lambda thing: (thing.reach.y, thing.reach.x))
@@ -157,7 +165,7 @@ class ObjectList(QWidget):
             if not self._partitioner or self._partitioner.rule != part.rule:
                 self._partitioner = Partitioner(part.rule)
             budget, horizon = (Budget(0.1, progress), 31) if is_running else (Budget(3, progress), 600)
-            return _kinds_of(find_objects(part, self._partitioner, budget, horizon), part)
+            return _kinds_of(named_objects(part, self._partitioner, budget, horizon), part)
 
         self._stale.start()
         self._rest.start(_RUNNING_MILLISECONDS if is_running else 0)
@@ -186,7 +194,7 @@ class ObjectList(QWidget):
             else counted(len(kinds), "kind") + " of object"
         )
         chosen = self._chosen
-        self._chosen = next((kind for kind in self.model.kinds if chosen and kind.apgcode == chosen.apgcode), None)
+        self._chosen = next((kind for kind in self.model.kinds if chosen and kind.key == chosen.key), None)
         if self._chosen:
             self._position = min(self._position, len(self._chosen.areas) - 1)
             self.list.setCurrentIndex(self.model.index(self.model.kinds.index(self._chosen)))

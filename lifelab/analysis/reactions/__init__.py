@@ -1,0 +1,1 @@
+"""What signals do among still and periodic objects, and what gliders make."""

@@ -1,0 +1,44 @@
+"""A fixed rectangle of the plane whose boards are Python integers, to be stepped and compared quickly."""
+
+import numpy as np
+
+from lifelab.analysis.objects.shape import stepper_for, unpacked
+from lifelab.core import Ints, Rect, Rule
+
+# Past this area, a generation costs too much for thousands of them to be kept.
+MAX_AREA = 1 << 19
+_RIM = 2
+
+
+class Arena:
+    """Whatever lies off the `rim` is stepped as it would be on the open plane."""
+
+    def __init__(self, area: Rect, rule: Rule) -> None:
+        self.area, self.stride = area, -(-area.width // 8) * 8
+        self._step = stepper_for(rule.step_table(0))
+        rim = np.ones((area.height, self.stride), np.uint8)
+        rim[_RIM:-_RIM, _RIM : area.width - _RIM] = 0
+        self.rim = _packed(rim)
+
+    def bits_of(self, cells: Ints) -> int:
+        rows = np.zeros((self.area.height, self.stride), np.uint8)
+        rows[cells[:, 1] - self.area.y, cells[:, 0] - self.area.x] = 1
+        return _packed(rows)
+
+    def cells_of(self, bits: int) -> Ints:
+        y, x = np.nonzero(unpacked(bits, self.stride, self.area.height))
+        return np.stack([x + self.area.x, y + self.area.y], axis=1)
+
+    def step(self, bits: int) -> int:
+        return self._step(bits, self.stride)
+
+    def grown(self, bits: int, times: int = 1) -> int:
+        """The cells with their neighbours."""
+        for _ in range(times):
+            bits |= bits << 1 | bits >> 1
+            bits |= bits << self.stride | bits >> self.stride
+        return bits
+
+
+def _packed(rows: np.ndarray) -> int:
+    return int.from_bytes(np.packbits(rows, bitorder="little").tobytes(), "little")
