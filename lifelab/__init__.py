@@ -8,11 +8,22 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from lifelab.analysis.classify.classification import Classification
-    from lifelab.api import classify, load, parse
+    from lifelab.api import classify, load, parse, recipe, rewind
     from lifelab.core import Pattern, PatternError, PatternWarning
 
 __version__ = "0.1.0"
-__all__ = ["Classification", "Pattern", "PatternError", "PatternWarning", "__version__", "classify", "load", "parse"]
+__all__ = [
+    "Classification",
+    "Pattern",
+    "PatternError",
+    "PatternWarning",
+    "__version__",
+    "classify",
+    "load",
+    "parse",
+    "recipe",
+    "rewind",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -5,7 +5,7 @@ import operator
 import os
 import warnings
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -25,6 +25,9 @@ from lifelab.render.figures.png import image_of
 from lifelab.render.image import ImageStyle, png_bytes
 from lifelab.render.themes import theme_named
 
+if TYPE_CHECKING:
+    from lifelab.catalogue.recipes import Recipe
+
 
 class _Backend:
     """Does for `Pattern` what takes the engines and the writers."""
@@ -40,6 +43,11 @@ class _Backend:
 
     def history(self, pattern: Pattern, generations: int) -> list[tuple[int, int, int, int]]:
         return list(generation_counts(pattern, generations, Progress()))
+
+    def rewind(self, pattern: Pattern, generations: int) -> Pattern:
+        from lifelab.analysis.reactions.rewinding import rewound
+
+        return rewound(pattern, generations)
 
     def png(self, pattern: Pattern) -> bytes:
         return png_bytes(image_of(lay_out_figure(pattern, ImageStyle(margin=1, fit=600), FigureOptions(), Progress())))
@@ -74,18 +82,35 @@ def classify(pattern: Pattern | str | os.PathLike[str], max_generations: int = D
     """What the pattern is, or what becomes of it within that many generations."""
     from lifelab.analysis.classify import classifier
 
-    if isinstance(pattern, str | os.PathLike):
-        pattern = _chosen(read_source(pattern), None)
-    if not isinstance(pattern, Pattern):
-        raise TypeError(f"classify takes a Pattern, or what load takes, not {type(pattern).__name__}")
+    pattern = _given(pattern, "classify")
     if operator.index(max_generations) < 0:
         raise ValueError(f"max_generations is {max_generations}, below 0")
     return classifier.classify(pattern, operator.index(max_generations))
 
 
-def _chosen(found: ReadResults, pick: int | None) -> Pattern:
+def rewind(pattern: Pattern | str | os.PathLike[str], generations: int) -> Pattern:
+    """The pattern with its ships that many generations back."""
+    return _given(pattern, "rewind").rewind(generations)
+
+
+def recipe(pattern: Pattern | str | os.PathLike[str]) -> "Recipe":
+    """The cheapest known way to make an object from gliders, built in or in the user's catalogue."""
+    from lifelab.catalogue.recipes import Product, recipe_for
+
+    return recipe_for(Product.of(_given(pattern, "recipe"), Progress()), Progress())
+
+
+def _given(pattern: object, function: str) -> Pattern:
+    if isinstance(pattern, str | os.PathLike):
+        return _chosen(read_source(pattern), None, stack_level=5)
+    if not isinstance(pattern, Pattern):
+        raise TypeError(f"{function} takes a Pattern, or what load takes, not {type(pattern).__name__}")
+    return pattern
+
+
+def _chosen(found: ReadResults, pick: int | None, stack_level: int = 4) -> Pattern:
     chosen = choose(found, pick, "pick=N")
-    _warn(chosen.warnings)
+    _warn(chosen.warnings, stack_level)
     return chosen.pattern
 
 
@@ -95,6 +120,6 @@ def _as_plain(value: object) -> object:
     return value.tolist()
 
 
-def _warn(messages: Iterable[str]) -> None:
+def _warn(messages: Iterable[str], stack_level: int = 4) -> None:
     for message in messages:
-        warnings.warn(message, PatternWarning, stacklevel=4)
+        warnings.warn(message, PatternWarning, stacklevel=stack_level)

@@ -26,7 +26,7 @@ def pytest_configure():
     """Compiled once, before the other processes start, so that no test depends on whether another has stepped."""
     from lifelab.engines import warmup
 
-    warmup.load_kernels("lifelab.engines.kernels.soup_kernels", "lifelab.engines.kernels.still_kernels")
+    warmup.load_kernels(*(f"lifelab.engines.kernels.{name}_kernels" for name in ("soup", "still", "collision")))
 
 
 @pytest.fixture(autouse=True)

@@ -1,6 +1,7 @@
 """Names as they stand in sentences."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from lifelab.core import counted
 
@@ -8,6 +9,7 @@ from lifelab.core import counted
 _PROPER = ("Herschel", "Snark", "Gosper", "Simkin", "Schick", "Canada", "Sir")
 
 
+@lru_cache(maxsize=4096)
 def in_sentence(name: str) -> str:
     """A name as it stands within a sentence: `beehive`, but `Kok's galaxy`."""
     first = name.split()[0]
@@ -18,7 +20,9 @@ def in_sentence(name: str) -> str:
 def with_article(name: str) -> str:
     name = in_sentence(name)
     return (
-        name if "'" in name.split()[0] else f"{'an' if name[0].lower() in 'aeiou' or name[:2] == 'R-' else 'a'} {name}"
+        name
+        if "'" in name.split()[0] or name.startswith("Sir ")
+        else f"{'an' if name[0].lower() in 'aeiou' or name[:2] == 'R-' else 'a'} {name}"
     )
 
 

@@ -7,6 +7,7 @@ from lifelab.analysis.budget import DEFAULT_GENERATIONS, Budget
 from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.classify.classifier import classify
 from lifelab.catalogue.entry import Entry, Origin
+from lifelab.catalogue.recipes import TAG, recipes_in
 from lifelab.catalogue.recognition import recognise
 from lifelab.catalogue.store import Catalogue
 from lifelab.core import Pattern, PatternError, counted
@@ -22,10 +23,14 @@ class Addition:
     known_as: str | None
     # What has become of the marks and notes of a duplicate.
     remark: str = ""
+    # The recipes that it holds side by side, each of which has become an entry too.
+    parts: tuple["Addition", ...] = ()
 
     def __str__(self) -> str:
         if not self.is_new:
             return f"You have this already, as “{self.entry.name}”. {self.remark}".strip()
+        if self.parts:
+            return f"Added as “{self.entry.name}”, and its {len(self.parts):,} recipes each on its own."
         if self.known_as == self.entry.name:
             return f"Added as “{self.entry.name}”, the name by which it is known."
         return f"Added as “{self.entry.name}”." + (f" This is known as {self.known_as}." if self.known_as else "")
@@ -41,8 +46,12 @@ def add_pattern(
     generations: int = DEFAULT_GENERATIONS,
     options: EngineOptions | None = None,
     last_resort_name: str = "",
+    keeps_whole: bool = True,
 ) -> Addition:
-    """The pattern's comments become the entry's notes."""
+    """The pattern's comments become the entry's notes. Several recipes side by side also become an entry each.
+
+    Unless it `keeps_whole`, those are then all that is added, and the first stands for them.
+    """
     if pattern.photo:
         raise PatternError("the catalogue holds patterns, not pictures; save this as a file, or turn it into a pattern")
     if not pattern.population:
@@ -52,12 +61,18 @@ def add_pattern(
     known_as = known.name if known else None
     name = name or pattern.name or known_as or last_resort_name or _name_from(result, pattern)
     more = {"author": pattern.author, "notes": "\n".join(pattern.comments), "tags": tuple(tags), "origin": origin}
+    parts = tuple(
+        Addition(*catalogue.add(Entry.of(part, verdict, verdict.summary, **more | {"tags": (*tags, TAG)})), None)
+        for part, verdict in recipes_in(pattern, result, budget, options)
+    )
+    if parts and not keeps_whole:
+        return replace(parts[0], parts=parts)
     entry = Entry.of(pattern, result, name, **more)
     if duplicate := catalogue.duplicate_of(pattern, entry.keys, budget.progress, options):
         duplicate, remark = _annotated(catalogue, duplicate, entry, pattern)
         return Addition(duplicate, False, known_as, remark)
     budget.progress.check()
-    return Addition(*catalogue.add(entry), known_as)
+    return Addition(*catalogue.add(entry), known_as, parts=parts)
 
 
 def _annotated(catalogue: Catalogue, stored: Entry, new: Entry, pattern: Pattern) -> tuple[Entry, str]:

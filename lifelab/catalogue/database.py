@@ -1,5 +1,6 @@
 """The catalogue's SQLite file: its schema, migrations and backup, and what happens when it is damaged."""
 
+import json
 import os
 import re
 import secrets
@@ -7,7 +8,7 @@ import shutil
 import sqlite3
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path, PurePath
@@ -42,6 +43,12 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "UPDATE words SET text = searchable(text)",
         "DROP INDEX entries_by_name",
         "CREATE INDEX entries_by_name ON entries (trashed, folded_name, id, kind, period, speed, population)",
+        "ALTER TABLE entries ADD COLUMN product TEXT",
+        """UPDATE entries SET product = (
+            SELECT product_key(json_extract(json, '$.classification.census'), entries.population)
+            FROM records WHERE records.id = entries.id AND json_valid(json)
+        ) WHERE kind = 'settles'""",
+        "CREATE INDEX entries_by_product ON entries (product, population) WHERE product IS NOT NULL",
     ),
 )
 _BUSY_SECONDS = 30
@@ -56,6 +63,11 @@ class CatalogueDamaged(PatternError):
         offer = f"the last backup is {backup}" if backup else "there is no backup"
         super().__init__(f"the catalogue was damaged and has been set aside in {folder}; {offer}")
         self.backup = backup
+
+
+def product_key(census: Mapping[str, int], population: int = 0) -> str | None:
+    """What a possible synthesis is indexed by. Only a multiple of five cells can be gliders."""
+    return None if population % 5 or not census else json.dumps(sorted(census.items()))
 
 
 def catalogue_path() -> Path:
@@ -216,6 +228,9 @@ def _prepare(connection: sqlite3.Connection) -> None:
 def _migrate(connection: sqlite3.Connection, path: Path) -> None:
     for function in (folded, searchable):
         connection.create_function(function.__name__, 1, function, deterministic=True)
+    connection.create_function(
+        "product_key", 2, lambda census, cells: product_key(json.loads(census or "{}"), cells), deterministic=True
+    )
     with transaction(connection):
         for step in MIGRATIONS[_version(connection, path) :]:
             for statement in step:

@@ -98,11 +98,15 @@ class Importer:
             generations=_GENERATIONS,
             options=self._options,
             last_resort_name=file_stem(PurePosixPath(label.replace("\\", "/")).name),
+            keeps_whole=False,
         )
-        if not addition.is_new:
-            raise PatternError(f"you have this already, as “{addition.entry.name}”")
-        self._report.added += 1
-        self._report.warnings += [(label, warning) for warning in found.warnings]
+        additions = addition.parts or [addition]
+        self._report.added += sum(each.is_new for each in additions)
+        self._report.skipped += [
+            (label, f"you have this already, as “{each.entry.name}”") for each in additions if not each.is_new
+        ]
+        if any(each.is_new for each in additions):
+            self._report.warnings += [(label, warning) for warning in found.warnings]
 
     def _zip(self, path: Path, label: str) -> None:
         with archives.open_zip(path) as archive:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -124,6 +124,14 @@ class Catalogue:
         )
         return dict(rows.fetchall())
 
+    def settling_into(self, census: Mapping[str, int], rule: Rule) -> Iterator[Entry]:
+        """The entries that may be syntheses of those objects, the cheapest first."""
+        rows = self._db.execute(
+            "SELECT id FROM entries WHERE product = ? AND rule = ? AND NOT trashed ORDER BY population, id",
+            (database.product_key(census), str(rule)),
+        )
+        return (self.get(number) for (number,) in rows.fetchall())
+
     def apgcodes(self, rule: Rule) -> set[str]:
         rows = self._db.execute("SELECT apgcode FROM entries WHERE rule = ? AND NOT trashed", (str(rule),))
         return {apgcode for (apgcode,) in rows if apgcode}
@@ -143,10 +151,12 @@ class Catalogue:
         period = known["period"] and min(known["period"], MOST_CELLS)
         rarity = rarity_of(known["apgcode"], parse_rule(entry.rule))
         facts = (known["kind"], period, known["speed"], known["apgcode"], min(entry.population, MOST_CELLS), rarity)
+        census = known.get("census") if known["kind"] == "settles" else None
+        product = database.product_key(census if isinstance(census, dict) else {}, entry.population)
         cursor = self._db.execute(
             "INSERT INTO entries (name, rule, kind, period, speed, apgcode, population, rarity, form, cycle, family,"
-            " trashed) VALUES ('', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (entry.rule, *facts, *entry.keys, in_trash),
+            " trashed, product) VALUES ('', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (entry.rule, *facts, *entry.keys, in_trash, product),
         )
         return self._write(replace(entry, id=cursor.lastrowid or 0)), True
 

@@ -1,3 +1,16 @@
 """The command line. Each command is `command`, a function or a group, of the module of its name."""
 
-COMMANDS = ("info", "run", "convert", "classify", "catalogue", "search", "collide", "enumerate", "photo", "desktop")
+COMMANDS = (
+    "info",
+    "run",
+    "rewind",
+    "convert",
+    "classify",
+    "recipe",
+    "catalogue",
+    "search",
+    "collide",
+    "enumerate",
+    "photo",
+    "desktop",
+)

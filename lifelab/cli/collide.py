@@ -21,6 +21,8 @@ def command(
 
     if experiment.gliders is not None and (experiment.gliders == 1) != (experiment.target is not None):
         raise typer.BadParameter("a --target is met by one glider, and one glider needs a --target")
+    if experiment.make is not None and experiment.target is not None:
+        raise typer.BadParameter("a search with --make has no --target")
     with reporting(as_json):
         check_folder(csv)
         found = run_to_end("Colliding", experiment)

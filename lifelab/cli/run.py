@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from lifelab.cli.common import Json, ListCells, Pick, Result, Source, count, for_each, one_of, progress_bar
+from lifelab.cli.common import Json, ListCells, Output, Pick, Result, Source, count, for_each, one_of, progress_bar
 from lifelab.cli.info import describe
 from lifelab.core import Pattern
 from lifelab.core.cells.marks import FURTHER_STATES, further_cells
@@ -22,7 +22,7 @@ def command(
     ],
     engine: Annotated[str, one_of("--engine", ENGINE_NAMES)] = "auto",
     rule: Annotated[str | None, typer.Option(metavar="R", help="Run under this rule instead of its own.")] = None,
-    output: Annotated[str | None, typer.Option("--output", "-o", metavar="OUT", help="Save the result.")] = None,
+    output: Output = None,
     history: Annotated[
         str | None, typer.Option(metavar="OUT.csv", help="Save each generation's population, births and deaths.")
     ] = None,

@@ -37,6 +37,7 @@ class Backend(Protocol):
         self, pattern: Pattern, path: str | os.PathLike[str], style: Options, timing: Options, figure: Options
     ) -> None: ...
     def history(self, pattern: Pattern, generations: int) -> list[tuple[int, int, int, int]]: ...
+    def rewind(self, pattern: Pattern, generations: int) -> Pattern: ...
     def png(self, pattern: Pattern) -> bytes: ...
 
 
@@ -207,6 +208,12 @@ class Pattern:
         if operator.index(generations) < 0:
             raise ValueError(f"a pattern cannot go back: generations is {generations}")
         return _backend().advance(self, operator.index(generations), engine)
+
+    def rewind(self, generations: int = 1) -> Pattern:
+        """The pattern with its ships that many generations back; refused if they would have met anything."""
+        if operator.index(generations) < 0:
+            raise ValueError(f"generations is {generations}; `advance` goes forward")
+        return _backend().rewind(self, operator.index(generations))
 
     def save(
         self,

@@ -165,3 +165,16 @@ def _spell(symbols: Bytes, counts: Ints) -> bytes:
         text[place] = digit + ord("0")
         place, rest = place[rest > 0] - 1, rest[rest > 0]
     return text.tobytes()
+
+
+def write_bodies(sets: Ints) -> list[str]:
+    """The RLE body of each of many sets of equally many cells, which start at (0, 0). One pass writes them all."""
+    count, size, _ = sets.shape
+    heights = sets[..., 1].max(axis=1) + 2
+    # Each set is followed by a row that holds only its ending.
+    endings = np.column_stack([np.zeros(count, np.int64), heights - 1])[:, None]
+    x, y = np.moveaxis(np.concatenate([sets, endings], axis=1), -1, 0)
+    x, y = x.ravel(), (y + (np.cumsum(heights) - heights)[:, None]).ravel()
+    symbols, order = np.tile(np.frombuffer(b"o" * size + b"!", np.uint8), count), np.lexsort((x, y))
+    text = _spell(*_band_items(x[order], y[order], symbols[order], ord("b"), 0)) + b"$"
+    return [b"\n".join(_LINE.findall(body + b"!")).decode() + "\n" for body in text.split(b"$!$")[:-1]]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, NamedTuple,
 from lifelab.catalogue.sources import read_source
 from lifelab.core import Pattern, Progress, parse_rule
 from lifelab.core.limits import MAX_GLIDERS, MAX_SAMPLE, MAX_STILL_LIFE_CELLS, MAX_WORKERS
+from lifelab.engines.warmup import prepare_kernels
 from lifelab.lab.soups.generator import SYMMETRIES, Soups, fresh_seed
 
 if TYPE_CHECKING:
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
     from lifelab.lab.still_lifes import StillLifes
 
 Outcome = TypeVar("Outcome", bound="Results")
-SWEEP_SELECTION = "Glider and selection"
+COLLISION_KERNELS = "lifelab.engines.kernels.soup_kernels", "lifelab.engines.kernels.collision_kernels"
+SWEEP_SELECTION, MAKE_NAMED = "Glider and selection", "Search for a product"
 
 
 class Parameter(NamedTuple):
@@ -98,17 +100,30 @@ class Collide(Experiment["Collisions"]):
     count: Annotated[int, Parameter("Sample", "The size of a sample.", span=range(1, MAX_SAMPLE + 1),
                                     is_strict=True)] = 200
     seed: Annotated[str, Parameter("Seed", "The same seed gives the same sample.", "TEXT")] = "lifelab"
+    make: Annotated[str | None, Parameter("Product", "Search for collisions that make just this.", "PATTERN",
+                                          "paperclip")] = None
+    tries: Annotated[int, Parameter("Tries", "How many collisions a search tries, such as 1e6.",
+                                    suggestion="1,000,000")] = 1_000_000
     # Gives the target as cells. A form fills it with what is selected on the board.
     selection: Callable[[], Pattern] | None = None
+    # The same for what is to be made.
+    product: Callable[[], Pattern] | None = None
     tag, headings = "collision", ("Result", "Settles")
     question = "Crash gliders into each other, and see what they make."
     modes: ClassVar = {"Two gliders": (), SWEEP_SELECTION: ("selection",), "Glider and object": ("target",),
-                       "More gliders, sampled": ("gliders", "count", "seed")}
+                       "More gliders, sampled": ("gliders", "count", "seed"),
+                       MAKE_NAMED: ("make", "gliders", "tries", "seed"),
+                       "Search for the selection": ("product", "gliders", "tries", "seed")}
 
     def run(self, progress: Progress) -> Generator["Collisions", None, None]:
+        prepare_kernels(progress, *COLLISION_KERNELS)
         from lifelab.lab.collisions.outcomes import collide_gliders
+        from lifelab.lab.collisions.recipe_search import search_recipes
         from lifelab.lab.collisions.sweep import sweep
 
+        if self.make is not None or self.product:
+            wanted = self.product() if self.product else read_source((self.make or "").strip())[0].pattern
+            return search_recipes(wanted, self.gliders or 3, self.tries, self.seed, progress)
         if self.target is not None:
             return sweep(read_source(self.target.strip())[0].pattern, progress)
         if self.selection is not None:

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 import lifelab
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.classify import classifier
-from lifelab.analysis.classify.contact import Trajectory, first_contact
 from lifelab.analysis.objects.board_objects import census_of, find_objects
+from lifelab.analysis.objects.contact import Trajectory, first_contact
 from lifelab.analysis.objects.shape import Shape, cells_of_shapes, step
 from lifelab.core import Cancelled, QuadTree, parse_rule
 from tests.support import cells_of, census, naive_step, notations, soup
@@ -186,6 +186,6 @@ def test_boxing_ships_together_finds_the_same_first_contact(seed, monkeypatch):
     places, velocities = random.integers(0, 30_000, (600, 2)), random.choice([-0.25, 0, 0.25], (600, 2))
     things = [Trajectory(*place, *(place + 3), *velocity) for place, velocity in zip(places, velocities, strict=True)]
     pair_by_pair = first_contact(things), first_contact(things[:20])
-    monkeypatch.setattr("lifelab.analysis.classify.contact._PAIRS_AT_ONCE", 16)
+    monkeypatch.setattr("lifelab.analysis.objects.contact._PAIRS_AT_ONCE", 16)
     assert (first_contact(things), first_contact(things[:20])) == pair_by_pair
     assert pair_by_pair[0] is not None

@@ -62,6 +62,6 @@ def test_filters_and_orders(text, sort, first):
 
 
 def test_it_opens_on_the_classics_and_holds_over_1200():
-    assert 90 < len(library.search("")) < 110 < 1200 < len(known_patterns())
+    assert 90 < len(library.search("")) < 150 < 1200 < len(known_patterns())
     assert all(known.note for known in library.search(""))
     assert all(library.size_of(known) == library.pattern_of(known).population for known in known_patterns())

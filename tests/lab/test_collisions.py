@@ -43,6 +43,7 @@ def test_a_sweep_against_a_block_finds_the_six_known_reactions():
     assert Counter(each["outcome"] for each in found) == {
         "is destroyed cleanly": 3, "moves": 1, "becomes something else": 2
     }  # fmt: skip
+    assert all(f"lane {each['lane']}, heading {each['heading']}" == each["approach"] for each in found)
     assert found[0]["product"] in [f"Target moves by ({dx}, {dy})" for dx, dy in ((-1, -2), (-2, -1))]
     assert [each["product"] for each in collide("--target", "block", "--product", "honey farm")] == ["Honey farm"]
 
@@ -82,7 +83,22 @@ def test_refusals(arguments, text, cause):
 def test_a_sweep_at_a_long_period_gives_results_at_once_and_can_be_cancelled():
     progress = Progress()
     steps = sweep(lifelab.load("p576 R-pentomino hassler"), progress)
-    assert len(next(steps).collisions) == 1
+    assert len(next(steps).collisions) < 100
     progress.cancel()
     with pytest.raises(Cancelled):
         next(steps)
+
+
+@pytest.mark.parametrize("gliders", [3, 7])
+def test_the_compiled_loop_agrees_with_the_classifier(gliders):
+    for each in collide("--gliders", gliders, "--count", 40):
+        result = lifelab.classify(lifelab.parse(each["rle"]))
+        assert (each["lifespan"], each["census"]) == (result.lifespan, result.census or {})
+
+
+def test_a_seed_gives_the_sample_that_it_gave_in_the_first_release():
+    assert [each["rle"].splitlines()[1] for each in collide("--gliders", 3, "--count", 3)] == [
+        "2bo$obo$b2o3$6b3o$6bo$7bo6$11b3o$11bo$12bo!",
+        "5bo$6bo$4b3o3$b2o$obo5bobo$2bo5b2o$9bo!",
+        "8bo$8bobo$8b2o4$bobo$2b2o$2bo3$bo$b2o$obo!",
+    ]

@@ -60,7 +60,7 @@ def test_a_full_figure_looks_alike_as_svg_and_png(qapp, tmp_path):
     options = {"phases": 4, "columns": 2, "every": 9, "labels": True, "legend": True, "caption": "A conduit"}
     png, svg = both(CONDUIT, tmp_path, **options)
     assert (np.abs(png - svg).max(axis=2) > 100).mean() < 0.015
-    assert {"Generation 3", "Generation 30", "Block × 4", "envelope", "A conduit"} < set(texts(tmp_path / "a.svg"))
+    assert {"Generation 3", "Generation 30", "R64", "envelope", "A conduit"} < set(texts(tmp_path / "a.svg"))
     assert "boundary" not in texts(tmp_path / "a.svg")
 
 

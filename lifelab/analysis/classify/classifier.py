@@ -10,12 +10,12 @@ from lifelab.analysis.boundary import stays_clear
 from lifelab.analysis.budget import DEFAULT_GENERATIONS, MAX_POPULATION, MAX_SPAN, Budget, OutOfTime, seconds_for
 from lifelab.analysis.classify import periodic, verdicts
 from lifelab.analysis.classify.classification import Classification
-from lifelab.analysis.classify.contact import first_contact, trajectories_of
 from lifelab.analysis.classify.emission import Emission, find_emission
 from lifelab.analysis.classify.population_series import observed_growth, steady_lag
 from lifelab.analysis.classify.reactions import with_reaction
 from lifelab.analysis.classify.recurrence import find_recurrence, translation
 from lifelab.analysis.classify.sampled_run import SAMPLE_EVERY, SampledRun
+from lifelab.analysis.objects.contact import first_contact, trajectories_of
 from lifelab.analysis.objects.cycle import distinct
 from lifelab.analysis.objects.partition import Partition, Partitioner
 from lifelab.analysis.objects.trace import Hasher, Trace

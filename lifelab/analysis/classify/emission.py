@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lifelab.analysis.classify.contact import Trajectory, first_contact, trajectories_of
 from lifelab.analysis.classify.sampled_run import SampledRun
+from lifelab.analysis.objects.contact import Trajectory, first_contact, trajectories_of
 from lifelab.analysis.objects.cycle import box_of
 from lifelab.analysis.objects.partition import Group, Partition, Partitioner
 from lifelab.analysis.objects.symmetry import form_of

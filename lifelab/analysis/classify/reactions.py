@@ -12,7 +12,7 @@ from lifelab.analysis.reactions.parts import Parts, may_hold_signals, take_apart
 from lifelab.analysis.reactions.passage import follow
 from lifelab.analysis.reactions.reaction import deed_of, plain_reaction, reaction_of, title_of
 from lifelab.analysis.reactions.repeat_time import repeat_time
-from lifelab.analysis.reactions.rewinding import Motion, last_meeting
+from lifelab.analysis.reactions.synthesis import are_gliders_from_afar
 from lifelab.analysis.words import in_sentence, with_article
 from lifelab.core import Pattern, counted
 from lifelab.engines.protocol import EngineOptions
@@ -39,6 +39,7 @@ def with_reaction(pattern: Pattern, result: Classification, budget: Budget, opti
         name = name_of(apgcode_of(parts.scaffold, rule), rule)
         summary = f"{title_of(reaction, name)}: {deed_of(reaction)}"
         return replace(result, reaction=reaction, name=name, summary=summary, is_methuselah=False, ends_as=None)
+    result = replace(result, is_bombarded=all(signal.kind.name == GLIDER for signal in parts.signals))
     return _as_synthesis(pattern, parts, result, budget, options) or result
 
 
@@ -49,12 +50,8 @@ def _as_synthesis(
     is_one_object = sum(product.values()) == 1
     # A step turns one object into another. Gliders that merely wreck something make nothing.
     is_step = len(parts.objects) == 1 and is_one_object and parts.objects[0][0] not in product
-    if (parts.objects and not is_step) or parts.ghosts or any(each.kind.name != GLIDER for each in gliders):
-        return None
-    motion, start = Motion(parts), pattern.with_cells(pattern.alive.moved_to(0, 0))
-    # Nothing closes on a glider more slowly than a still life does.
-    from_afar = 4 * (max((start.bounds or (0, 0, 0, 0))[2:]) + 4)
-    if last_meeting(lambda time: start.with_cells(motion.at(time)), from_afar, budget.progress, options):
+    start = pattern.with_cells(pattern.alive.moved_to(0, 0))
+    if (parts.objects and not is_step) or not are_gliders_from_afar(start, parts, budget, options):
         return None
     if any(code.startswith("xq") for code in product):
         left = set(map(tuple, advanced(start, lifespan, options, budget.progress).cells.tolist()))

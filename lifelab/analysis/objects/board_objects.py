@@ -31,6 +31,8 @@ class BoardObject:
     cycle: Cycle | None = None
     # The name of an active region that is a Herschel or the like.
     name: str = ""
+    # The objects that a component is made of.
+    parts: tuple["BoardObject", ...] = ()
 
     @cached_property
     def reach(self) -> Rect:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from lifelab.analysis.objects.cycle import Cycle, distinct
 from lifelab.analysis.objects.shape import shape_of
 from lifelab.analysis.objects.symmetry import cell_keys
 from lifelab.analysis.objects.trace import Trace
-from lifelab.core import TURNS, Cell, Ints, Mask, Orientation, Rule
+from lifelab.core import TURNS, Cell, Grid, Ints, Mask, Orientation, Rule
 from lifelab.core.cells.orientation import ORIENTATIONS
 
 GLIDER, HERSCHEL, GHOST = "Glider", "Herschel", "Ghost Herschel"
@@ -54,6 +54,11 @@ class SignalKind:
                 x, y = cells.min(axis=0).tolist()
                 forms.setdefault(int(cell_keys(cells - (x, y)).sum()), (Signal(self, way, -x, -y, -age), len(cells)))
         return forms
+
+    def signal_with(self, cells: Ints) -> Signal:
+        """The signal of this kind that has those cells at generation 0."""
+        x, y = cells.min(axis=0).tolist()
+        return self.forms[int(cell_keys(cells - (x, y)).sum())][0].moved(x, y)
 
 
 class Signal(NamedTuple):
@@ -92,7 +97,7 @@ class Signal(NamedTuple):
 
     def middle(self, generation: float = 0) -> tuple[float, float]:
         """The middle of a ship, as if it glided steadily; of an active object, where it starts."""
-        (x, y), (vx, vy) = self.way.of_cell(*_middle_of(self.kind)), self.velocity
+        (x, y), (vx, vy) = _middle_of(self.kind, self.way), self.velocity
         return self.x + x + vx * (generation - self.birth), self.y + y + vy * (generation - self.birth)
 
     def placed(self, way: Orientation, dx: int, dy: int, delay: int = 0) -> Signal:
@@ -104,24 +109,30 @@ class Signal(NamedTuple):
         return Signal(self.kind, self.way, self.x + dx, self.y + dy, self.birth + delay)
 
     @property
+    def normalised(self) -> Signal:
+        """The same signal as `find_signals` would describe it: a ship may also be its own mirror image, later."""
+        return self.kind.signal_with(self.cells(self.birth)).moved(0, 0, self.birth)
+
+    @property
     def identity(self) -> tuple[object, ...]:
         """Equal for two descriptions of one signal."""
         start = 0 if self.is_ship else self.birth
         return self.kind.name, start, frozenset(map(tuple, self.cells(start).tolist()))
 
     @property
-    def lane(self) -> tuple[object, ...]:
+    def lane(self) -> tuple[str, int, int, float]:
         """Equal for ships of one kind that follow each other, whatever their timing."""
         (x, y), (dx, dy) = self.middle(self.birth), self.move
         return self.kind.name, dx, dy, round(x * dy - y * dx, 3)
 
 
-@cache
-def _middle_of(kind: SignalKind) -> tuple[float, float]:
+@lru_cache(maxsize=256)
+def _middle_of(kind: SignalKind, way: Orientation) -> tuple[float, float]:
     cycle = kind.cycle
     drift = np.array(cycle.displacement) / cycle.period
     phases = cycle.phases if kind.apgcode else cycle.phases[:1]
-    x, y = np.mean([cells.mean(axis=0) - age * drift for age, cells in enumerate(phases)], axis=0).tolist()
+    middle = np.mean([cells.mean(axis=0) - age * drift for age, cells in enumerate(phases)], axis=0)
+    x, y = way.of_cells(middle).tolist()
     return x, y
 
 
@@ -137,9 +148,13 @@ def ship_kind(cycle: Cycle, apgcode: str, rule: Rule) -> SignalKind:
     return SignalKind(name_of(apgcode, rule) or apgcode, cycle, apgcode)
 
 
-@cache
 def common_kinds(rule: Rule) -> tuple[SignalKind, ...]:
     """Those of the four smallest ships that fly under the rule; and in Life, the active objects."""
+    return _common_kinds(rule.plain.on(Grid()))
+
+
+@cache
+def _common_kinds(rule: Rule) -> tuple[SignalKind, ...]:
     if rule.has_b0 or len(rule.orientations) < len(ORIENTATIONS):
         return ()
     cycles = [trace.cycle for rows in _SHIPS if (trace := _trace_of(rows, rule, 4)).repeat == 0]
@@ -151,7 +166,7 @@ def common_kinds(rule: Rule) -> tuple[SignalKind, ...]:
     return tuple(kinds)
 
 
-@cache
+@lru_cache(maxsize=64)
 def _forms_of(kinds: tuple[SignalKind, ...]) -> dict[int, tuple[Signal, int]]:
     return {key: form for kind in reversed(kinds) for key, form in kind.forms.items()}
 
@@ -180,6 +195,4 @@ def find_signals(cells: Ints, kinds: Iterable[SignalKind]) -> tuple[list[Signal]
 def signal_of(cycle: Cycle, apgcode: str, rule: Rule) -> Signal:
     """The ship that has that cycle from generation 0."""
     known = [kind for kind in common_kinds(rule) if kind.apgcode == apgcode]
-    x, y = cycle.phases[0].min(axis=0).tolist()
-    kind = known[0] if known else ship_kind(cycle, apgcode, rule)
-    return kind.forms[int(cell_keys(cycle.phases[0] - (x, y)).sum())][0].moved(x, y)
+    return (known[0] if known else ship_kind(cycle, apgcode, rule)).signal_with(cycle.phases[0])

@@ -1,6 +1,7 @@
 """Comparing sets of cells whatever their place and orientation, and naming their symmetry."""
 
 from collections.abc import Iterable, Sequence
+from itertools import product
 
 import numpy as np
 
@@ -20,10 +21,22 @@ def canonical_form(phases: Iterable[Ints], orientations: Sequence[Orientation] =
 
 def cell_keys(cells: Ints) -> Words:
     """Well-mixed numbers for cells indexed [..., x or y]. Their sum is a key for a set of cells."""
-    keys: Words = (cells[..., 0] * 1_000_003 + cells[..., 1] + 1).astype(np.uint64)
+    return _mixed(cells[..., 0], cells[..., 1])
+
+
+def _mixed(x: Ints, y: Ints) -> Words:
+    keys: Words = (x * 1_000_003 + y + 1).astype(np.uint64)
     for _ in range(2):
         keys *= np.uint64(0xBF58476D1CE4E5B9)
         keys ^= keys >> np.uint64(29)
+    return keys
+
+
+def canonical_keys(sets: Ints) -> Words:
+    """A key for each of some sets of equally many cells, which is the same in any place and orientation."""
+    across, down = ((values - values.min(axis=0), values.max(axis=0) - values) for values in sets.T.copy())
+    images = (pair for x, y in product(across, down) for pair in ((x, y), (y, x)))
+    keys: Words = np.min([_mixed(*pair).sum(axis=0) for pair in images], axis=0)
     return keys
 
 

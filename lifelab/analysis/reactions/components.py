@@ -23,8 +23,8 @@ from lifelab.formats.reader import read_text
 
 # A component that is at work lacks some of its cells. A small one could then be chance, and must be whole.
 _FEWEST_CELLS_AT_WORK, _LEAST_SHARE = 30, 0.6
-# Each is looked for round this many of its largest objects, since one of those may be at work.
-_ANCHORS = 2
+# Each is looked for round this many of its largest objects, since some of those may be at work.
+_ANCHORS = 3
 _MAX_SPAN, _SECONDS = 1 << 30, 2
 
 
@@ -86,7 +86,7 @@ def _anchors() -> dict[str, dict[bytes, list[Placement]]]:
 
 def find_components(cells: Ints, objects: list[tuple[str, Cycle, Cell]], budget: Budget) -> Iterator[Placement]:
     """The components among the cells of a board in Life, given its objects and how far each is moved."""
-    if len(objects) < 2 or cells.max() >= _MAX_SPAN:
+    if len(objects) < 2 or np.abs(cells).max() >= _MAX_SPAN:
         return
     keys = np.sort(cells @ (1, 4 * _MAX_SPAN))
 
@@ -135,17 +135,18 @@ def _with_components(objects: list[BoardObject], pattern: Pattern, budget: Budge
         for thing in objects
         if thing.apgcode and thing.cycle and thing.kind != "spaceship"
     ]
-    joined, covered = [], set[Cell]()
-    for found in find_components(pattern.alive.moved_to(0, 0).cells(), resting, budget):
-        cycle = Cycle(tuple(distinct(found.cells(time)) for time in range(found.component.scaffold.period)), (0, 0))
-        joined.append(BoardObject((left, top), cycle.phases[0], found.component.known.apgcode, cycle))
-        covered.update(map(tuple, (cycle.phases[0]).tolist()))
+    found = list(find_components(pattern.alive.moved_to(0, 0).cells(), resting, budget))
+    owners = {(left + x, top + y): each for each in found for x, y in each.cells().tolist()}
+    parts: dict[Placement | None, list[BoardObject]] = defaultdict(list)
+    for thing in objects if found else ():
+        own = [owners.get((thing.origin[0] + x, thing.origin[1] + y)) for x, y in thing.cells.tolist()]
+        parts[own[0] if all(own) else None].append(thing)
 
-    def is_part(thing: BoardObject) -> bool:
-        dx, dy = thing.origin[0] - left, thing.origin[1] - top
-        return all((x + dx, y + dy) in covered for x, y in thing.cells.tolist())
+    def joined(each: Placement) -> BoardObject:
+        cycle = Cycle(tuple(distinct(each.cells(time)) for time in range(each.component.scaffold.period)), (0, 0))
+        return BoardObject((left, top), cycle.phases[0], each.component.known.apgcode, cycle, parts=tuple(parts[each]))
 
-    return [*joined, *(thing for thing in objects if not is_part(thing))] if joined else objects
+    return [*map(joined, found), *parts[None]] if found else objects
 
 
 def named_objects(pattern: Pattern, partitioner: Partitioner | None, budget: Budget, horizon: int) -> list[BoardObject]:

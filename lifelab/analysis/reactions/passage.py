@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.classify.contact import Trajectory, first_contact
 from lifelab.analysis.objects.clusters import REACH, cluster_labels
+from lifelab.analysis.objects.contact import Trajectory, first_contact
 from lifelab.analysis.objects.cycle import Cycle, box_of
 from lifelab.analysis.objects.signals import GHOST, HERSCHEL, Signal, common_kinds, find_signals
 from lifelab.analysis.reactions.arena import MAX_AREA, Arena
@@ -22,7 +22,7 @@ from lifelab.core import Ints, Rect, Rule
 
 # The room round the scaffold that a reaction may use, and how far outside it a ship starts.
 _ROOM, _RUN_UP = 24, 4
-LONGEST = 6000
+_LONGEST, _LONGEST_QUICK = 6000, 600
 # When an output appears, little else differs from the scaffold.
 _MOST_CELLS_AT_OUTPUT = 120
 
@@ -80,9 +80,12 @@ class _Run:
 
 
 def follow(
-    scaffold: Cycle, inputs: Sequence[Signal], rule: Rule, budget: Budget, longest: int = LONGEST
+    scaffold: Cycle, inputs: Sequence[Signal], rule: Rule, budget: Budget, is_quick: bool = False
 ) -> Passage | None:
-    """None if the scaffold is not left whole, or is never touched. Generation 0 is that of the cycle's first phase."""
+    """None if the scaffold is not left whole, or is never touched. Generation 0 is that of the cycle's first phase.
+
+    A look that `is_quick` finds only short reactions whose outputs are ships.
+    """
 
     def within(box: Rect) -> Passage | None:
         earliest = _arrival(inputs[0], box) if len(inputs) == 1 else 0
@@ -91,7 +94,7 @@ def follow(
             area = box.union(box_of(np.concatenate([signal.cells(start) for signal in inputs]))).grown(_ROOM)
             if area.area > MAX_AREA:
                 break
-            follower = _Follower(scaffold, tuple(inputs), rule, start, area, budget, longest)
+            follower = _Follower(scaffold, tuple(inputs), rule, start, area, budget, is_quick)
             if follower.contact is None or follower.contact >= 0:
                 return follower.passage()
         return None
@@ -136,11 +139,11 @@ class _Follower:
         start: int,
         area: Rect,
         budget: Budget,
-        longest: int,
+        is_quick: bool,
     ) -> None:
         self._scaffold, self._inputs, self._rule, self._budget = scaffold, inputs, rule, budget
         self._arena = Arena(area, rule)
-        self._start, self._longest = start, longest
+        self._start, self._is_quick, self._longest = start, is_quick, _LONGEST_QUICK if is_quick else _LONGEST
         self._phases = [self._arena.bits_of(phase) for phase in scaffold.phases]
         self._first = self._arena.bits_of(np.concatenate([signal.cells(start) for signal in inputs]))
         self.contact = self._find_contact()
@@ -164,7 +167,13 @@ class _Follower:
         if self.contact is None:
             return None
         run = self._run_on(_Run([self._first]))
-        whole = run if run.is_whole else self._with_active_outputs(run, self.contact - self._start)
+        whole = (
+            run
+            if run.is_whole
+            else None
+            if self._is_quick
+            else self._with_active_outputs(run, self.contact - self._start)
+        )
         if not whole:
             return None
         outputs = [Output(signal, self._since(signal, taken, whole), taken) for signal, taken in whole.outputs]
@@ -251,5 +260,4 @@ class _Follower:
 
 
 def _trajectory(output: Output, generation: int) -> Trajectory:
-    box = box_of(output.signal.cells(generation))
-    return Trajectory(box.x, box.y, box.right - 1, box.bottom - 1, *output.signal.velocity)
+    return Trajectory.of(box_of(output.signal.cells(generation)), output.signal.velocity)

@@ -22,7 +22,7 @@ class Orientation(NamedTuple):
         return (self.x_sign * y, self.y_sign * x) if self.transposes else (self.x_sign * x, self.y_sign * y)
 
     def of_cells(self, cells: Ints) -> Ints:
-        return (cells[:, ::-1] if self.transposes else cells) * (self.x_sign, self.y_sign)
+        return (cells[..., ::-1] if self.transposes else cells) * (self.x_sign, self.y_sign)
 
     def of_array(self, cells: AnyArray) -> AnyArray:
         """A view of an array indexed [..., y, x], turned within its own box."""

@@ -1,10 +1,9 @@
 """Running many small patterns to their end, and sorting what is left into clusters, within one call.
 
-A soup lives in tiles that are made as it spreads; a tile sleeps while it and its surroundings are as they were
-four generations ago. When the population has fallen into a rhythm, every cell that lives during the next few
-generations is marked, and the marks are grouped into clusters that are out of each other's reach. The soup is
-over if every cluster is a shape known to repeat within the marked time, and no ship is on course to meet
-anything. That is a proof, and the rhythm only says when to try it.
+When the population has fallen into a rhythm, every cell that lives during the next few generations is marked, and
+the marks are grouped into clusters that are out of each other's reach. The soup is over if every cluster is a shape
+known to repeat within the marked time, and no ship is on course to meet anything. That is a proof, and the rhythm
+only says when to try it.
 
 Clusters come in endless variety, so the first try goes by islands of marks that touch. An island evolves as it
 would alone if its marks are just those that it would make alone.
@@ -14,8 +13,6 @@ for one, and goes on from there at the next call.
 """
 
 from __future__ import annotations
-
-from typing import NamedTuple
 
 import numpy as np
 
@@ -30,182 +27,70 @@ from lifelab.engines.kernels.intrinsics import (
     signed,
     without_lowest_bit,
 )
-from lifelab.engines.kernels.square import ITSELF, step_tile, tile_population, tile_reach
+from lifelab.engines.kernels.soup_world import (
+    ASKED,
+    AWAKE,
+    CALM,
+    CLUSTERS,
+    FAILURES,
+    FOUND,
+    GENERATION,
+    HAS_HESITATED,
+    LAG,
+    MARKS,
+    MAX_TILES,
+    MOST_CELLS,
+    NEXT_MILESTONE,
+    NEXT_TRY,
+    PHASE,
+    POPULATION,
+    REACH,
+    ROUND,
+    SAMPLE_EVERY,
+    SCRATCH,
+    SIDE,
+    SOUP,
+    SPAN,
+    TILE_SIZE,
+    TILE_X,
+    TILE_Y,
+    TILES,
+    TO_MARK,
+    WAITS,
+    WORK,
+    World,
+    begin,
+    present_cells,
+    sample,
+    step_round,
+    word_of,
+)
+from lifelab.engines.kernels.square import ITSELF, step_tile, tile_population
 
-SIDE, ROUND, SAMPLE_EVERY = 24, 4, 12
-MAX_TILES, MAX_CELLS, MAX_CLUSTERS, MAX_SHAPES = 1 << 17, 1 << 18, 1 << 14, 1 << 16
+MAX_CELLS, MAX_CLUSTERS, MAX_SHAPES = 1 << 18, 1 << 14, 1 << 16
 LONGEST_PERIOD = 2400
-# The planes of `cells`. The spare tiles keep them from sharing cache lines' sets.
-PLANE = 32 * (MAX_TILES + 11)
-_SCRATCH, _MARKS = 2 * PLANE, 3 * PLANE
 _TILE_STEPS_PER_CALL = 100_000
 _CALM_SAMPLES, _RHYTHM_EVERY, _MOST_WAITS = 3, 32, 3
-
 # What `run_soups` returns.
 FINISHED, GOING_ON, NEW_SHAPE, MILESTONE, OVERGROWN = range(5)
-# The fields of `state`.
-(
-    SOUP, PHASE, GENERATION, POPULATION, WORK, NEXT_MILESTONE, MOST_CELLS, FOUND, CLUSTERS, ASKED,
-    _TILES, _AWAKE, _TOUCHED, _CALM, _LAG, _NEXT_TRY, _SPAN, _TO_MARK, _FAILURES, _HAS_HESITATED, _REACH, _WAITS,
-    STATE_SIZE,
-) = range(23)  # fmt: skip
 STARTING, _RUNNING, _JUDGING = range(3)
-# The columns of `tiles`, `clusters`, `shapes` and `outcomes`. A shape of period 0 does not repeat.
-_X, _Y, _WOKEN_FOR, _COUNT, _IS_TOUCHED, _SLOT, TILE_SIZE = 0, 1, 2, 3, 4, 5, 8
-KEY, _MARKS_KEY, FIRST_CELL, LAST_CELL, _LEFT, _TOP, _RIGHT, _BOTTOM, _SHAPE, CLUSTER_SIZE = range(10)
+# The columns of `clusters`, `shapes` and `outcomes`. A shape of period 0 does not repeat.
+KEY, _MARKS_KEY, FIRST_CELL, LAST_CELL, _LEFT, _TOP, _RIGHT, _BOTTOM, _LIVE_LEFT, _LIVE_TOP, _SHAPE, CLUSTER_SIZE = (
+    range(12)
+)
 SHAPE_KEY, SHAPE_MARKS_KEY, SHAPE_PERIOD, SHAPE_DX, SHAPE_DY, SHAPE_SIZE = range(6)
 LIFESPAN, END, FINAL_POPULATION, LAST_FOUND, OUTCOME_SIZE = range(5)
-
-_STEPS = ((0, -1), (0, 1), (-1, 0), (1, 0), (-1, -1), (1, -1), (-1, 1), (1, 1))
-_OPPOSITE = (1, 0, 3, 2, 7, 6, 5, 4)
 _DIRECTIONS = (4, 0, 5, 2, ITSELF, 3, 6, 1, 7)
 
 
-class _World(NamedTuple):
-    state: Pointer
-    cells: Pointer
-    links: Pointer
-    tiles: Pointer
-    # Tiles by their place, with open addressing.
-    places: Pointer
-    # Two lists of tiles that are awake, used in turn, and one of those whose count is out of date.
-    lists: Pointer
-    populations: Pointer
-    even: Pointer
-    odd: Pointer
-
-
 @inlined
-def _word(y: int) -> int:
-    return 8 * (y & 3) + (y >> 2) + 1
-
-
-@inlined
-def _slot_of(world: _World, x: int, y: int) -> int:
-    slot = (x + 1543 * y) & 2 * MAX_TILES - 1
-    while world.places[slot]:
-        tile = offset(world.tiles, TILE_SIZE * world.places[slot])
-        if tile[_X] == x and tile[_Y] == y:
-            break
-        slot = (slot + 97) & 2 * MAX_TILES - 1
-    return slot
-
-
-@inlined
-def _tile_at(world: _World, x: int, y: int) -> int:
-    slot = _slot_of(world, x, y)
-    if not world.places[slot]:
-        tile = world.places[slot] = world.state[_TILES]
-        world.state[_TILES] += 1
-        fields = offset(world.tiles, TILE_SIZE * tile)
-        fields[_X], fields[_Y], fields[_SLOT] = x, y, slot
-        fields[_WOKEN_FOR], fields[_COUNT], fields[_IS_TOUCHED] = -1, 0, 0
-        for plane in (0, PLANE, _MARKS):
-            for word in range(32):
-                world.cells[plane + 32 * tile + word] = 0
-        for direction in range(8):
-            other = world.places[_slot_of(world, x + _STEPS[direction][0], y + _STEPS[direction][1])]
-            world.links[8 * tile + direction] = other
-            if other:
-                world.links[8 * other + _OPPOSITE[direction]] = tile
-    return world.places[slot]
-
-
-@inlined
-def _wake(world: _World, tile: int, reach: int, turn: int, woken: Pointer, count: int) -> int:
-    """List the tiles that a change reaches, unless they are listed. The lists are written without branches."""
-    fields = offset(world.tiles, TILE_SIZE * tile)
-    world.lists[2 * MAX_TILES + world.state[_TOUCHED]] = tile
-    world.state[_TOUCHED] += 1 - fields[_IS_TOUCHED]
-    fields[_IS_TOUCHED] = 1
-    woken[count] = tile
-    count += fields[_WOKEN_FOR] != turn
-    fields[_WOKEN_FOR] = turn
-    reach &= 0xFF
-    while reach:
-        direction = lowest_bit(reach)
-        reach = without_lowest_bit(reach)
-        other = signed(world.links[8 * tile + direction])
-        if not other:
-            other = _tile_at(world, fields[_X] + _STEPS[direction][0], fields[_Y] + _STEPS[direction][1])
-        woken[count] = other
-        count += world.tiles[TILE_SIZE * other + _WOKEN_FOR] != turn
-        world.tiles[TILE_SIZE * other + _WOKEN_FOR] = turn
-    return count
-
-
-@inlined
-def _present(world: _World) -> Pointer:
-    return offset(world.cells, PLANE * (world.state[GENERATION] // ROUND & 1))
-
-
-@inlined
-def _sample(world: _World) -> None:
-    state, cells = world.state, _present(world)
-    change = 0
-    for index in range(state[_TOUCHED]):
-        tile = world.lists[2 * MAX_TILES + index]
-        fields, count = offset(world.tiles, TILE_SIZE * tile), tile_population(offset(cells, 32 * tile))
-        change += count - fields[_COUNT]
-        fields[_COUNT], fields[_IS_TOUCHED] = count, 0
-    state[_TOUCHED] = 0
-    state[POPULATION] += change
-    state[_CALM] = 0 if change else state[_CALM] + 1
-    world.populations[state[GENERATION] // SAMPLE_EVERY] = state[POPULATION]
-
-
-@inlined
-def _begin(world: _World, is_alive: Pointer, spots: AnyArray, first_milestone: int) -> None:
-    state = world.state
-    for tile in range(1, state[_TILES]):
-        world.places[world.tiles[TILE_SIZE * tile + _SLOT]] = 0
-    state[_TILES] = state[_LAG] = state[_REACH] = 1
-    state[_SPAN], state[NEXT_MILESTONE] = ROUND, first_milestone
-    state[GENERATION] = state[POPULATION] = state[WORK] = state[_TOUCHED] = state[_CALM] = 0
-    state[_NEXT_TRY] = state[_TO_MARK] = state[_FAILURES] = state[_HAS_HESITATED] = state[_WAITS] = 0
-    tile = 0
-    for index in range(len(spots)):
-        spot = spots[index]
-        if not tile or spot[0] != spots[index - 1, 0] or spot[1] != spots[index - 1, 1]:
-            tile = _tile_at(world, spot[0], spot[1])
-        world.cells[32 * tile + _word(spot[3])] |= signed(is_alive[spot[4]]) << spot[2] + 4
-    awake = 0
-    for tile in range(1, state[_TILES]):
-        rows = offset(world.cells, 32 * tile)
-        for first in range(0, 32, 8):
-            rows[first], rows[first + 7] = rows[first + 6], rows[first + 1]
-        awake = _wake(world, tile, tile_reach(rows), 0, world.lists, awake)
-    state[_AWAKE] = awake
-    _sample(world)
-
-
-@inlined
-def _step(world: _World) -> None:
-    state = world.state
-    turn = state[GENERATION] // ROUND + 1
-    old, new = _present(world), offset(world.cells, PLANE * (turn & 1))
-    awake, woken = offset(world.lists, MAX_TILES * (~turn & 1)), offset(world.lists, MAX_TILES * (turn & 1))
-    reaches = offset(world.lists, 3 * MAX_TILES)
-    for index in range(state[_AWAKE]):
-        tile = awake[index]
-        reaches[index] = step_tile(old, new, tile, offset(world.links, 8 * tile), ROUND, world.even, world.odd)
-    count = 0
-    for index in range(state[_AWAKE]):
-        if reaches[index]:
-            count = _wake(world, awake[index], reaches[index], turn, woken, count)
-    state[WORK] += state[_AWAKE] + 1
-    state[_AWAKE] = count
-    state[GENERATION] += ROUND
-
-
-@inlined
-def _mark(world: _World, is_first: bool) -> None:
+def _mark(world: World, is_first: bool) -> None:
     """Mark what lives during the coming round. After the first, only tiles that are awake can add anything."""
-    state, old, scratch = world.state, _present(world), offset(world.cells, _SCRATCH)
+    state, old, scratch = world.state, present_cells(world), offset(world.cells, SCRATCH)
     awake = offset(world.lists, MAX_TILES * (state[GENERATION] // ROUND & 1))
-    for index in range(state[_TILES] - 1 if is_first else state[_AWAKE]):
+    for index in range(state[TILES] - 1 if is_first else state[AWAKE]):
         tile = index + 1 if is_first else awake[index]
-        marks = offset(world.cells, _MARKS + 32 * tile)
+        marks = offset(world.cells, MARKS + 32 * tile)
         for generations in range(ROUND):
             step_tile(old, scratch, tile, offset(world.links, 8 * tile), generations, world.even, world.odd)
             for word in range(32):
@@ -214,7 +99,7 @@ def _mark(world: _World, is_first: bool) -> None:
 
 
 @inlined
-def _rhythm(world: _World) -> int:
+def _rhythm(world: World) -> int:
     """The lag, in samples, at which the population has lately repeated; else 0."""
     last = world.state[GENERATION] // SAMPLE_EVERY
     for lag in range(2, min(last // 4, LONGEST_PERIOD) + 1):
@@ -227,15 +112,15 @@ def _rhythm(world: _World) -> int:
 
 
 @inlined
-def _spread(world: _World, queue: Pointer, end: int, tile: int, x: int, y: int) -> int:
+def _spread(world: World, queue: Pointer, end: int, tile: int, x: int, y: int) -> int:
     """Move the marks within reach of a cell to the queue."""
-    reach = world.state[_REACH]
+    reach = world.state[REACH]
     for row in range(y - reach, y + reach + 1):
         down = (row >= SIDE) - (row < 0)
         for across in range(-(x < reach), 1 + (x >= SIDE - reach)):
             direction = _DIRECTIONS[3 * down + across + 4]
             other = tile if direction == ITSELF else signed(world.links[8 * tile + direction])
-            word = _MARKS + 32 * other + _word(row - SIDE * down)
+            word = MARKS + 32 * other + word_of(row - SIDE * down)
             near = signed(world.cells[word]) & (2 << 2 * reach) - 1 << x + 4 - reach - SIDE * across
             world.cells[word] ^= near
             while near:
@@ -256,17 +141,17 @@ def _hashed(x: int, y: int) -> np.uint64:
 
 
 @inlined
-def _describe(world: _World, queue: Pointer, end: int, cluster: Pointer, members: Pointer, count: int) -> int:
+def _describe(world: World, queue: Pointer, end: int, cluster: Pointer, members: Pointer, count: int) -> int:
     """Note the box of a cluster's marks, list its live cells after the `count` so far, and hash them."""
-    cells, first = _present(world), count
+    cells, first = present_cells(world), count
     left = top = live_left = live_top = 1 << 40
     right = bottom = -left
     for index in range(end):
         tile, row, column = queue[index] >> 10, queue[index] >> 5 & 31, queue[index] & 31
-        x = SIDE * world.tiles[TILE_SIZE * tile + _X] + column
-        y = SIDE * world.tiles[TILE_SIZE * tile + _Y] + row
+        x = SIDE * world.tiles[TILE_SIZE * tile + TILE_X] + column
+        y = SIDE * world.tiles[TILE_SIZE * tile + TILE_Y] + row
         left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
-        if signed(cells[32 * tile + _word(row)]) >> column + 4 & 1:
+        if signed(cells[32 * tile + word_of(row)]) >> column + 4 & 1:
             members[2 * count], members[2 * count + 1] = x, y
             live_left, live_top = min(live_left, x), min(live_top, y)
             count += 1
@@ -275,33 +160,34 @@ def _describe(world: _World, queue: Pointer, end: int, cluster: Pointer, members
         key += _hashed(members[2 * index] - live_left, members[2 * index + 1] - live_top)
     for index in range(end if count > first else 0):
         fields = offset(world.tiles, TILE_SIZE * (queue[index] >> 10))
-        x, y = SIDE * fields[_X] + (queue[index] & 31), SIDE * fields[_Y] + (queue[index] >> 5 & 31)
+        x, y = SIDE * fields[TILE_X] + (queue[index] & 31), SIDE * fields[TILE_Y] + (queue[index] >> 5 & 31)
         all_key += _hashed(x - live_left, y - live_top)
     cluster[KEY], cluster[_MARKS_KEY] = signed(key) | 1, signed(all_key)
     cluster[FIRST_CELL], cluster[LAST_CELL] = first, count
+    cluster[_LIVE_LEFT], cluster[_LIVE_TOP] = live_left, live_top
     cluster[_LEFT], cluster[_TOP], cluster[_RIGHT], cluster[_BOTTOM] = left, top, right, bottom
     return count
 
 
 @inlined
-def _cluster(world: _World, queue: Pointer, clusters: Pointer, members: Pointer) -> bool:
+def _cluster(world: World, queue: Pointer, clusters: Pointer, members: Pointer) -> bool:
     """Turn the marks into clusters, which uses them up. False if there are too many."""
-    state, cells = world.state, _present(world)
+    state, cells = world.state, present_cells(world)
     marked = 0
-    for tile in range(1, state[_TILES]):
-        marks = offset(world.cells, _MARKS + 32 * tile)
+    for tile in range(1, state[TILES]):
+        marks = offset(world.cells, MARKS + 32 * tile)
         for word in range(32):
             marks[word] |= cells[32 * tile + word]
         marked += tile_population(marks)
     state[CLUSTERS] = count = 0
-    for tile in range(1, state[_TILES]):
-        marks = offset(world.cells, _MARKS + 32 * tile)
+    for tile in range(1, state[TILES]):
+        marks = offset(world.cells, MARKS + 32 * tile)
         for y in range(SIDE if tile_population(marks) else 0):
-            while marks[_word(y)]:
+            while marks[word_of(y)]:
                 if marked >= MAX_CELLS or state[CLUSTERS] == MAX_CLUSTERS:
                     return False
-                queue[0] = tile << 10 | y << 5 | lowest_bit(marks[_word(y)]) - 4
-                marks[_word(y)] = without_lowest_bit(marks[_word(y)])
+                queue[0] = tile << 10 | y << 5 | lowest_bit(marks[word_of(y)]) - 4
+                marks[word_of(y)] = without_lowest_bit(marks[word_of(y)])
                 done, end = 0, 1
                 while done < end:
                     end = _spread(world, queue, end, queue[done] >> 10, queue[done] & 31, queue[done] >> 5 & 31)
@@ -343,25 +229,25 @@ def _contact(one: Pointer, other: Pointer, shapes: Pointer, are_islands: bool) -
 @inlined
 def _delay(state: Pointer, clusters: Pointer, shapes: Pointer) -> int:
     """0 if the clusters, all of known shapes, are the soup's end; else the generations until the next try."""
-    longest, are_islands = 0, state[_REACH] == 1
-    state[_REACH] = 2
+    longest, are_islands = 0, state[REACH] == 1
+    state[REACH] = 2
     for index in range(state[CLUSTERS]):
         shape = offset(shapes, SHAPE_SIZE * clusters[CLUSTER_SIZE * index + _SHAPE])
         period = shape[SHAPE_PERIOD]
         is_alone = (
             shape[SHAPE_DX] or shape[SHAPE_DY] or shape[SHAPE_MARKS_KEY] == clusters[CLUSTER_SIZE * index + _MARKS_KEY]
         )
-        if are_islands and (not period or state[_SPAN] % period or not is_alone):
+        if are_islands and (not period or state[SPAN] % period or not is_alone):
             return 1
         if not period:
             # The group may be a piece of an oscillator that a longer look would see whole.
-            state[_FAILURES] += 1
-            if state[_FAILURES] > 1:
-                state[_SPAN] = min(2 * max(state[_SPAN], SAMPLE_EVERY), LONGEST_PERIOD)
-            return 2 * SAMPLE_EVERY + state[_SPAN]
+            state[FAILURES] += 1
+            if state[FAILURES] > 1:
+                state[SPAN] = min(2 * max(state[SPAN], SAMPLE_EVERY), LONGEST_PERIOD)
+            return 2 * SAMPLE_EVERY + state[SPAN]
         longest = max(longest, period)
-    if longest > state[_SPAN]:
-        state[_SPAN] = -(-longest // ROUND) * ROUND
+    if longest > state[SPAN]:
+        state[SPAN] = -(-longest // ROUND) * ROUND
         return 1
     soonest = 1e18
     for index in range(state[CLUSTERS]):
@@ -372,32 +258,32 @@ def _delay(state: Pointer, clusters: Pointer, shapes: Pointer) -> int:
                 if contact >= 0 and other != index:
                     soonest = min(soonest, contact)
     # A ship that is merely still on its way is no reason to give up on islands.
-    if are_islands and state[_WAITS] < _MOST_WAITS:
-        state[_REACH] = 1
-        state[_WAITS] += 1
+    if are_islands and state[WAITS] < _MOST_WAITS:
+        state[REACH] = 1
+        state[WAITS] += 1
     return 0 if soonest == 1e18 else int(soonest) + 6 * SAMPLE_EVERY
 
 
 @inlined
-def _lifespan(world: _World) -> int:
+def _lifespan(world: World) -> int:
     """Roughly: when the population fell into its last rhythm."""
-    sample, lag = world.state[GENERATION] // SAMPLE_EVERY, world.state[_LAG]
-    while sample >= lag and world.populations[sample] == world.populations[sample - lag]:
-        sample -= 1
-    return max(sample - lag + 1, 0) * SAMPLE_EVERY
+    index, lag = world.state[GENERATION] // SAMPLE_EVERY, world.state[LAG]
+    while index >= lag and world.populations[index] == world.populations[index - lag]:
+        index -= 1
+    return max(index - lag + 1, 0) * SAMPLE_EVERY
 
 
 @inlined
-def _is_time_to_try(world: _World) -> bool:
+def _is_time_to_try(world: World) -> bool:
     state = world.state
-    if state[GENERATION] < state[_NEXT_TRY]:
+    if state[GENERATION] < state[NEXT_TRY]:
         return False
-    if not state[_AWAKE] or state[_CALM] >= _CALM_SAMPLES:
-        state[_LAG] = 1
+    if not state[AWAKE] or state[CALM] >= _CALM_SAMPLES:
+        state[LAG] = 1
         return True
     lag = 0 if state[GENERATION] % (SAMPLE_EVERY * _RHYTHM_EVERY) else _rhythm(world)
     if lag:
-        state[_LAG], state[_SPAN] = lag, min(max(state[_SPAN], SAMPLE_EVERY * lag), LONGEST_PERIOD)
+        state[LAG], state[SPAN] = lag, min(max(state[SPAN], SAMPLE_EVERY * lag), LONGEST_PERIOD)
     return lag > 0
 
 
@@ -416,7 +302,7 @@ def shape_slot(shapes: AnyArray, key: int) -> int:
 
 @kernel(
     "i8(i8[::1], u4[::1], u4[::1], i4[::1], i4[::1], i4[::1], i8[::1], i4[::1], i4[::1],"
-    " i4[::1], i8[:, ::1], i8[:, ::1], i8[::1], u1[:, ::1], i8[:, ::1], i8, i8[:, ::1], i4[::1])"
+    " i4[::1], i8[:, ::1], i8[:, ::1], i8[::1], u1[:, ::1], i8[:, :, ::1], i8, i8[:, ::1], i4[:, ::1])"
 )
 def run_soups(
     state: AnyArray,
@@ -438,11 +324,12 @@ def run_soups(
     outcomes: AnyArray,
     found: AnyArray,
 ) -> int:
-    """A row of `spots` is a tile's x and y, a cell's x and y within it, and the column of `soups` that it shows.
+    """`spots` has a table for all soups, or one for each. A row is a tile's x and y, a cell's x and y within it, and
+    the column of `soups` that it shows.
 
-    Each soup that ends gets its row of `outcomes`, and the slots of its clusters' shapes are added to `found`.
+    Each soup that ends gets its row of `outcomes`, and each cluster a row of `found`: its shape's slot, x and y.
     """
-    world = _World(
+    world = World(
         pointer(state), pointer(cells), pointer(links), pointer(tiles), pointer(places), pointer(lists),
         pointer(populations), pointer(even), pointer(odd),
     )  # fmt: skip
@@ -451,27 +338,32 @@ def run_soups(
         if allowance < 0 or state[FOUND] + MAX_CLUSTERS > len(found):
             return GOING_ON
         if state[PHASE] == STARTING:
-            _begin(world, offset(pointer(soups), state[SOUP] * soups.shape[1]), spots, first_milestone)
+            begin(
+                world,
+                offset(pointer(soups), state[SOUP] * soups.shape[1]),
+                spots[state[SOUP] % len(spots)],
+                first_milestone,
+            )
             state[PHASE] = _RUNNING
         while state[PHASE] == _RUNNING:
-            if state[POPULATION] > state[MOST_CELLS] or state[_TILES] + 8 * state[_AWAKE] + 1 >= MAX_TILES:
+            if state[POPULATION] > state[MOST_CELLS] or state[TILES] + 8 * state[AWAKE] + 1 >= MAX_TILES:
                 return OVERGROWN
             if state[GENERATION] >= state[NEXT_MILESTONE]:
                 return MILESTONE
             if allowance < 0:
                 return GOING_ON
-            is_first = not state[_TO_MARK] and _is_time_to_try(world)
+            is_first = not state[TO_MARK] and _is_time_to_try(world)
             if is_first:
-                state[_TO_MARK] = state[_SPAN]
-            if state[_TO_MARK]:
+                state[TO_MARK] = state[SPAN]
+            if state[TO_MARK]:
                 _mark(world, is_first)
-            allowance -= state[_AWAKE] + 1
-            _step(world)
+            allowance -= state[AWAKE] + 1
+            step_round(world)
             if state[GENERATION] % SAMPLE_EVERY == 0:
-                _sample(world)
-            if state[_TO_MARK]:
-                state[_TO_MARK] -= ROUND
-                if not state[_TO_MARK]:
+                sample(world)
+            if state[TO_MARK]:
+                state[TO_MARK] -= ROUND
+                if not state[TO_MARK]:
                     if not _cluster(world, pointer(queue), pointer(clusters), pointer(members)):
                         return OVERGROWN
                     state[PHASE] = _JUDGING
@@ -480,18 +372,19 @@ def run_soups(
         for index in range(state[CLUSTERS]):
             slot = clusters[index, _SHAPE] = _shape_slot(pointer(shapes), clusters[index, KEY])
             if not shapes[SHAPE_SIZE * slot + SHAPE_KEY]:
-                if state[_HAS_HESITATED] or not state[_AWAKE]:
+                if state[HAS_HESITATED] or not state[AWAKE]:
                     state[ASKED] = index
                     return NEW_SHAPE
                 # Most strange shapes are a reaction still under way, and are gone a little later.
                 delay = 4 * SAMPLE_EVERY
-        state[_HAS_HESITATED] = delay > 0
+        state[HAS_HESITATED] = delay > 0
         delay = delay or _delay(world.state, pointer(clusters), pointer(shapes))
         if delay:
-            state[_NEXT_TRY], state[PHASE] = state[GENERATION] + delay, _RUNNING
+            state[NEXT_TRY], state[PHASE] = state[GENERATION] + delay, _RUNNING
             continue
         for index in range(state[CLUSTERS]):
-            found[state[FOUND] + index] = clusters[index, _SHAPE]
+            row, cluster = state[FOUND] + index, offset(pointer(clusters), CLUSTER_SIZE * index)
+            found[row, 0], found[row, 1], found[row, 2] = cluster[_SHAPE], cluster[_LIVE_LEFT], cluster[_LIVE_TOP]
         state[FOUND] += state[CLUSTERS]
         outcome = outcomes[state[SOUP]]
         outcome[LIFESPAN], outcome[END], outcome[LAST_FOUND] = _lifespan(world), state[GENERATION], state[FOUND]

@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from lifelab.core import Board, Pattern, PatternError, Progress, QuadTree, quoted
+from lifelab.core import Board, Ints, Pattern, PatternError, Progress, QuadTree, Rule, quoted
 from lifelab.core.rules.families import marked_notation
 from lifelab.formats.builder import PatternBuilder, tag_lines
-from lifelab.formats.run_lengths import Band, read_runs, write_runs
+from lifelab.formats.run_lengths import Band, read_runs, write_bodies, write_runs
 from lifelab.formats.segments import SEARCH_RANGE, TextSegment
 from lifelab.formats.viewer_script import notes_origin
 
@@ -288,7 +288,7 @@ def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
     generation = f" Gen={pattern.generation}" if pattern.generation else ""
     head = f"#CXRLE Pos={x},{y}{generation}\n" if placed else ""
     tags, rule = tag_lines(pattern, notes_origin(pattern.rule, (x, y))), marked_notation(pattern.rule, board.states)
-    yield f"{head}{tags}x = {width}, y = {height}, rule = {rule}\n".encode()
+    yield f"{head}{tags}{_header(width, height, rule)}".encode()
     tree = pattern.alive
     if not board.is_plain and not board.photo:
         yield from write_runs(
@@ -299,6 +299,18 @@ def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
             (u + (tree.x - x), v + (tree.y - y), np.full(len(u), ord("o"), np.uint8)) for u, v in tree.blocks().bands()
         )
         yield from write_runs(bands, ord("b"), pattern.population, progress)
+
+
+def write_many(sets: Ints, rule: Rule) -> list[str]:
+    """What `write` gives for each of many small patterns of one population, once moved to (0, 0), only sooner."""
+    sets = sets - sets.min(axis=1, keepdims=True)
+    sizes = (sets.max(axis=1) + 1).tolist()
+    bodies = zip(sizes, write_bodies(sets), strict=True)
+    return [_header(width, height, rule.notation) + body for (width, height), body in bodies]
+
+
+def _header(width: int, height: int, rule: str) -> str:
+    return f"x = {width}, y = {height}, rule = {rule}\n"
 
 
 def _multistate_bands(board: Board, progress: Progress) -> Iterator[Band]:

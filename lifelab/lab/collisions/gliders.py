@@ -1,124 +1,123 @@
-"""Setting gliders on course: every pair that meets, one against a target, and random fleets."""
+"""Setting gliders on course: every pair that meets, those that come at a target, and random fleets.
+
+A glider is a row of five numbers: the x and y of its heading, the x and y of its middle at the age of 0, and its age.
+A fleet is some such rows.
+"""
 
 import hashlib
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import combinations, count, product
-from typing import NamedTuple
+from collections.abc import Iterator
+from itertools import count, product
 
 import numpy as np
 
-from lifelab.analysis.objects.symmetry import canonical_form
-from lifelab.core import Progress, QuadTree, Rect
+from lifelab.analysis.objects.symmetry import canonical_keys
+from lifelab.core import Ints, Mask, Progress, Rect, Words
+from lifelab.engines.kernels.collision_kernels import first_contacts
 
-CellSet = frozenset[tuple[int, int]]
-HEADINGS = ((1, 1), (-1, 1), (-1, -1), (1, -1))
+HEADINGS = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)])
+AGE = 4
+# The cells of a glider that heads south-east, from its middle at the age of 0.
+_PHASES = np.array([
+    [(0, -1), (1, 0), (-1, 1), (0, 1), (1, 1)], [(-1, 0), (1, 0), (0, 1), (1, 1), (0, 2)],
+    [(1, 0), (-1, 1), (1, 1), (0, 2), (1, 2)], [(0, 0), (1, 1), (2, 1), (0, 2), (1, 2)],
+])  # fmt: skip
 # Gliders that have not met in so many generations have come from afar.
 _PAST = 48
 _LEAD_IN = 4
+_FIRST_BATCH, _LARGEST_BATCH = 64, 1024
 
 
-def _step(cells: CellSet) -> CellSet:
-    around = Counter((x + dx, y + dy) for x, y in cells for dx in (-1, 0, 1) for dy in (-1, 0, 1))
-    return frozenset(cell for cell, total in around.items() if total == 3 or (total == 4 and cell in cells))
+def cells_of(gliders: Ints, generation: int | Ints = 0) -> Ints:
+    """The cells of each glider, indexed [..., cell, x or y]."""
+    laps, phase = np.divmod(gliders[..., AGE] + generation, 4)
+    cells: Ints = gliders[..., None, 2:4] + gliders[..., None, :2] * (_PHASES[phase] + laps[..., None, None])
+    return cells
 
 
-@cache
-def _phase(generations: int) -> CellSet:
-    return _step(_phase(generations - 1)) if generations else frozenset({(0, -1), (1, 0), (-1, 1), (0, 1), (1, 1)})
+def fleet_cells(fleets: Ints) -> Ints:
+    """The cells of each fleet."""
+    return cells_of(fleets).reshape(len(fleets), 5 * fleets.shape[1], 2)
 
 
-class Glider(NamedTuple):
-    """A glider whose middle is at (x, y) at the age of 0."""
-
-    heading: tuple[int, int]
-    x: int
-    y: int
-    age: int = 0
-
-    def cells(self, generation: int = 0) -> CellSet:
-        laps, phase = divmod(self.age + generation, 4)
-        across, down = self.heading
-        return frozenset((self.x + across * (x + laps), self.y + down * (y + laps)) for x, y in _phase(phase))
-
-    def tree(self, generation: int = 0) -> QuadTree:
-        return QuadTree.from_cells(self.cells(generation))
-
-    def box(self, generation: int = 0) -> Rect:
-        xs, ys = zip(*self.cells(generation), strict=True)
-        return Rect(min(xs), min(ys), 3, 3)
-
-    def later(self, generations: int) -> "Glider":
-        return self._replace(age=self.age + generations)
+def later(fleets: Ints, generations: int | Ints) -> Ints:
+    """The fleets, each that many generations on."""
+    moved = fleets.copy()
+    moved[..., AGE] += np.reshape(generations, (-1, 1))
+    return moved
 
 
-def _interact(gliders: Sequence[Glider], generation: int) -> bool:
-    """Whether the next generation is other than if each were alone."""
-    if not any(a.box(generation).grown(2).overlap(b.box(generation)) for a, b in combinations(gliders, 2)):
-        return False
-    now, after = (frozenset().union(*(each.cells(t) for each in gliders)) for t in (generation, generation + 1))
-    return min(len(now), len(after)) < 5 * len(gliders) or _step(now) != after
+def contacts_of(fleets: Ints, start: int, stop: int) -> Ints:
+    return first_contacts(np.ascontiguousarray(fleets), _PHASES, start, stop)
 
 
-def _have_met(gliders: Sequence[Glider]) -> bool:
-    return any(_interact(gliders, -ago) for ago in range(1, _PAST))
+def _unseen(fleets: Ints, seen: set[int]) -> Ints:
+    """Those that are not, up to symmetry, like any before."""
+    fresh = []
+    for index, key in enumerate(canonical_keys(fleet_cells(fleets)).tolist()):
+        if key not in seen:
+            seen.add(key)
+            fresh.append(index)
+    return fleets[fresh]
 
 
-def fleet_tree(gliders: Sequence[Glider]) -> QuadTree:
-    return QuadTree.from_cells([cell for glider in gliders for cell in glider.cells()])
-
-
-def pairs(progress: Progress) -> list[list[Glider]]:
+def pairs() -> Ints:
     """Every collision of two gliders. Those that are alike, up to symmetry, just before contact count once."""
-    found: dict[bytes, list[Glider]] = {}
     near = range(-6, 7)
     # A glider's other two phases are mirror images of these.
-    for age, heading, other_age, x, y in product(range(2), HEADINGS, range(4), near, near):
+    choices = product(range(2), HEADINGS.tolist(), range(4), near, near)
+    found = np.array([[(1, 1, 0, 0, age), (*heading, x, y, other)] for age, heading, other, x, y in choices])
+    return later(_unseen(found[contacts_of(found, 1 - _PAST, 1) == 0], set()), -_LEAD_IN)
+
+
+def meeting(dice: Words, spread: int, seen: set[int]) -> Ints:
+    """The new fleets that meet, of those that four random numbers for each glider give; as just before they do."""
+    way, x, y, age = np.moveaxis((dice % np.array([4, 2 * spread, 2 * spread, 4], dice.dtype)).astype(np.int64), -1, 0)
+    lead = 16 * (1 + spread)
+    fleets = np.dstack([HEADINGS[way], x - spread, y - spread, age - lead])
+    contacts = contacts_of(fleets, 0, 2 * lead)
+    meets = (contacts > _LEAD_IN) & (contacts < 2 * lead)
+    return later(_unseen(later(fleets[meets], contacts[meets]), seen), -_LEAD_IN)
+
+
+def seed_number(seed: str) -> int:
+    return int(hashlib.sha256(seed.encode(errors="replace")).hexdigest(), 16)
+
+
+def sampled_fleets(size: int, seed: str, progress: Progress) -> Iterator[Ints]:
+    """Yield, without end, batches of random gliders that meet near one place."""
+    number, seen, attempts, batch = seed_number(seed), set[int](), count(), _FIRST_BATCH
+    # A seed's words, lowest first. NumPy would work them out of the number again for each fleet.
+    words = np.array([*(number >> bit & 0xFFFFFFFF for bit in range(0, number.bit_length(), 32)), 0], np.uint32)
+    while True:
         progress.check()
-        pair = [Glider(HEADINGS[0], 0, 0, age), Glider(heading, x, y, other_age)]
-        if _interact(pair, 0) and not _have_met(pair):
-            found.setdefault(canonical_form([fleet_tree(pair).cells()]), [glider.later(-_LEAD_IN) for glider in pair])
-    return list(found.values())
+        dice = np.empty((batch, size, 4), np.uint64)
+        for row in dice:
+            words[-1] = next(attempts)
+            # NumPy's raw bits, unlike its distributions, are promised to stay the same.
+            row[:] = np.random.PCG64(words).random_raw((size, 4))
+        yield meeting(dice, 2 + size, seen)
+        batch = min(2 * batch, _LARGEST_BATCH)
 
 
-def fleets(size: int, seed: str, progress: Progress) -> Iterator[list[Glider]]:
-    """Yield, without end, random gliders that meet near one place, as they are just before the first contact."""
-    digest, seen = hashlib.sha256(seed.encode(errors="replace")).hexdigest(), set()
-    spread, lead = 2 + size, 16 * (3 + size)
-    for attempt in count():
-        progress.check()
-        # NumPy's raw bits, unlike its distributions, are promised to stay the same.
-        dice = np.random.PCG64([int(digest, 16), attempt]).random_raw((size, 4)).tolist()
-        fleet = [
-            Glider(HEADINGS[way % 4], x % (2 * spread) - spread, y % (2 * spread) - spread, age % 4 - lead)
-            for way, x, y, age in dice
-        ]
-        contact = next((t for t in range(2 * lead) if _interact(fleet, t)), 0)
-        if contact > _LEAD_IN:
-            form = canonical_form([fleet_tree([glider.later(contact) for glider in fleet]).cells()])
-            if form not in seen:
-                seen.add(form)
-                yield [glider.later(contact - _LEAD_IN) for glider in fleet]
-
-
-def arrivals(zone: Rect, move: tuple[int, int], period: int, phase: int, progress: Progress) -> Iterator[Glider]:
+def arrivals(zone: Rect, move: tuple[int, int], period: int, phase: int) -> Ints:
     """The gliders that first touch a zone at that generation, if it goes by `move` in each `period`."""
 
     def zone_at(generation: int) -> Rect:
         return zone.shifted(move[0] * generation // period, move[1] * generation // period)
 
-    now = zone_at(phase)
-    inner = now.grown(-3)
-    rim = [
-        (x, y)
-        for y in range(now.y - 2, now.bottom + 2)
-        for x in (range(now.x - 2, now.right + 2))
-        if not inner.contains(x, y)
-    ]
-    for heading, age, (x, y) in product(HEADINGS, range(4), rim):
-        progress.check()
-        glider = Glider(heading, x, y, age)
-        past = range(1, _PAST if any(move) else 5)
-        if glider.box().overlap(now) and not any(glider.box(-ago).overlap(zone_at(phase - ago)) for ago in past):
-            yield glider
+    def touch(gliders: Ints, ago: int) -> Mask:
+        corners, box = cells_of(gliders, -ago).min(axis=1), zone_at(phase - ago)
+        return np.asarray(((corners + 3 > box[:2]) & (corners < (box.right, box.bottom))).all(axis=1))
+
+    outer = zone_at(phase).grown(2)
+    is_rim = np.ones((outer.height, outer.width), bool)
+    is_rim[5:-5, 5:-5] = False
+    rim = np.argwhere(is_rim)[:, ::-1] + outer[:2]
+    gliders = np.concatenate([
+        np.column_stack([np.broadcast_to(heading, rim.shape), rim, np.full(len(rim), age)])
+        for heading, age in product(HEADINGS, range(4))
+    ])  # fmt: skip
+    gliders = gliders[touch(gliders, 0)]
+    for ago in range(1, _PAST if any(move) else 5):
+        gliders = gliders[~touch(gliders, ago)]
+    return gliders

@@ -17,6 +17,7 @@ from lifelab.analysis.objects.trace import Trace
 from lifelab.core import Bytes, Ints, Pattern, Progress, QuadTree, Rule
 from lifelab.engines.circuit import circuits_for
 from lifelab.engines.kernels import soup_kernels as kernels
+from lifelab.engines.kernels import soup_world as world
 from lifelab.engines.layout import aligned_zeros
 from lifelab.lab.soups import growth
 
@@ -25,7 +26,7 @@ MAX_GENERATIONS, MAX_POPULATION, MAX_TILE_STEPS = 120_000, 50_000, 8_000_000
 _MILESTONE = 6000
 _MAX_REMEMBERED = 200_000
 # A 16×16 soup starts in the middle of a tile.
-_INSET = 4
+INSET = 4
 
 
 @dataclass
@@ -38,6 +39,10 @@ class SoupOutcomes:
     populations: Ints
     # For each apgcode, arrays that name a pattern once for each such object in its ash.
     owners: dict[str, list[Ints]] = field(default_factory=dict)
+    # The clusters of the ash, by their cycle: rows of a pattern's place, and the x and y of the cluster's corner.
+    clusters: list[tuple["ShapeFacts", Ints]] = field(default_factory=list)
+    # The places of the patterns that never came to rest.
+    unsettled: list[int] = field(default_factory=list)
 
     def add(self, apgcodes: tuple[str, ...], owners: Ints) -> None:
         for apgcode in apgcodes:
@@ -48,13 +53,14 @@ class SoupOutcomes:
 
 
 class ShapeFacts(NamedTuple):
-    """The period is 0 for a shape that does not repeat. All but `objects` go into the kernel's table."""
+    """The period is 0 for a shape that does not repeat. The first four go into the kernel's table."""
 
     marks_key: int = 0
     period: int = 0
     dx: int = 0
     dy: int = 0
     objects: tuple[str, ...] = ()
+    cycle: Cycle | None = None
 
 
 class ShapeCache:
@@ -77,7 +83,7 @@ class ShapeCache:
             if trace.repeat == 0:
                 cycle = trace.cycle
                 marks = kernels.marks_key(cycle.envelope)
-                answer = ShapeFacts(marks, cycle.period, *cycle.displacement, self._objects_in(cycle))
+                answer = ShapeFacts(marks, cycle.period, *cycle.displacement, self._objects_in(cycle), cycle)
         self._facts[key] = answer
         return answer
 
@@ -95,95 +101,109 @@ class ShapeCache:
         return objects
 
 
+def spots_of(layouts: Ints) -> Ints:
+    """Layouts as the kernels take them."""
+    tiles, within = np.divmod(layouts[..., :2] + INSET, world.SIDE)
+    order = np.lexsort((tiles[..., 0], tiles[..., 1]))[..., None]
+    spots = np.take_along_axis(np.dstack([tiles, within, layouts[..., 2]]), order, axis=1)
+    return spots.astype(np.int64, order="C")
+
+
 class SoupRunner:
     """Runs soups to their ash, for one thread at a time. Its large arrays take memory only as far as they are used."""
 
     def __init__(self, shapes: ShapeCache) -> None:
         self._shapes, self._rule = shapes, shapes.rule
-        tiles = kernels.MAX_TILES
-        self._state = np.zeros(kernels.STATE_SIZE, np.int64)
-        self._populations = np.zeros((MAX_GENERATIONS + _MILESTONE) // kernels.SAMPLE_EVERY + 1, np.int64)
+        tiles = world.MAX_TILES
+        self._state = np.zeros(world.STATE_SIZE, np.int64)
+        self._populations = np.zeros((MAX_GENERATIONS + _MILESTONE) // world.SAMPLE_EVERY + 1, np.int64)
         self._clusters = np.zeros((kernels.MAX_CLUSTERS + 1, kernels.CLUSTER_SIZE), np.int64)
         self._members = np.zeros((kernels.MAX_CELLS, 2), np.int64)
         self._table = np.zeros(kernels.MAX_SHAPES * kernels.SHAPE_SIZE, np.int64)
-        self._objects: dict[int, tuple[str, ...]] = {}
-        self._found = np.zeros(4 * kernels.MAX_CLUSTERS, np.int32)
-        self._arrays = (
+        self._facts: dict[int, ShapeFacts] = {}
+        self._found = np.zeros((4 * kernels.MAX_CLUSTERS, 3), np.int32)
+        # The arrays of a `World`, with which every kernel's arguments begin.
+        self.world = (
             self._state,
-            aligned_zeros((4 * kernels.PLANE,), np.uint32),
+            aligned_zeros((4 * world.PLANE,), np.uint32),
             np.zeros(8 * tiles, np.uint32),
-            np.zeros(kernels.TILE_SIZE * tiles, np.int32),
+            np.zeros(world.TILE_SIZE * tiles, np.int32),
             np.zeros(2 * tiles, np.int32),
             np.zeros(4 * tiles, np.int32),
             self._populations,
             *circuits_for(self._rule),
-            np.zeros(kernels.MAX_CELLS, np.int32),
-            self._clusters,
-            self._members,
-            self._table,
         )
+        self._arrays = (*self.world, np.zeros(kernels.MAX_CELLS, np.int32), self._clusters, self._members, self._table)
 
     def run_soups(self, bits: Bytes, layout: Ints, progress: Progress) -> SoupOutcomes:
-        """Run a soup for each row of `bits`. A row of `layout` is a cell's x and y, and the column that it shows."""
-        tiles, within = np.divmod(layout[:, :2] + _INSET, kernels.SIDE)
-        spots = np.column_stack([tiles, within, layout[:, 2]])[np.lexsort(tiles.T)].astype(np.int64, order="C")
+        """Run a soup for each row of `bits`. A row of `layout` is a cell's x and y, and the column that it shows.
+
+        There is one layout for all soups, or one for each.
+        """
+        layouts = layout.reshape(-1, *layout.shape[-2:])
+        spots = spots_of(layouts)
         outcomes = np.zeros((len(bits), kernels.OUTCOME_SIZE), np.int64)
         soup_outcomes = SoupOutcomes(
             outcomes[:, kernels.LIFESPAN], outcomes[:, kernels.END], outcomes[:, kernels.FINAL_POPULATION]
         )
         state, collected = self._state, 0
-        state[[kernels.SOUP, kernels.FOUND, kernels.PHASE]] = 0, 0, kernels.STARTING
-        state[kernels.MOST_CELLS] = MAX_POPULATION
+        state[[world.SOUP, world.FOUND, world.PHASE]] = 0, 0, kernels.STARTING
+        state[world.MOST_CELLS] = MAX_POPULATION
         while True:
             progress.check()
             status = kernels.run_soups(*self._arrays, bits, spots, _MILESTONE, outcomes, self._found)
-            index, is_crowded = int(state[kernels.SOUP]), len(self._objects) > kernels.MAX_SHAPES // 2
-            if status == kernels.FINISHED or is_crowded or state[kernels.FOUND] > 2 * kernels.MAX_CLUSTERS:
-                for apgcodes, owners in self._collect(outcomes[collected:index, kernels.LAST_FOUND]):
-                    soup_outcomes.add(apgcodes, owners + collected)
+            index, is_crowded = int(state[world.SOUP]), len(self._facts) > kernels.MAX_SHAPES // 2
+            if status == kernels.FINISHED or is_crowded or state[world.FOUND] > 2 * kernels.MAX_CLUSTERS:
+                for facts, places in self._collect(outcomes[collected:index, kernels.LAST_FOUND], collected):
+                    soup_outcomes.add(facts.objects, places[:, 0])
+                    soup_outcomes.clusters.append((facts, places))
                 collected = index
             if is_crowded:
-                self._table[:], self._objects = 0, {}
+                self._table[:], self._facts = 0, {}
             if status == kernels.FINISHED:
                 return soup_outcomes
             if status == kernels.NEW_SHAPE:
                 self._learn(progress)
             elif status != kernels.GOING_ON:
-                start = Pattern(QuadTree.from_cells(layout[bits[index, layout[:, 2]] != 0, :2]), self._rule)
+                own = layouts[index % len(layouts)]
+                start = Pattern(QuadTree.from_cells(own[bits[index, own[:, 2]] != 0, :2]), self._rule)
                 if ending := self._ending(start, status == kernels.OVERGROWN, progress):
                     soup_outcomes.add(tuple(ending.census.elements()), np.array([index]))
-                    outcomes[index, [kernels.END, kernels.LAST_FOUND]] = ending.generation, state[kernels.FOUND]
-                    state[[kernels.SOUP, kernels.PHASE]] = index + 1, kernels.STARTING
+                    soup_outcomes.unsettled.append(index)
+                    outcomes[index, [kernels.END, kernels.LAST_FOUND]] = ending.generation, state[world.FOUND]
+                    state[[world.SOUP, world.PHASE]] = index + 1, kernels.STARTING
 
-    def _collect(self, ends: Ints) -> Iterator[tuple[tuple[str, ...], Ints]]:
-        """Empty the kernel's list of finds, in which each pattern's part stops at its entry of `ends`."""
-        slots = self._found[: self._state[kernels.FOUND]].astype(np.uint16)
-        self._state[kernels.FOUND] = 0
+    def _collect(self, ends: Ints, first: int) -> Iterator[tuple[ShapeFacts, Ints]]:
+        """Empty the kernel's list of finds, in which each pattern from the `first` has a part that stops at its end."""
+        found = self._found[: self._state[world.FOUND]]
+        self._state[world.FOUND] = 0
+        slots = found[:, 0].astype(np.uint16)
         order = np.argsort(slots, kind="stable")
-        owners = np.repeat(np.arange(len(ends)), np.diff(ends, prepend=0))[order]
+        owners = np.repeat(np.arange(first, first + len(ends)), np.diff(ends, prepend=0))
         kinds, starts = np.unique(slots[order], return_index=True)
-        for slot, part in zip(kinds.tolist(), np.split(owners, starts[1:]), strict=False):
-            yield self._objects[slot], part
+        places = np.column_stack([owners, found[:, 1:] - INSET])[order]
+        for slot, part in zip(kinds.tolist(), np.split(places, starts[1:]), strict=False):
+            yield self._facts[slot], part
 
     def _learn(self, progress: Progress) -> None:
-        cluster = self._clusters[self._state[kernels.ASKED]].tolist()
+        cluster = self._clusters[self._state[world.ASKED]].tolist()
         key, cells = cluster[kernels.KEY], self._members[cluster[kernels.FIRST_CELL] : cluster[kernels.LAST_CELL]]
-        *facts, objects = self._shapes.study(key, cells, progress)
+        facts = self._shapes.study(key, cells, progress)
         slot = kernels.shape_slot(self._table, key)
-        self._table.reshape(-1, kernels.SHAPE_SIZE)[slot] = key, *facts
-        self._objects[slot] = objects
+        self._table.reshape(-1, kernels.SHAPE_SIZE)[slot] = key, *facts[:4]
+        self._facts[slot] = facts
 
     def _ending(self, start: Pattern, is_overgrown: bool, progress: Progress) -> growth.Ending | None:
         """For a pattern that has not settled: how it is to be counted, or None if it is to run on."""
         state = self._state
-        generation = int(state[kernels.GENERATION])
-        populations = self._populations[: generation // kernels.SAMPLE_EVERY + 1].tolist()
-        if state[kernels.POPULATION] > MAX_POPULATION:
+        generation = int(state[world.GENERATION])
+        populations = self._populations[: generation // world.SAMPLE_EVERY + 1].tolist()
+        if state[world.POPULATION] > MAX_POPULATION:
             return growth.Ending(Counter([growth.EXPLOSIVE]), generation)
-        if ending := growth.steady_ending(start, populations, kernels.SAMPLE_EVERY, progress):
+        if ending := growth.steady_ending(start, populations, world.SAMPLE_EVERY, progress):
             return ending
-        if is_overgrown or generation >= MAX_GENERATIONS or state[kernels.WORK] > MAX_TILE_STEPS:
+        if is_overgrown or generation >= MAX_GENERATIONS or state[world.WORK] > MAX_TILE_STEPS:
             code = growth.IRREGULAR.get(observed_growth(populations) or "", growth.UNSETTLED)
             return growth.Ending(Counter([code]), generation)
-        state[kernels.NEXT_MILESTONE] += _MILESTONE
+        state[world.NEXT_MILESTONE] += _MILESTONE
         return None

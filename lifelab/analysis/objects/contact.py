@@ -11,7 +11,7 @@ import numpy as np
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.clusters import REACH
 from lifelab.analysis.objects.partition import Group
-from lifelab.core import AnyArray
+from lifelab.core import AnyArray, Rect
 
 _PAIRS_AT_ONCE = 1 << 12
 
@@ -25,6 +25,10 @@ class Trajectory(NamedTuple):
     bottom: float
     vx: float
     vy: float
+
+    @classmethod
+    def of(cls, box: Rect, velocity: tuple[float, float] = (0, 0)) -> "Trajectory":
+        return cls(box.x, box.y, box.right - 1, box.bottom - 1, *velocity)
 
 
 def trajectories_of(groups: Sequence[Group]) -> list[Trajectory]:

@@ -1,0 +1,125 @@
+"""Glider recipes: the built-in ones, which `scripts/find_recipes.py` found, and those in the user's catalogue."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+
+from lifelab.analysis.budget import DEFAULT_SECONDS, Budget
+from lifelab.analysis.classify.classification import Classification
+from lifelab.analysis.classify.classifier import classify
+from lifelab.analysis.classify.verdicts import objects_in_words
+from lifelab.analysis.reactions.synthesis import separate_parts
+from lifelab.analysis.words import with_article
+from lifelab.catalogue.database import has_catalogue
+from lifelab.catalogue.store import open_catalogue
+from lifelab.core import Grid, Pattern, PatternError, Progress, Rule, counted
+from lifelab.engines.protocol import EngineOptions
+from lifelab.formats.reader import read_text
+from lifelab.formats.writer import write_text
+from lifelab.storage.folders import PATTERNS
+
+RECIPES = PATTERNS / "recipes.tsv"
+TAG = "recipe"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The cheapest known way to make something from gliders. With none known, `cost` and `pattern` are None."""
+
+    product: str
+    cost: int | None = None
+    pattern: Pattern | None = None
+
+    @property
+    def rle(self) -> str | None:
+        return write_text(self.pattern) if self.pattern else None
+
+    def __str__(self) -> str:
+        if self.cost is None:
+            return f"No recipe for {self.product} is known"
+        return f"{self.product[0].upper()}{self.product[1:]} takes {counted(self.cost, 'glider')}"
+
+
+@dataclass(frozen=True)
+class Product:
+    """An object or a constellation, in any place, orientation and phase."""
+
+    apgcode: str
+    census: Mapping[str, int]
+    rule: Rule
+    words: str
+
+    @classmethod
+    def of(cls, pattern: Pattern, progress: Progress) -> "Product":
+        """Raises PatternError unless the pattern is a still life, an oscillator or a spaceship."""
+        result = classify(pattern.plain, budget=Budget(DEFAULT_SECONDS, progress))
+        if not result.apgcode or not result.census or result.apgcode.startswith("ov_"):
+            verdict = (
+                "too large" if result.apgcode else f"none of them ({result.summary[0].lower()}{result.summary[1:]})"
+            )
+            raise PatternError(f"recipes are for still lifes, oscillators and spaceships, and this is {verdict}")
+        rule = pattern.rule.plain.on(Grid())
+        is_one = sum(result.census.values()) == 1
+        unnamed = f"this {result.kind}" if is_one else f"this group of {objects_in_words(result.census, rule)}"
+        return cls(result.apgcode, result.census, rule, with_article(result.name) if result.name else unnamed)
+
+    def is_made_by(self, result: Classification) -> bool:
+        """Whether a verdict is that on gliders alone which make it."""
+        return bool(cost_of(result) and result.outcome and result.outcome.apgcode == self.apgcode)
+
+
+def cost_of(result: Classification) -> int | None:
+    """The number of gliders, if the verdict is on a synthesis that starts from nothing else."""
+    reaction = result.reaction
+    return reaction["cost"] if reaction and reaction["cost"] == len(reaction["inputs"]) else None
+
+
+@cache
+def built_in_recipes() -> dict[str, tuple[int, str]]:
+    """The cost and the RLE of each, by its product's apgcode."""
+    rows = (line.split("\t") for line in RECIPES.read_text("utf-8").splitlines()[1:])
+    return {apgcode: (int(cost), rle) for apgcode, cost, rle in rows}
+
+
+def recipe_for(product: Product, progress: Progress) -> Recipe:
+    known = [*_built_in(product), *_catalogued(product, progress)]
+    if not known:
+        return Recipe(product.words)
+    pattern = min(known, key=lambda each: each.population)
+    return Recipe(product.words, pattern.population // 5, pattern)
+
+
+def _built_in(product: Product) -> Iterator[Pattern]:
+    if product.rule.is_life and (known := built_in_recipes().get(product.apgcode)):
+        name = f"{product.words.removeprefix('a ').removeprefix('an ')} from {known[0]} gliders"
+        yield replace(read_text(known[1])[0].pattern, name=name[0].upper() + name[1:])
+
+
+def _catalogued(product: Product, progress: Progress) -> Iterator[Pattern]:
+    """The cheapest, if there is one. The index goes by census, so each is run to see how its objects lie."""
+    if has_catalogue():
+        with open_catalogue() as catalogue:
+            for entry in catalogue.settling_into(product.census, product.rule):
+                if product.is_made_by(
+                    classify((pattern := entry.pattern()).plain, budget=Budget(DEFAULT_SECONDS, progress))
+                ):
+                    yield pattern
+                    return
+
+
+def recipes_in(
+    pattern: Pattern, result: Classification, budget: Budget, options: EngineOptions | None
+) -> list[tuple[Pattern, Classification]]:
+    """The syntheses of a pattern that is two or more of them side by side; else none."""
+    if result.kind != "settles" or not result.lifespan or not result.is_bombarded or not pattern.rule.takes_marks:
+        return []
+    plain, options = Pattern(pattern.alive, pattern.rule), options or EngineOptions()
+    parts, found = separate_parts(plain, result.lifespan, budget, options), []
+    for part in parts if len(parts) > 1 else ():
+        verdict = classify(part, budget=Budget(DEFAULT_SECONDS, budget.progress), options=options)
+        if verdict.reaction and verdict.reaction["cost"]:
+            found.append((part, verdict))
+        # Such files often show each product beside its recipe, or have writing in still lifes.
+        elif not verdict.period:
+            return []
+    return found if len(found) > 1 else []

@@ -1,0 +1,168 @@
+"""The board of one small pattern after another, within compiled loops.
+
+It lives in tiles that are made as the pattern spreads, and goes a round of four generations at a time. A tile
+sleeps while it and its surroundings are as they were a round ago.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from lifelab.core import AnyArray
+from lifelab.engines.kernels.intrinsics import Pointer, inlined, lowest_bit, offset, signed, without_lowest_bit
+from lifelab.engines.kernels.square import step_tile, tile_population, tile_reach
+
+SIDE, ROUND, SAMPLE_EVERY = 24, 4, 12
+MAX_TILES = 1 << 17
+# The planes of `cells`. The spare tiles keep them from sharing cache lines' sets.
+PLANE = 32 * (MAX_TILES + 11)
+SCRATCH, MARKS = 2 * PLANE, 3 * PLANE
+
+# The fields of `state`.
+(
+    SOUP, PHASE, GENERATION, POPULATION, WORK, NEXT_MILESTONE, MOST_CELLS, FOUND, CLUSTERS, ASKED,
+    TILES, AWAKE, _TOUCHED, CALM, LAG, NEXT_TRY, SPAN, TO_MARK, FAILURES, HAS_HESITATED, REACH, WAITS,
+    STATE_SIZE,
+) = range(23)  # fmt: skip
+# The columns of `tiles`.
+TILE_X, TILE_Y, _WOKEN_FOR, _COUNT, _IS_TOUCHED, _SLOT, TILE_SIZE = 0, 1, 2, 3, 4, 5, 8
+
+_STEPS = ((0, -1), (0, 1), (-1, 0), (1, 0), (-1, -1), (1, -1), (-1, 1), (1, 1))
+_OPPOSITE = (1, 0, 3, 2, 7, 6, 5, 4)
+
+
+class World(NamedTuple):
+    state: Pointer
+    cells: Pointer
+    links: Pointer
+    tiles: Pointer
+    # Tiles by their place, with open addressing.
+    places: Pointer
+    # Two lists of tiles that are awake, used in turn, and one of those whose count is out of date.
+    lists: Pointer
+    populations: Pointer
+    even: Pointer
+    odd: Pointer
+
+
+@inlined
+def word_of(y: int) -> int:
+    return 8 * (y & 3) + (y >> 2) + 1
+
+
+@inlined
+def slot_of(world: World, x: int, y: int) -> int:
+    slot = (x + 1543 * y) & 2 * MAX_TILES - 1
+    while world.places[slot]:
+        tile = offset(world.tiles, TILE_SIZE * world.places[slot])
+        if tile[TILE_X] == x and tile[TILE_Y] == y:
+            break
+        slot = (slot + 97) & 2 * MAX_TILES - 1
+    return slot
+
+
+@inlined
+def _tile_at(world: World, x: int, y: int) -> int:
+    slot = slot_of(world, x, y)
+    if not world.places[slot]:
+        tile = world.places[slot] = world.state[TILES]
+        world.state[TILES] += 1
+        fields = offset(world.tiles, TILE_SIZE * tile)
+        fields[TILE_X], fields[TILE_Y], fields[_SLOT] = x, y, slot
+        fields[_WOKEN_FOR], fields[_COUNT], fields[_IS_TOUCHED] = -1, 0, 0
+        for plane in (0, PLANE, MARKS):
+            for word in range(32):
+                world.cells[plane + 32 * tile + word] = 0
+        for direction in range(8):
+            other = world.places[slot_of(world, x + _STEPS[direction][0], y + _STEPS[direction][1])]
+            world.links[8 * tile + direction] = other
+            if other:
+                world.links[8 * other + _OPPOSITE[direction]] = tile
+    return world.places[slot]
+
+
+@inlined
+def _wake(world: World, tile: int, reach: int, turn: int, woken: Pointer, count: int) -> int:
+    """List the tiles that a change reaches, unless they are listed. The lists are written without branches."""
+    fields = offset(world.tiles, TILE_SIZE * tile)
+    world.lists[2 * MAX_TILES + world.state[_TOUCHED]] = tile
+    world.state[_TOUCHED] += 1 - fields[_IS_TOUCHED]
+    fields[_IS_TOUCHED] = 1
+    woken[count] = tile
+    count += fields[_WOKEN_FOR] != turn
+    fields[_WOKEN_FOR] = turn
+    reach &= 0xFF
+    while reach:
+        direction = lowest_bit(reach)
+        reach = without_lowest_bit(reach)
+        other = signed(world.links[8 * tile + direction])
+        if not other:
+            other = _tile_at(world, fields[TILE_X] + _STEPS[direction][0], fields[TILE_Y] + _STEPS[direction][1])
+        woken[count] = other
+        count += world.tiles[TILE_SIZE * other + _WOKEN_FOR] != turn
+        world.tiles[TILE_SIZE * other + _WOKEN_FOR] = turn
+    return count
+
+
+@inlined
+def present_cells(world: World) -> Pointer:
+    return offset(world.cells, PLANE * (world.state[GENERATION] // ROUND & 1))
+
+
+@inlined
+def sample(world: World) -> None:
+    state, cells = world.state, present_cells(world)
+    change = 0
+    for index in range(state[_TOUCHED]):
+        tile = world.lists[2 * MAX_TILES + index]
+        fields, count = offset(world.tiles, TILE_SIZE * tile), tile_population(offset(cells, 32 * tile))
+        change += count - fields[_COUNT]
+        fields[_COUNT], fields[_IS_TOUCHED] = count, 0
+    state[_TOUCHED] = 0
+    state[POPULATION] += change
+    state[CALM] = 0 if change else state[CALM] + 1
+    world.populations[state[GENERATION] // SAMPLE_EVERY] = state[POPULATION]
+
+
+@inlined
+def begin(world: World, is_alive: Pointer, spots: AnyArray, first_milestone: int) -> None:
+    state = world.state
+    for tile in range(1, state[TILES]):
+        world.places[world.tiles[TILE_SIZE * tile + _SLOT]] = 0
+    state[TILES] = state[LAG] = state[REACH] = 1
+    state[SPAN], state[NEXT_MILESTONE] = ROUND, first_milestone
+    state[GENERATION] = state[POPULATION] = state[WORK] = state[_TOUCHED] = state[CALM] = 0
+    state[NEXT_TRY] = state[TO_MARK] = state[FAILURES] = state[HAS_HESITATED] = state[WAITS] = 0
+    tile = 0
+    for index in range(len(spots)):
+        spot = spots[index]
+        if not tile or spot[0] != spots[index - 1, 0] or spot[1] != spots[index - 1, 1]:
+            tile = _tile_at(world, spot[0], spot[1])
+        world.cells[32 * tile + word_of(spot[3])] |= signed(is_alive[spot[4]]) << spot[2] + 4
+    awake = 0
+    for tile in range(1, state[TILES]):
+        rows = offset(world.cells, 32 * tile)
+        for first in range(0, 32, 8):
+            rows[first], rows[first + 7] = rows[first + 6], rows[first + 1]
+        awake = _wake(world, tile, tile_reach(rows), 0, world.lists, awake)
+    state[AWAKE] = awake
+    sample(world)
+
+
+@inlined
+def step_round(world: World) -> None:
+    state = world.state
+    turn = state[GENERATION] // ROUND + 1
+    old, new = present_cells(world), offset(world.cells, PLANE * (turn & 1))
+    awake, woken = offset(world.lists, MAX_TILES * (~turn & 1)), offset(world.lists, MAX_TILES * (turn & 1))
+    reaches = offset(world.lists, 3 * MAX_TILES)
+    for index in range(state[AWAKE]):
+        tile = awake[index]
+        reaches[index] = step_tile(old, new, tile, offset(world.links, 8 * tile), ROUND, world.even, world.odd)
+    count = 0
+    for index in range(state[AWAKE]):
+        if reaches[index]:
+            count = _wake(world, awake[index], reaches[index], turn, woken, count)
+    state[WORK] += state[AWAKE] + 1
+    state[AWAKE] = count
+    state[GENERATION] += ROUND

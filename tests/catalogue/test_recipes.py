@@ -1,0 +1,73 @@
+import pytest
+
+import lifelab
+from lifelab.analysis.known_patterns import _rarities
+from lifelab.catalogue.recipes import built_in_recipes
+from tests.support import records, run
+
+# The still lifes of two and three gliders, from the ConwayLife community's table of costs.
+PUBLISHED = {
+    "xs4_33": 2, "xs5_253": 2, "xs6_696": 2, "xs7_178c": 2, "xs7_2596": 2, "xs8_6996": 2, "xs4_252": 3,
+    "xs6_25a4": 3, "xs6_356": 3, "xs7_25ac": 3, "xs8_25ak8": 3, "xs8_69ic": 3, "xs9_25ako": 3, "xs9_4aar": 3,
+    "xs14_69bqic": 3, "xs14_g88m952z121": 3, "xs16_g88m996z1221": 3,
+}  # fmt: skip
+
+
+def test_every_built_in_recipe_makes_its_product_from_gliders_alone():
+    for apgcode, (cost, rle) in built_in_recipes().items():
+        recipe = lifelab.parse(rle)
+        result = lifelab.classify(recipe)
+        assert (result.reaction["cost"], result.reaction["inputs"]) == (cost, ["glider"] * cost)
+        assert lifelab.classify(recipe.advance(result.lifespan)).apgcode == apgcode
+
+
+def test_the_cheap_still_lifes_come_at_their_published_cost_and_most_common_objects_have_a_recipe():
+    assert len(PUBLISHED) == 17
+    assert {apgcode: lifelab.recipe(apgcode).cost for apgcode in PUBLISHED} == PUBLISHED
+    moving = ["blinker", "toad", "beacon", "pulsar", "pentadecathlon", "glider", "lwss", "mwss", "hwss"]
+    assert [lifelab.recipe(name).cost for name in moving] == [2, 3, 3, 3, 3, 2, 3, 3, 3]
+    assert len(built_in_recipes().keys() & sorted(_rarities(), key=_rarities().get)[:50]) >= 46
+
+
+def test_the_command_answers_in_any_orientation_and_with_null():
+    turned = lifelab.load("lwss").rotate(90).advance(3)
+    assert lifelab.recipe(turned).cost == 3
+    known, unknown = records(run("recipe", "paperclip", "sir robin", "--json"))
+    assert (known["cost"], lifelab.parse(known["rle"]).population) == (3, 15)
+    assert (unknown["cost"], unknown["rle"]) == (None, None)
+    with pytest.raises(lifelab.PatternError, match="recipes are for still lifes"):
+        lifelab.recipe("acorn")
+
+
+def test_a_catalogued_synthesis_answers_for_its_own_arrangement_only(tmp_path):
+    [collision] = records(run("collide", "--json", "--product", "1 × blinker, 1 × loaf"))[:1]
+    (tmp_path / "mine.rle").write_text(collision["rle"])
+    product = lifelab.parse(collision["rle"]).advance(200)
+    assert lifelab.recipe(product).cost is None
+    run("catalogue", "add", tmp_path / "mine.rle")
+    assert lifelab.recipe(product.rotate(90).advance(1)).cost == 2
+    assert lifelab.recipe(lifelab.load("loaf") | lifelab.load("blinker").shift(20, 0)).cost is None
+
+
+def test_a_file_of_several_recipes_is_split(tmp_path):
+    sheet = lifelab.load("block").shift(-60, -60)
+    for row, name in enumerate(["paperclip", "pulsar", "boat"]):
+        sheet |= lifelab.recipe(name).pattern.shift(130 * row, 17 * row)
+    sheet.save(tmp_path / "sheet.rle")
+    assert "3 added" in run("catalogue", "import", tmp_path / "sheet.rle").stdout
+    assert {entry["name"] for entry in records(run("catalogue", "list", "--json"))} == {
+        "Makes a paperclip from 3 gliders", "Makes a pulsar from 3 gliders", "Makes a boat from 2 gliders"
+    }  # fmt: skip
+
+
+def test_the_search_finds_a_constellation_and_keeps_it(tmp_path):
+    [collision] = records(run("collide", "--json", "--product", "1 × blinker, 1 × loaf"))[:1]
+    lifelab.parse(collision["rle"]).advance(200).save(tmp_path / "wanted.rle")
+    found = records(run("collide", "--gliders", 3, "--make", tmp_path / "wanted.rle", "--tries", 6000, "--json"))
+    assert found
+    assert all(each["census"] == {"xp2_7": 1, "xs7_2596": 1} for each in found)
+    assert lifelab.recipe(tmp_path / "wanted.rle").cost == 3
+
+
+def test_a_search_that_runs_out_of_collisions_ends():
+    assert "None of 71 collisions made a pulsar" in run("collide", "--gliders", 2, "--make", "pulsar").stdout
