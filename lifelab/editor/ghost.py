@@ -7,8 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 
 from lifelab.analysis.budget import Budget
+from lifelab.analysis.objects.signals import Signal
 from lifelab.analysis.objects.trace import Trace
-from lifelab.core import IDENTITY, Board, Cell, Grid, Orientation, Pattern, Rule
+from lifelab.core import IDENTITY, Board, Cell, Grid, Orientation, Pattern, QuadTree, Rule
+from lifelab.design.circuits.snapping import Snap
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import advanced
 
@@ -68,3 +70,12 @@ class Ghost:
 
     def at(self, cell: Cell) -> Board:
         return self.board.shifted(*cell)
+
+    def shown(self, cell: Cell, snap: Snap | None, generation: int) -> Board:
+        """The cells at the pointer, or as they have snapped. A snapped component leaves its own signal behind."""
+        if not snap:
+            return self.at(cell)
+        board, source = Board.of(QuadTree.from_cells(snap.cells(generation))), self.source.board
+        if isinstance(snap.body, Signal) or not (source.has_marks or source.notes):
+            return board
+        return (source - source.alive).oriented(snap.way).shifted(*snap.move) | board

@@ -1,10 +1,16 @@
 """A selection whose cells float over the board while they are moved, turned or advanced."""
 
-from lifelab.core import Board, Orientation, Pattern, PatternError, Rect
+from dataclasses import replace
+
+from lifelab.analysis.budget import Budget
+from lifelab.analysis.reactions.rewinding import Motion, parts_of
+from lifelab.core import Board, Grid, Orientation, Pattern, PatternError, QuadTree, Rect
 from lifelab.editor.edits import onto_grid
 from lifelab.editor.strokes import turned_area, turned_in_place
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import advanced
+
+_SECONDS_TO_FIND_SHIPS, _LONGEST_PERIOD = 1, 200
 
 
 class FloatingSelection:
@@ -39,6 +45,24 @@ class FloatingSelection:
     def turned(self, way: Orientation, pattern: Pattern) -> Pattern:
         under, part = self.split(pattern)
         return self._laid(pattern, under, turned_in_place(part, self.area, way), turned_area(self.area, way))
+
+    def retimed(self, generations: int, pattern: Pattern) -> Pattern:
+        """Move the selected ships along their lanes, and nothing else. The area follows them."""
+        under, part = self.split(pattern)
+        selected = Pattern(part.alive, pattern.rule.on(Grid()))
+        parts, origin = parts_of(selected, Budget(_SECONDS_TO_FIND_SHIPS), _LONGEST_PERIOD)
+        if not (ships := [signal for signal in parts.signals if signal.is_ship]):
+            raise PatternError("the selection holds no whole spaceship to move along its lane")
+        motion = Motion(replace(parts, signals=ships, objects=[]), origin)
+        now, then = motion.at(0), motion.at(generations)
+        rest = part - now
+        area = Rect.around([then.bounds, self.area if rest.alive else None]) or self.area
+        if not rest.alive:
+            # Marks stay where they are.
+            under, rest = under | rest, Board.of(QuadTree())
+        elif then & rest.alive:
+            raise PatternError("a ship would lie on other selected cells")
+        return self._laid(pattern, under, rest | then, area)
 
     def cleared(self, inside: bool, pattern: Pattern) -> Pattern:
         under, part = self.split(pattern)

@@ -31,6 +31,8 @@ class Settings:
     grid: bool = True
     trails: bool = False
     labels: bool = False
+    lanes: bool = False
+    snapping: bool = True
     timeline: bool = True
     legend: bool = True
     # Generations a second; 0 is as fast as it can go.

@@ -17,6 +17,7 @@ from lifelab.editor.settings import SettingsFile
 from lifelab.editor.tab import Tab
 from lifelab.editor.tools import Pointer, Tool
 from lifelab.editor.view.camera import Camera
+from lifelab.editor.view.circuits import CircuitAnswer
 from lifelab.editor.view.frames import View
 from lifelab.editor.view.labels import ObjectsInView
 from lifelab.engines.protocol import EngineOptions
@@ -35,6 +36,7 @@ class OverlayState:
     highlights: list[Rect] = field(default_factory=list)
     current: Rect | None = None
     chosen_object: BoardObject | None = None
+    circuit: CircuitAnswer = field(default_factory=CircuitAnswer)
 
 
 def extent_of(document: Document) -> Rect | None:
@@ -157,7 +159,7 @@ class EditorState:
         old.pause()
         self.resize_canvas(self.canvas_size, self.pixel_ratio)
         tab.show(ghost=old.view.ghost, cell=tab.camera.centre_cell, theme=self.theme, trails=self.settings.trails)
-        old.show(ghost=None, outcome=None)
+        old.show(ghost=None, snap=None, outcome=None)
         self.notices.current_owner = tab
         self.apply_pace(tab)
         self.tab_switched.emit()

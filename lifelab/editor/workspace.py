@@ -7,12 +7,14 @@ from dataclasses import replace
 from lifelab.catalogue.database import CatalogueDamaged
 from lifelab.core import Orientation
 from lifelab.editor.commands.catalogue import CatalogueCommands
+from lifelab.editor.commands.circuits import CircuitCommands
 from lifelab.editor.commands.edit import EditCommands
 from lifelab.editor.commands.exports import ExportCommands
 from lifelab.editor.commands.files import FileCommands
 from lifelab.editor.commands.ghost import GhostCommands
 from lifelab.editor.commands.marks import MarkCommands
 from lifelab.editor.commands.photos import PhotoCommands
+from lifelab.editor.commands.recipes import RecipeCommands
 from lifelab.editor.commands.run import RunCommands
 from lifelab.editor.commands.view import ViewCommands
 from lifelab.editor.errors import explain
@@ -36,7 +38,9 @@ class Workspace(EditorState):
         self.view, self.run = ViewCommands(self), RunCommands(self)
         self.edit, self.photos = EditCommands(self, self.view), PhotoCommands(self)
         self.marks = MarkCommands(self)
-        self.ghost = GhostCommands(self, self.edit, self.view)
+        self.circuits = CircuitCommands(self)
+        self.ghost = GhostCommands(self, self.edit, self.view, self.circuits)
+        self.recipes = RecipeCommands(self, self.ghost)
         self.input = PointerInput(self, self.ghost)
         self.files, self.exports = FileCommands(self, self.ghost, self.photos, self.view), ExportCommands(self)
         self.catalogue = CatalogueCommands(self, self.ghost, self.view)
@@ -66,6 +70,10 @@ class Workspace(EditorState):
     def nudge(self, dx: int, dy: int) -> None:
         """Move the ghost if there is one, else the selection."""
         (self.ghost if self.tab.view.ghost else self.edit).nudge(dx, dy)
+
+    def step_phase(self, generations: int) -> None:
+        """Change the phase of the ghost if there is one, else the timing of the selected ships."""
+        (self.ghost.step_phase if self.tab.view.ghost else self.circuits.retime)(generations)
 
     def escape(self) -> bool:
         """Leave the innermost mode; False if there is none."""

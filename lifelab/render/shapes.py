@@ -60,7 +60,7 @@ def corners(x: float, y: float, width: float, height: float) -> tuple[Point, ...
     return (x, y), (x + width, y), (x + width, y + height), (x, y + height), (x, y)
 
 
-def arrow(tail: Point, tip: Point, colour: str, width: float, head: float) -> list[Shape]:
+def arrow(tail: Point, tip: Point, colour: str, width: float, head: float) -> list[Line]:
     angle = math.atan2(tip[1] - tail[1], tip[0] - tail[0])
 
     def behind(length: float, turn: float = 0) -> Point:

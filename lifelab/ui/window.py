@@ -19,6 +19,7 @@ from lifelab.ui.canvas.note_editor import NoteEditor
 from lifelab.ui.clipboard import paste_data
 from lifelab.ui.commands.canvas_menu import show_canvas_menu
 from lifelab.ui.commands.catalogue import catalogue_actions
+from lifelab.ui.commands.design import design_actions
 from lifelab.ui.commands.edit import edit_actions
 from lifelab.ui.commands.file import FileMenu
 from lifelab.ui.commands.help import help_actions
@@ -133,6 +134,7 @@ class MainWindow(QMainWindow):
         self.menus.add(mark_actions(self.workspace))
         self.menus.add(view_actions(context, self.docks, self.pages, self.patterns))
         self.menus.add(run_actions(context, self.docks, self.classifier))
+        self.menus.add(design_actions(context))
         self.menus.add(catalogue_actions(context, self.patterns.catalogue))
         self.menus.add(lab_actions(context, self.docks, self.lab))
         self.menus.add(help_actions(context, self.docks, self.lessons))
@@ -190,12 +192,16 @@ class MainWindow(QMainWindow):
         focused = self.focusWidget()
         if event.key() == Qt.Key.Key_Escape and is_text_field(focused):
             self.canvas.setFocus()
+        elif event.key() == Qt.Key.Key_Control:
+            self.workspace.circuits.set_free(True)
         elif event.key() in ENTER and isinstance(focused, QAbstractButton):
             focused.click()
         elif event.key() == Qt.Key.Key_Down and focused is self.patterns.current.search:
             self.patterns.current.list.setFocus()
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Control:
+            self.workspace.circuits.set_free(False)
         # With Shift down, the release of 1 arrives as another character.
         key = stroke_mode_of(event) or (self.workspace.input.stroke_mode if event.text() else None)
         if not event.isAutoRepeat() and key == self.workspace.input.stroke_mode:

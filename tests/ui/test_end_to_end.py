@@ -100,11 +100,8 @@ def test_a_designer_caps_a_gun_catalogues_it_and_exports_it(start, tmp_path, cho
     app.key("Ctrl+N", "-", "-", "-", "Ctrl+V")
     app.click((0, 0))
     app.take("eater 1")
-    for x in range(8, 30):
-        app.hover((x, 16))
-        if "Survives a reaction, and takes" in app.window.workspace.overlay.outcome:
-            break
-    app.click((x, 16))
+    app.hover((20, 16))
+    app.click((20, 16))
     assert app.window.classifier.title.text() == "Ends as an oscillator"
     app.press(app.window.classifier.go)
     assert app.window.classifier.summary.text().endswith("repeats every 30 generations.")

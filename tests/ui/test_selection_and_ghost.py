@@ -93,6 +93,7 @@ def test_paste_modes_cycle(app):
 
 def test_the_outcome_preview_tells_the_right_lane_from_a_wrong_one(app):
     gun = lifelab.load("gun")
+    app.menu("snapping")
     app.open(gun).take("eater 1")
     app.hover((38, 22))
     assert "Reacts, and leaves" in app.window.workspace.overlay.outcome

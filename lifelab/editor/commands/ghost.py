@@ -1,22 +1,31 @@
 """The ghost: taking a pattern in hand, turning it, previewing its effect and placing it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-from lifelab.core import LIFE, TWO_STATES, Cell, Orientation, Pattern, PatternError, Rule
+from lifelab.analysis.objects.signals import Signal
+from lifelab.analysis.reactions.rewinding import rewound
+from lifelab.core import LIFE, TWO_STATES, Cell, Orientation, Pattern, PatternError, Rule, short_number
 from lifelab.editor import edits
+from lifelab.editor.commands.circuits import CircuitCommands
 from lifelab.editor.commands.edit import EditCommands
 from lifelab.editor.commands.view import ViewCommands
 from lifelab.editor.errors import explain
 from lifelab.editor.ghost import Ghost
+from lifelab.editor.history.document import Document
 from lifelab.editor.settings import MAX_PREVIEW_GENERATIONS
 from lifelab.editor.state import EditorState
+from lifelab.editor.tab import Tab
 from lifelab.editor.view.preview import Outcome, Previewer
+
+_MOST_CELLS_BACKDATED = 20_000
 
 
 class GhostCommands:
-    def __init__(self, editor: EditorState, edit: EditCommands, view: ViewCommands) -> None:
-        self._editor, self._edit, self._view = editor, edit, view
+    def __init__(self, editor: EditorState, edit: EditCommands, view: ViewCommands, circuits: CircuitCommands) -> None:
+        self._editor, self._edit, self._view, self._circuits = editor, edit, view, circuits
+        self._backdater = editor.new_worker()
         self.mode = "or"
         self._loader, self._preview_worker, self._previewer = editor.new_worker(), editor.new_worker(), Previewer()
         editor.frame_changed.connect(self._update_preview)
@@ -35,6 +44,7 @@ class GhostCommands:
         pointer = editor.pointer
         rule = self._adopt_rule(pattern.rule) or tab.rule
         ghost = Ghost.of(pattern, rule, state=tab.brush)
+        self._circuits.forget_snap()
         tab.show(ghost=ghost, cell=pointer.cell if pointer else tab.camera.centre_cell, outcome=None)
         if not pattern.rule.steps_like(rule):
             editor.notices.tell(
@@ -71,10 +81,11 @@ class GhostCommands:
         if self.ghost:
             self._editor.tab.show(cell=cell)
             self._update_preview()
+            self._circuits.update()
 
     def drop(self) -> None:
         self._loader.cancel()
-        self._editor.tab.show(ghost=None, outcome=None)
+        self._editor.tab.show(ghost=None, snap=None, outcome=None)
         self._update_preview()
 
     def turn(self, way: Orientation) -> None:
@@ -108,24 +119,62 @@ class GhostCommands:
         tab, ghost, mode = self._editor.tab, self.ghost, self.mode
         if not ghost:
             return
-        cell = tab.view.cell
+        cell, snap, placed = tab.view.cell, tab.view.snap, list[Pattern]()
 
         def change(pattern: Pattern) -> Pattern:
+            cells = ghost.shown(cell, snap, pattern.generation)
             try:
-                return edits.paste(ghost.at(cell), mode)(pattern)
+                after = edits.paste(cells, "or" if snap else mode)(pattern)
             except PatternError as error:
                 raise PatternError(f"the pattern cannot go there: {error.cause}") from None
+            if (snap or mode == "or") and after.board != pattern.board:
+                placed.append(pattern.with_cells(edits.onto_grid(pattern, cells)))
+            return after
 
         tab.edit(f"Place {ghost.source.name}", change)
+        tab.ask(
+            lambda document: (document.first_generation, document.version),
+            lambda known: self._offer_backdating(tab, ghost.source.name, placed[0], *known) if placed else None,
+        )
+        self._circuits.forget_snap()
         if not keeps:
             self.drop()
+        elif snap and not isinstance(snap.body, Signal):
+            # The next one then turns the same way, as a loop needs.
+            tab.show(ghost=replace(ghost, orientation=snap.way))
+
+    def _offer_backdating(self, tab: Tab, name: str, placed: Pattern, first: int, version: object) -> None:
+        """Offer to have something there from the first generation, if it can be run back that far."""
+        editor = self._editor
+        if placed.generation == first or placed.population > _MOST_CELLS_BACKDATED:
+            return
+
+        def offer(earlier: Pattern) -> None:
+            def accept() -> None:
+                move = partial(
+                    Document.backdate, label=f"Backdate {name}", version=version, change=edits.paste(earlier.board)
+                )
+                tab.send(lambda playback: playback.travel(move))
+
+            if tab is editor.tab:
+                told = f"Placed at generation {short_number(placed.generation)}, so Reset would take it away."
+                editor.notices.tell(told, {"As if it had been there from the start": accept})
+
+        self._backdater.cancel()
+        work = partial(rewound, placed, placed.generation - first, options=editor.engine_options)
+        self._backdater.submit(work, offer, failed=lambda _: None)
 
     def _update_preview(self) -> None:
         tab, settings, worker = self._editor.tab, self._editor.settings, self._preview_worker
         frame, view, generations = tab.frame, tab.view, settings.preview_generations
         is_dragging = view.lifted and any(view.cell)
         if not (
-            (view.ghost or is_dragging) and frame and settings.preview and frame.population and not frame.treatment
+            (view.ghost or is_dragging)
+            and not view.snap
+            and frame
+            and settings.preview
+            and frame.population
+            and not frame.treatment
         ):
             if worker.renew(None):
                 self._show(None)

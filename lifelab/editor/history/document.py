@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import NamedTuple
 
-from lifelab.core import Board, Pattern, Progress, Rule
+from lifelab.core import Board, Pattern, PatternError, Progress, Rule
 from lifelab.editor.history.events import Checkpoints, EditEvent, Replay
 from lifelab.editor.history.population_history import PopulationHistory, Sample
 from lifelab.engines.auto import AutoEngine
@@ -207,6 +207,26 @@ class Document:
         self.log.record(self._sample())
         self.goal = pattern.generation
         self._origin = self._place()
+
+    def backdate(self, label: str, version: object, change: Change) -> None:
+        """Make that change to the first generation in place of the last edit, which led to `version`."""
+        first, earlier = self.first_generation, self._head.parent
+        if version != self.version or not earlier:
+            raise PatternError("the board has been changed since; undo back to that point, or place it again")
+        start = earlier.in_force_at(first)
+        between, before = _since(start, earlier), self._replay_of(start).run(self._options, Progress())
+        if any(event.is_whole for event in between):
+            raise PatternError(
+                "the board was replaced after its first generation, so nothing can be there from the start"
+            )
+        after = change(before).board
+        toggled = after.difference_from(before.board)
+        head = EditEvent(start, first, after if toggled is None else toggled, start.rule, toggled is None)
+        for event in reversed(between):
+            head = replace(event, parent=head, live_cells_token=object())
+        self._remember(label)
+        log = PopulationHistory([Sample(first, after.alive.population, counts=after.counts)])
+        self._go(_Place(head, self.generation, self.description, log, first))
 
     def reset(self) -> None:
         """Back to the first generation, without the edits made after it."""

@@ -12,6 +12,8 @@ from lifelab.analysis.classify.recurrence import translation
 from lifelab.analysis.classify.report import report_rows
 from lifelab.analysis.classify.verdicts import objects_in_words
 from lifelab.analysis.objects.measures import heading_of
+from lifelab.analysis.objects.signals import GLIDER
+from lifelab.analysis.reactions.parts import take_apart
 from lifelab.analysis.reactions.reaction import deed_of, title_of
 from lifelab.analysis.words import with_article
 from lifelab.catalogue.database import CatalogueDamaged, has_catalogue
@@ -40,6 +42,7 @@ from lifelab.render.thumbnail import period_map, thumbnail_frames
 _MAX_THUMBNAIL_PHASES, _MAX_THUMBNAIL_CELLS = 600, 400_000
 _USUAL_FRAMES, _MOST_FRAMES = 40, 120
 _MAX_CELLS_COMPARED = 20_000
+_SHORTEST_LOOP = 40
 _PERIODIC = ("still life", "oscillator", "spaceship")
 _TITLES = {"dies": "Dies out", "settles": "Still changing", "empty": "Nothing here"}
 
@@ -56,6 +59,12 @@ class ClassifierReport:
     rows: list[tuple[str, str]]
     thumbnail_frames: list[Bytes]
     period_map: tuple[Bytes, dict[int, str]] | None
+    # Whether it is an oscillator of gliders among objects that stay in place.
+    is_loop: bool
+
+    @property
+    def is_ash(self) -> bool:
+        return not (self.name or self.is_loop) and bool(_loose_parts(self.result))
 
     @property
     def title(self) -> str:
@@ -64,6 +73,8 @@ class ClassifierReport:
             return title_of(result.reaction, self.name)
         if self.name or result.ends_as:
             return self.name or f"Ends as {with_article(result.ends_as or '')}"
+        if self.is_loop:
+            return "Glider loop"
         if parts := _loose_parts(result):
             return counted(parts, "object")
         return "Methuselah" if result.is_methuselah else _TITLES.get(result.kind, result.kind.capitalize())
@@ -79,7 +90,7 @@ class ClassifierReport:
             if result.period and result.period > 1
             else "every generation"
         )
-        if not self.name and _loose_parts(result):
+        if self.is_ash:
             does = "no longer changes" if result.period == 1 else f"repeats {every}"
             return (
                 f"All have settled, and the board {does}."
@@ -166,7 +177,17 @@ def examine(
         rows,
         thumbnail_frames(phases, move, pixels, theme),
         cell_periods,
+        not known and _is_loop(part, result, progress),
     )
+
+
+def _is_loop(pattern: Pattern, result: Classification, progress: Progress) -> bool:
+    if result.kind != "oscillator" or pattern.rule.grid.is_bounded or (result.period or 0) < _SHORTEST_LOOP:
+        return False
+    if pattern.population > _MAX_CELLS_COMPARED or not pattern.rule.is_life:
+        return False
+    parts = take_apart(pattern.alive.moved_to(0, 0).cells(), pattern.rule, Budget(1, progress), 30)
+    return bool(parts.objects) and any(signal.kind.name == GLIDER for signal in parts.signals)
 
 
 def catalogue_names(apgcodes: Iterable[str], rule: Rule) -> dict[str, str]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from lifelab.core import Board, Bytes, Cell, Pattern, Rect, Rule, Treatment, Viewport
 from lifelab.core.cells.notes import Notes
+from lifelab.design.circuits.snapping import Snap
 from lifelab.editor.ghost import Ghost
 from lifelab.editor.history.document import Description
 from lifelab.editor.history.population_history import Sample
@@ -23,6 +24,8 @@ class View:
     follows: bool = False
     shows_neighbours: bool = False
     ghost: Ghost | None = None
+    # Where the ghost shows instead, if it has snapped.
+    snap: Snap | None = None
     lifted: FloatingSelection | None = None
     cell: Cell = (0, 0)
     outcome: Board | None = None

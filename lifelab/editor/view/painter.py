@@ -82,7 +82,11 @@ class Painter:
 def ghost_layer(document: Document, view: View, viewport: Viewport) -> Layer | None:
     if view.lifted:
         return layer_of(view.lifted.split(document.pattern)[1].shifted(*view.cell), viewport, view.theme)
-    return layer_of(view.ghost.at(view.cell), viewport, view.theme) if view.ghost else None
+    return (
+        layer_of(view.ghost.shown(view.cell, view.snap, document.generation), viewport, view.theme)
+        if view.ghost
+        else None
+    )
 
 
 def layer_of(board: Board | None, viewport: Viewport, theme: Theme) -> Layer | None:

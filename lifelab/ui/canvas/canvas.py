@@ -102,6 +102,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         overlays.neighbours()
         overlays.guide(tab.guide)
         overlays.axes(tab.symmetry)
+        overlays.lanes(shown.circuit)
         if settings.labels and shown.objects_in_view and not frame.treatment:
             overlays.labels(shown.objects_in_view.labels, frame.generation - shown.objects_in_view.pattern.generation)
         overlays.notes(frame.pattern.board.notes)
@@ -119,7 +120,9 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         )
         if settings.legend and not is_bare and not has_bar:
             overlays.legend()
-        if frame.ghost and shown.outcome:
+        if frame.ghost and frame.view.snap:
+            overlays.caption(shown.circuit.caption(frame.generation), frame.ghost.area)
+        elif frame.ghost and shown.outcome:
             overlays.caption(shown.outcome, frame.ghost.area)
         elif shown.hovered and not (gesture or frame.ghost or is_bare):
             overlays.hover(shown.hovered[1])
@@ -134,6 +137,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         """Follow a drag that began in a list. It is not Qt's kind of drag, so the ghost shows and its keys work."""
         position = self.viewport().mapFromGlobal(event.globalPosition())
         pixel = self.pixel_at(position) if self.viewport().rect().contains(position.toPoint()) else None
+        self._note_modifiers(event)
         self._input.hover(pixel)
         return pixel
 
@@ -145,6 +149,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._input.stop_steering()
+        self._note_modifiers(event)
         if not self._workspace.gesture:
             self._button = event.button()
             tool = None if self._button == Qt.MouseButton.LeftButton else PanTool
@@ -152,7 +157,11 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._input.stop_steering()
+        self._note_modifiers(event)
         self._input.hover(self.pixel_at(event.position()))
+
+    def _note_modifiers(self, event: QMouseEvent) -> None:
+        self._workspace.circuits.set_free(bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == self._button:

@@ -87,7 +87,8 @@ class LabelController(QObject):
 
         def select(thing: BoardObject | None) -> None:
             if thing:
-                tab.select(thing.reach)
+                # A component is picked by the space between its objects.
+                tab.select(next((part for part in thing.parts if part.reach.contains(*pointer.cell)), thing).reach)
                 self._workspace.use_tool("select")
 
         tab.send(lambda playback: playback.travel(lambda document: document.retract(first_click)))

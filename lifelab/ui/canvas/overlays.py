@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
@@ -12,12 +13,15 @@ from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPen
 from lifelab.analysis.neighbours import CellChange
 from lifelab.core import Cell, Note, Rect, Symmetry, Viewport
 from lifelab.editor.tab import NOTE_SIZE, Guide
+from lifelab.editor.view.camera import Camera
+from lifelab.editor.view.circuits import CircuitAnswer
 from lifelab.editor.view.frames import Frame, Layer
 from lifelab.render.labels import Label, label_shapes
 from lifelab.render.notes import note_shapes
 from lifelab.render.palette import FIRST_MARK
 from lifelab.render.shapes import Shape
 from lifelab.render.themes import Tone, mixed
+from lifelab.ui.canvas.lanes import LaneShapes
 from lifelab.ui.canvas.shapes import draw_shapes, tinted
 
 # Grid lines come in between these cell sizes, in logical pixels.
@@ -28,6 +32,22 @@ _ACTIVE_FOR = 12
 # Text this many pixels off the canvas may still reach onto it.
 _NOTE_REACH = 400
 _BORN, _DIES = "#16a34a", "#ff4d4d"
+
+
+@lru_cache(maxsize=1)
+def _grid_lines(camera: Camera, area: Rect, background: str, ink: str, strength: float) -> QImage:
+    """Kept while the camera rests, since blending upright lines takes longer than all the rest of a frame."""
+    image, box = QImage(camera.width, camera.height, QImage.Format.Format_ARGB32_Premultiplied), camera.pixels_of(area)
+    image.fill(0)
+    # Close to the background's own colour, the lines also part neighbouring live cells.
+    thin, bold = (tinted(mixed(background, ink, share), 0.6 * strength) for share in (0.15, 0.3))
+    with QPainter(image) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+        for index, x in enumerate(range(box.x, box.right, camera.sample_size)):
+            painter.fillRect(x, box.y, 1, box.height, thin if (area.x + index) % _BOLD_EVERY else bold)
+        for index, y in enumerate(range(box.y, box.bottom, camera.sample_size)):
+            painter.fillRect(box.x, y, box.width, 1, thin if (area.y + index) % _BOLD_EVERY else bold)
+    return image
 
 
 class Overlays:
@@ -51,20 +71,9 @@ class Overlays:
         strength = min(1.0, (camera.sample_size / self._ratio - _GRID_FADE[0]) / (_GRID_FADE[1] - _GRID_FADE[0]))
         cells = camera.viewport.cells
         area = self._frame.rule.grid.limits(cells).overlap(cells)
-        if strength <= 0 or camera.shrink or not area:
-            return
-        box = camera.pixels_of(area)
-        # Close to the background's own colour, the lines also part neighbouring live cells.
-        thin, bold = (
-            tinted(mixed(self._theme.background, self._theme.ink, ink), 0.6 * strength) for ink in (0.15, 0.3)
-        )
-        self._painter.save()
-        self._painter.scale(1 / self._ratio, 1 / self._ratio)
-        for index, x in enumerate(range(box.x, box.right, camera.sample_size)):
-            self._painter.fillRect(x, box.y, 1, box.height, thin if (area.x + index) % _BOLD_EVERY else bold)
-        for index, y in enumerate(range(box.y, box.bottom, camera.sample_size)):
-            self._painter.fillRect(box.x, y, box.width, 1, thin if (area.y + index) % _BOLD_EVERY else bold)
-        self._painter.restore()
+        if strength > 0 and not camera.shrink and area:
+            lines = _grid_lines(camera, area, self._theme.background, self._theme.ink, strength)
+            self._painter.drawImage(self._logical(Rect(0, 0, camera.width, camera.height)), lines)
 
     def edge(self) -> None:
         """Solid where the board ends, dashed where it is joined to another edge."""
@@ -219,6 +228,11 @@ class Overlays:
             if not elapsed or (not (label.is_active and abs(elapsed) > _ACTIVE_FOR) and self._has_life(area)):
                 shapes += label_shapes(label, self._camera.pixels_of(area), self._theme, size)
         draw_shapes(self._painter, shapes, self._ratio)
+
+    def lanes(self, answer: CircuitAnswer) -> None:
+        # Lanes are traced only near the origin, and from further off their pixels would not fit a float.
+        if max(abs(self._camera.x), abs(self._camera.y)) < 2**50 and self._camera.shrink < 30:
+            draw_shapes(self._painter, LaneShapes(self._camera, self._theme, self._ratio).of(answer), self._ratio)
 
     def notes(self, notes: Iterable[Note], are_in_hand: bool = False) -> None:
         near = self._camera.viewport.cells.grown(_NOTE_REACH // self._camera.sample_size << self._camera.shrink)

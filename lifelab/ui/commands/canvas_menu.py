@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QPoint
 
+from lifelab.core import Grid, Pattern
 from lifelab.ui.context import Context
 from lifelab.ui.menus import MenuEntry
 
@@ -31,6 +32,11 @@ def show_canvas_menu(context: Context, position: QPoint) -> None:
     ]
     own: dict[str, Callable[[], object]] = {}
     if (pointer := workspace.pointer) and not tab.has_photo:
+        seen = workspace.overlay.objects_in_view
+        if (thing := seen and seen.object_at(*pointer.cell, 1)) and thing.cycle:
+            own["How Do I Make This?"] = partial(
+                workspace.recipes.look_up, lambda: Pattern(thing.tree, tab.rule.plain.on(Grid()))
+            )
         note = tab.note_at(pointer.pixel)
         if note and note.text:
             own["Edit This Note"] = partial(tab.text_wanted.emit, note.start, note)

@@ -80,8 +80,6 @@ def edit_actions(context: Context) -> Iterator[Action]:
         yield of_selection(f"advance_{part}", _SELECTION, f"Advance {part.title()}",
                            partial(edit.advance_part, part == "inside"), keys, repeats=True)
     yield of_ghost("place", _GHOST, "Place It", ghost.place, "V")
-    yield of_ghost("phase.previous", _GHOST, "Previous Phase", partial(ghost.step_phase, -1), ",", repeats=True)
-    yield of_ghost("phase.next", _GHOST, "Next Phase", partial(ghost.step_phase, 1), ".", repeats=True)
     yield Action("paste_mode", _GHOST, "Paste Mode", ghost.cycle_mode, "Shift+M",
                  text=lambda: f"Paste Mode: {ghost.mode}")
     yield Action("preview.further", _GHOST, "Preview Further", partial(ghost.scale_preview, 2), "}")

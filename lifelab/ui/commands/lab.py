@@ -7,7 +7,7 @@ from typing import Any
 from lifelab.analysis.known_patterns import known_patterns
 from lifelab.catalogue import library
 from lifelab.core import Pattern, parse_rule
-from lifelab.lab.experiments import SWEEP_SELECTION
+from lifelab.lab.experiments import MAKE_NAMED, SWEEP_SELECTION
 from lifelab.ui.actions import Action
 from lifelab.ui.context import Context
 from lifelab.ui.dialogs.paths import ask_photo_path
@@ -34,6 +34,16 @@ def lab_actions(context: Context, docks: Docks, lab: LabPanel) -> Iterator[Actio
         show_page(lab.collisions)
         lab.collisions.form.mode.setCurrentText(SWEEP_SELECTION)
         lab.collisions.start()
+
+    def search_recipe(product: str) -> None:
+        show_page(page := lab.collisions)
+        page.form.mode.setCurrentText(MAKE_NAMED)
+        page.form.fields["make"].setText(product)
+        # The built-in recipes already have nearly all that three gliders make.
+        page.form.fields["gliders"].setValue(4)
+        page.start()
+
+    workspace.recipes.search_wanted.connect(search_recipe)
 
     def open_photo() -> None:
         if path := ask_photo_path(parent, workspace.settings.in_folder()):

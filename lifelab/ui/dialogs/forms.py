@@ -102,6 +102,14 @@ def ask_generation(parent: QWidget, current: int, first: int) -> int | None:
     return target() if form.ask() else None
 
 
+def ask_rewind(parent: QWidget) -> int | None:
+    form, generations = Form(parent, "Rewind All Ships", "Rewind"), spin_box(40, 1, 1_000_000_000)
+    form.add("&Generations", generations)
+    form.add("", label("Each ship goes back along its lane, unless it would have met something.", "muted", wraps=True))
+    generations.selectAll()
+    return generations.value() if form.ask() else None
+
+
 def ask_description(parent: QWidget, description: Description) -> Description | None:
     form = Form(parent, "Name and Comments")
     name, author, comments = QLineEdit(description.name), QLineEdit(description.author), QPlainTextEdit()

@@ -48,14 +48,16 @@ class ParameterForm(QWidget, Generic[Outcome]):
         return self._kind(**{name: self._value(name) for name in self._used})
 
     def _value(self, name: str) -> object:
-        if name == "selection":
+        if name in ("selection", "product"):
             tab = self._workspace.tab
             if not tab.selection or not tab.frame:
-                raise PatternError("select the target first: double-click it on the board")
+                raise PatternError(
+                    f"select the {'target' if name == 'selection' else name} first: double-click it on the board"
+                )
             return partial(tab.frame.pattern.inside, tab.selection)
         parameter, field = self._parameters[name], self.fields[name]
         if parameter.choices or parameter.span:
             return field.currentText() if parameter.choices else field.value()
         if parameter.metavar == "PATTERN" and field.text().strip() in ("", "-"):
-            raise PatternError("name the target, such as block or eater 1")
+            raise PatternError(f"name the {parameter.label.lower()}, such as block or eater 1")
         return parse_count(field.text()) if parameter.metavar == "N" else field.text()

@@ -64,6 +64,7 @@ class ClassifierPanel(QWidget):
         self.further = button("Look further", "Ten times as many generations", self._look_further)
         self.add = button("Add to catalogue", "", self._workspace.catalogue.add, "primary")
         self.export = button("Export…", "Export a picture of it", self._context.menus.actions["export_picture"].trigger)
+        self.make = button("How do I make this?", "Its recipe from gliders (Q)", self._workspace.recipes.look_up)
         self._workspace.overlay_changed.connect(self._name_addition)
         self.stop = button("Cancel", "Stop looking", self._give_up)
         self.bar = described(QProgressBar(), "Progress")
@@ -74,7 +75,15 @@ class ClassifierPanel(QWidget):
         top.setStretch(1, 1)
         actions.setStretch(0, 1)
         head = column(
-            top, self.summary, self.note, self.go, self.further, row(self.bar, self.stop), actions, margin=WIDE
+            top,
+            self.summary,
+            self.note,
+            self.go,
+            self.further,
+            row(self.bar, self.stop),
+            actions,
+            self.make,
+            margin=WIDE,
         )
         head.setContentsMargins(WIDE, USUAL, WIDE, USUAL)
         layout = column(head, self.objects, self.details, spacing=0)
@@ -135,6 +144,8 @@ class ClassifierPanel(QWidget):
         self.add.setToolTip(with_platform_keys(f"Add the {what} to your catalogue (Ctrl+D)"))
         for each in (self.add, self.export):
             each.setVisible(bool(tab.frame and tab.frame.population))
+        thing, report = self._workspace.overlay.chosen_object, self.report
+        self.make.setVisible(bool(thing.cycle if thing else report and report.result.apgcode and not report.is_ash))
 
     def _look_again(self) -> None:
         self._worker.renew(None)
@@ -199,7 +210,7 @@ class ClassifierPanel(QWidget):
         self.title.setText(title)
         self.summary.setText(summary)
         self.details.show_report(None)
-        for widget in (self.standing, self.note, self.thumbnail, self.go, self.further, self.bar, self.stop):
+        for widget in (self.standing, self.note, self.thumbnail, self.go, self.further, self.bar, self.stop, self.make):
             widget.hide()
 
     def _show(self, report: ClassifierReport) -> None:
@@ -219,7 +230,8 @@ class ClassifierPanel(QWidget):
         self.details.show_report(report)
         self.thumbnail.setVisible(result.kind != "empty")
         self._rest.start()
-        if result.lifespan:
+        # A conduit's output runs wild, so its end is of no interest.
+        if result.lifespan and not (result.reaction and result.reaction["role"] == "conduit"):
             self.go.setText(f"Go to generation {short_number(report.pattern.generation + result.lifespan, 9)}")
             self.go.show()
         self.further.setVisible(result.kind == "growing" or bool(result.generations))

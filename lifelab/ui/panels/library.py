@@ -63,6 +63,7 @@ class LibraryPanel(PatternListPanel):
         for item in self.chosen:
             menu = QMenu(self)
             menu.addAction("Open in a Tab", partial(self.open, item))
+            menu.addAction("How Do I Make This?", partial(self._workspace.recipes.look_up, item.load))
             menu.addAction(
                 "Remove from Favourites" if item.is_starred else "Add to Favourites", partial(self.toggle_star, item)
             )

@@ -23,7 +23,7 @@ class Desk(QWidget):
         self.tab_bar, self.timeline = TabBar(self._workspace, close_tab), Timeline(context)
         self.scoreboard, self.photo_view = Scoreboard(self._workspace), PhotoView(self._workspace)
         self.marks_bar, self._shows_cells = MarksBar(context), True
-        new, *buttons = (menus.button(name) for name in ("new", "random", "clear", "fit", "marks", "labels"))
+        new, *buttons = (menus.button(name) for name in ("new", "random", "clear", "fit", "marks", "lanes", "labels"))
         for each in (new, *buttons):
             each.setIconSize(QSize(18, 18))
         tabs = holding(row(self.tab_bar, new, STRETCH, *buttons, spacing=1))

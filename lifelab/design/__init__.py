@@ -1,0 +1,1 @@
+"""Help with making patterns: circuits, and searches for cells."""

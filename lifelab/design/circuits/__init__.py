@@ -1,0 +1,1 @@
+"""Lanes, and fitting components to them."""

@@ -1,0 +1,116 @@
+"""Lanes, snapping, and moving ships in time."""
+
+from dataclasses import replace
+from functools import partial
+
+from lifelab.analysis.reactions.rewinding import rewound
+from lifelab.core import Pattern, PatternError, Rect
+from lifelab.editor.history.document import Document
+from lifelab.editor.history.events import Replay
+from lifelab.editor.state import EditorState
+from lifelab.editor.view.circuits import MOST_CELLS_WHOLE, CircuitAnswer, CircuitFinder, CircuitQuestion
+
+# How near the pointer must come to a lane, in logical pixels and at the least in cells.
+_REACH_PIXELS, _REACH_CELLS = 36, 7
+# In a run, lanes are traced again every so many generations; the view is followed in steps of so many cells.
+_RUN_STEP, _VIEW_STEP = 256, 64
+
+
+class CircuitCommands:
+    def __init__(self, editor: EditorState) -> None:
+        self._editor = editor
+        self._worker, self._rewinder, self._finder = editor.new_worker(), editor.new_worker(), CircuitFinder()
+        self._choice, self._is_free = 0, False
+        self._start: tuple[object, Replay | None] = None, None
+        editor.frame_changed.connect(self.update)
+
+    def next_alternative(self) -> None:
+        self._choice += 1
+        self.update()
+
+    def set_free(self, is_free: bool) -> None:
+        """While it is free, the ghost stays at the pointer."""
+        if is_free != self._is_free:
+            self._is_free = is_free
+            if is_free and self._editor.tab.view.snap:
+                self._editor.tab.show(snap=None)
+            self.update()
+
+    def forget_snap(self) -> None:
+        """The ghost has been placed, or another has been taken."""
+        self._choice = 0
+        self._worker.renew(None)
+        self._editor.tab.show(snap=None)
+
+    def update(self) -> None:
+        editor, tab, settings = self._editor, self._editor.tab, self._editor.settings
+        frame, ghost = tab.frame, tab.view.ghost if settings.snapping else None
+        if not frame or frame.treatment or not (settings.lanes or ghost):
+            if self._worker.renew(None) or editor.overlay.circuit.circuit:
+                self._show(CircuitAnswer())
+            return
+        if frame.journey or not tab.is_current:
+            return
+        if self._start[0] != (revision := (tab, frame.revision)):
+            self._start = revision, None
+            tab.ask(Document.last_edit, partial(self._take_start, revision))
+        if not (start := self._start[1]):
+            return
+        area = _snapped_to_steps(tab.camera.viewport.cells) if frame.population > MOST_CELLS_WHOLE else None
+        reach = max(_REACH_CELLS, _REACH_PIXELS * editor.pixel_ratio / max(float(tab.camera.scale), 1))
+        choice, cell = None if self._is_free else self._choice, tab.view.cell if ghost else (0, 0)
+        generation = frame.pattern.generation // (_RUN_STEP if frame.is_playing else 1)
+        key = revision, generation, frame.is_playing, area, settings.lanes, ghost, cell, reach, choice
+        # Work for one board is left to finish, since the next question needs most of it.
+        if self._worker.renew(key, (revision, id(ghost and ghost.source))):
+            question = CircuitQuestion(frame.pattern, start, area, settings.lanes, ghost, cell, reach, choice)
+            self._worker.submit(partial(self._finder.answer, question), self._take)
+
+    def _take_start(self, revision: object, start: Replay) -> None:
+        if self._start[0] == revision:
+            self._start = revision, start
+            self.update()
+
+    def _take(self, answer: CircuitAnswer) -> None:
+        self._show(replace(answer, snap=None) if self._is_free or not self._editor.tab.view.ghost else answer)
+        self.update()
+
+    def _show(self, answer: CircuitAnswer) -> None:
+        editor = self._editor
+        editor.overlay.circuit = answer
+        if not answer.snap:
+            self._choice = 0
+        if answer.snap or editor.tab.view.snap:
+            editor.tab.show(snap=answer.snap)
+        editor.overlay_changed.emit()
+
+    def retime(self, generations: int) -> None:
+        """Move the selected ships along their lanes."""
+        self._editor.tab.edit_selection("Retime", lambda selection, pattern: selection.retimed(generations, pattern))
+
+    def rewind(self, generations: int) -> None:
+        """Move all the board's ships back in time, unless they would have met something."""
+        editor, tab, options = self._editor, self._editor.tab, self._editor.engine_options
+
+        def start(now: Pattern) -> None:
+            job = self._rewinder.replace(partial(rewound, now, generations, options=options), partial(finish, now))
+            editor.notices.watch("Rewinding…", job)
+
+        def finish(now: Pattern, before: Pattern) -> None:
+            def change(pattern: Pattern) -> Pattern:
+                if pattern.board != now.board:
+                    raise PatternError("the board has changed meanwhile, and was not rewound")
+                return pattern.with_cells(before.board)
+
+            tab.edit("Rewind", change)
+            if before.bounds and tab.camera.whole_cells.overlap(before.bounds) != before.bounds:
+                tab.look(tab.camera.fitted(before.bounds.grown(4), editor.pixel_ratio))
+
+        tab.pause()
+        tab.ask(lambda document: document.pattern, start)
+
+
+def _snapped_to_steps(area: Rect) -> Rect:
+    x, y = area.x // _VIEW_STEP, area.y // _VIEW_STEP
+    width, height = area.right // _VIEW_STEP - x + 1, area.bottom // _VIEW_STEP - y + 1
+    return Rect(*(value * _VIEW_STEP for value in (x, y, width, height)))

@@ -1,0 +1,109 @@
+"""The shapes of lanes, outputs and meetings on the canvas."""
+
+import math
+from collections.abc import Iterator
+
+from lifelab.analysis.objects.cycle import box_of
+from lifelab.analysis.objects.signals import Signal
+from lifelab.core import Rect, short_number
+from lifelab.editor.view.camera import Camera
+from lifelab.editor.view.circuits import CircuitAnswer
+from lifelab.render.shapes import Line, Point, Shape, Text, arrow, corners
+from lifelab.render.themes import Theme
+
+_MEETING = "#e5484d"
+_MOST_LANES = 300
+# In logical pixels: the gap between a lane's arrowheads, and the length of an input's lane.
+_ARROW_GAP, _INPUT_LENGTH = 110, 260
+
+
+class LaneShapes:
+    """Gives shapes in device pixels. `unit` is the size of a logical one."""
+
+    def __init__(self, camera: Camera, theme: Theme, unit: float) -> None:
+        self._camera, self._theme, self._unit, self._scale = camera, theme, unit, float(camera.scale)
+
+    def of(self, answer: CircuitAnswer) -> Iterator[Shape]:
+        ink, accent = self._theme.ink, self._theme.accent
+        if circuit := answer.circuit:
+            # The ships of a stream share one line.
+            spans: dict[object, tuple[Signal, float, float]] = {}
+            for ship, first, last in circuit.lanes:
+                known, begins, ends = spans.get(ship.lane, (ship, math.inf, -math.inf))
+                lead = _lead(ship, known)
+                spans[ship.lane] = (
+                    known,
+                    min(begins, first + lead),
+                    max(ends, math.inf if last is None else last + lead + 4),
+                )
+            for span in list(spans.values())[:_MOST_LANES]:
+                yield from self._lane(*span, ink, 0.4)
+            for output in circuit.outputs:
+                yield from self._output(output, circuit.pattern.generation, ink)
+            for x, y, _ in circuit.meetings:
+                yield from self._ring(self._pixel((x, y)))
+        for port in answer.inputs:
+            if port.input.is_ship:
+                length = _INPUT_LENGTH * self._unit / self._scale / math.hypot(*port.input.velocity)
+                yield from self._lane(port.input, port.contact - length, port.contact, ink, 0.4, is_dashed=True)
+        if snap := answer.snap:
+            for signal, since in snap.port.outputs:
+                if signal.is_ship:
+                    flight = snap.sequel.flight if snap.sequel and len(snap.port.outputs) == 1 else math.inf
+                    yield from self._lane(signal, since, since + flight, accent, 0.8, is_dashed=True)
+                else:
+                    yield from self._output(signal, snap.generation, accent)
+
+    def _pixel(self, place: Point) -> Point:
+        """The pixel of a place in cells, where whole numbers are the middles of cells."""
+        camera = self._camera
+        return (place[0] + 0.5) * self._scale - camera.left, (place[1] + 0.5) * self._scale - camera.top
+
+    def _lane(
+        self, ship: Signal, first: float, last: float, colour: str, opacity: float, is_dashed: bool = False
+    ) -> Iterator[Shape]:
+        origin, unit = self._pixel(ship.middle()), self._unit
+        speeds = [speed * self._scale for speed in ship.velocity]
+        anchor = first
+        for start, speed, side in zip(origin, speeds, (self._camera.width, self._camera.height), strict=True):
+            if speed:
+                low, high = sorted((-start / speed, (side - start) / speed))
+                first, last = max(first, low), min(last, high)
+            elif not 0 <= start <= side:
+                return
+        if first >= last:
+            return
+
+        def at(time: float) -> Point:
+            return origin[0] + time * speeds[0], origin[1] + time * speeds[1]
+
+        yield Line((at(first), at(last)), colour, 1.2 * unit, opacity, is_dashed)
+        gap = _ARROW_GAP * unit / math.hypot(*speeds)
+        for index in range(math.ceil((first - anchor) / gap - 0.5), math.floor((last - anchor) / gap - 0.5) + 1):
+            time = anchor + (index + 0.5) * gap
+            for head in arrow(at(time - gap / 100), at(time), colour, unit, 8 * unit):
+                yield head._replace(opacity=opacity + 0.15)
+
+    def _output(self, signal: Signal, generation: int, colour: str) -> Iterator[Shape]:
+        cells, unit = signal.cells(signal.birth), self._unit
+        for x, y in cells.tolist():
+            yield Line(corners(*self._camera.pixels_of(Rect(x, y, 1, 1))), colour, opacity=0.22, is_filled=True)
+        box = self._camera.pixels_of(box_of(cells))
+        words = f"{signal.kind.name} at {short_number(generation + signal.birth)}"
+        yield Text(box.x + box.width / 2, box.bottom + 12 * unit, words, 12 * unit, colour, self._theme.background)
+
+    def _ring(self, place: Point) -> Iterator[Shape]:
+        (x, y), radius = place, max(9 * self._unit, 2.5 * self._scale)
+        if -radius < x < self._camera.width + radius and -radius < y < self._camera.height + radius:
+            turns = [math.tau * index / 24 for index in range(25)]
+            yield Line(
+                tuple((x + radius * math.cos(turn), y + radius * math.sin(turn)) for turn in turns),
+                _MEETING,
+                2 * self._unit,
+            )
+
+
+def _lead(ship: Signal, other: Signal) -> float:
+    """By how many generations a ship is ahead of another on its lane."""
+    (x, y), (u, v), (vx, vy) = ship.middle(), other.middle(), ship.velocity
+    return ((x - u) * vx + (y - v) * vy) / (vx * vx + vy * vy)

@@ -1,0 +1,146 @@
+import pytest
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+import lifelab
+from tests.ui.driver import SHIFT
+
+GLIDER = lifelab.load("glider")
+
+
+def put(app, cell, modifiers=SHIFT):
+    app.hover(cell)
+    assert app.tab.view.snap
+    app.click(cell, modifiers)
+
+
+def title(app):
+    app.settle()
+    return app.window.classifier.title.text()
+
+
+def test_four_snarks_and_a_glider_become_an_oscillator(app):
+    app.open(GLIDER, margin=70).take("snark")
+    put(app, (25, 24))
+    lanes = app.window.workspace.overlay.circuit.circuit.lanes
+    # The first turns the glider to one side, and the others follow it round.
+    side = 1 if lanes[-1].ship.move == (1, -1) else -1
+    for along, across in (25, 25), (-12, 25), (-12, 0):
+        put(app, (along + side * across, along - side * across))
+    app.key("Esc")
+    result = app.window.classifier.report.result
+    assert (result.kind, app.pattern.population) == ("oscillator", 5 + 4 * 52)
+    assert app.pattern.advance(result.period) == app.pattern
+    assert title(app) == "Glider loop"
+    assert f"every {result.period} generations" in app.window.classifier.summary.text()
+
+
+def test_two_conduits_chain_and_are_classified_as_one(app):
+    app.open(lifelab.load("r64"), margin=30).take("fx77")
+    put(app, (12, 24), Qt.KeyboardModifier.NoModifier)
+    assert title(app) == "Herschel conduit Rx141"
+    app.key("Ctrl+Z")
+    assert title(app) == "Herschel conduit R64"
+
+
+def test_a_conduit_placed_later_can_have_been_there_from_the_start(app):
+    app.open(lifelab.load("r64"), margin=30).window.workspace.run.go_to(64)
+    app.take("fx77")
+    put(app, (12, 24), Qt.KeyboardModifier.NoModifier)
+    late = app.pattern
+    app.answer("As if it had been there from the start")
+    assert (app.pattern, app.frame.generation) == (late, 64)
+    app.menu("reset")
+    assert title(app) == "Herschel conduit Rx141"
+    app.key("Ctrl+Z", "Ctrl+Z")
+    app.menu("reset")
+    assert title(app) == "Herschel conduit R64"
+
+
+def test_a_ship_that_was_always_there_started_further_back(app):
+    app.open(lifelab.load("blinker").shift(-30, 0), margin=40).window.workspace.run.go_to(41)
+    app.take("glider")
+    app.click((0, 0))
+    late = app.pattern
+    app.answer("As if it had been there from the start")
+    app.menu("reset")
+    assert app.pattern.advance(41) == late
+
+
+def test_a_recipe_is_placed_rewound_and_run(app):
+    app.open(lifelab.load("paperclip"), margin=40).press(app.window.classifier.make)
+    assert app.notices == "A paperclip takes 3 gliders."
+    app.answer("Place")
+    app.menu("new")
+    app.click((0, 0))
+    placed = app.pattern
+    QTimer.singleShot(50, lambda: QTest.keyClick(QApplication.activeModalWidget(), Qt.Key.Key_Return))
+    app.key("Ctrl+,")
+    assert app.pattern == placed.rewind(40)
+    assert app.window.classifier.summary.text() == "Makes a paperclip from 3 gliders."
+    app.press(app.window.classifier.go)
+    assert title(app) == "Paperclip"
+
+
+def test_with_no_recipe_the_lab_searches(app):
+    app.open(lifelab.load("sir robin")).key("Q")
+    page = app.window.lab.collisions
+    page.form.fields["tries"].setText("500")
+    app.answer("Search in the Lab")
+    assert page.status.text() == "None of 500 collisions made Sir Robin"
+
+
+def test_a_key_steps_through_the_alternatives_and_ctrl_turns_snapping_off(app):
+    app.open(GLIDER, margin=50).take("snark")
+    app.hover((25, 24))
+    first = app.tab.view.snap.port.outputs[0][0].move
+    app.key("E")
+    assert {first, app.tab.view.snap.port.outputs[0][0].move} == {(1, -1), (-1, 1)}
+    app.click((25, 24), Qt.KeyboardModifier.ControlModifier)
+    assert app.pattern.population == 5 + lifelab.load("snark").population
+
+
+def test_an_eater_snaps_to_a_stream_and_a_reflector_that_is_too_slow_does_not(app):
+    app.open(lifelab.load("gosper glider gun"), margin=40).take("snark")
+    app.hover((52, 38))
+    assert not app.tab.view.snap
+    app.take("eater 1")
+    put(app, (52, 40), Qt.KeyboardModifier.NoModifier)
+    assert lifelab.classify(app.pattern.advance(300)).period == 30
+
+
+@pytest.mark.parametrize("name", ["p8 bouncer", "eater 2"])
+def test_a_glider_in_hand_snaps_to_an_input(app, name):
+    stored = lifelab.load(name)
+    board = stored.advance(400).inside(stored.bounds.grown(3)).rotate(90)
+    app.open(lifelab.Pattern(board.cells.tolist()), margin=40).take("glider")
+    app.hover(board.bounds.centre)
+    port = app.window.workspace.overlay.circuit.inputs[0]
+    x, y = map(round, port.input.middle(port.contact - 90))
+    put(app, (x + 2, y), Qt.KeyboardModifier.NoModifier)
+    assert app.window.classifier.report.result.reaction["role"] in ("reflector", "eater")
+
+
+def test_lanes_lead_through_reflectors_and_show_meetings(app):
+    app.open(lifelab.load("snark") | lifelab.recipe("block").pattern.rewind(80).shift(-90, 0)).key("K")
+    circuit = app.window.workspace.overlay.circuit.circuit
+    assert sorted(lane.last is None for lane in circuit.lanes) == [False, False, False, True]
+    [meeting] = circuit.meetings
+    block = app.pattern.advance(200).inside(lifelab.core.Rect(-130, -40, 80, 80)).bounds
+    assert abs(meeting.x - block.x) + abs(meeting.y - block.y) < 8
+    app.key("K")
+    assert not app.window.workspace.overlay.circuit.circuit
+
+
+def test_retiming_moves_only_the_selected_ships(app):
+    others = lifelab.load("blinker").shift(6, 0) | GLIDER.shift(0, 20)
+    app.open(GLIDER | others).select((-2, -2), (10, 5))
+    app.key(*[","] * 5)
+    assert app.pattern == GLIDER.rewind(5) | others
+    app.key(".", "Ctrl+Z", "Ctrl+Z")
+    assert app.pattern == GLIDER.rewind(4) | others
+    app.key("Esc")
+    app.select((5, -3), (12, 5))
+    app.key(",")
+    assert "no whole spaceship" in app.notices
