@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 import lifelab
 from lifelab.engines import warmup
-from tests.ui.driver import Driver, wait_until
+from tests.ui.driver import SHIFT, Driver, wait_until
 
 
 def window(app):
@@ -23,6 +23,7 @@ def window(app):
 
 
 def preview(app):
+    app.menu("snapping")
     app.open(lifelab.load("gosper glider gun"), margin=14).take("eater 1")
     app.hover((36, 22))
 
@@ -56,8 +57,35 @@ def lessons(app):
 def marks(app):
     r64 = lifelab.parse("10b2o$10b2o5b2o$17b2o3$15b2o$15b2o$21b2o$21b2o4$bo$bobo$b3o$3bo!")
     marked = r64.mark(r64.inside(lifelab.core.Rect(0, 11, 5, 5))).advance(64)
-    marked = marked.with_text(2, 10, "Input").with_text(20, 23, "Output").with_arrow(19, 22, 17, 20)
+    marked = marked.with_text(2, 10, "Input").with_text(21, 23, "Output").with_arrow(19, 23, 15, 23)
     app.open(marked, margin=2)
+
+
+def circuit(app):
+    app.open(lifelab.load("snark"), margin=36).take("snark")
+    app.tab.look(app.tab.camera.panned(60, 100))
+    for cell in (50, 32), (24, 58):
+        app.hover(cell)
+        app.click(cell, SHIFT)
+    app.hover((-14, 36))
+
+
+def conduits(app):
+    app.open(lifelab.load("r64"), margin=22).take("fx77")
+    app.hover((12, 24))
+
+
+def recipe(app):
+    app.open(lifelab.load("paperclip")).key("Q")
+
+
+def meeting(app):
+    app.open(lifelab.recipe("paperclip").pattern.rewind(60), margin=6).key("K", "O")
+
+
+def gun_lanes(app):
+    app.open(lifelab.load("gosper glider gun"), margin=25).take("eater 1")
+    app.hover((42, 28))
 
 
 def question(app):
@@ -76,7 +104,7 @@ def details(app):
     app.window.patterns.setCurrentIndex(1)
 
 
-MANUAL = (window, preview, species, photo, laboratory, lessons, marks)
+MANUAL = (window, preview, species, photo, laboratory, lessons, marks, circuit)
 OTHERS = {
     "first": lambda app: None,
     "home": lambda app: app.menu("home"),
@@ -86,7 +114,7 @@ OTHERS = {
     "still-lifes": lambda app: app.key("F9", "Space"),
     "help": lambda app: app.key("F1"),
     "full-screen": lambda app: app.key("F11"),
-    **{scene.__name__: scene for scene in (question, ash, details)},
+    **{scene.__name__: scene for scene in (question, ash, details, conduits, recipe, meeting, gun_lanes)},
 }
 DIALOGS = ("about", "export_picture", "export_animation", "board_size", "preferences", "open")
 

@@ -10,6 +10,7 @@ SECTIONS = (
     "window",
     "files",
     "classifier",
+    "circuits",
     "catalogue",
     "laboratory",
     "variants",

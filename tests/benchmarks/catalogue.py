@@ -38,7 +38,7 @@ QUERIES = [
 def fill(count):
     """Library patterns over and over, with numbered names and keys of their own."""
     rng = random.Random(1)
-    known = rng.sample([each for each in known_patterns() if each.apgcode], 300)
+    known = rng.sample([each for each in known_patterns() if each.apgcode and each.kind != "component"], 300)
     models = [Entry.of(pattern_of(each), lifelab.classify(pattern_of(each)), each.name) for each in known]
     with open_catalogue() as catalogue:
         catalogue.add_all(

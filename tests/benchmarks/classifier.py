@@ -18,7 +18,7 @@ def timed(entries):
 def main():
     warm_up()
     heading("Work", "Time")
-    objects = timed(known for known in known_patterns() if known.apgcode)
+    objects = timed(known for known in known_patterns() if known.apgcode and known.kind != "component")
     row(f"Median of the {len(objects):,} periodic objects", f"{statistics.median(t for t, _ in objects) * 1000:.1f} ms")
     row(f"Slowest of them, {objects[-1][1]}", f"{objects[-1][0]:.2f} s")
     for name in ("R-pentomino", "Lidka"):

@@ -9,7 +9,6 @@ from statistics import median
 import lifelib
 
 from lifelab.core import Progress
-from lifelab.lab.collisions.outcomes import collide_gliders
 from lifelab.lab.soups.generator import Soups
 from lifelab.lab.soups.search import Search
 from lifelab.lab.still_lifes import enumerate_still_lifes
@@ -70,6 +69,3 @@ def main():
             last = deque(maxlen=1)
             time = seconds(lambda: last.extend(enumerate_still_lifes(cells, Progress())))  # noqa: B023
             row(last[0].summary, f"{time:.1f} s")
-        row(
-            "The collisions of two gliders", f"{seconds(lambda: deque(collide_gliders(2, 0, '', Progress()), 0)):.1f} s"
-        )
