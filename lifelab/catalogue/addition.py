@@ -23,7 +23,7 @@ class Addition:
     known_as: str | None
     # What has become of the marks and notes of a duplicate.
     remark: str = ""
-    # The recipes that it holds side by side, each of which has become an entry too.
+    # The further entries that its recipes have become.
     parts: tuple["Addition", ...] = ()
 
     def __str__(self) -> str:
@@ -50,7 +50,7 @@ def add_pattern(
 ) -> Addition:
     """The pattern's comments become the entry's notes. Several recipes side by side also become an entry each.
 
-    Unless it `keeps_whole`, those are then all that is added, and the first stands for them.
+    If it holds nothing else, and unless it `keeps_whole`, only those are added, and the first stands for the whole.
     """
     if pattern.photo:
         raise PatternError("the catalogue holds patterns, not pictures; save this as a file, or turn it into a pattern")
@@ -61,12 +61,13 @@ def add_pattern(
     known_as = known.name if known else None
     name = name or pattern.name or known_as or last_resort_name or _name_from(result, pattern)
     more = {"author": pattern.author, "notes": "\n".join(pattern.comments), "tags": tuple(tags), "origin": origin}
+    recipes, are_all = recipes_in(pattern, result, budget.progress, options)
     parts = tuple(
         Addition(*catalogue.add(Entry.of(part, verdict, verdict.summary, **more | {"tags": (*tags, TAG)})), None)
-        for part, verdict in recipes_in(pattern, result, budget, options)
+        for part, verdict in recipes
     )
-    if parts and not keeps_whole:
-        return replace(parts[0], parts=parts)
+    if are_all and not keeps_whole:
+        return replace(parts[0], parts=parts[1:])
     entry = Entry.of(pattern, result, name, **more)
     if duplicate := catalogue.duplicate_of(pattern, entry.keys, budget.progress, options):
         duplicate, remark = _annotated(catalogue, duplicate, entry, pattern)

@@ -100,7 +100,7 @@ class Importer:
             last_resort_name=file_stem(PurePosixPath(label.replace("\\", "/")).name),
             keeps_whole=False,
         )
-        additions = addition.parts or [addition]
+        additions = [addition, *addition.parts]
         self._report.added += sum(each.is_new for each in additions)
         self._report.skipped += [
             (label, f"you have this already, as “{each.entry.name}”") for each in additions if not each.is_new

@@ -8,7 +8,8 @@ from lifelab.analysis.budget import DEFAULT_SECONDS, Budget
 from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.classify.classifier import classify
 from lifelab.analysis.classify.verdicts import objects_in_words
-from lifelab.analysis.reactions.synthesis import separate_parts
+from lifelab.analysis.objects.signals import common_kinds, find_signals
+from lifelab.analysis.reactions.synthesis import MAX_SIDE, separate_parts
 from lifelab.analysis.words import with_article
 from lifelab.catalogue.database import has_catalogue
 from lifelab.catalogue.store import open_catalogue
@@ -20,6 +21,7 @@ from lifelab.storage.folders import PATTERNS
 
 RECIPES = PATTERNS / "recipes.tsv"
 TAG = "recipe"
+_MOST_CELLS_SPLIT, _MOST_CELLS_TO_START_FROM, _LONGEST_RECIPE = 50_000, 100, 500
 
 
 @dataclass(frozen=True)
@@ -108,18 +110,22 @@ def _catalogued(product: Product, progress: Progress) -> Iterator[Pattern]:
 
 
 def recipes_in(
-    pattern: Pattern, result: Classification, budget: Budget, options: EngineOptions | None
-) -> list[tuple[Pattern, Classification]]:
-    """The syntheses of a pattern that is two or more of them side by side; else none."""
-    if result.kind != "settles" or not result.lifespan or not result.is_bombarded or not pattern.rule.takes_marks:
-        return []
-    plain, options = Pattern(pattern.alive, pattern.rule), options or EngineOptions()
-    parts, found = separate_parts(plain, result.lifespan, budget, options), []
+    pattern: Pattern, result: Classification, progress: Progress, options: EngineOptions | None
+) -> tuple[list[tuple[Pattern, Classification]], bool]:
+    """The syntheses of a pattern that has two or more side by side, and whether those are all that happens in it."""
+    size, options = max((pattern.bounds or (0, 0, 0, 0))[2:]), options or EngineOptions()
+    is_possible = result.kind in ("settles", "undecided") and result.lifespan != 0 and pattern.rule.takes_marks
+    if not is_possible or pattern.population > _MOST_CELLS_SPLIT or size > MAX_SIDE or _count_gliders(pattern) < 4:
+        return [], False
+    budget, sheet = Budget(DEFAULT_SECONDS, progress), Pattern(pattern.alive, pattern.rule)
+    parts, found = separate_parts(sheet, min(result.lifespan or _LONGEST_RECIPE, _LONGEST_RECIPE), budget, options), []
     for part in parts if len(parts) > 1 else ():
-        verdict = classify(part, budget=Budget(DEFAULT_SECONDS, budget.progress), options=options)
-        if verdict.reaction and verdict.reaction["cost"]:
-            found.append((part, verdict))
-        # Such files often show each product beside its recipe, or have writing in still lifes.
-        elif not verdict.period:
-            return []
-    return found if len(found) > 1 else []
+        if (gliders := _count_gliders(part)) and part.population - 5 * gliders <= _MOST_CELLS_TO_START_FROM:
+            verdict = classify(part, budget=budget.at_most(1), options=options)
+            found += [(part, verdict)] if verdict.reaction and verdict.reaction["cost"] else []
+    return (found, len(found) == len(parts)) if len(found) > 1 else ([], False)
+
+
+def _count_gliders(pattern: Pattern) -> int:
+    kinds = (kind for kind in common_kinds(pattern.rule) if kind.apgcode == "xq4_153")
+    return len(find_signals(pattern.alive.moved_to(0, 0).cells(), kinds)[0])

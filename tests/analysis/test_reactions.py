@@ -197,3 +197,8 @@ def test_the_commands(tmp_path):
     assert (earlier["population"], lifelab.load(tmp_path / "out.rle")) == (5, GLIDER.shift(-10, -10))
     refused = run("rewind", "acorn", "-g", 4)
     assert (refused.exit_code, "cannot be rewound" in refused.stderr) == (1, True)
+
+
+def test_a_ship_that_flies_past_is_no_input():
+    result = lifelab.classify(lifelab.load("snark") | GLIDER.rotate(180).shift(-12, -12))
+    assert result.reaction == lifelab.classify("snark").reaction

@@ -50,7 +50,7 @@ def test_a_catalogued_synthesis_answers_for_its_own_arrangement_only(tmp_path):
 
 
 def test_a_file_of_several_recipes_is_split(tmp_path):
-    sheet = lifelab.load("block").shift(-60, -60)
+    sheet = lifelab.load("block").shift(-60, -60) | lifelab.Pattern((x, -9) for x in range(0, 300, 3))
     for row, name in enumerate(["paperclip", "pulsar", "boat"]):
         sheet |= lifelab.recipe(name).pattern.shift(130 * row, 17 * row)
     sheet.save(tmp_path / "sheet.rle")

@@ -43,8 +43,6 @@ class Classification:
     # What it settles into, if that repeats as a whole.
     outcome: Classification | None = field(default=None, repr=False, compare=False)
     is_methuselah: bool = field(default=False, repr=False)
-    # Whether it starts as gliders, with or without settled objects.
-    is_bombarded: bool = field(default=False, repr=False)
     # The kind of the one unnamed object that it settles into.
     ends_as: str | None = field(default=None, repr=False)
     # Whether it has yet to turn into the gun, puffer or rake that it is classed as.

@@ -7,7 +7,6 @@ from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.classify.verdicts import objects_in_words
 from lifelab.analysis.known_patterns import name_of
 from lifelab.analysis.objects.apgcodes import apgcode_of
-from lifelab.analysis.objects.signals import GLIDER
 from lifelab.analysis.reactions.parts import Parts, may_hold_signals, take_apart
 from lifelab.analysis.reactions.passage import follow
 from lifelab.analysis.reactions.reaction import deed_of, plain_reaction, reaction_of, title_of
@@ -33,13 +32,17 @@ def with_reaction(pattern: Pattern, result: Classification, budget: Budget, opti
     if len(parts.active) or not parts.signals:
         return result
     if parts.scaffold and (passage := follow(parts.scaffold, parts.signals, rule, budget)):
+        # Ships that merely fly past are no part of it.
+        passers = {output.signal.identity for output in passage.outputs}
+        inputs = [signal for signal in parts.signals if signal.identity not in passers]
+        if 0 < len(inputs) < len(parts.signals):
+            passage = follow(parts.scaffold, inputs, rule, budget) or passage
         reaction = reaction_of(passage)
-        if len(parts.signals) == 1:
+        if len(passage.inputs) == 1:
             reaction["repeat_time"] = repeat_time(passage, budget)
         name = name_of(apgcode_of(parts.scaffold, rule), rule)
         summary = f"{title_of(reaction, name)}: {deed_of(reaction)}"
         return replace(result, reaction=reaction, name=name, summary=summary, is_methuselah=False, ends_as=None)
-    result = replace(result, is_bombarded=all(signal.kind.name == GLIDER for signal in parts.signals))
     return _as_synthesis(pattern, parts, result, budget, options) or result
 
 
