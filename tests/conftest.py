@@ -1,5 +1,6 @@
 import os
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -24,9 +25,16 @@ def home(tmp_path, monkeypatch):
 
 def pytest_configure():
     """Compiled once, before the other processes start, so that no test depends on whether another has stepped."""
+    from lifelab.core import Progress
     from lifelab.engines import warmup
 
-    warmup.load_kernels(*(f"lifelab.engines.kernels.{name}_kernels" for name in ("soup", "still", "collision")))
+    halves = [
+        [f"lifelab.engines.kernels.{name}_kernels" for name in names]
+        for names in (("soup", "collision", "still"), ("catalyst", "ship", "backtracking"))
+    ]
+    warmup.load_kernels()
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda modules: warmup.prepare_kernels(Progress(), *modules), halves))
 
 
 @pytest.fixture(autouse=True)

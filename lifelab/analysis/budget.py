@@ -24,15 +24,23 @@ class Budget:
 
     def __init__(self, seconds: float = math.inf, progress: Progress | None = None) -> None:
         self.progress = progress or Progress()
-        self._deadline = monotonic() + seconds
+        self._deadline = self._now() + seconds
+
+    def _now(self) -> float:
+        """A clock that stands still during a pause."""
+        return monotonic() - self.progress.seconds_paused
+
+    @property
+    def seconds_left(self) -> float:
+        return self._deadline - self._now()
 
     def is_spent(self) -> bool:
-        return self.progress.cancelled or monotonic() > self._deadline
+        return self.progress.cancelled or self.seconds_left < 0
 
     def check(self) -> None:
         """Raise Cancelled or OutOfTime if the work must stop."""
         self.progress.check()
-        if monotonic() > self._deadline:
+        if self.seconds_left < 0:
             raise OutOfTime
 
     def excuse(self, work: Callable[[], object]) -> None:
@@ -41,8 +49,11 @@ class Budget:
         work()
         self._deadline += monotonic() - began
 
+    def limit_to(self, seconds: float) -> None:
+        self._deadline = min(self._deadline, self._now() + seconds)
+
     def at_most(self, seconds: float) -> Budget:
-        return Budget(min(seconds, self._deadline - monotonic()), self.progress)
+        return Budget(min(seconds, self.seconds_left), self.progress)
 
     def without_deadline(self) -> Budget:
         return Budget(progress=self.progress)

@@ -1,4 +1,4 @@
-"""The Python interface that `lifelab` exports. docs/scripting.md describes it."""
+"""Reading, running and classifying patterns."""
 
 import json
 import operator
@@ -82,7 +82,7 @@ def classify(pattern: Pattern | str | os.PathLike[str], max_generations: int = D
     """What the pattern is, or what becomes of it within that many generations."""
     from lifelab.analysis.classify import classifier
 
-    pattern = _given(pattern, "classify")
+    pattern = given(pattern, "classify")
     if operator.index(max_generations) < 0:
         raise ValueError(f"max_generations is {max_generations}, below 0")
     return classifier.classify(pattern, operator.index(max_generations))
@@ -90,17 +90,18 @@ def classify(pattern: Pattern | str | os.PathLike[str], max_generations: int = D
 
 def rewind(pattern: Pattern | str | os.PathLike[str], generations: int) -> Pattern:
     """The pattern with its ships that many generations back."""
-    return _given(pattern, "rewind").rewind(generations)
+    return given(pattern, "rewind").rewind(generations)
 
 
 def recipe(pattern: Pattern | str | os.PathLike[str]) -> "Recipe":
     """The cheapest known way to make an object from gliders, built in or in the user's catalogue."""
     from lifelab.catalogue.recipes import Product, recipe_for
 
-    return recipe_for(Product.of(_given(pattern, "recipe"), Progress()), Progress())
+    return recipe_for(Product.of(given(pattern, "recipe"), Progress()), Progress())
 
 
-def _given(pattern: object, function: str) -> Pattern:
+def given(pattern: object, function: str) -> Pattern:
+    """The pattern that an argument of that function is, or names."""
     if isinstance(pattern, str | os.PathLike):
         return _chosen(read_source(pattern), None, stack_level=5)
     if not isinstance(pattern, Pattern):

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from lifelab.cli.common import Json, reporting
+from lifelab.cli.common import Json, reporting, rle_body
 from lifelab.cli.experiments import Csv, run_to_end, show_rows, with_options_of
 from lifelab.lab.experiments import Collide
 from lifelab.storage.atomic import check_folder
@@ -32,11 +32,7 @@ def command(
         show_rows(
             rows,
             summary,
-            lambda row: f"{row.title:<{width}} {row.subtitle:<14} {row.figures[0]:>6}  {_body(str(row.key))}",
+            lambda row: f"{row.title:<{width}} {row.subtitle:<14} {row.figures[0]:>6}  {rle_body(str(row.key))}",
             csv,
             as_json,
         )
-
-
-def _body(rle: str) -> str:
-    return "".join(line for line in rle.splitlines() if not line.startswith(("#", "x")))

@@ -136,3 +136,8 @@ def progress_bar(title: str) -> Iterator[Progress]:
 def printable(text: str) -> str:
     """A file's own text must not steer the terminal."""
     return text if text.isprintable() else "".join(char if char.isprintable() else " " for char in text)
+
+
+def rle_body(rle: str) -> str:
+    """The cells of an RLE on one line."""
+    return "".join(line for line in rle.splitlines() if not line.startswith(("#", "x")))

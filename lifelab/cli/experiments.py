@@ -21,27 +21,29 @@ Csv = Annotated[str | None, typer.Option("--csv", metavar="OUT", help="Also writ
 
 
 def with_options_of(kind: type[Experiment[Any]]) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Give a command an option for each parameter of the experiment that is its first argument."""
-    parameters, signature = kind.parameters(), inspect.signature(kind).parameters
+    """Give a command an option for each parameter of the experiment that is its first argument, unless it has one."""
+    signature = inspect.signature(kind).parameters
 
     def option(name: str, each: Parameter) -> inspect.Parameter:
-        is_number = each.metavar == "N" and not each.choices
+        is_flag, is_number = isinstance(signature[name].default, bool), each.metavar == "N" and not each.choices
         limits: dict[str, Any] = {"parser": count} if is_number else {}
         if each.span:
-            limits = {"min": 1, "max": each.span[-1] if each.is_strict else None}
+            limits = {"min": min(each.span[0], 1), "max": each.span[-1] if each.is_strict else None}
         info = (
-            one_of(f"--{name}", each.choices)
+            one_of(f"--{name}", each.choices, each.help)
             if each.choices
-            else typer.Option(f"--{name}", metavar=each.metavar, help=each.help, **limits)
+            else typer.Option(f"--{name}", metavar=each.metavar or None, help=each.help, **limits)
         )
-        return signature[name].replace(annotation=Annotated[int if is_number else str, info])
+        return signature[name].replace(annotation=Annotated[bool if is_flag else int if is_number else str, info])
 
     def decorate(function: Callable[..., None]) -> Callable[..., None]:
+        _, *own = inspect.signature(function).parameters.values()
+        parameters = {name: each for name, each in kind.parameters().items() if name not in [one.name for one in own]}
+
         def command(**values: Any) -> None:
             function(kind(**{name: values.pop(name) for name in parameters}), **values)
 
-        _, *own = inspect.signature(function).parameters.values()
-        options = [*starmap(option, parameters.items()), *own]
+        options = [each.replace(kind=each.KEYWORD_ONLY) for each in (*starmap(option, parameters.items()), *own)]
         vars(command)["__signature__"], command.__doc__ = inspect.Signature(options), function.__doc__
         return command
 

@@ -1,6 +1,6 @@
 """`lifelab recipe`."""
 
-from lifelab.cli.common import Json, Pick, Result, Sources, for_each
+from lifelab.cli.common import Json, Pick, Result, Sources, for_each, rle_body
 from lifelab.core import Pattern, Progress
 
 
@@ -10,8 +10,11 @@ def command(sources: Sources, pick: Pick = None, as_json: Json = False) -> None:
 
     def work(source: str, pattern: Pattern) -> Result:
         recipe = recipe_for(Product.of(pattern, Progress()), Progress())
-        body = "".join(line for line in (recipe.rle or "").splitlines() if not line.startswith(("#", "x")))
-        rows = [("RLE", body)] if recipe.rle else [("To search", "lifelab collide --gliders 4 --make PATTERN")]
+        rows = (
+            [("RLE", rle_body(recipe.rle))]
+            if recipe.rle
+            else [("To search", "lifelab collide --gliders 4 --make PATTERN")]
+        )
         return Result({"cost": recipe.cost, "rle": recipe.rle}, f"{source}: {recipe}", rows)
 
     for_each(sources, pick, as_json, work)

@@ -43,7 +43,7 @@ class Backend(Protocol):
 
 def _backend() -> Backend:
     """Looked up by name and on first use, since `core` must load without the layers above it."""
-    return importlib.import_module("lifelab.api").BACKEND
+    return importlib.import_module("lifelab.api.patterns").BACKEND
 
 
 def _as_rule(rule: object) -> Rule:

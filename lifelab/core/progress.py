@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from threading import Event
+from time import monotonic
 
 from lifelab.core.errors import Cancelled
 
@@ -14,6 +15,7 @@ class Progress:
         self.fraction: float | None = None
         # What the work is waiting for, while it has nothing else to show.
         self.remark = ""
+        self.seconds_paused = 0.0
         self._whole: Progress | None = None
         self._pauses_with_whole = False
         self._cancelled, self._unpaused = Event(), Event()
@@ -51,7 +53,9 @@ class Progress:
         if self._whole and self._pauses_with_whole:
             self._whole.check()
         if self.is_paused:
+            began = monotonic()
             self._unpaused.wait()
+            self.seconds_paused += monotonic() - began
         if self.cancelled:
             raise Cancelled
 

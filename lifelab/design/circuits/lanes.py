@@ -1,7 +1,6 @@
 """Where each ship on a board goes, found by running the board and noting which ships are seen when."""
 
 import math
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -21,7 +20,7 @@ from lifelab.core import Ints, Pattern, Progress, QuadTree
 from lifelab.engines.stepping import AT_ONCE, advance, engine_for
 
 MAX_CELLS, MAX_COORDINATE = 30_000, 1 << 29
-_SECONDS_FOR_PARTS, _SECONDS_FOR_LANES = 0.5, 1.0
+_SECONDS_FOR_PARTS, _SECONDS_FOR_LANES, _SECONDS_FOR_OUTPUTS = 0.5, 1.0, 8.0
 # The generations between looks. Most debris repeats in that time.
 _STRIDE, _MOST_LOOKS, _LOOKS_TO_A_CHECK = 6, 500, 24
 # A reaction may pass through a ship's shape, but does not stay in it.
@@ -52,17 +51,24 @@ class Circuit:
     lanes: list[Lane] = field(default_factory=list)
     # The active objects that its conduits put out. The lanes are as they would be if these were taken away.
     outputs: list[Signal] = field(default_factory=list)
+    # Whether ships were still meeting things when the tracing stopped.
+    is_unfinished: bool = False
 
     @property
     def is_clean(self) -> bool:
         """Whether it is nothing but signals and a scaffold."""
         return not len(self.parts.active)
 
+    def lanes_at(self, generation: int) -> list[Lane]:
+        """Those that are not yet over. A gun's and a loop's never are, since one ship follows another."""
+        age = generation - self.pattern.generation
+        return [lane for lane in self.lanes if self.is_unfinished or lane.last is None or lane.last + _STRIDE >= age]
+
     @cached_property
     def meetings(self) -> list[Meeting]:
         """Where two ships end their flights together."""
         ends = [(lane.ship, lane.last) for lane in self.lanes if lane.last is not None][:_MOST_LANES_COMPARED]
-        found: list[Meeting] = []
+        found, objects = list[Meeting](), np.concatenate([self.parts.scaffold_at(0), [(math.inf, math.inf)]])
         for (one, time), (other, other_time) in combinations(ends, 2):
             if one.move != other.move and abs(time - other_time) <= _STRIDE:
                 # The meeting is some way past the last look.
@@ -70,7 +76,10 @@ class Circuit:
                 here, there = one.middle(when), other.middle(when)
                 x, y = (here[0] + there[0]) / 2, (here[1] + there[1]) / 2
                 if math.dist(here, there) <= _MEETING_CELLS and all(math.dist((x, y), old[:2]) > 6 for old in found):
-                    found.append(Meeting(x, y, when))
+                    # Ships that end near an object have met that.
+                    found += (
+                        [Meeting(x, y, when)] if np.abs(objects - (x, y)).max(axis=1).min() > _MEETING_CELLS else []
+                    )
         return found
 
 
@@ -91,12 +100,13 @@ def with_lanes(circuit: Circuit, progress: Progress) -> Circuit:
     pattern, parts, outputs = circuit.pattern, circuit.parts, list[Signal]()
     if circuit.is_clean and parts.signals and parts.scaffold:
         with suppress(OutOfTime):
-            passage = follow(parts.scaffold, parts.signals, pattern.rule, Budget(_SECONDS_FOR_LANES, progress))
+            passage = follow(parts.scaffold, parts.signals, pattern.rule, Budget(_SECONDS_FOR_OUTPUTS, progress))
             outputs = [signal for signal, _, _ in (passage.outputs if passage else ()) if not signal.is_ship]
-    return Circuit(pattern, parts, list(_lanes(pattern, parts, outputs, progress)), outputs)
+    lanes, is_over = _lanes(pattern, parts, outputs, progress)
+    return Circuit(pattern, parts, lanes, outputs, not is_over)
 
 
-def _lanes(pattern: Pattern, parts: Parts, outputs: list[Signal], progress: Progress) -> Iterator[Lane]:
+def _lanes(pattern: Pattern, parts: Parts, outputs: list[Signal], progress: Progress) -> tuple[list[Lane], bool]:
     own = (signal.kind for signal in parts.signals)
     kinds = [kind for kind in dict.fromkeys((*common_kinds(pattern.rule), *own)) if kind.apgcode]
     engine, budget, waiting = engine_for(pattern, AT_ONCE), Budget(_SECONDS_FOR_LANES, progress), outputs[:]
@@ -139,11 +149,12 @@ def _lanes(pattern: Pattern, parts: Parts, outputs: list[Signal], progress: Prog
         advance(engine, goal - time, progress)
         time = goal
     progress.check()
-    obstacles = _boxes(rest)
+    obstacles, lanes = _boxes(rest), []
     for ship, (first, last) in seen.items():
         if last - first >= _SHORTEST_FLIGHT or not first or (is_over and ship in present):
             is_free = ship in present and (is_over or first_contact([_trajectory(ship, time)], obstacles) is None)
-            yield Lane(ship, first, None if is_free and not pattern.rule.grid.is_bounded else last)
+            lanes.append(Lane(ship, first, None if is_free and not pattern.rule.grid.is_bounded else last))
+    return lanes, is_over
 
 
 def _from_start(ship: Signal, generation: int) -> Signal:

@@ -77,6 +77,8 @@ class Snapper:
     def __init__(self, circuit: Circuit, inputs: list[Port]) -> None:
         self.circuit, self.inputs = circuit, inputs
         self._engine, self._cells = AutoEngine(options=AT_ONCE), circuit.pattern.cells
+        # Whether the last component was near enough to a signal to be tried.
+        self.has_tried = False
         self._verdicts: dict[object, bool] = {}
 
     @cached_property
@@ -118,6 +120,7 @@ class Snapper:
             for way in circuit.pattern.rule.orientations
             for candidate in self._candidates(lane, number, port, way, _turned(way, middle), cell, reach)
         ]
+        self.has_tried = bool(candidates)
         budget, done, shapes = Budget(_SECONDS, progress), set(), set()
         for each in sorted(candidates, key=lambda each: each.distance):
             if each.alternative in done:

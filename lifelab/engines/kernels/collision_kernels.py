@@ -1,4 +1,4 @@
-"""What collisions need beside the soups' loop: when gliders first meet, which fly on, and the exact lifespan."""
+"""What collisions need beside the soups' loop: when gliders first meet, what is whole when, and the exact lifespan."""
 
 from __future__ import annotations
 
@@ -105,37 +105,42 @@ def _is_alive(world: World, cells: Pointer, x: int, y: int) -> int:
     return signed(cells[32 * tile + word_of(y % SIDE)]) >> x % SIDE + 4 & 1
 
 
-@kernel(f"b1[::1]({_WORLD}, i8, i8[:, :, :, ::1])")
-def have_flown_on(
+@inlined
+def _stands_clear(world: World, thing: Pointer, size: int) -> bool:
+    # The cells themselves come first, since a thing that is gone fails on those.
+    for around in range(4, 13):
+        for index in range(size):
+            x, y = thing[2 * index] + around % 3 - 1, thing[2 * index + 1] + around % 9 // 3 - 1
+            is_own = False
+            for cell in range(size):
+                is_own |= thing[2 * cell] == x and thing[2 * cell + 1] == y
+            if _is_alive(world, present_cells(world), x, y) != is_own:
+                return False
+    return True
+
+
+@kernel(f"b1[:, ::1]({_WORLD}, i8[:, ::1], i8[:, :, :, ::1])")
+def stand_clear(
     state: AnyArray, cells: AnyArray, links: AnyArray, tiles: AnyArray, places: AnyArray, lists: AnyArray,
     populations: AnyArray, even: AnyArray, odd: AnyArray, soups: AnyArray, spots: AnyArray,
-    generation: int, gliders: AnyArray,
+    generations: AnyArray, things: AnyArray,
 ) -> AnyArray:  # fmt: skip
-    """For each pattern: whether after that many generations one of its `gliders` is there, and touches nothing."""
+    """For each pattern and each of its things: whether that is there at its generation, and touches nothing."""
     world = World(
         pointer(state), pointer(cells), pointer(links), pointer(tiles), pointer(places), pointer(lists),
         pointer(populations), pointer(even), pointer(odd),
     )  # fmt: skip
-    answers = np.zeros(len(soups), np.bool_)
+    answers, (_, count, size, _) = np.zeros(generations.shape, np.bool_), things.shape
     for index in range(len(soups)):
         begin(world, offset(pointer(soups), index * soups.shape[1]), spots[index], 0)
-        while state[GENERATION] < generation:
+        waiting = count
+        while waiting:
+            for number in range(count):
+                if 0 <= state[GENERATION] - generations[index, number] < ROUND:
+                    thing = offset(pointer(things), 2 * size * (count * index + number))
+                    answers[index, number] = _stands_clear(world, thing, size)
+                    waiting -= 1
             step_round(world)
-        for number in range(gliders.shape[1]):
-            glider = offset(pointer(gliders), 10 * (gliders.shape[1] * index + number))
-            is_clear = True
-            for around in range(45):
-                x, y = (
-                    glider[around % 5 * 2] + (around // 5 + 1) % 3 - 1,
-                    glider[around % 5 * 2 + 1] + (around // 15 + 1) % 3 - 1,
-                )
-                is_own = False
-                for cell in range(5):
-                    is_own |= glider[2 * cell] == x and glider[2 * cell + 1] == y
-                if _is_alive(world, present_cells(world), x, y) != is_own:
-                    is_clear = False
-                    break
-            answers[index] |= is_clear
     return answers
 
 

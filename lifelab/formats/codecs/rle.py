@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from lifelab.core import Board, Ints, Pattern, PatternError, Progress, QuadTree, Rule, quoted
+from lifelab.core import TWO_STATES, Board, Ints, Pattern, PatternError, Progress, QuadTree, Rule, quoted
 from lifelab.core.rules.families import marked_notation
 from lifelab.formats.builder import PatternBuilder, tag_lines
 from lifelab.formats.run_lengths import Band, read_runs, write_bodies, write_runs
@@ -283,10 +283,7 @@ def _read_afterword(builder: PatternBuilder, has_header: bool) -> None:
 def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
     board = pattern.board
     x, y, width, height = board.bounds or (0, 0, 0, 0)
-    # Golly obeys this line only at the very top.
-    placed = (x, y) != (0, 0) or pattern.rule.grid.is_bounded or pattern.generation
-    generation = f" Gen={pattern.generation}" if pattern.generation else ""
-    head = f"#CXRLE Pos={x},{y}{generation}\n" if placed else ""
+    head = _position(x, y, pattern.rule, pattern.generation)
     tags, rule = tag_lines(pattern, notes_origin(pattern.rule, (x, y))), marked_notation(pattern.rule, board.states)
     yield f"{head}{tags}{_header(width, height, rule)}".encode()
     tree = pattern.alive
@@ -301,12 +298,21 @@ def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
         yield from write_runs(bands, ord("b"), pattern.population, progress)
 
 
-def write_many(sets: Ints, rule: Rule) -> list[str]:
-    """What `write` gives for each of many small patterns of one population, once moved to (0, 0), only sooner."""
-    sets = sets - sets.min(axis=1, keepdims=True)
-    sizes = (sets.max(axis=1) + 1).tolist()
-    bodies = zip(sizes, write_bodies(sets), strict=True)
-    return [_header(width, height, rule.notation) + body for (width, height), body in bodies]
+def write_many(sets: Ints, rule: Rule, keeps_places: bool = False) -> list[str]:
+    """What `write` gives for each of many small patterns of one population, only sooner."""
+    corners, notation = sets.min(axis=1), marked_notation(rule, TWO_STATES)
+    sets = sets - corners[:, None]
+    boxes = np.column_stack([corners * keeps_places, sets.max(axis=1) + 1]).tolist()
+    return [
+        _position(x, y, rule) + _header(width, height, notation) + body
+        for (x, y, width, height), body in zip(boxes, write_bodies(sets), strict=True)
+    ]
+
+
+def _position(x: int, y: int, rule: Rule, generation: int = 0) -> str:
+    """Golly obeys this line only at the very top."""
+    is_needed = x or y or rule.grid.is_bounded or generation
+    return f"#CXRLE Pos={x},{y}{f' Gen={generation}' if generation else ''}\n" if is_needed else ""
 
 
 def _header(width: int, height: int, rule: str) -> str:

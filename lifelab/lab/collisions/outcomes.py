@@ -6,6 +6,8 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+import numpy as np
+
 from lifelab.analysis.classify.verdicts import census_words, ranked
 from lifelab.analysis.words import in_sentence
 from lifelab.catalogue import library
@@ -150,5 +152,8 @@ def collide_gliders(gliders: int, count: int, seed: str, progress: Progress) -> 
 def _with_all_taking_part(batches: Iterable[Ints], runner: CollisionRunner) -> Iterator[Ints]:
     for fleets in filter(len, batches):
         passed = 48 * (3 + fleets.shape[1])
-        if len(useful := fleets[~runner.have_flown_on(fleet_cells(fleets), passed, cells_of(fleets, passed))]):
+        have_flown_on = runner.stand_clear(
+            fleet_cells(fleets), np.full(fleets.shape[:2], passed), cells_of(fleets, passed)
+        )
+        if len(useful := fleets[~have_flown_on.any(axis=1)]):
             yield useful

@@ -41,6 +41,8 @@ def search_recipes(
 ) -> Generator[Collisions, None, None]:
     """Try that many collisions. The first find goes into the catalogue, unless a recipe as cheap is known."""
     check_gliders(gliders)
+    if tries < 1:
+        raise PatternError("a search tries at least 1 collision")
     product = Product.of(wanted, progress)
     if not product.rule.is_life:
         raise PatternError(f"the search for recipes runs in Life, not in {product.rule}")

@@ -50,13 +50,14 @@ class Ash:
 class CollisionRunner:
     """For one thread at a time. Patterns come as an array indexed [pattern, cell, x or y]."""
 
-    def __init__(self, rule: Rule) -> None:
-        self._soups = SoupRunner(ShapeCache(rule))
+    def __init__(self, rule: Rule, shapes: ShapeCache | None = None) -> None:
+        self._soups = SoupRunner(shapes or ShapeCache(rule))
 
-    def have_flown_on(self, patterns: Ints, generations: int, gliders: Ints) -> Mask:
-        """Whether, after a multiple of four generations, any of each pattern's gliders stands clear at those cells."""
+    def stand_clear(self, patterns: Ints, generations: Ints, things: Ints) -> Mask:
+        """Whether each thing of each pattern is there and touches nothing, at the next multiple of four generations."""
         bits, layout = _laid_out(patterns)
-        return kernels.have_flown_on(*self._soups.world, bits, spots_of(layout), generations, gliders + INSET)
+        arguments = np.ascontiguousarray(generations), np.ascontiguousarray(things + INSET)
+        return kernels.stand_clear(*self._soups.world, bits, spots_of(layout), *arguments)
 
     def settle(self, patterns: Ints, progress: Progress, is_exact: bool = True) -> list[Ash | None]:
         """None for one that does not come to rest. A lifespan that `is_exact` takes a second run."""

@@ -1,0 +1,1 @@
+"""The Python interface that `lifelab` exports. docs/scripting.md describes it."""

@@ -1,0 +1,110 @@
+"""What a design task has found so far."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from lifelab.catalogue.entry import Origin
+from lifelab.catalogue.library import name_key
+from lifelab.core import Cell, Ints, Pattern, counted
+from lifelab.formats.reader import read_text
+from lifelab.formats.writer import write_text
+from lifelab.lab.results import Row
+
+FOUND, NONE, UNKNOWN = "found", "none", "unknown"
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """A pattern that the engine has confirmed. `origin` says how it was found."""
+
+    rle: str
+    population: int
+    title: str
+    origin: str
+    subtitle: str = ""
+    # Of catalysts: the generation by which all are whole again, and what the pattern then settles into.
+    recovered: int | None = None
+    census: dict[str, int] | None = None
+    # Their cells.
+    added: Ints | None = field(default=None, repr=False)
+
+    @classmethod
+    def of(cls, pattern: Pattern, title: str, origin: str, subtitle: str = "") -> "Solution":
+        return cls(write_text(pattern), pattern.population, title, origin, subtitle)
+
+    @cached_property
+    def pattern(self) -> Pattern:
+        return read_text(self.rle)[0].pattern
+
+    @property
+    def record(self) -> dict[str, object]:
+        if self.recovered is None:
+            return {"rle": self.rle, "population": self.population}
+        return {"rle": self.rle, "recovered": self.recovered, "census": self.census}
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """`status` is none only once that is proved, within the bounds that the summary states."""
+
+    status: str
+    summary: str
+    solutions: tuple[Solution, ...] = ()
+    # Whether the first is proved to have the fewest cells.
+    minimal: bool = False
+    # Whether the pattern is proved to have no parent of any size.
+    orphan: bool = False
+    # Cells that cannot all be as they are painted.
+    conflict: tuple[Cell, ...] = ()
+    # The longest beginning of a spaceship.
+    partial: Pattern | None = field(default=None, repr=False)
+    # Whether more time might find more.
+    is_cut_short: bool = False
+
+    def __str__(self) -> str:
+        return self.summary
+
+    def __repr__(self) -> str:
+        return f"<Answer: {self.summary}>"
+
+    @property
+    def patterns(self) -> list[Pattern]:
+        return [solution.pattern for solution in self.solutions]
+
+    @property
+    def pattern(self) -> Pattern | None:
+        return self.solutions[0].pattern if self.solutions else None
+
+    @property
+    def rle(self) -> str | None:
+        return self.solutions[0].rle if self.solutions else None
+
+    @property
+    def population(self) -> int | None:
+        return self.solutions[0].population if self.solutions else None
+
+    @cached_property
+    def groups(self) -> dict[Solution, list[Solution]]:
+        """By the first of each: catalysts that leave the same, and any other solution alone."""
+        groups: dict[object, list[Solution]] = {}
+        for each in self.solutions:
+            groups.setdefault(each if each.recovered is None else each.title, []).append(each)
+        return {group[0]: group for group in groups.values()}
+
+    def rows(self, wanted: str = "") -> list[Row]:
+        """A row for each group."""
+        key = name_key(wanted)
+        return [
+            _row(first, len(group)) for first, group in self.groups.items() if not key or key in name_key(first.title)
+        ]
+
+
+def _row(first: Solution, count: int) -> Row:
+    subtitle = counted(count, "placement") if count > 1 else first.subtitle
+    origin = Origin("designed", first.origin)
+    return Row(first, first.title, subtitle, (), first.record, lambda: first.pattern, lambda _: origin)
+
+
+def out_of_time(seconds: float, partial: Pattern | None = None) -> Answer:
+    spent = counted(int(seconds), "second") if seconds == int(seconds) else f"{seconds:g} seconds"
+    return Answer(UNKNOWN, f"Nothing found in {spent}", partial=partial, is_cut_short=True)
