@@ -8,7 +8,7 @@ from lifelab.core import Board, Grid, Orientation, Pattern, PatternError, QuadTr
 from lifelab.editor.edits import onto_grid
 from lifelab.editor.strokes import turned_area, turned_in_place
 from lifelab.engines.protocol import EngineOptions
-from lifelab.engines.stepping import advanced
+from lifelab.engines.stepping import AT_ONCE, advanced
 
 _SECONDS_TO_FIND_SHIPS, _LONGEST_PERIOD = 1, 200
 
@@ -55,6 +55,9 @@ class FloatingSelection:
             raise PatternError("the selection holds no whole spaceship to move along its lane")
         motion = Motion(replace(parts, signals=ships, objects=[]), origin)
         now, then = motion.at(0), motion.at(generations)
+        earlier, later = (now, then) if generations > 0 else (then, now)
+        if advanced(selected.with_cells(earlier), abs(generations), AT_ONCE).alive != later:
+            raise PatternError("the selected ships would meet each other; run the board to see what they do")
         rest = part - now
         area = Rect.around([then.bounds, self.area if rest.alive else None]) or self.area
         if not rest.alive:

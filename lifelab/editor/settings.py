@@ -33,6 +33,7 @@ class Settings:
     labels: bool = False
     lanes: bool = False
     snapping: bool = True
+    suggests: bool = False
     timeline: bool = True
     legend: bool = True
     # Generations a second; 0 is as fast as it can go.

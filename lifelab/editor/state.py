@@ -159,7 +159,7 @@ class EditorState:
         old.pause()
         self.resize_canvas(self.canvas_size, self.pixel_ratio)
         tab.show(ghost=old.view.ghost, cell=tab.camera.centre_cell, theme=self.theme, trails=self.settings.trails)
-        old.show(ghost=None, snap=None, outcome=None)
+        old.show(ghost=None, snap=None, outcome=None, proposal=None)
         self.notices.current_owner = tab
         self.apply_pace(tab)
         self.tab_switched.emit()

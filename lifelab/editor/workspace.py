@@ -8,6 +8,7 @@ from lifelab.catalogue.database import CatalogueDamaged
 from lifelab.core import Orientation
 from lifelab.editor.commands.catalogue import CatalogueCommands
 from lifelab.editor.commands.circuits import CircuitCommands
+from lifelab.editor.commands.design import DesignCommands
 from lifelab.editor.commands.edit import EditCommands
 from lifelab.editor.commands.exports import ExportCommands
 from lifelab.editor.commands.files import FileCommands
@@ -40,7 +41,7 @@ class Workspace(EditorState):
         self.marks = MarkCommands(self)
         self.circuits = CircuitCommands(self)
         self.ghost = GhostCommands(self, self.edit, self.view, self.circuits)
-        self.recipes = RecipeCommands(self, self.ghost)
+        self.recipes, self.design = RecipeCommands(self, self.ghost), DesignCommands(self, self.ghost)
         self.input = PointerInput(self, self.ghost)
         self.files, self.exports = FileCommands(self, self.ghost, self.photos, self.view), ExportCommands(self)
         self.catalogue = CatalogueCommands(self, self.ghost, self.view)
@@ -71,6 +72,13 @@ class Workspace(EditorState):
         """Move the ghost if there is one, else the selection."""
         (self.ghost if self.tab.view.ghost else self.edit).nudge(dx, dy)
 
+    def accept(self) -> None:
+        """Place the ghost if there is one, else the proposal."""
+        self.ghost.place() if self.tab.view.ghost else self.design.accept()
+
+    def next_alternative(self) -> None:
+        (self.circuits if self.tab.view.ghost else self.design).next_alternative()
+
     def step_phase(self, generations: int) -> None:
         """Change the phase of the ghost if there is one, else the timing of the selected ships."""
         (self.ghost.step_phase if self.tab.view.ghost else self.circuits.retime)(generations)
@@ -80,6 +88,8 @@ class Workspace(EditorState):
         tab = self.tab
         if tab.view.ghost:
             self.ghost.drop()
+        elif tab.view.proposal:
+            self.design.dismiss()
         elif self.gesture:
             self.abandon_gesture()
         elif tab.frame and tab.frame.journey:

@@ -32,6 +32,7 @@ from lifelab.ui.keys import ENTER, is_text_field, keeps_key, stroke_mode_of
 from lifelab.ui.lab.panel import LabPanel
 from lifelab.ui.menus import Menus
 from lifelab.ui.panels.classifier import ClassifierPanel
+from lifelab.ui.panels.design import DesignPanel
 from lifelab.ui.panels.help import HelpPanel
 from lifelab.ui.panels.lessons import LessonPanel
 from lifelab.ui.panels.pattern_tabs import PatternTabs
@@ -96,6 +97,7 @@ class MainWindow(QMainWindow):
             LessonPanel(context),
             Desk(context, self._file_menu.close_tab),
         )
+        self.design = DesignPanel(context)
         self.photo_panel, about_board = PhotoPanel(context), QStackedWidget()
         about_board.addWidget(self.classifier)
         about_board.addWidget(self.photo_panel)
@@ -104,6 +106,7 @@ class MainWindow(QMainWindow):
         panels = {
             "Library": self.patterns,
             "Classifier": about_board,
+            "Design": self.design,
             "Lab": self.lab,
             "Lessons": self.lessons,
             "Help": self.help,
@@ -134,7 +137,7 @@ class MainWindow(QMainWindow):
         self.menus.add(mark_actions(self.workspace))
         self.menus.add(view_actions(context, self.docks, self.pages, self.patterns))
         self.menus.add(run_actions(context, self.docks, self.classifier))
-        self.menus.add(design_actions(context))
+        self.menus.add(design_actions(context, self.docks, self.design))
         self.menus.add(catalogue_actions(context, self.patterns.catalogue))
         self.menus.add(lab_actions(context, self.docks, self.lab))
         self.menus.add(help_actions(context, self.docks, self.lessons))

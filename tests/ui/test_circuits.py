@@ -144,3 +144,9 @@ def test_retiming_moves_only_the_selected_ships(app):
     app.select((5, -3), (12, 5))
     app.key(",")
     assert "no whole spaceship" in app.notices
+
+
+def test_retiming_never_pushes_ships_into_each_other(app):
+    app.open(lifelab.recipe("block").pattern).key("Ctrl+A", *["."] * 16)
+    assert "would meet each other" in app.notices
+    assert app.pattern.advance(100).population == 4

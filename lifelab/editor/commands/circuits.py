@@ -14,6 +14,8 @@ from lifelab.editor.view.circuits import MOST_CELLS_WHOLE, CircuitAnswer, Circui
 _REACH_PIXELS, _REACH_CELLS = 36, 7
 # In a run, lanes are traced again every so many generations; the view is followed in steps of so many cells.
 _RUN_STEP, _VIEW_STEP = 256, 64
+# A loop needs a view of about so many times the size of a reflector.
+_ROOM = 4.5
 
 
 class CircuitCommands:
@@ -21,6 +23,7 @@ class CircuitCommands:
         self._editor = editor
         self._worker, self._rewinder, self._finder = editor.new_worker(), editor.new_worker(), CircuitFinder()
         self._choice, self._is_free = 0, False
+        self._roomy_for: Pattern | None = None
         self._start: tuple[object, Replay | None] = None, None
         editor.frame_changed.connect(self.update)
 
@@ -73,7 +76,16 @@ class CircuitCommands:
 
     def _take(self, answer: CircuitAnswer) -> None:
         self._show(replace(answer, snap=None) if self._is_free or not self._editor.tab.view.ghost else answer)
+        self._make_room(answer)
         self.update()
+
+    def _make_room(self, answer: CircuitAnswer) -> None:
+        """Zoom out, once for each component that is taken in hand, if there is no room to build with it."""
+        tab = self._editor.tab
+        if answer.size and (ghost := tab.view.ghost) and ghost.source is not self._roomy_for:
+            self._roomy_for, side = ghost.source, round(_ROOM * answer.size)
+            if (levels := tab.camera.fitted(Rect(0, 0, side, side), 8).level - tab.camera.level) < 0:
+                tab.look(tab.camera.zoomed(levels))
 
     def _show(self, answer: CircuitAnswer) -> None:
         editor = self._editor
@@ -93,7 +105,9 @@ class CircuitCommands:
         editor, tab, options = self._editor, self._editor.tab, self._editor.engine_options
 
         def start(now: Pattern) -> None:
-            job = self._rewinder.replace(partial(rewound, now, generations, options=options), partial(finish, now))
+            self._rewinder.cancel()
+            work = partial(rewound, now, generations, options=options)
+            job = self._rewinder.submit(work, partial(finish, now), tab.reported.emit)
             editor.notices.watch("Rewinding…", job)
 
         def finish(now: Pattern, before: Pattern) -> None:

@@ -26,6 +26,8 @@ class GhostCommands:
     def __init__(self, editor: EditorState, edit: EditCommands, view: ViewCommands, circuits: CircuitCommands) -> None:
         self._editor, self._edit, self._view, self._circuits = editor, edit, view, circuits
         self._backdater = editor.new_worker()
+        # The tab and the version that it had just after something was placed late, and what moves that to the start.
+        self._backdating: tuple[Tab, object, Callable[[], None]] | None = None
         self.mode = "or"
         self._loader, self._preview_worker, self._previewer = editor.new_worker(), editor.new_worker(), Previewer()
         editor.frame_changed.connect(self._update_preview)
@@ -143,6 +145,16 @@ class GhostCommands:
             # The next one then turns the same way, as a loop needs.
             tab.show(ghost=replace(ghost, orientation=snap.way))
 
+    @property
+    def can_backdate(self) -> bool:
+        tab = self._editor.tab
+        return bool(self._backdating and tab.frame and self._backdating[:2] == (tab, tab.frame.version))
+
+    def backdate(self) -> None:
+        """Have what was just placed there from the first generation."""
+        if self._backdating:
+            self._backdating[2]()
+
     def _offer_backdating(self, tab: Tab, name: str, placed: Pattern, first: int, version: object) -> None:
         """Offer to have something there from the first generation, if it can be run back that far."""
         editor = self._editor
@@ -151,12 +163,14 @@ class GhostCommands:
 
         def offer(earlier: Pattern) -> None:
             def accept() -> None:
+                self._backdating = None
                 move = partial(
                     Document.backdate, label=f"Backdate {name}", version=version, change=edits.paste(earlier.board)
                 )
                 tab.send(lambda playback: playback.travel(move))
 
             if tab is editor.tab:
+                self._backdating = tab, version, accept
                 told = f"Placed at generation {short_number(placed.generation)}, so Reset would take it away."
                 editor.notices.tell(told, {"As if it had been there from the start": accept})
 

@@ -5,7 +5,7 @@ from lifelab.editor.history.document import Description
 from lifelab.editor.runtime.pacing import Clock
 from lifelab.editor.runtime.playback import PROGRESS_SECONDS, Playback
 from lifelab.editor.view.frames import Frame, View
-from lifelab.editor.view.painter import Painter, ghost_layer, layer_of
+from lifelab.editor.view.painter import Painter, ghost_layer, layer_of, proposal_layers
 
 
 class FrameBuilder:
@@ -34,6 +34,7 @@ class FrameBuilder:
             **self._painter.paint(document, camera, view)._asdict(),
             ghost=ghost_layer(document, view, camera.viewport),
             outcome=layer_of(view.outcome, camera.viewport, view.theme),
+            proposal=proposal_layers(view, camera.viewport),
             generation=document.generation,
             population=document.engine.population,
             counts=document.engine.counts,

@@ -18,6 +18,7 @@ from lifelab.engines.stepping import AT_ONCE
 
 # Of a board with more cells, only the part round the view is traced.
 MOST_CELLS_WHOLE, _MARGIN = 5000, 64
+_REFUSAL = "It does not snap here: something is in its way, or the signals come too fast"
 _MOST_CELLS_IN_HAND, _SECONDS_FOR_HAND = 2000, 0.5
 
 
@@ -44,6 +45,9 @@ class CircuitAnswer:
     inputs: tuple[Port, ...] = ()
     snap: Snap | None = None
     has_alternatives: bool = False
+    # The side of the component in hand, and why it has not snapped to a lane that is near.
+    size: int = 0
+    refusal: str = ""
 
     def caption(self, generation: int) -> str:
         """What the snapped ghost would do, and the keys for it."""
@@ -79,6 +83,7 @@ class CircuitFinder:
                 self._held_ports = self._ports.of_component(held, rule, progress)
         ports = (self._held_ports if held else None) or []
         shown, inputs, snaps = None, list[Port](), list[Snap]()
+        size, refusal = 0, ""
         wanted = 0 if question.choice is None else question.choice + 2
         if question.wants_lanes or ports:
             snapper, _ = self._snapper(self._circuit_to_trace(question, present, progress), True, progress)
@@ -88,13 +93,15 @@ class CircuitFinder:
                     held.scaffold, ports, ghost.orientation, question.cell, question.reach, progress
                 )
                 snaps += islice(fits, wanted)
+                size = max(held.scaffold.reach[2:])
+                refusal = _REFUSAL if wanted and not snaps and snapper.has_tried else ""
         if held and not held.objects and not len(held.active) and len(held.signals) == 1:
             snapper, others = self._snapper(self._survey(present, progress), False, progress)
             [signal], near = held.signals, self._ports.near(others, question.cell, rule, progress)
             inputs = [port for port in (*snapper.inputs, *near) if port.input.kind is signal.kind]
             snaps += islice(snapper.fit_signal(signal, inputs, question.cell, question.reach / 2, progress), wanted)
         snap = snaps[(question.choice or 0) % len(snaps)] if snaps else None
-        return CircuitAnswer(shown, tuple(inputs), snap, len(snaps) > 1)
+        return CircuitAnswer(shown, tuple(inputs), snap, len(snaps) > 1, size, refusal)
 
     def _part(self, pattern: Pattern, area: Rect | None) -> Pattern:
         return (pattern.inside(area.grown(_MARGIN)) if area else pattern).plain

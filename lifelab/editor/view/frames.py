@@ -8,6 +8,7 @@ from lifelab.design.circuits.snapping import Snap
 from lifelab.editor.ghost import Ghost
 from lifelab.editor.history.document import Description
 from lifelab.editor.history.population_history import Sample
+from lifelab.editor.proposal import Proposal
 from lifelab.editor.selection import FloatingSelection
 from lifelab.editor.view.camera import Camera
 from lifelab.render.image import KnownAges
@@ -29,6 +30,7 @@ class View:
     lifted: FloatingSelection | None = None
     cell: Cell = (0, 0)
     outcome: Board | None = None
+    proposal: Proposal | None = None
 
     @property
     def needs_ages(self) -> bool:
@@ -70,6 +72,8 @@ class Frame:
     photo: Bytes | None
     ghost: Layer | None
     outcome: Layer | None
+    # The cells that the proposal's alternatives have, and those that it adds, removes and blames.
+    proposal: tuple[Layer | None, ...]
     generation: int
     population: int
     counts: tuple[int, ...]

@@ -89,6 +89,13 @@ def ghost_layer(document: Document, view: View, viewport: Viewport) -> Layer | N
     )
 
 
+def proposal_layers(view: View, viewport: Viewport) -> tuple[Layer | None, ...]:
+    if not (proposal := view.proposal):
+        return ()
+    trees = proposal.others, proposal.added, proposal.removed, proposal.conflict
+    return tuple(layer_of(Board.of(tree), viewport, view.theme) for tree in trees)
+
+
 def layer_of(board: Board | None, viewport: Viewport, theme: Theme) -> Layer | None:
     """The part of a board that is in view, to lay over the frame."""
     if (

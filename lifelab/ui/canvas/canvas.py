@@ -109,6 +109,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         overlays.notes([gesture.note] if gesture and gesture.note else (), are_in_hand=True)
         overlays.highlights(shown.highlights, shown.current)
         overlays.selection(tab.selection)
+        overlays.proposal()
         overlays.ghost()
         overlays.sketch(gesture.sketch if gesture else ())
         if self._input.is_steered and workspace.pointer and not frame.ghost:
@@ -120,10 +121,13 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         )
         if settings.legend and not is_bare and not has_bar:
             overlays.legend()
-        if frame.ghost and frame.view.snap:
+        if frame.view.proposal:
+            areas = (layer.area for layer in frame.proposal if layer)
+            overlays.caption(frame.view.proposal.caption, Rect.around(areas) or Rect(0, 0, 1, 1))
+        elif frame.ghost and frame.view.snap:
             overlays.caption(shown.circuit.caption(frame.generation), frame.ghost.area)
         elif frame.ghost and shown.outcome:
-            overlays.caption(shown.outcome, frame.ghost.area)
+            overlays.caption(" · ".join(filter(None, (shown.circuit.refusal, shown.outcome))), frame.ghost.area)
         elif shown.hovered and not (gesture or frame.ghost or is_bare):
             overlays.hover(shown.hovered[1])
             overlays.caption(*shown.hovered)

@@ -22,13 +22,14 @@ class LaneShapes:
 
     def __init__(self, camera: Camera, theme: Theme, unit: float) -> None:
         self._camera, self._theme, self._unit, self._scale = camera, theme, unit, float(camera.scale)
+        self._labels: list[Point] = []
 
-    def of(self, answer: CircuitAnswer) -> Iterator[Shape]:
+    def of(self, answer: CircuitAnswer, generation: int) -> Iterator[Shape]:
         ink, accent = self._theme.ink, self._theme.accent
         if circuit := answer.circuit:
             # The ships of a stream share one line.
             spans: dict[object, tuple[Signal, float, float]] = {}
-            for ship, first, last in circuit.lanes:
+            for ship, first, last in circuit.lanes_at(generation):
                 known, begins, ends = spans.get(ship.lane, (ship, math.inf, -math.inf))
                 lead = _lead(ship, known)
                 spans[ship.lane] = (
@@ -40,8 +41,9 @@ class LaneShapes:
                 yield from self._lane(*span, ink, 0.4)
             for output in circuit.outputs:
                 yield from self._output(output, circuit.pattern.generation, ink)
-            for x, y, _ in circuit.meetings:
-                yield from self._ring(self._pixel((x, y)))
+            for x, y, when in circuit.meetings:
+                if circuit.is_unfinished or circuit.pattern.generation + when >= generation:
+                    yield from self._ring(self._pixel((x, y)))
         for port in answer.inputs:
             if port.input.is_ship:
                 length = _INPUT_LENGTH * self._unit / self._scale / math.hypot(*port.input.velocity)
@@ -90,10 +92,14 @@ class LaneShapes:
             yield Line(corners(*self._camera.pixels_of(Rect(x, y, 1, 1))), colour, opacity=0.22, is_filled=True)
         box = self._camera.pixels_of(box_of(cells))
         words = f"{signal.kind.name} at {short_number(generation + signal.birth)}"
-        yield Text(box.x + box.width / 2, box.bottom + 12 * unit, words, 12 * unit, colour, self._theme.background)
+        x, y = box.x + box.width / 2, box.bottom + 12 * unit
+        while any(abs(x - u) < 110 * unit and abs(y - v) < 16 * unit for u, v in self._labels):
+            y += 16 * unit
+        self._labels.append((x, y))
+        yield Text(x, y, words, 12 * unit, self._theme.ink, self._theme.background)
 
     def _ring(self, place: Point) -> Iterator[Shape]:
-        (x, y), radius = place, max(9 * self._unit, 2.5 * self._scale)
+        (x, y), radius = place, max(3 * self._unit, 2.5 * self._scale)
         if -radius < x < self._camera.width + radius and -radius < y < self._camera.height + radius:
             turns = [math.tau * index / 24 for index in range(25)]
             yield Line(

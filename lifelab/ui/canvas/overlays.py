@@ -127,6 +127,14 @@ class Overlays:
                 self._box(self._frame.ghost.area), QPen(tinted(self._theme.accent, 0.7), 1, Qt.PenStyle.DotLine)
             )
 
+    def proposal(self) -> None:
+        if proposal := self._frame.view.proposal:
+            others, added, removed, conflict = self._frame.proposal
+            self.layer(others, self._theme.accent, 0.16)
+            self.layer(added, self._theme.accent, 0.35 if proposal.is_suggestion else 0.75)
+            self.layer(removed, self._theme.background, 0.75)
+            self.layer(conflict, _DIES, 0.75)
+
     def neighbours(self) -> None:
         """Draw each cell's count of neighbours, with a cross where it will die and a ring where one will be born."""
         neighbours, painter = self._frame.neighbours, self._painter
@@ -232,7 +240,11 @@ class Overlays:
     def lanes(self, answer: CircuitAnswer) -> None:
         # Lanes are traced only near the origin, and from further off their pixels would not fit a float.
         if max(abs(self._camera.x), abs(self._camera.y)) < 2**50 and self._camera.shrink < 30:
-            draw_shapes(self._painter, LaneShapes(self._camera, self._theme, self._ratio).of(answer), self._ratio)
+            draw_shapes(
+                self._painter,
+                LaneShapes(self._camera, self._theme, self._ratio).of(answer, self._frame.generation),
+                self._ratio,
+            )
 
     def notes(self, notes: Iterable[Note], are_in_hand: bool = False) -> None:
         near = self._camera.viewport.cells.grown(_NOTE_REACH // self._camera.sample_size << self._camera.shrink)

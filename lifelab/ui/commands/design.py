@@ -1,15 +1,19 @@
 """The Design menu."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
+from lifelab.design.tasks import TASKS, Complete, Parent, Stator, Task, Weld
 from lifelab.ui.actions import Action
 from lifelab.ui.context import Context
 from lifelab.ui.dialogs.forms import ask_rewind
+from lifelab.ui.panels.design import DesignPanel
+from lifelab.ui.shell.docks import Docks
 
 
 # fmt: off
-def design_actions(context: Context) -> Iterator[Action]:
+def design_actions(context: Context, docks: Docks, panel: DesignPanel) -> Iterator[Action]:
     workspace = context.workspace
     circuits, settings = workspace.circuits, workspace.settings
 
@@ -28,11 +32,26 @@ def design_actions(context: Context) -> Iterator[Action]:
         if generations := ask_rewind(context.parent):
             circuits.rewind(generations)
 
-    yield switch("lanes", "Lanes", "K", "sign-direction")
+    def open_task(kind: type[Task]) -> None:
+        docks.show("Design")
+        page = panel.show_task(kind)
+        # These need nothing but the board.
+        if kind in (Complete, Weld, Stator, Parent) and workspace.tab.frame and workspace.tab.frame.population:
+            page.start()
+
+    for kind in TASKS:
+        title = " ".join(word if word in ("a", "an") else word.capitalize() for word in kind.title.split())
+        key = "U" if kind is Complete else ""
+        yield Action(f"design.{kind.__name__.lower()}", "Design", title, partial(open_task, kind), key)
+    yield Action("suggests", "Design", "Suggest as I Draw", workspace.design.toggle_suggestions, "Shift+U",
+                 is_checked=lambda: settings.suggests)
+    yield replace(switch("lanes", "Lanes", "K", "sign-direction"), starts_group=True)
     yield switch("snapping", "Snap to Lanes")
-    yield Action("snap.next", "Design", "Snap Another Way", circuits.next_alternative, "E",
-                 is_enabled=lambda: workspace.tab.view.snap)
+    yield Action("snap.next", "Design", "Next Alternative", workspace.next_alternative, "E",
+                 is_enabled=lambda: workspace.tab.view.snap or workspace.design.has_alternatives)
     yield phase("previous", ",", -1, "Back")
     yield phase("next", ".", 1, "Forward")
     yield Action("rewind", "Design", "Rewind All Ships…", rewind, "Ctrl+,")
+    yield Action("backdate", "Design", "As If There from the Start", workspace.ghost.backdate,
+                 is_enabled=lambda: workspace.ghost.can_backdate)
     yield Action("recipe", "Design", "How Do I Make This?", workspace.recipes.look_up, "Q", starts_group=True)

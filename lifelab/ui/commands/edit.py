@@ -28,7 +28,6 @@ def edit_actions(context: Context) -> Iterator[Action]:
     workspace, clipboard = context.workspace, QApplication.clipboard()
     edit, ghost, pointer = workspace.edit, workspace.ghost, workspace.input
     of_selection = partial(Action, is_enabled=lambda: workspace.tab.selection)
-    of_ghost = partial(Action, is_enabled=lambda: ghost.ghost)
     of_either = partial(Action, is_enabled=lambda: ghost.ghost or workspace.tab.selection)
 
     def history(which: str, run: Callable[[], None], keys: str) -> Action:
@@ -79,7 +78,8 @@ def edit_actions(context: Context) -> Iterator[Action]:
     for part, keys in ("inside", "Ctrl+Space"), ("outside", "Shift+Space"):
         yield of_selection(f"advance_{part}", _SELECTION, f"Advance {part.title()}",
                            partial(edit.advance_part, part == "inside"), keys, repeats=True)
-    yield of_ghost("place", _GHOST, "Place It", ghost.place, "V")
+    yield Action("place", _GHOST, "Place It", workspace.accept, "V",
+                 is_enabled=lambda: ghost.ghost or workspace.design.proposal)
     yield Action("paste_mode", _GHOST, "Paste Mode", ghost.cycle_mode, "Shift+M",
                  text=lambda: f"Paste Mode: {ghost.mode}")
     yield Action("preview.further", _GHOST, "Preview Further", partial(ghost.scale_preview, 2), "}")

@@ -67,7 +67,7 @@ def view_actions(context: Context, docks: Docks, pages: Pages, patterns: Pattern
     yield switch("preview", "Outcome Preview", "Shift+P")
     yield from (choice("theme", theme.name) for theme in THEMES)
     yield from (choice("appearance", name) for name in APPEARANCES)
-    for name in "Library", "Classifier", "Lab", "Lessons", "Timeline":
+    for name in "Library", "Classifier", "Design", "Lab", "Lessons", "Timeline":
         yield Action(f"panel.{name.lower()}", "View/Panels", name, partial(docks.toggle, name),
                      is_checked=partial(docks.is_open, name))
     yield Action("search", "View", "Search Patterns", search, "Ctrl+F", starts_group=True)

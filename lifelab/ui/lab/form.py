@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any, Generic
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from lifelab.core import PatternError, parse_count
 from lifelab.editor.workspace import Workspace
@@ -14,8 +14,12 @@ from lifelab.ui.controls import choice_box, column, described, fields, spin_box
 
 def _field(parameter: Parameter, default: Any) -> Any:
     first = parameter.suggestion or default
+    if isinstance(default, bool):
+        return described(QCheckBox(), parameter.label, parameter.help)
     if parameter.choices:
-        return choice_box(parameter.label, parameter.choices, parameter.help)
+        box = choice_box(parameter.label, parameter.choices, parameter.help)
+        box.setCurrentText(first or "")
+        return box
     if span := parameter.span:
         return described(spin_box(first or span[0], span[0], span[-1]), parameter.label, parameter.help)
     return described(QLineEdit(first or ""), parameter.label, parameter.help)
@@ -56,6 +60,8 @@ class ParameterForm(QWidget, Generic[Outcome]):
                 )
             return partial(tab.frame.pattern.inside, tab.selection)
         parameter, field = self._parameters[name], self.fields[name]
+        if isinstance(field, QCheckBox):
+            return field.isChecked()
         if parameter.choices or parameter.span:
             return field.currentText() if parameter.choices else field.value()
         if parameter.metavar == "PATTERN" and field.text().strip() in ("", "-"):

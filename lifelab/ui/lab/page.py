@@ -87,9 +87,10 @@ class ExperimentPage(QWidget, Generic[Outcome]):
             menu.aboutToHide.connect(menu.deleteLater)
             menu.popup(self.table.viewport().mapToGlobal(point))
 
-    def plan(self) -> Experiment[Outcome]:
-        """The experiment to start; raises PatternError if the form will not do."""
-        return self.form.experiment()
+    def plan(self) -> Callable[[], Experiment[Outcome]]:
+        """What gives the worker the experiment to start; raises PatternError if the form will not do."""
+        experiment = self.form.experiment()
+        return lambda: experiment
 
     def wanted(self) -> str:
         """The argument for `Results.rows`."""
@@ -127,13 +128,13 @@ class ExperimentPage(QWidget, Generic[Outcome]):
 
     def start(self) -> None:
         try:
-            experiment = self.plan()
+            planned = self.plan()
         except PatternError as error:
             self._fail(error)
             return
 
         def work(progress: Progress) -> None:
-            with closing(experiment.run(progress)) as steps:
+            with closing(planned().run(progress)) as steps:
                 for results in steps:
                     self._newest = results
 

@@ -112,12 +112,12 @@ class SoupPage(ExperimentPage[SearchResults]):
         left = self._soups_left()
         return "Start" if left is None else "Go on" if left > 0 else "Again"
 
-    def plan(self) -> SoupSearch:
+    def plan(self) -> Callable[[], SoupSearch]:
         left = self._soups_left()
         if left is not None and left <= 0 and not self.seed.isModified():
             self.seed.setText(fresh_seed())
         earlier = self.results.census if self.results and left and left > 0 else None
-        return replace(self._search(), earlier=earlier)
+        return partial(replace, self._search(), earlier=earlier)
 
     def wanted(self) -> str:
         return self.order.currentText()

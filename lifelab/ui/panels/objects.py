@@ -180,8 +180,8 @@ class ObjectList(QWidget):
         self.model.beginResetModel()
         self.model.kinds = kinds or []
         self.model.endResetModel()
-        has_active = any(not kind.apgcode for kind in self.model.kinds)
-        count = sum(len(kind.areas) for kind in self.model.kinds if kind.apgcode)
+        has_active = any(not kind.key for kind in self.model.kinds)
+        count = sum(len(kind.areas) for kind in self.model.kinds if kind.key)
         self._summary = (
             f"Too many cells to list: {advice}"
             if kinds is None

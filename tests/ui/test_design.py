@@ -1,0 +1,113 @@
+import lifelab
+from lifelab.design.tasks import Catalysts, Complete, Parent, Periodic, Ships
+from tests.support import cells_of, soup
+from tests.ui.driver import wait_until
+
+HOOK = lifelab.parse("2o$obo$2bo!")
+
+
+def page_of(app, kind):
+    return app.window.design.pages[kind]
+
+
+def test_a_completion_shows_on_the_board_and_is_one_undo_step(app):
+    app.open(HOOK).key("U")
+    page = page_of(app, Complete)
+    assert (app.pattern, len(page.table.rows)) == (HOOK, 12)
+    [cell] = cells_of(page.tabled.pattern - HOOK)
+    assert app.colour_at(cell) not in (app.frame.theme.background, app.colour_at((0, 0)))
+    app.choose_row(page.table, "7 cells")
+    app.settle()
+    app.press(page.accept)
+    assert (app.pattern.population, app.pattern.advance(1)) == (7, app.pattern)
+    app.press(page.keep)
+    assert "Added" in app.notices
+    app.key("Ctrl+Z")
+    assert app.pattern == HOOK
+
+
+def test_an_answer_keeps_clear_of_what_lies_round_the_selection_and_goes_with_an_edit(app):
+    board = HOOK | lifelab.load("block").shift(1, 5)
+    app.open(board).select((-1, -1), (3, 3))
+    app.key("U")
+    assert all((each | board).advance(1) == each | board for each in page_of(app, Complete).tabled.patterns)
+    app.key("F2")
+    app.click((9, 9))
+    assert not app.tab.view.proposal
+
+
+def test_cells_are_suggested_after_each_stroke(app):
+    app.key("Shift+U")
+    app.drag((0, 0), (1, 0))
+    app.click((0, 1))
+    assert cells_of(app.tab.view.proposal.added) == {(1, 1)}
+    app.key("V")
+    assert (app.pattern, app.tab.view.proposal) == (lifelab.load("block"), None)
+    app.click((8, 0))
+    app.key("Esc")
+    assert not app.tab.view.proposal
+
+
+def test_conflicting_cells_are_pointed_out(app):
+    app.open(lifelab.parse("bo$3o6b2o$bo7b2o!")).key("U")
+    assert "conflict" in page_of(app, Complete).status.text()
+    assert app.colour_at((1, 1)) != app.colour_at((9, 1))
+
+
+def test_a_parent_takes_the_place_of_the_pattern(app):
+    app.open(pulsar := lifelab.load("pulsar")).menu("design.parent")
+    app.key("V")
+    assert app.pattern != pulsar == app.pattern.advance(1)
+
+
+def test_catalysts_are_grouped_and_a_key_steps_through_a_group(app):
+    app.open(glider := lifelab.load("glider")).menu("design.catalysts")
+    page = page_of(app, Catalysts)
+    app.press(page.go)
+    assert page.table.rows[0].title == "Nothing"
+    first = app.tab.view.proposal
+    app.key("E")
+    assert first.added != app.tab.view.proposal.added
+    assert not app.tab.view.proposal.added - first.others
+    app.key("V")
+    assert app.pattern.advance(200) == app.pattern - glider
+
+
+def test_a_ship_comes_to_hand(app):
+    app.menu("design.ships")
+    app.press(page_of(app, Ships).go)
+    app.click((0, 0))
+    assert app.window.classifier.report.result.speed == "c/4 orthogonal"
+
+
+def test_a_ship_search_shows_its_partial_and_pauses(app):
+    app.menu("design.ships")
+    page = page_of(app, Ships)
+    page.form.fields["speed"].setText("3c/7")
+    page.form.fields["width"].setValue(9)
+    page.go.click()
+    wait_until(page.partial.isVisible)
+    page.go.click()
+    assert (page.go.text(), page.status.text().startswith("Paused.")) == ("Go on", True)
+    page.go.click()
+    app.press(page.stop)
+    assert page.status.text().startswith("Stopped. The longest partial ship")
+
+
+def test_the_selection_is_the_box_of_an_oscillator(app):
+    app.menu("design.periodic")
+    app.select((2, 2), (9, 8))
+    app.press(page_of(app, Periodic).go)
+    app.key("V")
+    assert lifelab.classify(app.pattern).period == 3
+    assert app.tab.selection.overlap(app.pattern.bounds) == app.pattern.bounds
+
+
+def test_look_further_and_closing_in_the_middle_of_a_search(app, monkeypatch):
+    monkeypatch.setitem(Parent.__init__.__kwdefaults__, "seconds", 0.3)
+    app.open(soup(40)).window.design.show_task(Parent).form.fields["generations"].setValue(5)
+    app.menu("design.parent")
+    page = page_of(app, Parent)
+    assert page.status.text() == "Nothing found in 0.3 seconds"
+    page.further.click()
+    assert page.is_running
