@@ -14,6 +14,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 import lifelab
+from lifelab.design.tasks import TASKS, Catalysts, Ships
 from lifelab.engines import warmup
 from tests.ui.driver import SHIFT, Driver, wait_until
 
@@ -88,6 +89,27 @@ def gun_lanes(app):
     app.hover((42, 28))
 
 
+def design(app):
+    app.open(lifelab.parse("2b2o$bo2bo$bob2o$2o$3b3o!"), margin=5).key("U")
+
+
+def catalysts(app):
+    app.open(lifelab.load("herschel"), margin=18).menu("design.catalysts")
+    page = app.window.design.pages[Catalysts]
+    app.press(page.go)
+    app.choose_row(page.table, max(page.tabled.groups.values(), key=len)[0].title)
+
+
+def ships(app):
+    app.menu("design.ships")
+    app.window.design.pages[Ships].form.fields["width"].setValue(6)
+    app.press(app.window.design.pages[Ships].go)
+
+
+def conflict(app):
+    app.open(lifelab.parse("3o$3o$3o3b2o!"), margin=6).key("U")
+
+
 def question(app):
     app.key("Shift+F1")
     app.window.lessons.runner.go(0, 3)
@@ -104,7 +126,7 @@ def details(app):
     app.window.patterns.setCurrentIndex(1)
 
 
-MANUAL = (window, preview, species, photo, laboratory, lessons, marks, circuit)
+MANUAL = (window, preview, species, photo, laboratory, lessons, marks, circuit, design, catalysts)
 OTHERS = {
     "first": lambda app: None,
     "home": lambda app: app.menu("home"),
@@ -114,7 +136,10 @@ OTHERS = {
     "still-lifes": lambda app: app.key("F9", "Space"),
     "help": lambda app: app.key("F1"),
     "full-screen": lambda app: app.key("F11"),
-    **{scene.__name__: scene for scene in (question, ash, details, conduits, recipe, meeting, gun_lanes)},
+    **{
+        scene.__name__: scene
+        for scene in (question, ash, details, conduits, recipe, meeting, gun_lanes, ships, conflict)
+    },
 }
 DIALOGS = ("about", "export_picture", "export_animation", "board_size", "preferences", "open")
 
@@ -140,7 +165,7 @@ def shoot(scene, path, size, appearance):
 
 def main():
     application = QApplication([])
-    warmup.load_kernels()
+    warmup.load_kernels(*(name for task in TASKS for name in task.kernels))
     scenes = {scene.__name__: scene for scene in MANUAL}
     folder, size, appearance = Path(__file__).parent.parent / "docs/images", (1280, 760), "Light"
     if sys.argv[1:2] == ["--review"]:

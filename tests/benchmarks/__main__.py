@@ -11,6 +11,7 @@ SECTIONS = (
     "files",
     "classifier",
     "circuits",
+    "design",
     "catalogue",
     "laboratory",
     "variants",
