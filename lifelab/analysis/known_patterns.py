@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
-from lifelab.core import Rule
+from lifelab.analysis.rule_range import evolves_alike
+from lifelab.core import LIFE, Rule
+from lifelab.formats.codecs.apgcode import decode
 from lifelab.storage.folders import PATTERNS, RESOURCES
 
 # An entry that is stored with a signal on its way in. Its apgcode is that of the rest.
@@ -87,7 +89,15 @@ def _rarities() -> dict[str, float]:
 
 
 def look_up(apgcode: str | None, rule: Rule) -> KnownPattern | None:
-    return _by_apgcode().get(apgcode or "") if rule.is_life else None
+    """In another rule than Life, an object has its name if it evolves there just as it does in Life."""
+    known = _by_apgcode().get(apgcode or "")
+    return known if known and (rule.is_life or _works_in(known, rule.plain)) else None
+
+
+@lru_cache(maxsize=4096)
+def _works_in(known: KnownPattern, rule: Rule) -> bool:
+    cells = decode(known.apgcode or "").cells()
+    return known.kind != COMPONENT and evolves_alike(cells, known.period or 1, LIFE, rule)
 
 
 def name_of(apgcode: str | None, rule: Rule) -> str | None:

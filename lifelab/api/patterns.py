@@ -81,11 +81,12 @@ def parse(text: str | bytes | Iterable[Any] | os.PathLike[str], *, pick: int | N
 def classify(pattern: Pattern | str | os.PathLike[str], max_generations: int = DEFAULT_GENERATIONS) -> Classification:
     """What the pattern is, or what becomes of it within that many generations."""
     from lifelab.analysis.classify import classifier
+    from lifelab.catalogue.recognition import with_gun_named
 
     pattern = given(pattern, "classify")
     if operator.index(max_generations) < 0:
         raise ValueError(f"max_generations is {max_generations}, below 0")
-    return classifier.classify(pattern, operator.index(max_generations))
+    return with_gun_named(pattern, classifier.classify(pattern, operator.index(max_generations)), Progress())
 
 
 def rewind(pattern: Pattern | str | os.PathLike[str], generations: int) -> Pattern:

@@ -1,14 +1,38 @@
 """Which built-in pattern something is, even a gun or a methuselah, which have no apgcodes."""
 
+from dataclasses import replace
+from itertools import islice
+
+from lifelab.analysis.budget import DEFAULT_SECONDS, Budget
 from lifelab.analysis.classify.classification import Classification
+from lifelab.analysis.classify.classifier import classify
 from lifelab.analysis.known_patterns import KnownPattern, known_patterns, look_up
+from lifelab.analysis.words import with_article
 from lifelab.catalogue.duplicates import form_key, is_same_source
 from lifelab.catalogue.library import named, pattern_of
 from lifelab.core import Pattern, Progress
 from lifelab.engines.protocol import EngineOptions
+from lifelab.engines.stepping import advanced, phases_of
 
 # A gun that has run for longer than it takes to make this many cells is not traced back.
 _MAX_CELLS = 3000
+
+
+def _gun_made_by(
+    pattern: Pattern, result: Classification, progress: Progress, options: EngineOptions | None = None
+) -> KnownPattern | None:
+    """The library's gun that a pattern turns into, whatever else it leaves outside that gun's box."""
+    if not (result.is_delayed and result.box and result.period and pattern.rule.is_life):
+        return None
+    for known in known_patterns():
+        if known.kind == "gun" and known.period == result.period:
+            other, verdict = pattern_of(known), classify(pattern_of(known), budget=Budget(DEFAULT_SECONDS, progress))
+            if verdict.box and sorted(verdict.box[2:]) == sorted(result.box[2:]):
+                wanted = form_key(advanced(other, verdict.steady_from, options, progress).inside(verdict.box))
+                phases = phases_of(advanced(pattern.plain, result.steady_from, options, progress), options, progress)
+                if any(form_key(phase.inside(result.box)) == wanted for phase in islice(phases, result.period)):
+                    return known
+    return None
 
 
 def recognise(
@@ -33,3 +57,14 @@ def recognise(
         if is_alike and known.period and is_same_source(other, pattern.plain, known.period, progress, options):
             return known
     return None
+
+
+def with_gun_named(
+    pattern: Pattern, result: Classification, progress: Progress, options: EngineOptions | None = None
+) -> Classification:
+    """The verdict, which names the gun if the pattern is a synthesis of one that the library has."""
+    if not (gun := _gun_made_by(pattern, result, progress, options)):
+        return result
+    return replace(
+        result, name=gun.name, summary=f"Becomes {with_article(gun.name)}, {result.summary.partition(', ')[2]}"
+    )

@@ -33,6 +33,8 @@ class OverlayState:
     outcome: str = ""
     # The gun or puffer whose working parts the active regions are, if the classifier has found one.
     source: str = ""
+    # The name and the box of the gun that the board is, if it is one.
+    gun: tuple[str, Rect] | None = None
     highlights: list[Rect] = field(default_factory=list)
     current: Rect | None = None
     chosen_object: BoardObject | None = None

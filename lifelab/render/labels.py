@@ -30,7 +30,8 @@ class LabelMetrics(NamedTuple):
 def title_of(thing: BoardObject, rule: Rule, source: str) -> str:
     if not thing.cycle:
         return source or thing.name or "Active"
-    return name_of(thing.apgcode, rule) or f"Unnamed {thing.kind}"
+    period = f"p{thing.cycle.period} " if thing.cycle.period > 1 else ""
+    return name_of(thing.apgcode, rule) or f"Unnamed {period}{thing.kind}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +72,7 @@ def lay_out_labels(
         patch(text_box(note, camera, label_metrics.line_height / LINE_HEIGHT))[:] = True
     gap = max(7, label_metrics.line_height // 3)
     named: set[str] = set()
-    has_name = {thing for thing, _ in seen if thing.cycle or (thing.name and not label_metrics.source)}
+    has_name = {thing for thing, _ in seen if thing.cycle or (thing.name and label_metrics.source in ("", thing.name))}
     in_view = Counter(title_of(thing, rule, label_metrics.source) for thing in has_name)
     largest_active = max(
         (thing for thing, _ in seen if thing not in has_name), key=lambda thing: len(thing.cells), default=None

@@ -29,7 +29,7 @@ glider, block, blinker, gun = map(lifelab.load, ("glider", "block", "blinker", "
         (lifelab.parse("x = 4, y = 1\n4o!"), "Becomes a beehive at generation 2"),
         (lifelab.parse("3o$bo!"), "Becomes a traffic light at generation 9"),
         (lifelab.load("r-pentomino"), "Methuselah: settles at generation 1,103 into 25 objects"),
-        (gun, "Glider gun, period 30"),
+        (gun, "Glider gun, period 30, in 36 × 9"),
         (lifelab.load("block_switch_engine"), "Becomes a puffer, period 288, c/12 diagonal, heading north-west"),
         (glider | block.shift(-30, 0), "2 objects that never meet"),
         (lifelab.load("pentadecathlon") | blinker.shift(200_000, 200_000), "Oscillator, period 30"),

@@ -104,6 +104,6 @@ def test_what_merely_lies_side_by_side_is_split(apgcode, parts):
     assert lifelab.classify(lifelab.load(apgcode)).census == census(parts)
 
 
-def test_names_hold_only_in_their_own_rule():
+def test_a_name_holds_in_another_rule_but_a_rarity_does_not():
     result = lifelab.classify(lifelab.load("glider").with_rule("HighLife"))
-    assert (result.apgcode, result.name) == ("xq4_153", None)
+    assert (result.apgcode, result.name) == ("xq4_153", "Glider")

@@ -54,7 +54,7 @@ def test_classify():
         "file": "glider", "kind": "spaceship", "period": 4, "displacement": [1, 1], "speed": "c/4 diagonal",
         "apgcode": "xq4_153", "name": "Glider", "census": {"xq4_153": 1}, "heat": 4, "volatility": None, "mod": 2,
         "lifespan": None, "final_population": None, "emits": None, "growth": None, "generations": None, "summary": "",
-        "reaction": None,
+        "reaction": None, "family": None, "rule_range": ["B3aijn/S2ae3jnr", "B2ikn34-r5-n678/S0234-k5678"],
     }  # fmt: skip
     assert (mess["kind"], mess["lifespan"], mess["final_population"], mess["census"]["xq4_153"]) == (
         "settles",

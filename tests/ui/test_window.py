@@ -121,7 +121,7 @@ def test_a_stored_layout_that_lacks_some_panels_keeps_its_own_and_gains_them(sta
     shutil.copy(Path(__file__).parent.parent / "data/settings-1-without-lab.json", home / "settings.json")
     window = start().window
     docks = window.docks.docks
-    assert [name for name in docks if window.docks.is_open(name)] == ["Classifier", "Lab", "Lessons"]
+    assert [name for name in docks if window.docks.is_open(name)] == ["Classifier", "Design", "Lab", "Lessons"]
     assert {docks["Lab"], docks["Lessons"]} <= set(window.tabifiedDockWidgets(docks["Classifier"]))
     assert not window.classifier.visibleRegion().isEmpty()
 

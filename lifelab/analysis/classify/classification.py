@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
+
+from lifelab.core import Rect, Rule
 
 if TYPE_CHECKING:
     from lifelab.analysis.objects.cycle import Cycle
@@ -12,7 +15,7 @@ if TYPE_CHECKING:
 
 _KEYS = (
     "kind", "period", "displacement", "speed", "apgcode", "name", "census", "heat", "volatility", "mod",
-    "lifespan", "final_population", "emits", "growth", "generations", "summary", "reaction",
+    "lifespan", "final_population", "emits", "growth", "generations", "summary", "reaction", "family", "rule_range",
 )  # fmt: skip
 
 
@@ -37,11 +40,17 @@ class Classification:
     growth: str | None = None
     generations: int | None = None
     reaction: Reaction | None = None
+    family: str | None = None
     # The fields below serve the window and the text report, and are not part of the public interface.
     cycle: Cycle | None = field(default=None, repr=False, compare=False)
     measures: Measures | None = field(default=None, repr=False, compare=False)
     # What it settles into, if that repeats as a whole.
     outcome: Classification | None = field(default=None, repr=False, compare=False)
+    # The rule of the cycle.
+    rule: Rule | None = field(default=None, repr=False, compare=False)
+    # A gun's box, and a generation by which it is in its stride.
+    box: Rect | None = field(default=None, repr=False, compare=False)
+    steady_from: int = field(default=0, repr=False, compare=False)
     is_methuselah: bool = field(default=False, repr=False)
     # The kind of the one unnamed object that it settles into.
     ends_as: str | None = field(default=None, repr=False)
@@ -50,8 +59,15 @@ class Classification:
     # Why it is undecided, if there is more to say than that time ran out.
     reason: str = field(default="", repr=False)
 
+    @cached_property
+    def rule_range(self) -> tuple[str, str] | None:
+        """The smallest and the largest isotropic rule in which a periodic pattern does just the same."""
+        from lifelab.analysis.rule_range import rule_range
+
+        return rule_range(self.cycle.phases, self.rule) if self.cycle and self.rule else None
+
     def __str__(self) -> str:
-        return f"{self.name}: {self.summary}" if self.name and not self.reaction else self.summary
+        return f"{self.name}: {self.summary}" if self.name and not (self.reaction or self.is_delayed) else self.summary
 
     def as_dict(self) -> dict[str, Any]:
         """The keys and values that `lifelab classify --json` prints."""

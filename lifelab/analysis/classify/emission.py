@@ -1,7 +1,8 @@
 """Guns, puffers and rakes: activity that comes back unchanged while the objects round it pile up."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from time import monotonic
 
 import numpy as np
 
@@ -10,11 +11,11 @@ from lifelab.analysis.objects.contact import Trajectory, first_contact, trajecto
 from lifelab.analysis.objects.cycle import box_of
 from lifelab.analysis.objects.partition import Group, Partition, Partitioner
 from lifelab.analysis.objects.symmetry import form_of
-from lifelab.core import Rect, divisors
+from lifelab.core import Cell, Rect, divisors
 
 # The population can repeat sooner than the cells, as when an engine comes back mirrored halfway.
 _MULTIPLES = (1, 2, 4, 3)
-_HORIZON = 31
+_HORIZON, _PATIENCE = 31, 0.7
 _MAX_SOURCES = 8
 _MARGIN = 16
 
@@ -26,6 +27,8 @@ class Emission:
     period: int
     displacement: tuple[int, int]
     emits: dict[str, int]
+    # The period and the move of each kind of ship among them.
+    ships: frozenset[tuple[int, Cell]] = field(compare=False)
 
     @property
     def kind(self) -> str:
@@ -47,11 +50,12 @@ def find_emission(
 ) -> tuple[Emission, int | None] | None:
     """What the board emits from `start` on, and in how long something may first get in the way."""
     partitions: dict[int, Partition] = {}
+    began = monotonic()
 
     def partition(span: int) -> Partition:
         if span not in partitions:
             partitions[span] = partitioner.partition(
-                run.cells(start + span), run.start + start + span, _HORIZON, run.budget
+                run.cells(start + span), run.start + start + span, _HORIZON, run.budget, _PATIENCE
             )
             run.budget.check()
         return partitions[span]
@@ -67,6 +71,9 @@ def find_emission(
         return True
 
     for whole in (lag * multiple for multiple in _MULTIPLES if partition(0).active):
+        # A board that is mostly still unsorted will not be any better a period later.
+        if whole > lag and monotonic() - began > 2 * _PATIENCE:
+            break
         sources = _match(partition(0).active, partition(whole).active, whole)
         if not sources or not recurs(sources, whole, whole) or not recurs(sources, 2 * whole, whole):
             continue
@@ -76,8 +83,14 @@ def find_emission(
             in_all = Counter({apgcode: count * whole // period for apgcode, count in emits.items()})
             if emits and partition(0).census() + in_all == partition(whole).census():
                 dx, dy = (distance * period // whole for distance in main.displacement)
-                return Emission(period, (dx, dy), dict(emits.most_common())), _obstacle(partition(0), sources, whole)
+                emission = Emission(period, (dx, dy), dict(emits.most_common()), ships_in(partition(0)))
+                return emission, _obstacle(partition(0), sources, whole)
     return None
+
+
+def ships_in(partition: Partition) -> frozenset[tuple[int, Cell]]:
+    cycles = {group.cycle for group in partition.repeating}
+    return frozenset((cycle.period, cycle.displacement) for cycle in cycles if any(cycle.displacement))
 
 
 def _match(before: list[Group], after: list[Group], span: int) -> list[_Source]:

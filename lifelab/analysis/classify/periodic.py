@@ -37,16 +37,18 @@ def of_cycle(cycle: Cycle, rule: Rule, generation: int, census: Counter[str] | N
     return verdicts.periodic(rule, cycle.period, cycle.displacement, apgcode, census, cycle, measure(cycle, rule))
 
 
-def _of_phases(
+def of_phases(
     rule: Rule,
     generation: int,
     period: int,
     move: tuple[int, int],
     cells: Callable[[int], Ints],
     census: Counter[str] | None,
+    is_at_hand: bool = True,
 ) -> Classification:
+    """Only phases that are at hand, and not too many, are listed to be measured."""
     population = len(cells(0))
-    if _is_listable(period, population):
+    if is_at_hand and _is_listable(period, population):
         return of_cycle(Cycle(tuple(map(cells, range(period))), move), rule, generation, census)
     apgcode = f"ov_{prefix_of(period, move, population)}"
     return verdicts.periodic(rule, period, move, apgcode, census or {apgcode: 1}, None, None)
@@ -60,7 +62,7 @@ def of_partition(partition: Partition, shift: int, rule: Rule, generation: int) 
     period = math.lcm(*(cycle.period for cycle in cycles))
     dx, dy, generations = cycles.pop().velocity
     move = (dx * period // generations, dy * period // generations)
-    return _of_phases(
+    return of_phases(
         rule, generation, period, move, lambda t: distinct(partition.cells_at(shift + t)), partition.census()
     )
 
@@ -76,7 +78,7 @@ def of_board(
     """A board that is known to come back; `cells` gives it any number of generations on."""
     rule = board.rule
     if not rule.grid.is_bounded:
-        return _of_phases(rule, board.generation, period, move, cells, None)
+        return of_phases(rule, board.generation, period, move, cells, None)
     objects = find_objects(board, partitioner, budget)
     if objects and all(each.cycle for each in objects):
         # If the same objects make the same cycle on the open plane, the edges play no part in what it is.

@@ -40,3 +40,17 @@ def observed_growth(populations: Sequence[int]) -> str | None:
     early, middle, late = means[3], means[6:8].mean(), means[12:].mean()
     power = math.log2((late - middle) / (middle - early))
     return "linear" if abs(power - 1) < 0.3 else "quadratic" if abs(power - 2) < 0.35 else "other"
+
+
+def swelling_lag(populations: Sequence[int]) -> tuple[int, int] | None:
+    """The same as `steady_lag`, where the gain over the lag itself has that rhythm.
+
+    So it is with a gun whose ships pulse: the more there are, the stronger the pulse.
+    """
+    series = np.array(populations[-(1 << 16) :], np.int64)
+    lags = np.arange(1, len(series) // 4)
+    for lag in lags[series[-1] - 2 * series[-1 - lags] + series[-1 - 2 * lags] == 0].tolist():
+        recent = series[-max(4 * lag, len(series) // 2) :]
+        if repeats(gains := recent[lag:] - recent[:-lag], lag) and gains[-lag:].mean() > 0:
+            return lag, round(gains[-lag:].mean())
+    return None

@@ -33,6 +33,10 @@ def report_rows(result: Classification, pattern: Pattern) -> list[tuple[str, str
         rows.append(("Type", _still_life_type(result, objects)))
     if result.measures:
         rows += _measure_rows(result.measures, result.kind == "still life")
+    if result.box:
+        rows.append(("Box", f"{result.box.width:,} × {result.box.height:,}"))
+    if rules := result.rule_range:
+        rows += [("Smallest rule", rules[0]), ("Largest rule", rules[1])]
     if result.speed and result.displacement:
         rows.append(("Moves", f"({result.displacement[0]}, {result.displacement[1]}) each period"))
     if result.lifespan:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from lifelab.analysis.budget import MAX_POPULATION, Budget
+from lifelab.analysis.classify.return_watch import ReturnWatch
 from lifelab.core import Board, Ints, Pattern, QuadTree
 from lifelab.engines import warmup
 from lifelab.engines.auto import AutoEngine
@@ -13,7 +14,7 @@ from lifelab.engines.registry import TILES
 # The tiles engine's stride, at which it skips what has settled.
 SAMPLE_EVERY = 4
 _MAX_KEPT_NODES = 4_000_000
-_LONG_WAY = 50_000
+_LONG_WAY, _FIRST_LAP = 50_000, 256
 
 
 class SampledRun:
@@ -31,6 +32,9 @@ class SampledRun:
         self._sought: int | None = None
         self._kept = {0: tree}
         self.populations = [tree.population]
+        # On a finite grid: a multiple of the period, once the board has been seen to come back.
+        self.lap = 0
+        self._watch = ReturnWatch(tree, 0) if self.rule.grid.is_finite else None
 
     @property
     def generation(self) -> int:
@@ -38,11 +42,17 @@ class SampledRun:
         return self._sampler.generation - self.start
 
     def sample_until(self, generation: int) -> None:
-        """Stops early if the board dies or outgrows the budget."""
+        """Stops early if the board dies, outgrows the budget, or has just been seen to come back."""
         while self.generation + SAMPLE_EVERY <= generation and 0 < self.populations[-1] <= MAX_POPULATION:
             self._sampler.advance(SAMPLE_EVERY, self.budget.is_spent)
             self.budget.check()
             self.populations.append(self._sampler.population)
+            if self._watch and self._watch.has_returned(self._sampler):
+                self.lap, self._watch = self.generation - self._watch.generation, None
+                break
+            # The board to compare with is renewed ever more rarely.
+            if self._watch and self.generation > 3 * self._watch.generation + _FIRST_LAP:
+                self._watch = ReturnWatch(self._sampler.snapshot().alive, self.generation)
         self._keep(self.generation, self._sampler.snapshot().alive)
 
     def leap_to(self, generation: int) -> None:
@@ -65,6 +75,10 @@ class SampledRun:
             self._keep(generation, engine.snapshot().alive)
         return self._kept[generation]
 
+    def kept_near(self, generation: int) -> tuple[int, QuadTree]:
+        """The nearest board that takes no running, and its generation."""
+        return min(self._kept.items(), key=lambda item: abs(item[0] - generation))
+
     def cells(self, generation: int) -> Ints:
         return self.board(generation).cells()
 
@@ -73,12 +87,16 @@ class SampledRun:
             self._kept = {kept: self._kept[kept] for kept in sorted(self._kept)[::2]}
         self._kept[generation] = tree
 
-    def first_generation(self, holds: Callable[[int], bool], known: int) -> int:
+    def first_generation(self, holds: Callable[[int], bool], known: int, is_likely_early: bool = False) -> int:
         """The first generation of which something is true that stays true, and is at `known`."""
-        low, high = -1, known
+        low, high = (0, known) if is_likely_early else (-1, known)
+        if is_likely_early and holds(0):
+            return 0
         while high - low > 1:
+            quarter = (high - low) // 4
             # Boards already at hand make the first cuts.
-            kept = sorted(generation for generation in self._kept if low < generation < high)
+            kept = sorted(generation for generation in self._kept if low + quarter < generation < high - quarter)
             middle = kept[len(kept) // 2] if kept else (low + high) // 2
+            middle = min(middle, 4 * low + 1) if is_likely_early else middle
             low, high = (low, middle) if holds(middle) else (middle, high)
         return high

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from fractions import Fraction
 
 from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.classify.emission import Emission
@@ -10,7 +11,7 @@ from lifelab.analysis.known_patterns import name_of
 from lifelab.analysis.objects.cycle import Cycle, kind_of
 from lifelab.analysis.objects.measures import Measures, heading_of, speed_of
 from lifelab.analysis.words import in_sentence, things_in_words, with_article
-from lifelab.core import Pattern, Rule, counted
+from lifelab.core import Cell, Pattern, Rect, Rule, counted
 
 # A methuselah is small and takes long: at least this many generations, and this many for each cell.
 _LONG_LIFE, _LONG_LIFE_PER_CELL = 100, 10
@@ -72,6 +73,7 @@ def periodic(
         measures.mod if measures else None,
         cycle=cycle,
         measures=measures,
+        rule=rule,
     )
 
 
@@ -119,6 +121,29 @@ def emits(rule: Rule, emission: Emission, from_the_start: bool) -> Classificatio
 def growing(growth: str, generations: int) -> Classification:
     manner = {"linear": " linearly", "quadratic": " quadratically", "other": ""}[growth]
     return Classification("growing", f"Seen to grow{manner} over {generations:,} generations", growth=growth)
+
+
+def with_box(gun: Classification, box: Rect, generation: int) -> Classification:
+    return replace(gun, summary=f"{gun.summary}, in {box.width:,} × {box.height:,}", box=box, steady_from=generation)
+
+
+def wickstretcher(period: int, moves: list[Cell]) -> Classification:
+    speeds = sorted((speed_of(period, move) or "" for move in moves), reverse=True)
+    ends = (
+        f"its ends move at {speeds[0]} and {speeds[1]}"
+        if all(speeds)
+        else f"one end moves at {speeds[0]}, and the other stays"
+    )
+    ends = f"both ends move at {speeds[0]}" if speeds[0] == speeds[1] else ends
+    return Classification("growing", f"Wickstretcher: {ends}", growth="linear", family="wickstretcher")
+
+
+def spacefiller(speeds: list[Fraction], generations: int) -> Classification:
+    """`speeds` are those of the four sides of its box."""
+    words = [speed_of(each.denominator, (each.numerator, 0)) or "0 " for each in sorted(set(speeds), reverse=True)]
+    ends = " and ".join(each.split()[0] for each in words)
+    summary = f"Spacefiller: its ends move at {ends}, as seen over {generations:,} generations"
+    return Classification("growing", summary, growth="quadratic", family="spacefiller")
 
 
 def undecided(generations: int, reason: str = "") -> Classification:

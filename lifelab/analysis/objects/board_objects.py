@@ -16,6 +16,8 @@ from lifelab.analysis.objects.signals import GHOST, common_kinds, find_signals
 from lifelab.core import Cell, Grid, Ints, Mask, Pattern, QuadTree, Rect, Surface
 
 DEFAULT_HORIZON, _SHORT_HORIZON = 600, 15
+# A look with a horizon up to this is meant to be quick.
+_QUICK_HORIZON, _SECONDS_TO_WIDEN = 64, 1.0
 # How far an object may hang over the seam of a torus and still be seen whole.
 _SEAM = 40
 _LARGEST_WINDOW = 1 << 20
@@ -29,7 +31,7 @@ class BoardObject:
     cells: Ints
     apgcode: str | None = None
     cycle: Cycle | None = None
-    # The name of an active region that is a Herschel or the like.
+    # The name of an active region that is a Herschel or the like, or a gun.
     name: str = ""
     # The objects that a component is made of.
     parts: tuple["BoardObject", ...] = ()
@@ -66,6 +68,8 @@ def find_objects(
     partition = partitioner.partition(
         _with_images(cells, grid, home) if wraps else cells, pattern.generation, horizon, budget
     )
+    if horizon > _QUICK_HORIZON:
+        partition = partitioner.widened(partition, pattern.generation, horizon, budget.at_most(_SECONDS_TO_WIDEN))
     found = [
         thing
         for thing in _settled(partition, (left, top))

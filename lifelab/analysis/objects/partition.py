@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -23,6 +24,7 @@ _LONGEST_JOINT_PERIOD = 5000
 _MAX_REMEMBERED_BITS = 1 << 28
 _MAX_ABSORBED, _MAX_ABSORBED_SHIPS = 400, 12
 _PIECE_SPACING, _MAX_PIECES = 4, 10
+_GAPS, _MOST_CELLS_WIDENED = (2, 3, 6, 16), 2500
 
 
 class PeriodicShape:
@@ -137,21 +139,54 @@ class Partitioner:
         self._periodic_shapes: dict[tuple[bytes, int], PeriodicShape] = {}
         self._remembered_bits = 0
 
-    def partition(self, cells: Ints, generation: int, horizon: int, budget: Budget) -> Partition:
-        """Partition cells given in reading order. Periods beyond `horizon`, or the budget, pass for activity."""
+    def partition(
+        self, cells: Ints, generation: int, horizon: int, budget: Budget, patience: float = math.inf
+    ) -> Partition:
+        """Partition cells given in reading order. Periods beyond `horizon`, or the budget, pass for activity.
+
+        So does whatever takes over `patience` seconds to piece together.
+        """
         if not len(cells):
             return Partition([], [])
         parity = generation % 2 if self.rule.alternates else 0
         groups = self._first_look(cells, parity, budget)
-        try:
-            self._absorb_neighbours(groups, parity, min(horizon, _LONGEST_JOINT_PERIOD), budget)
+        with suppress(OutOfTime):
+            self._absorb_neighbours(groups, parity, min(horizon, _LONGEST_JOINT_PERIOD), budget.at_most(patience))
+        with suppress(OutOfTime):
             while self._join_touching(groups, parity, horizon, budget):
                 pass
-        except OutOfTime:
-            pass
         return Partition(
             [group for group in groups if group.periodic], [group for group in groups if not group.periodic]
         )
+
+    def by_gaps(self, cells: Ints, generation: int, horizon: int, gap: int, budget: Budget) -> Partition | None:
+        """Quicker for a few large ships: cells that no such gap parts are one group. None unless all repeat."""
+        groups = []
+        for indices in members(cluster_labels(cells // gap, reach=1)):
+            (x, y), own = cells[indices].min(axis=0).tolist(), cells[indices]
+            if not (periodic := self._periodic_shape(own, generation % 2 * self.rule.alternates, horizon, budget)):
+                return None
+            groups.append(Group(own, (x, y), periodic))
+        return Partition(groups, [])
+
+    def widened(self, partition: Partition, generation: int, horizon: int, budget: Budget) -> Partition:
+        """An active region may repeat together with all that lies round it, however it comes to touch that."""
+        groups, parity = [*partition.repeating, *partition.active], generation % 2 * self.rule.alternates
+        with suppress(OutOfTime):
+            for gap in _GAPS if partition.active else ():
+                owners = np.repeat(np.arange(len(groups)), [len(group.cells) for group in groups])
+                for indices in _linked_groups(np.concatenate([group.cells for group in groups]) // gap, owners):
+                    team = [groups[index] for index in indices]
+                    is_small = sum(len(group.cells) for group in team) <= _MOST_CELLS_WIDENED
+                    if is_small and not all(group.periodic for group in team):
+                        budget.check()
+                        if (whole := self._merged(team, parity, horizon, budget)).periodic:
+                            partition = Partition(
+                                [*(group for group in partition.repeating if group not in team), whole],
+                                [group for group in partition.active if group not in team],
+                            )
+                groups = [*partition.repeating, *partition.active]
+        return partition
 
     def _first_look(self, cells: Ints, parity: int, budget: Budget) -> list[Group]:
         labels = cluster_labels(cells)

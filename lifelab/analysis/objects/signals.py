@@ -15,7 +15,7 @@ from lifelab.analysis.objects.apgcodes import apgcode_of
 from lifelab.analysis.objects.clusters import REACH, cluster_labels
 from lifelab.analysis.objects.cycle import Cycle, distinct
 from lifelab.analysis.objects.shape import shape_of
-from lifelab.analysis.objects.symmetry import cell_keys
+from lifelab.analysis.objects.symmetry import cell_keys, keys_of_groups
 from lifelab.analysis.objects.trace import Trace
 from lifelab.core import TURNS, Cell, Grid, Ints, Mask, Orientation, Rule
 from lifelab.core.cells.orientation import ORIENTATIONS
@@ -178,17 +178,16 @@ def find_signals(cells: Ints, kinds: Iterable[SignalKind]) -> tuple[list[Signal]
         if not len(left := np.flatnonzero(~is_taken)):
             break
         labels = cluster_labels(cells[left], reach=reach)
-        order, sizes = left[np.argsort(labels, kind="stable")], np.bincount(labels)
-        starts = np.cumsum(sizes) - sizes
-        corners = np.minimum.reduceat(cells[order], starts)
-        keys = np.add.reduceat(cell_keys(cells[order] - np.repeat(corners, sizes, axis=0)), starts)
+        (keys, corners), sizes = keys_of_groups(cells[left], labels), np.bincount(labels)
+        is_signal = np.zeros(len(sizes), bool)
         for index, key in enumerate(keys.tolist()):
             if form := forms.get(key):
                 signal, size = form
                 # Right beside other cells, an active object's later generations are too easily met by chance.
                 if size == sizes[index] and (reach == REACH or signal.is_ship or not signal.birth):
                     signals.append(signal.moved(*corners[index].tolist()))
-                    is_taken[order[starts[index] : starts[index] + size]] = True
+                    is_signal[index] = True
+        is_taken[left] = is_signal[labels]
     return signals, is_taken
 
 

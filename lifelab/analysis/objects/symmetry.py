@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from lifelab.core import ORIENTATIONS, Ints, Orientation, Words
+from lifelab.core import ORIENTATIONS, Ints, Mask, Orientation, Words
 
 
 def form_of(cells: Ints) -> bytes:
@@ -22,6 +22,19 @@ def canonical_form(phases: Iterable[Ints], orientations: Sequence[Orientation] =
 def cell_keys(cells: Ints) -> Words:
     """Well-mixed numbers for cells indexed [..., x or y]. Their sum is a key for a set of cells."""
     return _mixed(cells[..., 0], cells[..., 1])
+
+
+def keys_of_groups(cells: Ints, labels: Ints) -> tuple[Words, Ints]:
+    """For each label from 0: a key for its cells that is the same wherever they lie, and their corner."""
+    sizes, cells = np.bincount(labels), cells[np.argsort(labels, kind="stable")]
+    starts = np.cumsum(sizes) - sizes
+    corners = np.minimum.reduceat(cells, starts)
+    return np.add.reduceat(cell_keys(cells - np.repeat(corners, sizes, axis=0)), starts), corners
+
+
+def among(cells: Ints, others: Ints) -> Mask:
+    """Which of the cells are also among the others. All lie within 2^31 of the origin."""
+    return np.isin(cells @ (1, 1 << 32), others @ (1, 1 << 32))
 
 
 def _mixed(x: Ints, y: Ints) -> Words:

@@ -18,7 +18,7 @@ from lifelab.analysis.objects.signals import Signal, common_kinds, find_signals
 from lifelab.analysis.objects.symmetry import form_of
 from lifelab.analysis.reactions.parts import take_apart
 from lifelab.analysis.reactions.passage import Passage, follow
-from lifelab.core import LIFE, ORIENTATIONS, Cell, Ints, Mask, Orientation, Pattern
+from lifelab.core import LIFE, ORIENTATIONS, Cell, Ints, Mask, Orientation, Pattern, Rect
 from lifelab.formats.reader import read_text
 
 # A component that is at work lacks some of its cells. A small one could then be chance, and must be whole.
@@ -149,7 +149,24 @@ def _with_components(objects: list[BoardObject], pattern: Pattern, budget: Budge
     return [*map(joined, found), *parts[None]] if found else objects
 
 
-def named_objects(pattern: Pattern, partitioner: Partitioner | None, budget: Budget, horizon: int) -> list[BoardObject]:
-    """The objects as a person would list them: a Snark is one, and not a block, two eaters and something else."""
-    objects = find_objects(pattern, partitioner, budget, horizon)
-    return _with_components(objects, pattern, Budget(_SECONDS, budget.progress))
+def named_objects(
+    pattern: Pattern, partitioner: Partitioner | None, budget: Budget, horizon: int, gun: tuple[str, Rect] | None = None
+) -> list[BoardObject]:
+    """The objects as a person would list them: a Snark is one, and so is a `gun` whose name and box are given.
+
+    The library's components within a gun are still listed by themselves.
+    """
+    objects = _with_components(
+        find_objects(pattern, partitioner, budget, horizon), pattern, Budget(_SECONDS, budget.progress)
+    )
+    if not gun:
+        return objects
+    name, box = gun
+    parts = [thing for thing in objects if thing.kind != "spaceship" and box.overlap(thing.reach) and not thing.parts]
+    if not parts:
+        return objects
+    taken = set(parts)
+    cells = np.concatenate(
+        [thing.cells + np.array([thing.origin[0] - box.x, thing.origin[1] - box.y]) for thing in parts]
+    )
+    return [BoardObject(box[:2], cells, name=name), *(thing for thing in objects if thing not in taken)]

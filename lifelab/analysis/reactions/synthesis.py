@@ -3,8 +3,10 @@
 import numpy as np
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.objects.clusters import cluster_labels, members
+from lifelab.analysis.objects.clusters import cluster_labels
+from lifelab.analysis.objects.regions import regions_of, touched_by
 from lifelab.analysis.objects.signals import GLIDER
+from lifelab.analysis.objects.symmetry import among
 from lifelab.analysis.reactions.parts import Parts
 from lifelab.analysis.reactions.rewinding import Motion, last_meeting
 from lifelab.core import Board, Pattern, QuadTree
@@ -13,7 +15,7 @@ from lifelab.core.cells.marks import HISTORY
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import advanced
 
-MAX_SIDE, _MOST_CELLS_TOUCHED = 1 << 20, 2_000_000
+MAX_SIDE = 1 << 20
 
 
 def are_gliders_from_afar(start: Pattern, parts: Parts, budget: Budget, options: EngineOptions) -> bool:
@@ -30,17 +32,14 @@ def separate_parts(pattern: Pattern, generations: int, budget: Budget, options: 
     """The parts of a sheet of recipes that keep apart for so long, less its frames and lettering."""
     x, y = (pattern.bounds or (0, 0))[:2]
     sheet = pattern.with_cells(pattern.alive.moved_to(0, 0))
-
-    def marks_after(start: Board) -> Board:
-        return advanced(sheet.with_cells(start), generations, options, budget.progress).board
-
     # Frames are still lifes that nothing touches, or dots that vanish at once.
-    cells, steady = sheet.cells, marks_after(Board.painted(sheet.alive, HISTORY, START)).cells_in(START)
+    later = advanced(
+        sheet.with_cells(Board.painted(sheet.alive, HISTORY, START)), generations, options, budget.progress
+    )
+    cells, steady = sheet.cells, later.board.cells_in(START)
     islands = cluster_labels(cells, reach=1)
-    changes = np.isin(cells @ (1, MAX_SIDE), steady.cells() @ (1, MAX_SIDE), invert=True)
+    changes = ~among(cells, steady.cells())
     cells = cells[(np.bincount(islands, changes) > 0)[islands] & (np.bincount(islands) > 2)[islands]]
-    touched = marks_after(Board.painted(QuadTree.from_cells(cells), HISTORY)).occupied
-    if not len(cells) or touched.population > _MOST_CELLS_TOUCHED:
-        return []
-    labels = cluster_labels(np.concatenate([cells, touched.cells()]))[: len(cells)]
-    return [pattern.with_cells(QuadTree.from_cells(cells[indices]).shifted(x, y)) for indices in members(labels)]
+    rest = sheet.with_cells(QuadTree.from_cells(cells))
+    regions = regions_of(cells, touched_by(rest, generations, budget.without_deadline(), options))
+    return [pattern.with_cells(QuadTree.from_cells(region).shifted(x, y)) for region in regions]

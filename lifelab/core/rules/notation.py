@@ -2,6 +2,7 @@
 
 import base64
 import re
+from collections.abc import Iterable
 
 from lifelab.core.errors import PatternError, quoted
 from lifelab.core.rules.hensel import ALL_NEIGHBOURS, CENTRE, NEIGHBOUR_BITS, arrangements
@@ -47,6 +48,13 @@ def parse_notation(text: str) -> tuple[bytes, str] | None:
     if match := re.fullmatch(r"([^/]*/[^/]*)/[cg]?2([hv]?)", lower):
         return parse_notation(match[1] + match[2])
     return None
+
+
+def notation_of(table: Iterable[object]) -> str:
+    """The notation of an isotropic rule, given for each neighbourhood whether its cell lives next."""
+    alive = [index for index, state in enumerate(table) if state]
+    births, survivals = ({index & ~CENTRE for index in alive if index & CENTRE == own} for own in (0, CENTRE))
+    return f"B{_spell(births, '')}/S{_spell(survivals, '')}"
 
 
 def _parse_terms(terms: str | None, suffix: str) -> set[int]:

@@ -18,7 +18,7 @@ from lifelab.analysis.reactions.reaction import deed_of, title_of
 from lifelab.analysis.words import with_article
 from lifelab.catalogue.database import CatalogueDamaged, has_catalogue
 from lifelab.catalogue.duplicates import keys_of
-from lifelab.catalogue.recognition import recognise
+from lifelab.catalogue.recognition import recognise, with_gun_named
 from lifelab.catalogue.store import Catalogue, open_catalogue
 from lifelab.core import (
     Bytes,
@@ -77,6 +77,10 @@ class ClassifierReport:
             return "Glider loop"
         if parts := _loose_parts(result):
             return counted(parts, "object")
+        if result.is_delayed and result.name:
+            return f"Becomes {with_article(result.name)}"
+        if result.family:
+            return result.family.capitalize()
         return "Methuselah" if result.is_methuselah else _TITLES.get(result.kind, result.kind.capitalize())
 
     @property
@@ -85,6 +89,8 @@ class ClassifierReport:
         result, rule, start = self.result, self.pattern.rule, self.pattern.generation
         if result.reaction and not result.is_methuselah:
             return sentence(result.summary if result.reaction["cost"] else deed_of(result.reaction))
+        if result.family:
+            return sentence(result.summary.partition(": ")[2] if not self.name else result.summary)
         every = (
             f"every {counted(result.period, 'generation')}"
             if result.period and result.period > 1
@@ -154,6 +160,7 @@ def examine(
     """Classify the pattern, or an area of it. `pixels` and `theme` are for the thumbnails."""
     part = pattern.inside(area)
     result = classify(part, generations, Budget(seconds_for(generations), progress), options)
+    result = with_gun_named(part, result, progress, options)
     cycle, measures = result.cycle, result.measures
     phases: list[Cells] = [part.with_marks(False).board]
     move = (0, 0)

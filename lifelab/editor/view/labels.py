@@ -25,6 +25,8 @@ _HORIZON_RUNNING, _HORIZON_PAUSED = 31, 320
 def caption_of(thing: BoardObject, rule: Rule, source: str) -> str:
     """What hovering over it says."""
     if not thing.cycle:
+        if source and thing.name == source:
+            return f"{source}: all of the gun"
         if thing.name and not source:
             return (
                 f"{thing.name}: {'marks where an output will be' if thing.name == GHOST else 'a common active object'}"
@@ -72,6 +74,7 @@ class LabelFinder:
         is_running: bool,
         label_metrics: LabelMetrics | None,
         progress: Progress,
+        gun: tuple[str, Rect] | None = None,
     ) -> ObjectsInView:
         """Find the objects in an area and, given `label_metrics`, lay out their labels."""
         part = (
@@ -84,9 +87,8 @@ class LabelFinder:
         objects = []
         if part.bounds and part.population <= _MAX_CELLS and max(part.bounds[2:]) < 2**50:
             budget = Budget(_SECONDS_RUNNING if is_running else _SECONDS_PAUSED, progress)
-            objects = named_objects(
-                part, self._partitioner, budget, _HORIZON_RUNNING if is_running else _HORIZON_PAUSED
-            )
+            horizon = _HORIZON_RUNNING if is_running else _HORIZON_PAUSED
+            objects = named_objects(part, self._partitioner, budget, horizon, gun)
         x, y = part.bounds[:2] if part.bounds else (0, 0)
         boxes = [(box.x - x, box.y - y, box.right - x, box.bottom - y) for box in (thing.reach for thing in objects)]
         labels = list(lay_out_labels(objects, pattern, camera, label_metrics)) if label_metrics else []

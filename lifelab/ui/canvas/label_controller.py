@@ -42,7 +42,17 @@ class LabelController(QObject):
             # The area is snapped, so that small moves of the pointer need no new look.
             x, y = (value // _HOVER_REACH * _HOVER_REACH for value in pointer.cell)
             area = Rect(x, y, _HOVER_REACH, _HOVER_REACH).grown(_HOVER_REACH // 2)
-        key = tab, frame.revision, pattern.generation, area, camera.level, has_labels, is_running, overlay.source
+        key = (
+            tab,
+            frame.revision,
+            pattern.generation,
+            area,
+            camera.level,
+            has_labels,
+            is_running,
+            overlay.source,
+            overlay.gun,
+        )
         if not self._worker.renew(key, tab if is_running else None):
             return
         font, ratio = self._canvas.fontMetrics(), workspace.pixel_ratio
@@ -57,7 +67,9 @@ class LabelController(QObject):
             self._rest.start()
             workspace.overlay_changed.emit()
 
-        self._worker.submit(partial(self._finder.look, pattern, area, camera, is_running, metrics), take)
+        self._worker.submit(
+            partial(self._finder.look, pattern, area, camera, is_running, metrics, gun=overlay.gun), take
+        )
 
     def _update_hover(self) -> None:
         overlay, pointer, frame = self._workspace.overlay, self._workspace.pointer, self._workspace.tab.frame
@@ -82,6 +94,7 @@ class LabelController(QObject):
                 camera,
                 False,
                 None,
+                gun=self._workspace.overlay.gun,
             )
             self._selection_worker.replace(lambda progress: work(progress).object_at(*pointer.cell, slack), select)
 

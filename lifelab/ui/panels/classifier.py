@@ -218,7 +218,7 @@ class ClassifierPanel(QWidget):
         self._show_message(report.title, report.summary)
         self.report = report
         is_source = result.emits and not result.is_delayed and not self._workspace.tab.selection
-        self.objects.name_source(report.title if is_source else "")
+        self.objects.name_source(report.title if is_source else "", result.box)
         self.standing.setText(report.standing)
         self.standing.setVisible(bool(report.standing))
         self._frames, self._phase = [pixmap_of(image, ratio) for image in report.thumbnail_frames], 0

@@ -39,6 +39,8 @@ _MEANINGS = {
     "Ends as": "The objects that are left",
     "Made of": "The objects that it can be taken apart into",
     "Emits": "What it sends out or leaves behind",
+    "Smallest rule": "The isotropic rule with the fewest births and survivals in which it does just the same",
+    "Largest rule": "The isotropic rule with the most births and survivals in which it does just the same",
     "Role": "What it does with the signals that come to it",
     "Takes": "The signals that go in",
     "Gives": "The signals that come out",

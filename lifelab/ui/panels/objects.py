@@ -43,7 +43,7 @@ class Kind:
         return self.apgcode or self.example.name
 
 
-def _kinds_of(objects: list[BoardObject], pattern: Pattern) -> list[Kind]:
+def _kinds_of(objects: list[BoardObject], pattern: Pattern, gun: tuple[str, Rect] | None) -> list[Kind]:
     alike: dict[str, list[BoardObject]] = defaultdict(list)
     for thing in objects:
         alike[thing.apgcode or thing.name].append(thing)
@@ -63,7 +63,7 @@ def _kinds_of(objects: list[BoardObject], pattern: Pattern) -> list[Kind]:
             )
             subtitle = f"{standing} · {COMPONENT if known and known.kind == COMPONENT else motion}"
         elif key:
-            title, subtitle = f"{count:,} × {key}", "Still changing"
+            title, subtitle = f"{count:,} × {key}", "Gun" if gun and key == gun[0] else "Still changing"
         else:
             title, subtitle = counted(count, "active region"), "Still changing"
         things.sort(key=lambda thing: (thing.reach.y, thing.reach.x))
@@ -91,7 +91,7 @@ class _Model(QAbstractListModel):
         source = self._workspace.overlay.source
         texts = {
             Qt.ItemDataRole.DisplayRole: kind.title,
-            SUBTITLE: f"{source}: working parts" if source and not kind.apgcode else kind.subtitle,
+            SUBTITLE: f"{source}: working parts" if source and not kind.key else kind.subtitle,
             Qt.ItemDataRole.ToolTipRole: plain_tip(
                 f"{(kind.apgcode or kind.title)[:60]}\nClick to highlight them; click again for the next."
             ),
@@ -151,9 +151,9 @@ class ObjectList(QWidget):
         tab = self._workspace.tab
         if not (frame := tab.frame) or frame.journey or frame.treatment or (frame.is_playing and self._rest.isActive()):
             return
-        pattern, area, is_running = frame.pattern, tab.selection, frame.is_playing
+        pattern, area, is_running, gun = frame.pattern, tab.selection, frame.is_playing, self._workspace.overlay.gun
         if not self._worker.renew(
-            (tab, frame.revision, area, pattern.generation, is_running), tab if is_running else None
+            (tab, frame.revision, area, pattern.generation, is_running, gun), tab if is_running else None
         ):
             return
 
@@ -165,7 +165,7 @@ class ObjectList(QWidget):
             if not self._partitioner or self._partitioner.rule != part.rule:
                 self._partitioner = Partitioner(part.rule)
             budget, horizon = (Budget(0.1, progress), 31) if is_running else (Budget(3, progress), 600)
-            return _kinds_of(named_objects(part, self._partitioner, budget, horizon), part)
+            return _kinds_of(named_objects(part, self._partitioner, budget, horizon, gun), part, gun)
 
         self._stale.start()
         self._rest.start(_RUNNING_MILLISECONDS if is_running else 0)
@@ -202,9 +202,10 @@ class ObjectList(QWidget):
         self.list.verticalScrollBar().setValue(scrolled)
         self._highlight()
 
-    def name_source(self, name: str) -> None:
-        """The gun or puffer whose working parts the active regions are, if there is one."""
-        self._workspace.overlay.source = name
+    def name_source(self, name: str, box: Rect | None = None) -> None:
+        """The gun or puffer whose working parts the active regions are, if there is one; and a gun's box."""
+        self._workspace.overlay.source, self._workspace.overlay.gun = name, (name, box) if name and box else None
+        self._update()
         self._workspace.overlay_changed.emit()
         self.list.viewport().update()
 
