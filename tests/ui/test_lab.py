@@ -127,5 +127,8 @@ def test_before_a_run_there_is_a_sentence_and_a_button_and_the_rule_is_the_board
     app.press(page.go)
     page.order.setCurrentText("Spaceships")
     app.settle()
-    assert (str(page.results.soups.rule), page.table.rows[-1].subtitle) == ("B38/S23", "New · c/4 diagonal, period 4")
+    assert str(page.results.soups.rule) == "B38/S23"
+    # The glider evolves here as in Life, so it keeps its name and is not new.
+    assert "Glider" in page.table.rows[-1].title
+    assert page.table.rows[-1].subtitle == "c/4 diagonal, period 4"
     assert all(row.apgcode.startswith("xq") for row in page.table.rows)
