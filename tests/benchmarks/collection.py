@@ -1,5 +1,6 @@
 """The classifier on five folders of Golly's collection, with `bgolly` to check each verdict that it can."""
 
+import math
 import tempfile
 import time
 import warnings
@@ -10,8 +11,8 @@ from tests.benchmarks.measuring import COLLECTION, heading, row, warm_up
 from tests.support import golly
 
 FOLDERS = ("Oscillators", "Guns", "Rakes", "Puffers", "Spaceships")
-# Past this period, Golly's HashLife takes minutes on a stamp collection.
-LONGEST_CHECKED = 10**14
+# `bgolly` exits with an error on the longest periods, when it is asked for them as one step.
+LONGEST_CHECKED = 10**9
 
 
 def check(pattern, result, folder):
@@ -24,10 +25,12 @@ def check(pattern, result, folder):
     start = result.lifespan or 0
     whole = result.outcome or result
     if result.emits:
-        counts = [at(40_000 + laps * 96 * result.period).population for laps in range(3)]
+        # The gain is steady only over whole periods of everything emitted.
+        laps = math.lcm(96, *(lifelab.classify(lifelab.load(code)).period for code in result.emits))
+        counts = [at(40_000 + sample * laps * result.period).population for sample in range(3)]
         cells = sum(lifelab.load(code).population * count for code, count in result.emits.items())
         # A ship's population varies with its phase, so the gain is held only roughly to what is emitted.
-        return counts[2] - counts[1] == counts[1] - counts[0] and 0.5 < (counts[1] - counts[0]) / (96 * cells) < 2
+        return counts[2] - counts[1] == counts[1] - counts[0] and 0.5 < (counts[1] - counts[0]) / (laps * cells) < 2
     if whole.period and whole.period <= LONGEST_CHECKED:
         first, later = at(start), at(start + whole.period)
         return first.shift(-first.bounds.x, -first.bounds.y) == later.shift(-later.bounds.x, -later.bounds.y)
