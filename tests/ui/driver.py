@@ -96,7 +96,8 @@ class Driver:
     def at(self, cell):
         camera = self.tab.camera
         x, y = camera.pixel_of(*cell)
-        return QPoint(x + camera.sample_size // 2, y + camera.sample_size // 2)
+        # The camera counts device pixels, and events count logical ones.
+        return QPoint(x + camera.sample_size // 2, y + camera.sample_size // 2) / self.viewport.devicePixelRatioF()
 
     def hover(self, cell):
         QTest.mouseMove(self.viewport, self.at(cell) + QPoint(1, 0))
