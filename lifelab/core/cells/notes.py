@@ -9,7 +9,7 @@ from lifelab.core.cells.orientation import Cell
 from lifelab.core.errors import PatternError
 from lifelab.core.geometry import Rect
 
-NOTE_KINDS = TEXT, ARROW, BOX = ("text", "arrow", "box")
+TEXT, ARROW, BOX = "text", "arrow", "box"
 MAX_NOTES, MAX_NOTE_LENGTH = 10_000, 500
 
 
