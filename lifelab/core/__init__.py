@@ -20,6 +20,7 @@ from lifelab.core.cells.orientation import (
 )
 from lifelab.core.cells.photo import CHANNELS, DIRECTIONS, Photo, Treatment
 from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core.cells.region import Area, Region
 from lifelab.core.errors import Cancelled, PatternError, PatternWarning, quoted
 from lifelab.core.geometry import Rect, Viewport
 from lifelab.core.numbers import counted, parse_count, short_number
@@ -34,9 +35,9 @@ from lifelab.core.rules.species import SPECIES
 
 __all__ = [
     "ANTICLOCKWISE", "BOTH_FLIPS", "CHANNELS", "CLOCKWISE", "DIRECTIONS", "FLIP_X", "FLIP_Y", "HALF_TURN", "IDENTITY",
-    "LIFE", "ORIENTATIONS", "SPECIES", "TURNS", "TWO_STATES", "AnyArray", "Blocks", "Board", "Bytes", "Cancelled",
-    "Cell", "Cells", "Grid", "Indices", "Ints", "Mask", "Note", "Orientation", "Pattern", "PatternError",
-    "PatternWarning", "Photo", "Progress", "QuadTree", "Rect", "Rule", "StateSet", "Surface", "Symmetry",
-    "Treatment", "Viewport", "Words", "counted", "divisors", "group_pairs", "parse_count", "parse_rule", "quoted",
-    "short_number",
+    "LIFE", "ORIENTATIONS", "SPECIES", "TURNS", "TWO_STATES", "AnyArray", "Area", "Blocks", "Board", "Bytes",
+    "Cancelled", "Cell", "Cells", "Grid", "Indices", "Ints", "Mask", "Note", "Orientation", "Pattern", "PatternError",
+    "PatternWarning", "Photo", "Progress", "QuadTree", "Rect", "Region", "Rule", "StateSet", "Surface",
+    "Symmetry", "Treatment", "Viewport", "Words", "counted", "divisors", "group_pairs", "parse_count", "parse_rule",
+    "quoted", "short_number",
 ]  # fmt: skip

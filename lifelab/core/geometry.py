@@ -42,6 +42,11 @@ class Rect(NamedTuple):
         return self.y + self.height
 
     @property
+    def box(self) -> Rect:
+        """Itself, so that it can stand wherever a `Region` does."""
+        return self
+
+    @property
     def area(self) -> int:
         return self.width * self.height
 

@@ -4,6 +4,7 @@ from lifelab.core.errors import PatternError
 
 MAX_TEXT_BYTES = 256 * 2**20
 MAX_LISTED_CELLS = 50_000_000
+MAX_ARRAY_CELLS = 1_000_000_000
 MAX_PIXELS = 100_000_000
 # Listed cells are held as int64 offsets, with room left for sums of two.
 MAX_LISTED_SPAN = 10**18

@@ -5,37 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
-from itertools import islice
 
-from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.signals import Signal
-from lifelab.analysis.objects.trace import Trace
+from lifelab.analysis.short_period import short_period
 from lifelab.core import IDENTITY, Board, Cell, Grid, Orientation, Pattern, QuadTree, Rule
-from lifelab.core.progress import Progress
 from lifelab.design.circuits.snapping import Snap
 from lifelab.engines.protocol import EngineOptions
-from lifelab.engines.stepping import AT_ONCE, advanced, phases_of
-
-_LONGEST_PERIOD = 600
-
-
-_MOST_CELLS_WITH_STATES, _LONGEST_PERIOD_WITH_STATES = 2000, 64
-
-
-def _period_of(pattern: Pattern) -> int | None:
-    if not pattern.rule.is_life_like:
-        if pattern.population > _MOST_CELLS_WITH_STATES or pattern.rule.grid_fault:
-            return None
-        start, later = (
-            pattern.board.with_notes(()).moved_to(0, 0),
-            phases_of(pattern.with_notes(()), AT_ONCE, Progress()),
-        )
-        for time, phase in enumerate(islice(later, 1, _LONGEST_PERIOD_WITH_STATES + 1), 1):
-            if phase.population > 2 * _MOST_CELLS_WITH_STATES or phase.board.moved_to(0, 0) == start:
-                return time if phase.population == pattern.population else None
-        return None
-    trace = None if pattern.board.boundary else Trace.of(pattern, _LONGEST_PERIOD, Budget())
-    return trace.length if trace and trace.repeat == 0 else None
+from lifelab.engines.stepping import advanced
 
 
 def _takes_brush(pattern: Pattern, rule: Rule) -> bool:
@@ -61,7 +37,7 @@ class Ghost:
         source = Pattern(pattern.board, rule.on(Grid()), name=pattern.name or "pattern")
         return cls(
             source,
-            cache(partial(_period_of, source)),
+            cache(partial(short_period, source)),
             orientation,
             state=state if _takes_brush(pattern, rule) else None,
         )

@@ -10,10 +10,10 @@ from scipy import ndimage
 
 from lifelab.analysis.boundary import deadly_cells
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.objects.cycle import Cycle, box_of, distinct, kind_of
+from lifelab.analysis.objects.cycle import Cycle, box_of, distinct, kind_of, with_neighbours, within
 from lifelab.analysis.objects.partition import Partition, Partitioner
 from lifelab.analysis.objects.signals import GHOST, common_kinds, find_signals
-from lifelab.core import Cell, Grid, Ints, Mask, Pattern, QuadTree, Rect, Surface
+from lifelab.core import Cell, Grid, Ints, Pattern, QuadTree, Rect, Surface
 
 DEFAULT_HORIZON, _SHORT_HORIZON = 600, 15
 # A look with a horizon up to this is meant to be quick.
@@ -45,6 +45,12 @@ class BoardObject:
     def tree(self) -> QuadTree:
         return QuadTree.from_cells(self.cells).shifted(*self.origin)
 
+    def footprint(self) -> QuadTree:
+        """Its cells, of every phase if it stays in place, and their neighbours."""
+        is_fixed = self.cycle and not any(self.cycle.displacement)
+        cells = self.cycle.envelope if self.cycle and is_fixed else self.cells
+        return QuadTree.from_cells(with_neighbours(cells)).shifted(*self.origin)
+
     @property
     def kind(self) -> str:
         return kind_of(self.cycle.period, self.cycle.displacement) if self.cycle else "active"
@@ -75,7 +81,7 @@ def find_objects(
         for thing in _settled(partition, (left, top))
         if not wraps or home.shifted(left - thing.origin[0], top - thing.origin[1]).contains(*thing.cells[0].tolist())
     ]
-    regions = [group.cells[_within(group.cells, home)] if wraps else group.cells for group in partition.active]
+    regions = [group.cells[within(group.cells, home)] if wraps else group.cells for group in partition.active]
     found += _with_signals([cells for cells in regions if len(cells)], (left, top), partitioner, budget)
     return _beside_boundaries(found, pattern) if pattern.board.boundary else found
 
@@ -123,16 +129,11 @@ def census_of(objects: list[BoardObject]) -> dict[str, int]:
     return dict(Counter(each.apgcode for each in objects if each.apgcode).most_common())
 
 
-def _within(cells: Ints, area: Rect) -> Mask:
-    x, y = cells.T
-    return np.asarray((x >= area.x) & (x < area.right) & (y >= area.y) & (y < area.bottom))
-
-
 def _with_images(cells: Ints, grid: Grid, home: Rect) -> Ints:
     across, down = range(-1, 2) if grid.width else [0], range(-1, 2) if grid.height else [0]
     laps = [(i * grid.width - j * grid.shift_x, j * grid.height - i * grid.shift_y) for i in across for j in down]
     near = home.grown(_SEAM)
-    return distinct(np.concatenate([cells[_within(cells, near.shifted(-lap[0], -lap[1]))] + lap for lap in laps]))
+    return distinct(np.concatenate([cells[within(cells, near.shifted(-lap[0], -lap[1]))] + lap for lap in laps]))
 
 
 def stands_clear(thing: QuadTree, board: QuadTree) -> bool:

@@ -6,7 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from lifelab.core import Ints, Rect, group_pairs
+from lifelab.core import Ints, Mask, Rect, group_pairs
+
+NO_CELLS: Ints = np.zeros((0, 2), np.int64)
+_NEIGHBOURHOOD = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +59,15 @@ def distinct(cells: Ints) -> Ints:
     """The cells without repeats, in reading order."""
     y, x, _ = group_pairs(cells[:, 1], cells[:, 0])
     return np.stack([x, y], axis=1)
+
+
+def with_neighbours(cells: Ints) -> Ints:
+    return distinct((cells[:, None] + _NEIGHBOURHOOD).reshape(-1, 2))
+
+
+def within(cells: Ints, area: Rect) -> Mask:
+    x, y = cells.T
+    return np.asarray((x >= area.x) & (x < area.right) & (y >= area.y) & (y < area.bottom))
 
 
 def kind_of(period: int, displacement: tuple[int, int]) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.clusters import cluster_labels
-from lifelab.analysis.objects.cycle import Cycle, distinct
+from lifelab.analysis.objects.cycle import NO_CELLS, Cycle, distinct
 from lifelab.analysis.objects.partition import Partitioner
 from lifelab.analysis.objects.signals import GHOST, Signal, common_kinds, find_signals, signal_of
 from lifelab.core import Ints, Rule
@@ -16,7 +16,6 @@ from lifelab.core import Ints, Rule
 # The longest period of a scaffold as a whole, and the usual one for each of its parts.
 MAX_PERIOD, _HORIZON = 2000, 128
 _FEWEST_WITH_UNCOMMON_SHIP = 20
-NO_CELLS = np.zeros((0, 2), np.int64)
 
 
 @dataclass(frozen=True, eq=False)

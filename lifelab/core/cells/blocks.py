@@ -81,6 +81,18 @@ class Blocks:
     def __len__(self) -> int:
         return len(self.bits)
 
+    def repeated(self, places: Ints) -> Blocks:
+        """A copy of these cells moved by each (x, y)."""
+        parts, cells, offsets = [], self.cells(), (places[:, 1] & 7) << 3 | places[:, 0] & 7
+        for offset in np.unique(offsets).tolist():
+            own, moves = (
+                Blocks.from_cells(*(cells + np.array([offset & 7, offset >> 3])).T),
+                places[offsets == offset] >> 3,
+            )
+            x, y = (own.x + moves[:, :1]).ravel(), (own.y + moves[:, 1:]).ravel()
+            parts.append(Blocks(x, y, np.tile(own.bits, len(moves))))
+        return Blocks.joined(parts)
+
     def bands(self) -> Iterator[tuple[Ints, Ints]]:
         """The x and y of the live cells in reading order, some whole rows at a time."""
         blocks = Blocks.merged(self.x, self.y, self.bits)

@@ -22,6 +22,7 @@ from lifelab.core.cells.notes import Note, Notes
 from lifelab.core.cells.orientation import Orientation
 from lifelab.core.cells.photo import CHANNELS, Photo
 from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core.cells.region import Area, Region
 from lifelab.core.geometry import Rect
 
 # A photograph weighs more than its size, so that a timeline keeps few of them.
@@ -236,15 +237,13 @@ class Board:
             (plane.oriented(way) for plane in self.planes), (note.mapped(way.of_cell) for note in self.notes)
         )
 
-    def inside(self, area: Rect) -> Board:
-        return self._with_planes(
-            (plane.inside(area) for plane in self.planes), (note for note in self.notes if note.lies_in(area))
-        )
+    def inside(self, area: Area) -> Board:
+        planes = (plane & area.cells if isinstance(area, Region) else plane.inside(area) for plane in self.planes)
+        return self._with_planes(planes, (note for note in self.notes if note.lies_in(area)))
 
-    def outside(self, area: Rect) -> Board:
-        return self._with_planes(
-            (plane.outside(area) for plane in self.planes), (note for note in self.notes if not note.lies_in(area))
-        )
+    def outside(self, area: Area) -> Board:
+        planes = (plane - area.cells if isinstance(area, Region) else plane.outside(area) for plane in self.planes)
+        return self._with_planes(planes, (note for note in self.notes if not note.lies_in(area)))
 
     def __and__(self, other: Cells) -> Board:
         return self._with_planes(plane & Board.of(other).alive for plane in self.planes)

@@ -6,7 +6,7 @@ from functools import reduce
 
 from lifelab.core.cells.board import ENVELOPE, MARKED_ALIVE, MARKED_DEAD, START, Board, StateSet
 from lifelab.core.cells.quadtree import QuadTree
-from lifelab.core.geometry import Rect
+from lifelab.core.cells.region import Area
 
 HISTORY = StateSet(("alive", "envelope", "marked alive", "marked dead", "start", "boundary"), marks="History")
 SUPER = StateSet((*HISTORY.names, *(f"state {state}" for state in range(7, 26))), marks="Super")
@@ -18,11 +18,11 @@ def with_marks(board: Board) -> Board:
     return board if board.has_marks else board.in_states(HISTORY)
 
 
-def without_envelope(board: Board, area: Rect | None = None) -> Board:
+def without_envelope(board: Board, area: Area | None = None) -> Board:
     if not board.has_marks:
         return board
     envelope = board.cells_in(ENVELOPE)
-    return board - (envelope.inside(area) if area else envelope)
+    return board - (Board.of(envelope).inside(area) if area else envelope)
 
 
 def marked(board: Board, cells: QuadTree) -> Board:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifelab.core.arrays import AnyArray, Indices, Words, group_pairs, group_quads
+from lifelab.core.arrays import AnyArray, Indices, Ints, Words, group_pairs, group_quads
 from lifelab.core.cells.blocks import BLOCK_LEVEL, Blocks, pack, unpack
 from lifelab.core.geometry import Rect
 
@@ -158,7 +158,7 @@ def reframed(nodes: Nodes, dx: int, dy: int, level: int) -> Nodes:
         else:
             groups, place = group_quads(np.stack(quarters, axis=1).reshape(-1, 4))
             built.append(place.reshape(-1, 4))
-    return tidied(_offset_leaves(nodes.leaves[groups], dx & 7, dy & 7), built[::-1], 1)
+    return tidied(offset_leaves(nodes.leaves[groups], dx & 7, dy & 7), built[::-1], 1)
 
 
 def _grafted(below: Nodes, targets: AnyArray, built: list[AnyArray]) -> Nodes:
@@ -168,10 +168,20 @@ def _grafted(below: Nodes, targets: AnyArray, built: list[AnyArray]) -> Nodes:
     return tidied(below.leaves, [*below.levels, targets[built[-1]], *built[-2::-1]], 1)
 
 
-def _offset_leaves(groups: Words, dx: int, dy: int) -> Words:
-    west_part = np.uint64((0xFF >> dx) * _EVERY_ROW)
-    rows: AnyArray = groups[:, 0::2] >> np.uint64(dx) & west_part | groups[:, 1::2] << np.uint64(8 - dx) & ~west_part
-    return rows[:, 0] >> np.uint64(8 * dy) | rows[:, 1] << np.uint64(64 - 8 * dy) if dy else rows[:, 0]
+def offset_leaves(groups: Words, dx: Ints | int, dy: Ints | int) -> Words:
+    """The 8x8 cells from (dx, dy) on in each row of four leaves. An array of dx is a column."""
+    right, down = np.asarray(dx, np.uint64), 8 * np.asarray(dy, np.uint64)
+    west_part = (0xFF >> right) * np.uint64(_EVERY_ROW)
+    rows: AnyArray = groups[:, 0::2] >> right & west_part | groups[:, 1::2] << 8 - right & ~west_part
+    # A shift by 64 at once would be undefined.
+    return rows[:, 0] >> down | rows[:, 1] << 56 - down << np.uint64(8)
+
+
+def doubled(nodes: Nodes) -> Nodes:
+    """The square with each cell made 2x2."""
+    cells = unpack(nodes.leaves).repeat(2, axis=1).repeat(2, axis=2)
+    leaves = pack(cells.reshape(-1, 2, 8, 2, 8).swapaxes(2, 3)).ravel()
+    return shared(tidied(leaves, [np.arange(len(leaves)).reshape(-1, 4), *nodes.levels], nodes.root))
 
 
 def combined(a: Nodes, b: Nodes, operation: Callable[[Words, Words], Words]) -> Nodes:

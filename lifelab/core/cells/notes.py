@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from lifelab.core.cells.orientation import Cell
+from lifelab.core.cells.region import Area
 from lifelab.core.errors import PatternError
 from lifelab.core.geometry import Rect
 
@@ -38,7 +39,7 @@ class Note(NamedTuple):
     def area(self) -> Rect:
         return Rect.spanning(self.start, self.end)
 
-    def lies_in(self, area: Rect) -> bool:
+    def lies_in(self, area: Area) -> bool:
         return area.contains(*self.start) and area.contains(*self.end)
 
     def mapped(self, move: Callable[[int, int], Cell]) -> Note:

@@ -181,6 +181,13 @@ class QuadTree:
         square = Rect.spanning(way.of_cell(self.x, self.y), way.of_cell(self.x + last, self.y + last))
         return QuadTree(tables.rearranged(self.nodes, way.of_array), square.x, square.y)
 
+    def scaled(self, levels: int) -> QuadTree:
+        """With each cell made a square of side 2**levels, about the corner of the cell (0, 0)."""
+        nodes = self.nodes
+        for _ in range(levels if self else 0):
+            nodes = tables.doubled(nodes)
+        return QuadTree(nodes, self.x << levels, self.y << levels)
+
     def moved_to(self, x: int, y: int) -> QuadTree:
         """Shifted so that its bounding box starts at (x, y)."""
         return self.shifted(x - self.bounds.x, y - self.bounds.y) if self.bounds else self

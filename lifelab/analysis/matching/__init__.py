@@ -1,0 +1,1 @@
+"""Finding a pattern, the needle, on a board; and replacing it."""
