@@ -1,6 +1,6 @@
 """LifeLab: an editor and laboratory for Conway's Game of Life.
 
-The names in `__all__` and the command line are the public interface; all modules are internal.
+The names in `__all__`, `enumerate` and the command line are the public interface; all modules are internal.
 """
 
 import importlib
@@ -10,24 +10,43 @@ if TYPE_CHECKING:
     from lifelab.analysis.classify.classification import Classification
     from lifelab.api.catalogue import Catalogue
     from lifelab.api.design import catalysts, ships, solve
-    from lifelab.api.patterns import classify, compare, load, parse, recipe, rewind
+    from lifelab.api.desktop import desktop
+    from lifelab.api.laboratory import collide, search
+    from lifelab.api.laboratory import enumerate as enumerate
+    from lifelab.api.matching import find, replace
+    from lifelab.api.patterns import classify, compare, convert, info, load, parse, recipe, rewind, run
+    from lifelab.api.photos import photo
+    from lifelab.api.scripts import script
     from lifelab.core import Pattern, PatternError, PatternWarning
 
 __version__ = "0.1.0"
+# `enumerate` is left out, or `from lifelab import *` would hide Python's own.
 __all__ = [
     "Catalogue", "Classification", "Pattern", "PatternError", "PatternWarning", "__version__", "catalysts", "classify",
-    "compare", "load", "parse", "recipe", "rewind", "ships", "solve",
+    "collide", "compare", "convert", "desktop", "find", "info", "load", "parse", "photo", "recipe", "replace", "rewind",
+    "run", "script", "search", "ships", "solve",
 ]  # fmt: skip
-_MODULES = ("core", "api.patterns", "api.design", "api.catalogue")
+_NAMES = {
+    "analysis.classify.classification": "Classification",
+    "api.catalogue": "Catalogue",
+    "api.design": "catalysts ships solve",
+    "api.desktop": "desktop",
+    "api.laboratory": "collide enumerate search",
+    "api.matching": "find replace",
+    "api.patterns": "classify compare convert info load parse recipe rewind run",
+    "api.photos": "photo",
+    "api.scripts": "script",
+    "core": "Pattern PatternError PatternWarning",
+}
+_MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}
 
 
 def __getattr__(name: str) -> object:
     """The interface loads on first use, so that the command is already handling Ctrl+C while it does."""
-    if name not in __all__:
+    if name not in _MODULES:
         raise AttributeError(f"module 'lifelab' has no attribute {name!r}")
-    modules = (importlib.import_module(f"lifelab.{module}") for module in _MODULES)
-    return next(getattr(module, name) for module in modules if hasattr(module, name))
+    return getattr(importlib.import_module(f"lifelab.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+    return sorted({*globals(), *_MODULES})

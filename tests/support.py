@@ -155,6 +155,18 @@ GOLLY_RULES = os.environ.get("GOLLY_RULES", "/usr/share/golly/Rules/")
 needs_golly = pytest.mark.skipif(not shutil.which("bgolly"), reason="Golly's bgolly is not installed")
 
 
+GOLLY_PATTERNS = Path(os.environ.get("GOLLY_PATTERNS", "/usr/share/golly/Patterns"))
+
+
+def golly_path(name):
+    """A file or folder of Golly's collection. A test that needs one is skipped where that is not installed."""
+    return next(GOLLY_PATTERNS.rglob(name), None) or pytest.skip("Golly's patterns are not installed")
+
+
+def golly_pattern(name):
+    return lifelab.load(golly_path(name), pick=1)
+
+
 def golly(source, generations, out, algorithm="QuickLife"):
     """What Golly makes of a file, read back from the macrocell or RLE that it writes."""
     steps = ["-m", str(generations), "-i", str(generations or 1)]

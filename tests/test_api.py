@@ -1,8 +1,16 @@
+import base64
+import builtins
+import io
+import re
+from functools import reduce
+from operator import or_
+
 import numpy as np
 import pytest
+from PIL import Image
 
 import lifelab
-from tests.support import cells_of
+from tests.support import cells_of, records, run
 
 
 def test_the_public_names():
@@ -81,3 +89,104 @@ def test_natural_arguments_are_taken(tmp_path):
 def test_a_wrong_argument_is_told_what_is_wanted(call, wanted):
     with pytest.raises(TypeError, match=wanted):
         call()
+
+
+def test_every_command_has_a_function_and_the_builtins_stay():
+    from lifelab.cli import COMMANDS
+
+    assert all(callable(getattr(lifelab, "Catalogue" if name == "catalogue" else name)) for name in COMMANDS)
+    names = {}
+    exec("from lifelab import *", names)
+    assert not names.keys() & vars(builtins).keys()
+
+
+def test_patterns_are_built_and_taken_apart():
+    blinker = lifelab.Pattern.from_cells([(0, 0), (1, 0), (2, 0)], rule="B36/S23")
+    assert blinker == lifelab.Pattern.from_array([[1, 1, 1]], "HighLife") == lifelab.parse(blinker.to_rle())
+    assert blinker.advance(1).to_array().tolist() == [[1], [1], [1]]
+    assert blinker.crop(1, -5, 9, 9).cells.tolist() == [[1, 0], [2, 0]]
+    brain = lifelab.Pattern.from_array(np.array([[1, 2], [0, 1]]), "/2/3")
+    assert (brain.states, brain.to_array().tolist()) == ({1: 2, 2: 1}, [[1, 2], [0, 1]])
+    assert lifelab.Pattern.from_array([]).to_array().shape == (0, 0)
+    ash = lifelab.run("r-pentomino", 1103)
+    objects = ash.objects()
+    assert (len(objects), [each.name for each in objects].count("Glider"), reduce(or_, objects)) == (25, 6, ash)
+
+
+@pytest.mark.parametrize(
+    "call, error, words",
+    [
+        (lambda: lifelab.Pattern.from_array([[1, 0], [1]]), ValueError, "one length"),
+        (lambda: lifelab.Pattern.from_array([[255]]), ValueError, "from 0 to 1, unlike 255"),
+        (lambda: lifelab.Pattern.from_array(["oo"]), TypeError, "rows of numbers"),
+        (lambda: lifelab.Pattern.from_cells([(0.5, 1)]), TypeError, "whole numbers"),
+        (lambda: lifelab.load("block").crop(0, 0, -1, 2), ValueError, "cannot be"),
+        (lambda: lifelab.run("gosper glider gun", 10**9).to_array(), ValueError, "crop it first"),
+        (lambda: lifelab.run("block", "3"), TypeError, "generations is a whole number"),
+        (lambda: lifelab.search(10, symmetry="C3"), ValueError, "symmetry is one of"),
+        (lambda: lifelab.collide(3, "block"), ValueError, "one glider"),
+        (lambda: lifelab.enumerate(99), ValueError, "limit"),
+        (lambda: lifelab.photo("sample", effect="melt"), ValueError, "effect is one of"),
+    ],
+)
+def test_a_wrong_argument_is_named(call, error, words):
+    with pytest.raises(error, match=words):
+        call()
+
+
+def test_the_functions_give_what_their_commands_print(tmp_path):
+    def printed(*arguments):
+        return [
+            {key: value for key, value in each.items() if key != "file"} for each in records(run(*arguments, "--json"))
+        ]
+
+    found = lifelab.search(200, "api")
+    assert [found.as_dict()] == printed("search", "--soups", 200, "--seed", "api")
+    assert "xs4_33" in lifelab.classify(found.soup(found.samples["xs4_33"][0])).census
+    assert [each.as_dict() for each in lifelab.enumerate(7)] == printed("enumerate", "--cells", 7)
+    ponds = lifelab.collide(2, product="pond")
+    assert [each.as_dict() for each in ponds] == printed("collide", "--product", "pond")
+    assert lifelab.classify(ponds[0].pattern).census == ponds[0].census
+    assert [lifelab.info("acorn", cells=True)] == printed("info", "acorn", "--cells")
+    lifelab.convert(lifelab.run("r-pentomino", 1103), ash := tmp_path / "ash.rle")
+    assert [{"matches": [each.as_dict() for each in lifelab.find("glider", ash)]}] == printed("find", "glider", ash)
+    assert printed("replace", "block", "tub", ash, "-o", tmp_path / "new.rle")[0]["count"] == 8
+    assert lifelab.load(tmp_path / "new.rle") == lifelab.replace("block", "tub", ash)
+    run("photo", "squares:4x8", tmp_path / "a.lifepic", "-g", 3)
+    assert lifelab.photo("squares:4x8", tmp_path / "b.png", 3).bounds == lifelab.load(tmp_path / "a.lifepic").bounds
+
+
+def test_results_show_in_jupyter_and_what_repeats_moves():
+    def frames(result):
+        found = re.findall(r"base64,([^\"]+)", result._repr_html_())
+        return [Image.open(io.BytesIO(base64.b64decode(data))).n_frames for data in found]
+
+    assert (frames(lifelab.load("pulsar")), frames(lifelab.load("glider"))) == ([3], [4])
+    assert lifelab.load("block")._repr_html_() is None
+    entry = lifelab.Catalogue().add("toad", "<script>")
+    assert frames(entry) == frames(lifelab.Catalogue().list()) == [2] and "<script>" not in entry._repr_html_()
+    assert len(frames(lifelab.enumerate(8))) == 9
+    ash = lifelab.run("r-pentomino", 1103)
+    results = (
+        lifelab.classify("glider"),
+        lifelab.recipe("pond"),
+        lifelab.compare("boat", "tub"),
+        lifelab.search(20, "a"),
+    )
+    for result in (*results, ash.objects(), ash.find("boat"), lifelab.solve("complete", lifelab.parse("2o$o!"))):
+        assert "<td" in result._repr_html_()
+
+
+def test_the_catalogue_finds_entries_that_contain_a_pattern():
+    catalogue, eater = lifelab.Catalogue(), lifelab.load("eater 1")
+    catalogue.add(eater.flip() | lifelab.load("pulsar").shift(30, 0), "Both")
+    catalogue.add(lifelab.load("pulsar").advance(1).with_rule("B3/S23:T30,30"), "On a torus")
+    catalogue.add(lifelab.parse("x = 2, y = 2, rule = /2/3\n2A$2B!"), "Brain")
+
+    def names(query):
+        return sorted(entry.name for entry in catalogue.list(query))
+
+    assert names("pattern:pulsar") == ["Both", "On a torus"]
+    assert names("pattern:2o$obo$2bo$2b2o!") == names("pattern:both") == ["Both"]
+    assert names('pattern:pulsar -pattern:"eater 1"') == ["On a torus"]
+    assert names('pattern:"x = 2, y = 2, rule = /2/3 AB$AB!"') == ["Brain"]

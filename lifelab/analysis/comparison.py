@@ -5,7 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
+from lifelab.analysis.alignment import best_alignment
 from lifelab.core import TWO_STATES, Board, Pattern, Progress, QuadTree, StateSet, counted
+from lifelab.core.backend import ShownInNotebook
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import advanced
 
@@ -13,12 +15,10 @@ DIFFERENCES = StateSet(
     ("only in the first", "only in the second", "in both", "in different states"),
     colours=(("#d9480f", "#1c6fd6", "#a9a9ba", "#9c36b5"), ("#ff8a4c", "#5aa9ff", "#5f5f78", "#e599f7")),
 )
-# Larger patterns are aligned by their corners.
-_LARGEST_CORRELATED = 1 << 21
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(ShownInNotebook):
     """`generation` counts from the start of the comparison, whatever the patterns' own generations are."""
 
     first: Pattern
@@ -60,6 +60,12 @@ class Comparison:
     def same(self) -> bool:
         return not (self.only_first or self.only_second or self.changed)
 
+    def as_dict(self) -> dict[str, int]:
+        """The keys and values that `lifelab compare --json` prints."""
+        return {
+            key: getattr(self, key) for key in ("same", "both", "only_first", "only_second", "changed", "generation")
+        }
+
     def __str__(self) -> str:
         if self.same:
             return f"The same {counted(self.both, 'cell')}"
@@ -70,21 +76,7 @@ class Comparison:
 
 def aligned(first: Pattern, second: Pattern, progress: Progress) -> Pattern:
     """The second pattern, turned and moved to share the most cells with the first. One on a bounded grid stays."""
-    from scipy.signal import fftconvolve
-
-    if not (box := first.bounds) or not (other := second.bounds) or second.rule.grid.is_bounded:
+    if second.rule.grid.is_bounded:
         return second
-    if (max(box[2:]) + max(other[2:])) ** 2 > _LARGEST_CORRELATED:
-        return second.shift(box.x - other.x, box.y - other.y)
-    best, most, window = second, -1, first.alive.window(box).astype(float)
-    for way in progress.each(second.rule.orientations):
-        board = second.board.oriented(way)
-        own = board.alive.bounds or other
-        shared = fftconvolve(window, board.alive.window(own)[::-1, ::-1].astype(float)).round()
-        if shared.max() > most:
-            y, x = divmod(int(shared.argmax()), shared.shape[1])
-            most, best = (
-                shared.max(),
-                second.with_cells(board.shifted(box.x + x + 1 - own.right, box.y + y + 1 - own.bottom)),
-            )
-    return best
+    _, way, move = best_alignment(first.alive, second.alive, second.rule.orientations, progress)
+    return second.with_cells(second.board.oriented(way).shifted(*move))

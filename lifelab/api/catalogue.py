@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from lifelab.analysis.budget import DEFAULT_GENERATIONS, DEFAULT_SECONDS, Budget
-from lifelab.api.patterns import given
+from lifelab.api.arguments import check_choice, check_texts, given
+from lifelab.api.notebook import ResultList
 from lifelab.catalogue import entry as stored
 from lifelab.catalogue.addition import add_pattern
 from lifelab.catalogue.exchange.exporter import export_entries
@@ -21,12 +22,13 @@ from lifelab.catalogue.reclassification import reclassify
 from lifelab.catalogue.sql.search import ORDERS
 from lifelab.catalogue.store import open_catalogue, regrouped, retagged
 from lifelab.core import Pattern, Progress, counted
+from lifelab.core.backend import ShownInNotebook
 
 Names = str | Iterable[str]
 
 
 @dataclass(frozen=True)
-class Entry:
+class Entry(ShownInNotebook):
     """An entry as it was when it was read."""
 
     id: int
@@ -51,6 +53,9 @@ class Entry:
     def pattern(self) -> Pattern:
         return self._load()
 
+    def as_dict(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if not key.startswith("_")}
+
 
 def _public(entry: stored.Entry) -> Entry:
     values: dict[str, Any] = {
@@ -67,23 +72,16 @@ def _id(entry: Entry | int) -> int:
     return entry.id if isinstance(entry, Entry) else operator.index(entry)
 
 
-def _texts(**named: object) -> None:
-    for name, value in named.items():
-        if not isinstance(value, str):
-            raise TypeError(f"{name} is a string, not {type(value).__name__}")
-
-
 def _names(names: Names) -> tuple[str, ...]:
     listed = tuple(names) if isinstance(names, Iterable) and not isinstance(names, str) else (names,)
     for name in listed:
-        _texts(**{"a tag or a collection's name": name})
+        check_texts(**{"a tag or a collection's name": name})
     return listed
 
 
 def _query(query: str, sort: str) -> Query:
-    _texts(query=query)
-    if sort not in ORDERS:
-        raise ValueError(f"sort is one of {', '.join(ORDERS)}, not {sort!r}")
+    check_texts(query=query)
+    check_choice("sort", sort, ORDERS)
     return Query.parse(query)
 
 
@@ -111,7 +109,7 @@ class Catalogue:
     ) -> Entry:
         """The new entry, or the one that is there already."""
         pattern, origin = given(pattern, "add"), stored.Origin("script")
-        _texts(name=name, notes=notes or "")
+        check_texts(name=name, notes=notes or "")
         pattern = pattern if notes is None else replace(pattern, comments=tuple(notes.splitlines()))
         with open_catalogue() as catalogue:
             budget = Budget(DEFAULT_SECONDS)
@@ -125,10 +123,8 @@ class Catalogue:
         self, query: str = "", *, sort: str = "newest", reverse: bool = False, trash: bool = False
     ) -> builtins.list[Entry]:
         with open_catalogue() as catalogue:
-            return [
-                _public(catalogue.get(each))
-                for each in catalogue.find(_query(query, sort), sort, reverse, trash).tolist()
-            ]
+            numbers = catalogue.find(_query(query, sort), sort, reverse, trash).tolist()
+            return ResultList(_public(catalogue.get(each)) for each in numbers)
 
     def show(self, entry: Entry | int) -> Entry:
         with open_catalogue() as catalogue:
@@ -147,7 +143,7 @@ class Catalogue:
         uncollect: Names = (),
     ) -> Entry:
         texts: dict[str, Any] = {"name": name, "author": author, "notes": notes}
-        _texts(**(texts := {key: text for key, text in texts.items() if text is not None}))
+        check_texts(**(texts := {key: text for key, text in texts.items() if text is not None}))
         retag, regroup = retagged(_names(tag), _names(untag)), regrouped(_names(collect), _names(uncollect))
         with open_catalogue() as catalogue:
             return _public(*catalogue.edit([_id(entry)], lambda old: replace(regroup(retag(old)), **texts)))
@@ -189,7 +185,7 @@ class Catalogue:
 
     def save_search(self, name: str, query: str | None) -> None:
         """With None, forget it."""
-        _texts(name=name, query=query or "")
+        check_texts(name=name, query=query or "")
         with open_catalogue() as catalogue:
             catalogue.save_search(name, query)
 

@@ -1,73 +1,35 @@
-"""Reading, running and classifying patterns."""
+"""Reading, running and classifying patterns. Each function imports its work, so that the commands start quickly."""
 
 import json
-import operator
 import os
-import warnings
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from lifelab.analysis.budget import DEFAULT_GENERATIONS
-from lifelab.analysis.classify.classification import Classification
-from lifelab.analysis.comparison import Comparison, aligned
+from lifelab.api.arguments import Source, chosen, given, whole
 from lifelab.catalogue.sources import read_source
-from lifelab.core import Pattern, PatternWarning, Progress
-from lifelab.core.pattern import Options
-from lifelab.engines.births import generation_counts
-from lifelab.engines.stepping import advanced
-from lifelab.formats.reader import ReadResults, choose, read_text
-from lifelab.render.animation import Animation
-from lifelab.render.export import export
-from lifelab.render.figures.figure import FigureOptions
-from lifelab.render.figures.layout import lay_out_figure
-from lifelab.render.figures.png import image_of
-from lifelab.render.image import ImageStyle, png_bytes
-from lifelab.render.themes import theme_named
+from lifelab.core import Pattern, Progress
+from lifelab.formats.reader import read_text
 
 if TYPE_CHECKING:
+    from lifelab.analysis.classify.classification import Classification
+    from lifelab.analysis.comparison import Comparison
     from lifelab.catalogue.recipes import Recipe
-
-
-class _Backend:
-    """Does for `Pattern` what takes the engines and the writers."""
-
-    def advance(self, pattern: Pattern, generations: int, engine: str) -> Pattern:
-        return advanced(pattern, generations, name=engine)
-
-    def save(
-        self, pattern: Pattern, path: str | os.PathLike[str], style: Options, timing: Options, figure: Options
-    ) -> None:
-        look = ImageStyle(style["cell_size"], style["margin"], style["grid"], theme_named(style["theme"]))
-        _warn(export(pattern, path, look, animation=Animation(**timing), options=FigureOptions(**figure)))
-
-    def history(self, pattern: Pattern, generations: int) -> list[tuple[int, int, int, int]]:
-        return list(generation_counts(pattern, generations, Progress()))
-
-    def rewind(self, pattern: Pattern, generations: int) -> Pattern:
-        from lifelab.analysis.reactions.rewinding import rewound
-
-        return rewound(pattern, generations)
-
-    def png(self, pattern: Pattern) -> bytes:
-        return png_bytes(image_of(lay_out_figure(pattern, ImageStyle(margin=1, fit=600), FigureOptions(), Progress())))
-
-
-BACKEND = _Backend()
 
 
 def load(source: str | os.PathLike[str], *, pick: int | None = None) -> Pattern:
     """The pattern of a file, a library name, an apgcode, or `-` for standard input."""
     if not isinstance(source, str | os.PathLike):
         raise TypeError(f"load takes a path, a library name or an apgcode, not {type(source).__name__}")
-    return _chosen(read_source(source), pick)
+    return chosen(read_source(source), pick)
 
 
 def parse(text: str | bytes | Iterable[Any] | os.PathLike[str], *, pick: int | None = None) -> Pattern:
     """The pattern in a text of any format, or in a list or array. Where there are several, `pick` counts from 1."""
     if isinstance(text, os.PathLike):
-        return _chosen(read_source(text), pick)
+        return chosen(read_source(text), pick)
     if isinstance(text, np.ndarray | list | tuple | set):
         text = (
             f"{{{json.dumps(list(text), default=_as_plain)[1:-1]}}}"
@@ -76,59 +38,7 @@ def parse(text: str | bytes | Iterable[Any] | os.PathLike[str], *, pick: int | N
         )
     if not isinstance(text, str | bytes | bytearray):
         raise TypeError(f"parse takes text, bytes, or a list or array of rows, not {type(text).__name__}")
-    return _chosen(read_text(bytes(text) if isinstance(text, bytearray) else text), pick)
-
-
-def classify(pattern: Pattern | str | os.PathLike[str], max_generations: int = DEFAULT_GENERATIONS) -> Classification:
-    """What the pattern is, or what becomes of it within that many generations."""
-    from lifelab.analysis.classify import classifier
-    from lifelab.catalogue.recognition import with_gun_named
-
-    pattern = given(pattern, "classify")
-    if operator.index(max_generations) < 0:
-        raise ValueError(f"max_generations is {max_generations}, below 0")
-    return with_gun_named(pattern, classifier.classify(pattern, operator.index(max_generations)), Progress())
-
-
-def rewind(pattern: Pattern | str | os.PathLike[str], generations: int) -> Pattern:
-    """The pattern with its ships that many generations back."""
-    return given(pattern, "rewind").rewind(generations)
-
-
-def compare(
-    first: Pattern | str | os.PathLike[str],
-    second: Pattern | str | os.PathLike[str],
-    generations: int = 0,
-    *,
-    align: bool = True,
-) -> Comparison:
-    """The live cells in which two patterns differ that many generations on; `align` fits the second to the first."""
-    first, second = given(first, "compare"), given(second, "compare")
-    if operator.index(generations) < 0:
-        raise ValueError(f"a pattern cannot go back: generations is {generations}")
-    return Comparison(first, aligned(first, second, Progress()) if align else second).advanced(generations)
-
-
-def recipe(pattern: Pattern | str | os.PathLike[str]) -> "Recipe":
-    """The cheapest known way to make an object from gliders, built in or in the user's catalogue."""
-    from lifelab.catalogue.recipes import Product, recipe_for
-
-    return recipe_for(Product.of(given(pattern, "recipe"), Progress()), Progress())
-
-
-def given(pattern: object, function: str) -> Pattern:
-    """The pattern that an argument of that function is, or names."""
-    if isinstance(pattern, str | os.PathLike):
-        return _chosen(read_source(pattern), None, stack_level=5)
-    if not isinstance(pattern, Pattern):
-        raise TypeError(f"{function} takes a Pattern, or what load takes, not {type(pattern).__name__}")
-    return pattern
-
-
-def _chosen(found: ReadResults, pick: int | None, stack_level: int = 4) -> Pattern:
-    chosen = choose(found, pick, "pick=N")
-    _warn(chosen.warnings, stack_level)
-    return chosen.pattern
+    return chosen(read_text(bytes(text) if isinstance(text, bytearray) else text), pick)
 
 
 def _as_plain(value: object) -> object:
@@ -137,6 +47,64 @@ def _as_plain(value: object) -> object:
     return value.tolist()
 
 
-def _warn(messages: Iterable[str], stack_level: int = 4) -> None:
-    for message in messages:
-        warnings.warn(message, PatternWarning, stacklevel=stack_level)
+def info(pattern: Source, *, cells: bool = False) -> dict[str, Any]:
+    """The keys and values that `lifelab info --json` prints."""
+    pattern = given(pattern, "info")
+    where_present = {
+        "scores": pattern.scores,
+        "states": pattern.states,
+        "marks": pattern.marks,
+        "notes": [note._asdict() for note in pattern.notes] or None,
+        "cells": pattern.cells.tolist() if cells else None,
+    }
+    return {
+        "name": pattern.name or None,
+        "rule": str(pattern.rule),
+        "generation": pattern.generation,
+        "population": pattern.population,
+        "bounds": pattern.bounds and list(pattern.bounds),
+        "author": pattern.author or None,
+        "comments": list(pattern.comments),
+    } | {key: value for key, value in where_present.items() if value is not None}
+
+
+def run(pattern: Source, generations: int, engine: str = "auto", *, rule: str | None = None) -> Pattern:
+    """The pattern that many generations on, under its own rule or the one given."""
+    pattern = given(pattern, "run")
+    return (pattern if rule is None else pattern.with_rule(rule)).advance(whole("generations", generations, 0), engine)
+
+
+def convert(pattern: Source, output: str | os.PathLike[str], **options: Any) -> None:
+    """Write a pattern in the format of that name's extension. The options are those of `Pattern.save`."""
+    given(pattern, "convert").save(output, **options)
+
+
+def classify(pattern: Source, max_generations: int = DEFAULT_GENERATIONS) -> "Classification":
+    """What the pattern is, or what becomes of it within that many generations."""
+    from lifelab.analysis.classify import classifier
+    from lifelab.catalogue.recognition import with_gun_named
+
+    pattern = given(pattern, "classify")
+    result = classifier.classify(pattern, whole("max_generations", max_generations, 0))
+    return with_gun_named(pattern, result, Progress())
+
+
+def rewind(pattern: Source, generations: int) -> Pattern:
+    """The pattern with its ships that many generations back."""
+    return given(pattern, "rewind").rewind(generations)
+
+
+def compare(first: Source, second: Source, generations: int = 0, *, align: bool = True) -> "Comparison":
+    """The live cells in which two patterns differ that many generations on; `align` fits the second to the first."""
+    from lifelab.analysis.comparison import Comparison, aligned
+
+    first, second = given(first, "compare"), given(second, "compare")
+    comparison = Comparison(first, aligned(first, second, Progress()) if align else second)
+    return comparison.advanced(whole("generations", generations, 0))
+
+
+def recipe(pattern: Source) -> "Recipe":
+    """The cheapest known way to make an object from gliders, built in or in the user's catalogue."""
+    from lifelab.catalogue.recipes import Product, recipe_for
+
+    return recipe_for(Product.of(given(pattern, "recipe"), Progress()), Progress())

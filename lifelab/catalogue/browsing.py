@@ -4,6 +4,7 @@ An entry of the catalogue has its id. A built-in pattern has a negative number: 
 `known_patterns()`.
 """
 
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -21,7 +22,7 @@ from lifelab.catalogue.sql.search import Passes
 from lifelab.catalogue.store import Groups, open_catalogue
 from lifelab.core import Ints, Pattern, Progress
 
-_MOST_PASSES = 40
+_MOST_PASSES, _MOST_NAMES = 40, 8
 
 NO_GROUPS = Groups(0, 0, {}, {}, {})
 
@@ -67,7 +68,7 @@ def find(search: Search, favourites: Collection[str], progress: Progress) -> Int
             query &= catalogue.saved_search(name)
         elif kind in ("collection", "tag"):
             query &= Query((Filter(kind, name.casefold()),))
-        return catalogue.find(query, search.sort, search.descending, kind == "trash", kept)
+        return catalogue.find(query, search.sort, search.descending, kind == "trash", kept, progress)
 
 
 def _find_built_in(search: Search, favourites: Collection[str], progress: Progress) -> Ints:
@@ -82,6 +83,24 @@ def _find_built_in(search: Search, favourites: Collection[str], progress: Progre
 def number_of(name: str) -> int:
     """The number of the built-in pattern of that name."""
     return ~[known.name for known in known_patterns()].index(name)
+
+
+def read_named(text: str) -> Pattern:
+    """The pattern of a name in the catalogue or the library, of an apgcode or of a line of RLE."""
+    if not has_catalogue():
+        return library.pattern_named(text.strip())
+    with open_catalogue() as catalogue:
+        return catalogue.pattern_named(text.strip())
+
+
+def names_like(text: str, progress: Progress) -> list[str]:
+    """A few names, of the user's and of the library, that have those words."""
+    words, own = re.findall(r"\w+", text) if "!" not in text and "$" not in text else [], list[str]()
+    if words and has_catalogue():
+        with open_catalogue() as catalogue:
+            own = [row.name for row in catalogue.listings(catalogue.find(Query.of_words(text))[:_MOST_NAMES])]
+    built_in = library.search(" ".join(f'"{word}"' for word in words), progress=progress) if words else []
+    return list(dict.fromkeys([*own, *(known.name for known in built_in[:_MOST_NAMES])]))
 
 
 def groups() -> Groups:

@@ -3,7 +3,8 @@
 import difflib
 import math
 from collections.abc import Callable, Collection
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
+from itertools import compress
 from typing import Any
 
 from lifelab.analysis.budget import Budget
@@ -54,6 +55,16 @@ def pattern_of(known: KnownPattern) -> Pattern:
     )
 
 
+def pattern_named(text: str) -> Pattern:
+    """The pattern of a name of the library, an apgcode or a line of RLE. It is never taken for a file's name."""
+    if known := named(text):
+        return pattern_of(known)
+    if "!" not in text and "$" not in text:
+        # This explains a name that is no apgcode either.
+        object_keys(text)
+    return read_text(text)[0].pattern
+
+
 def object_of(code: str, rule: Rule) -> Pattern:
     """The cells that an apgcode spells, under the library's name for them if it has one."""
     return Pattern(apgcode.decode(code), rule, name=name_of(code, rule) or code)
@@ -76,7 +87,7 @@ def search(
     is_browsing = not (query.filters or kind or lists_all)
 
     # The cheap filters come first, since the others may have to run the pattern.
-    filters = sorted(query.filters, key=lambda each: each.key in _MEASURED)
+    filters = sorted(query.without("pattern").filters, key=lambda each: each.key in _MEASURED)
 
     def matches(known: KnownPattern, keys: str) -> bool:
         return all(_holds(each, known, keys, favourites) != each.is_negated for each in filters)
@@ -87,6 +98,14 @@ def search(
         if kind in (None, known.kind)
         and (known.path or known.name in favourites if is_browsing else known is exact or matches(known, keys))
     ]
+    for each in query.filters:
+        if each.key == "pattern":
+            from lifelab.catalogue.containing import have_pattern
+
+            has = have_pattern(
+                pattern_named(each.text), [partial(pattern_of, known) for known in found], progress or Progress()
+            )
+            found = list(compress(found, has != each.is_negated))
     orders: dict[str | None, Callable[[KnownPattern], Any]] = {
         "name": lambda known: known.name.casefold(),
         "size": lambda known: listing_of(known).cells,

@@ -18,7 +18,7 @@ FILTER_HELP = "p3, p30-60, c/4 diagonal, kind:gun, -kind:still, cells<20, tag:mi
 # The greatest number that SQLite holds.
 MOST = 2**63 - 1
 NUMBER_FILTERS = ("period", "cells", "box", "heat")
-TEXT_FILTERS = ("kind", "speed", "tag", "collection", "author", "rule", "contains", "makes")
+TEXT_FILTERS = ("kind", "speed", "tag", "collection", "author", "rule", "contains", "makes", "pattern")
 WORD = "word"
 _DIRECTIONS = ("orthogonal", "diagonal")
 _TERM = re.compile(r'(-(?=[\w"(]))?(?:([a-z]+)(<=|>=|[<>=:])(?!//))?(?:"([^"]*)"?|(\S*))', re.IGNORECASE)
@@ -67,6 +67,9 @@ class Query:
     def words(self) -> list[str]:
         return [each.text for each in self.filters if each.key == WORD and not each.is_negated]
 
+    def without(self, key: str) -> Query:
+        return replace(self, filters=tuple(each for each in self.filters if each.key != key))
+
     def __and__(self, other: Query) -> Query:
         return replace(self, filters=self.filters + other.filters)
 
@@ -93,6 +96,8 @@ def _filter(key: str, sign: str, value: str) -> Filter | None:
         return _number_filter(key, sign, value)
     if sign not in ":=":
         raise PatternError(f"{key} is not a number, so it takes a colon: {key}:{value[:40]}")
+    if key == "pattern":
+        return Filter(key, value)
     if key == "rule":
         return Filter(key, _rule_text(value))
     value = " ".join(value.casefold().split())

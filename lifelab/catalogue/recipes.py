@@ -14,6 +14,7 @@ from lifelab.analysis.words import with_article
 from lifelab.catalogue.sql.database import has_catalogue
 from lifelab.catalogue.store import open_catalogue
 from lifelab.core import Grid, Pattern, PatternError, Progress, Rule, counted
+from lifelab.core.backend import ShownInNotebook
 from lifelab.engines.protocol import EngineOptions
 from lifelab.formats.reader import read_text
 from lifelab.formats.writer import write_text
@@ -25,7 +26,7 @@ _MOST_CELLS_SPLIT, _MOST_CELLS_TO_START_FROM, _LONGEST_RECIPE = 50_000, 100, 500
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Recipe(ShownInNotebook):
     """The cheapest known way to make something from gliders. With none known, `cost` and `pattern` are None."""
 
     product: str
@@ -35,6 +36,9 @@ class Recipe:
     @property
     def rle(self) -> str | None:
         return write_text(self.pattern) if self.pattern else None
+
+    def as_dict(self) -> dict[str, object]:
+        return {"cost": self.cost, "rle": self.rle}
 
     def __str__(self) -> str:
         if self.cost is None:

@@ -7,10 +7,13 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
+from lifelab.catalogue import library
 from lifelab.catalogue.duplicates import DuplicateKeys, is_same_source
 from lifelab.catalogue.entry import Entry, Listing, clean_text, tidy_names, tidy_tags
+from lifelab.catalogue.folding import folded
 from lifelab.catalogue.query import MOST, Query
 from lifelab.catalogue.sql import database
 from lifelab.catalogue.sql.rows import product_key, write_entry
@@ -63,9 +66,27 @@ class Catalogue:
         descending: bool = False,
         in_trash: bool = False,
         kept: Passes | None = None,
+        progress: Progress | None = None,
     ) -> Ints:
         """The ids of all the entries that match, in order."""
-        return find_ids(self._db, query, sort, descending, in_trash, kept)
+        ids = find_ids(self._db, query.without("pattern"), sort, descending, in_trash, kept)
+        for each in query.filters:
+            if each.key == "pattern":
+                from lifelab.catalogue.containing import have_pattern
+
+                loads = [partial(self._pattern_of, number) for number in ids.tolist()]
+                ids = ids[have_pattern(self.pattern_named(each.text), loads, progress or Progress()) != each.is_negated]
+        return ids
+
+    def _pattern_of(self, number: int) -> Pattern:
+        return self.get(number).pattern()
+
+    def pattern_named(self, text: str) -> Pattern:
+        """The user's entry of that name, or else what `library.pattern_named` makes of it."""
+        row = self._db.execute(
+            "SELECT id FROM entries WHERE trashed = 0 AND folded_name = ? ORDER BY id DESC", [folded(clean_text(text))]
+        ).fetchone()
+        return self._pattern_of(row[0]) if row else library.pattern_named(text)
 
     def listings(self, numbers: Iterable[int]) -> list[Listing]:
         """In the order given, leaving out entries that are gone."""

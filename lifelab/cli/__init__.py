@@ -7,6 +7,8 @@ COMMANDS = (
     "convert",
     "classify",
     "compare",
+    "find",
+    "replace",
     "recipe",
     "catalogue",
     "solve",
@@ -16,5 +18,6 @@ COMMANDS = (
     "collide",
     "enumerate",
     "photo",
+    "script",
     "desktop",
 )

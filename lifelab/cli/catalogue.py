@@ -53,7 +53,7 @@ class _TakesQuery(typer.core.TyperCommand):
 
 def _query_text(words: list[str] | None) -> str:
     """A shell takes the quotes off `author:"John Conway"`, so they are put back if a word is just such a filter."""
-    spaced = r'^(-?(?:collection|author|contains|makes):)([^":<>=]* [^":<>=]*)$'
+    spaced = r'^(-?(?:collection|author|contains|makes|pattern):)([^":<>=]* [^":<>=]*)$'
     return " ".join(re.sub(spaced, r'\1"\2"', word.strip()) for word in words or ())
 
 

@@ -75,6 +75,12 @@ def for_each(sources: list[str], pick: int | None, as_json: bool, work: Callable
         raise typer.Exit(1)
 
 
+def read_other(source: str) -> tuple[Pattern, list[str]]:
+    """A PATTERN besides the one that `--pick` is for, and its warnings."""
+    found = choose(read_source(source), None, "a file of its own")
+    return found.pattern, [f"{source}: {warning}" for warning in found.warnings]
+
+
 @contextmanager
 def reporting(as_json: bool, source: str | None = None) -> Iterator[None]:
     """Turn a failure into one line and exit status 1, for a command that does one thing."""
@@ -86,7 +92,7 @@ def reporting(as_json: bool, source: str | None = None) -> Iterator[None]:
 
 
 def show(result: Result, as_json: bool) -> None:
-    lines = [result.heading, *(f"  {label:<14}{value}" for label, value in result.rows)]
+    lines = [result.heading, *(f"  {label:<14}{value}" for label, value in (() if as_json else result.rows))]
     print(json.dumps(result.keys) if as_json else "\n".join(map(printable, lines)), flush=True)
 
 

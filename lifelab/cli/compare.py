@@ -5,10 +5,8 @@ from typing import Annotated
 
 import typer
 
-from lifelab.catalogue.sources import read_source
-from lifelab.cli.common import Json, Result, count, printable, progress_bar, reporting, show
+from lifelab.cli.common import Json, Result, count, printable, progress_bar, read_other, reporting, show
 from lifelab.core import PatternError
-from lifelab.formats.reader import choose
 
 
 def command(
@@ -30,15 +28,14 @@ def command(
     with reporting(as_json), progress_bar("Comparing") as progress:
         if output is not None and not output.lower().endswith(".png"):
             raise PatternError("a comparison is drawn as .png", source=output)
-        found = {source: choose(read_source(source), None, "a file of its own") for source in {first: 0, second: 0}}
-        one, other = found[first].pattern, found[second].pattern
+        found = {source: read_other(source) for source in {first: 0, second: 0}}
+        one, other = found[first][0], found[second][0]
         result = Comparison(one, aligned(one, other, progress) if align else other).advanced(
             generations, None, progress
         )
         if output is not None:
             write_png(comparison_picture(result, ImageStyle(), not side_by_side), output)
-    warnings = [f"{source}: {warning}" for source, each in found.items() for warning in each.warnings]
+    warnings = [warning for _, own in found.values() for warning in own]
     for warning in warnings:
         print(printable(f"warning: {warning}"), file=sys.stderr)
-    keys = {key: getattr(result, key) for key in ("same", "both", "only_first", "only_second", "changed", "generation")}
-    show(Result(keys | ({"warnings": warnings} if warnings else {}), str(result)), as_json)
+    show(Result(result.as_dict() | ({"warnings": warnings} if warnings else {}), str(result)), as_json)

@@ -36,12 +36,8 @@ def solved(task: Task, pattern: Pattern, seconds: float | None, output: str | No
     if output is not None:
         check_destination(output)
     answer = answer_to(task, pattern, seconds, keeps)
-    keys = {"status": answer.status, "rle": answer.rle, "population": answer.population, "minimal": answer.minimal}
     more = {"orphan": answer.orphan} if isinstance(task, Parent) else {}
     warnings = export(answer.pattern, output) if output is not None and answer.pattern else []
     return Result(
-        {**keys, **more, "conflict": answer.conflict, "summary": answer.summary},
-        answer.summary,
-        [("RLE", rle_body(answer.rle))] if answer.rle else [],
-        warnings,
+        answer.as_dict() | more, answer.summary, [("RLE", rle_body(answer.rle))] if answer.rle else [], warnings
     )

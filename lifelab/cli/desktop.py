@@ -1,45 +1,17 @@
 """`lifelab desktop`."""
 
-import re
-import sys
 from typing import Annotated
 
-import platformdirs
 import typer
 
+from lifelab.api.desktop import desktop
 from lifelab.cli.common import Json, Result, reporting, show
-from lifelab.core import PatternError
-from lifelab.storage.atomic import atomic_file
-from lifelab.storage.folders import RESOURCES
 
 
 def command(
     remove: Annotated[bool, typer.Option("--remove", help="Take it out again.")] = False, as_json: Json = False
 ) -> None:
     """Put LifeLab, with its icon, in the applications menu of a Linux desktop."""
-    data = platformdirs.user_data_path()
-    entry = (RESOURCES / "lifelab.desktop").read_text("utf-8")
-    files = {
-        data / "applications/lifelab.desktop": entry.replace(
-            "Exec=lifelab", f"Exec={_quoted(sys.executable)} -m lifelab"
-        ),
-        data / "icons/hicolor/scalable/apps/lifelab.svg": (RESOURCES / "icon.svg").read_text("utf-8"),
-    }
     with reporting(as_json):
-        if sys.platform in ("win32", "darwin"):
-            raise PatternError("desktop entries are for Linux and its kin")
-        for path, text in files.items():
-            if remove:
-                path.unlink(missing_ok=True)
-            else:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                with atomic_file(path) as file:
-                    file.write(text.encode(errors="surrogateescape"))
-    names = [str(path) for path in files]
+        names = desktop(remove)
     show(Result({"files": names}, f"{'Removed' if remove else 'Wrote'} {' and '.join(names)}"), as_json)
-
-
-def _quoted(argument: str) -> str:
-    """The specification escapes twice: once for the argument, and once for the string that holds it."""
-    escaped = re.sub(r'(["`$\\])', r"\\\1", argument).replace("\\", "\\\\").replace("%", "%%")
-    return f'"{escaped}"'

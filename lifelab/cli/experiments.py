@@ -3,9 +3,7 @@
 import inspect
 import json
 import sys
-from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from itertools import starmap
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -51,8 +49,8 @@ def with_options_of(kind: type[Experiment[Any]]) -> Callable[[Callable[..., None
 
 
 def run_to_end(title: str, experiment: Experiment[Outcome]) -> Outcome:
-    with progress_bar(title) as progress, closing(experiment.run(progress)) as results:
-        return deque(results, maxlen=1)[0]
+    with progress_bar(title) as progress:
+        return experiment.outcome(progress)
 
 
 def show_rows(

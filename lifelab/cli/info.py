@@ -1,5 +1,6 @@
 """`lifelab info`."""
 
+from lifelab.api.patterns import info
 from lifelab.cli.common import Json, ListCells, Pick, Result, Sources, for_each
 from lifelab.core import Pattern
 
@@ -11,16 +12,7 @@ def command(sources: Sources, cells: ListCells = False, pick: Pick = None, as_js
 
 def describe(source: str, pattern: Pattern, with_cells: bool) -> Result:
     """What `info` reports of a pattern."""
-    bounds = pattern.bounds
-    keys: dict[str, object] = {
-        "name": pattern.name or None,
-        "rule": str(pattern.rule),
-        "generation": pattern.generation,
-        "population": pattern.population,
-        "bounds": bounds and list(bounds),
-        "author": pattern.author or None,
-        "comments": list(pattern.comments),
-    }
+    bounds, keys = pattern.bounds, info(pattern, cells=with_cells)
     rows = [
         *([("Name", pattern.name)] if pattern.name else []),
         *([("Author", pattern.author)] if pattern.author else []),
@@ -30,19 +22,16 @@ def describe(source: str, pattern: Pattern, with_cells: bool) -> Result:
         ("Bounds", f"{bounds.width:,} × {bounds.height:,} at x {bounds.x:,}, y {bounds.y:,}" if bounds else "none"),
     ]
     if scores := pattern.scores:
-        keys["scores"] = scores
         rows.append(("Scores", ", ".join(f"{colour} {count:,}" for colour, count in scores.items())))
     if (states := pattern.states) is not None:
-        keys["states"], names = states, pattern.board.states.names
+        names = pattern.board.states.names
         words = "; ".join(f"{names[state - 1]}: {count:,}" for state, count in states.items())
         rows += [] if scores else [("States", words or "none")]
     if (marks := pattern.marks) is not None:
-        keys["marks"], names = marks, pattern.board.states.names
+        names = pattern.board.states.names
         rows.append(("Marks", ", ".join(f"{names[state - 1]} {count:,}" for state, count in marks.items()) or "none"))
     if notes := pattern.notes:
-        keys["notes"] = [note._asdict() for note in notes]
         rows.append(("Notes", f"{len(notes):,}"))
     if with_cells:
-        keys["cells"] = cells = pattern.cells.tolist()
-        rows.append(("Cells", " ".join(f"{x},{y}" for x, y in cells)))
+        rows.append(("Cells", " ".join(f"{x},{y}" for x, y in keys["cells"])))
     return Result(keys, source, rows)

@@ -1,24 +1,18 @@
 """`lifelab photo`."""
 
-import re
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from lifelab.api.photos import holds_picture, run_photo
 from lifelab.catalogue.sources import read_source
 from lifelab.cli.common import Json, Result, count, one_of, progress_bar, reporting, show
 from lifelab.cli.convert import Every, FrameTime, Loop, Output
-from lifelab.cli.run import run_with_progress
-from lifelab.core import CHANNELS, DIRECTIONS, Bytes, Pattern, PatternError, Photo, Treatment
+from lifelab.core import CHANNELS, DIRECTIONS, Treatment
 from lifelab.engines.multistate.effects import EFFECTS
-from lifelab.formats import photos
-from lifelab.formats.codecs import lifepic
-from lifelab.render import animation
-from lifelab.render.export import IMAGES, check_destination, export, has_extension
+from lifelab.render.animation import Animation
 from lifelab.render.image import PHOTO_PARTS, ImageStyle
 
-_SAVED = (lifepic.EXTENSION, f"{lifepic.EXTENSION}.gz")
 _SOURCE_HELP = "A JPEG, PNG or WebP file; sample; or squares:8x32 for 8 by 8 random squares of 32 pixels."
 
 
@@ -41,33 +35,11 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Run Life on a picture. A .png gets generation N, a .gif or .apng the run, and a .rle the picture as a pattern."""
-    is_picture = has_extension(output, *IMAGES, *_SAVED)
-    if start is not None and not is_picture:
+    if start is not None and not holds_picture(output):
         raise typer.BadParameter("--start is for a picture or an animation, not for a pattern file")
-    with reporting(as_json, source):
-        check_destination(output)
+    with reporting(as_json, source), progress_bar("Running") as progress:
         treatment = Treatment(effect, direction, rate, channels, threshold, invert)
-        photo, options = Photo(_pixels(source), treatment), None
-        pattern = Pattern.on_photo(photo, None if start is None else read_source(start)[0].pattern.alive)
-        if has_extension(output, *animation.EXTENSIONS):
-            frames = -(-generations // max(every, 1)) + 1
-            options = animation.Animation(frames, every, frame_time, loop, generations)
-        else:
-            pattern, _ = run_with_progress(
-                pattern if is_picture else Pattern(photos.cells_of_photo(photo, dither)), generations
-            )
-        with progress_bar("Writing") as progress:
-            export(pattern, output, ImageStyle(shows=shows), progress, options)
+        first = None if start is None else read_source(start)[0].pattern
+        timing = Animation(None, every, frame_time, loop)
+        run_photo(source, output, generations, treatment, first, dither, ImageStyle(shows=shows), timing, progress)
     show(Result({"file": source, "output": output, "generation": generations}, f"Wrote {output}"), as_json)
-
-
-def _pixels(source: str) -> Bytes:
-    """A file goes before a name."""
-    squares = re.fullmatch(r"squares:([1-9][0-9]{0,4})x([1-9][0-9]{0,4})", source)
-    if (squares or source == "sample") and not Path(source).is_file():
-        return photos.colour_squares(*map(int, squares.groups())) if squares else photos.read_photo(photos.SAMPLE)[0]
-    if source.startswith("squares:") and not Path(source).exists():
-        raise PatternError("give the squares across and the pixels of each, both from 1, as in squares:8x32")
-    if has_extension(source, *_SAVED) and not photos.is_photo(source):
-        raise PatternError("a saved run is not a photograph: `lifelab run` and `lifelab convert` take it further")
-    return photos.read_photo(source)[0]

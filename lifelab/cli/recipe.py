@@ -15,6 +15,6 @@ def command(sources: Sources, pick: Pick = None, as_json: Json = False) -> None:
             if recipe.rle
             else [("To search", "lifelab collide --gliders 4 --make PATTERN")]
         )
-        return Result({"cost": recipe.cost, "rle": recipe.rle}, f"{source}: {recipe}", rows)
+        return Result(recipe.as_dict(), f"{source}: {recipe}", rows)
 
     for_each(sources, pick, as_json, work)

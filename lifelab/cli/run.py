@@ -1,6 +1,5 @@
 """`lifelab run`."""
 
-from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -11,7 +10,7 @@ from lifelab.core import Pattern
 from lifelab.core.cells.marks import FURTHER_STATES, further_cells
 from lifelab.engines.births import generation_counts, write_history
 from lifelab.engines.registry import ENGINE_NAMES
-from lifelab.engines.stepping import engine_for
+from lifelab.engines.stepping import run_reporting
 from lifelab.render.export import check_destination, export
 
 
@@ -44,7 +43,8 @@ def command(
             with progress_bar("Counting") as progress:
                 write_history(generation_counts(pattern, generations, progress), history)
         is_further = generations and further_cells(pattern.board)
-        pattern, runner = run_with_progress(pattern, generations, engine)
+        with progress_bar("Running") as progress:
+            pattern, runner = run_reporting(pattern, generations, progress, engine)
         warnings = export(pattern, output) if output is not None else []
         warnings += [FURTHER_STATES] if is_further else []
         if pattern.photo and engine != "auto":
@@ -53,16 +53,3 @@ def command(
         return Result(result.keys | {"engine": runner}, source, [*result.rows, ("Engine", runner)], warnings)
 
     for_each([source], pick, as_json, work)
-
-
-def run_with_progress(pattern: Pattern, generations: int, engine: str = "auto") -> tuple[Pattern, str]:
-    """The pattern that much later, and the engine that took it there."""
-    runner, start = engine_for(pattern, name=engine), pattern.generation
-    with progress_bar("Running") as progress:
-
-        def note_progress() -> bool:
-            progress.fraction = (runner.generation - start) / generations
-            return False
-
-        runner.advance(generations, note_progress)
-    return replace(pattern, board=runner.snapshot(), generation=runner.generation), runner.name

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lifelab.analysis.classify.verdicts import ranked
 from lifelab.catalogue.store import open_catalogue
 from lifelab.cli.common import Json, printable, reporting
 from lifelab.cli.experiments import Csv, run_to_end, with_options_of, write_table
@@ -41,25 +40,12 @@ def command(
             raise typer.Exit(130) from None
         if results.warning:
             print(printable(f"warning: {results.warning}"), file=sys.stderr)
-        print(json.dumps(_keys(results)) if as_json else _table(results), flush=True)
+        print(json.dumps(results.as_dict()) if as_json else _table(results), flush=True)
         write_table(results.rows(), csv)
         if catalogue:
             with open_catalogue() as store:
                 for row in results.rare_rows():
                     print(printable(str(catalogue_row(store, row, search.tag, Progress()))), file=sys.stderr)
-
-
-def _keys(results: "SearchResults") -> dict[str, object]:
-    soups, census, counts = results.soups, results.census, ranked(results.census.counts)
-    return {
-        "soups": census.soups,
-        "seed": soups.seed,
-        "symmetry": soups.symmetry,
-        "rule": str(soups.rule),
-        "census": counts,
-        "samples": {code: [soups.seed_of(number) for number in census.samples[code]] for code in counts},
-        "longest": {soups.seed_of(number): lifespan for lifespan, number in census.longest},
-    }
 
 
 def _table(results: "SearchResults") -> str:

@@ -2,48 +2,33 @@
 
 from __future__ import annotations
 
-import importlib
 import operator
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Real
-from typing import Any, Protocol
+from typing import Any
+
+import numpy as np
 
 from lifelab.core.arrays import AnyArray
+from lifelab.core.backend import ShownInNotebook, backend
 from lifelab.core.cells import marks
-from lifelab.core.cells.board import TWO_STATES, Board, Cells
+from lifelab.core.cells.board import TWO_STATES, Board, Cells, states_of
 from lifelab.core.cells.notes import ARROW, MAX_NOTES, Note
 from lifelab.core.cells.orientation import FLIP_X, FLIP_Y, TURNS, Cell, Orientation
 from lifelab.core.cells.photo import Photo
 from lifelab.core.cells.quadtree import QuadTree
+from lifelab.core.cells.region import Area
 from lifelab.core.errors import PatternError
 from lifelab.core.geometry import Rect
+from lifelab.core.limits import MAX_ARRAY_CELLS
 from lifelab.core.rules.families import parse_marked_rule, parse_rule
 from lifelab.core.rules.grid import Grid, Surface
 from lifelab.core.rules.life_like import LIFE
 from lifelab.core.rules.rule import Rule
 from lifelab.core.rules.species import SPECIES
-
-Options = dict[str, Any]
-
-
-class Backend(Protocol):
-    """What a pattern's methods need of the layers above `core`. `lifelab.api` supplies it."""
-
-    def advance(self, pattern: Pattern, generations: int, engine: str) -> Pattern: ...
-    def save(
-        self, pattern: Pattern, path: str | os.PathLike[str], style: Options, timing: Options, figure: Options
-    ) -> None: ...
-    def history(self, pattern: Pattern, generations: int) -> list[tuple[int, int, int, int]]: ...
-    def rewind(self, pattern: Pattern, generations: int) -> Pattern: ...
-    def png(self, pattern: Pattern) -> bytes: ...
-
-
-def _backend() -> Backend:
-    """Looked up by name and on first use, since `core` must load without the layers above it."""
-    return importlib.import_module("lifelab.api.patterns").BACKEND
 
 
 def _as_rule(rule: object) -> Rule:
@@ -53,6 +38,8 @@ def _as_rule(rule: object) -> Rule:
 
 
 def _as_cells(cells: Iterable[Cell]) -> QuadTree:
+    if isinstance(cells, np.ndarray) and cells.dtype.kind == "i" and cells.shape[1:] == (2,):
+        return QuadTree.from_cells(cells)
     try:
         pairs = [(operator.index(x), operator.index(y)) for x, y in cells]
     except (TypeError, ValueError):
@@ -62,8 +49,18 @@ def _as_cells(cells: Iterable[Cell]) -> QuadTree:
     return QuadTree.from_cells(pairs)
 
 
+def _as_rows(rows: Any) -> AnyArray:
+    try:
+        cells = np.asarray(rows)
+    except ValueError:
+        raise PatternError("the rows are not all of one length") from None
+    if cells.size and (cells.ndim != 2 or cells.dtype.kind not in "biuf"):
+        raise TypeError("from_array takes rows of numbers; from_cells takes (x, y) pairs, and lifelab.parse reads text")
+    return cells if cells.size else np.zeros((1, 1), np.uint8)
+
+
 @dataclass(frozen=True, eq=False, repr=False, init=False)
-class Pattern:
+class Pattern(ShownInNotebook):
     """Cells under a rule, at a generation. It never changes: every operation gives a new one.
 
     On a bounded grid every cell lies within it.
@@ -98,6 +95,23 @@ class Pattern:
             raise PatternError(
                 f"the pattern, {bounds.width} × {bounds.height}, is larger than its grid, {grid.describe()}"
             )
+
+    @classmethod
+    def from_cells(cls, cells: Iterable[Cell], rule: str = "B3/S23") -> Pattern:
+        """The pattern whose live cells are those (x, y) pairs."""
+        return cls(_as_cells(cells)).with_rule(rule)
+
+    @classmethod
+    def from_array(cls, rows: Any, rule: str = "B3/S23") -> Pattern:
+        """The pattern of rows of 0 and 1, or of the rule's states. The first of them is the cell (0, 0)."""
+        states, cells = cls().with_rule(rule).board.states, _as_rows(rows)
+        if not np.isin(cells, range(len(states.names) + 1)).all():
+            stranger = cells[~np.isin(cells, range(len(states.names) + 1))][0]
+            raise PatternError(
+                f"the cells of {rule} are whole numbers from 0 to {len(states.names)}, unlike {stranger}"
+            )
+        planes = (QuadTree.from_array(cells.astype(np.uint8) >> bit & 1) for bit in range(states.plane_count))
+        return cls(Board(tuple(planes), states), cls().with_rule(rule).rule.on(Grid())).with_rule(rule)
 
     @classmethod
     def on_photo(cls, photo: Photo, start: QuadTree | AnyArray | None = None) -> Pattern:
@@ -217,13 +231,13 @@ class Pattern:
         """The pattern that many generations on. `engine` is auto, scipy, tiles or hashlife."""
         if operator.index(generations) < 0:
             raise ValueError(f"a pattern cannot go back: generations is {generations}")
-        return _backend().advance(self, operator.index(generations), engine)
+        return backend("methods").advance(self, operator.index(generations), engine)
 
     def rewind(self, generations: int = 1) -> Pattern:
         """The pattern with its ships that many generations back; refused if they would have met anything."""
         if operator.index(generations) < 0:
             raise ValueError(f"generations is {generations}; `advance` goes forward")
-        return _backend().rewind(self, operator.index(generations))
+        return backend("methods").rewind(self, operator.index(generations))
 
     def save(
         self,
@@ -251,21 +265,58 @@ class Pattern:
         timing = {"frames": frames, "every": every, "loop": loop}
         shown = {"marks": marks, "notes": notes, "labels": labels, "colour_by": colour_by, "legend": legend}
         layout = {"caption": caption, "phases": phases, "every": every, "columns": columns, "transparent": transparent}
-        _backend().save(self, path, style, timing, shown | layout)
+        backend("methods").save(self, path, style, timing, shown | layout)
 
     def history(self, generations: int) -> list[tuple[int, int, int, int]]:
         """The generation, population, births and deaths of this generation and of that many after it."""
         if operator.index(generations) < 0:
             raise ValueError(f"a pattern cannot go back: generations is {generations}")
-        return _backend().history(self, operator.index(generations))
+        return backend("methods").history(self, operator.index(generations))
+
+    def to_rle(self) -> str:
+        """The text of an RLE file, with the rule, the position, and any name, marks and notes."""
+        return backend("methods").to_rle(self)
+
+    def to_array(self) -> AnyArray:
+        """The cells within `bounds` as an array indexed [y, x]: 0 and 1, or the states of a rule that has more."""
+        if not (bounds := self.bounds):
+            return np.zeros((0, 0), np.uint8)
+        if bounds.area > MAX_ARRAY_CELLS:
+            raise PatternError(f"its box is past the limit of {MAX_ARRAY_CELLS:,} cells for an array; crop it first")
+        return states_of((Board.of(self.alive) if self.states is None else self.board).window(bounds))
+
+    def crop(self, x: int, y: int, width: int, height: int) -> Pattern:
+        """The part that lies in a rectangle, in its place."""
+        if min((area := Rect(*map(operator.index, (x, y, width, height))))[2:]) < 0:
+            raise ValueError(f"a rectangle cannot be {width} × {height}")
+        return self.inside(area)
+
+    def objects(self) -> list[Pattern]:
+        """Its separate objects in reading order, each in its place. A region that is still changing counts as one."""
+        return backend("methods").objects(self)
+
+    def find(self, needle: Pattern | str | os.PathLike[str], *, exact: bool = False) -> list[Any]:
+        """The copies of the needle in any orientation and phase, each with `bounds`, `orientation` and `phase`."""
+        return backend("matching").find(needle, self, exact=exact)
+
+    def replace(
+        self,
+        old: Pattern | str | os.PathLike[str],
+        new: Pattern | str | os.PathLike[str],
+        *,
+        align: bool = True,
+        exact: bool = False,
+    ) -> Pattern:
+        """With `new` in place of each copy of `old`, turned to suit. Without `align`, the two are taken as they lie."""
+        return backend("matching").replace(old, new, self, align=align, exact=exact)
 
     def _repr_png_(self) -> bytes:
-        return _backend().png(self)
+        return backend("notebook").png_of(self)
 
     def with_cells(self, cells: Cells) -> Pattern:
         return replace(self, board=Board.of(cells))
 
-    def inside(self, area: Rect | None) -> Pattern:
+    def inside(self, area: Area | None) -> Pattern:
         """The part that lies in `area`; with none, the whole."""
         return self.with_cells(self.board.inside(area)) if area else self
 
@@ -287,9 +338,7 @@ class Pattern:
             return self.with_cells(self.board.shifted(dx, dy))
         board = self.board.with_notes(())
         board = board.shifted(dx % grid.width if grid.width else dx, dy % grid.height if grid.height else dy)
-        board |= board.shifted(-grid.width, 0)
-        board |= board.shifted(0, -grid.height)
-        return self.with_cells(self.on_grid(board).with_notes(note.shifted(dx, dy) for note in self.board.notes))
+        return self.with_cells(self.wrapped(board).with_notes(note.shifted(dx, dy) for note in self.board.notes))
 
     def rotate(self, degrees: int) -> Pattern:
         """Turned clockwise by a multiple of 90 degrees about the cell (0, 0), or a bounded grid's middle."""
@@ -315,6 +364,13 @@ class Pattern:
         if not grid.is_bounded or not board.bounds:
             return board
         return board.inside(grid.limits(board.bounds)).with_notes(board.notes)
+
+    def wrapped(self, cells: Cells) -> Board:
+        """Like `on_grid`, but what hangs over the edge of a torus by less than its size comes in at the other."""
+        board, grid = Board.of(cells), self.rule.grid
+        for dx, dy in ((grid.width, 0), (0, grid.height)) if grid.is_plain_torus else ():
+            board |= board.shifted(dx, dy) | board.shifted(-dx, -dy)
+        return self.on_grid(board)
 
     def __or__(self, other: Pattern) -> Pattern:
         return self.with_cells(self.board | other.board) if isinstance(other, Pattern) else NotImplemented

@@ -6,6 +6,7 @@ from functools import cached_property
 from lifelab.catalogue.entry import Origin
 from lifelab.catalogue.folding import name_key
 from lifelab.core import Cell, Ints, Pattern, counted
+from lifelab.core.backend import ShownInNotebook
 from lifelab.formats.reader import read_text
 from lifelab.formats.writer import write_text
 from lifelab.lab.results import Row
@@ -44,7 +45,7 @@ class Solution:
 
 
 @dataclass(frozen=True, eq=False)
-class Answer:
+class Answer(ShownInNotebook):
     """`status` is none only once that is proved, within the bounds that the summary states."""
 
     status: str
@@ -82,6 +83,10 @@ class Answer:
     @property
     def population(self) -> int | None:
         return self.solutions[0].population if self.solutions else None
+
+    def as_dict(self) -> dict[str, object]:
+        """The keys and values that `lifelab solve --json` prints for every task."""
+        return {key: getattr(self, key) for key in ("status", "rle", "population", "minimal", "conflict", "summary")}
 
     @cached_property
     def groups(self) -> dict[Solution, list[Solution]]:

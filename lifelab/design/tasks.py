@@ -4,7 +4,6 @@ A task imports its work only when it runs, so that a command starts quickly.
 """
 
 import re
-from collections import deque
 from collections.abc import Generator, Iterator
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import TYPE_CHECKING, Annotated, ClassVar
@@ -65,9 +64,6 @@ class Task(Experiment["Answer"]):
                 yield replace(last, is_cut_short=True)
             else:
                 yield out_of_time(self.seconds, last.partial if last else None)
-
-    def answer(self, progress: Progress | None = None) -> "Answer":
-        return deque(self.run(progress or Progress()), maxlen=1)[0]
 
     def search(self, budget: Budget) -> Iterator["Answer"]:
         """Yield ever better answers. It may raise OutOfTime, and the last then stands."""

@@ -36,6 +36,19 @@ def advanced(
     return replace(pattern, board=engine.snapshot(), generation=engine.generation)
 
 
+def run_reporting(pattern: Pattern, generations: int, progress: Progress, name: str = "auto") -> tuple[Pattern, str]:
+    """Like `advanced`, for a run that is the whole of the work. It also gives the engine that took it there."""
+    engine = engine_for(pattern, name=name)
+
+    def report() -> bool:
+        progress.fraction = (engine.generation - pattern.generation) / generations
+        return progress.cancelled
+
+    engine.advance(generations, report)
+    progress.check()
+    return replace(pattern, board=engine.snapshot(), generation=engine.generation), engine.name
+
+
 def phases_of(
     pattern: Pattern, options: EngineOptions | None, progress: Progress, every: int = 1, name: str = "auto"
 ) -> Iterator[Pattern]:

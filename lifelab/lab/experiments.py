@@ -3,7 +3,9 @@
 An experiment imports its work only when it runs, so that a command starts quickly.
 """
 
+from collections import deque
 from collections.abc import Callable, Collection, Generator, Mapping
+from contextlib import closing
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar, get_args, get_origin
 
@@ -64,6 +66,11 @@ class Experiment(Generic[Outcome]):
     def run(self, progress: Progress) -> Generator[Outcome, None, None]:
         """Yield the results so far, again and again. The last are complete."""
         raise NotImplementedError
+
+    def outcome(self, progress: Progress | None = None) -> Outcome:
+        """Run it to its end."""
+        with closing(self.run(progress or Progress())) as results:
+            return deque(results, maxlen=1)[0]
 
 
 # fmt: off

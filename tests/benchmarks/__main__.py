@@ -12,6 +12,7 @@ SECTIONS = (
     "classifier",
     "circuits",
     "design",
+    "matching",
     "catalogue",
     "laboratory",
     "variants",

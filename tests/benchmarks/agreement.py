@@ -10,14 +10,14 @@ from lifelab.analysis.objects.board_objects import find_objects
 from lifelab.core import Pattern, QuadTree
 from lifelab.formats.reader import read_file
 from lifelab.formats.writer import write_text
-from tests.benchmarks.measuring import COLLECTION, golly_populations, heading, row
-from tests.support import soup
+from tests.benchmarks.measuring import golly_populations, heading, row
+from tests.support import GOLLY_PATTERNS, soup
 
 
 def long_runs():
     """Far enough for tiles to be made, dropped and paused many times."""
     census = Counter()
-    for path in sorted(COLLECTION.glob("Life/*/*.rle")):
+    for path in sorted(GOLLY_PATTERNS.glob("Life/*/*.rle")):
         pattern = lifelab.load(path, pick=1)
         is_growing = path.parent.name in ("Breeders", "Methuselahs", "Puffers", "Rakes")
         if (

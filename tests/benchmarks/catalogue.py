@@ -21,7 +21,8 @@ from lifelab.catalogue.sql.search import ORDERS
 from lifelab.catalogue.store import open_catalogue
 from lifelab.core import Progress
 from tests.benchmarks import window
-from tests.benchmarks.measuring import COLLECTION, best, heading, row
+from tests.benchmarks.measuring import best, heading, row
+from tests.support import GOLLY_PATTERNS
 
 QUERIES = [
     "",
@@ -118,7 +119,7 @@ def imports():
     heading("Importing", "Added", "Until all are in", "Until all have had their full time", "Undecided")
     with tempfile.TemporaryDirectory() as files:
         small_files(files, 5000)
-        for title, folder in (("5,000 small files", files), ("Golly's Life folder", COLLECTION / "Life")):
+        for title, folder in (("5,000 small files", files), ("Golly's Life folder", GOLLY_PATTERNS / "Life")):
             with (
                 tempfile.TemporaryDirectory() as home,
                 patch.dict(os.environ, LIFELAB_HOME=home),

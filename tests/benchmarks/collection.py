@@ -7,8 +7,8 @@ import warnings
 from pathlib import Path
 
 import lifelab
-from tests.benchmarks.measuring import COLLECTION, heading, row, warm_up
-from tests.support import golly
+from tests.benchmarks.measuring import heading, row, warm_up
+from tests.support import GOLLY_PATTERNS, golly
 
 FOLDERS = ("Oscillators", "Guns", "Rakes", "Puffers", "Spaceships")
 # `bgolly` exits with an error on the longest periods, when it is asked for them as one step.
@@ -44,7 +44,7 @@ def main():
     warnings.simplefilter("ignore")
     heading("File", "Verdict", "Seconds", "Golly agrees")
     with tempfile.TemporaryDirectory() as folder:
-        for path in (path for name in FOLDERS for path in sorted((COLLECTION / "Life" / name).glob("*.rle*"))):
+        for path in (path for name in FOLDERS for path in sorted((GOLLY_PATTERNS / "Life" / name).glob("*.rle*"))):
             pattern, began = lifelab.load(path), time.perf_counter()
             result, taken = lifelab.classify(pattern), time.perf_counter() - began
             row(

@@ -31,7 +31,7 @@ SHIPS = [
 
 def timed(task):
     answers = []
-    return seconds(lambda: answers.append(task.answer())), answers[0]
+    return seconds(lambda: answers.append(task.outcome())), answers[0]
 
 
 def suggestion_times():
@@ -58,7 +58,7 @@ def wait_to_cancel(task):
     progress, cancelled = Progress(), []
     threading.Timer(1.5, lambda: (cancelled.append(time.perf_counter()), progress.cancel())).start()
     with suppress(Cancelled):
-        task.answer(progress)
+        task.outcome(progress)
     return time.perf_counter() - cancelled[0]
 
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 import lifelab
 from lifelab.engines.auto import AutoEngine
 from lifelab.engines.protocol import EngineOptions
-from tests.benchmarks.measuring import best, from_golly, heading, row, seconds, warm_up
-from tests.support import soup
+from tests.benchmarks.measuring import best, heading, row, seconds, warm_up
+from tests.support import golly_path, soup
 
 
 def loaded(pattern, name, **options):
@@ -39,8 +39,8 @@ def choice():
         ("2048×2048 soup", soup(2048), 1_000_000, True),
         ("B34/S34 explosion", soup(20, rule="B34/S34"), 9000, True),
         ("Day & Night soup", soup(4096, rule="Day & Night"), 10_000, True),
-        ("line-puffer-unstable.rle", lifelab.load(from_golly("line-puffer-unstable.rle"), pick=1), 100_000, True),
-        ("metacatacryst.mc", lifelab.load(from_golly("metacatacryst.mc")), 2**32, False),
+        ("line-puffer-unstable.rle", lifelab.load(golly_path("line-puffer-unstable.rle"), pick=1), 100_000, True),
+        ("metacatacryst.mc", lifelab.load(golly_path("metacatacryst.mc")), 2**32, False),
     ]:
         auto, hashlife = (run(pattern, generations, engine, 2) for engine in ("auto", "hashlife"))
         tiles = run(pattern, generations, "tiles", 2) if has_tiles else float("inf")

@@ -10,12 +10,6 @@ from pathlib import Path
 import lifelab
 from tests.support import GOLLY_RULES
 
-COLLECTION = Path(os.environ.get("GOLLY_PATTERNS", "/usr/share/golly/Patterns"))
-
-
-def from_golly(name):
-    return next(COLLECTION.rglob(name))
-
 
 def seconds(work):
     began = time.perf_counter()

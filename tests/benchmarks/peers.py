@@ -10,8 +10,8 @@ import lifelib
 
 import lifelab
 from tests.benchmarks import measuring
-from tests.benchmarks.measuring import best, bgolly, from_golly, golly_seconds, heading, row, seconds
-from tests.support import soup
+from tests.benchmarks.measuring import best, bgolly, golly_seconds, heading, row, seconds
+from tests.support import golly_path, soup
 
 # The file, the generations as a power of two or a count, and Golly's better algorithm.
 WORKLOADS = [
@@ -66,7 +66,7 @@ def compare(workloads, locate):
 
 def memory(locate):
     heading("Peak above the idle process", "LifeLab's HashLife, MB", "Golly's, MB")
-    idle = measuring.peak_megabytes(bgolly(from_golly("rabbits.lif"), 200, "HashLife", "-q", "-q"))
+    idle = measuring.peak_megabytes(bgolly(golly_path("rabbits.lif"), 200, "HashLife", "-q", "-q"))
     for name, generations, _ in WORKLOADS:
         ours = subprocess.check_output([sys.executable, "-c", OUR_MEMORY, locate(name), str(generations)])
         theirs = measuring.peak_megabytes(bgolly(locate(name), generations, "HashLife", "-q", "-q"))
@@ -80,7 +80,7 @@ def main():
             soup(side).shift(side // 2, side // 2).save(Path(folder, f"soup-{side}.rle"))
 
         def locate(name):
-            return Path(folder, name) if name.startswith("soup") else from_golly(name)
+            return Path(folder, name) if name.startswith("soup") else golly_path(name)
 
         compare(WORKLOADS, locate)
         compare(OTHERS, locate)

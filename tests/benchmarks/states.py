@@ -15,10 +15,10 @@ import lifelab
 from lifelab.core import QuadTree
 from lifelab.formats.reader import read_file
 from tests.benchmarks.measuring import (
-    COLLECTION,
+    GOLLY_PATTERNS,
     best,
     bgolly,
-    from_golly,
+    golly_path,
     golly_seconds,
     heading,
     one_core,
@@ -42,9 +42,9 @@ def speed(folder):
         ("512×512 soup, Star Wars", soup(512, 0.35, "345/2/4"), 500),
         ("1024×1024 torus, Bosco's Rule", soup(1024, 0.5, "R5,C0,M1,S34..58,B34..45,NM:T1024,1024"), 500),
         ("1024×1024 torus, Globe on a disc", soup(1024, 0.5, "R8,C0,M0,S123..173,B60..190,NC:T1024,1024"), 100),
-        ("primes.mc, WireWorld", lifelab.load(from_golly("primes.mc")), 2**20),
-        ("Evoloop.rle", lifelab.load(from_golly("Evoloop.rle")), 2**13),
-        ("Langtons-Loops.rle", lifelab.load(from_golly("Langtons-Loops.rle")), 2**14),
+        ("primes.mc, WireWorld", lifelab.load(golly_path("primes.mc")), 2**20),
+        ("Evoloop.rle", lifelab.load(golly_path("Evoloop.rle")), 2**13),
+        ("Langtons-Loops.rle", lifelab.load(golly_path("Langtons-Loops.rle")), 2**14),
     ]:
         algorithm = ALGORITHMS[pattern.rule.family]
         pattern.save(path := folder / ("workload.mc" if algorithm == "RuleLoader" else "workload.rle"))
@@ -80,9 +80,11 @@ def as_golly_has_it(path, generations, algorithm, out):
 
 def collection(folder):
     """Its pattern files, with those of its zips; and all its rule tables, copied into the folder."""
-    for archive in COLLECTION.rglob("*.zip"):
+    for archive in GOLLY_PATTERNS.rglob("*.zip"):
         shutil.unpack_archive(archive, folder / "zips" / archive.stem)
-    paths = [path for root in (COLLECTION, folder / "zips", Path(GOLLY_RULES)) for path in sorted(root.rglob("[!.]*"))]
+    paths = [
+        path for root in (GOLLY_PATTERNS, folder / "zips", Path(GOLLY_RULES)) for path in sorted(root.rglob("[!.]*"))
+    ]
     for path in paths:
         if path.suffix == ".rule":
             shutil.copy(path, folder)

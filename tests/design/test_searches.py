@@ -247,7 +247,7 @@ def test_a_long_search_can_be_cancelled(task):
     timer = threading.Timer(0.5, progress.cancel)
     timer.start()
     with pytest.raises(Cancelled):
-        task.answer(progress)
+        task.outcome(progress)
 
 
 def test_out_of_time_is_unknown_and_never_none():

@@ -11,11 +11,10 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QPlainTextEdit
 
 import lifelab
 from lifelab.core import IDENTITY
-from tests.benchmarks.measuring import COLLECTION
-from tests.support import cells_of, golly, records, run
+from tests.support import GOLLY_PATTERNS, cells_of, golly, records, run
 from tests.ui.driver import LEFT, NONE, wait_until
 
-GALAXY = next(COLLECTION.rglob("metapixel-galaxy.mc.gz"), None)
+GALAXY = next(GOLLY_PATTERNS.rglob("metapixel-galaxy.mc.gz"), None)
 
 
 def test_the_first_start_shows_a_pattern_what_it_is_and_what_to_do(start):

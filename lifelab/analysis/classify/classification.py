@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from lifelab.core import Rect, Rule
+from lifelab.core.backend import ShownInNotebook
 from lifelab.core.cells.board import Board
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ _KEYS = (
 
 
 @dataclass(frozen=True)
-class Classification:
+class Classification(ShownInNotebook):
     """What a pattern is or becomes. What does not apply to its `kind` is None."""
 
     kind: str

@@ -12,9 +12,9 @@ import numpy as np
 from lifelab.analysis.budget import Budget, OutOfTime
 from lifelab.analysis.objects.clusters import cluster_labels, members
 from lifelab.analysis.objects.contact import Trajectory, first_contact
-from lifelab.analysis.objects.cycle import box_of
+from lifelab.analysis.objects.cycle import NO_CELLS, box_of
 from lifelab.analysis.objects.signals import Signal, common_kinds, find_signals
-from lifelab.analysis.reactions.parts import NO_CELLS, Parts, take_apart
+from lifelab.analysis.reactions.parts import Parts, take_apart
 from lifelab.analysis.reactions.passage import follow
 from lifelab.core import Ints, Pattern, Progress, QuadTree
 from lifelab.engines.stepping import AT_ONCE, advance, engine_for

@@ -11,10 +11,10 @@ import numpy as np
 
 from lifelab.analysis.budget import Budget, OutOfTime
 from lifelab.analysis.objects.clusters import cluster_labels
-from lifelab.analysis.objects.cycle import Cycle
+from lifelab.analysis.objects.cycle import NO_CELLS, Cycle
 from lifelab.analysis.objects.signals import Signal, common_kinds
 from lifelab.analysis.reactions.components import find_components
-from lifelab.analysis.reactions.parts import NO_CELLS, Parts
+from lifelab.analysis.reactions.parts import Parts
 from lifelab.analysis.reactions.passage import Passage, follow
 from lifelab.analysis.reactions.reaction import deed_of, reaction_of
 from lifelab.core import IDENTITY, TURNS, Cell, Ints, Orientation, Progress, Rule

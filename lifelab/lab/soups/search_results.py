@@ -5,11 +5,12 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial, reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.classify.recurrence import translation
 from lifelab.analysis.classify.sampled_run import SampledRun
+from lifelab.analysis.classify.verdicts import ranked
 from lifelab.analysis.known_patterns import name_of, rarity_of
 from lifelab.analysis.objects.board_objects import find_objects, stands_clear
 from lifelab.analysis.objects.measures import speed_of
@@ -76,6 +77,19 @@ class SearchResults:
         wild = sum(count for code, count in self.census.counts.items() if code.startswith(("zz", "PATH")))
         remark = f"; {wild:,} exploded or would not settle" if wild else ""
         return f"{counted(len(self.census.counts), 'kind')} in {counted(self.census.soups, 'soup')}{pace}{remark}"
+
+    def as_dict(self) -> dict[str, Any]:
+        """The keys and values that `lifelab search --json` prints."""
+        soups, census, counts = self.soups, self.census, ranked(self.census.counts)
+        return {
+            "soups": census.soups,
+            "seed": soups.seed,
+            "symmetry": soups.symmetry,
+            "rule": str(soups.rule),
+            "census": counts,
+            "samples": {code: [soups.seed_of(number) for number in census.samples[code]] for code in counts},
+            "longest": {soups.seed_of(number): lifespan for lifespan, number in census.longest},
+        }
 
     def object_counts(self) -> list[ObjectCount]:
         """The count of each object, commonest first."""

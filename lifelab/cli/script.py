@@ -1,0 +1,46 @@
+"""`lifelab script`."""
+
+import sys
+from contextlib import redirect_stdout
+from typing import Annotated
+
+import typer
+
+from lifelab.cli.common import Json, Output, Pick, Result, for_each, reporting, show
+from lifelab.cli.info import describe
+from lifelab.core import Pattern, PatternError
+
+
+def command(
+    path: Annotated[str, typer.Argument(metavar="SCRIPT.py", show_default=False)],
+    source: Annotated[
+        str | None, typer.Argument(metavar="[PATTERN]", help="What is on the board, and selected, at the start.")
+    ] = None,
+    output: Output = None,
+    pick: Pick = None,
+    as_json: Json = False,
+) -> None:
+    """Run a script as File > Run Script does, and show or save the board that it leaves."""
+    from lifelab.api.scripts import script, traceback_of
+    from lifelab.render.export import check_destination, export
+
+    def work(source: str, pattern: Pattern) -> Result:
+        if output is not None:
+            check_destination(output)
+        try:
+            with redirect_stdout(sys.stderr if as_json else sys.stdout):
+                pattern = script(path, pattern, selection=pattern.board.extent)
+        except (Exception, SystemExit) as error:
+            if isinstance(error, OSError) and error.filename == path:
+                raise PatternError(f"cannot be read: {error.strerror}", source=path) from None
+            *frames, cause = traceback_of(error).splitlines()
+            sys.stderr.writelines(f"{line}\n" for line in frames)
+            raise PatternError(cause, source=path) from None
+        result = describe(source, pattern, False)
+        return Result(result.keys, source, result.rows, export(pattern, output) if output is not None else [])
+
+    if source is not None:
+        for_each([source], pick, as_json, work)
+        return
+    with reporting(as_json):
+        show(work(path, Pattern()), as_json)
