@@ -9,6 +9,7 @@ import numpy as np
 
 from lifelab.core import (
     IDENTITY,
+    Area,
     Board,
     Cell,
     Cells,
@@ -87,12 +88,12 @@ def clear_all(pattern: Pattern) -> Pattern:
 
 
 def random_fill(
-    area: Rect, density: float, moves: tuple[Orientation, ...] = (IDENTITY,), seed: int | None = None
+    area: Area, density: float, moves: tuple[Orientation, ...] = (IDENTITY,), seed: int | None = None
 ) -> Change:
     """The edit that fills an area with a random soup, which has the symmetry of `moves`."""
 
     def change(pattern: Pattern) -> Pattern:
-        room = pattern.rule.grid.limits(area).overlap(area)
+        room = pattern.rule.grid.limits(area.box).overlap(area.box)
         if not room:
             raise PatternError("the area to fill lies off the board")
         if room.area > 2 * MAX_LISTED_CELLS:
@@ -101,7 +102,7 @@ def random_fill(
                 f"{2 * MAX_LISTED_CELLS:,} cells for a soup; zoom in or select an area"
             )
         soup = _soup(room, density, moves, pattern.rule.states, np.random.default_rng(seed))
-        return pattern.with_cells(pattern.board.outside(room).with_notes(pattern.board.notes) | soup)
+        return pattern.with_cells(pattern.board.outside(area).with_notes(pattern.board.notes) | soup.inside(area))
 
     return change
 

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.reactions.rewinding import Motion, parts_of
-from lifelab.core import Board, Grid, Orientation, Pattern, PatternError, QuadTree, Rect
+from lifelab.core import Area, Board, Grid, Orientation, Pattern, PatternError, QuadTree, Rect, Region
+from lifelab.core.cells.region import area_of
 from lifelab.editor.edits import onto_grid
 from lifelab.editor.strokes import turned_area, turned_in_place
 from lifelab.engines.protocol import EngineOptions
@@ -19,7 +20,7 @@ class FloatingSelection:
     Only the simulation's thread may change it. Any other change to the board drops the cells where they are.
     """
 
-    def __init__(self, area: Rect) -> None:
+    def __init__(self, area: Area) -> None:
         self.area = area
         # The board as it was last left, what lies under the selection, and the selected cells.
         self._last: tuple[Board, Board, Board] | None = None
@@ -30,7 +31,7 @@ class FloatingSelection:
             return self._last[1:]
         return pattern.board.outside(self.area), pattern.board.inside(self.area)
 
-    def _laid(self, pattern: Pattern, under: Board, part: Board, area: Rect) -> Pattern:
+    def _laid(self, pattern: Pattern, under: Board, part: Board, area: Area) -> Pattern:
         try:
             board = under | onto_grid(pattern, part)
         except PatternError as error:
@@ -44,7 +45,9 @@ class FloatingSelection:
 
     def turned(self, way: Orientation, pattern: Pattern) -> Pattern:
         under, part = self.split(pattern)
-        return self._laid(pattern, under, turned_in_place(part, self.area, way), turned_area(self.area, way))
+        old, box = self.area, turned_area(self.area.box, way)
+        area = Region(turned_in_place(Board.of(old.cells), old.box, way).alive, box) if isinstance(old, Region) else box
+        return self._laid(pattern, under, turned_in_place(part, old.box, way), area)
 
     def retimed(self, generations: int, pattern: Pattern) -> Pattern:
         """Move the selected ships along their lanes, and nothing else. The area follows them."""
@@ -59,7 +62,9 @@ class FloatingSelection:
         if advanced(selected.with_cells(earlier), abs(generations), AT_ONCE).alive != later:
             raise PatternError("the selected ships would meet each other; run the board to see what they do")
         rest = part - now
-        area = Rect.around([then.bounds, self.area if rest.alive else None]) or self.area
+        area: Area = Rect.around([then.bounds, self.area.box if rest.alive else None]) or self.area
+        if isinstance(self.area, Region):
+            area = area_of(then | (self.area.cells - now if rest.alive else QuadTree())) or area
         if not rest.alive:
             # Marks stay where they are.
             under, rest = under | rest, Board.of(QuadTree())
@@ -81,5 +86,7 @@ class FloatingSelection:
         later = advanced(pattern.with_cells(cells), 1, options).board
         if not inside:
             return self._laid(pattern, later, part, self.area)
+        if isinstance(self.area, Region):
+            return self._laid(pattern, under, later, area_of(self.area.cells | later.occupied) or self.area)
         is_held = not later.bounds or self.area.overlap(later.bounds) == later.bounds
         return self._laid(pattern, under, later, self.area if is_held else later.bounds or self.area)

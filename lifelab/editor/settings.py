@@ -50,6 +50,9 @@ class Settings:
     folder: str = ""
     geometry: str = ""
     layout: str = ""
+    # What has been typed into the console, the latest last; and the script last run.
+    console: tuple[str, ...] = ()
+    script: str = ""
 
     def in_folder(self, name: str = "") -> Path:
         """That name in the folder last used."""

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
+from lifelab.analysis.matching.matches import Matches
 from lifelab.analysis.objects.board_objects import BoardObject
 from lifelab.core import Cell, Note, Pattern, Rect
 from lifelab.editor.errors import explain, sentence
@@ -38,6 +39,8 @@ class OverlayState:
     highlights: list[Rect] = field(default_factory=list)
     current: Rect | None = None
     chosen_object: BoardObject | None = None
+    matches: Matches | None = None
+    current_match: int | None = None
     circuit: CircuitAnswer = field(default_factory=CircuitAnswer)
 
 
@@ -161,7 +164,7 @@ class EditorState:
         old.pause()
         self.resize_canvas(self.canvas_size, self.pixel_ratio)
         tab.show(ghost=old.view.ghost, cell=tab.camera.centre_cell, theme=self.theme, trails=self.settings.trails)
-        old.show(ghost=None, snap=None, outcome=None, proposal=None)
+        old.show(ghost=None, snap=None, outcome=None, proposal=None, found=None)
         self.notices.current_owner = tab
         self.apply_pace(tab)
         self.tab_switched.emit()

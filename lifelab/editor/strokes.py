@@ -1,5 +1,11 @@
 """The cells that a stroke of the mouse covers, and their mirror images."""
 
+from collections.abc import Sequence
+from functools import reduce
+
+import numpy as np
+from PIL import Image, ImageDraw
+
 from lifelab.core import (
     BOTH_FLIPS,
     FLIP_X,
@@ -11,8 +17,11 @@ from lifelab.core import (
     Board,
     Cell,
     Orientation,
+    PatternError,
+    QuadTree,
     Rect,
 )
+from lifelab.core.limits import MAX_PIXELS
 
 SYMMETRIES = {
     "None": (IDENTITY,),
@@ -50,3 +59,15 @@ def turned_area(area: Rect, way: Orientation) -> Rect:
     excess = area.width - area.height
     shift = abs(excess) // 2 * (1 if excess > 0 else -1)
     return Rect(area.x + shift, area.y - shift, area.height, area.width)
+
+
+def enclosed(path: Sequence[Cell], shrink: int) -> QuadTree:
+    """The cells within a closed path, and on it. The path is of samples 2**shrink cells wide, as the camera shows."""
+    samples = [(x >> shrink, y >> shrink) for x, y in path]
+    box = reduce(Rect.union, (Rect(*sample, 1, 1) for sample in samples))
+    if box.area > MAX_PIXELS:
+        raise PatternError("that lasso is too large for this zoom: zoom out, and draw it again")
+    image = Image.new("1", box[2:])
+    corners = [(x - box.x, y - box.y) for x, y in samples]
+    ImageDraw.Draw(image).polygon([*corners, corners[0]], fill=1, outline=1)
+    return QuadTree.from_array(np.asarray(image), box.x, box.y).scaled(shrink)

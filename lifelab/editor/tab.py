@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lifelab.catalogue.entry import Origin
-from lifelab.core import Board, Cell, Note, Pattern, Progress, Rect, Rule, Symmetry
+from lifelab.core import Area, Board, Cell, Note, Pattern, Progress, QuadTree, Rect, Region, Rule, Symmetry
+from lifelab.core.cells.region import area_of, cells_of
 from lifelab.editor import edits
 from lifelab.editor.history.document import Change, Document
 from lifelab.editor.runtime.events import Event, Post
@@ -55,7 +56,8 @@ class Tab:
         # The title for as long as the pattern has no name.
         self.label = label
         self.view = view
-        self.selection: Rect | None = None
+        # What is selected. It shows once the simulation has moved it, so it may lag behind `floating`.
+        self.area: Area | None = None
         self.floating: FloatingSelection | None = None
         self.symmetry = Symmetry()
         self.guide = Guide()
@@ -83,6 +85,11 @@ class Tab:
     @property
     def title(self) -> str:
         return " ".join((self.frame.description.name if self.frame else self.first.name).split()) or self.label
+
+    @property
+    def selection(self) -> Rect | None:
+        """The box of the selection."""
+        return self.area.box if self.area else None
 
     @property
     def rule(self) -> Rule:
@@ -148,14 +155,30 @@ class Tab:
         if not self._is_closed:
             self.edited.emit()
 
-    def select(self, area: Rect | None) -> None:
+    def select(self, area: Area | None) -> None:
         """Select an area afresh, which drops any cells that were floating."""
-        self.floating = area and FloatingSelection(area)
+        self.floating = FloatingSelection(area) if area else None
         self._show_selection(area)
 
-    def _show_selection(self, area: Rect | None) -> None:
-        if area != self.selection and not self._is_closed:
-            self.selection = area
+    def is_selected(self, cell: Cell) -> bool:
+        """A region is looked up in the frame's picture of it, so that a coarse view picks what it shows."""
+        if not isinstance(self.area, Region):
+            return bool(self.area and self.area.contains(*cell))
+        if not (layer := self.frame and self.frame.region):
+            return False
+        x, y, width, height, shrink = layer.view
+        column, row = (cell[0] >> shrink) - x, (cell[1] >> shrink) - y
+        return 0 <= column < width and 0 <= row < height and bool(layer.samples[row, column])
+
+    def select_cells(self, find: Callable[[], QuadTree], beside: Area | None = None) -> None:
+        """Select the cells that `find` gives in the simulation's thread, and any area `beside` them."""
+        self.ask(lambda document: area_of(document.pattern.on_grid(find()).alive | cells_of(beside)), self.select)
+
+    def _show_selection(self, area: Area | None) -> None:
+        if area != self.area and not self._is_closed:
+            self.area = area
+            if isinstance(area, Region) or self.view.region:
+                self.show(region=area if isinstance(area, Region) else None)
             self.changed.emit()
 
     def edit(self, label: str, change: Change, gesture: object = None, restarts: bool = False) -> None:
@@ -192,7 +215,7 @@ class Tab:
         if not (floating := self.floating):
             return
 
-        def attempt(document: Document) -> Rect:
+        def attempt(document: Document) -> Area:
             document.edit(label, partial(change, floating))
             return floating.area
 

@@ -1,10 +1,11 @@
 """What the left button does. A new tool is a class here and a row of `TOOLS`."""
 
 from dataclasses import dataclass
+from functools import partial
 
-from lifelab.core import Cell, Note, Rect
+from lifelab.core import Cell, Note, QuadTree, Rect
 from lifelab.core.cells.notes import ARROW
-from lifelab.editor.strokes import line
+from lifelab.editor.strokes import enclosed, line
 from lifelab.editor.tab import Tab
 
 # Longer than any screen; a stroke that the camera has run away from starts afresh.
@@ -37,6 +38,8 @@ class Tool:
         self.sketch: set[Cell] = set()
         # The same for a note.
         self.note: Note | None = None
+        # And for a line round what is being selected.
+        self.path: list[Cell] = []
         self.press()
 
     def press(self) -> None:
@@ -88,11 +91,11 @@ class DrawTool(Tool):
 
 class SelectTool(Tool):
     key, icon = "F4", "selection"
-    hint = "Drag to select · drag a selection to move it"
+    hint = "Drag to select, with Shift to add · drag a selection to move it"
 
     def press(self) -> None:
-        area = self.tab.selection
-        self._lifted = area if area and area.contains(*self.start.cell) else None
+        self._lifted = not self.start.has_shift and self.tab.is_selected(self.start.cell)
+        self._kept = self.tab.area if self.start.has_shift else None
         self._has_moved = False
 
     def _offset(self, pointer: Pointer) -> Cell:
@@ -105,22 +108,49 @@ class SelectTool(Tool):
         if self._lifted:
             self.tab.show(lifted=self.tab.floating, cell=self._offset(pointer))
         elif self._has_moved:
-            area, extra = Rect.spanning(self.start.cell, pointer.cell), (1 << self.tab.camera.shrink) - 1
-            area = Rect(area.x, area.y, area.width + extra, area.height + extra)
+            self._stretch(pointer)
+
+    def _box_to(self, pointer: Pointer) -> Rect:
+        area, extra = Rect.spanning(self.start.cell, pointer.cell), (1 << self.tab.camera.shrink) - 1
+        return Rect(area.x, area.y, area.width + extra, area.height + extra)
+
+    def _stretch(self, pointer: Pointer) -> None:
+        (x, y), (far_x, far_y), area = self.start.cell, pointer.cell, self._box_to(pointer)
+        if self._kept:
+            self.path = [(x, y), (far_x, y), (far_x, far_y), (x, far_y)]
+        else:
             self.tab.select(self.tab.rule.grid.limits(area).overlap(area))
+
+    def _close(self, pointer: Pointer) -> None:
+        self.tab.select_cells(partial(QuadTree.filled, self._box_to(pointer)), self._kept)
 
     def release(self, pointer: Pointer) -> None:
         self.move(pointer)
         dx, dy = self._offset(pointer)
         if self._lifted and (dx or dy):
             self.tab.edit_selection("Move", lambda selection, pattern: selection.moved(dx, dy, pattern))
-        elif not self._lifted and not self._has_moved:
+        elif self.path:
+            self._close(pointer)
+        elif not (self._lifted or self._has_moved or self._kept):
             self.tab.select(None)
         self.abandon()
 
     def abandon(self) -> None:
         if self._lifted:
             self.tab.show(lifted=None)
+
+
+class LassoTool(SelectTool):
+    key, icon = "Shift+F4", "lasso"
+    hint = "Draw round what you want, with Shift to add · drag a selection to move it"
+
+    def _stretch(self, pointer: Pointer) -> None:
+        self.path = self.path or [self.start.cell]
+        if pointer.cell != self.path[-1]:
+            self.path.append(pointer.cell)
+
+    def _close(self, pointer: Pointer) -> None:
+        self.tab.select_cells(partial(enclosed, self.path, self.tab.camera.shrink), self._kept)
 
 
 class NoteTool(Tool):
@@ -174,4 +204,10 @@ class PlaceTool(Tool):
     hint = "Click to place · X Y < > turn · , . phase · Esc cancels"
 
 
-TOOLS: dict[str, type[Tool]] = {"draw": DrawTool, "select": SelectTool, "note": NoteTool, "pan": PanTool}
+TOOLS: dict[str, type[Tool]] = {
+    "draw": DrawTool,
+    "select": SelectTool,
+    "lasso": LassoTool,
+    "note": NoteTool,
+    "pan": PanTool,
+}

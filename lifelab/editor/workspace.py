@@ -12,11 +12,13 @@ from lifelab.editor.commands.design import DesignCommands
 from lifelab.editor.commands.edit import EditCommands
 from lifelab.editor.commands.exports import ExportCommands
 from lifelab.editor.commands.files import FileCommands
+from lifelab.editor.commands.find import FindCommands
 from lifelab.editor.commands.ghost import GhostCommands
 from lifelab.editor.commands.marks import MarkCommands
 from lifelab.editor.commands.photos import PhotoCommands
 from lifelab.editor.commands.recipes import RecipeCommands
 from lifelab.editor.commands.run import RunCommands
+from lifelab.editor.commands.scripts import ScriptCommands
 from lifelab.editor.commands.view import ViewCommands
 from lifelab.editor.errors import explain
 from lifelab.editor.notices import Notice
@@ -45,6 +47,8 @@ class Workspace(EditorState):
         self.input = PointerInput(self, self.ghost)
         self.files, self.exports = FileCommands(self, self.ghost, self.photos, self.view), ExportCommands(self)
         self.catalogue = CatalogueCommands(self, self.ghost, self.view)
+        self.find = FindCommands(self, self.ghost, self.view, self.catalogue)
+        self.scripts = ScriptCommands(self, self._post)
 
     def report(self, news: str | BaseException, owner: Tab | None = None) -> None:
         if isinstance(news, CatalogueDamaged) and (backup := news.backup):
@@ -90,7 +94,9 @@ class Workspace(EditorState):
     def escape(self) -> bool:
         """Leave the innermost mode; False if there is none."""
         tab = self.tab
-        if tab.view.ghost:
+        if self.scripts.is_running:
+            self.scripts.stop()
+        elif tab.view.ghost:
             self.ghost.drop()
         elif tab.view.proposal:
             self.design.dismiss()
@@ -101,6 +107,8 @@ class Workspace(EditorState):
         elif not self.notices.dismiss_faults():
             if tab.selection:
                 tab.select(None)
+            elif self.find.is_open:
+                self.find.close()
             elif self.overlay.highlights:
                 self.highlights_dismissed.emit()
             else:
@@ -130,3 +138,4 @@ class Workspace(EditorState):
             tab.simulation.stop()
         for worker in self.workers:
             worker.stop()
+        self.scripts.close()

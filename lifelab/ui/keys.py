@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QComboBox,
     QLineEdit,
+    QPlainTextEdit,
     QTabBar,
     QTextEdit,
     QWidget,
@@ -44,7 +45,7 @@ def keeps_key(widget: QWidget | None, event: QKeyEvent) -> bool:
         return widget.selectionMode() == QAbstractItemView.SelectionMode.ExtendedSelection
     if event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier):
         return False
-    if is_text_field(widget):
+    if is_text_field(widget) or isinstance(widget, QPlainTextEdit):
         return not _Key.Key_F1 <= key <= _Key.Key_F12
     if isinstance(widget, QAbstractButton):
         return key in (_Key.Key_Space, *ENTER, *_ARROWS)

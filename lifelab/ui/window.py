@@ -22,10 +22,12 @@ from lifelab.ui.commands.catalogue import CatalogueMenu
 from lifelab.ui.commands.design import design_actions
 from lifelab.ui.commands.edit import edit_actions
 from lifelab.ui.commands.file import FileMenu
+from lifelab.ui.commands.find import find_actions
 from lifelab.ui.commands.help import help_actions
 from lifelab.ui.commands.lab import lab_actions
 from lifelab.ui.commands.marks import mark_actions
 from lifelab.ui.commands.run import run_actions
+from lifelab.ui.commands.scripts import script_actions
 from lifelab.ui.commands.view import view_actions
 from lifelab.ui.context import Context
 from lifelab.ui.keys import ENTER, is_text_field, keeps_key, stroke_mode_of
@@ -111,7 +113,7 @@ class MainWindow(QMainWindow):
             "Lessons": self.lessons,
             "Help": self.help,
         }
-        self.docks = Docks(self, context, panels, self.desk.timeline)
+        self.docks = Docks(self, context, panels, {"Timeline": self.desk.timeline, "Console": self.desk.console})
         bars, aside = (
             (self.toolbar, self.status, *self.docks.docks.values()),
             (self.docks.docks["Library"], self.desk.timeline),
@@ -133,8 +135,8 @@ class MainWindow(QMainWindow):
         self.docks.restore(settings.layout)
 
     def _add_actions(self, context: Context) -> None:
-        self.menus.add(self._file_menu.actions())
-        self.menus.add(edit_actions(context))
+        self.menus.add(self._file_menu.actions(script_actions(context, self.docks)))
+        self.menus.add(edit_actions(context, find_actions(self.workspace)))
         self.menus.add(mark_actions(self.workspace))
         self.menus.add(view_actions(context, self.docks, self.pages, self.patterns, self.desk))
         self.menus.add(run_actions(context, self.docks, self.classifier))

@@ -117,10 +117,10 @@ class Driver:
         QTest.mouseRelease(self.viewport, button, modifiers, points[-1])
         self.settle()
 
-    def double_click(self, cell):
-        QTest.mouseClick(self.viewport, LEFT, NONE, self.at(cell))
-        QTest.mouseDClick(self.viewport, LEFT, NONE, self.at(cell))
-        QTest.mouseRelease(self.viewport, LEFT, NONE, self.at(cell))
+    def double_click(self, cell, modifiers=NONE):
+        QTest.mouseClick(self.viewport, LEFT, modifiers, self.at(cell))
+        QTest.mouseDClick(self.viewport, LEFT, modifiers, self.at(cell))
+        QTest.mouseRelease(self.viewport, LEFT, modifiers, self.at(cell))
         self.settle()
 
     def wheel(self, point, notches):

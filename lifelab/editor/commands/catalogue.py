@@ -48,8 +48,8 @@ class CatalogueCommands:
         self.editor_wanted, self.report_wanted = Event[Entry](), Event[ImportReport]()
         # Whether the catalogue has a tab, and whether that hides the board.
         self.has_tab = self.is_in_front = False
-        # The catalogue's tab has come to the front, and should show that place if there is one.
-        self.tab_wanted = Event[Place | None]()
+        # The catalogue's tab has come to the front, and should show that place, if there is one, and that search.
+        self.tab_wanted = Event[Place | None, str]()
         self._finisher = editor.new_worker()
         # The job that is giving pending entries the classifier's full time.
         self.finishing: Job | None = None
@@ -57,13 +57,13 @@ class CatalogueCommands:
         self._stamp = database.change_stamp()
         editor.board_wanted.connect(self._go_behind)
 
-    def browse(self, place: Place | None = None) -> None:
+    def browse(self, place: Place | None = None, search: str = "") -> None:
         """Bring the catalogue's tab to the front."""
         self._ghost.drop()
         self._editor.tab.pause()
         self._editor.notices.dismiss_plain()
         self.has_tab = self.is_in_front = True
-        self.tab_wanted.emit(place)
+        self.tab_wanted.emit(place, search)
         self._editor.changed.emit()
 
     def _go_behind(self) -> None:
@@ -106,7 +106,7 @@ class CatalogueCommands:
             if thing:
                 part, area = whole.on_grid(thing.tree), thing.reach
             elif selection:
-                part, area = edits.onto_grid(whole, selection.split(whole)[1]), selection.area
+                part, area = edits.onto_grid(whole, selection.split(whole)[1]), selection.area.box
             else:
                 return whole, None, document.last_edit()
             return Pattern(part, whole.rule, whole.generation), area, document.last_edit()

@@ -45,16 +45,16 @@ class DesignCommands:
     def posed(self, task: Task) -> Callable[[], Task]:
         """For a worker to call: the task, with the selection or else the board as its pattern."""
         tab = self._editor.tab
-        board, area = tab.frame.pattern if tab.frame else tab.first, tab.selection
+        board, area = tab.frame.pattern if tab.frame else tab.first, tab.area
         tab.pause()
         self.dismiss()
 
         def pose() -> Task:
             if not task.works_in_place or (isinstance(task, Periodic) and not area):
                 return replace(task, pattern=Pattern(rule=board.rule.on(Grid())))
-            around = board.alive.inside(area.grown(_SURROUNDINGS)).outside(area) if area else None
+            around = board.board.inside(area.box.grown(_SURROUNDINGS)).outside(area).alive if area else None
             posed = replace(task, pattern=board.inside(area), surroundings=around)
-            return replace(posed, box=area) if isinstance(posed, Periodic) else posed
+            return replace(posed, box=area.box) if area and isinstance(posed, Periodic) else posed
 
         return pose
 

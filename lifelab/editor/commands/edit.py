@@ -102,7 +102,7 @@ class EditCommands:
 
     def random_fill(self) -> None:
         tab = self._editor.tab
-        area = tab.selection or tab.rule.grid.limits(tab.camera.whole_cells)
+        area = tab.area or tab.rule.grid.limits(tab.camera.whole_cells)
         tab.edit("Random soup", edits.random_fill(area, self._editor.settings.soup_percent / 100, tab.symmetry.moves))
 
     def set_symmetry(self, name: str) -> None:

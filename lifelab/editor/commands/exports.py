@@ -75,12 +75,12 @@ class ExportCommands:
 
     def copy_image(self, deliver: Callable[[bytes, bytes], object]) -> None:
         """Deliver a figure of the selection, or else the board, as the canvas shows it."""
-        editor, area, settings = self._editor, self._editor.tab.selection, self._editor.settings
+        editor, area, settings = self._editor, self._editor.tab.area, self._editor.settings
         style = ImageStyle(grid=None if settings.grid else False, theme=editor.theme, largest_cell=24)
 
         def copy(pattern: Pattern) -> None:
             part, options = pattern if pattern.photo else pattern.inside(area), FigureOptions(labels=settings.labels)
-            self.copy_figure(deliver, partial(lay_out_figure, part, style, options, area=area))
+            self.copy_figure(deliver, partial(lay_out_figure, part, style, options, area=area.box if area else None))
 
         editor.tab.ask(lambda document: document.own_pattern, copy)
 

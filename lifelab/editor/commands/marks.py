@@ -22,7 +22,7 @@ class MarkCommands:
 
     def clear_envelope(self) -> None:
         """Clear the envelope within the selection, or else everywhere."""
-        tab, area = self._editor.tab, self._editor.tab.selection
+        tab, area = self._editor.tab, self._editor.tab.area
         tab.edit("Clear envelope", lambda pattern: pattern.with_cells(marks.without_envelope(pattern.board, area)))
 
     def mark_selection(self) -> None:
@@ -30,7 +30,7 @@ class MarkCommands:
 
         def change(selection: FloatingSelection, pattern: Pattern) -> Pattern:
             board = pattern.with_marks().board
-            if not (cells := board.alive.inside(selection.area)):
+            if not (cells := board.inside(selection.area).alive):
                 raise PatternError("the selection has no live cells to mark; the brush marks dead ones")
             return pattern.with_cells(
                 board.repainted(cells, MARKED_ALIVE if cells - board.cells_in(MARKED_ALIVE) else ALIVE)
@@ -45,7 +45,7 @@ class MarkCommands:
 
     def remove_notes(self) -> None:
         """Remove the notes within the selection, or else all of them."""
-        tab, area = self._editor.tab, self._editor.tab.selection
+        tab, area = self._editor.tab, self._editor.tab.area
         tab.edit(
             "Remove notes",
             lambda pattern: pattern.with_notes(note for note in pattern.notes if area and not note.lies_in(area)),

@@ -1,11 +1,11 @@
 """Putting together the frames that a session publishes."""
 
-from lifelab.core import Pattern
+from lifelab.core import Board, Pattern
 from lifelab.editor.history.document import Description
 from lifelab.editor.runtime.pacing import Clock
 from lifelab.editor.runtime.playback import PROGRESS_SECONDS, Playback
 from lifelab.editor.view.frames import Frame, View
-from lifelab.editor.view.painter import Painter, ghost_layer, layer_of, proposal_layers
+from lifelab.editor.view.painter import Painter, ghost_layer, layer_of, proposal_layers, region_layer
 
 
 class FrameBuilder:
@@ -34,6 +34,8 @@ class FrameBuilder:
             **self._painter.paint(document, camera, view)._asdict(),
             ghost=ghost_layer(document, view, camera.viewport),
             outcome=layer_of(view.outcome, camera.viewport, view.theme),
+            region=region_layer(view, camera.viewport),
+            found=layer_of(Board.of(view.found) if view.found else None, camera.viewport, view.theme),
             proposal=proposal_layers(view, camera.viewport),
             generation=document.generation,
             population=document.engine.population,

@@ -18,7 +18,7 @@ from lifelab.catalogue.duplicates import keys_of
 from lifelab.catalogue.recognition import recognise, with_gun_named
 from lifelab.catalogue.sql.database import CatalogueDamaged, has_catalogue
 from lifelab.catalogue.store import Catalogue, open_catalogue
-from lifelab.core import Bytes, Cells, Pattern, PatternError, Progress, QuadTree, Rect, Rule, counted, short_number
+from lifelab.core import Area, Bytes, Cells, Pattern, PatternError, Progress, QuadTree, Rule, counted, short_number
 from lifelab.editor.errors import sentence
 from lifelab.engines.protocol import EngineOptions
 from lifelab.render.themes import Theme
@@ -135,7 +135,7 @@ def _loose_parts(result: Classification) -> int:
 
 def examine(
     pattern: Pattern,
-    area: Rect | None,
+    area: Area | None,
     generations: int,
     options: EngineOptions,
     pixels: int,

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from lifelab.core import Board, Bytes, Cell, Pattern, Rect, Rule, Treatment, Viewport
+from lifelab.core import Board, Bytes, Cell, Pattern, QuadTree, Rect, Region, Rule, Treatment, Viewport
 from lifelab.core.cells.notes import Notes
 from lifelab.design.circuits.snapping import Snap
 from lifelab.editor.ghost import Ghost
@@ -31,6 +31,9 @@ class View:
     cell: Cell = (0, 0)
     outcome: Board | None = None
     proposal: Proposal | None = None
+    # A selection that is no rectangle, and the cells of the matches that have been found.
+    region: Region | None = None
+    found: QuadTree | None = None
 
     @property
     def needs_ages(self) -> bool:
@@ -72,6 +75,8 @@ class Frame:
     photo: Bytes | None
     ghost: Layer | None
     outcome: Layer | None
+    region: Layer | None
+    found: Layer | None
     # The cells that the proposal's alternatives have, and those that it adds, removes and blames.
     proposal: tuple[Layer | None, ...]
     generation: int

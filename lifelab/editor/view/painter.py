@@ -89,6 +89,12 @@ def ghost_layer(document: Document, view: View, viewport: Viewport) -> Layer | N
     )
 
 
+def region_layer(view: View, viewport: Viewport) -> Layer | None:
+    if not view.region:
+        return None
+    return layer_of(Board.of(view.region.cells.shifted(*(view.cell if view.lifted else (0, 0)))), viewport, view.theme)
+
+
 def proposal_layers(view: View, viewport: Viewport) -> tuple[Layer | None, ...]:
     if not (proposal := view.proposal):
         return ()

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QGraphicsView
 from lifelab.core import Rect
 from lifelab.editor.pointer import Pixel
 from lifelab.editor.runtime.events import Event
-from lifelab.editor.tools import NoteTool, PanTool, PlaceTool, Pointer, Tool
+from lifelab.editor.tools import NoteTool, PanTool, PlaceTool, Pointer, SelectTool, Tool
 from lifelab.editor.view.camera import oversampling
 from lifelab.editor.workspace import Workspace
 from lifelab.render.palette import colour_table
@@ -81,9 +81,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
             self._image.setRect(
                 QRectF(*(value / ratio for value in frame.camera.pixels_of(frame.camera.viewport.cells)))
             )
-        is_movable = (
-            self._workspace.tool == "select" and pointer and tab.selection and tab.selection.contains(*pointer.cell)
-        )
+        is_movable = issubclass(self._input.tool, SelectTool) and pointer and tab.is_selected(pointer.cell)
         cursor = Qt.CursorShape[f"{'SizeAll' if is_movable else self._input.tool.cursor}Cursor"]
         if self.viewport().cursor().shape() != cursor:
             self.viewport().setCursor(cursor)
@@ -108,7 +106,9 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         overlays.notes(frame.pattern.board.notes)
         overlays.notes([gesture.note] if gesture and gesture.note else (), are_in_hand=True)
         overlays.highlights(shown.highlights, shown.current)
-        overlays.selection(tab.selection)
+        overlays.matches(shown.matches, shown.current_match)
+        overlays.selection(tab.area)
+        overlays.path(gesture.path if gesture else [])
         overlays.proposal()
         overlays.ghost()
         overlays.sketch(gesture.sketch if gesture else ())
@@ -182,13 +182,9 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         first, tab = self._input.last_gesture, self._workspace.tab
-        is_plain = (
-            event.button() == Qt.MouseButton.LeftButton
-            and self._input.stroke_mode == "toggle"
-            and not _has_shift(event)
-        )
+        is_plain = event.button() == Qt.MouseButton.LeftButton and self._input.stroke_mode == "toggle"
         if first and is_plain and not isinstance(first, PlaceTool | NoteTool) and not tab.view.ghost:
-            pointer = self._input.point_at(self.pixel_at(event.position()))
+            pointer = self._input.point_at(self.pixel_at(event.position()), _has_shift(event))
             # Two quick clicks on neighbouring cells are drawing.
             if pointer.cell == first.start.cell or tab.camera.sample_size < 3:
                 self.double_clicked.emit(pointer, first)

@@ -83,7 +83,7 @@ class LabelController(QObject):
             self._canvas.viewport().update()
 
     def _select_object(self, pointer: Pointer, first_click: object) -> None:
-        """Select the object under a double-click. The first click may have toggled a cell, which is taken back."""
+        """Select the object under a double-click, or with Shift add it. The first click's toggle is taken back."""
         tab = self._workspace.tab
         camera, slack = tab.camera, int(3 / tab.camera.scale)
 
@@ -100,9 +100,12 @@ class LabelController(QObject):
             self._selection_worker.replace(lambda progress: work(progress).object_at(*pointer.cell, slack), select)
 
         def select(thing: BoardObject | None) -> None:
-            if thing:
-                # A component is picked by the space between its objects.
-                tab.select(next((part for part in thing.parts if part.reach.contains(*pointer.cell)), thing).reach)
+            if not thing:
+                return
+            # A component is picked by the space between its objects.
+            thing = next((part for part in thing.parts if part.reach.contains(*pointer.cell)), thing)
+            tab.select_cells(thing.footprint, tab.area) if pointer.has_shift else tab.select(thing.reach)
+            if self._workspace.tool != "lasso":
                 self._workspace.use_tool("select")
 
         tab.send(lambda playback: playback.travel(lambda document: document.retract(first_click)))

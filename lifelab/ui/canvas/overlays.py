@@ -10,8 +10,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPen
 
+from lifelab.analysis.matching.matches import Matches
 from lifelab.analysis.neighbours import CellChange
-from lifelab.core import Cell, Note, Rect, Symmetry, Viewport
+from lifelab.core import Area, Cell, Note, Rect, Region, Symmetry, Viewport
 from lifelab.editor.tab import NOTE_SIZE, Guide
 from lifelab.editor.view.camera import Camera
 from lifelab.editor.view.circuits import CircuitAnswer
@@ -26,12 +27,12 @@ from lifelab.ui.canvas.shapes import draw_shapes, tinted
 
 # Grid lines come in between these cell sizes, in logical pixels.
 _GRID_FADE = (3, 12)
-_BOLD_EVERY, _MOST_EDGES = 10, 4000
+_BOLD_EVERY, _MOST_EDGES, _MOST_BOXES = 10, 4000, 300
 # The generations for which the outline of an active region is still roughly right.
 _ACTIVE_FOR = 12
 # Text this many pixels off the canvas may still reach onto it.
 _NOTE_REACH = 400
-_BORN, _DIES = "#16a34a", "#ff4d4d"
+_BORN, _DIES, _FOUND = "#16a34a", "#ff4d4d", "#10b981"
 
 
 @lru_cache(maxsize=1)
@@ -96,21 +97,22 @@ class Overlays:
             image.setColorTable([0, *(colours * 255)[:255]])
             self._painter.drawImage(self._logical(self._camera.pixels_of(layer.view.cells)), image)
 
-    def _contours(self, layer: Layer | None) -> None:
-        """Draw lines round a layer's cells, which leave the board and the ghost in their own colours."""
+    def _contours(self, layer: Layer | None, colour: str, opacity: float) -> None:
+        """Draw lines round a layer's cells, which keep their own colours; or if they are too fine, tint them."""
         if not layer:
             return
-        alive, side = np.pad(layer.samples != 0, 1), self._camera.sample_size / self._ratio
-        across, down = (
-            np.argwhere(alive[1:, 1:-1] != alive[:-1, 1:-1]),
-            np.argwhere(alive[1:-1, 1:] != alive[1:-1, :-1]),
-        )
-        if side < 3 or len(across) > _MOST_EDGES:
-            self.layer(layer, self._theme.ink, 0.3)
+        if (side := self._camera.sample_size / self._ratio) < 2:
+            self.layer(layer, colour, 0.3)
             return
+        alive = np.pad(layer.samples != 0, 1)
+        is_across, is_down = alive[1:, 1:-1] != alive[:-1, 1:-1], alive[1:-1, 1:] != alive[1:-1, :-1]
+        if np.count_nonzero(is_across) > _MOST_EDGES:
+            self.layer(layer, colour, 0.3)
+            return
+        across, down = np.argwhere(is_across), np.argwhere(is_down)
         left, top = (value / self._ratio for value in self._camera.pixels_of(layer.view.cells)[:2])
         edges = [(x, y, x + 1, y) for y, x in across.tolist()] + [(x, y, x, y + 1) for y, x in down.tolist()]
-        self._painter.setPen(QPen(tinted(self._theme.ink, 0.75), 1.5 if side > 7 else 1))
+        self._painter.setPen(QPen(tinted(colour, opacity), 1.5 if side > 7 else 1))
         self._painter.drawLines(
             [QLineF(left + a * side, top + b * side, left + c * side, top + d * side) for a, b, c, d in edges]
         )
@@ -119,7 +121,7 @@ class Overlays:
         self._outline(self._box(area).adjusted(-3, -3, 3, 3), QPen(tinted(self._theme.accent, 0.6), 1))
 
     def ghost(self) -> None:
-        self._contours(self._frame.outcome)
+        self._contours(self._frame.outcome, self._theme.ink, 0.75)
         self.layer(self._frame.ghost, self._theme.accent, 0.65)
         self.notes(self._frame.ghost.notes if self._frame.ghost else (), are_in_hand=True)
         if self._frame.ghost and not self._frame.view.lifted:
@@ -200,10 +202,31 @@ class Overlays:
         self._outline(box, QPen(QColor(self._theme.background), 4))
         self._outline(box, QPen(QColor(self._theme.accent), 2))
 
-    def selection(self, area: Rect | None) -> None:
-        if area:
+    def selection(self, area: Area | None) -> None:
+        if isinstance(area, Region):
+            self.layer(self._frame.region, self._theme.accent, 0.12)
+            self._contours(self._frame.region, self._theme.accent, 1)
+        elif area:
             area = area.shifted(*self._frame.view.cell) if self._frame.view.lifted else area
             self._outline(self._box(area), QPen(QColor(self._theme.accent), 1.5), tinted(self._theme.accent, 0.12))
+
+    def path(self, cells: list[Cell]) -> None:
+        self._painter.setPen(QPen(QColor(self._theme.accent), 1.5, Qt.PenStyle.DashLine))
+        self._painter.setBrush(tinted(self._theme.accent, 0.12))
+        half = self._camera.sample_size / 2
+        corners = (self._camera.pixel_of(*cell) for cell in cells)
+        self._painter.drawPolygon([QPointF((x + half) / self._ratio, (y + half) / self._ratio) for x, y in corners])
+
+    def matches(self, matches: Matches | None, current: int | None) -> None:
+        """Each has a tint and, unless they are too many, a box. The board may have run on since they were found."""
+        if not matches:
+            return
+        self.layer(self._frame.found, _FOUND, 0.4)
+        widest = max(max(form.template.box[2:]) for form in matches.forms)
+        seen = matches.indices_in(self._camera.viewport.cells.grown(widest))
+        for index in {*(seen.tolist() if len(seen) <= _MOST_BOXES else ()), *([] if current is None else [current])}:
+            pen = QPen(QColor(self._theme.accent), 3) if index == current else QPen(QColor(_FOUND), 1.5)
+            self._outline(self._box(matches[index].bounds.grown(1)).adjusted(-2, -2, 2, 2), pen)
 
     def axes(self, symmetry: Symmetry) -> None:
         if len(symmetry.moves) == 1:

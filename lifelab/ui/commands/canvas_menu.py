@@ -24,6 +24,7 @@ def show_canvas_menu(context: Context, position: QPoint) -> None:
         ),
         None,
         ("classify", f"Classify {subject}"),
+        *([("find", "Find the Selection")] if tab.selection else []),
         ("catalogue.add", f"Add {subject} to Catalogue"),
         None,
         ("export_picture", "Export Picture…"),
@@ -37,6 +38,8 @@ def show_canvas_menu(context: Context, position: QPoint) -> None:
             own["How Do I Make This?"] = partial(
                 workspace.recipes.look_up, lambda: Pattern(thing.tree, tab.rule.plain.on(Grid()))
             )
+        if thing:
+            own["Find All Like This"] = partial(workspace.find.find, lambda: Pattern(thing.tree), "that object")
         note = tab.note_at(pointer.pixel)
         if note and note.text:
             own["Edit This Note"] = partial(tab.text_wanted.emit, note.start, note)

@@ -51,6 +51,7 @@ class CatalogueMenu:
                      "bookshelf", works_at_home=True)
         yield action("open", "Open", self._open, is_enabled=lambda: 0 < self._count <= _MOST_OPENED, starts_group=True)
         yield action("place", "Place on the Board", self._place, is_enabled=lambda: self._count == 1)
+        yield action("find", "Find on the Board", self._find, is_enabled=lambda: self._count == 1)
         yield action("copy", "Copy as RLE", lambda: catalogue.copy(self._numbers, QApplication.clipboard().setText),
                      "", "content-copy", lambda: self._count)
         yield action("compare", "Compare…", self._compare, "", "compare",
@@ -106,6 +107,12 @@ class CatalogueMenu:
 
     def _place(self) -> None:
         self._workspace.ghost.fetch(partial(browsing.pattern_of, *self._numbers))
+
+    def _find(self) -> None:
+        load = partial(browsing.pattern_of, *self._numbers)
+        self._workspace.file_worker.submit(
+            lambda _: load(), lambda found: self._workspace.find.find(lambda: found, found.name)
+        )
 
     def _compare(self) -> None:
         workspace, numbers = self._workspace, self._numbers[:_MOST_OPENED]

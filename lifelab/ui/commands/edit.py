@@ -25,7 +25,7 @@ _TURNS = {
 
 
 # fmt: off
-def edit_actions(context: Context) -> Iterator[Action]:
+def edit_actions(context: Context, finding: Iterator[Action]) -> Iterator[Action]:
     workspace, clipboard = context.workspace, QApplication.clipboard()
     edit, ghost, pointer = workspace.edit, workspace.ghost, workspace.input
     of_selection = partial(Action, is_enabled=lambda: workspace.tab.selection)
@@ -68,6 +68,7 @@ def edit_actions(context: Context) -> Iterator[Action]:
                  "Ctrl+Shift+C")
     yield Action("paste", "Edit", "Paste", paste, "Ctrl+V", works_at_home=True)
     yield Action("select_all", "Edit", "Select All", edit.select_all, "Ctrl+A")
+    yield from finding
     for key, (way, title) in _TURNS.items():
         yield of_either(f"turn.{key}", _SELECTION, title, partial(workspace.turn, way), key.upper())
     for side, dx, dy in SIDES:

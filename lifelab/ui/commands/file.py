@@ -38,7 +38,7 @@ class FileMenu:
         self._files.choose = partial(choose_pattern, context)
         self._measuring_worker = context.workspace.new_worker()
 
-    def actions(self) -> Iterator[Action]:
+    def actions(self, scripts: Iterator[Action]) -> Iterator[Action]:
         workspace, files, exports = self._workspace, self._files, self._workspace.exports
 
         def action(name: str, title: str, run: Callable[[], object], keys: str = "", **more: Any) -> Action:
@@ -65,6 +65,7 @@ class FileMenu:
         yield action("frame_picture", "Picture of This Frame", exports.save_frame, "P")
         yield action("quick_save", "Quick Save", files.quick_save, "S", starts_group=True)
         yield action("quick_load", "Quick Load", files.quick_load, "L")
+        yield from scripts
         yield action("preferences", "Preferences…", self._edit_preferences, starts_group=True, works_at_home=True)
         yield action("close", "Close Tab", self._close_front_tab, "Ctrl+W", starts_group=True, works_in_catalogue=True)
         yield action("quit", "Quit", lambda: self._context.parent.close(), "Ctrl+Q", works_at_home=True)
@@ -116,7 +117,7 @@ class FileMenu:
             if path := ask_image_path(self._context.parent, self._files.suggestion(tab, extension)):
                 self._workspace.exports.save_figure(path, lay_out)
 
-        dialog = ImageDialog(self._context, pattern, tab.frame, tab.selection, self._measuring_worker)
+        dialog = ImageDialog(self._context, pattern, tab.frame, tab.area, self._measuring_worker)
         dialog.accepted.connect(lambda: save(dialog.figure(), dialog.extension))
         dialog.open()
 

@@ -8,7 +8,7 @@ from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QGridLayout, QLineEdit
 
-from lifelab.core import Bytes, Pattern, Progress, Rect
+from lifelab.core import Area, Bytes, Pattern, Progress, Rect
 from lifelab.editor.errors import explain
 from lifelab.editor.runtime.workers import Worker
 from lifelab.editor.view.frames import Frame
@@ -33,18 +33,18 @@ _SELECTION = "The selection"
 
 class ImageDialog(Form):
     def __init__(
-        self, context: Context, pattern: Pattern, frame: Frame, selection: Rect | None, worker: Worker
+        self, context: Context, pattern: Pattern, frame: Frame, selection: Area | None, worker: Worker
     ) -> None:
         super().__init__(context.parent, "Export Picture", "Export…")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._workspace, self._pattern, self._frame, self._worker = context.workspace, pattern, frame, worker
-        grid = pattern.rule.grid
+        grid, self._selection = pattern.rule.grid, selection
         board = {"The board": grid.limits(Rect(0, 0, 1, 1))} if grid.is_finite else {}
         self._areas: dict[str, Rect | None] = (
             dict.fromkeys(_PHOTO_PARTS)
             if pattern.photo
             else {
-                **({_SELECTION: selection} if selection else {}),
+                **({_SELECTION: selection.box} if selection else {}),
                 "The pattern": None,
                 "The view": frame.camera.whole_cells,
                 **board,
@@ -145,7 +145,7 @@ class ImageDialog(Form):
             return lambda progress: lay_out_figure(pattern, style, options, progress, area, ages)
         # A selection runs on its own, and may leave its box.
         frame = area if options.phases == 1 else None
-        return lambda progress: lay_out_figure(pattern.inside(area), style, options, progress, frame, ages)
+        return lambda progress: lay_out_figure(pattern.inside(self._selection), style, options, progress, frame, ages)
 
     def _copy(self) -> None:
         self._workspace.exports.copy_figure(copy_image, self.figure())

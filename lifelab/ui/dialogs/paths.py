@@ -85,6 +85,11 @@ def ask_table_path(parent: QWidget, suggestion: Path) -> Path | None:
     return _ask_save_path(parent, "Export the Table", suggestion, {"CSV table (*.csv)": ".csv"})
 
 
+def ask_script_path(parent: QWidget, start: str) -> Path | None:
+    name = QFileDialog.getOpenFileName(parent, "Run a Script That You Trust", start, "Python scripts (*.py)")[0]
+    return Path(name) if name else None
+
+
 def ask_photo_path(parent: QWidget, folder: Path) -> Path | None:
     name = QFileDialog.getOpenFileName(parent, "Open a Photograph", str(folder), _PHOTOS)[0]
     return Path(name) if name else None

@@ -58,7 +58,7 @@ class ParameterForm(QWidget, Generic[Outcome]):
                 raise PatternError(
                     f"select the {'target' if name == 'selection' else name} first: double-click it on the board"
                 )
-            return partial(tab.frame.pattern.inside, tab.selection)
+            return partial(tab.frame.pattern.inside, tab.area)
         parameter, field = self._parameters[name], self.fields[name]
         if isinstance(field, QCheckBox):
             return field.isChecked()

@@ -106,7 +106,7 @@ class ClassifierPanel(QWidget):
             return
         self._paused_at = self._paused_at if frame.is_playing else frame.generation
         is_heavy = frame.is_playing and frame.population > _MAX_CELLS_RUNNING and not tab.selection
-        if self._worker.renew((tab, frame.revision, tab.selection, self._workspace.is_dark, self._paused_at)):
+        if self._worker.renew((tab, frame.revision, tab.area, self._workspace.is_dark, self._paused_at)):
             self._generations = DEFAULT_GENERATIONS
             self._start_soon.start()
         elif (is_heavy and not self._worker.is_idle and self._generations == DEFAULT_GENERATIONS) or (
@@ -156,7 +156,7 @@ class ClassifierPanel(QWidget):
 
     def _start(self, insists: bool = False) -> None:
         workspace = self._workspace
-        frame, area, generations = workspace.tab.frame, workspace.tab.selection, self._generations
+        frame, area, generations = workspace.tab.frame, workspace.tab.area, self._generations
         self._worker.cancel()
         if not frame or frame.treatment:
             return

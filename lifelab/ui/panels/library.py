@@ -80,6 +80,7 @@ class LibraryPanel(PatternListPanel):
             menu.addAction("Open in a Tab", partial(self.open, item))
             menu.addAction("Place on the Board", partial(self.take, item))
             menu.addAction("Copy as RLE", partial(self._copy, item))
+            menu.addAction("Find on the Board", partial(self._workspace.find.find, item.load, item.title))
             menu.addAction("How Do I Make This?", partial(self._workspace.recipes.look_up, item.load))
             menu.addAction(
                 "Remove from Favourites" if item.is_starred else "Add to Favourites", partial(self.toggle_star, item)

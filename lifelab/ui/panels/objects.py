@@ -151,7 +151,7 @@ class ObjectList(QWidget):
         tab = self._workspace.tab
         if not (frame := tab.frame) or frame.journey or frame.treatment or (frame.is_playing and self._rest.isActive()):
             return
-        pattern, area, is_running, gun = frame.pattern, tab.selection, frame.is_playing, self._workspace.overlay.gun
+        pattern, area, is_running, gun = frame.pattern, tab.area, frame.is_playing, self._workspace.overlay.gun
         if not self._worker.renew(
             (tab, frame.revision, area, pattern.generation, is_running, gun), tab if is_running else None
         ):

@@ -12,6 +12,8 @@ from lifelab.ui.appearance import TIGHT
 from lifelab.ui.browser.browser import Browser
 from lifelab.ui.context import Context
 from lifelab.ui.controls import STRETCH, column, holding, row
+from lifelab.ui.panels.console import Console
+from lifelab.ui.panels.find_bar import FindBar
 from lifelab.ui.panels.marks_bar import MarksBar
 from lifelab.ui.panels.photo import PhotoView
 from lifelab.ui.panels.scoreboard import Scoreboard
@@ -27,24 +29,28 @@ class Desk(QWidget):
         self.tab_bar, self.timeline = TabBar(self._workspace, close_tab), Timeline(context)
         self.scoreboard, self.photo_view = Scoreboard(self._workspace), PhotoView(self._workspace)
         self.marks_bar, self._shows_cells = MarksBar(context), True
-        self.states_bar = StatesBar(self._workspace)
-        new, *buttons = (menus.button(name) for name in ("new", "random", "clear", "fit", "marks", "lanes", "labels"))
+        self.states_bar, self.find_bar, self.console = StatesBar(self._workspace), FindBar(context), Console(context)
+        new, *buttons = (
+            menus.button(name) for name in ("new", "random", "clear", "fit", "find", "marks", "lanes", "labels")
+        )
         for each in (new, *buttons):
             each.setIconSize(QSize(18, 18))
         tabs = holding(row(self.tab_bar, new, STRETCH, *buttons, spacing=1))
         tabs.setContentsMargins(0, 0, TIGHT, 0)
         # The parts that full screen does without.
-        self.surroundings = (tabs, self.timeline)
+        self.surroundings = (tabs, self.timeline, self.console)
         side_by_side = row(spacing=1)
         for part in (self.photo_view, self._canvas):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
             side_by_side.addWidget(part, 1)
         self.stage, splitter = holding(side_by_side), QSplitter(Qt.Orientation.Vertical)
-        splitter.addWidget(holding(column(self.scoreboard, self.marks_bar, self.states_bar, self.stage, spacing=0)))
+        bars = self.scoreboard, self.marks_bar, self.states_bar, self.find_bar
+        splitter.addWidget(holding(column(*bars, self.stage, spacing=0)))
         splitter.addWidget(self.timeline)
+        splitter.addWidget(self.console)
         splitter.setStretchFactor(0, 1)
         splitter.setChildrenCollapsible(False)
-        splitter.setSizes([1000, 96])
+        splitter.setSizes([1000, 96, 190])
         self._context, self._board_buttons, self._pages = context, buttons, QStackedWidget()
         self._pages.addWidget(splitter)
         self.setLayout(column(tabs, self._pages, spacing=0))
@@ -58,9 +64,9 @@ class Desk(QWidget):
         self._pages.addWidget(browser := Browser(self._context))
         return browser
 
-    def _show_browser(self, place: Place | None) -> None:
+    def _show_browser(self, place: Place | None, search: str) -> None:
         if place:
-            self.browser.search.clear()
+            self.browser.search.setText(search)
             self.browser.places.go_to(place)
         self._show_page(self.browser)
 

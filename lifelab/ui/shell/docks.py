@@ -16,14 +16,16 @@ _NARROW, _WIDE = [215, 280], [240, 330]
 class Docks(QObject):
     """The first panel is docked on the left, and the others share the right as tabs."""
 
-    def __init__(self, window: QMainWindow, context: Context, panels: Mapping[str, QWidget], timeline: QWidget) -> None:
+    def __init__(
+        self, window: QMainWindow, context: Context, panels: Mapping[str, QWidget], others: Mapping[str, QWidget]
+    ) -> None:
         super().__init__(window)
         self._window, self._context = window, context
         context.workspace.panel_wanted.connect(self.show)
         self.docks = {
             name: self._dock(name, panel, min(place, 1)) for place, (name, panel) in enumerate(panels.items())
         }
-        self._parts: dict[str, QWidget] = {**self.docks, "Timeline": timeline}
+        self._parts: dict[str, QWidget] = {**self.docks, **others}
         self._usual_width = 0
         self._retitle = QTimer(self, singleShot=True)
         self._retitle.timeout.connect(self._show_titles)
@@ -103,5 +105,8 @@ class Docks(QObject):
     def toggle(self, name: str) -> None:
         if self._parts[name].isHidden() or self._parts[name].visibleRegion().isEmpty():
             self.show(name)
+            if self._parts[name].focusProxy():
+                self._parts[name].setFocus()
         else:
             self._parts[name].hide()
+            self._context.canvas.setFocus()

@@ -25,7 +25,7 @@ class Pages(QStackedWidget):
         self.addWidget(desk)
         self.addWidget(self.home)
         context.workspace.board_wanted.connect(self.show_board)
-        context.workspace.catalogue.tab_wanted.connect(lambda _: self.show_board())
+        context.workspace.catalogue.tab_wanted.connect(lambda *_: self.show_board())
         context.workspace.changed.connect(self.arrange)
 
     @property

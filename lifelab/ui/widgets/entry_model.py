@@ -21,7 +21,7 @@ from lifelab.ui.widgets.pattern_list import Item, PatternListModel
 # Qt's time for a selection grows faster than the number of its runs of rows.
 _MOST_RUNS = 500
 _MENU = (
-    ("open", "place", "copy", "compare"),
+    ("open", "place", "find", "copy", "compare"),
     ("edit", "collect", "uncollect", "reclassify", "split", "origin"),
     ("export", "delete", "restore"),
 )

@@ -1,0 +1,172 @@
+"""The process in which the window's console and scripts run. Its main thread runs them; two others listen and write."""
+
+import _thread
+import ast
+import builtins
+import io
+import linecache
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+import time
+import warnings
+from contextlib import chdir, suppress
+from itertools import count, groupby
+from pathlib import Path
+from typing import Any, Literal
+
+from lifelab.api.board import Board
+from lifelab.api.notebook import png_of
+from lifelab.api.scripts import namespace_of, run_file, traceback_of
+from lifelab.core import Pattern, PatternWarning
+from lifelab.editor.scripting.messages import BoardState, Complete, Completions, Finished, Interrupt, Output, Reply, Run
+
+# A script that prints faster than this has the middle left out, or it would swamp the window.
+_FLUSH_SECONDS, _MOST_LETTERS_AT_ONCE, _MOST_MESSAGES_AT_ONCE = 0.05, 20_000, 200
+_PICTURE_PIXELS, _MOST_COMPLETIONS = 96, 200
+
+
+class _Link:
+    """The pipes to the window. They are moved off the standard streams, where a script might write to them."""
+
+    def __init__(self) -> None:
+        self._incoming, self._outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        for number in (0, 1):
+            os.dup2(os.open(os.devnull, os.O_RDWR), number)
+        self.requests: queue.SimpleQueue[Run | Complete] = queue.SimpleQueue()
+        self.replies: queue.SimpleQueue[str] = queue.SimpleQueue()
+        self._outbox: queue.SimpleQueue[object] = queue.SimpleQueue()
+        self.send = self._outbox.put
+        self.is_interrupted = False
+        for work in (self._listen, self._write):
+            threading.Thread(target=work, daemon=True).start()
+
+    def _listen(self) -> None:
+        try:
+            while True:
+                message = pickle.load(self._incoming)
+                if isinstance(message, Interrupt):
+                    self.is_interrupted = True
+                    # Only a real signal ends a sleep, and Windows has none.
+                    if hasattr(signal, "pthread_kill"):
+                        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+                    else:
+                        _thread.interrupt_main()
+                elif isinstance(message, Reply):
+                    self.replies.put(message.text)
+                else:
+                    self.is_interrupted = False
+                    self.requests.put(message)
+        finally:
+            os._exit(0)
+
+    def _write(self) -> None:
+        try:
+            while True:
+                waiting = [self._outbox.get()]
+                if isinstance(waiting[0], Output):
+                    time.sleep(_FLUSH_SECONDS)
+                waiting += [self._outbox.get() for _ in range(self._outbox.qsize())]
+                for message in _joined(waiting):
+                    pickle.dump(message, self._outgoing)
+                self._outgoing.flush()
+        finally:
+            os._exit(1)
+
+
+def _joined(messages: list[Any]) -> list[Any]:
+    """With each run of one kind of text made one message."""
+    joined: list[Any] = []
+    for kind, run in groupby(messages, lambda each: getattr(each, "kind", None)):
+        if kind not in ("text", "error"):
+            joined += run
+        elif len(text := "".join(each.content for each in run)) > _MOST_LETTERS_AT_ONCE:
+            half = _MOST_LETTERS_AT_ONCE // 2
+            joined.append(Output(kind, f"{text[:half]}\n[{len(text) - 2 * half:,} letters left out]\n{text[-half:]}"))
+        else:
+            joined.append(Output(kind, text))
+    return joined[-_MOST_MESSAGES_AT_ONCE:]
+
+
+class _Stream(io.TextIOBase):
+    def __init__(self, link: _Link, kind: Literal["text", "error"]) -> None:
+        self._link, self._kind = link, kind
+
+    def write(self, text: str) -> int:
+        if not isinstance(text, str):
+            raise TypeError(f"write() argument must be str, not {type(text).__name__}")
+        self._link.send(Output(self._kind, text.encode(errors="replace").decode()))
+        return len(text)
+
+
+class _Host:
+    def __init__(self, link: _Link) -> None:
+        self._link, self._board, self._numbers = link, Board(BoardState((Pattern(),))), count(1)
+        self._namespace, self._is_running = namespace_of(self._board), False
+
+    def interrupt(self, *_signal: object) -> None:
+        if self._is_running:
+            self._is_running = False
+            raise KeyboardInterrupt
+
+    def ask(self, prompt: object = "") -> str:
+        self._link.send(Output("question", str(prompt)))
+        return self._link.replies.get()
+
+    def run(self, request: Run) -> Finished:
+        self._board._take(request.board)
+        try:
+            try:
+                self._is_running = True
+                if self._link.is_interrupted:
+                    self.interrupt()
+                if request.is_file:
+                    with chdir(Path(request.source).parent):
+                        run_file(request.source, self._board)
+                else:
+                    self._run_input(request.source)
+            finally:
+                self._is_running = False
+        except BaseException as error:
+            self._link.send(Output("error", traceback_of(error)))
+            return Finished(None)
+        return Finished(self._board._state())
+
+    def _run_input(self, source: str) -> None:
+        """The value of a last expression is shown, and a pattern's picture with it."""
+        name = f"<input {next(self._numbers)}>"
+        linecache.cache[name] = (len(source), None, f"{source}\n".splitlines(keepends=True), name)
+        tree = ast.parse(source, name)
+        last = tree.body[-1] if tree.body and isinstance(tree.body[-1], ast.Expr) else None
+        tree.body = tree.body[:-1] if last else tree.body
+        exec(compile(tree, name, "exec"), self._namespace)
+        value = eval(compile(ast.Expression(last.value), name, "eval"), self._namespace) if last else None
+        sys.displayhook(value)
+        if isinstance(value, Pattern) and value.population:
+            self._link.send(Output("picture", png_of(value, _PICTURE_PIXELS)))
+
+    def complete(self, request: Complete) -> Completions:
+        import jedi
+
+        # Completing evaluates the user's properties, which may raise anything.
+        with suppress(Exception):
+            found = jedi.Interpreter(request.source, [self._namespace]).complete()
+            typed = found[0].get_completion_prefix_length() if found else 0
+            names = [each.name for each in found if typed or not each.name.startswith("_")]
+            return Completions(names[:_MOST_COMPLETIONS], typed)
+        return Completions([])
+
+
+def serve() -> None:
+    link = _Link()
+    host = _Host(link)
+    signal.signal(signal.SIGINT, host.interrupt)
+    sys.stdout, sys.stderr, builtins.input = _Stream(link, "text"), _Stream(link, "error"), host.ask
+    warnings.simplefilter("always", PatternWarning)
+    warnings.formatwarning = lambda message, *_where, **_line: f"Warning: {message}\n"
+    while True:
+        request = link.requests.get()
+        link.send(host.run(request) if isinstance(request, Run) else host.complete(request))

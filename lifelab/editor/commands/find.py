@@ -1,0 +1,191 @@
+"""Finding a pattern on the board, and replacing it. The matches follow the board as it changes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
+
+from lifelab.analysis.matching.matches import Matches, find_matches
+from lifelab.analysis.matching.needle import Needle
+from lifelab.analysis.matching.replacement import Replacement, replace_matches
+from lifelab.catalogue.browsing import Place, read_named
+from lifelab.catalogue.containing import filter_for
+from lifelab.core import Area, Grid, Pattern, PatternError, Progress, Rule, counted
+from lifelab.core.cells.region import area_of
+from lifelab.editor.commands.catalogue import CatalogueCommands
+from lifelab.editor.commands.ghost import GhostCommands
+from lifelab.editor.commands.view import ViewCommands
+from lifelab.editor.errors import explain, sentence
+from lifelab.editor.history.document import Document
+from lifelab.editor.runtime.events import Event
+from lifelab.editor.runtime.workers import Job
+from lifelab.editor.state import EditorState
+
+Load = Callable[[], Pattern]
+_ROOM_ROUND_A_MATCH = 30
+
+
+class Sought:
+    """What is looked for. Only the one worker calls `load` and `needle`."""
+
+    def __init__(self, load: Load, title: str) -> None:
+        self.load, self.title = cache(load), title
+        self._needles: dict[tuple[Rule, bool], Needle] = {}
+
+    def matches(self, pattern: Pattern, is_exact: bool, progress: Progress) -> Matches:
+        if (key := (pattern.rule, is_exact)) not in self._needles:
+            self._needles[key] = Needle.of(self.load(), pattern.rule, progress, is_exact)
+        return find_matches(self._needles[key], pattern, progress)
+
+
+class FindCommands:
+    def __init__(
+        self, editor: EditorState, ghost: GhostCommands, view: ViewCommands, catalogue: CatalogueCommands
+    ) -> None:
+        self._editor, self._ghost, self._view, self._catalogue = editor, ghost, view, catalogue
+        self._worker, self._replacer = editor.new_worker(), editor.new_worker()
+        self.is_open = self.is_exact = False
+        self.sought: Sought | None = None
+        self.job: Job | None = None
+        # Why there are no matches to show, if the search has failed or been stopped.
+        self.problem = ""
+        # The user has asked to find something, and has yet to say what.
+        self.name_wanted = Event[()]()
+        editor.frame_changed.connect(self._update)
+
+    @property
+    def matches(self) -> Matches | None:
+        return self._editor.overlay.matches
+
+    @property
+    def at_hand(self) -> tuple[Load, str] | None:
+        """The pattern in hand, else the object chosen in the classifier's list, else the selection; with its title."""
+        tab, thing = self._editor.tab, self._editor.overlay.chosen_object
+        if ghost := tab.view.ghost:
+            return lambda: ghost.source.with_cells(ghost.board), "the pattern in hand"
+        if tab.frame and (area := tab.area):
+            return partial(_part_of, tab.frame.pattern, area), "the selection"
+        return (lambda: Pattern(thing.tree), "the chosen object") if thing else None
+
+    def open(self) -> None:
+        """Find what is `at_hand`, or else ask what to find."""
+        if at_hand := self.at_hand:
+            self.find(*at_hand)
+        else:
+            self.is_open = True
+            self._editor.changed.emit()
+            self.name_wanted.emit()
+
+    def find(self, load: Load, title: str) -> None:
+        self.is_open, self.sought = True, Sought(load, title)
+        self._editor.board_wanted.emit()
+        self._ghost.drop()
+        self._show(None)
+        self._update()
+
+    def find_named(self, text: str) -> None:
+        self.find(partial(read_named, text), text)
+
+    def set_exact(self, is_exact: bool) -> None:
+        self.is_exact = is_exact
+        self._update()
+
+    def stop(self) -> None:
+        self._worker.cancel()
+        self.sought = None
+        self._show(None, "Stopped")
+
+    def close(self) -> None:
+        self.is_open, self.sought = False, None
+        self._worker.renew(None)
+        self._show(None)
+
+    def _update(self) -> None:
+        tab, sought = self._editor.tab, self.sought
+        if not sought or not (frame := tab.frame):
+            return
+        pattern, aim = frame.pattern, (tab, sought, self.is_exact)
+        if self._worker.renew((aim, frame.revision, pattern.generation), aim if frame.is_playing else None):
+            self.job = self._worker.submit(
+                partial(_with_cover, partial(sought.matches, pattern, self.is_exact)),
+                self._show,
+                lambda error: self._show(None, explain(error)),
+            )
+            self._editor.changed.emit()
+
+    def _show(self, matches: Matches | None, problem: str = "") -> None:
+        editor, overlay, self.problem = self._editor, self._editor.overlay, problem
+        if not matches or not overlay.matches or len(matches) != len(overlay.matches):
+            overlay.current_match = None
+        overlay.matches = matches
+        for tab in editor.tabs:
+            if matches or tab.view.found:
+                tab.show(found=matches.cover if matches and tab is editor.tab else None)
+        editor.changed.emit()
+
+    def step(self, direction: int) -> None:
+        """Bring the next or the previous match into the middle of the view."""
+        if not (matches := self.matches):
+            return
+        overlay, tab = self._editor.overlay, self._editor.tab
+        last = overlay.current_match
+        overlay.current_match = index = (min(direction, 0) if last is None else last + direction) % len(matches)
+        area = matches[index].bounds
+        fitted = self._view.fitted(area.grown(_ROOM_ROUND_A_MATCH))
+        is_close = tab.camera.scale >= 3 and all(map(int.__le__, area[2:], tab.camera.whole_cells[2:]))
+        tab.look(tab.camera.centred_on(area) if is_close else fitted)
+        self._editor.changed.emit()
+
+    def select_all(self) -> None:
+        if matches := self.matches:
+            tab = self._editor.tab
+            tab.pause()
+            tab.ask(lambda _: area_of(matches.cover), tab.select)
+            self._editor.tool = "select"
+
+    def replace_all(self, text: str = "") -> None:
+        """Replace the matches with the pattern of that name or, with none, with what is `at_hand`."""
+        editor, tab, sought, is_exact = self._editor, self._editor.tab, self.sought, self.is_exact
+        load = partial(read_named, text) if text.strip() else at_hand[0] if (at_hand := self.at_hand) else None
+        if not sought or not load:
+            editor.notices.tell("To replace them, name a pattern, take one from the library, or select one.")
+            return
+
+        def start(before: Pattern) -> None:
+            def work(progress: Progress) -> Replacement:
+                return replace_matches(sought.matches(before, is_exact, progress), load(), progress)
+
+            editor.notices.watch("Replacing…", self._replacer.replace(work, partial(finish, before)))
+
+        def finish(before: Pattern, result: Replacement) -> None:
+            def change(now: Pattern) -> Pattern:
+                if now.board != before.board:
+                    raise PatternError("the board has changed meanwhile, so nothing was replaced")
+                return now.with_cells(result.pattern.board)
+
+            def attempt(document: Document) -> str:
+                version = document.version
+                document.edit(f"Replace {counted(result.count, 'match')}", change)
+                is_same = result.count and document.version == version
+                return "They are that pattern already" if is_same else f"Replaced {counted(result.count, 'match')}"
+
+            self._ghost.drop()
+            tab.ask(attempt, lambda told: editor.notices.tell(sentence("; ".join([told, *result.warnings]))))
+
+        tab.pause()
+        tab.ask(lambda document: document.pattern, start)
+
+    def search_catalogue(self) -> None:
+        """Show the entries of the catalogue that contain what is `at_hand`, or else what is being found."""
+        if load := at_hand[0] if (at_hand := self.at_hand) else self.sought and self.sought.load:
+            self._replacer.replace(lambda _: filter_for(load()), partial(self._catalogue.browse, Place()))
+
+
+def _part_of(pattern: Pattern, area: Area) -> Pattern:
+    return replace(pattern.inside(area), rule=pattern.rule.on(Grid()), name="")
+
+
+def _with_cover(find: Callable[[Progress], Matches], progress: Progress) -> Matches:
+    """What the window will ask for is worked out here, in the worker."""
+    matches = find(progress)
+    _ = matches.cover, matches.summary, matches.rows
+    return matches
