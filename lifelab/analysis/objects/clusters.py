@@ -1,24 +1,47 @@
 """Grouping cells that lie near each other, however far apart the groups are."""
 
 import numpy as np
-from scipy import ndimage
-from scipy.sparse import csgraph, csr_array
 
 from lifelab.core import AnyArray, Ints
 
 # Cells further apart than this have no neighbour in common, so cannot affect the next generation together.
 REACH = 2
 _DENSE_AREA_PER_CELL, _NARROW = 60, 96
+# Up to these, plain Python is quicker than a call of SciPy, let alone its import.
+FEW_CELLS, _FEW_LINKS = 48, 400
 
 
 def connected(count: int, first: AnyArray, second: AnyArray) -> Ints:
     """A label for each of `count` things, equal where the pairs link them."""
+    if count + len(first) <= _FEW_LINKS:
+        return _connected_few(count, first.tolist(), second.tolist())
+    from scipy.sparse import csgraph, csr_array
+
     # SciPy takes its own form of a graph as it is; converting another costs more than most searches.
     order = np.argsort(first, kind="stable")
     starts = np.searchsorted(first[order], np.arange(count + 1)).astype(np.int32)
     links = csr_array((np.ones(len(first)), second[order].astype(np.int32), starts), shape=(count, count))
     labels: Ints = csgraph.connected_components(links, directed=False)[1].astype(np.int64)
     return labels
+
+
+def _connected_few(count: int, first: list[int], second: list[int]) -> Ints:
+    """Numbered as SciPy does, in the order of their first members."""
+    groups = [[each] for each in range(count)]
+    for one, other in zip(first, second, strict=True):
+        if groups[one] is not groups[other]:
+            small, large = sorted((groups[one], groups[other]), key=len)
+            large += small
+            for member in small:
+                groups[member] = large
+    labels: dict[int, int] = {}
+    return np.array([labels.setdefault(group[0], len(labels)) for group in groups], np.int64)
+
+
+def touching(points: Ints, reach: int = 1) -> Ints:
+    """Labels for a few points of any dimension, equal for those within reach. They follow the points' order."""
+    first, second = np.nonzero(np.abs(points[:, None] - points).max(axis=2) <= reach)
+    return _connected_few(len(points), first[first < second].tolist(), second[first < second].tolist())
 
 
 def _squeezed(positions: Ints) -> Ints:
@@ -32,6 +55,11 @@ def _squeezed(positions: Ints) -> Ints:
 
 def cluster_labels(cells: Ints, corners: bool = True, reach: int = REACH) -> Ints:
     """Labels from 0, equal for cells within a reach of 1 or 2; without `corners`, two steps diagonally is too far."""
+    if corners and len(cells) <= FEW_CELLS:
+        order = np.lexsort(cells.T)
+        return touching(cells[order], reach)[np.argsort(order)]
+    from scipy import ndimage
+
     x, y = _squeezed(cells[:, 0]), _squeezed(cells[:, 1])
     width, height = int(x.max()) + REACH + 1, int(y.max()) + REACH
     if corners and width * height < _DENSE_AREA_PER_CELL * len(cells) + 10_000:

@@ -6,9 +6,8 @@ wherever its islands can be sorted into sets of which none, left alone, causes s
 """
 
 import numpy as np
-from scipy import ndimage
 
-from lifelab.analysis.objects.clusters import cluster_labels, connected
+from lifelab.analysis.objects.clusters import FEW_CELLS, cluster_labels, connected, touching
 from lifelab.analysis.objects.cycle import Cycle
 from lifelab.core import Ints, Rule, divisors, group_pairs
 
@@ -57,11 +56,16 @@ def shortened(cycle: Cycle, rule: Rule) -> Cycle:
 
 
 def _islands(cells: Ints, times: Ints) -> Ints:
-    x, y = (cells - cells.min(axis=0)).T
-    alive = np.zeros((times[-1] + 1, y.max() + 1, x.max() + 1), bool)
-    alive[times, y, x] = True
-    labelled, count = ndimage.label(alive, np.ones((3, 3, 3)))
-    labels: Ints = labelled[times, y, x].astype(np.int64) - 1
+    if len(cells) <= FEW_CELLS:
+        labels = touching(np.column_stack([times, cells]))
+    else:
+        from scipy import ndimage
+
+        x, y = (cells - cells.min(axis=0)).T
+        alive = np.zeros((times[-1] + 1, y.max() + 1, x.max() + 1), bool)
+        alive[times, y, x] = True
+        labels = ndimage.label(alive, np.ones((3, 3, 3)))[0][times, y, x].astype(np.int64) - 1
+    count = int(labels.max()) + 1
     return connected(count, labels[times == 0], labels[times == times[-1]])[labels] if count > 1 else labels
 
 

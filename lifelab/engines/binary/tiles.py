@@ -32,7 +32,7 @@ class TilesEngine(Engine):
     name = "tiles"
 
     def __init__(self, options: EngineOptions) -> None:
-        self._scratches = [aligned_zeros((3 * 96,), np.uint32) for _ in range(max(1, options.threads))]
+        self._scratches = [aligned_zeros((kernels.SCRATCH_SIZE,), np.uint32) for _ in range(max(1, options.threads))]
         self.load(Board(), LIFE, 0)
 
     def load(self, board: Board, rule: Rule, generation: int) -> None:

@@ -27,11 +27,13 @@ from lifelab.engines.kernels.intrinsics import (
     signed,
     without_lowest_bit,
 )
+from lifelab.engines.kernels.soup_gliders import GLIDER_BITS, GLIDER_SIZE, MAX_ESCAPED, corner_at, remove_escaped
 from lifelab.engines.kernels.soup_world import (
     ASKED,
     AWAKE,
     CALM,
     CLUSTERS,
+    ESCAPED,
     FAILURES,
     FOUND,
     GENERATION,
@@ -65,12 +67,13 @@ from lifelab.engines.kernels.soup_world import (
     step_round,
     word_of,
 )
-from lifelab.engines.kernels.square import ITSELF, step_tile, tile_population
+from lifelab.engines.kernels.square import ITSELF, mark_tile, tile_population
 
 MAX_CELLS, MAX_CLUSTERS, MAX_SHAPES = 1 << 18, 1 << 14, 1 << 16
 LONGEST_PERIOD = 2400
 _TILE_STEPS_PER_CALL = 100_000
 _CALM_SAMPLES, _RHYTHM_EVERY, _MOST_WAITS = 3, 32, 3
+_ESCAPE_EVERY, _FIRST_ESCAPE = 36, 144
 # What `run_soups` returns.
 FINISHED, GOING_ON, NEW_SHAPE, MILESTONE, OVERGROWN = range(5)
 STARTING, _RUNNING, _JUDGING = range(3)
@@ -86,15 +89,11 @@ _DIRECTIONS = (4, 0, 5, 2, ITSELF, 3, 6, 1, 7)
 @inlined
 def _mark(world: World, is_first: bool) -> None:
     """Mark what lives during the coming round. After the first, only tiles that are awake can add anything."""
-    state, old, scratch = world.state, present_cells(world), offset(world.cells, SCRATCH)
-    awake = offset(world.lists, MAX_TILES * (state[GENERATION] // ROUND & 1))
+    state, old = world.state, present_cells(world)
     for index in range(state[TILES] - 1 if is_first else state[AWAKE]):
-        tile = index + 1 if is_first else awake[index]
+        tile = index + 1 if is_first else world.lists[index]
         marks = offset(world.cells, MARKS + 32 * tile)
-        for generations in range(ROUND):
-            step_tile(old, scratch, tile, offset(world.links, 8 * tile), generations, world.even, world.odd)
-            for word in range(32):
-                marks[word] |= scratch[32 * tile + word]
+        mark_tile(old, tile, offset(world.links, 8 * tile), ROUND - 1, world.even, world.odd, marks)
         state[WORK] += ROUND
 
 
@@ -184,7 +183,7 @@ def _cluster(world: World, queue: Pointer, clusters: Pointer, members: Pointer) 
         marks = offset(world.cells, MARKS + 32 * tile)
         for y in range(SIDE if tile_population(marks) else 0):
             while marks[word_of(y)]:
-                if marked >= MAX_CELLS or state[CLUSTERS] == MAX_CLUSTERS:
+                if marked + 5 * MAX_ESCAPED >= MAX_CELLS or state[CLUSTERS] + MAX_ESCAPED == MAX_CLUSTERS:
                     return False
                 queue[0] = tile << 10 | y << 5 | lowest_bit(marks[word_of(y)]) - 4
                 marks[word_of(y)] = without_lowest_bit(marks[word_of(y)])
@@ -196,6 +195,23 @@ def _cluster(world: World, queue: Pointer, clusters: Pointer, members: Pointer) 
                 count = _describe(world, queue, end, offset(clusters, CLUSTER_SIZE * state[CLUSTERS]), members, count)
                 state[CLUSTERS] += count > before
     return True
+
+
+@inlined
+def _list_escaped(state: Pointer, escaped: Pointer, clusters: Pointer, members: Pointer) -> None:
+    """Add a cluster for each glider that has been taken off the board, where it would now be."""
+    count = clusters[CLUSTER_SIZE * (state[CLUSTERS] - 1) + LAST_CELL] if state[CLUSTERS] else 0
+    for index in range(state[ESCAPED]):
+        glider, cluster = offset(escaped, GLIDER_SIZE * index), offset(clusters, CLUSTER_SIZE * state[CLUSTERS])
+        left, top = corner_at(glider, state[GENERATION])
+        key, bits = np.uint64(0), glider[GLIDER_BITS]
+        cluster[FIRST_CELL], cluster[_LIVE_LEFT], cluster[_LIVE_TOP] = count, left, top
+        while bits:
+            x, y = lowest_bit(bits) % 3, lowest_bit(bits) // 3
+            members[2 * count], members[2 * count + 1] = left + x, top + y
+            key, bits, count = key + _hashed(x, y), without_lowest_bit(bits), count + 1
+        cluster[KEY], cluster[LAST_CELL] = signed(key) | 1, count
+        state[CLUSTERS] += 1
 
 
 @inlined
@@ -229,9 +245,9 @@ def _contact(one: Pointer, other: Pointer, shapes: Pointer, are_islands: bool) -
 @inlined
 def _delay(state: Pointer, clusters: Pointer, shapes: Pointer) -> int:
     """0 if the clusters, all of known shapes, are the soup's end; else the generations until the next try."""
-    longest, are_islands = 0, state[REACH] == 1
+    longest, are_islands, count = 0, state[REACH] == 1, state[CLUSTERS] - state[ESCAPED]
     state[REACH] = 2
-    for index in range(state[CLUSTERS]):
+    for index in range(count):
         shape = offset(shapes, SHAPE_SIZE * clusters[CLUSTER_SIZE * index + _SHAPE])
         period = shape[SHAPE_PERIOD]
         is_alone = (
@@ -250,10 +266,10 @@ def _delay(state: Pointer, clusters: Pointer, shapes: Pointer) -> int:
         state[SPAN] = -(-longest // ROUND) * ROUND
         return 1
     soonest = 1e18
-    for index in range(state[CLUSTERS]):
+    for index in range(count):
         ship = offset(clusters, CLUSTER_SIZE * index)
         if shapes[SHAPE_SIZE * ship[_SHAPE] + SHAPE_DX] or shapes[SHAPE_SIZE * ship[_SHAPE] + SHAPE_DY]:
-            for other in range(state[CLUSTERS]):
+            for other in range(count):
                 contact = _contact(ship, offset(clusters, CLUSTER_SIZE * other), shapes, are_islands)
                 if contact >= 0 and other != index:
                     soonest = min(soonest, contact)
@@ -302,7 +318,7 @@ def shape_slot(shapes: AnyArray, key: int) -> int:
 
 @kernel(
     "i8(i8[::1], u4[::1], u4[::1], i4[::1], i4[::1], i4[::1], i8[::1], i4[::1], i4[::1],"
-    " i4[::1], i8[:, ::1], i8[:, ::1], i8[::1], u1[:, ::1], i8[:, :, ::1], i8, i8[:, ::1], i4[:, ::1])"
+    " i4[::1], i8[:, ::1], i8[:, ::1], i8[::1], i8[::1], i8[::1], u1[:, ::1], i8[:, :, ::1], i8, i8[:, ::1], i4[:, ::1])"
 )
 def run_soups(
     state: AnyArray,
@@ -318,6 +334,8 @@ def run_soups(
     clusters: AnyArray,
     members: AnyArray,
     shapes: AnyArray,
+    headings: AnyArray,
+    escaped: AnyArray,
     soups: AnyArray,
     spots: AnyArray,
     first_milestone: int,
@@ -361,11 +379,14 @@ def run_soups(
             step_round(world)
             if state[GENERATION] % SAMPLE_EVERY == 0:
                 sample(world)
+                if state[GENERATION] % _ESCAPE_EVERY == 0 and state[GENERATION] >= _FIRST_ESCAPE and not state[TO_MARK]:
+                    remove_escaped(world, pointer(headings), pointer(escaped), pointer(members))
             if state[TO_MARK]:
                 state[TO_MARK] -= ROUND
                 if not state[TO_MARK]:
                     if not _cluster(world, pointer(queue), pointer(clusters), pointer(members)):
                         return OVERGROWN
+                    _list_escaped(world.state, pointer(escaped), pointer(clusters), pointer(members))
                     state[PHASE] = _JUDGING
 
         delay = 0

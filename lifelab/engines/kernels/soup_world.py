@@ -9,8 +9,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from lifelab.core import AnyArray
-from lifelab.engines.kernels.intrinsics import Pointer, inlined, lowest_bit, offset, signed, without_lowest_bit
-from lifelab.engines.kernels.square import step_tile, tile_population, tile_reach
+from lifelab.engines.kernels.intrinsics import Pointer, as_bytes, clear_bytes, nonzero_bytes, set_chosen_bytes, inlined, lowest_bit, offset, signed, without_lowest_bit
+from lifelab.engines.kernels.square import ITSELF, step_tile, tile_population, tile_reach
 
 SIDE, ROUND, SAMPLE_EVERY = 24, 4, 12
 MAX_TILES = 1 << 17
@@ -21,11 +21,13 @@ SCRATCH, MARKS = 2 * PLANE, 3 * PLANE
 # The fields of `state`.
 (
     SOUP, PHASE, GENERATION, POPULATION, WORK, NEXT_MILESTONE, MOST_CELLS, FOUND, CLUSTERS, ASKED,
-    TILES, AWAKE, _TOUCHED, CALM, LAG, NEXT_TRY, SPAN, TO_MARK, FAILURES, HAS_HESITATED, REACH, WAITS,
-    STATE_SIZE,
+    TILES, AWAKE, CALM, LAG, NEXT_TRY, SPAN, TO_MARK, FAILURES, HAS_HESITATED, REACH, WAITS,
+    ESCAPED, STATE_SIZE,
 ) = range(23)  # fmt: skip
 # The columns of `tiles`.
-TILE_X, TILE_Y, _WOKEN_FOR, _COUNT, _IS_TOUCHED, _SLOT, TILE_SIZE = 0, 1, 2, 3, 4, 5, 8
+TILE_X, TILE_Y, CHANGED_AT, COUNT, _SLOT, _MISSING, TILE_SIZE = 0, 1, 2, 3, 4, 5, 8
+# The flags of a tile: it is to be stepped in the next round; its count is out of date.
+_WOKEN, _TOUCHED = range(2)
 
 _STEPS = ((0, -1), (0, 1), (-1, 0), (1, 0), (-1, -1), (1, -1), (-1, 1), (1, 1))
 _OPPOSITE = (1, 0, 3, 2, 7, 6, 5, 4)
@@ -38,7 +40,7 @@ class World(NamedTuple):
     tiles: Pointer
     # Tiles by their place, with open addressing.
     places: Pointer
-    # Two lists of tiles that are awake, used in turn, and one of those whose count is out of date.
+    # The list of tiles that are awake, then the flags, a byte each, and then room for another list.
     lists: Pointer
     populations: Pointer
     even: Pointer
@@ -69,7 +71,7 @@ def _tile_at(world: World, x: int, y: int) -> int:
         world.state[TILES] += 1
         fields = offset(world.tiles, TILE_SIZE * tile)
         fields[TILE_X], fields[TILE_Y], fields[_SLOT] = x, y, slot
-        fields[_WOKEN_FOR], fields[_COUNT], fields[_IS_TOUCHED] = -1, 0, 0
+        fields[COUNT] = fields[_MISSING] = _flags(world, _TOUCHED)[tile] = 0
         for plane in (0, PLANE, MARKS):
             for word in range(32):
                 world.cells[plane + 32 * tile + word] = 0
@@ -78,29 +80,40 @@ def _tile_at(world: World, x: int, y: int) -> int:
             world.links[8 * tile + direction] = other
             if other:
                 world.links[8 * other + _OPPOSITE[direction]] = tile
+                world.tiles[TILE_SIZE * other + _MISSING] &= ~(1 << _OPPOSITE[direction])
+            else:
+                fields[_MISSING] |= 1 << direction
     return world.places[slot]
 
 
 @inlined
-def _wake(world: World, tile: int, reach: int, turn: int, woken: Pointer, count: int) -> int:
-    """List the tiles that a change reaches, unless they are listed. The lists are written without branches."""
-    fields = offset(world.tiles, TILE_SIZE * tile)
-    world.lists[2 * MAX_TILES + world.state[_TOUCHED]] = tile
-    world.state[_TOUCHED] += 1 - fields[_IS_TOUCHED]
-    fields[_IS_TOUCHED] = 1
-    woken[count] = tile
-    count += fields[_WOKEN_FOR] != turn
-    fields[_WOKEN_FOR] = turn
-    reach &= 0xFF
-    while reach:
-        direction = lowest_bit(reach)
-        reach = without_lowest_bit(reach)
-        other = signed(world.links[8 * tile + direction])
-        if not other:
-            other = _tile_at(world, fields[TILE_X] + _STEPS[direction][0], fields[TILE_Y] + _STEPS[direction][1])
-        woken[count] = other
-        count += world.tiles[TILE_SIZE * other + _WOKEN_FOR] != turn
-        world.tiles[TILE_SIZE * other + _WOKEN_FOR] = turn
+def _flags(world: World, which: int) -> Pointer:
+    return offset(as_bytes(offset(world.lists, MAX_TILES)), MAX_TILES * which)
+
+
+@inlined
+def _wake(world: World, tile: int, reach: int) -> None:
+    """Flag the tiles that a change reaches. Tile 0 takes the other flags, which spares unpredictable jumps."""
+    fields, woken = offset(world.tiles, TILE_SIZE * tile), _flags(world, _WOKEN)
+    wanted = reach & fields[_MISSING]
+    while wanted:
+        direction, wanted = lowest_bit(wanted), without_lowest_bit(wanted)
+        _tile_at(world, fields[TILE_X] + _STEPS[direction][0], fields[TILE_Y] + _STEPS[direction][1])
+    set_chosen_bytes(woken, offset(world.links, 8 * tile), reach, 0)
+    changed = tile & -(reach >> ITSELF)
+    woken[changed] = _flags(world, _TOUCHED)[changed] = 1
+
+
+@inlined
+def _take_flagged(world: World, which: int, out: Pointer) -> int:
+    """List the tiles that have a flag, and clear it."""
+    flags, count = _flags(world, which), 0
+    for group in range(0, world.state[TILES], 64):
+        waiting = nonzero_bytes(offset(flags, group)) & (-1 if group else -2)
+        clear_bytes(offset(flags, group))
+        while waiting:
+            out[count], waiting = group + lowest_bit(waiting), without_lowest_bit(waiting)
+            count += 1
     return count
 
 
@@ -112,13 +125,12 @@ def present_cells(world: World) -> Pointer:
 @inlined
 def sample(world: World) -> None:
     state, cells = world.state, present_cells(world)
-    change = 0
-    for index in range(state[_TOUCHED]):
-        tile = world.lists[2 * MAX_TILES + index]
-        fields, count = offset(world.tiles, TILE_SIZE * tile), tile_population(offset(cells, 32 * tile))
-        change += count - fields[_COUNT]
-        fields[_COUNT], fields[_IS_TOUCHED] = count, 0
-    state[_TOUCHED] = 0
+    change, touched = 0, offset(world.lists, 2 * MAX_TILES)
+    for index in range(_take_flagged(world, _TOUCHED, touched)):
+        fields = offset(world.tiles, TILE_SIZE * touched[index])
+        count = tile_population(offset(cells, 32 * touched[index]))
+        change += count - fields[COUNT]
+        fields[COUNT], fields[CHANGED_AT] = count, state[GENERATION]
     state[POPULATION] += change
     state[CALM] = 0 if change else state[CALM] + 1
     world.populations[state[GENERATION] // SAMPLE_EVERY] = state[POPULATION]
@@ -131,7 +143,7 @@ def begin(world: World, is_alive: Pointer, spots: AnyArray, first_milestone: int
         world.places[world.tiles[TILE_SIZE * tile + _SLOT]] = 0
     state[TILES] = state[LAG] = state[REACH] = 1
     state[SPAN], state[NEXT_MILESTONE] = ROUND, first_milestone
-    state[GENERATION] = state[POPULATION] = state[WORK] = state[_TOUCHED] = state[CALM] = 0
+    state[GENERATION] = state[POPULATION] = state[WORK] = state[CALM] = state[ESCAPED] = 0
     state[NEXT_TRY] = state[TO_MARK] = state[FAILURES] = state[HAS_HESITATED] = state[WAITS] = 0
     tile = 0
     for index in range(len(spots)):
@@ -139,13 +151,12 @@ def begin(world: World, is_alive: Pointer, spots: AnyArray, first_milestone: int
         if not tile or spot[0] != spots[index - 1, 0] or spot[1] != spots[index - 1, 1]:
             tile = _tile_at(world, spot[0], spot[1])
         world.cells[32 * tile + word_of(spot[3])] |= signed(is_alive[spot[4]]) << spot[2] + 4
-    awake = 0
     for tile in range(1, state[TILES]):
         rows = offset(world.cells, 32 * tile)
         for first in range(0, 32, 8):
             rows[first], rows[first + 7] = rows[first + 6], rows[first + 1]
-        awake = _wake(world, tile, tile_reach(rows), 0, world.lists, awake)
-    state[AWAKE] = awake
+        _wake(world, tile, tile_reach(rows))
+    state[AWAKE] = _take_flagged(world, _WOKEN, world.lists)
     sample(world)
 
 
@@ -154,15 +165,13 @@ def step_round(world: World) -> None:
     state = world.state
     turn = state[GENERATION] // ROUND + 1
     old, new = present_cells(world), offset(world.cells, PLANE * (turn & 1))
-    awake, woken = offset(world.lists, MAX_TILES * (~turn & 1)), offset(world.lists, MAX_TILES * (turn & 1))
-    reaches = offset(world.lists, 3 * MAX_TILES)
+    # Waking comes afterwards: a store whose address hangs on one tile's result would hold up the next tile's loads.
+    reaches = offset(world.lists, 2 * MAX_TILES)
     for index in range(state[AWAKE]):
-        tile = awake[index]
+        tile = world.lists[index]
         reaches[index] = step_tile(old, new, tile, offset(world.links, 8 * tile), ROUND, world.even, world.odd)
-    count = 0
     for index in range(state[AWAKE]):
-        if reaches[index]:
-            count = _wake(world, awake[index], reaches[index], turn, woken, count)
+        _wake(world, world.lists[index], reaches[index])
     state[WORK] += state[AWAKE] + 1
-    state[AWAKE] = count
+    state[AWAKE] = _take_flagged(world, _WOKEN, world.lists)
     state[GENERATION] += ROUND

@@ -290,6 +290,17 @@ def step_tile(
 
 
 @operation(types.void)
+def mark_tile(builder: Any, cells: Any, tile: Any, links: Any, steps: Any, circuit: Any, odd: Any, marks: Any) -> None:
+    """Add to `marks` the cells of a tile that live now, or after any of that many steps."""
+
+    def mark(_before: _Square, square: _Square) -> _Square:
+        _store(builder, marks, [a | b for a, b in zip(_load(builder, marks), _stored_form(square), strict=True)])
+        return square
+
+    _evolve(builder, mark([], _gathered(builder, cells, tile, links)), steps, circuit, mark, odd)
+
+
+@operation(types.void)
 def gather_tile(builder: Any, cells: Any, tile: Any, links: Any, squares: Any) -> None:
     """Lay out the three squares of `step_gathered_tile` for a tile among full-sized neighbours."""
     everywhere = [_Rows(builder, _ROWS([-1] * 8))] * 4

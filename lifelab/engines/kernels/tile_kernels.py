@@ -21,6 +21,7 @@ from lifelab.engines.kernels.intrinsics import (
     nonzero_bytes,
     offset,
     pointer,
+    set_chosen_bytes,
     signed,
     without_lowest_bit,
 )
@@ -59,6 +60,8 @@ _DX = (0, 0, -1, 1, -1, 1, -1, 1)
 _DY = (-1, 1, 0, 0, -1, -1, 1, 1)
 _OPPOSITE = (SOUTH, NORTH, EAST, WEST, SOUTH_EAST, SOUTH_WEST, NORTH_EAST, NORTH_WEST)
 _CHUNK = 1024
+# Three squares for each of three planes, and the reaches of a group of tiles.
+SCRATCH_SIZE = 9 * 32 + 64
 _BOARD = "uint32[:, :, ::1], int32[:, ::1], int64[:, ::1], uint8[:, ::1], int32[::1], int64[::1]"
 
 
@@ -240,7 +243,7 @@ def sweep(
     room, status, gates = len(links), pointer(state), pointer(circuit)
     parity, count, stride = state[PARITY], state[COUNT], state[STRIDE]
     old, new = offset(pointer(cells), 32 * room * parity), offset(pointer(cells), 32 * room * (1 - parity))
-    flags, squares = pointer(marks), pointer(scratch)
+    flags, squares, reaches = pointer(marks), pointer(scratch), offset(pointer(scratch), SCRATCH_SIZE - 64)
     awake, woken = offset(flags, room * parity), offset(flags, room * (1 - parity))
     has_states = len(cells) > 2
     visited = 0
@@ -255,6 +258,7 @@ def sweep(
                 continue
             clear_bytes(offset(awake, group))
             visited += count_bits(waiting)
+            stepped, done = waiting, 0
             while waiting:
                 tile = group + lowest_bit(waiting)
                 waiting = without_lowest_bit(waiting)
@@ -276,11 +280,13 @@ def sweep(
                     reach = 0x1FF if reach else 0
                 else:
                     reach = step_tile(old, new, tile, around, stride, gates)
+                reaches[done], done = reach, done + 1
+            # Waking comes afterwards: a store whose address hangs on one tile's result would hold up the next's loads.
+            for index in range(done):
+                tile, reach = group + lowest_bit(stepped), signed(reaches[index])
+                stepped = without_lowest_bit(stepped)
                 if reach:
-                    # Choosing the address, rather than branching, spares eight unpredictable jumps.
-                    for direction in range(8):
-                        other = around[direction] & -(reach >> direction & 1)
-                        woken[other if other else tile] = 1
+                    set_chosen_bytes(woken, offset(pointer(links), 8 * tile), reach, tile)
                     woken[tile] = 1
                     wanted = reach & flags[MISSING * room + tile]
                     if wanted:

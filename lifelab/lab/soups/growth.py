@@ -17,8 +17,8 @@ from lifelab.core.periods import repeats, repeats_from
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import advance, advanced, engine_for
 
-EXPLOSIVE, LINEAR, UNSETTLED = "zz_EXPLOSIVE", "zz_LINEAR", "PATHOLOGICAL"
-IRREGULAR = {"linear": LINEAR, "quadratic": "zz_QUADRATIC", "other": "zz_REPLICATOR"}
+EXPLOSIVE, LINEAR, REPLICATOR, UNSETTLED = "zz_EXPLOSIVE", "zz_LINEAR", "zz_REPLICATOR", "PATHOLOGICAL"
+IRREGULAR = {"linear": LINEAR, "quadratic": "zz_QUADRATIC", "other": REPLICATOR}
 
 _OPTIONS = EngineOptions(memory_budget=2**27, threads=1)
 # Time for a source to draw clear of the ash in which it was born.

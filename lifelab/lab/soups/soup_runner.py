@@ -10,7 +10,7 @@ import numpy as np
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.classify.population_series import observed_growth
 from lifelab.analysis.objects.apgcodes import apgcode_of
-from lifelab.analysis.objects.cycle import Cycle
+from lifelab.analysis.objects.cycle import NO_CELLS, Cycle
 from lifelab.analysis.objects.islands import split
 from lifelab.analysis.objects.shape import shape_of
 from lifelab.analysis.objects.trace import Trace
@@ -18,12 +18,15 @@ from lifelab.core import Bytes, Ints, Pattern, Progress, QuadTree, Rule
 from lifelab.engines.circuit import circuits_for
 from lifelab.engines.kernels import soup_kernels as kernels
 from lifelab.engines.kernels import soup_world as world
+from lifelab.engines.kernels.soup_gliders import GLIDER_SIZE, MAX_ESCAPED
+from lifelab.lab.soups.speed_limit import glider_headings
+from lifelab.lab.soups.replicators import FAR_OUT, has_replicator
 from lifelab.engines.layout import aligned_zeros
 from lifelab.lab.soups import growth
 
 # The budget of one soup. It counts work, not time, so that a census is the same on every machine.
 MAX_GENERATIONS, MAX_POPULATION, MAX_TILE_STEPS = 120_000, 50_000, 8_000_000
-_MILESTONE = 6000
+_MILESTONE, _EARLY_MILESTONE = 6000, 600
 _MAX_REMEMBERED = 200_000
 # A 16×16 soup starts in the middle of a tile.
 INSET = 4
@@ -129,11 +132,15 @@ class SoupRunner:
             np.zeros(8 * tiles, np.uint32),
             np.zeros(world.TILE_SIZE * tiles, np.int32),
             np.zeros(2 * tiles, np.int32),
-            np.zeros(4 * tiles, np.int32),
+            aligned_zeros((3 * tiles,), np.int32),
             self._populations,
             *circuits_for(self._rule),
         )
-        self._arrays = (*self.world, np.zeros(kernels.MAX_CELLS, np.int32), self._clusters, self._members, self._table)
+        queue, escaped = np.zeros(kernels.MAX_CELLS, np.int32), np.zeros((MAX_ESCAPED + 1) * GLIDER_SIZE, np.int64)
+        gliders = glider_headings(self._rule), escaped
+        self._arrays = (*self.world, queue, self._clusters, self._members, self._table, *gliders)
+        # Life has no replicator that a soup could make.
+        self._first_look = _MILESTONE if self._rule.is_life or self._rule.has_b0 else 2 * _EARLY_MILESTONE
 
     def run_soups(self, bits: Bytes, layout: Ints, progress: Progress) -> SoupOutcomes:
         """Run a soup for each row of `bits`. A row of `layout` is a cell's x and y, and the column that it shows.
@@ -151,7 +158,7 @@ class SoupRunner:
         state[world.MOST_CELLS] = MAX_POPULATION
         while True:
             progress.check()
-            status = kernels.run_soups(*self._arrays, bits, spots, _MILESTONE, outcomes, self._found)
+            status = kernels.run_soups(*self._arrays, bits, spots, self._first_look, outcomes, self._found)
             index, is_crowded = int(state[world.SOUP]), len(self._facts) > kernels.MAX_SHAPES // 2
             if status == kernels.FINISHED or is_crowded or state[world.FOUND] > 2 * kernels.MAX_CLUSTERS:
                 for facts, places in self._collect(outcomes[collected:index, kernels.LAST_FOUND], collected):
@@ -193,6 +200,19 @@ class SoupRunner:
         self._table.reshape(-1, kernels.SHAPE_SIZE)[slot] = key, *facts[:4]
         self._facts[slot] = facts
 
+    def _far_cells(self) -> Ints:
+        """The live cells but for the escaped gliders; none, if none of them is `FAR_OUT`."""
+        state, cells, _, tiles = self.world[:4]
+        tiles = tiles.reshape(-1, world.TILE_SIZE)[: state[world.TILES]]
+        used = np.flatnonzero(tiles[:, world.COUNT])
+        corners = world.SIDE * tiles[used][:, [world.TILE_X, world.TILE_Y]].astype(np.int64)
+        if np.abs(corners).max(initial=0) < FAR_OUT:
+            return NO_CELLS
+        present = cells[world.PLANE * (state[world.GENERATION] // world.ROUND & 1) :][: 32 * len(tiles)]
+        rows = present.reshape(-1, 4, 8)[used, :, 1:7].swapaxes(1, 2).reshape(len(used), world.SIDE, 1)
+        tile, y, x = np.nonzero(rows >> np.arange(4, 4 + world.SIDE, dtype=np.uint32) & 1)
+        return corners[tile] + np.stack([x, y], axis=1)
+
     def _ending(self, start: Pattern, is_overgrown: bool, progress: Progress) -> growth.Ending | None:
         """For a pattern that has not settled: how it is to be counted, or None if it is to run on."""
         state = self._state
@@ -200,6 +220,11 @@ class SoupRunner:
         populations = self._populations[: generation // world.SAMPLE_EVERY + 1].tolist()
         if state[world.POPULATION] > MAX_POPULATION:
             return growth.Ending(Counter([growth.EXPLOSIVE]), generation)
+        if self._first_look < _MILESTONE and len(cells := self._far_cells()) and has_replicator(cells, self._rule):
+            return growth.Ending(Counter([growth.REPLICATOR]), generation)
+        if generation < _MILESTONE and not is_overgrown:
+            state[world.NEXT_MILESTONE] += _EARLY_MILESTONE
+            return None
         if ending := growth.steady_ending(start, populations, world.SAMPLE_EVERY, progress):
             return ending
         if is_overgrown or generation >= MAX_GENERATIONS or state[world.WORK] > MAX_TILE_STEPS:
