@@ -5,6 +5,9 @@ ahead or never does. So tiles leads, and each time its total has grown by half H
 which it may fall behind by a small share of that total. A trial goes on for as long as longer jumps keep
 getting cheaper per generation. While HashLife keeps up it stays, and tiles is timed again now and then,
 in case the board has changed its character.
+
+A few cells with a long way to go mostly end as ash and gliders, which HashLife does best in one jump. So for those it
+has the first moments to try the whole way.
 """
 
 from contextlib import suppress
@@ -33,6 +36,7 @@ _PROBE_SHARE = 0.03
 _QUICK_JUMP = 0.02
 _SURPRISE = 16
 _FAR_AHEAD = 4
+_FEW_BLOCKS, _LONG_WAY = 64, 1 << 14
 _LONGEST_COUNTED = 2**200
 
 
@@ -41,6 +45,7 @@ class AdaptiveEngine(Engine):
 
     _tiles_spec = TILES
     _hashlife_class = HashLifeEngine
+    _opening_seconds = 0.08
 
     def __init__(self, options: EngineOptions) -> None:
         self._tiles, self._hashlife = self._tiles_spec.make(options), self._hashlife_class(options)
@@ -53,6 +58,7 @@ class AdaptiveEngine(Engine):
         self._pace = float("inf")
         self._slice_time, self._slice_generations = 0.0, 0
         self._blocks = board.occupied.block_count
+        self._opening_left = self._opening_seconds * (self._blocks <= _FEW_BLOCKS)
         if self._looks_regular(board) or not self._start_tiles(board, generation):
             self._start_hashlife(board, generation)
 
@@ -62,6 +68,8 @@ class AdaptiveEngine(Engine):
 
     def advance(self, generations: int, stop: Stop = never) -> None:
         target = self.generation + generations
+        if self._opening_left > 0 and not self._try_whole_way(generations, stop):
+            return
         while (remaining := target - self.generation) > 0:
             try:
                 (self._run_tiles if self._leader is self._tiles else self._run_hashlife)(remaining, stop)
@@ -71,6 +79,20 @@ class AdaptiveEngine(Engine):
             self._follow(self._leader)
             if stop():
                 return
+
+    def _try_whole_way(self, generations: int, stop: Stop) -> bool:
+        """False if it has been stopped."""
+        if self._leader is self._tiles:
+            if generations < _LONG_WAY:
+                self._opening_left = 0.0
+                return True
+            self._start_hashlife(self._tiles.snapshot(), self._tiles.generation)
+        seconds, done = _timed(self._hashlife, generations, stop, self._opening_left)
+        self._opening_left = 0.0 if done == generations else self._opening_left - seconds
+        self._follow(self._hashlife)
+        if done < generations and self._opening_left <= 0:
+            self._start_tiles(self._hashlife.snapshot(), self._hashlife.generation)
+        return self._opening_left <= 0
 
     def _follow(self, leader: Engine) -> None:
         self._leader, self.name, self.generation = leader, leader.name, leader.generation

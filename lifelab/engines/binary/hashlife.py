@@ -15,7 +15,7 @@ from lifelab.engines.protocol import Engine, EngineOptions, Stop, never
 from lifelab.engines.registry import require
 
 _SMALLEST_ROOT = kernels.LEAF_LEVEL + 1
-_FRAMES_PER_PAUSE = 2000
+_NODES_PER_PAUSE = 4000
 
 
 class HashLifeEngine(Engine):
@@ -98,13 +98,14 @@ class HashLifeEngine(Engine):
                 *self.store.arrays, self.store.scratch, self._root, self._level, exponent + self._excess + 3
             )
             self._stack = np.zeros((level, kernels.FRAME_SIZE), np.int32)
-            self._stack[0, [kernels.NODE, kernels.LEVEL]] = node, level
+            fields = [kernels.LENGTH, kernels.LEVEL, kernels.STEP, kernels.NODES]
+            self._stack[0, fields] = 1, level, exponent + self._excess, node
             state[[kernels.DEPTH, kernels.EXPONENT]] = 1, exponent + self._excess
             self._jump = exponent
         while True:
             if not self._ensure_room(kernels.HEADROOM, stop):
                 return False
-            arguments = self._stack, self._program, self.store.scratch, _FRAMES_PER_PAUSE
+            arguments = self._stack, self._program, self.store.scratch, _NODES_PER_PAUSE
             if kernels.evaluate(*self.store.arrays, *arguments) == kernels.DONE:
                 break
             if stop():
@@ -123,9 +124,8 @@ class HashLifeEngine(Engine):
                 return True
             roots = [self._root]
             if self._jump is not None:
-                for frame in self._stack[: self.store.state[kernels.DEPTH]].tolist():
-                    # Until a frame is opened, only its node means anything.
-                    roots += frame[: kernels.NEXT if frame[kernels.NEXT] else kernels.NINE]
+                for frame in self._stack[: self.store.state[kernels.DEPTH]]:
+                    roots += frame[kernels.NODES :][: frame[kernels.LENGTH]].tolist()
             level = max(self._level, len(self._stack))
             self._upkeep = self.store.make_room(records, np.array(roots, np.int32), level)
 

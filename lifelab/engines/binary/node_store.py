@@ -28,7 +28,7 @@ def _fitting(budget: int) -> tuple[int, int]:
     """The most records, and the table for them, that fit in that many bytes."""
     sizes = (1 << bits for bits in range(10, _LARGEST_TABLE.bit_length()))
     options = ((min(int(size * _MAX_LOAD), (budget - size * _SLOT_BYTES) // _RECORD_BYTES), size) for size in sizes)
-    return max(max(options), (600, 1 << 10))
+    return max(max(options), (2 * kernels.HEADROOM, 1 << 11))
 
 
 class NodeStore:

@@ -20,7 +20,10 @@ from lifelab.engines.kernels.intrinsics import (
     offset,
     pointer,
     prefetch,
+    lowest_bit,
+    select,
     signed,
+    without_lowest_bit,
 )
 from lifelab.engines.kernels.square import step_leaves, step_marked_leaves
 
@@ -37,14 +40,19 @@ STATE_SIZE = 8
 # Values of LEAF_FORM. Each halves the side of the cells that a leaf holds.
 BITS, WITH_MARKS, BYTES = range(3)
 
-# A frame of the stack: the node being stepped, the nine and then four squares that overlap within it
-# (each replaced by its result in turn), which of them is next, and the node's level.
-NODE, NINE, FOUR, NEXT, LEVEL = 0, 1, 10, 14, 15
-FRAME_SIZE = 16
-_END = FOUR + 4
-SCRATCH_SIZE = 256
+# Nodes of one level are stepped this many at a time, so that the waits for their memory overlap.
+BATCH = 64
+# A frame of the stack is a list of nodes, each to be replaced by its result. Its fields: their number, level and step;
+# how far the list has been read; which half of the step the batch is in; the batch's size; and how many places wait.
+LENGTH, LEVEL, STEP, _READ, _HALF, _SIZE, _WAITS = range(7)
+# Then come the list, the batch, and each place that waits with the index of its node in the batch.
+NODES, _BATCH_NODES, _WAITING, FRAME_SIZE = 8, 8 + 9 * BATCH, 8 + 10 * BATCH, 8 + 19 * BATCH
+# The step that only takes a node's middle.
+_MIDDLE = -1
+# The parts of `scratch`: quads or leaves to be found, the nodes found, a small table of the batch, and a rule's room.
+_FOUND, _SEEN, _RULE_ROOM, SCRATCH_SIZE = 36 * BATCH, 45 * BATCH, 45 * BATCH + 256, 45 * BATCH + 384
 # More records than one pass of the main loop can make.
-HEADROOM = 64
+HEADROOM = 14 * BATCH + 1
 
 DONE, PAUSED, FULL = range(3)
 
@@ -151,45 +159,62 @@ def _join_all(store: _Store, quads: Pointer, count: int, out: Pointer) -> None:
     for index in range(count):
         out[index] = code = _branch_hash(offset(quads, 4 * index))
         prefetch(offset(table, code & mask))
-    for index in range(count):
-        prefetch(offset(pool, 8 * (table[out[index] & mask] & mask)))
-    for index in range(count):
-        out[index] = _find_branch(store, offset(quads, 4 * index), out[index])
+    for first in range(0, count, 64):
+        some, nodes, size = offset(quads, 4 * first), offset(out, first), min(64, count - first)
+        # Most are in the first or second slot tried. Those are taken without a jump, and the rest noted as bits.
+        for index in range(size):
+            code = signed(nodes[index])
+            one, next_one = table[code & mask] ^ code & ~mask, table[code + 1 & mask] ^ code & ~mask
+            nodes[index] = node = select(one <= mask, one, select(next_one <= mask, next_one, 0))
+            prefetch(offset(pool, 8 * node))
+        missed = 0
+        for index in range(size):
+            record, quad = as_words(offset(pool, 8 * nodes[index])), as_words(offset(some, 4 * index))
+            missed |= select((record[0] ^ quad[0]) | (record[1] ^ quad[1]) != 0, 1 << index, 0)
+        while missed:
+            index, missed = lowest_bit(missed), without_lowest_bit(missed)
+            nodes[index] = _find_branch(store, offset(some, 4 * index), _branch_hash(offset(some, 4 * index)))
 
 
 @inlined
-def _open_frame(store: _Store, frame: Pointer, node: int, level: int, scratch: Pointer) -> None:
-    pool = store[0]
-    record = offset(pool, 8 * node)
-    nw, ne = offset(pool, 8 * record[0]), offset(pool, 8 * record[1])
-    sw, se = offset(pool, 8 * record[2]), offset(pool, 8 * record[3])
-    _set_quad(scratch, nw[1], ne[0], nw[3], ne[2])
-    _set_quad(offset(scratch, 4), nw[2], nw[3], sw[0], sw[1])
-    _set_quad(offset(scratch, 8), nw[3], ne[2], sw[1], se[0])
-    _set_quad(offset(scratch, 12), ne[2], ne[3], se[0], se[1])
-    _set_quad(offset(scratch, 16), sw[1], se[0], sw[3], se[2])
-    joined, nine = offset(scratch, 20), offset(frame, NINE)
-    _join_all(store, scratch, 5, joined)
-    nine[0], nine[1], nine[2] = record[0], joined[0], record[1]
-    nine[3], nine[4], nine[5] = joined[1], joined[2], joined[3]
-    nine[6], nine[7], nine[8] = record[2], joined[4], record[3]
-    _set_quad(offset(frame, FOUR), 0, 0, 0, 0)
-    frame[NODE], frame[NEXT], frame[LEVEL] = node, NINE, level
+def _open_batch(store: _Store, batch: Pointer, size: int, nines: Pointer, scratch: Pointer) -> None:
+    """List the nine overlapping squares of each node."""
+    pool, joined = store[0], offset(scratch, _FOUND)
+    for index in range(size):
+        for quadrant in range(4):
+            prefetch(offset(pool, 8 * pool[8 * batch[index] + quadrant]))
+    for index in range(size):
+        record, quads = offset(pool, 8 * batch[index]), offset(scratch, 20 * index)
+        nw, ne = offset(pool, 8 * record[0]), offset(pool, 8 * record[1])
+        sw, se = offset(pool, 8 * record[2]), offset(pool, 8 * record[3])
+        _set_quad(quads, nw[1], ne[0], nw[3], ne[2])
+        _set_quad(offset(quads, 4), nw[2], nw[3], sw[0], sw[1])
+        _set_quad(offset(quads, 8), nw[3], ne[2], sw[1], se[0])
+        _set_quad(offset(quads, 12), ne[2], ne[3], se[0], se[1])
+        _set_quad(offset(quads, 16), sw[1], se[0], sw[3], se[2])
+    _join_all(store, scratch, 5 * size, joined)
+    for index in range(size):
+        record, five, nine = offset(pool, 8 * batch[index]), offset(joined, 5 * index), offset(nines, 9 * index)
+        nine[0], nine[1], nine[2] = record[0], five[0], record[1]
+        nine[3], nine[4], nine[5] = five[1], five[2], five[3]
+        nine[6], nine[7], nine[8] = record[2], five[4], record[3]
 
 
 @inlined
-def _join_four(store: _Store, frame: Pointer, scratch: Pointer) -> None:
-    for index in range(4):
-        corner = offset(frame, NINE + index + (index >> 1))
-        _set_quad(offset(scratch, 4 * index), corner[0], corner[1], corner[3], corner[4])
-    _join_all(store, scratch, 4, offset(frame, FOUR))
+def _join_fours(store: _Store, nodes: Pointer, size: int, scratch: Pointer) -> None:
+    """Replace each nine of the list by the four squares that they make."""
+    for index in range(size):
+        for quadrant in range(4):
+            corner = offset(nodes, 9 * index + quadrant + (quadrant >> 1))
+            _set_quad(offset(scratch, 16 * index + 4 * quadrant), corner[0], corner[1], corner[3], corner[4])
+    _join_all(store, scratch, 4 * size, nodes)
 
 
 @inlined
 def _known_result(record: Pointer, level: int, exponent: int) -> int:
     if exponent >= level - 2:
         return int(record[FULL_RESULT])
-    return int(record[SHORT_RESULT]) if record[SHORT_EXPONENT] == exponent else UNKNOWN
+    return select(record[SHORT_EXPONENT] == exponent, record[SHORT_RESULT], UNKNOWN)
 
 
 @inlined
@@ -201,42 +226,61 @@ def _remember(record: Pointer, level: int, exponent: int, result: int) -> None:
 
 
 @inlined
-def _step_smallest(
-    store: _Store, nodes: Pointer, count: int, exponent: int, circuit: Pointer, scratch: Pointer
-) -> None:
-    """Replace 32x32 nodes by their results; with an exponent of -1, by their middles as they are."""
+def _collect_batch(pool: Pointer, frame: Pointer, seen: Pointer) -> int:
+    """Read on in the list, putting in the known results, until the distinct other nodes fill a batch."""
+    nodes, batch, waiting = offset(frame, NODES), offset(frame, _BATCH_NODES), offset(frame, _WAITING)
+    place, length, level, step = signed(frame[_READ]), frame[LENGTH], frame[LEVEL], frame[STEP]
+    size = waits = 0
+    while place < length and size <= BATCH // 2:
+        unknown, count = 0, min(BATCH // 2, length - place)
+        for index in range(count):
+            node = signed(nodes[place + index])
+            result = select(node != 0, _known_result(offset(pool, 8 * node), level, step), 0)
+            nodes[place + index] = select(result == UNKNOWN, node, result)
+            unknown |= select(result == UNKNOWN, 1 << index, 0)
+        while unknown:
+            at, unknown = place + lowest_bit(unknown), without_lowest_bit(unknown)
+            # `seen` is never cleared, so what it says is checked. A repeat that it misses is merely stepped twice.
+            node, earlier = nodes[at], signed(seen[nodes[at] & 255])
+            index = seen[node & 255] = select((earlier < size) & (batch[earlier] == node), earlier, size)
+            batch[size], waiting[waits] = node, at << 8 | index
+            size, waits = size + (index == size), waits + 1
+        place += count
+    frame[_READ], frame[_SIZE], frame[_WAITS] = place, size, waits
+    return size
+
+
+@inlined
+def _finish_batch(pool: Pointer, frame: Pointer, results: Pointer) -> None:
+    for index in range(frame[_SIZE] if frame[STEP] != _MIDDLE else 0):
+        _remember(offset(pool, 8 * frame[_BATCH_NODES + index]), frame[LEVEL], frame[STEP], results[index])
+    for index in range(frame[_WAITS]):
+        frame[NODES + (frame[_WAITING + index] >> 8)] = results[frame[_WAITING + index] & 255]
+
+
+@inlined
+def _step_smallest(store: _Store, batch: Pointer, size: int, step: int, circuit: Pointer, scratch: Pointer) -> None:
+    """Put the results of 32x32 nodes among the found."""
     pool, _, table, state = store
-    waiting, codes, leaves = scratch, offset(scratch, 16), offset(scratch, 32)
-    generations = 0 if exponent < 0 else 1 << min(exponent, 3)
-    unknown = 0
-    for index in range(count):
-        node = nodes[index]
-        result = _known_result(offset(pool, 8 * node), 5, exponent) if generations and node else UNKNOWN * (node != 0)
-        waiting[unknown] = index
-        unknown += result == UNKNOWN
-        nodes[index] = node if result == UNKNOWN else result
-    for place in range(unknown):
-        leaf = offset(leaves, 8 * place)
+    generations, found, mask = 0 if step == _MIDDLE else 1 << min(step, 3), offset(scratch, _FOUND), state[MASK]
+    for index in range(size):
+        for quadrant in range(4):
+            prefetch(offset(pool, 8 * pool[8 * batch[index] + quadrant]))
+    for index in range(size):
+        quad, leaf = offset(pool, 8 * batch[index]), offset(scratch, 8 * index)
         if state[LEAF_FORM] == BYTES:
-            step_byte_leaves(
-                pool,
-                offset(pool, 8 * nodes[waiting[place]]),
-                generations >> 2,
-                circuit,
-                leaf,
-                offset(scratch, SCRATCH_SIZE // 2),
-            )
+            step_byte_leaves(pool, quad, generations >> 2, circuit, leaf, offset(scratch, _RULE_ROOM))
         elif state[LEAF_FORM] == WITH_MARKS:
-            step_marked_leaves(pool, offset(pool, 8 * nodes[waiting[place]]), generations >> 1, circuit, leaf)
+            step_marked_leaves(pool, quad, generations >> 1, circuit, leaf)
         else:
-            step_leaves(pool, offset(pool, 8 * nodes[waiting[place]]), generations, circuit, leaf)
-        codes[place] = code = _leaf_hash(leaf)
-        prefetch(offset(table, code & state[MASK]))
-    for place in range(unknown):
-        result = _find_leaf(store, offset(leaves, 8 * place), codes[place])
-        if generations:
-            _remember(offset(pool, 8 * nodes[waiting[place]]), 5, exponent, result)
-        nodes[waiting[place]] = result
+            step_leaves(pool, quad, generations, circuit, leaf)
+    for index in range(size):
+        found[index] = code = _leaf_hash(offset(scratch, 8 * index))
+        prefetch(offset(table, code & mask))
+    for index in range(size):
+        prefetch(offset(pool, 8 * (table[found[index] & mask] & mask)))
+    for index in range(size):
+        found[index] = _find_leaf(store, offset(scratch, 8 * index), found[index])
 
 
 @inlined
@@ -254,61 +298,45 @@ def evaluate(
     pool: Indices, kinds: Bytes, table: Indices, state: Ints,
     stack: Indices, circuit: Indices, work: Indices, quota: int,
 ) -> int:  # fmt: skip
-    """Work on the stack's nodes until the lowest has its result, the quota is spent or the store is full.
+    """Work on the stack's nodes until the first frame's one node has its result, the quota is spent or the store is full.
 
     A node's nine overlapping squares are stepped and joined into four, and those are stepped again.
     For a step shorter than a quarter of the node's side, the first half is skipped.
     """
     store = _addresses(pool, kinds, table, state)
     records, status, scratch, gates = store[0], store[3], pointer(work), pointer(circuit)
-    depth, exponent = state[DEPTH], state[EXPONENT]
-    while depth:
-        if quota <= 0 or status[COUNT] + HEADROOM > status[LIMIT]:
-            status[DEPTH] = depth
-            return PAUSED if quota <= 0 else FULL
-        quota -= 1
+    depth, exponent, found = state[DEPTH], state[EXPONENT], offset(scratch, _FOUND)
+    while quota > 0 and status[COUNT] + HEADROOM <= status[LIMIT]:
         frame = offset(pointer(stack), FRAME_SIZE * (depth - 1))
-        level, position = frame[LEVEL], frame[NEXT]
-        is_short = exponent < level - 2
-        if position == NODE:
-            _open_frame(store, frame, frame[NODE], level, scratch)
-            position = NINE
-            if is_short and level > 6:
-                _take_middles(store, offset(frame, NINE), 9, scratch)
-                position = FOUR
-        if level == 6:
-            for half in range(2):
-                nodes, count = (offset(frame, FOUR), 4) if half else (offset(frame, NINE), 9)
-                _step_smallest(store, nodes, count, -1 if is_short and not half else exponent, gates, scratch)
-                if not half:
-                    _join_four(store, frame, scratch)
-            position = _END
-        while position < _END:
-            if position == FOUR:
-                _join_four(store, frame, scratch)
-            node = frame[position]
-            result = _known_result(offset(records, 8 * node), level - 1, exponent) if node else 0
-            if result == UNKNOWN:
-                break
-            frame[position] = result
-            position += 1
-        if position < _END:
-            frame[NEXT] = position
-            inner = offset(frame, FRAME_SIZE)
-            inner[NODE], inner[NEXT], inner[LEVEL] = frame[position], NODE, level - 1
-            depth += 1
+        nodes = offset(frame, NODES)
+        if frame[_READ] < frame[LENGTH]:
+            size = _collect_batch(records, frame, offset(scratch, _SEEN))
+            level, batch, inner = frame[LEVEL], offset(frame, _BATCH_NODES), offset(frame, FRAME_SIZE)
+            quota -= size
+            if size and level == LEAF_LEVEL + 1:
+                _step_smallest(store, batch, size, frame[STEP], gates, scratch)
+                _finish_batch(records, frame, found)
+            elif size:
+                _open_batch(store, batch, size, offset(inner, NODES), scratch)
+                inner[LENGTH], inner[LEVEL], inner[_READ], frame[_HALF] = 9 * size, level - 1, 0, 0
+                inner[STEP], depth = _MIDDLE if exponent < level - 2 else exponent, depth + 1
+                if inner[STEP] == _MIDDLE and level > LEAF_LEVEL + 2:
+                    _take_middles(store, offset(inner, NODES), 9 * size, scratch)
+                    inner[_READ] = 9 * size
+        elif depth == 1:
+            status[ANSWER], status[DEPTH] = nodes[0], 0
+            return DONE
         else:
-            result = _find_branch(store, offset(frame, FOUR), _branch_hash(offset(frame, FOUR)))
-            _remember(offset(records, 8 * frame[NODE]), level, exponent, result)
-            depth -= 1
-            if depth:
-                outer = offset(frame, -FRAME_SIZE)
-                outer[outer[NEXT]] = result
-                outer[NEXT] += 1
+            outer = offset(frame, -FRAME_SIZE)
+            if outer[_HALF]:
+                _join_all(store, nodes, outer[_SIZE], found)
+                _finish_batch(records, outer, found)
+                depth -= 1
             else:
-                status[ANSWER] = result
-    status[DEPTH] = 0
-    return DONE
+                _join_fours(store, nodes, outer[_SIZE], scratch)
+                frame[LENGTH], frame[STEP], frame[_READ], outer[_HALF] = 4 * outer[_SIZE], exponent, 0, 1
+    status[DEPTH] = depth
+    return PAUSED if quota <= 0 else FULL
 
 
 @inlined

@@ -165,6 +165,14 @@ def set_chosen_bytes(builder: Any, flags: Any, indices: Any, chosen: Any, spare:
 
 
 @operation(types.int64)
+def select(builder: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+    """A choice that is not to become a jump, since no processor could predict it."""
+    chosen = builder.select(condition, if_true, if_false)
+    chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return chosen
+
+
+@operation(types.int64)
 def signed(_builder: Any, value: Any) -> Any:
     """The same bits as an int64. Numba makes a float of a sum of signed and unsigned."""
     return value

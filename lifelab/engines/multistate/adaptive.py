@@ -8,6 +8,7 @@ from lifelab.engines.registry import STATE_TILES
 
 
 class StateAdaptiveEngine(AdaptiveEngine):
+    _opening_seconds = 0.0
     _tiles_spec = STATE_TILES
     _hashlife_class = StateHashLifeEngine
 
