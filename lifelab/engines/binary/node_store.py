@@ -62,7 +62,7 @@ class NodeStore:
                 yield from self._outgrow_budget(needed)
         size = len(self.table)
         while size < self._largest_table and size * _MAX_LOAD < (self.state[kernels.COUNT] + records) * 1.2:
-            size = min(size * (4 if size < 1 << 22 else 2), self._largest_table)
+            size = min(size * (8 if size < 1 << 20 else 4 if size < 1 << 22 else 2), self._largest_table)
         self._new_table(size)
         # The system supplies pages as they are first written, which scattered writes would ask for all at once.
         for start in range(0, size, _SLOTS_PER_PAUSE):

@@ -94,22 +94,34 @@ def _add(a: _Rows, b: _Rows, c: _Rows) -> tuple[_Rows, _Rows]:
     return odd ^ c, a & b | odd & c
 
 
-def _neighbour_sums(square: _Square) -> list[tuple[_Rows, _Rows, _Rows, _Rows]]:
-    """For each vector, bits worth 1, 2, 2 and 4 that add up to the number of live neighbours."""
+def _row_sums(square: _Square) -> tuple[_Square, _Square, _Square, _Square]:
+    """The low and high bit of the sum of a cell's two neighbours in its row, and of that with the cell."""
     beside_low = [rows << 1 ^ rows >> 1 for rows in square]
     beside_high = [rows << 1 & rows >> 1 for rows in square]
     low = [odd ^ rows for odd, rows in zip(beside_low, square, strict=True)]
     high = [both | odd & rows for both, odd, rows in zip(beside_high, beside_low, square, strict=True)]
+    return beside_low, beside_high, low, high
+
+
+def _neighbour_sums(square: _Square) -> list[tuple[_Rows, _Rows, _Rows, _Rows]]:
+    """For each vector, bits worth 1, 2, 2 and 4 that add up to the number of live neighbours."""
+    beside_low, beside_high, low, high = _row_sums(square)
     lows = zip(_above(low), beside_low, _below(low), strict=True)
     highs = zip(_above(high), beside_high, _below(high), strict=True)
     return [(*_add(*ones), *_add(*twos)) for ones, twos in zip(lows, highs, strict=True)]
 
 
 def _life(square: _Square) -> _Square:
-    return [
-        (one | rows) & (two ^ other_two) & ~four
-        for rows, (one, two, other_two, four) in zip(square, _neighbour_sums(square), strict=True)
-    ]
+    """The sums of the rows that come from other lanes are used last, since those arrive late."""
+    beside_low, beside_high, low, high = _row_sums(square)
+    above, below = (list(zip(shift(low), shift(high), strict=True)) for shift in (_above, _below))
+    result = []
+    for j, rows in enumerate(square):
+        (early_low, early_high), (late_low, late_high) = (above[j], below[j]) if j else (below[j], above[j])
+        one, two = _add(beside_low[j], early_low, late_low)
+        is_odd = beside_high[j] ^ early_high ^ (two ^ late_high)
+        result.append(is_odd & ((beside_high[j] | early_high) ^ (two | late_high)) & (one | rows))
+    return result
 
 
 def _counting_inputs(square: _Square) -> list[_Square]:
