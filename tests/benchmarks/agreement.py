@@ -1,5 +1,6 @@
 """Not timings: how far LifeLab's results agree with those of Golly and lifelib."""
 
+import itertools
 import warnings
 from collections import Counter
 
@@ -10,6 +11,7 @@ from lifelab.analysis.objects.board_objects import find_objects
 from lifelab.core import Pattern, QuadTree
 from lifelab.formats.reader import read_file
 from lifelab.formats.writer import write_text
+from lifelab.lab.soups.generator import SYMMETRIES, Soups
 from tests.benchmarks.measuring import golly_populations, heading, row
 from tests.support import GOLLY_PATTERNS, soup
 
@@ -65,7 +67,17 @@ def names_agree(tree, board, census):
     return codes == census
 
 
+def symmetries():
+    """lifelib lays each soup out mirrored, and in a place of its own."""
+    tree, agree = lifelib.load_rules("b3s23").lifetree(n_layers=1), []
+    for symmetry, number in itertools.product(SYMMETRIES, range(100)):
+        theirs = lifelab.Pattern.from_cells(tree.hashsoup("b3s23", symmetry, f"k_test{number}").coords()).flip()
+        agree.append(theirs.alive.moved_to(0, 0) == Soups("k_test", symmetry).pattern(number).alive.moved_to(0, 0))
+    row(f"100 soups of each of the {len(SYMMETRIES)} symmetries, against lifelib's `hashsoup`", len(agree), sum(agree))
+
+
 def main():
     with warnings.catch_warnings(action="ignore"):
         long_runs()
         soups()
+    symmetries()

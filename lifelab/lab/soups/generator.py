@@ -17,7 +17,9 @@ from lifelab.core import (
     ORIENTATIONS,
     TURNS,
     Bytes,
+    Cell,
     Ints,
+    Orientation,
     Pattern,
     PatternError,
     QuadTree,
@@ -29,14 +31,26 @@ from lifelab.core import (
 _SIDE = 16
 _LONGEST_SEED = 200
 
+_TRANSPOSE = Orientation(True)
+_DIAGONALS = (IDENTITY, HALF_TURN, _TRANSPOSE, _TRANSPOSE.then(HALF_TURN))
 # How the square is repeated. A centre at (-1, -1) is the top-left corner of its first cell.
 SYMMETRIES = {
     "C1": Symmetry(),
+    "C2_1": Symmetry((IDENTITY, HALF_TURN)),
+    "C2_2": Symmetry((IDENTITY, HALF_TURN), -1, 0),
     "C2_4": Symmetry((IDENTITY, HALF_TURN), -1, -1),
+    "C4_1": Symmetry(TURNS),
     "C4_4": Symmetry(TURNS, -1, -1),
+    "D2_+1": Symmetry((IDENTITY, FLIP_Y)),
     "D2_+2": Symmetry((IDENTITY, FLIP_Y), -1, -1),
+    "D2_x": Symmetry((IDENTITY, _TRANSPOSE)),
+    "D4_+1": Symmetry(BOTH_FLIPS),
+    "D4_+2": Symmetry(BOTH_FLIPS, -1, 0),
     "D4_+4": Symmetry(BOTH_FLIPS, -1, -1),
+    "D4_x1": Symmetry(_DIAGONALS),
+    "D4_x4": Symmetry(_DIAGONALS, -1, -1),
     "D8_1": Symmetry(ORIENTATIONS),
+    "D8_4": Symmetry(ORIENTATIONS, -1, -1),
 }
 
 
@@ -46,11 +60,17 @@ def fresh_seed() -> str:
 
 @cache
 def layout_of(symmetry: str) -> Ints:
-    """Rows of x, y and the bit of the digest that says whether that cell lives."""
-    images = SYMMETRIES[symmetry].images
-    # Where the square is its own mirror image, its upper right half decides.
-    cells = [(x, y) for y in range(_SIDE) for x in range(_SIDE) if x >= y or (y, x) not in images([(x, y)])]
-    return np.array([(*cell, _SIDE * y + x) for x, y in cells for cell in images([(x, y)])])
+    """Rows of x, y and a bit of the digest. A cell lives if any of its bits is set."""
+    group = SYMMETRIES[symmetry]
+
+    def places(x: int, y: int) -> list[Cell]:
+        if _TRANSPOSE not in group.moves:
+            return [(y, x) if symmetry == "C2_2" else (x, y)]
+        # Where the square is its own mirror image, its upper right half decides. The other half may fill the next.
+        return [(x, y)] * (x >= y) + [(x, group.y - y)] * (x <= y and group.moves == _DIAGONALS)
+
+    square = ((x, y) for y in range(_SIDE) for x in range(_SIDE))
+    return np.array([(*cell, _SIDE * y + x) for x, y in square for cell in group.images(places(x, y))])
 
 
 @dataclass(frozen=True)
