@@ -14,7 +14,7 @@ MAX_DIGITS = 1000
 MAX_STORED_DIGITS = 4200
 MAX_TREE_LEVEL = 4096
 # The laboratory's limits.
-MAX_WORKERS, MAX_GLIDERS, MAX_SAMPLE, MAX_STILL_LIFE_CELLS = 256, 12, 100_000, 20
+MAX_WORKERS, MAX_GLIDERS, MAX_SAMPLE, MAX_STILL_LIFE_CELLS = 256, 12, 100_000, 22
 
 
 def check_listed_cells(count: int, line: int | None = None) -> None:

@@ -140,7 +140,7 @@ class Collide(Experiment["Collisions"]):
 
 @dataclass(frozen=True)
 class StillLifeList(Experiment["StillLifes"]):
-    cells: Annotated[int, Parameter("Cells", "How many cells, up to 20. Each one more takes three times as long.",
+    cells: Annotated[int, Parameter("Cells", "How many cells, up to 22. Each one more takes 2.5 times as long.",
                                     suggestion=10, span=range(1, MAX_STILL_LIFE_CELLS + 1))]
     tag, question = "still life", "List every still life of Life that has this many cells."
 

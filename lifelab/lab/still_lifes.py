@@ -8,15 +8,13 @@ from functools import partial
 import numpy as np
 
 from lifelab.analysis.known_patterns import look_up, rarity_of
-from lifelab.analysis.objects.apgcodes import apgcode_of
-from lifelab.analysis.objects.cycle import Cycle, distinct
-from lifelab.analysis.objects.islands import split
 from lifelab.catalogue.entry import Origin
 from lifelab.catalogue.folding import name_key
 from lifelab.catalogue.library import object_of
-from lifelab.core import LIFE, Ints, PatternError, Progress, counted
+from lifelab.core import LIFE, PatternError, Progress, counted
 from lifelab.core.limits import MAX_STILL_LIFE_CELLS
 from lifelab.engines.warmup import prepare_kernels
+from lifelab.formats.codecs.apgcode import least_bodies
 from lifelab.lab.results import Row
 from lifelab.lab.soups.executors import local_cores
 
@@ -60,7 +58,7 @@ def enumerate_still_lifes(cells: int, progress: Progress) -> Generator[StillLife
         )
     prepare_kernels(progress, _KERNELS)
     # Each cell more makes the work some three times as long; a part is to stay a moment's work.
-    parts = 3 ** max(0, cells - 13)
+    parts = 3 ** max(0, cells - 15)
     apgcodes: list[str] = []
     pool = ThreadPoolExecutor(local_cores(), "still lifes")
     try:
@@ -79,8 +77,6 @@ def _search_part(cells: int, parts: int, progress: Progress, part: int) -> list[
     found, count = np.zeros((0, cells), np.int64), 2000
     while count > len(found):
         found = np.zeros((count, cells), np.int64)
-        room = (3, kernels.AREA)
-        count = kernels.find_stable(part, parts, found, np.zeros(room, np.int8), np.zeros(room, np.int64))
-    stable: list[Ints] = [distinct(np.stack(np.divmod(row, kernels.WIDTH), axis=1)) for row in found[:count]]
-    cycles = (Cycle((shape,), (0, 0)) for shape in stable)
-    return [apgcode_of(cycle, LIFE) for cycle in cycles if len(split(cycle, LIFE)) == 1]
+        room = np.zeros((2, kernels.AREA), np.uint8), np.zeros((4, kernels.AREA), np.int64)
+        count = kernels.find_still_lifes(part, parts, found, *room)
+    return [f"xs{cells}_{body}" for body in least_bodies(np.stack(np.divmod(found[:count], kernels.WIDTH), axis=-1))]

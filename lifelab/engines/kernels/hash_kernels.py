@@ -17,10 +17,10 @@ from lifelab.engines.kernels.intrinsics import (
     count_bits,
     inlined,
     kernel,
+    lowest_bit,
     offset,
     pointer,
     prefetch,
-    lowest_bit,
     select,
     signed,
     without_lowest_bit,
@@ -298,7 +298,7 @@ def evaluate(
     pool: Indices, kinds: Bytes, table: Indices, state: Ints,
     stack: Indices, circuit: Indices, work: Indices, quota: int,
 ) -> int:  # fmt: skip
-    """Work on the stack's nodes until the first frame's one node has its result, the quota is spent or the store is full.
+    """Work on the stack until its first frame's one node has its result, the quota is spent or the store is full.
 
     A node's nine overlapping squares are stepped and joined into four, and those are stepped again.
     For a step shorter than a quarter of the node's side, the first half is skipped.

@@ -157,11 +157,20 @@ def set_chosen_bytes(builder: Any, flags: Any, indices: Any, chosen: Any, spare:
     """Set the flags of the eight indices that are `chosen` and not 0. The others set the `spare` one, without jumps."""
     vector = ir.VectorType(I32, 8)
     is_chosen = builder.bitcast(builder.trunc(chosen, I8), ir.VectorType(I1, 8))
-    own, spares = load_as(builder, indices, vector), builder.insert_element(vector(None), builder.trunc(spare, I32), I32(0))
+    own, spares = (
+        load_as(builder, indices, vector),
+        builder.insert_element(vector(None), builder.trunc(spare, I32), I32(0)),
+    )
     is_chosen = builder.and_(is_chosen, builder.icmp_unsigned("!=", own, vector(None)))
     kept = builder.select(is_chosen, own, builder.shuffle_vector(spares, spares, vector(None)))
     for lane in range(8):
         builder.store(I8(1), builder.gep(flags, [builder.zext(builder.extract_element(kept, I32(lane)), I64)]))
+
+
+@operation(types.void)
+def add_to_bytes(builder: Any, address: Any, amount: Any) -> None:
+    """Add to four bytes at once, as to one little-endian number."""
+    store_at(builder, address, builder.add(load_as(builder, address, I32), builder.trunc(amount, I32)))
 
 
 @operation(types.int64)

@@ -8,16 +8,15 @@ from __future__ import annotations
 
 from lifelab.engines.kernels.intrinsics import Pointer, inlined, lowest_bit, offset, signed
 from lifelab.engines.kernels.soup_world import (
+    CHANGED_AT,
     COUNT,
     ESCAPED,
     GENERATION,
-    ROUND,
     SIDE,
     TILE_SIZE,
     TILE_X,
     TILE_Y,
     TILES,
-    CHANGED_AT,
     World,
     present_cells,
     word_of,

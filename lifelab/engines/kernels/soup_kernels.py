@@ -49,7 +49,6 @@ from lifelab.engines.kernels.soup_world import (
     REACH,
     ROUND,
     SAMPLE_EVERY,
-    SCRATCH,
     SIDE,
     SOUP,
     SPAN,
@@ -318,7 +317,8 @@ def shape_slot(shapes: AnyArray, key: int) -> int:
 
 @kernel(
     "i8(i8[::1], u4[::1], u4[::1], i4[::1], i4[::1], i4[::1], i8[::1], i4[::1], i4[::1],"
-    " i4[::1], i8[:, ::1], i8[:, ::1], i8[::1], i8[::1], i8[::1], u1[:, ::1], i8[:, :, ::1], i8, i8[:, ::1], i4[:, ::1])"
+    " i4[::1], i8[:, ::1], i8[:, ::1], i8[::1], i8[::1], i8[::1],"
+    " u1[:, ::1], i8[:, :, ::1], i8, i8[:, ::1], i4[:, ::1])"
 )
 def run_soups(
     state: AnyArray,

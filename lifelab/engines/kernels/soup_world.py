@@ -9,7 +9,18 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from lifelab.core import AnyArray
-from lifelab.engines.kernels.intrinsics import Pointer, as_bytes, clear_bytes, nonzero_bytes, set_chosen_bytes, inlined, lowest_bit, offset, signed, without_lowest_bit
+from lifelab.engines.kernels.intrinsics import (
+    Pointer,
+    as_bytes,
+    clear_bytes,
+    inlined,
+    lowest_bit,
+    nonzero_bytes,
+    offset,
+    set_chosen_bytes,
+    signed,
+    without_lowest_bit,
+)
 from lifelab.engines.kernels.square import ITSELF, step_tile, tile_population, tile_reach
 
 SIDE, ROUND, SAMPLE_EVERY = 24, 4, 12

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from lifelab.core import AnyArray, PatternError, QuadTree, quoted
+from lifelab.core import ORIENTATIONS, AnyArray, Ints, PatternError, QuadTree, quoted
 from lifelab.formats.builder import PatternBuilder
 from lifelab.formats.segments import SEARCH_RANGE, TextSegment
 
@@ -80,7 +80,21 @@ def least_body(arrays: Sequence[AnyArray]) -> str:
     padded = np.zeros((len(arrays), height + -height % _STRIP, width), np.uint8)
     for place, cells in zip(padded, arrays, strict=True):
         place[: len(cells), : cells.shape[1]] = cells
-    strips = sum((padded[:, row::_STRIP] << row for row in range(1, _STRIP)), padded[:, ::_STRIP])
+    return _least_spelling(sum((padded[:, row::_STRIP] << row for row in range(1, _STRIP)), padded[:, ::_STRIP]))
+
+
+def least_bodies(shapes: Ints) -> list[str]:
+    """The same for many small shapes in all eight orientations. They have equally many cells, [shape, cell, x or y]."""
+    cells = np.stack([way.of_cells(shapes) for way in ORIENTATIONS], axis=1)
+    x, y = np.moveaxis(cells - cells.min(axis=2, keepdims=True), -1, 0)
+    strips = np.zeros((*x.shape[:2], y.max(initial=0) // _STRIP + 1, x.max(initial=0) + 1), np.uint8)
+    shape, way, _ = np.indices(x.shape, sparse=True)
+    np.add.at(strips, (shape, way, y // _STRIP, x), (1 << y % _STRIP).astype(np.uint8))
+    return list(map(_least_spelling, strips))
+
+
+def _least_spelling(strips: AnyArray) -> str:
+    """Of some arrays, each given as rows of the digits of its strips."""
     bodies = {tuple(strip.tobytes().translate(_LETTERS).decode() for strip in each) for each in strips}
     spelled = (_GAP.sub(_spell_gap, "z".join(strip.rstrip("0") for strip in body).rstrip("z")) for body in bodies)
     return min(spelled, key=lambda body: (len(body), body))

@@ -6,7 +6,6 @@ import numpy as np
 
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.clusters import cluster_labels, members
-from lifelab.analysis.objects.cycle import distinct
 from lifelab.analysis.objects.shape import Shape, cells_of_shapes, shape_of
 from lifelab.analysis.objects.symmetry import among
 from lifelab.analysis.objects.trace import Trace

@@ -19,10 +19,10 @@ from lifelab.engines.circuit import circuits_for
 from lifelab.engines.kernels import soup_kernels as kernels
 from lifelab.engines.kernels import soup_world as world
 from lifelab.engines.kernels.soup_gliders import GLIDER_SIZE, MAX_ESCAPED
-from lifelab.lab.soups.speed_limit import glider_headings
-from lifelab.lab.soups.replicators import FAR_OUT, has_replicator
 from lifelab.engines.layout import aligned_zeros
 from lifelab.lab.soups import growth
+from lifelab.lab.soups.replicators import FAR_OUT, has_replicator
+from lifelab.lab.soups.speed_limit import glider_headings
 
 # The budget of one soup. It counts work, not time, so that a census is the same on every machine.
 MAX_GENERATIONS, MAX_POPULATION, MAX_TILE_STEPS = 120_000, 50_000, 8_000_000

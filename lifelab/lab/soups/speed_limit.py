@@ -12,13 +12,15 @@ def _keeps_speed_limit(table: bytes) -> bool:
     """Whether cells that all have x + y <= 0 still all have x + y <= 1 two generations on, in an isotropic rule."""
 
     def lives(cells: set[tuple[int, int]], x: int, y: int) -> int:
-        return table[sum(256 >> 3 * dy + dx for dx, dy in product(range(3), repeat=2) if (x + dx - 1, y + dy - 1) in cells)]
+        return table[
+            sum(256 >> 3 * dy + dx for dx, dy in product(range(3), repeat=2) if (x + dx - 1, y + dy - 1) in cells)
+        ]
 
     # Only these can reach the cell (0, 0) in two generations from that far behind it.
     behind = [(x, y) for x, y in product(range(-2, 1), repeat=2) if x + y <= -2]
     for chosen in product((False, True), repeat=len(behind)):
         cells = {cell for cell, is_alive in zip(behind, chosen, strict=True) if is_alive}
-        if lives({cell for cell in product(range(-1, 2), repeat=2) if lives(cells, *cell)}, 0, 0):
+        if lives({(x, y) for x, y in product(range(-1, 2), repeat=2) if lives(cells, x, y)}, 0, 0):
             return False
     return True
 
