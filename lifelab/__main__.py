@@ -48,7 +48,7 @@ def _run(arguments: list[str]) -> None:
         handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
         from lifelab.cli.app import build_app, run_command
 
-        app = build_app()
+        app = build_app(arguments[0])
         signal.signal(signal.SIGINT, handler)
         run_command(app, arguments)
     else:

@@ -14,7 +14,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 import lifelab
-from lifelab.catalogue import library
+from lifelab.catalogue import library_search
 from lifelab.design.tasks import TASKS, Catalysts, Ships
 from lifelab.editor.browsing.rules import RuleChoice, rule_choices
 from lifelab.engines import warmup
@@ -126,7 +126,7 @@ def ash(app):
 def catalogue(app):
     shelves = {"Guns": "kind:gun", "Fleet": "kind:spaceship cells<40", "Small oscillators": "kind:osc p4-30 cells<22"}
     for collection, query in shelves.items():
-        for known in library.search(query)[:12]:
+        for known in library_search.search(query)[:12]:
             lifelab.Catalogue().add(known.name, tags="small" if "<" in query else (), collections=collection)
     lifelab.Catalogue().save_search("Long periods", "period>20")
     app.key("Ctrl+K")

@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from lifelab.analysis.known_patterns import known_patterns
-from lifelab.catalogue import library
+from lifelab.catalogue import library, library_search
 from lifelab.catalogue.entry import Entry, Listing
 from lifelab.catalogue.query import Filter, Query
 from lifelab.catalogue.sql.database import catalogue_path, change_stamp, has_catalogue
@@ -72,8 +72,8 @@ def find(search: Search, favourites: Collection[str], progress: Progress) -> Int
 
 
 def _find_built_in(search: Search, favourites: Collection[str], progress: Progress) -> Ints:
-    found = library.search(search.text, None, None, favourites, progress, lists_all=True)
-    values = {known: library.value_of(known, search.sort) for known in progress.each(found)}
+    found = library_search.search(search.text, None, None, favourites, progress, lists_all=True)
+    values = {known: library_search.value_of(known, search.sort) for known in progress.each(found)}
     valued = sorted((known for known in found if values[known] is not None), key=values.__getitem__)
     others = [known for known in found if values[known] is None]
     numbers = {known: ~place for place, known in enumerate(known_patterns())}
@@ -99,7 +99,7 @@ def names_like(text: str, progress: Progress) -> list[str]:
     if words and has_catalogue():
         with open_catalogue() as catalogue:
             own = [row.name for row in catalogue.listings(catalogue.find(Query.of_words(text))[:_MOST_NAMES])]
-    built_in = library.search(" ".join(f'"{word}"' for word in words), progress=progress) if words else []
+    built_in = library_search.search(" ".join(f'"{word}"' for word in words), progress=progress) if words else []
     return list(dict.fromkeys([*own, *(known.name for known in built_in[:_MOST_NAMES])]))
 
 
@@ -115,7 +115,9 @@ def listings(numbers: Sequence[int], favourites: Collection[str], progress: Prog
     if numbers and numbers[0] > 0:
         with open_catalogue() as catalogue:
             return catalogue.listings(numbers)
-    rows = (library.listing_of(known_patterns()[~number])._replace(id=number) for number in progress.each(numbers))
+    rows = (
+        library_search.listing_of(known_patterns()[~number])._replace(id=number) for number in progress.each(numbers)
+    )
     return [row._replace(tags=(library.FAVOURITE,) * (row.name in favourites)) for row in rows]
 
 
@@ -123,7 +125,7 @@ def listings(numbers: Sequence[int], favourites: Collection[str], progress: Prog
 def entry_reader(numbers: Sequence[int]) -> Iterator[Callable[[int], Entry]]:
     """A function that gives the entry of any of those numbers."""
     if numbers and numbers[0] < 0:
-        yield lambda number: library.entry_of(known_patterns()[~number])
+        yield lambda number: library_search.entry_of(known_patterns()[~number])
     else:
         with open_catalogue() as catalogue:
             yield catalogue.get

@@ -27,13 +27,14 @@ def _root(
     """
 
 
-def build_app() -> typer.Typer:
+def build_app(first: str = "") -> typer.Typer:
+    """If the `first` argument is a command, the others are left out, as they would take long to load."""
     settings = {"help_option_names": ["-h", "--help"]}
     app = typer.Typer(
         add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None, context_settings=settings
     )
     app.callback()(_root)
-    for name in COMMANDS:
+    for name in [first] if first in COMMANDS else COMMANDS:
         command = importlib.import_module(f"lifelab.cli.{name}").command
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)

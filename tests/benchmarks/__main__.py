@@ -8,6 +8,7 @@ SECTIONS = (
     "engines",
     "marks",
     "window",
+    "commands",
     "files",
     "classifier",
     "circuits",

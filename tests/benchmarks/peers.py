@@ -33,8 +33,9 @@ OUR_MEMORY = """
 import sys, lifelab
 from tests.benchmarks.measuring import megabytes, warm_up
 warm_up()
+pattern = lifelab.load(sys.argv[1], pick=1)
 idle = megabytes("VmRSS")
-lifelab.load(sys.argv[1], pick=1).advance(int(sys.argv[2]), "hashlife")
+pattern.advance(int(sys.argv[2]), "hashlife")
 print(megabytes("VmHWM") - idle)
 """
 

@@ -2,7 +2,7 @@ import pytest
 
 import lifelab
 from lifelab.analysis.known_patterns import known_patterns
-from lifelab.catalogue import library
+from lifelab.catalogue import library, library_search
 from lifelab.catalogue.folding import name_key
 from lifelab.catalogue.recognition import recognise
 from lifelab.core import Progress
@@ -18,7 +18,7 @@ from lifelab.core import Progress
     ],
 )  # fmt: skip
 def test_names_in_any_spelling(asked, name):
-    assert lifelab.load(asked).name == library.search(asked)[0].name == name
+    assert lifelab.load(asked).name == library_search.search(asked)[0].name == name
 
 
 def test_no_name_or_apgcode_is_stored_twice():
@@ -59,12 +59,13 @@ def test_a_gun_is_recognised_in_any_orientation():
     ],
 )
 def test_filters_and_orders(text, sort, first):
-    assert library.search(text, sort=sort, favourites=["Lei"])[0].name == first
+    assert library_search.search(text, sort=sort, favourites=["Lei"])[0].name == first
 
 
 def test_it_opens_on_the_classics_and_holds_over_1200():
-    assert 90 < len(library.search("")) < 150 < 1200 < len(known_patterns())
-    assert all(known.note for known in library.search(""))
+    assert 90 < len(library_search.search("")) < 150 < 1200 < len(known_patterns())
+    assert all(known.note for known in library_search.search(""))
     assert all(
-        library.listing_of(known).cells <= library.pattern_of(known).population for known in known_patterns()[::9]
+        library_search.listing_of(known).cells <= library.pattern_of(known).population
+        for known in known_patterns()[::9]
     )

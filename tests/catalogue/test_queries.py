@@ -3,7 +3,7 @@
 import pytest
 
 import lifelab
-from lifelab.catalogue import browsing, library
+from lifelab.catalogue import browsing, library, library_search
 from lifelab.core import PatternError, Progress
 from tests.support import records, run
 
@@ -86,7 +86,7 @@ def test_a_negated_filter_is_no_option_of_the_command(catalogue):
 
 
 def test_the_library_takes_the_same_filters():
-    names = [known.name for known in library.search("kind:gun p30-44 author:gosper box<37")]
+    names = [known.name for known in library_search.search("kind:gun p30-44 author:gosper box<37")]
     assert names == [GUN]
 
 

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 import numpy as np
-from scipy import ndimage
 
 from lifelab.analysis.boundary import deadly_cells
 from lifelab.analysis.budget import Budget
@@ -20,6 +20,7 @@ DEFAULT_HORIZON, _SHORT_HORIZON = 600, 15
 _QUICK_HORIZON, _SECONDS_TO_WIDEN = 64, 1.0
 # How far an object may hang over the seam of a torus and still be seen whole.
 _SEAM = 40
+_AROUND = list(product((-1, 0, 1), repeat=2))
 _LARGEST_WINDOW = 1 << 20
 
 
@@ -142,4 +143,4 @@ def stands_clear(thing: QuadTree, board: QuadTree) -> bool:
         # Only something that lies across the seam of a large torus is this spread out.
         return bool(thing) and not thing - board
     own, there = (tree.window(thing.bounds.grown(1)) for tree in (thing, board))
-    return bool(np.array_equal(there & ndimage.binary_dilation(own, np.ones((3, 3), bool)), own))
+    return bool(np.array_equal(there & np.logical_or.reduce([np.roll(own, way, (0, 1)) for way in _AROUND]), own))

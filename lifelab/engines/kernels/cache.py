@@ -11,7 +11,6 @@ import tempfile
 import time
 from contextlib import suppress
 from functools import cache
-from importlib.metadata import version
 from itertools import takewhile
 from pathlib import Path
 
@@ -27,6 +26,8 @@ def cache_folder() -> Path | None:
 
     Numba notices a change only in a kernel's own file, not in the files whose code it inlines.
     """
+    from importlib.metadata import version
+
     package = Path(__file__).parent
     digest = hashlib.sha256(f"{package} {sys.version} {version('numba')} {_processor()}".encode())
     for source in [*sorted(package.glob("*.py")), package.parent / "circuit.py"]:

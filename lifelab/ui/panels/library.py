@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QMenu
 
 from lifelab.analysis.known_patterns import KINDS, KnownPattern
-from lifelab.catalogue import browsing, library
+from lifelab.catalogue import browsing, library, library_search
 from lifelab.core import counted
 from lifelab.editor.errors import explain
 from lifelab.ui.context import Context
@@ -47,7 +47,7 @@ class LibraryPanel(PatternListPanel):
         self.searcher.cancel()
         self.searcher.submit(
             lambda progress: [
-                _item(each, favourites) for each in library.search(text, kind, order, favourites, progress)
+                _item(each, favourites) for each in library_search.search(text, kind, order, favourites, progress)
             ],
             self._show,
             self._show_problem,
