@@ -39,6 +39,7 @@ def full_speed(app, window, zoom):
 
     open_when_warm(app, window, soup(2048))
     window.workspace.view.zoom(int(zoom))
+    idle(1)
     shown, ticks, draw = {}, [], window.canvas.drawForeground
 
     def record(*arguments):

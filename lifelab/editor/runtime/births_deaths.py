@@ -4,6 +4,7 @@ from lifelab.core import QuadTree
 from lifelab.editor.history.document import Document
 from lifelab.editor.history.population_history import Sample
 from lifelab.editor.runtime.pacing import Clock
+from lifelab.engines import warmup
 from lifelab.engines.auto import AutoEngine
 from lifelab.engines.stepping import AT_ONCE
 
@@ -35,15 +36,20 @@ class BirthsDeaths:
                 document.rule,
                 document.generation,
             )
-            self._engine.advance(1, lambda: self._clock.now() > began + _LONGEST_STEP_SECONDS)
-            if self._engine.generation > document.generation:
-                sample = _compare(before, self._engine.snapshot().alive, self._engine.generation)
+            if (births := self._births(before, document, began)) is not None:
+                after = self._engine.population
+                counts = (float(min(count, 10**300)) for count in (births, births - (after - before.population)))
+                sample = Sample(self._engine.generation, after, next(counts), next(counts))
         cost = self._clock.worked() - used
         self._next_time = began + cost / _TIME_SHARE if cost > _NEGLIGIBLE_SECONDS else 0.0
         return sample
 
-
-def _compare(before: QuadTree, after: QuadTree, generation: int) -> Sample:
-    births = (after - before).population
-    deaths = births - (after.population - before.population)
-    return Sample(generation, after.population, float(min(births, 10**300)), float(min(deaths, 10**300)))
+    def _births(self, before: QuadTree, document: Document, began: float) -> int | None:
+        if document.rule.is_life_like and warmup.kernels_loaded() and self._engine.name != "scipy":
+            return self._engine.step_counting_births()
+        self._engine.advance(1, lambda: self._clock.now() > began + _LONGEST_STEP_SECONDS)
+        return (
+            (self._engine.snapshot().alive - before).population
+            if self._engine.generation > document.generation
+            else None
+        )

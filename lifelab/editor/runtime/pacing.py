@@ -40,7 +40,7 @@ class Pacer:
         self.speed, self.step_exponent = USUAL_SPEED, 0
         # The work of the last frame, and of the steps of this tick.
         self.painting_time = self.stepping_time = 0.0
-        self._next_tick, self._steps_per_frame = 0.0, 1
+        self._next_tick, self._tick_began, self._steps_per_frame = 0.0, 0.0, 1
         self._recent: deque[tuple[float, int]] = deque(maxlen=FRAME_RATE)
 
     def restart(self) -> None:
@@ -64,9 +64,18 @@ class Pacer:
             late = speed * (self.painting_time + self.stepping_time)
             steps = min(max(1, speed // FRAME_RATE, round(late)), steps)
         interval = 1 / min(speed or FRAME_RATE, FRAME_RATE)
-        self._next_tick = max(self._next_tick + interval, self._now() + interval / 4)
-        self.stepping_time = 0.0
+        # A late frame is made up for only if ticks can be cut short.
+        slack = interval / 4 if speed or self.step_exponent else -2 * interval
+        self._next_tick = max(self._next_tick + interval, self._now() + slack)
+        self.stepping_time, self._tick_began = 0.0, self._now()
         return steps << self.step_exponent
+
+    @property
+    def frame_due(self) -> float:
+        """When a tick that may end at any generation should, so that its frame is on time."""
+        if SPEEDS[self.speed] or self.step_exponent:
+            return math.inf
+        return max(self._next_tick - self.painting_time, self._tick_began + self.painting_time)
 
     def end_tick(self, first: int, generation: int) -> None:
         """Adapt the length of a tick to the time that this one took, from `first` to `generation`."""

@@ -120,7 +120,13 @@ class Playback:
         deadline = min(clock.now() + PROGRESS_SECONDS, journey.pause_by)
         sample = self._births_deaths.count(document) if first == journey.first and not journey.must_arrive else None
         began, work = clock.worked(), self._work_with_ages if self._painter.view.needs_ages else self._work_for_the_plot
-        work(lambda: is_wanted() or clock.now() > deadline)
+
+        def is_frame_due() -> bool:
+            return self.is_playing and document.generation > journey.first and clock.now() > self.pacer.frame_due
+
+        work(lambda: is_wanted() or clock.now() > deadline or is_frame_due())
+        if is_frame_due():
+            document.goal = document.generation
         self.pacer.stepping_time += clock.worked() - began
         if sample and document.generation > first and document.revision == revision:
             document.log.record(sample)

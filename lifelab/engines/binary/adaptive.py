@@ -97,6 +97,11 @@ class AdaptiveEngine(Engine):
     def _follow(self, leader: Engine) -> None:
         self._leader, self.name, self.generation = leader, leader.name, leader.generation
 
+    def step_counting_births(self) -> int:
+        born = self._leader.step_counting_births()
+        self._follow(self._leader)
+        return born
+
     def snapshot(self) -> Board:
         return self._leader.snapshot()
 
@@ -145,7 +150,13 @@ class AdaptiveEngine(Engine):
                 return
             remaining %= jump
         length = min(max(self._tiles_time / 2, _SHORTEST_SLICE), _LONGEST_SLICE)
-        seconds, done = _timed(self._tiles, remaining, stop, length)
+
+        def follow_and_stop() -> bool:
+            # Whoever decides to stop may go by the generation reached.
+            self._follow(self._tiles)
+            return stop()
+
+        seconds, done = _timed(self._tiles, remaining, follow_and_stop, length)
         self._tiles_time += seconds
         self._slice_time += seconds
         self._slice_generations += done
