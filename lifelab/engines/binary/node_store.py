@@ -18,6 +18,8 @@ from lifelab.engines.layout import aligned_zeros
 _RECORD_BYTES = 33
 _SLOT_BYTES = 4
 _MAX_LOAD = 0.6
+# The least table has room for a batch's new records twice over.
+_LEAST_TABLE = 1 << int(2 * kernels.HEADROOM / _MAX_LOAD).bit_length()
 _FIRST_TABLE = 1 << 14
 _LARGEST_TABLE = 1 << 30
 _RECORDS_PER_PAUSE = 1 << 17
@@ -28,7 +30,7 @@ def _fitting(budget: int) -> tuple[int, int]:
     """The most records, and the table for them, that fit in that many bytes."""
     sizes = (1 << bits for bits in range(10, _LARGEST_TABLE.bit_length()))
     options = ((min(int(size * _MAX_LOAD), (budget - size * _SLOT_BYTES) // _RECORD_BYTES), size) for size in sizes)
-    return max(max(options), (2 * kernels.HEADROOM, 1 << 11))
+    return max(max(options), (int(_LEAST_TABLE * _MAX_LOAD), _LEAST_TABLE))
 
 
 class NodeStore:
