@@ -3,7 +3,7 @@
 import pytest
 
 import lifelab
-from lifelab.catalogue import browsing, library, library_search
+from lifelab.catalogue import browsing, library_search
 from lifelab.core import PatternError, Progress
 from tests.support import records, run
 
@@ -66,7 +66,7 @@ def test_filters(catalogue, query, names):
     ],
 )
 def test_a_mistake_is_named(catalogue, query, cause):
-    for search in (catalogue.list, library.search):
+    for search in (catalogue.list, library_search.search):
         with pytest.raises(PatternError, match=cause):
             search(query)
     assert cause in run("catalogue", "list", query).stderr

@@ -12,14 +12,16 @@ from pathlib import Path
 import pytest
 
 import lifelab
-from lifelab.core import Cancelled, Progress, parse_rule
+from lifelab.core import ORIENTATIONS, Cancelled, Progress, parse_rule
 from lifelab.formats.reader import read_text
 from lifelab.lab.soups import checkpoints as stored
-from lifelab.lab.soups.census import census_of_soups
-from lifelab.lab.soups.generator import Soups
+from lifelab.lab.soups.census import census_of_soups, run_soups
+from lifelab.lab.soups.generator import SYMMETRIES, Soups
+from lifelab.lab.soups.replicators import has_replicator
 from lifelab.lab.soups.search import Search
 from lifelab.lab.soups.search_results import origin_in
-from tests.support import MAIN, census, records, run, table
+from lifelab.lab.soups.speed_limit import glider_headings
+from tests.support import MAIN, cells_of, census, records, run, table
 
 SWITCH_ENGINE = "yl144_1_16_afb5f3db909e60548f086e22ee3353ac"
 
@@ -207,3 +209,26 @@ def test_a_clock_that_does_not_tick_stops_nothing(monkeypatch):
     for module in ("search", "census"):
         monkeypatch.setattr(f"lifelab.lab.soups.{module}.perf_counter", lambda: 5.0)
     assert list(Search(Soups("clock"), 20).run(Progress()))[-1].census.soups == 20
+
+
+def test_every_symmetry_is_that_of_its_name():
+    for name, group in SYMMETRIES.items():
+        cells = cells_of(Soups("k_test", name).pattern(0))
+        images = [{way.of_cell(2 * x - group.x, 2 * y - group.y) for x, y in cells} for way in ORIENTATIONS]
+        assert images.count(images[0]) == int(name[1]), name
+    assert len(SYMMETRIES) == 16
+
+
+def test_a_replicator_ends_a_soup_early_and_a_ship_does_not():
+    highlife = parse_rule("B36/S23")
+    outcomes = run_soups(Soups("lifelab", "C1", highlife), range(1500), Progress())
+    assert outcomes.census()["zz_REPLICATOR"] == len(outcomes.unsettled) == 4
+    assert outcomes.ends[outcomes.unsettled].max() < 6000
+    replicator = lifelab.parse("2b3o$bo2bo$o3bo$o2bo$3o!").shift(500, 0)
+    assert has_replicator(replicator.cells, highlife)
+    assert not has_replicator(lifelab.load("lwss").shift(500, 0).cells, highlife)
+
+
+def test_gliders_are_taken_off_only_where_nothing_can_catch_them():
+    counts = [(glider_headings(parse_rule(rule)) >= 0).sum() for rule in ("B3/S23", "B36/S23", "B3/S0234", "B2/S")]
+    assert counts == [16, 16, 0, 0]
