@@ -12,6 +12,7 @@ import numpy as np
 from lifelab.analysis.matching.matches import Match
 from lifelab.analysis.objects.cycle import with_neighbours
 from lifelab.api.arguments import Source, check_choice, check_texts, given, whole
+from lifelab.api.matching import replacement
 from lifelab.core import FLIP_X, FLIP_Y, TURNS, Area, Cell, Pattern, PatternError, QuadTree, Rect
 from lifelab.core.cells.region import area_of
 from lifelab.editor import edits
@@ -87,34 +88,34 @@ class BoardCamera:
 class Board:
     """The open document. What a script does to it takes effect when the script ends, as one undo step."""
 
-    __slots__ = ("_first", "_floating", "_opened", "_pattern", "_stages", "_view")
+    __slots__ = ("_first", "_floating", "_opened", "_pattern", "_restarts", "_run_to", "_stages", "_view")
 
     def __init__(self, state: BoardState) -> None:
         self._take(state)
 
     def _take(self, state: BoardState) -> None:
-        self._first = self._pattern = state.stages[-1]
-        self._stages, self._opened = list[Pattern](), list[Pattern]()
+        self._first = self._run_to = self._pattern = state.stages[-1]
+        self._stages, self._opened, self._restarts = list[Pattern](), list[Pattern](), False
         self._floating = FloatingSelection(state.selection) if state.selection else None
         self._view = BoardCamera(self, state.camera)
 
     def _state(self) -> BoardState:
-        stages = () if self._pattern is self._first else (*self._stages, self._pattern)
-        return BoardState(stages, self._area, self._view._camera, tuple(self._opened))
+        stages = () if self._pattern is self._first and not self._restarts else (*self._stages, self._pattern)
+        return BoardState(stages, self._area, self._view._camera, tuple(self._opened), self._restarts)
 
     def __repr__(self) -> str:
         return f"<Board: {self._pattern.population} cells, {self.rule}, generation {self.generation}>"
 
     @property
     def pattern(self) -> Pattern:
-        """All that is on the board. It can be set to anything that `lifelab.load` takes, too."""
+        """All that is on the board. Setting one of another generation begins a new timeline."""
         return self._pattern
 
     @pattern.setter
     def pattern(self, pattern: Source) -> None:
-        pattern, old = given(pattern, "board.pattern"), self._pattern
-        if pattern.generation > old.generation and old is not self._first and len(self._stages) < _MOST_STAGES:
-            self._stages.append(old)
+        pattern = given(pattern, "board.pattern")
+        if pattern.generation != self.generation:
+            self._stages, self._restarts = [], True
         self._pattern = pattern
 
     @property
@@ -210,7 +211,7 @@ class Board:
 
     def clear(self) -> None:
         """Empty the board, and go back to generation 0."""
-        self._pattern = edits.clear_all(self._pattern)
+        self.pattern = edits.clear_all(self._pattern)
 
     def clear_inside(self) -> None:
         self._pattern = self._selected.cleared(True, self._pattern)
@@ -254,7 +255,10 @@ class Board:
 
     def step(self, generations: int = 1) -> None:
         """Run the board on."""
-        self.pattern = self._pattern.advance(whole("generations", generations, 0))
+        later = self._pattern.advance(whole("generations", generations, 0))
+        if self._pattern is not self._run_to and len(self._stages) < _MOST_STAGES:
+            self._stages.append(self._pattern)
+        self._pattern = self._run_to = later
 
     def find(self, needle: Source | None = None, *, exact: bool = False) -> list[Match]:
         """The copies of a pattern, or of the selection."""
@@ -262,8 +266,10 @@ class Board:
             needle = replace(self._pattern, board=self._selected.split(self._pattern)[1])
         return self._pattern.find(needle, exact=exact)
 
-    def replace(self, old: Source, new: Source, *, align: bool = True, exact: bool = False) -> None:
-        self._pattern = self._pattern.replace(old, new, align=align, exact=exact)
+    def replace(self, old: Source, new: Source, *, align: bool = True, exact: bool = False) -> int:
+        """The number replaced."""
+        self._pattern, count, _ = replacement(old, new, self._pattern, align, exact)
+        return count
 
     def save(self, path: str | os.PathLike[str], **options: Any) -> None:
         """Write a copy at once, as `Pattern.save` does."""

@@ -114,7 +114,10 @@ class _Host:
 
     def ask(self, prompt: object = "") -> str:
         self._link.send(Output("question", str(prompt)))
-        return self._link.replies.get()
+        try:
+            return self._link.replies.get()
+        except KeyboardInterrupt:
+            raise SystemExit("No answer was given.") from None
 
     def run(self, request: Run) -> Finished:
         self._board._take(request.board)

@@ -52,9 +52,9 @@ def traceback_of(error: BaseException) -> str:
 def script(
     path: str | os.PathLike[str], pattern: Source | None = None, *, selection: tuple[int, int, int, int] | None = None
 ) -> Pattern:
-    """Run a script with a pattern as its `board`, and give what it leaves there."""
+    """Run a script with a pattern as its `board`, and give what it leaves there. By default all is selected."""
     board = Board(BoardState((Pattern() if pattern is None else given(pattern, "script"),)))
-    board.selection = selection
+    board.selection = selection or board.pattern.board.extent
     run_file(path, board)
     if board._state().opened:
         warn(["board.open needs the window, and has done nothing"])

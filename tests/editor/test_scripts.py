@@ -167,7 +167,11 @@ def test_a_script_also_runs_from_the_command_line_and_from_python(tmp_path):
     script.write_bytes("# é\r\nprint('hello')\r\nboard.move(5, 0)\r\nboard.step(4)\r\n".encode("utf-8-sig"))
     (record,) = records(run("script", script, "glider", "-o", out, "--json"))
     assert (record["generation"], lifelab.load(out)) == (4, lifelab.load("glider").shift(6, 1))
-    assert lifelab.script(script, "glider", selection=(-9, -9, 20, 20)) == lifelab.load(out)
+    assert (
+        lifelab.script(script, "glider", selection=(-9, -9, 20, 20))
+        == lifelab.script(script, "glider")
+        == lifelab.load(out)
+    )
     failed = run("script", script)
     assert failed.exit_code == 1 and "line 3" in failed.stderr and "nothing is selected" in failed.stderr
     assert "cannot be read" in run("script", tmp_path / "none.py").stderr

@@ -71,10 +71,11 @@ class ScriptCommands:
         self._post(partial(self._show, output))
 
     def _show(self, output: Output) -> None:
-        self.written.emit(output)
         if output.kind == "question":
             self.is_asking = True
             self._editor.panel_wanted.emit("Console")
+        self.written.emit(output)
+        if self.is_asking:
             self._editor.changed.emit()
 
     def _start(self, source: str, is_file: bool, label: str) -> None:
@@ -108,7 +109,7 @@ class ScriptCommands:
 
         def apply(document: Document) -> bool:
             if is_unmoved := not after.stages or document.version == version:
-                document.take_stages(label, before.stages[-1].generation, after.stages)
+                document.take_stages(label, before.stages[-1].generation, after.stages, after.restarts)
             return is_unmoved
 
         def conclude(is_applied: bool) -> None:

@@ -17,6 +17,8 @@ class BoardState(NamedTuple):
     camera: Camera = Camera()
     # Patterns that are to get tabs of their own.
     opened: tuple[Pattern, ...] = ()
+    # Whether the first stage begins a new timeline.
+    restarts: bool = False
 
 
 class Run(NamedTuple):

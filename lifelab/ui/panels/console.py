@@ -182,8 +182,7 @@ class Console(QWidget):
         if hint != self.field.placeholderText():
             self.field.setPlaceholderText(hint)
             self._slow.start() if scripts.is_running else self._slow.stop()
-            if scripts.is_asking:
-                self.field.setFocus()
+            self.field.viewport().update()
         if not scripts.is_running:
             self.stop.hide()
 
@@ -208,6 +207,8 @@ class Console(QWidget):
             style.setForeground(QColor(self._context.appearance.colours[_COLOURS.get(kind, "text")]))
             cursor.insertText(text, style)
         self._written.append(output)
+        if kind == "question" and self._scripts.is_asking:
+            self.field.setFocus()
         self.output.setTextCursor(cursor)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -89,6 +89,7 @@ class Timeline(StillPlot):
         self._first, self._reach = samples[0].generation, max(samples[-1].generation, frame.generation)
         unit = self._axes["bottom"].unit = max(1, 10 ** (len(str(self._reach - self._first)) - 12))
         self._axes["bottom"].start, self._axes["bottom"].picture = self._first, None
+        self._axes["bottom"].update()
         series = CHANNELS[frame.treatment.channels] if frame.treatment else SPECIES.names if frame.counts else _PLAIN
         if series != self.series:
             self.series = series

@@ -21,6 +21,8 @@ from lifelab.ui.panels.states_bar import StatesBar
 from lifelab.ui.panels.timeline import Timeline
 from lifelab.ui.shell.tab_bar import TabBar
 
+_HEIGHT_FOR_BOTH = 700
+
 
 class Desk(QWidget):
     def __init__(self, context: Context, close_tab: Callable[[Tab], object]) -> None:
@@ -46,8 +48,9 @@ class Desk(QWidget):
         self.stage, splitter = holding(side_by_side), QSplitter(Qt.Orientation.Vertical)
         bars = self.scoreboard, self.marks_bar, self.states_bar, self.find_bar
         splitter.addWidget(holding(column(*bars, self.stage, spacing=0)))
-        splitter.addWidget(self.timeline)
+        splitter.addWidget(plot := holding(column(self.timeline)))
         splitter.addWidget(self.console)
+        self._plot = plot
         splitter.setStretchFactor(0, 1)
         splitter.setChildrenCollapsible(False)
         splitter.setSizes([1000, 96, 190])
@@ -57,6 +60,7 @@ class Desk(QWidget):
         self._workspace.catalogue.tab_wanted.connect(self._show_browser)
         self._workspace.board_wanted.connect(lambda: self._show_page(splitter))
         self._workspace.frame_changed.connect(self._arrange)
+        self._workspace.changed.connect(self._share_height)
 
     @cached_property
     def browser(self) -> Browser:
@@ -85,6 +89,11 @@ class Desk(QWidget):
     def show_cells_beside_photo(self, shows: bool) -> None:
         self._shows_cells = self.photo_view.is_beside_cells = shows
         self._arrange()
+
+    def _share_height(self) -> None:
+        """In a low window the console takes the timeline's place."""
+        is_crowded = not self.console.isHidden() and self.height() < _HEIGHT_FOR_BOTH
+        self._plot.setHidden(self.timeline.isHidden() or is_crowded)
 
     def _arrange(self) -> None:
         has_photo = self._workspace.tab.has_photo
