@@ -2,7 +2,7 @@
 
 from lifelab.analysis.matching.matches import Match, Matches, find_matches
 from lifelab.analysis.matching.needle import Needle
-from lifelab.analysis.matching.replacement import replace_matches
+from lifelab.analysis.matching.replacement import Replacement, replace_matches
 from lifelab.api.arguments import Source, given, warn
 from lifelab.api.notebook import ResultList
 from lifelab.core import Pattern, Progress
@@ -20,7 +20,11 @@ def find(needle: Source, pattern: Source, *, exact: bool = False) -> list[Match]
 
 def replace(old: Source, new: Source, pattern: Source, *, align: bool = True, exact: bool = False) -> Pattern:
     """The pattern with `new` in place of each copy of `old`. Without `align`, the two are taken as they lie."""
+    return replacement(old, new, pattern, align, exact).pattern
+
+
+def replacement(old: Source, new: Source, pattern: Source, align: bool, exact: bool) -> Replacement:
     fresh = given(new, "replace")
     result = replace_matches(_matches(old, pattern, exact, "replace"), fresh, Progress(), align)
     warn(result.warnings)
-    return result.pattern
+    return result

@@ -7,7 +7,7 @@ from functools import cache, partial
 import numpy as np
 
 from lifelab.analysis.matching.matches import find_matches
-from lifelab.analysis.matching.needle import Needle
+from lifelab.analysis.matching.needle import Needle, off_the_seams
 from lifelab.core import Blocks, Board, Grid, Mask, Pattern, PatternError, Progress, QuadTree, Rule
 from lifelab.formats.writer import write_text
 
@@ -20,6 +20,7 @@ def filter_for(pattern: Pattern) -> str:
     """The filter that finds those cells."""
     if not pattern.population:
         raise PatternError("the selection has no live cells")
+    pattern = off_the_seams(pattern)
     rule = pattern.rule.plain if pattern.rule.is_life_like else pattern.rule
     board = pattern.without_envelope().board if pattern.board.has_marks or not rule.is_life_like else pattern.alive
     text = write_text(Pattern(Board.of(board).with_notes(()).moved_to(0, 0), rule.on(Grid())))

@@ -1,6 +1,7 @@
 """What a PATTERN on the command line or in `lifelab.load` may be."""
 
 import os
+import re
 import sys
 from functools import partial
 
@@ -9,9 +10,11 @@ from lifelab.core import PatternError, Progress
 from lifelab.formats.codecs import apgcode
 from lifelab.formats.reader import ReadResult, ReadResults, read_file, read_stream, read_text
 
+_RLE = re.compile(r"[0-9bo$]*!")
+
 
 def read_source(source: str | os.PathLike[str], progress: Progress | None = None) -> ReadResults:
-    """A file, `-` for standard input, a library name or an apgcode. A file goes before a name."""
+    """A file, `-` for standard input, a library name, an apgcode or the cells of an RLE. A file goes before a name."""
     if not isinstance(source, str):
         return read_file(source, progress)
     if source == "-":
@@ -23,8 +26,8 @@ def read_source(source: str | os.PathLike[str], progress: Progress | None = None
         return read_file(source, progress)
     if known:
         return ReadResults([ReadResult(partial(library.pattern_of, known))])
-    if apgcode.APGCODE.fullmatch(source):
+    if apgcode.APGCODE.fullmatch(source) or _RLE.fullmatch(source):
         return read_text(source)
     similar = library.similar_name(source)
     advice = f"; did you mean '{similar}'?" if similar else ""
-    raise PatternError(f"no such file, and no pattern of that name in the library{advice}", source=source)
+    raise PatternError(f"no such file, and no pattern of that name in the library{advice}", source=source or "''")

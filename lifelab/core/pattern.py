@@ -44,7 +44,7 @@ def _as_cells(cells: Iterable[Cell]) -> QuadTree:
         pairs = [(operator.index(x), operator.index(y)) for x, y in cells]
     except (TypeError, ValueError):
         raise TypeError(
-            "a Pattern is made from (x, y) pairs of whole numbers; lifelab.parse reads text and rows"
+            "cells are a list of (x, y) pairs of whole numbers, such as [(0, 0)]; lifelab.parse reads text and rows"
         ) from None
     return QuadTree.from_cells(pairs)
 

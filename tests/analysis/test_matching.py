@@ -141,7 +141,7 @@ def test_matches_cross_the_seams_of_a_torus():
     board = Pattern(rule="B3/S23:T20,20") | EATER
     for dx, dy in itertools.product(range(0, 20, 3), repeat=2):
         moved = board.shift(dx, dy)
-        assert [match.pattern for match in moved.find(EATER)] == [moved]
+        assert [match.pattern for needle in (EATER, moved) for match in moved.find(needle)] == [moved] * 2
         assert moved.replace(EATER, BLOCK).find(BLOCK) and moved.replace(EATER, BLOCK).population == 4
 
 
@@ -182,8 +182,10 @@ def test_matches_that_share_cells_or_crowd_others_are_told_of():
     pair = BLOCK | BLOCK.shift(5, 0)
     with pytest.warns(PatternWarning, match="1 match was left alone, for sharing cells"):
         assert (pair | BLOCK.shift(10, 0)).replace(pair, Pattern()) == BLOCK.shift(10, 0)
-    with pytest.warns(PatternWarning, match="right beside other cells"):
-        (BLOCK | lifelab.load("beehive").shift(4, 0)).replace(BLOCK, "pulsar")
+    with pytest.warns(PatternWarning, match="part of something larger"):
+        lifelab.load("pulsar").replace("blinker", "tub")
+    with pytest.warns(PatternWarning, match="would not fit"):
+        assert BLOCK.with_rule("B3/S23:P8,8").replace(BLOCK, "pulsar").population == 4
 
 
 def test_refusals_and_cancelling():

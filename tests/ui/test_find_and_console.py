@@ -48,6 +48,12 @@ def test_matches_are_stepped_through_selected_and_replaced(app):
     app.type(bar.replacement, "nosuch thing")
     app.press(bar.replace)
     assert "No object is named 'nosuch thing'" in app.notices and app.pattern == BOARD
+    app.type(bar.replacement, "tub")
+    bar.replacement.offers.popup().hide()
+    app.key("Return")
+    assert app.notices == "Replaced 3 matches."
+    app.key("Ctrl+Z")
+    assert app.pattern == BOARD
 
 
 def test_a_selection_can_be_several_objects(app):
@@ -126,3 +132,11 @@ def test_the_console_completes_recalls_and_stops(app):
     assert app.pattern.population == 8 and "Stopped" in console.output.toPlainText()
     app.key("Esc")
     assert app.window.canvas.hasFocus()
+
+
+def test_an_answer_goes_to_the_script_and_not_to_the_board(app):
+    app.window.menus.actions["script.write_text"].trigger()
+    wait_until(lambda: app.window.workspace.scripts.is_asking)
+    QTest.keyClicks(QApplication.focusWidget(), "crs")
+    app.key("Return")
+    assert app.pattern.population > 50 and app.frame.undo_label == "Script write_text"

@@ -39,6 +39,8 @@ class Needle:
             raise PatternError("the pattern to find has no live cells")
         if pattern.population > MAX_NEEDLE_CELLS or max(bounds[2:]) > _WIDEST:
             raise PatternError(f"the pattern to find is past the limit of {MAX_NEEDLE_CELLS:,} cells and 10^9 across")
+        pattern = off_the_seams(pattern)
+        bounds = pattern.bounds or bounds
         board, rule = pattern.board.with_notes(()).shifted(-bounds.x, -bounds.y), rule.on(Grid())
         if not rule.is_life_like:
             return cls(bounds[:2], *_phases_with_states(Pattern(board, rule), progress))
@@ -58,6 +60,16 @@ class Needle:
     def at(self, generation: int) -> Template:
         laps, phase = divmod(generation, len(self.phases))
         return self.phases[phase].placed(IDENTITY, (laps * self.move[0], laps * self.move[1]))
+
+
+def off_the_seams(pattern: Pattern) -> Pattern:
+    """On a torus, moved so that the seams lie in its widest gaps."""
+    grid, move = pattern.rule.grid, [0, 0]
+    for axis, side in enumerate((grid.width, grid.height)) if grid.is_plain_torus and pattern.population else ():
+        used = np.unique(pattern.cells[:, axis]) if side else NO_CELLS
+        if len(used) > 1 and (gaps := np.diff(used)).max() > side - (used[-1] - used[0]):
+            move[axis] = grid.corner[axis] - int(used[gaps.argmax() + 1])
+    return pattern.shift(*move)
 
 
 def _cells_that_matter(board: Board, marked: Ints) -> Ints | None:

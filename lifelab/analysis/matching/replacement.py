@@ -32,11 +32,13 @@ def replace_matches(matches: Matches, new: Pattern, progress: Progress, aligns: 
     if len(matches) * new.population > MAX_LISTED_CELLS:
         raise PatternError(f"the replacements would have more than the limit of {MAX_LISTED_CELLS:,} cells")
     changes = [_changed_cells(old, fresh) for old, fresh in zip(olds, news, strict=True)]
-    is_clear = np.zeros(len(matches), bool)
-    for kind, (old, changed) in enumerate(zip(olds, changes, strict=True)):
+    is_clear, is_apart, fits = np.zeros((3, len(matches)), bool)
+    for kind, (old, fresh, changed) in enumerate(zip(olds, news, changes, strict=True)):
         near, own = with_neighbours(changed), matches.kinds == kind
-        is_clear[own] = matches.haystack.holds(Template(near, old.states_at(near)), matches.corners[own])
-    is_possible = is_clear | (matches.conditions == 0)
+        for is_empty, cells in (is_clear, near), (is_apart, with_neighbours(near)):
+            is_empty[own] = matches.haystack.holds(Template(cells, old.states_at(cells)), matches.corners[own])
+        fits[own] = _fits_grid(fresh, matches, matches.corners[own])
+    is_possible = fits & (is_clear | (matches.conditions == 0))
     chosen = _without_overlaps(matches, changes, is_possible, progress)
     written = [fresh.where(among(fresh.cells, changed)) for fresh, changed in zip(news, changes, strict=True)]
     added = Board(
@@ -48,9 +50,12 @@ def replace_matches(matches: Matches, new: Pattern, progress: Progress, aligns: 
     )
     board = (pattern.board - matches.stamped(changes, chosen)) | added
     remarks = {
-        "left alone, being at work or built differently where the new pattern differs": ~is_possible,
+        "left alone, being at work or built differently where the new pattern differs": fits & ~is_possible,
+        "left alone, as the new pattern would not fit on the board": ~fits,
         "left alone, for sharing cells with another": is_possible & ~chosen,
-        "changed right beside other cells, and may not hold": chosen & ~is_clear,
+        "changed within reach of other cells, and may have been part of something larger": chosen
+        & ~is_apart
+        & (matches.conditions == 0),
     }
     counts = {remark: int(which.sum()) for remark, which in remarks.items()}
     warnings = [f"{counted(n, 'match')} {'was' if n == 1 else 'were'} {remark}" for remark, n in counts.items() if n]
@@ -81,6 +86,16 @@ def _new_templates(matches: Matches, new: Pattern, progress: Progress, aligns: b
         fresh.at(phase + form.phase).placed(IDENTITY, offset).placed(fit.way, fit.move).placed(form.way, form.move)
         for form in progress.each(matches.forms)
     ]
+
+
+def _fits_grid(new: Template, matches: Matches, corners: Ints) -> Mask:
+    grid, fits = matches.pattern.rule.grid, np.ones(len(corners), bool)
+    for axis, side in enumerate((grid.width, grid.height)):
+        if side and len(new.live):
+            start = corners[:, axis] + (matches.haystack.origin[axis] + new.box[axis] - grid.corner[axis])
+            size = new.box[2 + axis]
+            fits &= size <= side if grid.is_plain_torus else (start >= 0) & (start + size <= side)
+    return fits
 
 
 def _changed_cells(old: Template, new: Template) -> Ints:

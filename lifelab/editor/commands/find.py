@@ -1,15 +1,14 @@
 """Finding a pattern on the board, and replacing it. The matches follow the board as it changes."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache, partial
 
 from lifelab.analysis.matching.matches import Matches, find_matches
 from lifelab.analysis.matching.needle import Needle
 from lifelab.analysis.matching.replacement import Replacement, replace_matches
-from lifelab.catalogue.browsing import Place, read_named
+from lifelab.catalogue.browsing import Place, groups, read_named
 from lifelab.catalogue.containing import filter_for
-from lifelab.core import Area, Grid, Pattern, PatternError, Progress, Rule, counted
+from lifelab.core import Pattern, PatternError, Progress, Rule, counted
 from lifelab.core.cells.region import area_of
 from lifelab.editor.commands.catalogue import CatalogueCommands
 from lifelab.editor.commands.ghost import GhostCommands
@@ -25,7 +24,7 @@ _ROOM_ROUND_A_MATCH = 30
 
 
 class Sought:
-    """What is looked for. Only the one worker calls `load` and `needle`."""
+    """What is looked for. Its `title` is the name by which it was asked for, if any."""
 
     def __init__(self, load: Load, title: str) -> None:
         self.load, self.title = cache(load), title
@@ -63,13 +62,13 @@ class FindCommands:
         if ghost := tab.view.ghost:
             return lambda: ghost.source.with_cells(ghost.board), "the pattern in hand"
         if tab.frame and (area := tab.area):
-            return partial(_part_of, tab.frame.pattern, area), "the selection"
+            return partial(tab.frame.pattern.inside, area), "the selection"
         return (lambda: Pattern(thing.tree), "the chosen object") if thing else None
 
     def open(self) -> None:
         """Find what is `at_hand`, or else ask what to find."""
         if at_hand := self.at_hand:
-            self.find(*at_hand)
+            self.find(at_hand[0], "")
         else:
             self.is_open = True
             self._editor.changed.emit()
@@ -141,6 +140,7 @@ class FindCommands:
             tab.pause()
             tab.ask(lambda _: area_of(matches.cover), tab.select)
             self._editor.tool = "select"
+            self._editor.board_wanted.emit()
 
     def replace_all(self, text: str = "") -> None:
         """Replace the matches with the pattern of that name or, with none, with what is `at_hand`."""
@@ -171,17 +171,24 @@ class FindCommands:
             self._ghost.drop()
             tab.ask(attempt, lambda told: editor.notices.tell(sentence("; ".join([told, *result.warnings]))))
 
+        editor.notices.dismiss_faults()
+        editor.board_wanted.emit()
         tab.pause()
         tab.ask(lambda document: document.pattern, start)
 
-    def search_catalogue(self) -> None:
-        """Show the entries of the catalogue that contain what is `at_hand`, or else what is being found."""
-        if load := at_hand[0] if (at_hand := self.at_hand) else self.sought and self.sought.load:
-            self._replacer.replace(lambda _: filter_for(load()), partial(self._catalogue.browse, Place()))
+    def search_catalogue(self, load: Load | None = None) -> None:
+        """Show the entries that contain a pattern, or what is `at_hand`: the user's, or if none the library's."""
+        if not load and (at_hand := self.at_hand):
+            load = at_hand[0]
+        if not load and self.sought:
+            load = self.sought.load
+        if not load:
+            return
 
+        def work(_progress: Progress) -> tuple[Place, str]:
+            return Place("all" if groups().entries else "library"), filter_for(load())
 
-def _part_of(pattern: Pattern, area: Area) -> Pattern:
-    return replace(pattern.inside(area), rule=pattern.rule.on(Grid()), name="")
+        self._replacer.replace(work, lambda search: self._catalogue.browse(*search))
 
 
 def _with_cover(find: Callable[[Progress], Matches], progress: Progress) -> Matches:

@@ -200,28 +200,27 @@ class Document:
         self._checkpoints.keep(self._head, after.generation, after.board)
         self.log.record(self._sample())
 
-    def take_stages(self, label: str, generation: int, stages: Sequence[Pattern]) -> None:
+    def take_stages(self, label: str, generation: int, stages: Sequence[Pattern], restarts: bool) -> None:
         """As one undo step, have each pattern be the board from its own generation on. They follow on `generation`.
 
-        One that is earlier than the one before it begins a new timeline.
+        If it `restarts`, the first begins a new timeline instead.
         """
         if not stages:
             return
         last = stages[-1]
-        if len(stages) == 1 and last.generation == generation == self.generation:
+        if len(stages) == 1 and not restarts and last.generation == generation == self.generation:
             self.edit(label, lambda _: last)
             return
         require(self.engine.pinned, last.board, last.rule)
         self._remember(label)
         head, log = self._head.in_force_at(generation), self.log.until(generation)
         for stage in stages:
-            if stage.generation < generation:
+            if restarts and stage is stages[0]:
                 head, log = _start_with(stage), PopulationHistory([])
             else:
                 head = EditEvent(head, stage.generation, stage.board, stage.rule, is_whole=True)
-            generation = stage.generation
-            log.record(Sample(generation, stage.population, counts=stage.board.scores))
-        self._go(_Place(head, generation, Description.of(last), log, generation))
+            log.record(Sample(stage.generation, stage.population, counts=stage.board.scores))
+        self._go(_Place(head, last.generation, Description.of(last), log, last.generation))
 
     def resume_at(self, pattern: Pattern) -> None:
         """Put a later state of the starting pattern on the timeline, when the edits between are not known."""

@@ -39,7 +39,7 @@ def show_canvas_menu(context: Context, position: QPoint) -> None:
                 workspace.recipes.look_up, lambda: Pattern(thing.tree, tab.rule.plain.on(Grid()))
             )
         if thing:
-            own["Find All Like This"] = partial(workspace.find.find, lambda: Pattern(thing.tree), "that object")
+            own["Find All Like This"] = partial(workspace.find.find, lambda: Pattern(thing.tree), "")
         note = tab.note_at(pointer.pixel)
         if note and note.text:
             own["Edit This Note"] = partial(tab.text_wanted.emit, note.start, note)

@@ -19,5 +19,5 @@ def find_actions(workspace: Workspace) -> Iterator[Action]:
                      repeats=True)
     yield of_matches("find.select", _FIND, "Select All Matches", find.select_all, "Ctrl+Shift+A")
     yield Action("find.close", _FIND, "Stop Finding", find.close, "", "close", lambda: find.is_open)
-    yield Action("find.catalogue", _FIND, "Catalogue Entries That Contain This", find.search_catalogue, "",
-                 "table-search", lambda: find.at_hand or find.sought, starts_group=True)
+    yield Action("find.catalogue", _FIND, "Catalogue Entries That Contain This", find.search_catalogue,
+                 is_enabled=lambda: find.at_hand or find.sought, starts_group=True)

@@ -140,7 +140,7 @@ class ClassifierPanel(QWidget):
     def _name_addition(self) -> None:
         tab = self._workspace.tab
         what = "object" if self._workspace.overlay.chosen_object else "selection" if tab.selection else "board"
-        self.add.setText("Add to catalogue" if what == "board" else f"Catalogue the {what}")
+        self.add.setText("Add to catalogue" if what == "board" else f"Add {what}")
         self.add.setToolTip(with_platform_keys(f"Add the {what} to your catalogue (Ctrl+D)"))
         for each in (self.add, self.export):
             each.setVisible(bool(tab.frame and tab.frame.population))

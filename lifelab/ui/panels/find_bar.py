@@ -3,19 +3,25 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, QStringListModel, Qt, QTimer
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QCompleter, QGridLayout, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtGui import QKeyEvent, QPixmap
+from PySide6.QtWidgets import QCheckBox, QCompleter, QGridLayout, QLineEdit, QSizePolicy, QToolButton, QWidget
 
 from lifelab.catalogue.browsing import names_like
-from lifelab.editor.errors import sentence
+from lifelab.core import Board
+from lifelab.editor.commands.find import Sought
 from lifelab.editor.workspace import Workspace
 from lifelab.ui.appearance import TIGHT, USUAL
 from lifelab.ui.context import Context
 from lifelab.ui.controls import ElidedLabel, button, column, described, label, row, set_role
+from lifelab.ui.widgets.thumbnails import Thumbnails
 
 _NAMES = "A name from the library or your catalogue, an apgcode, or RLE"
 _EXACT = "Otherwise a reflector or conduit is also found while a signal is in it, and with other still cells round it"
-_QUIET_MILLISECONDS = 400
+_QUIET_MILLISECONDS, _PICTURE = 400, 28
+
+
+def _cells_of(sought: Sought) -> Board:
+    return sought.load().board
 
 
 class NameField(QLineEdit):
@@ -48,10 +54,14 @@ class FindBar(QWidget):
         self.stop = button("Stop", "Give up this search", find.stop)
         self.select = button("Select all", "Select every match", find.select_all)
         self.replace = button("Replace all", "Replace every match, turned to suit, as one undo step", self._replace)
-        previous, following, in_catalogue, close = tools = [
-            menus.button(f"find.{name}") for name in ("previous", "next", "catalogue", "close")
-        ]
-        for each in tools:
+        previous, following, close = (menus.button(f"find.{name}") for name in ("previous", "next", "close"))
+        self.in_catalogue = in_catalogue = described(QToolButton(), "Catalogue entries that contain it")
+        in_catalogue.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        in_catalogue.clicked.connect(lambda: find.search_catalogue(find.sought.load if find.sought else None))
+        context.appearance.changed.connect(lambda: in_catalogue.setIcon(context.appearance.icon("table-search")))
+        self.picture, self._thumbnails = described(label(), "What is being found"), Thumbnails(context, _PICTURE)
+        self._thumbnails.drawn.connect(self._refresh)
+        for each in (previous, following, close, in_catalogue):
             each.setIconSize(QSize(18, 18))
         grid = QGridLayout()
         grid.setSpacing(TIGHT)
@@ -59,6 +69,7 @@ class FindBar(QWidget):
         results.setStretch(2, 1)
         grid.addLayout(results, 1, 1, 1, 2)
         grid.addWidget(in_catalogue, 1, 3)
+        grid.addWidget(self.picture, 1, 0)
         for index, part in enumerate((label("Find"), self.sought, self.select, close)):
             grid.addWidget(part, 0, index)
         for index, part in enumerate((label("Replace"), self.replacement, self.replace)):
@@ -106,15 +117,18 @@ class FindBar(QWidget):
         if not find.is_open:
             return
         if find.sought is not self._shown and (sought := find.sought):
-            self._shown, is_typed = sought, sought.title == self.sought.text().strip()
-            self.sought.setText(self.sought.text() if is_typed else "")
-        self.sought.setPlaceholderText(sentence(find.sought.title)[:-1] if find.sought else "Snark, eater, or RLE…")
+            self._shown = sought
+            self.sought.setText(sought.title)
+        self.sought.setPlaceholderText("the cells pictured below" if find.sought else "Snark, eater, or RLE…")
+        shown = find.sought and self._thumbnails.get(find.sought, partial(_cells_of, find.sought))
+        self.picture.setPixmap(shown or QPixmap())
         at_hand = find.at_hand
         self.replacement.setPlaceholderText(
             f"with {at_hand[1] if at_hand else 'a name, or what you select or take in hand'}"
         )
         for each in (self.select, self.replace):
             each.setEnabled(bool(find.matches))
+        self.in_catalogue.setEnabled(bool(find.sought))
         self.exact.setVisible(find.is_exact or bool(find.matches is not None and find.matches.needle.working_part))
         if self._is_searching():
             if not self._slow.isActive():
