@@ -27,12 +27,13 @@ def pytest_configure():
     """Compiled once, before the other processes start, so that no test depends on whether another has stepped."""
     from lifelab.core import Progress
     from lifelab.engines import warmup
+    from lifelab.engines.registry import STATE_KERNELS
 
     halves = [
         [f"lifelab.engines.kernels.{name}_kernels" for name in names]
         for names in (("soup", "collision", "still"), ("catalyst", "ship", "backtracking"))
     ]
-    warmup.load_kernels()
+    warmup.load_kernels(STATE_KERNELS)
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda modules: warmup.prepare_kernels(Progress(), *modules), halves))
 

@@ -72,21 +72,28 @@ class AutoEngine:
         self._best = self._best or next(self._able(self.pinned), None) or engines_for(self._board, self._rule)[-1]
         return self._best
 
+    def _has_kernels(self) -> bool:
+        best = self._best_spec()
+        return not best.uses_kernels or warmup.kernels_loaded(*best.extra_kernels)
+
     def _stand_in(self) -> EngineSpec | None:
         return next((spec for spec in self._able() if not spec.needs_kernels), None)
 
     def _choose(self, generations: int) -> EngineSpec | None:
         """The engine to use now; None if that has to wait for the kernels."""
         best = self._best_spec()
-        if not best.uses_kernels or warmup.kernels_loaded():
+        if self._has_kernels():
             return best
-        if not self._options.waits_for_kernels:
+        extra = best.extra_kernels
+        if not self._options.waits_for_kernels and (
+            warmup.prepare_in_background(*extra) or not warmup.kernels_loaded()
+        ):
             return self._stand_in()
-        patience = _SECONDS_TO_LOAD if warmup.kernels_cached() else _SECONDS_TO_COMPILE
+        patience = _SECONDS_TO_LOAD if warmup.kernels_cached(*extra) else _SECONDS_TO_COMPILE
         is_short = generations < (patience - self._stand_in_time) / _STAND_IN_SECONDS_PER_GENERATION
         if is_short and self.pinned == "auto" and (stand_in := self._stand_in()):
             return stand_in
-        warmup.load_kernels()
+        warmup.load_kernels(*extra)
         return best
 
     def _loaded(self, spec: EngineSpec) -> Engine:
@@ -102,12 +109,12 @@ class AutoEngine:
     def step_counting_births(self) -> int:
         """Step one generation, and give the number of cells born."""
         if self._best_spec().uses_kernels:
-            warmup.load_kernels()
+            warmup.load_kernels(*self._best_spec().extra_kernels)
         return self._loaded(self._best_spec()).step_counting_births()
 
     def _run(self, spec: EngineSpec, generations: int, stop: Stop) -> None:
         engine = self._loaded(spec)
-        if self._best_spec().uses_kernels and not warmup.kernels_loaded():
+        if not self._has_kernels():
             began = time.perf_counter()
             engine.advance(generations, lambda: stop() or time.perf_counter() - began > 0.05)
             self._stand_in_time += time.perf_counter() - began
@@ -119,7 +126,7 @@ class AutoEngine:
         """The engine at work, or the one that a step would start with."""
         if self._engine:
             return self._engine.name
-        if not (warmup.kernels_loaded() or self._options.waits_for_kernels):
+        if not (self._options.waits_for_kernels or warmup.kernels_loaded(*self._best_spec().extra_kernels)):
             return engines_for(self._board, self._rule)[-1].name
         return next((spec for spec in self._able(self.pinned) if spec.can_be_pinned), self._best_spec()).name
 

@@ -13,6 +13,7 @@ from lifelab.engines.protocol import Engine, EngineOptions
 MAX_TILE_BLOCKS = 16_000_000
 # The cells that tiles of bytes, and one array for Larger than Life, may cover.
 _MAX_TILED_AREA, MAX_BOX_AREA = 1 << 34, 1 << 27
+STATE_KERNELS = "lifelab.engines.kernels.state_kernels"
 # Says what of a board or its rule an engine cannot run, or gives None.
 Obstacle = Callable[[QuadTree, Rule], str | None]
 
@@ -77,6 +78,11 @@ class EngineSpec:
     # An engine may use the kernels and yet run without them, more slowly.
     uses_kernels: bool = True
     needs_kernels: bool = True
+
+    @property
+    def extra_kernels(self) -> tuple[str, ...]:
+        """The modules that it uses besides those of the two-state engines."""
+        return (STATE_KERNELS,) if self.takes is _has_many_states else ()
 
     def obstacle(self, board: Board, rule: Rule) -> str | None:
         return next(filter(None, (obstacle(board.occupied, rule) for obstacle in self.obstacles)), None)

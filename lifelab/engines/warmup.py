@@ -8,16 +8,19 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from queue import SimpleQueue
 
 from lifelab.core import Cancelled, Progress
 from lifelab.engines.kernels.cache import cache_folder
 
-_ENGINES = ("lifelab.engines.binary.tiles", "lifelab.engines.binary.hashlife", "lifelab.engines.kernels.state_kernels")
+# Nearly every use needs these; any other kernels are `extra`, and are compiled when they are first needed.
+_ENGINES = ("lifelab.engines.binary.tiles", "lifelab.engines.binary.hashlife")
 _loaded: set[str] = set()
+_running: list["BackgroundWarmup"] = []
 
 
-def kernels_loaded() -> bool:
-    return _loaded.issuperset(_ENGINES)
+def kernels_loaded(*extra: str) -> bool:
+    return _loaded.issuperset((*_ENGINES, *extra))
 
 
 def _marker(module: str) -> Path | None:
@@ -30,7 +33,7 @@ def kernels_cached(*extra: str) -> bool:
 
 
 def load_kernels(*extra: str) -> None:
-    """Import Numba, the engines and any `extra` modules: a second from the cache, some twenty the first time."""
+    """Import Numba, the engines and any `extra` modules: a second from the cache, some fifteen the first time."""
     for module in (*_ENGINES, *extra):
         if module not in _loaded:
             importlib.import_module(module)
@@ -42,7 +45,7 @@ def load_kernels(*extra: str) -> None:
 
 def prepare_kernels(progress: Progress, *extra: str) -> None:
     """Load kernels, compiling them in another process, where that holds no lock of ours and can be cancelled."""
-    if not _loaded.issuperset((*_ENGINES, *extra)) and cache_folder() and not kernels_cached(*extra):
+    if not kernels_loaded(*extra) and cache_folder() and not kernels_cached(*extra):
         script = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import load_kernels; load_kernels(*{extra})"
         progress.remark = "Compiling, for the first use only…"
         quiet = subprocess.DEVNULL
@@ -57,26 +60,47 @@ def prepare_kernels(progress: Progress, *extra: str) -> None:
     load_kernels(*extra)
 
 
+def prepare_in_background(*extra: str) -> bool:
+    """Ask the window's warm-up for those kernels. False if there is no window."""
+    for warmup in _running[:1]:
+        warmup.request(extra)
+        return True
+    return False
+
+
 class BackgroundWarmup:
-    """A thread that prepares the kernels while the window is in use."""
+    """A thread that prepares the engines' kernels while the window is in use, and then any that are requested."""
 
     def __init__(self, on_loaded: Callable[[], object]) -> None:
         self._on_loaded = on_loaded
         self._progress = Progress()
+        self._requested: set[tuple[str, ...]] = set()
+        self._queue = SimpleQueue[tuple[str, ...] | None]()
         self._thread = threading.Thread(target=self._run, name="warm-up", daemon=True)
+        self.request(())
+
+    def request(self, extra: tuple[str, ...]) -> None:
+        if extra not in self._requested:
+            self._requested.add(extra)
+            self._queue.put(extra)
 
     def start(self) -> None:
+        _running.append(self)
         self._thread.start()
 
     def stop(self) -> None:
+        with suppress(ValueError):
+            _running.remove(self)
         self._progress.cancel()
+        self._queue.put(None)
         if self._thread.is_alive():
             self._thread.join()
 
     def _run(self) -> None:
         try:
-            prepare_kernels(self._progress)
-            self._on_loaded()
+            while (extra := self._queue.get()) is not None:
+                prepare_kernels(self._progress, *extra)
+                self._on_loaded()
         except Cancelled:
             pass
         except Exception:

@@ -2,6 +2,7 @@ import itertools
 import os
 import subprocess
 import sys
+import threading
 import tracemalloc
 
 import pytest
@@ -13,6 +14,7 @@ from lifelab.engines.auto import AutoEngine
 from lifelab.engines.binary import tiles
 from lifelab.engines.binary.hashlife import HashLifeEngine
 from lifelab.engines.protocol import EngineOptions
+from lifelab.engines.registry import STATE_KERNELS
 from tests.support import golly, needs_golly, python, soup
 
 
@@ -118,11 +120,29 @@ def test_scipy_serves_until_the_kernels_are_there(monkeypatch):
     glider = lifelab.load("glider")
     engine = loaded(AutoEngine("tiles", EngineOptions(waits_for_kernels=False)), glider)
     with monkeypatch.context() as patch:
-        patch.setattr(warmup, "kernels_loaded", lambda: False)
+        patch.setattr(warmup, "kernels_loaded", lambda *_: False)
         engine.advance(4)
         assert engine.name == "scipy"
     engine.advance(4)
     assert (engine.name, engine.snapshot()) == ("tiles", glider.shift(2, 2).board)
+
+
+def test_kernels_for_many_states_are_prepared_when_a_board_needs_them(monkeypatch):
+    monkeypatch.setattr(warmup, "_loaded", warmup._loaded - {STATE_KERNELS})
+    ready = threading.Semaphore(0)
+    background = warmup.BackgroundWarmup(ready.release)
+    background.start()
+    try:
+        assert ready.acquire(timeout=20)
+        assert (warmup.kernels_loaded(), warmup.kernels_loaded(STATE_KERNELS)) == (True, False)
+        start = lifelab.load("glider").with_rule("23/3/4")
+        engine = loaded(AutoEngine("tiles", EngineOptions(waits_for_kernels=False)), start)
+        engine.advance(1)
+        assert ready.acquire(timeout=20)
+        engine.advance(2)
+        assert (engine.name, engine.snapshot()) == ("tiles", start.advance(3, "scipy").board)
+    finally:
+        background.stop()
 
 
 def test_an_empty_board_stays_empty_for_ever():

@@ -17,6 +17,7 @@ from lifelab.core.periods import divisors
 from lifelab.core.rules.grid import Grid, Surface
 from lifelab.engines import warmup
 from lifelab.engines.protocol import EngineOptions, OutOfRoom
+from lifelab.engines.registry import STATE_KERNELS
 from lifelab.engines.stepping import engine_for, phases_of
 
 # A key is remembered for each of at most so many generations.
@@ -33,7 +34,7 @@ def classify_whole_states(pattern: Pattern, limit: int, budget: Budget, options:
         return verdicts.empty()
     if pattern.population > MAX_POPULATION or (bounds and max(bounds[2:]) > MAX_SPAN):
         return verdicts.undecided(0, "it is too large to follow; select a part of it")
-    budget.excuse(partial(warmup.prepare_kernels, budget.progress))
+    budget.excuse(partial(warmup.prepare_kernels, budget.progress, STATE_KERNELS))
     watcher = _Watcher(pattern, budget, options)
     try:
         return watcher.watch(min(limit, _MOST_KEYS))
