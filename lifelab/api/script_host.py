@@ -41,6 +41,8 @@ class _Link:
         self._outbox: queue.SimpleQueue[object] = queue.SimpleQueue()
         self.send = self._outbox.put
         self.is_interrupted = False
+
+    def start(self) -> None:
         for work in (self._listen, self._write):
             threading.Thread(target=work, daemon=True).start()
 
@@ -167,6 +169,8 @@ def serve() -> None:
     link = _Link()
     host = _Host(link)
     signal.signal(signal.SIGINT, host.interrupt)
+    # Not before, since an interrupt may be waiting in the pipe.
+    link.start()
     sys.stdout, sys.stderr, builtins.input = _Stream(link, "text"), _Stream(link, "error"), host.ask
     warnings.simplefilter("always", PatternWarning)
     warnings.formatwarning = lambda message, *_where, **_line: f"Warning: {message}\n"

@@ -112,6 +112,12 @@ def test_any_endless_loop_can_be_stopped(console):
     assert "has ended" in console.enter("import os; os._exit(3)")
 
 
+def test_a_script_can_be_stopped_before_python_has_started(console, capfd):
+    console.workspace.scripts.enter("board.place('block')\nwhile True: pass")
+    assert "has ended" not in console.stop()
+    assert (console.pattern.population, capfd.readouterr().err) == (0, "")
+
+
 def test_an_edit_made_while_a_script_runs_is_kept(console, workspace):
     first = workspace.tab
     console.start("board.place('block'); print('go'); input()")
