@@ -26,6 +26,17 @@ from tests.ui.driver import LEFT, NONE, SHIFT, wait_until
 STARTS = ("glider", "gun", "r-pentomino", "pvp battle", "chaos", "pulsar")
 RULES = ("345/2/4", "R2,C3,M1,S5..9,B6..8,NC", "WireWorld")
 FILES = ("a.rle", "b.mc", "c.cells", "d.gif", "e.png", "f.csv", "g.zip", "h.lifepic", "i.svg")
+NAMES = ("glider", "block", "eater 1", "blinker", "snark", "bo$2bo$3o!", "no such thing", "")
+LINES = (
+    "board.pattern = board.pattern.advance(3)",
+    "board.pattern |= lifelab.load('pulsar').shift(30, 0)",
+    "board.selection = (0, 0, 9, 9)",
+    "board.pattern",
+    "1 / 0",
+    "while True: pass",
+    "input('How many? ')",
+    "board.",
+)
 PATIENCE = 90
 
 
@@ -41,14 +52,14 @@ class Walk:
         answerer.start()
         dialogs = {
             "getSaveFileName": lambda *_: (str(self.folder / self.rng.choice(FILES)), ""),
-            "getOpenFileName": lambda *_: (str(self.folder / self.rng.choice(FILES)), ""),
+            "getOpenFileName": self._file_to_open,
             "getOpenFileNames": lambda *_: ([str(self.folder / self.rng.choice(FILES))], ""),
             "getExistingDirectory": lambda *_: str(self.folder),
         }
         try:
             with mock.patch.multiple(QFileDialog, **dialogs):
                 for _ in range(steps):
-                    self.rng.choices([self._act, self._gesture, self._control], [6, 3, 2])[0]()
+                    self.rng.choices([self._act, self._gesture, self._control, self._type], [12, 6, 4, 1])[0]()
                     # In bursts, so that steps also come before the window has caught up with the last.
                     if self.rng.random() < 0.3:
                         QApplication.processEvents()
@@ -58,6 +69,12 @@ class Walk:
             answerer.stop()
         for tab in list(self.window.workspace.tabs):
             self._undo_all(tab)
+
+    def _file_to_open(self, _parent, _title, _folder, filters):
+        if "*.py" not in filters:
+            return str(self.folder / self.rng.choice(FILES)), ""
+        (script := self.folder / "script.py").write_text(self.rng.choice(LINES))
+        return str(script), ""
 
     def _start(self):
         start = self.rng.choice(STARTS + RULES)
@@ -96,9 +113,12 @@ class Walk:
         if kind < 0.1:
             self.app.turn_wheel(first, self.rng.choice([-2, -1, 1, 2]))
         elif kind < 0.2:
-            QTest.mouseDClick(widget, LEFT, NONE, first)
+            QTest.mouseDClick(widget, LEFT, modifiers, first)
         else:
             QTest.mousePress(widget, button, modifiers, first)
+            if kind < 0.5:
+                # A bend, so that a lasso encloses something.
+                QTest.mouseMove(widget, self._point_in(widget))
             QTest.mouseMove(widget, last if kind < 0.7 else first)
             if kind < 0.3:
                 self._act()
@@ -114,10 +134,21 @@ class Walk:
             widget = widget.viewport() if isinstance(widget, QAbstractItemView) else widget
             QTest.mouseClick(widget, LEFT, NONE, self._point_in(widget))
 
+    def _type(self):
+        bar, console = self.window.desk.find_bar, self.window.desk.console
+        field, texts = self.rng.choice([(bar.sought, NAMES), (bar.replacement, NAMES), (console.field, LINES)])
+        if field.isVisible():
+            field.selectAll()
+            QTest.keyClicks(field, self.rng.choice(texts))
+            QTest.keyClick(field, self.rng.choice([Qt.Key.Key_Return] * 4 + [Qt.Key.Key_Tab, Qt.Key.Key_Up]))
+
     def _calm_down(self):
         window = self.window
 
         def is_calm():
+            if window.workspace.scripts.is_running:
+                window.workspace.scripts.stop()
+                return False
             for worker in window.workspace.workers:
                 worker.cancel()
             for tab in window.workspace.tabs:
