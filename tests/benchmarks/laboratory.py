@@ -15,22 +15,24 @@ from lifelab.lab.still_lifes import enumerate_still_lifes
 from tests.benchmarks.measuring import heading, megabytes, one_core, row, seconds
 from tests.support import python
 
-SOUPS, BASELINE_SOUPS, ROUNDS = 300_000, 10_000, 3
+SOUPS, HIGHLIFE_SOUPS, BASELINE_SOUPS, ROUNDS = 300_000, 50_000, 10_000, 3
 # A process of its own each time, so that no search profits from the shapes that another has learnt.
 RATE = """
 import sys, time
 from tests.benchmarks.laboratory import *
+from lifelab.core import parse_rule
 from lifelab.engines.warmup import load_kernels
 from lifelab.lab.soups.census import KERNELS
 os.environ["LIFELAB_HOME"] = sys.argv[2]
 load_kernels(KERNELS)
-print(SOUPS / seconds(lambda: deque(Search(Soups("lifelab"), SOUPS, int(sys.argv[1])).run(Progress()), 0)))
+soups, count = Soups("lifelab", rule=parse_rule(sys.argv[3])), int(sys.argv[4])
+print(count / seconds(lambda: deque(Search(soups, count, int(sys.argv[1])).run(Progress()), 0)))
 """
 
 
-def rate(workers):
+def rate(workers, rule="B3/S23", soups=SOUPS):
     with tempfile.TemporaryDirectory() as home:
-        return float(python(RATE, str(workers), home, check=True).stdout.split()[-1])
+        return float(python(RATE, str(workers), home, rule, str(soups), check=True).stdout.split()[-1])
 
 
 def baseline():
@@ -63,6 +65,8 @@ def main():
         row("Search, one core", f"{one:,.0f} soups a second: {one / theirs:.1f} × the baseline")
         row("Search, two cores", f"{two:,.0f} soups a second: {two / one:.2f} × one")
         row("Two separate searches at once", f"{apart:,.0f} soups a second: {apart / one:.2f} × one")
+        with one_core():
+            row("HighLife, one core", f"{rate(1, 'B36/S23', HIGHLIFE_SOUPS):,.0f} soups a second")
         row("Memory after each quarter of a million soups", f"{held} MB")
         deque(enumerate_still_lifes(4, Progress()), 0)
         for cells in (14, 16, 18):
