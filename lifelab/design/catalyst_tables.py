@@ -20,10 +20,13 @@ def _words(cells: Mask) -> Ints:
 
 
 class CatalystTables:
-    """What all threads share. `shapes` have an empty rim, and `start` and `barred` are the size of the window."""
+    """What all threads share. `shapes` have an empty rim, and `start` and `barred` are the size of the window.
+
+    `comeback` is the cells that must appear again, if any must.
+    """
 
     def __init__(
-        self, shapes: Sequence[Mask], rule: Rule, start: Mask, barred: Mask, last_contact: int, wants_comeback: bool
+        self, shapes: Sequence[Mask], rule: Rule, start: Mask, barred: Mask, last_contact: int, comeback: Ints | None
     ) -> None:
         table = (
             np.frombuffer(rule.step_table(0), np.uint8).reshape((2,) * 9).transpose(2, 1, 0, 5, 4, 3, 8, 7, 6).ravel()
@@ -49,8 +52,9 @@ class CatalystTables:
         changes = (around & own != 0) | (table[around | own] != table[around] | table[own])
         differing = np.packbits(np.pad(changes, ((0, 0), (0, -len(own) % 64))), axis=1, bitorder="little").view("<i8")
         self.settings = np.zeros(kernels.SETTINGS_SIZE, np.int64)
-        self.settings[: kernels.MUST_STOP] = last_contact, rule.is_life, wants_comeback
-        self.start, pattern = _words(start), np.pad(array_of(np.argwhere(start)[:, ::-1]), 1).astype(bool)
+        self.settings[: kernels.MUST_STOP] = last_contact, rule.is_life, comeback is not None
+        sought = np.argwhere(start)[:, ::-1] if comeback is None else comeback
+        self.start, pattern = _words(start), np.pad(array_of(sought), 1).astype(bool)
         self.shared = (
             self.settings, table.astype(np.int64), rows, differing.astype(np.int64),
             np.cumsum([0, *map(len, entries)]), np.concatenate(entries),

@@ -16,6 +16,7 @@ from lifelab.analysis.budget import Budget, OutOfTime
 from lifelab.analysis.classify.verdicts import census_words, objects_in_words, ranked
 from lifelab.analysis.objects.apgcodes import apgcode_of
 from lifelab.analysis.objects.cycle import Cycle
+from lifelab.analysis.reactions.rewinding import parts_of
 from lifelab.analysis.words import things_in_words
 from lifelab.catalogue import library
 from lifelab.catalogue.folding import name_key
@@ -26,7 +27,7 @@ from lifelab.catalogue.store import open_catalogue
 from lifelab.core import Ints, Mask, Pattern, PatternError, Progress, QuadTree, Rect, counted, quoted
 from lifelab.design.answer import FOUND, NONE, Answer, Solution
 from lifelab.design.catalyst_tables import CatalystTables, CatalystTrials
-from lifelab.design.drawing import Drawing, check_rule, grown
+from lifelab.design.drawing import TRAIL_IGNORED, Drawing, check_rule, grown, runs_into_its_envelope
 from lifelab.design.options import COMES_BACK, FILTERS, GLIDER, MAX_CATALYSTS, MAX_CONTACT, NOTHING
 from lifelab.engines.kernels import catalyst_kernels as kernels
 from lifelab.engines.stepping import AT_ONCE, advanced, phases_of
@@ -60,7 +61,13 @@ def still_lifes_named(names: Iterable[str]) -> tuple[Pattern, ...]:
 
 class CatalystSearch:
     def __init__(
-        self, pattern: Pattern, still_lifes: Sequence[Pattern], avoid: QuadTree | None, last_contact: int, want: str
+        self,
+        pattern: Pattern,
+        still_lifes: Sequence[Pattern],
+        avoid: QuadTree | None,
+        last_contact: int,
+        want: str,
+        budget: Budget,
     ) -> None:
         check_rule(pattern.rule)
         if want not in FILTERS:
@@ -72,14 +79,20 @@ class CatalystSearch:
         self._pattern, self._want, self._rule = Pattern(pattern.alive, pattern.rule), want, pattern.rule
         self._shapes, self._names = self._oriented(still_lifes)
         self._window, self._outgrown_at = self._window_for(last_contact)
-        drawing = Drawing.of(pattern.inside(self._window), 0, avoid, self._window)
+        self._has_trail = runs_into_its_envelope(pattern)
+        marked = pattern.without_envelope() if self._has_trail else pattern
+        drawing = Drawing.of(marked.inside(self._window), 0, avoid, self._window)
+        parts, _ = parts_of(self._pattern, budget.without_deadline())
+        # The objects that are there already, such as the rest of a conduit.
+        self._scaffold = Counter(apgcode for apgcode, _ in parts.objects)
+        active = np.concatenate([parts.active, *(each.cells() for each in parts.signals if not each.is_ship)])
         self._tables = CatalystTables(
             self._shapes,
             self._rule,
             drawing.alive,
             grown(drawing.alive, 2) | ~drawing.free,
             last_contact,
-            want == COMES_BACK,
+            (active if len(active) else self._start) if want == COMES_BACK else None,
         )
         kinds = things_in_words(dict.fromkeys(self._names, 1)).replace(" and ", " or ")
         self._words = f"{kinds}, first touched by generation {last_contact}"
@@ -179,7 +192,10 @@ class CatalystSearch:
             if self._outgrown_at
             else ""
         )
-        return Answer(FOUND, f"{counted(len(solutions), 'placement')} with {outcomes}{remark}{window}", solutions)
+        trail = TRAIL_IGNORED * self._has_trail
+        return Answer(
+            FOUND, f"{counted(len(solutions), 'placement')} with {outcomes}{remark}{window}{trail}", solutions
+        )
 
     def _trials(self) -> CatalystTrials:
         if not hasattr(self._own, "trials"):
@@ -216,21 +232,20 @@ class CatalystSearch:
             if not are_whole[index].all() or not self._has_effect(patterns[index], things[index], rows):
                 continue
             own = Counter(self._apgcodes[row[kernels.SHAPE]] for row in rows)
-            left = ash.census - own if ash else None
+            left = ash.census - own - self._scaffold if ash else None
             if (self._want == GLIDER and not (left and left["xq4_153"])) or (
-                self._want == NOTHING and (not ash or ash.census != own)
+                self._want == NOTHING and (not ash or left or not ash.census >= own)
             ):
                 continue
             recovered, names = (
                 max(row[kernels.RECOVERED] for row in rows),
                 " + ".join(self._names[row[kernels.SHAPE]] for row in rows),
             )
-            title = (
-                self._title(frozenset(left.items()), ash.census >= own)
-                if ash and left is not None
-                else "Does not settle"
-            )
-            rank = left.total() + 2 * (not ash.census >= own) if ash and left is not None else MAX_RESULTS
+            title, rank = "Does not settle", MAX_RESULTS
+            if ash and left is not None:
+                lost, do_last = (self._scaffold - (ash.census - own)).total(), ash.census >= own
+                title = self._title(frozenset(left.items()), do_last, lost)
+                rank = left.total() + 2 * (lost + (not do_last))
             words = title, "by a search for catalysts", f"{names}, whole at {recovered}"
             census = ranked(ash.census) if ash else None
             solution = Solution(rles[index], patterns.shape[1], *words, recovered, census, added[index] + corner)
@@ -266,7 +281,7 @@ class CatalystSearch:
                     return False
         return True
 
-    def _title_of(self, left: frozenset[tuple[str, int]], do_last: bool) -> str:
+    def _title_of(self, left: frozenset[tuple[str, int]], do_last: bool, lost: int) -> str:
         words = census_words(dict(left), self._rule, 4) if len(left) > 3 else objects_in_words(dict(left), self._rule)
-        words = words or "nothing"
+        words = (words or "nothing") + (f"; {counted(lost, 'object')} of the pattern lost" if lost else "")
         return words[0].upper() + words[1:] + ("" if do_last else "; a catalyst is lost later")

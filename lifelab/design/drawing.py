@@ -9,9 +9,11 @@ from scipy import ndimage
 
 from lifelab.core import Cell, Mask, Pattern, PatternError, QuadTree, Rect, Rule
 from lifelab.core.cells.board import BOUNDARY, ENVELOPE, MARKED_ALIVE, MARKED_DEAD
+from lifelab.engines.stepping import AT_ONCE, advanced
 
 # A search's cells times its generations. Each takes about 15 kB in the solver.
 MAX_VOLUME = 40_000
+TRAIL_IGNORED = "; the envelope is the reaction's own trail, so it sets no bounds"
 
 
 def check_rule(rule: Rule) -> None:
@@ -27,6 +29,18 @@ def check_volume(width: int, height: int, generations: int = 1) -> None:
 
 def grown(cells: Mask, times: int = 1) -> Mask:
     return ndimage.maximum_filter(cells, 2 * times + 1, mode="constant")
+
+
+def envelope_of(pattern: Pattern) -> QuadTree:
+    return pattern.board.cells_in(ENVELOPE) if pattern.board.has_marks else QuadTree()
+
+
+def runs_into_its_envelope(pattern: Pattern) -> bool:
+    """Whether all its next births lie in its envelope, as when that is the trail of an earlier run."""
+    if not (envelope := envelope_of(pattern)):
+        return False
+    births = advanced(pattern.plain, 1, AT_ONCE).alive - pattern.alive
+    return bool(births) and not births - envelope - pattern.board.cells_in(MARKED_DEAD)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +70,7 @@ class Drawing:
             raise PatternError(f"a margin is 0 or more, not {margin}")
         if not (box := box or pattern.bounds):
             raise PatternError("there are no live cells to start from; draw some, or select them")
-        painted = board.cells_in(ENVELOPE) if board.has_marks else QuadTree()
+        painted = envelope_of(pattern)
         area = box.union(painted.bounds) if painted.bounds else box.grown(margin)
         if grid.is_bounded:
             # Away from its edges, a bounded board is like the open plane.

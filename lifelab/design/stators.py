@@ -12,13 +12,26 @@ from lifelab.analysis.reactions.passage import follow
 from lifelab.analysis.reactions.rewinding import parts_of, rewound
 from lifelab.core import Grid, Ints, Mask, Pattern, PatternError, QuadTree, Rect, counted
 from lifelab.design.answer import FOUND, Answer, Solution
-from lifelab.design.drawing import Drawing, check_rule
+from lifelab.design.drawing import TRAIL_IGNORED, Drawing, check_rule, envelope_of
 from lifelab.design.minimising import confirm, smallest
 from lifelab.design.sat.formula import Formula, known, transitions
 from lifelab.engines.stepping import AT_ONCE, advanced, phases_of
 
 MAX_GENERATIONS = 2000
 _MOST_CELLS_IN_ALL = 50_000_000
+_TRAIL_SHARE = 0.8
+
+
+def is_working_component(pattern: Pattern, budget: Budget) -> bool:
+    """Whether it is a signal with catalysts that recover, so that a run shows which of their cells must stay."""
+    start = Pattern(pattern.alive, pattern.rule.on(Grid()))
+    try:
+        parts, _ = parts_of(start, budget)
+    except PatternError:
+        return False
+    if len(parts.active) or not parts.signals or not parts.scaffold:
+        return False
+    return bool(follow(parts.scaffold, parts.signals, start.rule, budget))
 
 
 def smaller_stators(
@@ -29,14 +42,17 @@ def smaller_stators(
         raise PatternError("there are no live cells to start from; draw some, or select them")
     start = Pattern(pattern.alive, pattern.rule.on(Grid()))
     runs = _runs(start, margin, budget)
-    stator = start.alive
+    stator = visited = start.alive
     for first, generations in runs:
         for phase in islice(phases_of(first, AT_ONCE, budget.progress), generations + 1):
-            stator &= phase.alive
+            stator, visited = stator & phase.alive, visited | phase.alive
             budget.check()
     if not stator.bounds:
         raise PatternError("it has no stator: none of its cells stays alive throughout")
-    drawing = Drawing.of(pattern, margin, avoid, stator.bounds)
+    # Cells that were painted free mostly lie beside the rotor, not in it.
+    envelope = envelope_of(pattern).inside(stator.bounds.grown(1))
+    has_trail = bool(envelope) and (envelope & visited).population >= _TRAIL_SHARE * envelope.population
+    drawing = Drawing.of(pattern.without_envelope() if has_trail else pattern, margin, avoid, stator.bounds)
     if drawing.area.grown(2).area * sum(generations for _, generations in runs) > _MOST_CELLS_IN_ALL:
         raise PatternError(
             f"the task, {drawing.area.width:,} × {drawing.area.height:,} cells for that long, is too large"
@@ -87,7 +103,7 @@ def smaller_stators(
             else f"The stator keeps its {counted(before, 'cell')}"
         )
         words += f"; no fewer do {drawing.bounds}" if is_proved else "; fewer may do"
-        yield Answer(FOUND, words, tuple(map(solution, found)), is_proved)
+        yield Answer(FOUND, words + TRAIL_IGNORED * has_trail, tuple(map(solution, found)), is_proved)
 
 
 def _film(first: Pattern, generations: int, area: Rect, budget: Budget) -> Mask:

@@ -86,12 +86,16 @@ class Complete(Task):
 class Weld(Task):
     margin: Margin = 5
     title = "Weld objects"
-    question = "Lay two objects over each other, mark the cells that must stay, and get one still life that has them."
+    question = ("Lay two objects over each other, mark the cells that must stay, and get one still life that has them. "
+                "A conduit or reflector that works needs no marks.")
 
     def search(self, budget: Budget) -> Iterator["Answer"]:
         from lifelab.design.drawing import Drawing
+        from lifelab.design.stators import is_working_component, smaller_stators
         from lifelab.design.still_lifes import welds
 
+        if self.pattern.population and is_working_component(self.pattern, budget):
+            return smaller_stators(self.pattern, self.margin, self.surroundings, self.alternatives, budget)
         return welds(Drawing.of(self.pattern, self.margin, self.surroundings), self.alternatives, budget)
 
 
@@ -142,7 +146,7 @@ class Catalysts(Task):
         from lifelab.design.catalysts import CatalystSearch, still_lifes_named
 
         still_lifes = self.still_lifes or still_lifes_named(self.use.split(","))
-        search = CatalystSearch(self.pattern, still_lifes, self.surroundings, self.generations, self.want)
+        search = CatalystSearch(self.pattern, still_lifes, self.surroundings, self.generations, self.want, budget)
         return search.run(self.count, self.workers, budget)
 
 

@@ -116,6 +116,19 @@ def test_only_the_cells_that_conflict_are_blamed():
     assert (answer.status, set(answer.conflict)) == ("none", {(1, 0), (0, 1), (1, 1), (2, 1), (1, 2)})
 
 
+def test_the_envelope_of_a_run_is_no_constraint_but_a_painted_one_is():
+    conduit = lifelab.load("fx77")
+    eater = conduit.inside(Rect(0, 0, 4, 4))
+    trail = set().union(*(cells_of(conduit.advance(generation)) for generation in range(77))) - cells_of(conduit)
+    posted = (conduit - eater).mark(sorted(trail), 2)
+    found = lifelab.catalysts(posted, use=["eater 1"])
+    assert conduit.alive in [each.pattern.alive for each in found.solutions]
+    assert "sets no bounds" in found.summary
+
+    painted = (conduit - eater).mark(sorted(cells_of(eater)), 2)
+    assert [each.pattern.alive for each in lifelab.catalysts(painted, use=["eater 1"]).solutions] == [conduit.alive]
+
+
 def test_a_weld_keeps_both_working_ends():
     eater = lifelab.load("eater 1")
     # The head, and the dead cells under it that a glider's meal needs.

@@ -31,7 +31,7 @@ def motion_words(period: int, displacement: tuple[int, int], has_heading: bool =
 def census_words(census: Mapping[str, int], rule: Rule, most: int = 12) -> str:
     """Such as `8 × block, 6 × glider`."""
     items = [f"{count:,} × {in_sentence(name_of(code, rule) or code)}" for code, count in ranked(census).items()]
-    return ", ".join(items[:most]) + (f" and {len(items) - most} more kinds" if len(items) > most else "")
+    return ", ".join(items[:most]) + (f" and {counted(len(items) - most, 'more kind')}" if len(items) > most else "")
 
 
 def objects_in_words(census: Mapping[str, int], rule: Rule) -> str:

@@ -8,9 +8,10 @@ import numpy as np
 
 from lifelab.core import Grid, Pattern, Progress, QuadTree, counted
 from lifelab.design.answer import Answer, Solution
+from lifelab.design.drawing import envelope_of, runs_into_its_envelope
 from lifelab.design.sat.client import warm_up
 from lifelab.design.suggestions import suggestion
-from lifelab.design.tasks import Periodic, Task
+from lifelab.design.tasks import Complete, Periodic, Task, Weld
 from lifelab.editor.commands.ghost import GhostCommands
 from lifelab.editor.proposal import Proposal
 from lifelab.editor.state import EditorState
@@ -52,9 +53,16 @@ class DesignCommands:
         def pose() -> Task:
             if not task.works_in_place or (isinstance(task, Periodic) and not area):
                 return replace(task, pattern=Pattern(rule=board.rule.on(Grid())))
-            around = board.board.inside(area.box.grown(_SURROUNDINGS)).outside(area).alive if area else None
-            posed = replace(task, pattern=board.inside(area), surroundings=around)
-            return replace(posed, box=area.box) if area and isinstance(posed, Periodic) else posed
+            if not area:
+                return replace(task, pattern=board)
+            near = board.inside(area.box.grown(_SURROUNDINGS))
+            inside, outside = board.inside(area), near.with_cells(near.board.outside(area))
+            around = outside.alive
+            if isinstance(task, Complete | Weld) and runs_into_its_envelope(outside):
+                # Within a conduit the envelope is the signal's way, which new cells must keep clear of.
+                inside, around = inside.without_envelope(), around | envelope_of(near)
+            posed = replace(task, pattern=inside, surroundings=around)
+            return replace(posed, box=area.box) if isinstance(posed, Periodic) else posed
 
         return pose
 
