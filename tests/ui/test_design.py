@@ -73,6 +73,25 @@ def test_catalysts_are_grouped_and_a_key_steps_through_a_group(app):
     assert app.pattern.advance(200) == app.pattern - glider
 
 
+def test_a_completion_within_a_conduit_keeps_clear_of_its_envelope(app):
+    conduit = lifelab.load("fx77")
+    trail = set().union(*(cells_of(conduit.advance(generation)) for generation in range(77))) - cells_of(conduit)
+    tail = lifelab.Pattern([(18, 22), (19, 22)])
+    app.open((conduit - tail).mark(sorted(trail), 2)).select((15, 18), (20, 23))
+    app.key("U", "V")
+    assert lifelab.classify(app.pattern).reaction["turn"] == "Fx"
+
+
+def test_the_focus_stays_in_the_panel_when_a_search_starts(app):
+    app.menu("design.ships")
+    page = page_of(app, Ships)
+    app.type(page.form.fields["speed"], "c/3")
+    for _ in range(2):
+        page.form.fields["speed"].setFocus()
+        app.press(page.go)
+        assert not app.window.toolbar.isAncestorOf(app.window.focusWidget())
+
+
 def test_a_ship_comes_to_hand(app):
     app.menu("design.ships")
     app.press(page_of(app, Ships).go)

@@ -104,7 +104,11 @@ class DesignPage(ExperimentPage[Answer]):
         self.filter.setVisible(self._has_filter and bool(answer and answer.solutions))
         set_role(self.go, "" if self.table.rows else "primary")
         self._partial_box.setVisible(bool(answer and answer.partial))
-        self.table.setVisible(bool(self.table.rows) or bool(self.filter.text()))
+        has_table = bool(self.table.rows or self.filter.text())
+        if self.table.hasFocus() and not has_table:
+            # Qt would pass the focus on to the toolbar, where Space presses a button.
+            self.setFocus()
+        self.table.setVisible(has_table)
 
 
 class DesignPanel(QWidget):
