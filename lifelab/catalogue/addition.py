@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from lifelab.analysis.budget import DEFAULT_GENERATIONS, Budget
 from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.classify.classifier import classify
+from lifelab.analysis.reactions.reaction import title_of
 from lifelab.catalogue.entry import Entry, Origin, tidy_names
 from lifelab.catalogue.recipes import TAG, recipes_in
 from lifelab.catalogue.recognition import recognise
@@ -146,6 +147,8 @@ def without_extension(name: str) -> str:
 
 def name_from(result: Classification, pattern: Pattern) -> str:
     """The verdict, where that says what the pattern is and not merely how far it was followed."""
+    if result.reaction and not result.reaction["cost"]:
+        return title_of(result.reaction, result.name)
     is_known = result.kind not in ("undecided", "growing")
     return (
         result.summary
