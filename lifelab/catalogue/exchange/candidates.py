@@ -24,6 +24,8 @@ from lifelab.formats.writer import file_stem
 _GENERATIONS, _SECONDS = 6000, 0.6
 # A process takes about as long to start as this many small files take to classify.
 _FILES_PER_PROCESS = 100
+# A larger file counts as several small ones, up to as many as fit in its time.
+_SMALL_FILE_BYTES, _MOST_PER_FILE = 200, 40
 _FILES_PER_TASK, _TASKS_AHEAD_PER_PROCESS = 4, 16
 # A process whose parent has been killed ends after this long.
 _IDLE_SECONDS = 30
@@ -83,7 +85,8 @@ class CandidateMaker:
     def of_files(self, files: Sequence[tuple[Path, str]], progress: Progress) -> Generator[Iterable[Found], None, None]:
         """What is in each of those paths with their labels, in order. Closing the generator stops the work."""
         options = self.options or EngineOptions()
-        if (count := min(options.threads, len(files) // _FILES_PER_PROCESS)) < 2:
+        work = sum(_work_of(path) for path, _ in files[: options.threads * _FILES_PER_PROCESS])
+        if (count := min(options.threads, work // _FILES_PER_PROCESS, len(files) // (2 * _FILES_PER_TASK))) < 2:
             yield from (self.of_file(path, label, progress) for path, label in files)
             return
         # Unlike the standard library's, loky's processes do not run the caller's script again, and can be killed.
@@ -115,6 +118,13 @@ class CandidateMaker:
             except PatternError as error:
                 lists.append([Found(label, reason_of(error))])
         return lists
+
+
+def _work_of(path: Path) -> int:
+    try:
+        return min(1 + path.stat().st_size // _SMALL_FILE_BYTES, _MOST_PER_FILE)
+    except OSError:
+        return 1
 
 
 def _prepare_process() -> None:
