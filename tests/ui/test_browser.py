@@ -67,7 +67,7 @@ def test_columns_sort_both_ways_and_the_choice_stays(app, browser):
         "3",
         "",
         "48",
-        "15 × 15",
+        "15×15",
         "42.7",
     ]
     assert (browser.table.currentIndex().row(), browser.details.name.text()) == (3, "Pulsar")

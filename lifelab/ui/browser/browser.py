@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QSplitter, QStackedWidget, QToolButton, QWidget
 
@@ -67,6 +67,7 @@ class Browser(QWidget):
         for keys, action in (("Ctrl+C", "copy"), ("Del", "delete")):
             shortcut = QShortcut(QKeySequence(keys), view, context=Qt.ShortcutContext.WidgetShortcut)
             shortcut.activated.connect(context.menus.actions[f"catalogue.{action}"].trigger)
+        view.installEventFilter(self)
         self._thumbnails[place].drawn.connect(view.viewport().update)
         choice = described(QToolButton(), name)
         choice.setCheckable(True)
@@ -98,6 +99,16 @@ class Browser(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
         self._status_timer.stop()
+
+    def eventFilter(self, _view: QObject, event: QEvent) -> bool:
+        """Letters typed in the table or the gallery start a search."""
+        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
+            return False
+        if event.text().isalnum() and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.search.setFocus()
+            self.search.setText(event.text())
+            return True
+        return False
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER and self.views.currentWidget().hasFocus():

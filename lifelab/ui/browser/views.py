@@ -34,7 +34,7 @@ COLUMNS = (
     Column("period", "720,720", lambda row: short_number(row.period, 7) if row.period else "", True),
     Column("speed", "2c/5 orth.", lambda row: (row.speed or "").replace("onal", ".").replace("orthog", "orth")),
     Column("cells", "10,000", lambda row: short_number(row.cells, 7), True),
-    Column("box", "888 × 888", lambda row: f"{short_number(row.width, 5)} × {short_number(row.height, 5)}", True),
+    Column("box", "8,888×8,888", lambda row: f"{short_number(row.width, 5)}×{short_number(row.height, 5)}", True),
     Column("heat", "100.0", lambda row: "" if row.heat is None else f"{row.heat:,.1f}", True),
     Column("rule", "B36/S23", lambda row: row.rule),
     Column("tags", "favourite", lambda row: ", ".join(row.tags)),
