@@ -69,11 +69,12 @@ class FileCommands:
         plays: bool = False,
         margin: int = 0,
         origin: Callable[[Progress], Origin] | None = None,
+        label: str = "",
     ) -> None:
         """Open in a tab the pattern that a worker gets from `load`. With no `origin`, a named one is a list's."""
 
         def opened(pattern: Pattern) -> None:
-            tab = self._editor.open(pattern, margin=margin)
+            tab = self._editor.open(pattern, label=label, margin=margin)
             tab.origin = origin or ((lambda _: Origin("library", pattern.name)) if pattern.name else None)
             is_known = (known := library.named(pattern.name)) and library.pattern_of(known) is pattern
             tab.source = pattern.name if is_known else ""

@@ -137,7 +137,10 @@ class ResultTable(QTableView):
 
     def open_chosen(self) -> None:
         if self.chosen:
-            self._workspace.files.open_loaded(self.chosen.load, margin=10, origin=self.chosen.trace_origin)
+            self._workspace.ghost.drop()
+            self._workspace.files.open_loaded(
+                self.chosen.load, margin=10, origin=self.chosen.trace_origin, label=self.chosen.title
+            )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER and self.chosen:
