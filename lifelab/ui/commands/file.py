@@ -146,6 +146,7 @@ class FileMenu:
 
     def settle_unsaved(self, tabs: list[Tab], then: Callable[[], object]) -> None:
         """Ask once about all the unsaved work in those tabs, and call `then` unless the user calls it off."""
+        tabs = [tab for tab in tabs if tab in self._workspace.tabs]
         if behind := next((tab for tab in tabs if not tab.is_current), None):
             behind.interrupt()
             behind.ask(
@@ -165,7 +166,8 @@ class FileMenu:
             self._save_all(chosen, then)
 
     def _save_all(self, tabs: list[Tab], then: Callable[[], object]) -> None:
-        if tabs:
+        # A tab may have been closed while the question, or the last save, was under way.
+        if tabs := [tab for tab in tabs if tab in self._workspace.tabs]:
             self._workspace.switch_to(tabs[0])
             self._save(tabs[0], then=lambda: self._save_all(tabs[1:], then))
         else:
