@@ -145,6 +145,29 @@ def test_closing_asks_about_unsaved_work(app, tmp_path, choose_file, in_dialog, 
     assert path.exists() == saves
 
 
+@pytest.mark.parametrize("panel", ["Classifier", "Design"])
+def test_the_panel_in_front_is_there_again_after_the_home_screen(app, start, panel):
+    app.window.docks.show(panel)
+    app.settle()
+    app.window.close()
+    app = start()
+    app.press(app.window.pages.home.cards["New"])
+    in_view = [name for name, dock in app.window.docks.docks.items() if not dock.visibleRegion().isEmpty()]
+    assert in_view == ["Library", panel]
+
+
+def test_a_tab_that_closes_during_the_question_is_not_saved(app, tmp_path, choose_file, in_dialog):
+    def close_then_save(box):
+        app.window.workspace.close_tab(closing)
+        QTest.mouseClick(box.button(Button.Save), LEFT)
+
+    path, closing = choose_file(tmp_path / "work.rle"), app.tab
+    app.click((1, 1))
+    in_dialog(close_then_save)
+    app.key("Ctrl+W")
+    assert (closing in app.window.workspace.tabs, app.tab is closing, path.exists()) == (False, False, False)
+
+
 def test_settings_and_layout_persist(app, start):
     app.menu("theme.neon")
     app.menu("panel.library")

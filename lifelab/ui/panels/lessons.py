@@ -61,7 +61,9 @@ class LessonPanel(QWidget):
             column(self.text, self.feedback, *self.choices, self.act, STRETCH, margin=WIDE, spacing=USUAL)
         )
         head = column(row(self.heading, STRETCH, self.steps), self.bar, self.chooser, margin=USUAL, spacing=TIGHT)
-        self.setLayout(column(head, self._page, self.rules, self._moves, spacing=0))
+        layout = column(head, self._page, self.rules, self._moves, spacing=0)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
         self.setEnabled(False)
         self._had_begun = False
         runner.changed.connect(self._refresh)

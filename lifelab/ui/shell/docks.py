@@ -1,6 +1,6 @@
 """The panels round the canvas: where they sit, and showing and hiding them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabBar, QTabWidget, QWidget
@@ -82,11 +82,18 @@ class Docks(QObject):
                 dock.setTitleBarWidget(QWidget() if has_tab else None)  # type: ignore[arg-type]
                 if old:
                     old.deleteLater()
-        for bar in self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
+        for bar in self._tab_bars():
             bar.setAccessibleName("Panels")
             bar.setDrawBase(False)
         if self.hides(self._window.focusWidget()):
             self._context.canvas.setFocus()
+
+    def _tab_bars(self) -> Iterable[QTabBar]:
+        return self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly)
+
+    def is_front_tab(self, part: QWidget) -> bool:
+        """The tab bars know this even before the window is shown."""
+        return any(bar.tabText(bar.currentIndex()) == part.windowTitle() for bar in self._tab_bars())
 
     def hides(self, widget: QWidget | None) -> bool:
         """Qt counts as shown a panel behind another's tab, and the tabs of hidden panels; it only moves them away."""

@@ -56,9 +56,7 @@ class Pages(QStackedWidget):
             part.show()
             part.raise_()
         # Of docks that share their place, the one raised last is in front.
-        shown = sorted(
-            (part for part in unneeded if not part.isHidden()), key=lambda part: not part.visibleRegion().isEmpty()
-        )
+        shown = sorted((part for part in unneeded if not part.isHidden()), key=self._docks.is_front_tab)
         for part in shown:
             part.hide()
         self._hidden += shown
