@@ -2,16 +2,19 @@
 
 import re
 import shutil
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from PIL import Image
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QPlainTextEdit, QSpinBox
+from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, QPlainTextEdit, QSpinBox
 
 import lifelab
 from lifelab.core import IDENTITY
-from tests.support import GOLLY_PATTERNS, cells_of, golly, records, run
+from lifelab.design.tasks import Catalysts, Ships
+from tests.support import GOLLY_PATTERNS, cells_of, golly, golly_path, records, run
 from tests.ui.driver import LEFT, NONE, wait_until
 
 GALAXY = next(GOLLY_PATTERNS.rglob("metapixel-galaxy.mc.gz"), None)
@@ -71,7 +74,7 @@ def test_place_run_classify_export(app, tmp_path, choose_file, in_dialog):
     assert np.array_equal(np.asarray(Image.open(png))[::5, ::5, 0] == 0, now.alive.window(now.bounds.grown(1)))
 
 
-def test_a_newcomer_runs_a_gun_and_is_told_what_it_is(start):
+def test_a_newcomer_runs_a_gun_is_told_what_it_is_and_takes_a_picture(start, tmp_path, choose_file, in_dialog):
     app = start()
     entries, point = (
         app.window.patterns.library.list.viewport(),
@@ -83,6 +86,12 @@ def test_a_newcomer_runs_a_gun_and_is_told_what_it_is(start):
     app.key("Space")
     wait_until(lambda: app.tab.frame.generation > 3 and app.window.classifier.title.text() == "Gosper glider gun")
     assert "a glider every 30 generations" in app.window.classifier.summary.text()
+
+    png = choose_file(tmp_path / "gun.png")
+    in_dialog(lambda dialog: QTest.mouseClick(dialog.ok, LEFT))
+    app.press(app.window.classifier.export)
+    wait_until(png.exists)
+    assert lifelab.load(png) == app.pattern
 
 
 FORUM_POST = """Re: my first gun
@@ -124,6 +133,105 @@ def test_a_designer_caps_a_gun_catalogues_it_and_exports_it(start, tmp_path, cho
     assert Image.open(png).width > 500
     if shutil.which("bgolly"):
         assert cells_of(golly(rle, 0, tmp_path / "golly.mc", "HashLife")) == app.cells
+
+
+CONDUIT_POST = """Re: almost a conduit
+One catalyst is missing. Any ideas?
+[code]x = 60, y = 40, rule = LifeHistory
+32.A$32.3A$35.A$34.2A4.2B$34.8B$36.7B$34.9B$27.4B3.10B$26.19B$26.18B$
+27.15B$26.15B$24.17B$22.21B$22.2BC21B3.2B2.2B$21.3BCBC4B.25B$22.2B3C4B
+2.26B$21.5BC4B2.27B$20.10B4.25B$19.4B10.24B$18.4B12.16B.B$17.4B13.12B$
+16.4B14.9B$15.4B14.11B5.2A$14.4B16.7B.B2A5.A$13.4B19.4B2.BA.A.3A$12.4B
+19.B2.2B5.A.A$11.4B30.2A$10.4B$9.4B$8.4B$7.4B$6.4B$5.4B$4.4B$3.4B$2.4B
+$.4B$4B$.2B![/code]"""
+
+
+def test_a_designer_finishes_a_marked_conduit_from_a_forum(start, tmp_path, choose_file, in_dialog):
+    app = start()
+    QApplication.clipboard().setText(CONDUIT_POST)
+    app.key("Ctrl+N", "Ctrl+V")
+    app.click((0, 0))
+    posted = app.pattern
+
+    app.menu("design.catalysts")
+    page = app.window.design.pages[Catalysts]
+    page.form.fields["want"].setCurrentText("comeback")
+    app.press(page.go)
+    app.key("V")
+    assert lifelab.classify(lifelab.Pattern((app.pattern - posted).cells)).name == "Block"
+    mended = app.pattern
+
+    app.menu("design.weld")
+    app.key("V")
+    assert (mended.population, app.pattern.population) == (32, 25)
+    app.window.docks.show("Classifier")
+    app.settle()
+    assert app.window.classifier.summary.text().endswith("in 116 generations; repeat time 138.")
+
+    app.key("Ctrl+D")
+    assert [entry["name"] for entry in records(run("catalogue", "list", "--json"))] == ["Herschel conduit F116"]
+
+    def with_names(dialog):
+        dialog.format.setCurrentIndex(1)
+        QTest.mouseClick(dialog.labels, LEFT, NONE, QPoint(8, 8))
+        QTest.mouseClick(dialog.ok, LEFT)
+
+    svg = choose_file(tmp_path / "conduit.svg")
+    in_dialog(with_names)
+    app.key("Ctrl+E")
+    wait_until(svg.exists)
+    assert {"Herschel", "Block"} <= {text.text for text in ElementTree.parse(svg).findall(".//{*}text")}
+    assert lifelab.load(svg).marks == app.pattern.marks
+
+
+def test_a_searcher_finds_a_ship_and_its_rules_and_has_it_after_a_restart(start):
+    app = start()
+    app.menu("design.ships")
+    page = app.window.design.pages[Ships]
+    app.press(page.go)
+    app.press(page.open)
+    ship = app.pattern
+    assert (app.tab.view.ghost, app.tab.title) == (None, page.table.rows[0].title)
+
+    app.window.docks.show("Classifier")
+    details = app.window.classifier.details
+    app.settle()
+    app.press(details.toggle)
+    assert details.texts["Speed"] == "c/4 orthogonal"
+    for end in ("Smallest rule", "Largest rule"):
+        rule = "".join(filter(str.isascii, details.texts[end]))
+        assert (rule != "B3/S23", cells_of(ship.with_rule(rule).advance(4))) == (True, cells_of(ship.advance(4)))
+    app.key("Ctrl+D")
+    app.window.shut_down()
+
+    app = start()
+    app.key("Ctrl+K")
+    QTest.keyClicks(app.window.desk.browser.table, "c")
+    QTest.keyClicks(QApplication.focusWidget(), "/4 orthogonal")
+    app.settle()
+    assert (app.window.desk.browser.search.text(), app.window.desk.browser.model.rowCount()) == ("c/4 orthogonal", 1)
+    app.click_entry(0)
+    app.key("Return")
+    assert lifelab.classify(app.pattern).apgcode == lifelab.classify(ship).apgcode
+
+
+def test_a_collector_lists_gollys_guns_by_period_on_a_page(start, tmp_path, choose_file, monkeypatch):
+    # A part of Golly's Life folder, since the whole takes minutes.
+    (folder := tmp_path / "Life").mkdir()
+    for name in ("period-52-glider-gun.rle", "p59-gun-with-Snark-reflectors.rle", "vacuum-cleaner.rle", "acorn.lif"):
+        shutil.copy(golly_path(name), folder)
+    app = start()
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(folder))
+    app.menu("catalogue.import_folder")
+    app.answer("Browse")
+    browser = app.window.desk.browser
+    app.type(browser.search, "kind:gun")
+    app.sort_by("period")
+    assert [browser.model.index(row, 2).data() for row in range(browser.model.rowCount())] == ["52", "59", "138"]
+
+    page = choose_file(tmp_path / "guns.html")
+    app.menu("catalogue.export")
+    assert re.findall(r"<h2>(.*?)</h2>", page.read_text()) == [browser.model.index(row, 0).data() for row in range(3)]
 
 
 def test_a_searcher_finds_the_rarest_object_again_after_a_restart(start):
