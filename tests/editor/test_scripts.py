@@ -112,8 +112,17 @@ def test_any_endless_loop_can_be_stopped(console):
     assert "has ended" in console.enter("import os; os._exit(3)")
 
 
-def test_a_script_can_be_stopped_before_python_has_started(console, capfd):
-    console.workspace.scripts.enter("board.place('block')\nwhile True: pass")
+def test_a_script_that_still_waits_for_the_board_stops_at_once(console, workspace):
+    workspace.scripts.enter("board.place('block')")
+    workspace.scripts.stop()
+    assert not workspace.scripts.is_running
+    assert console.enter("board.pattern.population") == "Stopped. The board is as it was.\n0\n"
+
+
+def test_a_script_can_be_stopped_before_python_has_started(console, workspace, capfd):
+    workspace.scripts.enter("board.place('block')\nwhile True: pass")
+    while workspace.scripts._waiting:
+        workspace._mailbox.get(timeout=60)()
     assert "has ended" not in console.stop()
     assert (console.pattern.population, capfd.readouterr().err) == (0, "")
 

@@ -1,6 +1,8 @@
 """A seeded random walk over every action, button and mouse gesture."""
 
+import faulthandler
 import random
+import sys
 import time
 from unittest import mock
 
@@ -157,7 +159,12 @@ class Walk:
                     return False
             return not QApplication.activeModalWidget() and all(worker.is_idle for worker in window.workspace.workers)
 
-        wait_until(is_calm, PATIENCE)
+        try:
+            wait_until(is_calm, PATIENCE)
+        except AssertionError as error:
+            faulthandler.dump_traceback(sys.__stderr__)
+            error.add_note(f"a script runs: {window.workspace.scripts.is_running}; {QApplication.activeModalWidget()}")
+            raise
         window.workspace.run.set_step(0)
         window.workspace.settings.preview_generations = 200
         for notice in list(window.notices.shown):

@@ -14,6 +14,7 @@ from lifelab.storage.folders import RESOURCES
 
 EXAMPLES = RESOURCES / "scripts"
 _MOST_REMEMBERED, _LONGEST_REMEMBERED = 200, 5000
+_STOPPED = Output("remark", "Stopped. The board is as it was.\n")
 
 
 class ScriptCommands:
@@ -21,6 +22,8 @@ class ScriptCommands:
         self._editor, self._post, self._worker, self._process = editor, post, editor.new_worker(), ScriptProcess()
         self.written = Event[Output]()
         self._run: Tab | None = None
+        # What starts the script, for as long as that waits for its copy of the board.
+        self._waiting: object = None
         # Whether the script is waiting in `input` for a `reply`.
         self.is_asking = False
         editor.tab_closed.connect(lambda tab: self.stop() if tab is self._run else None)
@@ -57,10 +60,11 @@ class ScriptCommands:
             self._start(str(path.absolute()), True, f"Script {path.stem}")
 
     def stop(self) -> None:
-        self._process.is_stopping = self.is_running
-        # A tab that has been closed gives no board, so the script never starts.
-        if self._worker.is_idle and self._run not in self._editor.tabs:
+        if self._waiting:
+            # The board may be long in coming, or never come if its tab has been closed.
             self._end()
+            self.written.emit(_STOPPED)
+        self._process.is_stopping = self.is_running
 
     def complete(self, source: str, then: Callable[[Completions], object]) -> None:
         if not self.is_running:
@@ -82,17 +86,20 @@ class ScriptCommands:
         self._run = tab = self._editor.tab
 
         def submit(taken: tuple[BoardState, object]) -> None:
-            before, version = taken
+            if self._waiting is not submit:
+                return
+            (before, version), self._waiting = taken, None
             work = partial(self._process.request, Run(source, is_file, before), self._show_later)
             self._worker.submit(work, partial(self._finish, tab, label, before, version), self._fail)
 
-        area, camera = tab.area, tab.camera
+        area, camera, self._waiting = tab.area, tab.camera, submit
         tab.send(lambda playback: playback.halt())
         tab.ask(lambda document: (BoardState((document.pattern,), area, camera), document.version), submit)
         self._editor.changed.emit()
 
     def _end(self) -> None:
-        self._run, self.is_asking, self._process.is_stopping = None, False, False
+        self._run = self._waiting = None
+        self.is_asking = self._process.is_stopping = False
         self._editor.changed.emit()
 
     def _fail(self, error: Exception) -> None:
@@ -103,7 +110,7 @@ class ScriptCommands:
         is_stopped = self._process.is_stopping
         self._end()
         if is_stopped:
-            self.written.emit(Output("remark", "Stopped. The board is as it was.\n"))
+            self.written.emit(_STOPPED)
         if is_stopped or not isinstance(answer, Finished) or not (after := answer.board):
             return
 
