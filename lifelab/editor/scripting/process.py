@@ -7,7 +7,9 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import is_dataclass
 from time import monotonic
+from typing import Any
 
 from lifelab.core import Progress
 from lifelab.editor.runtime.events import start_thread
@@ -17,6 +19,15 @@ _POLL_SECONDS = 0.02
 # A script that has not heeded KeyboardInterrupt by now is killed, and the console's variables go with it.
 _PATIENCE = 1.0
 _RESTARTED = "Python has been started afresh, so the console's variables are gone."
+
+
+class _Pickler(pickle.Pickler):
+    """Takes a copy of each value's attributes, since other threads add cached properties to them meanwhile."""
+
+    def reducer_override(self, value: object) -> Any:
+        if is_dataclass(type(value)):
+            return object.__new__, (type(value),), vars(value).copy()
+        return NotImplemented
 
 
 class ScriptProcess:
@@ -52,7 +63,7 @@ class ScriptProcess:
     def _send(self, message: object) -> None:
         assert self._process and self._process.stdin
         with suppress(OSError):
-            pickle.dump(message, self._process.stdin)
+            _Pickler(self._process.stdin).dump(message)
             self._process.stdin.flush()
 
     def request(self, request: Run | Complete, show: Callable[[Output], object], progress: Progress) -> object:
