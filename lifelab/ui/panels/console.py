@@ -43,7 +43,8 @@ def _is_unfinished(source: str) -> bool:
     last = source.rpartition("\n")[2]
     with warnings.catch_warnings(action="ignore"):
         try:
-            return codeop.compile_command(source, symbol="exec") is None or (last[:1].isspace() and bool(last.strip()))
+            is_open = codeop.compile_command(f"{source}\n", symbol="exec") is None
+            return is_open or (last[:1].isspace() and bool(last.strip()))
         except (SyntaxError, ValueError, OverflowError):
             return False
 
