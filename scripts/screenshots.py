@@ -10,7 +10,9 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
+from PIL import Image, ImageQt
 from PySide6.QtCore import QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import lifelab
@@ -91,6 +93,19 @@ def gun_lanes(app):
     app.hover((42, 28))
 
 
+def find(app):
+    app.open(lifelab.run("r-pentomino", 1103).inside(lifelab.core.Rect(-50, -30, 120, 70)), margin=0).key("F12")
+    QTest.keyClicks(app.window.desk.console.field, 'len(board.find("blinker"))')
+    app.key("Return")
+    wait_until(lambda: not app.window.workspace.scripts.is_running)
+    app.window.canvas.setFocus()
+    app.key("/")
+    QTest.keyClicks(app.window.desk.find_bar.sought, "block")
+    app.key("Return")
+    app.window.canvas.setFocus()
+    app.key("F")
+
+
 def design(app):
     app.open(lifelab.parse("2b2o$bo2bo$bob2o$2o$3b3o!"), margin=5).key("U")
 
@@ -158,7 +173,21 @@ def details(app):
     app.window.patterns.setCurrentIndex(1)
 
 
-MANUAL = (window, preview, species, photo, laboratory, lessons, marks, circuit, design, catalysts, catalogue, wires)
+MANUAL = (
+    window,
+    preview,
+    find,
+    species,
+    photo,
+    laboratory,
+    lessons,
+    marks,
+    circuit,
+    design,
+    catalysts,
+    catalogue,
+    wires,
+)
 OTHERS = {
     "first": lambda app: None,
     "home": lambda app: app.menu("home"),
@@ -207,6 +236,48 @@ def shoot(scene, path, size, appearance):
     app.close()
 
 
+def film(path):
+    """The README's animation: a loop is closed by snapping, and a drawing is made a still life."""
+    os.environ["LIFELAB_HOME"] = tempfile.mkdtemp()
+    app, frames, times = Driver(size=(1080, 640)), [], []
+
+    def frame(milliseconds):
+        app.settle()
+        frames.append(ImageQt.fromqpixmap(app.window.grab()).convert("RGB"))
+        times.append(milliseconds)
+
+    app.menu("appearance.light")
+    app.open(lifelab.load("snark"), margin=36).take("snark")
+    app.tab.look(app.tab.camera.panned(45, 75))
+    for path_of_pointer in ((40, 22), (45, 27), (50, 32)), ((36, 46), (30, 52), (24, 58)), ((-8, 42), (-14, 36)):
+        for cell in path_of_pointer:
+            app.hover(cell)
+            frame(500)
+        app.click(cell, SHIFT)
+    app.key("Esc", "O")
+    frame(1200)
+    for generation in range(8, 200, 8):
+        app.window.workspace.run.go_to(generation)
+        frame(90)
+    app.key("O", "Ctrl+N", "+")
+    frame(300)
+    for stroke in (
+        ((0, -2), (1, -2)),
+        ((-1, -1), (-1, 0)),
+        ((2, -1), (2, 0), (1, 0)),
+        ((-2, 1), (-1, 1)),
+        ((1, 2), (3, 2)),
+    ):
+        app.drag(*stroke)
+        frame(300)
+    for key in "UV":
+        app.key(key)
+        frame(1800)
+    app.close()
+    frames = [each.quantize(128, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE) for each in frames]
+    frames[0].save(path, save_all=True, append_images=frames[1:], duration=times, loop=0)
+
+
 def main():
     application = QApplication([])
     warmup.load_kernels(*(name for task in TASKS for name in task.kernels))
@@ -220,6 +291,8 @@ def main():
     for name, scene in scenes.items():
         (path := folder / f"{name}.png").unlink(missing_ok=True)
         shoot(scene, path, size, "Dark" if name == "species" and not sys.argv[1:] else appearance)
+    if not sys.argv[1:] or "film" in sys.argv[5:]:
+        film(folder / "designing.gif")
     application.quit()
 
 

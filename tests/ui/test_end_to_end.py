@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -17,6 +18,7 @@ from lifelab.design.tasks import Catalysts, Ships
 from tests.support import GOLLY_PATTERNS, cells_of, golly, golly_path, records, run
 from tests.ui.driver import LEFT, NONE, wait_until
 
+TOUR = Path(__file__).parents[2] / "docs/tour.md"
 GALAXY = next(GOLLY_PATTERNS.rglob("metapixel-galaxy.mc.gz"), None)
 
 
@@ -254,6 +256,48 @@ def test_a_searcher_finds_the_rarest_object_again_after_a_restart(start):
     app.window.patterns.setCurrentWidget(app.window.patterns.catalogue)
     app.type(app.window.patterns.catalogue.search, "tag:soup")
     assert [item.title for item in app.window.patterns.catalogue.model.items] == [rarest.title]
+
+
+def test_the_tour_of_the_manual(start, in_dialog):
+    def open_entry(name):
+        entries, point = app.window.patterns.library.list.viewport(), app.find(name)
+        QTest.mouseClick(entries, LEFT, NONE, point)
+        QTest.mouseDClick(entries, LEFT, NONE, point)
+        app.settle()
+
+    def go_to_the_end(dialog):
+        QTest.keyClicks(dialog.findChild(QLineEdit), "1103")
+        QTest.mouseClick(dialog.ok, LEFT)
+
+    app = start()
+    open_entry("gosper glider gun")
+    app.take("eater 1")
+    app.hover((34, 18))
+    app.click((34, 18))
+    assert app.window.classifier.title.text() == "Ends as an oscillator"
+
+    app.key("Ctrl+N")
+    for cell in (0, 0), (2, 1), (1, 3):
+        app.click(cell)
+    app.key("U", "V")
+    assert app.pattern.advance(1) == app.pattern
+
+    open_entry("r-pentomino")
+    in_dialog(go_to_the_end)
+    app.key("Ctrl+G", "/")
+    bar = app.window.desk.find_bar
+    QTest.keyClicks(QApplication.focusWidget(), "block")
+    app.key("Return")
+    app.type(bar.replacement, "tub")
+    app.key("Return")
+    assert (len(app.pattern.find("block")), len(app.pattern.find("tub"))) == (0, 8)
+
+    app.key("Ctrl+N", "F12")
+    for line in re.findall(r"```py\n(.*?)```", TOUR.read_text("utf-8"), re.DOTALL)[0].split("\n"):
+        QTest.keyClicks(QApplication.focusWidget(), line.strip())
+        app.key("Return")
+    wait_until(lambda: not app.window.workspace.scripts.is_running)
+    assert app.pattern.population == 5 * 48
 
 
 def test_a_teacher_goes_through_the_lessons_and_films_a_list(start, tmp_path, choose_file, in_dialog):
