@@ -14,6 +14,7 @@ from lifelab.analysis.classify.classifier import classify
 from lifelab.analysis.known_patterns import name_of, rarity_of
 from lifelab.analysis.objects.apgcodes import apgcode_of
 from lifelab.analysis.objects.cycle import box_of
+from lifelab.analysis.objects.signals import GLIDER_CODE
 from lifelab.catalogue.recipes import RECIPES, cost_of
 from lifelab.core import LIFE, Ints, Pattern, Progress, QuadTree
 from lifelab.formats.writer import write_text
@@ -46,7 +47,7 @@ def sort_out(fleets: Ints, ashes: list[Ash | None], namer: ProductNamer, clean: 
             note(clean, next(iter(ash.census)), (len(fleet), ash.lifespan), fleet)
         elif "×" not in name and (cycle := ash.cycle):
             note(clean, apgcode_of(cycle, LIFE), (len(fleet), ash.lifespan), fleet)
-        if 1 < objects <= 5 and "xq4_153" not in ash.census:
+        if 1 < objects <= 5 and GLIDER_CODE not in ash.census:
             for apgcode in ash.census:
                 note(dirty, apgcode, (len(fleet) + objects, ash.lifespan), fleet)
 
@@ -78,7 +79,10 @@ def cleaned(fleet: Ints, apgcode: str, runner: CollisionRunner, cleaners: int) -
     better = [
         (left.census.total(), left.lifespan, more)
         for more, left in results
-        if left and apgcode in left.census and left.census.total() < ash.census.total() and "xq4_153" not in left.census
+        if left
+        and apgcode in left.census
+        and left.census.total() < ash.census.total()
+        and GLIDER_CODE not in left.census
     ]
     better.sort(key=lambda find: find[:2])
     yield from (more for objects, _, more in better if objects == 1)

@@ -6,13 +6,12 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lifelab.analysis.budget import Budget, OutOfTime
-from lifelab.analysis.classify.classification import Classification
+from lifelab.analysis.classify.classification import PERIODIC, Classification
 from lifelab.core import Pattern, Progress
 
 if TYPE_CHECKING:
     from lifelab.analysis.objects.measures import Measures
 
-PERIODIC = ("still life", "oscillator", "spaceship")
 _LONGEST_TRACE, _MOST_CELLS_SURVEYED, _WIDEST_SURVEYED = 4096, 200_000, 2**30
 # A short look sees a catalyst between its uses, and a longer one sees oscillators beside something active.
 _SHORT_HORIZON, _LONG_HORIZON = 4, 30

@@ -7,9 +7,10 @@ from itertools import compress
 from typing import Any
 
 from lifelab.analysis.budget import Budget
+from lifelab.analysis.classify.classification import PERIODIC
 from lifelab.analysis.known_patterns import KINDS, KnownPattern, known_patterns, rarity_of
 from lifelab.catalogue.entry import Entry, Listing, Origin
-from lifelab.catalogue.features import PERIODIC, measures_of
+from lifelab.catalogue.features import measures_of
 from lifelab.catalogue.folding import folded, name_key
 from lifelab.catalogue.library import FAVOURITE, named, object_keys, pattern_named, pattern_of
 from lifelab.catalogue.query import NUMBER_FILTERS, WORD, Filter, Query, velocity_of

@@ -8,7 +8,7 @@ from lifelab.analysis.budget import DEFAULT_SECONDS, Budget
 from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.classify.classifier import classify
 from lifelab.analysis.classify.verdicts import objects_in_words
-from lifelab.analysis.objects.signals import common_kinds, find_signals
+from lifelab.analysis.objects.signals import GLIDER_CODE, common_kinds, find_signals
 from lifelab.analysis.reactions.synthesis import MAX_SIDE, separate_parts
 from lifelab.analysis.words import with_article
 from lifelab.catalogue.sql.database import has_catalogue
@@ -131,5 +131,5 @@ def recipes_in(
 
 
 def _count_gliders(pattern: Pattern) -> int:
-    kinds = (kind for kind in common_kinds(pattern.rule) if kind.apgcode == "xq4_153")
+    kinds = (kind for kind in common_kinds(pattern.rule) if kind.apgcode == GLIDER_CODE)
     return len(find_signals(pattern.alive.moved_to(0, 0).cells(), kinds)[0])

@@ -20,7 +20,20 @@ from lifelab.catalogue.query import FILTER_HELP, Query
 from lifelab.catalogue.sql.database import CatalogueDamaged
 from lifelab.catalogue.sql.search import ORDERS
 from lifelab.catalogue.store import Catalogue, open_catalogue, regrouped, retagged
-from lifelab.cli.common import Json, Pick, Result, Sources, count, fail, for_each, one_of, printable, progress_bar, show
+from lifelab.cli.common import (
+    Json,
+    Pick,
+    Result,
+    Sources,
+    count,
+    fail,
+    for_each,
+    one_of,
+    printable,
+    progress_bar,
+    show,
+    warn,
+)
 from lifelab.core import Pattern, PatternError, counted
 
 if TYPE_CHECKING:
@@ -84,8 +97,7 @@ def _for_each_input(inputs: list[Input], as_json: bool, work: Callable[[Catalogu
                 has_failed = True
                 fail(error, str(each) if isinstance(each, Path) else None, as_json)
                 continue
-            for warning in result.warnings:
-                print(printable(f"{each}: warning: {warning}"), file=sys.stderr)
+            warn(each, result.warnings)
             show(result, as_json)
     if has_failed:
         raise typer.Exit(1)

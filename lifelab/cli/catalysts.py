@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from lifelab.catalogue.sources import read_source
-from lifelab.cli.common import Json, Pick, Source, printable, reporting, rle_body
+from lifelab.cli.common import Json, Pick, Source, printable, reporting, rle_body, warn
 from lifelab.cli.design import Keep, Seconds, answer_to
 from lifelab.cli.experiments import with_options_of
 from lifelab.core.limits import MAX_WORKERS
@@ -38,8 +38,7 @@ def command(
         raise typer.BadParameter("give one PATTERN, and the catalysts after --use")
     with reporting(as_json, source):
         found = choose(read_source(source), pick, "--pick N")
-        for warning in found.warnings:
-            print(printable(f"{source}: warning: {warning}"), file=sys.stderr)
+        warn(source, found.warnings)
         task = replace(task, use=",".join([*(use or [task.use]), *(more or [])]), workers=workers)
         answer = answer_to(task, found.pattern, seconds, keeps)
         for each in answer.solutions:

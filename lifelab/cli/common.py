@@ -67,8 +67,7 @@ def for_each(sources: list[str], pick: int | None, as_json: bool, work: Callable
             fail(error, source, as_json)
             continue
         warnings = [*found.warnings, *result.warnings]
-        for warning in warnings:
-            print(printable(f"{source}: warning: {warning}"), file=sys.stderr)
+        warn(source, warnings)
         result.keys = {"file": source, **result.keys, **({"warnings": warnings} if warnings else {})}
         show(result, as_json)
     if has_failed:
@@ -147,3 +146,8 @@ def printable(text: str) -> str:
 def rle_body(rle: str) -> str:
     """The cells of an RLE on one line."""
     return "".join(line for line in rle.splitlines() if not line.startswith(("#", "x")))
+
+
+def warn(source: object, warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        print(printable(f"{source}: warning: {warning}"), file=sys.stderr)

@@ -13,16 +13,17 @@ MAX_DIGITS = 1000
 # A file may hold a longer generation or position, since sums and scripts can make one.
 MAX_STORED_DIGITS = 4200
 MAX_TREE_LEVEL = 4096
+# A running board is analysed only up to this many cells, or that would slow it down.
+MAX_CELLS_ANALYSED_RUNNING = 20_000
 # The laboratory's limits.
 MAX_WORKERS, MAX_GLIDERS, MAX_SAMPLE, MAX_STILL_LIFE_CELLS = 256, 12, 100_000, 22
 
 
-def check_listed_cells(count: int, line: int | None = None) -> None:
+def check_listed_cells(count: int) -> None:
     if count > MAX_LISTED_CELLS:
         raise PatternError(
             f"too many cells: the limit for a list of cells is {MAX_LISTED_CELLS:,} "
-            "(the macrocell format, .mc, has no such limit)",
-            line,
+            "(the macrocell format, .mc, has no such limit)"
         )
 
 
@@ -30,8 +31,7 @@ def check_listed_span(span: int, line: int | None = None) -> None:
     if span > MAX_LISTED_SPAN:
         raise PatternError(
             "the cells lie too far apart: the limit for a list of cells is 10^18 "
-            "(the macrocell format, .mc, has no such limit)",
-            line,
+            "(the macrocell format, .mc, has no such limit)"
         )
 
 

@@ -7,7 +7,7 @@ from scipy import ndimage
 
 from lifelab.analysis.objects.shape import array_of
 from lifelab.core import Ints, Mask, Rule
-from lifelab.design.drawing import grown
+from lifelab.design.drawing import grown, table_from_the_right
 from lifelab.engines.kernels import catalyst_kernels as kernels
 
 # The kernel has the cells of a row from the right.
@@ -28,9 +28,7 @@ class CatalystTables:
     def __init__(
         self, shapes: Sequence[Mask], rule: Rule, start: Mask, barred: Mask, last_contact: int, comeback: Ints | None
     ) -> None:
-        table = (
-            np.frombuffer(rule.step_table(0), np.uint8).reshape((2,) * 9).transpose(2, 1, 0, 5, 4, 3, 8, 7, 6).ravel()
-        )
+        table = table_from_the_right(rule)
         rows, entries = np.zeros((len(shapes), kernels.SHAPE_SIZE), np.int64), list[Ints]()
         numbers: dict[int, int] = {}
         self.barred = np.zeros((len(shapes), kernels.HEIGHT), np.int64)

@@ -16,6 +16,7 @@ from lifelab.analysis.budget import Budget, OutOfTime
 from lifelab.analysis.classify.verdicts import census_words, objects_in_words, ranked
 from lifelab.analysis.objects.apgcodes import apgcode_of
 from lifelab.analysis.objects.cycle import Cycle
+from lifelab.analysis.objects.signals import GLIDER_CODE
 from lifelab.analysis.reactions.rewinding import parts_of
 from lifelab.analysis.words import things_in_words
 from lifelab.catalogue import library
@@ -27,7 +28,7 @@ from lifelab.catalogue.store import open_catalogue
 from lifelab.core import Ints, Mask, Pattern, PatternError, Progress, QuadTree, Rect, counted, quoted
 from lifelab.design.answer import FOUND, NONE, Answer, Solution
 from lifelab.design.catalyst_tables import CatalystTables, CatalystTrials
-from lifelab.design.drawing import TRAIL_IGNORED, Drawing, check_rule, grown, runs_into_its_envelope
+from lifelab.design.drawing import NO_LIVE_CELLS, TRAIL_IGNORED, Drawing, check_rule, grown, runs_into_its_envelope
 from lifelab.design.options import COMES_BACK, FILTERS, GLIDER, MAX_CATALYSTS, MAX_CONTACT, NOTHING
 from lifelab.engines.kernels import catalyst_kernels as kernels
 from lifelab.engines.stepping import AT_ONCE, advanced, phases_of
@@ -119,7 +120,7 @@ class CatalystSearch:
     def _window_for(self, last_contact: int) -> tuple[Rect, int | None]:
         """The window that holds the reaction for longest, and the generation at which that leaves it."""
         if not (area := self._pattern.bounds):
-            raise PatternError("there are no live cells to start from; draw some, or select them")
+            raise PatternError(NO_LIVE_CELLS)
         room, outgrown_at = (kernels.WIDTH - 2 * _RIM, kernels.HEIGHT - 2 * _RIM), None
         if area.width > room[0] or area.height > room[1] or max(abs(area.x), abs(area.y)) >> 60:
             raise PatternError(
@@ -233,7 +234,7 @@ class CatalystSearch:
                 continue
             own = Counter(self._apgcodes[row[kernels.SHAPE]] for row in rows)
             left = ash.census - own - self._scaffold if ash else None
-            if (self._want == GLIDER and not (left and left["xq4_153"])) or (
+            if (self._want == GLIDER and not (left and left[GLIDER_CODE])) or (
                 self._want == NOTHING and (not ash or left or not ash.census >= own)
             ):
                 continue

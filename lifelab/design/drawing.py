@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from lifelab.core import Cell, Mask, Pattern, PatternError, QuadTree, Rect, Rule
+from lifelab.core import Bytes, Cell, Mask, Pattern, PatternError, QuadTree, Rect, Rule
 from lifelab.core.cells.board import BOUNDARY, ENVELOPE, MARKED_ALIVE, MARKED_DEAD
 from lifelab.engines.stepping import AT_ONCE, advanced
 
 # A search's cells times its generations. Each takes about 15 kB in the solver.
 MAX_VOLUME = 40_000
+NO_LIVE_CELLS = "there are no live cells to start from; draw some, or select them"
 TRAIL_IGNORED = "; the envelope is the reaction's own trail, so it sets no bounds"
 
 
@@ -25,6 +26,11 @@ def check_volume(width: int, height: int, generations: int = 1) -> None:
     if width * height * generations > MAX_VOLUME:
         size = f"{width:,} × {height:,} cells" + (f" over {generations:,} generations" if generations > 1 else "")
         raise PatternError(f"the task, {size}, is past the limit of {MAX_VOLUME:,} cells in all; select a part")
+
+
+def table_from_the_right(rule: Rule) -> Bytes:
+    """The step table for kernels that have the cells of a row from the right."""
+    return np.frombuffer(rule.step_table(0), np.uint8).reshape((2,) * 9).transpose(2, 1, 0, 5, 4, 3, 8, 7, 6).ravel()
 
 
 def grown(cells: Mask, times: int = 1) -> Mask:
@@ -69,7 +75,7 @@ class Drawing:
         if margin < 0:
             raise PatternError(f"a margin is 0 or more, not {margin}")
         if not (box := box or pattern.bounds):
-            raise PatternError("there are no live cells to start from; draw some, or select them")
+            raise PatternError(NO_LIVE_CELLS)
         painted = envelope_of(pattern)
         area = box.union(painted.bounds) if painted.bounds else box.grown(margin)
         if grid.is_bounded:

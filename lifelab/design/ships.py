@@ -11,7 +11,7 @@ from lifelab.analysis.classify.classifier import classify
 from lifelab.analysis.words import with_article
 from lifelab.core import FLIP_X, Grid, Pattern, PatternError, QuadTree, Rule, counted, quoted
 from lifelab.design.answer import FOUND, NONE, UNKNOWN, Answer, Solution
-from lifelab.design.drawing import check_rule
+from lifelab.design.drawing import check_rule, table_from_the_right
 from lifelab.design.minimising import confirm
 from lifelab.design.options import MAX_SHIP_PERIOD, MAX_SHIP_WIDTH, SHIP_SYMMETRIES
 from lifelab.engines.kernels import ship_kernels as kernels
@@ -38,7 +38,7 @@ def parse_speed(text: str) -> tuple[int, int]:
 
 class _RowSearch:
     def __init__(self, rule: Rule, cells: int, period: int, width: int, symmetry: str) -> None:
-        self._rule, self._period, self._width, self._symmetry = rule, period, width, symmetry
+        self._rule, self._width, self._symmetry = rule, width, symmetry
         ties, count = math.gcd(cells, period), 1 << width
         # A row's place is period × y + cells × generation. Rows of one place go by their generations.
         places = [cells * time + time % period // (period // ties) for time in range(-3, period + 1)]
@@ -55,10 +55,8 @@ class _RowSearch:
         levels[:2] = (0, 1, 0, -1), (1, 1, 0, 0)
         # Sparse rows are tried first, since they lead to ships that end.
         order = np.argsort(np.bitwise_count(np.arange(count)), kind="stable").astype(np.uint16)
-        # The kernel has the cells of a row from the right.
-        table = np.frombuffer(rule.step_table(0), np.uint8).reshape((2,) * 9).transpose(2, 1, 0, 5, 4, 3, 8, 7, 6)
         self._arrays = (
-            self.state, table.ravel(), np.zeros(count * count, np.uint32),
+            self.state, table_from_the_right(rule), np.zeros(count * count, np.uint32),
             np.zeros(min(count * count * (2 * count + 2) + 4 * count, _MAX_TABLE), np.uint16), order,
             np.zeros(3 * count, np.int32), steps, backs, np.zeros(1 << _CACHE_BITS, np.int64),
             np.zeros(1 << _SEEN_BITS, np.int64), self._nodes, self._links, levels,

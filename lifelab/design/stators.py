@@ -12,7 +12,7 @@ from lifelab.analysis.reactions.passage import follow
 from lifelab.analysis.reactions.rewinding import parts_of, rewound
 from lifelab.core import Grid, Ints, Mask, Pattern, PatternError, QuadTree, Rect, counted
 from lifelab.design.answer import FOUND, Answer, Solution
-from lifelab.design.drawing import TRAIL_IGNORED, Drawing, check_rule, envelope_of
+from lifelab.design.drawing import NO_LIVE_CELLS, TRAIL_IGNORED, Drawing, check_rule, envelope_of
 from lifelab.design.minimising import confirm, smallest
 from lifelab.design.sat.formula import Formula, known, transitions
 from lifelab.engines.stepping import AT_ONCE, advanced, phases_of
@@ -39,7 +39,7 @@ def smaller_stators(
 ) -> Iterator[Answer]:
     check_rule(pattern.rule)
     if not pattern.population:
-        raise PatternError("there are no live cells to start from; draw some, or select them")
+        raise PatternError(NO_LIVE_CELLS)
     start = Pattern(pattern.alive, pattern.rule.on(Grid()))
     runs = _runs(start, margin, budget)
     stator = visited = start.alive

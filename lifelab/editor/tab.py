@@ -104,9 +104,13 @@ class Tab:
         return self.board.has_marks
 
     @property
+    def pattern(self) -> Pattern:
+        """The pattern of the latest frame."""
+        return self.frame.pattern if self.frame else self.first
+
+    @property
     def board(self) -> Board:
-        """The board of the latest frame."""
-        return (self.frame.pattern if self.frame else self.first).board
+        return self.pattern.board
 
     @property
     def is_playing(self) -> bool:

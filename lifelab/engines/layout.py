@@ -9,6 +9,9 @@ from lifelab.core import AnyArray, Blocks, Grid, QuadTree
 
 _CACHE_LINE = 64
 
+# A square's own place and those of its eight neighbours, in reading order.
+AROUND = np.array([(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)])
+
 
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> AnyArray:
     """Zeros that start on a cache line, so that no vector or record straddles two."""

@@ -9,6 +9,13 @@ from lifelab.engines.protocol import EngineOptions
 
 # Options for a few generations of something small, which should not wait for the kernels.
 AT_ONCE = EngineOptions(memory_budget=2**28, threads=1, waits_for_kernels=False)
+# Options for one of an experiment's many runs, which share the cores.
+ONE_OF_MANY = EngineOptions(memory_budget=2**27, threads=1)
+
+
+def reached(pattern: Pattern, engine: AutoEngine) -> Pattern:
+    """The pattern as far as the engine has run it."""
+    return replace(pattern, board=engine.snapshot(), generation=engine.generation)
 
 
 def engine_for(pattern: Pattern, options: EngineOptions | None = None, name: str = "auto") -> AutoEngine:
@@ -33,7 +40,7 @@ def advanced(
     """The pattern that many generations on."""
     engine = engine_for(pattern, options, name)
     advance(engine, generations, progress or Progress())
-    return replace(pattern, board=engine.snapshot(), generation=engine.generation)
+    return reached(pattern, engine)
 
 
 def run_reporting(pattern: Pattern, generations: int, progress: Progress, name: str = "auto") -> tuple[Pattern, str]:
@@ -46,7 +53,7 @@ def run_reporting(pattern: Pattern, generations: int, progress: Progress, name: 
 
     engine.advance(generations, report)
     progress.check()
-    return replace(pattern, board=engine.snapshot(), generation=engine.generation), engine.name
+    return reached(pattern, engine), engine.name
 
 
 def phases_of(
@@ -57,4 +64,4 @@ def phases_of(
     yield pattern
     while True:
         advance(engine, every, progress)
-        yield replace(pattern, board=engine.snapshot(), generation=engine.generation)
+        yield reached(pattern, engine)

@@ -145,3 +145,8 @@ def _normalised(text: str) -> str:
     if text.startswith(">") or "\n>" in text:
         text = _QUOTE_MARKS.sub("", text)
     return text
+
+
+def start_of(signature: re.Pattern[str], segment: TextSegment, position: int, reach: int = SEARCH_RANGE) -> int | None:
+    match = signature.search(segment.text, position, position + reach)
+    return match.start() if match else None

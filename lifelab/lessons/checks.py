@@ -10,13 +10,14 @@ from lifelab.analysis.classify.verdicts import census_words
 from lifelab.analysis.known_patterns import name_of
 from lifelab.analysis.neighbours import CellChange, cell_changes
 from lifelab.analysis.objects.board_objects import census_of, find_objects
+from lifelab.analysis.objects.signals import GLIDER_CODE
 from lifelab.analysis.words import in_sentence, with_article
 from lifelab.catalogue import library
 from lifelab.core import Pattern, Progress, Rect, counted
 from lifelab.engines.stepping import AT_ONCE, advanced
 from lifelab.lessons.course import Step
 
-_GLIDER, _LONG_LIFE, _MOST_EXPLAINED = "xq4_153", 40, 9
+_LONG_LIFE, _MOST_EXPLAINED = 40, 9
 CHOICES = {
     "cell": ("It dies of loneliness", "It survives", "It dies of crowding", "It is born", "It stays dead"),
     "sort": (
@@ -120,7 +121,9 @@ def _sort(step: Step, answer: Answer, budget: Budget) -> Feedback:
     is_soon = verdict.kind == "empty" or (
         bool(verdict.census or verdict.kind == "dies") and (verdict.lifespan or 0) <= _LONG_LIFE
     )
-    choice = lasts if not is_soon else glider if verdict.census == {_GLIDER: 1} else settles if verdict.census else dies
+    choice = (
+        lasts if not is_soon else glider if verdict.census == {GLIDER_CODE: 1} else settles if verdict.census else dies
+    )
     if verdict.kind == "spaceship" and choice != glider:
         choice = lasts
     if answer.choice == choice:
@@ -144,7 +147,7 @@ def _grow(_step: Step, answer: Answer, budget: Budget) -> Feedback:
 def _collide(step: Step, answer: Answer, budget: Budget) -> Feedback:
     board = answer.edited.plain
     objects = find_objects(board, budget=budget)
-    if len(objects) < 2 or any(each.apgcode != _GLIDER for each in objects):
+    if len(objects) < 2 or any(each.apgcode != GLIDER_CODE for each in objects):
         return Feedback(False, "The board should hold two or more gliders, a little apart, and nothing else.")
     verdict = _fate(board, budget)
     if verdict.lifespan == 0 or verdict.kind == "spaceship":

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from lifelab.analysis.classify.classification import PERIODIC
 from lifelab.catalogue import library
 from lifelab.core import Pattern, PatternError, Rule, parse_rule, quoted
 from lifelab.engines.stepping import AT_ONCE, advanced
@@ -103,7 +104,7 @@ def _step(number: int, table: Any) -> Step:
         step = replace(Step(**values), text=" ".join(values["text"].split()))
         if step.task not in TASKS:
             raise PatternError(f"unknown task {quoted(step.task)}: choose from {', '.join(TASKS)}")
-        if step.kind not in ("still life", "oscillator", "spaceship") or not 0 <= step.after <= _MOST_GENERATIONS:
+        if step.kind not in PERIODIC or not 0 <= step.after <= _MOST_GENERATIONS:
             raise PatternError(f"kind is still life, oscillator or spaceship, and after is 0 to {_MOST_GENERATIONS}")
         if step.leaves not in ("", "nothing") and not ((known := library.named(step.leaves)) and known.apgcode):
             raise PatternError(f"leaves is nothing or an object of the library, not {quoted(step.leaves)}")

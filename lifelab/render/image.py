@@ -79,13 +79,11 @@ def check_pixels(width: int, height: int) -> None:
         )
 
 
-def render_image(
-    pattern: Pattern, style: ImageStyle, area: Rect | None = None, ages: KnownAges | None = None
-) -> Image.Image:
+def render_image(pattern: Pattern, style: ImageStyle, area: Rect | None = None) -> Image.Image:
     """The image of `area`, or else of all the cells."""
     if pattern.photo and style.shows != "cells":
         return _photo_image(pattern, pattern.photo, style, area)
-    return render_viewport(pattern, style, *layout_of(pattern, style, area), ages)
+    return render_viewport(pattern, style, *layout_of(pattern, style, area), None)
 
 
 def render_viewport(

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from lifelab.analysis.objects.measures import Measures
     from lifelab.analysis.reactions.reaction import Reaction
 
+PERIODIC = ("still life", "oscillator", "spaceship")
 _KEYS = (
     "kind", "period", "displacement", "speed", "apgcode", "name", "census", "heat", "volatility", "mod",
     "lifespan", "final_population", "emits", "growth", "generations", "summary", "reaction", "family", "rule_range",

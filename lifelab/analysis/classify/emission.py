@@ -14,7 +14,7 @@ from lifelab.analysis.objects.symmetry import form_of
 from lifelab.core import Cell, Rect, divisors
 
 # The population can repeat sooner than the cells, as when an engine comes back mirrored halfway.
-_MULTIPLES = (1, 2, 4, 3)
+MULTIPLES = (1, 2, 4, 3)
 _HORIZON, _PATIENCE = 31, 0.7
 _MAX_SOURCES = 8
 _MARGIN = 16
@@ -70,7 +70,7 @@ def find_emission(
                 return False
         return True
 
-    for whole in (lag * multiple for multiple in _MULTIPLES if partition(0).active):
+    for whole in (lag * multiple for multiple in MULTIPLES if partition(0).active):
         # A board that is mostly still unsorted will not be any better a period later.
         if whole > lag and monotonic() - began > 2 * _PATIENCE:
             break

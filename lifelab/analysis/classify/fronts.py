@@ -10,7 +10,7 @@ from itertools import product
 
 import numpy as np
 
-from lifelab.analysis.classify.emission import Emission, ships_in
+from lifelab.analysis.classify.emission import MULTIPLES, Emission, ships_in
 from lifelab.analysis.classify.sampled_run import SampledRun
 from lifelab.analysis.objects.clusters import cluster_labels, members
 from lifelab.analysis.objects.contact import Trajectory, first_contact, trajectories_of
@@ -19,7 +19,6 @@ from lifelab.analysis.objects.partition import Partition, Partitioner
 from lifelab.analysis.objects.symmetry import among, keys_of_groups
 from lifelab.core import Cell, Ints, Rect, divisors
 
-_MULTIPLES = (1, 2, 4, 3)
 _SHORT_HORIZON, _HORIZON, _PATIENCE, _GAPS = 31, 200, 0.1, (8, 24)
 _MOST_MOVES, _MOST_CELLS_ADDED = 3, 20_000
 # The side of the square round the end of a wick that must come back.
@@ -52,7 +51,7 @@ class Fronts:
     def emission(self) -> tuple[Emission, int | None] | None:
         """What the one source emits, and in how long something may first get in the way."""
         run, start = self._run, self._start
-        for whole in (self._lag * multiple for multiple in _MULTIPLES):
+        for whole in (self._lag * multiple for multiple in MULTIPLES):
             if (gain := run.board(start + whole).population - run.board(start).population) > _MOST_CELLS_ADDED:
                 return None
             for move in _likely_moves(run.cells(start), run.cells(start + whole), whole):
@@ -125,7 +124,7 @@ class Fronts:
     def wick_ends(self, reach: int) -> tuple[int, list[Cell]] | None:
         """A period and how far each end moves in it, if the board, joined at that reach, only grows longer."""
         run, start = self._run, self._start
-        for span in (self._lag * multiple for multiple in _MULTIPLES):
+        for span in (self._lag * multiple for multiple in MULTIPLES):
             boards = [run.board(start + count * span) for count in range(3)]
             cells = [board.cells() for board in boards]
             # Most of the gain must be in one piece.

@@ -43,7 +43,7 @@ def _round_torus(before: Ints, after: Ints, grid: Grid) -> tuple[int, int] | Non
     for cell in before[np.linspace(0, len(before) - 1, 24).astype(int)]:
         if len(moves) > _FEW_CANDIDATES:
             moves = moves[land(cell + moves)]
-    laps = np.array([(i * grid.width - j * grid.shift_x, j * grid.height - i * grid.shift_y)
+    laps = np.array([grid.lap(i, j)
                      for i in (-2, -1, 0, 1, 2) for j in (-1, 0, 1, -2, 2)])  # fmt: skip
     ways = moves[:, None] + laps
     lengths = np.abs(ways).sum(axis=2)

@@ -18,7 +18,7 @@ from lifelab.core.rules.grid import Grid, Surface
 from lifelab.engines import warmup
 from lifelab.engines.protocol import EngineOptions, OutOfRoom
 from lifelab.engines.registry import STATE_KERNELS
-from lifelab.engines.stepping import engine_for, phases_of
+from lifelab.engines.stepping import engine_for, phases_of, reached
 
 # A key is remembered for each of at most so many generations.
 _MOST_KEYS = 2_000_000
@@ -87,7 +87,7 @@ class _Watcher:
         engine = engine_for(pattern, self._options, "tiles")
         engine.advance(generations, self._budget.is_spent)
         self._budget.check()
-        return replace(pattern, board=engine.snapshot(), generation=engine.generation)
+        return reached(pattern, engine)
 
     def _comes_back(self, pattern: Pattern, period: int, move: Cell) -> bool:
         return self._after(pattern, period) == pattern.shift(*move)

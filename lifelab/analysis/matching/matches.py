@@ -40,7 +40,8 @@ ORIENTATION_NAMES = {
     for first, flip in ((TURNS[0], ""), (FLIP_X, "flip"))
     for quarters, turn in enumerate(TURNS)
 }
-CONDITIONS = EXACT, AT_WORK, VARIANT = "exact", "at work", "variant"
+AT_WORK, VARIANT = "at work", "variant"
+CONDITIONS = "exact", AT_WORK, VARIANT
 _REMARKS = {AT_WORK: "at work", VARIANT: "built differently"}
 
 

@@ -132,7 +132,7 @@ def census_of(objects: list[BoardObject]) -> dict[str, int]:
 
 def _with_images(cells: Ints, grid: Grid, home: Rect) -> Ints:
     across, down = range(-1, 2) if grid.width else [0], range(-1, 2) if grid.height else [0]
-    laps = [(i * grid.width - j * grid.shift_x, j * grid.height - i * grid.shift_y) for i in across for j in down]
+    laps = [grid.lap(i, j) for i in across for j in down]
     near = home.grown(_SEAM)
     return distinct(np.concatenate([cells[within(cells, near.shifted(-lap[0], -lap[1]))] + lap for lap in laps]))
 

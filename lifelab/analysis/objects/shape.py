@@ -36,10 +36,14 @@ class Shape(NamedTuple):
         height, width = cells.shape
         rows = np.zeros((height, _stride(width)), np.uint8)
         rows[:, :width] = cells
-        return cls(int.from_bytes(np.packbits(rows, bitorder="little").tobytes(), "little"), width, height)
+        return cls(packed(rows), width, height)
 
 
 EMPTY = Shape(0, 0, 0)
+
+
+def packed(rows: np.ndarray) -> int:
+    return int.from_bytes(np.packbits(rows, bitorder="little").tobytes(), "little")
 
 
 def unpacked(bits: int, stride: int, height: int) -> Bytes:

@@ -21,6 +21,7 @@ from lifelab.core import TURNS, Cell, Grid, Ints, Mask, Orientation, Rule
 from lifelab.core.cells.orientation import ORIENTATIONS
 
 GLIDER, HERSCHEL, GHOST = "Glider", "Herschel", "Ghost Herschel"
+GLIDER_CODE = "xq4_153"
 # The glider's leading cell, whose square of a chessboard gives its colour, is the last of its first row.
 _SHIPS = ("ooo/..o/.o.", ".oo../oooo./oo.oo/..oo.", ".ooo../ooooo./ooo.oo/...oo.", ".oooo../oooooo./oooo.oo/....oo.")
 # The Herschel travels to the right. Files mark the place of a conduit's output with its ghost, which soon dies.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lifelab.analysis.objects.shape import stepper_for, unpacked
+from lifelab.analysis.objects.shape import packed, stepper_for, unpacked
 from lifelab.core import Ints, Rect, Rule
 
 # Past this area, a generation costs too much for thousands of them to be kept.
@@ -18,12 +18,12 @@ class Arena:
         self._step = stepper_for(rule.step_table(0))
         rim = np.ones((area.height, self.stride), np.uint8)
         rim[_RIM:-_RIM, _RIM : area.width - _RIM] = 0
-        self.rim = _packed(rim)
+        self.rim = packed(rim)
 
     def bits_of(self, cells: Ints) -> int:
         rows = np.zeros((self.area.height, self.stride), np.uint8)
         rows[cells[:, 1] - self.area.y, cells[:, 0] - self.area.x] = 1
-        return _packed(rows)
+        return packed(rows)
 
     def cells_of(self, bits: int) -> Ints:
         y, x = np.nonzero(unpacked(bits, self.stride, self.area.height))
@@ -38,7 +38,3 @@ class Arena:
             bits |= bits << 1 | bits >> 1
             bits |= bits << self.stride | bits >> self.stride
         return bits
-
-
-def _packed(rows: np.ndarray) -> int:
-    return int.from_bytes(np.packbits(rows, bitorder="little").tobytes(), "little")

@@ -7,8 +7,8 @@ from html import escape
 
 from PIL import Image
 
+from lifelab.analysis.classify.classification import PERIODIC
 from lifelab.catalogue.entry import Entry
-from lifelab.catalogue.features import PERIODIC
 from lifelab.core import Progress, counted
 from lifelab.render.themes import theme_named
 from lifelab.render.thumbnail import animated_thumbnail

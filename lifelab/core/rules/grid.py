@@ -101,6 +101,10 @@ class Grid:
         across, down = (side(self.width, self.flip_x, self.shift_x), side(self.height, self.flip_y, self.shift_y))
         return f":{self.surface.value}{across},{down}"
 
+    def lap(self, across: int, down: int) -> tuple[int, int]:
+        """How far a cell's image lies from it, after that many laps of a torus."""
+        return across * self.width - down * self.shift_x, down * self.height - across * self.shift_y
+
     def describe(self) -> str:
         if not self.is_bounded:
             return "the unbounded plane"

@@ -12,7 +12,7 @@ import numpy as np
 from lifelab.analysis.budget import Budget, OutOfTime
 from lifelab.analysis.objects.clusters import cluster_labels
 from lifelab.analysis.objects.cycle import NO_CELLS, Cycle
-from lifelab.analysis.objects.signals import Signal, common_kinds
+from lifelab.analysis.objects.signals import GLIDER_CODE, Signal, common_kinds
 from lifelab.analysis.reactions.components import find_components
 from lifelab.analysis.reactions.parts import Parts
 from lifelab.analysis.reactions.passage import Passage, follow
@@ -105,7 +105,7 @@ class PortFinder:
 def _ports_on_lanes(scaffold: Cycle, rule: Rule, budget: Budget) -> Iterator[Port]:
     box = scaffold.reach
     half = (box.width + box.height) // 2 + 7
-    for kind in (kind for kind in common_kinds(rule) if kind.apgcode == "xq4_153"):
+    for kind in (kind for kind in common_kinds(rule) if kind.apgcode == GLIDER_CODE):
         for delay, way, lane in product(range(scaffold.period), TURNS, range(-half, half + 1)):
             glider = Signal(kind, way, box.centre[0] + lane, box.centre[1], 8 * half + delay)
             if passage := follow(scaffold, [glider], rule, budget, is_quick=True):

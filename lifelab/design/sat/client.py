@@ -107,8 +107,8 @@ class SolverJob:
             _end(self._process)
 
 
-def first_model(formula: Formula, budget: Budget, counted: Ints | None = None, at_least: int = 0) -> list[int] | None:
+def first_model(formula: Formula, budget: Budget) -> list[int] | None:
     """The true variables of a solution; None if there is proved to be none."""
-    with SolverJob("solve", formula, np.zeros(0, np.int64) if counted is None else counted, at_least, budget) as job:
+    with SolverJob("solve", formula, np.zeros(0, np.int64), 0, budget) as job:
         models = list(job)
     return models[0][0] if models else None

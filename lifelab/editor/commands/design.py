@@ -46,7 +46,7 @@ class DesignCommands:
     def posed(self, task: Task) -> Callable[[], Task]:
         """For a worker to call: the task, with the selection or else the board as its pattern."""
         tab = self._editor.tab
-        board, area = tab.frame.pattern if tab.frame else tab.first, tab.area
+        board, area = tab.pattern, tab.area
         tab.pause()
         self.dismiss()
 
@@ -69,7 +69,7 @@ class DesignCommands:
     def propose(self, task: Task, group: Sequence[Solution], position: int = 0) -> None:
         """Show one of a group of solutions: in its place if the task's cells are still there, and else in hand."""
         tab, present, solution = self._editor.tab, self._present(), group[position]
-        board = tab.frame.pattern if tab.frame else tab.first
+        board = tab.pattern
 
         def work(_progress: Progress) -> Proposal | Pattern:
             before, after = task.pattern.alive, solution.pattern.alive

@@ -24,7 +24,7 @@ class RecipeCommands:
         tab, thing = self._editor.tab, self._editor.overlay.chosen_object
         if not load and not tab.frame:
             return
-        board, area = (tab.frame.pattern if tab.frame else tab.first), tab.area
+        board, area = tab.pattern, tab.area
 
         def work(progress: Progress) -> tuple[Product, Recipe]:
             pattern = (

@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from lifelab.analysis.budget import Budget, seconds_for
-from lifelab.analysis.classify.classification import Classification
+from lifelab.analysis.classify.classification import PERIODIC, Classification
 from lifelab.analysis.classify.classifier import classify
 from lifelab.analysis.classify.report import report_rows
 from lifelab.analysis.classify.verdicts import objects_in_words
@@ -27,7 +27,6 @@ from lifelab.render.thumbnail import period_map, thumbnail_frames
 _MAX_THUMBNAIL_PHASES, _MAX_THUMBNAIL_CELLS = 600, 400_000
 _MAX_CELLS_COMPARED = 20_000
 _SHORTEST_LOOP = 40
-_PERIODIC = ("still life", "oscillator", "spaceship")
 _TITLES = {"dies": "Dies out", "settles": "Still changing", "empty": "Nothing here"}
 
 
@@ -87,7 +86,7 @@ class ClassifierReport:
                 if result.period and not result.speed
                 else "They will never meet."
             )
-        if result.kind in _PERIODIC or result.emits:
+        if result.kind in PERIODIC or result.emits:
             distance = counted(max(map(abs, result.displacement or (0, 0))), "cell")
             moves = (
                 f"moves {distance} {heading_of(result.displacement)}" if result.speed and result.displacement else ""
@@ -129,7 +128,7 @@ class ClassifierReport:
 
 def _loose_parts(result: Classification) -> int:
     """The number of objects, if the board is several that merely lie together, as ash is; else 0."""
-    parts = sum((result.census or {}).values()) if result.kind in _PERIODIC or result.lifespan == 0 else 0
+    parts = sum((result.census or {}).values()) if result.kind in PERIODIC or result.lifespan == 0 else 0
     return parts if parts > 1 and not (result.measures and result.measures.is_pseudo) else 0
 
 

@@ -5,8 +5,7 @@ import numpy as np
 from lifelab.core.arrays import Indices, Ints, group_pairs
 from lifelab.core.rules.grid import Surface
 from lifelab.core.rules.rule import Rule
-
-_AROUND = np.array([(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)])
+from lifelab.engines.layout import AROUND
 
 
 class TileList:
@@ -77,4 +76,4 @@ class TileList:
 
 
 def _around(x: Ints, y: Ints) -> tuple[Ints, Ints]:
-    return (x[:, None] + _AROUND[:, 0]).ravel(), (y[:, None] + _AROUND[:, 1]).ravel()
+    return (x[:, None] + AROUND[:, 0]).ravel(), (y[:, None] + AROUND[:, 1]).ravel()

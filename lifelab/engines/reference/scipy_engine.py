@@ -7,7 +7,7 @@ import numpy as np
 from lifelab.core import Blocks, Board, Bytes, Grid, Ints, QuadTree, Rect, Rule, Surface, group_pairs
 from lifelab.core.cells.blocks import pack, unpack
 from lifelab.core.cells.board import states_of
-from lifelab.engines.layout import blocks_from, origin_on_grid
+from lifelab.engines.layout import AROUND, blocks_from, origin_on_grid
 from lifelab.engines.protocol import Engine, OutOfRoom, Stop, never
 from lifelab.engines.reference.steps import Step, step_for
 from lifelab.engines.registry import MAX_BOX_AREA, require
@@ -17,7 +17,6 @@ _ALWAYS_DENSE_AREA = 1 << 16
 _DENSE_AREA_PER_CELL = 256
 _PATCH = 16
 _HALO = 2
-_AROUND = np.array([(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)])
 
 
 class ScipyEngine(Engine):
@@ -177,7 +176,7 @@ def _end_to_end(parts: Sequence[Blocks]) -> Blocks:
 def _reach_masks() -> Bytes:
     """For each of the nine directions, the cells of a block that are within the halo of that side."""
     near = [np.arange(8) < _HALO, np.ones(8, bool), np.arange(8) >= 8 - _HALO]
-    return np.array([np.outer(near[dy + 1], near[dx + 1]) for dx, dy in _AROUND], np.uint8)
+    return np.array([np.outer(near[dy + 1], near[dx + 1]) for dx, dy in AROUND], np.uint8)
 
 
 _REACH = pack(_reach_masks())
@@ -189,7 +188,7 @@ def _step_patch_rows(blocks: Blocks, plane: Ints, plane_count: int, rows: range,
     `plane` says which plane each block is of, and the result has the blocks of each.
     """
     block, direction = np.nonzero(blocks.bits[:, None] & _REACH)
-    patch_x, patch_y = ((blocks.x[block] + _AROUND[direction, 0]) >> 1, (blocks.y[block] + _AROUND[direction, 1]) >> 1)
+    patch_x, patch_y = ((blocks.x[block] + AROUND[direction, 0]) >> 1, (blocks.y[block] + AROUND[direction, 1]) >> 1)
     wanted = (patch_y >= rows.start) & (patch_y < rows.stop)
     block = block[wanted]
     patch_y, patch_x, patch = group_pairs(patch_y[wanted], patch_x[wanted])
@@ -230,7 +229,7 @@ def _images_across_edges(blocks: Blocks, grid: Grid) -> Blocks:
     """
 
     def outside_neighbours(u: Ints, v: Ints) -> tuple[Ints, Ints]:
-        u, v = (u[:, None] + _AROUND[:, 0]).ravel(), (v[:, None] + _AROUND[:, 1]).ravel()
+        u, v = (u[:, None] + AROUND[:, 0]).ravel(), (v[:, None] + AROUND[:, 1]).ravel()
         outside = grid.is_outside(u, v)
         return u[outside], v[outside]
 

@@ -8,7 +8,7 @@ import numpy as np
 from lifelab.core import Pattern, Progress, quoted
 from lifelab.formats.builder import PatternBuilder
 from lifelab.formats.rows import CellCollector
-from lifelab.formats.segments import SEARCH_RANGE, TextSegment
+from lifelab.formats.segments import SEARCH_RANGE, TextSegment, start_of
 
 _SIGNATURE = re.compile(r"^[ \t]*#Life[ \t]*1\.0[2-6]", re.MULTILINE | re.IGNORECASE)
 # XLife wrote the same blocks and coordinates with no signature.
@@ -25,13 +25,11 @@ _PAIR = re.compile(r"([+-]?[0-9]+)[\s,]+([+-]?[0-9]+)")
 
 
 def find(segment: TextSegment, position: int) -> int | None:
-    match = _SIGNATURE.search(segment.text, position, position + SEARCH_RANGE)
-    return match.start() if match else None
+    return start_of(_SIGNATURE, segment, position)
 
 
 def find_bare(segment: TextSegment, position: int) -> int | None:
-    match = _UNSIGNED.search(segment.text, position, position + SEARCH_RANGE // 16)
-    return match.start() if match else None
+    return start_of(_UNSIGNED, segment, position, SEARCH_RANGE // 16)
 
 
 def read(segment: TextSegment, start: int) -> PatternBuilder:

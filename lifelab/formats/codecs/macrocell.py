@@ -13,7 +13,7 @@ from lifelab.core.limits import MAX_TREE_LEVEL
 from lifelab.core.rules.families import marked_notation
 from lifelab.formats.builder import PatternBuilder, tag_lines
 from lifelab.formats.rule_files import COMMENT_MARK, text_to_keep
-from lifelab.formats.segments import SEARCH_RANGE, TextSegment
+from lifelab.formats.segments import TextSegment, start_of
 
 _SIGNATURE = re.compile(r"^[ \t]*\[M2\]", re.MULTILINE)
 _BRANCH = re.compile(r"\s+".join([r"([0-9]{1,10})"] * 5))
@@ -24,8 +24,7 @@ _LINES_PER_PIECE = 20_000
 
 
 def find(segment: TextSegment, position: int) -> int | None:
-    match = _SIGNATURE.search(segment.text, position, position + SEARCH_RANGE)
-    return match.start() if match else None
+    return start_of(_SIGNATURE, segment, position)
 
 
 class _NodeList:

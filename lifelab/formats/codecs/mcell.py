@@ -6,7 +6,7 @@ from functools import partial
 from lifelab.core import quoted
 from lifelab.formats.builder import PatternBuilder
 from lifelab.formats.run_lengths import lettered_states, read_runs
-from lifelab.formats.segments import SEARCH_RANGE, TextSegment
+from lifelab.formats.segments import TextSegment, start_of
 
 _SIGNATURE = re.compile(r"^[ \t]*#MCell", re.MULTILINE | re.IGNORECASE)
 _LINE = re.compile(r"[ \t]*#([A-Za-z]*)[ \t]?(.*)")
@@ -17,8 +17,7 @@ _EVERY_STATE = bytes.maketrans(_LETTERS, b"b" + b"o" * 24)
 
 
 def find(segment: TextSegment, position: int) -> int | None:
-    match = _SIGNATURE.search(segment.text, position, position + SEARCH_RANGE)
-    return match.start() if match else None
+    return start_of(_SIGNATURE, segment, position)
 
 
 def read(segment: TextSegment, start: int) -> PatternBuilder:

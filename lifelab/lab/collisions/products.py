@@ -9,11 +9,10 @@ from lifelab.analysis.classify.verdicts import census_words
 from lifelab.analysis.known_patterns import known_patterns, name_of
 from lifelab.analysis.objects.apgcodes import apgcode_of, prefix_of
 from lifelab.core import Ints, Pattern, Progress, Rule
-from lifelab.engines.protocol import EngineOptions
+from lifelab.engines.stepping import ONE_OF_MANY
 from lifelab.formats.codecs import apgcode
 from lifelab.lab.collisions.runner import Ash
 
-OPTIONS = EngineOptions(memory_budget=2**27, threads=1)
 NOTHING, MOST_NAMED = "Nothing", 5
 # The cells of the largest group that is looked up as a whole, and how far apart its clusters may lie.
 _MOST_CELLS_NAMED, _WIDEST_NAMED = 40, 24
@@ -22,7 +21,7 @@ _MAX_GENERATIONS = 40_000
 
 def classify_collision(pattern: Pattern, progress: Progress) -> Classification:
     progress.check()
-    return classify(pattern, _MAX_GENERATIONS, Budget(DEFAULT_SECONDS, progress.quiet(pauses=False)), OPTIONS)
+    return classify(pattern, _MAX_GENERATIONS, Budget(DEFAULT_SECONDS, progress.quiet(pauses=False)), ONE_OF_MANY)
 
 
 class ProductNamer:

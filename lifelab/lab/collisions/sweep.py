@@ -14,11 +14,11 @@ from lifelab.analysis.objects.cycle import box_of
 from lifelab.analysis.objects.measures import heading_of
 from lifelab.analysis.objects.symmetry import canonical_keys
 from lifelab.core import Grid, Ints, Mask, Pattern, PatternError, Progress, QuadTree, Rect
-from lifelab.engines.stepping import advanced, phases_of
+from lifelab.engines.stepping import ONE_OF_MANY, advanced, phases_of
 from lifelab.formats.writer import write_text
 from lifelab.lab.collisions.gliders import AGE, arrivals, cells_of
 from lifelab.lab.collisions.outcomes import CHANGES, DESTROYED, MOVES, SURVIVES, Collision, Collisions
-from lifelab.lab.collisions.products import OPTIONS, ProductNamer, classify_collision
+from lifelab.lab.collisions.products import ProductNamer, classify_collision
 from lifelab.lab.collisions.runner import Ash, CollisionRunner
 
 MAX_TARGET_SIDE, MAX_PERIOD = 400, 5000
@@ -37,7 +37,7 @@ def sweep(target: Pattern, progress: Progress) -> Generator[Collisions, None, No
         raise PatternError(f"the target is past the limit of {MAX_TARGET_SIDE} cells across")
     target = Pattern(target.alive.moved_to(0, 0), target.rule.plain.on(Grid()))
     probe = [QuadTree.from_cells(cells_of(np.array([1, 1, 0, 0, age]))) for age in range(5)]
-    flight = phases_of(target.with_cells(probe[0]), OPTIONS, progress, name="tiles")
+    flight = phases_of(target.with_cells(probe[0]), ONE_OF_MANY, progress, name="tiles")
     if target.rule.has_b0 or any(own != phase.alive for own, phase in zip(probe, flight, strict=False)):
         raise PatternError(f"the glider does not fly under the rule {target.rule}")
     attempts, found = _Sweep(target, progress), list[Collision]()
@@ -62,7 +62,7 @@ class _Sweep:
         self.period, self._move = self._own.period or 1, self._own.displacement or (0, 0)
         if self.period > MAX_PERIOD:
             raise PatternError(f"the target's period, {self.period:,}, is past the limit of {MAX_PERIOD:,}")
-        self._future, self._boards = phases_of(target, OPTIONS, progress, name="tiles"), list[Pattern]()
+        self._future, self._boards = phases_of(target, ONE_OF_MANY, progress, name="tiles"), list[Pattern]()
         dx, dy = self._move
         boxes = (
             box.shifted(-(dx * time // self.period), -(dy * time // self.period))
@@ -158,7 +158,7 @@ class _Sweep:
             return replace(collision, outcome=CHANGES)
         end = max(collision.lifespan or 0, own.lifespan or 0)
         board = QuadTree.from_cells(ash.cells(end)) if ash else self._after(collision.pattern(), end).alive
-        later = phases_of(self._after(target, end), OPTIONS, self._progress, name="tiles")
+        later = phases_of(self._after(target, end), ONE_OF_MANY, self._progress, name="tiles")
         futures = [each.alive for each in islice(later, self.period)]
         if any(stands_clear(future, board) for future in (futures[:1] if own.speed else futures)):
             return replace(collision, outcome=SURVIVES)
@@ -167,4 +167,4 @@ class _Sweep:
         return replace(collision, outcome=CHANGES)
 
     def _after(self, pattern: Pattern, generations: int) -> Pattern:
-        return advanced(pattern, generations, OPTIONS, self._progress, "tiles")
+        return advanced(pattern, generations, ONE_OF_MANY, self._progress, "tiles")

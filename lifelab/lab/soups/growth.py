@@ -14,13 +14,11 @@ from lifelab.analysis.objects.cycle import box_of
 from lifelab.analysis.objects.partition import Partitioner
 from lifelab.core import Pattern, Progress, QuadTree, divisors
 from lifelab.core.periods import repeats, repeats_from
-from lifelab.engines.protocol import EngineOptions
-from lifelab.engines.stepping import advance, advanced, engine_for
+from lifelab.engines.stepping import ONE_OF_MANY, advance, advanced, engine_for
 
 EXPLOSIVE, LINEAR, REPLICATOR, UNSETTLED = "zz_EXPLOSIVE", "zz_LINEAR", "zz_REPLICATOR", "PATHOLOGICAL"
 IRREGULAR = {"linear": LINEAR, "quadratic": "zz_QUADRATIC", "other": REPLICATOR}
 
-_OPTIONS = EngineOptions(memory_budget=2**27, threads=1)
 # Time for a source to draw clear of the ash in which it was born.
 _DEPARTURE = 1500
 _HORIZON, _SOURCE_SPACING, _SOURCE_MARGIN = 64, 24, 32
@@ -62,7 +60,7 @@ def steady_ending(start: Pattern, populations: list[int], interval: int, progres
     if 2 * began > len(populations):
         return None
     generation = began * interval + _DEPARTURE
-    later = advanced(start, generation, _OPTIONS, progress)
+    later = advanced(start, generation, ONE_OF_MANY, progress)
     partition = Partitioner(start.rule).partition(later.cells, generation, _HORIZON, Budget(progress=progress))
     if not partition.active:
         return None
@@ -82,7 +80,7 @@ def steady_ending(start: Pattern, populations: list[int], interval: int, progres
 
 def _watch(source: Pattern, lag: int, progress: Progress) -> str:
     """The code of a source that is left alone."""
-    engine = engine_for(source, _OPTIONS, "scipy" if source.rule.has_b0 else "tiles")
+    engine = engine_for(source, ONE_OF_MANY, "scipy" if source.rule.has_b0 else "tiles")
     populations: list[int] = []
     while len(populations) < _LONGEST_WATCH:
         for _ in range(min(max(4 * lag, 1200), _LONGEST_WATCH)):

@@ -18,7 +18,7 @@ from lifelab.ui.context import Context
 from lifelab.ui.controls import menu_text
 from lifelab.ui.dialogs.animation import AnimationDialog
 from lifelab.ui.dialogs.choose import choose_pattern
-from lifelab.ui.dialogs.forms import ask_description, edit_preferences
+from lifelab.ui.dialogs.forms import ask_description
 from lifelab.ui.dialogs.image import ImageDialog
 from lifelab.ui.dialogs.paths import (
     ask_animation_path,
@@ -27,6 +27,7 @@ from lifelab.ui.dialogs.paths import (
     ask_pattern_path,
     ask_table_path,
 )
+from lifelab.ui.dialogs.preferences import edit_preferences
 from lifelab.ui.dialogs.unsaved import ask_which_to_save
 
 _Answer = QMessageBox.StandardButton

@@ -19,7 +19,6 @@ from lifelab.core.rules.grid import MAX_SIDE
 from lifelab.editor.errors import sentence
 from lifelab.editor.history.document import Description
 from lifelab.editor.runtime.workers import Job
-from lifelab.editor.settings import MAX_PREVIEW_GENERATIONS, Settings
 from lifelab.ui.controls import STRETCH, column, described, label, row, spin_box
 
 _Buttons = QDialogButtonBox.StandardButton
@@ -150,22 +149,3 @@ def ask_board_size(parent: QWidget, grid: Grid, in_view: Rect) -> tuple[Grid, Re
         if fitted.isChecked()
         else (Grid(surface, width.value(), height.value()), None)
     )
-
-
-def edit_preferences(parent: QWidget, settings: Settings) -> bool:
-    form = Form(parent, "Preferences")
-    boxes = {
-        "soup_percent": ("&Random soup", spin_box(settings.soup_percent, 1, 100, " % alive")),
-        "preview_generations": (
-            "&Outcome preview",
-            spin_box(settings.preview_generations, 1, MAX_PREVIEW_GENERATIONS, " generations on"),
-        ),
-        "memory_megabytes": ("&Memory for each tab", spin_box(settings.memory_megabytes, 16, 1_000_000, " MB")),
-    }
-    for title, box in boxes.values():
-        form.add(title, box)
-    if not form.ask():
-        return False
-    for name, (_, box) in boxes.items():
-        setattr(settings, name, box.value())
-    return True

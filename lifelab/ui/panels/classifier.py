@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from lifelab.analysis.budget import DEFAULT_GENERATIONS
 from lifelab.core import counted, short_number
+from lifelab.core.limits import MAX_CELLS_ANALYSED_RUNNING
 from lifelab.editor.keys import with_platform_keys
 from lifelab.editor.runtime.workers import Job
 from lifelab.editor.view.classifier_report import ClassifierReport, examine
@@ -19,8 +20,6 @@ from lifelab.ui.panels.objects import ObjectList
 _THUMBNAIL = 72
 _FURTHER = 10
 _SETTLE_MILLISECONDS, _BUSY_MILLISECONDS, _RUNNING_MILLISECONDS = 60, 250, 700
-# A larger board is left alone while it runs, so that the run has the processor.
-_MAX_CELLS_RUNNING = 20_000
 
 
 class ClassifierPanel(QWidget):
@@ -105,7 +104,7 @@ class ClassifierPanel(QWidget):
         if frame.journey:
             return
         self._paused_at = self._paused_at if frame.is_playing else frame.generation
-        is_heavy = frame.is_playing and frame.population > _MAX_CELLS_RUNNING and not tab.selection
+        is_heavy = frame.is_playing and frame.population > MAX_CELLS_ANALYSED_RUNNING and not tab.selection
         if self._worker.renew((tab, frame.revision, tab.area, self._workspace.is_dark, self._paused_at)):
             self._generations = DEFAULT_GENERATIONS
             self._start_soon.start()
@@ -160,7 +159,7 @@ class ClassifierPanel(QWidget):
         self._worker.cancel()
         if not frame or frame.treatment:
             return
-        if frame.is_playing and frame.population > _MAX_CELLS_RUNNING and not area and not insists:
+        if frame.is_playing and frame.population > MAX_CELLS_ANALYSED_RUNNING and not area and not insists:
             self._show_message("Running", "Pause, or press F6, to have this many cells classified.")
             self._show_scope()
             return

@@ -1,20 +1,16 @@
 """The list of the objects on the board or in the selection."""
 
-from collections import defaultdict
-from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt, QTimer
 from PySide6.QtWidgets import QListView, QToolButton, QWidget
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.classify.verdicts import motion_words
-from lifelab.analysis.known_patterns import COMPONENT, look_up
-from lifelab.analysis.objects.board_objects import BoardObject
 from lifelab.analysis.objects.partition import Partitioner
 from lifelab.analysis.reactions.components import named_objects
-from lifelab.core import Pattern, Progress, QuadTree, Rect, counted
-from lifelab.editor.view.classifier_report import catalogue_names
+from lifelab.core import Progress, QuadTree, Rect, counted
+from lifelab.core.limits import MAX_CELLS_ANALYSED_RUNNING
+from lifelab.editor.view.object_kinds import Kind, kinds_of
 from lifelab.editor.workspace import Workspace
 from lifelab.ui.appearance import TIGHT, USUAL, WIDE
 from lifelab.ui.context import Context
@@ -22,56 +18,9 @@ from lifelab.ui.controls import column, described, label, plain_tip, row, set_ro
 from lifelab.ui.widgets.thumbnails import SUBTITLE, Index, ThumbnailDelegate, Thumbnails
 
 _THUMBNAIL = 32
-_MAX_CELLS_PAUSED, _MAX_CELLS_RUNNING = 400_000, 20_000
+_MAX_CELLS_PAUSED = 400_000
 _PATIENCE_MILLISECONDS, _RUNNING_MILLISECONDS = 400, 600
 _MAX_HIGHLIGHTS = 3000
-
-
-@dataclass(frozen=True)
-class Kind:
-    """All the objects of one apgcode or name, or all the other active regions, in reading order."""
-
-    apgcode: str | None
-    title: str
-    subtitle: str
-    example: BoardObject
-    things: list[BoardObject]
-    areas: list[Rect]
-
-    @property
-    def key(self) -> str:
-        return self.apgcode or self.example.name
-
-
-def _kinds_of(objects: list[BoardObject], pattern: Pattern, gun: tuple[str, Rect] | None) -> list[Kind]:
-    alike: dict[str, list[BoardObject]] = defaultdict(list)
-    for thing in objects:
-        alike[thing.apgcode or thing.name].append(thing)
-    kinds = []
-    own = catalogue_names(filter(None, alike), pattern.rule)
-    for key, things in sorted(alike.items(), key=lambda item: (bool(item[1][0].cycle), -len(item[1]), item[0])):
-        apgcode, cycle, count = things[0].apgcode, things[0].cycle, len(things)
-        if cycle:
-            known = look_up(apgcode, pattern.rule)
-            name = known and known.name
-            title = f"{count:,} × {name or own.get(apgcode or '') or apgcode}"
-            standing = "In your catalogue" if apgcode in own else "In the library" if name else "New"
-            motion = (
-                motion_words(cycle.period, cycle.displacement).partition(", heading")[0]
-                if things[0].kind != "still life"
-                else "still life"
-            )
-            subtitle = f"{standing} · {COMPONENT if known and known.kind == COMPONENT else motion}"
-        elif key:
-            title, subtitle = f"{count:,} × {key}", "Gun" if gun and key == gun[0] else "Still changing"
-        else:
-            title, subtitle = counted(count, "active region"), "Still changing"
-        things.sort(key=lambda thing: (thing.reach.y, thing.reach.x))
-        areas = [thing.reach for thing in things]
-        kinds.append(
-            Kind(apgcode, title, subtitle, max(things[:200], key=lambda thing: len(thing.cells)), things, areas)
-        )
-    return kinds
 
 
 class _Model(QAbstractListModel):
@@ -162,12 +111,12 @@ class ObjectList(QWidget):
                 return None
             part = pattern.inside(area)
             is_vast = part.bounds and max(part.bounds[2:]) > 2**50
-            if is_vast or part.population > (_MAX_CELLS_RUNNING if is_running else _MAX_CELLS_PAUSED):
+            if is_vast or part.population > (MAX_CELLS_ANALYSED_RUNNING if is_running else _MAX_CELLS_PAUSED):
                 return None
             if not self._partitioner or self._partitioner.rule != part.rule:
                 self._partitioner = Partitioner(part.rule)
             budget, horizon = (Budget(0.1, progress), 31) if is_running else (Budget(3, progress), 600)
-            return _kinds_of(named_objects(part, self._partitioner, budget, horizon, gun), part, gun)
+            return kinds_of(named_objects(part, self._partitioner, budget, horizon, gun), part, gun)
 
         self._stale.start()
         self._rest.start(_RUNNING_MILLISECONDS if is_running else 0)

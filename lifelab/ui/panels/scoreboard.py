@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from lifelab.core import SPECIES, parse_rule
+from lifelab.core.limits import MAX_CELLS_ANALYSED_RUNNING
 from lifelab.editor.history.events import Replay
 from lifelab.editor.tools import BRUSH_KEYS
 from lifelab.editor.view.final_score import FinalScore, final_score
@@ -14,8 +15,6 @@ from lifelab.editor.workspace import Workspace
 from lifelab.ui.appearance import TIGHT, USUAL
 from lifelab.ui.controls import STRETCH, choice_box, column, described, label, row, swatch
 
-# The end of a larger board is not looked for while it runs, so that the run has the processor.
-_MAX_CELLS_RUNNING = 20_000
 _EXPLANATIONS = {
     "Minority": "Newborns take the rarer colour: two reds and a blue make a blue.",
     "Majority": "Newborns take the commoner colour: two reds and a blue make a red.",
@@ -102,7 +101,7 @@ class Scoreboard(QWidget):
         self.birth.setCurrentText(frame.rule.suffix)
         self.explanation.setText(_EXPLANATIONS[frame.rule.suffix])
         self.bar.show_scores(frame.counts)
-        if frame.is_playing and frame.population > _MAX_CELLS_RUNNING and not self._final:
+        if frame.is_playing and frame.population > MAX_CELLS_ANALYSED_RUNNING and not self._final:
             self._worker.renew(None)
         elif self._worker.renew(subject := (tab, frame.version)):
             self._final = None
