@@ -178,6 +178,14 @@ def test_an_import_is_finished_in_the_background(app, tmp_path, monkeypatch):
     assert (browser.places.place.name, browser.model.index(0, 1).data()) == ("Slow ones", "Settles")
 
 
+def test_the_catalogue_leaves_a_small_window_its_size(start):
+    app = start(size=(1024, 640))
+    app.menu("catalogue.browse_library")
+    app.click_entry(0)
+    app.key("Ctrl+Tab")
+    assert app.window.width() == 1024
+
+
 def test_a_sheet_is_split(app, browser):
     add(lifelab.load("toad") | lifelab.load("beacon").shift(20, 0), "Sheet")
     wait_until(lambda: len(names(browser)) == 5)

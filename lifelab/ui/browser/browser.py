@@ -52,6 +52,8 @@ class Browser(QWidget):
         splitter.setStretchFactor(1, 1)
         splitter.setSizes([180, 600, 260])
         self.setLayout(column(splitter))
+        # It has the whole window when it shows, and must not widen that while the board and the panels do.
+        self.setMinimumWidth(1)
         self.setFocusProxy(self.table)
         self._connect()
 
