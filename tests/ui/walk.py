@@ -161,6 +161,9 @@ class Walk:
 
         try:
             wait_until(is_calm, PATIENCE)
+            # The question about a closing tab comes from a timer, once the tab has caught up.
+            QTest.qWait(50)
+            wait_until(is_calm, PATIENCE)
         except AssertionError as error:
             faulthandler.dump_traceback(sys.__stderr__)
             error.add_note(f"a script runs: {window.workspace.scripts.is_running}; {QApplication.activeModalWidget()}")
