@@ -199,6 +199,8 @@ class Driver:
 
     def close(self):
         self.window.shut_down()
+        # The offscreen clipboard would free a copied image after Python has ended, and crash.
+        QApplication.clipboard().clear()
         self.window.hide()
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
