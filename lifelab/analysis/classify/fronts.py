@@ -114,7 +114,7 @@ class Fronts:
         if any(move) or not len(rest):
             return first_contact(trajectories_of(front.repeating), budget=self._run.budget)
         # The rest of the stream seems to stand still too, but lies behind its front.
-        boxes = [Trajectory.of(box_of(rest[group])) for group in members(cluster_labels(rest))]
+        boxes = [Trajectory.of(box_of(group)) for group in members(cluster_labels(rest), rest)]
         contacts = [first_contact(ships := trajectories_of(front.repeating))]
         for ship in ships:
             ahead = [box for box in boxes if (box.left - ship.left) * ship.vx + (box.top - ship.top) * ship.vy > 0]

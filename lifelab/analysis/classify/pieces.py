@@ -73,10 +73,10 @@ class PieceFinder:
         # Round a tube, only the distance along it parts things.
         places = cells * (not grid.width, not grid.height)
         for gap in _GAPS:
-            groups = members(cluster_labels(places // gap, reach=1))
+            groups = members(cluster_labels(places // gap, reach=1), cells)
             if len(groups) > 1 and len(groups) not in counts:
                 counts.add(len(groups))
-                pieces = self._pieces([cells[group] for group in groups], longest)
+                pieces = self._pieces(groups, longest)
                 if pieces and not _touch(pieces):
                     return pieces
         return None

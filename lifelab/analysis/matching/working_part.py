@@ -99,7 +99,7 @@ class WorkingPart:
     def _pieces(self) -> list[list[tuple[int, int]]]:
         """For each phase, and each separate piece of the core: the bits that matter, and those that are set."""
         cells, bits_of = np.concatenate([each.cells for each in self.core]), self._arena.bits_of
-        pieces = [bits_of(cells[chosen]) for chosen in members(cluster_labels(cells, reach=1))]
+        pieces = [bits_of(piece) for piece in members(cluster_labels(cells, reach=1), cells)]
         phases = [(bits_of(each.cells), bits_of(each.live)) for each in self.core]
         return [[(cared & piece, live & piece) for piece in pieces] for cared, live in phases]
 

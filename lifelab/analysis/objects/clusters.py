@@ -77,8 +77,9 @@ def cluster_labels(cells: Ints, corners: bool = True, reach: int = REACH) -> Int
     return connected(len(keys), np.nonzero(linked)[1], found[linked])[place]
 
 
-def members(labels: Ints) -> list[Ints]:
-    """The indices that have each label, label by label."""
+def members(labels: Ints, values: Ints | None = None) -> list[Ints]:
+    """The values, or without them the indices, that have each label, label by label."""
     order = np.argsort(labels, kind="stable")
+    listed = order if values is None else values[order]
     ends = np.cumsum(np.bincount(labels)).tolist()
-    return [order[start:end] for start, end in zip([0, *ends], ends, strict=False) if end > start]
+    return [listed[start:end] for start, end in zip([0, *ends], ends, strict=False) if end > start]

@@ -95,7 +95,7 @@ def _linked_groups(cells: Ints, owners: Ints) -> list[list[int]]:
     count = int(owners.max()) + 1
     labels = connected(count + len(owners), owners, count + cluster_labels(cells))[:count]
     shared = np.flatnonzero(np.bincount(labels)[labels] > 1)
-    return [shared[indices].tolist() for indices in members(labels[shared])]
+    return [each.tolist() for each in members(labels[shared], shared)]
 
 
 class _EnvelopeIndex:
@@ -162,8 +162,8 @@ class Partitioner:
     def by_gaps(self, cells: Ints, generation: int, horizon: int, gap: int, budget: Budget) -> Partition | None:
         """Quicker for a few large ships: cells that no such gap parts are one group. None unless all repeat."""
         groups = []
-        for indices in members(cluster_labels(cells // gap, reach=1)):
-            (x, y), own = cells[indices].min(axis=0).tolist(), cells[indices]
+        for own in members(cluster_labels(cells // gap, reach=1), cells):
+            x, y = own.min(axis=0).tolist()
             if not (periodic := self._periodic_shape(own, generation % 2 * self.rule.alternates, horizon, budget)):
                 return None
             groups.append(Group(own, (x, y), periodic))

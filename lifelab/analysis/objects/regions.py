@@ -24,4 +24,4 @@ def regions_of(cells: Ints, touched: QuadTree) -> list[Ints]:
     if touched.population > _MOST_CELLS_TOUCHED or not len(cells):
         return []
     labels = cluster_labels(np.concatenate([cells, touched.cells()]))[: len(cells)]
-    return [cells[indices] for indices in members(labels)]
+    return members(labels, cells)

@@ -55,7 +55,7 @@ def _near_groups(cells: Ints, parts: list[Ints]) -> list[Ints]:
         distances, nearest = tree.query(part >> 2, p=np.inf)
         labels.append(np.full(len(part), group_of[nearest[distances.argmin()]]))
     together = np.concatenate([cells, *parts])
-    return [together[each] for each in members(np.concatenate(labels))]
+    return members(np.concatenate(labels), together)
 
 
 def stamp_sheet(patterns: Sequence[Pattern], title: str, progress: Progress) -> Pattern:

@@ -168,5 +168,5 @@ def _trajectory(ship: Signal, generation: int) -> Trajectory:
 
 
 def _boxes(cells: Ints) -> list[Trajectory]:
-    groups = members(cluster_labels(cells)) if len(cells) else []
-    return [Trajectory.of(box_of(cells[each])) for each in groups]
+    groups = members(cluster_labels(cells), cells) if len(cells) else []
+    return [Trajectory.of(box_of(each)) for each in groups]

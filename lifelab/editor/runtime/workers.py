@@ -2,6 +2,7 @@
 
 import queue
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,6 +12,24 @@ from lifelab.core import Cancelled, Progress
 from lifelab.editor.runtime.events import Post, start_thread
 
 Result = TypeVar("Result")
+_SECONDS_BETWEEN_YIELDS = 0.001
+
+
+class _YieldingProgress(Progress):
+    """Lets the other threads run whenever a job has worked for a moment and asks whether to go on.
+
+    A loop of short NumPy calls frees Python's lock too briefly for a waiting thread to take it, and each time restarts
+    that thread's wait for a forced switch. The window could then stand still for most of a second.
+    """
+
+    _next_yield = 0.0
+
+    @property
+    def cancelled(self) -> bool:
+        if time.monotonic() > self._next_yield:
+            time.sleep(0)
+            self._next_yield = time.monotonic() + _SECONDS_BETWEEN_YIELDS
+        return super().cancelled
 
 
 @dataclass(eq=False)
@@ -22,7 +41,7 @@ class Job:
     failed: Callable[[Exception], object]
     # A job that must finish, such as a save, is waited for when the window closes.
     must_finish: bool
-    progress: Progress = field(default_factory=Progress)
+    progress: Progress = field(default_factory=_YieldingProgress)
     is_over: bool = False
 
     def cancel(self) -> None:

@@ -67,8 +67,8 @@ def steady_ending(start: Pattern, populations: list[int], interval: int, progres
 
     active = np.concatenate([group.cells for group in partition.active])
     groups, census = [*partition.repeating, *partition.active], Counter[str]()
-    for indices in members(cluster_labels(active // _SOURCE_SPACING)):
-        area = box_of(active[indices]).grown(_SOURCE_MARGIN)
+    for source in members(cluster_labels(active // _SOURCE_SPACING), active):
+        area = box_of(source).grown(_SOURCE_MARGIN)
         own = [group for group in groups if area.contains(*group.corner)]
         groups = [group for group in groups if not area.contains(*group.corner)]
         if own:

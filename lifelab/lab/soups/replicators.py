@@ -18,7 +18,7 @@ _MOST_PIECES, _MOST_CELLS, _WIDEST, _LONGEST_WAIT = 8, 300, 100, 400
 
 def has_replicator(cells: Ints, rule: Rule) -> bool:
     """Whether one of the outermost pieces, left alone, turns into nothing but copies of itself."""
-    pieces = [cells[chosen] for chosen in members(cluster_labels(cells // _GAP, reach=1))]
+    pieces = members(cluster_labels(cells // _GAP, reach=1), cells)
     outermost = sorted(pieces, key=lambda piece: -np.abs(piece).max())[:_MOST_PIECES]
     small = (piece for piece in outermost if len(piece) <= _MOST_CELLS and np.ptp(piece, axis=0).max() < _WIDEST)
     return any(_replicates(shape_of(piece), rule) for piece in small if np.abs(piece).max() > FAR_OUT)
