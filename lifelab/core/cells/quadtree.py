@@ -8,11 +8,12 @@ from functools import cache, cached_property
 from typing import final
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from lifelab.core.arrays import AnyArray, Bytes, Words
 from lifelab.core.cells import nodes as tables
-from lifelab.core.cells.blocks import BLOCK_LEVEL, Blocks, unpack
-from lifelab.core.cells.nodes import NO_NODES, Nodes, square_of
+from lifelab.core.cells.blocks import BLOCK_LEVEL, Blocks
+from lifelab.core.cells.nodes import NO_NODES, Nodes
 from lifelab.core.cells.orientation import IDENTITY, Orientation
 from lifelab.core.geometry import Rect, Viewport
 from lifelab.core.limits import check_listed_cells, check_listed_span
@@ -146,23 +147,28 @@ class QuadTree:
 
     def _samples(self, area: Rect, shrink: int) -> Bytes:
         level = self.nodes.level
-        if shrink > level:
+        if shrink >= level:
             return shade(np.array([[self.population / (1 << 2 * shrink)]]), np.array(True))
         picture: AnyArray = np.array([[self.nodes.root]], np.int32)
         x = y = 0
         while level > shrink:
             if level > BLOCK_LEVEL:
-                picture = square_of(self.nodes.levels[level - BLOCK_LEVEL - 1].take(picture, axis=0))
+                children = self.nodes.levels[level - BLOCK_LEVEL - 1]
+                if level == shrink + 1:
+                    rows = self._shades(shrink).take(children).view(np.uint16)
+                    picture = _laid_out(rows.take(picture, axis=0), np.uint8)
+                else:
+                    picture = _laid_out(np.asarray(children.take(picture, axis=0), np.int32).view(np.int64), np.int32)
                 descent = 1
             else:
-                picture = _leaf_samples(self.nodes.leaves[picture], shrink)
+                picture = _leaf_samples(self.nodes.leaves, picture, shrink)
                 descent = BLOCK_LEVEL - shrink
             level -= descent
             needed = Viewport.covering(area, level - shrink)
             left, top = needed.x - (x << descent), needed.y - (y << descent)
             picture = picture[top : top + needed.height, left : left + needed.width]
             x, y = needed.x, needed.y
-        return picture if shrink < BLOCK_LEVEL else self._shades(shrink).take(picture)
+        return picture
 
     def _shades(self, level: int) -> Bytes:
         density = np.bitwise_count(self.nodes.leaves) / 64
@@ -271,24 +277,39 @@ def _sum_of_children(values: AnyArray, table: AnyArray) -> AnyArray:
     return total
 
 
-def _leaf_samples(leaves: Words, shrink: int) -> Bytes:
-    """Looks up a strip of each leaf at a time: one row, or two where samples are larger than cells."""
-    height, width = leaves.shape
-    strips = np.ascontiguousarray(leaves, "<u8").view("<u2" if shrink else "u1").reshape(height, width, -1)
-    rows = _strip_table(shrink).take(strips.swapaxes(1, 2))
+def _leaf_samples(leaves: Words, picture: AnyArray, shrink: int) -> Bytes:
+    """The samples of a picture of leaves' indices. Each leaf is shaded once, unless few of them are in the picture."""
+    if len(leaves) < picture.size:
+        rows = _sample_rows(leaves, shrink).take(picture, axis=0)
+    else:
+        rows = _sample_rows(leaves[picture.ravel()], shrink).reshape(*picture.shape, -1)
+    return _laid_out(rows, np.uint8)
+
+
+def _laid_out(squares: AnyArray, dtype: DTypeLike) -> AnyArray:
+    """The picture that a grid of small squares makes. Each row of a square is one integer, which is quick to copy."""
+    height, width, side = squares.shape
+    return np.ascontiguousarray(squares.swapaxes(1, 2)).view(dtype).reshape(side * height, side * width)
+
+
+def _sample_rows(leaves: Words, shrink: int) -> AnyArray:
+    """For each leaf, its rows of samples, each row as one integer."""
+    strips = np.ascontiguousarray(leaves, "<u8").view("<u2" if shrink else "u1").reshape(len(leaves), -1)
+    rows = _strip_table(shrink).take(strips)
     if shrink == 2:
-        counts = (rows[:, 0::2] + rows[:, 1::2]).view(np.uint8).reshape(2 * height, 2 * width)
-        return shade(np.arange(17) / 16, np.arange(17) > 0).take(counts)
-    samples: Bytes = rows.view(np.uint8).reshape(8 * height >> shrink, 8 * width >> shrink)
-    return samples
+        counts = (rows[:, 0::2] + rows[:, 1::2]).view(np.uint8)
+        return shade(np.arange(17) / 16, np.arange(17) > 0).take(counts).view(rows.dtype)
+    return rows
 
 
 @cache
 def _strip_table(shrink: int) -> AnyArray:
-    """Each strip's samples, side by side in one integer. Where a strip is half a sample high, its counts instead."""
-    cells = unpack(np.arange(1 << 16 if shrink else 1 << 8, dtype=np.uint64))
-    counts = cells[:, 0] + cells[:, 1]
-    for _ in range(shrink):
-        counts = counts[:, 0::2] + counts[:, 1::2]
-    table: AnyArray = counts if shrink == 2 else shade(counts / 4**shrink, counts > 0)
+    """The samples of a strip of a leaf, side by side in one integer.
+
+    A strip is one row, or two where samples are larger than cells. If it is half a sample high, it has counts instead.
+    """
+    side, strips = 1 << shrink, np.arange(1 << 16 if shrink else 1 << 8, dtype=np.uint16)
+    samples = np.array([((1 << side) - 1) * 0x0101 << left for left in range(0, 8, side)], np.uint16)
+    counts, levels = np.bitwise_count(strips[:, None] & samples), np.arange(side * side + 1)
+    table: AnyArray = counts if shrink == 2 else shade(levels / side**2, levels > 0).take(counts)
     return table.view(f"u{8 >> shrink}").ravel()

@@ -45,7 +45,8 @@ class TilesEngine(Engine):
         self._state = np.zeros(kernels.STATE_SIZE, np.int64)
         self._state[[kernels.COUNT, kernels.WIDTH, kernels.HEIGHT]] = 1, grid.width, grid.height
         self._state[kernels.WRAPS] = grid.surface is Surface.TORUS
-        self._allocate(max(map(len, planes)) // 7)
+        # Solid cells fill a tile with nine blocks; scattered ones reach into about two for each square of 32.
+        self._allocate(max(max(map(len, planes)) // 7, 2 * board.occupied.square_count(5)))
         for index, blocks in enumerate(planes):
             self._add(index, blocks)
         self._snapshot: Board | None = board
