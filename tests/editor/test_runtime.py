@@ -33,7 +33,14 @@ def test_a_run_keeps_the_chosen_speed_with_at_most_sixty_frames_a_second(speed):
         lambda playback: playback.set_pace(SPEEDS.index(speed), 0), lambda playback: playback.play(True), seconds=10
     )
     assert frame.generation == pytest.approx(10 * speed, rel=0.01, abs=1)
-    assert len(harness.frames) <= 10 * min(speed, 60) + 2
+    assert len(harness.frames) <= 10 * min(speed, 60) + 3
+
+
+def test_a_run_is_announced_before_its_first_step():
+    harness = Harness("glider")
+    harness.run()
+    harness.run(lambda playback: playback.play(True))
+    assert [(frame.is_playing, frame.generation) for frame in harness.frames] == [(False, 0), (True, 0), (True, 1)]
 
 
 def test_a_paused_session_sleeps_and_draws_only_the_newest_view():

@@ -13,6 +13,7 @@ _TIME_SHARE = 0.04
 _NEGLIGIBLE_SECONDS = 0.004
 _MAX_NODES = 400_000
 _LONGEST_STEP_SECONDS = 0.05
+_MANY_CELLS, _SECONDS_TO_GET_GOING = 100_000, 0.2
 
 
 class BirthsDeaths:
@@ -22,6 +23,11 @@ class BirthsDeaths:
         self._clock = clock
         self._engine = AutoEngine(options=AT_ONCE)
         self._next_time = 0.0
+
+    def start_run(self, population: int) -> None:
+        """A large board is not counted at once, since loading the engine already makes the first frame late."""
+        if population > _MANY_CELLS:
+            self._next_time = self._clock.now() + _SECONDS_TO_GET_GOING
 
     def count(self, document: Document) -> Sample | None:
         """The sample for the generation after the document's, unless that would cost too much just now."""

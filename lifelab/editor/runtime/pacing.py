@@ -11,6 +11,8 @@ SPEEDS = (1, 2, 3, 5, 8, 12, 20, 30, 45, 60, 120, 240, 480, 960, 1920, 7680, 307
 USUAL_SPEED = SPEEDS.index(12)
 FRAME_RATE = 60
 FRAME_SECONDS = 1 / FRAME_RATE
+# At full speed, frames come a little faster than a screen shows them, since a busy window drops a few.
+_FULL_SPEED_FRAME_RATE = 64
 MAX_STEP_EXPONENT = 256
 # Without a cap, HashLife at full speed would double the generation with every frame.
 _MAX_STEPS_PER_FRAME = 1 << 16
@@ -63,10 +65,9 @@ class Pacer:
             # Where frames come late, each takes more steps, so that the speed is still the one chosen.
             late = speed * (self.painting_time + self.stepping_time)
             steps = min(max(1, speed // FRAME_RATE, round(late)), steps)
-        interval = 1 / min(speed or FRAME_RATE, FRAME_RATE)
-        # A late frame is made up for only if ticks can be cut short.
-        slack = interval / 4 if speed or self.step_exponent else -2 * interval
-        self._next_tick = max(self._next_tick + interval, self._now() + slack)
+        interval = 1 / (min(speed, FRAME_RATE) if speed else _FULL_SPEED_FRAME_RATE)
+        # A burst of frames to make up for a late one would not be seen, and would keep the window from its input.
+        self._next_tick = max(self._next_tick + interval, self._now() + interval / (4 if speed else 2))
         self.stepping_time, self._tick_began = 0.0, self._now()
         return steps << self.step_exponent
 

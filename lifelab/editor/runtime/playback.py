@@ -62,6 +62,8 @@ class Playback:
             return
         if self.is_playing and not playing:
             self.journey.pause_by = self._clock.now() + FRAME_SECONDS * 3
+        if playing:
+            self._births_deaths.start_run(self._population)
         self.is_playing = playing
         self._allow_growth()
         self.pacer.restart()

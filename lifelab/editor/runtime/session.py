@@ -85,6 +85,7 @@ class Session:
 
     def _work(self) -> None:
         playback, frames, began = self.playback, self._frames, self._now()
+        was_playing = playback.is_playing
         if self._is_interrupted or began > playback.journey.pause_by:
             self._is_interrupted, self._is_dirty = False, True
             playback.halt()
@@ -97,7 +98,9 @@ class Session:
             self._commands_done += 1
         if self._painter.view.needs_ages and not frames.shown.needs_ages and not playback.is_moving:
             playback.replay_ages()
-        self._is_dirty |= playback.work(self._is_wanted)
+        # A run's first frame comes before its first step, so that the analysis of the standing board gives way.
+        if was_playing or not playback.is_playing:
+            self._is_dirty |= playback.work(self._is_wanted)
         if playback.is_moving:
             is_overdue = self._now() - max(frames.built_at, playback.journey.began) > PROGRESS_SECONDS
             is_due = is_overdue or self._is_view_waiting()
