@@ -33,32 +33,50 @@ def open_when_warm(app, window, pattern):
 
 
 def full_speed(app, window, zoom):
-    from PySide6.QtCore import Qt, QTimer
-
     from tests.support import soup
 
     open_when_warm(app, window, soup(2048))
     window.workspace.view.zoom(int(zoom))
     idle(1)
-    shown, ticks, draw = {}, [], window.canvas.drawForeground
+    shown, draw = {}, window.canvas.drawForeground
 
     def record(*arguments):
         draw(*arguments)
         shown.setdefault(window.workspace.tab.frame.generation, time.perf_counter())
 
     window.canvas.drawForeground = record
-    timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
     window.workspace.run.set_speed(99)
     window.workspace.run.play_or_pause()
+    duration, gap = watched(8)
+    print(len(shown) / duration, max(shown) / duration / 1e6, gap, longest_gap(shown.values()))
+
+
+def longest_gap(moments):
+    return 1000 * max(b - a for a, b in pairwise(moments))
+
+
+def watched(seconds):
+    """Idle for about that long. Gives the seconds, and the most milliseconds for which the window did not answer."""
+    from PySide6.QtCore import Qt, QTimer
+
+    ticks, timer = [time.perf_counter()], QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
     timer.start()
-    idle(8)
-    early = sum(moment < ticks[0] + 1 for moment in shown.values())
-    duration, gap = ticks[-1] - ticks[0], max(b - a for a, b in pairwise(ticks))
-    print(
-        f"{len(shown) / duration:.0f} frames and {max(shown) / duration:,.0f} generations a second;",
-        f"{early} frames in the first second; longest gap {gap * 1000:.0f} ms",
-    )
+    idle(seconds)
+    return ticks[-1] - ticks[0], longest_gap(ticks)
+
+
+def classifying(app, window):
+    """A large board that stands still, and is repainted, while the classifier works on it."""
+    from PySide6.QtCore import QTimer
+
+    from tests.support import soup
+
+    open_when_warm(app, window, soup(2048))
+    frames = QTimer(interval=16)
+    frames.timeout.connect(window.canvas.viewport().update)
+    frames.start()
+    print(watched(9)[1])
 
 
 def endurance(app, window):
@@ -140,9 +158,8 @@ def scrolled(view):
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()) or bar.setValue(bar.value() + 150))
     timer.start()
     idle(5)
-    gap = max(b - a for a, b in pairwise(ticks))
     timer.stop()
-    return f"{len(ticks) / 5:.0f} frames a second; longest gap {gap * 1000:.0f} ms"
+    return f"{len(ticks) / 5:.0f} frames a second; longest gap {longest_gap(ticks):.0f} ms"
 
 
 @contextmanager
@@ -169,6 +186,12 @@ def start_seconds(measure, home=None):
     return statistics.median([-time.time() + float(measure("first_frame", home=home)) for _ in range(6)][1:])
 
 
+def five_runs(measure, *arguments):
+    """The median and the range of each number that it prints."""
+    columns = zip(*(map(float, measure(*arguments).split()) for _ in range(5)), strict=True)
+    return [f"{middle:.3g} ({least:.3g} to {most:.3g})" for least, _, middle, _, most in map(sorted, columns)]
+
+
 def main():
     from tests.benchmarks.measuring import heading, row, warm_up
 
@@ -176,9 +199,13 @@ def main():
     with display() as measure:
         heading("In the window", "Figure")
         row("From the start to the first frame", f"{start_seconds(measure):.2f} s")
-        row("2048×2048 soup at Max, all in view", measure("full_speed", "0"))
-        row("The same at one pixel per cell", measure("full_speed", "2"))
+        row("Longest gap while the soup is paused and classified, ms", *five_runs(measure, "classifying"))
         row("Outcome preview on a Gosper gun, from a move to its picture", measure("preview"))
+        heading(
+            "The soup at Max", "Frames a second", "Million generations a second", "Longest gap, ms", "Longest frame, ms"
+        )
+        row("All in view", *five_runs(measure, "full_speed", "0"))
+        row("One pixel per cell", *five_runs(measure, "full_speed", "2"))
 
 
 if __name__ == "__main__":
