@@ -10,6 +10,7 @@ from __future__ import annotations
 import numpy as np
 
 from lifelab.core import Bytes, Indices, Ints
+from lifelab.engines.circuit import LIFE_KIND
 from lifelab.engines.kernels.decision_step import step_byte_leaves
 from lifelab.engines.kernels.intrinsics import (
     Pointer,
@@ -25,6 +26,7 @@ from lifelab.engines.kernels.intrinsics import (
     signed,
     without_lowest_bit,
 )
+from lifelab.engines.kernels.leaf_group import GROUP_GENERATIONS, GROUP_SIZE, step_leaf_group
 from lifelab.engines.kernels.square import step_leaves, step_marked_leaves
 
 LEAF_LEVEL = 4
@@ -266,7 +268,15 @@ def _step_smallest(store: _Store, batch: Pointer, size: int, step: int, circuit:
     for index in range(size):
         for quadrant in range(4):
             prefetch(offset(pool, 8 * pool[8 * batch[index] + quadrant]))
-    for index in range(size):
+    grouped = 0
+    if generations == GROUP_GENERATIONS and state[LEAF_FORM] == BITS and circuit[0] == LIFE_KIND:
+        # A group that is at least half full is filled up with the empty node.
+        while size - grouped >= GROUP_SIZE // 2:
+            for index in range(size, grouped + GROUP_SIZE):
+                batch[index] = 0
+            step_leaf_group(pool, offset(batch, grouped), offset(scratch, 8 * grouped))
+            grouped += GROUP_SIZE
+    for index in range(grouped, size):
         quad, leaf = offset(pool, 8 * batch[index]), offset(scratch, 8 * index)
         if state[LEAF_FORM] == BYTES:
             step_byte_leaves(pool, quad, generations >> 2, circuit, leaf, offset(scratch, _RULE_ROOM))

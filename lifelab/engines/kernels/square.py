@@ -8,8 +8,7 @@ which becomes AVX2, AVX-512 or NEON as the processor allows.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
@@ -17,62 +16,20 @@ from numba import types
 from numba.core import cgutils
 
 from lifelab.engines import circuit as circuits
-from lifelab.engines.kernels.intrinsics import I1, I8, I16, I32, I64, load_as, operation, store_at
+from lifelab.engines.kernels.intrinsics import I1, I16, I32, I64, load_as, operation, store_at
+from lifelab.engines.kernels.rows import ROWS, Rows, RowSums, Sum, add, life, row_sums, shuffle
 
-_ROWS, _LEAF = ir.VectorType(I32, 8), ir.VectorType(I16, 16)
+_LEAF = ir.VectorType(I16, 16)
 
 # Directions, as bits of the mask that says which neighbours a change in a tile can reach.
 NORTH, SOUTH, WEST, EAST, NORTH_WEST, NORTH_EAST, SOUTH_WEST, SOUTH_EAST, ITSELF = range(9)
 
 
-@dataclass(frozen=True)
-class _Rows:
-    """Eight rows of cells, with operators that write the code to compute new ones."""
-
-    builder: Any
-    value: Any
-
-    def _apply(self, instruction: Callable[[Any, Any], Any], other: _Rows | int) -> _Rows:
-        operand = other.value if isinstance(other, _Rows) else _ROWS([other] * 8)
-        return _Rows(self.builder, instruction(self.value, operand))
-
-    def __and__(self, other: _Rows | int) -> _Rows:
-        return self._apply(self.builder.and_, other)
-
-    def __or__(self, other: _Rows) -> _Rows:
-        return self._apply(self.builder.or_, other)
-
-    def __xor__(self, other: _Rows | int) -> _Rows:
-        return self._apply(self.builder.xor, other)
-
-    def __invert__(self) -> _Rows:
-        return self ^ -1
-
-    def __lshift__(self, count: int) -> _Rows:
-        return self._apply(self.builder.shl, count)
-
-    def __rshift__(self, count: int) -> _Rows:
-        return self._apply(self.builder.lshr, count)
-
-    def lanes(self, order: Sequence[int], other: _Rows | None = None) -> _Rows:
-        """Lanes 0 to 7 are this vector's, 8 to 15 the other's."""
-        return _Rows(self.builder, _shuffle(self.builder, self.value, (other or self).value, order))
-
-    def nonzero(self) -> Any:
-        """An int64 with a bit for each lane that holds a live cell."""
-        flags = self.builder.icmp_unsigned("!=", self.value, _ROWS(None))
-        return self.builder.zext(self.builder.bitcast(flags, I8), I64)
-
-
-_Square = list[_Rows]
-
-
-def _shuffle(builder: Any, first: Any, second: Any, order: Sequence[int]) -> Any:
-    return builder.shuffle_vector(first, second, ir.VectorType(I32, len(order))(list(order)))
+_Square = list[Rows]
 
 
 def _load(builder: Any, address: Any) -> _Square:
-    return [_Rows(builder, load_as(builder, builder.gep(address, [I64(8 * j)]), _ROWS)) for j in range(4)]
+    return [Rows(builder, load_as(builder, builder.gep(address, [I64(8 * j)]), ROWS)) for j in range(4)]
 
 
 def _store(builder: Any, address: Any, square: _Square) -> None:
@@ -88,40 +45,28 @@ def _below(square: _Square) -> _Square:
     return [*square[1:], square[0].lanes([1, 2, 3, 4, 5, 6, 7, 0])]
 
 
-def _add(a: _Rows, b: _Rows, c: _Rows) -> tuple[_Rows, _Rows]:
-    """The low and high bit of the sum of three bits."""
-    odd = a ^ b
-    return odd ^ c, a & b | odd & c
+def _row_sums(square: _Square) -> list[tuple[RowSums, Sum, Sum]]:
+    """For each vector, its own sums and those of the rows above and below."""
+    own = [row_sums(rows) for rows in square]
+    low, high = ([each.whole[bit] for each in own] for bit in range(2))
+    above, below = (zip(shift(low), shift(high), strict=True) for shift in (_above, _below))
+    return list(zip(own, above, below, strict=True))
 
 
-def _row_sums(square: _Square) -> tuple[_Square, _Square, _Square, _Square]:
-    """The low and high bit of the sum of a cell's two neighbours in its row, and of that with the cell."""
-    beside_low = [rows << 1 ^ rows >> 1 for rows in square]
-    beside_high = [rows << 1 & rows >> 1 for rows in square]
-    low = [odd ^ rows for odd, rows in zip(beside_low, square, strict=True)]
-    high = [both | odd & rows for both, odd, rows in zip(beside_high, beside_low, square, strict=True)]
-    return beside_low, beside_high, low, high
-
-
-def _neighbour_sums(square: _Square) -> list[tuple[_Rows, _Rows, _Rows, _Rows]]:
+def _neighbour_sums(square: _Square) -> list[tuple[Rows, Rows, Rows, Rows]]:
     """For each vector, bits worth 1, 2, 2 and 4 that add up to the number of live neighbours."""
-    beside_low, beside_high, low, high = _row_sums(square)
-    lows = zip(_above(low), beside_low, _below(low), strict=True)
-    highs = zip(_above(high), beside_high, _below(high), strict=True)
-    return [(*_add(*ones), *_add(*twos)) for ones, twos in zip(lows, highs, strict=True)]
+    return [
+        (*add(above[0], own.beside[0], below[0]), *add(above[1], own.beside[1], below[1]))
+        for own, above, below in _row_sums(square)
+    ]
 
 
 def _life(square: _Square) -> _Square:
     """The sums of the rows that come from other lanes are used last, since those arrive late."""
-    beside_low, beside_high, low, high = _row_sums(square)
-    above, below = (list(zip(shift(low), shift(high), strict=True)) for shift in (_above, _below))
-    result = []
-    for j, rows in enumerate(square):
-        (early_low, early_high), (late_low, late_high) = (above[j], below[j]) if j else (below[j], above[j])
-        one, two = _add(beside_low[j], early_low, late_low)
-        is_odd = beside_high[j] ^ early_high ^ (two ^ late_high)
-        result.append(is_odd & ((beside_high[j] | early_high) ^ (two | late_high)) & (one | rows))
-    return result
+    return [
+        life(own, above, below) if j else life(own, below, above)
+        for j, (own, above, below) in enumerate(_row_sums(square))
+    ]
 
 
 def _counting_inputs(square: _Square) -> list[_Square]:
@@ -186,7 +131,7 @@ def _evolve(
             repeat(lambda current, _: _life(current))
         with other:
             for index, fill in enumerate((0, -1)):
-                _store(builder, builder.gep(slots, [I64(32 * index)]), [_Rows(builder, _ROWS([fill] * 8))] * 4)
+                _store(builder, builder.gep(slots, [I64(32 * index)]), [Rows(builder, ROWS([fill] * 8))] * 4)
             repeat(lambda current, due: _interpret(builder, current, due, slots))
     return _load(builder, state)
 
@@ -215,9 +160,7 @@ def _evolve_marked(
         _store(builder, always, _masked(_load(builder, always), after))
         return after
 
-    def higher_bits(
-        was: _Rows, two: _Rows, four: _Rows, now: _Rows, lived: _Rows, lasted: _Rows
-    ) -> tuple[_Rows, _Rows]:
+    def higher_bits(was: Rows, two: Rows, four: Rows, now: Rows, lived: Rows, lasted: Rows) -> tuple[Rows, Rows]:
         wall, start, marked = two & four, lasted & four, was & two | four & ~two
         return wall | marked & now & ~start | ~marked & ~now & (lived | two), wall | start | marked & ~now
 
@@ -315,7 +258,7 @@ def mark_tile(builder: Any, cells: Any, tile: Any, links: Any, steps: Any, circu
 @operation(types.void)
 def gather_tile(builder: Any, cells: Any, tile: Any, links: Any, squares: Any) -> None:
     """Lay out the three squares of `step_gathered_tile` for a tile among full-sized neighbours."""
-    everywhere = [_Rows(builder, _ROWS([-1] * 8))] * 4
+    everywhere = [Rows(builder, ROWS([-1] * 8))] * 4
     for index, square in enumerate((_gathered(builder, cells, tile, links), everywhere, everywhere)):
         _store(builder, _square_at(builder, squares, I64(index)), square)
 
@@ -347,11 +290,11 @@ def _load_leaves(builder: Any, pool: Any, quad: Any) -> _Square:
     )
     side_by_side = [index + side for index in range(16) for side in (0, 16)]
     north, south = (
-        builder.bitcast(_shuffle(builder, west, east, side_by_side), ir.VectorType(I32, 16))
+        builder.bitcast(shuffle(builder, west, east, side_by_side), ir.VectorType(I32, 16))
         for west, east in ((nw, ne), (sw, se))
     )
     return [
-        _Rows(builder, _shuffle(builder, north, south, [half + 4 * j + i for half in (0, 16) for i in range(4)]))
+        Rows(builder, shuffle(builder, north, south, [half + 4 * j + i for half in (0, 16) for i in range(4)]))
         for j in range(4)
     ]
 
@@ -359,7 +302,7 @@ def _load_leaves(builder: Any, pool: Any, quad: Any) -> _Square:
 def _store_leaf(builder: Any, address: Any, square: _Square) -> None:
     """Store the left half of a square's middle 16 rows."""
     (a, b, c, d), middle = square, [2, 3, 4, 5, 10, 11, 12, 13]
-    rows = _shuffle(builder, a.lanes(middle, b).value, c.lanes(middle, d).value, range(16))
+    rows = shuffle(builder, a.lanes(middle, b).value, c.lanes(middle, d).value, range(16))
     store_at(builder, address, builder.trunc(rows, _LEAF))
 
 
