@@ -41,6 +41,8 @@ class Cycle:
     def envelope(self) -> Ints:
         """Every cell that is ever alive, as seen by one who moves along at its velocity, rounded down."""
         dx, dy = self.displacement
+        if not dx and not dy:
+            return distinct(np.concatenate(self.phases))
         drifts = [(dx * t // self.period, dy * t // self.period) for t in range(self.period)]
         return distinct(np.concatenate([phase - drift for phase, drift in zip(self.phases, drifts, strict=True)]))
 

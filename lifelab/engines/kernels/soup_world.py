@@ -176,13 +176,14 @@ def step_round(world: World) -> None:
     state = world.state
     turn = state[GENERATION] // ROUND + 1
     old, new = present_cells(world), offset(world.cells, PLANE * (turn & 1))
-    # Waking comes afterwards: a store whose address hangs on one tile's result would hold up the next tile's loads.
-    reaches = offset(world.lists, 2 * MAX_TILES)
+    # Waking lags a tile behind: a store whose address hangs on this tile's result would hold up the next tile's loads.
+    last = last_reach = 0
     for index in range(state[AWAKE]):
         tile = world.lists[index]
-        reaches[index] = step_tile(old, new, tile, offset(world.links, 8 * tile), ROUND, world.even, world.odd)
-    for index in range(state[AWAKE]):
-        _wake(world, world.lists[index], reaches[index])
+        reach = step_tile(old, new, tile, offset(world.links, 8 * tile), ROUND, world.even, world.odd)
+        _wake(world, last, last_reach)
+        last, last_reach = tile, reach
+    _wake(world, last, last_reach)
     state[WORK] += state[AWAKE] + 1
     state[AWAKE] = _take_flagged(world, _WOKEN, world.lists)
     state[GENERATION] += ROUND

@@ -12,7 +12,7 @@ from lifelab.analysis.classify.population_series import observed_growth
 from lifelab.analysis.objects.apgcodes import apgcode_of
 from lifelab.analysis.objects.cycle import NO_CELLS, Cycle
 from lifelab.analysis.objects.islands import split
-from lifelab.analysis.objects.shape import shape_of
+from lifelab.analysis.objects.shape import Shape, array_of, shape_of
 from lifelab.analysis.objects.trace import Trace
 from lifelab.core import Bytes, Ints, Pattern, Progress, QuadTree, Rule
 from lifelab.engines.circuit import circuits_for
@@ -72,7 +72,7 @@ class ShapeCache:
     def __init__(self, rule: Rule) -> None:
         self.rule = rule
         self._facts: dict[int, ShapeFacts] = {}
-        self._objects: dict[object, tuple[str, ...]] = {}
+        self._objects: dict[Shape, tuple[str, ...]] = {}
 
     def study(self, key: int, cells: Ints, progress: Progress) -> ShapeFacts:
         if known := self._facts.get(key):
@@ -91,8 +91,8 @@ class ShapeCache:
         return answer
 
     def _objects_in(self, cycle: Cycle) -> tuple[str, ...]:
-        first = cycle.phases[0]
-        if known := self._objects.get(shape_of(first)):
+        first = array_of(cycle.phases[0])
+        if known := self._objects.get(Shape.from_array(first)):
             return known
         parts = split(cycle, self.rule)
         if len(parts) > 1:
@@ -100,7 +100,7 @@ class ShapeCache:
         else:
             objects = (apgcode_of(cycle, self.rule),)
         for way in self.rule.orientations:
-            self._objects[shape_of(way.of_cells(first))] = objects
+            self._objects[Shape.from_array(way.of_array(first))] = objects
         return objects
 
 
