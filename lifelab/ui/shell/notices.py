@@ -113,15 +113,18 @@ class NoticeStack(QObject):
             return
         front.others.setText(f"+{len(waiting) - 1}" if len(waiting) > 1 else "")
         front.ensurePolished()
-        top = self._canvas.mapTo(self._host, QPoint()).y() if self._canvas.isVisible() else 0
         text_width = front.label.fontMetrics().horizontalAdvance(front.label.text()) + WIDE
         wanted = text_width + front.minimumSizeHint().width() - front.label.minimumSizeHint().width()
         width = min(wanted, self._host.width() - 2 * _GAP)
         height = max(front.heightForWidth(width), front.minimumSizeHint().height())
-        front.setGeometry((self._host.width() - width) // 2, top + _GAP, width, height)
+        top = _GAP + (self._canvas.mapTo(self._host, QPoint()).y() if self._canvas.isVisible() else 0)
+        # The catalogue's search field is along its top edge.
+        if self._workspace.catalogue.is_in_front:
+            top = self._host.height() - height - _GAP
+        front.setGeometry((self._host.width() - width) // 2, top, width, height)
         front.raise_()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Resize, QEvent.Type.Show):
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.Hide):
             self.arrange()
         return False
