@@ -98,6 +98,10 @@ def searches():
         times = sorted((seconds_after(before(*search), search), *search) for search in product(QUERIES, sorts))
         (median, *_), (worst, text, sort) = times[len(times) // 2], times[-1]
         row(title, f"median {median * 1000:.0f} ms; slowest {worst * 1000:.0f} ms, `{text}` by {sort}")
+    row(
+        "`pattern:eater`, which reads every entry's cells",
+        f"{best(partial(first_page, 'pattern:eater', 'newest'), 1):.0f} s",
+    )
 
 
 def small_files(folder, count):
