@@ -68,6 +68,8 @@ class Listing(NamedTuple):
     height: int
     heat: float | None
     created: str
+    # What it is as a reaction, such as a conduit or a synthesis.
+    role: str | None = None
 
 
 @dataclass(frozen=True)
@@ -109,10 +111,17 @@ class Entry:
         """The verdict's `census` or `emits`; empty if it has none."""
         return census if isinstance(census := self.classification.get(key), dict) else {}
 
+    @property
+    def role(self) -> str | None:
+        """What it is as a reaction, if it is one."""
+        reaction = self.classification.get("reaction")
+        return clean_text(str(reaction["role"])) if isinstance(reaction, dict) and reaction.get("role") else None
+
     def memberships(self) -> set[tuple[str, str]]:
-        """The keys and values of the filters `collection`, `contains` and `makes` that find it."""
+        """The keys and values of the filters `collection`, `contains` and `makes` that find it, and its role."""
         left = self.census("census") if self.classification.get("lifespan") else {}
         return {
+            *([("role", self.role)] if self.role else []),
             *(("collection", name) for name in self.collections),
             *(("contains", name_key(clean_text(each))) for each in (self.features.objects if self.features else ())),
             *(("makes", name_key(clean_text(each))) for each in (*left, *self.census("emits"))),

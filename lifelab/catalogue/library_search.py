@@ -139,7 +139,7 @@ def listing_of(known: KnownPattern) -> Listing:
     )
     facts = known.name, known.kind, known.period, known.speed, known.apgcode, pattern.population, str(pattern.rule)
     heat = measures.heat if measures else 0.0 if known.kind == "still life" else None
-    return Listing._make((0, *facts, (), *size, heat, ""))
+    return Listing._make((0, *facts, (), *size, heat, "", None))
 
 
 @cache

@@ -92,8 +92,9 @@ class Catalogue:
         """In the order given, leaving out entries that are gone."""
         rows = self._db.execute(
             "SELECT entries.id, name, kind, period, speed, apgcode, population, rule, tag_list, cells, width, height,"
-            " heat, created FROM json_each(?) AS wanted CROSS JOIN entries ON entries.id = wanted.value"
-            " ORDER BY wanted.key",
+            " heat, created, (SELECT value FROM memberships INDEXED BY memberships_by_entry"
+            " WHERE memberships.id = entries.id AND memberships.key = 'role')"
+            " FROM json_each(?) AS wanted CROSS JOIN entries ON entries.id = wanted.value ORDER BY wanted.key",
             (_as_json(numbers),),
         )
         return [Listing._make((*row[:8], tuple(row[8].split(", ")) if row[8] else (), *row[9:])) for row in rows]

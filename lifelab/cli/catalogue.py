@@ -143,7 +143,7 @@ def list_entries(
     with _catalogue(as_json) as catalogue:
         listings = catalogue.search(_query(catalogue, words, saved), sort, trash, reverse)
     for each in listings:
-        facts = subtitle_of(each.kind, each.period, each.speed)
+        facts = subtitle_of(each.role or each.kind, each.period, each.speed)
         line = f"{each.id:>6}  {each.name:<32}  {facts:<28}  {', '.join(each.tags)}"
         print(json.dumps(each._asdict()) if as_json else printable(line.rstrip()))
 

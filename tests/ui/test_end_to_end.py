@@ -171,7 +171,9 @@ def test_a_designer_finishes_a_marked_conduit_from_a_forum(start, tmp_path, choo
     assert app.window.classifier.summary.text().endswith("in 116 generations; repeat time 138.")
 
     app.key("Ctrl+D")
-    assert [entry["name"] for entry in records(run("catalogue", "list", "--json"))] == ["Herschel conduit F116"]
+    (entry,) = records(run("catalogue", "list", "kind:conduit", "--json"))
+    assert (entry["name"], entry["kind"], entry["role"]) == ("Herschel conduit F116", "settles", "conduit")
+    assert not records(run("catalogue", "list", "-kind:conduit", "--json"))
 
     def with_names(dialog):
         dialog.format.setCurrentIndex(1)

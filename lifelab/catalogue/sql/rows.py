@@ -32,7 +32,8 @@ def write_entry(connection: sqlite3.Connection, entry: Entry) -> Entry:
         features=entry.features or features_of(entry.pattern(), entry.classification),
     )
     known, columns, execute = entry.classification, _columns(entry), connection.execute
-    words = [name, author, notes, *entry.tags, *(known.get(key) or "" for key in ("kind", "apgcode", "name", "speed"))]
+    words = [name, author, notes, *entry.tags, entry.role or ""]
+    words += [known.get(key) or "" for key in ("kind", "apgcode", "name", "speed")]
     execute(f"UPDATE entries SET {' = ?, '.join(columns)} = ? WHERE id = ?", (*columns.values(), entry.id))
     execute("INSERT OR REPLACE INTO records VALUES (?, ?)", (entry.id, json.dumps(entry.as_record())))
     text = searchable(clean_text("\n".join(map(str, words))))

@@ -97,7 +97,8 @@ def _test(condition: Filter) -> Test | None:
         test = f"{key} BETWEEN ? AND ?", (condition.least, condition.most)
     elif key == "kind":
         also = next((own for word, own in _KIND_WORDS.items() if word.startswith(text)), "")
-        test = "(kind BETWEEN ? AND ? OR kind = ?)", (text, f"{text}~", also)
+        roles = "SELECT id FROM memberships WHERE key = 'role' AND value BETWEEN ? AND ?"
+        test = f"(kind BETWEEN ? AND ? OR kind = ? OR id IN ({roles}))", (text, f"{text}~", also, text, f"{text}~")
     elif key in ("speed", "rule"):
         # A speed may go on with its direction, and a rule with its grid.
         more = text + (" " if key == "speed" else ":")

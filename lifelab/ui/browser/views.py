@@ -30,7 +30,7 @@ class Column(NamedTuple):
 
 COLUMNS = (
     Column("name", "Gosper glider gun", lambda row: row.name),
-    Column("kind", "Undecided", lambda row: subtitle_of(row.kind, None, None)),
+    Column("kind", "Undecided", lambda row: subtitle_of(row.role or row.kind, None, None)),
     Column("period", "720,720", lambda row: short_number(row.period, 7) if row.period else "", True),
     Column("speed", "2c/5 orth.", lambda row: (row.speed or "").replace("onal", ".").replace("orthog", "orth")),
     Column("cells", "10,000", lambda row: short_number(row.cells, 7), True),

@@ -32,7 +32,7 @@ def item_of(listing: Listing | None) -> Item:
     if not listing:
         return _WAITING
     parts = [
-        subtitle_of(listing.kind, listing.period, listing.speed),
+        subtitle_of(listing.role or listing.kind, listing.period, listing.speed),
         listing.rule if listing.rule != str(LIFE) else "",
         ", ".join(tag for tag in listing.tags if tag != FAVOURITE),
     ]
