@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -32,6 +32,10 @@ class Groups(NamedTuple):
     collections: dict[str, int]
     tags: dict[str, int]
     searches: dict[str, str]
+
+
+def _no_saved_search(name: str) -> PatternError:
+    return PatternError(f"there is no saved search named {quoted(name)}")
 
 
 def _as_json(numbers: Iterable[int]) -> str:
@@ -125,11 +129,11 @@ class Catalogue:
             Query.parse(text)
             self._db.execute("INSERT OR REPLACE INTO searches VALUES (?, ?)", (names[0], clean_text(text)))
         elif not self._db.execute("DELETE FROM searches WHERE name = ?", names).rowcount:
-            raise PatternError(f"there is no saved search named {quoted(name)}")
+            raise _no_saved_search(name)
 
     def saved_search(self, name: str) -> Query:
         if not (row := self._db.execute("SELECT query FROM searches WHERE name = ?", (clean_text(name),)).fetchone()):
-            raise PatternError(f"there is no saved search named {quoted(name)}")
+            raise _no_saved_search(name)
         return Query.parse(row[0])
 
     def undecided(self) -> list[int]:
@@ -260,3 +264,16 @@ def regrouped(added: Iterable[str], removed: Iterable[str] = ()) -> Callable[[En
     return lambda entry: replace(
         entry, collections=tuple(name for name in (*entry.collections, *more) if name.casefold() not in fewer)
     )
+
+
+@contextmanager
+def catalogue_if_usable() -> Iterator[Catalogue | None]:
+    """For work that can do without the catalogue: None if there is none, or it is refused. Damage is raised."""
+    with ExitStack() as stack:
+        try:
+            catalogue = stack.enter_context(open_catalogue()) if database.has_catalogue() else None
+        except database.CatalogueDamaged:
+            raise
+        except (PatternError, OSError):
+            catalogue = None
+        yield catalogue

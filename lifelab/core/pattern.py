@@ -229,8 +229,7 @@ class Pattern(ShownInNotebook):
 
     def advance(self, generations: int = 1, engine: str = "auto") -> Pattern:
         """The pattern that many generations on. `engine` is auto, scipy, tiles or hashlife."""
-        if operator.index(generations) < 0:
-            raise ValueError(f"a pattern cannot go back: generations is {generations}")
+        _require_forward(generations)
         return backend("methods").advance(self, operator.index(generations), engine)
 
     def rewind(self, generations: int = 1) -> Pattern:
@@ -269,8 +268,7 @@ class Pattern(ShownInNotebook):
 
     def history(self, generations: int) -> list[tuple[int, int, int, int]]:
         """The generation, population, births and deaths of this generation and of that many after it."""
-        if operator.index(generations) < 0:
-            raise ValueError(f"a pattern cannot go back: generations is {generations}")
+        _require_forward(generations)
         return backend("methods").history(self, operator.index(generations))
 
     def to_rle(self) -> str:
@@ -400,3 +398,8 @@ class Pattern(ShownInNotebook):
     def __repr__(self) -> str:
         name = f" {self.name!r}" if self.name else ""
         return f"<Pattern{name}: {self.population} cells, {self.rule}, generation {self.generation}>"
+
+
+def _require_forward(generations: int) -> None:
+    if operator.index(generations) < 0:
+        raise ValueError(f"a pattern cannot go back: generations is {generations}")

@@ -1,7 +1,5 @@
 """All that the classifier panel shows about a board or a selection."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from lifelab.analysis.budget import Budget, seconds_for
@@ -16,9 +14,8 @@ from lifelab.analysis.reactions.reaction import deed_of, title_of
 from lifelab.analysis.words import with_article
 from lifelab.catalogue.duplicates import keys_of
 from lifelab.catalogue.recognition import recognise, with_gun_named
-from lifelab.catalogue.sql.database import CatalogueDamaged, has_catalogue
-from lifelab.catalogue.store import Catalogue, open_catalogue
-from lifelab.core import Area, Bytes, Cells, Pattern, PatternError, Progress, QuadTree, Rule, counted, short_number
+from lifelab.catalogue.store import catalogue_if_usable
+from lifelab.core import Area, Bytes, Cells, Pattern, Progress, QuadTree, counted, short_number
 from lifelab.editor.errors import sentence
 from lifelab.engines.protocol import EngineOptions
 from lifelab.render.themes import Theme
@@ -183,36 +180,13 @@ def _is_loop(pattern: Pattern, result: Classification, progress: Progress) -> bo
     return bool(parts.objects) and any(signal.kind.name == GLIDER for signal in parts.signals)
 
 
-def catalogue_names(apgcodes: Iterable[str], rule: Rule) -> dict[str, str]:
-    """What the user calls those of the objects that are in the catalogue."""
-    if not has_catalogue():
-        return {}
-    with _catalogue_if_usable() as catalogue:
-        return catalogue.names_of(apgcodes, rule) if catalogue else {}
-
-
-@contextmanager
-def _catalogue_if_usable() -> Iterator[Catalogue | None]:
-    """A catalogue that is refused must not silence the classifier; damage is still reported."""
-    with ExitStack() as stack:
-        try:
-            catalogue = stack.enter_context(open_catalogue())
-        except CatalogueDamaged:
-            raise
-        except (PatternError, OSError):
-            catalogue = None
-        yield catalogue
-
-
 def _standing(
     pattern: Pattern, result: Classification, is_known: bool, progress: Progress, options: EngineOptions
 ) -> str:
     if not 0 < pattern.population <= _MAX_CELLS_COMPARED:
         return ""
-    own = None
-    if has_catalogue():
-        with _catalogue_if_usable() as catalogue:
-            own = catalogue and catalogue.duplicate_of(pattern, keys_of(pattern, result), progress, options)
+    with catalogue_if_usable() as catalogue:
+        own = catalogue and catalogue.duplicate_of(pattern, keys_of(pattern, result), progress, options)
     if own:
         return f"In {'the library, and in ' if is_known else ''}your catalogue as “{own.name}”"
     return (

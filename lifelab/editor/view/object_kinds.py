@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from lifelab.analysis.classify.verdicts import motion_words
 from lifelab.analysis.known_patterns import COMPONENT, look_up
 from lifelab.analysis.objects.board_objects import BoardObject
+from lifelab.catalogue.store import catalogue_if_usable
 from lifelab.core import Pattern, Rect, counted
-from lifelab.editor.view.classifier_report import catalogue_names
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,8 @@ def kinds_of(objects: list[BoardObject], pattern: Pattern, gun: tuple[str, Rect]
     for thing in objects:
         alike[thing.apgcode or thing.name].append(thing)
     kinds = []
-    own = catalogue_names(filter(None, alike), pattern.rule)
+    with catalogue_if_usable() as catalogue:
+        own = catalogue.names_of(filter(None, alike), pattern.rule) if catalogue else {}
     for key, things in sorted(alike.items(), key=lambda item: (bool(item[1][0].cycle), -len(item[1]), item[0])):
         apgcode, cycle, count = things[0].apgcode, things[0].cycle, len(things)
         if cycle:

@@ -21,6 +21,7 @@ Pointer = Any
 I1, I8, I16, I32, I64 = (ir.IntType(bits) for bits in (1, 8, 16, 32, 64))
 # Numba's setting is global. If another thread put it back early, a kernel would be cached in the working folder.
 _CACHE_FOLDER_LOCK = threading.Lock()
+_HELPER_OPTIONS = {"nogil": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
 
 
 def kernel(signature: str) -> Callable[[Function], Function]:
@@ -44,14 +45,12 @@ def kernel(signature: str) -> Callable[[Function], Function]:
 
 def inlined(function: Function) -> Function:
     """A helper that only kernels call."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
-    return cast(Function, numba.njit(nogil=True, forceinline=True, **options)(function))
+    return cast(Function, numba.njit(forceinline=True, **_HELPER_OPTIONS)(function))
 
 
 def called(function: Function) -> Function:
     """A helper that only kernels call, and that stays out of their loops."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
-    return cast(Function, numba.njit(nogil=True, **options)(function))
+    return cast(Function, numba.njit(**_HELPER_OPTIONS)(function))
 
 
 def operation(returns: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
