@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from dataclasses import replace
 
 import pytest
@@ -13,6 +14,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QListView, QMessageBox, QPlainTextEdit
 
 import lifelab
+from lifelab.editor.runtime.frame_builder import FrameBuilder
 from tests.support import soup
 from tests.ui.driver import LEFT, NONE, wait_until
 
@@ -199,6 +201,7 @@ def test_an_unexpected_exception_is_shown_and_logged_and_the_document_lives_on(a
 
 PROGRAM = """
 import sys
+import time
 from PySide6.QtCore import QTimer
 from lifelab.editor import edits
 from lifelab.ui.launch import start
@@ -243,3 +246,11 @@ def test_closing_in_the_middle_of_a_run_exits_cleanly():
         [sys.executable, "-c", PROGRAM.format(work=work)], capture_output=True, text=True, timeout=60
     )
     assert (result.returncode, "Traceback" in result.stderr) == (0, False)
+
+
+def test_a_tab_with_slow_frames_can_be_closed_while_it_is_behind(app, monkeypatch):
+    tab, build = app.open(lifelab.load("glider")).tab, FrameBuilder.build
+    monkeypatch.setattr(FrameBuilder, "build", lambda *arguments: time.sleep(0.05) or build(*arguments))
+    tab.pause()
+    app.window.menus.actions["close"].trigger()
+    wait_until(lambda: tab not in app.window.workspace.tabs, 5)

@@ -167,6 +167,10 @@ class Walk:
         except AssertionError as error:
             faulthandler.dump_traceback(sys.__stderr__)
             error.add_note(f"a script runs: {window.workspace.scripts.is_running}; {QApplication.activeModalWidget()}")
+            error.add_note(f"jobs: {[job.work for worker in window.workspace.workers for job in worker._open]}")
+            for tab in window.workspace.tabs:
+                error.add_note(f"{tab.title}: current {tab.is_current}, {tab.is_playing=}, {tab.frame.is_moving=}")
+            error.add_note(f"notices: {window.workspace.notices.texts}")
             raise
         window.workspace.run.set_step(0)
         window.workspace.settings.preview_generations = 200

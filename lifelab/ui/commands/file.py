@@ -150,10 +150,8 @@ class FileMenu:
         tabs = [tab for tab in tabs if tab in self._workspace.tabs]
         if behind := next((tab for tab in tabs if not tab.is_current), None):
             behind.interrupt()
-            behind.ask(
-                lambda _: None,
-                lambda _: QTimer.singleShot(10, self._context.parent, lambda: self.settle_unsaved(tabs, then)),
-            )
+            # Sending the tab a question to wait for would leave it behind again, for ever if its frames are slow.
+            QTimer.singleShot(10, self._context.parent, lambda: self.settle_unsaved(tabs, then))
             return
         unsaved = [tab for tab in tabs if tab.is_modified]
         for tab in unsaved:
