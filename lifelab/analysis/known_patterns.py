@@ -26,7 +26,7 @@ KINDS = {
     "spacefillers": "spacefiller",
     "scenes": "scene",
 }
-_FIELD = re.compile(r"#C (aliases|apgcode|period|speed): (.*)")
+_FIELD = re.compile(r"#C (aliases|apgcode|period|role|speed): (.*)")
 _CODE_KINDS = {"s": "still life", "p": "oscillator", "q": "spaceship"}
 
 
@@ -43,6 +43,8 @@ class KnownPattern:
     aliases: tuple[str, ...] = ()
     note: str = ""
     path: Path | None = None
+    # What a component does, such as conduit or reflector.
+    role: str | None = None
 
 
 def _rows(path: Path) -> list[list[str]]:
@@ -63,7 +65,9 @@ def _classic(path: Path, kind: str) -> KnownPattern:
     apgcode = fields.get("apgcode")
     period = _period_in(apgcode) if apgcode else int(fields["period"]) if "period" in fields else None
     aliases = tuple(filter(None, fields.get("aliases", "").split(", ")))
-    return KnownPattern(name, kind, period, apgcode, fields.get("speed"), credit, aliases, note, path)
+    return KnownPattern(
+        name, kind, period, apgcode, fields.get("speed"), credit, aliases, note, path, fields.get("role")
+    )
 
 
 @cache

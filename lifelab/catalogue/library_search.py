@@ -101,7 +101,7 @@ def _holds(condition: Filter, known: KnownPattern, keys: str, favourites: Collec
         return bool(entry and any((key, each) in entry.memberships() for each in object_keys(text)))
     tests = {
         WORD: lambda: name_key(text) in keys,
-        "kind": lambda: known.kind.startswith(text),
+        "kind": lambda: known.kind.startswith(text) or bool(known.role and known.role.startswith(text)),
         "tag": lambda: text == FAVOURITE and known.name in favourites,
         "speed": lambda: f"{known.speed} ".startswith(f"{text} "),
         "author": lambda: folded(text) in folded(known.credit),
@@ -139,23 +139,17 @@ def listing_of(known: KnownPattern) -> Listing:
     )
     facts = known.name, known.kind, known.period, known.speed, known.apgcode, pattern.population, str(pattern.rule)
     heat = measures.heat if measures else 0.0 if known.kind == "still life" else None
-    return Listing._make((0, *facts, (), *size, heat, "", None))
+    return Listing._make((0, *facts, (), *size, heat, "", known.role))
 
 
 @cache
 def _search_keys() -> list[tuple[KnownPattern, str]]:
-    return [
-        (
-            known,
-            " ".join(
-                map(
-                    name_key,
-                    [known.name, *known.aliases, known.credit, known.kind, known.apgcode or "", known.speed or ""],
-                )
-            ),
-        )
-        for known in known_patterns()
-    ]
+    def words(known: KnownPattern) -> list[str]:
+        # A component's name, such as R64, does not say what it is for.
+        use = [known.role, known.note] if known.role else []
+        return [known.name, *known.aliases, known.credit, known.kind, known.apgcode or "", known.speed or "", *use]
+
+    return [(known, " ".join(map(name_key, words(known)))) for known in known_patterns()]
 
 
 def _browsing_order(known: KnownPattern) -> tuple[bool, int, int]:

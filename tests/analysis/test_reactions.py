@@ -39,6 +39,11 @@ def names_on(pattern):
 def test_every_component_of_the_library_is_tested_here():
     stored = {known.name for known in known_patterns() if known.kind == "component"}
     assert stored == {*REFLECTORS, *CONDUITS, "Scorbie splitter", "Syringe"}
+    assert {known.name: known.role for known in known_patterns() if known.role} == {
+        **dict.fromkeys(REFLECTORS, "reflector"),
+        **dict.fromkeys([*CONDUITS, "Syringe"], "conduit"),
+        "Scorbie splitter": "splitter",
+    }
 
 
 @pytest.mark.parametrize(("number", "name"), list(enumerate(REFLECTORS)))

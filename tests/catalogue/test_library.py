@@ -69,3 +69,10 @@ def test_it_opens_on_the_classics_and_holds_over_1200():
         library_search.listing_of(known).cells <= library.pattern_of(known).population
         for known in known_patterns()[::9]
     )
+
+
+def test_a_component_is_found_by_what_it_does():
+    for query in "conduit", "kind:conduit", "herschel kind:component":
+        names = {known.name for known in library_search.search(query)}
+        assert "R64" in names
+        assert "Snark" not in names

@@ -16,7 +16,7 @@ from lifelab.ui.widgets.pattern_list import Item, PatternListPanel
 
 
 def _item(known: KnownPattern, favourites: tuple[str, ...]) -> Item:
-    subtitle = library.subtitle_of(known.kind, known.period, known.speed)
+    subtitle = library.subtitle_of(known.role or known.kind, known.period, known.speed)
     tip = "\n".join(filter(None, [known.name, subtitle, known.note, known.credit]))
     return Item(
         known.name,
