@@ -132,6 +132,14 @@ def test_cells_are_coloured_by_their_own_periods(qapp, tmp_path):
         lifelab.load("glider").save(tmp_path / "a.svg", colour_by="period")
 
 
+def test_a_gun_is_named_as_a_whole(tmp_path):
+    gun = lifelab.load("gosper glider gun")
+    gun.advance(100).save(tmp_path / "a.svg", labels=True)
+    assert sorted(texts(tmp_path / "a.svg")) == ["Glider × 3", "Gosper glider gun"]
+    lifelab.Pattern(gun.cells).save(tmp_path / "a.svg", labels=True)
+    assert texts(tmp_path / "a.svg") == ["Gun, period 30"]
+
+
 def test_convert_takes_the_same_options(tmp_path):
     result = run("convert", "glider", tmp_path / "loop.svg", "--phases", 3, "--every", 2, "--labels", "--caption", "Hi")
     assert (result.exit_code, result.stderr, [path.name for path in tmp_path.glob("loop*")]) == (0, "", ["loop.svg"])

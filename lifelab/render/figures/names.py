@@ -10,13 +10,32 @@ from lifelab.render.themes import Theme
 _MOST_CELLS, _SECONDS = 150_000, 5
 # Objects that reach into the figure are taken with this much round it, to be seen whole.
 _MARGIN = 48
+_MOST_CELLS_IN_A_GUN, _GENERATIONS_FOR_A_GUN, _SECONDS_FOR_A_GUN = 5000, 20_000, 3
+
+Gun = tuple[str, Rect]
+
+
+def gun_in(pattern: Pattern, progress: Progress) -> Gun | None:
+    """The name and box of the gun that a pattern is, whose working parts would else go unnamed."""
+    # Imported here, since they take time to load that a plain picture need not wait.
+    from lifelab.analysis.classify.classifier import classify
+    from lifelab.analysis.known_patterns import known_patterns
+
+    if not pattern.rule.is_life_like or pattern.population > _MOST_CELLS_IN_A_GUN:
+        return None
+    result = classify(pattern.without_colours, _GENERATIONS_FOR_A_GUN, Budget(_SECONDS_FOR_A_GUN, progress))
+    if result.kind != "gun" or result.is_delayed or not result.box:
+        return None
+    is_known = ("gun", pattern.name, result.period) in (
+        (each.kind, each.name, each.period) for each in known_patterns()
+    )
+    return pattern.name if is_known else f"Gun, period {result.period:,}", result.box
 
 
 def name_shapes(
-    pattern: Pattern, seen: Rect, projection: Projection, theme: Theme, size: int, progress: Progress
+    pattern: Pattern, gun: Gun | None, seen: Rect, projection: Projection, theme: Theme, size: int, progress: Progress
 ) -> Iterator[Shape]:
     """The outlines and names of the settled objects in `seen`."""
-    # Imported here, since they take time to load that a plain picture need not wait.
     from lifelab.analysis.objects.board_objects import DEFAULT_HORIZON
     from lifelab.analysis.reactions.components import named_objects
     from lifelab.render.labels import LabelMetrics, label_shapes, lay_out_labels
@@ -24,7 +43,7 @@ def name_shapes(
     part = pattern.without_colours.inside(seen.grown(_MARGIN))
     if part.population > _MOST_CELLS or max(seen[2:]) > MAX_SPAN:
         raise PatternError(f"objects are named in figures of up to {_MOST_CELLS:,} cells; choose a part")
-    found = named_objects(part, None, Budget(_SECONDS, progress), DEFAULT_HORIZON)
+    found = named_objects(part, None, Budget(_SECONDS, progress), DEFAULT_HORIZON, gun)
     progress.check()
     objects = [thing for thing in found if thing.reach.overlap(seen)]
     metrics = LabelMetrics(0.55 * size, round(LINE_HEIGHT * size), "")
