@@ -1,7 +1,7 @@
 """What a design task has found so far."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 
 from lifelab.catalogue.entry import Origin
 from lifelab.catalogue.folding import name_key
@@ -28,6 +28,8 @@ class Solution:
     census: dict[str, int] | None = None
     # Their cells.
     added: Ints | None = field(default=None, repr=False)
+    # What the catalogue calls it, if the classifier's verdict would say too little.
+    name: str = ""
 
     @classmethod
     def of(cls, pattern: Pattern, title: str, origin: str, subtitle: str = "") -> "Solution":
@@ -107,7 +109,11 @@ class Answer(ShownInNotebook):
 def _row(first: Solution, count: int) -> Row:
     subtitle = counted(count, "placement") if count > 1 else first.subtitle
     origin = Origin("designed", first.origin)
-    return Row(first, first.title, subtitle, (), first.record, lambda: first.pattern, lambda _: origin)
+    return Row(first, first.title, subtitle, (), first.record, partial(_named, first), lambda _: origin)
+
+
+def _named(solution: Solution) -> Pattern:
+    return replace(solution.pattern, name=solution.name) if solution.name else solution.pattern
 
 
 def out_of_time(seconds: float, partial: Pattern | None = None) -> Answer:

@@ -78,6 +78,7 @@ class CatalystSearch:
         if pattern.rule.grid.is_bounded or pattern.board.boundary:
             raise PatternError("catalysts are searched for on an endless board without boundary cells")
         self._pattern, self._want, self._rule = Pattern(pattern.alive, pattern.rule), want, pattern.rule
+        self._subject = pattern.name or "Reaction"
         self._shapes, self._names = self._oriented(still_lifes)
         self._window, self._outgrown_at = self._window_for(last_contact)
         self._has_trail = runs_into_its_envelope(pattern)
@@ -249,7 +250,8 @@ class CatalystSearch:
                 rank = left.total() + 2 * (lost + (not do_last))
             words = title, "by a search for catalysts", f"{names}, whole at {recovered}"
             census = ranked(ash.census) if ash else None
-            solution = Solution(rles[index], patterns.shape[1], *words, recovered, census, added[index] + corner)
+            name = f"{self._subject} with {names}"
+            solution = Solution(rles[index], patterns.shape[1], *words, recovered, census, added[index] + corner, name)
             yield (rank, len(rows), recovered), solution
 
     @cached_property

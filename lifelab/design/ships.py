@@ -8,7 +8,6 @@ import numpy as np
 
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.classify.classifier import classify
-from lifelab.analysis.words import with_article
 from lifelab.core import FLIP_X, Grid, Pattern, PatternError, QuadTree, Rule, counted, quoted
 from lifelab.design.answer import FOUND, NONE, UNKNOWN, Answer, Solution
 from lifelab.design.drawing import check_rule, table_from_the_right
@@ -103,7 +102,9 @@ def ships(rule: Rule, speed: str, width: int, symmetry: str, budget: Budget) -> 
             counted(ship.population, "cell"),
         )
         solution = Solution.of(ship, name or size, f"by a search for {speed} ships {bounds}", f"{speed}, {size}")
-        yield Answer(FOUND, f"Found {with_article(name or f'{speed} spaceship')}, of {size}", (solution,))
+        yield Answer(
+            FOUND, f"Found a {speed} spaceship of {size}" + (f", known as “{name}”" if name else ""), (solution,)
+        )
     elif search.state[kernels.IS_TRUNCATED]:
         yield Answer(UNKNOWN, "Nothing found before the search outgrew its memory", partial=partial)
     else:

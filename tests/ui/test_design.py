@@ -1,7 +1,9 @@
+from PySide6.QtTest import QTest
+
 import lifelab
 from lifelab.design.tasks import Catalysts, Complete, Parent, Periodic, Ships
 from tests.support import cells_of, soup
-from tests.ui.driver import wait_until
+from tests.ui.driver import LEFT, NONE, wait_until
 
 HOOK = lifelab.parse("2o$obo$2bo!")
 
@@ -66,6 +68,10 @@ def test_catalysts_are_grouped_and_a_key_steps_through_a_group(app):
     app.press(page.go)
     assert page.table.rows[0].title == "Nothing"
     first = app.tab.view.proposal
+    assert page.table.rows[0].load().name.startswith("Glider with ")
+    app.window.patterns.library.search.setFocus()
+    QTest.mouseClick(page.table.viewport(), LEFT, NONE, page.table.visualRect(page.table.index_of(0)).center())
+    assert app.window.canvas.hasFocus()
     app.key("E")
     assert first.added != app.tab.view.proposal.added
     assert not app.tab.view.proposal.added - first.others

@@ -70,6 +70,7 @@ class FileCommands:
         margin: int = 0,
         origin: Callable[[Progress], Origin] | None = None,
         label: str = "",
+        is_unsaved: bool = False,
     ) -> None:
         """Open in a tab the pattern that a worker gets from `load`. With no `origin`, a named one is a list's."""
 
@@ -78,6 +79,8 @@ class FileCommands:
             tab.origin = origin or ((lambda _: Origin("library", pattern.name)) if pattern.name else None)
             is_known = (known := library.named(pattern.name)) and library.pattern_of(known) is pattern
             tab.source = pattern.name if is_known else ""
+            if is_unsaved:
+                tab.send(lambda playback: playback.document.mark_saved(None))
             if plays:
                 tab.send(lambda playback: playback.play(True))
 

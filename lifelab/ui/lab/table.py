@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QWidget
 from lifelab.lab.results import Row
 from lifelab.ui.context import Context
 from lifelab.ui.controls import plain_tip
-from lifelab.ui.keys import ENTER
+from lifelab.ui.keys import ENTER, is_text_field
 from lifelab.ui.widgets.thumbnails import SUBTITLE, Index, ThumbnailDelegate, Thumbnails, TileDelegate
 
 _THUMBNAIL, _GALLERY_PICTURE, _GALLERY_TILE = 36, 56, 88
@@ -68,6 +68,8 @@ class ResultTable(QTableView):
         self._model = _Model(self, headings, thumbnails)
         self._pressed: tuple[Row, QPoint] | None = None
         self._is_carrying = False
+        # Whether a result that is opened counts as unsaved, since it may not be found again.
+        self.holds_originals = False
         self.setModel(self._model)
         self.setAccessibleName("Results")
         delegate = ThumbnailDelegate(context, self, thumbnails)
@@ -115,6 +117,9 @@ class ResultTable(QTableView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
+        if is_text_field(QApplication.focusWidget()):
+            # The keys that act on a result, such as V, would be typed there.
+            self._context.canvas.setFocus()
         point, is_left = event.position().toPoint(), event.button() == Qt.MouseButton.LeftButton
         self._pressed = (self.chosen, point) if self.chosen and is_left else None
 
@@ -139,7 +144,11 @@ class ResultTable(QTableView):
         if self.chosen:
             self._workspace.ghost.drop()
             self._workspace.files.open_loaded(
-                self.chosen.load, margin=10, origin=self.chosen.trace_origin, label=self.chosen.title
+                self.chosen.load,
+                margin=10,
+                origin=self.chosen.trace_origin,
+                label=self.chosen.title,
+                is_unsaved=self.holds_originals,
             )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -27,6 +27,7 @@ class DesignPage(ExperimentPage[Answer]):
         self._shown: Solution | None = None
         super().__init__(context, kind, "Filter, such as glider")
         self.export.hide()
+        self.table.holds_originals = True
         self.table.selectionModel().selectionChanged.connect(self._propose_if_new)
         self.table.clicked.connect(lambda: self._propose())
         context.workspace.changed.connect(self._follow_board)
