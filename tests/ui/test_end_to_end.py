@@ -196,6 +196,7 @@ def test_a_searcher_finds_a_ship_and_its_rules_and_has_it_after_a_restart(start)
     app.press(page.open)
     ship = app.pattern
     assert (app.tab.view.ghost, app.tab.title) == (None, page.table.rows[0].title)
+    assert app.tab.is_modified
 
     app.window.docks.show("Classifier")
     details = app.window.classifier.details
@@ -273,7 +274,11 @@ def test_the_tour_of_the_manual(start, in_dialog):
 
     app = start()
     open_entry("gosper glider gun")
+    app.window.workspace.run.go_to(104)
     app.take("eater 1")
+    app.hover((28, 13))
+    assert "reset the board" in app.window.workspace.overlay.circuit.refusal
+    app.menu("reset")
     app.hover((34, 18))
     app.click((34, 18))
     assert app.window.classifier.title.text() == "Ends as an oscillator"

@@ -19,6 +19,7 @@ from lifelab.engines.stepping import AT_ONCE
 # Of a board with more cells, only the part round the view is traced.
 MOST_CELLS_WHOLE, _MARGIN = 5000, 64
 _REFUSAL = "It does not snap here: something is in its way, or the signals come too fast"
+_AMONG_SHIPS = "It does not snap here: if ships are in its way, go ahead of the first, or reset the board"
 _MOST_CELLS_IN_HAND, _SECONDS_FOR_HAND = 2000, 0.5
 
 
@@ -94,7 +95,9 @@ class CircuitFinder:
                 )
                 snaps += islice(fits, wanted)
                 size = max(held.scaffold.reach[2:])
-                refusal = _REFUSAL if wanted and not snaps and snapper.has_tried else ""
+                if wanted and not snaps and snapper.has_tried:
+                    has_run = shown.pattern.generation > question.start.board.generation
+                    refusal = _AMONG_SHIPS if has_run and len(shown.parts.signals) > 1 else _REFUSAL
         if held and not held.objects and not len(held.active) and len(held.signals) == 1:
             snapper, others = self._snapper(self._survey(present, progress), False, progress)
             [signal], near = held.signals, self._ports.near(others, question.cell, rule, progress)
