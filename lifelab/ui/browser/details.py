@@ -39,7 +39,9 @@ class EntryDetails(QWidget):
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
             each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.facts, self._form = {name: ElidedLabel() for name in _FACTS}, QFormLayout()
+        self.facts = {name: label(wraps=True) if name == "Origin" else ElidedLabel() for name in _FACTS}
+        self.facts["Origin"].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._form = QFormLayout()
         self._form.setVerticalSpacing(2)
         for name, field in self.facts.items():
             self._form.addRow(label(name, "muted"), field)
