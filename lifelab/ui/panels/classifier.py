@@ -87,7 +87,7 @@ class ClassifierPanel(QWidget):
         head.setContentsMargins(WIDE, USUAL, WIDE, USUAL)
         layout = column(head, self.objects, self.details, spacing=0)
         layout.setStretch(1, 1)
-        self.details.toggle.toggled.connect(lambda is_open: layout.setStretch(2, 4 * is_open))
+        self.details.toggle.toggled.connect(lambda is_open: layout.setStretch(2, 3 * is_open))
         self.setLayout(layout)
         self._show_message("", "")
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt, QTimer
-from PySide6.QtWidgets import QListView, QToolButton, QWidget
+from PySide6.QtWidgets import QListView, QSizePolicy, QToolButton, QWidget
 
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.partition import Partitioner
@@ -17,7 +17,7 @@ from lifelab.ui.context import Context
 from lifelab.ui.controls import column, described, label, plain_tip, row, set_role
 from lifelab.ui.widgets.thumbnails import SUBTITLE, Index, ThumbnailDelegate, Thumbnails
 
-_THUMBNAIL = 32
+_THUMBNAIL, _LEAST_HEIGHT = 32, 60
 _MAX_CELLS_PAUSED = 400_000
 _PATIENCE_MILLISECONDS, _RUNNING_MILLISECONDS = 400, 600
 _MAX_HIGHLIGHTS = 3000
@@ -73,7 +73,12 @@ class ObjectList(QWidget):
         header = row(self.heading, self.previous, self.next, spacing=0)
         header.setStretch(0, 1)
         header.setContentsMargins(WIDE, TIGHT, USUAL, 2)
-        self.setLayout(column(header, self.list, spacing=0))
+        # Under a heading that wraps, Qt would never make the list shorter than it prefers to be.
+        self.list.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.list.setMinimumHeight(_LEAST_HEIGHT)
+        layout = column(header, self.list, spacing=0)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
         self._rest = QTimer(self, singleShot=True, interval=_RUNNING_MILLISECONDS)
         self._rest.timeout.connect(self._update)
         self._workspace.frame_changed.connect(self._update)
