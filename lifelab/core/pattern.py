@@ -249,6 +249,7 @@ class Pattern(ShownInNotebook):
         frames: int | None = None,
         every: int = 1,
         loop: str = "loop",
+        frame_time: int = 100,
         marks: bool = True,
         notes: bool = True,
         labels: bool = False,
@@ -261,7 +262,7 @@ class Pattern(ShownInNotebook):
     ) -> None:
         """Write a file in the format of its extension. The options are for figures and animations."""
         style = {"cell_size": cell_size, "margin": margin, "grid": grid, "theme": theme}
-        timing = {"frames": frames, "every": every, "loop": loop}
+        timing = {"frames": frames, "every": every, "loop": loop, "milliseconds": frame_time}
         shown = {"marks": marks, "notes": notes, "labels": labels, "colour_by": colour_by, "legend": legend}
         layout = {"caption": caption, "phases": phases, "every": every, "columns": columns, "transparent": transparent}
         backend("methods").save(self, path, style, timing, shown | layout)

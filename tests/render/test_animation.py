@@ -107,3 +107,9 @@ def test_cancelling_leaves_the_old_file(tmp_path):
             path, Impatient()
         )
     assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+
+
+def test_python_sets_the_time_of_a_frame(tmp_path):
+    lifelab.load("blinker").save(tmp_path / "a.gif", frame_time=40)
+    with Image.open(tmp_path / "a.gif") as image:
+        assert image.info["duration"] == 40
