@@ -14,18 +14,8 @@ import numpy as np
 import lifelab
 from lifelab.core import QuadTree
 from lifelab.formats.reader import read_file
-from tests.benchmarks.measuring import (
-    GOLLY_PATTERNS,
-    best,
-    bgolly,
-    golly_path,
-    golly_seconds,
-    heading,
-    one_core,
-    row,
-    warm_up,
-)
-from tests.support import GOLLY_RULES
+from tests.benchmarks.measuring import best, bgolly, golly_seconds, heading, one_core, row, warm_up
+from tests.support import GOLLY_PATTERNS, GOLLY_RULES, golly_path
 
 ALGORITHMS = {"Generations": "Generations", "Larger than Life": "Larger than Life", "Rule tables": "RuleLoader"}
 
