@@ -63,7 +63,7 @@ def names_agree(tree, board, census):
     """Each object that LifeLab finds in lifelib's board has lifelib's apgcode, and they add up to the census."""
     codes = Counter()
     for thing in find_objects(lifelab.Pattern(QuadTree.from_cells(board.coords()))):
-        codes[tree.pattern(write_text(Pattern(thing.alive.moved_to(0, 0)))).apgcode] += 1
+        codes[tree.pattern(write_text(Pattern(thing.tree.moved_to(0, 0)))).apgcode] += 1
     return codes == census
 
 
