@@ -119,7 +119,8 @@ def recipes_in(
     """The syntheses of a pattern that has two or more side by side, and whether those are all that happens in it."""
     size, options = max((pattern.bounds or (0, 0, 0, 0))[2:]), options or EngineOptions()
     is_possible = result.kind in ("settles", "undecided") and result.lifespan != 0 and pattern.rule.takes_marks
-    if not is_possible or pattern.population > _MOST_CELLS_SPLIT or size > MAX_SIDE or _count_gliders(pattern) < 4:
+    is_small = pattern.population <= _MOST_CELLS_SPLIT and size <= MAX_SIDE
+    if not is_possible or not is_small or pattern.rule.grid.is_bounded or _count_gliders(pattern) < 4:
         return [], False
     budget, sheet = Budget(DEFAULT_SECONDS, progress), Pattern(pattern.alive, pattern.rule)
     parts, found = separate_parts(sheet, min(result.lifespan or _LONGEST_RECIPE, _LONGEST_RECIPE), budget, options), []

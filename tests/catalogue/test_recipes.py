@@ -71,3 +71,10 @@ def test_the_search_finds_a_constellation_and_keeps_it(tmp_path):
 
 def test_a_search_that_runs_out_of_collisions_ends():
     assert "None of 71 collisions made a pulsar" in run("collide", "--gliders", 2, "--make", "pulsar").stdout
+
+
+def test_gliders_that_span_a_bounded_grid_are_one_entry():
+    pair = lifelab.recipe("block").pattern
+    gliders = (pair.shift(-20, 0) | pair.shift(20, 0)).with_rule("B3/S23:T80,40")
+    assert lifelab.Catalogue().add(gliders).kind == "settles"
+    assert len(records(run("catalogue", "list", "--json"))) == 1
