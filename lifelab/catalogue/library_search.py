@@ -144,12 +144,10 @@ def listing_of(known: KnownPattern) -> Listing:
 
 @cache
 def _search_keys() -> list[tuple[KnownPattern, str]]:
-    def words(known: KnownPattern) -> list[str]:
-        # A component's name, such as R64, does not say what it is for.
-        use = [known.role, known.note] if known.role else []
-        return [known.name, *known.aliases, known.credit, known.kind, known.apgcode or "", known.speed or "", *use]
+    def words(known: KnownPattern) -> list[str | None]:
+        return [known.name, *known.aliases, known.credit, known.kind, known.role, known.apgcode, known.speed]
 
-    return [(known, " ".join(map(name_key, words(known)))) for known in known_patterns()]
+    return [(known, " ".join(map(name_key, filter(None, words(known))))) for known in known_patterns()]
 
 
 def _browsing_order(known: KnownPattern) -> tuple[bool, int, int]:
