@@ -1,17 +1,21 @@
-"""Whether a verdict on the live cells holds among boundary cells, which kill what touches them."""
+"""Whether a verdict on the live cells holds among boundary cells, which kill their neighbours."""
 
 from lifelab.analysis.budget import Budget
 from lifelab.core import Pattern, QuadTree, Rect, parse_rule
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import AT_ONCE, advanced, engine_for
 
-_SPREADS = parse_rule("B12345678/S012345678")
+# For each number of neighbours, the rule under which cells spread to all of them.
+_SPREADS = {8: parse_rule("B12345678/S012345678"), 6: parse_rule("B123456/S0123456H"), 4: parse_rule("B1234/S01234V")}
 
 
 def deadly_cells(pattern: Pattern) -> QuadTree:
-    """The boundary cells and their neighbours."""
+    """The boundary cells and their neighbours under the pattern's rule, across joined edges too."""
     boundary = pattern.board.boundary
-    return boundary and advanced(Pattern(boundary, _SPREADS.on(pattern.rule.grid)), 1, AT_ONCE).alive
+    if not boundary:
+        return boundary
+    spreads = _SPREADS[len(pattern.rule.neighbours)].on(pattern.rule.grid)
+    return advanced(Pattern(boundary, spreads), 1, AT_ONCE).alive
 
 
 def stays_clear(pattern: Pattern, settled: int, period: int, budget: Budget, options: EngineOptions) -> bool:

@@ -8,7 +8,7 @@ from lifelab.analysis.boundary import deadly_cells
 from lifelab.analysis.objects.clusters import cluster_labels, members
 from lifelab.analysis.objects.cycle import box_of
 from lifelab.core import Bytes, Ints, Mask, Pattern, Rect, Surface
-from lifelab.core.rules.hensel import ALL_NEIGHBOURS, CENTRE
+from lifelab.core.rules.hensel import BIT_OF_CELL, CENTRE
 
 
 class CellChange(IntEnum):
@@ -35,7 +35,8 @@ def cell_changes(pattern: Pattern, area: Rect) -> tuple[Bytes, Bytes]:
     is_alive, lives = index & CENTRE > 0, table[index]
     if boundary := pattern.board.boundary:
         lives &= ~(boundary.window(area) | (is_alive & deadly_cells(pattern).window(area)))
-    return np.bitwise_count(index & ALL_NEIGHBOURS), 2 * lives + is_alive
+    counted = sum(BIT_OF_CELL[cell] for cell in pattern.rule.neighbours)
+    return np.bitwise_count(index & counted), 2 * lives + is_alive
 
 
 def _alive_at(pattern: Pattern, u: Ints, v: Ints, left: int, top: int) -> Mask:

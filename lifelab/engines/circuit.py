@@ -38,6 +38,12 @@ def circuit_for(table: bytes) -> Indices:
     return _diagram(GENERAL_KIND, table)
 
 
+def marked_circuit(rule: Rule) -> Indices:
+    """The rule's circuit, and then a mask for each diagonal along which a boundary cell kills: falling, and rising."""
+    masks = [-1 if corner in rule.neighbours else 0 for corner in ((1, 1), (1, -1))]
+    return np.concatenate([circuit_for(rule.step_table(0)), masks], dtype=np.int32)
+
+
 def circuits_for(rule: Rule) -> tuple[Indices, Indices]:
     """The circuits for even and for odd generations. Where they differ, neither is the built-in one."""
     even, odd = rule.step_table(0), rule.step_table(1)

@@ -6,6 +6,8 @@ from functools import cache
 NEIGHBOUR_BITS = {"NW": 256, "N": 128, "NE": 64, "W": 32, "E": 8, "SW": 4, "S": 2, "SE": 1}
 CENTRE = 16
 ALL_NEIGHBOURS = 511 - CENTRE
+# The same bits by each cell's (dx, dy), in reading order.
+BIT_OF_CELL = {(dx, dy): 256 >> (3 * dy + dx + 4) for dy in (-1, 0, 1) for dx in (-1, 0, 1)}
 
 _CLOCKWISE = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 _EXAMPLES = {

@@ -1,16 +1,16 @@
 """Two-state rules on the 3×3 neighbourhood."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 import numpy as np
 
 from lifelab.core.cells.board import TWO_STATES, StateSet
-from lifelab.core.cells.orientation import ORIENTATIONS, Orientation
+from lifelab.core.cells.orientation import ORIENTATIONS, Cell, Orientation
 from lifelab.core.rules.grid import Grid
 from lifelab.core.rules.hensel import CENTRE
-from lifelab.core.rules.notation import parse_notation
+from lifelab.core.rules.notation import neighbours_of, parse_notation
 from lifelab.core.rules.rule import Rule
 
 _LIFE_TABLE = bytes((index & ~CENTRE).bit_count() | bool(index & CENTRE) == 3 for index in range(512))
@@ -23,6 +23,15 @@ class LifeLikeRule(Rule):
     table: bytes
     family = "Life-like"
     is_life_like = True
+    # Two rules with one table can differ in this, and then they differ beside a boundary cell.
+    _neighbours: tuple[Cell, ...] = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_neighbours", neighbours_of(self.notation))
+
+    @property
+    def neighbours(self) -> tuple[Cell, ...]:
+        return self._neighbours
 
     @property
     def states(self) -> StateSet:

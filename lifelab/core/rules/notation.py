@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
+from lifelab.core.cells.orientation import Cell
 from lifelab.core.errors import PatternError, quoted
-from lifelab.core.rules.hensel import ALL_NEIGHBOURS, CENTRE, NEIGHBOUR_BITS, arrangements
+from lifelab.core.rules.hensel import ALL_NEIGHBOURS, BIT_OF_CELL, CENTRE, NEIGHBOUR_BITS, arrangements
 
 _COUNTED = {
     "": ALL_NEIGHBOURS,
@@ -49,6 +50,15 @@ def parse_notation(text: str) -> tuple[bytes, str] | None:
             table = bytes(index & counted in (survival if index & CENTRE else birth) for index in range(512))
             return table, f"B{_spell(birth, suffix)}/S{_spell(survival, suffix)}{suffix}"
     return None
+
+
+def neighbours_of(notation: str) -> tuple[Cell, ...]:
+    """The neighbourhood that a canonical spelling names, by its suffix or by the length of its MAP."""
+    if notation.startswith("MAP"):
+        counted = sum(NEIGHBOUR_BITS.get(name, 0) for name in _MAP_CELLS[len(notation) - 3].split())
+    else:
+        counted = _COUNTED.get(notation[-1], ALL_NEIGHBOURS)
+    return tuple(cell for cell, bit in BIT_OF_CELL.items() if counted & bit)
 
 
 def notation_of(table: Iterable[object]) -> str:

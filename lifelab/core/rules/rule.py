@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self
 
 from lifelab.core.cells.board import TWO_STATES, Board, Cells, StateSet
-from lifelab.core.cells.orientation import Orientation
+from lifelab.core.cells.orientation import Cell, Orientation
 from lifelab.core.cells.photo import Photo
 from lifelab.core.errors import PatternError
 from lifelab.core.rules.counting import Counting
@@ -66,6 +66,14 @@ class Rule(ABC):
         The bits of the index are NW 256, N 128, NE 64, W 32, centre 16, .. SE 1.
         """
         return self.plain.step_table(generation)
+
+    @property
+    def neighbours(self) -> tuple[Cell, ...]:
+        """Where a cell's neighbours lie under the `plain` rule, as (dx, dy): eight, six if hexagonal, or four.
+
+        A live cell dies if a boundary cell is one of them. With each offset, its opposite is there too.
+        """
+        return self.plain.neighbours
 
     @property
     @abstractmethod

@@ -9,7 +9,7 @@ from lifelab.core.arrays import Words
 from lifelab.core.cells import nodes as tables
 from lifelab.core.limits import MAX_TREE_LEVEL
 from lifelab.engines.binary.node_store import NodeStore
-from lifelab.engines.circuit import circuit_for
+from lifelab.engines.circuit import circuit_for, marked_circuit
 from lifelab.engines.kernels import hash_kernels as kernels
 from lifelab.engines.protocol import Engine, EngineOptions, Stop, never
 from lifelab.engines.registry import require
@@ -54,7 +54,9 @@ class HashLifeEngine(Engine):
 
     def _program_for(self, board: Board, rule: Rule) -> tuple[Indices, int]:
         """What the kernels step a leaf by, and the form of the leaves."""
-        return circuit_for(rule.step_table(0)), kernels.WITH_MARKS if board.has_marks else kernels.BITS
+        if board.has_marks:
+            return marked_circuit(rule), kernels.WITH_MARKS
+        return circuit_for(rule.step_table(0)), kernels.BITS
 
     def _records_of(self, board: Board, level: int) -> tuple[Indices, Sequence[Indices]]:
         tree = board.occupied

@@ -15,7 +15,7 @@ import numpy as np
 
 from lifelab.core import LIFE, AnyArray, Blocks, Board, Bytes, PatternError, QuadTree, Rule, Surface, Viewport
 from lifelab.core.cells.quadtree import nearest_sample
-from lifelab.engines.circuit import circuit_for
+from lifelab.engines.circuit import circuit_for, marked_circuit
 from lifelab.engines.kernels import tile_kernels as kernels
 from lifelab.engines.layout import aligned_zeros, blocks_from, origin_on_grid
 from lifelab.engines.protocol import Engine, EngineOptions, Stop, never
@@ -40,7 +40,7 @@ class TilesEngine(Engine):
         grid = rule.grid
         self._origin, self._states = origin_on_grid(board.occupied, grid), board.states
         planes = [blocks_from(plane, self._origin) for plane in board.planes]
-        self._circuit = circuit_for(rule.step_table(0))
+        self._circuit = marked_circuit(rule) if board.has_marks else circuit_for(rule.step_table(0))
         self._longest_stride = min(kernels.HALO, grid.width or kernels.HALO, grid.height or kernels.HALO)
         self._state = np.zeros(kernels.STATE_SIZE, np.int64)
         self._state[[kernels.COUNT, kernels.WIDTH, kernels.HEIGHT]] = 1, grid.width, grid.height

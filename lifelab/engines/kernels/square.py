@@ -140,14 +140,29 @@ def _masked(square: _Square, mask: _Square) -> _Square:
     return [rows & kept for rows, kept in zip(square, mask, strict=True)]
 
 
+def _with_neighbours(builder: Any, cells: _Square, circuit: Any) -> _Square:
+    """Those cells and their neighbours. The end of a `marked_circuit` says which diagonal ones count."""
+    gates = builder.load(builder.gep(circuit, [I64(1)]))
+    end = builder.gep(circuit, [builder.add(builder.mul(gates, I32(3)), I32(3))])
+
+    def diagonal(index: int) -> Rows:
+        mask = builder.load(builder.gep(end, [I64(index)]))
+        return Rows(builder, builder.insert_element(ROWS(None), mask, I32(0))).lanes([0] * 8)
+
+    falling, rising = diagonal(0), diagonal(1)
+    from_above = _above([rows << 1 & falling | rows | rows >> 1 & rising for rows in cells])
+    from_below = _below([rows << 1 & rising | rows | rows >> 1 & falling for rows in cells])
+    beside = [rows << 1 | rows | rows >> 1 for rows in cells]
+    return [a | b | c for a, b, c in zip(from_above, beside, from_below, strict=True)]
+
+
 def _evolve_marked(
     builder: Any, planes: list[_Square], generations: Any, circuit: Any, allowed: _Square | None = None
 ) -> list[_Square]:
     """The same for the three bits of LifeHistory's states, lowest first."""
     alive, twos, fours = planes
     boundary = _masked(twos, fours)
-    beside = [rows << 1 | rows | rows >> 1 for rows in boundary]
-    deadly = [a | b | c for a, b, c in zip(_above(beside), beside, _below(beside), strict=True)]
+    deadly = _with_neighbours(builder, boundary, circuit)
     # The cells that are alive in some generation, and those that are in all.
     ever, always = (cgutils.alloca_once(builder, I32, size=32) for _ in range(2))
     _store(builder, ever, alive)

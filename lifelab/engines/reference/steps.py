@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from scipy import fft, ndimage
 
-from lifelab.core.arrays import Bytes
+from lifelab.core.arrays import Bytes, Mask
 from lifelab.core.cells.board import BOUNDARY, StateSet
 from lifelab.core.rules.counting import Counting, aged
 from lifelab.core.rules.generations import GenerationsRule
@@ -25,7 +25,11 @@ def step_for(rule: Rule, states: StateSet, generation: int) -> Step:
         return rule.decision_tree.next_states
     if rule.counting:
         return partial(_next_by_counts, rule.counting)
-    return partial(_next_with_marks if states.marks else _next, np.frombuffer(rule.step_table(generation), np.uint8))
+    table = np.frombuffer(rule.step_table(generation), np.uint8)
+    if states.marks:
+        footprint = [[(dx, dy) in rule.neighbours for dx in (-1, 0, 1)] for dy in (-1, 0, 1)]
+        return partial(_next_with_marks, table, np.array(footprint))
+    return partial(_next, table)
 
 
 def _next(table: Bytes, cells: Bytes) -> Bytes:
@@ -33,9 +37,9 @@ def _next(table: Bytes, cells: Bytes) -> Bytes:
     return stepped
 
 
-def _next_with_marks(table: Bytes, cells: Bytes) -> Bytes:
+def _next_with_marks(table: Bytes, neighbours: Mask, cells: Bytes) -> Bytes:
     alive = cells & np.uint8(1)
-    is_killed = alive & ndimage.maximum_filter(cells == BOUNDARY, 3)
+    is_killed = alive & ndimage.maximum_filter(cells == BOUNDARY, footprint=neighbours)
     return _MARKS_AFTER[_next(table, alive) & ~is_killed, cells]
 
 
