@@ -6,7 +6,6 @@ import builtins
 import io
 import linecache
 import os
-import pickle
 import queue
 import signal
 import sys
@@ -23,6 +22,7 @@ from lifelab.api.notebook import png_of
 from lifelab.api.scripts import namespace_of, run_file, traceback_of
 from lifelab.core import Pattern, PatternWarning
 from lifelab.editor.scripting.messages import BoardState, Complete, Completions, Finished, Interrupt, Output, Reply, Run
+from lifelab.jobs.child import Connection
 
 # A script that prints faster than this has the middle left out, or it would swamp the window.
 _FLUSH_SECONDS, _MOST_LETTERS_AT_ONCE, _MOST_MESSAGES_AT_ONCE = 0.05, 20_000, 200
@@ -30,12 +30,10 @@ _PICTURE_PIXELS, _MOST_COMPLETIONS = 96, 200
 
 
 class _Link:
-    """The pipes to the window. They are moved off the standard streams, where a script might write to them."""
+    """The threads that talk to the window."""
 
-    def __init__(self) -> None:
-        self._incoming, self._outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-        for number in (0, 1):
-            os.dup2(os.open(os.devnull, os.O_RDWR), number)
+    def __init__(self, window: Connection) -> None:
+        self._window = window
         self.requests: queue.SimpleQueue[Run | Complete] = queue.SimpleQueue()
         self.replies: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._outbox: queue.SimpleQueue[object] = queue.SimpleQueue()
@@ -48,8 +46,7 @@ class _Link:
 
     def _listen(self) -> None:
         try:
-            while True:
-                message = pickle.load(self._incoming)
+            for message in self._window.messages():
                 if isinstance(message, Interrupt):
                     self.is_interrupted = True
                     # Only a real signal ends a sleep, and Windows has none.
@@ -73,8 +70,7 @@ class _Link:
                     time.sleep(_FLUSH_SECONDS)
                 waiting += [self._outbox.get() for _ in range(self._outbox.qsize())]
                 for message in _joined(waiting):
-                    pickle.dump(message, self._outgoing)
-                self._outgoing.flush()
+                    self._window.send(message)
         finally:
             os._exit(1)
 
@@ -165,8 +161,8 @@ class _Host:
         return Completions([])
 
 
-def serve() -> None:
-    link = _Link()
+def serve(window: Connection) -> None:
+    link = _Link(window)
     host = _Host(link)
     signal.signal(signal.SIGINT, host.interrupt)
     # Not before, since an interrupt may be waiting in the pipe.

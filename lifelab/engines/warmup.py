@@ -2,8 +2,6 @@
 
 import importlib
 import logging
-import subprocess
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,9 +10,12 @@ from queue import SimpleQueue
 
 from lifelab.core import Cancelled, Progress
 from lifelab.engines.kernels.cache import cache_folder
+from lifelab.jobs.child import ChildProcess, Connection
 
 # Nearly every use needs these; any other kernels are `extra`, and are compiled when they are first needed.
 _ENGINES = ("lifelab.engines.binary.tiles", "lifelab.engines.binary.hashlife")
+# How often the wait for the compiling process looks for its end.
+_POLL_SECONDS = 0.05
 _loaded: set[str] = set()
 _running: list["BackgroundWarmup"] = []
 
@@ -46,18 +47,19 @@ def load_kernels(*extra: str) -> None:
 def prepare_kernels(progress: Progress, *extra: str) -> None:
     """Load kernels, compiling them in another process, where that holds no lock of ours and can be cancelled."""
     if not kernels_loaded(*extra) and cache_folder() and not kernels_cached(*extra):
-        script = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import load_kernels; load_kernels(*{extra})"
         progress.remark = "Compiling, for the first use only…"
-        quiet = subprocess.DEVNULL
-        with subprocess.Popen([sys.executable, "-c", script], stdin=quiet, stderr=quiet) as compiler:
-            try:
-                while compiler.poll() is None:
-                    progress.sleep(0.05)
-            finally:
-                compiler.kill()
+        with ChildProcess(f"{__name__}:_compile", is_quiet=True) as compiler:
+            compiler.send(extra)
+            while compiler.is_alive:
+                progress.sleep(_POLL_SECONDS)
         progress.remark = ""
     progress.check()
     load_kernels(*extra)
+
+
+def _compile(parent: Connection) -> None:
+    """The compiling process. What it loads is left in the cache."""
+    load_kernels(*next(parent.messages()))
 
 
 def prepare_in_background(*extra: str) -> bool:

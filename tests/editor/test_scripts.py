@@ -1,16 +1,12 @@
 """The console and scripts, on a workspace with no window."""
 
-import io
-import pickle
 import time
-from dataclasses import dataclass
 
 import pytest
 
 import lifelab
 from lifelab.core import Rect
 from lifelab.editor.commands.scripts import EXAMPLES
-from lifelab.editor.scripting.process import _Pickler
 from tests.support import records, run
 
 
@@ -206,20 +202,3 @@ def test_no_pattern_file_or_entry_is_ever_run(workspace, tmp_path):
     workspace.find.find_named(code)
     workspace.wait()
     assert (workspace.tab.frame.population, len(lifelab.Catalogue()), trace.exists()) == (4, 1, False)
-
-
-@dataclass
-class Cached:
-    first: object
-    second: int
-
-
-def test_a_value_is_sent_whole_though_it_gains_a_cached_property_meanwhile():
-    class Meddler:
-        def __reduce__(self):
-            value.cached = "added by another thread"
-            return int, (1,)
-
-    value, pipe = Cached(Meddler(), 2), io.BytesIO()
-    _Pickler(pipe).dump(value)
-    assert vars(pickle.loads(pipe.getvalue())) == {"first": 1, "second": 2}

@@ -1,7 +1,6 @@
 """Reading and classifying the files of an import. That needs no catalogue, so a large folder's go to every core."""
 
 import gc
-import signal
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, wait
@@ -20,6 +19,7 @@ from lifelab.engines.protocol import EngineOptions
 from lifelab.formats import archives
 from lifelab.formats.reader import ReadResults, read_file
 from lifelab.formats.writer import file_stem
+from lifelab.jobs.lifetime import ProcessGroup, join_group
 
 _GENERATIONS, _SECONDS = 6000, 0.6
 # A process takes about as long to start as this many small files take to classify.
@@ -27,8 +27,6 @@ _FILES_PER_PROCESS = 100
 # A larger file counts as several small ones, up to as many as fit in its time.
 _SMALL_FILE_BYTES, _MOST_PER_FILE = 200, 40
 _FILES_PER_TASK, _TASKS_AHEAD_PER_PROCESS = 4, 16
-# A process whose parent has been killed ends after this long.
-_IDLE_SECONDS = 30
 
 
 class Found(NamedTuple):
@@ -93,7 +91,8 @@ class CandidateMaker:
         from loky import ProcessPoolExecutor
 
         shared = replace(self, options=EngineOptions(options.memory_budget // count, threads=1))
-        pool = ProcessPoolExecutor(count, timeout=_IDLE_SECONDS, initializer=_prepare_process)
+        group = ProcessGroup()
+        pool = ProcessPoolExecutor(count, initializer=_prepare_process, initargs=(group.name,))
         tasks = (
             pool.submit(shared._listed, files[start : start + _FILES_PER_TASK])
             for start in range(0, len(files), _FILES_PER_TASK)
@@ -109,6 +108,7 @@ class CandidateMaker:
             raise PatternError("a process that was reading the files has ended, perhaps for lack of memory") from None
         finally:
             pool.shutdown(kill_workers=True)
+            group.close()
 
     def _listed(self, files: Sequence[tuple[Path, str]]) -> list[list[Found]]:
         lists = []
@@ -127,8 +127,7 @@ def _work_of(path: Path) -> int:
         return 1
 
 
-def _prepare_process() -> None:
-    # Ctrl+C is the parent's to handle.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _prepare_process(group_name: str) -> None:
+    join_group(group_name)
     # Collecting garbage as often as Python does by default takes a tenth of the time.
     gc.set_threshold(50_000)

@@ -1,14 +1,12 @@
 """Handing a job to the solver's process. The solver cannot be interrupted, so a job is cancelled by killing that."""
 
 import atexit
-import pickle
+import os
 import queue
-import subprocess
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -16,64 +14,61 @@ import numpy as np
 from lifelab.analysis.budget import Budget
 from lifelab.core import Ints, PatternError
 from lifelab.design.sat.formula import Formula
+from lifelab.jobs.child import ChildProcess
 
 Model = tuple[list[int], bool]
-_POLL_SECONDS, _GRACE_SECONDS, _LONGEST_SECONDS = 0.02, 600, 10**6
+# How often a job that waits for the solver looks at its budget.
+_POLL_SECONDS = 0.02
+# Takes the place of the next message if the solver's process has ended.
 _LOST = object()
-_idle: list["subprocess.Popen[bytes]"] = []
+_idle: list[ChildProcess] = []
+
+if sys.platform != "win32":
+    # A fork of this process must not talk to the same solvers.
+    os.register_at_fork(after_in_child=_idle.clear)
 
 
-def _start() -> "subprocess.Popen[bytes]":
-    script = f"import runpy, sys; sys.path[:] = {sys.path!r}; runpy.run_path(sys.argv[1], run_name='__main__')"
-    command, pipe = [sys.executable, "-c", script, str(Path(__file__).with_name("server.py"))], subprocess.PIPE
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
-
-
-def _end(process: "subprocess.Popen[bytes]") -> None:
-    with suppress(OSError), process:
-        process.kill()
+def _take_solver() -> ChildProcess:
+    """An idle solver that is still alive, or else a new one."""
+    # Another thread may take the last one at any moment.
+    with suppress(IndexError):
+        while not (solver := _idle.pop()).is_alive:
+            solver.close()
+        return solver
+    return ChildProcess("lifelab.design.sat.server:serve", is_quiet=True)
 
 
 def warm_up() -> None:
     """Have a process ready for the next job."""
-    if not _idle:
-        _idle.append(_start())
+    _idle.append(_take_solver())
 
 
 @atexit.register
-def _end_idle() -> None:
+def _close_idle() -> None:
     while _idle:
-        _end(_idle.pop())
+        _idle.pop().close()
 
 
 class SolverJob:
     """One of the methods of `server`, at work from now until the `with` block ends. Iterating gives its models."""
 
     def __init__(self, method: str, formula: Formula, counted: Ints, argument: object, budget: Budget) -> None:
-        self._budget, self.is_over = budget, False
+        self._budget = budget
+        self.is_over = False
         blocks = [(list(block.shape), block.tobytes()) for block in formula.blocks()]
-        seconds = min(max(budget.seconds_left, 0) + _GRACE_SECONDS, _LONGEST_SECONDS)
-        request = method, seconds, (blocks, formula.variables, formula.options), counted.tolist(), argument
-        try:
-            self._process = _idle.pop()
-        except IndexError:
-            self._process = _start()
+        request = method, (blocks, formula.variables, formula.options), counted.tolist(), argument
+        self._solver = _take_solver()
         self._messages: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._converse, args=(request,), name="solver", daemon=True)
         self._thread.start()
 
     def _converse(self, request: object) -> None:
-        stdin, stdout = self._process.stdin, self._process.stdout
-        assert stdin
-        assert stdout
-        try:
-            pickle.dump(request, stdin)
-            stdin.flush()
-            while (model := pickle.load(stdout)) is not None:
-                self._messages.put(model)
-            self._messages.put(None)
-        except (OSError, EOFError, pickle.UnpicklingError):
-            self._messages.put(_LOST)
+        self._solver.send(request)
+        for model in self._solver.messages():
+            self._messages.put(model)
+            if model is None:
+                return
+        self._messages.put(_LOST)
 
     def poll(self, seconds: float = 0) -> Model | None:
         """The next model, if one comes in that time."""
@@ -98,13 +93,13 @@ class SolverJob:
         return self
 
     def __exit__(self, *_error: object) -> None:
-        if not self.is_over:
-            self._process.kill()
-        self._thread.join()
         if self.is_over:
-            _idle.append(self._process)
+            self._thread.join()
+            _idle.append(self._solver)
         else:
-            _end(self._process)
+            self._solver.kill()
+            self._thread.join()
+            self._solver.close()
 
 
 def first_model(formula: Formula, budget: Budget) -> list[int] | None:

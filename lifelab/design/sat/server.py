@@ -1,11 +1,5 @@
-"""The solver's process. It reads jobs from standard input, and writes what it finds, both as pickles.
+"""The solver's process. It imports nothing heavy of LifeLab's, so that it starts at once."""
 
-It is run as a script and imports nothing of LifeLab's, so that it starts at once.
-"""
-
-import faulthandler
-import pickle
-import sys
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -13,6 +7,8 @@ from pysat.card import CardEnc, EncType, ITotalizer
 from pysat.examples.rc2 import RC2
 from pysat.formula import WCNF
 from pysat.solvers import Solver
+
+from lifelab.jobs.child import Connection
 
 _CADICAL = "cadical195"
 # The variables that are true, and whether no solution has fewer of those that count.
@@ -91,19 +87,10 @@ def conflict(problem: Problem, counted: list[int], _unused: object) -> Iterator[
         yield core, True
 
 
-def main() -> None:
+def serve(parent: Connection) -> None:
+    """Answer each job with its models, and then with None."""
     methods = {method.__name__: method for method in (solve, fewest, fewer, conflict)}
-    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
-        name, seconds, problem, *arguments = pickle.load(sys.stdin.buffer)
-        # If LifeLab is killed, nobody is left to stop a solver, which does not look up from its work.
-        faulthandler.dump_traceback_later(seconds, exit=True)
+    for name, problem, *arguments in parent.messages():
         for model in methods[name](Problem(*problem), *arguments):
-            pickle.dump(model, sys.stdout.buffer)
-            sys.stdout.buffer.flush()
-        faulthandler.cancel_dump_traceback_later()
-        pickle.dump(None, sys.stdout.buffer)
-        sys.stdout.buffer.flush()
-
-
-if __name__ == "__main__":
-    main()
+            parent.send(model)
+        parent.send(None)
