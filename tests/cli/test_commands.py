@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -98,7 +99,7 @@ def test_light_commands_import_neither_qt_nor_numba(arguments, tmp_path):
     assert (result.returncode, result.stdout.splitlines()[-1]) == (0, "set()")
 
 
-@pytest.mark.skipif(os.uname().sysname != "Linux", reason="X11")
+@pytest.mark.skipif(sys.platform != "linux", reason="X11")
 def test_without_a_display_the_window_says_so():
     environment = {key: value for key, value in os.environ.items() if "DISPLAY" not in key and key != "QT_QPA_PLATFORM"}
     result = python(MAIN, env=environment)

@@ -1,6 +1,5 @@
 import json
 import shutil
-import signal
 import subprocess
 import sys
 import threading
@@ -22,6 +21,7 @@ from lifelab.lab.soups.search import Search
 from lifelab.lab.soups.search_results import origin_in
 from lifelab.lab.soups.speed_limit import glider_headings
 from tests.support import MAIN, cells_of, census, records, run, table
+from tests.terminal import OWN_TERMINAL, press_ctrl_c
 
 SWITCH_ENGINE = "yl144_1_16_afb5f3db909e60548f086e22ee3353ac"
 
@@ -115,13 +115,13 @@ def test_a_cancelled_search_goes_on_where_it_stopped(home):
     assert stored.last_unfinished() is None
 
 
-@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.parametrize("stop", [subprocess.Popen.kill, press_ctrl_c])
 def test_a_killed_search_counts_no_soup_twice(home, stop):
     command = [sys.executable, "-c", MAIN, "search", "--soups", "1e9", "--seed", "kill", "--workers", "1"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **OWN_TERMINAL) as process:
         while not (unfinished := stored.last_unfinished()) and process.poll() is None:
             time.sleep(0.05)
-        process.send_signal(stop)
+        stop(process)
         assert "Traceback" not in process.stderr.read()
     soups, _, done = stored.last_unfinished()
     assert done.soups >= unfinished[2].soups
