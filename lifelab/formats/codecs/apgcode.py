@@ -1,21 +1,27 @@
 """Catagolue's apgcodes, such as xq4_153 for the glider."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 
-from lifelab.core import ORIENTATIONS, AnyArray, Ints, PatternError, QuadTree, quoted
+from lifelab.core import ORIENTATIONS, AnyArray, Board, Cell, Ints, PatternError, QuadTree, Rule, StateSet, quoted
+from lifelab.formats import catagolue_rules
 from lifelab.formats.builder import PatternBuilder
 from lifelab.formats.segments import SEARCH_RANGE, TextSegment
 
-APGCODE = re.compile(r"x([spq])([0-9]{1,9})_([0-9a-z]+)|(?:yl[0-9]+|ov|zz)_\w+")
-_IN_TEXT = re.compile(rf"(?<!\w)(?:{APGCODE.pattern})(?!\w)(?:/(b[0-9][\w-]*))?")
+# A code of several states has a layer for each bit, joined by "_".
+APGCODE = re.compile(r"x([spq])([0-9]{1,9})_([0-9a-z]+(?:_[0-9a-z]+)*+)|(?:yl[0-9]+|ov|zz)_\w+")
+_IN_TEXT = re.compile(rf"(?<!\w)(?:{APGCODE.pattern})(?!\w)(?:/(?!x[spq][0-9]+_)(?P<rule>\w[\w-]*))?")
 _COMMENT_OR_CODE = re.compile(rf"(?<!\S)#.*|{_IN_TEXT.pattern}")
 _NOT_A_COMMENT = re.compile(r"^[ \t]*[^#\s]", re.MULTILINE)
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+_ADDRESS = "object/"
 _STRIP = 5
+# Generations of 256 states takes ten.
+_MAX_LAYERS = 10
 _MAX_LENGTH = 1_000_000
 
 
@@ -31,14 +37,47 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
     if not match:
         raise segment.error("the apgcode is malformed", start)
     builder = PatternBuilder(segment, start, match.end())
+    # A Catagolue address gives the rule after the code.
+    is_address = segment.text.endswith(_ADDRESS, 0, start)
+    if match["rule"] and (is_address or catagolue_rules.LOOKS_LIKE_A_RULE.match(match["rule"])):
+        builder.set_rule(catagolue_rules.rule_string(match["rule"]), start)
     try:
-        builder.deferred = partial(decode, checked(match[0].partition("/")[0]))
+        code = checked(match[0].partition("/")[0])
+        if code.count("_") > 1 or builder.rule.states.fades:
+            builder.cells = _decode_states(code, builder.rule)
+        else:
+            builder.deferred = partial(decode, code)
     except PatternError as error:
         raise segment.error(error.cause, start) from None
-    # A Catagolue address gives the rule after the code.
-    if match[4]:
-        builder.set_rule(match[4], start)
     return builder
+
+
+def _decode_states(code: str, rule: Rule) -> Board:
+    if not rule.states.are_numbered:
+        raise PatternError(
+            f"the apgcode {quoted(code)} has several states; give it with its rule, as its Catagolue address does"
+        )
+    layers = [_decode_layer(layer) for layer in code.split("_")[1:]]
+    if len(layers) > _MAX_LAYERS:
+        raise PatternError(f"the apgcode {quoted(code)} has more than {_MAX_LAYERS} layers")
+    values = Counter[Cell]()
+    for bit, layer in enumerate(layers):
+        values.update(dict.fromkeys(layer, 1 << bit))
+    states = {cell: _state_of(value, rule.states) for cell, value in values.items()}
+    if not all(1 <= state <= len(rule.states.names) for state in states.values()):
+        raise PatternError(f"the apgcode {quoted(code)} has states that the rule {rule} lacks")
+    bits = range(rule.states.plane_count)
+    planes = (QuadTree.from_cells([cell for cell, state in states.items() if state >> bit & 1]) for bit in bits)
+    return Board(tuple(planes), rule.states)
+
+
+def _state_of(value: int, states: StateSet) -> int:
+    """Under Generations, layer 0 has the live cells, layer 1 the dying, and the rest count the steps left to those."""
+    if not states.fades or value == 1:
+        return value
+    is_dying = value & 3 == 2
+    state = len(states.names) - (value >> 2)
+    return state if is_dying and state > 1 else 0
 
 
 def checked(code: str) -> str:
@@ -48,17 +87,24 @@ def checked(code: str) -> str:
         raise PatternError(f"the apgcode {quoted(code)} does not spell out its cells; only xs, xp and xq codes do")
     if len(code) > _MAX_LENGTH:
         raise PatternError(f"the apgcode is past the limit of {_MAX_LENGTH:,} characters")
-    if re.sub("y.", "", match[3]).endswith("y"):
+    if any(re.sub("y.", "", layer).endswith("y") for layer in match[3].split("_")):
         raise PatternError(f"the apgcode {quoted(code)} is truncated: 'y' needs a count after it")
-    if match[1] == "s" and int(match[2]) != count_cells(code):
+    if match[1] == "s" and "_" not in match[3] and int(match[2]) != count_cells(code):
         raise PatternError(f"the apgcode {quoted(code)} promises {match[2]} cells but spells {count_cells(code)}")
     return code
 
 
 def decode(code: str) -> QuadTree:
+    """The cells of a code of two states."""
+    if checked(code).count("_") > 1:
+        raise PatternError(f"the apgcode {quoted(code)} has several states")
+    return QuadTree.from_cells(np.array(_decode_layer(code.partition("_")[2]), np.int64))
+
+
+def _decode_layer(layer: str) -> list[Cell]:
     cells = []
     x = top = 0
-    for item in re.findall(r"y.|.", checked(code).partition("_")[2]):
+    for item in re.findall(r"y.|.", layer):
         if item == "z":
             x, top = 0, top + _STRIP
         elif item[0] in "wxy":
@@ -66,7 +112,7 @@ def decode(code: str) -> QuadTree:
         else:
             cells += [(x, top + row) for row in range(_STRIP) if _DIGITS.index(item) >> row & 1]
             x += 1
-    return QuadTree.from_cells(np.array(cells, np.int64))
+    return cells
 
 
 def count_cells(code: str) -> int:
