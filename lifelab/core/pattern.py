@@ -179,7 +179,7 @@ class Pattern(ShownInNotebook):
     def without_colours(self) -> Pattern:
         """The `plain` pattern, but with its marks and notes."""
         is_bare = self.rule.is_life_like and (self.board.has_marks or self.board.is_plain)
-        return self if is_bare else self.plain.with_notes(self.board.notes)
+        return self if is_bare else replace(self.plain, board=self.plain.board.with_notes(self.board.notes))
 
     def with_marks(self, on: bool = True) -> Pattern:
         """The pattern with marks turned on, or without any."""
@@ -205,27 +205,27 @@ class Pattern(ShownInNotebook):
     def with_text(self, x: int, y: int, text: str) -> Pattern:
         if not isinstance(text, str):
             raise TypeError(f"a note's text is a string, not {type(text).__name__}")
-        return self.with_notes([*self.board.notes, Note.label((operator.index(x), operator.index(y)), text)])
+        return self._with_note(Note.label((operator.index(x), operator.index(y)), text))
 
     def with_arrow(self, x1: int, y1: int, x2: int, y2: int) -> Pattern:
         x1, y1, x2, y2 = map(operator.index, (x1, y1, x2, y2))
-        return self.with_notes([*self.board.notes, Note(ARROW, (x1, y1), (x2, y2))])
+        return self._with_note(Note(ARROW, (x1, y1), (x2, y2)))
 
     def with_box(self, x: int, y: int, width: int, height: int) -> Pattern:
         if min(width, height) < 1:
             raise ValueError(f"a box is at least one cell each way, not {width} × {height}")
-        return self.with_notes([*self.board.notes, Note.box(Rect(*map(operator.index, (x, y, width, height))))])
+        return self._with_note(Note.box(Rect(*map(operator.index, (x, y, width, height)))))
+
+    def _with_note(self, note: Note) -> Pattern:
+        return self.with_cells(self.board.with_notes(self.board.notes | {note}))
 
     def with_notes(self, notes: Iterable[Note]) -> Pattern:
         """The pattern with those notes and no others."""
         notes = frozenset(notes)
         if not all(isinstance(note, Note) for note in notes):
             raise TypeError("with_notes takes notes such as those of a pattern's `notes`")
-        if notes and self.photo:
-            raise PatternError("a picture cannot hold notes; turn it into a pattern first")
-        if len(notes) > MAX_NOTES:
-            raise PatternError(f"too many notes: the limit is {MAX_NOTES:,}")
-        return self.with_cells(self.board.with_notes(notes))
+        new = [note.checked() for note in notes - self.board.notes]
+        return self.with_cells(self.board.with_notes((notes & self.board.notes).union(new)))
 
     def advance(self, generations: int = 1, engine: str = "auto") -> Pattern:
         """The pattern that many generations on. `engine` is auto, scipy, tiles or hashlife."""
@@ -313,7 +313,13 @@ class Pattern(ShownInNotebook):
         return backend("notebook").png_of(self)
 
     def with_cells(self, cells: Cells) -> Pattern:
-        return replace(self, board=Board.of(cells))
+        """The pattern with another board. Every edit comes through here, so this is where notes are limited."""
+        board = Board.of(cells)
+        if board.notes and board.photo:
+            raise PatternError("a picture cannot hold notes; turn it into a pattern first")
+        if len(board.notes) > max(MAX_NOTES, len(self.board.notes)):
+            raise PatternError(f"too many notes: the limit is {MAX_NOTES:,}")
+        return replace(self, board=board)
 
     def inside(self, area: Area | None) -> Pattern:
         """The part that lies in `area`; with none, the whole."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -11,7 +12,8 @@ from lifelab.core.errors import PatternError
 from lifelab.core.geometry import Rect
 
 TEXT, ARROW, BOX = "text", "arrow", "box"
-MAX_NOTES, MAX_NOTE_LENGTH = 10_000, 500
+MAX_NOTES = 10_000
+MAX_NOTE_LENGTH = 500
 
 
 class Note(NamedTuple):
@@ -34,6 +36,15 @@ class Note(NamedTuple):
     @classmethod
     def box(cls, area: Rect) -> Note:
         return cls(BOX, (area.x, area.y), (area.right - 1, area.bottom - 1))
+
+    def checked(self) -> Note:
+        """The note as a file would give it back, for one that a script has made or changed by hand."""
+        start, end = ((operator.index(x), operator.index(y)) for x, y in (self.start, self.end))
+        if self.kind == TEXT:
+            return Note.label(start, self.text)
+        if self.kind not in (ARROW, BOX) or self.text:
+            raise PatternError("a note is text, or else an arrow or a box without text")
+        return Note(ARROW, start, end) if self.kind == ARROW else Note.box(Rect.spanning(start, end))
 
     @property
     def area(self) -> Rect:
