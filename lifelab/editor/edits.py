@@ -28,7 +28,7 @@ from lifelab.core import (
 from lifelab.core.cells import marks
 from lifelab.core.limits import MAX_LISTED_CELLS
 from lifelab.editor.history.document import Change, Description, Document
-from lifelab.formats.viewer_script import notes_in, notes_origin
+from lifelab.formats.viewer_script import notes_in
 
 Combine = Callable[[Board, Board], Board]
 STROKES: dict[str, Combine] = {"toggle": operator.xor, "draw": operator.or_, "erase": operator.sub}
@@ -176,8 +176,7 @@ def describe(description: Description) -> Change:
     """LifeViewer's commands that the comments gain become notes, as they would if the file were opened."""
 
     def change(pattern: Pattern) -> Pattern:
-        origin = notes_origin(pattern.rule, (pattern.board.bounds or Rect(0, 0, 0, 0))[:2])
-        typed = set(notes_in(description.comments, origin)) - set(notes_in(pattern.comments, origin))
+        typed = set(notes_in(description.comments)) - set(notes_in(pattern.comments))
         described = replace(pattern, **description._asdict())
         return described.with_notes(pattern.board.notes | typed) if typed and not pattern.photo else described
 

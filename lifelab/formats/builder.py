@@ -1,23 +1,30 @@
 """What a reader has gathered about one pattern, and the comment lines that several formats share."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
 from lifelab.core import LIFE, TWO_STATES, Board, Cell, Cells, Pattern, PatternError, QuadTree, Rule, StateSet, quoted
 from lifelab.core.limits import whole_number
 from lifelab.core.rules.families import marked_notation, on_grid, parse_marked_rule
 from lifelab.core.rules.names import notation_of
-from lifelab.formats import viewer_script
+from lifelab.core.rules.tables.rule_file import TableRule
+from lifelab.formats import note_origin, viewer_script
+from lifelab.formats.rule_files import RuleFinder
 from lifelab.formats.segments import LONGEST_COMMENT_LINE, TextSegment
 
 _TAG = re.compile(r"#(?:([NO])(?:\s|$)|[CcD](?:\s|$)|\s?)(.*)")
 _LABEL = re.compile(r"(name|author):\s*(.*)", re.IGNORECASE)
 _NEEDS_SPACE = re.compile(r"name:|author:|rule:|[ \[<`]", re.IGNORECASE)
+_SPEAKS_OF_RULES = re.compile(r"rule|highlife|/[bs]|b[0-8][\w-]*s", re.IGNORECASE)
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f\ud800-\udfff]")
 _RULE_TAG = re.compile(r"#[Rr](?:\s+(?=\S)|(?=[^a-z\s]\S*$|[bs][0-9/]\S*$))(.*)")
 _INCLUDE = re.compile(r"#I\s+(\S+)(?:\s+[+-]?[0-9]+)*")
-_MAX_COMMENTS = 100_000
+MAX_COMMENTS = 100_000
+# A file may hold more notes than the editor adds to a board: version 0.2 could paste past its own limit.
+MAX_STORED_NOTES = 100_000
+# A format that has no rule says this much if its comments could be taken to give another.
+LIFE_LINE = "Rule: B3/S23"
 
 
 @dataclass
@@ -31,8 +38,8 @@ class PatternBuilder:
     rule: Rule = LIFE
     rule_at: int | None = None
     states: StateSet = TWO_STATES
-    # The cell that the coordinates of notes count from.
-    origin: Cell = (0, 0)
+    # The corner of an RLE whose notes may count from there; see `note_origin`.
+    doubtful_corner: Cell | None = None
     generation: int = 0
     name: str = ""
     author: str = ""
@@ -49,7 +56,7 @@ class PatternBuilder:
         """Take a rule string; LifeHistory and its kin give their base rule and the states of marks."""
         earlier = self.rule
         try:
-            self.rule, self.states = self.parse_rule(text)
+            self.rule, self.states = self.parse_rule(text, position)
         except PatternError as error:
             # A mistake in a table of this very text has its own line.
             raise (error if error.line and not error.source else self.segment.error(str(error), position)) from None
@@ -59,12 +66,18 @@ class PatternBuilder:
             )
         self.rule_at = position
 
-    def parse_rule(self, text: str) -> tuple[Rule, StateSet]:
-        """A table that comes with the pattern goes before a name such as Lava, which Golly would not know."""
+    def parse_rule(self, text: str, position: int) -> tuple[Rule, StateSet]:
+        """The rule of a text at that position, with the table that is nearest to it if it names one."""
         name, colon, suffix = text.strip().partition(":")
-        if notation_of(name) != name and name != "Life" and (table := self.segment.tables.near(name)):
-            return on_grid(table, suffix if colon else None), table.states
-        return parse_marked_rule(text, self.segment.tables.find)
+        tables, line = self.segment.tables, self.segment.line_number(position)
+        finder: RuleFinder = replace(self.segment.finder, in_text=tables.for_pattern(name, line))
+        if notation_of(name) != name and name != "Life" and (table := finder.users_table(name)):
+            rule, states = on_grid(table, suffix if colon else None), table.states
+        else:
+            rule, states = parse_marked_rule(text, finder.find)
+        if isinstance(rule, TableRule) and (doubt := tables.doubt(name, line) or finder.doubt(name)):
+            self.warnings.append(doubt)
+        return rule, states
 
     def gathered(self, read: Callable[[int], QuadTree]) -> Board:
         """The board in the rule's states. `read` gives the cells whose state has that bit."""
@@ -114,27 +127,54 @@ class PatternBuilder:
     def take_labelled(self, text: str) -> None:
         """Take `Name: ..`, `Author: ..`, or a comment less one leading space."""
         match = _LABEL.match(text)
-        if match and not getattr(self, match[1].lower()):
+        if text == LIFE_LINE:
+            self.rule_at = self.start
+        elif match and not getattr(self, match[1].lower()):
             setattr(self, match[1].lower(), match[2].strip())
         else:
             self.add_comment(text.removeprefix(" "))
 
     def add_comment(self, text: str) -> None:
-        if len(self.comments) == _MAX_COMMENTS:
-            raise self.segment.error(f"too many comments: the limit is {_MAX_COMMENTS:,} lines", self.start)
+        # Each note may have a line of its own.
+        if len(self.comments) == MAX_COMMENTS + MAX_STORED_NOTES:
+            raise self.segment.error(_too_many_comments().cause, self.start)
         self.comments.append(text.rstrip())
 
     def pattern(self) -> Pattern:
         try:
-            board = Board.of(self.deferred() if self.deferred else self.cells)
-            board = board.in_states(self.states) if self.states.marks else board
-            pattern = Pattern(board, self.rule, self.generation, self.name, self.author, tuple(self.comments))
-            if board.has_marks and not self.rule.grid.holds(board.bounds):
-                self.warnings.append("some marks lie outside the grid, and were left out")
-            notes = viewer_script.notes_in(self.comments, self.origin) if not board.notes and not board.photo else ()
-            return pattern.with_notes(notes) if notes else pattern
+            pattern = self._with_notes(self.bare_pattern())
+            if len(pattern.comments) > MAX_COMMENTS:
+                raise _too_many_comments()
         except PatternError as error:
             raise self.segment.error(error.cause, self.rule_at or self.start) from None
+        return pattern
+
+    def bare_pattern(self) -> Pattern:
+        """The pattern without the notes that its comments give."""
+        board = Board.of(self.deferred() if self.deferred else self.cells)
+        board = board.in_states(self.states) if self.states.marks else board
+        if board.has_marks and not self.rule.grid.holds(board.bounds):
+            self.warnings.append("some marks lie outside the grid, and were left out")
+        return Pattern(board, self.rule, self.generation, self.name, self.author, tuple(self.comments))
+
+    def _with_notes(self, pattern: Pattern) -> Pattern:
+        notes = [] if pattern.photo else viewer_script.notes_in(self.comments)
+        if not notes:
+            return pattern
+        if len(notes) > MAX_STORED_NOTES:
+            raise PatternError(f"too many notes: the limit for a file is {MAX_STORED_NOTES:,}")
+        if self.doubtful_corner:
+            origin = note_origin.Origin(self.doubtful_corner)
+            if not self.segment.is_stored:
+                origin = note_origin.likely_origin(pattern, notes, self.doubtful_corner)
+            self.warnings += filter(None, [origin.warning])
+            notes = [note.shifted(*origin.cell) for note in notes]
+        pattern = replace(pattern, board=pattern.board.with_notes(notes))
+        return replace(pattern, comments=viewer_script.without_own_lines(pattern))
+
+
+def _too_many_comments() -> PatternError:
+    return PatternError(f"too many comments: the limit is {MAX_COMMENTS:,} lines")
 
 
 def _one_line(text: str) -> str:
@@ -147,23 +187,30 @@ def _continued(line: str, mark: str) -> str:
     return f"\\\n{mark}".join([line[:first], *(line[at : at + room] for at in range(first, len(line), room))]) + "\n"
 
 
-def _comment_lines(pattern: Pattern, origin: Cell | None = None) -> Iterator[str]:
-    lines = [line for comment in pattern.comments for line in re.split(r"\r\n?|\n", comment)]
-    return map(_one_line, viewer_script.with_notes(lines, pattern.board, origin) if origin else lines)
+def _comment_lines(pattern: Pattern) -> list[str]:
+    lines = [_one_line(line) for comment in pattern.comments for line in re.split(r"\r\n?|\n", comment)]
+    if len(lines) > MAX_COMMENTS:
+        raise _too_many_comments()
+    return lines
 
 
-def tag_lines(pattern: Pattern, origin: Cell | None = None) -> str:
-    """The name, author and comments as `#N`, `#O` and `#C` lines; and the notes, if they have an `origin`."""
+def tag_lines(pattern: Pattern) -> str:
+    """The name, author, comments and notes as `#N`, `#O` and `#C` lines."""
     lines = [f"#{tag} {_one_line(text)}" for tag, text in (("N", pattern.name), ("O", pattern.author)) if text]
-    lines += [f"#C {line}".rstrip() for line in _comment_lines(pattern, origin)]
+    comments = _comment_lines(pattern)
+    if not pattern.photo:
+        comments = viewer_script.with_notes(comments, pattern)
+    lines += [f"#C {line}".rstrip() for line in comments]
     return "".join(_continued(line, "#C ") for line in lines)
 
 
 def labelled_lines(pattern: Pattern, mark: str) -> str:
-    """The same in the form that `take_labelled` reads, each line after that mark."""
+    """The name, author and comments in the form that `take_labelled` reads, each line after that mark."""
     labels = (("Name", pattern.name), ("Author", pattern.author))
     lines = [f"{label}: {_one_line(text)}" for label, text in labels if text]
+    comments = viewer_script.with_notes(_comment_lines(pattern), pattern.with_notes(()))
+    if any(_SPEAKS_OF_RULES.search(line) for line in comments):
+        lines.append(LIFE_LINE)
     # A leading space keeps a comment from being taken for a label or a closing tag.
-    lines += [f" {line}" if _NEEDS_SPACE.match(line) else line
-              for line in _comment_lines(pattern)]  # fmt: skip
+    lines += [f" {line}" if _NEEDS_SPACE.match(line) else line for line in comments]
     return "".join(_continued(f"{mark}{line}".rstrip(), mark.ljust(3)) for line in lines)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from lifelab.core import LIFE, PatternError, parse_rule, quoted
 from lifelab.core.rules.tables.rule_file import TableRule
 from lifelab.formats.builder import PatternBuilder
-from lifelab.formats.viewer_script import without_strings
+from lifelab.formats.viewer_script import command_that_changes_cells
 
 _DECLARED = re.compile(
     r"""^[ \t#!/{,"']*(?:C[ \t]+)?rule(?:string)?["']?[ \t]*[=:][ \t]*["']?(?P<rule>[^\s"'][^\n"']{0,200})"""
@@ -14,23 +14,21 @@ _DECLARED = re.compile(
     r"""|^[ \t]*(?P<alone>B[0-8][\w-]*/S[\w:,+*-]*)[ \t]*$""",
     re.IGNORECASE | re.MULTILINE,
 )
-_MENTIONED = re.compile(r"\b(?:B[0-8][\w-]{0,60}/S|S[0-8][\w-]{0,60}/B)[\w-]{0,60}|\bHighLife\b", re.IGNORECASE)
-_SCRIPT_COMMAND = re.compile(r"(?<!\S)(PASTE|RANDOMIZE|KILLGLIDERS)\s")
+_MENTIONED = re.compile(
+    r"\b(?:B[0-8][\w-]{0,60}/S|S[0-8][\w-]{0,60}/B)[\w-]{0,60}|\bHighLife\b|(?<=census/)[\w-]{1,120}", re.IGNORECASE
+)
 # How far from a pattern its rule is looked for.
 REACH = 600
 
 
 def take_context(builder: PatternBuilder, around: str, earlier: str) -> None:
     """Look at a pattern's comments, at the text `around` it, and at what the `earlier` text has said."""
-    comments = "\n".join(builder.comments)
-    if "[[" in comments and (command := _SCRIPT_COMMAND.search(without_strings(comments[comments.index("[[") :]))):
-        builder.warnings.append(
-            f"LifeViewer's script command {command[1]} adds or removes cells; LifeLab does not run it"
-        )
+    if command := command_that_changes_cells(builder.comments):
+        builder.warnings.append(f"LifeViewer's script command {command} adds or removes cells; LifeLab does not run it")
     if builder.rule_at is None:
-        _look_for_rule(builder, comments, around, earlier)
-    if builder.segment.tables.brought and not isinstance(builder.rule, TableRule):
-        name = quoted(next(iter(builder.segment.tables.brought)))
+        _look_for_rule(builder, "\n".join(builder.comments), around, earlier)
+    if builder.segment.tables.tables and not isinstance(builder.rule, TableRule):
+        name = quoted(builder.segment.tables.names[0])
         builder.warnings.append(f"the rule table {name} is not used; the pattern is read as {builder.rule}")
 
 
@@ -52,9 +50,9 @@ def _is_another_rule(text: str) -> bool:
 
 def _take_rule(builder: PatternBuilder, text: str) -> None:
     try:
-        rule, states = builder.parse_rule(text)
+        rule, states = builder.parse_rule(text, builder.start)
     except PatternError:
         builder.warnings.append(f"{quoted(text)} names no rule that LifeLab runs; the pattern is read as {LIFE}")
     else:
-        builder.cells, builder.deferred, builder.rule = builder.pattern().with_rule(rule).board, None, rule
+        builder.cells, builder.deferred, builder.rule = builder.bare_pattern().with_rule(rule).board, None, rule
         builder.states = states

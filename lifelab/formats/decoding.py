@@ -4,7 +4,7 @@ import gzip
 import io
 import zlib
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import IO, BinaryIO, cast
 
 from lifelab.core import PatternError, Progress
 from lifelab.core.limits import MAX_TEXT_BYTES
@@ -38,6 +38,20 @@ def _pieces(stream: BinaryIO | gzip.GzipFile, progress: Progress) -> Iterator[by
             raise too_much_text()
         progress.check()
         yield piece
+
+
+def unpacked_size(stream: IO[bytes], limit: int, progress: Progress) -> int:
+    """The length of a stream once any gzip is undone; or, as soon as that is known, some number above the limit."""
+    for _ in range(_MAX_PACKINGS):
+        is_packed = stream.read(len(_GZIP)) == _GZIP
+        stream.seek(0)
+        if is_packed:
+            stream = cast(IO[bytes], gzip.GzipFile(fileobj=stream, mode="rb"))
+    size = 0
+    while size <= limit and (piece := stream.read(_PIECE)):
+        progress.check()
+        size += len(piece)
+    return size
 
 
 def without_gzip(data: bytes, progress: Progress) -> bytes:

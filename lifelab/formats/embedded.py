@@ -9,7 +9,8 @@ from lifelab.core import Pattern, PatternError, Progress
 from lifelab.formats.decoding import without_gzip
 from lifelab.formats.writer import pattern_text
 
-VERSION = 1
+# In version 1, the notes of an RLE count from its first cell; see `note_origin`.
+VERSION = 2
 PNG_KEY = "LifeLab pattern"
 SVG_START = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!(?:--.*?--|DOCTYPE[^>]*)>\s*)*<(?:svg:)?svg\b", re.DOTALL)
 _NAMESPACE = "urn:lifelab:figure"

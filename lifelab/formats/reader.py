@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
-from lifelab.core import Pattern, PatternError, Progress, counted, quoted
+from lifelab.core import Pattern, PatternError, Progress, Rule, counted, quoted
 from lifelab.core.limits import MAX_TEXT_BYTES, check_listed_cells
 from lifelab.formats import archives, context, embedded, rule_files
 from lifelab.formats.builder import PatternBuilder
@@ -113,12 +113,21 @@ def read_text(text: str | bytes, progress: Progress | None = None, tables: RuleF
     return _read_one_file(text, progress, CellCount(), tables)
 
 
+def read_stored(text: str) -> Pattern:
+    """The pattern of a text that LifeLab wrote and kept itself, as in the catalogue or a recovery file."""
+    found = read_text(text, tables=RuleFinder(is_for_stored_text=True))
+    if found.skipped:
+        raise found.skipped[0]
+    if len(found) > 1 or found[0].is_reduced:
+        raise PatternError("its text is not that of one whole pattern")
+    return found[0].pattern
+
+
 def _read_zip(data: bytes, progress: Progress, tables: RuleFinder) -> ReadResults:
     found, cell_count = ReadResults(), CellCount()
     with archives.open_zip(io.BytesIO(data)) as archive:
-        members = archives.members_of(archive)
-        if sum(member.file_size for member in members) > MAX_TEXT_BYTES:
-            raise too_much_text()
+        members = sorted(archives.members_of(archive), key=archives.may_be_no_pattern)
+        archives.check_unpacked_size(archive, members, progress)
         tables = archives.with_tables_of(archive, tables, progress)
         for done, member in enumerate(members):
             if member.filename.lower().endswith(rule_files.EXTENSION):
@@ -126,17 +135,39 @@ def _read_zip(data: bytes, progress: Progress, tables: RuleFinder) -> ReadResult
             progress.report(done / len(members))
             try:
                 archives.check_name(member.filename)
-                own = _read_one_file(archives.unpacked(archive, member, progress), progress.quiet(), cell_count, tables)
+                data = archives.unpacked(archive, member, progress)
+                own = _read_one_file(data, progress.quiet(), cell_count, tables.for_member(member.filename))
             except PatternError as error:
                 own = ReadResults()
                 own.skipped.append(error)
             found += [replace(each, member=member.filename, is_reduced=True) for each in own]
             found.skipped += [PatternError(each.cause, each.line, member.filename) for each in own.skipped]
+        has_only_scraps = all(archives.may_be_no_pattern(archive.getinfo(each.member)) for each in found)
+        if has_only_scraps and not any(each.pattern.rule.notation in _names_in(tables) for each in found):
+            found[:0] = _empty_boards(tables, found.skipped)
     if not found:
         # A script or a rule says less about why than the pattern that needs it.
         causes = sorted(found.skipped, key=lambda error: "rule '" not in error.cause)
         raise PatternError(f"the zip holds no pattern that LifeLab reads{f' ({causes[0]})' if causes else ''}")
     return found
+
+
+def _names_in(tables: RuleFinder) -> list[str]:
+    return [file.name for file in tables.in_zip]
+
+
+def _empty_boards(tables: RuleFinder, skipped: list[PatternError]) -> Iterator[ReadResult]:
+    """A board for each rule of a zip that has no pattern for it."""
+    for file in tables.in_zip:
+        try:
+            yield replace(_empty_board(tables.for_member(file.place).find(file.name)), member=file.place)
+        except PatternError as error:
+            skipped.append(error)
+
+
+def _empty_board(rule: Rule) -> ReadResult:
+    empty = Pattern(rule=rule)
+    return ReadResult(lambda: empty, 1, ("this is a rule table with no pattern",), is_reduced=True)
 
 
 def _read_one_file(data: str | bytes, progress: Progress, cell_count: CellCount, tables: RuleFinder) -> ReadResults:
@@ -148,7 +179,7 @@ def _read_one_file(data: str | bytes, progress: Progress, cell_count: CellCount,
         from lifelab.formats.pictures import read_picture, text_in_png
 
         if isinstance(text, bytes) and (held := text_in_png(text)):
-            return _read_held(held, progress, cell_count, tables)
+            return _read_held(held, progress, cell_count)
         picture, warnings = read_picture(text if isinstance(text, bytes) else text.encode(errors="replace"))
         cell_count.cells += picture.population
         check_listed_cells(cell_count.cells)
@@ -156,11 +187,10 @@ def _read_one_file(data: str | bytes, progress: Progress, cell_count: CellCount,
     if not text or text.isspace():
         raise PatternError("the input is empty")
     if embedded.SVG_START.match(text[:4000]):
-        return _read_held(embedded.text_in_svg(text, progress), progress, cell_count, tables)
+        return _read_held(embedded.text_in_svg(text, progress), progress, cell_count)
     if _WEB_PAGE.match(text[:4000]):
         raise PatternError("this is a web page, not a pattern: copy the pattern's own text, or save its file")
     segments = segments_of(text, progress, cell_count, tables)
-    own_tables = [get for name, get in segments[0].tables.brought.items() if get is not tables.brought.get(name)]
     # Prose is searched for things that merely look like patterns only if nothing surer is found.
     for bare_prose in (False, True):
         found = _read_segments(segments, bare_prose)
@@ -168,18 +198,20 @@ def _read_one_file(data: str | bytes, progress: Progress, cell_count: CellCount,
             return found
         if found.skipped:
             raise found.skipped[0]
-    if own_tables:
-        empty = Pattern(rule=own_tables[0]())
-        return ReadResults([ReadResult(lambda: empty, 1, ("this is a rule table with no pattern",), is_reduced=True)])
+    if names := segments[0].tables.names:
+        finder = replace(tables, in_text=segments[0].tables.for_pattern(names[0], 1))
+        return ReadResults([_empty_board(finder.find(names[0]))])
     start = len(text) - len(text.lstrip())
     line = text[start : start + 100].splitlines()[0]
     cause = f"no pattern found: {quoted(line)} does not begin any format that LifeLab reads"
     raise PatternError(cause, text.count("\n", 0, start) + 1)
 
 
-def _read_held(text: str, progress: Progress, cell_count: CellCount, tables: RuleFinder) -> ReadResults:
+def _read_held(text: str, progress: Progress, cell_count: CellCount) -> ReadResults:
     """The pattern that a picture holds."""
-    found = _read_segments(segments_of(text, progress, cell_count, tables), bare_prose=False)
+    cell_count.count_text(len(text))
+    finder = RuleFinder(is_for_stored_text=True)
+    found = _read_segments(segments_of(text, progress, cell_count, finder), bare_prose=False)
     if not found:
         raise PatternError("the pattern in this picture is damaged")
     return ReadResults([replace(found[0], is_reduced=True)])

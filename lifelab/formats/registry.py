@@ -9,6 +9,7 @@ from lifelab.formats.codecs import (
     apgcode,
     coordinates,
     dblife,
+    foreign,
     life10x,
     lifepic,
     macrocell,
@@ -41,6 +42,7 @@ class Format:
 
 
 FORMATS = (
+    Format("Another program's file", (), foreign.read, foreign.find),
     Format("RLE", (".rle",), rle.read, rle.find, rle.find_bare, rle.write, keeps_rule=True, keeps_text=True),
     Format(
         "Macrocell",

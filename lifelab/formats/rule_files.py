@@ -4,132 +4,203 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import partial
-from pathlib import Path
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from pathlib import Path, PurePosixPath
 
 import platformdirs
 
 from lifelab.core import PatternError, Rule, quoted
 from lifelab.core.rules.families import NoSuchTable
 from lifelab.core.rules.tables.rule_file import MAX_RULE_CHARACTERS, TABLE_NAME, TableRule, parse_rule_file
+from lifelab.core.rules.tables.sections import sections_of
 from lifelab.formats.decoding import decode
 from lifelab.storage.folders import RESOURCES, user_folder
 
 EXTENSION = ".rule"
 BUILT_IN = RESOURCES / "rules"
-# In a macrocell, each line of the table is a comment with this mark, which other programs pass over.
-COMMENT_MARK = "#T "
-_GOLLY_FOLDERS = ("/usr/share/golly", "/usr/local/share/golly", "/Applications/Golly", "C:/Program Files/Golly")
-_START = re.compile(rf"(?:^[ \t]*|(?<=[\]!])[ \t]?|^(?P<mark>{COMMENT_MARK}))@RULE[ \t]+(?P<name>\S+)", re.MULTILINE)
-_BODY = re.compile(r"^[ \t]*@(?:TABLE|TREE)\b", re.MULTILINE)
-_CLOSER = r"^[ \t]*(?:@RULE\s|```|~~~)|\[/code\]|</pre>|</code>"
-_END = re.compile(_CLOSER, re.MULTILINE | re.IGNORECASE)
-# A description may hold patterns as examples; after the table, one ends the rule.
-_END_OF_BODY = re.compile(rf"{_CLOSER}|^(?:#(?:[NOC]|CXRLE)\s.*\n){{0,200}}[ \t]*x\s*=\s*[0-9]|^\[M2\]", _END.flags)
-_END_OF_COMMENTS = re.compile(rf"^(?!{COMMENT_MARK.strip()}(?: |$))", re.MULTILINE)
+_GOLLY_INSTALLS = ("/usr/share/golly", "/usr/local/share/golly", "/Applications/Golly", "C:/Program Files/Golly")
+_TRANSITIONS = re.compile(r"^[ \t]*@(?:TABLE|TREE)\b", re.MULTILINE)
+_LOOKS = re.compile(r"^[ \t]*@(?:COLORS|NAMES|ICONS)\b", re.MULTILINE)
+
+
+@dataclass(frozen=True, eq=False)
+class RuleFile:
+    """A `.rule` file, which is read when it is first wanted.
+
+    `source` is its path on disk or in a zip. One that stands in a pattern's text has none, and begins at `first_line`.
+    """
+
+    name: str
+    read: Callable[[], str]
+    source: str | None = None
+    first_line: int = 1
+
+    @cached_property
+    def text(self) -> str:
+        try:
+            return self.read().removeprefix("\ufeff")
+        except PatternError as error:
+            raise PatternError(error.cause, source=self.source) from None
+
+    @property
+    def place(self) -> str:
+        return self.source or f"line {self.first_line}"
+
+    @property
+    def only_recolours(self) -> bool:
+        """Whether it has colours or names but no transitions, which is Golly's way to recolour a rule."""
+        return not _TRANSITIONS.search(self.text) and bool(_LOOKS.search(self.text))
+
+    def rule(self) -> TableRule:
+        try:
+            return parse_rule_file(self.text)
+        except PatternError as error:
+            raise PatternError(error.cause, self.first_line + (error.line or 1) - 1, self.source) from None
+
+
+def _on_disk(path: Path) -> RuleFile:
+    return RuleFile(path.stem, partial(_read, path), str(path))
+
+
+def _read(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return decode(file.read(MAX_RULE_CHARACTERS + 1))
+    except OSError as error:
+        raise PatternError(f"it cannot be read: {error.strerror}") from None
+
+
+def _users_folders() -> list[Path]:
+    """Where the user puts tables: LifeLab's folder, those of LIFELAB_RULES, and the user's folder of Golly's."""
+    chosen = [Path(each).expanduser() for each in os.environ.get("LIFELAB_RULES", "").split(os.pathsep) if each]
+    gollys = Path.home() / ".golly", platformdirs.user_data_path("Golly", appauthor=False, roaming=True)
+    return [user_folder() / "rules", *chosen, *_rules_folders_in(gollys)]
+
+
+def _rules_folders_in(parents: Iterable[str | Path]) -> list[Path]:
+    return list(filter(os.path.isdir, (Path(parent, "Rules") for parent in parents)))
 
 
 def rule_folders() -> list[Path]:
     """The user's folders, LifeLab's own, and those of a Golly that is installed."""
-    chosen = [Path(each).expanduser() for each in os.environ.get("LIFELAB_RULES", "").split(os.pathsep) if each]
-    own_golly = Path.home() / ".golly", platformdirs.user_data_path("Golly", appauthor=False, roaming=True)
-    golly = filter(os.path.isdir, (Path(each, "Rules") for each in (*own_golly, *_GOLLY_FOLDERS)))
-    return [user_folder() / "rules", *chosen, BUILT_IN, *golly]
+    return [*_users_folders(), BUILT_IN, *_rules_folders_in(_GOLLY_INSTALLS)]
 
 
 def installed_names() -> list[str]:
     """The built-in tables first."""
-    names = sorted({path.stem for folder in rule_folders() for path in _files_in(folder)}, key=str.casefold)
-    own = [path.stem for path in _files_in(BUILT_IN)]
+    names = sorted({path.stem for folder in rule_folders() for path in _paths_in(folder)}, key=str.casefold)
+    own = [path.stem for path in _paths_in(BUILT_IN)]
     return [*own, *(name for name in names if name not in own and TABLE_NAME.fullmatch(name))]
 
 
-def _files_in(folder: Path) -> Iterator[Path]:
+def _paths_in(folder: Path) -> Iterator[Path]:
     with suppress(OSError):
         yield from (path for path in sorted(folder.iterdir()) if path.suffix.lower() == EXTENSION)
+
+
+def _named(name: str, folders: Iterable[Path]) -> Iterator[RuleFile]:
+    """The files of exactly that name. No folder is listed, since one of patterns can be long."""
+    for folder in folders if TABLE_NAME.fullmatch(name) else ():
+        path = folder / f"{name}{EXTENSION}"
+        if os.path.isfile(path):  # noqa: PTH113 - this never raises
+            yield _on_disk(path)
 
 
 def text_to_keep(rule: Rule) -> str:
     """The rule file that must go with a pattern for it to open anywhere; empty if none need."""
     if not isinstance(rule, TableRule):
         return ""
-    is_built_in = any(path.stem == rule.notation and _read(path).text == rule.text for path in _files_in(BUILT_IN))
-    return "" if is_built_in else rule.text
-
-
-def _read(path: Path) -> TableRule:
-    try:
-        with path.open("rb") as file:
-            return named_table(partial(file.read, MAX_RULE_CHARACTERS + 1), str(path))
-    except OSError as error:
-        raise PatternError(f"it cannot be read: {error.strerror}", source=str(path)) from None
-
-
-def named_table(read: Callable[[], bytes], source: str) -> TableRule:
-    """The rule of a file, whose mistakes are reported under its name."""
-    try:
-        return parse_rule_file(decode(read()).removeprefix("\ufeff"))
-    except PatternError as error:
-        raise PatternError(error.cause, error.line, source) from None
-
-
-def _table_at(text: str, first_line: int) -> TableRule:
-    try:
-        return parse_rule_file(text)
-    except PatternError as error:
-        raise PatternError(error.cause, first_line + (error.line or 1) - 1) from None
+    is_built_in = any(file.rule().text == rule.text for file in _named(rule.notation, [BUILT_IN]))
+    is_hidden = any(_named(rule.notation, _users_folders()))
+    return "" if is_built_in and not is_hidden else rule.text
 
 
 @dataclass(frozen=True)
 class RuleFinder:
-    """`folder` is where the pattern's file lies, and `brought` has the tables that came in its text or zip."""
+    """Finds tables for one pattern, the nearest first."""
 
+    # Where the pattern's file lies.
     folder: Path | None = None
-    brought: dict[str, Callable[[], TableRule]] = field(default_factory=dict)
+    # The tables of the zip that it came in, and its own path in there.
+    in_zip: tuple[RuleFile, ...] = ()
+    member: str = ""
+    # The tables of its own text, the likeliest first.
+    in_text: tuple[RuleFile, ...] = ()
+    # LifeLab stores every table with its pattern but the built-in ones, so it looks in no folder of the user's.
+    is_for_stored_text: bool = False
 
-    def near(self, name: str) -> Rule | None:
-        """The table of exactly that name that came with the pattern or lies beside it."""
-        if name in self.brought:
-            return self.brought[name]()
-        path = self.folder / f"{name}{EXTENSION}" if self.folder and TABLE_NAME.fullmatch(name) else None
-        return _read(path) if path and os.path.isfile(path) else None  # noqa: PTH113 - this never raises
+    def for_member(self, member: str) -> RuleFinder:
+        return replace(self, member=member)
+
+    def users_table(self, name: str) -> Rule | None:
+        """The table of exactly that name that the user has supplied, which goes before a name that LifeLab knows."""
+        brought = [file for file in self._brought() if file.name == name]
+        return _first_table([*brought, *_named(name, self._folders(_users_folders()))])
 
     def find(self, name: str) -> Rule:
+        """The table of that name, in another letter case if need be; else `NoSuchTable`."""
         if not TABLE_NAME.fullmatch(name):
             raise NoSuchTable("it is not a known name")
-        in_any_case = (get() for key, get in self.brought.items() if key.lower() == name.lower())
-        if table := self.near(name) or next(in_any_case, None):
+        folders = self._folders(rule_folders())
+        if table := _first_table(self._candidates(name, folders)):
             return table
-        folders = [*filter(None, [self.folder]), *rule_folders()]
-        paths = [path for folder in folders for path in _files_in(folder) if path.stem.lower() == name.lower()]
-        if paths:
-            return _read(min(paths, key=lambda path: path.stem != name))
         places = ", ".join(str(folder) for folder in folders if folder != BUILT_IN)
-        raise NoSuchTable(f"it is not a known name, and there is no {quoted(name + EXTENSION, 60)} in {places}")
+        raise NoSuchTable(
+            f"it is not a known name, and there is no {quoted(name + EXTENSION, 60)} in {places or 'its text'}"
+        )
 
-    def taking_from(self, text: str) -> tuple[str, RuleFinder]:
-        """The text with blank lines where it had rule tables, and a finder that has those too."""
-        if "@RULE" not in text:
-            return text, self
-        brought: dict[str, Callable[[], TableRule]] = {}
-        kept, position, line = [], 0, 1
-        while start := _START.search(text, position):
-            end = _end_of(text, start)
-            own = text[start.start() : end]
-            line += text.count("\n", position, start.start())
-            table = re.sub(rf"(?m)^{COMMENT_MARK}?", "", own) if start["mark"] else own
-            brought.setdefault(start["name"], partial(_table_at, table, line))
-            kept += [text[position : start.start()], "\n" * own.count("\n")]
-            position, line = end, line + own.count("\n")
-        return "".join(kept) + text[position:], RuleFinder(self.folder, self.brought | brought)
+    def doubt(self, name: str) -> str | None:
+        """A warning, if the zip has different tables of that name that lie equally near the pattern."""
+        if any(file.name == name for file in self.in_text):
+            return None
+        files = [file for file in self._brought() if file.name == name and not file.only_recolours]
+        rivals = [file for file in files if self._distance(file) == self._distance(files[0])]
+        if len({file.text for file in rivals}) < 2:
+            return None
+        return f"the zip has different tables named {quoted(name)}; the pattern is read with {rivals[0].place}"
+
+    def _folders(self, folders: list[Path]) -> list[Path]:
+        if self.is_for_stored_text:
+            return [folder for folder in folders if folder == BUILT_IN]
+        return [self.folder, *folders] if self.folder else folders
+
+    def _brought(self) -> list[RuleFile]:
+        return [*self.in_text, *sorted(self.in_zip, key=self._distance)]
+
+    def _distance(self, file: RuleFile) -> tuple[int, int]:
+        """How many folders of the zip lead up from the pattern, and then down to the table."""
+        own, other = (set(PurePosixPath(path).parents) for path in (self.member, file.place))
+        return len(own - other), len(other - own)
+
+    def _candidates(self, name: str, folders: list[Path]) -> Iterator[RuleFile]:
+        brought = [file for file in self._brought() if file.name.lower() == name.lower()]
+        yield from sorted(brought, key=lambda file: file.name != name)
+        yield from _named(name, folders)
+        for folder in folders:
+            yield from (_on_disk(path) for path in _paths_in(folder) if path.stem.lower() == name.lower())
 
 
-def _end_of(text: str, start: re.Match[str]) -> int:
-    end = (_END_OF_COMMENTS if start["mark"] else _END).search(text, start.end())
-    stop = end.start() if end else len(text)
-    if not start["mark"] and (body := _BODY.search(text, start.end(), stop)):
-        return end.start() if (end := _END_OF_BODY.search(text, body.end(), stop)) else stop
-    return stop
+def _first_table(files: Iterable[RuleFile]) -> TableRule | None:
+    """The first rule that has transitions, in the colours of a file before it that has none."""
+    colours = None
+    for file in files:
+        if not file.only_recolours:
+            return _recoloured(file.rule(), colours) if colours else file.rule()
+        colours = colours or file
+    return None
+
+
+def _recoloured(rule: TableRule, colours: RuleFile) -> TableRule:
+    sections = sections_of(colours.text)
+    lines = [f"@RULE {rule.notation}", rule.about]
+    for key in ("COLORS", "NAMES"):
+        if key in sections:
+            lines += [f"@{key}", *(line.text for line in sections[key].lines)]
+    try:
+        # Of two sections of one name, the first counts.
+        return parse_rule_file("\n".join([*lines, rule.text]))
+    except PatternError as error:
+        raise PatternError(error.cause, source=colours.place) from None

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from lifelab.core import PatternError, Progress
-from lifelab.core.limits import check_listed_cells
+from lifelab.core.limits import MAX_TEXT_BYTES, check_listed_cells
+from lifelab.formats.decoding import too_much_text
+from lifelab.formats.inline_tables import InlineTables, take_tables
 from lifelab.formats.rule_files import RuleFinder
 
 _WRAPPERS = re.compile(
@@ -18,7 +20,8 @@ _SPACES = {0xA0: " ", 0x2007: " ", 0x2009: " ", 0x202F: " ", 0x3000: " ", 0x2212
 _INVISIBLE = dict.fromkeys([0xAD, 0x200B, 0x200C, 0x200D, 0x200E, 0x200F, 0x2060, 0xFEFF])
 _ODD_CHARACTER = re.compile("[" + "".join(map(chr, _SPACES | _INVISIBLE)) + "]")
 _COMMENT = re.compile(r"[ \t]*(?:#[A-Za-z ]|!(?!\[/|```|</))")
-_QUOTE_MARKS = re.compile(r"^[ \t]*>[ \t>]*", re.MULTILINE)
+# A step of a synthesis can start with ">" too, and is no quotation.
+_QUOTE_MARKS = re.compile(r"^[ \t]*>(?![-+0-9 /]*/[^>\n]*>)[ \t>]*", re.MULTILINE)
 _INK = re.compile(r"\S")
 # Golly misreads very long lines, so a comment is written in lines of this length, each with a backslash after it.
 LONGEST_COMMENT_LINE = 2000
@@ -31,9 +34,16 @@ SEARCH_RANGE = 1 << 20
 
 @dataclass
 class CellCount:
-    """Cells listed so far in one input, all of whose patterns share the limit."""
+    """What has been read so far in one input, all of whose patterns share the limits."""
 
     cells: int = 0
+    # Pictures hold their patterns packed, so a zip's own sizes do not show these.
+    held_characters: int = 0
+
+    def count_text(self, characters: int) -> None:
+        self.held_characters += characters
+        if self.held_characters > MAX_TEXT_BYTES:
+            raise too_much_text()
 
 
 @dataclass
@@ -45,9 +55,15 @@ class TextSegment:
     is_code_block: bool = False
     progress: Progress = field(default_factory=Progress)
     cell_count: CellCount = field(default_factory=CellCount)
-    tables: RuleFinder = field(default_factory=RuleFinder)
+    finder: RuleFinder = field(default_factory=RuleFinder)
+    tables: InlineTables = field(default_factory=InlineTables)
     # A position and its count of line breaks, so that numbering many patterns stays linear.
     _counted: tuple[int, int] = (0, 0)
+
+    @property
+    def is_stored(self) -> bool:
+        """Whether the text is known to be LifeLab's own, as that of a catalogue entry or a figure is."""
+        return self.finder.is_for_stored_text
 
     def line_number(self, position: int) -> int:
         known, breaks = self._counted
@@ -105,18 +121,17 @@ class TextSegment:
                 position += len(line) + 1
 
 
-def segments_of(text: str, progress: Progress, cell_count: CellCount, tables: RuleFinder) -> list[TextSegment]:
+def segments_of(text: str, progress: Progress, cell_count: CellCount, finder: RuleFinder) -> list[TextSegment]:
     """The parts of a text in which patterns are looked for."""
-    text, tables = tables.taking_from(_normalised(text))
+    text, tables = take_tables(_normalised(text))
     segments: list[TextSegment] = []
     start, line, inside = 0, 1, False
 
     def add(stop: int) -> None:
         part = text[start:stop]
         if part and not part.isspace():
-            segments.append(
-                TextSegment(part if part.endswith("\n") else part + "\n", line, inside, progress, cell_count, tables)
-            )
+            part = part if part.endswith("\n") else part + "\n"
+            segments.append(TextSegment(part, line, inside, progress, cell_count, finder, tables))
 
     wrappers = _WRAPPERS.finditer(text) if any(hint in text for hint in _WRAPPER_HINTS) else ()
     for count, wrapper in enumerate(wrappers):
@@ -130,7 +145,7 @@ def segments_of(text: str, progress: Progress, cell_count: CellCount, tables: Ru
         mark = wrapper[0].lower()
         inside = not inside if mark[0] in '`~"' else mark[1] != "/" and not mark.startswith(("[quote", "[spoiler"))
     add(len(text))
-    return segments or [TextSegment("\n", tables=tables)]
+    return segments or [TextSegment("\n", finder=finder, tables=tables)]
 
 
 def _normalised(text: str) -> str:

@@ -14,6 +14,7 @@ from lifelab.core.limits import MAX_LISTED_CELLS, MAX_LISTED_SPAN, MAX_STORED_DI
 from lifelab.formats.codecs import lifepic
 from lifelab.formats.decoding import too_much_text
 from lifelab.formats.registry import WRITABLE, Format
+from lifelab.formats.viewer_script import VIEWER_REACH_CELLS, is_beyond_viewer
 from lifelab.storage.atomic import atomic_file, is_device_name
 
 PACKED = ".gz"
@@ -67,6 +68,17 @@ def losses(pattern: Pattern, format: Format) -> list[str]:
     if not format.keeps_text and (pattern.name or pattern.author or pattern.comments):
         lost.append(f"the {format.name} format cannot hold the name, author and comments")
     return lost
+
+
+def cautions(pattern: Pattern, format: Format, is_for_viewer: bool = False) -> list[str]:
+    """Why another program will not open a file that holds all of the pattern, as sentences.
+
+    Notes are meant for LifeViewer, so a pattern that has any always `is_for_viewer`.
+    """
+    found = []
+    if ".rle" in format.extensions and (is_for_viewer or pattern.board.notes) and is_beyond_viewer(pattern):
+        found.append(f"LifeViewer opens only patterns within {VIEWER_REACH_CELLS:,} cells of the origin")
+    return found
 
 
 def _has_vast_envelope(pattern: Pattern) -> bool:

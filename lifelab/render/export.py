@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from lifelab.core import Pattern, PatternError, Progress
 from lifelab.formats import embedded
-from lifelab.formats.writer import format_for, write_file
+from lifelab.formats.writer import cautions, format_for, write_file
 from lifelab.render import animation as animations
 from lifelab.render.animation import Animation, AnimationRenderer, animation_period
 from lifelab.render.figures.figure import Figure, FigureOptions
@@ -53,7 +53,7 @@ def export(
         pattern = pattern if options.notes else pattern.with_notes(())
         unused += [_NO_FIGURE] * (replace(options, marks=True, notes=True, every=1) != FigureOptions())
     if not has_extension(path, *IMAGES):
-        return write_file(pattern, path, progress) + unused
+        return write_file(pattern, path, progress) + cautions(pattern, format_for(path)) + unused
     try:
         if is_figure:
             return write_figure(lay_out_figure(pattern, style, options, progress), path) + unused

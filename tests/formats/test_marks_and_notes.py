@@ -1,5 +1,8 @@
 """Marks and notes on their way through files, and under the operations of a pattern."""
 
+import re
+import warnings
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -105,12 +108,12 @@ def test_pasting_keeps_the_marks_of_both():
 
 def test_labels_and_arrows_are_read_from_lifeviewers_script():
     pattern = lifelab.parse(SCRIPTED)
-    assert pattern.notes == (Note("arrow", (10, 20), (19, 21)), Note.label((14, 21), "in #\ntwo ]] PASTE lines"))
+    assert pattern.notes == (Note("arrow", (0, 0), (9, 1)), Note.label((4, 1), "in #\ntwo ]] PASTE lines"))
     assert len(pattern.comments) == 3
 
 
 def test_a_script_keeps_its_order_and_its_other_commands():
-    pattern = lifelab.parse(SCRIPTED)
+    pattern = lifelab.parse(SCRIPTED).shift(-3, -1)
     text = write_text(pattern)
     assert (
         '[[ LABEL 1 0 8 FIXED "in ## \\n two ]] PASTE lines" COLOR ARROW Red ARROW -2.75 -1 6 0 4 "a message" ]]'
@@ -118,6 +121,49 @@ def test_a_script_keeps_its_order_and_its_other_commands():
     )
     assert (lifelab.parse(text).notes, text.count("LABEL ")) == (pattern.notes, 3)
     assert '[[  COLOR ARROW Red "a message" ]]' in write_text(pattern.with_notes([]))
+
+
+def test_notes_count_from_the_origin_as_in_lifeviewer():
+    box = "POLYLINE -5.5 -4.5 4.5 -4.5 4.5 3.5 -5.5 3.5 -5.5 -4.5 16"
+    pattern = lifelab.parse(f"#CXRLE Pos=-5,-4\n#C [[ {box} ]]\nx = 10, y = 8\n2o6b2o$2o6b2o5$2o6b2o$2o6b2o!")
+    assert pattern.notes == (Note.box(pattern.bounds),)
+    assert write_text(pattern).startswith(f"#CXRLE Pos=-5,-4 Notes=absolute\n#C [[ {box} ]]\n")
+
+
+def unmarked(corner, label):
+    return f'#CXRLE Pos={corner},{corner}\n#C [[ LABEL {label} "a" ]]\nx = 3, y = 1, rule = B3/S23\n3o!'
+
+
+@pytest.mark.parametrize("label", ["1 2 16", "501 502 16"])
+def test_a_file_without_the_marker_has_its_notes_where_they_lie_beside_the_cells(label):
+    with warnings.catch_warnings(action="error"):
+        assert lifelab.parse(unmarked(500, label)).notes[0].start == (501, 502)
+
+
+def test_a_file_that_can_be_read_both_ways_is_read_as_it_was_saved_and_says_so():
+    with pytest.warns(lifelab.PatternWarning, match="where its notes count from"):
+        assert lifelab.parse(unmarked(3, "1 2 16")).notes[0].start == (4, 5)
+
+
+def test_lifeviewer_finds_no_variable_in_a_label():
+    text = write_text(CONDUIT.with_text(0, 0, "#G ##P #"))
+    assert re.findall("#(.)", text[text.index("LABEL") :]) == ["\u2060"] * 4
+
+
+def test_a_note_has_the_zoom_at_which_lifeviewer_shows_the_whole_grid():
+    on_torus = lifelab.load("glider").with_rule("B3/S23:T1000,1000").with_text(0, 0, "a")
+    assert '[[ LABEL 0 0 0.5 "a" ]]' in write_text(on_torus)
+
+
+@pytest.mark.parametrize("command", ["PASTE 3o! 5 5", "paste 3o! 5 5", "Randomize2", "killgliders"])
+def test_a_command_that_changes_cells_is_warned_of(command):
+    with pytest.warns(lifelab.PatternWarning, match="adds or removes cells"):
+        lifelab.parse(f"#C [[ {command} ]]\nx = 3, y = 1\n3o!")
+
+
+def test_the_same_word_outside_a_script_is_only_a_word():
+    with warnings.catch_warnings(action="error"):
+        lifelab.parse("#C [[ ZOOM 4 ]] Just paste it in.\nx = 3, y = 1\n3o!")
 
 
 @given(st.lists(words, max_size=8), st.text(max_size=20), places, st.sampled_from([".rle", ".mc"]))

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import lifelab
 from lifelab.core import PatternError, parse_rule
+from lifelab.formats.reader import read_file, read_stored, read_text
 from tests.support import DRIFT, DRIFTERS, golly, needs_golly, records, reread, run, soup_of_states, states_of
 
 MOVED = {(1, 0): 1, (3, 0): 2}
@@ -129,3 +130,104 @@ def test_golly_runs_what_we_write(rule, algorithm, extension, tmp_path):
         theirs = golly(path, 12, tmp_path / f"theirs{extension}", algorithm)
     assert theirs.population
     assert theirs.board.moved_to(0, 0) == pattern.advance(12).board.moved_to(0, 0)
+
+
+def blinking(name="Mine"):
+    return f"@RULE {name}\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n"
+
+
+DYING = blinking().replace("0,2\n", "0,0\n")
+DOT = "x = 1, y = 1, rule = Mine\nA!\n"
+BLUE = "@RULE Drift\n@COLORS\n1 0 0 255\n"
+
+
+def zipped(path, members):
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, text in members.items():
+            archive.writestr(name, text)
+    return path
+
+
+def populations_a_step_on(found):
+    assert [each.warnings for each in found] == [()] * len(found)
+    return [each.pattern.advance().population for each in found]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        (DOT, blinking(), DOT, DYING),
+        (blinking(), DOT, DYING, DOT),
+        (DOT, blinking(), DYING, DOT),
+        [f"[code]{part}[/code]\n" for part in (blinking(), DOT, DYING, DOT)],
+    ],
+)
+def test_each_pattern_of_a_text_has_its_own_table(parts):
+    assert populations_a_step_on(read_text("".join(parts))) == [1, 0]
+
+
+def test_a_pattern_between_different_tables_says_which_it_took():
+    with pytest.warns(lifelab.PatternWarning, match="different tables named 'Mine'.* line 1$"):
+        assert lifelab.parse(blinking() + DOT + DYING).advance().population == 1
+
+
+@pytest.mark.parametrize("folder", ["", "patterns/"])
+def test_each_pattern_of_a_zip_has_the_nearest_table(tmp_path, folder):
+    members = {"v1/Mine.rule": blinking(), f"v1/{folder}a.rle": DOT, "v2/Mine.rule": DYING, f"v2/{folder}a.rle": DOT}
+    members["v1/own.rle"] = DOT + DYING
+    assert populations_a_step_on(read_file(zipped(tmp_path / "a.zip", members))) == [1, 0, 0]
+
+
+def test_a_pattern_equally_near_different_tables_says_which_it_took(tmp_path):
+    path = zipped(tmp_path / "a.zip", {"v1/Mine.rule": blinking(), "v2/Mine.rule": DYING, "a.rle": DOT})
+    with pytest.warns(lifelab.PatternWarning, match="read with v1/Mine.rule"):
+        lifelab.load(path)
+
+
+def test_the_users_table_goes_before_a_name_that_lifelab_knows(home):
+    assert str(lifelab.parse(DOT.replace("Mine", "Snake")).rule) == "03467/25/6"
+    (home / "rules").mkdir(parents=True)
+    (home / "rules/Snake.rule").write_text(blinking("Snake"))
+    assert str(lifelab.parse(DOT.replace("Mine", "Snake")).rule) == "Snake"
+
+
+def test_the_users_table_does_not_change_what_was_saved_under_a_built_in_one(home):
+    wire = lifelab.parse(DOT.replace("Mine", "WireWorld"))
+    stored = wire.to_rle()
+    (home / "rules").mkdir(parents=True)
+    (home / "rules/WireWorld.rule").write_text(blinking("WireWorld"))
+    assert read_stored(stored) == wire
+    assert reread(wire, ".rle") == wire
+
+
+@pytest.mark.parametrize("place", ["beside", "in the text"])
+def test_a_file_of_colours_alone_recolours_the_real_table(tmp_path, home, place):
+    (home / "rules").mkdir(parents=True)
+    (home / "rules/Drift.rule").write_text(DRIFT)
+    (tmp_path / ("Drift.rule" if place == "beside" else "unused")).write_text(BLUE)
+    (tmp_path / "ships.rle").write_text(DRIFTERS + ("" if place == "beside" else BLUE))
+    pattern = lifelab.load(tmp_path / "ships.rle")
+    assert states_of(pattern.advance()) == MOVED
+    assert pattern.rule.states.colours[0][0] == "#0000ff"
+
+
+def test_a_zip_of_a_rule_alone_opens_as_an_empty_board(tmp_path):
+    with pytest.warns(lifelab.PatternWarning, match="no pattern"):
+        pattern = lifelab.load(zipped(tmp_path / "a.zip", {"Drift/Drift.rule": DRIFT}))
+    assert str(pattern.rule) == "Drift"
+
+
+def test_a_zips_pattern_files_go_before_what_its_scripts_show(tmp_path):
+    members = {"a.py": "'''\n.O.\n..O\nOOO\n'''\n", "Drift.rule": DRIFT, "ships.rle": DRIFTERS}
+    assert read_file(zipped(tmp_path / "a.zip", members))[0].member == "ships.rle"
+
+
+@pytest.mark.parametrize("words", ["#C See! @RULE x\n{}", "{}That was [it] @RULE x\n", "{}Wow! @RULE x\n"])
+def test_words_about_a_table_are_no_table(words):
+    pattern = lifelab.parse(words.format(DRIFTERS) + DRIFT)
+    assert states_of(pattern.advance()) == MOVED
+    assert pattern.comments[0].endswith(" @RULE x")
+
+
+def test_a_table_straight_after_the_cells():
+    assert states_of(lifelab.parse(DRIFTERS.rstrip() + DRIFT).advance()) == MOVED

@@ -88,3 +88,10 @@ def test_recovery_files(released_home):
     assert path == Path("trail.rle")
     table, *_ = internals.recovery(released_home / "recovery/window/table.json")
     assert board_of(table) == part(FILES["table.mc"], BOARD_KEYS)
+
+
+@pytest.mark.parametrize("name", ["rule-in-note.rle", "rule-in-note.mc"])
+def test_a_file_that_the_release_wrote_and_could_not_read(name, records):
+    (record,) = records("info", SAMPLES / "files" / name)
+    assert record["bounds"] == [-70, 45, 3, 3]
+    assert record["notes"] == [{"kind": "text", "start": [-70, 43], "end": [-70, 43], "text": "Look! @RULE x"}]

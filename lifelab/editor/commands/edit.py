@@ -13,6 +13,7 @@ from lifelab.editor.history.document import Description, Document
 from lifelab.editor.notices import Notice
 from lifelab.editor.state import EditorState
 from lifelab.editor.strokes import SYMMETRIES
+from lifelab.formats.viewer_script import is_beyond_viewer
 from lifelab.formats.writer import format_for, losses, write_text
 
 EDGES = {"endless": "Endless", "wrapping": "Wrapping Edges", "hard": "Hard Edges"}
@@ -63,8 +64,10 @@ class EditCommands:
 
         def encode(pattern: Pattern) -> None:
             plain = replace(pattern, board=pattern.board.moved_to(0, 0), rule=pattern.rule.on(Grid()), generation=0)
+            # A copy is pasted where the pointer is, or into a forum's viewer, so a far one is better off at the origin.
+            whole = pattern.with_cells(plain.board) if is_beyond_viewer(pattern) else pattern
             job = editor.file_worker.submit(
-                lambda _: (write_text(plain if area else pattern), losses(pattern, format_for(".rle"))),
+                lambda _: (write_text(plain if area else whole), losses(pattern, format_for(".rle"))),
                 lambda result: finish(pattern, *result),
             )
             editor.notices.watch("Copying…", job)

@@ -45,7 +45,7 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
         cause = error.cause if isinstance(error, PatternError) else "the picture's data is damaged or truncated"
         raise segment.error(cause, start) from None
     builder.set_generation(generation, start)
-    builder.cells, builder.rule = pattern.board, pattern.rule
+    builder.cells, builder.rule, builder.rule_at = pattern.board, pattern.rule, start
     return builder
 
 

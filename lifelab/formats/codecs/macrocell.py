@@ -1,6 +1,5 @@
 """Golly's macrocell format: the quadtree itself, one node on each line."""
 
-import io
 import re
 from collections.abc import Iterator
 
@@ -12,7 +11,8 @@ from lifelab.core.cells.blocks import BLOCK_LEVEL
 from lifelab.core.limits import MAX_TREE_LEVEL
 from lifelab.core.rules.families import marked_notation
 from lifelab.formats.builder import PatternBuilder, tag_lines
-from lifelab.formats.rule_files import COMMENT_MARK, text_to_keep
+from lifelab.formats.inline_tables import as_comments
+from lifelab.formats.rule_files import text_to_keep
 from lifelab.formats.segments import TextSegment, start_of
 
 _SIGNATURE = re.compile(r"^[ \t]*\[M2\]", re.MULTILINE)
@@ -134,8 +134,9 @@ def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
     generation = f"#G {pattern.generation}\n" if pattern.generation else ""
     board = pattern.board
     rule = marked_notation(pattern.rule, board.states)
-    yield f"[M2] (LifeLab)\n#R {rule}\n{generation}{tag_lines(pattern, (0, 0))}".encode()
-    yield "".join(COMMENT_MARK + line for line in io.StringIO(text_to_keep(pattern.rule))).encode(errors="replace")
+    yield f"[M2] (LifeLab)\n#R {rule}\n{generation}{tag_lines(pattern)}".encode()
+    if rule_file := text_to_keep(pattern.rule):
+        yield as_comments(rule_file).encode(errors="replace")
     if not (bounds := board.bounds):
         return
     reach = max(-bounds.x, bounds.right, 1 - bounds.y, bounds.bottom - 1, 8)

@@ -6,13 +6,14 @@ from functools import partial
 
 import numpy as np
 
-from lifelab.core import TWO_STATES, Board, Ints, Pattern, PatternError, Progress, QuadTree, Rule, quoted
+from lifelab.core import TWO_STATES, Board, Cell, Ints, Pattern, PatternError, Progress, QuadTree, Rule, quoted
 from lifelab.core.rules.families import marked_notation
+from lifelab.formats import note_origin
 from lifelab.formats.builder import PatternBuilder, tag_lines
+from lifelab.formats.inline_tables import as_comments
 from lifelab.formats.rule_files import text_to_keep
 from lifelab.formats.run_lengths import Band, lettered_states, read_runs, write_bodies, write_runs
 from lifelab.formats.segments import SEARCH_RANGE, TextSegment
-from lifelab.formats.viewer_script import notes_origin
 
 _SIZE = r"[xX][ \t]{0,9}=[ \t]{0,9}(-?[0-9]+)[ \t]{0,9}[,;]?[ \t]{0,9}[yY][ \t]{0,9}=[ \t]{0,9}(-?[0-9]+)"
 _HEADER = re.compile(_SIZE)
@@ -32,6 +33,10 @@ _TWO_STATES = bytes.maketrans(b".BO*z" + _PREFIXES, b"bb" + b"o" * 13)
 _SYMBOLS = np.array(
     [ord("."), *(prefix << 8 | ord("A") + step for prefix in (0, *_PREFIXES) for step in range(24))], np.uint16
 )
+_UNMARKED_POSITION = re.compile(r"#CXRLE Pos=-?[0-9]+,-?[0-9]+(?: Gen=[0-9]+)?")
+_OWN_HEADER = re.compile(r"x = [0-9]+, y = [0-9]+, rule = ")
+# In a table after the cells, the reader would take these for markup or for the next pattern, or would tidy them.
+_UNSAFE_IN_TABLE = re.compile(r"""[^\t\n -~]|[`~<>\[\]\\]|\"\"\"|[xX]\s*=\s*[0-9]+\s*[,;]?\s*[yY]""")
 _CELLS_PER_BAND = 1 << 20
 _BARE_WORD = re.compile(r"(?<![^\s`'\"(:\[{,;=])(?=[0-9boAB.$]*[oA])[0-9boAB.$]*+(?:!|(?=\s))|(?<![^\n])[0-9BO$]*+!")
 _LINE_END = re.compile(r"[ \t]*\n")
@@ -102,10 +107,21 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
     if not is_closed and (not board.bounds or board.bounds.bottom < height):
         builder.warnings.append("the RLE has no closing '!' and fewer rows than its header says; it may be cut short")
     corner = corner or _default_corner(builder, board.alive or board.occupied, width, height)
-    builder.cells, builder.origin = board.shifted(*corner), notes_origin(builder.rule, corner)
+    builder.cells = board.shifted(*corner)
+    if _could_count_notes_from(corner, builder, board, width, height):
+        builder.doubtful_corner = corner
     if is_closed:
         _read_afterword(builder, has_header=header is not None)
     return builder
+
+
+def _could_count_notes_from(corner: Cell, builder: PatternBuilder, board: Board, width: int, height: int) -> bool:
+    """Whether the RLE is laid out as LifeLab writes them, but lacks the marker of where its notes count from."""
+    if corner == (0, 0) or builder.rule.grid.is_bounded or board.bounds != (0, 0, width, height):
+        return False
+    segment = builder.segment
+    first_tag = segment.line(_tags_start(segment, builder.start)).strip()
+    return bool(_UNMARKED_POSITION.fullmatch(first_tag) and _OWN_HEADER.match(segment.text, builder.start))
 
 
 def _take_loose_rule(builder: PatternBuilder, text: str, position: int) -> None:
@@ -280,9 +296,11 @@ def _read_afterword(builder: PatternBuilder, has_header: bool) -> None:
 def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
     board = pattern.board
     x, y, width, height = board.bounds or (0, 0, 0, 0)
-    head = _position(x, y, pattern.rule, pattern.generation)
-    tags, rule = tag_lines(pattern, notes_origin(pattern.rule, (x, y))), marked_notation(pattern.rule, board.states)
-    yield f"{head}{tags}{_header(width, height, rule)}".encode()
+    head = _position(x, y, pattern.rule, pattern.generation, has_notes=bool(board.notes))
+    header = _header(width, height, marked_notation(pattern.rule, board.states))
+    table = text_to_keep(pattern.rule)
+    commented_table = as_comments(table) if _UNSAFE_IN_TABLE.search(table) else ""
+    yield f"{head}{tag_lines(pattern)}{commented_table}{header}".encode(errors="replace")
     tree = pattern.alive
     if not board.is_plain and not board.photo:
         yield from write_runs(
@@ -293,8 +311,8 @@ def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
             (u + (tree.x - x), v + (tree.y - y), np.full(len(u), ord("o"), np.uint8)) for u, v in tree.blocks().bands()
         )
         yield from write_runs(bands, ord("b"), pattern.population, progress)
-    if table := text_to_keep(pattern.rule):
-        yield f"\n{table}".encode(errors="replace")
+    if table and not commented_table:
+        yield f"\n{table}".encode()
 
 
 def write_many(sets: Ints, rule: Rule, keeps_places: bool = False) -> list[str]:
@@ -308,10 +326,16 @@ def write_many(sets: Ints, rule: Rule, keeps_places: bool = False) -> list[str]:
     ]
 
 
-def _position(x: int, y: int, rule: Rule, generation: int = 0) -> str:
+def _position(x: int, y: int, rule: Rule, generation: int = 0, has_notes: bool = False) -> str:
     """Golly obeys this line only at the very top."""
-    is_needed = x or y or rule.grid.is_bounded or generation
-    return f"#CXRLE Pos={x},{y}{f' Gen={generation}' if generation else ''}\n" if is_needed else ""
+    if not (x or y or rule.grid.is_bounded or generation):
+        return ""
+    words = [f"#CXRLE Pos={x},{y}"]
+    if generation:
+        words.append(f"Gen={generation}")
+    if has_notes:
+        words.append(note_origin.MARKER)
+    return " ".join(words) + "\n"
 
 
 def _header(width: int, height: int, rule: str) -> str:
