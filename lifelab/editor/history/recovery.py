@@ -7,10 +7,14 @@ from pathlib import Path
 from lifelab.core import Pattern, PatternError, Progress
 from lifelab.editor.history.document import Document
 from lifelab.engines.stepping import AT_ONCE
-from lifelab.formats.reader import read_text
+from lifelab.formats.reader import read_stored
 from lifelab.formats.writer import fullest_extension, write_text
 from lifelab.storage.folders import user_folder
-from lifelab.storage.json_store import JsonStore
+from lifelab.storage.json_store import JsonStore, NewerVersion
+
+
+class DamagedCopy(PatternError):
+    """A recovery file does not read back whole."""
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,8 @@ class _Record:
     path: str | None
     current: str
     start: str | None
+    # The `_contents` of the current board. Copies from before LifeLab 0.3 lack it.
+    contents: str | None = None
 
 
 _STORE = JsonStore(_Record)
@@ -48,18 +54,37 @@ def _whole_text(pattern: Pattern) -> str:
     return write_text(pattern, fullest_extension(pattern))
 
 
+def _contents(pattern: Pattern) -> str:
+    """Figures by which to tell that a board has come back whole."""
+    board = pattern.board
+    return f"{board.occupied.population} cells, {len(board.notes)} notes, generation {pattern.generation}"
+
+
 def write_recovery(recovery: Recovery, file: Path) -> None:
     start = _whole_text(recovery.start) if recovery.start.generation != recovery.current.generation else None
     path = str(recovery.path) if recovery.path else None
-    _STORE.write(file, _Record(recovery.title, path, _whole_text(recovery.current), start))
+    _STORE.write(file, _Record(recovery.title, path, _whole_text(recovery.current), start, _contents(recovery.current)))
 
 
 def read_recovery(file: Path) -> Recovery:
+    """The document of a copy that reads back whole; else PatternError."""
     try:
         record = _STORE.decode(file.read_bytes())
-        current = read_text(record.current)[0].pattern
-        start = read_text(record.start)[0].pattern if record.start else current
-    except (OSError, PatternError) as error:
-        cause = error.cause if isinstance(error, PatternError) else "it is damaged"
-        raise PatternError(f"this recovery file cannot be read: {cause}", source=str(file)) from None
+        current = read_stored(record.current)
+        start = read_stored(record.start) if record.start else current
+        if record.contents not in (None, _contents(current)):
+            raise PatternError(f"it should hold {record.contents}, and gives {_contents(current)}")
+    except OSError as error:
+        raise PatternError(f"this recovery file cannot be read: {error.strerror}", source=str(file)) from None
+    except NewerVersion as error:
+        raise NewerVersion(f"this recovery file cannot be read: {error.cause}", source=str(file)) from None
+    except PatternError as error:
+        raise DamagedCopy(f"this recovery file cannot be read: {error.cause}", source=str(file)) from None
     return Recovery(current, start, record.title, Path(record.path) if record.path else None)
+
+
+def set_aside(file: Path) -> Path:
+    """Move a damaged copy to where it is neither offered again nor discarded, and give its new path."""
+    folder = user_folder() / "recovery-damaged"
+    folder.mkdir(exist_ok=True)
+    return file.replace(folder / f"{file.parent.name}-{file.name}")

@@ -16,7 +16,15 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 from lifelab.core import PatternError
 from lifelab.editor.errors import explain
 from lifelab.editor.history.document import Document
-from lifelab.editor.history.recovery import Recovery, read_recovery, recovery_folder, recovery_of, write_recovery
+from lifelab.editor.history.recovery import (
+    DamagedCopy,
+    Recovery,
+    read_recovery,
+    recovery_folder,
+    recovery_of,
+    set_aside,
+    write_recovery,
+)
 from lifelab.editor.tab import Tab
 from lifelab.editor.workspace import Workspace
 
@@ -156,4 +164,13 @@ class RecoveryKeeper(QObject):
             with suppress(OSError):
                 self._files[tab] = file.replace(self._folder / file.name)
 
-        self._worker.submit(lambda _: load(), restored)
+        def failed(error: Exception) -> None:
+            cause, kept = explain(error), file
+            if isinstance(error, PatternError):
+                cause = f"{error.cause[:1].upper()}{error.cause[1:]}."
+            if isinstance(error, DamagedCopy):
+                with suppress(OSError):
+                    kept = set_aside(file)
+            self._workspace.notices.fault(f"A document could not be restored. {cause} It has been kept as {kept}")
+
+        self._worker.submit(lambda _: load(), restored, failed)
