@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from lifelab.api.scripts import script
     from lifelab.core import Pattern, PatternError, PatternWarning
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 # `enumerate` is left out, or `from lifelab import *` would hide Python's own.
 __all__ = [
     "Catalogue", "Classification", "Pattern", "PatternError", "PatternWarning", "__version__", "catalysts", "classify",
