@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 import lifelab
-from lifelab.editor.history.recovery import read_recovery
+from lifelab.editor.history.quick_save import quick_load, quick_save, quick_saves
+from lifelab.editor.history.recovery import DamagedCopy, Recovery, read_recovery, write_recovery
 from lifelab.editor.settings import Settings, SettingsFile
 from lifelab.formats.writer import file_stem
 
@@ -49,3 +50,26 @@ def test_a_recovery_file_of_a_newer_version_is_refused(tmp_path):
 )
 def test_titles_make_safe_file_names(title, stem):
     assert file_stem(title) == stem
+
+
+def test_a_copy_that_reads_back_as_another_board_is_refused(tmp_path):
+    pattern = lifelab.load("glider").with_text(0, 0, "a")
+    write_recovery(Recovery(pattern, pattern, "A", None), file := tmp_path / "a.json")
+    file.write_text(file.read_text().replace("LABEL", "LOST"))
+    with pytest.raises(DamagedCopy, match="should hold 5 cells, 1 notes"):
+        read_recovery(file)
+
+
+def test_the_last_ten_quick_saves_are_kept():
+    for generation in range(12):
+        for _ in range(2):
+            quick_save(lifelab.load("glider").advance(generation))
+    assert [each.pattern.generation for each in quick_saves()] == list(range(11, 1, -1))
+    assert quick_load().generation == 11
+
+
+def test_a_quick_save_that_fails_leaves_the_others_as_they_were():
+    quick_save(glider := lifelab.load("glider"))
+    with pytest.raises(lifelab.PatternError, match="limit"):
+        quick_save(glider.shift(10**2000, 0))
+    assert [each.pattern for each in quick_saves()] == [glider]

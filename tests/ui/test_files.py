@@ -14,7 +14,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QListView, QMessageBox, QPlainTextEdit
 
 import lifelab
+from lifelab.core import Note
+from lifelab.core.cells.notes import MAX_NOTES
 from lifelab.editor.runtime.frame_builder import FrameBuilder
+from tests.release.test_43b2194_stored_formats import SAMPLES as RELEASED
 from tests.support import soup
 from tests.ui.driver import LEFT, NONE, wait_until
 
@@ -115,6 +118,60 @@ def test_the_quick_save_comes_back_after_a_restart(app, start):
     again = start()
     again.key("L")
     assert again.pattern == glider.advance()
+
+
+def test_an_earlier_quick_save_is_chosen_from_a_list(app, in_dialog):
+    def choose_the_second(dialog):
+        choices = dialog.findChild(QListView)
+        QTest.keyClick(choices, Qt.Key.Key_Down)
+        QTest.keyClick(choices, Qt.Key.Key_Return)
+
+    app.open(glider).key("S", "C", "S")
+    in_dialog(choose_the_second)
+    app.menu("earlier_quick_saves")
+    assert app.pattern == glider
+
+
+def left_behind(home, text):
+    (file := home / "recovery/window/copy.json").parent.mkdir(parents=True)
+    file.write_text(text)
+
+
+def test_a_copy_with_a_tables_heading_in_a_note_is_restored(start, home):
+    left_behind(home, (RELEASED / "home/recovery/window/rule-in-note.json").read_text())
+    app = start()
+    app.answer("Restore")
+    assert app.pattern.population == 5
+    assert app.pattern.notes[0].text == "Look! @RULE x"
+
+
+def test_a_copy_that_does_not_read_back_is_kept_and_reported(start, home):
+    text = '{"version": 1, "title": "A", "path": null, "start": null, "current": "[M2]\\n#T @RULE x\\n4 9 0 0 0\\n"}'
+    left_behind(home, text)
+    app = start()
+    app.answer("Restore")
+    (kept,) = (home / "recovery-damaged").iterdir()
+    assert kept.read_text() == text
+    assert str(kept) in app.notices
+
+
+def test_a_far_board_is_copied_at_the_origin_and_saved_in_its_place(app, tmp_path, choose_file):
+    app.open(far := glider.shift(5000, 0)).key("Ctrl+C")
+    assert lifelab.parse(QApplication.clipboard().text()).bounds == (0, 0, 3, 3)
+    path = choose_file(tmp_path / "far.rle")
+    app.key("Ctrl+S")
+    assert lifelab.load(path) == far
+    assert "LifeViewer opens only" in app.notices
+    assert not app.frame.is_modified
+
+
+def test_placing_stops_at_the_limit_of_notes(app):
+    app.open(glider.with_notes(Note("arrow", (x, 9), (x, 9)) for x in range(MAX_NOTES)))
+    QApplication.clipboard().setText(glider.with_text(0, 0, "one more").to_rle())
+    app.key("Ctrl+V")
+    app.click((5, 0))
+    assert "too many notes" in app.notices.lower()
+    assert len(app.pattern.notes) == MAX_NOTES
 
 
 def test_p_saves_the_frame_under_a_fresh_name_and_says_where(app, home):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from lifelab.catalogue import library
 from lifelab.catalogue.entry import Origin
@@ -14,14 +15,15 @@ from lifelab.editor.commands.ghost import GhostCommands
 from lifelab.editor.commands.photos import PhotoCommands
 from lifelab.editor.commands.view import ViewCommands
 from lifelab.editor.history.document import measured
-from lifelab.editor.history.quick_save import quick_load, quick_save
+from lifelab.editor.history.quick_save import QuickSave, quick_load, quick_save, quick_saves
 from lifelab.editor.state import EditorState
 from lifelab.editor.tab import Tab
 from lifelab.formats.codecs import lifepic
 from lifelab.formats.photos import is_photo
 from lifelab.formats.reader import ReadResult, ReadResults, read_file, read_pasted
-from lifelab.formats.writer import file_stem, write_file
+from lifelab.formats.writer import cautions, file_stem, format_for, write_file
 
+Loaded = TypeVar("Loaded")
 _MOST_MEASURED = 500
 # Files of other kinds, such as a script or a forum post, hold more than Save would write back.
 _REWRITABLE = (".rle", ".mc", ".cells", ".rle.gz", ".mc.gz", ".cells.gz", lifepic.EXTENSION)
@@ -195,7 +197,10 @@ class FileCommands:
                 fullest = lifepic.EXTENSION if pattern.photo else "Macrocell" if ".rle" in path.suffixes else "RLE"
                 editor.notices.ask(f"Wrote {path.name}, but {'; and '.join(losses)}. {fullest} holds everything.")
             else:
+                remarks = cautions(pattern, format_for(path), is_for_viewer=True)
                 editor.notices.tell(f"Saved {path}")
+                if remarks:
+                    editor.notices.ask(f"{path.name} holds everything, but {'; and '.join(remarks)}.")
                 done(result[1])
 
         job = self._worker.submit(
@@ -213,16 +218,33 @@ class FileCommands:
         self._editor.tab.ask(lambda document: document.pattern, write)
 
     def quick_load(self) -> None:
-        editor, tab = self._editor, self._editor.tab
+        tab = self._editor.tab
+        self._after_quick_saves(lambda _: measured(quick_load()), partial(self._restore_quick_save, tab))
 
-        def restore(pattern: Pattern) -> None:
-            tab.edit("Quick load", lambda _: pattern, restarts=True)
-            if pattern.bounds and not pattern.bounds.overlap(tab.camera.viewport.cells):
-                self._view.fit(tab)
-            editor.notices.tell(f"Loaded the quick save, generation {pattern.generation:,}.")
+    def choose_quick_save(self) -> None:
+        """Load one of the quick saves, which the user chooses from a list."""
+        tab = self._editor.tab
 
+        def choose(found: ReadResults) -> None:
+            if chosen := self._choose(found, "The list of quick saves"):
+                self._restore_quick_save(tab, chosen.pattern)
+
+        self._after_quick_saves(lambda _: _measured(ReadResults(map(_listed, quick_saves()))), choose)
+
+    def _after_quick_saves(self, read: Callable[[Progress], Loaded], then: Callable[[Loaded], object]) -> None:
         # Going by way of the simulation keeps it behind a quick save that is still on its way.
-        tab.ask(lambda _: None, lambda _: self._worker.submit(lambda _: measured(quick_load()), restore))
+        self._editor.tab.ask(lambda _: None, lambda _: self._worker.submit(read, then))
+
+    def _restore_quick_save(self, tab: Tab, pattern: Pattern) -> None:
+        tab.edit("Quick load", lambda _: pattern, restarts=True)
+        if pattern.bounds and not pattern.bounds.overlap(tab.camera.viewport.cells):
+            self._view.fit(tab)
+        self._editor.notices.tell(f"Loaded the quick save, generation {pattern.generation:,}.")
+
+
+def _listed(save: QuickSave) -> ReadResult:
+    label = f"{save.time:%d %b, %H:%M}, generation {save.pattern.generation:,}"
+    return ReadResult(lambda: save.pattern, member=label)
 
 
 def _measured(found: ReadResults) -> ReadResults:

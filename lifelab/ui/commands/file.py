@@ -66,6 +66,7 @@ class FileMenu:
         yield action("frame_picture", "Picture of This Frame", exports.save_frame, "P")
         yield action("quick_save", "Quick Save", files.quick_save, "S", starts_group=True)
         yield action("quick_load", "Quick Load", files.quick_load, "L")
+        yield action("earlier_quick_saves", "Earlier Quick Saves…", files.choose_quick_save)
         yield from scripts
         yield action("preferences", "Preferences…", self._edit_preferences, starts_group=True, works_at_home=True)
         yield action("close", "Close Tab", self._close_front_tab, "Ctrl+W", starts_group=True, works_in_catalogue=True)

@@ -30,11 +30,12 @@ class _Model(QAbstractListModel):
             return self._thumbnails.get(index.row(), lambda: each.pattern.board)
         if role == Qt.ItemDataRole.DisplayRole:
             return each.pattern.name or Path(each.member).name or f"Pattern {index.row() + 1}"
-        return (
-            f"{counted(each.pattern.population, 'cell')} · {each.pattern.rule} · {each.place}"
-            if role == SUBTITLE
-            else None
-        )
+        if role != SUBTITLE:
+            return None
+        facts = [counted(each.pattern.population, "cell"), str(each.pattern.rule)]
+        if each.place != self.data(index):
+            facts.append(each.place)
+        return " · ".join(facts)
 
 
 def choose_pattern(context: Context, found: list[ReadResult], source: str) -> ReadResult | None:
