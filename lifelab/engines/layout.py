@@ -5,7 +5,9 @@ import math
 import numpy as np
 from numpy.typing import DTypeLike
 
-from lifelab.core import AnyArray, Blocks, Grid, QuadTree
+from lifelab.core import AnyArray, Blocks, Board, Grid, QuadTree
+from lifelab.core.arrays import Words
+from lifelab.core.cells.board import StateSet
 
 _CACHE_LINE = 64
 
@@ -25,6 +27,12 @@ def origin_on_grid(tree: QuadTree, grid: Grid) -> tuple[int, int]:
     """The grid's corner in each bounded direction."""
     left, top = grid.corner
     return left if grid.width else tree.x, top if grid.height else tree.y
+
+
+def board_of_tables(bits: Words, occupied: QuadTree, states: StateSet) -> Board:
+    """The board whose planes have those bits in place of the tree's leaves. With marks, not all of it is alive."""
+    board = Board.of_shared_tables(bits, occupied, states)
+    return Board(board.planes, states) if states.marks else board
 
 
 def blocks_from(tree: QuadTree, origin: tuple[int, int]) -> Blocks:

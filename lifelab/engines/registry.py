@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from lifelab.core import Board, PatternError, QuadTree, Rule, Surface
+from lifelab.core.cells.marks import HISTORY
 from lifelab.core.geometry import Rect
 from lifelab.core.limits import MAX_LISTED_CELLS, MAX_LISTED_SPAN
 from lifelab.engines.protocol import Engine, EngineOptions
@@ -43,7 +44,7 @@ def _block_count(cells: QuadTree, _rule: Rule) -> str | None:
 
 
 def _wide(_cells: QuadTree, rule: Rule) -> str | None:
-    return None if rule.decision_tree else "Larger than Life"
+    return None if rule.is_life_like or rule.lookup else "Larger than Life"
 
 
 def tile_side(rule: Rule) -> int:
@@ -60,7 +61,7 @@ def _tile_count(cells: QuadTree, rule: Rule) -> str | None:
 
 
 def _box_area(cells: QuadTree, rule: Rule) -> str | None:
-    if rule.is_life_like or rule.decision_tree:
+    if rule.is_life_like or rule.lookup:
         return None
     _, _, width, height = rule.grid.limits(cells.bounds or Rect(0, 0, 1, 1))
     return f"Larger than Life on a box of {width:,} × {height:,}" if width * height > MAX_BOX_AREA else None
@@ -95,11 +96,11 @@ class EngineSpec:
 
 
 def _has_two_states(board: Board, rule: Rule) -> bool:
-    return rule.is_life_like and (board.is_plain or board.has_marks)
+    return rule.is_life_like and (board.is_plain or board.states == HISTORY)
 
 
 def _has_many_states(board: Board, rule: Rule) -> bool:
-    """Whether it takes a byte for each cell, as every rule that is not Life-like does."""
+    """Whether it takes a byte for each cell, as LifeSuper and every rule that is not Life-like do."""
     return not (_has_two_states(board, rule) or board.photo)
 
 
@@ -112,9 +113,9 @@ ENGINES = (
     EngineSpec("adaptive", "binary.adaptive:AdaptiveEngine", _has_two_states, (_b0, _edges)),
     TILES,
     EngineSpec("hashlife", "binary.hashlife:HashLifeEngine", _has_two_states, (_b0, _edges), True),
-    EngineSpec("adaptive", "multistate.adaptive:StateAdaptiveEngine", _has_many_states, (_wide, _edges)),
+    EngineSpec("adaptive", "multistate.adaptive:StateAdaptiveEngine", _has_many_states, (_wide, _b0, _edges)),
     STATE_TILES,
-    EngineSpec("hashlife", "multistate.hashlife:StateHashLifeEngine", _has_many_states, (_wide, _edges), True),
+    EngineSpec("hashlife", "multistate.hashlife:StateHashLifeEngine", _has_many_states, (_wide, _b0, _edges), True),
     EngineSpec(
         "scipy",
         "reference.scipy_engine:ScipyEngine",

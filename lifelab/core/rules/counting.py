@@ -1,5 +1,7 @@
 """Rules in which a cell goes by the number of its live neighbours, and dies by stages."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
@@ -8,18 +10,53 @@ import numpy as np
 
 from lifelab.core.arrays import Bytes, Mask
 from lifelab.core.cells.board import TWO_STATES, StateSet
+from lifelab.core.rules.neighbourhoods import Neighbourhood
 
 # Runs of counts, each as its least and its most.
 Spans = tuple[tuple[int, int], ...]
 
 
 class Counting(NamedTuple):
-    """`half_widths` says how far each row of the neighbourhood goes to either side. Counts take in the cell itself."""
+    """A count is the sum of the neighbourhood's weights, with the cell's own. In empty space it is 0."""
 
-    half_widths: tuple[int, ...]
+    neighbourhood: Neighbourhood
     state_count: int
     births: Spans
     survivals: Spans
+
+    @property
+    def full_count(self) -> int:
+        """The count where all cells are alive."""
+        return int(self.neighbourhood.weights.sum()) * (self.neighbourhood.state_weights or (0, 1))[1]
+
+    def inverted_before(self) -> Counting:
+        """Of two states: the same step for a board that holds the dead cells in place of the live ones."""
+        full = self.full_count
+
+        def mirrored(spans: Spans) -> Spans:
+            return joined_spans((full - most, full - least) for least, most in spans)
+
+        return self._replace(births=mirrored(self.survivals), survivals=mirrored(self.births))
+
+    def inverted_after(self) -> Counting:
+        """Of two states: the same step, giving the dead cells in place of the live ones."""
+        terms = self.neighbourhood.weights * (self.neighbourhood.state_weights or (0, 1))[1]
+        lowest, highest = int(terms[terms < 0].sum()), int(terms[terms > 0].sum())
+
+        def others(spans: Spans) -> Spans:
+            starts = [lowest, *(most + 1 for _, most in spans)]
+            ends = [*(least - 1 for least, _ in spans), highest]
+            return joined_spans(zip(starts, ends, strict=True))
+
+        return self._replace(births=others(self.births), survivals=others(self.survivals))
+
+
+def is_among(count: int, spans: Spans) -> bool:
+    return any(least <= count <= most for least, most in spans)
+
+
+def shifted_spans(spans: Spans, shift: int) -> Spans:
+    return tuple((least + shift, most + shift) for least, most in spans)
 
 
 def spans_of(counts: Iterable[int]) -> Spans:

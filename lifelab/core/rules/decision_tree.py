@@ -45,5 +45,8 @@ class DecisionTree:
         return node.astype(np.uint8)
 
     @property
-    def keeps_space_empty(self) -> bool:
-        return not self.next_states(np.zeros((1, 1), np.uint8)).any()
+    def state_count(self) -> int:
+        return int(self.nodes.shape[1])
+
+    def tobytes(self) -> bytes:
+        return self.nodes.tobytes()

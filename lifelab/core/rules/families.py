@@ -22,6 +22,8 @@ FAMILIES = (SpeciesRule, LargerThanLifeRule, GenerationsRule, LifeLikeRule)
 # Gives the rule table of a name, or raises `NoSuchTable`.
 TableFinder = Callable[[str], Rule]
 _MAX_LENGTH = 400
+# Larger than Life may spell out a weight for each neighbour: two digits each, up to a range of 50.
+_MAX_LENGTH_WITH_RANGE = 25_000
 _MARKED_RULE = re.compile(r"(.+?)(History|Super)\s*(:.*)?", re.IGNORECASE)
 # Real families that LifeLab does not run, by the look of their rules in lower case and without spaces.
 _UNSUPPORTED = {
@@ -52,7 +54,8 @@ def installed_table(name: str) -> Rule:
 def parse_rule(text: str, find_table: TableFinder | None = installed_table) -> Rule:
     """The rule of a string such as `B36/S23`, `HighLife`, `23/3:T30,20` or `WireWorld`; else PatternError."""
     written, colon, suffix = notation_of(text).partition(":")
-    if len(written) > _MAX_LENGTH:
+    has_range = re.match(r"\s*r[0-9]+,", written, re.IGNORECASE)
+    if len(written) > (_MAX_LENGTH_WITH_RANGE if has_range else _MAX_LENGTH):
         raise PatternError(f"invalid rule {quoted(written)}: it is {len(written):,} characters long")
     notation, shown, fault = notation_of(written).strip(), written.strip() if colon else text.strip(), None
     try:

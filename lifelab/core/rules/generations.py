@@ -13,6 +13,7 @@ from lifelab.core.rules.counting import Counting, aged, dying_states, dying_word
 from lifelab.core.rules.decision_tree import DecisionTree
 from lifelab.core.rules.grid import Grid
 from lifelab.core.rules.life_like import LifeLikeRule
+from lifelab.core.rules.neighbourhoods import MOORE
 from lifelab.core.rules.notation import parse_notation
 from lifelab.core.rules.rule import Rule
 
@@ -60,15 +61,14 @@ class GenerationsRule(Rule):
         return self.living.orientations
 
     @property
-    def decision_tree(self) -> DecisionTree:
+    def lookup(self) -> DecisionTree:
         return _tree_of(self.living.table, self.state_count)
 
-    @property
-    def counting(self) -> Counting | None:
+    def counting(self, generation: int) -> Counting | None:
         if not (terms := re.fullmatch(r"B([0-8]*)/S([0-8]*)", self.living.notation)):
             return None
         births, survivals = spans_of(map(int, terms[1])), spans_of(int(digit) + 1 for digit in terms[2])
-        return Counting((1, 1, 1), self.state_count, births, survivals)
+        return Counting(MOORE, self.state_count, births, survivals)
 
     def _meaning(self) -> list[str]:
         return [*self.living._meaning(), *dying_words(self.state_count)]

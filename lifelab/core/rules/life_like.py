@@ -71,6 +71,13 @@ class LifeLikeRule(Rule):
     def alternates(self) -> bool:
         return bool(self.table[0]) and not self.table[511]
 
+    def golly_warning(self, in_macrocell: bool = False, with_marks: bool = False) -> str | None:
+        if with_marks and self.alternates:
+            return "Golly cannot open this file: it has no marks under a rule in which empty space flashes"
+        if with_marks and self.notation.startswith("W"):
+            return "Golly cannot open this file: it has no marks under a one-dimensional rule"
+        return None
+
     def _meaning(self) -> list[str]:
         b0 = ["Empty space comes alive, so the board shows the cells that differ from it."] if self.has_b0 else []
         if self.notation.startswith("W"):

@@ -14,6 +14,10 @@ from lifelab.core.rules.counting import Counting
 from lifelab.core.rules.decision_tree import DecisionTree
 from lifelab.core.rules.grid import Grid, Surface
 from lifelab.core.rules.names import NAMED_RULES
+from lifelab.core.rules.transition_list import TransitionList
+
+# The forms in which a rule of many states on the 3×3 neighbourhood is looked up.
+Lookup = DecisionTree | TransitionList
 
 
 @dataclass(frozen=True, repr=False)
@@ -46,13 +50,12 @@ class Rule(ABC):
         return 1
 
     @property
-    def decision_tree(self) -> DecisionTree | None:
+    def lookup(self) -> Lookup | None:
         """The rule as the engines for many states look it up, if it has that form."""
         return None
 
-    @property
-    def counting(self) -> Counting | None:
-        """The rule as counts of neighbours, if it has that form and no two-state engine runs it."""
+    def counting(self, generation: int) -> Counting | None:
+        """The step from that generation as counts of neighbours, if it has that form and is not Life-like."""
         return None
 
     @property
@@ -107,6 +110,14 @@ class Rule(ABC):
     def alternates(self) -> bool:
         """Whether empty space flashes, so that odd and even generations step differently."""
         return False
+
+    def allows_repeat(self, period: int, move: Cell) -> bool:
+        """Whether cells that have come back after that time, and that far away, must go on as they did before."""
+        return not (self.alternates and period % 2)
+
+    def golly_warning(self, in_macrocell: bool = False, with_marks: bool = False) -> str | None:
+        """A sentence to warn with on saving, if Golly 5 would not run the file as LifeLab does."""
+        return None
 
     @property
     def takes_marks(self) -> bool:

@@ -33,7 +33,7 @@ class SpeciesRule(LifeLikeRule):
         return SPECIES
 
     @property
-    def decision_tree(self) -> DecisionTree:
+    def lookup(self) -> DecisionTree:
         return _tree_for(self.birth_colour)
 
     @classmethod

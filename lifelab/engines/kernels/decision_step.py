@@ -1,11 +1,42 @@
-"""Looking cells up in a rule's decision tree, for tiles and for HashLife's leaves."""
+"""Looking cells up in a rule's decision tree or list of transitions, for tiles and for HashLife's leaves."""
 
-from lifelab.engines.kernels.intrinsics import Pointer, as_bytes, called, inlined, offset
+from typing import Any
 
-# The head of a program; `state_kernels` says what follows it.
-METHOD, REACH, STATES, CELLS, BIRTHS, SURVIVALS, SLANTS, EDGES, HEAD = range(9)
+from numba import types
+from numba.core import cgutils
+
+from lifelab.engines.kernels.intrinsics import (
+    I32,
+    Pointer,
+    as_bytes,
+    called,
+    count_bits,
+    inlined,
+    lowest_bit,
+    offset,
+    operation,
+)
+
+# The head of every program.
+METHOD, REACH, STATES, ALTERNATES = range(4)
+# The head goes on, for the methods that look up: the cells asked about, and a list's words and symmetry.
+CELLS, WORDS, PERMUTES = range(4, 7)
+# For the methods that count: how many runs, tables and edges there are, and where parts of the program start.
+BIRTHS, SURVIVALS, SLANTS, EDGES, STATE_WEIGHTS, SHAPE, ODD_SHAPE = range(7, 14)
+HEAD = 14
+
+# The methods, and what follows the head of their programs.
+# LOOK_UP has the root, the offsets of its cells in the window, and the nodes, which lead to offsets in the program.
+# LOOK_UP_BIRTHS has the same, for Life in colours: counts decide who lives, and survivors keep their state.
+# MATCH has the offsets of its cells, then `TransitionList.accepts`, and then each transition's next state.
+# The others have the first count and the length less one of each run of births, and then of survivals.
+# SUM_EDGES then has the slant of each table of sums, any weights of the states, and one shape or two.
+# A shape has the number of its plain edges and of its weighted ones, and then those edges.
+# An edge is an offset to add and one to take, and then any weight.
+LOOK_UP, LOOK_UP_BIRTHS, MATCH, COUNT_NINE, SUM_EDGES = range(5)
 # Four leaves side by side are this many cells across.
 LEAVES_SIDE = 8
+_SUBSETS_OF_NEIGHBOURS = 256
 
 
 @inlined
@@ -20,6 +51,68 @@ def look_up(program: Pointer, cell: Pointer) -> int:
     return node
 
 
+@operation(types.CPointer(types.int32))
+def _word_for_each_subset(builder: Any) -> Any:
+    return cgutils.alloca_once(builder, I32, size=_SUBSETS_OF_NEIGHBOURS)
+
+
+@inlined
+def _accepting(program: Pointer, place: int, state: int, word: int) -> int:
+    """A bit for each of a word's transitions that accepts that state in that place."""
+    accepts = offset(program, HEAD + program[CELLS])
+    bits: int = accepts[(place * program[STATES] + state) * program[WORDS] + word]
+    return bits
+
+
+@inlined
+def _fitting_in_order(program: Pointer, cell: Pointer, word: int, fitting: int) -> int:
+    for place in range(1, program[CELLS]):
+        fitting &= _accepting(program, place, cell[program[HEAD + place]], word)
+        if not fitting:
+            break
+    return fitting
+
+
+@inlined
+def _fitting_in_any_order(program: Pointer, cell: Pointer, word: int, fitting: int) -> int:
+    """`filled` has, for each subset of the places, the transitions in which the first neighbours can fill it."""
+    count, filled = program[CELLS] - 1, _word_for_each_subset()
+    everything = (1 << count) - 1
+    for subset in range(everything + 1):
+        filled[subset] = 0
+    filled[0] = fitting
+    for subset in range(everything):
+        if filled[subset]:
+            state = cell[program[HEAD + 1 + count_bits(subset)]]
+            for place in range(count):
+                if not subset >> place & 1:
+                    filled[subset | 1 << place] |= filled[subset] & _accepting(program, place + 1, state, word)
+    return int(filled[everything])
+
+
+@called
+def match(program: Pointer, cell: Pointer) -> int:
+    """A cell's next state by the first transition that fits. If none does, it stays."""
+    next_states = offset(program, HEAD + program[CELLS] * (1 + program[STATES] * program[WORDS]))
+    state = int(cell[0])
+    for word in range(program[WORDS]):
+        fitting = _accepting(program, 0, state, word)
+        if not fitting:
+            continue
+        if program[PERMUTES]:
+            fitting = _fitting_in_any_order(program, cell, word, fitting)
+        else:
+            fitting = _fitting_in_order(program, cell, word, fitting)
+        if fitting:
+            return int(next_states[32 * word + lowest_bit(fitting)])
+    return state
+
+
+@inlined
+def _next_state(program: Pointer, cell: Pointer, is_list: bool) -> int:
+    return match(program, cell) if is_list else look_up(program, cell)
+
+
 @called
 def step_byte_leaves(
     pool: Pointer, quad: Pointer, generations: int, program: Pointer, leaf: Pointer, scratch: Pointer
@@ -29,14 +122,15 @@ def step_byte_leaves(
         for row in range(4):
             scratch[8 * (quadrant >> 1) + 2 * row + (quadrant & 1)] = pool[8 * quad[quadrant] + row]
     cells, out = as_bytes(scratch), as_bytes(leaf)
+    is_list = program[METHOD] == MATCH
     if generations == 2:
         between = offset(cells, 64)
         for y in range(1, 7):
             for x in range(1, 7):
-                between[LEAVES_SIDE * y + x] = look_up(program, offset(cells, LEAVES_SIDE * y + x))
+                between[LEAVES_SIDE * y + x] = _next_state(program, offset(cells, LEAVES_SIDE * y + x), is_list)
         cells = between
     for y in range(4):
         for x in range(4):
             cell = offset(cells, LEAVES_SIDE * (y + 2) + x + 2)
-            out[4 * y + x] = look_up(program, cell) if generations else cell[0]
+            out[4 * y + x] = _next_state(program, cell, is_list) if generations else cell[0]
     leaf[4] = leaf[5] = leaf[6] = leaf[7] = 0

@@ -15,7 +15,28 @@ from llvmlite import ir
 from numba import types
 
 from lifelab.core import AnyArray, Bytes, Indices, Ints
-from lifelab.engines.kernels.decision_step import BIRTHS, EDGES, HEAD, METHOD, REACH, SLANTS, STATES, SURVIVALS, look_up
+from lifelab.engines.kernels.decision_step import (
+    ALTERNATES,
+    BIRTHS,
+    COUNT_NINE,
+    EDGES,
+    HEAD,
+    LOOK_UP_BIRTHS,
+    MATCH,
+    METHOD,
+    ODD_SHAPE,
+    PERMUTES,
+    REACH,
+    SHAPE,
+    SLANTS,
+    STATE_WEIGHTS,
+    STATES,
+    SUM_EDGES,
+    SURVIVALS,
+    WORDS,
+    look_up,
+    match,
+)
 from lifelab.engines.kernels.intrinsics import (
     I8,
     I32,
@@ -38,13 +59,9 @@ from lifelab.engines.kernels.intrinsics import (
 
 # Entries of `state`. TILE is the next to be stepped, and PARITY says which buffer has the present generation.
 TILE, PARITY, HAS_CHANGED = range(3)
-# The ways to step, and what follows the head of their programs.
-# LOOK_UP has the root, the offsets of its cells in the window, and the nodes, which lead to offsets in the program.
-# LOOK_UP_BIRTHS has the same, for Life in colours: counts decide who lives, and survivors keep their state.
-# The others have the first count and the length less one of each run of births, and then of survivals.
-# SUM_EDGES then has the slant of each table of sums, and for each edge of the shape an offset to add and one to take.
-LOOK_UP, LOOK_UP_BIRTHS, COUNT_NINE, SUM_EDGES = range(4)
 CHUNK = 64
+# A bit for each cell of a chunk whose x is even.
+_EVEN_COLUMNS = 0x5555555555555555
 
 _BYTES, _SUMS = ir.VectorType(I8, CHUNK), ir.VectorType(I32, CHUNK)
 
@@ -143,6 +160,13 @@ def _add_difference(builder: Any, counts: Any, so_far: Any, plus: Any, minus: An
     store_at(builder, counts, builder.add(load_as(builder, so_far, _SUMS), difference))
 
 
+@operation(types.void)
+def _add_weighted_difference(builder: Any, counts: Any, plus: Any, minus: Any, weight: Any) -> None:
+    difference = builder.sub(load_as(builder, plus, _SUMS), load_as(builder, minus, _SUMS))
+    weighted = builder.mul(difference, _spread(builder, weight, _SUMS))
+    store_at(builder, counts, builder.add(load_as(builder, counts, _SUMS), weighted))
+
+
 @operation(types.int64)
 def _highest_bit(builder: Any, value: Any) -> Any:
     return builder.sub(I64(63), builder.ctlz(value, ir.IntType(1)(1)))
@@ -155,9 +179,15 @@ def _within(x: int, left: int, right: int) -> int:
 
 
 @inlined
+def _margin(reach: int) -> int:
+    """The cells to either side of a tile in the window: whole chunks, and more than the reach, as the sums need."""
+    return (reach // CHUNK + 1) * CHUNK
+
+
+@inlined
 def _fill_window(window: Pointer, cells: Pointer, links: Pointer, side: int, reach: int, top: int, bottom: int) -> None:
     """Row `reach` of the window is the tile's row `top`, and its cells start after a margin of whole chunks."""
-    margin = -(-reach // CHUNK) * CHUNK
+    margin = _margin(reach)
     for y in range(top - reach, bottom + reach):
         beside = offset(links, 0 if y < 0 else 6 if y >= side else 3)
         row, start = offset(window, (y - top + reach) * (side + 2 * margin)), (y & side - 1) * side
@@ -179,19 +209,51 @@ def _look_up_chunk(out: Pointer, cells: Pointer, stride: int, scratch: Pointer, 
     else:
         _copy_chunk(out, cells)
         wanted &= nonzero_bytes(scratch)
+    if program[METHOD] == MATCH:
+        while wanted:
+            x, wanted = lowest_bit(wanted), without_lowest_bit(wanted)
+            out[x] = match(program, offset(cells, x))
     while wanted:
         x, wanted = lowest_bit(wanted), without_lowest_bit(wanted)
         out[x] = look_up(program, offset(cells, x))
 
 
 @inlined
-def _apply_counts(out: Pointer, cells: Pointer, counts: Pointer, program: Pointer) -> None:
+def _allowed(counts: Pointer, program: Pointer) -> tuple[int, int]:
+    """Bits for the cells of a chunk whose counts allow a birth, and for those whose counts allow a survival."""
     runs, born, survives = offset(program, HEAD), 0, 0
     for index in range(program[BIRTHS]):
         born |= _in_run(counts, runs[2 * index], runs[2 * index + 1])
     for index in range(program[BIRTHS], program[BIRTHS] + program[SURVIVALS]):
         survives |= _in_run(counts, runs[2 * index], runs[2 * index + 1])
-    _age(out, cells, born, survives, program[STATES] - 1)
+    return born, survives
+
+
+@inlined
+def _sum_edges(counts: Pointer, sums: Pointer, shape: Pointer) -> None:
+    """A chunk's counts, from the tables of sums at its place. The chunk after `counts` holds zeros."""
+    edges = offset(shape, 2)
+    _add_difference(counts, offset(counts, CHUNK), offset(sums, edges[0]), offset(sums, edges[1]))
+    for index in range(2, 2 * shape[0], 2):
+        _add_difference(counts, counts, offset(sums, edges[index]), offset(sums, edges[index + 1]))
+    weighted = offset(edges, 2 * shape[0])
+    for index in range(0, 3 * shape[1], 3):
+        plus, minus = offset(sums, weighted[index]), offset(sums, weighted[index + 1])
+        _add_weighted_difference(counts, plus, minus, weighted[index + 2])
+
+
+@inlined
+def _allowed_by_edges(counts: Pointer, sums: Pointer, program: Pointer, y: int) -> tuple[int, int]:
+    """On a triangular grid, the cells whose x + y is odd have a shape of their own."""
+    _sum_edges(counts, sums, offset(program, program[SHAPE]))
+    born, survives = _allowed(counts, program)
+    if program[ODD_SHAPE]:
+        _sum_edges(counts, sums, offset(program, program[ODD_SHAPE]))
+        odd_born, odd_survives = _allowed(counts, program)
+        even = ~_EVEN_COLUMNS if y & 1 else _EVEN_COLUMNS
+        born = born & even | odd_born & ~even
+        survives = survives & even | odd_survives & ~even
+    return born, survives
 
 
 @inlined
@@ -201,12 +263,17 @@ def _fill_sums(sums: Pointer, window: Pointer, program: Pointer, side: int, rows
     What lies outside those rows and columns cancels out of every edge, so it is left as it was.
     """
     reach = program[REACH]
-    stride = side + 2 * (-(-reach // CHUNK) * CHUNK)
+    stride = side + 2 * _margin(reach)
     slants, along = offset(program, HEAD + 2 * (program[BIRTHS] + program[SURVIVALS])), offset(sums, CHUNK)
     for y in range(rows):
         along[left - 1] = total = 0
-        for x in range(left, right, 16):
-            total = _sum_along(offset(along, x), offset(window, y * stride + x), total)
+        if program[STATE_WEIGHTS]:
+            for x in range(left, right):
+                total += program[program[STATE_WEIGHTS] + window[y * stride + x]]
+                along[x] = total
+        else:
+            for x in range(left, right, 16):
+                total = _sum_along(offset(along, x), offset(window, y * stride + x), total)
         for index in range(program[SLANTS]):
             row = offset(sums, (index * (side + 2 * reach + 2) + y + 3) * stride)
             for x in range(left - 1, right, CHUNK):
@@ -233,11 +300,13 @@ def _step_box(
     target: Pointer, changed: Pointer, window: Pointer, sums: Pointer, scratch: Pointer, program: Pointer,
     side: int, box: tuple[int, int, int, int],
 ) -> None:  # fmt: skip
-    """Write the next states of the box to `target`, and the box of those that differ to `changed`."""
+    """Write the next states of the box to `target`, and the box of those that differ to `changed`.
+
+    If the rule alternates, a cell that stays now may change next, so every cell that is not empty counts as changed.
+    """
     (left, top, right, bottom), reach, method = box, program[REACH], program[METHOD]
-    margin = -(-reach // CHUNK) * CHUNK
+    margin, alternates = _margin(reach), program[ALTERNATES]
     stride, first = side + 2 * margin, left & -CHUNK
-    edges = offset(program, HEAD + 2 * (program[BIRTHS] + program[SURVIVALS]) + program[SLANTS])
     if method == SUM_EDGES:
         _fill_sums(sums, window, program, side, bottom - top + 2 * reach, margin + left - reach, margin + right + reach)
     x0, y0, x1, y1 = side, side, 0, 0
@@ -245,20 +314,20 @@ def _step_box(
         for x in range(first, right, CHUNK):
             place = (y - top + reach) * stride + margin + x
             cells, out, wanted = offset(window, place), offset(target, y * side + x), _within(x, left, right)
-            if method <= LOOK_UP_BIRTHS:
+            if method <= MATCH:
                 _look_up_chunk(out, cells, stride, scratch, program, wanted)
             else:
                 if method == COUNT_NINE:
                     _count_nine(scratch, offset(cells, -stride - 1), stride)
-                    _apply_counts(out, cells, scratch, program)
+                    born, survives = _allowed(scratch, program)
                 else:
                     counts, own = offset(sums, -2 * CHUNK), offset(sums, place + 3 * stride)
-                    _add_difference(counts, offset(counts, CHUNK), offset(own, edges[0]), offset(own, edges[1]))
-                    for index in range(2, 2 * program[EDGES], 2):
-                        _add_difference(counts, counts, offset(own, edges[index]), offset(own, edges[index + 1]))
-                    _apply_counts(out, cells, counts, program)
+                    born, survives = _allowed_by_edges(counts, own, program, y)
+                _age(out, cells, born, survives, program[STATES] - 1)
                 _keep_outside(out, cells, wanted)
             differing = _unequal_bytes(out, cells)
+            if alternates:
+                differing |= nonzero_bytes(out)
             if differing:
                 x0, x1 = min(x0, x + lowest_bit(differing)), max(x1, x + _highest_bit(differing) + 1)
                 y0, y1 = min(y0, y), y + 1
@@ -289,16 +358,20 @@ def _fill_ring(cells: Pointer, boxes: Pointer, ring: Ints, side: int, notes_chan
 
 @kernel(
     "int64(uint8[:, :, :, ::1], int32[:, :, ::1], int32[:, ::1], int32[:, ::1], int64[:, ::1], int64[::1],"
-    " int32[::1], uint8[::1], int32[::1], int64, int64)"
+    " int32[::1], int32[::1], uint8[::1], int32[::1], int64, int64)"
 )
 def step(
     cells: Bytes, boxes: Indices, links: Indices, limits: Indices, ring: Ints, state: Ints,
-    program: Indices, window: Bytes, sums: Indices, generations: int, quota: int,
+    first_program: Indices, second_program: Indices, window: Bytes, sums: Indices, generations: int, quota: int,
 ) -> int:  # fmt: skip
-    """Step until that many generations are done, nothing changes or `quota` cells are; gives the generations done."""
-    count, side, reach, done = cells.shape[1], cells.shape[2], program[REACH], 0
+    """Step until that many generations are done, nothing changes or `quota` cells are; gives the generations done.
+
+    The first program steps the first buffer, and the second the other. They differ only if the rule alternates.
+    """
+    count, side, reach, done = cells.shape[1], cells.shape[2], first_program[REACH], 0
     while done < generations and quota > 0:
         now = state[PARITY]
+        program = pointer(second_program) if now else pointer(first_program)
         present, following = (
             offset(pointer(cells), now * count * side * side),
             offset(pointer(cells), (1 - now) * count * side * side),
@@ -317,9 +390,13 @@ def step(
                 own, scratch = offset(pointer(window), CHUNK), pointer(window)
                 _fill_window(own, present, around, side, reach, box[1], box[3])
                 target, tables = offset(following, tile * side * side), offset(pointer(sums), 2 * CHUNK)
-                _step_box(target, changed, own, tables, scratch, pointer(program), side, box)
+                _step_box(target, changed, own, tables, scratch, program, side, box)
                 state[HAS_CHANGED] |= changed[2]
-                quota -= (box[3] - box[1] + 2 * reach) * side * (1 + program[EDGES] // 8)
+                quota -= (
+                    (box[3] - box[1] + 2 * reach)
+                    * side
+                    * (1 + program[EDGES] // 8 + program[WORDS] * (1 + 32 * program[PERMUTES]))
+                )
             tile, quota = tile + 1, quota - 16
             if quota <= 0:
                 break
@@ -334,14 +411,20 @@ def step(
     return done
 
 
-@kernel("void(uint8[:, :, ::1], int64[::1])")
-def count_cells(cells: Bytes, counts: Ints) -> None:
-    """The population of each tile."""
+@operation(types.int64)
+def _plane_bits(builder: Any, address: Any, mask: Any) -> Any:
+    cells = builder.and_(load_as(builder, address, _BYTES), _spread(builder, mask, _BYTES))
+    return _bits(builder, builder.icmp_unsigned("!=", cells, _BYTES(None)))
+
+
+@kernel("void(uint8[:, :, ::1], int64, int64[::1])")
+def count_cells(cells: Bytes, mask: int, counts: Ints) -> None:
+    """The number of cells in each tile whose state has any bit of the mask."""
     size = cells.shape[1] * cells.shape[2]
     for tile in range(len(cells)):
         total = 0
         for start in range(0, size, CHUNK):
-            total += count_bits(nonzero_bytes(offset(pointer(cells), tile * size + start)))
+            total += count_bits(_plane_bits(offset(pointer(cells), tile * size + start), mask))
         counts[tile] = total
 
 
@@ -364,12 +447,6 @@ def survey(cells: Bytes, tiles: Ints, powers: AnyArray, boxes: Ints, keys: AnyAr
                         counts[row[x]] += 1
                     key += total * powers[1, y]
         boxes[index, 0], boxes[index, 1], boxes[index, 2], boxes[index, 3], keys[index] = left, top, right, bottom, key
-
-
-@operation(types.int64)
-def _plane_bits(builder: Any, address: Any, mask: Any) -> Any:
-    cells = builder.and_(load_as(builder, address, _BYTES), _spread(builder, mask, _BYTES))
-    return _bits(builder, builder.icmp_unsigned("!=", cells, _BYTES(None)))
 
 
 @kernel("int64(uint8[:, :, ::1], int64[:, ::1], int64[:, ::1], uint64[:, ::1], uint8[::1])")

@@ -1,81 +1,118 @@
 """A rule as the numbers that the kernels for many states read, so that a new rule needs no compiling."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
 
 from lifelab.core.arrays import Indices
+from lifelab.core.cells.board import StateSet
 from lifelab.core.rules.counting import Counting
 from lifelab.core.rules.decision_tree import DecisionTree
-from lifelab.core.rules.rule import Rule
-from lifelab.engines.kernels import decision_step
-from lifelab.engines.kernels import state_kernels as kernels
+from lifelab.core.rules.neighbourhoods import MOORE
+from lifelab.core.rules.rule import Lookup, Rule
+from lifelab.core.rules.super_states import lookup_for
+from lifelab.core.rules.transition_list import TransitionList
+from lifelab.engines.kernels import decision_step as layout
+from lifelab.engines.kernels.state_kernels import CHUNK
+from lifelab.engines.multistate.edges import Edge, edges_of
 
 
 def window_stride(side: int, reach: int) -> int:
-    return side + 2 * -(-reach // kernels.CHUNK) * kernels.CHUNK
+    return side + 2 * (reach // CHUNK + 1) * CHUNK
 
 
-def program_for(rule: Rule, side: int) -> Indices:
-    """The program for tiles of that side."""
+def program_for(rule: Rule, states: StateSet, generation: int, side: int, is_corner_odd: bool) -> Indices:
+    """The program that steps tiles of that side from that generation. A triangular grid needs their corners' parity."""
     stride = window_stride(side, rule.reach)
-    if rule.counting:
-        return _counting_program(rule.counting, stride, side + 2 * rule.reach + 2)
-    assert rule.decision_tree
-    return tree_program(rule.decision_tree, stride, kernels.LOOK_UP_BIRTHS if rule.is_life else kernels.LOOK_UP)
+    if counting := rule.counting(generation):
+        program = _counting_program(counting, stride, side + 2 * rule.reach + 2, is_corner_odd)
+    else:
+        lookup = lookup_for(rule, states, generation)
+        assert lookup
+        is_life_in_colours = rule.is_life and not states.marks
+        program = lookup_program(lookup, stride, layout.LOOK_UP_BIRTHS if is_life_in_colours else layout.LOOK_UP)
+    if rule.alternates:
+        program = program.copy()
+        program[layout.ALTERNATES] = 1
+    return program
 
 
 def _head(entries: dict[int, int]) -> list[int]:
-    return [entries.get(place, 0) for place in range(decision_step.HEAD)]
+    return [entries.get(place, 0) for place in range(layout.HEAD)]
 
 
 @lru_cache(maxsize=8)
-def tree_program(tree: DecisionTree, stride: int, method: int = kernels.LOOK_UP) -> Indices:
+def lookup_program(lookup: Lookup, stride: int, tree_method: int = layout.LOOK_UP) -> Indices:
+    if isinstance(lookup, TransitionList):
+        return _list_program(lookup, stride)
+    return _tree_program(lookup, stride, tree_method)
+
+
+def _tree_program(tree: DecisionTree, stride: int, method: int) -> Indices:
     """The kernels ask about five cells or nine, so a tree with fewer first asks idle questions."""
-    count, states = 5 if len(tree.cells) <= 5 else 9, tree.nodes.shape[1]
+    count, states = 5 if len(tree.cells) <= 5 else 9, tree.state_count
     idle = np.arange(len(tree.nodes) - 1, len(tree.nodes) - 1 + count - len(tree.cells), dtype=np.int32)
     nodes = np.concatenate([tree.nodes, np.repeat(idle[:, None], states, axis=1)])
-    start, rows, program = decision_step.HEAD + 1 + count, np.array([len(nodes) - 1]), nodes.copy()
+    start, rows, program = layout.HEAD + 1 + count, np.array([len(nodes) - 1]), nodes.copy()
     for _ in range(count - 1):
         program[rows] = start + nodes[rows] * states
         rows = np.unique(nodes[rows])
-    head = _head({decision_step.METHOD: method, decision_step.REACH: 1, decision_step.CELLS: count})
+    head = _head({layout.METHOD: method, layout.REACH: 1, layout.CELLS: count})
     places = [0] * len(idle) + [dy * stride + dx for dx, dy in tree.cells]
     return np.concatenate([[*head, start + (len(nodes) - 1) * states, *places], program.ravel()], dtype=np.int32)
 
 
-def _counting_program(counting: Counting, stride: int, rows: int) -> Indices:
-    """A row's count is the difference of two running sums. Along a straight edge those add up to one difference."""
-    widths, reach = counting.half_widths, len(counting.half_widths) // 2
-    pieces, offsets = list(_straight_pieces(widths)), []
-    slants = sorted({side * slant for *_, slant in pieces for side in (1, -1)})
-    for first, last, slant in pieces:
-        for side, shift in ((1, 0), (-1, -1)):
-            table = slants.index(side * slant) * rows * stride + shift
-            end = table + (last - reach) * stride + side * widths[last]
-            before = table + (first - 1 - reach) * stride + side * (widths[first] - slant)
-            offsets += [end, before][::side]
+def _list_program(transitions: TransitionList, stride: int) -> Indices:
     head = {
-        decision_step.METHOD: kernels.COUNT_NINE if widths == (1, 1, 1) else kernels.SUM_EDGES,
-        decision_step.REACH: reach,
-        decision_step.STATES: counting.state_count,
-        decision_step.BIRTHS: len(counting.births),
-        decision_step.SURVIVALS: len(counting.survivals),
-        decision_step.SLANTS: len(slants),
-        decision_step.EDGES: len(offsets) // 2,
+        layout.METHOD: layout.MATCH,
+        layout.REACH: 1,
+        layout.STATES: transitions.state_count,
+        layout.CELLS: len(transitions.cells),
+        layout.WORDS: transitions.accepts.shape[2],
+        layout.PERMUTES: int(transitions.permutes),
     }
-    runs = [each for least, most in (*counting.births, *counting.survivals) for each in (least, most - least)]
-    return np.array([*_head(head), *runs, *slants, *offsets], np.int32)
+    places = [dy * stride + dx for dx, dy in transitions.cells]
+    accepts = transitions.accepts.view(np.int32).ravel()
+    return np.concatenate([_head(head), places, accepts, transitions.results], dtype=np.int32)
 
 
-def _straight_pieces(widths: tuple[int, ...]) -> Iterator[tuple[int, int, int]]:
-    """The first and last row of each piece of the shape's right edge, and its step across for each step down."""
-    first = 0
-    while first < len(widths):
-        slant = widths[first + 1] - widths[first] if first + 1 < len(widths) else 0
-        slant, last = slant if abs(slant) <= 1 else 0, first
-        while last + 1 < len(widths) and widths[last + 1] - widths[last] == slant:
-            last += 1
-        yield first, last, slant
-        first = last + 1
+def _counting_program(counting: Counting, stride: int, rows: int, is_corner_odd: bool) -> Indices:
+    neighbourhood = counting.neighbourhood
+    shapes = [edges_of(neighbourhood, is_flipped=False)]
+    if neighbourhood.is_triangular:
+        shapes.insert(0 if is_corner_odd else 1, edges_of(neighbourhood, is_flipped=True))
+    slants = sorted({edge.slant for edges in shapes for edge in edges})
+    head = {
+        layout.METHOD: layout.COUNT_NINE if neighbourhood == MOORE else layout.SUM_EDGES,
+        layout.REACH: neighbourhood.reach,
+        layout.STATES: counting.state_count,
+        layout.BIRTHS: len(counting.births),
+        layout.SURVIVALS: len(counting.survivals),
+        layout.SLANTS: len(slants),
+        layout.EDGES: sum(map(len, shapes)),
+    }
+    body = [each for least, most in (*counting.births, *counting.survivals) for each in (least, most - least)]
+    body += slants
+    if neighbourhood.state_weights:
+        head[layout.STATE_WEIGHTS] = layout.HEAD + len(body)
+        body += neighbourhood.state_weights
+    for entry, edges in zip((layout.SHAPE, layout.ODD_SHAPE), shapes, strict=False):
+        head[entry] = layout.HEAD + len(body)
+        body += _shape_numbers(edges, slants, stride, rows)
+    return np.array([*_head(head), *body], np.int32)
+
+
+def _shape_numbers(edges: list[Edge], slants: list[int], stride: int, rows: int) -> list[int]:
+    """Each edge is the difference of two entries in the table of its slant: at its end, and just before its start."""
+    plain: list[int] = []
+    weighted: list[int] = []
+    for dx, dy, slant, length, weight in edges:
+        start = (slants.index(slant) * rows + dy) * stride + dx
+        before, end = start - (stride + slant), start + (length - 1) * (stride + slant)
+        if abs(weight) == 1:
+            plain += [end, before] if weight > 0 else [before, end]
+        else:
+            weighted += [end, before, weight]
+    # The kernel starts its counts from a plain edge, so there must be one, though it add nothing.
+    plain = plain or [0, 0]
+    return [len(plain) // 2, len(weighted) // 3, *plain, *weighted]

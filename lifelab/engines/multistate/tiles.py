@@ -16,13 +16,15 @@ from lifelab.core.geometry import Rect
 from lifelab.core.rules.rule import Rule
 from lifelab.engines.kernels import decision_step
 from lifelab.engines.kernels import state_kernels as kernels
-from lifelab.engines.layout import aligned_zeros, blocks_from, origin_on_grid
+from lifelab.engines.layout import aligned_zeros, blocks_from, board_of_tables, origin_on_grid
 from lifelab.engines.multistate.programs import program_for, window_stride
 from lifelab.engines.multistate.tile_list import TileList
 from lifelab.engines.protocol import Engine, OutOfRoom, Stop, never
 from lifelab.engines.registry import require, tile_side
 
 _CELLS_PER_PAUSE = 1 << 21
+_ANY_STATE = 0xFF
+_ODD_STATES = 1
 # A cell's key is its state times these to the power of its x and y, so a move multiplies a whole board's key alike.
 _MULTIPLIERS = np.array([0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93], np.uint64)
 
@@ -32,7 +34,7 @@ class StateTilesEngine(Engine):
 
     def load(self, board: Board, rule: Rule, generation: int) -> None:
         require(self.name, board, rule)
-        side, grid, origin = tile_side(rule), rule.grid, origin_on_grid(board.alive, rule.grid)
+        side, grid, origin = tile_side(rule), rule.grid, origin_on_grid(board.occupied, rule.grid)
         planes = [blocks_from(plane, origin) for plane in board.planes]
         x, y = (np.concatenate([getattr(blocks, axis) for blocks in planes]) // (side // 8) for axis in "xy")
         if rule.fills_space:
@@ -48,10 +50,13 @@ class StateTilesEngine(Engine):
         self._boxes[0, tiles.find(x, y)] = 0, 0, side, side
         self._is_surrounded = self._boxes[0, :, 2] > 0
         self._state, self._generations_left = np.array([1, 0, 1]), side // rule.reach
-        self._program, stride = program_for(rule, side), window_stride(side, rule.reach)
-        rows = side + 2 * rule.reach + 2
+        self._states = board.states
+        is_corner_odd = (sum(origin) - sum(grid.corner)) % 2 == 1
+        times = (generation, generation + 1) if rule.alternates else (generation,)
+        self._programs = [program_for(rule, board.states, time, side, is_corner_odd) for time in times]
+        stride, rows = window_stride(side, rule.reach), side + 2 * rule.reach + 2
         self._window = aligned_zeros((rows * stride,), np.uint8)
-        self._sums = aligned_zeros(((self._program[decision_step.SLANTS] * rows + 4) * stride,), np.int32)
+        self._sums = aligned_zeros(((self._programs[0][decision_step.SLANTS] * rows + 4) * stride,), np.int32)
         self._snapshot: Board | None = board
         self._counts: Ints | None = None
 
@@ -74,7 +79,8 @@ class StateTilesEngine(Engine):
             arrays = self._cells, self._boxes, tiles.links, tiles.limits, tiles.ring, self._state
             # Each call fills the ring, which should not take most of its time.
             quota = _CELLS_PER_PAUSE + 64 * tiles.ring.shape[1]
-            if done := kernels.step(*arrays, self._program, self._window, self._sums, wanted, quota):
+            programs = self._programs[0], self._programs[-1]
+            if done := kernels.step(*arrays, *programs, self._window, self._sums, wanted, quota):
                 self.generation, self._generations_left = self.generation + done, self._generations_left - done
                 self._snapshot = self._counts = None
             if stop():
@@ -103,13 +109,19 @@ class StateTilesEngine(Engine):
     @property
     def _tile_counts(self) -> Ints:
         if self._counts is None:
-            self._counts = np.empty(len(self._tiles), np.int64)
-            kernels.count_cells(self._present, self._counts)
+            self._counts = self._counted(_ANY_STATE)
         return self._counts
+
+    def _counted(self, mask: int) -> Ints:
+        """The number of cells in each tile whose state has any bit of the mask."""
+        counts = np.empty(len(self._tiles), np.int64)
+        kernels.count_cells(self._present, mask, counts)
+        return counts
 
     @property
     def population(self) -> int:
-        return int(self._tile_counts.sum())
+        counts = self._counted(_ODD_STATES) if self._states.marks else self._tile_counts
+        return int(counts.sum())
 
     @property
     def size_in_blocks(self) -> int:
@@ -125,7 +137,7 @@ class StateTilesEngine(Engine):
 
     @property
     def scores(self) -> tuple[int, ...]:
-        states = self._rule.states
+        states = self._states
         return tuple(self._surveyed()[3][1 : len(states.names) + 1].tolist()) if states.has_scores else ()
 
     def fingerprint(self) -> tuple[Rect | None, int]:
@@ -142,12 +154,12 @@ class StateTilesEngine(Engine):
 
     def snapshot(self) -> Board:
         if self._snapshot is None:
-            states, room = self._rule.states, self.size_in_blocks + 1
+            states, room = self._states, self.size_in_blocks + 1
             positions, bits = np.empty((2, room), np.int64), np.empty((states.plane_count, room), np.uint64)
             count = kernels.list_blocks(self._present, self._tiles.places, positions, bits, np.empty(64, np.uint8))
             blocks = Blocks(positions[0, :count], positions[1, :count], np.bitwise_or.reduce(bits[:, :count]))
             tree = QuadTree.from_blocks(blocks, *self._origin)
-            self._snapshot = Board.of_shared_tables(np.pad(bits[:, :count], ((0, 0), (1, 0))), tree, states)
+            self._snapshot = board_of_tables(np.pad(bits[:, :count], ((0, 0), (1, 0))), tree, states)
         return self._snapshot
 
 

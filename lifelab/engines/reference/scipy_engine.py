@@ -30,7 +30,7 @@ class ScipyEngine(Engine):
         area = grid.width * grid.height
         dense = 0 < area <= max(_ALWAYS_DENSE_AREA, _DENSE_AREA_PER_CELL * tree.population)
         self._stepper: _Box | _WholeBoard | _Patches
-        if rule.is_life_like or rule.decision_tree:
+        if rule.is_life_like or rule.lookup:
             self._stepper = _WholeBoard(board, grid) if dense else _Patches(board, grid)
         else:
             self._stepper = _Box(board, rule)
@@ -126,7 +126,10 @@ class _Box:
         for top in range(0, area.height, rows):
             if top:
                 yield
-            stepped[top : top + rows] = steps[0](cells[top : top + rows + 2 * reach])[reach:-reach, reach:-reach]
+            # A triangular grid needs each band to start at a cell whose x + y, from the grid's corner, is even.
+            extra = (area.x + area.y + top - sum(grid.corner)) % 2
+            band = np.pad(cells[top : top + rows + 2 * reach], ((0, 0), (extra, 0)))
+            stepped[top : top + rows] = steps[0](band)[reach:-reach, reach + extra : -reach]
         y, x = (np.flatnonzero(stepped.any(axis=axis)).tolist() or [0] for axis in (1, 0))
         self._area = grid.limits(Rect.spanning((x[0], y[0]), (x[-1], y[-1])).shifted(*area[:2]))
         self._cells = stepped[self._area.y - area.y :, self._area.x - area.x :][: self._area.height, : self._area.width]

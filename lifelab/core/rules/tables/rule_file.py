@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import takewhile
@@ -11,10 +12,9 @@ import numpy as np
 from lifelab.core.cells.board import StateSet
 from lifelab.core.cells.orientation import IDENTITY, Orientation
 from lifelab.core.errors import PatternError, quoted
-from lifelab.core.rules.decision_tree import DecisionTree
 from lifelab.core.rules.grid import Grid
-from lifelab.core.rules.rule import Rule
-from lifelab.core.rules.tables.sections import Section, sections_of
+from lifelab.core.rules.rule import Lookup, Rule
+from lifelab.core.rules.tables.sections import Section, Slip, sections_of
 from lifelab.core.rules.tables.table_section import read_table
 from lifelab.core.rules.tables.tree_section import read_tree
 
@@ -24,6 +24,8 @@ TABLE_NAME = re.compile(r"\w[^\s/\\:]{0,199}")
 # What Golly shows for states that @COLORS leaves out: dark grey, and then red to yellow.
 _BACKGROUND, _GRADIENT = (48, 48, 48), (255, 0, 0, 255, 255, 0)
 _LONGEST_NAME, _LONGEST_ABOUT = 40, 300
+_MOST_SLIPS = 6
+_NUMBER = re.compile("-?[0-9]{1,18}")
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,10 +35,12 @@ class TableRule(Rule):
     text: str = field(compare=False)
     # Tables are equal if their name and transitions are, whatever their colours.
     digest: str
-    tree: DecisionTree = field(compare=False)
+    transitions: Lookup = field(compare=False)
     own_states: StateSet = field(compare=False)
     ways: tuple[Orientation, ...] = field(compare=False)
     about: str = field(compare=False)
+    # The mistakes that were passed over, by their lines in the text that was read.
+    slips: tuple[Slip, ...] = field(default=(), compare=False)
     family = "Rule tables"
 
     @property
@@ -56,8 +60,8 @@ class TableRule(Rule):
         return self.ways
 
     @property
-    def decision_tree(self) -> DecisionTree:
-        return self.tree
+    def lookup(self) -> Lookup:
+        return self.transitions
 
     def _meaning(self) -> list[str]:
         return [f"a rule table of {len(self.states.names) + 1} states.", *filter(None, [self.about])]
@@ -78,18 +82,27 @@ def parse_rule_file(text: str) -> TableRule:
         )
     if not (kind := next((key for key in sections if key in ("TABLE", "TREE")), None)):
         raise heading.error(f"the rule {quoted(name)} has neither a @TABLE nor a @TREE")
-    tree, ways = read_table(sections[kind]) if kind == "TABLE" else (read_tree(sections[kind]), (IDENTITY,))
-    if not tree.keeps_space_empty:
+    lookup, ways = read_table(sections[kind]) if kind == "TABLE" else (read_tree(sections[kind]), (IDENTITY,))
+    if lookup.next_states(np.zeros((1, 1), np.uint8)).any():
         raise sections[kind].heading.error("empty space comes alive in this rule, which a rule table may not do")
-    count, about = tree.nodes.shape[1], _about(sections["RULE"])
+    count, about = lookup.state_count, _about(sections["RULE"])
     states = StateSet(_names(sections.get("NAMES"), count), are_numbered=True)
     if "COLORS" in sections:
         background, *colours = _colours(sections["COLORS"], count)
         states = states._replace(colours=(tuple(colours),) * 2, background=background)
     parts = [f"@RULE {name}\n" + f"{about}\n" * bool(about)]
     parts += [_text_of(key, sections[key]) for key in (kind, "NAMES", "COLORS") if key in sections]
-    digest = hashlib.sha256(f"{name} {tree.cells}".encode(errors="replace") + tree.nodes.tobytes()).hexdigest()[:16]
-    return TableRule(name, Grid(), "\n".join(parts), digest, tree, states, ways, about)
+    digest = hashlib.sha256(f"{name} {lookup.cells}".encode(errors="replace") + lookup.tobytes()).hexdigest()[:16]
+    return TableRule(name, Grid(), "\n".join(parts), digest, lookup, states, ways, about, _slips_in(sections.values()))
+
+
+def _slips_in(sections: Iterable[Section]) -> tuple[Slip, ...]:
+    """The first few in order, and then one that counts the rest."""
+    slips = sorted(slip for section in sections for slip in section.slips)
+    if len(slips) > _MOST_SLIPS:
+        rest = slips[_MOST_SLIPS - 1 :]
+        slips[_MOST_SLIPS - 1 :] = [Slip(rest[0].line, f"{len(rest):,} more mistakes are passed over, from here on")]
+    return tuple(slips)
 
 
 def _text_of(key: str, section: Section) -> str:
@@ -119,12 +132,19 @@ def _colours(section: Section, count: int) -> list[str]:
     colours[0], colours[1:] = _BACKGROUND, np.linspace(_GRADIENT[:3], _GRADIENT[3:], count - 1)
     for line in section.lines:
         # Any words after the numbers are a comment, and so is a line of nothing else.
-        words = list(takewhile(str.isdigit, line.text.replace(",", " ").split()))
-        if 0 < len(words) < 4:
-            raise line.error("a colour is a state and then its red, green and blue, from 0 to 255")
-        numbers = [line.whole_number(word, "a state or colour", 0, 255) for word in words[:6]]
-        if len(numbers) == 6:
-            colours[1:] = np.linspace(numbers[:3], numbers[3:], count - 1)
-        elif numbers and numbers[0] < count:
-            colours[numbers[0]] = numbers[1:4]
+        words = takewhile(_NUMBER.fullmatch, line.text.replace(",", " ").split())
+        numbers = [int(word) for word in words][:6]
+        if len(numbers) < 4:
+            if numbers:
+                section.warn(line, "a colour is a state and then its red, green and blue, so this line is passed over")
+            continue
+        is_gradient = len(numbers) == 6
+        levels = numbers if is_gradient else numbers[1:4]
+        if not all(0 <= level <= 255 for level in levels):
+            section.warn(line, "red, green and blue go from 0 to 255, so the nearest value is taken")
+            levels = np.clip(levels, 0, 255).tolist()
+        if is_gradient:
+            colours[1:] = np.linspace(levels[:3], levels[3:], count - 1)
+        elif 0 <= numbers[0] < count:
+            colours[numbers[0]] = levels
     return ["#" + bytes(colour).hex() for colour in colours.round().astype(np.uint8)]

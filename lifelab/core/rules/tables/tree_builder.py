@@ -4,44 +4,48 @@ A node stands for what is left of the transitions that still fit once some cells
 list, so the tree is far smaller than the number of neighbourhoods.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from lifelab.core.arrays import Indices, Ints
 from lifelab.core.cells.orientation import Cell
-from lifelab.core.errors import PatternError
 from lifelab.core.rules.decision_tree import DecisionTree
+from lifelab.core.rules.transition_list import Transition
 
-# A few seconds of work; and 64 MB of nodes.
-_MAX_STEPS, _MAX_ENTRIES = 12_000_000, 1 << 24
+# About two seconds of work, and five times what the largest table that comes with Golly takes.
+_MAX_STEPS = 3_000_000
+# 64 MB of nodes.
+_MAX_ENTRIES = 1 << 24
 # The sets of states that the cells not yet asked about must be in, and the next state.
 _Remainder = tuple[tuple[int, ...], int]
 
 
-class Transition(NamedTuple):
-    """A set of states is a number with a bit for each."""
-
-    centre: int
-    neighbours: tuple[int, ...]
-    next_state: int
+class _TooLarge(Exception):
+    pass
 
 
 def build_tree(
-    transitions: Iterable[Transition], cells: tuple[Cell, ...], state_count: int, permutes: bool
-) -> DecisionTree:
-    """If the table `permutes`, neighbours fit in any order. A cell that nothing fits stays as it is."""
-    listed, everything = list(transitions), (1 << state_count) - 1
-    listed += [Transition(1 << state, (everything,) * len(cells), state) for state in range(state_count)]
+    transitions: Sequence[Transition], cells: tuple[Cell, ...], state_count: int, permutes: bool
+) -> DecisionTree | None:
+    """None if the tree is too large. If the table `permutes`, neighbours fit in any order."""
+    everything = (1 << state_count) - 1
+    # A cell that nothing fits stays as it is.
+    listed = [
+        *transitions,
+        *(Transition(1 << state, (everything,) * len(cells), state) for state in range(state_count)),
+    ]
     builder = _Builder(state_count, permutes)
-    numbers = [builder.number_of((each.neighbours, each.next_state)) for each in listed]
     root = []
-    for state in range(state_count):
-        builder.count_steps(len(listed) // 8)
-        fitting = [number for number, each in zip(numbers, listed, strict=True) if each.centre >> state & 1]
-        root.append(builder.node_for(fitting, len(cells)))
+    try:
+        builder.count_steps(len(listed) // 8 * state_count)
+        numbers = [builder.number_of((each.neighbours, each.next_state)) for each in listed]
+        for state in range(state_count):
+            fitting = [number for number, each in zip(numbers, listed, strict=True) if each.centre >> state & 1]
+            root.append(builder.node_for(fitting, len(cells)))
+    except _TooLarge:
+        return None
     return DecisionTree(((0, 0), *cells), np.array([*builder.rows, root], np.int32))
 
 
@@ -65,7 +69,7 @@ class _Builder:
     def count_steps(self, steps: int) -> None:
         self._steps += steps
         if self._steps > _MAX_STEPS or len(self.rows) * self._state_count > _MAX_ENTRIES:
-            raise PatternError(f"the table expands past the limit of {_MAX_STEPS:,} steps or {_MAX_ENTRIES:,} entries")
+            raise _TooLarge
 
     def number_of(self, remainder: _Remainder) -> int:
         masks = tuple(sorted(remainder[0])) if self._permutes else remainder[0]

@@ -19,7 +19,7 @@ def read_tree(section: Section) -> DecisionTree:
     depths: list[int] = []
     for line in section.lines:
         if (setting := re.fullmatch(r"(\w+)\s*=\s*(.*)", line.text)) and setting[1] in _SETTINGS and not rows:
-            settings[setting[1]] = line.whole_number(setting[2], setting[1], *_SETTINGS[setting[1]])
+            settings[setting[1]] = section.leading_number(line, setting[2], setting[1], *_SETTINGS[setting[1]])
             if settings.get("num_neighbors", 4) not in _CELLS:
                 raise line.error("num_neighbors must be 4 or 8")
             continue
