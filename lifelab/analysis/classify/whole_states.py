@@ -56,17 +56,17 @@ class _Watcher:
         from lifelab.engines.multistate.tiles import StateTilesEngine
 
         pattern, engine = self._pattern, StateTilesEngine(self._options)
-        engine.load(pattern.board, pattern.rule, 0)
+        engine.load(pattern.board, pattern.rule, pattern.generation)
         seen: dict[int, tuple[int, int, int]] = {}
         moves_x, moves_y = self._may_move
         for time in range(limit + 1):
-            engine.advance(time - engine.generation, self._budget.is_spent)
+            engine.advance(pattern.generation + time - engine.generation, self._budget.is_spent)
             self._budget.check()
             box, key = engine.fingerprint()
             if not box and not pattern.rule.fills_space:
                 return verdicts.dies(pattern, time)
             x, y, width, height = box or (0, 0, 0, 0)
-            key = hash((key, width, height, 0 if moves_x else x, 0 if moves_y else y))
+            key = hash((key, width, height, 0 if moves_x else x, 0 if moves_y else y, self._parities(time, (x, y))))
             if key in seen:
                 first, move = seen[key][0], (x - seen[key][1], y - seen[key][2])
                 if self._comes_back(earlier := self._after(pattern, first), time - first, move):
@@ -76,6 +76,11 @@ class _Watcher:
             if population > _SURE_POPULATION and time % 256 == 0 and self.so_far().growth:
                 break
         return self.so_far()
+
+    def _parities(self, time: int, corner: Cell) -> tuple[bool, bool]:
+        """Whether the time, and the place, are as good as even to the rule."""
+        rule = self._pattern.rule
+        return rule.allows_repeat(time, (0, 0)), rule.allows_repeat(0, corner)
 
     def so_far(self) -> Classification:
         span = max(len(self._populations) - 1, 0)
@@ -90,7 +95,7 @@ class _Watcher:
         return reached(pattern, engine)
 
     def _comes_back(self, pattern: Pattern, period: int, move: Cell) -> bool:
-        return self._after(pattern, period) == pattern.shift(*move)
+        return pattern.rule.allows_repeat(period, move) and self._after(pattern, period) == pattern.shift(*move)
 
     def _cycles_within(self, pattern: Pattern, period: int, move: Cell) -> Iterator[tuple[int, Cell]]:
         """On a torus, the periods and moves that add up to those but for whole laps, the least first."""
@@ -101,7 +106,7 @@ class _Watcher:
                 steps = map(partial(_shares, count), move, (grid.width, grid.height))
                 for step in sorted(product(*steps), key=lambda step: math.hypot(*step)):
                     self._budget.check()
-                    if later == pattern.shift(*step):
+                    if pattern.rule.allows_repeat(part, (step[0], step[1])) and later == pattern.shift(*step):
                         yield part, (step[0], step[1])
 
     def _verdict(self, repeating: Pattern, period: int, move: Cell) -> Classification:
