@@ -89,7 +89,7 @@ def test_names_and_loose_spellings(text, rule):
         ("B2o/S2m34H", "hexagonal"),
         ("M0,2,8,3,1,5,6,7,4,9,10,11,12,13,14,15", "Margolus"),
         ("B3/S23|B36/S23", "alternating"),
-        ("Conway++", "not a known name"),
+        ("Conway+++", "not a known name"),
     ],
 )
 def test_a_real_family_is_unsupported_and_not_invalid(text, cause):

@@ -67,7 +67,21 @@ RainZha=2/23/8; Rake=3467/2678/6; SediMental=45678/25678/4; Snake=03467/25/6; So
 Swirl=23/34/8; Tadpoles=0125678/345678/64; ThrillGrill=1234/34/48;
 Transers=345/26/5; TransersII=0345/26/6; Transers 2=0345/26/6; Transers 3=0345/26/7; Wallplicators=345/25678/7;
 Wanderers=345/34678/5; Worms=3467/25/6; Xtasy=1456/2356/16; Conway--=B3/S2-ei3; DayNight=B3678/S34678;
-Bosco=R5,C0,M1,S34..58,B34..45,NM
+Bosco=R5,C0,M1,S34..58,B34..45,NM;
+LeapLife=B2n3/S23-q; Snowflakes=B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e; Salad=B2i34c/S2-i3; GlideLife=B34ek5ak/S2-c34z;
+Omosso=B2k3acijr4ijqy6i7c/S2aek3ijnqr4it5n; Goat Flock=B2in3/S123a; Goats=B2in3/S123a; Conway++=B3/S234c;
+Best Friends=B2ce3aiy/S12aei3r; Butterfly=B2i34e6i7c/S2-i36n;
+tDryLife=B37/S2-i34q; tHighLife=B36/S2-i34q; tEightLife=B3/S2-i34q8; tPedestrianLife=B38/S2-i34q;
+SilverLife=B367/S2-i34q; FishLife=B3-ekqr4nt5r6i/S02-c3; LambdaLife=B3-k/S2-i3-k4cen; PondLife=B36i/S2-i35i;
+LoafLife=B2n3-q/S23; FattyLife=B3-n4nt5qr6i/S23; ZombieLife=B3-nqy4aqz5cn6n8/S2-i3-a4inqz7c8; aLife=B3/S234iw;
+klife=B34n/S23; qlife=B3-q/S23; wlife=B34w/S23; Turro=B2-a3c/S12-i; SlugWorld=B2e3ai4arw5678/S3-an4ar5i678;
+Glimmering Garden=B3-jknr4ity5ijk6i8/S23-a4city6c7c; Wild Seas=B2c3-cekq4ikt5i8/S2-in3-acky4aijry5eiky6i;
+Dominoplex=B2cen3ek4ejkwz5-ein6an7e8/S12an3-eijq4enrty5e6k; Sansdomino=B2-a/S014; Movostill 3=B2e3aceij5-ijr/S23-a4;
+LifeV=B3/S23V; LifeH=B3/S23H; Hexagonal Life=B2/S34H; Parity=B13/S13V; Game of Life=B3/S23; CGoL=B3/S23;
+Jellyfish=2ak34-a5-i/2c36k7/4; Sliders=012-e3-ae4acnqyz5acer6acn78/3j4-eikq5c/3; Wolfram 22=W22; Wolfram 30=W30;
+Wolfram 110=W110; Balloons=R2,C0,M1,S7..10,B7..11,NM; Mini Bugs=R2,C0,M1,S7..10,B7..8,NM;
+Soldier Bugs=R7,C0,M1,S65..114,B65..95,NM; Factorio=R3,C2,S2,B3,N+; Hash=R2,C2,S4-6,B5-6,N#;
+Marine=R2,C2,S4,6-9,B6-8,N@03DDEF
 """
 
 
