@@ -1,7 +1,12 @@
 """Whether a verdict on the live cells holds among boundary cells, which kill their neighbours."""
 
+import operator
+from functools import reduce
+
 from lifelab.analysis.budget import Budget
 from lifelab.core import Pattern, QuadTree, Rect, parse_rule
+from lifelab.core.cells.marks import SUPER
+from lifelab.core.rules.super_states import ERASED_BY_BOUNDARY
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import AT_ONCE, advanced, engine_for
 
@@ -16,6 +21,20 @@ def deadly_cells(pattern: Pattern) -> QuadTree:
         return boundary
     spreads = _SPREADS[len(pattern.rule.neighbours)].on(pattern.rule.grid)
     return advanced(Pattern(boundary, spreads), 1, AT_ONCE).alive
+
+
+def barren_cells(pattern: Pattern) -> QuadTree:
+    """The cells that cannot be alive in the next generation, whatever the rule says.
+
+    They are the boundary cells and, beside those, the live cells and any of LifeSuper's that a boundary cell erases.
+    """
+    board = pattern.board
+    if not board.boundary:
+        return QuadTree()
+    doomed = board.alive
+    if board.states == SUPER:
+        doomed = reduce(operator.or_, map(board.cells_in, ERASED_BY_BOUNDARY), doomed)
+    return board.boundary | (doomed & deadly_cells(pattern))
 
 
 def stays_clear(pattern: Pattern, settled: int, period: int, budget: Budget, options: EngineOptions) -> bool:

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from lifelab.analysis.boundary import deadly_cells
+from lifelab.analysis.boundary import barren_cells
 from lifelab.analysis.objects.clusters import cluster_labels, members
 from lifelab.analysis.objects.cycle import box_of
 from lifelab.core import Bytes, Ints, Mask, Pattern, Rect, Surface
@@ -33,8 +33,8 @@ def cell_changes(pattern: Pattern, area: Rect) -> tuple[Bytes, Bytes]:
             index = index << 1 | cells[dy : dy + area.height, dx : dx + area.width]
     table = np.frombuffer(pattern.rule.step_table(pattern.generation), np.uint8)
     is_alive, lives = index & CENTRE > 0, table[index]
-    if boundary := pattern.board.boundary:
-        lives &= ~(boundary.window(area) | (is_alive & deadly_cells(pattern).window(area)))
+    if pattern.board.boundary:
+        lives &= ~barren_cells(pattern).window(area)
     counted = sum(BIT_OF_CELL[cell] for cell in pattern.rule.neighbours)
     return np.bitwise_count(index & counted), 2 * lives + is_alive
 

@@ -7,7 +7,6 @@ import typer
 from lifelab.cli.common import Json, ListCells, Output, Pick, Result, Source, count, for_each, one_of, progress_bar
 from lifelab.cli.info import describe
 from lifelab.core import Pattern
-from lifelab.core.cells.marks import FURTHER_STATES, further_cells
 from lifelab.engines.births import generation_counts, write_history
 from lifelab.engines.registry import ENGINE_NAMES
 from lifelab.engines.stepping import run_reporting
@@ -42,11 +41,9 @@ def command(
         if history is not None:
             with progress_bar("Counting") as progress:
                 write_history(generation_counts(pattern, generations, progress), history)
-        is_further = generations and further_cells(pattern.board)
         with progress_bar("Running") as progress:
             pattern, runner = run_reporting(pattern, generations, progress, engine)
         warnings = export(pattern, output) if output is not None else []
-        warnings += [FURTHER_STATES] if is_further else []
         if pattern.photo and engine != "auto":
             warnings.append(f"--engine {engine} was not used: this board has an engine of its own")
         result = describe(source, pattern, cells)

@@ -32,8 +32,15 @@ class AutoEngine:
 
     def load(self, cells: Cells, rule: Rule, generation: int) -> None:
         board = rule.board_of(cells)
-        require(self.pinned, board, rule)
-        self._board, self._rule, self._generation = board, rule, generation
+        narrowed = marks.narrowed(board)
+        if narrowed is not board and self.pinned != "auto":
+            # The engine for many states runs on more grids than the one of the same name for two.
+            can_run = engines_for(narrowed, rule, self.pinned)[0].can_run(narrowed, rule)
+            narrowed = narrowed if can_run else board
+        require(self.pinned, narrowed, rule)
+        # The board as it was given, and as the engines take it.
+        self._given, self._board = board, narrowed
+        self._rule, self._generation = rule, generation
         self._engine: Engine | None = None
         # The engine's last snapshot, and the same with what engines do not hold.
         self._complete: tuple[Board, Board] | None = None
@@ -101,8 +108,8 @@ class AutoEngine:
             self._engines[spec.path] = spec.make(self._options)
         engine = self._engines[spec.path]
         if engine is not self._engine:
-            board = self.snapshot().with_notes(())
-            engine.load(marks.as_history(board) if board.states == marks.SUPER else board, self._rule, self.generation)
+            board = self._engine.snapshot() if self._engine else self._board.with_notes(())
+            engine.load(board, self._rule, self.generation)
             self._engine = engine
         return engine
 
@@ -156,9 +163,9 @@ class AutoEngine:
 
     def snapshot(self) -> Board:
         if not self._engine:
-            return self._board
-        stepped, loaded = self._engine.snapshot(), self._board
+            return self._given
+        stepped, given = self._engine.snapshot(), self._given
         if not self._complete or self._complete[0] is not stepped:
-            board = marks.as_super(stepped, loaded) if loaded.states == marks.SUPER else stepped
-            self._complete = stepped, board.with_notes(loaded.notes)
+            board = stepped if given is self._board else stepped.in_states(given.states)
+            self._complete = stepped, board.with_notes(given.notes)
         return self._complete[1]

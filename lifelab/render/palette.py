@@ -6,6 +6,7 @@ import numpy as np
 
 from lifelab.core import Board, Bytes, Grid, Rect, Viewport
 from lifelab.core.cells.board import ALIVE, BOUNDARY, ENVELOPE, MARKED_DEAD, states_of
+from lifelab.core.cells.marks import HISTORY
 from lifelab.render.ages import DEAD
 from lifelab.render.themes import Theme, Tone, mixed, rgb
 
@@ -102,9 +103,11 @@ def marks_of(board: Board, view: Viewport) -> Bytes | None:
     if not view.shrink:
         return states_of(board.window(view.cells))
     states = np.zeros((view.height, view.width), np.uint8)
+    # Among LifeHistory's states a single plane will do, since the states that share it are painted over it.
+    is_history = board.states == HISTORY
     for state, cells in (
-        (ENVELOPE, board.planes[1]),
-        (MARKED_DEAD, board.planes[2]),
+        (ENVELOPE, board.planes[1] if is_history else board.occupied),
+        (MARKED_DEAD, board.planes[2] if is_history else board.cells_in(MARKED_DEAD)),
         (BOUNDARY, board.boundary),
         (ALIVE, board.alive),
     ):

@@ -72,8 +72,8 @@ class Theme:
         is_dark, alive = self.is_dark, self.ramp[-1 if self.tone is Tone.NEWNESS else len(self.ramp) // 2]
         start = "#f0abfc" if self.tone is Tone.AGE else "#facc15" if is_dark else "#d69e00"
         envelope, dead, boundary = (mixed(self.background, *tint) for tint in _DEAD_MARKS[is_dark])
-        further = (mixed(self.background, "#b455f0", share) for share in (1.0, 0.35))
-        return (alive, envelope, "#ffffff" if is_dark else "#059669", dead, start, boundary, *tuple(further) * 10)[:25]
+        further = (mixed(self.background, *tint) for tint in _SUPER_MARKS)
+        return (alive, envelope, "#ffffff" if is_dark else "#059669", dead, start, boundary, *further)
 
     def showing(self, board: Board) -> Theme:
         """The theme for states with colours of their own. A light background turns sky blue, to show white."""
@@ -106,10 +106,13 @@ class Theme:
             Tone.CHANNELS: [(name, self.ramp[mix : mix + 1]) for name, mix in _CHANNEL_NAMES.items()],
         }
         died = [("just died", (self.just_died,))] if self.just_died else []
-        names = (*HISTORY.names, "other, alive", "other, dead")[: self.mark_states][1:]
+        colours = self.mark_colours[: self.mark_states]
+        marks = [(name, colours[index : index + 1]) for index, name in enumerate(HISTORY.names[: self.mark_states])][1:]
+        if further := colours[len(HISTORY.names) :]:
+            marks += [("other, alive", further[::2]), ("other, dead", further[1::2])]
         return [
             *legends[self.tone],
-            *((name, (colour,)) for name, colour in zip(names, self.mark_colours[1:], strict=False)),
+            *marks,
             *died,
             *([("has lived", (self.trail,))] if trails else []),
             ("dead", (self.background,)),
@@ -166,6 +169,19 @@ _CHANNEL_MIXES = ("#8a8a9e", "#ef3340", "#22b14c", "#d9b300", "#3b6ef6", "#d63ad
 _DEAD_MARKS = (
     (("#2f7bf5", 0.17), ("#ef2d2d", 0.55), ("#3f3f46", 0.6)),
     (("#2563eb", 0.36), ("#f03838", 0.62), ("#a1a1aa", 0.6)),
+)
+# LifeSuper's states from 7 up, in the same way. A live state is followed by its trail, or by a label.
+_SUPER_MARKS = (
+    *(("#b455f0", 1.0), ("#b455f0", 0.35)),
+    *(("#0ea5e9", 1.0), ("#0ea5e9", 0.25)),
+    *(("#14b8a6", 1.0), ("#14b8a6", 0.25)),
+    *(("#7c8aa5", 1.0), ("#f0533a", 0.4)),
+    *(("#f4716a", 1.0), ("#db5a8a", 0.4)),
+    *(("#f58a0b", 1.0), ("#c9a25a", 0.4)),
+    *(("#06c4dc", 1.0), ("#8d8d99", 0.35)),
+    *(("#84cc16", 1.0), ("#f592a8", 0.4)),
+    *(("#1fbf5c", 1.0), ("#8d8d99", 0.08)),
+    ("#ec1c7d", 1.0),
 )
 _SKY = "#96b8ee"
 _MOST_IN_LEGEND = 12

@@ -115,15 +115,6 @@ def test_a_round_that_is_paused_or_shared_by_threads_keeps_the_marks():
     )
 
 
-def test_further_states_last_until_their_cell_changes_at_any_step_size():
-    rows = np.random.default_rng(1).choice(26, (30, 30), p=[0.5, *[0.02] * 25])
-    body = "$".join("".join([".", *"ABCDEFGHIJKLMNOPQRSTUVWX", "pA"][state] for state in row) for row in rows)
-    pattern = lifelab.parse(f"x = 0, y = 0, rule = LifeSuper\n{body}$10$2G.N$2G!")
-    later = pattern.advance(6)
-    assert later.board == pattern.advance(1).advance(2).advance(3).board
-    assert [states_of(later)[cell] for cell in ((0, 40), (3, 40))] == [7, 14]
-
-
 def test_notes_stay_where_they_are_during_a_run():
     pattern = lifelab.load("glider").with_text(0, -2, "start")
     assert pattern.advance(400).notes == pattern.notes != ()

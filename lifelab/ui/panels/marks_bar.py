@@ -6,12 +6,11 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
 
-from lifelab.core.cells.marks import FURTHER_STATES, HISTORY, SUPER
-from lifelab.editor.errors import sentence
+from lifelab.core.cells.marks import HISTORY
 from lifelab.editor.tools import BRUSH_KEYS
 from lifelab.ui.appearance import TIGHT
 from lifelab.ui.context import Context
-from lifelab.ui.controls import column, described, label, swatch
+from lifelab.ui.controls import column, described, swatch
 
 _MEANINGS = (
     "A live cell. When it dies, it joins the envelope",
@@ -32,10 +31,9 @@ class MarksBar(QWidget):
             for state, words in enumerate(zip(HISTORY.names, _MEANINGS, strict=True), 1)
         ]
         self.clear = context.menus.button("marks.clear_envelope")
-        self._further = label(sentence(f"purple: {FURTHER_STATES}"), "small", wraps=True)
         self._grid = QGridLayout()
         self._grid.setSpacing(2)
-        self.setLayout(column(self._grid, self._further, margin=TIGHT, spacing=2))
+        self.setLayout(column(self._grid, margin=TIGHT, spacing=2))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
         self._columns = 0
         self.hide()
@@ -62,7 +60,6 @@ class MarksBar(QWidget):
         self.setVisible(tab.has_marks and not self.window().isFullScreen())
         if not tab.has_marks:
             return
-        self._further.setVisible(tab.board.states == SUPER)
         if (colours := tab.view.theme.mark_colours) != self._colours:
             self._colours = colours
             for choice, colour in zip(self.states, colours, strict=False):
