@@ -1,6 +1,5 @@
 """The process in which the window's console and scripts run. Its main thread runs them; two others listen and write."""
 
-import _thread
 import ast
 import builtins
 import io
@@ -27,6 +26,8 @@ from lifelab.jobs.child import Connection
 # A script that prints faster than this has the middle left out, or it would swamp the window.
 _FLUSH_SECONDS, _MOST_LETTERS_AT_ONCE, _MOST_MESSAGES_AT_ONCE = 0.05, 20_000, 200
 _PICTURE_PIXELS, _MOST_COMPLETIONS = 96, 200
+# On Windows no signal ends a wait on a queue, so `input` waits this long at a time.
+_POLL_SECONDS = 0.05
 
 
 class _Link:
@@ -49,11 +50,7 @@ class _Link:
             for message in self._window.messages():
                 if isinstance(message, Interrupt):
                     self.is_interrupted = True
-                    # Only a real signal ends a sleep, and Windows has none.
-                    if hasattr(signal, "pthread_kill"):
-                        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
-                    else:
-                        _thread.interrupt_main()
+                    _interrupt_main_thread()
                 elif isinstance(message, Reply):
                     self.replies.put(message.text)
                 else:
@@ -73,6 +70,14 @@ class _Link:
                     self._window.send(message)
         finally:
             os._exit(1)
+
+
+def _interrupt_main_thread() -> None:
+    """Only a real signal ends a sleep. Outside Windows it must also be sent to the thread that sleeps."""
+    if sys.platform == "win32":
+        signal.raise_signal(signal.SIGINT)
+    else:
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
 
 
 def _joined(messages: list[Any]) -> list[Any]:
@@ -113,7 +118,9 @@ class _Host:
     def ask(self, prompt: object = "") -> str:
         self._link.send(Output("question", str(prompt)))
         try:
-            return self._link.replies.get()
+            while True:
+                with suppress(queue.Empty):
+                    return self._link.replies.get(timeout=_POLL_SECONDS)
         except KeyboardInterrupt:
             raise SystemExit("No answer was given.") from None
 
