@@ -13,6 +13,7 @@ from lifelab.formats import run_lengths
 from lifelab.formats.reader import read_text
 from lifelab.formats.writer import write_text
 from tests.support import cell_sets, golly, needs_golly, notations, places, soup
+from tests.systems import make_link
 
 AWKWARD = [
     "x = 1, y = 1",
@@ -113,11 +114,14 @@ def test_a_full_disk_leaves_the_old_file_whole(name, tmp_path, monkeypatch):
 
 
 def test_saving_through_a_link_keeps_the_link_and_the_permissions(tmp_path):
-    (tmp_path / "real.rle").touch(0o600)
-    (tmp_path / "link.rle").symlink_to("real.rle")
-    soup(5).save(tmp_path / "link.rle")
-    assert (tmp_path / "link.rle").is_symlink()
-    assert (lifelab.load(tmp_path / "real.rle"), (tmp_path / "real.rle").stat().st_mode & 0o777) == (soup(5), 0o600)
+    real, link = tmp_path / "real.rle", tmp_path / "link.rle"
+    real.touch(0o600)
+    mode = real.stat().st_mode
+    make_link(link, "real.rle")
+    soup(5).save(link)
+    assert link.is_symlink()
+    assert lifelab.load(real) == soup(5)
+    assert real.stat().st_mode == mode
 
 
 @needs_golly

@@ -18,7 +18,7 @@ from lifelab.design.sat import client
 from lifelab.jobs.child import ChildProcess, Connection
 from lifelab.jobs.lifetime import ProcessGroup
 from tests.support import python
-from tests.terminal import OWN_TERMINAL, press_ctrl_c
+from tests.systems import OWN_TERMINAL, press_ctrl_c
 
 PROJECT = Path(__file__).parents[2]
 # The children are busy for ever, so this only keeps a failing test from waiting as long.

@@ -21,7 +21,7 @@ from lifelab.lab.soups.search import Search
 from lifelab.lab.soups.search_results import origin_in
 from lifelab.lab.soups.speed_limit import glider_headings
 from tests.support import MAIN, cells_of, census, records, run, table
-from tests.terminal import OWN_TERMINAL, press_ctrl_c
+from tests.systems import OWN_TERMINAL, press_ctrl_c
 
 SWITCH_ENGINE = "yl144_1_16_afb5f3db909e60548f086e22ee3353ac"
 

@@ -1,9 +1,11 @@
-"""Ctrl+C as a terminal sends it: to a program and to all the children that share its terminal."""
+"""What the tests must do differently on Windows, and what Wine lacks."""
 
 import os
 import signal
 import subprocess
 import sys
+
+import pytest
 
 # The options of `Popen` for a program that is to get Ctrl+C while the tests do not.
 if sys.platform == "win32":
@@ -25,7 +27,19 @@ assert kernel.GenerateConsoleCtrlEvent(signal.CTRL_C_EVENT, 0)
 
 
 def press_ctrl_c(process):
+    """As a terminal does, interrupt a program and all the children that share its terminal."""
     if sys.platform == "win32":
         subprocess.run([sys.executable, "-c", _SENDER, str(process.pid)], check=True)
     else:
         os.killpg(process.pid, signal.SIGINT)
+
+
+def make_link(link, target):
+    """Make a symbolic link, or skip the test where that cannot be done."""
+    try:
+        link.symlink_to(target)
+    except OSError:
+        if sys.platform != "win32":
+            raise
+    if not link.is_symlink():
+        pytest.skip("Wine makes no symbolic links, and Windows does so only in developer mode")
