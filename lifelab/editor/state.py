@@ -127,6 +127,12 @@ class EditorState:
             )
         return tab
 
+    def open_unsaved(self, pattern: Pattern) -> Tab:
+        """Open a result that is stored nowhere, so that it is kept for recovery and asked about on closing."""
+        document = self.document_of(pattern)
+        document.mark_saved(None)
+        return self.open(document)
+
     def open_spare(self, pattern: Pattern, margin: int = 0) -> None:
         """Open a tab in place of the only one. While untouched, it makes way for the next that is opened."""
         old = self._spare = self.tabs[0]

@@ -136,6 +136,40 @@ def test_an_edit_made_while_a_script_runs_is_kept(console, workspace):
     assert (console.pattern.population, first.frame.population, len(workspace.tabs)) == (4, 1, 2)
 
 
+def test_a_late_result_and_an_opened_pattern_count_as_unsaved(console, workspace):
+    first = workspace.tab
+    console.start("board.place('block'); board.open('acorn'); print('go'); input()")
+    first.stroke({(5, 5)}, "draw", object())
+    console.enter("")
+    assert [tab.frame.population for tab in workspace.tabs] == [1, 4, 7]
+    assert [tab.is_modified for tab in workspace.tabs] == [True, True, True]
+
+
+def test_lines_typed_ahead_run_in_turn_and_see_what_the_earlier_ones_did(console, workspace):
+    lines = ["board.place('block'); board.select_all()", "1 / 0", "", "board.move(int(input()), 0)", "7"]
+    for line in [*lines, "board.open('acorn')", "board.pattern.population"]:
+        workspace.scripts.enter(line)
+    assert console.enter("").endswith("ZeroDivisionError: division by zero\n7\n7\n")
+    assert workspace.tabs[0].pattern == lifelab.load("block").shift(7, 0)
+
+
+def test_a_line_typed_ahead_keeps_to_its_tab(console, workspace):
+    first = workspace.tab
+    workspace.scripts.enter("board.place('block')")
+    workspace.scripts.enter("board.place('glider', 20, 20)")
+    workspace.new_tab()
+    assert console.pattern.population == 0
+    assert first.pattern.population == 9
+
+
+def test_stop_drops_the_lines_typed_ahead_and_keeps_them_in_the_history(console, workspace):
+    console.start("print('go')\nwhile True: pass")
+    workspace.scripts.enter("board.place('block')")
+    assert "Not run: 1 line" in console.stop()
+    assert console.pattern.population == 0
+    assert workspace.settings.console[-1] == "board.place('block')"
+
+
 def test_completion_knows_the_board_and_the_variables(console, workspace):
     console.enter("gun = lifelab.load('gosper glider gun')")
     found = []

@@ -140,3 +140,18 @@ def test_an_answer_goes_to_the_script_and_not_to_the_board(app):
     QTest.keyClicks(QApplication.focusWidget(), "crs")
     app.key("Return")
     assert app.pattern.population > 50 and app.frame.undo_label == "Script write_text"
+
+
+def test_enter_is_not_lost_while_the_console_is_busy(app, tmp_path):
+    go = tmp_path / "go"
+    app.key("F12")
+    field = app.window.desk.console.field
+    waiting = f"_ = list(iter(__import__('pathlib').Path({str(go)!r}).exists, True))"
+    for line in (waiting, "x = 5", "board.place('block', x, 0)"):
+        QTest.keyClicks(field, line)
+        QTest.keyClick(field, "\r")
+    assert field.toPlainText() == ""
+    assert field.placeholderText() == "Running… 2 lines waiting"
+    go.touch()
+    wait_until(lambda: not app.window.workspace.scripts.is_running)
+    assert app.pattern.bounds == (5, 0, 2, 2)

@@ -130,6 +130,7 @@ def test_a_picture_starts_from_max_and_turns_into_a_pattern(app, in_dialog):
     app.key("W")
     assert "always runs Life on a torus" in app.notices
     app.menu("photo.threshold")
+    assert app.tab.is_modified
     assert app.frame.treatment is None
     assert app.frame.population == pytest.approx((np.asarray(Image.open(SAMPLE).convert("L")) < 130).sum(), abs=20)
 

@@ -79,7 +79,7 @@ class PhotoCommands:
             editor.file_worker.submit(lambda _: measured(Pattern(cells_of_photo(photo, dithers), name=name)), show)
 
         def show(pattern: Pattern) -> None:
-            tab = editor.open(pattern)
+            tab = editor.open_unsaved(pattern)
             if dithers:
                 # Dithered shading shows only where each cell has a pixel.
                 tab.look(tab.camera.zoomed(tab.camera.shrink))

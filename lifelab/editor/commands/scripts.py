@@ -1,9 +1,12 @@
 """The console and scripts. Each run works on a copy of the board, and what it leaves becomes one undo step."""
 
+from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from lifelab.core import counted
 from lifelab.editor.history.document import Document
 from lifelab.editor.runtime.events import Event, Post
 from lifelab.editor.scripting.messages import BoardState, Complete, Completions, Finished, Output, Run
@@ -17,20 +20,39 @@ _MOST_REMEMBERED, _LONGEST_REMEMBERED = 200, 5000
 _STOPPED = Output("remark", "Stopped. The board is as it was.\n")
 
 
+@dataclass
+class _Line:
+    """What has been entered into the console, and the tab that it is meant for."""
+
+    source: str
+    tab: Tab
+
+
 class ScriptCommands:
     def __init__(self, editor: EditorState, post: Post) -> None:
-        self._editor, self._post, self._worker, self._process = editor, post, editor.new_worker(), ScriptProcess()
+        self._editor = editor
+        self._post = post
+        self._worker = editor.new_worker()
+        self._process = ScriptProcess()
         self.written = Event[Output]()
         self._run: Tab | None = None
         # What starts the script, for as long as that waits for its copy of the board.
         self._waiting: object = None
+        # The tab that has yet to take in the last script's result, which the next line must see.
+        self._receiver: Tab | None = None
+        self._typed_ahead = deque[_Line]()
         # Whether the script is waiting in `input` for a `reply`.
         self.is_asking = False
-        editor.tab_closed.connect(lambda tab: self.stop() if tab is self._run else None)
+        editor.tab_closed.connect(self._forget_tab)
 
     @property
     def is_running(self) -> bool:
-        return self._run is not None
+        return self._run is not None or self._receiver is not None
+
+    @property
+    def lines_waiting(self) -> int:
+        """How many lines have been entered and wait for their turn."""
+        return len(self._typed_ahead)
 
     def prepare(self) -> None:
         """Start Python, so that the first line need not wait for it."""
@@ -40,31 +62,61 @@ class ScriptCommands:
         self._process.close()
 
     def enter(self, source: str) -> None:
-        """Run what was typed into the console, or give it to the script that has asked for it."""
+        """Run what was typed into the console, or give it to the script that asks for it.
+
+        While a script is busy, the line waits for its turn, as in a terminal.
+        """
+        if not self.is_asking:
+            self._remember(source)
+        self._typed_ahead.append(_Line(source, self._editor.tab))
+        self._take_next_line()
+
+    def _remember(self, source: str) -> None:
         settings = self._editor.settings
-        if self.is_asking:
+        if source.strip() and len(source) <= _LONGEST_REMEMBERED:
+            others = [each for each in settings.console if each != source]
+            settings.console = (*others, source)[-_MOST_REMEMBERED:]
+
+    def _take_next_line(self) -> None:
+        if self.is_asking and self._typed_ahead and not self._process.is_stopping:
+            answer = self._typed_ahead.popleft().source
             self.is_asking = False
-            self.written.emit(Output("text", f"{source}\n"))
-            self._process.reply(source)
-            self._editor.changed.emit()
-        elif source.strip() and not self.is_running:
-            if len(source) <= _LONGEST_REMEMBERED:
-                settings.console = (*(each for each in settings.console if each != source), source)[-_MOST_REMEMBERED:]
-            self.written.emit(Output("input", source))
-            self._start(source, False, "Script")
+            self.written.emit(Output("text", f"{answer}\n"))
+            self._process.reply(answer)
+        while self._typed_ahead and not self.is_running:
+            line = self._typed_ahead.popleft()
+            if line.source.strip():
+                self.written.emit(Output("input", line.source))
+                self._start(line.tab, line.source, False, "Script")
+        self._editor.changed.emit()
+
+    def _drop_lines(self, lines: list[_Line]) -> None:
+        for line in lines:
+            self._typed_ahead.remove(line)
+        if lines:
+            self.written.emit(Output("remark", f"Not run: {counted(len(lines), 'line')} typed ahead. Up recalls.\n"))
+
+    def _forget_tab(self, tab: Tab) -> None:
+        self._drop_lines([line for line in self._typed_ahead if line.tab is tab])
+        if tab in (self._run, self._receiver):
+            self.stop()
 
     def run_file(self, path: Path) -> None:
         self._editor.panel_wanted.emit("Console")
         if not self.is_running:
             self.written.emit(Output("remark", f"Running {path.name}\n"))
-            self._start(str(path.absolute()), True, f"Script {path.stem}")
+            self._start(self._editor.tab, str(path.absolute()), True, f"Script {path.stem}")
 
     def stop(self) -> None:
+        """Stop the script, and run none of the lines that wait for it."""
+        self._drop_lines(list(self._typed_ahead))
         if self._waiting:
             # The board may be long in coming, or never come if its tab has been closed.
             self._end()
             self.written.emit(_STOPPED)
+        self._receiver = None
         self._process.is_stopping = self.is_running
+        self._editor.changed.emit()
 
     def complete(self, source: str, then: Callable[[Completions], object]) -> None:
         if not self.is_running:
@@ -80,10 +132,10 @@ class ScriptCommands:
             self._editor.panel_wanted.emit("Console")
         self.written.emit(output)
         if self.is_asking:
-            self._editor.changed.emit()
+            self._take_next_line()
 
-    def _start(self, source: str, is_file: bool, label: str) -> None:
-        self._run = tab = self._editor.tab
+    def _start(self, tab: Tab, source: str, is_file: bool, label: str) -> None:
+        self._run = tab
 
         def submit(taken: tuple[BoardState, object]) -> None:
             if self._waiting is not submit:
@@ -102,17 +154,30 @@ class ScriptCommands:
         self.is_asking = self._process.is_stopping = False
         self._editor.changed.emit()
 
+    def _go_on(self) -> None:
+        self._receiver = None
+        self._take_next_line()
+
     def _fail(self, error: Exception) -> None:
         self._end()
         self._editor.report(error)
+        self._go_on()
 
     def _finish(self, tab: Tab, label: str, before: BoardState, version: object, answer: object) -> None:
         is_stopped = self._process.is_stopping
         self._end()
         if is_stopped:
             self.written.emit(_STOPPED)
-        if is_stopped or not isinstance(answer, Finished) or not (after := answer.board):
-            return
+        if not is_stopped and isinstance(answer, Finished) and answer.board:
+            self._receiver = tab
+            self._hand_over(tab, label, before, version, answer.board)
+            # This is a question of its own, so that it is answered even if the tab refuses the result.
+            tab.ask(lambda _: None, lambda _: self._go_on())
+        else:
+            self._go_on()
+
+    def _hand_over(self, tab: Tab, label: str, before: BoardState, version: object, after: BoardState) -> None:
+        """Put a script's result on its tab, or on a new one if the user has edited the board meanwhile."""
 
         def apply(document: Document) -> bool:
             if is_unmoved := not after.stages or document.version == version:
@@ -121,13 +186,18 @@ class ScriptCommands:
 
         def conclude(is_applied: bool) -> None:
             if not is_applied:
-                self._editor.open(after.stages[-1])
+                self._editor.open_unsaved(after.stages[-1])
                 self._editor.notices.tell("The board changed while the script ran, so its result has a new tab.")
             if is_applied and after.selection != before.selection:
                 tab.select(after.selection)
             if is_applied and after.camera != before.camera:
                 tab.look(after.camera.resized(tab.camera.width, tab.camera.height))
             for pattern in after.opened:
-                self._editor.open(pattern)
+                self._editor.open_unsaved(pattern)
+            if after.opened or not is_applied:
+                # Had these lines been typed a little later, they would have gone to the new tab.
+                for line in self._typed_ahead:
+                    if line.tab is tab:
+                        line.tab = self._editor.tab
 
         tab.ask(apply, conclude)

@@ -20,6 +20,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QCompleter, QPlainTextEdit, QTextEdit, QWidget
 
+from lifelab.core import counted
 from lifelab.editor.scripting.messages import Completions, Output
 from lifelab.editor.workspace import Workspace
 from lifelab.ui.appearance import TIGHT
@@ -109,7 +110,7 @@ class CodeField(QPlainTextEdit):
         source, line = self.toPlainText(), self._before_cursor.rpartition("\n")[2]
         if not self._scripts.is_asking and (is_new_line or (_is_unfinished(source) and not self._back)):
             self.insertPlainText("\n" + line[: len(line) - len(line.lstrip())] + _INDENT * line.rstrip().endswith(":"))
-        elif self._scripts.is_asking or not self._scripts.is_running:
+        else:
             self._back = 0
             self.clear()
             self._scripts.enter(source.rstrip())
@@ -179,13 +180,22 @@ class Console(QWidget):
 
     def _refresh(self) -> None:
         scripts = self._scripts
-        hint = "Your answer" if scripts.is_asking else "Running…" if scripts.is_running else ">>>"
-        if hint != self.field.placeholderText():
+        if (hint := self._hint()) != self.field.placeholderText():
             self.field.setPlaceholderText(hint)
-            self._slow.start() if scripts.is_running else self._slow.stop()
             self.field.viewport().update()
         if not scripts.is_running:
+            self._slow.stop()
             self.stop.hide()
+        elif not self._slow.isActive() and self.stop.isHidden():
+            self._slow.start()
+
+    def _hint(self) -> str:
+        scripts = self._scripts
+        if scripts.is_asking:
+            return "Your answer"
+        if scripts.lines_waiting:
+            return f"Running… {counted(scripts.lines_waiting, 'line')} waiting"
+        return "Running…" if scripts.is_running else ">>>"
 
     def _rewrite(self) -> None:
         """In the colours of another appearance."""
