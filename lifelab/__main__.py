@@ -1,26 +1,30 @@
 """`lifelab [FILE...]` opens the window; `lifelab COMMAND ...` runs without one."""
 
 import difflib
-import glob
+import errno
+import io
 import os
 import signal
 import sys
 
 from lifelab.cli import COMMANDS
+from lifelab.cli.wildcards import expand
 
 
 def main() -> None:
     """Run the command or the window. Ctrl+C, a closed pipe and a full disk end it without a traceback."""
+    if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING"):
+        _write_utf8()
     try:
         try:
-            _run(expanded(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:])
+            _run(sys.argv[1:])
         finally:
             if sys.stdout:
                 sys.stdout.flush()
     except KeyboardInterrupt:
         sys.exit(130)
     except OSError as error:
-        if not isinstance(error, BrokenPipeError):
+        if not _is_closed_pipe(error):
             print(
                 f"lifelab: {error.filename or 'the output cannot be written'}: {error.strerror or error}",
                 file=sys.stderr,
@@ -30,10 +34,17 @@ def main() -> None:
         sys.exit(1)
 
 
-def expanded(arguments: list[str]) -> list[str]:
-    """The arguments with wildcards replaced by the files that they match, which Windows' shells leave to us."""
-    found = (glob.glob(each) if {"*", "?"} & set(each) else [] for each in arguments)  # noqa: PTH207
-    return [name for each, names in zip(arguments, found, strict=True) for name in sorted(names) or [each]]
+def _write_utf8() -> None:
+    """Into a pipe or a file, Python on Windows would write a code page that lacks most of the world's letters."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports a write to a closed pipe as an invalid argument."""
+    is_invalid_write = error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and is_invalid_write)
 
 
 def _run(arguments: list[str]) -> None:
@@ -54,7 +65,7 @@ def _run(arguments: list[str]) -> None:
     else:
         from lifelab.ui.launch import launch
 
-        sys.exit(launch(arguments))
+        sys.exit(launch(expand(arguments)))
 
 
 def _command_meant(word: str) -> str | None:

@@ -3,12 +3,19 @@
 import importlib
 import io
 import sys
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, Any
 
 import typer
 
 from lifelab import __version__
 from lifelab.cli import COMMANDS
+from lifelab.cli.wildcards import expand
+
+# The arguments and options that name files to be read, as the help calls them. No others take wildcards.
+_INPUTS = {"PATTERN", "[PATTERN]", "PATTERN...", "OTHER", "NEEDLE", "OLD", "NEW", "IN", "PATH...", "SCRIPT.py"}
+# The catalysts of `--use`: the first, and the others, which the help does not show.
+_INPUTS |= {"NAME...", ""}
 
 
 def _show_version(asked: bool) -> None:
@@ -46,4 +53,26 @@ def build_app(first: str = "") -> typer.Typer:
 def run_command(app: typer.Typer, arguments: list[str]) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    app(arguments, prog_name="lifelab")
+    command = typer.main.get_command(app)
+    _allow_wildcards(command)
+    command(arguments, prog_name="lifelab")
+
+
+def _allow_wildcards(command: Any) -> None:
+    """Have the inputs of a command, and of all below it, expand their wildcards."""
+    for parameter in command.params:
+        if parameter.metavar in _INPUTS:
+            parameter.callback = _expand_input
+    for subcommand in getattr(command, "commands", {}).values():
+        _allow_wildcards(subcommand)
+
+
+def _expand_input(_context: object, _parameter: object, value: str | Sequence[str] | None) -> str | list[str] | None:
+    if value is None:
+        return None
+    if not isinstance(value, str):
+        return expand(value)
+    first, *others = expand([value])
+    if others:
+        raise typer.BadParameter(f"{value} matches {1 + len(others)} files, and only one can be taken")
+    return first

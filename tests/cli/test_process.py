@@ -1,5 +1,7 @@
 """The command as a process: pipes, signals, slips, and what other systems' shells leave to it."""
 
+import json
+import os
 import shlex
 import signal
 import subprocess
@@ -9,9 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from lifelab.__main__ import expanded
+from lifelab.cli.app import build_app, run_command
 from lifelab.core import Pattern
 from lifelab.formats.writer import file_stem, write_file
+from tests.support import MAIN, python
 
 LIFELAB = f"{shlex.quote(sys.executable)} -m lifelab"
 posix = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full and a POSIX shell")
@@ -52,17 +55,64 @@ def test_ctrl_c_during_the_imports_is_quiet():
 
 
 def test_a_slip_is_answered_with_the_command():
-    status, _, errors = shell(f"{LIFELAB} clasify glider")
-    assert (status, "did you mean 'lifelab classify'" in errors) == (2, True)
-    assert "--generations" in shell(f"{LIFELAB} help run")[1]
-    assert "classify" in shell(f"{LIFELAB} help")[1]
+    slip = python(MAIN, "clasify", "glider")
+    assert slip.returncode == 2
+    assert "did you mean 'lifelab classify'" in slip.stderr
+    assert "--generations" in python(MAIN, "help", "run").stdout
+    assert "classify" in python(MAIN, "help").stdout
 
 
-def test_wildcards_are_expanded_for_windows(tmp_path, monkeypatch):
+def test_piped_output_keeps_every_letter(tmp_path):
+    path = tmp_path / "glider.rle"
+    path.write_text("#N Планер\nx = 3, y = 3\nbo$2bo$3o!", encoding="utf-8")
+    done = python(MAIN, "info", path, "Нет.rle", encoding="utf-8")
+    assert "Планер" in done.stdout
+    assert "Нет.rle" in done.stderr
+
+
+def test_a_pipe_that_its_reader_has_closed_ends_the_command_quietly():
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([sys.executable, "-c", MAIN, "info", "glider"], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert done.stderr == b""
+    assert done.returncode == 1
+
+
+@pytest.fixture
+def windows_command(tmp_path, monkeypatch, capsys):
+    """Runs a command with its wildcards as Windows leaves them, beside `a.rle`, `b.rle` and `old [1]/c.rle`."""
+    monkeypatch.setattr("lifelab.cli.wildcards.sys", types.SimpleNamespace(platform="win32"))
     monkeypatch.chdir(tmp_path)
-    for name in ("b.rle", "a.rle"):
-        Path(name).touch()
-    assert expanded(["info", "*.rle", "Life:K9*,9"]) == ["info", "a.rle", "b.rle", "Life:K9*,9"]
+    Path("old [1]").mkdir()
+    for name, cells in (("b.rle", "3o!"), ("a.rle", "2o$2o!"), ("old [1]/c.rle", "bo$2bo$3o!")):
+        Path(name).write_text(cells)
+
+    def command(*arguments):
+        with pytest.raises(SystemExit):
+            run_command(build_app(arguments[0]), [*arguments, "--json"])
+        output, errors = capsys.readouterr()
+        return types.SimpleNamespace(records=[json.loads(line) for line in output.splitlines()], errors=errors)
+
+    return command
+
+
+def test_wildcards_are_expanded_for_windows(windows_command):
+    records = windows_command("info", "*.rle", "old [1]/?.rle", "none*.rle").records
+    assert [Path(record["file"]).name for record in records] == ["a.rle", "b.rle", "c.rle", "none*.rle"]
+    assert len(windows_command("catalogue", "import", "*.rle").records) == 2
+    assert windows_command("run", "a*", "-g", "1").records[0]["file"] == "a.rle"
+
+
+def test_wildcards_never_make_a_second_file_the_output(windows_command):
+    assert "matches 2 files" in windows_command("convert", "*.rle", "out.rle").errors
+    windows_command("convert", "*.rle")
+    assert Path("b.rle").read_text() == "3o!"
+
+
+def test_only_inputs_are_expanded(windows_command):
+    assert windows_command("catalogue", "add", "a.rle", "--name", "*").records[0]["name"] == "*"
+    assert windows_command("catalogue", "save-search", "all", "*").records[0]["query"] == "*"
 
 
 def test_windows_devices_are_no_file_names(tmp_path, monkeypatch):
