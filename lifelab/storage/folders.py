@@ -7,9 +7,9 @@ from pathlib import Path
 
 import platformdirs
 
-_PACKAGE = Path(__file__).resolve().parent.parent
+PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the data inside the package; a checkout keeps it beside the package.
-_DATA = _PACKAGE / "_data" if (_PACKAGE / "_data").is_dir() else _PACKAGE.parent
+_DATA = PACKAGE / "_data" if (PACKAGE / "_data").is_dir() else PACKAGE.parent
 
 PATTERNS = _DATA / "patterns"
 RESOURCES = _DATA / "resources"
@@ -31,7 +31,7 @@ def pictures_folder() -> Path:
 def cache_folders() -> list[Path]:
     """Places for what can be made again, best first."""
     chosen = [Path(folder) / "lifelab"] if (folder := os.environ.get("NUMBA_CACHE_DIR")) else []
-    return [*chosen, _PACKAGE / "__pycache__", platformdirs.user_cache_path("LifeLab", appauthor=False)]
+    return [*chosen, PACKAGE / "__pycache__", platformdirs.user_cache_path("LifeLab", appauthor=False)]
 
 
 def fresh_picture_path(folder: Path) -> Path:

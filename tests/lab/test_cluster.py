@@ -1,19 +1,26 @@
 import json
+import logging
+import shutil
 import signal
 import socket
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 from distributed import LocalCluster
 
+import lifelab
 from lifelab.core import PatternError, Progress
+from lifelab.jobs.build import BUILD
 from lifelab.lab.soups import checkpoints
 from lifelab.lab.soups.census import census_of_soups
 from lifelab.lab.soups.cluster import _mismatch, cluster_executor
 from lifelab.lab.soups.generator import Soups
 from lifelab.lab.soups.search import Search
+from lifelab.storage.folders import PATTERNS, RESOURCES
 from tests.support import run
 
 
@@ -47,6 +54,38 @@ def test_losing_a_worker_changes_nothing_and_losing_the_scheduler_loses_nothing(
             if finds.census.soups:
                 cluster.close()
     assert checkpoints.load_checkpoint(soups) == finds.census
+
+
+def test_a_worker_with_another_build_is_refused_whenever_it_joins(tmp_path):
+    shutil.copytree(Path(lifelab.__file__).parent, tmp_path / "lifelab", ignore=shutil.ignore_patterns("__pycache__"))
+    for folder in (PATTERNS, RESOURCES):
+        shutil.copytree(folder, tmp_path / folder.name)
+    with (tmp_path / "lifelab/lab/soups/census.py").open("a") as source:
+        source.write("# changed\n")
+    options = ["--no-nanny", "--nthreads", "1", "--host", "127.0.0.1", "--no-dashboard"]
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address, *options]
+        with ExitStack() as stack:
+            executor = stack.enter_context(cluster_executor(cluster.scheduler_address, Progress()))
+            worker = stack.enter_context(subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL))
+            stack.callback(worker.kill)
+            with pytest.raises(PatternError, match=f"needs build {BUILD} .* a worker that has joined has"):
+                executor.submit(Soups("late"), range(5)).result()
+            with pytest.raises(PatternError, match=f"needs build {BUILD} .* its worker tcp"):
+                stack.enter_context(cluster_executor(cluster.scheduler_address, Progress()))
+
+
+def test_searches_leave_the_loggers_as_they_were(caplog):
+    names = "distributed", "asyncio", "tornado"
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
+        for name in names:
+            caplog.set_level(logging.ERROR, name)
+        with ExitStack() as first, ExitStack() as second:
+            first.enter_context(cluster_executor(cluster.scheduler_address, Progress()))
+            second.enter_context(cluster_executor(cluster.scheduler_address, Progress()))
+            first.close()
+            assert {logging.getLogger(name).level for name in names} == {logging.CRITICAL}
+        assert {logging.getLogger(name).level for name in names} == {logging.ERROR}
 
 
 def test_an_absent_scheduler_costs_one_line(monkeypatch):

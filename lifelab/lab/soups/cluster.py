@@ -4,7 +4,7 @@ Dask is spoken to from a thread of its own, so that a scheduler that falls silen
 """
 
 import asyncio
-import logging
+import pkgutil
 import threading
 from collections.abc import Awaitable, Iterator
 from concurrent.futures import CancelledError, Future
@@ -13,6 +13,8 @@ from time import monotonic
 from typing import Any
 
 from lifelab.core import Cancelled, PatternError, Progress, quoted
+from lifelab.jobs.build import BUILD
+from lifelab.jobs.loggers import silenced
 from lifelab.lab.soups.census import Census, census_of_soups
 from lifelab.lab.soups.executors import Executor
 from lifelab.lab.soups.generator import Soups
@@ -20,6 +22,8 @@ from lifelab.lab.soups.generator import Soups
 _CONNECT_SECONDS, _SILENCE_SECONDS, _CLOSE_SECONDS = 5, 30, 0.5
 # These must be the same on the scheduler and every worker, or what we send cannot be unpacked there.
 _MATCHING = ("lifelab", "distributed", "python")
+# Dask's own account of a failure is pages long; ours is one line.
+_DASK_LOGGERS = ("distributed", "asyncio", "tornado")
 
 
 class _Link:
@@ -37,7 +41,8 @@ class _Link:
         try:
             self._client = Client(self._address, timeout=_CONNECT_SECONDS, set_as_default=False, asynchronous=True)
             await self._patiently(self._client)
-            self._failure = _mismatch(await self._patiently(self._client.get_versions(packages=["lifelab"])))
+            versions = await self._patiently(self._client.get_versions(packages=["lifelab"]))
+            self._failure = _mismatch(versions) or _other_build(await self._builds(self._client))
             while not self._failure:
                 self._threads = sum((await self._patiently(self._client.nthreads())).values())
                 self.is_ready.set()
@@ -54,6 +59,18 @@ class _Link:
             self.is_ready.set()
             if self._client:
                 await asyncio.wait([asyncio.ensure_future(self._client.close())], timeout=_CLOSE_SECONDS)
+
+    async def _builds(self, client: Any) -> dict[str, object]:
+        """The build on the scheduler and on each worker. A LifeLab too old to know its build gives an error instead."""
+        # The function is the standard library's, so that every machine can unpack the question.
+        question = pkgutil.resolve_name, "lifelab.jobs.build:BUILD"
+        builds: dict[str, object] = {}
+        try:
+            builds["it"] = await self._patiently(client.run_on_scheduler(*question))
+        except ImportError as error:
+            builds["it"] = error
+        on_workers = await self._patiently(client.run(*question, on_error="return"))
+        return builds | {f"its worker {name}": build for name, build in on_workers.items()}
 
     async def _patiently(self, call: Awaitable[Any]) -> Any:
         """The answer to a call, unless the scheduler is silent for too long or the search ends."""
@@ -74,10 +91,26 @@ class _Link:
     def submit(self, soups: Soups, numbers: range) -> Future[Census]:
         async def run() -> Census:
             assert self._client
-            return await self._client.submit(census_of_soups, soups, numbers, pure=False, retries=2)
+            return await self._client.submit(_census_on_worker, BUILD, soups, numbers, pure=False, retries=2)
 
         self.size()
         return asyncio.run_coroutine_threadsafe(run(), self._loop)
+
+
+def _census_on_worker(build: str, soups: Soups, numbers: range) -> Census:
+    """The build is checked for each batch, since a worker may join after the search has begun."""
+    if build != BUILD:
+        raise PatternError(f"the search needs build {build} of LifeLab, but a worker that has joined has {BUILD}")
+    return census_of_soups(soups, numbers)
+
+
+def _other_build(builds: dict[str, object]) -> str:
+    """The first machine whose LifeLab differs from this one; empty if none does."""
+    for owner, build in builds.items():
+        if build != BUILD:
+            theirs = build if isinstance(build, str) else "an older one"
+            return f"needs build {BUILD} of LifeLab, as here, but {owner} has {theirs}"
+    return ""
 
 
 def _mismatch(versions: dict[str, Any]) -> str:
@@ -104,9 +137,12 @@ def cluster_executor(address: str, progress: Progress) -> Iterator[Executor]:
         import distributed  # noqa: F401
     except ImportError:
         raise PatternError("a scheduler needs Dask: install LifeLab with its extra, as lifelab[cluster]") from None
-    # Dask's own account of a failure is pages long; ours is one line.
-    for name in ("distributed", "asyncio", "tornado"):
-        logging.getLogger(name).setLevel(logging.CRITICAL)
+    with silenced(_DASK_LOGGERS), _connected(address, progress) as executor:
+        yield executor
+
+
+@contextmanager
+def _connected(address: str, progress: Progress) -> Iterator[Executor]:
     link = _Link(address)
     thread = threading.Thread(target=lambda: asyncio.run(link.serve()), name="cluster")
     thread.start()

@@ -14,7 +14,6 @@ from lifelab.core import PatternError, Progress
 from lifelab.engines.warmup import prepare_kernels
 from lifelab.lab.soups import checkpoints
 from lifelab.lab.soups.census import KERNELS, Census
-from lifelab.lab.soups.cluster import cluster_executor
 from lifelab.lab.soups.executors import Executor, local_cores, local_executor
 from lifelab.lab.soups.generator import Soups
 from lifelab.lab.soups.search_results import SearchResults
@@ -47,13 +46,14 @@ class Search:
         results = SearchResults.of(self.soups, max(starts, key=lambda census: census.soups))
         first, saved_at, may_store = results.census.soups, perf_counter(), stored.soups <= self.count
         yield results
-        if not self.scheduler:
+        if self.scheduler:
+            # Imported here, since it reads all of LifeLab's files to tell which build this is.
+            from lifelab.lab.soups.cluster import cluster_executor
+
+            executor = cluster_executor(self.scheduler, progress)
+        else:
             prepare_kernels(progress, KERNELS)
-        executor = (
-            cluster_executor(self.scheduler, progress)
-            if self.scheduler
-            else local_executor(self.workers or local_cores(), progress)
-        )
+            executor = local_executor(self.workers or local_cores(), progress)
         try:
             with executor as running:
                 for batch, rate in self._batches(running, first, progress):
