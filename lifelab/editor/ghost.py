@@ -8,8 +8,8 @@ from functools import cache, cached_property, partial
 
 from lifelab.analysis.objects.signals import Signal
 from lifelab.analysis.short_period import short_period
+from lifelab.circuits.snapping import Snap
 from lifelab.core import IDENTITY, Board, Cell, Grid, Orientation, Pattern, QuadTree, Rule
-from lifelab.design.circuits.snapping import Snap
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import advanced
 
@@ -78,4 +78,4 @@ class Ghost:
         board, source = Board.of(QuadTree.from_cells(snap.cells(generation))), self.source.board
         if isinstance(snap.body, Signal) or not (source.has_marks or source.notes):
             return board
-        return (source - source.alive).oriented(snap.way).shifted(*snap.move) | board
+        return (source - source.alive).oriented(snap.orientation).shifted(*snap.move) | board

@@ -64,7 +64,7 @@ def animated_thumbnail(
     pattern: Pattern, period: int | None, pixels: int, theme: Theme, progress: Progress
 ) -> list[Bytes]:
     """The frames of a period, or of the first generations, with the camera following a ship."""
-    from lifelab.analysis.classify.recurrence import translation
+    from lifelab.analysis.recurrence import translation
 
     length = 0 if pattern.population > _MOST_CELLS_ANIMATED else min(period or _USUAL_FRAMES, _MOST_FRAMES)
     boards = [phase.board for phase in islice(phases_of(pattern, AT_ONCE, progress), length + 1)]

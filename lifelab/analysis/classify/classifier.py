@@ -21,14 +21,14 @@ from lifelab.analysis.classify.guns import gun_box
 from lifelab.analysis.classify.pieces import PieceFinder
 from lifelab.analysis.classify.population_series import observed_growth, steady_lag, swelling_lag
 from lifelab.analysis.classify.reactions import with_reaction
-from lifelab.analysis.classify.recurrence import find_recurrence, translation
-from lifelab.analysis.classify.sampled_run import SAMPLE_EVERY, SampledRun
+from lifelab.analysis.classify.sampled_run import SAMPLE_EVERY, SampledRun, find_recurrence
 from lifelab.analysis.classify.whole_states import classify_whole_states
 from lifelab.analysis.objects.clusters import REACH
 from lifelab.analysis.objects.contact import first_contact, trajectories_of
 from lifelab.analysis.objects.cycle import distinct
 from lifelab.analysis.objects.partition import Partition, Partitioner
 from lifelab.analysis.objects.trace import Hasher, Trace
+from lifelab.analysis.recurrence import translation
 from lifelab.core import Cell, Grid, Pattern, QuadTree, Rect
 from lifelab.engines import warmup
 from lifelab.engines.auto import AutoEngine

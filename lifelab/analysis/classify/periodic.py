@@ -10,7 +10,6 @@ import numpy as np
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.classify import verdicts
 from lifelab.analysis.classify.classification import Classification
-from lifelab.analysis.classify.recurrence import translation
 from lifelab.analysis.objects.apgcodes import apgcode_of, prefix_of
 from lifelab.analysis.objects.board_objects import BoardObject, census_of, find_objects
 from lifelab.analysis.objects.cycle import Cycle, box_of, distinct
@@ -18,6 +17,7 @@ from lifelab.analysis.objects.islands import split
 from lifelab.analysis.objects.measures import measure
 from lifelab.analysis.objects.partition import Partition, Partitioner
 from lifelab.analysis.objects.symmetry import canonical_form
+from lifelab.analysis.recurrence import translation
 from lifelab.core import Ints, Pattern, QuadTree, Rect, Rule, Surface
 
 # Beyond this many phases, or cells in all phases together, a board gets no measures and no spelled-out code.

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.classify.recurrence import translation
 from lifelab.analysis.classify.return_watch import ReturnWatch
 from lifelab.analysis.objects.apgcodes import apgcode_of, prefix_of
 from lifelab.analysis.objects.board_objects import census_of, find_objects
@@ -20,6 +19,7 @@ from lifelab.analysis.objects.islands import split
 from lifelab.analysis.objects.regions import regions_of, touched_by
 from lifelab.analysis.objects.shape import shape_of
 from lifelab.analysis.objects.trace import Trace
+from lifelab.analysis.recurrence import translation
 from lifelab.core import Cell, Grid, Ints, Pattern, QuadTree, Rect, Rule, divisors
 from lifelab.engines.auto import AutoEngine
 from lifelab.engines.protocol import EngineOptions

@@ -7,9 +7,9 @@ from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.classify.verdicts import objects_in_words
 from lifelab.analysis.known_patterns import name_of
 from lifelab.analysis.objects.apgcodes import apgcode_of
-from lifelab.analysis.reactions.parts import Parts, may_hold_signals, take_apart
+from lifelab.analysis.reactions.contents import Contents, may_hold_signals, take_apart
 from lifelab.analysis.reactions.passage import follow
-from lifelab.analysis.reactions.reaction import deed_of, plain_reaction, reaction_of, title_of
+from lifelab.analysis.reactions.reaction import describe_reaction, plain_reaction, reaction_of, title_of
 from lifelab.analysis.reactions.repeat_time import repeat_time
 from lifelab.analysis.reactions.synthesis import are_gliders_from_afar
 from lifelab.analysis.words import in_sentence, with_article
@@ -41,13 +41,13 @@ def with_reaction(pattern: Pattern, result: Classification, budget: Budget, opti
         if len(passage.inputs) == 1:
             reaction["repeat_time"] = repeat_time(passage, budget)
         name = name_of(apgcode_of(parts.scaffold, rule), rule)
-        summary = f"{title_of(reaction, name)}: {deed_of(reaction)}"
+        summary = f"{title_of(reaction, name)}: {describe_reaction(reaction)}"
         return replace(result, reaction=reaction, name=name, summary=summary, is_methuselah=False, ends_as=None)
     return _as_synthesis(pattern, parts, result, budget, options) or result
 
 
 def _as_synthesis(
-    pattern: Pattern, parts: Parts, result: Classification, budget: Budget, options: EngineOptions
+    pattern: Pattern, parts: Contents, result: Classification, budget: Budget, options: EngineOptions
 ) -> Classification | None:
     gliders, product, rule, lifespan = parts.signals, result.census or {}, pattern.rule, result.lifespan or 0
     is_one_object = sum(product.values()) == 1

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from lifelab.analysis.budget import MAX_POPULATION, Budget
 from lifelab.analysis.classify.return_watch import ReturnWatch
-from lifelab.core import Board, Ints, Pattern, QuadTree
+from lifelab.analysis.recurrence import translation
+from lifelab.core import Board, Ints, Pattern, QuadTree, divisors
 from lifelab.engines import warmup
 from lifelab.engines.auto import AutoEngine
 from lifelab.engines.protocol import EngineOptions
@@ -100,3 +101,16 @@ class SampledRun:
             middle = min(middle, 4 * low + 1) if is_likely_early else middle
             low, high = (low, middle) if holds(middle) else (middle, high)
         return high
+
+
+def find_recurrence(run: SampledRun, start: int, lag: int, tries: int) -> tuple[int, tuple[int, int]] | None:
+    """The least period and its displacement, if the board at `start` is back after a multiple of `lag`."""
+    board, grid = run.board(start), run.rule.grid
+    multiples = range(lag, lag * tries + 1, lag)
+    found = next((span for span in multiples if translation(board, run.board(start + span), grid)), None)
+    for period in divisors(found) if found else []:
+        move = None if run.rule.alternates and period % 2 else translation(board, run.board(start + period), grid)
+        # Nothing outruns light: a longer move is a likeness between different parts, or half a lap.
+        if move and max(map(abs, move)) <= period:
+            return period, move
+    return None

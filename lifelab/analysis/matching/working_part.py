@@ -16,7 +16,7 @@ from lifelab.analysis.objects.cycle import box_of, with_neighbours, within
 from lifelab.analysis.objects.symmetry import among
 from lifelab.analysis.reactions.arena import Arena
 from lifelab.analysis.reactions.components import Placement, find_components
-from lifelab.analysis.reactions.parts import take_apart
+from lifelab.analysis.reactions.contents import take_apart
 from lifelab.analysis.reactions.passage import Passage, follow
 from lifelab.core import Cell, Ints, Orientation, Progress, Rect, Rule
 from lifelab.core.cells.blocks import unpack

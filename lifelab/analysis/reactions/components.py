@@ -16,7 +16,7 @@ from lifelab.analysis.objects.cycle import Cycle, distinct
 from lifelab.analysis.objects.partition import Partitioner
 from lifelab.analysis.objects.signals import Signal, common_kinds, find_signals
 from lifelab.analysis.objects.symmetry import form_of
-from lifelab.analysis.reactions.parts import take_apart
+from lifelab.analysis.reactions.contents import take_apart
 from lifelab.analysis.reactions.passage import Passage, follow
 from lifelab.core import LIFE, ORIENTATIONS, Cell, Ints, Mask, Orientation, Pattern, Rect
 from lifelab.formats.reader import read_text

@@ -17,7 +17,7 @@ from lifelab.analysis.objects.contact import Trajectory, first_contact
 from lifelab.analysis.objects.cycle import Cycle, box_of
 from lifelab.analysis.objects.signals import GHOST, HERSCHEL, Signal, common_kinds, find_signals
 from lifelab.analysis.reactions.arena import MAX_AREA, Arena
-from lifelab.analysis.reactions.parts import take_apart
+from lifelab.analysis.reactions.contents import take_apart
 from lifelab.core import Ints, Rect, Rule
 
 # The room round the scaffold that a reaction may use, and how far outside it a ship starts.

@@ -74,7 +74,7 @@ def title_of(reaction: Reaction, name: str | None) -> str:
     return name or reaction["role"].capitalize()
 
 
-def deed_of(reaction: Reaction) -> str:
+def describe_reaction(reaction: Reaction) -> str:
     """What a scaffold does, as the rest of a sentence that it begins."""
     inputs, outputs, turn = (
         things_in_words(Counter(reaction["inputs"])),

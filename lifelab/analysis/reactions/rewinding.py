@@ -9,7 +9,7 @@ from operator import or_
 import numpy as np
 
 from lifelab.analysis.budget import MAX_POPULATION, MAX_SPAN, Budget
-from lifelab.analysis.reactions.parts import Parts, take_apart
+from lifelab.analysis.reactions.contents import Contents, take_apart
 from lifelab.core import Cell, Ints, Pattern, PatternError, Progress, QuadTree, Rect, counted
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import advanced
@@ -20,7 +20,7 @@ _SECONDS, _HORIZON = 20, 600
 class Motion:
     """Where some ships and objects are at any generation, if each is left alone."""
 
-    def __init__(self, parts: Parts, origin: Cell = (0, 0)) -> None:
+    def __init__(self, parts: Contents, origin: Cell = (0, 0)) -> None:
         self._origin = origin
         self._alike: dict[tuple[int, Cell], list[Callable[[int], Ints]]] = defaultdict(list)
         for ship in parts.signals:
@@ -43,7 +43,7 @@ class Motion:
         return reduce(or_, self.groups(generation), QuadTree())
 
 
-def parts_of(pattern: Pattern, budget: Budget, horizon: int = _HORIZON) -> tuple[Parts, Cell]:
+def parts_of(pattern: Pattern, budget: Budget, horizon: int = _HORIZON) -> tuple[Contents, Cell]:
     """A pattern's parts, and the cell from which their places are counted."""
     bounds = pattern.bounds or Rect(0, 0, 0, 0)
     if pattern.population > MAX_POPULATION or max(bounds[2:]) > MAX_SPAN:

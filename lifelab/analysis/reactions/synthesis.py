@@ -7,7 +7,7 @@ from lifelab.analysis.objects.clusters import cluster_labels
 from lifelab.analysis.objects.regions import regions_of, touched_by
 from lifelab.analysis.objects.signals import GLIDER
 from lifelab.analysis.objects.symmetry import among
-from lifelab.analysis.reactions.parts import Parts
+from lifelab.analysis.reactions.contents import Contents
 from lifelab.analysis.reactions.rewinding import Motion, last_meeting
 from lifelab.core import Board, Pattern, QuadTree
 from lifelab.core.cells.board import START
@@ -18,7 +18,7 @@ from lifelab.engines.stepping import advanced
 MAX_SIDE = 1 << 20
 
 
-def are_gliders_from_afar(start: Pattern, parts: Parts, budget: Budget, options: EngineOptions) -> bool:
+def are_gliders_from_afar(start: Pattern, parts: Contents, budget: Budget, options: EngineOptions) -> bool:
     """Whether the signals of a pattern at (0, 0) are gliders that could have come from any distance."""
     if parts.ghosts or any(each.kind.name != GLIDER for each in parts.signals):
         return False

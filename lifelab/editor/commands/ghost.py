@@ -144,7 +144,7 @@ class GhostCommands:
             self.drop()
         elif snap and not isinstance(snap.body, Signal):
             # The next one then turns the same way, as a loop needs.
-            tab.show(ghost=replace(ghost, orientation=snap.way))
+            tab.show(ghost=replace(ghost, orientation=snap.orientation))
 
     @property
     def can_backdate(self) -> bool:

@@ -6,11 +6,11 @@ from itertools import islice
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.cycle import Cycle
 from lifelab.analysis.objects.signals import Signal
-from lifelab.analysis.reactions.parts import Parts, take_apart
+from lifelab.analysis.reactions.contents import Contents, take_apart
+from lifelab.circuits.lanes import Circuit, can_trace, survey, with_lanes
+from lifelab.circuits.ports import Port, PortFinder, known_ports
+from lifelab.circuits.snapping import Snap, Snapper
 from lifelab.core import Cell, Pattern, Progress, Rect
-from lifelab.design.circuits.lanes import Circuit, can_trace, survey, with_lanes
-from lifelab.design.circuits.ports import Port, PortFinder, known_ports
-from lifelab.design.circuits.snapping import Snap, Snapper
 from lifelab.editor.ghost import Ghost
 from lifelab.editor.history.events import Replay
 from lifelab.editor.keys import is_mac
@@ -55,7 +55,7 @@ class CircuitAnswer:
         if not (snap := self.snap):
             return ""
         does = f"On an input that {snap.port.deed}" if isinstance(snap.body, Signal) else f"Snapped: {snap.port.deed}"
-        does += f", and {snap.sequel.words}" if snap.sequel else ""
+        does += f", and {snap.connection.words}" if snap.connection else ""
         is_late = snap.port.contact < generation - snap.generation
         hints = [does + ", if it is there from the start" * is_late, *["E for another way"] * self.has_alternatives]
         return " · ".join([*hints, f"hold {'⌘' if is_mac() else 'Ctrl'} to place freely"])
@@ -66,7 +66,7 @@ class CircuitFinder:
 
     def __init__(self) -> None:
         self._ports = PortFinder()
-        self._held: tuple[Pattern, Parts | None] | None = None
+        self._held: tuple[Pattern, Contents | None] | None = None
         self._held_ports: list[Port] | None = None
         self._surveys: list[Circuit] = []
         self._snappers: dict[tuple[Circuit, bool], tuple[Snapper, list[tuple[str, Cycle]]]] = {}
@@ -109,7 +109,7 @@ class CircuitFinder:
     def _part(self, pattern: Pattern, area: Rect | None) -> Pattern:
         return (pattern.inside(area.grown(_MARGIN)) if area else pattern).plain
 
-    def _parts_in_hand(self, source: Pattern, progress: Progress) -> Parts | None:
+    def _parts_in_hand(self, source: Pattern, progress: Progress) -> Contents | None:
         if not self._held or self._held[0] is not source:
             is_small = can_trace(source) and source.population <= _MOST_CELLS_IN_HAND
             parts = take_apart(source.cells, source.rule, Budget(_SECONDS_FOR_HAND, progress)) if is_small else None

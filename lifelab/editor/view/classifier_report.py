@@ -9,8 +9,8 @@ from lifelab.analysis.classify.report import report_rows
 from lifelab.analysis.classify.verdicts import objects_in_words
 from lifelab.analysis.objects.measures import heading_of
 from lifelab.analysis.objects.signals import GLIDER
-from lifelab.analysis.reactions.parts import take_apart
-from lifelab.analysis.reactions.reaction import deed_of, title_of
+from lifelab.analysis.reactions.contents import take_apart
+from lifelab.analysis.reactions.reaction import describe_reaction, title_of
 from lifelab.analysis.words import with_article
 from lifelab.catalogue.duplicates import keys_of
 from lifelab.catalogue.recognition import recognise, with_gun_named
@@ -68,7 +68,7 @@ class ClassifierReport:
         """One plain sentence, which does not repeat the title."""
         result, rule, start = self.result, self.pattern.rule, self.pattern.generation
         if result.reaction and not result.is_methuselah:
-            return sentence(result.summary if result.reaction["cost"] else deed_of(result.reaction))
+            return sentence(result.summary if result.reaction["cost"] else describe_reaction(result.reaction))
         if result.family:
             return sentence(result.summary.partition(": ")[2] if not self.name else result.summary)
         every = (

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from lifelab.circuits.snapping import Snap
 from lifelab.core import Board, Bytes, Cell, Pattern, QuadTree, Rect, Region, Rule, Treatment, Viewport
 from lifelab.core.cells.notes import Notes
-from lifelab.design.circuits.snapping import Snap
 from lifelab.editor.ghost import Ghost
 from lifelab.editor.history.document import Description
 from lifelab.editor.history.population_history import Sample

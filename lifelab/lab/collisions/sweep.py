@@ -8,11 +8,11 @@ from itertools import islice
 import numpy as np
 from scipy import ndimage
 
-from lifelab.analysis.classify.recurrence import translation
 from lifelab.analysis.objects.board_objects import stands_clear
 from lifelab.analysis.objects.cycle import box_of
 from lifelab.analysis.objects.measures import heading_of
 from lifelab.analysis.objects.symmetry import canonical_keys
+from lifelab.analysis.recurrence import translation
 from lifelab.core import Grid, Ints, Mask, Pattern, PatternError, Progress, QuadTree, Rect
 from lifelab.engines.stepping import ONE_OF_MANY, advanced, phases_of
 from lifelab.formats.writer import write_text

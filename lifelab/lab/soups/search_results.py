@@ -8,12 +8,12 @@ from functools import lru_cache, partial, reduce
 from typing import Any, NamedTuple
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.classify.recurrence import translation
 from lifelab.analysis.classify.sampled_run import SampledRun
 from lifelab.analysis.classify.verdicts import ranked
 from lifelab.analysis.known_patterns import name_of, rarity_of
 from lifelab.analysis.objects.board_objects import find_objects, stands_clear
 from lifelab.analysis.objects.measures import speed_of
+from lifelab.analysis.recurrence import translation
 from lifelab.catalogue.entry import Origin
 from lifelab.catalogue.library import object_of
 from lifelab.catalogue.sql.database import has_catalogue

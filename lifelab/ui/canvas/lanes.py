@@ -51,7 +51,7 @@ class LaneShapes:
         if snap := answer.snap:
             for signal, since in snap.port.outputs:
                 if signal.is_ship:
-                    flight = snap.sequel.flight if snap.sequel and len(snap.port.outputs) == 1 else math.inf
+                    flight = snap.connection.flight if snap.connection and len(snap.port.outputs) == 1 else math.inf
                     yield from self._lane(signal, since, since + flight, accent, 0.8, is_dashed=True)
                 else:
                     yield from self._output(signal, snap.generation, accent)

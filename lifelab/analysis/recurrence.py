@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from lifelab.analysis.classify.sampled_run import SampledRun
-from lifelab.core import Grid, Ints, Mask, QuadTree, Surface, divisors
+from lifelab.core import Grid, Ints, Mask, QuadTree, Surface
 
 _FEW_CANDIDATES = 4
 
@@ -51,17 +50,4 @@ def _round_torus(before: Ints, after: Ints, grid: Grid) -> tuple[int, int] | Non
         if land(before + moves[index]).all():
             dx, dy = ways[index, lengths[index].argmin()].tolist()
             return dx, dy
-    return None
-
-
-def find_recurrence(run: SampledRun, start: int, lag: int, tries: int) -> tuple[int, tuple[int, int]] | None:
-    """The least period and its displacement, if the board at `start` is back after a multiple of `lag`."""
-    board, grid = run.board(start), run.rule.grid
-    multiples = range(lag, lag * tries + 1, lag)
-    found = next((span for span in multiples if translation(board, run.board(start + span), grid)), None)
-    for period in divisors(found) if found else []:
-        move = None if run.rule.alternates and period % 2 else translation(board, run.board(start + period), grid)
-        # Nothing outruns light: a longer move is a likeness between different parts, or half a lap.
-        if move and max(map(abs, move)) <= period:
-            return period, move
     return None

@@ -19,7 +19,7 @@ _FEWEST_WITH_UNCOMMON_SHIP = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Parts:
+class Contents:
     """A board's signals, the objects that stay in place, and the cells that are neither."""
 
     signals: list[Signal]
@@ -53,7 +53,7 @@ def may_hold_signals(cells: Ints, rule: Rule) -> bool:
     return len(cells) > _FEWEST_WITH_UNCOMMON_SHIP and bool(cluster_labels(cells // 3, reach=1).any())
 
 
-def take_apart(cells: Ints, rule: Rule, budget: Budget, horizon: int = _HORIZON) -> Parts:
+def take_apart(cells: Ints, rule: Rule, budget: Budget, horizon: int = _HORIZON) -> Contents:
     """The cells are in reading order. What the budget does not reach passes for active."""
     partitioner = Partitioner(rule)
     partition = partitioner.partition(cells, 0, horizon, budget)
@@ -76,4 +76,4 @@ def take_apart(cells: Ints, rule: Rule, budget: Budget, horizon: int = _HORIZON)
                 ships[cycle] = signal_of(cycle, apgcode, rule)
             signals.append(ships[cycle].moved(*group.corner))
     ghosts = [signal for signal in signals if signal.kind.name == GHOST]
-    return Parts([signal for signal in signals if signal.kind.name != GHOST], objects, active, ghosts)
+    return Contents([signal for signal in signals if signal.kind.name != GHOST], objects, active, ghosts)

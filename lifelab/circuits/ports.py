@@ -14,9 +14,9 @@ from lifelab.analysis.objects.clusters import cluster_labels
 from lifelab.analysis.objects.cycle import NO_CELLS, Cycle
 from lifelab.analysis.objects.signals import GLIDER_CODE, Signal, common_kinds
 from lifelab.analysis.reactions.components import find_components
-from lifelab.analysis.reactions.parts import Parts
+from lifelab.analysis.reactions.contents import Contents
 from lifelab.analysis.reactions.passage import Passage, follow
-from lifelab.analysis.reactions.reaction import deed_of, reaction_of
+from lifelab.analysis.reactions.reaction import describe_reaction, reaction_of
 from lifelab.core import IDENTITY, TURNS, Cell, Ints, Orientation, Progress, Rule
 
 # What the trial of every lane takes on: a scaffold's side and period, and seconds.
@@ -42,7 +42,7 @@ class Port(NamedTuple):
     def of(cls, passage: Passage) -> Port:
         outputs = tuple((signal, since) for signal, since, _ in passage.outputs)
         figures = passage.contact, passage.end, passage.stator, passage.scaffold.period
-        return cls(passage.inputs[0], outputs, *figures, deed_of(reaction_of(passage)))
+        return cls(passage.inputs[0], outputs, *figures, describe_reaction(reaction_of(passage)))
 
     def placed(self, way: Orientation, dx: int, dy: int, delay: int) -> Port:
         """Turned about (0, 0), then moved, and that many generations later."""
@@ -61,7 +61,7 @@ class PortFinder:
     def __init__(self) -> None:
         self._tried: dict[object, list[Port]] = {}
 
-    def of_component(self, parts: Parts, rule: Rule, progress: Progress) -> list[Port]:
+    def of_component(self, parts: Contents, rule: Rule, progress: Progress) -> list[Port]:
         """The ports of something in hand."""
         if not parts.scaffold or len(parts.active) or len(parts.signals) > 1:
             return []
@@ -87,7 +87,7 @@ class PortFinder:
         return [port for team in teams for port in self._by_trial([objects[index] for index in team], rule, progress)]
 
     def _by_trial(self, objects: list[tuple[str, Cycle]], rule: Rule, progress: Progress) -> list[Port]:
-        parts = Parts([], objects, NO_CELLS, [])
+        parts = Contents([], objects, NO_CELLS, [])
         if parts.period > _LONGEST_PERIOD or not (scaffold := parts.scaffold) or max(scaffold.reach[2:]) > _WIDEST:
             return []
         x, y = scaffold.reach[:2]
@@ -112,7 +112,7 @@ def _ports_on_lanes(scaffold: Cycle, rule: Rule, budget: Budget) -> Iterator[Por
                 yield Port.of(passage)
 
 
-def known_ports(parts: Parts, rule: Rule, progress: Progress) -> tuple[list[Port], list[tuple[str, Cycle]]]:
+def known_ports(parts: Contents, rule: Rule, progress: Progress) -> tuple[list[Port], list[tuple[str, Cycle]]]:
     """The ports of the library's components among some objects, and the objects that are part of none."""
     objects = [(apgcode, cycle, (0, 0)) for apgcode, cycle in parts.objects]
     cells = np.concatenate([parts.scaffold_at(0), parts.active])

@@ -15,9 +15,9 @@ import numpy as np
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.cycle import Cycle, box_of
 from lifelab.analysis.objects.signals import Signal
+from lifelab.circuits.lanes import Circuit, Lane
+from lifelab.circuits.ports import Port
 from lifelab.core import IDENTITY, Cell, Ints, Orientation, Progress, QuadTree, Rect, Viewport
-from lifelab.design.circuits.lanes import Circuit, Lane
-from lifelab.design.circuits.ports import Port
 from lifelab.engines.auto import AutoEngine
 from lifelab.engines.stepping import AT_ONCE, advance
 
@@ -48,9 +48,9 @@ class Snap:
     port: Port
     generation: int
     # How the pattern in hand was turned, and then moved.
-    way: Orientation = IDENTITY
+    orientation: Orientation = IDENTITY
     move: Cell = (0, 0)
-    sequel: Sequel | None = None
+    connection: Sequel | None = None
 
     def cells(self, generation: int) -> Ints:
         age = generation - self.generation

@@ -14,7 +14,7 @@ from lifelab.analysis.objects.clusters import cluster_labels, members
 from lifelab.analysis.objects.contact import Trajectory, first_contact
 from lifelab.analysis.objects.cycle import NO_CELLS, box_of
 from lifelab.analysis.objects.signals import Signal, common_kinds, find_signals
-from lifelab.analysis.reactions.parts import Parts, take_apart
+from lifelab.analysis.reactions.contents import Contents, take_apart
 from lifelab.analysis.reactions.passage import follow
 from lifelab.core import Ints, Pattern, Progress, QuadTree
 from lifelab.engines.stepping import AT_ONCE, advance, engine_for
@@ -47,7 +47,7 @@ class Circuit:
     """A board with its signals' future. Generations count from the board's own."""
 
     pattern: Pattern
-    parts: Parts
+    parts: Contents
     lanes: list[Lane] = field(default_factory=list)
     # The active objects that its conduits put out. The lanes are as they would be if these were taken away.
     outputs: list[Signal] = field(default_factory=list)
@@ -106,7 +106,7 @@ def with_lanes(circuit: Circuit, progress: Progress) -> Circuit:
     return Circuit(pattern, parts, lanes, outputs, not is_over)
 
 
-def _lanes(pattern: Pattern, parts: Parts, outputs: list[Signal], progress: Progress) -> tuple[list[Lane], bool]:
+def _lanes(pattern: Pattern, parts: Contents, outputs: list[Signal], progress: Progress) -> tuple[list[Lane], bool]:
     own = (signal.kind for signal in parts.signals)
     kinds = [kind for kind in dict.fromkeys((*common_kinds(pattern.rule), *own)) if kind.apgcode]
     engine, budget, waiting = engine_for(pattern, AT_ONCE), Budget(_SECONDS_FOR_LANES, progress), outputs[:]
