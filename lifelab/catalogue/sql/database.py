@@ -16,9 +16,15 @@ from lifelab.catalogue.sql import migrations
 from lifelab.core import PatternError
 from lifelab.storage.folders import user_folder
 
+# How long a writer waits for another one.
 _BUSY_SECONDS = 30
-# A small catalogue is backed up after every change; a large one at most this often.
-_SMALL_BYTES, _SECONDS_BETWEEN_BACKUPS = 8 << 20, 600
+# A catalogue of up to this size is backed up after every change.
+_SMALL_BYTES = 8 << 20
+# A larger one is backed up at most this often.
+_SECONDS_BETWEEN_BACKUPS = 600
+# What SQLite reports when it has no room for its lock file, its log or a copy.
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
+_READ_ONLY_FOLDER = "its folder is read-only"
 
 
 class CatalogueDamaged(PatternError):
@@ -52,17 +58,23 @@ def change_stamp() -> object:
     return stamps
 
 
+def _code_of(error: Exception) -> int:
+    """SQLite's primary result code."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
 def _is_damage(error: sqlite3.Error) -> bool:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    return _code_of(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 @contextmanager
 def connected() -> Iterator[sqlite3.Connection]:
     """The user's database, up to date. SQLite's errors come out as PatternError."""
-    path = catalogue_path()
+    path, refusal = catalogue_path(), ""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(_connect(path)) as connection:
+        connection, refusal = _connect(path)
+        with closing(connection):
             changes = connection.total_changes
             try:
                 yield connection
@@ -77,7 +89,9 @@ def connected() -> Iterator[sqlite3.Connection]:
     except sqlite3.Error as error:
         if _is_damage(error):
             raise _set_aside() from None
-        cause = error if _is_writable(path) else "its folder is read-only"
+        if refusal and _code_of(error) == sqlite3.SQLITE_READONLY:
+            raise PatternError(f"the catalogue cannot be changed: {refusal}", source=str(path)) from None
+        cause = error if _is_writable(path) else _READ_ONLY_FOLDER
         raise PatternError(f"the catalogue cannot be used: {cause}", source=str(path)) from None
 
 
@@ -87,21 +101,27 @@ def address_of(path: PurePath) -> str:
 
 
 def _has_log(path: Path) -> bool:
-    return Path(f"{path}-wal").exists()
+    """Whether changes may lie in the write-ahead log, and not yet in the file itself."""
+    try:
+        return Path(f"{path}-wal").stat().st_size > 0
+    except FileNotFoundError:
+        return False
 
 
-def _copy_in_memory(path: Path) -> sqlite3.Connection:
+def _copy_in_memory(path: Path, can_lock: bool) -> sqlite3.Connection:
     """An up-to-date copy of a catalogue, which is itself left as it is."""
     copy = sqlite3.connect(":memory:", isolation_level=None)
     with ExitStack() as stack:
-        source = path.resolve()
-        if not _is_writable(source):
+        source, options = path.resolve(), "mode=ro"
+        if not _has_log(source):
+            options += "&immutable=1"
+        elif not can_lock:
             # SQLite needs lock files beside a database to read its write-ahead log.
             folder = stack.enter_context(tempfile.TemporaryDirectory())
-            for suffix in ("", "-wal") if _has_log(source) else ("",):
+            for suffix in ("", "-wal"):
                 shutil.copyfile(f"{source}{suffix}", Path(folder, source.name + suffix))
             source = Path(folder, source.name)
-        with closing(sqlite3.connect(f"{address_of(source)}?mode=ro", uri=True)) as original:
+        with closing(sqlite3.connect(f"{address_of(source)}?{options}", uri=True)) as original:
             original.backup(copy)
         if not _version(copy, path):
             raise PatternError("this is not a LifeLab catalogue", source=str(path))
@@ -113,29 +133,53 @@ def _is_writable(path: Path) -> bool:
     return os.access(path.parent, os.W_OK)
 
 
-def _connect(path: Path) -> sqlite3.Connection:
-    """In a read-only folder it can still be read, though SQLite cannot make its lock files there."""
-    is_writable = _is_writable(path)
-    address = address_of(path.absolute()) + ("" if is_writable else "?immutable=1&mode=ro")
-    connection = sqlite3.connect(address, timeout=_BUSY_SECONDS, isolation_level=None, uri=True)
+def _connect(path: Path) -> tuple[sqlite3.Connection, str]:
+    """The connection, and why it takes no changes, if so. Where SQLite cannot write, it is to a copy in memory."""
+    refusal = _READ_ONLY_FOLDER
+    if _is_writable(path):
+        try:
+            return _connect_for_writing(path), ""
+        except (sqlite3.OperationalError, OSError) as error:
+            has_no_room = isinstance(error, OSError) or _code_of(error) in _NO_ROOM
+            if not (has_no_room and path.is_file() and path.stat().st_size):
+                raise
+            refusal = f"its disk is full, or cannot be written ({error})"
+    copy = _copy_in_memory(path, can_lock=False)
+    copy.execute("PRAGMA query_only = ON")
+    return copy, refusal
+
+
+def _connect_for_writing(path: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(address_of(path.absolute()), timeout=_BUSY_SECONDS, isolation_level=None, uri=True)
     try:
-        if is_writable:
-            _prepare(connection)
-        elif _version(connection, path) < len(migrations.MIGRATIONS) or _has_log(path):
-            connection.close()
-            connection = _copy_in_memory(path)
-            connection.execute("PRAGMA query_only = ON")
+        _prepare(connection)
     except BaseException:
         connection.close()
         raise
     return connection
 
 
+def is_copy(connection: sqlite3.Connection) -> bool:
+    """Whether it is a copy in memory that stands in for a catalogue which cannot be written."""
+    return bool(connection.execute("PRAGMA query_only").fetchone()[0])
+
+
+@contextmanager
+def writable_copy(connection: sqlite3.Connection) -> Iterator[None]:
+    """Let a copy in memory take changes that only serve a search, and so need not last."""
+    was_refusing = is_copy(connection)
+    connection.execute("PRAGMA query_only = OFF")
+    try:
+        yield
+    finally:
+        connection.execute(f"PRAGMA query_only = {was_refusing}")
+
+
 @contextmanager
 def foreign(path: Path) -> Iterator[sqlite3.Connection]:
     """A copy in memory of another catalogue or a backup, up to date."""
     try:
-        with closing(_copy_in_memory(path)) as copy:
+        with closing(_copy_in_memory(path, can_lock=_is_writable(path.resolve()))) as copy:
             yield copy
     except (sqlite3.Error, OSError) as error:
         raise PatternError(f"this catalogue cannot be read: {error}", source=str(path)) from None
@@ -176,7 +220,7 @@ def _prepare(connection: sqlite3.Connection) -> None:
             connection.execute("PRAGMA journal_mode = WAL")
             break
         except sqlite3.OperationalError as error:
-            if not attempt or error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+            if not attempt or _code_of(error) != sqlite3.SQLITE_BUSY:
                 raise
             time.sleep(0.02)
     connection.execute("PRAGMA synchronous = FULL")
@@ -190,12 +234,8 @@ def _prepare(connection: sqlite3.Connection) -> None:
 def _keep_old_version(connection: sqlite3.Connection, version: int) -> None:
     """Copy the catalogue as the release that wrote it can still open it. With no copy, there is no migration."""
     path = user_folder() / f"catalogue-version-{version}.sqlite"
-    try:
-        # Another process may have migrated it meanwhile, and has then made the copy.
-        _copy_to(connection, path, lambda: _version(connection, catalogue_path()) == version)
-    except (OSError, sqlite3.OperationalError) as error:
-        cause = f"the catalogue must be copied before it is brought up to date, and that failed: {error}"
-        raise PatternError(cause, source=str(path)) from None
+    # Another process may have migrated it meanwhile, and has then made the copy.
+    _copy_to(connection, path, lambda: _version(connection, catalogue_path()) == version)
 
 
 def _migrate(connection: sqlite3.Connection, path: Path) -> None:
@@ -218,7 +258,7 @@ def _copy_to(connection: sqlite3.Connection, path: Path, is_wanted: Callable[[],
 
 def _back_up(connection: sqlite3.Connection, changes_before: int) -> None:
     backup = _backup_path()
-    if connection.total_changes == changes_before:
+    if connection.total_changes == changes_before or is_copy(connection):
         return
     with suppress(OSError):
         status = backup.stat()
