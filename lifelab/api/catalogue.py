@@ -6,21 +6,23 @@ import builtins
 import operator
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from lifelab.analysis.budget import DEFAULT_GENERATIONS, DEFAULT_SECONDS, Budget
-from lifelab.api.arguments import check_choice, check_texts, given
+from lifelab.api.arguments import check_choice, check_texts, given, warn
 from lifelab.api.notebook import ResultList
 from lifelab.catalogue import entry as stored
+from lifelab.catalogue import store
 from lifelab.catalogue.addition import add_pattern
 from lifelab.catalogue.exchange.exporter import export_entries
 from lifelab.catalogue.exchange.importer import Importer, ImportReport
 from lifelab.catalogue.query import Query
 from lifelab.catalogue.reclassification import reclassify
 from lifelab.catalogue.sql.search import ORDERS
-from lifelab.catalogue.store import open_catalogue, regrouped, retagged
+from lifelab.catalogue.store import regrouped, retagged
 from lifelab.core import Pattern, Progress, counted
 from lifelab.core.backend import ShownInNotebook
 
@@ -57,6 +59,14 @@ class Entry(ShownInNotebook):
         return {key: value for key, value in vars(self).items() if not key.startswith("_")}
 
 
+@contextmanager
+def _opened() -> Iterator[store.Catalogue]:
+    """The catalogue. Each bad entry that the work passes over is named in a warning."""
+    with store.open_catalogue() as catalogue:
+        yield catalogue
+    warn(catalogue.take_warnings())
+
+
 def _public(entry: stored.Entry) -> Entry:
     values: dict[str, Any] = {
         key: entry.classification.get(key) for key in ("kind", "period", "speed", "apgcode", "heat", "summary")
@@ -89,7 +99,7 @@ class Catalogue:
     """The user's catalogue. Each method does what the command of its name does; nothing needs closing."""
 
     def __len__(self) -> int:
-        with open_catalogue() as catalogue:
+        with _opened() as catalogue:
             return len(catalogue.find(Query()))
 
     def __iter__(self) -> Iterator[Entry]:
@@ -107,27 +117,25 @@ class Catalogue:
         notes: str | None = None,
         collections: Names = (),
     ) -> Entry:
-        """The new entry, or the one that is there already."""
+        """The new entry, or the one that is there already, which gains the name, tags, notes and collections."""
         pattern, origin = given(pattern, "add"), stored.Origin("script")
         check_texts(name=name, notes=notes or "")
-        pattern = pattern if notes is None else replace(pattern, comments=tuple(notes.splitlines()))
-        with open_catalogue() as catalogue:
+        with _opened() as catalogue:
             budget = Budget(DEFAULT_SECONDS)
-            return _public(
-                add_pattern(
-                    catalogue, pattern, origin, budget, name, _names(tags), collections=_names(collections)
-                ).entry
+            addition = add_pattern(
+                catalogue, pattern, origin, budget, name, _names(tags), collections=_names(collections), notes=notes
             )
+        return _public(addition.entry)
 
     def list(
         self, query: str = "", *, sort: str = "newest", reverse: bool = False, trash: bool = False
     ) -> builtins.list[Entry]:
-        with open_catalogue() as catalogue:
+        with _opened() as catalogue:
             numbers = catalogue.find(_query(query, sort), sort, reverse, trash).tolist()
-            return ResultList(_public(catalogue.get(each)) for each in numbers)
+            return ResultList(map(_public, catalogue.readable(numbers)))
 
     def show(self, entry: Entry | int) -> Entry:
-        with open_catalogue() as catalogue:
+        with _opened() as catalogue:
             return _public(catalogue.get(_id(entry)))
 
     def edit(
@@ -145,20 +153,20 @@ class Catalogue:
         texts: dict[str, Any] = {"name": name, "author": author, "notes": notes}
         check_texts(**(texts := {key: text for key, text in texts.items() if text is not None}))
         retag, regroup = retagged(_names(tag), _names(untag)), regrouped(_names(collect), _names(uncollect))
-        with open_catalogue() as catalogue:
+        with _opened() as catalogue:
             return _public(*catalogue.edit([_id(entry)], lambda old: replace(regroup(retag(old)), **texts)))
 
     def remove(self, *entries: Entry | int) -> None:
         """Move entries to the trash."""
-        with open_catalogue() as catalogue:
+        with _opened() as catalogue:
             catalogue.set_trashed([_id(each) for each in entries], True)
 
     def restore(self, *entries: Entry | int) -> None:
-        with open_catalogue() as catalogue:
+        with _opened() as catalogue:
             catalogue.set_trashed([_id(each) for each in entries], False)
 
     def reclassify(self, entry: Entry | int, max_generations: int = DEFAULT_GENERATIONS) -> Entry:
-        with open_catalogue() as catalogue:
+        with _opened() as catalogue:
             return _public(reclassify(catalogue, _id(entry), Progress(), None, operator.index(max_generations))[0])
 
     def export(
@@ -171,13 +179,12 @@ class Catalogue:
         title: str = "",
     ) -> int:
         """The number of entries written."""
-        with open_catalogue() as catalogue:
+        with _opened() as catalogue:
             ids = catalogue.find(_query(query, sort), sort, reverse).tolist()
-            export_entries(catalogue.get, ids, path, Progress(), title)
-        return len(ids)
+            return export_entries(catalogue, ids, path, Progress(), title).count
 
     def import_(self, path: str | os.PathLike[str], *, quick: bool = False) -> dict[str, Any]:
-        """`added`, `skipped` and any `warnings`."""
+        """`added` and `skipped`, and any `trashed` and `warnings`."""
         return _imported(lambda importer: importer.run(Path(path)), quick)
 
     def split(self, entry: Entry | int, *, quick: bool = False) -> dict[str, Any]:
@@ -186,16 +193,16 @@ class Catalogue:
     def save_search(self, name: str, query: str | None) -> None:
         """With None, forget it."""
         check_texts(name=name, query=query or "")
-        with open_catalogue() as catalogue:
+        with _opened() as catalogue:
             catalogue.save_search(name, query)
 
     def groups(self) -> dict[str, Any]:
-        with open_catalogue() as catalogue:
+        with _opened() as catalogue:
             return catalogue.groups()._asdict()
 
 
 def _imported(work: Callable[[Importer], None], is_quick: bool) -> dict[str, Any]:
-    with open_catalogue() as catalogue:
+    with _opened() as catalogue:
         work(importer := Importer(catalogue, report := ImportReport(), Progress()))
         if not is_quick:
             importer.finish(Progress())

@@ -9,10 +9,11 @@ from lifelab.analysis.budget import DEFAULT_GENERATIONS, Budget
 from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.classify.classifier import classify
 from lifelab.analysis.reactions.reaction import title_of
-from lifelab.catalogue.entry import Entry, Origin, tidy_names
+from lifelab.catalogue.entry import Entry, Origin
+from lifelab.catalogue.merging import Details, merged
 from lifelab.catalogue.recipes import TAG, recipes_in
 from lifelab.catalogue.recognition import recognise
-from lifelab.catalogue.store import Catalogue, regrouped
+from lifelab.catalogue.store import Catalogue
 from lifelab.core import Pattern, PatternError, counted
 from lifelab.core.progress import Progress
 from lifelab.engines.protocol import EngineOptions
@@ -29,7 +30,7 @@ class Addition:
     entry: Entry
     is_new: bool
     known_as: str | None
-    # What has become of the marks and notes of a duplicate.
+    # What has become of the name, tags, notes and marks that came with a duplicate.
     remark: str = ""
     # The further entries that its recipes have become.
     parts: tuple["Addition", ...] = ()
@@ -51,6 +52,8 @@ class Candidate(NamedTuple):
     entry: Entry | None
     known_as: str | None
     recipes: tuple[Entry, ...]
+    # The name that LifeLab gives it when the user gives none.
+    automatic_name: str
 
 
 def add_pattern(
@@ -63,9 +66,14 @@ def add_pattern(
     generations: int = DEFAULT_GENERATIONS,
     options: EngineOptions | None = None,
     collections: Sequence[str] = (),
+    notes: str | None = None,
 ) -> Addition:
+    """`notes` take the place of the pattern's comments. A duplicate gains the name, tags, collections and notes."""
+    if notes is not None:
+        pattern = replace(pattern, comments=tuple(notes.splitlines()))
     candidate = candidate_of(pattern, origin, budget, name, tags, generations, options, collections)
-    return add_candidate(catalogue, candidate, budget.progress, options)
+    details = Details(name, "", "\n".join((notes or "").splitlines()), tuple(tags), tuple(collections))
+    return add_candidate(catalogue, candidate, details, budget.progress, options)
 
 
 def candidate_of(
@@ -82,7 +90,7 @@ def candidate_of(
 ) -> Candidate:
     """The pattern's comments become the entry's notes. Several recipes side by side also become an entry each.
 
-    If it holds nothing else, and unless it `keeps_whole`, only those do.
+    If it holds nothing that those lack, and unless it `keeps_whole`, only those do.
     """
     if pattern.photo:
         raise PatternError("the catalogue holds patterns, not pictures; save this as a file, or turn it into a pattern")
@@ -91,31 +99,56 @@ def candidate_of(
     result = classify(pattern, generations, budget, options)
     known = recognise(pattern, result, budget.progress, options)
     known_as = known.name if known else None
-    name = name or without_extension(pattern.name) or known_as or last_resort_name or name_from(result, pattern)
+    automatic_name = known_as or last_resort_name or name_from(result, pattern)
+    name = name or without_extension(pattern.name) or automatic_name
     more: dict[str, Any] = {"author": pattern.author, "notes": "\n".join(pattern.comments), "origin": origin}
     more |= {"tags": tuple(tags), "collections": tuple(collections), "progress": budget.progress}
-    recipes, are_all = recipes_in(pattern, result, budget.progress, options)
+    recipes = recipes_in(pattern, result, budget.progress, options)
     of_recipe: dict[str, Any] = more | {"tags": (*tags, TAG)}
     parts = tuple(Entry.of(part, verdict, verdict.summary, **of_recipe) for part, verdict in recipes)
-    entry = None if are_all and not keeps_whole else named_entry(Entry.of(pattern, result, name, **more), known_as)
-    return Candidate(pattern, entry, known_as, parts)
+    entry = None
+    if keeps_whole or not _is_only(pattern, [part for part, _ in recipes]):
+        entry = named_entry(Entry.of(pattern, result, name, **more), known_as)
+    return Candidate(pattern, entry, known_as, parts, automatic_name)
+
+
+def _is_only(pattern: Pattern, parts: Sequence[Pattern]) -> bool:
+    """Whether those parts of a pattern keep all of it: it has no other cell, and no name, mark or note."""
+    has_more = pattern.name or pattern.board.has_marks or pattern.board.notes
+    return not has_more and sum(part.population for part in parts) == pattern.population
 
 
 def add_candidate(
-    catalogue: Catalogue, candidate: Candidate, progress: Progress, options: EngineOptions | None = None
+    catalogue: Catalogue,
+    candidate: Candidate,
+    details: Details,
+    progress: Progress,
+    options: EngineOptions | None = None,
 ) -> Addition:
-    """Of a candidate that is only recipes, the first stands for the whole."""
-    pattern, entry, known_as, recipes = candidate
-    parts = tuple(Addition(*catalogue.add(recipe), None) for recipe in recipes)
+    """A duplicate gains the `details`. Of a candidate that is only recipes, the first stands for the whole."""
+    pattern, entry, known_as, recipes, automatic_name = candidate
+    parts = tuple(_add_recipe(catalogue, recipe) for recipe in recipes)
     if not entry:
         return replace(parts[0], parts=parts[1:])
-    if duplicate := catalogue.duplicate_of(pattern, entry.keys, progress, options):
-        if set(tidy_names(entry.collections)) - set(duplicate.collections):
-            [duplicate] = catalogue.edit([duplicate.id], regrouped(entry.collections))
-        duplicate, remark = _annotated(catalogue, duplicate, entry, pattern)
-        return Addition(duplicate, False, known_as, remark)
-    progress.check()
-    return Addition(*catalogue.add(entry), known_as, parts=parts)
+    stored = catalogue.duplicate_of(pattern, entry.keys, progress, options)
+    if not stored:
+        progress.check()
+        # Another process may have added it meanwhile.
+        stored, is_new = catalogue.add(entry)
+        if is_new:
+            return Addition(stored, True, known_as, parts=parts)
+    stored, gains = merged(catalogue, stored, details, may_rename=stored.name == automatic_name)
+    stored, of_marks = _annotated(catalogue, stored, entry, pattern)
+    return Addition(stored, False, known_as, f"{gains} {of_marks}".strip(), parts)
+
+
+def _add_recipe(catalogue: Catalogue, recipe: Entry) -> Addition:
+    stored, is_new = catalogue.add(recipe)
+    if is_new:
+        return Addition(stored, True, None)
+    # The sheet may not be kept, so what it says must go with the recipe.
+    stored, gains = merged(catalogue, stored, Details.of(recipe)._replace(name=""))
+    return Addition(stored, False, None, gains)
 
 
 def _annotated(catalogue: Catalogue, stored: Entry, new: Entry, pattern: Pattern) -> tuple[Entry, str]:

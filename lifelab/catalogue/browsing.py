@@ -17,6 +17,7 @@ from lifelab.analysis.known_patterns import known_patterns
 from lifelab.catalogue import library, library_search
 from lifelab.catalogue.entry import Entry, Listing
 from lifelab.catalogue.query import Filter, Query
+from lifelab.catalogue.reading import EntryReader
 from lifelab.catalogue.sql.database import catalogue_path, change_stamp, has_catalogue
 from lifelab.catalogue.sql.search import Passes
 from lifelab.catalogue.store import Groups, open_catalogue
@@ -53,8 +54,10 @@ def passes_of(_version: object) -> Passes:
     return {}
 
 
-def find(search: Search, favourites: Collection[str], progress: Progress) -> Ints:
-    """The numbers of all the entries that a search finds, in order."""
+def find(
+    search: Search, favourites: Collection[str], progress: Progress, warn: Callable[[list[str]], object] | None = None
+) -> Ints:
+    """The numbers of all the entries that a search finds, in order. `warn` is told of any that it could not read."""
     (kind, name), query = search.place, Query.parse(search.text)
     if kind == "library":
         return _find_built_in(search, favourites, progress)
@@ -68,7 +71,10 @@ def find(search: Search, favourites: Collection[str], progress: Progress) -> Int
             query &= catalogue.saved_search(name)
         elif kind in ("collection", "tag"):
             query &= Query((Filter(kind, name.casefold()),))
-        return catalogue.find(query, search.sort, search.descending, kind == "trash", kept, progress)
+        numbers = catalogue.find(query, search.sort, search.descending, kind == "trash", kept, progress)
+        if warn:
+            warn(catalogue.take_warnings())
+        return numbers
 
 
 def _find_built_in(search: Search, favourites: Collection[str], progress: Progress) -> Ints:
@@ -121,19 +127,24 @@ def listings(numbers: Sequence[int], favourites: Collection[str], progress: Prog
     return [row._replace(tags=(library.FAVOURITE,) * (row.name in favourites)) for row in rows]
 
 
+class _Library(EntryReader):
+    def get(self, number: int) -> Entry:
+        return library_search.entry_of(known_patterns()[~number])
+
+
 @contextmanager
-def entry_reader(numbers: Sequence[int]) -> Iterator[Callable[[int], Entry]]:
-    """A function that gives the entry of any of those numbers."""
+def entry_reader(numbers: Sequence[int]) -> Iterator[EntryReader]:
+    """What those numbers, which are all built in or all the user's, are read from."""
     if numbers and numbers[0] < 0:
-        yield lambda number: library_search.entry_of(known_patterns()[~number])
+        yield _Library()
     else:
         with open_catalogue() as catalogue:
-            yield catalogue.get
+            yield catalogue
 
 
 def entry_of(number: int) -> Entry:
-    with entry_reader([number]) as get:
-        return get(number)
+    with entry_reader([number]) as reader:
+        return reader.get(number)
 
 
 def pattern_of(number: int) -> Pattern:

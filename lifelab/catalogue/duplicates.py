@@ -3,25 +3,22 @@
 The catalogue stores these keys, so changing how one is made needs a migration.
 """
 
-import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
-from lifelab.analysis.classify.classification import Classification
-from lifelab.analysis.objects.symmetry import canonical_form
+from lifelab.analysis.classify.classification import PERIODIC, Classification
+from lifelab.catalogue.forms import form_key
 from lifelab.core import TWO_STATES, Grid, Pattern, Progress
-from lifelab.core.cells.board import BOUNDARY, Board
-from lifelab.core.rules.rule import Rule
-from lifelab.core.rules.tables.rule_file import TableRule
+from lifelab.engines.auto import AutoEngine
 from lifelab.engines.protocol import EngineOptions
-from lifelab.engines.stepping import engine_for
-from lifelab.formats.writer import write_text
+from lifelab.engines.stepping import ONE_OF_MANY, advance, engine_for, reached
+from lifelab.formats.codecs.apgcode import decode
 
-_MAX_LISTED = 200_000
+# A cycle is run to find its key only up to this many generations, and this many cells in all its phases.
+_MAX_CYCLE_GENERATIONS = 5000
 _MAX_CYCLE_CELLS = 1_000_000
+# The generations within which one gun or puffer must run into another to be the same.
 _LONGEST_CATCHING_UP = 20_000
 
 
@@ -33,57 +30,45 @@ class DuplicateKeys(NamedTuple):
     family: str | None
 
 
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:32]
+def keys_of(pattern: Pattern, result: Classification, progress: Progress | None = None) -> DuplicateKeys:
+    """The keys by which the catalogue finds a pattern's duplicates."""
+    cycle = cycle_key(pattern, result.kind, result.period, result.apgcode, progress or Progress())
+    has_family = pattern.rule.takes_marks and not pattern.board.boundary
+    return DuplicateKeys(form_key(pattern), cycle, family_of(result) if has_family else None)
 
 
-def form_key(pattern: Pattern) -> str:
-    """Equal for the same cells in any place and orientation."""
-    if boundary := pattern.board.boundary:
-        walled = pattern.plain.with_marks().board.repainted(boundary, BOUNDARY)
-        forms = (Pattern(walled.oriented(way).moved_to(0, 0)) for way in pattern.rule.orientations)
-        return min(_digest(write_text(form, ".mc").encode()) for form in forms)
-    if not pattern.rule.is_life_like:
-        return _states_key([pattern.board], pattern.rule)
-    if pattern.rule.states != TWO_STATES:
-        # Ties between colours go by reading order, so here orientation matters.
-        return _digest(write_text(Pattern(pattern.board.moved_to(0, 0), pattern.rule.on(Grid()))).encode())
-    ways, bounds = pattern.rule.orientations, pattern.bounds
-    if bounds and pattern.population <= _MAX_LISTED and max(bounds[2:]) < 2**50:
-        return _digest(canonical_form([pattern.alive.moved_to(0, 0).cells()], ways))
-    tree = pattern.alive.compact
-    return min(_digest(write_text(Pattern(tree.oriented(way).moved_to(0, 0)), ".mc").encode()) for way in ways)
+def cycle_key(pattern: Pattern, kind: str, period: int | None, apgcode: str | None, progress: Progress) -> str | None:
+    """Equal for all the phases of a pattern with that verdict, if it repeats as a whole."""
+    rule = pattern.rule
+    # The verdict on three species is on the live cells, whose colours need not repeat with them.
+    has_colours = rule.is_life_like and rule.states != TWO_STATES
+    if kind not in PERIODIC or not period or has_colours or pattern.board.boundary:
+        return None
+    if apgcode and apgcode.startswith("ov_"):
+        apgcode = None
+    if apgcode and not rule.grid.is_bounded:
+        return apgcode
+    if period > _MAX_CYCLE_GENERATIONS or period * pattern.population > _MAX_CYCLE_CELLS:
+        return None
+    pattern = pattern.with_marks(False).with_notes(())
+    populations = [engine.population for engine in _phases(pattern, period, progress)]
+    if apgcode:
+        # An edge may cut off an object's sparks and leave its period as it is.
+        in_the_open = Pattern(decode(apgcode), rule.on(Grid()))
+        if sorted(populations) == sorted(engine.population for engine in _phases(in_the_open, period, progress)):
+            return apgcode
+    fewest = min(populations)
+    smallest_phases = (engine for engine in _phases(pattern, period, progress) if engine.population == fewest)
+    return min(form_key(reached(pattern, engine)) for engine in smallest_phases)
 
 
-def _states_key(boards: Sequence[Board], rule: Rule) -> str:
-    """The same for any of the boards. Two tables may share a name, so the table is part of it."""
-
-    def forms(board: Board) -> Iterator[bytes]:
-        if board.bounds and board.alive.population <= _MAX_LISTED and max(board.bounds[2:]) < 2**50:
-            cells, states = board.listed()
-            for turned in (way.of_cells(cells) for way in rule.orientations):
-                yield np.column_stack([turned - turned.min(axis=0), states])[np.lexsort(turned.T)].tobytes()
-        else:
-            for way in rule.orientations:
-                planes = board.oriented(way).moved_to(0, 0).planes
-                yield "".join(write_text(Pattern(plane), ".mc") for plane in planes).encode()
-
-    table = rule.digest if isinstance(rule, TableRule) else ""
-    return _digest((table + min(_digest(form) for board in boards for form in forms(board))).encode())
-
-
-def keys_of(pattern: Pattern, result: Classification) -> DuplicateKeys:
-    """The keys by which the catalogue finds a pattern's duplicates. They are stored, so they must never change."""
-    if not pattern.rule.is_life_like:
-        return DuplicateKeys(
-            form_key(pattern), _states_key(result.phases, pattern.rule) if result.phases else None, None
-        )
-    if pattern.rule.states != TWO_STATES or pattern.board.boundary:
-        return DuplicateKeys(form_key(pattern), None, None)
-    cycle = result.apgcode if result.apgcode and not result.apgcode.startswith("ov_") else None
-    if not cycle and result.cycle and result.cycle.period * pattern.population <= _MAX_CYCLE_CELLS:
-        cycle = _digest(canonical_form(result.cycle.phases, pattern.rule.orientations))
-    return DuplicateKeys(form_key(pattern), cycle, family_of(result))
+def _phases(pattern: Pattern, period: int, progress: Progress) -> Iterator[AutoEngine]:
+    """One engine, at each generation of a period in turn."""
+    engine = engine_for(pattern, ONE_OF_MANY)
+    yield engine
+    for _ in range(period - 1):
+        advance(engine, 1, progress)
+        yield engine
 
 
 def family_of(result: Classification) -> str | None:

@@ -11,11 +11,24 @@ import msgspec
 
 from lifelab.analysis.classify.classification import Classification
 from lifelab.catalogue.duplicates import DuplicateKeys, keys_of
-from lifelab.catalogue.features import Features, features_of
+from lifelab.catalogue.features import Features, features_of, may_be_incomplete
 from lifelab.catalogue.folding import name_key
-from lifelab.core import Pattern, PatternError, Progress
+from lifelab.core import Pattern, PatternError, Progress, quoted
 from lifelab.formats.reader import read_text
 from lifelab.formats.writer import pattern_text
+
+
+class DamagedEntry(PatternError):
+    """An entry whose record or pattern cannot be read. `stored` is the record's bytes, if it is the record."""
+
+    def __init__(self, cause: str, stored: bytes = b"") -> None:
+        super().__init__(cause)
+        self.stored = stored
+
+
+def entry_label(number: int, name: str) -> str:
+    """How a message names an entry. Only one that is stored has a number."""
+    return f"entry {number}, {quoted(name, 60)}," if number > 0 else quoted(name, 60)
 
 
 def clean_text(text: str) -> str:
@@ -91,21 +104,33 @@ class Entry:
     collections: tuple[str, ...] = ()
     # None in records from before version 3 of the catalogue.
     features: Features | None = None
+    # True in records from before version 4, whose features were what had been found when half a second was up.
+    has_timed_features: bool = False
 
     @classmethod
     def of(
         cls, pattern: Pattern, result: Classification, name: str, progress: Progress | None = None, **more: Any
     ) -> Entry:
-        text, keys = pattern_text(pattern), keys_of(pattern, result)
+        text, keys = pattern_text(pattern), keys_of(pattern, result, progress)
         verdict = result.as_dict()
         more["features"] = features_of(pattern, verdict, result, progress)
         return cls(text, str(pattern.rule), pattern.population, verdict, keys, clean_text(name), **more)
 
     def pattern(self) -> Pattern:
         """The entry's pattern, under its present name, author and notes."""
-        stored = read_text(self.text)[0].pattern
+        try:
+            stored = read_text(self.text)[0].pattern
+        except PatternError as error:
+            raise DamagedEntry(
+                f"{entry_label(self.id, self.name)} has a pattern that cannot be read: {error}"
+            ) from None
         comments = tuple(self.notes.splitlines())
         return Pattern(stored.board, stored.rule, stored.generation, self.name, self.author, comments)
+
+    @property
+    def needs_survey(self) -> bool:
+        """Whether its features must be worked out again before a search can rely on them."""
+        return self.has_timed_features and may_be_incomplete(self.classification)
 
     def census(self, key: str) -> dict[str, int]:
         """The verdict's `census` or `emits`; empty if it has none."""
@@ -141,6 +166,7 @@ class Entry:
                 "tags": tidy_tags(record["tags"]),
                 "collections": tidy_names(record.get("collections", ())),
                 "features": msgspec.convert(record.get("features"), Features | None),
+                "has_timed_features": bool(record.get("has_timed_features", record.get("features"))),
             }
             entry = cls(**record | parts | {"id": 0})
             known = entry.classification

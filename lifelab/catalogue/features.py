@@ -1,22 +1,31 @@
-"""What searches ask of a pattern beyond its verdict: its smallest phase, its box, and the objects in it."""
+"""What searches ask of a pattern beyond its verdict: its smallest phase, its box, and the objects in it.
+
+The catalogue stores these, so no clock has a say in them: the limits below bound the work.
+"""
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from lifelab.analysis.budget import Budget, OutOfTime
+from lifelab.analysis.budget import Budget
 from lifelab.analysis.classify.classification import PERIODIC, Classification
-from lifelab.core import Pattern, Progress
+from lifelab.core import Pattern, Progress, Rect
 
 if TYPE_CHECKING:
     from lifelab.analysis.objects.measures import Measures
 
-_LONGEST_TRACE, _MOST_CELLS_SURVEYED, _WIDEST_SURVEYED = 4096, 200_000, 2**30
-# A short look sees a catalyst between its uses, and a longer one sees oscillators beside something active.
-_SHORT_HORIZON, _LONG_HORIZON = 4, 30
+# The longest period, in generations, that is run to measure its phases.
+_LONGEST_TRACE = 4096
+# A pattern with more cells, or a longer side, is not searched for objects.
+_MOST_CELLS_SURVEYED = 200_000
+_WIDEST_SURVEYED = 2**30
+# A look of these few generations sees a catalyst between its uses.
+_SHORT_HORIZON = 4
+# A look of this many sees oscillators beside something active.
+_LONG_HORIZON = 30
 _SHORT_PERIOD = re.compile(rf"xs|x[pq][1-{_SHORT_HORIZON}]_")
-_SECONDS = 0.5
+# The catalogue's third version measured a period against the clock only if it had at least this many generations.
+_SHORTEST_TIMED_TRACE = 32
 
 
 class Features(NamedTuple):
@@ -32,52 +41,99 @@ def features_of(
     pattern: Pattern, verdict: Mapping[str, Any], result: Classification | None = None, progress: Progress | None = None
 ) -> Features:
     """The features of a pattern with a stored verdict. The `result` behind that, if at hand, spares running it."""
+    progress = progress or Progress()
+    box = pattern.bounds or Rect(0, 0, 0, 0)
     if not pattern.rule.is_life_like:
-        cells, _, *box = (
-            result.phase_sizes if result and result.phases else (pattern.population, *(pattern.bounds or (0,) * 4)[1:])
-        )
-        return Features(cells, box[0], box[1])
-    pattern, budget, measures = pattern.plain, Budget(_SECONDS, progress), result.measures if result else None
+        if result and result.phases:
+            cells, _, width, height = result.phase_sizes
+            return Features(cells, width, height)
+        return Features(pattern.population, box.width, box.height)
+    pattern = pattern.plain
+    objects = _objects_in(pattern, verdict, progress)
+    measures = result.measures if result else None
     if not result and verdict["kind"] in PERIODIC[1:]:
-        measures = measures_of(pattern, verdict["period"] or 0, budget)
-    objects = _objects_in(pattern, verdict, budget)
+        measures = measures_of(pattern, verdict["period"] or 0, progress)
     if measures:
         return Features(measures.population_range[0], *measures.bounding_box, objects)
-    return Features(pattern.population, *((result and result.box) or pattern.bounds or (0, 0, 0, 0))[2:], objects)
+    if result and result.box:
+        box = result.box
+    return Features(pattern.population, box.width, box.height, objects)
 
 
-def measures_of(pattern: Pattern, period: int, budget: Budget) -> "Measures | None":
-    """The measures of a pattern that is known to repeat, unless it is too large or slow to trace."""
+def may_be_incomplete(verdict: Mapping[str, Any]) -> bool:
+    """Whether a clock could have cut short the features that go with this verdict, as it could before version 4."""
+    return (verdict["period"] or 0) >= _SHORTEST_TIMED_TRACE or not _is_census_whole(verdict)
+
+
+def completed(features: Features, pattern: Pattern, verdict: Mapping[str, Any], progress: Progress) -> Features:
+    """Stored features, with whatever they lack. What only the classifier knew, such as a gun's box, stays."""
+    if not pattern.rule.is_life_like:
+        return features
+    fresh = features_of(pattern, verdict, None, progress)
+    objects = tuple(sorted({*features.objects, *fresh.objects}))
+    box = pattern.bounds or Rect(0, 0, 0, 0)
+    is_unmeasured = features[:3] == (pattern.population, box.width, box.height)
+    return (fresh if is_unmeasured else features)._replace(objects=objects)
+
+
+def measures_of(pattern: Pattern, period: int, progress: Progress) -> "Measures | None":
+    """The measures of a pattern that is known to repeat, unless it is too large to trace."""
     from lifelab.analysis.objects.measures import measure
     from lifelab.analysis.objects.trace import Trace
 
-    with suppress(OutOfTime):
-        is_traceable = period <= _LONGEST_TRACE and not pattern.rule.grid.is_bounded
-        if is_traceable and (trace := Trace.of(pattern, period, budget)) and trace.repeat == 0:
-            return measure(trace.cycle, pattern.rule)
-    return None
+    if period > _LONGEST_TRACE or pattern.rule.grid.is_bounded:
+        return None
+    trace = Trace.of(pattern, period, Budget(progress=progress))
+    return measure(trace.cycle, pattern.rule) if trace and trace.repeat == 0 else None
 
 
-def _objects_in(pattern: Pattern, verdict: Mapping[str, Any], budget: Budget) -> tuple[str, ...]:
-    from lifelab.analysis.reactions.components import may_form_component, named_objects
+def _is_steady(verdict: Mapping[str, Any]) -> bool:
+    return verdict["kind"] in PERIODIC or verdict.get("lifespan") == 0
 
-    is_steady = verdict["kind"] in PERIODIC or verdict.get("lifespan") == 0
-    census = (verdict.get("census") or {}) if is_steady else {}
-    found = {*census, verdict["apgcode"], None if is_steady else verdict.get("name")}
-    # A survey could add nothing to the census of objects that repeat within its horizon, unless they form a component.
-    is_whole = census and (
-        (verdict["kind"] == "spaceship" and sum(census.values()) == 1)
-        or (all(map(_SHORT_PERIOD.match, census)) and not may_form_component(census))
-    )
-    is_small = (
-        pattern.population <= _MOST_CELLS_SURVEYED and max(pattern.bounds[2:]) < _WIDEST_SURVEYED
-        if pattern.bounds
-        else False
-    )
-    with suppress(OutOfTime):
-        for horizon in (_SHORT_HORIZON, _LONG_HORIZON)[: 1 if census else 2] if is_small and not is_whole else ():
-            things = named_objects(pattern, None, budget, horizon)
-            found |= {each.apgcode or each.name for thing in things for each in (thing, *thing.parts)}
-            if len(things) == 1:
-                break
+
+def _present_census(verdict: Mapping[str, Any]) -> Mapping[str, int]:
+    """The verdict's census, if that is of the stored generation and not of what it becomes."""
+    census = verdict.get("census")
+    return census if isinstance(census, dict) and _is_steady(verdict) else {}
+
+
+def _is_census_whole(verdict: Mapping[str, Any]) -> bool:
+    """A survey adds nothing to the census of objects that repeat within its horizon, unless they form a component."""
+    from lifelab.analysis.reactions.components import may_form_component
+
+    census = _present_census(verdict)
+    if not census:
+        return False
+    if verdict["kind"] == "spaceship" and sum(census.values()) == 1:
+        return True
+    return all(map(_SHORT_PERIOD.match, census)) and not may_form_component(census)
+
+
+def _objects_in(pattern: Pattern, verdict: Mapping[str, Any], progress: Progress) -> tuple[str, ...]:
+    census = _present_census(verdict)
+    found = {*census, verdict["apgcode"]}
+    if not _is_steady(verdict):
+        found.add(verdict.get("name"))
+    bounds = pattern.bounds
+    is_small = bounds and pattern.population <= _MOST_CELLS_SURVEYED and max(bounds[2:]) < _WIDEST_SURVEYED
+    if is_small and not _is_census_whole(verdict):
+        horizons = [_SHORT_HORIZON] if census else [_SHORT_HORIZON, _LONG_HORIZON]
+        found |= _surveyed(pattern, horizons, progress)
     return tuple(sorted(filter(None, found)))
+
+
+def _surveyed(pattern: Pattern, horizons: list[int], progress: Progress) -> set[str]:
+    from lifelab.analysis.objects.board_objects import find_objects
+    from lifelab.analysis.objects.partition import Partitioner
+    from lifelab.analysis.reactions.components import with_components
+
+    found = set()
+    budget, partitioner = Budget(progress=progress), Partitioner(pattern.rule)
+    for horizon in horizons:
+        things = with_components(find_objects(pattern, partitioner, budget, horizon), pattern, budget)
+        # A survey that is cancelled gives what it has so far, which must not be stored.
+        progress.check()
+        found |= {each.apgcode or each.name for thing in things for each in (thing, *thing.parts)}
+        if len(things) == 1:
+            break
+    return found

@@ -131,7 +131,7 @@ def entry_of(known: KnownPattern) -> Entry:
 def listing_of(known: KnownPattern) -> Listing:
     """The row of a built-in pattern, with no id or tags. Only what repeats is run, and for one period."""
     pattern = pattern_of(known)
-    measures = measures_of(pattern, known.period or 0, Budget()) if known.kind in PERIODIC[1:] else None
+    measures = measures_of(pattern, known.period or 0, Progress()) if known.kind in PERIODIC[1:] else None
     size = (
         (measures.population_range[0], *measures.bounding_box)
         if measures

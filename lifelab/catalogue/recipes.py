@@ -105,30 +105,33 @@ def _catalogued(product: Product, progress: Progress) -> Iterator[Pattern]:
     """The cheapest, if there is one. The index goes by census, so each is run to see how its objects lie."""
     if has_catalogue():
         with open_catalogue() as catalogue:
-            for entry in catalogue.settling_into(product.census, product.rule):
-                if product.is_made_by(
-                    classify((pattern := entry.pattern()).plain, budget=Budget(DEFAULT_SECONDS, progress))
-                ):
+            for pattern in catalogue.settling_into(product.census, product.rule):
+                if product.is_made_by(classify(pattern.plain, budget=Budget(DEFAULT_SECONDS, progress))):
                     yield pattern
                     return
 
 
 def recipes_in(
     pattern: Pattern, result: Classification, progress: Progress, options: EngineOptions | None
-) -> tuple[list[tuple[Pattern, Classification]], bool]:
-    """The syntheses of a pattern that has two or more side by side, and whether those are all that happens in it."""
+) -> list[tuple[Pattern, Classification]]:
+    """The syntheses of a pattern that has two or more side by side, each with its verdict."""
     size, options = max((pattern.bounds or (0, 0, 0, 0))[2:]), options or EngineOptions()
     is_possible = result.kind in ("settles", "undecided") and result.lifespan != 0 and pattern.rule.takes_marks
     is_small = pattern.population <= _MOST_CELLS_SPLIT and size <= MAX_SIDE
     if not is_possible or not is_small or pattern.rule.grid.is_bounded or _count_gliders(pattern) < 4:
-        return [], False
+        return []
     budget, sheet = Budget(DEFAULT_SECONDS, progress), Pattern(pattern.alive, pattern.rule)
-    parts, found = separate_parts(sheet, min(result.lifespan or _LONGEST_RECIPE, _LONGEST_RECIPE), budget, options), []
-    for part in parts if len(parts) > 1 else ():
-        if (gliders := _count_gliders(part)) and part.population - 5 * gliders <= _MOST_CELLS_TO_START_FROM:
+    parts = separate_parts(sheet, min(result.lifespan or _LONGEST_RECIPE, _LONGEST_RECIPE), budget, options)
+    if len(parts) < 2:
+        return []
+    found = []
+    for part in parts:
+        gliders = _count_gliders(part)
+        if gliders and part.population - 5 * gliders <= _MOST_CELLS_TO_START_FROM:
             verdict = classify(part, budget=budget.at_most(1), options=options)
-            found += [(part, verdict)] if verdict.reaction and verdict.reaction["cost"] else []
-    return (found, len(found) == len(parts)) if len(found) > 1 else ([], False)
+            if verdict.reaction and verdict.reaction["cost"]:
+                found.append((part, verdict))
+    return found if len(found) > 1 else []
 
 
 def _count_gliders(pattern: Pattern) -> int:

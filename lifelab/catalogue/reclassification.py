@@ -43,7 +43,8 @@ def reclassify(
 
     def renewed(entry: Entry) -> Entry:
         name = new.name if entry.name == made_up else entry.name
-        return replace(entry, name=name, classification=new.classification, keys=new.keys, features=new.features)
+        entry = replace(entry, name=name, classification=new.classification, keys=new.keys)
+        return replace(entry, features=new.features, has_timed_features=False)
 
     with catalogue.together():
         catalogue.set_pending(number, False)
@@ -53,5 +54,15 @@ def reclassify(
 def reclassify_all(
     catalogue: Catalogue, numbers: Sequence[int], progress: Progress, options: EngineOptions | None = None
 ) -> int:
-    """The number of entries whose kind has changed. Those done before a cancellation stay done."""
-    return sum(reclassify(catalogue, number, progress.quiet(), options)[1] for number in progress.each(numbers))
+    """The number of entries whose kind has changed. Those done before a cancellation stay done.
+
+    A bad entry is passed over, and noted in the catalogue's `damage`.
+    """
+    changed = 0
+    for number in progress.each(numbers):
+        with catalogue.passing_over(number):
+            changed += reclassify(catalogue, number, progress.quiet(), options)[1]
+        if number in catalogue.damage:
+            # More time will not help it.
+            catalogue.set_pending(number, False)
+    return changed

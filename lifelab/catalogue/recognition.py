@@ -8,9 +8,10 @@ from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.classify.classifier import classify
 from lifelab.analysis.known_patterns import KnownPattern, known_patterns, look_up
 from lifelab.analysis.words import with_article
-from lifelab.catalogue.duplicates import form_key, is_same_source
+from lifelab.catalogue.duplicates import is_same_source
+from lifelab.catalogue.forms import form_key
 from lifelab.catalogue.library import named, pattern_of
-from lifelab.core import Pattern, Progress
+from lifelab.core import Grid, Pattern, Progress
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import advanced, phases_of
 
@@ -48,15 +49,19 @@ def recognise(
     pattern = pattern.with_marks(False)
     others = {known: pattern_of(known) for known in known_patterns() if not known.apgcode}
     for known, other in others.items():
-        if other.population == pattern.population and form_key(other) == form_key(
-            pattern.plain if other.board.is_plain else pattern
-        ):
+        own = pattern.plain if other.board.is_plain else pattern
+        if other.population == own.population and _form_off_grid(other) == _form_off_grid(own):
             return known
     for known, other in others.items():
         is_alike = (known.kind, known.period, known.speed) == (result.kind, result.period, result.speed)
         if is_alike and known.period and is_same_source(other, pattern.plain, known.period, progress, options):
             return known
     return None
+
+
+def _form_off_grid(pattern: Pattern) -> str:
+    """An R-pentomino has that name wherever it lies, on any grid."""
+    return form_key(pattern.with_rule(pattern.rule.on(Grid())))
 
 
 def with_gun_named(

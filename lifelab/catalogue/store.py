@@ -8,20 +8,26 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
+from itertools import chain, count
 from typing import NamedTuple
 
 from lifelab.catalogue import library
 from lifelab.catalogue.duplicates import DuplicateKeys, is_same_source
 from lifelab.catalogue.entry import Entry, Listing, clean_text, tidy_names, tidy_tags
+from lifelab.catalogue.features import completed
 from lifelab.catalogue.folding import folded
-from lifelab.catalogue.query import MOST, Query
+from lifelab.catalogue.query import Query
+from lifelab.catalogue.reading import EntryReader, Extras
 from lifelab.catalogue.sql import database
-from lifelab.catalogue.sql.rows import product_key, write_entry
+from lifelab.catalogue.sql.rows import product_key, read_entry, write_entry
 from lifelab.catalogue.sql.search import Passes, distinct_values, find_ids
 from lifelab.core import Ints, Pattern, PatternError, Progress, Rule, quoted
 from lifelab.engines.protocol import EngineOptions
 
+# The guns or puffers of one family that are run to see whether one of them is a duplicate.
 _MAX_RELATIVES = 20
+# The filters that test an entry's features.
+_FEATURE_FILTERS = ("contains", "cells", "box")
 
 
 class Groups(NamedTuple):
@@ -48,20 +54,31 @@ def open_catalogue() -> Iterator[Catalogue]:
         yield Catalogue(connection)
 
 
-class Catalogue:
+class Catalogue(EntryReader):
     """An open catalogue, for one thread. Any number of threads and processes may each have one."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
+        super().__init__()
         self._db = connection
 
+    @property
+    def is_read_only(self) -> bool:
+        """Whether it refuses changes, as it does in a read-only folder and on a full disk."""
+        return database.is_copy(self._db)
+
     def get(self, number: int) -> Entry:
-        row = self._db.execute("SELECT json FROM records WHERE id = ?", (min(abs(number), MOST),)).fetchone()
-        if not row or number < 0:
-            raise PatternError(f"the catalogue has no entry {number}")
-        try:
-            return replace(Entry.from_record(json.loads(row[0])), id=number)
-        except ValueError:
-            raise PatternError(f"entry {number} of the catalogue is damaged") from None
+        return read_entry(self._db, number)
+
+    def extras_for(self, numbers: Sequence[int]) -> Extras:
+        """The trash and the saved searches go only with the whole catalogue."""
+        if set(numbers) != set(self.find(Query()).tolist()):
+            return Extras([], self.pending(), {})
+        trashed = self.find(Query(), descending=True, in_trash=True).tolist()
+        pending = [number for (number,) in self._db.execute("SELECT id FROM entries WHERE pending")]
+        return Extras(trashed, pending, self._searches())
+
+    def _searches(self) -> dict[str, str]:
+        return dict(self._db.execute("SELECT name, query FROM searches").fetchall())
 
     def find(
         self,
@@ -73,24 +90,46 @@ class Catalogue:
         progress: Progress | None = None,
     ) -> Ints:
         """The ids of all the entries that match, in order."""
+        progress = progress or Progress()
+        if any(each.key in _FEATURE_FILTERS for each in query.filters):
+            self.finish_surveys(progress)
         ids = find_ids(self._db, query.without("pattern"), sort, descending, in_trash, kept)
         for each in query.filters:
             if each.key == "pattern":
                 from lifelab.catalogue.containing import have_pattern
 
-                loads = [partial(self._pattern_of, number) for number in ids.tolist()]
-                ids = ids[have_pattern(self.pattern_named(each.text), loads, progress or Progress()) != each.is_negated]
+                loads = [partial(self._pattern_or_nothing, number) for number in ids.tolist()]
+                ids = ids[have_pattern(self.pattern_named(each.text), loads, progress) != each.is_negated]
         return ids
 
-    def _pattern_of(self, number: int) -> Pattern:
-        return self.get(number).pattern()
+    def _pattern_or_nothing(self, number: int) -> Pattern:
+        return next((pattern for _, pattern in self.with_patterns([number])), Pattern())
+
+    def finish_surveys(self, progress: Progress) -> None:
+        """Complete the features that a clock may have cut short. Those done before a cancellation stay done."""
+        numbers = [number for (number,) in self._db.execute("SELECT id FROM entries WHERE needs_survey")]
+        if not numbers:
+            return
+        with database.writable_copy(self._db), self.in_bulk():
+            for entry, pattern in self.with_patterns(self._still_to_survey(progress.each(numbers))):
+                assert entry.features
+                features = completed(entry.features, pattern, entry.classification, progress.quiet())
+                with self.together():
+                    for number in self._still_to_survey([entry.id]):
+                        self._write(replace(self.get(number), features=features, has_timed_features=False))
+
+    def _still_to_survey(self, numbers: Iterable[int]) -> Iterator[int]:
+        """Another thread or process may have surveyed or deleted some of them meanwhile."""
+        for number in numbers:
+            if self._db.execute("SELECT 1 FROM entries WHERE id = ? AND needs_survey", (number,)).fetchone():
+                yield number
 
     def pattern_named(self, text: str) -> Pattern:
         """The user's entry of that name, or else what `library.pattern_named` makes of it."""
         row = self._db.execute(
             "SELECT id FROM entries WHERE trashed = 0 AND folded_name = ? ORDER BY id DESC", [folded(clean_text(text))]
         ).fetchone()
-        return self._pattern_of(row[0]) if row else library.pattern_named(text)
+        return self.get(row[0]).pattern() if row else library.pattern_named(text)
 
     def listings(self, numbers: Iterable[int]) -> list[Listing]:
         """In the order given, leaving out entries that are gone."""
@@ -110,16 +149,15 @@ class Catalogue:
 
     def groups(self) -> Groups:
         outside_trash = "id NOT IN (SELECT id FROM entries WHERE trashed = 1)"
-        collections, tags, searches, counts = (
+        collections, tags, counts = (
             dict(self._db.execute(sql).fetchall())
             for sql in (
                 f"SELECT value, count() FROM memberships WHERE key = 'collection' AND {outside_trash} GROUP BY value",
                 f"SELECT tag, count() FROM tags WHERE {outside_trash} GROUP BY tag",
-                "SELECT name, query FROM searches",
                 "SELECT trashed, count() FROM entries GROUP BY trashed",
             )
         )
-        return Groups(counts.get(0, 0), counts.get(1, 0), collections, tags, searches)
+        return Groups(counts.get(0, 0), counts.get(1, 0), collections, tags, self._searches())
 
     def save_search(self, name: str, text: str | None) -> None:
         """Keep a query under a name; with None, forget it."""
@@ -130,6 +168,15 @@ class Catalogue:
             self._db.execute("INSERT OR REPLACE INTO searches VALUES (?, ?)", (names[0], clean_text(text)))
         elif not self._db.execute("DELETE FROM searches WHERE name = ?", names).rowcount:
             raise _no_saved_search(name)
+
+    def restore_search(self, name: str, text: str) -> None:
+        """Keep another catalogue's search. If one of that name has another query, this gets a number."""
+        name, text = next(iter(tidy_names([name])), "Unnamed"), clean_text(text)
+        with self.together():
+            saved = self._searches()
+            names = chain([name], (f"{name} ({number})" for number in count(2)))
+            free = next(each for each in names if saved.get(each, text) == text)
+            self._db.execute("INSERT OR REPLACE INTO searches VALUES (?, ?)", (free, text))
 
     def saved_search(self, name: str) -> Query:
         if not (row := self._db.execute("SELECT query FROM searches WHERE name = ?", (clean_text(name),)).fetchone()):
@@ -160,12 +207,21 @@ class Catalogue:
             self._db.execute("PRAGMA synchronous = FULL")
         self._db.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
-    def _with_keys(self, rule: str, keys: DuplicateKeys) -> int | None:
-        row = self._db.execute(
-            "SELECT id FROM entries WHERE (form = ? OR cycle = ?) AND rule = ? AND NOT trashed ORDER BY id",
-            (keys.form, keys.cycle, rule),
-        ).fetchone()
-        return row[0] if row else None
+    def numbers_like(self, rule: str, keys: DuplicateKeys, in_trash: bool = False) -> list[int]:
+        """The entries that have one of those keys, the oldest first."""
+        rows = self._db.execute(
+            "SELECT id FROM entries WHERE (form = ? OR cycle = ?) AND +rule = ? AND +trashed = ? ORDER BY id",
+            (keys.form, keys.cycle, rule, in_trash),
+        )
+        return [number for (number,) in rows]
+
+    def _with_keys(self, rule: str, keys: DuplicateKeys) -> Entry | None:
+        """A bad entry does not count, so that its pattern can be added again."""
+        return next((entry for entry, _ in self.with_patterns(self.numbers_like(rule, keys))), None)
+
+    def has_rule(self, rule: Rule) -> bool:
+        row = self._db.execute("SELECT 1 FROM entries WHERE trashed = 0 AND rule = ?", (str(rule),)).fetchone()
+        return row is not None
 
     def duplicate_of(
         self,
@@ -175,14 +231,14 @@ class Catalogue:
         options: EngineOptions | None = None,
     ) -> Entry | None:
         rule = str(pattern.rule)
-        if number := self._with_keys(rule, keys):
-            return self.get(number)
+        if entry := self._with_keys(rule, keys):
+            return entry
         relatives = self._db.execute(
-            "SELECT id, period FROM entries WHERE family = ? AND rule = ? AND NOT trashed ORDER BY id LIMIT ?",
+            "SELECT id FROM entries WHERE family = ? AND rule = ? AND NOT trashed ORDER BY id LIMIT ?",
             (keys.family, rule, _MAX_RELATIVES),
         )
-        for number, period in relatives.fetchall():
-            if is_same_source((entry := self.get(number)).pattern(), pattern, period, progress or Progress(), options):
+        for entry, stored in self.with_patterns([number for (number,) in relatives]):
+            if is_same_source(stored, pattern, entry.classification["period"], progress or Progress(), options):
                 return entry
         return None
 
@@ -195,13 +251,13 @@ class Catalogue:
         )
         return dict(rows.fetchall())
 
-    def settling_into(self, census: Mapping[str, int], rule: Rule) -> Iterator[Entry]:
-        """The entries that may be syntheses of those objects, the cheapest first."""
+    def settling_into(self, census: Mapping[str, int], rule: Rule) -> Iterator[Pattern]:
+        """The entries' patterns that may be syntheses of those objects, the cheapest first."""
         rows = self._db.execute(
             "SELECT id FROM entries WHERE product = ? AND rule = ? AND NOT trashed ORDER BY population, id",
             (product_key(census), str(rule)),
         )
-        return (self.get(number) for (number,) in rows.fetchall())
+        return (pattern for _, pattern in self.with_patterns([number for (number,) in rows]))
 
     def apgcodes(self, rule: Rule) -> set[str]:
         rows = self._db.execute("SELECT apgcode FROM entries WHERE rule = ? AND NOT trashed", (str(rule),))
@@ -211,18 +267,22 @@ class Catalogue:
         """The stored entry, and whether it is new rather than one with the same keys."""
         return self.add_all([entry])[0]
 
-    def add_all(self, entries: Iterable[Entry], in_trash: bool = False) -> list[tuple[Entry, bool]]:
+    def add_all(self, entries: Iterable[Entry]) -> list[tuple[Entry, bool]]:
         with self.together():
-            return [self._add(entry, in_trash) for entry in entries]
+            return [self._add(entry) for entry in entries]
 
-    def _add(self, entry: Entry, in_trash: bool) -> tuple[Entry, bool]:
-        if number := self._with_keys(entry.rule, entry.keys):
-            return self.get(number), False
+    def _add(self, entry: Entry) -> tuple[Entry, bool]:
+        if duplicate := self._with_keys(entry.rule, entry.keys):
+            return duplicate, False
+        return self.insert(entry), True
+
+    def insert(self, entry: Entry, in_trash: bool = False) -> Entry:
+        """Store an entry even if there is one like it, within the caller's transaction."""
         cursor = self._db.execute(
             "INSERT INTO entries (name, rule, kind, population, form, trashed) VALUES ('', ?, '', 0, '', ?)",
             (entry.rule, in_trash),
         )
-        return self._write(replace(entry, id=cursor.lastrowid or 0)), True
+        return self._write(replace(entry, id=cursor.lastrowid or 0))
 
     def _write(self, entry: Entry) -> Entry:
         if entry.collections:
@@ -244,8 +304,9 @@ class Catalogue:
                 "UPDATE entries SET trashed = ? WHERE id IN (SELECT value FROM json_each(?))",
                 (trashed, _as_json(numbers)),
             )
-            for number in numbers if changed.rowcount < len(set(numbers)) else ():
-                self.get(number)
+            if changed.rowcount < len(set(numbers)):
+                # This raises the error that names the missing one.
+                list(self.readable(numbers))
 
     def empty_trash(self) -> int:
         with self.together():

@@ -79,6 +79,7 @@ def _catalogue(as_json: bool) -> Iterator[Catalogue]:
     try:
         with open_catalogue() as catalogue:
             yield catalogue
+        warn("catalogue", catalogue.take_warnings())
     except (PatternError, OSError) as error:
         fail(error, None, as_json)
         if isinstance(error, CatalogueDamaged) and error.backup:
@@ -119,10 +120,8 @@ def add(
     def work(source: str, pattern: Pattern) -> Result:
         is_file = source != "-" and Path(source[:4000]).is_file()
         origin = Origin("file", str(Path(source).absolute())) if is_file else Origin("command line", source)
-        pattern = pattern if notes is None else replace(pattern, comments=tuple(notes.splitlines()))
-        added = add_pattern(
-            catalogue, pattern, origin, Budget(DEFAULT_SECONDS), name or "", tags or (), collections=collections or ()
-        )
+        details: dict[str, Any] = {"tags": tags or (), "collections": collections or (), "notes": notes}
+        added = add_pattern(catalogue, pattern, origin, Budget(DEFAULT_SECONDS), name or "", **details)
         keys = {"id": added.entry.id, "new": added.is_new, "name": added.entry.name, "known_as": added.known_as}
         return Result(keys, f"{source}: {added} (id {added.entry.id})")
 
@@ -237,8 +236,15 @@ def export(
     """Write the entries that match: a .zip that imports back, .csv, an .html page, or an .rle or .png sheet."""
     with _catalogue(as_json) as catalogue, progress_bar("Exporting") as progress:
         ids = catalogue.find(_query(catalogue, words, saved), sort, reverse).tolist()
-        export_entries(catalogue.get, ids, output, progress, title)
-    show(Result({"output": output, "count": len(ids)}, f"Wrote {counted(len(ids), 'entry')} to {output}"), as_json)
+        report = export_entries(catalogue, ids, output, progress, title)
+        warnings = catalogue.take_warnings()
+    keys: dict[str, Any] = {"output": output, "count": report.count}
+    if report.trashed:
+        keys["trashed"] = report.trashed
+    if warnings:
+        keys["warnings"] = warnings
+    warn(output, warnings)
+    show(Result(keys, str(report)), as_json)
 
 
 def _imported(catalogue: Catalogue, keys: dict[str, Any], is_quick: bool, work: Callable[["Importer"], None]) -> Result:

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import lifelab
-from lifelab.catalogue.sql import database
+from lifelab.catalogue.sql import database, migrations
 
 DATA = Path(__file__).parent.parent / "data"
 FIRST = DATA.parent / "release/40438f7/home/catalogue.sqlite"
@@ -30,7 +30,9 @@ def contents(path):
         return version, {number: json.loads(text) for number, text in connection.execute("SELECT * FROM records")}
 
 
-@pytest.mark.parametrize("sample", [FIRST, DATA / "catalogue-2.sqlite", DATA / "catalogue-3.sqlite"])
+@pytest.mark.parametrize(
+    "sample", [FIRST, DATA / "catalogue-2.sqlite", *(DATA / f"catalogue-{version}.sqlite" for version in (3, 4))]
+)
 def test_every_field_of_every_record_is_kept(sample, home):
     home.mkdir()
     version, before = contents(shutil.copy(sample, database.catalogue_path()))
@@ -38,8 +40,10 @@ def test_every_field_of_every_record_is_kept(sample, home):
     after = contents(database.catalogue_path())[1]
     assert {entry.id for entry in listed} == set(before)
     for number, record in before.items():
-        assert {key: after[number][key] for key in record} == record
-    if version < 3:
+        # Duplicate keys are worked out again, and tested by what they do.
+        kept = record.keys() - {"keys"}
+        assert {key: after[number][key] for key in kept} == {key: record[key] for key in kept}
+    if version < len(migrations.MIGRATIONS):
         assert contents(home / f"catalogue-version-{version}.sqlite") == (version, before)
 
 
@@ -54,3 +58,13 @@ def test_a_migration_that_is_killed_leaves_the_old_version(home):
 def test_the_second_version_of_the_zip_brings_its_collections():
     lifelab.Catalogue().import_(DATA / "catalogue-2.zip")
     assert [entry.name for entry in lifelab.Catalogue().list("collection:ships contains:glider")] == ["Glider"]
+
+
+@pytest.mark.parametrize("sample", ["catalogue-3.zip", "catalogue-4.sqlite"])
+def test_the_present_versions_bring_everything_and_keep_their_keys(sample, tmp_path):
+    catalogue = lifelab.Catalogue()
+    assert catalogue.import_(shutil.copy(DATA / sample, tmp_path)) == {"added": 5, "skipped": [], "trashed": 1}
+    assert [entry.name for entry in catalogue] == ["Glider", "Twin", "Middle", "Drifters", "Walled"]
+    assert catalogue.groups()["searches"] == {"Moving": "kind:space"}
+    assert catalogue.show(3).pattern.notes[0].start == (4, -3)
+    assert [catalogue.add(entry.pattern).id for entry in catalogue] == [1, 1, 3, 4, 5]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 import lifelab
@@ -49,15 +51,41 @@ def test_a_catalogued_synthesis_answers_for_its_own_arrangement_only(tmp_path):
     assert lifelab.recipe(lifelab.load("loaf") | lifelab.load("blinker").shift(20, 0)).cost is None
 
 
-def test_a_file_of_several_recipes_is_split(tmp_path):
-    sheet = lifelab.load("block").shift(-60, -60) | lifelab.Pattern((x, -9) for x in range(0, 300, 3))
+PARTS = {"Makes a paperclip from 3 gliders", "Makes a pulsar from 3 gliders", "Makes a boat from 2 gliders"}
+
+
+def three_recipes():
+    sheet = lifelab.Pattern()
     for row, name in enumerate(["paperclip", "pulsar", "boat"]):
         sheet |= lifelab.recipe(name).pattern.shift(130 * row, 17 * row)
-    sheet.save(tmp_path / "sheet.rle")
+    return sheet
+
+
+def test_a_file_of_several_recipes_is_split(tmp_path):
+    three_recipes().save(tmp_path / "sheet.rle")
     assert "3 added" in run("catalogue", "import", tmp_path / "sheet.rle").stdout
-    assert {entry["name"] for entry in records(run("catalogue", "list", "--json"))} == {
-        "Makes a paperclip from 3 gliders", "Makes a pulsar from 3 gliders", "Makes a boat from 2 gliders"
-    }  # fmt: skip
+    assert {entry["name"] for entry in records(run("catalogue", "list", "--json"))} == PARTS
+
+
+@pytest.mark.parametrize(
+    "with_more",
+    [
+        lambda sheet: sheet | lifelab.load("block").shift(-60, -60),
+        lambda sheet: sheet | lifelab.Pattern((x, -9) for x in range(0, 300, 3)),
+        lambda sheet: sheet.with_text(5, -20, "my recipes"),
+        lambda sheet: sheet.mark([(-20, -20)]),
+        lambda sheet: replace(sheet, name="Three cheap ones"),
+    ],
+    ids=["still life", "frame", "note", "mark", "name"],
+)
+def test_a_sheet_is_kept_too_if_its_recipes_lack_anything_of_it(with_more, tmp_path):
+    sheet = with_more(three_recipes())
+    sheet.save(tmp_path / "sheet.rle")
+    catalogue = lifelab.Catalogue()
+    assert catalogue.import_(tmp_path / "sheet.rle", quick=True) == {"added": 4, "skipped": []}
+    assert {entry.name for entry in catalogue.list("tag:recipe")} == PARTS
+    (whole,) = catalogue.list("-tag:recipe")
+    assert whole.pattern.board == sheet.board
 
 
 def test_the_search_finds_a_constellation_and_keeps_it(tmp_path):

@@ -55,7 +55,7 @@ def imported(path):
 
 def export(path):
     with open_catalogue() as catalogue:
-        export_entries(catalogue.get, [entry.id for entry in everything()], path, Progress())
+        export_entries(catalogue, [entry.id for entry in everything()], path, Progress())
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,8 @@ def test_a_duplicate_in_any_position_orientation_or_phase(pattern, later):
     first = add(pattern, "First")
     again = add(pattern.advance(later).rotate(90).flip().shift(3, -4), "Second")
     assert (first.is_new, again.is_new, again.entry.id) == (True, False, first.entry.id)
-    assert str(again) == "You have this already, as “First”."
+    assert str(again).startswith("You have this already, as “First”.")
+    assert again.entry.notes.endswith("Also named: Second")
 
 
 def test_what_only_resembles_an_entry_is_new():
@@ -98,7 +99,7 @@ def test_searching_tagging_and_the_trash():
         for name in ("glider", "pulsar", "acorn", "gun")
     ]
     assert found() == ["Gosper glider gun", "Acorn", "Pulsar", "Glider"]
-    assert found(sort="size") == ["Glider", "Acorn", "Gosper glider gun", "Pulsar"]
+    assert found(sort="cells") == ["Glider", "Acorn", "Gosper glider gun", "Pulsar"]
     assert found(sort="period") == ["Pulsar", "Glider", "Gosper glider gun", "Acorn"]
     for text, names in {
         "p3": ["Pulsar"],

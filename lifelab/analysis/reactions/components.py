@@ -138,7 +138,7 @@ def _untouched_cells(found: Placement) -> Ints:
     return found.way.of_cells(untouched) + np.array([found.x, found.y])
 
 
-def _with_components(objects: list[BoardObject], pattern: Pattern, budget: Budget) -> list[BoardObject]:
+def with_components(objects: list[BoardObject], pattern: Pattern, budget: Budget) -> list[BoardObject]:
     """The objects, with those that make up a component of the library joined into it."""
     if not pattern.rule.is_life or not pattern.bounds or max(pattern.bounds[2:]) >= _MAX_SPAN:
         return objects
@@ -169,7 +169,7 @@ def named_objects(
 
     The library's components within a gun are still listed by themselves.
     """
-    objects = _with_components(
+    objects = with_components(
         find_objects(pattern, partitioner, budget, horizon), pattern, Budget(_SECONDS, budget.progress)
     )
     if not gun:

@@ -2,30 +2,22 @@
 
 import os
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from lifelab.catalogue.entry import Entry
+from lifelab.catalogue.exchange.indexed_zip import ZipWriter
 from lifelab.catalogue.exchange.web_page import web_page
-from lifelab.core import Pattern, PatternError, Progress
-from lifelab.formats.writer import file_stem, pattern_text, write_file
+from lifelab.catalogue.reading import EntryReader
+from lifelab.core import Pattern, PatternError, Progress, counted
+from lifelab.formats.writer import write_file
 from lifelab.render.contact_sheet import contact_sheet
 from lifelab.render.image import write_png
 from lifelab.storage.atomic import atomic_file
-from lifelab.storage.json_store import JsonStore
 from lifelab.storage.spreadsheet import write_csv
 
-
-@dataclass(frozen=True)
-class ZipIndex:
-    """The record of each entry, under the name of its file in the zip."""
-
-    entries: dict[str, Any]
-
-
-INDEX_NAME, INDEX_STORE = "lifelab-index.json", JsonStore(ZipIndex, version=2)
 EXPORTS = {
     ".zip": "Zip of RLE files",
     ".csv": "CSV table",
@@ -35,55 +27,108 @@ EXPORTS = {
 }
 
 
+@dataclass
+class ExportReport:
+    """`count` is the sound entries written, and `trashed` those of the trash that a zip holds as well."""
+
+    path: str
+    count: int = 0
+    trashed: int = 0
+
+    def __str__(self) -> str:
+        trash = f", with {self.trashed:,} more in the trash," if self.trashed else ""
+        return f"Wrote {counted(self.count, 'entry')}{trash} to {self.path}"
+
+
 def export_entries(
-    get: Callable[[int], Entry],
-    numbers: Sequence[int],
-    path: str | os.PathLike[str],
-    progress: Progress,
-    title: str = "",
-) -> None:
-    """Write the entries of those numbers to a file, in the form that its extension names."""
-    entries, suffix, title = map(get, progress.each(numbers)), Path(path).suffix.lower(), title or Path(path).stem
+    reader: EntryReader, numbers: Sequence[int], path: str | os.PathLike[str], progress: Progress, title: str = ""
+) -> ExportReport:
+    """Write the entries of those numbers to a file, in the form that its extension names.
+
+    A bad entry stops nothing, and is noted in the reader's `damage`.
+    """
+    suffix, title, report = Path(path).suffix.lower(), title or Path(path).stem, ExportReport(os.fspath(path))
     if suffix not in EXPORTS:
-        raise PatternError(f"a catalogue is exported as {', '.join(EXPORTS)}", source=os.fspath(path))
-    if not numbers:
-        raise PatternError("there are no entries to export")
-    if suffix == ".png":
-        items = ((entry.pattern().board, entry.name, entry.classification["summary"]) for entry in entries)
-        write_png(contact_sheet(items, len(numbers)), path)
-    elif suffix == ".rle":
-        write_file(sheet_of(entries, title, progress), path, progress)
-    else:
+        raise PatternError(f"a catalogue is exported as {', '.join(EXPORTS)}", source=report.path)
+    if suffix == ".zip":
         with atomic_file(path) as file:
-            if suffix == ".zip":
-                _write_zip(entries, file)
-            elif suffix == ".html":
-                pieces = web_page(entries, len(numbers), title, progress.quiet())
-                file.writelines(piece.encode(errors="replace") for piece in pieces)
-            else:
-                write_csv(file, _table(entries))
+            _write_zip(reader, numbers, file, report, progress)
+    elif suffix == ".csv":
+        with atomic_file(path) as file:
+            write_csv(file, _table(reader.readable(progress.each(numbers)), report))
+            _require_entries(report.count, reader)
+    elif suffix == ".rle":
+        patterns = patterns_of(reader, numbers, progress)
+        write_file(sheet_of(patterns, title, progress), path, progress)
+        report.count = len(patterns)
+    else:
+        # A page and a contact sheet are laid out by the number of their entries, so the bad ones are found first.
+        sound = [number for number in progress.each(numbers) if any(reader.with_patterns([number]))]
+        _require_entries(len(sound), reader)
+        entries = reader.with_patterns(progress.each(sound))
+        if suffix == ".png":
+            _write_contact_sheet(entries, len(sound), path)
+        else:
+            _write_text(web_page(entries, len(sound), title, progress.quiet()), path)
+        report.count = len(sound)
+    return report
 
 
-def sheet_of(entries: Iterable[Entry], title: str, progress: Progress) -> Pattern:
+def _require_entries(count: int, reader: EntryReader) -> None:
+    if not count:
+        raise PatternError("; ".join(["there are no entries to export", *reader.take_warnings()]))
+
+
+def patterns_of(reader: EntryReader, numbers: Sequence[int], progress: Progress) -> list[Pattern]:
+    """The patterns of the sound entries among those; at least one."""
+    patterns = [pattern for _, pattern in reader.with_patterns(progress.each(numbers))]
+    _require_entries(len(patterns), reader)
+    return patterns
+
+
+def sheet_of(patterns: Sequence[Pattern], title: str, progress: Progress) -> Pattern:
     from lifelab.catalogue.exchange.stamp_sheets import stamp_sheet
 
-    return stamp_sheet([entry.pattern() for entry in entries], title, progress)
+    return stamp_sheet(patterns, title, progress)
 
 
-def _write_zip(entries: Iterator[Entry], file: BinaryIO) -> None:
-    records = {}
+def _write_contact_sheet(entries: Iterable[tuple[Entry, Pattern]], count: int, path: str | os.PathLike[str]) -> None:
+    items = ((pattern.board, entry.name, entry.classification["summary"]) for entry, pattern in entries)
+    write_png(contact_sheet(items, count), path)
+
+
+def _write_text(pieces: Iterable[str], path: str | os.PathLike[str]) -> None:
+    with atomic_file(path) as file:
+        file.writelines(piece.encode(errors="replace") for piece in pieces)
+
+
+def _write_zip(
+    reader: EntryReader, numbers: Sequence[int], file: BinaryIO, report: ExportReport, progress: Progress
+) -> None:
+    """A bad entry goes in too, as it is stored."""
+    extras = reader.extras_for(numbers)
+    trashed, pending = set(extras.trashed), set(extras.pending)
+    _require_entries(len(numbers) + len(trashed), reader)
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for index, entry in enumerate(entries, 1):
-            text = pattern_text(entry.pattern())
-            name = f"{index:04} {file_stem(entry.name)}{'.mc' if text.startswith('[M2]') else '.rle'}"
-            archive.writestr(name, text)
-            records[name] = {key: value for key, value in entry.as_record().items() if key not in ("text", "id")}
-        archive.writestr(INDEX_NAME, INDEX_STORE.encode(ZipIndex(records)))
+        writer = ZipWriter(archive, dict(extras.searches))
+        for number in progress.each([*numbers, *extras.trashed]):
+            entry = pattern = None
+            with reader.passing_over(number):
+                entry = reader.get(number)
+                pattern = entry.pattern()
+                report.count += number not in trashed
+                report.trashed += number in trashed
+            if entry:
+                writer.add(entry, pattern, number in trashed, number in pending)
+            else:
+                writer.add_damaged_record(number, reader.damage[number].stored)
+        writer.finish()
 
 
-def _table(entries: Iterator[Entry]) -> Iterator[list[object]]:
+def _table(entries: Iterable[Entry], report: ExportReport) -> Iterator[list[object]]:
     facts = ("kind", "period", "speed", "apgcode", "lifespan", "summary")
     yield ["id", "name", "rule", "population", *facts, "tags", "author", "notes", "created", "origin"]
     for entry in entries:
         row = [entry.id, entry.name, entry.rule, entry.population, *map(entry.classification.get, facts)]
         yield [*row, ", ".join(entry.tags), entry.author, entry.notes, entry.created, str(entry.origin)]
+        report.count += 1

@@ -2,18 +2,19 @@
 
 import io
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from lifelab.catalogue.addition import Candidate, add_candidate
-from lifelab.catalogue.duplicates import form_key
 from lifelab.catalogue.entry import Entry, Origin
 from lifelab.catalogue.exchange.candidates import CandidateMaker, Found, reason_of
-from lifelab.catalogue.exchange.exporter import INDEX_NAME, INDEX_STORE
+from lifelab.catalogue.exchange.indexed_zip import DAMAGED_FOLDER, INDEX_NAME, INDEX_STORE, ZipIndex, entry_in
+from lifelab.catalogue.exchange.restoring import Arrival, restore
+from lifelab.catalogue.merging import Details
 from lifelab.catalogue.query import Query
 from lifelab.catalogue.reclassification import UNFINISHED, reclassify_all
 from lifelab.catalogue.sql import database
@@ -21,12 +22,10 @@ from lifelab.catalogue.store import Catalogue
 from lifelab.core import PatternError, Progress, counted
 from lifelab.engines.protocol import EngineOptions
 from lifelab.formats import archives
-from lifelab.formats.reader import ReadResult, ReadResults, read_stream
+from lifelab.formats.reader import ReadResults, read_stream
 from lifelab.formats.rule_files import RuleFinder
-from lifelab.formats.writer import pattern_text
 
 _CONTAINERS = (".zip", ".sqlite")
-_BATCH = 500
 
 
 @dataclass
@@ -34,6 +33,8 @@ class ImportReport:
     """What an import has added and skipped so far. It stays true if the import is cancelled."""
 
     added: int = 0
+    # The entries of another catalogue's trash, which are now in this one's.
+    trashed: int = 0
     skipped: list[tuple[str, str]] = field(default_factory=list)
     # What the readers said of patterns that were added all the same.
     warnings: list[tuple[str, str]] = field(default_factory=list)
@@ -44,10 +45,16 @@ class ImportReport:
     def as_dict(self) -> dict[str, Any]:
         skipped = [{"file": name, "reason": reason} for name, reason in self.skipped]
         warnings = [f"{name}: {warning}" for name, warning in self.warnings]
-        return {"added": self.added, "skipped": skipped} | ({"warnings": warnings} if warnings else {})
+        keys: dict[str, Any] = {"added": self.added, "skipped": skipped}
+        if self.trashed:
+            keys["trashed"] = self.trashed
+        if warnings:
+            keys["warnings"] = warnings
+        return keys
 
     def __str__(self) -> str:
         counts = f"{self.added:,} added, {len(self.skipped):,} skipped"
+        counts += f", {self.trashed:,} put in the trash" if self.trashed else ""
         counts += f", {counted(len(self.warnings), 'warning')}" if self.warnings else ""
         return f"Import {'finished' if self.is_complete else 'stopped'}: {counts}."
 
@@ -120,7 +127,7 @@ class Importer:
     def _file(self, path: Path, label: str) -> None:
         self._reached(0)
         if path.suffix.lower() == ".sqlite":
-            self._other_catalogue(path)
+            self._other_catalogue(path, label)
         elif path.suffix.lower() == ".zip":
             self._zip(path, label)
         else:
@@ -135,93 +142,93 @@ class Importer:
                 self._attempt(label, partial(self._add, outcome, label, warnings))
 
     def _add(self, candidate: Candidate, label: str, warnings: Sequence[tuple[str, str]]) -> None:
-        addition = add_candidate(self._catalogue, candidate, self._progress.quiet(), self._options)
+        details = Details(collections=(self._report.collection,))
+        addition = add_candidate(self._catalogue, candidate, details, self._progress.quiet(), self._options)
         additions = [addition, *addition.parts]
         if addition.is_new and addition.entry.classification["kind"] in UNFINISHED:
             self._catalogue.set_pending(addition.entry.id, True)
             self._pending.append(addition.entry.id)
         self._report.added += sum(each.is_new for each in additions)
-        self._report.skipped += [
-            (label, f"you have this already, as “{each.entry.name}”") for each in additions if not each.is_new
-        ]
+        self._report.skipped += [(label, _duplicate_reason(each.entry)) for each in additions if not each.is_new]
         if any(each.is_new for each in additions):
             self._report.warnings += warnings
 
     def _zip(self, path: Path, label: str) -> None:
         with archives.open_zip(path) as archive:
-            records = self._index(archive)
+            index = self._index(archive)
+            trashed, pending = set(index.trashed), set(index.pending)
             members = [member for member in archives.members_of(archive) if member.filename != INDEX_NAME]
-            ready: list[tuple[str, Entry]] = []
-            whole, tables = self._share, archives.with_tables_of(archive, RuleFinder(path.parent), self._progress)
+            tables = archives.with_tables_of(archive, RuleFinder(path.parent), self._progress)
+            arrivals: list[Arrival] = []
 
             def take(member: zipfile.ZipInfo, name: str) -> None:
-                def read() -> ReadResults:
-                    return read_stream(
-                        io.BytesIO(archives.unpacked(archive, member, self._progress)),
-                        name,
-                        self._progress.quiet(),
-                        tables,
-                    )
-
-                if member.filename in records:
-                    ready.append((name, _restored(records[member.filename], read()[0])))
-                else:
+                file = member.filename
+                if index.digests and file.startswith(DAMAGED_FOLDER):
+                    raise PatternError("this record was damaged before it was exported")
+                if file not in index.entries:
                     archives.check_name(name)
-                    self._take(
-                        self._maker.of_results(read(), name, f"{path.absolute()}/{member.filename}", self._progress)
-                    )
+                data = archives.unpacked(archive, member, self._progress)
 
-            for index, member in enumerate(members):
-                self._share = whole[0] + whole[1] * index / len(members), whole[1] / len(members)
+                def read() -> ReadResults:
+                    return read_stream(io.BytesIO(data), name, self._progress.quiet(), tables)
+
+                if file in index.entries:
+                    entry = entry_in(index, file, data, lambda: read()[0].pattern, self._progress.quiet())
+                    arrivals.append(Arrival(name, entry, file in trashed, file in pending))
+                else:
+                    self._take(self._maker.of_results(read(), name, f"{path.absolute()}/{file}", self._progress))
+
+            start, share = self._share
+            # Files that the user has put in come last, so that an entry is never the duplicate of such a file.
+            members.sort(key=lambda member: member.filename not in index.entries)
+            listed = sum(member.filename in index.entries for member in members)
+            for done, member in enumerate(members):
+                self._share = start + share * done / len(members), share / len(members)
                 self._reached(0)
-                self._attempt(name := f"{label}/{member.filename}", partial(take, member, name))
-                if len(ready) == _BATCH:
-                    self._store(ready)
-            self._store(ready)
-            absent = set(records) - {member.filename for member in members}
-            self._report.skipped += [
-                (f"{label}/{name}", "the index lists it, but the zip lacks it") for name in sorted(absent)
-            ]
+                name = f"{label}/{member.filename}"
+                self._attempt(name, partial(take, member, name))
+                if done + 1 == listed:
+                    self._restore(arrivals)
+        self._restore_searches(index.searches)
+        for name in sorted(index.entries.keys() - {member.filename for member in members}):
+            self._report.skipped.append((f"{label}/{name}", "the index lists it, but the zip lacks it"))
 
-    def _index(self, archive: zipfile.ZipFile) -> dict[str, Any]:
+    def _index(self, archive: zipfile.ZipFile) -> ZipIndex:
         try:
             if INDEX_NAME in archive.namelist():
-                return INDEX_STORE.decode(
-                    archives.unpacked(archive, archive.getinfo(INDEX_NAME), self._progress)
-                ).entries
+                return INDEX_STORE.decode(archives.unpacked(archive, archive.getinfo(INDEX_NAME), self._progress))
         except PatternError as error:
             self._report.skipped.append((INDEX_NAME, f"{error.cause}; the patterns were imported without it"))
-        return {}
+        return ZipIndex({})
 
-    def _store(self, ready: list[tuple[str, Entry]], in_trash: bool = False) -> None:
-        results = self._catalogue.add_all([entry for _, entry in ready], in_trash)
-        for (label, _), (stored, is_new) in zip(ready, results, strict=True):
-            self._report.added += is_new
-            if not is_new:
-                self._report.skipped.append((label, f"you have this already, as “{stored.name}”"))
-        ready.clear()
-
-    def _other_catalogue(self, path: Path) -> None:
+    def _other_catalogue(self, path: Path, label: str) -> None:
         with database.foreign(path) as connection:
             other = Catalogue(connection)
-            groups = [(in_trash, list(_entries(other, in_trash))) for in_trash in (False, True)]
-            searches = other.groups().searches
-        for name in searches.keys() - self._catalogue.groups().searches.keys():
-            self._catalogue.save_search(name, searches[name])
-        for in_trash, entries in groups:
-            for start in range(0, len(entries), _BATCH):
-                self._reached(start / len(entries))
-                self._store([(entry.name, entry) for entry in entries[start : start + _BATCH]], in_trash)
+            numbers = other.find(Query(), descending=True).tolist()
+            extras = other.extras_for(numbers)
+            entries = list(other.readable(self._progress.quiet().each([*numbers, *extras.trashed])))
+        self._report.skipped += [(label, warning) for warning in other.take_warnings()]
+        trashed, pending = set(extras.trashed), set(extras.pending)
+        self._restore([Arrival(entry.name, entry, entry.id in trashed, entry.id in pending) for entry in entries])
+        self._restore_searches(extras.searches)
+
+    def _restore(self, arrivals: Sequence[Arrival]) -> None:
+        report = self._report
+        for arrival, entry, is_new, remark in restore(self._catalogue, arrivals, self._progress):
+            if not is_new:
+                report.skipped.append((arrival.label, _duplicate_reason(entry, remark)))
+            elif arrival.is_trashed:
+                report.trashed += 1
+            else:
+                report.added += 1
+                if arrival.is_pending:
+                    self._pending.append(entry.id)
+
+    def _restore_searches(self, searches: Mapping[str, str]) -> None:
+        for name, text in searches.items():
+            self._catalogue.restore_search(name, text)
 
 
-def _entries(catalogue: Catalogue, in_trash: bool) -> Iterator[Entry]:
-    return map(catalogue.get, catalogue.find(Query(), descending=True, in_trash=in_trash).tolist())
-
-
-def _restored(record: Any, found: ReadResult) -> Entry:
-    """The file gives the cells and the index all the rest."""
-    pattern = found.pattern
-    entry = Entry.from_record(record | {"text": ""} if isinstance(record, dict) else None)
-    if (entry.rule, entry.keys.form) != (str(pattern.rule), form_key(pattern)):
-        raise PatternError("it has been changed since the index was made; import it on its own")
-    return replace(entry, text=pattern_text(pattern))
+def _duplicate_reason(entry: Entry, remark: str = "") -> str:
+    reason = f"you have this already, as “{entry.name}”"
+    return f"{reason}. {remark}" if remark else reason

@@ -9,7 +9,8 @@ from PIL import Image
 
 from lifelab.analysis.classify.classification import PERIODIC
 from lifelab.catalogue.entry import Entry
-from lifelab.core import Progress, counted
+from lifelab.catalogue.exchange.indexed_zip import shareable_text
+from lifelab.core import Pattern, Progress, counted
 from lifelab.render.themes import theme_named
 from lifelab.render.thumbnail import animated_thumbnail
 
@@ -29,32 +30,33 @@ details p { white-space: pre-wrap; max-height: 14rem; overflow: auto }
 """
 
 
-def web_page(entries: Iterable[Entry], count: int, title: str, progress: Progress) -> Iterator[str]:
+def web_page(entries: Iterable[tuple[Entry, Pattern]], count: int, title: str, progress: Progress) -> Iterator[str]:
     yield (
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{escape(title)}</title>\n<style>{_STYLE}</style>\n"
         f"<header><h1>{escape(title)}</h1><p>{counted(count, 'pattern')}</p></header>\n<main>\n"
     )
-    for entry in entries:
+    for entry, pattern in entries:
         cells, width, height, _ = entry.features or (entry.population, 0, 0, ())
         facts = [counted(cells, "cell"), f"{width:,} × {height:,}", entry.rule, entry.author, ", ".join(entry.tags)]
         notes = f"<details><summary>Notes</summary><p>{escape(entry.notes)}</p></details>" if entry.notes else ""
+        text = shareable_text(entry, pattern)
         yield (
             f'<article><img width="{_PIXELS}" height="{_PIXELS}" alt="{escape(entry.name)}"\n'
-            f'src="{_picture(entry, progress)}">\n'
+            f'src="{_picture(entry, pattern, progress)}">\n'
             f"<h2>{escape(entry.name)}</h2><p>{escape(entry.classification['summary'])}</p>\n"
             f"<p><small>{escape(' · '.join(filter(None, facts)))}</small></p>{notes}\n"
-            f"<details><summary>Pattern</summary><pre>{escape(entry.text)}</pre></details></article>\n"
+            f"<details><summary>Pattern</summary><pre>{escape(text)}</pre></details></article>\n"
         )
     yield "</main>\n</html>\n"
 
 
-def _picture(entry: Entry, progress: Progress) -> str:
+def _picture(entry: Entry, pattern: Pattern, progress: Progress) -> str:
     """A data address. An oscillator or a ship of a short period moves."""
     period = entry.classification["period"] if entry.classification["kind"] in PERIODIC else 1
     period = period if period <= _LONGEST_PERIOD_SHOWN else 1
-    frames = animated_thumbnail(entry.pattern(), period, _PIXELS, theme_named("classic"), progress)
+    frames = animated_thumbnail(pattern, period, _PIXELS, theme_named("classic"), progress)
     first, *others = map(Image.fromarray, frames)
     first.save(data := io.BytesIO(), "PNG", save_all=True, append_images=others, duration=_FRAME_MILLISECONDS)
     return f"data:image/png;base64,{base64.b64encode(data.getvalue()).decode()}"

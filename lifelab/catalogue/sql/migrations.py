@@ -2,20 +2,41 @@
 
 import json
 import sqlite3
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 
-from lifelab.catalogue.entry import Entry
+from lifelab.catalogue.entry import DamagedEntry, Entry
 from lifelab.catalogue.folding import folded, searchable
-from lifelab.catalogue.sql.rows import product_key, write_entry
+from lifelab.catalogue.renewal import has_lasting_keys, with_present_keys
+from lifelab.catalogue.sql.rows import product_key, read_entry, write_entry
+from lifelab.core import PatternError, Progress
+
+
+def _readable_entries(connection: sqlite3.Connection) -> Iterator[Entry]:
+    """An entry whose record is damaged is left out, and so stays as it is."""
+    for (number,) in connection.execute("SELECT id FROM records").fetchall():
+        try:
+            entry = read_entry(connection, number)
+        except DamagedEntry:
+            continue
+        yield entry
 
 
 def _index_afresh(connection: sqlite3.Connection) -> None:
-    """Work out every column from the records. An entry whose record is damaged stays as it is."""
-    for (number,) in connection.execute("SELECT id FROM records").fetchall():
-        (record,) = connection.execute("SELECT json FROM records WHERE id = ?", (number,)).fetchone()
-        with suppress(ValueError):
-            write_entry(connection, replace(Entry.from_record(json.loads(record)), id=number))
+    """Work out every column from the records."""
+    for entry in _readable_entries(connection):
+        with suppress(PatternError):
+            write_entry(connection, entry)
+
+
+def _renew_keys(connection: sqlite3.Connection) -> None:
+    """Correct the duplicate keys. Surveys may take seconds each, so those are only marked as due."""
+    for entry in _readable_entries(connection):
+        if entry.needs_survey:
+            connection.execute("UPDATE entries SET needs_survey = 1 WHERE id = ?", (entry.id,))
+        if not has_lasting_keys(entry):
+            with suppress(PatternError):
+                write_entry(connection, with_present_keys(entry, entry.pattern(), Progress()))
 
 
 # Step n takes a database from version n to n + 1. A released step never changes.
@@ -85,9 +106,15 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             ON entries (trashed, id, kind, period, speed, cells, box, heat, rule, folded_author)""",
         "CREATE INDEX entries_pending ON entries (id) WHERE pending AND NOT trashed",
     ),
+    (
+        "ALTER TABLE entries ADD COLUMN needs_survey INTEGER NOT NULL DEFAULT 0",
+        "CREATE INDEX entries_to_survey ON entries (id) WHERE needs_survey",
+    ),
 )  # fmt: skip
 # A catalogue older than this version lacks columns that only its records can fill.
 _LAST_NEW_COLUMNS = 3
+# A catalogue older than this version has duplicate keys that were made in another way.
+_LAST_NEW_KEYS = 4
 
 
 def migrate(connection: sqlite3.Connection, version: int) -> None:
@@ -102,4 +129,6 @@ def migrate(connection: sqlite3.Connection, version: int) -> None:
             connection.execute(statement)
     if version < _LAST_NEW_COLUMNS:
         _index_afresh(connection)
+    if version < _LAST_NEW_KEYS:
+        _renew_keys(connection)
     connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

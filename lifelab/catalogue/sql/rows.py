@@ -1,4 +1,4 @@
-"""Writing an entry: its record, and the columns and lists that are worked out from it for searching."""
+"""Reading and writing an entry: its record, and the columns and lists that are worked out from it for searching."""
 
 import json
 import sqlite3
@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from lifelab.analysis.known_patterns import rarity_of
-from lifelab.catalogue.entry import Entry, clean_text, tidy_names, tidy_tags
+from lifelab.catalogue.entry import DamagedEntry, Entry, clean_text, entry_label, tidy_names, tidy_tags
 from lifelab.catalogue.features import features_of
 from lifelab.catalogue.folding import folded, searchable
 from lifelab.catalogue.query import MOST, velocity_of
-from lifelab.core import parse_rule
+from lifelab.core import PatternError, parse_rule
 
 
 def product_key(census: Mapping[str, int], population: int = 0) -> str | None:
@@ -18,21 +18,27 @@ def product_key(census: Mapping[str, int], population: int = 0) -> str | None:
     return None if population % 5 or not census else json.dumps(sorted(census.items()))
 
 
+def read_entry(connection: sqlite3.Connection, number: int) -> Entry:
+    """Raises DamagedEntry if its record cannot be read, and PatternError if there is no such entry."""
+    # Damaged text may not be UTF-8, so it is fetched as bytes.
+    row = connection.execute(
+        "SELECT CAST(name AS BLOB), CAST(json AS BLOB) FROM entries LEFT JOIN records USING (id) WHERE id = ?",
+        (max(0, min(number, MOST)),),
+    ).fetchone()
+    if not row:
+        raise PatternError(f"the catalogue has no entry {number}")
+    name, record = row[0].decode(errors="replace"), row[1] or b""
+    try:
+        return replace(Entry.from_record(json.loads(record)), id=number)
+    except (ValueError, RecursionError):
+        raise DamagedEntry(f"{entry_label(number, name)} has a damaged record", record) from None
+
+
 def write_entry(connection: sqlite3.Connection, entry: Entry) -> Entry:
     """Store an entry under its id, which must have a row already, and give it back as it was stored."""
-    name, author, notes = map(clean_text, (" ".join(entry.name.split()) or "Unnamed", entry.author, entry.notes))
-    entry = replace(
-        entry,
-        name=name,
-        author=author,
-        notes=notes,
-        tags=tidy_tags(entry.tags),
-        collections=tidy_names(entry.collections),
-        origin=replace(entry.origin, detail=clean_text(entry.origin.detail)),
-        features=entry.features or features_of(entry.pattern(), entry.classification),
-    )
+    entry = _tidied(entry)
     known, columns, execute = entry.classification, _columns(entry), connection.execute
-    words = [name, author, notes, *entry.tags, entry.role or ""]
+    words = [entry.name, entry.author, entry.notes, *entry.tags, entry.role or ""]
     words += [known.get(key) or "" for key in ("kind", "apgcode", "name", "speed")]
     execute(f"UPDATE entries SET {' = ?, '.join(columns)} = ? WHERE id = ?", (*columns.values(), entry.id))
     execute("INSERT OR REPLACE INTO records VALUES (?, ?)", (entry.id, json.dumps(entry.as_record())))
@@ -47,6 +53,22 @@ def write_entry(connection: sqlite3.Connection, entry: Entry) -> Entry:
     return entry
 
 
+def _tidied(entry: Entry) -> Entry:
+    """The entry as it can be stored. Tidying it again changes nothing."""
+    origin = entry.origin
+    return replace(
+        entry,
+        text=clean_text(entry.text),
+        name=" ".join(clean_text(entry.name).split()) or "Unnamed",
+        author=clean_text(entry.author),
+        notes=clean_text(entry.notes),
+        tags=tidy_tags(entry.tags),
+        collections=tidy_names(entry.collections),
+        origin=replace(origin, detail=clean_text(origin.detail), start=origin.start and clean_text(origin.start)),
+        features=entry.features or features_of(entry.pattern(), entry.classification),
+    )
+
+
 def _columns(entry: Entry) -> dict[str, object]:
     assert entry.features
     known, (cells, width, height, _) = entry.classification, entry.features
@@ -57,6 +79,8 @@ def _columns(entry: Entry) -> dict[str, object]:
         **{key: known[key] for key in ("kind", "speed", "apgcode")},
         **entry.keys._asdict(),
         "name": entry.name,
+        "rule": entry.rule,
+        "needs_survey": entry.needs_survey,
         "folded_name": folded(entry.name),
         "folded_author": folded(entry.author),
         "tag_list": ", ".join(entry.tags) or None,

@@ -5,6 +5,7 @@ import numpy as np
 from lifelab.catalogue import browsing
 from lifelab.catalogue.browsing import Search
 from lifelab.catalogue.entry import Listing
+from lifelab.catalogue.reading import damage_in_words
 from lifelab.core import Ints, PatternError, Progress
 from lifelab.editor.errors import explain
 from lifelab.editor.runtime.events import Event
@@ -30,9 +31,10 @@ class EntryList:
 
     def show(self, search: Search) -> None:
         self.search, favourites = search, self._editor.settings.favourites
+        warnings: list[str] = []
 
         def work(progress: Progress) -> tuple[Ints, list[Listing]]:
-            numbers = browsing.find(search, favourites, progress)
+            numbers = browsing.find(search, favourites, progress, warnings.extend)
             return numbers, browsing.listings(numbers[:_PAGE].tolist(), favourites, progress)
 
         def done(result: tuple[Ints, list[Listing]], problem: str = "") -> None:
@@ -40,6 +42,8 @@ class EntryList:
             self.numbers, self._pages = result[0], {0: None}
             self._keep(result[1])
             self.found.emit(is_same)
+            if warnings and not is_same:
+                self._editor.notices.ask(damage_in_words(warnings))
 
         def failed(error: Exception) -> None:
             # An error of the catalogue's file names it as its source.

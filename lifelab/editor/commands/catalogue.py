@@ -11,9 +11,10 @@ from lifelab.catalogue import browsing
 from lifelab.catalogue.addition import Addition, add_pattern
 from lifelab.catalogue.browsing import Place
 from lifelab.catalogue.entry import Entry, Origin
-from lifelab.catalogue.exchange.exporter import export_entries, sheet_of
+from lifelab.catalogue.exchange.exporter import ExportReport, export_entries, patterns_of, sheet_of
 from lifelab.catalogue.exchange.importer import Importer, ImportReport
 from lifelab.catalogue.query import Filter, Query
+from lifelab.catalogue.reading import damage_in_words
 from lifelab.catalogue.reclassification import reclassify_all
 from lifelab.catalogue.sql import database
 from lifelab.catalogue.store import Catalogue, open_catalogue, regrouped, retagged
@@ -54,6 +55,8 @@ class CatalogueCommands:
         # The job that is giving pending entries the classifier's full time.
         self.finishing: Job | None = None
         self._last_added: tuple[int, Tab | None] = 0, None
+        # What that tab has taken from that entry so far.
+        self._taken_description = Description()
         self._stamp = database.change_stamp()
         editor.board_wanted.connect(self._go_behind)
 
@@ -86,15 +89,22 @@ class CatalogueCommands:
     ) -> Job:
         """Have a worker do something with the catalogue. Short work is finished even if the window closes."""
 
-        def run(progress: Progress) -> Result:
+        def run(progress: Progress) -> tuple[Result, list[str]]:
             with open_catalogue() as catalogue:
-                return work(catalogue, progress)
+                return work(catalogue, progress), catalogue.take_warnings()
 
-        def finish(result: Result) -> None:
+        def finish(outcome: tuple[Result, list[str]]) -> None:
+            result, warnings = outcome
             self.look_for_changes()
+            self._tell_of_damage(warnings)
             done(result)
 
         return (self._import_worker if is_long else self._worker).submit(run, finish, must_finish=not is_long)
+
+    def _tell_of_damage(self, warnings: list[str]) -> None:
+        """Name the bad entries that some work has passed over."""
+        if warnings:
+            self._editor.notices.ask(damage_in_words(warnings))
 
     def add(self) -> None:
         """Add the object chosen in the classifier's list, else the selection, else the board."""
@@ -133,6 +143,7 @@ class CatalogueCommands:
     def _tell_of(self, addition: Addition, tab: Tab | None) -> None:
         self._editor.notices.tell(str(addition), {"Edit…": lambda: self.editor_wanted.emit(addition.entry)})
         self._last_added = addition.entry.id, tab
+        self._taken_description = Description()
         self.list_wanted.emit(addition.entry.id)
 
     def edit(self, numbers: list[int], change: Callable[[Entry], Entry], told: str = "") -> None:
@@ -182,24 +193,33 @@ class CatalogueCommands:
 
     def reclassify(self, numbers: list[int]) -> None:
         notices, options, entries = self._editor.notices, self._editor.engine_options, counted(len(numbers), "entry")
-        job = self.change(
-            lambda catalogue, progress: reclassify_all(catalogue, numbers, progress, options),
-            lambda count: notices.tell(f"Classified {entries} again; {count:,} changed kind."),
-            is_long=True,
-        )
-        notices.watch(f"Classifying {entries}…", job)
+
+        def work(catalogue: Catalogue, progress: Progress) -> str:
+            changed = reclassify_all(catalogue, numbers, progress, options)
+            done = counted(len(numbers) - len(catalogue.damage), "entry")
+            return f"Classified {done} again; {changed:,} changed kind."
+
+        notices.watch(f"Classifying {entries}…", self.change(work, notices.tell, is_long=True))
 
     def finish_pending(self) -> None:
-        """Give the classifier's full time to the entries that imports have left undecided, in the background."""
+        """In the background, finish the verdicts that imports have left undecided, and any surveys that are due."""
         options = self._editor.engine_options
 
-        def work(progress: Progress) -> None:
-            if database.has_catalogue():
-                with open_catalogue() as catalogue:
+        def work(progress: Progress) -> list[str]:
+            if not database.has_catalogue():
+                return []
+            with open_catalogue() as catalogue:
+                if not catalogue.is_read_only:
                     reclassify_all(catalogue, catalogue.pending(), progress, options)
+                    catalogue.finish_surveys(progress)
+                return catalogue.take_warnings()
+
+        def done(warnings: list[str]) -> None:
+            self.look_for_changes()
+            self._tell_of_damage(warnings)
 
         self._finisher.cancel()
-        self.finishing = self._finisher.submit(work, lambda _: self.look_for_changes())
+        self.finishing = self._finisher.submit(work, done)
 
     def resume_pending(self) -> None:
         """Take up, once, what an earlier run or the command line has left pending."""
@@ -209,23 +229,28 @@ class CatalogueCommands:
     def copy(self, numbers: list[int], deliver: Callable[[str], object]) -> None:
         """Deliver an entry as RLE, or several as a stamp sheet."""
 
-        def encode(progress: Progress) -> str:
+        def encode(progress: Progress) -> tuple[str, list[str]]:
             if len(numbers) == 1:
-                return write_text(browsing.pattern_of(numbers[0]))
-            with browsing.entry_reader(numbers) as get:
-                return write_text(sheet_of(map(get, progress.each(numbers)), "", progress))
+                return write_text(browsing.pattern_of(numbers[0])), []
+            with browsing.entry_reader(numbers) as reader:
+                sheet = sheet_of(patterns_of(reader, numbers, progress), "", progress)
+                return write_text(sheet), reader.take_warnings()
 
-        def done(text: str) -> None:
+        def done(outcome: tuple[str, list[str]]) -> None:
+            text, warnings = outcome
             deliver(text)
-            self._editor.notices.tell(f"Copied {counted(len(numbers), 'entry')} as RLE.")
+            self._tell_of_damage(warnings)
+            self._editor.notices.tell(f"Copied {counted(len(numbers) - len(warnings), 'entry')} as RLE.")
 
         self._editor.notices.watch("Copying…", self._worker.submit(encode, done))
 
     def _describe_tab(self, entry: Entry) -> None:
+        """The tab that an entry was made from follows it, unless the tab has a description of its own."""
         number, tab = self._last_added
         is_open = tab in self._editor.tabs and number == entry.id
-        if tab and is_open and tab.frame and tab.frame.description == Description():
-            tab.edit("Describe", edits.describe(Description(entry.name, entry.author, tuple(entry.notes.splitlines()))))
+        if tab and is_open and tab.frame and tab.frame.description == self._taken_description:
+            self._taken_description = Description(entry.name, entry.author, tuple(entry.notes.splitlines()))
+            tab.edit("Describe", edits.describe(self._taken_description))
 
     def set_trashed(self, trashed: bool, chosen: list[int]) -> None:
         told = f"{counted(len(chosen), 'entry')} {'moved to the trash' if trashed else 'restored'}."
@@ -307,9 +332,13 @@ class CatalogueCommands:
         self.list_wanted.emit(None)
 
     def export(self, path: Path, numbers: list[int], title: str = "") -> None:
-        def write(progress: Progress) -> None:
-            with browsing.entry_reader(numbers) as get:
-                export_entries(get, numbers, path, progress, title)
+        def write(progress: Progress) -> tuple[ExportReport, list[str]]:
+            with browsing.entry_reader(numbers) as reader:
+                return export_entries(reader, numbers, path, progress, title), reader.take_warnings()
 
-        notices, told = self._editor.notices, f"Wrote {counted(len(numbers), 'entry')} to {path}"
-        notices.watch(f"Exporting {path.name}…", self._import_worker.submit(write, lambda _: notices.tell(told)))
+        def done(outcome: tuple[ExportReport, list[str]]) -> None:
+            report, warnings = outcome
+            self._tell_of_damage(warnings)
+            self._editor.notices.tell(str(report))
+
+        self._editor.notices.watch(f"Exporting {path.name}…", self._import_worker.submit(write, done))

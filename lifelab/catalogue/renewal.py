@@ -1,0 +1,26 @@
+"""Correcting the duplicate keys of an entry that was stored before version 4 of the catalogue.
+
+Those took every shift, turn and mirror for a symmetry, whatever the grid.
+"""
+
+from dataclasses import replace
+
+from lifelab.catalogue.duplicates import cycle_key
+from lifelab.catalogue.entry import Entry
+from lifelab.catalogue.forms import MAX_LISTED_CELLS, form_key
+from lifelab.core import Pattern, Progress
+
+
+def has_lasting_keys(entry: Entry) -> bool:
+    """Whether the record alone shows that its keys are right, which spares reading most patterns of a catalogue."""
+    is_small = entry.population <= MAX_LISTED_CELLS and not entry.text.startswith("[M2]")
+    has_no_marks = "rule = B3/S23\n" in entry.text and "History" not in entry.text and "Super" not in entry.text
+    is_oversized = (entry.classification["apgcode"] or "").startswith("ov_")
+    return entry.rule == "B3/S23" and is_small and has_no_marks and not is_oversized
+
+
+def with_present_keys(entry: Entry, pattern: Pattern, progress: Progress) -> Entry:
+    """The entry with the keys that its pattern and its verdict would get today."""
+    verdict = entry.classification
+    cycle = cycle_key(pattern, verdict["kind"], verdict["period"], verdict["apgcode"], progress)
+    return replace(entry, rule=str(pattern.rule), keys=entry.keys._replace(form=form_key(pattern), cycle=cycle))
