@@ -1,14 +1,18 @@
-"""Figures, animations and the population history of the board."""
+"""Exporting the board: as a pattern file, a figure or an animation, or as its population history."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from lifelab.catalogue.naming import with_catalogued_description
 from lifelab.core import Pattern, Progress, counted
-from lifelab.editor.history.document import Document, measured
+from lifelab.editor.commands.files import FileCommands
+from lifelab.editor.history.document import Description, Document, measured
 from lifelab.editor.history.events import Replay
 from lifelab.editor.state import EditorState
+from lifelab.editor.tab import Tab
 from lifelab.engines.births import write_history
+from lifelab.formats.writer import write_file
 from lifelab.render.animation import AnimationPeriod, AnimationRenderer, animation_period
 from lifelab.render.export import FIGURES, figure_bytes, write_figure
 from lifelab.render.figures.figure import Figure, FigureOptions
@@ -18,14 +22,47 @@ from lifelab.storage.folders import fresh_picture_path, pictures_folder
 
 
 class ExportCommands:
-    def __init__(self, editor: EditorState) -> None:
+    def __init__(self, editor: EditorState, files: FileCommands) -> None:
+        self._editor, self._files = editor, files
         # Animations and histories take long, and must not hold up a save.
-        self._editor, self._long_worker = editor, editor.new_worker()
+        self._long_worker = editor.new_worker()
 
     def with_pattern(self, then: Callable[[Pattern], object]) -> None:
         """Pause, and call `then` with the pattern that is to be exported."""
         self._editor.tab.pause()
-        self._editor.tab.ask(lambda document: measured(document.own_pattern), then)
+        self._editor.tab.ask(lambda document: document.own_pattern, lambda own: self._describe(own, then))
+
+    def _describe(self, pattern: Pattern, then: Callable[[Pattern], object]) -> None:
+        """Call `then` with the pattern, once it has what the catalogue says of it."""
+        editor, options = self._editor, self._editor.engine_options
+        job = editor.file_worker.submit(
+            lambda progress: measured(with_catalogued_description(pattern, progress, options)), then
+        )
+        editor.notices.watch("Looking for it in the catalogue…", job)
+
+    def save_pattern(self, tab: Tab, path: Path) -> None:
+        """Export a tab as a pattern file. A name, author or comments that it lacks come from its catalogue entry."""
+
+        def write(own: Pattern, described: Pattern) -> None:
+            if Description.of(described) == Description.of(own):
+                self._files.export(tab, path)
+            else:
+                self._write_described(described, path)
+
+        tab.ask(lambda document: document.own_pattern, lambda own: self._describe(own, partial(write, own)))
+
+    def _write_described(self, pattern: Pattern, path: Path) -> None:
+        editor = self._editor
+
+        def written(losses: list[str]) -> None:
+            editor.settings.note_recent(path)
+            if losses:
+                editor.notices.ask(f"Wrote {path.name}, but {'; and '.join(losses)}.")
+            else:
+                editor.notices.tell(f"Saved {path}, described as in your catalogue.")
+
+        job = editor.file_worker.submit(partial(write_file, pattern, path), written, must_finish=True)
+        editor.notices.watch(f"Saving {path.name}…", job)
 
     def save_frame(self) -> None:
         """Save the view as it is to the pictures folder, with no questions."""
@@ -78,11 +115,15 @@ class ExportCommands:
         editor, area, settings = self._editor, self._editor.tab.area, self._editor.settings
         style = ImageStyle(grid=None if settings.grid else False, theme=editor.theme, largest_cell=24)
 
-        def copy(pattern: Pattern) -> None:
-            part, options = pattern if pattern.photo else pattern.inside(area), FigureOptions(labels=settings.labels)
+        options = FigureOptions(labels=settings.labels)
+
+        def copy(part: Pattern) -> None:
             self.copy_figure(deliver, partial(lay_out_figure, part, style, options, area=area.box if area else None))
 
-        editor.tab.ask(lambda document: document.own_pattern, copy)
+        def describe(whole: Pattern) -> None:
+            self._describe(whole if whole.photo else whole.inside(area), copy)
+
+        editor.tab.ask(lambda document: document.own_pattern, describe)
 
     def save_history(self, path: Path) -> None:
         """Write the population, births and deaths of every generation of the timeline as CSV."""

@@ -101,7 +101,7 @@ class FileMenu:
 
     def _export_pattern(self) -> None:
         if path := self._ask_path(tab := self._workspace.tab, "Export Pattern"):
-            self._files.export(tab, path)
+            self._workspace.exports.save_pattern(tab, path)
 
     def _describe(self) -> None:
         frame = self._workspace.tab.frame

@@ -1,0 +1,45 @@
+"""Giving a board the name, author and notes that it has in the user's catalogue."""
+
+from dataclasses import replace
+
+from lifelab.analysis.budget import DEFAULT_SECONDS, Budget
+from lifelab.analysis.classify.classifier import classify
+from lifelab.catalogue.duplicates import DuplicateKeys, keys_of
+from lifelab.catalogue.entry import Entry
+from lifelab.catalogue.forms import MAX_LISTED_CELLS, form_key
+from lifelab.catalogue.store import Catalogue, catalogue_if_usable
+from lifelab.core import Pattern, Progress
+from lifelab.engines.protocol import EngineOptions
+
+# A board is run to see whether it is another phase of an entry only up to this many cells, and generations.
+_MAX_CELLS_RUN = 20_000
+_MAX_GENERATIONS = 1000
+
+
+def with_catalogued_description(pattern: Pattern, progress: Progress, options: EngineOptions | None = None) -> Pattern:
+    """The pattern, with any name, author or comments that it lacks taken from its entry. It keeps what it has."""
+    is_described = pattern.name and pattern.author and pattern.comments
+    if is_described or pattern.photo or not 0 < pattern.population <= MAX_LISTED_CELLS:
+        return pattern
+    with catalogue_if_usable() as catalogue:
+        entry = _entry_of(pattern, catalogue, progress, options) if catalogue else None
+    if not entry:
+        return pattern
+    return replace(
+        pattern,
+        name=pattern.name or entry.name,
+        author=pattern.author or entry.author,
+        comments=pattern.comments or tuple(entry.notes.splitlines()),
+    )
+
+
+def _entry_of(
+    pattern: Pattern, catalogue: Catalogue, progress: Progress, options: EngineOptions | None
+) -> Entry | None:
+    if not catalogue.has_rule(pattern.rule):
+        return None
+    in_this_phase = catalogue.duplicate_of(pattern, DuplicateKeys(form_key(pattern), None, None))
+    if in_this_phase or pattern.population > _MAX_CELLS_RUN:
+        return in_this_phase
+    result = classify(pattern, _MAX_GENERATIONS, Budget(DEFAULT_SECONDS, progress), options)
+    return catalogue.duplicate_of(pattern, keys_of(pattern, result, progress), progress, options)
