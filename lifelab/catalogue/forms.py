@@ -11,6 +11,7 @@ import numpy as np
 
 from lifelab.analysis.objects.symmetry import canonical_form
 from lifelab.core import TWO_STATES, Board, Bytes, Grid, Ints, Orientation, Pattern, QuadTree, Rect, Rule, Surface
+from lifelab.core.cells import marks
 from lifelab.core.cells.board import BOUNDARY
 from lifelab.core.cells.orientation import HALF_TURN, IDENTITY
 from lifelab.core.rules.tables.rule_file import TableRule
@@ -58,7 +59,10 @@ def _can_be_listed(cells: QuadTree) -> bool:
 
 
 def _cells_that_matter(pattern: Pattern) -> Board:
-    """The board without its notes, and with no marks but boundary cells."""
+    """The board without its notes, and without the marks that have no say in which cells live."""
+    if pattern.board.boundary and marks.narrowed(pattern.board).states == marks.SUPER:
+        # Beside a boundary cell, some of LifeSuper's further states keep a cell from being born.
+        return pattern.board.with_notes(())
     bare = pattern.with_marks(False).with_notes(())
     if boundary := pattern.board.boundary:
         return bare.with_marks().board.repainted(boundary, BOUNDARY)
@@ -71,18 +75,25 @@ def _forms(board: Board, rule: Rule) -> Iterator[str]:
         return
     listed = board.listed() if _can_be_listed(board.occupied) else None
     for way in _orientations(rule):
-        place = _place(board.bounds, way, rule.grid)
+        place = _place(board.bounds, way, rule)
         if listed:
             cells, states = listed
-            for uncut in _cut_open(way.of_cells(cells), rule.grid):
+            for uncut in _cut_open(way.of_cells(cells), rule):
                 yield f"{place} {_list_digest(uncut, states)}"
         else:
             yield f"{place} {_tree_digest(board.oriented(way))}"
 
 
+def _is_triangular(rule: Rule) -> bool:
+    """Whether every other cell is upside down, so that a move by one cell is no symmetry."""
+    return not rule.allows_repeat(2, (1, 0))
+
+
 def _orientations(rule: Rule) -> list[Orientation]:
     if rule.is_life_like and rule.states != TWO_STATES:
         # Ties between the colours of three species go by reading order.
+        return [IDENTITY]
+    if _is_triangular(rule) and rule.grid.is_bounded:
         return [IDENTITY]
     return [way for way in rule.orientations if _keeps_grid(way, rule.grid)]
 
@@ -100,7 +111,17 @@ def _keeps_grid(way: Orientation, grid: Grid) -> bool:
     return grid.width == grid.height or not way.transposes
 
 
-def _place(box: Rect, way: Orientation, grid: Grid) -> tuple[int, int]:
+def _place(box: Rect, way: Orientation, rule: Rule) -> tuple[int, int]:
+    """As much of the turned box's place as can make a difference."""
+    if not _is_triangular(rule):
+        return _place_on_grid(box, way, rule.grid)
+    if rule.grid.is_bounded:
+        return box.x, box.y
+    turned = Rect.spanning(way.of_cell(box.x, box.y), way.of_cell(box.right - 1, box.bottom - 1))
+    return (turned.x + turned.y) % 2, 0
+
+
+def _place_on_grid(box: Rect, way: Orientation, grid: Grid) -> tuple[int, int]:
     """The half cells from the grid's middle to that of the turned box; 0 along an axis where places are alike."""
     left, top = grid.corner
     x, y = way.of_cell(2 * (box.x - left) + box.width - grid.width, 2 * (box.y - top) + box.height - grid.height)
@@ -112,9 +133,10 @@ def _place(box: Rect, way: Orientation, grid: Grid) -> tuple[int, int]:
     return (x if grid.width else 0), (y if grid.height else 0)
 
 
-def _cut_open(cells: Ints, grid: Grid) -> Iterator[Ints]:
+def _cut_open(cells: Ints, rule: Rule) -> Iterator[Ints]:
     """The cells of a plain torus, moved so that its seams lie in the widest empty lanes. Others stay as they are."""
-    if not grid.is_plain_torus:
+    grid = rule.grid
+    if not grid.is_plain_torus or _is_triangular(rule):
         yield cells
         return
     columns = _rolled(cells[:, 0], grid.width)

@@ -19,6 +19,8 @@ MIDDLE = lifelab.parse("#CXRLE Pos=0,0\nx = 3, y = 3, rule = B3/S23:P20,20\nb2o$
 CORNER = MIDDLE.shift(-10, -10)
 # No turn or mirror leaves this as it is, and under B2/S12 it soon reaches every edge.
 LOPSIDED = lifelab.parse("3o$o$2b2o!")
+SUPER = LOPSIDED.with_rule("LifeSuper")
+TRIANGULAR = "R1,C0,M0,S2..3,B4..5,NL"
 
 
 def populations(pattern, generations=10):
@@ -81,6 +83,8 @@ DIFFERENT = {
     "many states on a plane": (on("/2/3:P20,20"), on("/2/3:P20,20").shift(-10, -10)),
     "three species on a plane": (on("B3/S23Majority:P20,20"), on("B3/S23Majority:P20,20").shift(-10, -10)),
     "mirrored under a hexagonal rule": (on("B2/S34H"), on("B2/S34H").flip()),
+    "moved by one triangle": (on(TRIANGULAR), on(TRIANGULAR).shift(1, 0)),
+    "LifeSuper's states beside a boundary": (walled(SUPER, (5, 5)), walled(SUPER, (5, 5)).mark([(4, 4)], 8)),
     "odd and even under B0": (on("B03/S23"), replace(on("B03/S23"), generation=1)),
 }
 SAME = {
@@ -92,6 +96,7 @@ SAME = {
         on("B3/S23:P20,20", "toad").shift(3, 1).advance(1),
     ),
     "a glider on a Klein bottle": (on("B3/S23:K12*,12", "glider"), on("B3/S23:K12*,12", "glider").advance(41)),
+    "moved by two triangles and mirrored": (on(TRIANGULAR), on(TRIANGULAR).shift(1, 1).flip()),
     "boundary cells turned": (walled(LOPSIDED, (5, 5)), walled(LOPSIDED, (5, 5)).rotate(90).shift(7, 7)),
     "three species with a note": (on("B3/S23Majority"), on("B3/S23Majority").with_text(0, -5, "mine")),
 }
