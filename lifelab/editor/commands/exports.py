@@ -12,7 +12,7 @@ from lifelab.editor.history.events import Replay
 from lifelab.editor.state import EditorState
 from lifelab.editor.tab import Tab
 from lifelab.engines.births import write_history
-from lifelab.formats.writer import write_file
+from lifelab.formats.writer import cautions, format_for, write_file
 from lifelab.render.animation import AnimationPeriod, AnimationRenderer, animation_period
 from lifelab.render.export import FIGURES, figure_bytes, write_figure
 from lifelab.render.figures.figure import Figure, FigureOptions
@@ -56,8 +56,8 @@ class ExportCommands:
 
         def written(losses: list[str]) -> None:
             editor.settings.note_recent(path)
-            if losses:
-                editor.notices.ask(f"Wrote {path.name}, but {'; and '.join(losses)}.")
+            if remarks := losses + cautions(pattern, format_for(path), is_for_viewer=True):
+                editor.notices.ask(f"Wrote {path.name}, but {'; and '.join(remarks)}.")
             else:
                 editor.notices.tell(f"Saved {path}, described as in your catalogue.")
 
