@@ -14,7 +14,7 @@ from lifelab.catalogue.duplicates import DuplicateKeys, keys_of
 from lifelab.catalogue.features import Features, features_of, may_be_incomplete
 from lifelab.catalogue.folding import name_key
 from lifelab.core import Pattern, PatternError, Progress, quoted
-from lifelab.formats.reader import read_text
+from lifelab.formats.reader import read_stored
 from lifelab.formats.writer import pattern_text
 
 
@@ -119,7 +119,7 @@ class Entry:
     def pattern(self) -> Pattern:
         """The entry's pattern, under its present name, author and notes."""
         try:
-            stored = read_text(self.text)[0].pattern
+            stored = read_stored(self.text)
         except PatternError as error:
             raise DamagedEntry(
                 f"{entry_label(self.id, self.name)} has a pattern that cannot be read: {error}"

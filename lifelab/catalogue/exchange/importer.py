@@ -14,6 +14,7 @@ from lifelab.catalogue.entry import Entry, Origin
 from lifelab.catalogue.exchange.candidates import CandidateMaker, Found, reason_of
 from lifelab.catalogue.exchange.indexed_zip import DAMAGED_FOLDER, INDEX_NAME, INDEX_STORE, ZipIndex, entry_in
 from lifelab.catalogue.exchange.restoring import Arrival, restore
+from lifelab.catalogue.exchange.zip_size import check_zip_size
 from lifelab.catalogue.merging import Details
 from lifelab.catalogue.query import Query
 from lifelab.catalogue.reclassification import UNFINISHED, reclassify_all
@@ -22,7 +23,7 @@ from lifelab.catalogue.store import Catalogue
 from lifelab.core import PatternError, Progress, counted
 from lifelab.engines.protocol import EngineOptions
 from lifelab.formats import archives
-from lifelab.formats.reader import ReadResults, read_stream
+from lifelab.formats.reader import read_stream
 from lifelab.formats.rule_files import RuleFinder
 
 _CONTAINERS = (".zip", ".sqlite")
@@ -155,43 +156,52 @@ class Importer:
 
     def _zip(self, path: Path, label: str) -> None:
         with archives.open_zip(path) as archive:
+            check_zip_size(archive, self._progress)
             index = self._index(archive)
-            trashed, pending = set(index.trashed), set(index.pending)
             members = [member for member in archives.members_of(archive) if member.filename != INDEX_NAME]
+            listed = [member for member in members if member.filename in index.entries]
+            others = [member for member in members if member.filename not in index.entries]
+            start, share = self._share
+            step = share / max(len(members), 1)
+            # The entries come first, so that none is taken for the duplicate of a file that the user has put in.
+            self._restore(self._arrivals(archive, index, listed, label))
+            self._restore_searches(index.searches)
             tables = archives.with_tables_of(archive, RuleFinder(path.parent), self._progress)
-            arrivals: list[Arrival] = []
 
             def take(member: zipfile.ZipInfo, name: str) -> None:
-                file = member.filename
-                if index.digests and file.startswith(DAMAGED_FOLDER):
+                if index.digests and member.filename.startswith(DAMAGED_FOLDER):
                     raise PatternError("this record was damaged before it was exported")
-                if file not in index.entries:
-                    archives.check_name(name)
-                data = archives.unpacked(archive, member, self._progress)
+                archives.check_name(name)
+                stream = io.BytesIO(archives.unpacked(archive, member, self._progress))
+                results = read_stream(stream, name, self._progress.quiet(), tables.for_member(member.filename))
+                self._take(
+                    self._maker.of_results(results, name, f"{path.absolute()}/{member.filename}", self._progress)
+                )
 
-                def read() -> ReadResults:
-                    return read_stream(io.BytesIO(data), name, self._progress.quiet(), tables)
-
-                if file in index.entries:
-                    entry = entry_in(index, file, data, lambda: read()[0].pattern, self._progress.quiet())
-                    arrivals.append(Arrival(name, entry, file in trashed, file in pending))
-                else:
-                    self._take(self._maker.of_results(read(), name, f"{path.absolute()}/{file}", self._progress))
-
-            start, share = self._share
-            # Files that the user has put in come last, so that an entry is never the duplicate of such a file.
-            members.sort(key=lambda member: member.filename not in index.entries)
-            listed = sum(member.filename in index.entries for member in members)
-            for done, member in enumerate(members):
-                self._share = start + share * done / len(members), share / len(members)
+            for done, member in enumerate(others, len(listed)):
+                self._share = start + done * step, step
                 self._reached(0)
                 name = f"{label}/{member.filename}"
                 self._attempt(name, partial(take, member, name))
-                if done + 1 == listed:
-                    self._restore(arrivals)
-        self._restore_searches(index.searches)
-        for name in sorted(index.entries.keys() - {member.filename for member in members}):
+        for name in sorted(index.entries.keys() - {member.filename for member in listed}):
             self._report.skipped.append((f"{label}/{name}", "the index lists it, but the zip lacks it"))
+
+    def _arrivals(
+        self, archive: zipfile.ZipFile, index: ZipIndex, listed: Sequence[zipfile.ZipInfo], label: str
+    ) -> list[Arrival]:
+        """The entries of the members that the index lists."""
+        trashed, pending = set(index.trashed), set(index.pending)
+        arrivals = []
+        for done, member in enumerate(listed):
+            self._reached(done / len(archive.filelist))
+            file = member.filename
+            try:
+                entry = entry_in(index, file, archives.unpacked(archive, member, self._progress), self._progress)
+            except PatternError as error:
+                self._report.skipped.append((f"{label}/{file}", reason_of(error)))
+            else:
+                arrivals.append(Arrival(f"{label}/{file}", entry, file in trashed, file in pending))
+        return arrivals
 
     def _index(self, archive: zipfile.ZipFile) -> ZipIndex:
         try:
@@ -214,7 +224,7 @@ class Importer:
 
     def _restore(self, arrivals: Sequence[Arrival]) -> None:
         report = self._report
-        for arrival, entry, is_new, remark in restore(self._catalogue, arrivals, self._progress):
+        for arrival, entry, is_new, remark in restore(self._catalogue, arrivals, self._progress.quiet()):
             if not is_new:
                 report.skipped.append((arrival.label, _duplicate_reason(entry, remark)))
             elif arrival.is_trashed:

@@ -2,15 +2,16 @@
 
 import hashlib
 import zipfile
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lifelab.catalogue.entry import Entry
 from lifelab.catalogue.forms import form_key, has_simple_form
-from lifelab.catalogue.renewal import with_present_keys
-from lifelab.core import Grid, Pattern, PatternError, Progress
+from lifelab.catalogue.renewal import renewed
+from lifelab.core import Grid, Pattern, PatternError, Progress, parse_rule
 from lifelab.core.limits import MAX_TEXT_BYTES
+from lifelab.formats.decoding import decode
+from lifelab.formats.reader import read_stored
 from lifelab.formats.writer import file_stem, pattern_text
 from lifelab.storage.json_store import JsonStore
 
@@ -95,8 +96,8 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def entry_in(index: ZipIndex, name: str, data: bytes, read: Callable[[], Pattern], progress: Progress) -> Entry:
-    """The entry of a file that the index lists. `data` is that file, and `read` gives its pattern."""
+def entry_in(index: ZipIndex, name: str, data: bytes, progress: Progress) -> Entry:
+    """The entry of a file that the index lists, given the bytes of that file."""
     record = index.entries[name]
     if not isinstance(record, dict):
         raise PatternError("its record in the index is malformed")
@@ -105,17 +106,20 @@ def entry_in(index: ZipIndex, name: str, data: bytes, read: Callable[[], Pattern
         # A bad entry is refused by name, and stays in the zip.
         entry.pattern()
         return entry
-    entry, pattern = Entry.from_record(record | {"text": ""}), read()
-    if not _has_cells_of(entry, pattern, has_present_keys=name in index.digests):
-        raise PatternError("it has been changed since the index was made; import it on its own")
-    return with_present_keys(replace(entry, text=pattern_text(pattern)), pattern, progress)
+    pattern = read_stored(decode(data))
+    entry = replace(Entry.from_record(record | {"text": ""}), text=pattern_text(pattern))
+    if name in index.digests:
+        if (entry.rule, entry.keys.form) == (str(pattern.rule), form_key(pattern)):
+            return entry
+    elif _fits_earlier_record(pattern, entry):
+        return renewed(entry, pattern, progress)
+    raise PatternError("it has been changed since the index was made; import it on its own")
 
 
-def _has_cells_of(entry: Entry, pattern: Pattern, has_present_keys: bool) -> bool:
-    if (entry.rule, entry.population) != (str(pattern.rule), pattern.population):
+def _fits_earlier_record(pattern: Pattern, entry: Entry) -> bool:
+    """Before version 3 a rule might be spelt otherwise, a form ignored the grid, and only a simple one was as today."""
+    has_rule = entry.rule == str(pattern.rule) or parse_rule(entry.rule, None) == pattern.rule
+    if not has_rule or entry.population != pattern.population:
         return False
-    if has_present_keys:
-        return entry.keys.form == form_key(pattern)
-    # Before version 3 a form ignored the grid, and only a simple one was made as it is today.
     off_grid = pattern.with_rule(pattern.rule.on(Grid()))
     return not has_simple_form(off_grid) or entry.keys.form == form_key(off_grid)

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from lifelab.catalogue.entry import DamagedEntry, Entry
 from lifelab.catalogue.folding import folded, searchable
-from lifelab.catalogue.renewal import has_lasting_keys, with_present_keys
+from lifelab.catalogue.renewal import has_lasting_keys, has_outdated_verdict, renewed
 from lifelab.catalogue.sql.rows import product_key, read_entry, write_entry
 from lifelab.core import PatternError, Progress
 
@@ -36,7 +36,10 @@ def _renew_keys(connection: sqlite3.Connection) -> None:
             connection.execute("UPDATE entries SET needs_survey = 1 WHERE id = ?", (entry.id,))
         if not has_lasting_keys(entry):
             with suppress(PatternError):
-                write_entry(connection, with_present_keys(entry, entry.pattern(), Progress()))
+                pattern = entry.pattern()
+                write_entry(connection, renewed(entry, pattern, Progress()))
+                if has_outdated_verdict(pattern):
+                    connection.execute("UPDATE entries SET pending = 1 WHERE id = ?", (entry.id,))
 
 
 # Step n takes a database from version n to n + 1. A released step never changes.

@@ -30,7 +30,7 @@ from lifelab.editor.runtime.playback import Playback
 from lifelab.editor.runtime.workers import Job
 from lifelab.editor.state import EditorState
 from lifelab.editor.tab import Tab
-from lifelab.formats.reader import read_text
+from lifelab.formats.reader import read_stored
 from lifelab.formats.writer import pattern_text, write_text
 
 Result = TypeVar("Result")
@@ -270,7 +270,7 @@ class CatalogueCommands:
         def trace(_progress: Progress) -> tuple[Origin, Pattern]:
             with open_catalogue() as catalogue:
                 entry = catalogue.get(number)
-            start = read_text(entry.origin.start)[0].pattern if entry.origin.start else entry.pattern()
+            start = read_stored(entry.origin.start) if entry.origin.start else entry.pattern()
             return entry.origin, replace(start, name=f"Origin of {entry.name}")
 
         self.open_origin(trace)
