@@ -12,6 +12,7 @@ import pytest
 
 import lifelab
 from lifelab.catalogue.sql import database, migrations
+from lifelab.catalogue.store import open_catalogue
 
 DATA = Path(__file__).parent.parent / "data"
 FIRST = DATA.parent / "release/40438f7/home/catalogue.sqlite"
@@ -20,6 +21,11 @@ import os, lifelab
 from lifelab.catalogue.sql import migrations
 write = migrations.write_entry
 migrations.write_entry = lambda connection, entry: write(connection, entry) if entry.id < 2 else os._exit(9)
+len(lifelab.Catalogue())
+"""
+KILLED_WHILE_COPYING = """
+import os, lifelab
+os.fsync = lambda _: os._exit(9)
 len(lifelab.Catalogue())
 """
 
@@ -53,6 +59,31 @@ def test_a_migration_that_is_killed_leaves_the_old_version(home):
     assert subprocess.run([sys.executable, "-c", KILLED_MIDWAY], check=False).returncode == 9
     assert contents(database.catalogue_path()) == contents(home / "catalogue-version-1.sqlite") == before
     assert len(lifelab.Catalogue()) + len(lifelab.Catalogue().list(trash=True)) == len(before[1])
+
+
+def test_a_copy_that_is_killed_leaves_no_temporary_file_for_good(home):
+    home.mkdir()
+    shutil.copy(FIRST, database.catalogue_path())
+    assert subprocess.run([sys.executable, "-c", KILLED_WHILE_COPYING], check=False).returncode == 9
+    assert len(list(home.glob(".*.tmp"))) == 1
+    (home / ".backup-0123456789ab.tmp").touch()
+    assert len(lifelab.Catalogue()) > 0
+    assert list(home.glob(".*")) == []
+
+
+def test_larger_than_life_is_respelt_and_classified_again_if_it_now_runs_otherwise(home):
+    home.mkdir()
+    old_rule = "R1,C0,M1,S1..9,B0..1,NM:T20,20"
+    with closing(sqlite3.connect(shutil.copy(DATA / "catalogue-3.sqlite", database.catalogue_path()))) as old, old:
+        changed = "json_set(json, '$.rule', ?, '$.text', ?)"
+        old.execute(
+            f"UPDATE records SET json = {changed} WHERE id = 1", (old_rule, f"x = 1, y = 1, rule = {old_rule}\no!")
+        )
+    with open_catalogue() as catalogue:
+        assert catalogue.pending() == [1]
+    (entry,) = lifelab.Catalogue().list(f"rule:{old_rule}")
+    assert entry.kind == "undecided"
+    assert entry.rule == "R1,C0,M0,S0..8,B0..1,NM:T20,20"
 
 
 def test_the_second_version_of_the_zip_brings_its_collections():

@@ -14,7 +14,9 @@ from pathlib import Path, PurePath
 
 from lifelab.catalogue.sql import migrations
 from lifelab.core import PatternError
+from lifelab.storage.atomic import replace_file
 from lifelab.storage.folders import user_folder
+from lifelab.storage.temporary import temporary_path
 
 # How long a writer waits for another one.
 _BUSY_SECONDS = 30
@@ -234,6 +236,10 @@ def _prepare(connection: sqlite3.Connection) -> None:
 def _keep_old_version(connection: sqlite3.Connection, version: int) -> None:
     """Copy the catalogue as the release that wrote it can still open it. With no copy, there is no migration."""
     path = user_folder() / f"catalogue-version-{version}.sqlite"
+    # The releases that wrote such a catalogue left these behind when they were killed.
+    for abandoned in user_folder().glob(".backup-*.tmp*"):
+        with suppress(OSError):
+            abandoned.unlink()
     # Another process may have migrated it meanwhile, and has then made the copy.
     _copy_to(connection, path, lambda: _version(connection, catalogue_path()) == version)
 
@@ -245,15 +251,12 @@ def _migrate(connection: sqlite3.Connection, path: Path) -> None:
 
 def _copy_to(connection: sqlite3.Connection, path: Path, is_wanted: Callable[[], bool] = lambda: True) -> None:
     """VACUUM reads every row, so a damaged database cannot replace a good copy."""
-    temporary = path.with_name(f".backup-{secrets.token_hex(6)}.tmp")
-    try:
+    with temporary_path(path.parent) as temporary:
         connection.execute("VACUUM INTO ?", (str(temporary),))
         with temporary.open("rb+") as file:
             os.fsync(file.fileno())
         if is_wanted():
-            temporary.replace(path)
-    finally:
-        temporary.unlink(missing_ok=True)
+            replace_file(temporary, path)
 
 
 def _back_up(connection: sqlite3.Connection, changes_before: int) -> None:
