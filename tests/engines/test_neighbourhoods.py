@@ -1,5 +1,6 @@
 """HROT's neighbourhoods and birth at 0, held to pictures, to Golly and to a plain statement of the rule."""
 
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -185,6 +186,17 @@ def test_the_classifier_minds_the_generation_under_a_flashing_background(generat
         found = lifelab.classify(start.with_rule("R1,C2,S1-3,5,B0-2,4:T8,8"))
         assert found.lifespan == expected.lifespan
         assert found.kind == expected.kind
+
+
+@pytest.mark.parametrize("grid", ["", ":T1000", ":T3000"])
+def test_one_cell_at_the_longest_range_is_classified_in_modest_memory(grid):
+    tracemalloc.start()
+    try:
+        lifelab.classify(Pattern([(0, 0)], "R500,C0,M1,S1..9,B1..9,NM" + grid), 12)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 300 << 20
 
 
 @pytest.mark.parametrize("extension", [".rle", ".mc"])

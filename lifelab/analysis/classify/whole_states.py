@@ -17,7 +17,7 @@ from lifelab.core.periods import divisors
 from lifelab.core.rules.grid import Grid, Surface
 from lifelab.engines import warmup
 from lifelab.engines.protocol import EngineOptions, OutOfRoom
-from lifelab.engines.registry import STATE_KERNELS
+from lifelab.engines.registry import STATE_KERNELS, tile_side
 from lifelab.engines.stepping import engine_for, phases_of, reached
 
 # A key is remembered for each of at most so many generations.
@@ -25,6 +25,10 @@ _MOST_KEYS = 2_000_000
 _MOST_PHASES, _MOST_PHASE_CELLS = 600, 400_000
 # Growth is reported once it has gone this far, and at the end of the budget if it has gone on for long enough.
 _SURE_POPULATION, _SHORTEST_OBSERVATION = 100_000, 500
+# The memory that any board may grow into while it is watched.
+_BYTES_TO_GROW_INTO = 128 << 20
+# What it gets for each cell of the tiles that it starts on: three buffers, for those tiles and the eight round each.
+_BYTES_PER_COVERED_CELL = 27
 
 
 def classify_whole_states(pattern: Pattern, limit: int, budget: Budget, options: EngineOptions) -> Classification:
@@ -35,11 +39,19 @@ def classify_whole_states(pattern: Pattern, limit: int, budget: Budget, options:
     if pattern.population > MAX_POPULATION or (bounds and max(bounds[2:]) > MAX_SPAN):
         return verdicts.undecided(0, "it is too large to follow; select a part of it")
     budget.excuse(partial(warmup.prepare_kernels, budget.progress, STATE_KERNELS))
-    watcher = _Watcher(pattern, budget, options)
+    watcher = _Watcher(pattern, budget, _with_modest_memory(pattern, options))
     try:
         return watcher.watch(min(limit, _MOST_KEYS))
     except (OutOfTime, OutOfRoom):
         return watcher.so_far()
+
+
+def _with_modest_memory(pattern: Pattern, options: EngineOptions) -> EngineOptions:
+    """At a long range, one cell can fill any memory within seconds, and no verdict would come of that."""
+    side = tile_side(pattern.rule)
+    covered = pattern.alive.square_count(side.bit_length() - 1) * side**2
+    modest = _BYTES_TO_GROW_INTO + _BYTES_PER_COVERED_CELL * covered
+    return replace(options, memory_budget=min(options.memory_budget, modest))
 
 
 class _Watcher:

@@ -19,7 +19,7 @@ class TileList:
         is_joined, (x, y) = rule.grid.surface is not Surface.PLANE, _around(x, y)
         if is_joined:
             # What crosses a joined edge may come out anywhere within reach of the cells that the ring stands for.
-            u, v = rule.grid.wrap(*self._ring_in(x, y))
+            u, v = rule.grid.wrap(*self._ring_in(x, y)[:2])
             across = _around(*group_pairs(u // side, v // side)[:2])
             x, y = (np.concatenate(pair) for pair in zip((x, y), across, strict=True))
         y, x, _ = group_pairs(y, x)
@@ -30,9 +30,9 @@ class TileList:
         for axis, size in enumerate((rule.grid.width, rule.grid.height)):
             if size:
                 self.limits[:, axis] = (size - self.places[axis] * side).clip(0, side) * (self.places[axis] >= 0)
-        ring = self._ring_in(x, y) if is_joined else (x[:0], y[:0])
+        ring = self._ring_in(x, y) if is_joined else np.zeros((3, 0), np.int64)
         # Runs of cells just off a joined edge: their address, that of the cells that they stand for, and their length.
-        self.ring = self._runs(np.stack(ring), np.stack(rule.grid.wrap(*ring)))
+        self.ring = self._runs(ring[:2], np.stack(rule.grid.wrap(*ring[:2])), ring[2])
 
     def __len__(self) -> int:
         return self.places.shape[1]
@@ -45,23 +45,24 @@ class TileList:
         tiles[place[: len(own_x)]] = np.arange(1, len(self))
         return tiles[place[len(own_x) :]]
 
-    def _runs(self, cells: Ints, sources: Ints) -> Ints:
+    def _runs(self, cells: Ints, sources: Ints, lengths: Ints) -> Ints:
+        """Pieces of rows are joined where both they and their sources go on within one tile."""
         side, both = self._side, np.stack([cells, sources])
-        goes_on = (np.diff(both, prepend=both[..., :1]) == [[1], [0]]).all(axis=(0, 1)) & (both[:, 0] % side).all(
-            axis=0
-        )
+        ends = both + np.stack([lengths, np.zeros_like(lengths)])
+        goes_on = (both == np.roll(ends, 1, axis=-1)).all(axis=(0, 1)) & (both[:, 0] % side).all(axis=0)
+        goes_on[:1] = False
         starts = np.flatnonzero(~goes_on)
         addresses = [
             (self.find(u // side, v // side) * side + v % side) * side + u % side for u, v in both[..., starts]
         ]
-        return np.stack([*addresses, np.diff(starts, append=len(goes_on))])
+        return np.stack([*addresses, np.add.reduceat(lengths, starts)])
 
-    def _ring_in(self, x: Ints, y: Ints) -> tuple[Ints, Ints]:
-        """The cells of those tiles that lie off the grid but within reach of it."""
+    def _ring_in(self, x: Ints, y: Ints) -> Ints:
+        """The cells of those tiles that lie off the grid but within reach of it, as pieces of rows: u, v and length."""
         grid, side, reach = self._grid, self._side, self._reach
         y, x, _ = group_pairs(y, x)
         at_edge = grid.is_outside(x * side, y * side) | grid.is_outside(x * side + side - 1, y * side + side - 1)
-        found = [np.zeros((2, 0), np.int64)]
+        found = [np.zeros((3, 0), np.int64)]
         for corner in zip((x[at_edge] * side).tolist(), (y[at_edge] * side).tolist(), strict=True):
             columns, rows = (
                 np.arange(max(start, -reach), min(start + side, size + reach))
@@ -69,10 +70,23 @@ class TileList:
                 else np.arange(start, start + side)
                 for start, size in zip(corner, (grid.width, grid.height), strict=True)
             )
-            row, column = np.nonzero(grid.is_outside(columns, rows[:, None]))
-            found.append(np.stack([columns[column], rows[row]]))
-        u, v = np.concatenate(found, axis=1)
-        return u, v
+            starts, lengths = self._pieces_of(columns)
+            row, piece = np.nonzero(grid.is_outside(starts, rows[:, None]))
+            found.append(np.stack([starts[piece], rows[row], lengths[piece]]))
+        return np.concatenate(found, axis=1)
+
+    def _pieces_of(self, columns: Ints) -> tuple[Ints, Ints]:
+        """The first column and the length of each stretch that stands for a stretch of a single tile.
+
+        The ring of a long range is millions of cells, but only a plain torus has one. Elsewhere cells go singly.
+        """
+        if not self._grid.is_plain_torus:
+            return columns, np.ones_like(columns)
+        sources = columns % self._grid.width if self._grid.width else columns
+        is_first = sources % self._side == 0
+        is_first[:1] = True
+        firsts = np.flatnonzero(is_first)
+        return columns[firsts], np.diff(firsts, append=len(columns))
 
 
 def _around(x: Ints, y: Ints) -> tuple[Ints, Ints]:
