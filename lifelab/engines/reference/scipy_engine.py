@@ -101,26 +101,41 @@ class _WholeBoard:
 
 
 class _Box:
-    """For Larger than Life: the box of the cells, or the whole of a bounded side, with a margin of the range."""
+    """For Larger than Life: the box of the cells and the range round it, or a whole side of a torus near a seam."""
 
     stride = 1
 
     def __init__(self, board: Board, rule: Rule) -> None:
         self._rule, self._plane_count = rule, len(board.planes)
-        self._area = rule.grid.limits(board.bounds or Rect(0, 0, 1, 1))
+        self._area = board.bounds or Rect(0, 0, 1, 1)
         self._cells = states_of(board.window(self._area))
 
     def is_empty(self) -> bool:
         return not self._cells.any()
 
+    def _reachable(self) -> Rect:
+        """The cells that can be alive in the next generation."""
+        grid, grown = self._rule.grid, self._area.grown(self._rule.reach)
+        whole = grid.limits(grown)
+        if self._rule.fills_space:
+            return whole
+        inside = whole.overlap(grown) or whole
+        if grid.surface is Surface.PLANE:
+            return inside
+        across = inside if inside.width == grown.width else whole
+        down = inside if inside.height == grown.height else whole
+        return Rect(across.x, down.y, across.width, down.height)
+
     def step(self, steps: list[Step]) -> Iterator[None]:
-        grid, reach = self._rule.grid, self._rule.reach
-        area, cells = grid.limits(self._area.grown(reach)), self._cells
+        grid, reach, area, old = self._rule.grid, self._rule.reach, self._reachable(), self._area
         if area.width * area.height > MAX_BOX_AREA:
             raise OutOfRoom("the pattern has grown too large for the scipy engine")
+        cells = np.pad(
+            self._cells, [(old.y - area.y, area.bottom - old.bottom), (old.x - area.x, area.right - old.right)]
+        )
         for axis, size in enumerate((grid.height, grid.width)):
-            margins = [(0, 0) if other != axis else (reach,) * 2 if size else (2 * reach,) * 2 for other in range(2)]
-            wraps = size and grid.surface is Surface.TORUS
+            margins = [(reach, reach) if other == axis else (0, 0) for other in range(2)]
+            wraps = grid.surface is Surface.TORUS and cells.shape[axis] == size
             cells = np.pad(cells, margins, "wrap") if wraps else np.pad(cells, margins)
         stepped, rows = np.empty((area.height, area.width), np.uint8), max(reach, _CELLS_PER_PAUSE // cells.shape[1])
         for top in range(0, area.height, rows):
@@ -131,7 +146,7 @@ class _Box:
             band = np.pad(cells[top : top + rows + 2 * reach], ((0, 0), (extra, 0)))
             stepped[top : top + rows] = steps[0](band)[reach:-reach, reach + extra : -reach]
         y, x = (np.flatnonzero(stepped.any(axis=axis)).tolist() or [0] for axis in (1, 0))
-        self._area = grid.limits(Rect.spanning((x[0], y[0]), (x[-1], y[-1])).shifted(*area[:2]))
+        self._area = Rect.spanning((x[0], y[0]), (x[-1], y[-1])).shifted(*area[:2])
         self._cells = stepped[self._area.y - area.y :, self._area.x - area.x :][: self._area.height, : self._area.width]
 
     def planes(self) -> tuple[QuadTree, ...]:
