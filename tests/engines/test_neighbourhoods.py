@@ -157,6 +157,11 @@ def test_tiles_agrees_with_the_reference_wherever_the_cells_lie(notation, grid):
         assert start.advance(40, "tiles") == start.advance(40, "scipy")
 
 
+def test_tiles_counts_rightly_when_the_range_is_a_whole_number_of_chunks():
+    start = soup(384, density=0.45, rule="R64,C0,M1,S7438..9984,B7488..9984,NM:T384")
+    assert start.advance(1, "tiles") == start.advance(1, "scipy")
+
+
 @pytest.mark.parametrize(
     ("code", "count"),
     [*((code, 8) for code in "2BD+X*#G"), ("H", 4), ("A", 4), ("3", 2), ("L", 2), ("@C00001", 1), ("@891891L", 2)],
