@@ -90,11 +90,11 @@ class EditorState:
         self.workers.append(Worker(self._post, self.report))
         return self.workers[-1]
 
-    def report(self, news: str | BaseException, owner: Tab | None = None) -> None:
-        if isinstance(news, str):
-            self.notices.tell(sentence(news))
+    def report(self, message: str | BaseException, owner: Tab | None = None) -> None:
+        if isinstance(message, str):
+            self.notices.tell(sentence(message))
         else:
-            self.notices.fault(explain(news), owner)
+            self.notices.fault(explain(message), owner)
 
     def save_settings(self) -> None:
         self.saving_settings.emit()
@@ -151,7 +151,7 @@ class EditorState:
         tab.changed.connect(lambda: self._note_change(tab))
         tab.text_wanted.connect(self.text_wanted.emit)
         tab.edited.connect(self.notices.dismiss_faults)
-        tab.reported.connect(lambda news: self.report(news, tab))
+        tab.reported.connect(lambda message: self.report(message, tab))
         self.tabs.append(tab)
         self.apply_pace(tab)
         return tab

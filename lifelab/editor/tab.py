@@ -11,9 +11,9 @@ from lifelab.catalogue.entry import Origin
 from lifelab.core import Area, Board, Cell, Note, Pattern, Progress, QuadTree, Rect, Region, Rule, Symmetry
 from lifelab.core.cells.region import area_of, cells_of
 from lifelab.editor import edits
-from lifelab.editor.history.document import Change, Document
+from lifelab.editor.history.document import Change, Document, StepKind
 from lifelab.editor.runtime.events import Event, Post
-from lifelab.editor.runtime.playback import News, Playback
+from lifelab.editor.runtime.playback import Message, Playback
 from lifelab.editor.runtime.simulation import Simulation
 from lifelab.editor.selection import FloatingSelection
 from lifelab.editor.view.camera import Camera
@@ -42,7 +42,7 @@ class Tab:
         self.changed = Event[()]()
         # The user has asked for an edit; it may yet be refused.
         self.edited = Event[()]()
-        self.reported = Event[News]()
+        self.reported = Event[Message]()
         # The user wants to type a note at that cell, in place of the one given.
         self.text_wanted = Event[Cell, Note | None]()
         # The file that Save writes; None if it has to ask.
@@ -97,7 +97,7 @@ class Tab:
 
     @property
     def has_photo(self) -> bool:
-        return bool(self.frame and self.frame.treatment)
+        return bool(self.frame and self.frame.has_photo)
 
     @property
     def has_marks(self) -> bool:
@@ -127,7 +127,7 @@ class Tab:
 
     @property
     def is_settled(self) -> bool:
-        """Whether it also shows the newest view, and no journey is under way."""
+        """Whether it also shows the newest view, and no seek is under way."""
         return self.is_current and bool(self.frame and self.frame.view is self.view and not self.frame.is_moving)
 
     def show(self, **changes: Any) -> None:
@@ -210,7 +210,7 @@ class Tab:
             with self._stroke_lock:
                 if self._waiting_stroke is waiting:
                     self._waiting_stroke = None
-            playback.document.edit("Draw", edits.stroke(waiting[0], mode, state), gesture)
+            playback.document.edit("Draw", edits.stroke(waiting[0], mode, state), gesture, kind=StepKind.STROKE)
 
         self.send(apply)
 

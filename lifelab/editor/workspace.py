@@ -51,12 +51,12 @@ class Workspace(EditorState):
         self.find = FindCommands(self, self.ghost, self.view, self.catalogue)
         self.scripts = ScriptCommands(self, self._post)
 
-    def report(self, news: str | BaseException, owner: Tab | None = None) -> None:
-        if isinstance(news, CatalogueDamaged) and (backup := news.backup):
+    def report(self, message: str | BaseException, owner: Tab | None = None) -> None:
+        if isinstance(message, CatalogueDamaged) and (backup := message.backup):
             choices = {"Restore the backup": lambda: self.catalogue.import_path(backup)}
-            self.notices.show(Notice(explain(news), choices, is_fault=True))
+            self.notices.show(Notice(explain(message), choices, is_fault=True))
         else:
-            super().report(news, owner)
+            super().report(message, owner)
 
     def use_tool(self, name: str) -> None:
         self.tool = name
@@ -103,7 +103,7 @@ class Workspace(EditorState):
             self.design.dismiss()
         elif self.gesture:
             self.abandon_gesture()
-        elif tab.frame and tab.frame.journey:
+        elif tab.frame and tab.frame.seek:
             tab.interrupt()
         elif not self.notices.dismiss_faults():
             if tab.selection:

@@ -12,9 +12,9 @@ from lifelab.editor.view.frames import View
 
 class Harness:
     def __init__(self, name):
-        self.time, self.frames, self.news = 0.0, [], []
+        self.time, self.frames, self.messages = 0.0, [], []
         clock = Clock(lambda: self.time, lambda: 0.0)
-        self.session = Session(Document(lifelab.load(name)), View(), self.frames.append, self.news.append, clock)
+        self.session = Session(Document(lifelab.load(name)), View(), self.frames.append, self.messages.append, clock)
 
     def run(self, *commands, seconds=0.0):
         """Send the commands, and take turns until that much time has passed and the session would sleep."""
@@ -63,7 +63,7 @@ def test_an_edit_waits_for_the_step_sent_before_it():
 def test_a_big_step_stops_at_the_generation_of_death():
     harness = Harness("diehard")
     frame = harness.run(lambda playback: playback.set_pace(0, 8), lambda playback: playback.play(True), seconds=5)
-    assert (frame.generation, frame.is_playing, harness.news) == (
+    assert (frame.generation, frame.is_playing, harness.messages) == (
         130,
         False,
         ["Every cell has died, at generation 130"],
@@ -73,7 +73,7 @@ def test_a_big_step_stops_at_the_generation_of_death():
 def test_a_failed_command_is_reported_and_the_next_still_runs():
     harness = Harness("glider")
     assert harness.run(lambda _: 1 / 0, lambda playback: playback.step(1)).generation == 1
-    assert [type(each) for each in harness.news] == [ZeroDivisionError]
+    assert [type(each) for each in harness.messages] == [ZeroDivisionError]
 
 
 def test_a_worker_drops_stale_work_but_finishes_that_of_a_series(workspace):

@@ -49,6 +49,23 @@ def test_a_drag_draws_a_line_that_is_one_undo_step(workspace):
     assert shown(workspace).population == 0
 
 
+def test_the_frame_says_whether_the_last_edit_was_a_stroke(workspace):
+    def was_just_drawn():
+        workspace.wait()
+        return workspace.tab.frame.was_just_drawn
+
+    assert not was_just_drawn()
+    workspace.tab.stroke({(0, 0)}, "draw", object())
+    assert was_just_drawn()
+    workspace.tab.edit("Draw", lambda pattern: pattern | BLOCK.shift(9, 9))
+    assert not was_just_drawn()
+    workspace.edit.undo()
+    assert was_just_drawn()
+    workspace.edit.undo()
+    workspace.edit.redo()
+    assert was_just_drawn()
+
+
 def test_a_ghost_is_turned_carried_to_another_tab_and_placed(workspace):
     workspace.ghost.take(GLIDER)
     workspace.turn(FLIP_X)

@@ -69,7 +69,7 @@ def test_a_long_journey_shows_progress_and_can_be_cancelled(app, in_dialog):
     go_to(app, in_dialog, "1e12", waits=False)
     wait_until(lambda: any("Going to" in text for text in app.window.workspace.notices.texts))
     QTest.mouseClick([*app.window.notices.shown.values()][-1].buttons["Cancel"], LEFT)
-    wait_until(lambda: not app.tab.frame.journey)
+    wait_until(lambda: not app.tab.frame.seek)
     assert 0 < app.tab.frame.generation < 10**12
 
 

@@ -48,11 +48,11 @@ class CircuitCommands:
     def update(self) -> None:
         editor, tab, settings = self._editor, self._editor.tab, self._editor.settings
         frame, ghost = tab.frame, tab.view.ghost if settings.snapping else None
-        if not frame or frame.treatment or not frame.rule.is_life_like or not (settings.lanes or ghost):
+        if not frame or frame.has_photo or not frame.rule.is_life_like or not (settings.lanes or ghost):
             if self._worker.renew(None) or editor.overlay.circuit.circuit:
                 self._show(CircuitAnswer())
             return
-        if frame.journey or not tab.is_current:
+        if frame.seek or not tab.is_current:
             return
         if self._start[0] != (revision := (tab, frame.revision)):
             self._start = revision, None

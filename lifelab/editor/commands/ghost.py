@@ -189,7 +189,7 @@ class GhostCommands:
             and frame
             and settings.preview
             and frame.population
-            and not frame.treatment
+            and not frame.has_photo
         ):
             if worker.renew(None):
                 self._show(None)

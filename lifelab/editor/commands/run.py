@@ -12,7 +12,7 @@ class RunCommands:
 
     def play_or_pause(self) -> None:
         tab = self._editor.tab
-        if tab.frame and tab.frame.journey:
+        if tab.frame and tab.frame.seek:
             tab.interrupt()
         else:
             tab.send(lambda playback: playback.play(not playback.is_playing))

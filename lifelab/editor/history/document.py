@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from time import perf_counter
 from typing import NamedTuple
 
@@ -17,8 +18,10 @@ from lifelab.engines.registry import require
 Change = Callable[[Pattern], Pattern]
 # Going back costs at most about this much stepping, until checkpoints have to be thinned.
 _SECONDS_BETWEEN_CHECKPOINTS = 0.1
-# The last thing to undo, which is not an edit and has no place on the stack.
-_RUN = "Run"
+# Taking checkpoints may cost at most this share of the time spent stepping.
+_CHECKPOINT_TIME_SHARE = 0.05
+# A checkpoint that lies fewer generations ahead than this is not worth looking for.
+_MIN_SKIP_GENERATIONS = 64
 _BYTES_PER_CELL = 40
 
 
@@ -45,24 +48,39 @@ class _Place:
     reach: int
 
 
+class StepKind(Enum):
+    """What Undo would take back."""
+
+    EDIT = auto()
+    STROKE = auto()
+    # Running from the first generation. It is the last thing to undo, and has no place on the undo stack.
+    RUN = auto()
+
+
 @dataclass(frozen=True)
 class _Step:
+    """An entry of the undo or the redo stack, with the place to which it leads."""
+
     label: str
     place: _Place
     gesture: object = None
+    kind: StepKind = StepKind.EDIT
 
 
 class Document:
-    """Moving in time has two parts: `aim` and its kin set `goal`, and `work` steps towards it."""
+    """Moving in time has two parts: `aim`, `undo` and `redo` set `goal`, and `work` steps towards it."""
 
     def __init__(self, pattern: Pattern, engine: str = "auto", options: EngineOptions | None = None) -> None:
         self._options = options or EngineOptions()
         self.engine = AutoEngine(engine, self._options)
         self.engine.load(pattern.board, pattern.rule, pattern.generation)
+        # The last event of the present future, and the last that the board has had.
         self._head = self._applied = _start_with(pattern)
+        # The events between those two, latest first.
         self._upcoming: list[EditEvent] = []
         self._checkpoints = Checkpoints()
-        self._unkept_time = self._snapshot_time = 0.0
+        self._seconds_since_checkpoint = 0.0
+        self._seconds_for_checkpoint = 0.0
         self.description = Description.of(pattern)
         self.log = PopulationHistory([self._sample()])
         self.goal = pattern.generation
@@ -163,7 +181,9 @@ class Document:
         engine.load(self.engine.snapshot(), self.rule, self.generation)
         self.engine, self._options = engine, options or self._options
 
-    def edit(self, label: str, change: Change, gesture: object = None, restarts: bool = False) -> None:
+    def edit(
+        self, label: str, change: Change, gesture: object = None, restarts: bool = False, kind: StepKind = StepKind.EDIT
+    ) -> None:
         """Apply a change to the board as it is now. Edits with the same `gesture` are undone as one.
 
         If it `restarts`, the changed pattern begins a new timeline, at whatever generation it has.
@@ -177,23 +197,21 @@ class Document:
         if is_same_board and description == self.description:
             return
         require(self.engine.pinned, after.board, after.rule)
-        self._remember(label, gesture)
+        self._remember(label, gesture, kind)
         self.description = description
         if is_same_board:
             return
         self._checkpoints.keep(self._applied, self.generation, before.board)
         if restarts:
-            self._head, self.log = _start_with(after), PopulationHistory([])
+            self._head = _start_with(after)
+            self.log = PopulationHistory([])
             self.goal = after.generation
         else:
-            is_annotation = (
-                after.board.has_marks or before.board.has_marks or (toggled and toggled.notes)
-            ) and after == before
-            cells, token = (
-                after.board if toggled is None else toggled,
-                self._applied.live_cells_token if is_annotation else object(),
-            )
-            self._head = EditEvent(self._applied, self.generation, cells, after.rule, toggled is None, token)
+            self._head = _event_after(self._applied, self.generation, toggled, after)
+            may_be_annotation = after.board.has_marks or before.board.has_marks or (toggled and toggled.notes)
+            # Patterns are equal if their live cells are, whatever their marks and notes.
+            if may_be_annotation and after == before:
+                self._head = replace(self._head, live_cells_token=self._applied.live_cells_token)
             self.log = self.log.until(self.generation)
         self._upcoming = []
         self._load(self._head, after.generation, after.board)
@@ -213,10 +231,12 @@ class Document:
             return
         require(self.engine.pinned, last.board, last.rule)
         self._remember(label)
-        head, log = self._head.in_force_at(generation), self.log.until(generation)
+        head = self._head.in_force_at(generation)
+        log = self.log.until(generation)
         for stage in stages:
             if restarts and stage is stages[0]:
-                head, log = _start_with(stage), PopulationHistory([])
+                head = _start_with(stage)
+                log = PopulationHistory([])
             else:
                 head = EditEvent(head, stage.generation, stage.board, stage.rule, is_whole=True)
             log.record(Sample(stage.generation, stage.population, counts=stage.board.scores))
@@ -232,22 +252,23 @@ class Document:
 
     def backdate(self, label: str, version: object, change: Change) -> None:
         """Make that change to the first generation in place of the last edit, which led to `version`."""
-        first, earlier = self.first_generation, self._head.parent
+        first = self.first_generation
+        earlier = self._head.parent
         if version != self.version or not earlier:
             raise PatternError("the board has been changed since; undo back to that point, or place it again")
         start = earlier.in_force_at(first)
-        between, before = _since(start, earlier), self._replay_of(start).run(self._options, Progress())
+        between = _since(start, earlier)
+        before = self._replay_of(start).run(self._options, Progress())
         if any(event.is_whole for event in between):
             raise PatternError(
                 "the board was replaced after its first generation, so nothing can be there from the start"
             )
-        after = change(before).board
-        toggled = after.difference_from(before.board)
-        head = EditEvent(start, first, after if toggled is None else toggled, start.rule, toggled is None)
+        after = change(before)
+        head = _event_after(start, first, after.board.difference_from(before.board), after)
         for event in reversed(between):
             head = replace(event, parent=head, live_cells_token=object())
         self._remember(label)
-        log = PopulationHistory([Sample(first, after.alive.population, counts=after.scores)])
+        log = PopulationHistory([Sample(first, after.population, counts=after.board.scores)])
         self._go(_Place(head, self.generation, self.description, log, first))
 
     def reset(self) -> None:
@@ -262,7 +283,12 @@ class Document:
     def undo_label(self) -> str | None:
         if self._undo:
             return self._undo[-1].label
-        return _RUN if self.generation != self._origin.generation else None
+        return "Run" if self.generation != self._origin.generation else None
+
+    @property
+    def was_just_drawn(self) -> bool:
+        """Whether the last edit was a stroke of the brush."""
+        return bool(self._undo) and self._undo[-1].kind is StepKind.STROKE
 
     @property
     def redo_label(self) -> str | None:
@@ -270,16 +296,20 @@ class Document:
 
     def undo(self) -> None:
         """Back to the moment before the last edit; when none is left, to the very start."""
-        if label := self.undo_label:
-            place = self._undo.pop().place if self._undo else replace(self._place(), generation=self._origin.generation)
-            self._redo.append(_Step(label, self._place()))
-            self._go(place)
+        if self._undo:
+            step = self._undo.pop()
+        elif label := self.undo_label:
+            step = _Step(label, replace(self._place(), generation=self._origin.generation), kind=StepKind.RUN)
+        else:
+            return
+        self._redo.append(_Step(step.label, self._place(), kind=step.kind))
+        self._go(step.place)
 
     def redo(self) -> None:
         if self._redo:
             step = self._redo.pop()
-            if step.label != _RUN:
-                self._undo.append(_Step(step.label, self._place()))
+            if step.kind is not StepKind.RUN:
+                self._undo.append(_Step(step.label, self._place(), kind=step.kind))
             self._go(step.place)
 
     def retract(self, gesture: object) -> None:
@@ -292,32 +322,39 @@ class Document:
     def _place(self) -> _Place:
         return _Place(self._head, self.generation, self.description, self.log, self.log.reach)
 
-    def _remember(self, label: str, gesture: object = None) -> None:
+    def _remember(self, label: str, gesture: object = None, kind: StepKind = StepKind.EDIT) -> None:
+        """Put the present place on the undo stack, unless this edit continues the gesture that is on top."""
         if gesture is None or not self._undo or self._undo[-1].gesture is not gesture:
-            self._undo.append(_Step(label, self._place(), gesture))
+            self._undo.append(_Step(label, self._place(), gesture, kind))
         self._redo.clear()
 
     def _go(self, place: _Place) -> None:
-        self.description, self.log = place.description, place.log.until(place.reach)
-        undone, self._head = self._applied, place.head
+        self.description = place.description
+        self.log = place.log.until(place.reach)
+        self._head = place.head
+        undone = self._applied
         if undone.parent is place.head and undone.generation == self.generation and not undone.is_whole:
+            # Toggling the same cells again gives the board before the edit, which saves a replay.
             self._checkpoints.keep(place.head, self.generation, undone.applied_to(self.engine.snapshot()))
         self._rewind(place.generation)
 
     def aim(self, generation: int) -> None:
-        """Make for that generation, or for the first if it is earlier."""
+        """Make that generation the goal, or the first if it is earlier."""
         generation = max(generation, self.first_generation)
-        is_known_ahead = self.generation + 64 < generation and self.generation < self.log.reach
-        if generation < self.generation or (
-            is_known_ahead and self._checkpoints.nearest(self._head, generation)[1] > self.generation
-        ):
+        if generation < self.generation or self._has_checkpoint_towards(generation):
             self._rewind(generation)
         self.goal = generation
 
+    def _has_checkpoint_towards(self, generation: int) -> bool:
+        """Whether an earlier run has left a checkpoint between the present generation and that later one."""
+        if generation <= self.generation + _MIN_SKIP_GENERATIONS or self.generation >= self.log.reach:
+            return False
+        return self._checkpoints.nearest(self._head, generation).generation > self.generation
+
     def _rewind(self, generation: int) -> None:
-        event, kept, board = self._checkpoints.nearest(self._head, generation)
+        event, known_generation, board = self._checkpoints.nearest(self._head, generation)
         self._upcoming = _since(event, self._head)
-        self._load(event, kept, board)
+        self._load(event, known_generation, board)
         self._replay_due_edits()
         self.goal = generation
 
@@ -329,7 +366,7 @@ class Document:
             self.engine = AutoEngine("auto", self._options)
         self.engine.load(board, event.rule, generation)
         self._applied = event
-        self._unkept_time = 0.0
+        self._seconds_since_checkpoint = 0.0
         self.revision += 1
 
     def _replay_due_edits(self) -> None:
@@ -344,15 +381,20 @@ class Document:
             next_stop = min(target, self._upcoming[-1].generation) if self._upcoming else target
             began = perf_counter()
             self.engine.advance(next_stop - self.generation, stop)
-            self._unkept_time += perf_counter() - began
+            self._seconds_since_checkpoint += perf_counter() - began
             self._replay_due_edits()
-            if self._unkept_time > max(_SECONDS_BETWEEN_CHECKPOINTS, 20 * self._snapshot_time):
-                began = perf_counter()
-                self._checkpoints.keep(self._applied, self.generation, self.engine.snapshot())
-                self._unkept_time, self._snapshot_time = 0.0, perf_counter() - began
+            self._keep_checkpoint_if_due()
             if stop():
                 break
         self.log.record(self._sample())
+
+    def _keep_checkpoint_if_due(self) -> None:
+        interval = max(_SECONDS_BETWEEN_CHECKPOINTS, self._seconds_for_checkpoint / _CHECKPOINT_TIME_SHARE)
+        if self._seconds_since_checkpoint > interval:
+            began = perf_counter()
+            self._checkpoints.keep(self._applied, self.generation, self.engine.snapshot())
+            self._seconds_since_checkpoint = 0.0
+            self._seconds_for_checkpoint = perf_counter() - began
 
     def _sample(self) -> Sample:
         return Sample(self.generation, self.engine.population, counts=self.engine.scores)
@@ -360,6 +402,13 @@ class Document:
 
 def _start_with(pattern: Pattern) -> EditEvent:
     return EditEvent(None, pattern.generation, pattern.board, pattern.rule, is_whole=True)
+
+
+def _event_after(parent: EditEvent, generation: int, toggled: Board | None, result: Pattern) -> EditEvent:
+    """The event of an edit: the cells that it `toggled` or, where that cannot be said, the whole of its `result`."""
+    if toggled is None:
+        return EditEvent(parent, generation, result.board, result.rule, is_whole=True)
+    return EditEvent(parent, generation, toggled, result.rule)
 
 
 def _since(earlier: EditEvent, later: EditEvent) -> list[EditEvent]:

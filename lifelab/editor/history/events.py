@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import NamedTuple
 
 from lifelab.core import Board, Pattern, Progress, Rule
 from lifelab.engines.births import GenerationCount, check_history_length, generation_counts
@@ -44,6 +45,14 @@ class EditEvent:
         return self.cells if self.is_whole else board.toggled(self.cells)
 
 
+class Checkpoint(NamedTuple):
+    """The board at a generation, when `event` is the last edit that it has had."""
+
+    event: EditEvent
+    generation: int
+    board: Board
+
+
 class Checkpoints:
     """Boards that save replaying from the start. When they take too much memory, older ones are thinned."""
 
@@ -59,26 +68,27 @@ class Checkpoints:
         self.nodes += board.weight
         while len(self._boards) > _MAX_CHECKPOINTS or (self.nodes > self._max_nodes and len(self._boards) > 2):
             keys = list(self._boards)
+            # Every second one of the oldest three quarters goes. The very first stays.
             for key in keys[1 : max(2, len(keys) * 3 // 4) : 2]:
                 self.nodes -= self._boards.pop(key).weight
 
-    def nearest(self, head: EditEvent, generation: int) -> tuple[EditEvent, int, Board]:
+    def nearest(self, head: EditEvent, generation: int) -> Checkpoint:
         """The latest known board, on the way to `head`, that is not past that generation."""
         known: dict[EditEvent, list[int]] = {}
         for event, kept in self._boards:
             known.setdefault(event, []).append(kept)
         for event in head.in_force_at(generation).lineage():
             if usable := [kept for kept in known.get(event, ()) if kept <= generation]:
-                return event, max(usable), self._boards[event, max(usable)]
+                return Checkpoint(event, max(usable), self._boards[event, max(usable)])
             if event.is_whole:
-                return event, event.generation, event.cells
+                return Checkpoint(event, event.generation, event.cells)
             generation = event.generation
         raise AssertionError("every chain of events starts with a whole board")
 
 
 @dataclass(frozen=True)
 class Replay:
-    """The way from a known board through some events, for any thread to take."""
+    """A known board and the events that follow it. Any thread may run them."""
 
     board: Pattern
     events: list[EditEvent]
@@ -94,12 +104,15 @@ class Replay:
     def counts(self, last: int, options: EngineOptions, progress: Progress) -> Iterator[GenerationCount]:
         """The counts of each generation up to `last`. An edit changes the population, but is no birth or death."""
         check_history_length(last - self.board.generation)
-        pattern, held = self.board, GenerationCount(self.board.generation, 0)
+        pattern = self.board
+        # Each row is held back until the edits of its generation have been counted in.
+        held = GenerationCount(pattern.generation, 0)
         for event in (*self.events, None):
             held = held._replace(population=pattern.population)
             span = (event.generation if event else last) - pattern.generation
             for row in islice(generation_counts(pattern, span, progress, options), 1, None):
                 yield held
                 held = row
-            pattern = replace(self, board=pattern, events=[event]).run(options, progress) if event else pattern
+            if event:
+                pattern = replace(self, board=pattern, events=[event]).run(options, progress)
         yield held

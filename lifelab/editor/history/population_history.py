@@ -30,17 +30,16 @@ class PopulationHistory:
         return self.samples[-1].generation
 
     def record(self, sample: Sample) -> None:
+        """Add a sample. It replaces one of the same generation only if it says something new."""
         samples = self.samples
         index = bisect_left(samples, sample.generation, key=_generation)
-        if index == len(samples):
-            samples.append(sample)
-        elif samples[index].generation != sample.generation:
+        if index == len(samples) or samples[index].generation != sample.generation:
             samples.insert(index, sample)
-        elif not math.isnan(sample.births) or (samples[index].population, samples[index].counts) != (
-            sample.population,
-            sample.counts,
-        ):
-            samples[index] = sample
+        else:
+            old = samples[index]
+            has_births = not math.isnan(sample.births)
+            if has_births or old.population != sample.population or old.counts != sample.counts:
+                samples[index] = sample
         if len(samples) > MAX_SAMPLES:
             self._thin()
 

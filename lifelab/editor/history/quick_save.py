@@ -75,7 +75,9 @@ def quick_load() -> Pattern:
 
 def quick_saves() -> list[QuickSave]:
     """All that can be read, the newest first."""
-    saves = list(_readable([*filter(None, [_newest_file()]), *_earlier_files()]))
+    newest = _newest_file()
+    paths = [newest, *_earlier_files()] if newest else _earlier_files()
+    saves = list(_readable(paths))
     if not saves:
         raise PatternError(_NONE_YET)
     return saves

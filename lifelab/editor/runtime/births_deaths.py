@@ -3,7 +3,7 @@
 from lifelab.core import QuadTree
 from lifelab.editor.history.document import Document
 from lifelab.editor.history.population_history import Sample
-from lifelab.editor.runtime.pacing import Clock
+from lifelab.editor.runtime.pacing import MAX_FLOAT_COUNT, Clock
 from lifelab.engines import warmup
 from lifelab.engines.auto import AutoEngine
 from lifelab.engines.stepping import AT_ONCE
@@ -11,9 +11,12 @@ from lifelab.engines.stepping import AT_ONCE
 _TIME_SHARE = 0.04
 # What is cheaper than this is always counted, so a small board misses no generation.
 _NEGLIGIBLE_SECONDS = 0.004
+# A larger board is never counted, and a step that takes longer is given up.
 _MAX_NODES = 400_000
 _LONGEST_STEP_SECONDS = 0.05
-_MANY_CELLS, _SECONDS_TO_GET_GOING = 100_000, 0.2
+# A board with more cells than this is not counted during the first moment of a run.
+_MANY_CELLS = 100_000
+_SECONDS_TO_GET_GOING = 0.2
 
 
 class BirthsDeaths:
@@ -31,31 +34,38 @@ class BirthsDeaths:
 
     def count(self, document: Document) -> Sample | None:
         """The sample for the generation after the document's, unless that would cost too much just now."""
-        began, used = self._clock.now(), self._clock.worked()
+        began = self._clock.now()
         if began < self._next_time or document.engine.scores:
             return None
-        board, sample = document.engine.snapshot(), None
-        before = board.alive
-        if before.nodes.size <= _MAX_NODES:
-            self._engine.load(
-                board if board.boundary or not document.rule.is_life_like else before,
-                document.rule,
-                document.generation,
-            )
-            if (births := self._births(before, document, began)) is not None:
-                after = self._engine.population
-                counts = (float(min(count, 10**300)) for count in (births, births - (after - before.population)))
-                sample = Sample(self._engine.generation, after, next(counts), next(counts))
-        cost = self._clock.worked() - used
+        worked = self._clock.worked()
+        sample = self._next_sample(document, began)
+        cost = self._clock.worked() - worked
         self._next_time = began + cost / _TIME_SHARE if cost > _NEGLIGIBLE_SECONDS else 0.0
         return sample
+
+    def _next_sample(self, document: Document, began: float) -> Sample | None:
+        board = document.engine.snapshot()
+        before = board.alive
+        if before.nodes.size > _MAX_NODES:
+            return None
+        needs_states = board.boundary or not document.rule.is_life_like
+        self._engine.load(board if needs_states else before, document.rule, document.generation)
+        births = self._births(before, document, began)
+        if births is None:
+            return None
+        population = self._engine.population
+        deaths = before.population + births - population
+        return Sample(
+            self._engine.generation,
+            population,
+            float(min(births, MAX_FLOAT_COUNT)),
+            float(min(deaths, MAX_FLOAT_COUNT)),
+        )
 
     def _births(self, before: QuadTree, document: Document, began: float) -> int | None:
         if document.rule.is_life_like and warmup.kernels_loaded() and self._engine.name != "scipy":
             return self._engine.step_counting_births()
         self._engine.advance(1, lambda: self._clock.now() > began + _LONGEST_STEP_SECONDS)
-        return (
-            (self._engine.snapshot().alive - before).population
-            if self._engine.generation > document.generation
-            else None
-        )
+        if self._engine.generation == document.generation:
+            return None
+        return (self._engine.snapshot().alive - before).population

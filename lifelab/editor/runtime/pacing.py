@@ -16,6 +16,8 @@ _FULL_SPEED_FRAME_RATE = 64
 MAX_STEP_EXPONENT = 256
 # Without a cap, HashLife at full speed would double the generation with every frame.
 _MAX_STEPS_PER_FRAME = 1 << 16
+# Counts are cut to this before they become floats, which would overflow.
+MAX_FLOAT_COUNT = 10**300
 
 
 def speed_words(index: int) -> str:
@@ -24,7 +26,9 @@ def speed_words(index: int) -> str:
 
 
 def step_words(exponent: int) -> str:
-    return f"{1 << exponent:,} at a time" if exponent < 30 else f"About 10^{round(exponent * math.log10(2))} at a time"
+    if exponent < 30:
+        return f"{1 << exponent:,} at a time"
+    return f"About 10^{round(exponent * math.log10(2))} at a time"
 
 
 class Clock(NamedTuple):
@@ -39,10 +43,16 @@ class Pacer:
 
     def __init__(self, clock: Clock) -> None:
         self._now = clock.now
-        self.speed, self.step_exponent = USUAL_SPEED, 0
-        # The work of the last frame, and of the steps of this tick.
-        self.painting_time = self.stepping_time = 0.0
-        self._next_tick, self._tick_began, self._steps_per_frame = 0.0, 0.0, 1
+        # An index of `SPEEDS`. A step is 2 ** step_exponent generations.
+        self.speed = USUAL_SPEED
+        self.step_exponent = 0
+        # The seconds of work of the last frame, and of the steps of this tick.
+        self.painting_time = 0.0
+        self.stepping_time = 0.0
+        self._next_tick = 0.0
+        self._tick_began = 0.0
+        self._steps_per_frame = 1
+        # The time and the generation at which each of the latest ticks ended.
         self._recent: deque[tuple[float, int]] = deque(maxlen=FRAME_RATE)
 
     def restart(self) -> None:
@@ -50,7 +60,8 @@ class Pacer:
         self._recent.clear()
 
     def set_pace(self, speed: int, step_exponent: int) -> None:
-        self.speed, self.step_exponent = speed, step_exponent
+        self.speed = speed
+        self.step_exponent = step_exponent
         self._next_tick = min(self._next_tick, self._now() + 1 / (SPEEDS[speed] or FRAME_RATE))
         self._recent.clear()
 
@@ -60,20 +71,23 @@ class Pacer:
 
     def begin_tick(self) -> int:
         """Start a tick, and give the generations that it is to take."""
-        speed, steps = SPEEDS[self.speed], self._steps_per_frame
+        speed = SPEEDS[self.speed]
+        steps = self._steps_per_frame
         if speed is not None:
             # Where frames come late, each takes more steps, so that the speed is still the one chosen.
             late = speed * (self.painting_time + self.stepping_time)
             steps = min(max(1, speed // FRAME_RATE, round(late)), steps)
         interval = 1 / (min(speed, FRAME_RATE) if speed else _FULL_SPEED_FRAME_RATE)
         # A burst of frames to make up for a late one would not be seen, and would keep the window from its input.
-        self._next_tick = max(self._next_tick + interval, self._now() + interval / (4 if speed else 2))
-        self.stepping_time, self._tick_began = 0.0, self._now()
+        shortest_gap = interval / 4 if speed else interval / 2
+        self._next_tick = max(self._next_tick + interval, self._now() + shortest_gap)
+        self.stepping_time = 0.0
+        self._tick_began = self._now()
         return steps << self.step_exponent
 
     @property
     def frame_due(self) -> float:
-        """When a tick that may end at any generation should, so that its frame is on time."""
+        """The time at which a tick at full speed must stop stepping for its frame to be on time. Others never must."""
         if SPEEDS[self.speed] or self.step_exponent:
             return math.inf
         return max(self._next_tick - self.painting_time, self._tick_began + self.painting_time)
@@ -93,5 +107,6 @@ class Pacer:
         """The generations a second of the latest ticks."""
         if len(self._recent) < 2:
             return None
-        (first_time, first), (last_time, last) = self._recent[0], self._recent[-1]
-        return min(last - first, 10**300) / (last_time - first_time)
+        first_time, first = self._recent[0]
+        last_time, last = self._recent[-1]
+        return min(last - first, MAX_FLOAT_COUNT) / (last_time - first_time)

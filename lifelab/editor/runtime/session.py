@@ -11,13 +11,13 @@ from collections.abc import Callable
 from lifelab.editor.history.document import Document
 from lifelab.editor.runtime.frame_builder import FrameBuilder
 from lifelab.editor.runtime.pacing import FRAME_SECONDS, Clock
-from lifelab.editor.runtime.playback import PROGRESS_SECONDS, News, Playback
+from lifelab.editor.runtime.playback import PROGRESS_SECONDS, Message, Playback
 from lifelab.editor.view.frames import Frame, View
 from lifelab.editor.view.painter import Painter
 
 Command = Callable[[Playback], object]
 # Commands sent after a step wait this long for it, and then go ahead on the board as it is.
-_PATIENCE = 0.25
+_MAX_WAIT_SECONDS = 0.25
 
 
 class Session:
@@ -28,17 +28,22 @@ class Session:
         document: Document,
         view: View,
         on_frame: Callable[[Frame], object],
-        on_news: Callable[[News], object],
+        on_message: Callable[[Message], object],
         clock: Clock = Clock(),  # noqa: B008 - a tuple
     ) -> None:
-        self._on_frame, self._on_news, self._now = on_frame, on_news, clock.now
+        self._on_frame = on_frame
+        self._on_message = on_message
+        self._now = clock.now
         self._painter = Painter(view)
         self.playback = Playback(document, self._painter, clock, lambda: self._is_closing)
         self._frames = FrameBuilder(self.playback, self._painter, clock)
         self._commands: deque[Command] = deque()
         self._commands_done = 0
         self._wake = threading.Event()
-        self._is_closing = self._is_interrupted = self._is_dirty = False
+        self._is_closing = False
+        self._is_interrupted = False
+        # Whether something has changed that the last frame does not show.
+        self._is_dirty = False
 
     def send(self, command: Command) -> None:
         self._commands.append(command)
@@ -50,7 +55,7 @@ class Session:
         self._wake.set()
 
     def interrupt(self) -> None:
-        """Stop playing and give up any journey, at once."""
+        """Stop playing and give up any seek, at once."""
         self._is_interrupted = True
         self._wake.set()
 
@@ -72,29 +77,33 @@ class Session:
             self._work()
         except Exception as error:
             playback.halt()
-            playback.news.append(error)
-            self._is_dirty, self._frames.shown = True, self._painter.view
+            playback.messages.append(error)
+            self._is_dirty = True
+            self._frames.shown = self._painter.view
             return PROGRESS_SECONDS
         finally:
-            # News follows the frame that it is about.
-            while playback.news:
-                self._on_news(playback.news.pop(0))
+            # A message follows the frame that it is about.
+            while playback.messages:
+                self._on_message(playback.messages.pop(0))
         if playback.is_moving or self._commands:
             return 0
         return playback.pacer.seconds_to_tick if playback.is_playing else None
 
     def _work(self) -> None:
-        playback, frames, began = self.playback, self._frames, self._now()
+        playback = self.playback
+        frames = self._frames
+        began = self._now()
         was_playing = playback.is_playing
-        if self._is_interrupted or began > playback.journey.pause_by:
-            self._is_interrupted, self._is_dirty = False, True
+        if self._is_interrupted or began > playback.seek.pause_by:
+            self._is_interrupted = False
+            self._is_dirty = True
             playback.halt()
         while self._may_take_command() and self._now() - began < PROGRESS_SECONDS:
             self._is_dirty = True
             try:
                 self._commands.popleft()(playback)
             except Exception as error:
-                playback.news.append(error)
+                playback.messages.append(error)
             self._commands_done += 1
         if self._painter.view.needs_ages and not frames.shown.needs_ages and not playback.is_moving:
             playback.replay_ages()
@@ -102,7 +111,7 @@ class Session:
         if was_playing or not playback.is_playing:
             self._is_dirty |= playback.work(self._is_wanted)
         if playback.is_moving:
-            is_overdue = self._now() - max(frames.built_at, playback.journey.began) > PROGRESS_SECONDS
+            is_overdue = self._now() - max(frames.built_at, playback.seek.began) > PROGRESS_SECONDS
             is_due = is_overdue or self._is_view_waiting()
         else:
             is_due = self._is_dirty or self._painter.view is not frames.shown
@@ -117,8 +126,8 @@ class Session:
         playback = self.playback
         if not self._commands or playback.is_playing or not playback.is_moving:
             return bool(self._commands)
-        return not playback.journey.must_arrive and self._now() - playback.journey.began > _PATIENCE
+        return not playback.seek.must_arrive and self._now() - playback.seek.began > _MAX_WAIT_SECONDS
 
     def _is_view_waiting(self) -> bool:
-        is_new = self._painter.view is not self._frames.shown and not self.playback.journey.must_arrive
+        is_new = self._painter.view is not self._frames.shown and not self.playback.seek.must_arrive
         return is_new and self._now() - self._frames.built_at > FRAME_SECONDS

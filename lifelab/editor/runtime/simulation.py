@@ -7,15 +7,15 @@ from typing import Any, TypeVar
 
 from lifelab.editor.history.document import Document
 from lifelab.editor.runtime.events import Post, start_thread
-from lifelab.editor.runtime.playback import News
+from lifelab.editor.runtime.playback import Message
 from lifelab.editor.runtime.session import Command, Session
 from lifelab.editor.view.frames import Frame, View
 
-Answer = TypeVar("Answer")
+Reply = TypeVar("Reply")
 
 
 class Simulation:
-    """Runs a session, and hands its frames and news to the workspace's thread, which gets only the newest frame."""
+    """Runs a session, and hands its frames and messages to the workspace's thread, which gets only the newest frame."""
 
     def __init__(
         self,
@@ -23,10 +23,11 @@ class Simulation:
         view: View,
         post: Post,
         on_frame: Callable[[Frame], object],
-        on_news: Callable[[News], object],
+        on_message: Callable[[Message], object],
     ) -> None:
-        self._post, self._on_frame = post, on_frame
-        self.session = Session(document, view, self._offer, partial(self._call, on_news))
+        self._post = post
+        self._on_frame = on_frame
+        self.session = Session(document, view, self._offer, partial(self._call, on_message))
         self.commands_sent = 0
         self._lock = threading.Lock()
         self._newest: Frame | None = None
@@ -42,16 +43,23 @@ class Simulation:
         self.commands_sent += 1
         self.session.send(command)
 
-    def ask(self, question: Callable[[Document], Answer], then: Callable[[Answer], object]) -> None:
+    def ask(self, question: Callable[[Document], Reply], then: Callable[[Reply], object]) -> None:
         """Run `question` in the simulation's thread, in its turn, and `then` in the workspace's."""
         self.send(lambda playback: self._call(then, question(playback.document)))
 
     def _call(self, callback: Callable[[Any], object], value: object) -> None:
-        self._post(lambda: self._is_stopped or callback(value))
+        """Have the workspace's thread call back, unless the tab has been closed by then."""
+
+        def call() -> None:
+            if not self._is_stopped:
+                callback(value)
+
+        self._post(call)
 
     def _offer(self, frame: Frame) -> None:
         with self._lock:
-            was_taken, self._newest = self._newest is None, frame
+            was_taken = self._newest is None
+            self._newest = frame
         if was_taken:
             self._call(self._take, None)
 

@@ -44,6 +44,11 @@ class Job:
     progress: Progress = field(default_factory=_YieldingProgress)
     is_over: bool = False
 
+    @property
+    def is_running(self) -> bool:
+        """Whether its result is still to come."""
+        return not self.is_over and not self.progress.cancelled
+
     def cancel(self) -> None:
         self.progress.cancel()
 
@@ -52,11 +57,13 @@ class Worker:
     """Runs jobs one at a time. A cancelled job's callbacks are never called."""
 
     def __init__(self, post: Post, report: Callable[[Exception], object]) -> None:
-        self._post, self._report = post, report
+        self._post = post
+        self._report = report
         self._waiting: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
         self._open: list[Job] = []
         self._thread: threading.Thread | None = None
         self._is_stopping = False
+        # What `renew` was last given.
         self.key: object = None
         self._series: object = None
 
@@ -89,7 +96,8 @@ class Worker:
         """
         if key == self.key or (series is not None and series == self._series and not self.is_idle):
             return False
-        self.key, self._series = key, series
+        self.key = key
+        self._series = series
         self.cancel()
         return True
 
@@ -115,8 +123,10 @@ class Worker:
             try:
                 job.progress.check()
                 self._post(partial(self._deliver, job, job.done, job.work(job.progress)))
+            except Cancelled:
+                self._post(partial(self._deliver, job, None, None))
             except Exception as error:
-                self._post(partial(self._deliver, job, None if isinstance(error, Cancelled) else job.failed, error))
+                self._post(partial(self._deliver, job, job.failed, error))
 
     def _deliver(self, job: Job, callback: Callable[[Any], object] | None, value: Any) -> None:
         job.is_over = True

@@ -1,6 +1,7 @@
 """What the window asks to see, and the finished frames that it gets back."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from lifelab.circuits.snapping import Snap
 from lifelab.core import Board, Bytes, Cell, Pattern, QuadTree, Rect, Region, Rule, Treatment, Viewport
@@ -61,6 +62,13 @@ class NeighbourCounts:
     changes: Bytes
 
 
+class SeekProgress(NamedTuple):
+    """How far a long move to another generation has got."""
+
+    goal: int
+    share_done: float
+
+
 @dataclass(frozen=True, eq=False)
 class Frame:
     """An immutable picture of a document, with its figures. `pattern` may lag a little during a fast run."""
@@ -89,17 +97,23 @@ class Frame:
     is_playing: bool
     is_moving: bool
     rate: float | None
-    # While a long way is being gone: the generation aimed at, and the share done.
-    journey: tuple[int, float] | None
+    # There only while a move to another generation takes long enough to need a progress bar.
+    seek: SeekProgress | None
     revision: int
     version: object
     is_modified: bool
     undo_label: str | None
     redo_label: str | None
+    # Whether the last edit was a stroke of the brush.
+    was_just_drawn: bool
     samples: list[Sample]
     pattern: Pattern
     # How many commands the session had finished; it tells the window whether this frame is up to date.
     commands_done: int
+
+    @property
+    def has_photo(self) -> bool:
+        return self.pattern.photo is not None
 
     @property
     def treatment(self) -> Treatment | None:

@@ -101,7 +101,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         overlays.guide(tab.guide)
         overlays.axes(tab.symmetry)
         overlays.lanes(shown.circuit)
-        if settings.labels and shown.objects_in_view and not frame.treatment:
+        if settings.labels and shown.objects_in_view and not frame.has_photo:
             overlays.labels(shown.objects_in_view.labels, frame.generation - shown.objects_in_view.pattern.generation)
         overlays.notes(frame.pattern.board.notes)
         overlays.notes([gesture.note] if gesture and gesture.note else (), are_in_hand=True)
@@ -131,7 +131,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         elif shown.hovered and not (gesture or frame.ghost or is_bare):
             overlays.hover(shown.hovered[1])
             overlays.caption(*shown.hovered)
-        elif not tab.board and not frame.ghost and not (frame.undo_label or tab.selection or frame.treatment):
+        elif not tab.board and not frame.ghost and not (frame.undo_label or tab.selection or frame.has_photo):
             overlays.caption(_EMPTY_HINT, None)
 
     def pixel_at(self, position: QPointF) -> Pixel:

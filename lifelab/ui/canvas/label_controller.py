@@ -34,7 +34,7 @@ class LabelController(QObject):
         workspace, tab, has_labels = self._workspace, self._workspace.tab, self._workspace.settings.labels
         frame, pointer, overlay = tab.frame, workspace.pointer, workspace.overlay
         is_hovering = pointer and not workspace.gesture and not tab.view.ghost
-        if not frame or frame.treatment or not (has_labels or is_hovering) or self._rest.isActive():
+        if not frame or frame.has_photo or not (has_labels or is_hovering) or self._rest.isActive():
             return
         pattern = frame.pattern.without_colours if frame.rule.is_life_like else frame.pattern
         camera, is_running = frame.camera, frame.is_playing
@@ -75,7 +75,7 @@ class LabelController(QObject):
     def _update_hover(self) -> None:
         overlay, pointer, frame = self._workspace.overlay, self._workspace.pointer, self._workspace.tab.frame
         hovered = None
-        if pointer and frame and overlay.objects_in_view and not (frame.treatment or self._workspace.tab.guide.dots):
+        if pointer and frame and overlay.objects_in_view and not (frame.has_photo or self._workspace.tab.guide.dots):
             thing = overlay.objects_in_view.object_at(*pointer.cell, slack=int(3 / frame.camera.scale))
             hovered = (caption_of(thing, frame.rule, overlay.source), thing.reach) if thing else None
         if hovered != overlay.hovered:

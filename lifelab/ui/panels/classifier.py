@@ -97,11 +97,11 @@ class ClassifierPanel(QWidget):
 
     def _update(self) -> None:
         tab = self._workspace.tab
-        if not (frame := tab.frame) or frame.treatment:
+        if not (frame := tab.frame) or frame.has_photo:
             self._worker.renew(None)
             return
         self._show_scope()
-        if frame.journey:
+        if frame.seek:
             return
         self._paused_at = self._paused_at if frame.is_playing else frame.generation
         is_heavy = frame.is_playing and frame.population > MAX_CELLS_ANALYSED_RUNNING and not tab.selection
@@ -157,7 +157,7 @@ class ClassifierPanel(QWidget):
         workspace = self._workspace
         frame, area, generations = workspace.tab.frame, workspace.tab.area, self._generations
         self._worker.cancel()
-        if not frame or frame.treatment:
+        if not frame or frame.has_photo:
             return
         if frame.is_playing and frame.population > MAX_CELLS_ANALYSED_RUNNING and not area and not insists:
             self._show_message("Running", "Pause, or press F6, to have this many cells classified.")

@@ -103,7 +103,7 @@ class ObjectList(QWidget):
 
     def _update(self) -> None:
         tab = self._workspace.tab
-        if not (frame := tab.frame) or frame.journey or frame.treatment or (frame.is_playing and self._rest.isActive()):
+        if not (frame := tab.frame) or frame.seek or frame.has_photo or (frame.is_playing and self._rest.isActive()):
             return
         pattern, area, is_running, gun = frame.pattern, tab.area, frame.is_playing, self._workspace.overlay.gun
         if not self._worker.renew(

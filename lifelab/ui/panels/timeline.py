@@ -120,7 +120,7 @@ class Timeline(StillPlot):
         self._send_wanted()
 
     def _send_wanted(self) -> None:
-        """One request at a time, so that a fast drag does not queue up a journey for each pixel."""
+        """One request at a time, so that a fast drag does not queue up a seek for each pixel."""
         if self._wanted is not None and self._workspace.tab.is_current:
             generation, self._wanted = self._wanted, None
             self._workspace.run.go_to(generation)

@@ -50,13 +50,13 @@ class NoticeStack(QObject):
         super().__init__(host)
         self._workspace, self._notices, self._host, self._canvas = workspace, workspace.notices, host, canvas
         self.shown: dict[Notice, NoticeView] = {}
-        self._journey: Notice | None = None
+        self._seek: Notice | None = None
         host.installEventFilter(self)
         canvas.installEventFilter(self)
         self._notices.added.connect(self._add)
         self._notices.removed.connect(self._remove)
         self._notices.job_started.connect(self._watch)
-        workspace.frame_changed.connect(self._show_journey)
+        workspace.frame_changed.connect(self._show_seek)
         workspace.tab_switched.connect(self.arrange)
 
     def _add(self, notice: Notice) -> None:
@@ -93,15 +93,15 @@ class NoticeStack(QObject):
         timer.timeout.connect(update)
         timer.start(_QUIET_MILLISECONDS)
 
-    def _show_journey(self) -> None:
+    def _show_seek(self) -> None:
         tab = self._workspace.tab
-        if not (journey := tab.frame and tab.frame.journey):
-            self._notices.dismiss(self._journey)
+        if not (seek := tab.frame and tab.frame.seek):
+            self._notices.dismiss(self._seek)
             return
-        if not self._journey or self._journey not in self.shown:
-            self._journey = self._notices.ask("", {"Cancel": tab.interrupt})
-        self._journey.text = f"Going to generation {short_number(journey[0])}…"
-        self._show_progress(self._journey, journey[1] or None)
+        if not self._seek or self._seek not in self.shown:
+            self._seek = self._notices.ask("", {"Cancel": tab.interrupt})
+        self._seek.text = f"Going to generation {short_number(seek.goal)}…"
+        self._show_progress(self._seek, seek.share_done or None)
 
     def arrange(self) -> None:
         """Show the newest notice, or before it the newest error."""
