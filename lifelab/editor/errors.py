@@ -1,16 +1,21 @@
 """Turning exceptions into sentences, and logging those that nobody expected."""
 
+import logging
 import sys
-import traceback
+import threading
 from collections.abc import Callable
-from contextlib import suppress
-from datetime import datetime
+from contextlib import closing
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
 
 from lifelab.core import PatternError
 from lifelab.storage.atomic import write_failure
 from lifelab.storage.folders import user_folder
 
 _MAX_LOG_BYTES = 1 << 20
+_MAX_QUOTED_CHARACTERS = 200
+_LOG_FORMAT = logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S")
+_LOG_LOCK = threading.Lock()
 
 
 def catch_exceptions(report: Callable[[BaseException], None]) -> None:
@@ -18,7 +23,9 @@ def catch_exceptions(report: Callable[[BaseException], None]) -> None:
 
 
 def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "…")) else ".")
+    """The text with a capital and a full stop."""
+    ending = "" if text.endswith((".", "?", "…")) else "."
+    return text[:1].upper() + text[1:] + ending
 
 
 def explain(error: BaseException) -> str:
@@ -29,17 +36,29 @@ def explain(error: BaseException) -> str:
         return f"{write_failure(error)}."
     if isinstance(error, MemoryError):
         return "There is not enough memory for that."
-    return f"Something went wrong ({type(error).__name__}: {str(error)[:200]}). Your work is still here.{_log(error)}"
+    cause = f"{type(error).__name__}: {str(error)[:_MAX_QUOTED_CHARACTERS]}"
+    text = f"Something went wrong ({cause}). Your work is still here."
+    if path := _log(error):
+        text += f" The details are in {path}."
+    return text
 
 
-def _log(error: BaseException) -> str:
-    text = f"{datetime.now():%Y-%m-%d %H:%M:%S}\n{''.join(traceback.format_exception(error))}\n"
-    print(text, file=sys.stderr)
+def _log(error: BaseException) -> Path | None:
+    """Write an error to standard error and to the log. Gives the log's path, if that could be opened."""
+    record = logging.makeLogRecord({"msg": "Unexpected error", "exc_info": (type(error), error, error.__traceback__)})
+    print(_LOG_FORMAT.format(record), file=sys.stderr)
     path = user_folder() / "lifelab.log"
-    with suppress(OSError):
+    try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        is_full = path.exists() and path.stat().st_size > _MAX_LOG_BYTES
-        with path.open("w" if is_full else "a", encoding="utf-8", errors="replace") as file:
-            file.write(text)
-        return f" The details are in {path}."
-    return ""
+        # The file is open only for a moment, so that another window can rotate it too.
+        with _LOG_LOCK, closing(_open_log(path)) as log:
+            log.handle(record)
+    except OSError:
+        return None
+    return path
+
+
+def _open_log(path: Path) -> logging.Handler:
+    log = RotatingFileHandler(path, maxBytes=_MAX_LOG_BYTES, backupCount=1, encoding="utf-8", errors="replace")
+    log.setFormatter(_LOG_FORMAT)
+    return log
