@@ -8,7 +8,12 @@ from lifelab.editor.runtime.workers import Job
 
 # What each button of a notice says, and does.
 Choices = Mapping[str, Callable[[], object]]
-_MOST = 4
+# Of the notices that await no answer, no more than this are up at once.
+_MAX_PLAIN_NOTICES = 4
+# A passing message stays for one of these, and for the time that it takes to read.
+_SECONDS_SHOWN = 2.5
+_SECONDS_SHOWN_WITH_CHOICES = 12
+_CHARACTERS_READ_PER_SECOND = 20
 
 
 @dataclass(eq=False)
@@ -30,7 +35,8 @@ class Notices:
     def __init__(self) -> None:
         self._all: list[Notice] = []
         self.current_owner: object = None
-        self.added, self.removed = Event[Notice](), Event[Notice]()
+        self.added = Event[Notice]()
+        self.removed = Event[Notice]()
         # A job that deserves progress and a Cancel button if it does not end at once, with words for it.
         self.job_started = Event[str, Job]()
 
@@ -46,9 +52,9 @@ class Notices:
     def tell(self, text: str, choices: Choices | None = None) -> None:
         """Show a message that goes away by itself, or when the next such message comes."""
         self._dismiss_where(lambda notice: notice.seconds)
-        self.show(
-            Notice(text, choices or {}, seconds=(12 if choices else 2.5) + len(text) / 20, owner=self.current_owner)
-        )
+        seconds = _SECONDS_SHOWN_WITH_CHOICES if choices else _SECONDS_SHOWN
+        seconds += len(text) / _CHARACTERS_READ_PER_SECOND
+        self.show(Notice(text, choices or {}, seconds=seconds, owner=self.current_owner))
 
     def fault(self, text: str, owner: object = None) -> None:
         """Show what has gone wrong, until the user edits the board, opens or saves something, or dismisses it."""
@@ -62,7 +68,8 @@ class Notices:
         self.job_started.emit(text, job)
 
     def show(self, notice: Notice) -> Notice:
-        oldest = [other for other in self.shown if not other.choices][: 1 - _MOST]
+        plain = [other for other in self.shown if not other.choices]
+        oldest = plain[: -(_MAX_PLAIN_NOTICES - 1)]
         self._dismiss_where(lambda other: other.text == notice.text or other in oldest)
         self._all.append(notice)
         self.added.emit(notice)
@@ -85,12 +92,15 @@ class Notices:
         for notice in [notice for notice in self._all if notice.owner is owner]:
             self.dismiss(notice)
 
-    def dismiss_faults(self) -> bool:
-        """Take away the faults and questions about the board; False if there were none."""
-        return self._dismiss_where(lambda notice: notice.is_fleeting)
+    @property
+    def has_faults(self) -> bool:
+        return any(notice.is_fleeting for notice in self.shown)
 
-    def _dismiss_where(self, test: Callable[[Notice], object]) -> bool:
-        chosen = list(filter(test, self.shown))
-        for notice in chosen:
-            self.dismiss(notice)
-        return bool(chosen)
+    def dismiss_faults(self) -> None:
+        """Take away the faults and questions about the board."""
+        self._dismiss_where(lambda notice: notice.is_fleeting)
+
+    def _dismiss_where(self, test: Callable[[Notice], object]) -> None:
+        for notice in self.shown:
+            if test(notice):
+                self.dismiss(notice)

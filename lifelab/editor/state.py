@@ -1,5 +1,6 @@
 """The state of the editor that all its commands share: the tabs, the tool, the pace, notices and workers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
@@ -13,6 +14,7 @@ from lifelab.editor.history.document import Document
 from lifelab.editor.notices import Notices
 from lifelab.editor.runtime.events import Event, Post
 from lifelab.editor.runtime.pacing import SPEEDS
+from lifelab.editor.runtime.timer import CallLater, Timer
 from lifelab.editor.runtime.workers import Worker
 from lifelab.editor.settings import SettingsFile
 from lifelab.editor.tab import Tab
@@ -58,33 +60,55 @@ def extent_of(document: Document) -> Rect | None:
 class EditorState:
     """The open tabs, of which the current `tab` alone runs. One thread uses it, and `post` leads to that thread."""
 
-    def __init__(self, post: Post) -> None:
-        self._post, self.settings_file = post, SettingsFile()
-        self.settings, self.notices = self.settings_file.settings, Notices()
+    def __init__(self, post: Post, call_later: CallLater) -> None:
+        self._post = post
+        self._call_later = call_later
+        self.settings_file = SettingsFile()
+        self.settings = self.settings_file.settings
+        self.notices = Notices()
         self.workers: list[Worker] = []
-        self.file_worker, self.render_worker = self.new_worker(), self.new_worker()
+        self.file_worker = self.new_worker()
+        self.render_worker = self.new_worker()
+
         # Something has changed that menus and bars may show.
         self.changed = Event[()]()
         # The current tab has a new frame or selection, or another tab has become current.
-        self.frame_changed, self.tab_switched = Event[()](), Event[()]()
-        # The panel of that name should come into view.
-        self.panel_wanted = Event[str]()
-        self.overlay_changed, self.kernels_loaded = Event[()](), Event[()]()
+        self.frame_changed = Event[()]()
+        self.tab_switched = Event[()]()
+        self.tab_closed = Event[Tab]()
+        self.overlay_changed = Event[()]()
+        self.kernels_loaded = Event[()]()
         # A new frame names the engine that is now at work.
         self.kernels_loaded.connect(lambda: self.tab.show())
-        self.tab_closed, self.text_wanted = Event[Tab](), Event[Cell, Note | None]()
+        # The settings are about to be saved, so what belongs in them should be put there.
+        self.saving_settings = Event[()]()
+        # The panel of that name should come into view.
+        self.panel_wanted = Event[str]()
         # The board should come into view and take the keyboard.
-        self.board_wanted, self.saving_settings = Event[()](), Event[()]()
-        # The canvas's size in device pixels, those to a logical one, and whether the window is dark.
-        self.canvas_size, self.pixel_ratio, self.is_dark = (Camera.width, Camera.height), 1.0, False
-        self.speed, self.step_exponent = SPEEDS.index(self.settings.speed or None), 0
-        self.tool, self.overlay = "draw", OverlayState()
+        self.board_wanted = Event[()]()
+        # The user wants to type a note at that cell, in place of the one given.
+        self.text_wanted = Event[Cell, Note | None]()
+
+        # In device pixels, of which `pixel_ratio` make a logical one.
+        self.canvas_size = (Camera.width, Camera.height)
+        self.pixel_ratio = 1.0
+        self.is_dark = False
+        # An index of `SPEEDS`. A step is 2 ** step_exponent generations.
+        self.speed = SPEEDS.index(self.settings.speed or None)
+        self.step_exponent = 0
+        # A key of `TOOLS`.
+        self.tool = "draw"
+        self.overlay = OverlayState()
         self.pointer: Pointer | None = None
         self.gesture: Tool | None = None
         self.tabs: list[Tab] = []
+        # The tab that the user did not ask for. While it is untouched, the next that is opened takes its place.
         self._spare: Tab | None = None
         self.tab = self._spare = self._add_tab(self.document_of(Pattern()))
         self.notices.current_owner = self.tab
+
+    def new_timer(self, seconds: float, callback: Callable[[], object]) -> Timer:
+        return Timer(self._call_later, seconds, callback)
 
     def new_worker(self) -> Worker:
         self.workers.append(Worker(self._post, self.report))
@@ -107,6 +131,10 @@ class EditorState:
     @property
     def theme(self) -> Theme:
         return theme_named(self.settings.theme, self.is_dark)
+
+    @property
+    def thumbnail_theme(self) -> Theme:
+        return theme_named("Classic", self.is_dark)
 
     def document_of(self, pattern: Pattern) -> Document:
         return Document(pattern, options=self.engine_options)

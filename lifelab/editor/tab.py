@@ -18,6 +18,7 @@ from lifelab.editor.runtime.simulation import Simulation
 from lifelab.editor.selection import FloatingSelection
 from lifelab.editor.view.camera import Camera
 from lifelab.editor.view.frames import Frame, View
+from lifelab.editor.view.verdict import Verdict
 from lifelab.render.notes import note_at
 
 # The size of a note's text on the canvas, in logical pixels.
@@ -64,6 +65,7 @@ class Tab:
         # The state that the brush paints.
         self.brush = 1
         self.frame: Frame | None = None
+        self.verdict = Verdict()
         # Device pixels to a logical one.
         self.pixel_ratio = 1.0
         self.was_unbounded = False

@@ -23,33 +23,55 @@ from lifelab.editor.commands.view import ViewCommands
 from lifelab.editor.errors import explain
 from lifelab.editor.notices import Notice
 from lifelab.editor.pointer import PointerInput
-from lifelab.editor.runtime.events import Event, Post
+from lifelab.editor.runtime.events import Post
+from lifelab.editor.runtime.timer import CallLater
 from lifelab.editor.state import EditorState
 from lifelab.editor.tab import Tab
+from lifelab.editor.watchers.classifier import ClassifierWatcher
+from lifelab.editor.watchers.labels import LabelWatcher
+from lifelab.editor.watchers.objects import ObjectWatcher
+from lifelab.editor.watchers.score import ScoreWatcher
 
 
 class Workspace(EditorState):
     """The editor's state with its commands, which are grouped by subject.
 
-    Operations return at once. With no `post` from an event loop, `wait` takes in their results.
+    Operations return at once. With no `post` from an event loop, `wait` takes in their results;
+    and with no `call_later`, every delay is over at once.
     """
 
-    def __init__(self, post: Post | None = None) -> None:
+    def __init__(self, post: Post | None = None, call_later: CallLater | None = None) -> None:
         self._mailbox: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
-        super().__init__(post or self._mailbox.put)
-        self.highlights_dismissed = Event[()]()
-        self.view, self.run = ViewCommands(self), RunCommands(self)
-        self.edit, self.photos = EditCommands(self, self.view), PhotoCommands(self)
+        super().__init__(post or self._mailbox.put, call_later or self._call_soon)
+        self.view = ViewCommands(self)
+        self.run = RunCommands(self)
+        self.edit = EditCommands(self, self.view)
+        self.photos = PhotoCommands(self)
         self.marks = MarkCommands(self)
         self.circuits = CircuitCommands(self)
         self.ghost = GhostCommands(self, self.edit, self.view, self.circuits)
-        self.recipes, self.design = RecipeCommands(self, self.ghost), DesignCommands(self, self.ghost)
+        self.recipes = RecipeCommands(self, self.ghost)
+        self.design = DesignCommands(self, self.ghost)
         self.input = PointerInput(self, self.ghost)
         self.files = FileCommands(self, self.ghost, self.photos, self.view)
         self.exports = ExportCommands(self, self.files)
         self.catalogue = CatalogueCommands(self, self.ghost, self.view)
         self.find = FindCommands(self, self.ghost, self.view, self.catalogue)
         self.scripts = ScriptCommands(self, self._post)
+        self.classifier = ClassifierWatcher(self)
+        self.objects = ObjectWatcher(self, self.view)
+        self.labels = LabelWatcher(self)
+        self.score = ScoreWatcher(self)
+
+    def _call_soon(self, _seconds: float, callback: Callable[[], object]) -> None:
+        self._post(callback)
+
+    def watch_board(self) -> None:
+        """From now on, keep the verdict, the objects, the labels and the final score up to date."""
+        self.classifier.watch(self.catalogue.changed)
+        self.objects.watch(self.classifier.changed, self.catalogue.changed)
+        self.labels.watch(self.input.moved)
+        self.score.watch()
 
     def report(self, message: str | BaseException, owner: Tab | None = None) -> None:
         if isinstance(message, CatalogueDamaged) and (backup := message.backup):
@@ -64,7 +86,8 @@ class Workspace(EditorState):
 
     def use_brush(self, state: int) -> None:
         """Paint and place in that state from now on."""
-        self.tab.brush, ghost = state, self.tab.view.ghost
+        self.tab.brush = state
+        ghost = self.tab.view.ghost
         is_numbered = self.tab.rule.states.are_numbered
         # A pattern whose own states make it work is not repainted.
         if ghost and (ghost.state or not is_numbered):
@@ -73,24 +96,40 @@ class Workspace(EditorState):
         if (self.tab.has_marks or is_numbered) and not ghost:
             self.tool = "draw"
 
-    def turn(self, way: Orientation) -> None:
+    def turn(self, orientation: Orientation) -> None:
         """Flip or rotate the ghost if there is one, else the selection."""
-        (self.ghost if self.tab.view.ghost else self.edit).turn(way)
+        if self.tab.view.ghost:
+            self.ghost.turn(orientation)
+        else:
+            self.edit.turn(orientation)
 
     def nudge(self, dx: int, dy: int) -> None:
         """Move the ghost if there is one, else the selection."""
-        (self.ghost if self.tab.view.ghost else self.edit).nudge(dx, dy)
+        if self.tab.view.ghost:
+            self.ghost.nudge(dx, dy)
+        else:
+            self.edit.nudge(dx, dy)
 
     def accept(self) -> None:
         """Place the ghost if there is one, else the proposal."""
-        self.ghost.place() if self.tab.view.ghost else self.design.accept()
+        if self.tab.view.ghost:
+            self.ghost.place()
+        else:
+            self.design.accept()
 
     def next_alternative(self) -> None:
-        (self.circuits if self.tab.view.ghost else self.design).next_alternative()
+        """Show the next place to which the ghost may snap if there is a ghost, else the next proposal."""
+        if self.tab.view.ghost:
+            self.circuits.next_alternative()
+        else:
+            self.design.next_alternative()
 
     def step_phase(self, generations: int) -> None:
         """Change the phase of the ghost if there is one, else the timing of the selected ships."""
-        (self.ghost.step_phase if self.tab.view.ghost else self.circuits.retime)(generations)
+        if self.tab.view.ghost:
+            self.ghost.step_phase(generations)
+        else:
+            self.circuits.retime(generations)
 
     def escape(self) -> bool:
         """Leave the innermost mode; False if there is none."""
@@ -105,15 +144,16 @@ class Workspace(EditorState):
             self.abandon_gesture()
         elif tab.frame and tab.frame.seek:
             tab.interrupt()
-        elif not self.notices.dismiss_faults():
-            if tab.selection:
-                tab.select(None)
-            elif self.find.is_open:
-                self.find.close()
-            elif self.overlay.highlights:
-                self.highlights_dismissed.emit()
-            else:
-                return False
+        elif self.notices.has_faults:
+            self.notices.dismiss_faults()
+        elif tab.selection:
+            tab.select(None)
+        elif self.find.is_open:
+            self.find.close()
+        elif self.objects.chosen:
+            self.objects.clear_choice()
+        else:
+            return False
         return True
 
     @property
@@ -130,7 +170,8 @@ class Workspace(EditorState):
     def remember_tabs(self) -> None:
         """Note, for the next start, the tabs that can be opened again."""
         tabs = sorted(self.tabs, key=lambda tab: tab is self.tab)
-        self.settings.tabs = tuple(dict.fromkeys(source for tab in tabs if (source := str(tab.path or tab.source))))
+        sources = [str(tab.path or tab.source) for tab in tabs if tab.path or tab.source]
+        self.settings.tabs = tuple(dict.fromkeys(sources))
 
     def close(self) -> None:
         """Save the settings, finish what must be finished, and end every thread."""

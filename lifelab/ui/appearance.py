@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from lifelab.editor.runtime.events import Event
 from lifelab.editor.workspace import Workspace
-from lifelab.render.themes import Theme, theme_named
+from lifelab.render.themes import Theme
 from lifelab.storage.folders import RESOURCES
 
 # The scale of spaces, in logical pixels.
@@ -80,7 +80,7 @@ class Appearance:
 
     @property
     def thumbnail_theme(self) -> Theme:
-        return theme_named("Classic", self._workspace.is_dark)
+        return self._workspace.thumbnail_theme
 
     def icon(self, name: str, colour: str = "text") -> QIcon:
         icon: QIcon = qtawesome.icon(

@@ -14,8 +14,8 @@ from lifelab.engines import warmup
 from lifelab.storage.folders import RESOURCES
 from lifelab.ui.appearance import Appearance
 from lifelab.ui.canvas.canvas import Canvas
-from lifelab.ui.canvas.label_controller import LabelController
 from lifelab.ui.canvas.note_editor import NoteEditor
+from lifelab.ui.classifier.panel import ClassifierPanel
 from lifelab.ui.clipboard import paste_data
 from lifelab.ui.commands.canvas_menu import show_canvas_menu
 from lifelab.ui.commands.catalogue import CatalogueMenu
@@ -33,7 +33,6 @@ from lifelab.ui.context import Context
 from lifelab.ui.keys import ENTER, is_text_field, keeps_key, stroke_mode_of
 from lifelab.ui.lab.panel import LabPanel
 from lifelab.ui.menus import Menus
-from lifelab.ui.panels.classifier import ClassifierPanel
 from lifelab.ui.panels.design import DesignPanel
 from lifelab.ui.panels.help import HelpPanel
 from lifelab.ui.panels.lessons import LessonPanel
@@ -50,6 +49,7 @@ from lifelab.ui.shell.toolbar import ToolBar
 
 # Room for the title bar and borders, whose size is not known before the window is shown, and for a task bar.
 _FRAME = QSize(24, 80)
+_WARM_UP_DELAY_SECONDS = 0.2
 _WELCOME = "Press Space to run this pulsar. Click to draw, drag in patterns from the library, or press F1."
 
 
@@ -59,13 +59,17 @@ class MainWindow(QMainWindow):
 
     def __init__(self, sources: Sequence[str] = ()) -> None:
         super().__init__()
-        self._may_close = self._is_shut_down = self._is_abandoned = False
+        self._may_close = False
+        self._is_shut_down = False
+        self._is_abandoned = False
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
-        self.workspace = workspace = Workspace(self._posted.emit)
-        self.appearance, self.canvas = Appearance(workspace), Canvas(workspace)
+        self.workspace = workspace = Workspace(self._posted.emit, self._call_later)
+        workspace.watch_board()
+        self.appearance = Appearance(workspace)
+        self.canvas = Canvas(workspace)
         self.menus = Menus(self, workspace, self.appearance)
         self.context = Context(workspace, self.appearance, self.canvas, self.menus)
-        self.labels, self.recovery = LabelController(workspace, self.canvas), RecoveryKeeper(self, workspace)
+        self.recovery = RecoveryKeeper(self, workspace)
         self.note_editor = NoteEditor(workspace, self.canvas)
         self._file_menu = FileMenu(self.context)
         self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
@@ -82,11 +86,14 @@ class MainWindow(QMainWindow):
         self._open_first(sources)
         self._warmup = warmup.BackgroundWarmup(lambda: self._posted.emit(workspace.kernels_loaded.emit))
         # The window comes first; the kernels can load while the user looks at it.
-        QTimer.singleShot(200, self, lambda: self._call(self._warmup.start))
+        self._call_later(_WARM_UP_DELAY_SECONDS, self._warmup.start)
 
     def _call(self, callback: Callable[[], object]) -> None:
         if not self._is_shut_down:
             callback()
+
+    def _call_later(self, seconds: float, callback: Callable[[], object]) -> None:
+        QTimer.singleShot(round(seconds * 1000), self, lambda: self._call(callback))
 
     def _lay_out(self, context: Context) -> None:
         settings = self.workspace.settings
@@ -139,7 +146,7 @@ class MainWindow(QMainWindow):
         self.menus.add(edit_actions(context, find_actions(self.workspace)))
         self.menus.add(mark_actions(self.workspace))
         self.menus.add(view_actions(context, self.docks, self.pages, self.patterns, self.desk))
-        self.menus.add(run_actions(context, self.docks, self.classifier))
+        self.menus.add(run_actions(context, self.docks))
         self.menus.add(design_actions(context, self.docks, self.design))
         self.menus.add(CatalogueMenu(context, self.patterns.catalogue, self.desk).actions())
         self.menus.add(lab_actions(context, self.docks, self.lab))

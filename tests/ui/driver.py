@@ -67,7 +67,7 @@ class Driver:
                 is_idle = (
                     all(tab.is_current for tab in window.workspace.tabs)
                     and self.tab.is_settled
-                    and window.classifier.is_idle
+                    and window.workspace.classifier.is_idle
                     and window.design.is_idle
                     and all(window.lab.widget(index).is_idle for index in range(window.lab.count()))
                     and all(w.is_idle for w in window.workspace.workers)

@@ -20,7 +20,6 @@ from lifelab.editor.runtime.workers import Job
 from lifelab.editor.state import EditorState
 
 Load = Callable[[], Pattern]
-_ROOM_ROUND_A_MATCH = 30
 
 
 class Sought:
@@ -125,13 +124,12 @@ class FindCommands:
         """Bring the next or the previous match into the middle of the view."""
         if not (matches := self.matches):
             return
-        overlay, tab = self._editor.overlay, self._editor.tab
-        last = overlay.current_match
-        overlay.current_match = index = (min(direction, 0) if last is None else last + direction) % len(matches)
-        area = matches[index].bounds
-        fitted = self._view.fitted(area.grown(_ROOM_ROUND_A_MATCH))
-        is_close = tab.camera.scale >= 3 and all(map(int.__le__, area[2:], tab.camera.whole_cells[2:]))
-        tab.look(tab.camera.centred_on(area) if is_close else fitted)
+        overlay = self._editor.overlay
+        if overlay.current_match is None:
+            overlay.current_match = 0 if direction > 0 else len(matches) - 1
+        else:
+            overlay.current_match = (overlay.current_match + direction) % len(matches)
+        self._view.bring_into_view(matches[overlay.current_match].bounds)
         self._editor.changed.emit()
 
     def select_all(self) -> None:

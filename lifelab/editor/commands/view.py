@@ -6,7 +6,11 @@ from lifelab.editor.tab import Tab
 from lifelab.editor.view.camera import FIT_MARGIN, Camera
 from lifelab.editor.view.painter import LEAST_CELL_FOR_NEIGHBOURS
 
-_PAN_SHARE = 10
+# An arrow key moves the view by its size divided by this.
+_PAN_STEPS_PER_VIEW = 10
+# With smaller cells than this, going to an object zooms in on it, and leaves this much room round it.
+_MIN_CELL_PIXELS_TO_SEE = 3
+_ROOM_ROUND_OBJECT_CELLS = 30
 
 
 class ViewCommands:
@@ -19,12 +23,22 @@ class ViewCommands:
     def fit(self, tab: Tab | None = None) -> None:
         chosen = tab or self._editor.tab
         chosen.area_to_fit = None
-        ratio, margin = self._editor.pixel_ratio, 0 if chosen.has_photo else FIT_MARGIN
+        ratio = self._editor.pixel_ratio
+        margin = 0 if chosen.has_photo else FIT_MARGIN
         chosen.ask(extent_of, lambda area: chosen.show(camera=chosen.camera.fitted(area, ratio, margin)))
 
     def fit_selection(self) -> None:
         if area := self._editor.tab.selection:
             self._editor.tab.look(self.fitted(area))
+
+    def bring_into_view(self, area: Rect) -> None:
+        """Put an object in the middle of the view. The zoom changes only if it could not be made out, or seen whole."""
+        tab = self._editor.tab
+        seen = tab.camera.whole_cells
+        if tab.camera.scale >= _MIN_CELL_PIXELS_TO_SEE and area.width <= seen.width and area.height <= seen.height:
+            tab.look(tab.camera.centred_on(area))
+        else:
+            tab.look(self.fitted(area.grown(_ROOM_ROUND_OBJECT_CELLS)))
 
     def zoom(self, levels: int) -> None:
         """Zoom in at the pointer, or at the middle if it is elsewhere or the camera follows the pattern."""
@@ -36,7 +50,7 @@ class ViewCommands:
         """Move the view by a tenth. With a ghost in hand and no mouse on the canvas, the ghost comes along."""
         tab = self._editor.tab
         camera = tab.camera
-        stride = max(1, min(camera.width, camera.height) // _PAN_SHARE // camera.sample_size)
+        stride = max(1, min(camera.width, camera.height) // _PAN_STEPS_PER_VIEW // camera.sample_size)
         tab.look(camera.panned(dx * stride * camera.sample_size, dy * stride * camera.sample_size))
         if tab.view.ghost and not self._editor.pointer:
             x, y = tab.view.cell

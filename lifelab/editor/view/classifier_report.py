@@ -47,6 +47,12 @@ class ClassifierReport:
         return not (self.name or self.is_loop) and bool(_loose_parts(self.result))
 
     @property
+    def has_end_to_show(self) -> bool:
+        """Whether it settles at a later generation. A conduit's output runs wild, so its end is of no interest."""
+        reaction = self.result.reaction
+        return bool(self.result.lifespan) and not (reaction and reaction["role"] == "conduit")
+
+    @property
     def title(self) -> str:
         result = self.result
         if result.reaction and not result.is_methuselah:

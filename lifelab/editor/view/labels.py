@@ -1,6 +1,7 @@
 """Which objects are in view, kept up to date during a run."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,28 +16,49 @@ from lifelab.core import Ints, Pattern, Progress, Rect, Rule
 from lifelab.editor.view.camera import Camera
 from lifelab.render.labels import Label, LabelMetrics, lay_out_labels
 
+
+class Effort(NamedTuple):
+    """The limits of one search for objects. Each object is run for at most `generations`, to see if it repeats."""
+
+    seconds: float
+    generations: int
+    max_cells: int
+
+
+_EFFORT_RUNNING = Effort(seconds=0.12, generations=31, max_cells=150_000)
+_EFFORT_PAUSED = Effort(seconds=2.0, generations=320, max_cells=150_000)
 # Objects that reach into the view are taken with this much round it, to be seen whole.
-_MARGIN = 48
-_MAX_CELLS = 150_000
-_SECONDS_RUNNING, _SECONDS_PAUSED = 0.12, 2.0
-_HORIZON_RUNNING, _HORIZON_PAUSED = 31, 320
+_MARGIN_CELLS = 48
+# A bounded board with fewer cells is searched whole, so that objects across its seams are found.
+_MAX_CELLS_SEARCHED_WHOLE = 5000
+# Objects are found with 64-bit coordinates, so cells must not lie further apart than this.
+MAX_SPAN_CELLS = 2**50
+_MAX_APGCODE_CHARACTERS = 40
 
 
-def caption_of(thing: BoardObject, rule: Rule, source: str) -> str:
-    """What hovering over it says."""
-    if not thing.cycle:
-        if source and thing.name == source:
-            return f"{source}: all of the gun"
-        if thing.name and not source:
-            return (
-                f"{thing.name}: {'marks where an output will be' if thing.name == GHOST else 'a common active object'}"
-            )
-        return f"{source}: a working part" if source else "Still active: not yet a settled object"
-    if (known := look_up(thing.apgcode, rule)) and known.kind == COMPONENT:
+def caption_of(found: BoardObject, rule: Rule, source: str) -> str:
+    """What hovering over an object says. `source` is the name of the gun or puffer that the board is, if any."""
+    if not found.cycle:
+        return _caption_of_active(found, source)
+    if (known := look_up(found.apgcode, rule)) and known.kind == COMPONENT:
         return f"{known.name}: {known.note[0].lower()}{known.note[1:]}"
-    period, speed = thing.cycle.period, speed_of(thing.cycle.period, thing.cycle.displacement)
-    name = name_of(thing.apgcode, rule) or str(thing.apgcode)[:40]
-    return f"{name}: {thing.kind}, period {period:,}{f', {speed}' if speed else ''}"
+    name = name_of(found.apgcode, rule) or str(found.apgcode)[:_MAX_APGCODE_CHARACTERS]
+    caption = f"{name}: {found.kind}, period {found.cycle.period:,}"
+    if speed := speed_of(found.cycle.period, found.cycle.displacement):
+        caption += f", {speed}"
+    return caption
+
+
+def _caption_of_active(found: BoardObject, source: str) -> str:
+    if source and found.name == source:
+        return f"{source}: all of the gun"
+    if source:
+        return f"{source}: a working part"
+    if found.name == GHOST:
+        return f"{found.name}: marks where an output will be"
+    if found.name:
+        return f"{found.name}: a common active object"
+    return "Still active: not yet a settled object"
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,11 +75,15 @@ class ObjectsInView:
     def object_at(self, x: int, y: int, slack: int = 0) -> BoardObject | None:
         """The smallest object whose box holds that cell, or comes within `slack` of it."""
         x, y = x - self.origin[0], y - self.origin[1]
-        if max(abs(x), abs(y), slack) >> 60:
+        if max(abs(x), abs(y), slack) >= 2**60:
+            # The comparisons below would overflow.
             return None
         left, top, right, bottom = self.boxes.T
         hits = np.flatnonzero((left - slack <= x) & (x < right + slack) & (top - slack <= y) & (y < bottom + slack))
-        return self.objects[hits[((right - left) * (bottom - top))[hits].argmin()]] if len(hits) else None
+        if not len(hits):
+            return None
+        sizes = (right - left) * (bottom - top)
+        return self.objects[hits[sizes[hits].argmin()]]
 
 
 class LabelFinder:
@@ -77,19 +103,17 @@ class LabelFinder:
         gun: tuple[str, Rect] | None = None,
     ) -> ObjectsInView:
         """Find the objects in an area and, given `label_metrics`, lay out their labels."""
-        part = (
-            pattern
-            if pattern.rule.grid.is_finite and pattern.population < 5000
-            else pattern.inside(area.grown(_MARGIN))
-        )
+        is_searched_whole = pattern.rule.grid.is_finite and pattern.population < _MAX_CELLS_SEARCHED_WHOLE
+        part = pattern if is_searched_whole else pattern.inside(area.grown(_MARGIN_CELLS))
         if not self._partitioner or self._partitioner.rule != pattern.rule:
             self._partitioner = Partitioner(pattern.rule)
+        effort = _EFFORT_RUNNING if is_running else _EFFORT_PAUSED
+        bounds = part.bounds or Rect(0, 0, 0, 0)
+        is_near = max(bounds.width, bounds.height) < MAX_SPAN_CELLS
         objects = []
-        if part.rule.is_life_like and part.bounds and part.population <= _MAX_CELLS and max(part.bounds[2:]) < 2**50:
-            budget = Budget(_SECONDS_RUNNING if is_running else _SECONDS_PAUSED, progress)
-            horizon = _HORIZON_RUNNING if is_running else _HORIZON_PAUSED
-            objects = named_objects(part, self._partitioner, budget, horizon, gun)
-        x, y = part.bounds[:2] if part.bounds else (0, 0)
-        boxes = [(box.x - x, box.y - y, box.right - x, box.bottom - y) for box in (thing.reach for thing in objects)]
+        if part.rule.is_life_like and 0 < part.population <= effort.max_cells and is_near:
+            objects = named_objects(part, self._partitioner, Budget(effort.seconds, progress), effort.generations, gun)
+        x, y = bounds.x, bounds.y
+        boxes = [(box.x - x, box.y - y, box.right - x, box.bottom - y) for box in (each.reach for each in objects)]
         labels = list(lay_out_labels(objects, pattern, camera, label_metrics)) if label_metrics else []
         return ObjectsInView(pattern, objects, labels, (x, y), np.array(boxes, np.int64).reshape(-1, 4))

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QGraphicsView
 from lifelab.core import Rect
 from lifelab.editor.pointer import Pixel
 from lifelab.editor.runtime.events import Event
-from lifelab.editor.tools import NoteTool, PanTool, PlaceTool, Pointer, SelectTool, Tool
+from lifelab.editor.tools import NoteTool, PanTool, PlaceTool, SelectTool
 from lifelab.editor.view.camera import oversampling
 from lifelab.editor.workspace import Workspace
 from lifelab.render.palette import colour_table
@@ -34,8 +34,6 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         # Camera pixels to one of Qt's.
         self.ratio = 1.0
         super().__init__()
-        # The pointer, and the gesture that the first click of the two made.
-        self.double_clicked = Event[Pointer, Tool]()
         self.menu_wanted = Event[QPoint]()
         self._button, self._wheel = Qt.MouseButton.NoButton, 0.0
         self._touch = TouchInput(workspace, self.pixel_at)
@@ -51,6 +49,12 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
         workspace.frame_changed.connect(self._show_frame)
         workspace.overlay_changed.connect(self.viewport().update)
+        workspace.labels.hover_changed.connect(self.viewport().update)
+        workspace.labels.measure_font = self._measure_font
+
+    def _measure_font(self) -> tuple[int, int]:
+        metrics = self.fontMetrics()
+        return metrics.averageCharWidth(), metrics.height()
 
     def _report_size(self) -> None:
         self.ratio = self._wanted_ratio()
@@ -187,7 +191,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
             pointer = self._input.point_at(self.pixel_at(event.position()), _has_shift(event))
             # Two quick clicks on neighbouring cells are drawing.
             if pointer.cell == first.start.cell or tab.camera.sample_size < 3:
-                self.double_clicked.emit(pointer, first)
+                self._workspace.labels.select_object(pointer, first)
                 return
         if not isinstance(first, PlaceTool) or tab.view.ghost:
             self.mousePressEvent(event)

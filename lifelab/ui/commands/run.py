@@ -7,12 +7,11 @@ from lifelab.engines.registry import ENGINE_NAMES
 from lifelab.ui.actions import Action
 from lifelab.ui.context import Context
 from lifelab.ui.dialogs.forms import ask_generation
-from lifelab.ui.panels.classifier import ClassifierPanel
 from lifelab.ui.shell.docks import Docks
 
 
 # fmt: off
-def run_actions(context: Context, docks: Docks, classifier: ClassifierPanel) -> Iterator[Action]:
+def run_actions(context: Context, docks: Docks) -> Iterator[Action]:
     workspace, run, repeating = context.workspace, context.workspace.run, partial(Action, repeats=True)
 
     def choose_generation() -> None:
@@ -27,7 +26,7 @@ def run_actions(context: Context, docks: Docks, classifier: ClassifierPanel) -> 
 
     def classify() -> None:
         docks.show("Classifier")
-        classifier.classify_now()
+        workspace.classifier.classify_now()
 
     yield Action("play", "Run", "Play or Pause", run.play_or_pause, "Space Return Enter", "play",
                  text=lambda: "Pause" if workspace.tab.is_playing else "Play")

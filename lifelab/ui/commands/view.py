@@ -56,7 +56,9 @@ def view_actions(context: Context, docks: Docks, pages: Pages, patterns: Pattern
         if pages.is_at_home:
             pages.show_board()
         elif catalogue.is_in_front:
-            if not workspace.notices.dismiss_faults():
+            if workspace.notices.has_faults:
+                workspace.notices.dismiss_faults()
+            else:
                 workspace.board_wanted.emit()
         elif not workspace.escape():
             toggle_full_screen() if window.isFullScreen() else pages.show_home()

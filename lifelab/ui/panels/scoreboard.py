@@ -1,16 +1,11 @@
 """The bar over a board of three species: the brush's colour, the scores, and how the contest ends."""
 
-from functools import partial
-
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from lifelab.core import SPECIES, parse_rule
-from lifelab.core.limits import MAX_CELLS_ANALYSED_RUNNING
-from lifelab.editor.history.events import Replay
 from lifelab.editor.tools import BRUSH_KEYS
-from lifelab.editor.view.final_score import FinalScore, final_score
 from lifelab.editor.workspace import Workspace
 from lifelab.ui.appearance import TIGHT, USUAL
 from lifelab.ui.controls import STRETCH, choice_box, column, described, label, row, swatch
@@ -52,15 +47,15 @@ class _ScoreBar(QWidget):
 class Scoreboard(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self._worker = workspace, workspace.new_worker()
-        self._final: FinalScore | None = None
+        self._workspace = workspace
         self.colours = [self._colour_button(index) for index in range(len(SPECIES.names))]
         self.birth = choice_box("Newborns", ("Minority", "Majority"), "Which colour among its parents a newborn takes")
         self.birth.textActivated.connect(
             lambda word: workspace.edit.set_rule(parse_rule(f"B3/S23{word}{workspace.tab.rule.grid}"))
         )
         self.result = label(role="strong", wraps=True)
-        self.bar, self.explanation = _ScoreBar(), label(role="small", wraps=True)
+        self.bar = _ScoreBar()
+        self.explanation = label(role="small", wraps=True)
         # The result takes the explanation's place and room, so that the canvas does not jump when it comes.
         for line in (self.explanation, self.result):
             line.setMinimumHeight(self.fontMetrics().height())
@@ -76,6 +71,7 @@ class Scoreboard(QWidget):
         )
         self.hide()
         workspace.changed.connect(self.refresh)
+        workspace.score.changed.connect(self.refresh)
 
     def _colour_button(self, index: int) -> QToolButton:
         name = SPECIES.names[index]
@@ -93,7 +89,6 @@ class Scoreboard(QWidget):
         frame = tab.frame
         self.setVisible(bool(tab.rule.suffix))
         if not frame or not frame.rule.suffix:
-            self._worker.renew(None)
             return
         for index, (choice, score) in enumerate(zip(self.colours, frame.counts, strict=True)):
             choice.setText(f"{SPECIES.names[index].capitalize()} {score:,}")
@@ -101,22 +96,7 @@ class Scoreboard(QWidget):
         self.birth.setCurrentText(frame.rule.suffix)
         self.explanation.setText(_EXPLANATIONS[frame.rule.suffix])
         self.bar.show_scores(frame.counts)
-        if frame.is_playing and frame.population > MAX_CELLS_ANALYSED_RUNNING and not self._final:
-            self._worker.renew(None)
-        elif self._worker.renew(subject := (tab, frame.version)):
-            self._final = None
-            tab.ask(lambda document: document.future_edits() or document.last_edit(), partial(self._find_end, subject))
-        final = self._final
-        self.result.setText(str(final) if final and frame.generation >= final.generation else "")
-        self.result.setVisible(bool(self.result.text()))
-        self.explanation.setVisible(not self.result.text())
-
-    def _find_end(self, subject: object, replay: Replay) -> None:
-        options = self._workspace.engine_options
-
-        def take(final: FinalScore | None) -> None:
-            self._final = final
-            self.refresh()
-
-        if subject == self._worker.key:
-            self._worker.replace(lambda progress: final_score(replay.run(options, progress), options, progress), take)
+        final = self._workspace.score.final
+        self.result.setText(str(final) if final else "")
+        self.result.setVisible(final is not None)
+        self.explanation.setVisible(final is None)

@@ -1,0 +1,145 @@
+"""The panel that says what the board, or the selection, is."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from lifelab.core import short_number
+from lifelab.editor.keys import with_platform_keys
+from lifelab.editor.view.classifier_report import ClassifierReport
+from lifelab.editor.view.verdict import Status
+from lifelab.editor.watchers.classifier import THUMBNAIL_PIXELS
+from lifelab.ui.appearance import USUAL, WIDE
+from lifelab.ui.classifier.details import Details
+from lifelab.ui.classifier.objects import ObjectList
+from lifelab.ui.context import Context
+from lifelab.ui.controls import STRETCH, button, column, described, label, pixmap_of, row
+
+# The thumbnail goes through a period in about this time, as far as the limits of one phase allow.
+_PERIOD_MILLISECONDS = 1200
+_MIN_PHASE_MILLISECONDS = 60
+_MAX_PHASE_MILLISECONDS = 400
+
+
+class ClassifierPanel(QWidget):
+    """Shows the current tab's verdict."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._workspace = workspace = context.workspace
+        self._phases: list[QPixmap] = []
+        self._phase = 0
+        self._phase_timer = QTimer(self)
+        self._phase_timer.timeout.connect(self._show_next_phase)
+        self.objects = ObjectList(context)
+        self.details = Details()
+        self._make_labels()
+        self._make_buttons(context)
+        self._lay_out()
+        workspace.classifier.changed.connect(self._show_verdict)
+        workspace.frame_changed.connect(self._show_scope)
+        workspace.objects.changed.connect(self._show_actions)
+        self._show_verdict()
+
+    def _make_labels(self) -> None:
+        self.thumbnail = described(label(), "Thumbnail")
+        self.thumbnail.setFixedSize(THUMBNAIL_PIXELS, THUMBNAIL_PIXELS)
+        self.scope = label(role="small", wraps=True)
+        self.title = label(role="title", wraps=True)
+        self.standing = label(role="small", wraps=True)
+        self.summary = label(wraps=True)
+        self.note = label(role="muted", wraps=True)
+        self.bar = described(QProgressBar(), "Progress")
+        self.bar.setRange(0, 0)
+        self.bar.setFixedHeight(6)
+
+    def _make_buttons(self, context: Context) -> None:
+        workspace = self._workspace
+        self.go = button("", "Run the board to the generation at which it settles", self._go_to_end)
+        self.further = button("Look further", "Ten times as many generations", workspace.classifier.look_further)
+        self.add = button("Add to catalogue", "", workspace.catalogue.add, "primary")
+        self.export = button("Export…", "Export a picture of it", context.menus.actions["export_picture"].trigger)
+        self.make = button("How do I make this?", "Its recipe from gliders (Q)", workspace.recipes.look_up)
+        self.stop = button("Cancel", "Stop looking", workspace.classifier.cancel)
+
+    def _lay_out(self) -> None:
+        names = column(STRETCH, self.scope, self.title, self.standing, STRETCH, spacing=0)
+        top = row(column(self.thumbnail, STRETCH), names, spacing=WIDE)
+        top.setStretch(1, 1)
+        progress = row(self.bar, self.stop)
+        actions = row(self.add, self.export)
+        actions.setStretch(0, 1)
+        head = column(top, self.summary, self.note, self.go, self.further, progress, actions, self.make)
+        head.setContentsMargins(WIDE, USUAL, WIDE, USUAL)
+        layout = column(head, self.objects, self.details, spacing=0)
+        layout.setStretch(1, 1)
+        self.details.toggle.toggled.connect(lambda is_open: layout.setStretch(2, 3 if is_open else 0))
+        self.setLayout(layout)
+
+    @property
+    def report(self) -> ClassifierReport | None:
+        return self._workspace.tab.verdict.report
+
+    def _show_verdict(self) -> None:
+        verdict = self._workspace.tab.verdict
+        report = verdict.report
+        self.title.setText(verdict.title)
+        self.summary.setText(verdict.summary)
+        self.standing.setText(report.standing if report else "")
+        self.note.setText(report.note if report else "")
+        for line in (self.standing, self.note):
+            line.setVisible(bool(line.text()))
+        self.bar.setVisible(verdict.status is Status.LOOKING)
+        self.stop.setVisible(verdict.status is Status.LOOKING)
+        self.further.setVisible(verdict.can_look_further)
+        self.go.setText(f"Go to generation {short_number(verdict.settles_at or 0, 9)}")
+        self.details.show_report(report)
+        self._show_thumbnail(report)
+        self._show_scope()
+
+    def _show_scope(self) -> None:
+        """Show what changes as the board runs on."""
+        classifier = self._workspace.classifier
+        self.scope.setText(classifier.scope)
+        self.go.setVisible(bool(self.report and self.report.has_end_to_show) and not classifier.is_overtaken)
+        self._show_actions()
+
+    def _show_actions(self) -> None:
+        """The buttons act on the object that is chosen in the list, else the selection, else the board."""
+        tab = self._workspace.tab
+        chosen = self._workspace.overlay.chosen_object
+        if chosen:
+            text, target = "Add object", "object"
+        elif tab.selection:
+            text, target = "Add selection", "selection"
+        else:
+            text, target = "Add to catalogue", "board"
+        self.add.setText(text)
+        self.add.setToolTip(with_platform_keys(f"Add the {target} to your catalogue (Ctrl+D)"))
+        for each in (self.add, self.export):
+            each.setVisible(bool(tab.frame and tab.frame.population))
+        if chosen:
+            self.make.setVisible(bool(chosen.cycle))
+        else:
+            self.make.setVisible(bool(self.report and self.report.result.apgcode and not self.report.is_ash))
+
+    def _go_to_end(self) -> None:
+        if (generation := self._workspace.tab.verdict.settles_at) is not None:
+            self._workspace.run.go_to(generation)
+
+    def _show_thumbnail(self, report: ClassifierReport | None) -> None:
+        self._phase_timer.stop()
+        self.thumbnail.setVisible(report is not None and report.result.kind != "empty")
+        if not report:
+            return
+        self._phases = [pixmap_of(image, self._workspace.pixel_ratio) for image in report.thumbnail_frames]
+        self._phase = 0
+        self.thumbnail.setPixmap(self._phases[0])
+        if len(self._phases) > 1:
+            interval = _PERIOD_MILLISECONDS // len(self._phases)
+            self._phase_timer.start(max(_MIN_PHASE_MILLISECONDS, min(interval, _MAX_PHASE_MILLISECONDS)))
+
+    def _show_next_phase(self) -> None:
+        if self.isVisible():
+            self._phase = (self._phase + 1) % len(self._phases)
+            self.thumbnail.setPixmap(self._phases[self._phase])
