@@ -55,10 +55,10 @@ def test_one_object_is_added_and_its_origin_replays(app):
     start = lifelab.load("r-pentomino")
     objects = app.open(start).window.classifier.objects
     app.press(app.window.classifier.go)
-    click_row(app, objects, next(row for row, kind in enumerate(objects.model.kinds) if "Loaf" in kind.title))
+    click_row(app, objects, next(row for row, kind in enumerate(objects.model.items) if "Loaf" in kind.title))
     app.key("Ctrl+D")
     assert (titles(app), "“Loaf”, the name by which it is known" in app.notices) == (["Loaf"], True)
-    standings = {kind.title: kind.subtitle.partition(" ·")[0] for kind in objects.model.kinds}
+    standings = {kind.title: kind.subtitle.partition(" ·")[0] for kind in objects.model.items}
     assert (standings["1 × Loaf"], standings["8 × Block"]) == ("In your catalogue", "In the library")
     click_row(app, app.window.patterns.catalogue, 0)
     app.menu("catalogue.origin")

@@ -30,7 +30,7 @@ def test_with_a_selection_it_speaks_of_the_selection_alone(app):
 def test_a_button_goes_to_the_generation_at_which_it_settles(app):
     app.open(lifelab.load("r-pentomino")).press(app.window.classifier.go)
     assert (app.frame.generation, app.frame.population) == (1103, 116)
-    assert [kind.title for kind in app.window.classifier.objects.model.kinds][:2] == ["8 × Block", "6 × Glider"]
+    assert [kind.title for kind in app.window.classifier.objects.model.items][:2] == ["8 × Block", "6 × Glider"]
 
 
 def test_look_further_raises_the_budget(app):
@@ -42,7 +42,7 @@ def test_look_further_raises_the_budget(app):
 
 def test_choosing_a_row_highlights_its_objects_and_steps_through_them(app):
     objects = app.open(block | block.shift(90, 40) | blinker.shift(0, 30)).window.classifier.objects
-    point = objects.list.visualRect(objects.model.index(0)).center()
+    point = objects.list.visualRect(objects.model.index(0, 0)).center()
     QTest.mouseClick(objects.list.viewport(), LEFT, NONE, point)
     assert app.window.workspace.overlay.highlights == [(0, 0, 2, 2), (90, 40, 2, 2)]
     for centre in ((1, 1), (91, 41), (1, 1)):

@@ -12,7 +12,14 @@ from lifelab.core import counted
 from lifelab.editor.browsing.entry_list import EntryList
 from lifelab.ui.browser.details import EntryDetails
 from lifelab.ui.browser.places import PlaceList
-from lifelab.ui.browser.views import COLUMNS, ROW_PICTURE, TILE_PICTURE, EntryGallery, EntryTable, EntryTableModel
+from lifelab.ui.browser.views import (
+    COLUMNS,
+    ROW_THUMBNAIL_PIXELS,
+    TILE_THUMBNAIL_PIXELS,
+    EntryGallery,
+    EntryTable,
+    EntryTableModel,
+)
 from lifelab.ui.context import Context
 from lifelab.ui.controls import STRETCH, EmptyState, button, column, described, holding, label, row
 from lifelab.ui.keys import ENTER
@@ -25,11 +32,16 @@ _STATUS_MILLISECONDS = 300
 class Browser(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self._context, self._workspace, menus = context, context.workspace, context.menus
-        self.entries, self.places, self.details = EntryList(self._workspace), PlaceList(context), EntryDetails(context)
-        self._thumbnails = [Thumbnails(context, size) for size in (ROW_PICTURE, TILE_PICTURE)]
+        self._context = context
+        self._workspace = context.workspace
+        menus = context.menus
+        self.entries = EntryList(self._workspace)
+        self.places = PlaceList(context)
+        self.details = EntryDetails(context)
+        self._thumbnails = [Thumbnails(context, size) for size in (ROW_THUMBNAIL_PIXELS, TILE_THUMBNAIL_PIXELS)]
         self.model = EntryTableModel(self, self.entries, self._thumbnails[0])
-        self.table, self.views = EntryTable(self.model), QStackedWidget()
+        self.table = EntryTable(self.model)
+        self.views = QStackedWidget()
         self.gallery = EntryGallery(self.table)
         self.selection = EntrySelection(self.entries, self.model, self.table, self.gallery)
         self.view_buttons = [
@@ -58,7 +70,8 @@ class Browser(QWidget):
         self._connect()
 
     def _add_view(self, view: QAbstractItemView, name: str, icon: str) -> QToolButton:
-        place, context = self.views.addWidget(view), self._context
+        place = self.views.addWidget(view)
+        context = self._context
         view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         view.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         view.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
@@ -150,14 +163,15 @@ class Browser(QWidget):
         self._workspace.changed.emit()
 
     def _show_status(self) -> None:
-        job, chosen = self._workspace.catalogue.finishing, self.selection.count
-        done = job.progress.fraction if job and not (job.is_over or job.progress.cancelled) else None
-        parts = [
-            "Searching…" if self.entries.search != self.entries.shown else counted(len(self.entries.numbers), "entry"),
-            f"{chosen:,} chosen" if chosen > 1 else "",
-            "" if done is None else f"Classifying what an import left undecided: {done:.0%}",
-        ]
-        self.status.setText(" · ".join(filter(None, parts)))
+        job = self._workspace.catalogue.finishing
+        done = job.progress.fraction if job and job.is_running else None
+        is_searching = self.entries.search != self.entries.shown
+        parts = ["Searching…" if is_searching else counted(len(self.entries.numbers), "entry")]
+        if self.selection.count > 1:
+            parts.append(f"{self.selection.count:,} chosen")
+        if done is not None:
+            parts.append(f"Classifying what an import left undecided: {done:.0%}")
+        self.status.setText(" · ".join(parts))
         self.stop.setVisible(done is not None)
 
     def _stop_finishing(self) -> None:

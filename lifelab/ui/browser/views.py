@@ -1,7 +1,7 @@
 """The table and the gallery, which share one model and one selection."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
@@ -11,12 +11,11 @@ from lifelab.catalogue.entry import Listing
 from lifelab.catalogue.library import subtitle_of
 from lifelab.core import short_number
 from lifelab.editor.browsing.entry_list import EntryList
-from lifelab.ui.controls import plain_tip
-from lifelab.ui.widgets.pattern_list import PatternListModel
+from lifelab.ui.widgets.pattern_model import Heading, PatternModel
 from lifelab.ui.widgets.thumbnails import Index, Thumbnails, TileDelegate
 
-ROW_PICTURE, TILE_PICTURE = 32, 104
-_Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
+ROW_THUMBNAIL_PIXELS = 32
+TILE_THUMBNAIL_PIXELS = 104
 
 
 class Column(NamedTuple):
@@ -42,27 +41,20 @@ COLUMNS = (
 )
 
 
-class EntryTableModel(PatternListModel):
+class EntryTableModel(PatternModel):
+    """An entry has many figures, so each is put into words only when its cell is drawn."""
+
     def __init__(self, parent: QWidget, entries: EntryList, thumbnails: Thumbnails) -> None:
-        super().__init__(parent, thumbnails, len(COLUMNS))
+        headings = [Heading(column.sort.capitalize(), column.is_number) for column in COLUMNS]
+        super().__init__(parent, thumbnails, headings)
         self._entries = entries
-        self.setHorizontalHeaderLabels([column.sort.capitalize() for column in COLUMNS])
-        for place in range(len(COLUMNS)):
-            self.horizontalHeaderItem(place).setTextAlignment(_alignment(place))
 
-    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        if not (place := index.column()):
-            return super().data(index, role)
-        if role == _Role.TextAlignmentRole:
-            return _alignment(place)
-        if role in (_Role.DisplayRole, _Role.ToolTipRole) and (listing := self._entries.listing(index.row())):
-            text = COLUMNS[place].text(listing)
-            return text if role == _Role.DisplayRole else plain_tip(text)
-        return None
+    def figure_at(self, index: Index) -> str:
+        listing = self._entries.listing(index.row())
+        return COLUMNS[index.column()].text(listing) if listing else ""
 
-
-def _alignment(place: int) -> Qt.AlignmentFlag:
-    return (_Align.AlignRight if COLUMNS[place].is_number else _Align.AlignLeft) | _Align.AlignVCenter
+    def figure_tip_at(self, index: Index) -> str:
+        return self.figure_at(index)
 
 
 class EntryTable(QTableView):
@@ -74,10 +66,10 @@ class EntryTable(QTableView):
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
-        self.setIconSize(QSize(ROW_PICTURE, ROW_PICTURE))
+        self.setIconSize(QSize(ROW_THUMBNAIL_PIXELS, ROW_THUMBNAIL_PIXELS))
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(max(ROW_PICTURE, self.fontMetrics().height()) + 6)
+        self.verticalHeader().setDefaultSectionSize(max(ROW_THUMBNAIL_PIXELS, self.fontMetrics().height()) + 6)
         header = self.horizontalHeader()
         header.setHighlightSections(False)
         header.setSortIndicatorShown(True)
@@ -90,7 +82,7 @@ class EntryTable(QTableView):
         """The names take what room there is; a column that stretches by itself would give up all of its own."""
         super().resizeEvent(event)
         others = self.horizontalHeader().length() - self.columnWidth(0)
-        least = ROW_PICTURE + self.fontMetrics().horizontalAdvance(COLUMNS[0].sample) + 20
+        least = ROW_THUMBNAIL_PIXELS + self.fontMetrics().horizontalAdvance(COLUMNS[0].sample) + 20
         self.setColumnWidth(0, max(least, self.viewport().width() - others))
 
 
@@ -106,4 +98,4 @@ class EntryGallery(QListView):
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setUniformItemSizes(True)
         self.setSpacing(3)
-        self.setItemDelegate(TileDelegate(self, TILE_PICTURE))
+        self.setItemDelegate(TileDelegate(self, TILE_THUMBNAIL_PIXELS))

@@ -1,45 +1,23 @@
 """The list of the objects on the board or in the selection."""
 
-from typing import Any
+from functools import partial
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt
+from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QListView, QSizePolicy, QToolButton, QWidget
 
-from lifelab.core import QuadTree
+from lifelab.core import Pattern, QuadTree
 from lifelab.editor.view.object_kinds import Kind
-from lifelab.editor.workspace import Workspace
 from lifelab.ui.appearance import TIGHT, USUAL, WIDE
 from lifelab.ui.context import Context
-from lifelab.ui.controls import column, described, label, plain_tip, row, set_role
-from lifelab.ui.widgets.thumbnails import SUBTITLE, Index, ThumbnailDelegate, Thumbnails
+from lifelab.ui.controls import column, described, label, row, set_role
+from lifelab.ui.widgets.pattern_model import Item, LazyItems, PatternModel
+from lifelab.ui.widgets.thumbnails import ThumbnailDelegate, Thumbnails
 
 _THUMBNAIL_PIXELS = 32
 _MIN_HEIGHT_PIXELS = 60
-
-
-class _Model(QAbstractListModel):
-    def __init__(self, parent: QWidget, thumbnails: Thumbnails, workspace: Workspace) -> None:
-        super().__init__(parent)
-        self.kinds: list[Kind] = []
-        self._thumbnails, self._workspace = thumbnails, workspace
-
-    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
-        return 0 if parent.isValid() else len(self.kinds)
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        kind = self.kinds[index.row()]
-        if role == Qt.ItemDataRole.DecorationRole:
-            cells = kind.example.cells
-            return self._thumbnails.get(kind.apgcode or cells[:50].tobytes(), lambda: QuadTree.from_cells(cells))
-        source = self._workspace.overlay.source
-        texts = {
-            Qt.ItemDataRole.DisplayRole: kind.title,
-            SUBTITLE: f"{source}: working parts" if source and not kind.key else kind.subtitle,
-            Qt.ItemDataRole.ToolTipRole: plain_tip(
-                f"{(kind.apgcode or kind.title)[:60]}\nClick to highlight them; click again for the next."
-            ),
-        }
-        return texts.get(Qt.ItemDataRole(role)) if role in texts else None
+# Active regions have no apgcode, so their thumbnails are told apart by so many of their cells.
+_KEY_CELLS = 50
+_MAX_TIP_CHARACTERS = 60
 
 
 class ObjectList(QWidget):
@@ -47,9 +25,10 @@ class ObjectList(QWidget):
 
     def __init__(self, context: Context) -> None:
         super().__init__()
+        self._workspace = context.workspace
         self._objects = context.workspace.objects
         thumbnails = Thumbnails(context, _THUMBNAIL_PIXELS)
-        self.model = _Model(self, thumbnails, context.workspace)
+        self.model = PatternModel(self, thumbnails)
         self.heading = label(role="strong", wraps=True)
         self.list = QListView()
         self.list.setAccessibleName("Objects")
@@ -83,14 +62,25 @@ class ObjectList(QWidget):
     def _show_kinds(self) -> None:
         kinds = self._objects.kinds
         scrolled = self.list.verticalScrollBar().value()
-        self.model.beginResetModel()
-        self.model.kinds = kinds
-        self.model.endResetModel()
+        self.model.show(LazyItems(len(kinds), partial(self._item, kinds)))
         for place, kind in enumerate(kinds):
             if kind is self._objects.chosen:
                 self.list.setCurrentIndex(self.model.index(place, 0))
         self.list.doItemsLayout()
         self.list.verticalScrollBar().setValue(scrolled)
+
+    def _item(self, kinds: list[Kind], place: int) -> Item:
+        kind = kinds[place]
+        cells = kind.example.cells
+        source = self._workspace.overlay.source
+        name = (kind.apgcode or kind.title)[:_MAX_TIP_CHARACTERS]
+        return Item(
+            key=kind.apgcode or cells[:_KEY_CELLS].tobytes(),
+            title=kind.title,
+            subtitle=f"{source}: working parts" if source and not kind.key else kind.subtitle,
+            load=lambda: Pattern(QuadTree.from_cells(cells)),
+            tip=f"{name}\nClick to highlight them; click again for the next.",
+        )
 
     def _show_choice(self) -> None:
         objects = self._objects

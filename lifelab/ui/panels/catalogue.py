@@ -12,7 +12,8 @@ from lifelab.editor.browsing.entry_list import EntryList
 from lifelab.ui.context import Context
 from lifelab.ui.controls import STRETCH, column, row
 from lifelab.ui.widgets.entry_model import EntrySelection, show_entry_menu, words_for_nothing
-from lifelab.ui.widgets.pattern_list import Item, PatternListPanel
+from lifelab.ui.widgets.pattern_list import PatternListPanel
+from lifelab.ui.widgets.pattern_model import Item
 
 _WATCH_MILLISECONDS = 1000
 _BUTTONS = ("edit", "delete", "restore", "origin", STRETCH, "import_folder", "export", "browse")
@@ -62,5 +63,6 @@ class CataloguePanel(PatternListPanel):
 
     def toggle_star(self, item: Item) -> None:
         assert isinstance(item.key, tuple)
-        number, change = item.key[0], retagged((), [FAVOURITE]) if item.is_starred else retagged([FAVOURITE])
+        number = item.key[0]
+        change = retagged((), [FAVOURITE]) if item.is_starred else retagged([FAVOURITE])
         self._workspace.catalogue.change(lambda catalogue, _: catalogue.edit([number], change))

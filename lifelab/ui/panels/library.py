@@ -12,20 +12,21 @@ from lifelab.core import counted
 from lifelab.editor.errors import explain
 from lifelab.ui.context import Context
 from lifelab.ui.controls import column, row
-from lifelab.ui.widgets.pattern_list import Item, PatternListPanel
+from lifelab.ui.widgets.pattern_list import PatternListPanel
+from lifelab.ui.widgets.pattern_model import Item
 
 
 def _item(known: KnownPattern, favourites: tuple[str, ...]) -> Item:
     subtitle = library.subtitle_of(known.role or known.kind, known.period, known.speed)
     tip = "\n".join(filter(None, [known.name, subtitle, known.note, known.credit]))
     return Item(
-        known.name,
-        known.name,
-        subtitle,
-        tip,
-        known.period,
-        known.name in favourites,
-        partial(library.pattern_of, known),
+        key=known.name,
+        title=known.name,
+        subtitle=subtitle,
+        load=partial(library.pattern_of, known),
+        tip=tip,
+        period=known.period,
+        is_starred=known.name in favourites,
     )
 
 
@@ -41,7 +42,9 @@ class LibraryPanel(PatternListPanel):
         self.refresh()
 
     def refresh(self) -> None:
-        text, kind, order = self.search.text(), self.kind.currentData(), self.order.currentData()
+        text = self.search.text()
+        kind = self.kind.currentData()
+        order = self.order.currentData()
         favourites = self._workspace.settings.favourites
         self.kind.setItemText(0, "All kinds" if text.strip() else "Classics")
         self.searcher.cancel()
@@ -75,10 +78,10 @@ class LibraryPanel(PatternListPanel):
         self._workspace.catalogue.copy([browsing.number_of(item.title)], QApplication.clipboard().setText)
 
     def _show_menu(self, point: QPoint) -> None:
-        if item := self.chosen:
+        if item := self.gestures.chosen:
             menu = QMenu(self)
-            menu.addAction("Open in a Tab", partial(self.open, item))
-            menu.addAction("Place on the Board", partial(self.take, item))
+            menu.addAction("Open in a Tab", partial(self.gestures.open, item))
+            menu.addAction("Place on the Board", partial(self.gestures.take, item))
             menu.addAction("Copy as RLE", partial(self._copy, item))
             menu.addAction("Find on the Board", partial(self._workspace.find.find, item.load, item.title))
             menu.addAction("How Do I Make This?", partial(self._workspace.recipes.look_up, item.load))

@@ -1,8 +1,6 @@
 """Qt's side of an `EntryList`: a model of its rows, and a selection that costs little however large it is."""
 
-from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint
@@ -16,7 +14,7 @@ from lifelab.editor.browsing.entry_list import EntryList
 from lifelab.editor.keys import with_platform_keys
 from lifelab.ui.context import Context
 from lifelab.ui.menus import MenuEntry
-from lifelab.ui.widgets.pattern_list import Item, PatternListModel
+from lifelab.ui.widgets.pattern_model import Item, LazyItems, PatternModel
 
 # Qt's time for a selection grows faster than the number of its runs of rows.
 _MOST_RUNS = 500
@@ -25,7 +23,7 @@ _MENU = (
     ("edit", "collect", "uncollect", "reclassify", "split", "origin"),
     ("export", "delete", "restore"),
 )
-_WAITING = Item(None, "", "", "", 1, False, Pattern)
+_WAITING = Item(None, "", "", Pattern, is_starred=False)
 
 
 def item_of(listing: Listing | None) -> Item:
@@ -38,28 +36,25 @@ def item_of(listing: Listing | None) -> Item:
     ]
     subtitle = " · ".join(filter(None, parts))
     tip = f"{listing.name[:200]}\n{subtitle[:300]}\n{counted(listing.population, 'cell')}"
-    key, load = (listing.id, listing.population, listing.apgcode), partial(browsing.pattern_of, listing.id)
-    return Item(key, listing.name, subtitle, tip, listing.period, FAVOURITE in listing.tags, load)
-
-
-class EntryItems(Sequence[Item]):
-    """The rows of an `EntryList` as items, each made when it is asked for."""
-
-    def __init__(self, entries: EntryList) -> None:
-        self._entries = entries
-
-    def __len__(self) -> int:
-        return len(self._entries.numbers)
-
-    def __getitem__(self, row: Any) -> Any:
-        return item_of(self._entries.listing(range(len(self))[row]))
+    return Item(
+        key=(listing.id, listing.population, listing.apgcode),
+        title=listing.name,
+        subtitle=subtitle,
+        load=partial(browsing.pattern_of, listing.id),
+        tip=tip,
+        period=listing.period,
+        is_starred=FAVOURITE in listing.tags,
+    )
 
 
 class EntrySelection:
     """Keeps the model of some views in step with an `EntryList`, and the same entries chosen wherever they go."""
 
-    def __init__(self, entries: EntryList, model: PatternListModel, *views: QAbstractItemView) -> None:
-        self.entries, self._model, self._views, self._selection = entries, model, views, views[0].selectionModel()
+    def __init__(self, entries: EntryList, model: PatternModel, *views: QAbstractItemView) -> None:
+        self.entries = entries
+        self._model = model
+        self._views = views
+        self._selection = views[0].selectionModel()
         self._shown: Ints = entries.numbers
         # An entry that is to be chosen as soon as the list has it.
         self.wanted: int | None = None
@@ -78,31 +73,44 @@ class EntrySelection:
         return sum(map(len, self._runs()))
 
     def _runs(self) -> list[range]:
+        """The runs of chosen rows. Qt may list a row's further columns apart, and those are left out."""
         selection = self._selection.selection()
-        return [
-            range(run.top(), run.bottom() + 1) for run in map(selection.at, range(selection.count())) if not run.left()
-        ]
+        runs = map(selection.at, range(selection.count()))
+        return [range(run.top(), run.bottom() + 1) for run in runs if run.left() == 0]
 
     def _show(self, is_same_search: bool) -> None:
-        numbers, selection = self.entries.numbers, self._selection
+        numbers = self.entries.numbers
         view = next((each for each in self._views if each.isVisible()), self._views[0])
-        chosen, scrolled = self.numbers, view.verticalScrollBar().value() if is_same_search else 0
+        chosen = self.numbers
+        scrolled = view.verticalScrollBar().value() if is_same_search else 0
         if self.wanted is not None and self.wanted in numbers:
-            chosen, scrolled, self.wanted = [self.wanted], 0, None
+            chosen = [self.wanted]
+            scrolled = 0
+            self.wanted = None
         elif np.array_equal(numbers, self._shown) and len(numbers):
             return
-        selection.clear()
+        self._selection.clear()
         self._shown = numbers
-        self._model.show(EntryItems(self.entries))
-        edges = np.flatnonzero(np.diff(np.isin(numbers, chosen), prepend=False, append=False)).reshape(-1, 2).tolist()
-        if 0 < len(edges) <= _MOST_RUNS:
-            runs, last = QItemSelection(), self._model.columnCount() - 1
-            for start, end in edges:
-                runs.select(self._model.index(start, 0), self._model.index(end - 1, last))
-            selection.setCurrentIndex(runs.first().topLeft(), QItemSelectionModel.SelectionFlag.NoUpdate)
-            selection.select(runs, QItemSelectionModel.SelectionFlag.Select)
+        self._model.show(LazyItems(len(numbers), self._item_in))
+        self._select(chosen)
         view.doItemsLayout()
         view.verticalScrollBar().setValue(scrolled)
+
+    def _item_in(self, row: int) -> Item:
+        """A view may ask between the arrival of a shorter list and its being shown."""
+        return item_of(self.entries.listing(row) if row < len(self.entries.numbers) else None)
+
+    def _select(self, numbers: list[int]) -> None:
+        is_chosen = np.isin(self._shown, numbers)
+        starts_and_ends = np.flatnonzero(np.diff(is_chosen, prepend=False, append=False)).reshape(-1, 2).tolist()
+        if not 0 < len(starts_and_ends) <= _MOST_RUNS:
+            return
+        runs = QItemSelection()
+        last_column = self._model.columnCount() - 1
+        for start, end in starts_and_ends:
+            runs.select(self._model.index(start, 0), self._model.index(end - 1, last_column))
+        self._selection.setCurrentIndex(runs.first().topLeft(), QItemSelectionModel.SelectionFlag.NoUpdate)
+        self._selection.select(runs, QItemSelectionModel.SelectionFlag.Select)
 
 
 def words_for_nothing(entries: EntryList) -> str:
@@ -120,9 +128,11 @@ def words_for_nothing(entries: EntryList) -> str:
 
 def show_entry_menu(context: Context, view: QAbstractItemView, point: QPoint) -> None:
     """The menu of what can be done with the chosen entries."""
-    actions, entries = context.menus.actions, list[MenuEntry]()
+    actions = context.menus.actions
+    entries: list[MenuEntry] = []
     for group in _MENU:
-        enabled = [name for each in group if actions[name := f"catalogue.{each}"].isEnabled()]
-        entries += [*((name, actions[name].text()) for name in enabled), None]
+        names = [f"catalogue.{each}" for each in group]
+        entries += [(name, actions[name].text()) for name in names if actions[name].isEnabled()]
+        entries.append(None)
     if view.selectionModel().hasSelection():
         context.menus.popup(view, entries, view.viewport().mapToGlobal(point))

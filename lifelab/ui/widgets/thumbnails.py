@@ -15,9 +15,13 @@ from lifelab.ui.context import Context
 from lifelab.ui.controls import pixmap_of
 
 Index = QModelIndex | QPersistentModelIndex
-SUBTITLE, STAR = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
+# The roles under which a model gives an item's second line, and whether it has a star.
+SUBTITLE = Qt.ItemDataRole.UserRole
+STAR = Qt.ItemDataRole.UserRole + 1
 STAR_WIDTH = 24
-_MAX_KEPT, _MAX_WAITING = 3000, 80
+_STAR_COLOUR = "#e0a100"
+_MAX_THUMBNAILS_KEPT = 3000
+_MAX_THUMBNAILS_WAITING = 80
 _PADDING = 4
 _FRAME_MILLISECONDS = 110
 
@@ -27,32 +31,39 @@ class Thumbnails(QObject):
 
     def __init__(self, context: Context, size: int) -> None:
         super().__init__(context.canvas)
-        self._context, self._workspace, self.size = context, context.workspace, size
+        self._workspace = context.workspace
+        self.size = size
         self._kept: dict[Hashable, QPixmap | None] = {}
         self._asked: deque[tuple[Hashable, Job]] = deque()
 
     def get(self, key: Hashable, cells: Callable[[], Cells]) -> QPixmap | None:
         """The thumbnail under that key, or None until a worker has drawn it from `cells`."""
-        ratio, theme = self._workspace.pixel_ratio, self._context.appearance.thumbnail_theme
+        ratio = self._workspace.pixel_ratio
+        theme = self._workspace.thumbnail_theme
         full_key = (key, ratio, theme.background)
-        if full_key not in self._kept:
-            if len(self._kept) > _MAX_KEPT:
-                self._kept.clear()
-            self._kept[full_key] = None
+        if full_key in self._kept:
+            return self._kept[full_key]
+        if len(self._kept) > _MAX_THUMBNAILS_KEPT:
+            self._kept.clear()
+        self._kept[full_key] = None
 
-            def keep(image: Bytes) -> None:
-                self._kept[full_key] = pixmap_of(image, ratio)
-                self.drawn.emit()
+        def keep(image: Bytes) -> None:
+            self._kept[full_key] = pixmap_of(image, ratio)
+            self.drawn.emit()
 
-            job = self._workspace.render_worker.submit(
-                lambda _: thumbnail(cells(), round(self.size * ratio), theme), keep, lambda _: None
-            )
-            self._asked.append((full_key, job))
-            # Rows that have been scrolled past are not worth the wait.
-            if len(self._asked) > _MAX_WAITING and not (oldest := self._asked.popleft())[1].is_over:
-                oldest[1].cancel()
-                self._kept.pop(oldest[0], None)
-        return self._kept[full_key]
+        pixels = round(self.size * ratio)
+        job = self._workspace.render_worker.submit(lambda _: thumbnail(cells(), pixels, theme), keep, lambda _: None)
+        self._asked.append((full_key, job))
+        if len(self._asked) > _MAX_THUMBNAILS_WAITING:
+            self._give_up_oldest()
+        return None
+
+    def _give_up_oldest(self) -> None:
+        """Rows that have been scrolled past are not worth the wait."""
+        key, job = self._asked.popleft()
+        if not job.is_over:
+            job.cancel()
+            self._kept.pop(key, None)
 
 
 class ThumbnailAnimation(QObject):
@@ -62,14 +73,17 @@ class ThumbnailAnimation(QObject):
 
     def __init__(self, context: Context, parent: QWidget, size: int) -> None:
         super().__init__(parent)
-        self._context, self._parent, self._size = context, parent, size
+        self._workspace = context.workspace
+        self._parent = parent
+        self._size = size
         self._worker = context.workspace.new_worker()
         self._frames: deque[QPixmap] = deque()
         self._timer = QTimer(self, interval=_FRAME_MILLISECONDS)
         self._timer.timeout.connect(self._show_next)
 
     def play(self, load: Callable[[], Pattern], period: int | None) -> None:
-        ratio, theme = self._parent.devicePixelRatioF(), self._context.appearance.thumbnail_theme
+        ratio = self._parent.devicePixelRatioF()
+        theme = self._workspace.thumbnail_theme
         pixels = round(self._size * ratio)
 
         def start(images: list[Bytes]) -> None:
@@ -98,7 +112,8 @@ class ThumbnailDelegate(QStyledItemDelegate):
 
     def __init__(self, context: Context, view: QAbstractItemView, thumbnails: Thumbnails) -> None:
         super().__init__(view)
-        self._context, self._size = context, thumbnails.size
+        self._appearance = context.appearance
+        self._size = thumbnails.size
         view.setItemDelegateForColumn(0, self)
         if isinstance(view, QListView):
             view.setUniformItemSizes(True)
@@ -115,32 +130,33 @@ class ThumbnailDelegate(QStyledItemDelegate):
         return QSize(self._size, self.height_for(option.fontMetrics.height()))
 
     def paint(self, painter: QPainter, option: Any, index: Index) -> None:
-        colours, box = self._context.appearance.colours, option.rect
+        colours = self._appearance.colours
+        box = option.rect
+        is_hovered = option.state & QStyle.StateFlag.State_MouseOver
         painter.save()
         painter.setOpacity(1 if option.state & QStyle.StateFlag.State_Enabled else 0.35)
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(box, QColor(colours["tint"]))
-        elif option.state & QStyle.StateFlag.State_MouseOver:
+        elif is_hovered:
             painter.fillRect(box, QColor(colours["hover"]))
         image = QRect(box.x() + 2 * _PADDING, box.center().y() + 1 - self._size // 2, self._size, self._size)
         if pixmap := index.data(Qt.ItemDataRole.DecorationRole):
             painter.drawPixmap(image, pixmap)
         painter.setPen(QColor(colours["line"]))
         painter.drawRect(image.adjusted(-1, -1, 0, 0))
-        left, line = image.right() + 2 * _PADDING + 2, option.fontMetrics.height()
         is_starred = index.data(STAR)
-        has_star = is_starred or (is_starred is False and option.state & QStyle.StateFlag.State_MouseOver)
-        if has_star:
-            painter.setPen(QColor("#e0a100" if is_starred else colours["muted"]))
+        if is_starred or (is_starred is not None and is_hovered):
+            painter.setPen(QColor(_STAR_COLOUR if is_starred else colours["muted"]))
             star = QRect(box.right() - STAR_WIDTH, box.y(), STAR_WIDTH, box.height())
             painter.drawText(star, Qt.AlignmentFlag.AlignCenter, "★" if is_starred else "☆")
             box = box.adjusted(0, 0, -STAR_WIDTH, 0)
+        left = image.right() + 2 * _PADDING + 2
+        line = option.fontMetrics.height()
         for offset, role, colour in ((-line, Qt.ItemDataRole.DisplayRole, "text"), (0, SUBTITLE, "muted")):
             room = QRect(left, box.center().y() + 1 + offset, box.right() - left - 2, line)
+            text = option.fontMetrics.elidedText(index.data(role), Qt.TextElideMode.ElideRight, room.width())
             painter.setPen(QColor(colours[colour]))
-            painter.drawText(
-                room, option.fontMetrics.elidedText(index.data(role), Qt.TextElideMode.ElideRight, room.width())
-            )
+            painter.drawText(room, text)
         painter.restore()
 
 
