@@ -230,6 +230,11 @@ def test_a_table_with_too_many_lines_is_refused_before_they_are_read():
     assert caught.value.line == 6 + 300_000 // 16
 
 
+def test_a_file_of_millions_of_lines_is_refused_before_it_is_split():
+    with pytest.raises(PatternError, match="at most 1,500,000 lines"):
+        parse_rule_file(table() + "000012\n" * 2_000_000)
+
+
 def test_a_table_that_would_expand_past_the_limit_is_refused_before_it_is_expanded():
     variables = [f"var {name}={{{','.join(map(str, range(256)))}}}" for name in "abcd"]
     with pytest.raises(PatternError, match="limit of 300,000 transitions") as caught:

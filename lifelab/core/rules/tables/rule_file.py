@@ -19,6 +19,8 @@ from lifelab.core.rules.tables.table_section import read_table
 from lifelab.core.rules.tables.tree_section import read_tree
 
 MAX_RULE_CHARACTERS = 16 << 20
+# More than the largest decision tree that fits into that size has, and few enough to be split in a second or two.
+MAX_RULE_LINES = 1_500_000
 # A name is also that of a file, and is followed by a grid.
 TABLE_NAME = re.compile(r"\w[^\s/\\:]{0,199}")
 # What Golly shows for states that @COLORS leaves out: dark grey, and then red to yellow.
@@ -72,6 +74,8 @@ def parse_rule_file(text: str) -> TableRule:
     """Raises PatternError, with the line of the mistake."""
     if len(text) > MAX_RULE_CHARACTERS:
         raise PatternError(f"a rule file is at most {MAX_RULE_CHARACTERS >> 20} MB")
+    if max(text.count("\n"), text.count("\r")) > MAX_RULE_LINES:
+        raise PatternError(f"a rule file has at most {MAX_RULE_LINES:,} lines")
     sections = sections_of(text)
     if "RULE" not in sections:
         raise PatternError("a rule file starts with @RULE and the rule's name", 1)
