@@ -107,6 +107,7 @@ def test_without_a_display_the_window_says_so():
     assert "no display" in result.stderr
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only on Linux does Qt need system libraries")
 def test_a_missing_qt_library_is_named():
     broken = (
         "import ctypes, PySide6.QtWidgets\n"
@@ -117,6 +118,7 @@ def test_a_missing_qt_library_is_named():
     assert (result.returncode, "needs the system library libxcb-icccm.so.4" in result.stderr) == (1, True)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="desktop entries are for Linux")
 def test_the_desktop_entry_starts_this_installation(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     monkeypatch.setattr("sys.executable", "/opt/my $env/100%/python")

@@ -1,5 +1,6 @@
 """The console and scripts, on a workspace with no window."""
 
+import re
 import time
 
 import pytest
@@ -74,7 +75,9 @@ def test_a_script_is_one_undo_step_and_a_failure_is_none(console, workspace):
     workspace.run.go_to(8)
     before = console.pattern
     text = console.enter("board.clear()\nboard.select(0, 0, 3, 3)\nboard.rotate(45)")
-    assert "line 3, in <module>\n    board.rotate(45)\nValueError: a selection turns" in text and "api" not in text
+    # From Python 3.13 on, a line of carets points at the call.
+    assert re.search(r"line 3, in <module>\n    board\.rotate\(45\)\n( +[~^]+\n)?ValueError: a selection turns", text)
+    assert "api" not in text
     assert "SyntaxError" in console.enter("1 +* 2")
     assert (console.pattern, workspace.tab.selection) == (before, None)
     assert console.enter("x + board.generation") == "28\n"

@@ -103,9 +103,11 @@ def test_closing_a_child_leaves_no_process(monkeypatch):
 
 
 CTRL_C_BETWEEN_SOLVES = """
-import time, lifelab
+import signal, time, lifelab
 from lifelab.design.sat import client
 
+# Tests that run in the background inherit a Ctrl+C that is ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 lifelab.solve("parent", "blinker")
 solvers = set(client._idle)
 try:
