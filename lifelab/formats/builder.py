@@ -6,11 +6,9 @@ from dataclasses import dataclass, field, replace
 
 from lifelab.core import LIFE, TWO_STATES, Board, Cell, Cells, Pattern, PatternError, QuadTree, Rule, StateSet, quoted
 from lifelab.core.limits import whole_number
-from lifelab.core.rules.families import marked_notation, on_grid, parse_marked_rule
-from lifelab.core.rules.names import notation_of
+from lifelab.core.rules.families import marked_notation, parse_marked_rule
 from lifelab.core.rules.tables.rule_file import TableRule
 from lifelab.formats import note_origin, viewer_script
-from lifelab.formats.rule_files import RuleFinder
 from lifelab.formats.segments import LONGEST_COMMENT_LINE, TextSegment
 
 _TAG = re.compile(r"#(?:([NO])(?:\s|$)|[CcD](?:\s|$)|\s?)(.*)")
@@ -68,14 +66,11 @@ class PatternBuilder:
 
     def parse_rule(self, text: str, position: int) -> tuple[Rule, StateSet]:
         """The rule of a text at that position, with the table that is nearest to it if it names one."""
-        name, colon, suffix = text.strip().partition(":")
+        name = text.strip().partition(":")[0]
         tables, line = self.segment.tables, self.segment.line_number(position)
-        finder: RuleFinder = replace(self.segment.finder, in_text=tables.for_pattern(name, line))
-        if notation_of(name) != name and name != "Life" and (table := finder.users_table(name)):
-            rule, states = on_grid(table, suffix if colon else None), table.states
-        else:
-            rule, states = parse_marked_rule(text, finder.find)
-        if isinstance(rule, TableRule) and (doubt := tables.doubt(name, line) or finder.doubt(name)):
+        finder = replace(self.segment.finder, in_text=tables.for_pattern(name, line), warnings=self.warnings)
+        rule, states = parse_marked_rule(text, finder.find)
+        if isinstance(rule, TableRule) and (doubt := tables.doubt(name, line)):
             self.warnings.append(doubt)
         return rule, states
 

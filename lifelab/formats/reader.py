@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
-from lifelab.core import Pattern, PatternError, Progress, Rule, counted, quoted
+from lifelab.core import Pattern, PatternError, Progress, counted, quoted
 from lifelab.core.limits import MAX_TEXT_BYTES, check_listed_cells
 from lifelab.formats import archives, context, embedded, rule_files
 from lifelab.formats.builder import PatternBuilder
@@ -160,14 +160,15 @@ def _empty_boards(tables: RuleFinder, skipped: list[PatternError]) -> Iterator[R
     """A board for each rule of a zip that has no pattern for it."""
     for file in tables.in_zip:
         try:
-            yield replace(_empty_board(tables.for_member(file.place).find(file.name)), member=file.place)
+            yield replace(_empty_board(file.name, tables.for_member(file.place)), member=file.place)
         except PatternError as error:
             skipped.append(error)
 
 
-def _empty_board(rule: Rule) -> ReadResult:
-    empty = Pattern(rule=rule)
-    return ReadResult(lambda: empty, 1, ("this is a rule table with no pattern",), is_reduced=True)
+def _empty_board(name: str, tables: RuleFinder) -> ReadResult:
+    warnings = ["this is a rule table with no pattern"]
+    empty = Pattern(rule=replace(tables, warnings=warnings).find(name))
+    return ReadResult(lambda: empty, 1, tuple(warnings), is_reduced=True)
 
 
 def _read_one_file(data: str | bytes, progress: Progress, cell_count: CellCount, tables: RuleFinder) -> ReadResults:
@@ -200,7 +201,7 @@ def _read_one_file(data: str | bytes, progress: Progress, cell_count: CellCount,
             raise found.skipped[0]
     if names := segments[0].tables.names:
         finder = replace(tables, in_text=segments[0].tables.for_pattern(names[0], 1))
-        return ReadResults([_empty_board(finder.find(names[0]))])
+        return ReadResults([_empty_board(names[0], finder)])
     start = len(text) - len(text.lstrip())
     line = text[start : start + 100].splitlines()[0]
     cause = f"no pattern found: {quoted(line)} does not begin any format that LifeLab reads"

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 
@@ -53,6 +53,11 @@ class RuleFile:
     def only_recolours(self) -> bool:
         """Whether it has colours or names but no transitions, which is Golly's way to recolour a rule."""
         return not _TRANSITIONS.search(self.text) and bool(_LOOKS.search(self.text))
+
+    def slips(self) -> list[str]:
+        """The mistakes in it that are passed over, as Golly does."""
+        where = f"{self.source}: " if self.source else ""
+        return [f"{where}line {self.first_line + slip.line - 1}: {slip.cause}" for slip in self.rule().slips]
 
     def rule(self) -> TableRule:
         try:
@@ -131,36 +136,38 @@ class RuleFinder:
     in_text: tuple[RuleFile, ...] = ()
     # LifeLab stores every table with its pattern but the built-in ones, so it looks in no folder of the user's.
     is_for_stored_text: bool = False
+    # What the user should know of the tables that have been found.
+    warnings: list[str] = field(default_factory=list)
 
     def for_member(self, member: str) -> RuleFinder:
         return replace(self, member=member)
 
-    def users_table(self, name: str) -> Rule | None:
-        """The table of exactly that name that the user has supplied, which goes before a name that LifeLab knows."""
-        brought = [file for file in self._brought() if file.name == name]
-        return _first_table([*brought, *_named(name, self._folders(_users_folders()))])
+    def find(self, name: str, only_users: bool = False) -> Rule:
+        """The table of that name, in another letter case if need be; else `NoSuchTable`.
 
-    def find(self, name: str) -> Rule:
-        """The table of that name, in another letter case if need be; else `NoSuchTable`."""
+        With `only_users` it must have exactly that name, and be neither LifeLab's nor that of a Golly installation.
+        """
         if not TABLE_NAME.fullmatch(name):
             raise NoSuchTable("it is not a known name")
-        folders = self._folders(rule_folders())
-        if table := _first_table(self._candidates(name, folders)):
-            return table
+        folders = self._folders(_users_folders() if only_users else rule_folders())
+        colours = None
+        for file in self._candidates(name, folders, in_any_case=not only_users):
+            if not file.only_recolours:
+                self.warnings.extend([*self._doubts(file), *file.slips()])
+                return _recoloured(file.rule(), colours) if colours else file.rule()
+            colours = colours or file
         places = ", ".join(str(folder) for folder in folders if folder != BUILT_IN)
         raise NoSuchTable(
             f"it is not a known name, and there is no {quoted(name + EXTENSION, 60)} in {places or 'its text'}"
         )
 
-    def doubt(self, name: str) -> str | None:
-        """A warning, if the zip has different tables of that name that lie equally near the pattern."""
-        if any(file.name == name for file in self.in_text):
-            return None
-        files = [file for file in self._brought() if file.name == name and not file.only_recolours]
-        rivals = [file for file in files if self._distance(file) == self._distance(files[0])]
-        if len({file.text for file in rivals}) < 2:
-            return None
-        return f"the zip has different tables named {quoted(name)}; the pattern is read with {rivals[0].place}"
+    def _doubts(self, chosen: RuleFile) -> Iterator[str]:
+        """A warning, if the zip has a different table of that name that lies as near the pattern."""
+        namesakes = (file for file in self.in_zip if file.name == chosen.name and not file.only_recolours)
+        if chosen in self.in_zip and any(
+            self._distance(file) == self._distance(chosen) and file.text != chosen.text for file in namesakes
+        ):
+            yield f"the zip has different tables named {quoted(chosen.name)}; the pattern is read with {chosen.place}"
 
     def _folders(self, folders: list[Path]) -> list[Path]:
         if self.is_for_stored_text:
@@ -175,22 +182,13 @@ class RuleFinder:
         own, other = (set(PurePosixPath(path).parents) for path in (self.member, file.place))
         return len(own - other), len(other - own)
 
-    def _candidates(self, name: str, folders: list[Path]) -> Iterator[RuleFile]:
-        brought = [file for file in self._brought() if file.name.lower() == name.lower()]
-        yield from sorted(brought, key=lambda file: file.name != name)
+    def _candidates(self, name: str, folders: list[Path], in_any_case: bool) -> Iterator[RuleFile]:
+        yield from (file for file in self._brought() if file.name == name)
+        if in_any_case:
+            yield from (file for file in self._brought() if file.name.lower() == name.lower())
         yield from _named(name, folders)
-        for folder in folders:
+        for folder in folders if in_any_case else ():
             yield from (_on_disk(path) for path in _paths_in(folder) if path.stem.lower() == name.lower())
-
-
-def _first_table(files: Iterable[RuleFile]) -> TableRule | None:
-    """The first rule that has transitions, in the colours of a file before it that has none."""
-    colours = None
-    for file in files:
-        if not file.only_recolours:
-            return _recoloured(file.rule(), colours) if colours else file.rule()
-        colours = colours or file
-    return None
 
 
 def _recoloured(rule: TableRule, colours: RuleFile) -> TableRule:

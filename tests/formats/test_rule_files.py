@@ -189,6 +189,25 @@ def test_the_users_table_goes_before_a_name_that_lifelab_knows(home):
     (home / "rules").mkdir(parents=True)
     (home / "rules/Snake.rule").write_text(blinking("Snake"))
     assert str(lifelab.parse(DOT.replace("Mine", "Snake")).rule) == "Snake"
+    assert str(lifelab.Pattern().with_rule("Snake:T9,9").rule) == "Snake:T9,9"
+
+
+def test_a_slip_in_a_table_is_warned_of_with_its_file_and_line(tmp_path):
+    slipped = blinking().replace("0,2\n", "0,2 grows\n")
+    with pytest.warns(lifelab.PatternWarning, match="^line 8: "):
+        assert lifelab.parse(DOT + slipped).advance().states == {2: 1}
+    (tmp_path / "Mine.rule").write_text(slipped)
+    (tmp_path / "dot.rle").write_text(DOT)
+    with pytest.warns(lifelab.PatternWarning, match="Mine.rule: line 6: "):
+        lifelab.load(tmp_path / "dot.rle")
+
+
+@pytest.mark.parametrize(("grid", "extension"), [("", ".mc"), (":T0,20", ".rle")])
+def test_saving_what_golly_will_not_run_says_so(tmp_path, grid, extension):
+    pattern = lifelab.load("block").with_rule(f"R2,C0,M1,S5..9,B6..8,NM{grid}")
+    with pytest.warns(lifelab.PatternWarning, match="Golly"):
+        pattern.save(tmp_path / f"a{extension}")
+    assert lifelab.load(tmp_path / f"a{extension}") == pattern
 
 
 def test_the_users_table_does_not_change_what_was_saved_under_a_built_in_one(home):

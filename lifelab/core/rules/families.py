@@ -2,9 +2,9 @@
 
 import importlib
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
+from typing import Protocol
 
 from lifelab.core.cells.board import StateSet
 from lifelab.core.cells.marks import HISTORY, SUPER
@@ -19,8 +19,6 @@ from lifelab.core.rules.species import SpeciesRule
 
 # A family's `parse` gives None for a text that is not in its notation. Rule tables go by name instead.
 FAMILIES = (SpeciesRule, LargerThanLifeRule, GenerationsRule, LifeLikeRule)
-# Gives the rule table of a name, or raises `NoSuchTable`.
-TableFinder = Callable[[str], Rule]
 _MAX_LENGTH = 400
 # Larger than Life may spell out a weight for each neighbour: two digits each, up to a range of 50.
 _MAX_LENGTH_WITH_RANGE = 25_000
@@ -45,14 +43,24 @@ class NoSuchTable(PatternError):
     """No file gives a rule of that name. The cause says where it was looked for."""
 
 
-def installed_table(name: str) -> Rule:
+class TableFinder(Protocol):
+    def __call__(self, name: str, only_users: bool = False) -> Rule:
+        """The rule table of a name, or `NoSuchTable`. With `only_users`, it must be one that the user has supplied."""
+
+
+def installed_table(name: str, only_users: bool = False) -> Rule:
     """Looked up by name and on first use, since `core` reads no files."""
-    table: Rule = importlib.import_module("lifelab.formats.rule_files").RuleFinder().find(name)
+    table: Rule = importlib.import_module("lifelab.formats.rule_files").RuleFinder().find(name, only_users)
     return table
 
 
 def parse_rule(text: str, find_table: TableFinder | None = installed_table) -> Rule:
     """The rule of a string such as `B36/S23`, `HighLife`, `23/3:T30,20` or `WireWorld`; else PatternError."""
+    name, colon, suffix = text.strip().partition(":")
+    # A table of the user's goes before a name that LifeLab knows and Golly does not, such as Snake.
+    if find_table and notation_of(name) != name and name.lower() != "life":
+        with suppress(NoSuchTable):
+            return on_grid(find_table(name, only_users=True), suffix if colon else None)
     written, colon, suffix = notation_of(text).partition(":")
     has_range = re.match(r"\s*r[0-9]+,", written, re.IGNORECASE)
     if len(written) > (_MAX_LENGTH_WITH_RANGE if has_range else _MAX_LENGTH):
@@ -85,7 +93,7 @@ def _parse_notation(notation: str) -> Rule | None:
     return next(filter(None, (family.parse(notation) for family in FAMILIES)), None)
 
 
-def _no_table(_name: str) -> Rule:
+def _no_table(name: str, only_users: bool = False) -> Rule:
     raise NoSuchTable("it is not a known name")
 
 

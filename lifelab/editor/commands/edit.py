@@ -29,8 +29,8 @@ def rule_for_board(text: str, present: Rule) -> tuple[Rule, bool]:
     The name of the board's own table stands for that, as its file may be nowhere else.
     """
 
-    def find_table(name: str) -> Rule:
-        return present.on(Grid()) if name == present.notation else installed_table(name)
+    def find_table(name: str, only_users: bool = False) -> Rule:
+        return present.on(Grid()) if name == present.notation else installed_table(name, only_users)
 
     grid = "" if ":" in text or not text.strip() else str(present.grid)
     rule, states = parse_marked_rule(text + grid, find_table)
