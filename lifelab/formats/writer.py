@@ -76,6 +76,9 @@ def cautions(pattern: Pattern, format: Format, is_for_viewer: bool = False) -> l
     Notes are meant for LifeViewer, so a pattern that has any always `is_for_viewer`.
     """
     found = []
+    in_macrocell = ".mc" in format.extensions
+    if format.keeps_rule and (warning := pattern.rule.golly_warning(in_macrocell, pattern.board.has_marks)):
+        found.append(warning)
     if ".rle" in format.extensions and (is_for_viewer or pattern.board.notes) and is_beyond_viewer(pattern):
         found.append(f"LifeViewer opens only patterns within {VIEWER_REACH_CELLS:,} cells of the origin")
     return found
