@@ -20,12 +20,14 @@ class Alignment(NamedTuple):
 
 
 def best_alignment(first: QuadTree, second: QuadTree, ways: Sequence[Orientation], progress: Progress) -> Alignment:
-    """Among equals: as it lies, else in the earliest of the `ways` with the middles closest."""
+    """Only the `ways` are tried. Among equals: as it lies, else in the earliest with the middles closest."""
     if not (box := first.bounds) or not (other := second.bounds):
         return Alignment()
     if (max(box[2:]) + max(other[2:])) ** 2 > _LARGEST_CORRELATED:
-        return Alignment(0, IDENTITY, (box.x - other.x, box.y - other.y))
-    best, window = Alignment((first & second).population), first.window(box)
+        corner = second.oriented(ways[0]).bounds or other
+        return Alignment(0, ways[0], (box.x - corner.x, box.y - corner.y))
+    best = Alignment((first & second).population if IDENTITY in ways else 0)
+    window = first.window(box)
     for way in progress.each(ways):
         turned = second.oriented(way)
         own = turned.bounds or other

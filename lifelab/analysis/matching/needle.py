@@ -27,6 +27,8 @@ _LONGEST_RUN, _MOST_CELLS_IN_PHASES, _GROWTH = 1024, 2_000_000, 300
 class Needle:
     """The cells of `phases` are counted from `origin`. After the last, the first comes again, `move` further on."""
 
+    # Its cells on the open plane, without marks.
+    pattern: Pattern
     origin: Cell
     phases: tuple[Template, ...]
     move: Cell = (0, 0)
@@ -43,19 +45,20 @@ class Needle:
         bounds = pattern.bounds or bounds
         board, rule = pattern.board.with_notes(()).shifted(-bounds.x, -bounds.y), rule.on(Grid())
         if not rule.is_life_like:
-            return cls(bounds[:2], *_phases_with_states(Pattern(board, rule), progress))
+            whole = Pattern(board, rule)
+            return cls(whole, bounds[:2], *_phases_with_states(whole, progress))
         plain = Pattern(board.alive, rule.plain, pattern.generation)
         marked = board.cells_in(MARKED_ALIVE).cells() if board.has_marks else NO_CELLS
         part = None if is_exact or rule.has_b0 else WorkingPart.of(plain.cells, plain.rule, progress)
         # A component's marks mostly show its input and output.
         if part and not among(marked, part.idle[0].live).any():
-            return cls(bounds[:2], part.idle, working_part=part)
+            return cls(plain, bounds[:2], part.idle, working_part=part)
         phases, move = _phases(plain, progress)
         if (cared := _cells_that_matter(board, marked)) is None:
-            return cls(bounds[:2], tuple(map(Template.of, phases)), move)
+            return cls(plain, bounds[:2], tuple(map(Template.of, phases)), move)
         # The marks do not travel with a ship.
         phases = phases[:1] if any(move) else phases
-        return cls(bounds[:2], tuple(Template.of(cells[among(cells, cared)], 1, cared) for cells in phases))
+        return cls(plain, bounds[:2], tuple(Template.of(cells[among(cells, cared)], 1, cared) for cells in phases))
 
     def at(self, generation: int) -> Template:
         laps, phase = divmod(generation, len(self.phases))

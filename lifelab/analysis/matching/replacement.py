@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifelab.analysis.alignment import Alignment, best_alignment
+from lifelab.analysis.matching.heading import orientations_keeping_heading
 from lifelab.analysis.matching.matches import Matches, searched_states
 from lifelab.analysis.matching.needle import Needle
 from lifelab.analysis.matching.template import Template
@@ -25,7 +26,8 @@ class Replacement(NamedTuple):
 def replace_matches(matches: Matches, new: Pattern, progress: Progress, aligns: bool = True) -> Replacement:
     """Each match gives way to the new pattern, in its own orientation and phase.
 
-    If it `aligns`, the new pattern is first turned and moved to differ least from the needle.
+    If it `aligns`, the new pattern is first turned and moved to differ least from the needle, among the
+    orientations that keep its heading.
     """
     pattern, states = matches.pattern, searched_states(matches.pattern.rule)
     olds, news = [form.template for form in matches.forms], _new_templates(matches, new, progress, aligns)
@@ -77,8 +79,9 @@ def _new_templates(matches: Matches, new: Pattern, progress: Progress, aligns: b
     phase, fit = 0, Alignment()
     if aligns:
         target = QuadTree.from_cells(old.phases[0].live)
+        ways = orientations_keeping_heading(old.pattern, fresh.pattern, progress.quiet())
         fits = [
-            best_alignment(target, QuadTree.from_cells(each.live + offset), rule.orientations, progress.quiet())
+            best_alignment(target, QuadTree.from_cells(each.live + offset), ways, progress.quiet())
             for each in progress.each(fresh.phases)
         ]
         phase, fit = max(enumerate(fits), key=lambda item: 2 * item[1].shared - len(fresh.phases[item[0]].live))
