@@ -1,28 +1,54 @@
-"""Searching for spaceships. This is the Python half of `ship_kernels`."""
+"""Searching for orthogonal spaceships, in each direction that the rule and the grid tell apart."""
 
-import math
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.classify.classifier import classify
-from lifelab.core import FLIP_X, Grid, Pattern, PatternError, QuadTree, Rule, counted, quoted
+from lifelab.core import (
+    TURNS,
+    Bytes,
+    Cell,
+    Grid,
+    Orientation,
+    Pattern,
+    PatternError,
+    QuadTree,
+    Rect,
+    Rule,
+    Surface,
+    counted,
+    quoted,
+)
 from lifelab.design.answer import FOUND, NONE, UNKNOWN, Answer, Solution
-from lifelab.design.drawing import check_rule, table_from_the_right
+from lifelab.design.drawing import check_rule
 from lifelab.design.minimising import confirm
-from lifelab.design.options import MAX_SHIP_PERIOD, MAX_SHIP_WIDTH, SHIP_SYMMETRIES
-from lifelab.engines.kernels import ship_kernels as kernels
+from lifelab.design.options import MAX_SHIP_PERIOD, MAX_SHIP_WIDTH
+from lifelab.design.row_search import RowSearch, Speed
 from lifelab.engines.stepping import AT_ONCE, advanced
 
-# These arrays take memory only as far as they are used.
-_MAX_TABLE, _MAX_NODE_ROWS, _MAX_LEVELS = 600_000_000, 200_000_000, 5000
-_LEVEL_SIZE, _SEEN_BITS, _CACHE_BITS = 1 << 15, 22, 20
-_ROWS_PER_CALL = 20_000
+_NORTH = (0, -1)
+_DIRECTION_NAMES = {_NORTH: "north", (1, 0): "east", (0, 1): "south", (-1, 0): "west"}
+# The empty cells that keep a ship from touching itself across a joined edge.
+_SEAM_GAP_CELLS = 2
+_SECONDS_TO_NAME = 1
 
 
-def parse_speed(text: str) -> tuple[int, int]:
+class Course(NamedTuple):
+    """A direction to search, as the turn that takes north to it; and the width that the grid has room for."""
+
+    turn: Orientation
+    width: int
+
+    @property
+    def direction(self) -> Cell:
+        return self.turn.of_cell(*_NORTH)
+
+
+def parse_speed(text: str) -> Speed:
     """The cells and the generations of a speed such as 2c/5."""
     match = re.fullmatch(r"(\d{0,3}) ?c ?/ ?(\d{1,3}) ?(o|orthogonal)?", text.strip().lower())
     if not match:
@@ -32,80 +58,114 @@ def parse_speed(text: str) -> tuple[int, int]:
     cells, period = int(match[1] or 1), int(match[2])
     if not 0 < cells < period <= MAX_SHIP_PERIOD:
         raise PatternError(f"the speed must be below c and above 0, with a period of at most {MAX_SHIP_PERIOD}")
-    return cells, period
+    return Speed(cells, period)
 
 
-class _RowSearch:
-    def __init__(self, rule: Rule, cells: int, period: int, width: int, symmetry: str) -> None:
-        self._rule, self._width, self._symmetry = rule, width, symmetry
-        ties, count = math.gcd(cells, period), 1 << width
-        # A row's place is period × y + cells × generation. Rows of one place go by their generations.
-        places = [cells * time + time % period // (period // ties) for time in range(-3, period + 1)]
-        steps, backs = np.zeros(period, np.int64), np.zeros((period, 3), np.int64)
-        for time, place in enumerate(places[3:-1], 3):
-            steps[place % period] = places[time + 1] - place
-            backs[place % period] = [place - places[time - back] for back in (1, 2, 3)]
-        self.state = np.zeros(kernels.STATE_SIZE, np.int64)
-        self.state[: kernels.LEVEL] = width, period, ties, SHIP_SYMMETRIES.index(symmetry), _LEVEL_SIZE
-        self.state[kernels.TABLE_END] = count + 2
-        most = _MAX_NODE_ROWS // (period + 4)
-        self._nodes, self._links = np.zeros((most, period), np.uint16), np.zeros((most, 2), np.int32)
-        levels = np.zeros((_MAX_LEVELS, kernels.LEVEL_COLUMNS), np.int64)
-        levels[:2] = (0, 1, 0, -1), (1, 1, 0, 0)
-        # Sparse rows are tried first, since they lead to ships that end.
-        order = np.argsort(np.bitwise_count(np.arange(count)), kind="stable").astype(np.uint16)
-        self._arrays = (
-            self.state, table_from_the_right(rule), np.zeros(count * count, np.uint32),
-            np.zeros(min(count * count * (2 * count + 2) + 4 * count, _MAX_TABLE), np.uint16), order,
-            np.zeros(3 * count, np.int32), steps, backs, np.zeros(1 << _CACHE_BITS, np.int64),
-            np.zeros(1 << _SEEN_BITS, np.int64), self._nodes, self._links, levels,
-            np.zeros((_MAX_LEVELS, 3 * period), np.uint16), np.zeros((_MAX_LEVELS, 2 * period), np.int64),
-        )  # fmt: skip
-
-    def work(self) -> int:
-        return kernels.search_rows(*self._arrays, _ROWS_PER_CALL)
-
-    def pattern(self) -> Pattern:
-        """One phase of the rows that lead to the node which the kernel has named."""
-        node, rows = int(self.state[kernels.NODE]), []
-        while node:
-            rows.append(int(self._nodes[node, 0]))
-            node = int(self._links[node, 0])
-        half = np.array(rows[::-1])[:, None] >> np.arange(self._width) & 1
-        left = {"odd": half[:, :0:-1], "even": half[:, ::-1], "gutter": np.pad(half[:, ::-1], ((0, 0), (0, 1)))}
-        cells = np.hstack([left.get(self._symmetry, half[:, :0]), half]).astype(np.uint8)
-        return Pattern(QuadTree.from_array(cells).moved_to(0, 0), self._rule)
+def courses(rule: Rule, width: int, symmetry: str) -> list[Course]:
+    """One of each set of directions that are alike under the rule and on its grid."""
+    grid = rule.grid
+    symmetries = [each for each in rule.orientations if grid.width == grid.height or not each.transposes]
+    found: list[Course] = []
+    covered: set[Cell] = set()
+    for turn in TURNS:
+        side = grid.height if turn.transposes else grid.width
+        course = Course(turn, min(width, _widest(side, grid, symmetry)))
+        if course.direction not in covered and course.width > 0:
+            found.append(course)
+            covered.update(each.of_cell(*course.direction) for each in symmetries)
+    return found
 
 
-def ships(rule: Rule, speed: str, width: int, symmetry: str, budget: Budget) -> Iterator[Answer]:
+def _widest(side: int, grid: Grid, symmetry: str) -> int:
+    """The greatest width of a search whose ships fit across that side of the grid."""
+    if not side:
+        return MAX_SHIP_WIDTH
+    room = side if grid.surface is Surface.PLANE else side - _SEAM_GAP_CELLS
+    return {"none": room, "odd": (room + 1) // 2, "even": room // 2, "gutter": (room - 1) // 2}[symmetry]
+
+
+def _table_facing_north(rule: Rule, course: Course) -> Bytes:
+    """The step table under which a ship flies north if, turned to the course, it flies that way under the rule."""
+    table = np.frombuffer(rule.step_table(0), np.uint8).reshape((2,) * 9)
+    return table.transpose(course.turn.inverse.of_array(np.arange(9).reshape(3, 3)).ravel())
+
+
+def ships(rule: Rule, speed_text: str, width: int, symmetry: str, budget: Budget) -> Iterator[Answer]:
     """Yields each longer partial result, and then the first ship that it finds."""
     check_rule(rule)
-    rule, (cells, period) = rule.on(Grid()), parse_speed(speed)
+    speed = parse_speed(speed_text)
     if not 1 <= width <= MAX_SHIP_WIDTH:
         raise PatternError(f"the width is from 1 to {MAX_SHIP_WIDTH}, not {width}")
-    if symmetry != "none" and FLIP_X not in rule.orientations:
-        raise PatternError(f"the rule {rule} has no mirror symmetry, so neither have its ships")
-    search, deepest = _RowSearch(rule, cells, period, width, symmetry), 0
-    speed = f"{cells if cells > 1 else ''}c/{period}"
+    if not (wanted := courses(rule, width, symmetry)):
+        raise PatternError(f"{rule.grid.describe()} has no room for such a ship")
+    searches = {
+        course: RowSearch(_table_facing_north(rule, course), speed, course.width, symmetry, len(wanted))
+        for course in wanted
+    }
     bounds = f"of width {width} with {'no' if symmetry == 'none' else symmetry} symmetry"
-    partial = None
-    while (outcome := search.work()) == kernels.GOING_ON:
-        if search.state[kernels.DEEPEST] > deepest:
-            deepest, partial = int(search.state[kernels.DEEPEST]), search.pattern()
-            yield Answer(UNKNOWN, f"The longest partial ship so far has {counted(deepest, 'row')}", partial=partial)
-        budget.check()
-    if outcome == kernels.FOUND:
-        ship = search.pattern()
-        confirm(advanced(ship, period, AT_ONCE) == ship.shift(0, -cells), ship)
-        name, size = (
-            classify(ship, budget=Budget(1, budget.progress), options=AT_ONCE).name,
-            counted(ship.population, "cell"),
-        )
-        solution = Solution.of(ship, name or size, f"by a search for {speed} ships {bounds}", f"{speed}, {size}")
-        yield Answer(
-            FOUND, f"Found a {speed} spaceship of {size}" + (f", known as “{name}”" if name else ""), (solution,)
-        )
-    elif search.state[kernels.IS_TRUNCATED]:
+    deepest, partial = 0, None
+    # The directions take turns, so that a hard one does not keep an easy one waiting.
+    while unfinished := [course for course in wanted if not searches[course].is_over]:
+        for course in unfinished:
+            search = searches[course]
+            search.work()
+            if search.has_ship:
+                if ship := _on_grid(search.cells(), course, speed, rule):
+                    yield _found(ship, speed, bounds, budget)
+                    return
+            elif search.depth > deepest and not search.is_over:
+                deepest = search.depth
+                partial = _on_plane(search.cells(), course, rule)
+                yield Answer(UNKNOWN, f"The longest partial ship so far has {counted(deepest, 'row')}", partial=partial)
+        if not all(search.is_over for search in searches.values()):
+            budget.check()
+    if too_long := [course for course in wanted if searches[course].has_ship]:
+        words = f"The {speed} spaceship that was found is too long for {rule.grid.describe()}; a shorter one may exist"
+        yield Answer(UNKNOWN, words, partial=_on_plane(searches[too_long[0]].cells(), too_long[0], rule))
+    elif any(search.is_truncated for search in searches.values()):
         yield Answer(UNKNOWN, "Nothing found before the search outgrew its memory", partial=partial)
     else:
-        yield Answer(NONE, f"There is no {speed} spaceship {bounds}, of any length", partial=partial)
+        words = f"There is no orthogonal {speed} spaceship, of any length, whose phases all keep to width {width}"
+        if symmetry != "none":
+            words += f" with {symmetry} symmetry"
+        yield Answer(NONE, words + _grid_remark(rule.grid, wanted), partial=partial)
+
+
+def _on_plane(northward: QuadTree, course: Course, rule: Rule) -> Pattern:
+    return Pattern(northward.oriented(course.turn).moved_to(0, 0), rule.on(Grid()))
+
+
+def _on_grid(northward: QuadTree, course: Course, speed: Speed, rule: Rule) -> Pattern | None:
+    """The ship, in a place on the rule's grid where the engine sees it fly for a period; None if there is none."""
+    ship = _on_plane(northward, course, rule)
+    dx, dy = (speed.cells * step for step in course.direction)
+    phases = [advanced(ship, generation, AT_ONCE) for generation in range(speed.period + 1)]
+    confirm(phases[-1] == ship.shift(dx, dy), ship)
+    if not rule.grid.is_bounded:
+        return ship
+    path = Rect.around(phase.bounds for phase in phases)
+    assert path
+    middle = Rect.centred(path.width, path.height)
+    if not rule.grid.holds(middle):
+        return None
+    cells = ship.alive.shifted(middle.x - path.x, middle.y - path.y)
+    placed = Pattern(cells, rule)
+    return placed if advanced(placed, speed.period, AT_ONCE).alive == cells.shifted(dx, dy) else None
+
+
+def _found(ship: Pattern, speed: Speed, bounds: str, budget: Budget) -> Answer:
+    alone = ship.with_rule(ship.rule.on(Grid()))
+    name = classify(alone, budget=Budget(_SECONDS_TO_NAME, budget.progress), options=AT_ONCE).name
+    size = counted(ship.population, "cell")
+    solution = Solution.of(ship, name or size, f"by a search for {speed} ships {bounds}", f"{speed}, {size}")
+    words = f"Found a {speed} spaceship of {size}"
+    if name:
+        words += f", known as “{name}”"
+    return Answer(FOUND, words, (solution,))
+
+
+def _grid_remark(grid: Grid, searched: list[Course]) -> str:
+    if not grid.is_bounded:
+        return ""
+    widths = ", ".join(f"{course.width} going {_DIRECTION_NAMES[course.direction]}" for course in searched)
+    return f" and that flies clear of the edges of {grid.describe()}; the widths searched were {widths}"

@@ -6,6 +6,9 @@ give the rows that fit. A row is dropped at once if the next rows that depend on
 
 A node is p rows, and a level the nodes at one distance from the front. A level is made from the one before it until
 it is full; then the search goes deeper, and comes back for the rest. So it is breadth first while memory allows.
+
+Two tables save repeated work: one of lookahead results, and one of the nodes seen. A hash only chooses the slot. An
+entry counts only if all of it is equal, so a collision costs time and never a ship.
 """
 
 from __future__ import annotations
@@ -20,7 +23,9 @@ from lifelab.engines.kernels.intrinsics import Pointer, inlined, kernel, offset,
 GOING_ON, FOUND, EXHAUSTED, OUT_OF_MEMORY = range(4)
 NO_MIRROR, ODD, EVEN, GUTTER = range(4)
 # The fields of `state`.
-WIDTH, PERIOD, TIES, MIRROR, LEVEL_SIZE, LEVEL, DEEPEST, TABLE_END, IS_TRUNCATED, NODE, STATE_SIZE = range(11)
+WIDTH, PERIOD, TIES, MIRROR, LEVEL_SIZE, LEVEL, DEEPEST, TABLE_END, IS_TRUNCATED, NODE, SEEN, STATE_SIZE = range(12)
+# In `rule`, in place of 0 or 1: a neighbourhood that the ship must not have.
+FORBIDDEN = 2
 # The columns of `levels`: its nodes, the one that is being extended, and how many rows have been added to that.
 FIRST, END, CURSOR, DEPTH, LEVEL_COLUMNS = range(5)
 
@@ -54,11 +59,15 @@ def _widened(row: int, mirror: int) -> int:
 
 @inlined
 def _evolved(search: _Search, above: int, middle: int, below: int, first: int, last: int) -> int:
-    """Some cells of what the middle one of three widened rows becomes. Cell 0 lies just outside the row."""
+    """Some cells of what the middle one of three widened rows becomes. Cell 0 lies just outside the row.
+
+    A forbidden neighbourhood is reported as a birth beyond the row's far end, which no row may cause.
+    """
     result = 0
     for cell in range(first, last):
         index = (above >> cell & 7) << 6 | (middle >> cell & 7) << 3 | below >> cell & 7
-        result |= signed(search.rule[index]) << cell
+        outcome = signed(search.rule[index])
+        result |= 2 << search.width if outcome == FORBIDDEN else outcome << cell
     return result
 
 
@@ -115,7 +124,8 @@ def _fits(search: _Search, first: int, second: int, result: int) -> tuple[int, i
 def _can_go_on(search: _Search, rows: Pointer, period: int, backs: Pointer, cache: Pointer, cache_mask: int) -> bool:
     """Whether rows can be found for the two places below `rows[0]`, in the three generations before it.
 
-    `backs` has how far back the same row is one, two and three generations earlier.
+    `backs` has how far back the same row is one, two and three generations earlier. An entry of `cache` is two words
+    that hold the whole question, with the answer in the lowest bit of the second.
     """
     one, two, three = -signed(backs[0]), -signed(backs[1]), -signed(backs[2])
     first_a, last_a = _fits(search, signed(rows[one - period]), signed(rows[one]), signed(rows[0]))
@@ -132,16 +142,17 @@ def _can_go_on(search: _Search, rows: Pointer, period: int, backs: Pointer, cach
         first_c, last_c = _fits(search, signed(rows[three - period]), signed(rows[three]), signed(rows[two]))
     else:
         known_c = signed(rows[three + period])
-    key = np.uint64(first_a) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(first_b - known_b)
-    key = (key ^ key >> np.uint64(32)) * np.uint64(0xBF58476D1CE4E5B9) + np.uint64(first_c - known_c)
-    key = (key ^ key >> np.uint64(32)) * np.uint64(0x94D049BB133111EB) + np.uint64(
-        signed(rows[two]) << 16 | signed(rows[three])
-    )
-    key = (key ^ key >> np.uint64(32)) * np.uint64(0x9E3779B97F4A7C15)
-    slot, tag = signed(key >> np.uint64(36)) & cache_mask, signed(key) | 1
-    if cache[slot] | 1 == tag:
-        return cache[slot] & 1 == 1
-    cache[slot] = tag - 1
+    if first_b == last_b or first_c == last_c:
+        return False
+    # A place in `table` takes 30 bits and a row 12, so these words lose nothing.
+    first_word = (first_b - known_b) << 32 | first_a
+    second_word = (first_c - known_c) << 32 | signed(rows[two]) << 16 | signed(rows[three]) << 1
+    key = np.uint64(first_word) * np.uint64(0x9E3779B97F4A7C15)
+    key = ((key ^ key >> np.uint64(32)) + np.uint64(second_word)) * np.uint64(0xBF58476D1CE4E5B9)
+    entry = offset(cache, 2 * (signed(key >> np.uint64(40)) & cache_mask))
+    if entry[0] == first_word and entry[1] & ~1 == second_word:
+        return entry[1] & 1 == 1
+    entry[0], entry[1] = first_word, second_word
     for index_b in range(first_b, last_b):
         below_b = signed(search.table[index_b]) if index_b >= 0 else known_b
         for index_c in range(first_c, last_c):
@@ -155,7 +166,7 @@ def _can_go_on(search: _Search, rows: Pointer, period: int, backs: Pointer, cach
                             search, below_c, signed(search.table[index_d]), signed(search.table[index_e])
                         )
                         if first < last:
-                            cache[slot] = tag
+                            entry[1] = second_word | 1
                             return True
     return False
 
@@ -170,13 +181,41 @@ def _differences(rows: Pointer, period: int, ties: int) -> int:
     return found
 
 
+@inlined
+def _is_new(state: Pointer, slots: AnyArray, seen: AnyArray, rows: Pointer, differences: int) -> bool:
+    """Whether no node is remembered with those rows and differences. If none is, this one is remembered.
+
+    `rows` are the parent's and the node's own. `seen` is a ring of such rows, each followed by its differences, and
+    `slots` has for each hash the place in the ring of the last node that had it.
+    """
+    count = 2 * state[PERIOD]
+    key = np.uint64(differences)
+    for index in range(count):
+        key = (key + np.uint64(rows[index]) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+        key ^= key >> np.uint64(29)
+    slot = signed(key >> np.uint64(32)) & len(slots) - 1
+    place = slots[slot]
+    is_equal = seen[place, count] == differences
+    for index in range(count):
+        is_equal &= seen[place, index] == rows[index]
+    if is_equal:
+        return False
+    free = state[SEEN]
+    for index in range(count):
+        seen[free, index] = rows[index]
+    seen[free, count] = differences
+    slots[slot] = free
+    state[SEEN] = free + 1 if free + 1 < len(seen) else 0
+    return True
+
+
 @kernel(
-    "i8(i8[::1], u1[::1], u4[::1], u2[::1], u2[::1], i4[::1], i8[::1], i8[:, ::1], i8[::1], i8[::1],"
+    "i8(i8[::1], u1[::1], u4[::1], u2[::1], u2[::1], i4[::1], i8[::1], i8[:, ::1], i8[:, ::1], i4[::1], u2[:, ::1],"
     " u2[:, ::1], i4[:, ::1], i8[:, ::1], u2[:, ::1], i8[:, ::1], i8)"
 )
 def search_rows(
     state: AnyArray, rule: AnyArray, blocks: AnyArray, table: AnyArray, order: AnyArray, results: AnyArray,
-    steps: AnyArray, backs: AnyArray, cache: AnyArray, seen: AnyArray,
+    steps: AnyArray, backs: AnyArray, cache: AnyArray, seen_slots: AnyArray, seen: AnyArray,
     nodes: AnyArray, links: AnyArray, levels: AnyArray, level_rows: AnyArray, level_ranges: AnyArray, work: int,
 ) -> int:  # fmt: skip
     """Go on for about so many rows. A row of `links` is a node's parent and its `_differences` so far.
@@ -236,17 +275,13 @@ def search_rows(
                 )
                 continue
             differences, is_empty = links[node, 1] | _differences(rows, period, ties), True
-            key = np.uint64(differences)
             for index in range(-period, period):
                 is_empty &= not rows[index]
-                key = (key + np.uint64(rows[index]) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-                key ^= key >> np.uint64(29)
-            slot = signed(key >> np.uint64(32)) & len(seen) - 1
             if is_empty and differences == (1 << ties) - 2:
                 state[NODE], level[DEPTH] = node, depth
                 return FOUND
-            if not is_empty and seen[slot] != signed(key):
-                seen[slot], links[child[END], 0], links[child[END], 1] = signed(key), node, differences
+            if not is_empty and _is_new(pointer(state), seen_slots, seen, offset(rows, -period), differences):
+                links[child[END], 0], links[child[END], 1] = node, differences
                 for index in range(period):
                     nodes[child[END], index] = rows[index]
                 child[END] += 1
