@@ -46,7 +46,7 @@ def catalysts(
     seconds: float = 60,
 ) -> "Answer":
     """Try up to `count` still lifes in every place round a reaction."""
-    from lifelab.design.catalysts import still_lifes_named
+    from lifelab.design.catalyst_shapes import still_lifes_named
 
     sources = [use] if isinstance(use, Pattern | str | os.PathLike) else use
     still_lifes = [

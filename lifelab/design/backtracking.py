@@ -9,6 +9,7 @@ from lifelab.design.sat.formula import ALIVE, DEAD, cubes_all_in
 from lifelab.engines.kernels import backtracking_kernels as kernels
 
 _WEIGHTS = 3 ** np.arange(9, -1, -1)
+_CODES_PER_TABLE = 3**10
 
 
 @lru_cache(maxsize=8)
@@ -24,15 +25,17 @@ def _forced(table: bytes) -> Indices:
 
 
 class Backtracker:
-    """A search for `cells`, indexed [y, x, generation], that obey `rows` of transitions and have the full period."""
+    """A search for `cells`, indexed [cell, generation], that have the full period.
 
-    def __init__(self, cells: Ints, rows: Ints, table: bytes, lags: list[int]) -> None:
+    They obey `transitions`, whose last column says which of the step `tables` each follows.
+    """
+
+    def __init__(self, cells: Ints, transitions: Ints, tables: tuple[bytes, ...], lags: list[int]) -> None:
         # Variable 0 stands for DEAD. The others are numbered as they first come, which is the order of the search.
         literals, firsts = np.unique([DEAD, ALIVE, *cells.ravel().tolist()], return_index=True)
         numbers = np.argsort(np.argsort(firsts)).astype(np.int32)
-        self._cells, constraints = (
-            numbers[np.searchsorted(literals, each)] for each in (cells, np.unique(rows, axis=0))
-        )
+        self._cells = np.ascontiguousarray(numbers[np.searchsorted(literals, cells)])
+        constraints = numbers[np.searchsorted(literals, transitions[:, :-1])]
         self._values = values = np.full(len(literals), kernels.UNKNOWN, np.int32)
         values[:2] = 0, 1
         order = np.argsort(constraints.ravel(), kind="stable")
@@ -41,9 +44,12 @@ class Backtracker:
         state, trail = np.zeros(kernels.STATE_SIZE, np.int64), np.arange(len(values), dtype=np.int32)
         # The two constants are on the trail, so that what they force is followed up first.
         state[kernels.ASSIGNED] = 2
+        # The tables lie end to end, and a constraint's code starts at its own.
+        forced = np.concatenate([_forced(table) for table in tables])
+        codes = (values[constraints] @ _WEIGHTS + _CODES_PER_TABLE * transitions[:, -1]).astype(np.int32)
         self._arrays = (
-            state, values, trail, trail.copy(), starts, uses, (values[constraints] @ _WEIGHTS).astype(np.int32),
-            constraints, _forced(table), self._cells.reshape(-1, cells.shape[-1]).copy(), np.array(lags, np.int64),
+            state, values, trail, trail.copy(), starts, uses, codes, constraints, forced, self._cells,
+            np.array(lags, np.int64),
         )  # fmt: skip
         self.is_exhausted = False
 

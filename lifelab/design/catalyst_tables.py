@@ -6,8 +6,8 @@ import numpy as np
 from scipy import ndimage
 
 from lifelab.analysis.objects.shape import array_of
-from lifelab.core import Ints, Mask, Rule
-from lifelab.design.drawing import grown, table_from_the_right
+from lifelab.core import Ints, Mask
+from lifelab.design.catalyst_window import CatalystWindow
 from lifelab.engines.kernels import catalyst_kernels as kernels
 
 # The kernel has the cells of a row from the right.
@@ -19,16 +19,22 @@ def _words(cells: Mask) -> Ints:
     return (cells.astype(np.int64) << np.arange(cells.shape[-1])).sum(axis=-1)
 
 
+def _grown(cells: Mask) -> Mask:
+    return ndimage.maximum_filter(cells, 3, mode="constant")
+
+
 class CatalystTables:
-    """What all threads share. `shapes` have an empty rim, and `start` and `barred` are the size of the window.
+    """What all threads share. `shapes` have an empty rim.
 
     `comeback` is the cells that must appear again, if any must.
     """
 
     def __init__(
-        self, shapes: Sequence[Mask], rule: Rule, start: Mask, barred: Mask, last_contact: int, comeback: Ints | None
+        self, shapes: Sequence[Mask], window: CatalystWindow, last_contact: int, comeback: Ints | None
     ) -> None:
-        table = table_from_the_right(rule)
+        rule, start = window.terrain.rule, window.start
+        table = np.frombuffer(rule.step_table(0), np.uint8).reshape((2,) * 9)
+        table = table.transpose(2, 1, 0, 5, 4, 3, 8, 7, 6).ravel()
         rows, entries = np.zeros((len(shapes), kernels.SHAPE_SIZE), np.int64), list[Ints]()
         numbers: dict[int, int] = {}
         self.barred = np.zeros((len(shapes), kernels.HEIGHT), np.int64)
@@ -37,32 +43,42 @@ class CatalystTables:
             rows[number, :2] = width, height
             rows[number, kernels.CELLS :][:height], rows[number, kernels.AROUND :][:height] = (
                 _words(cells),
-                _words(grown(cells)),
+                _words(_grown(cells)),
             )
             masks = ndimage.correlate(cells.astype(int), _WEIGHTS, mode="constant")
             places = np.argwhere(masks).tolist()
             entries.append(np.array([(numbers.setdefault(int(masks[y, x]), len(numbers)), x, y) for y, x in places]))
             is_barred = np.ones(start.shape, bool)
-            windows = np.lib.stride_tricks.sliding_window_view(barred, cells.shape)
+            windows = np.lib.stride_tricks.sliding_window_view(window.barred, cells.shape)
             is_barred[: len(windows), : windows.shape[1]] = (windows & cells).any(axis=(2, 3))
             self.barred[number] = _words(is_barred)
         around, own = np.arange(512)[:, None], np.array(list(numbers))
         changes = (around & own != 0) | (table[around | own] != table[around] | table[own])
         differing = np.packbits(np.pad(changes, ((0, 0), (0, -len(own) % 64))), axis=1, bitorder="little").view("<i8")
         self.settings = np.zeros(kernels.SETTINGS_SIZE, np.int64)
-        self.settings[: kernels.MUST_STOP] = last_contact, rule.is_life, comeback is not None
+        self.settings[kernels.LAST_CONTACT] = last_contact
+        self.settings[kernels.IS_LIFE] = rule.is_life
+        self.settings[kernels.WANTS_COMEBACK] = comeback is not None
+        self.settings[kernels.HAS_OBSTACLES] = window.closed.any() or window.deadly.any()
         sought = np.argwhere(start)[:, ::-1] if comeback is None else comeback
         self.start, pattern = _words(start), np.pad(array_of(sought), 1).astype(bool)
+        # For each orientation of what must come back: rows of x, y and state.
+        self.wanted = np.array([_cells_and_neighbours(way.of_array(pattern)) for way in rule.orientations])
+        self.mask_count = 64 * differing.shape[1]
+        # The kernel reads one row past the window.
+        closed = np.append(_words(window.closed), 0)
         self.shared = (
             self.settings, table.astype(np.int64), rows, differing.astype(np.int64),
             np.cumsum([0, *map(len, entries)]), np.concatenate(entries),
-            np.array([_cells_and_neighbours(way.of_array(pattern)) for way in rule.orientations]),
+            self.wanted, closed, _words(window.deadly), window.joins,
         )  # fmt: skip
 
 
 def _cells_and_neighbours(cells: Mask) -> list[tuple[int, int, int]]:
     return [
-        (x, y, state) for state, part in ((1, cells), (0, grown(cells) & ~cells)) for y, x in np.argwhere(part).tolist()
+        (x, y, state)
+        for state, part in ((1, cells), (0, _grown(cells) & ~cells))
+        for y, x in np.argwhere(part).tolist()
     ]
 
 
@@ -77,7 +93,7 @@ class CatalystTrials:
             np.zeros((depths + 1, shapes, height), np.int64),
         )
         boards[0, 0, kernels.PAD : -kernels.PAD], tried[0] = tables.start, tables.barred
-        masks = 64 * tables.shared[3].shape[1]
+        masks = tables.mask_count
         placed, statuses, overlays, scratch, maps, handled, listed, places = (
             np.zeros(size, np.int64)
             for size in (

@@ -7,12 +7,15 @@ from contextlib import suppress
 import numpy as np
 
 from lifelab.analysis.budget import Budget, OutOfTime
-from lifelab.core import Ints, Mask, Pattern
+from lifelab.core import Cell, Ints, Mask, Pattern
+from lifelab.design.drawing import Drawing
 from lifelab.design.sat.client import SolverJob
 from lifelab.design.sat.formula import Formula, values_of
+from lifelab.design.terrain import Step
 
 # The alternatives after the first get this long.
 _SECONDS_FOR_OTHERS = 1.0
+_SECONDS_TO_BLAME = 2
 
 
 def smallest(formula: Formula, cells: Ints, most: int, budget: Budget) -> Iterator[tuple[list[Mask], bool]]:
@@ -41,13 +44,22 @@ def smallest(formula: Formula, cells: Ints, most: int, budget: Budget) -> Iterat
                 yield [values_of(cells, model)], is_proved
 
 
-def conflicting(formula: Formula, literals: Ints, budget: Budget) -> Mask | None:
-    """Which of some literals, of which 0 stands for none, cannot hold together; None if they all can."""
-    core = None
-    with suppress(OutOfTime), SolverJob("conflict", formula, literals[literals != 0], None, budget) as job:
-        for core, _ in job:  # noqa: B007 - the last is the smallest
-            pass
-    return None if core is None else np.isin(literals, core)
+def conflicting_cells(drawing: Drawing, period: int, budget: Budget) -> tuple[Cell, ...]:
+    """Some painted cells that cannot repeat with that period whatever lies round them, if any are soon found."""
+    formula = Formula()
+    checked = drawing.patch.grown()
+    patch = checked.grown()
+    cells = formula.new(period, len(patch))
+    step = Step(drawing.terrain, patch, patch, checked)
+    drawing.terrain.obey(formula, step.transitions(cells, np.roll(cells, -1, axis=0)))
+    # The literal 0 stands for a cell that is not painted.
+    painted = cells[0, patch.indices(drawing.patch.keys)] * (drawing.alive.astype(int) - drawing.barred)
+    core: list[int] = []
+    part = budget.at_most(_SECONDS_TO_BLAME)
+    with suppress(OutOfTime), SolverJob("conflict", formula, painted[painted != 0], None, part) as job:
+        for smaller, _ in job:
+            core = smaller
+    return drawing.places(np.isin(painted, core))
 
 
 def confirm(is_right: bool, pattern: Pattern) -> Pattern:

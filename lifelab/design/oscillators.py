@@ -5,7 +5,6 @@ versions of the task, which are far smaller and often hold an answer.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -14,86 +13,173 @@ from lifelab.analysis.budget import Budget
 from lifelab.analysis.classify.classifier import classify
 from lifelab.analysis.objects.board_objects import find_objects
 from lifelab.analysis.words import with_article
-from lifelab.core import Ints, Mask, Orientation, Pattern, PatternError, QuadTree, Rect, counted, divisors
+from lifelab.core import Ints, Mask, Orientation, Pattern, PatternError, QuadTree, counted, divisors
 from lifelab.design.answer import FOUND, NONE, Answer, Solution
 from lifelab.design.backtracking import Backtracker
 from lifelab.design.drawing import Drawing
-from lifelab.design.minimising import confirm, conflicting
+from lifelab.design.minimising import confirm, conflicting_cells
 from lifelab.design.options import SYMMETRIES
 from lifelab.design.sat.client import SolverJob
-from lifelab.design.sat.formula import ALIVE, DEAD, Formula, transitions, values_of, with_rim
-from lifelab.engines.stepping import AT_ONCE, advanced
+from lifelab.design.sat.formula import ALIVE, DEAD, Formula, values_of
+from lifelab.design.terrain import Step
+from lifelab.engines.stepping import AT_ONCE
 
-_STEPS, _SMALL_VOLUME, _SECONDS_TO_BLAME = 20_000, 2000, 2
+# A backtracker's turn, which takes a few milliseconds.
+_STEPS = 20_000
+# Below so many cells times generations, smaller symmetric boxes are tried too.
+_SMALL_VOLUME = 2000
+_SECONDS_TO_NAME = 1
 Ways = tuple[Orientation, ...]
 
 
-def oscillators(drawing: Drawing, period: int, symmetry: str, fewest_cells: int, budget: Budget) -> Iterator[Answer]:
-    """The drawing's live and barred cells are those of the first generation; all generations keep to its area."""
-    area, ways, rule = drawing.area, SYMMETRIES[symmetry], drawing.rule
-    if area.width != area.height and any(way.transposes for way in ways):
-        raise PatternError(f"the symmetry {symmetry} needs a square box, not {area.width} × {area.height}")
-    if not set(ways) <= set(rule.orientations):
-        raise PatternError(f"the rule {rule} does not have the symmetry {symmetry}")
-    noun = "still life" if period == 1 else f"oscillator of period {period:,}"
-    noun += f" with at least {counted(fewest_cells, 'cell')}" if fewest_cells else ""
-    where = f"{area.width} × {area.height}" + (f" with the symmetry {symmetry}" if len(ways) > 1 else "")
-    where += " round the painted cells" if drawing.alive.any() or drawing.barred.any() else ""
-    lags = [period // prime for prime in divisors(period)[1:] if len(divisors(prime)) == 2]
-    formula = Formula()
-    cells = _cells(formula, drawing, period, ways)
-    if cells is None:
-        blamed = drawing.places(_with_images(drawing.alive, ways) & _with_images(~drawing.alive & ~drawing.free, ways))
-        yield Answer(NONE, f"The painted cells at and round {blamed[0]} do not have that symmetry", conflict=blamed)
-        return
-    formula.obey(np.unique(_transitions(cells), axis=0), drawing.table)
-    _require_full_period(formula, cells, lags)
-    first = cells[0][cells[0] != DEAD]
-    found = None
-    if fewest_cells <= len(first):
-        with SolverJob("solve", formula, first, fewest_cells, budget) as job:
-            found = _race(
-                job, cells, [] if fewest_cells else _backtrackers(drawing, period, ways, lags, budget), budget
-            )
-    if found is None:
-        yield _none(drawing, period, f"No {noun} fits in {where}", budget)
-        return
-    pattern = (
-        drawing.pattern(found) if fewest_cells else _without_bystanders(drawing.pattern(found), drawing, period, ways)
-    )
-    repeats = [advanced(pattern, lag, AT_ONCE, budget.progress) == pattern for lag in (period, *lags)]
-    confirm(repeats == [True, *[False] * len(lags)], pattern)
-    name = classify(pattern, budget=Budget(1, budget.progress), options=AT_ONCE).name
-    size = counted(pattern.population, "cell")
-    solution = Solution.of(
-        pattern, name or size, f"by a search for an {noun} in {where}".replace("an still", "a still"), size
-    )
-    yield Answer(FOUND, f"Found {with_article(name or noun.partition(' with')[0])}, of {size}", (solution,))
+class OscillatorSearch:
+    """The drawing is a box. Its live and barred cells are those of the first generation, and all keep to its room."""
+
+    def __init__(self, drawing: Drawing, period: int, symmetry: str, fewest_cells: int) -> None:
+        box, rule = drawing.patch.tree.bounds, drawing.terrain.rule
+        assert box
+        self._drawing, self._box, self._period, self._fewest_cells = drawing, box, period, fewest_cells
+        self._symmetry, self._ways = symmetry, SYMMETRIES[symmetry]
+        if box.width != box.height and any(way.transposes for way in self._ways):
+            raise PatternError(f"the symmetry {symmetry} needs a square box, not {box.width} × {box.height}")
+        if not set(self._ways) <= set(rule.orientations):
+            raise PatternError(f"the rule {rule} does not have the symmetry {symmetry}")
+        # Every shorter period divides one of these.
+        self._lags = [period // prime for prime in divisors(period)[1:] if len(divisors(prime)) == 2]
+        self._step = Step(drawing.terrain, drawing.patch, drawing.patch)
+        # These masks are indexed [y, x].
+        self._alive = drawing.alive.reshape(box.height, box.width)
+        self._dead = ~(drawing.alive | drawing.free).reshape(box.height, box.width)
+        self._always_dead = self._dead & ~drawing.barred.reshape(box.height, box.width)
+
+    def answers(self, budget: Budget) -> Iterator[Answer]:
+        clashes = _with_images(self._alive, self._ways) & _with_images(self._dead, self._ways)
+        if blamed := self._drawing.places(clashes.ravel()):
+            words = f"The painted cells at and round {blamed[0]} do not have that symmetry"
+            yield Answer(NONE, words, conflict=blamed)
+        elif (found := self._first_generation(budget)) is None:
+            yield self._none(budget)
+        else:
+            yield self._found(self._drawing.pattern(found), budget)
+
+    def _cells(self, formula: Formula, ways: Ways, width: int, height: int) -> Ints:
+        """The literals of each generation, which mirror images share, for a box of that size in the top left."""
+        numbers = np.arange(width * height).reshape(height, width)
+        images, shared = np.unique(np.min([way.of_array(numbers) for way in ways], axis=0), return_inverse=True)
+        cells = formula.new(self._period, len(images))[:, shared.reshape(numbers.shape)]
+        cells[0][_with_images(self._alive[:height, :width], ways)] = ALIVE
+        cells[0][_with_images(self._dead[:height, :width], ways)] = DEAD
+        cells[:, _with_images(self._always_dead[:height, :width], ways)] = DEAD
+        whole = np.full((self._period, *self._alive.shape), DEAD)
+        whole[:, :height, :width] = cells
+        return whole.reshape(self._period, -1)
+
+    def _transitions(self, cells: Ints) -> Ints:
+        return np.unique(self._step.transitions(cells, np.roll(cells, -1, axis=0)), axis=0)
+
+    def _first_generation(self, budget: Budget) -> Mask | None:
+        formula = Formula()
+        cells = self._cells(formula, self._ways, self._box.width, self._box.height)
+        self._drawing.terrain.obey(formula, self._transitions(cells))
+        _require_full_period(formula, cells, self._lags)
+        first = cells[0][cells[0] != DEAD]
+        if self._fewest_cells > len(first):
+            return None
+        with SolverJob("solve", formula, first, self._fewest_cells, budget) as job:
+            # Backtracking cannot count cells.
+            return _race(job, cells, [] if self._fewest_cells else self._backtrackers(budget), budget)
+
+    def _backtrackers(self, budget: Budget) -> list[Backtracker]:
+        """The one for the task itself, and then those for its more symmetric versions."""
+        terrain, (width, height) = self._drawing.terrain, self._box[2:]
+        sizes, side = [(width, height)], min(width, height)
+        is_small = self._period * self._box.area < _SMALL_VOLUME
+        if len(self._ways) == 1 and self._drawing.free.all() and side > 1 and is_small:
+            # An axis may also run between other cells, or through a square within the box.
+            sizes += [(width - 1, height), (width, height - 1), (side, side), (side - 1, side - 1)]
+        versions = [(self._ways, width, height)]
+        for (across, down), ways in product(dict.fromkeys(sizes), sorted(SYMMETRIES.values(), key=len)):
+            is_more_symmetric = set(self._ways) < set(ways) <= set(terrain.rule.orientations)
+            fits_shape = across == down or not any(way.transposes for way in ways)
+            if is_more_symmetric and fits_shape:
+                alive, dead = (_with_images(mask[:down, :across], ways) for mask in (self._alive, self._dead))
+                if not (alive & dead).any():
+                    versions.append((ways, across, down))
+        backtrackers = []
+        for version in versions:
+            budget.check()
+            cells = self._cells(Formula(), *version)
+            backtrackers.append(Backtracker(cells.T, self._transitions(cells), terrain.tables, self._lags))
+        return backtrackers
+
+    def _has_full_period(self, alive: QuadTree, budget: Budget) -> bool:
+        def is_back(generations: int) -> bool:
+            return self._drawing.terrain.after(alive, generations, budget.progress) == alive
+
+        return bool(alive) and is_back(self._period) and not any(map(is_back, self._lags))
+
+    def _without_bystanders(self, pattern: Pattern, budget: Budget) -> Pattern:
+        """Less the objects of a lower period that hold no painted cell."""
+        needed = set(self._drawing.places(_with_images(self._alive, self._ways).ravel()))
+        kept = QuadTree()
+        for thing in find_objects(pattern, horizon=max(self._period, 4)):
+            cells = map(tuple, thing.tree.cells().tolist())
+            if not thing.cycle or thing.cycle.period == self._period or not needed.isdisjoint(cells):
+                kept |= thing.tree
+        # An object across a joined edge is listed partly off the grid.
+        if kept - pattern.alive or not self._has_full_period(kept, budget):
+            return pattern
+        return self._drawing.terrain.pattern(kept)
+
+    def _found(self, pattern: Pattern, budget: Budget) -> Answer:
+        if not self._fewest_cells:
+            pattern = self._without_bystanders(pattern, budget)
+        confirm(self._has_full_period(pattern.alive, budget), pattern)
+        name = classify(pattern, budget=Budget(_SECONDS_TO_NAME, budget.progress), options=AT_ONCE).name
+        size = counted(pattern.population, "cell")
+        origin = f"by a search for {with_article(self._sought)} in {self._where}"
+        words = f"Found {with_article(name or self._noun)}, of {size}"
+        return Answer(FOUND, words, (Solution.of(pattern, name or size, origin, size),))
+
+    def _none(self, budget: Budget) -> Answer:
+        words = f"No {self._sought} fits in {self._where}"
+        if len(self._lags) > 1:
+            words += ", unless each of its cells has a shorter period"
+        if self._drawing.alive.any() and (places := conflicting_cells(self._drawing, self._period, budget)):
+            words += f": {len(places):,} of the painted cells, at and round {places[0]}, conflict"
+            return Answer(NONE, words, conflict=places)
+        return Answer(NONE, words)
+
+    @property
+    def _noun(self) -> str:
+        return "still life" if self._period == 1 else f"oscillator of period {self._period:,}"
+
+    @property
+    def _sought(self) -> str:
+        if self._fewest_cells:
+            return f"{self._noun} that starts with at least {counted(self._fewest_cells, 'cell')}"
+        return self._noun
+
+    @property
+    def _where(self) -> str:
+        drawing, box = self._drawing, self._box
+        words = f"{box.width} × {box.height}"
+        if not drawing.terrain.is_open_plane:
+            words = f"the {words} from ({box.x}, {box.y})"
+        if len(self._ways) > 1:
+            words += f" with the symmetry {self._symmetry}"
+        if drawing.alive.any() or drawing.barred.any():
+            words += " round the painted cells"
+        return ", ".join([words, *drawing.limits, *drawing.conditions])
 
 
 def _with_images(cells: Mask, ways: Ways) -> Mask:
     return np.any([way.of_array(cells) for way in ways], axis=0)
 
 
-def _cells(formula: Formula, drawing: Drawing, period: int, ways: Ways) -> Ints | None:
-    """The literals of each generation, which mirror images share; None if the painted cells are not symmetric."""
-    numbers = np.arange(drawing.area.area).reshape(drawing.alive.shape)
-    images, shared = np.unique(np.min([way.of_array(numbers) for way in ways], axis=0), return_inverse=True)
-    cells = formula.new(period, len(images))[:, shared.reshape(numbers.shape)]
-    alive, dead = _with_images(drawing.alive, ways), _with_images(~drawing.alive & ~drawing.free, ways)
-    cells[0][alive], cells[0][dead] = ALIVE, DEAD
-    # Cells that are merely outside the painted room are dead throughout.
-    cells[:, _with_images(~drawing.alive & ~drawing.free & ~drawing.barred, ways)] = DEAD
-    return None if (alive & dead).any() else cells
-
-
-def _transitions(cells: Ints) -> Ints:
-    return transitions(with_rim(cells, 2), with_rim(np.roll(cells, -1, axis=0)))
-
-
 def _require_full_period(formula: Formula, cells: Ints, lags: list[int]) -> None:
     """One cell must repeat with no shorter period, so two lesser oscillators side by side do not count."""
-    series = np.unique(cells.reshape(len(cells), -1), axis=1)
+    series = np.unique(cells, axis=1)
     is_full = formula.new(series.shape[1]) if lags else series[0]
     formula.add(is_full[None])
     for lag in lags:
@@ -101,25 +187,6 @@ def _require_full_period(formula: Formula, cells: Ints, lags: list[int]) -> None
         formula.add(np.column_stack([-falls.ravel(), series.ravel()]))
         formula.add(np.column_stack([-falls.ravel(), -later.ravel()]))
         formula.add(np.column_stack([-is_full, falls.T]))
-
-
-def _backtrackers(drawing: Drawing, period: int, ways: Ways, lags: list[int], budget: Budget) -> list[Backtracker]:
-    """The one for the task itself, and then those for its more symmetric versions."""
-    (x, y, width, height), found = drawing.area, list[Backtracker]()
-    sizes, side = [(width, height)], min(width, height)
-    if len(ways) == 1 and drawing.free.all() and side > 1 and period * drawing.area.area < _SMALL_VOLUME:
-        # An axis may also run between other cells, or through a square within the box.
-        sizes += [(width - 1, height), (width, height - 1), (side, side), (side - 1, side - 1)]
-    for (across, down), more in product(dict.fromkeys(sizes), sorted(SYMMETRIES.values(), key=len)):
-        budget.check()
-        is_possible = set(ways) <= set(more) <= set(drawing.rule.orientations) and (len(more) > 1 or not found)
-        if is_possible and (across == down or not any(way.transposes for way in more)):
-            masks = {name: getattr(drawing, name)[:down, :across] for name in ("alive", "free", "barred")}
-            cells = _cells(Formula(), replace(drawing, area=Rect(x, y, across, down), **masks), period, more)
-            if cells is not None:
-                cells = np.pad(cells, ((0, 0), (0, height - down), (0, width - across)), constant_values=DEAD)
-                found.append(Backtracker(cells.transpose(1, 2, 0), _transitions(cells), drawing.table, lags))
-    return found
 
 
 def _race(job: SolverJob, cells: Ints, backtrackers: list[Backtracker], budget: Budget) -> Mask | None:
@@ -139,29 +206,3 @@ def _race(job: SolverJob, cells: Ints, backtrackers: list[Backtracker], budget: 
         if job.is_over:
             break
     return None
-
-
-def _without_bystanders(pattern: Pattern, drawing: Drawing, period: int, ways: Ways) -> Pattern:
-    """Less the objects of a lower period that hold no painted cell."""
-    needed, kept = set(drawing.places(_with_images(drawing.alive, ways))), QuadTree()
-    for thing in find_objects(pattern, horizon=max(period, 4)):
-        cells = map(tuple, thing.tree.cells().tolist())
-        if not thing.cycle or thing.cycle.period == period or not needed.isdisjoint(cells):
-            kept |= thing.tree
-    fewer = pattern.with_cells(kept)
-    return fewer if kept and advanced(fewer, period, AT_ONCE) == fewer else pattern
-
-
-def _none(drawing: Drawing, period: int, words: str, budget: Budget) -> Answer:
-    """The painted cells are to blame if they cannot repeat at all, whatever lies round them."""
-    if drawing.alive.any():
-        formula = Formula()
-        cells = formula.new(period, drawing.area.height + 2, drawing.area.width + 2)
-        formula.obey(transitions(cells, np.roll(cells, -1, axis=0)[:, 1:-1, 1:-1]), drawing.table)
-        wanted = cells[0, 1:-1, 1:-1] * (drawing.alive.astype(int) - drawing.barred)
-        if (blamed := conflicting(formula, wanted, budget.at_most(_SECONDS_TO_BLAME))) is not None:
-            places = drawing.places(blamed)
-            return Answer(
-                NONE, f"{words}: {len(places):,} of them, at and round {places[0]}, conflict", conflict=places
-            )
-    return Answer(NONE, words)

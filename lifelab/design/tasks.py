@@ -9,7 +9,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import TYPE_CHECKING, Annotated, ClassVar
 
 from lifelab.analysis.budget import Budget, OutOfTime
-from lifelab.core import Pattern, PatternError, Progress, QuadTree, Rect, quoted
+from lifelab.core import Grid, Pattern, PatternError, Progress, QuadTree, Rect, quoted
 from lifelab.design.options import (
     ANYTHING,
     FILTERS,
@@ -91,11 +91,12 @@ class Weld(Task):
 
     def search(self, budget: Budget) -> Iterator["Answer"]:
         from lifelab.design.drawing import Drawing
-        from lifelab.design.stators import is_working_component, smaller_stators
+        from lifelab.design.stator_runs import is_working_component
+        from lifelab.design.stators import StatorSearch
         from lifelab.design.still_lifes import welds
 
         if self.pattern.population and is_working_component(self.pattern, budget):
-            return smaller_stators(self.pattern, self.margin, self.surroundings, self.alternatives, budget)
+            return StatorSearch(self.pattern, self.margin, self.surroundings, budget).answers(self.alternatives, budget)
         return welds(Drawing.of(self.pattern, self.margin, self.surroundings), self.alternatives, budget)
 
 
@@ -106,9 +107,9 @@ class Stator(Task):
     question = "Get the fewest steady cells that hold up an oscillator, or a catalyst with its reaction."
 
     def search(self, budget: Budget) -> Iterator["Answer"]:
-        from lifelab.design.stators import smaller_stators
+        from lifelab.design.stators import StatorSearch
 
-        return smaller_stators(self.pattern, self.margin, self.surroundings, self.alternatives, budget)
+        return StatorSearch(self.pattern, self.margin, self.surroundings, budget).answers(self.alternatives, budget)
 
 
 @dataclass(frozen=True)
@@ -119,10 +120,10 @@ class Parent(Task):
     title, question = "Find a parent", "Get a pattern that turns into this one, or the proof that there is none."
 
     def search(self, budget: Budget) -> Iterator["Answer"]:
-        from lifelab.design.parents import parents
+        from lifelab.design.parents import ParentSearch
 
         most = self.alternatives if self.smallest else None
-        return parents(self.pattern, self.margin, self.surroundings, self.generations, most, budget)
+        return ParentSearch(self.pattern, self.margin, self.surroundings, self.generations).answers(most, budget)
 
 
 @dataclass(frozen=True)
@@ -143,11 +144,13 @@ class Catalysts(Task):
     kernels = (*COLLISION_KERNELS, f"{_KERNELS}catalyst_kernels")
 
     def search(self, budget: Budget) -> Iterator["Answer"]:
-        from lifelab.design.catalysts import CatalystSearch, still_lifes_named
+        from lifelab.design.catalyst_shapes import still_lifes_named
+        from lifelab.design.catalyst_threads import run_on_threads
+        from lifelab.design.catalysts import CatalystSearch
 
         still_lifes = self.still_lifes or still_lifes_named(self.use.split(","))
         search = CatalystSearch(self.pattern, still_lifes, self.surroundings, self.generations, self.want, budget)
-        return search.run(self.count, self.workers, budget)
+        return run_on_threads(search, self.count, self.workers, budget)
 
 
 @dataclass(frozen=True)
@@ -184,23 +187,38 @@ class Periodic(Task):
 
     def search(self, budget: Budget) -> Iterator["Answer"]:
         from lifelab.design.drawing import Drawing
-        from lifelab.design.oscillators import oscillators
+        from lifelab.design.oscillators import OscillatorSearch
 
         name = symmetry_named(self.symmetry)
         if self.period < 1 or self.cells < 0:
             raise PatternError("the period is 1 or more, and the least number of cells 0 or more")
-        drawing = Drawing.of(self.pattern, 0, self.surroundings, self.box or self._centred_box(), self.period)
-        return oscillators(drawing, self.period, name, self.cells, budget)
+        drawing = Drawing.in_box(self.pattern, self.box or self._centred_box(), self.surroundings, self.period)
+        return OscillatorSearch(drawing, self.period, name, self.cells).answers(budget)
 
     def _centred_box(self) -> Rect:
         if not (match := re.fullmatch(r"\s*([1-9]\d{0,8})\s*[x×X]\s*([1-9]\d{0,8})\s*", self.size)):
             raise PatternError(f"{quoted(self.size)} is not a size such as 8x8")
         width, height = int(match[1]), int(match[2])
-        if not (drawn := self.pattern.board.bounds):
-            return Rect.centred(width, height)
+        board, grid = self.pattern.board, self.pattern.rule.grid
+        if not (drawn := board.bounds):
+            return _moved_onto_grid(Rect.centred(width, height), grid)
         if drawn.width > width or drawn.height > height:
-            raise PatternError(f"the painted cells, {drawn.width:,} × {drawn.height:,}, do not fit in that box")
-        return Rect(drawn.x - (width - drawn.width) // 2, drawn.y - (height - drawn.height) // 2, width, height)
+            # Boundary cells act from outside the box too.
+            painted = (board.occupied - board.boundary).bounds
+            if painted and (painted.width > width or painted.height > height):
+                raise PatternError(f"the painted cells, {painted.width:,} × {painted.height:,}, do not fit in that box")
+            drawn = painted or drawn
+        box = Rect(drawn.x - (width - drawn.width) // 2, drawn.y - (height - drawn.height) // 2, width, height)
+        return _moved_onto_grid(box, grid)
+
+
+def _moved_onto_grid(box: Rect, grid: Grid) -> Rect:
+    """The nearest box of that size on the grid; along a side that is too short for it, all of that side."""
+    limits = grid.limits(box)
+    width, height = min(box.width, limits.width), min(box.height, limits.height)
+    x = min(max(box.x, limits.x), limits.right - width)
+    y = min(max(box.y, limits.y), limits.bottom - height)
+    return Rect(x, y, width, height)
 
 
 TASKS = (Complete, Weld, Stator, Parent, Catalysts, Ships, Periodic)

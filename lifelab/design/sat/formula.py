@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from lifelab.core import Bytes, Indices, Ints, Mask
 
@@ -49,16 +48,6 @@ def _templates(table: bytes, outcome: int | None) -> list[Ints]:
     return _cover(after != wanted)
 
 
-def transitions(before: Ints, after: Ints) -> Ints:
-    """For each cell of `after`, a row of the nine round it in `before`, which is a cell larger each way, and itself."""
-    around = sliding_window_view(before, (3, 3), axis=(-2, -1))
-    return np.column_stack([around.reshape(-1, 9), after.ravel()])
-
-
-def with_rim(cells: Ints, width: int = 1) -> Ints:
-    return np.pad(cells, [(0, 0)] * (cells.ndim - 2) + [(width, width)] * 2, constant_values=DEAD)
-
-
 def known(cells: Bytes | Mask) -> Ints:
     return np.where(cells, ALIVE, DEAD)
 
@@ -88,7 +77,7 @@ class Formula:
         self._blocks[clauses.shape[1]].append(clauses[~(clauses == ALIVE).any(axis=1)])
 
     def obey(self, rows: Ints, table: bytes) -> None:
-        """Have each row of `transitions` follow a rule."""
+        """Have each row, of nine cells and the middle one's next state, follow a step table."""
         outcomes = rows[:, -1]
         is_steady = outcomes == rows[:, _CENTRE]
         kinds: dict[int | None, Mask] = {

@@ -6,7 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from lifelab.core import Grid, Pattern, Progress, QuadTree, counted
+from lifelab.core import Pattern, Progress, QuadTree, Surface, counted
+from lifelab.core.cells.board import BOUNDARY, MARKED_DEAD
 from lifelab.design.answer import Answer, Solution
 from lifelab.design.drawing import envelope_of, runs_into_its_envelope
 from lifelab.design.sat.client import warm_up
@@ -19,6 +20,16 @@ from lifelab.editor.tab import Tab
 
 # Answers keep clear of the cells this near the selection.
 _SURROUNDINGS = 110
+
+
+def _with_obstacles(inside: Pattern, outside: Pattern) -> Pattern:
+    """The selection, with the boundary cells and marked dead cells round it, which a margin can reach."""
+    if not outside.board.has_marks:
+        return inside
+    board = inside.board
+    for state in BOUNDARY, MARKED_DEAD:
+        board = board.repainted(outside.board.cells_in(state), state)
+    return inside.with_cells(board)
 
 
 class DesignCommands:
@@ -52,16 +63,18 @@ class DesignCommands:
 
         def pose() -> Task:
             if not task.works_in_place or (isinstance(task, Periodic) and not area):
-                return replace(task, pattern=Pattern(rule=board.rule.on(Grid())))
+                return replace(task, pattern=Pattern(rule=board.rule))
             if not area:
                 return replace(task, pattern=board)
-            near = board.inside(area.box.grown(_SURROUNDINGS))
+            # Across a joined edge, any part of the board may be near.
+            is_joined = board.rule.grid.surface is not Surface.PLANE
+            near = board if is_joined else board.inside(area.box.grown(_SURROUNDINGS))
             inside, outside = board.inside(area), near.with_cells(near.board.outside(area))
             around = outside.alive
             if isinstance(task, Complete | Weld) and runs_into_its_envelope(outside):
                 # Within a conduit the envelope is the signal's way, which new cells must keep clear of.
                 inside, around = inside.without_envelope(), around | envelope_of(near)
-            posed = replace(task, pattern=inside, surroundings=around)
+            posed = replace(task, pattern=_with_obstacles(inside, outside), surroundings=around)
             return replace(posed, box=area.box) if isinstance(posed, Periodic) else posed
 
         return pose

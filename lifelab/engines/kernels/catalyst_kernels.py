@@ -2,6 +2,9 @@
 
 Catalysts are added in the order in which they are first touched. So each run of the reaction, with the catalysts so
 far, lists the places that it comes to touch, and a run with one more starts from the generation at which that happens.
+
+The window may hold boundary cells and the edges of a grid. Where edges are joined, the cells just outside the grid
+are filled after each step from those that they stand for.
 """
 
 from __future__ import annotations
@@ -35,11 +38,13 @@ RECOVERY, HOLD = 20, 10
 # How long after the last contact the pattern is looked for.
 COMEBACK = 80
 # The columns of `placed`. A catalyst's corner is that of its box of neighbours.
-SHAPE, X, Y, CONTACT, RECOVERED, PLACED_SIZE = range(6)
+SHAPE, X, Y, CONTACT, RECOVERED, BACK_AT, PLACED_SIZE = range(7)
 # The columns of `shapes`, which go on with the rows of its cells and then those of its cells and their neighbours.
 SHAPE_WIDTH, SHAPE_HEIGHT, CELLS, AROUND, SHAPE_SIZE = 0, 1, 2, 2 + MAX_SIDE, 2 + 2 * MAX_SIDE
 # The fields of `settings`.
-LAST_CONTACT, IS_LIFE, WANTS_COMEBACK, MUST_STOP, SETTINGS_SIZE = range(5)
+LAST_CONTACT, IS_LIFE, WANTS_COMEBACK, HAS_OBSTACLES, MUST_STOP, SETTINGS_SIZE = range(6)
+# The columns of `joins`: a cell just outside the grid, and the cell that it stands for.
+OUTER_X, OUTER_Y, SOURCE_X, SOURCE_Y, JOIN_SIZE = range(5)
 TALL = BOARD + MAX_SIDE
 _ROW = (1 << WIDTH) - 1
 _EIGHT = ir.VectorType(I64, 8)
@@ -68,6 +73,11 @@ class _Search(NamedTuple):
     scratch: Pointer
     # Empty between uses: for each mask, the cells at which it would change the outcome.
     maps: Pointer
+    # The rows of the cells that are never born, and of those that never survive.
+    closed: Pointer
+    deadly: Pointer
+    joins: Pointer
+    join_count: int
 
 
 @operation(types.void)
@@ -109,18 +119,35 @@ def _neighbourhood(board: Pointer, x: int, y: int) -> int:
 
 
 @inlined
+def _doomed(search: _Search, board: Pointer, y: int) -> int:
+    """The cells of a row that are dead in the next generation, whatever the rule says."""
+    return int(search.closed[y] | board[y] & search.deadly[y])
+
+
+@inlined
+def _join_edges(search: _Search, board: Pointer) -> None:
+    for index in range(search.join_count):
+        join = offset(search.joins, JOIN_SIZE * index)
+        board[join[OUTER_Y]] |= (board[join[SOURCE_Y]] >> join[SOURCE_X] & 1) << join[OUTER_X]
+
+
+@inlined
 def _step(search: _Search, old: Pointer, new: Pointer, top: int, bottom: int) -> None:
-    """Step at least those rows."""
+    """Step at least those rows. Where edges are joined, they must be all rows."""
     if search.settings[IS_LIFE]:
         for y in range(top, bottom, 8):
             row = min(y, HEIGHT - 8)
             _step_eight_rows(offset(old, row), offset(new, row))
-        return
-    for y in range(top, bottom):
-        near, new[y] = _near(old, y), 0
-        while near:
-            new[y] |= search.rule[_neighbourhood(old, lowest_bit(near), y)] << lowest_bit(near)
-            near = without_lowest_bit(near)
+    else:
+        for y in range(top, bottom):
+            near, new[y] = _near(old, y), 0
+            while near:
+                new[y] |= search.rule[_neighbourhood(old, lowest_bit(near), y)] << lowest_bit(near)
+                near = without_lowest_bit(near)
+    if search.settings[HAS_OBSTACLES]:
+        for y in range(top, bottom):
+            new[y] &= ~_doomed(search, old, y)
+        _join_edges(search, new)
 
 
 @inlined
@@ -199,6 +226,9 @@ def _run(search: _Search, depth: int, is_last: bool) -> tuple[int, int]:
 @inlined
 def _may_recover(search: _Search, depth: int, culprit: int, failure: int) -> bool:
     """A quick trial of the newest catalyst, which follows only the rows that can matter to the one most in doubt."""
+    if search.join_count:
+        # Across a joined edge, any row can matter.
+        return True
     newest = offset(search.placed, PLACED_SIZE * (depth - 1))
     doubtful, first = offset(search.placed, PLACED_SIZE * culprit) if culprit >= 0 else newest, newest[CONTACT] - 1
     own, other = offset(search.shapes, SHAPE_SIZE * doubtful[SHAPE]), offset(search.shapes, SHAPE_SIZE * newest[SHAPE])
@@ -241,7 +271,7 @@ def _list_touched(
     """Add to `found` the places, not yet `listed`, at which a catalyst would change those rows next."""
     lowest, highest = HEIGHT, 0
     for y in range(max(top, 1), min(bottom, HEIGHT - 1)):
-        near = _near(board, y)
+        near = _near(board, y) & ~_doomed(search, board, y)
         while near:
             x = lowest_bit(near)
             near = without_lowest_bit(near)
@@ -299,7 +329,7 @@ def _list_next(
     count = 0
     last, top, bottom = search.settings[LAST_CONTACT], 0, HEIGHT
     for generation in range(first, last if culprit < 0 else min(failure, last)):
-        if culprit >= 0:
+        if culprit >= 0 and not search.join_count:
             # Help must reach the catalyst that fails before it does. A place in reach may be touched at its far side.
             failing, reach = offset(search.placed, PLACED_SIZE * culprit), failure - generation + search.tallest
             top, bottom = failing[Y] - reach, failing[Y] + search.tallest + reach
@@ -321,8 +351,11 @@ def _take(search: _Search, depth: int, place: int, tried: Pointer) -> None:
 
 
 @inlined
-def _comes_back(search: _Search, depth: int, verdict: int, wanted: AnyArray) -> bool:
-    """`wanted` has, for each orientation, rows of x, y and the state of the pattern's cells and their neighbours."""
+def _comeback(search: _Search, depth: int, verdict: int, wanted: AnyArray) -> int:
+    """The generation at which the pattern is back; 0 if it does not come back in time.
+
+    `wanted` has, for each orientation, rows of x, y and the state of the pattern's cells and their neighbours.
+    """
     contact = search.placed[PLACED_SIZE * (depth - 1) + CONTACT]
     for generation in range(contact, contact + COMEBACK):
         board = _board(search, depth, generation)
@@ -332,23 +365,27 @@ def _comes_back(search: _Search, depth: int, verdict: int, wanted: AnyArray) -> 
             for y in range(HEIGHT):
                 places = _ROW
                 for cell in range(wanted.shape[1]):
-                    row = board[min(y + wanted[way, cell, 1], HEIGHT)] >> wanted[way, cell, 0]
-                    places &= row if wanted[way, cell, 2] else ~row
+                    row = min(y + wanted[way, cell, 1], HEIGHT)
+                    if wanted[way, cell, 2]:
+                        places &= (board[row] & ~search.closed[row]) >> wanted[way, cell, 0]
+                    else:
+                        places &= ~board[row] >> wanted[way, cell, 0]
                     if not places:
                         break
                 if places:
-                    return True
-    return False
+                    return generation
+    return 0
 
 
 @kernel(
-    "i8(i8[::1], i8[::1], i8[:, ::1], i8[:, ::1], i8[::1], i8[:, ::1], i8[:, :, ::1],"
+    "i8(i8[::1], i8[::1], i8[:, ::1], i8[:, ::1], i8[::1], i8[:, ::1], i8[:, :, ::1], i8[::1], i8[::1], i8[:, ::1],"
     " i8[:, ::1], i8[:, :, ::1], i8[:, :, ::1], i8[:, ::1], i8[::1], i8[::1], i8[:, :, ::1], i8[::1], i8[:, ::1],"
     " i8[:, ::1], i8, i8[::1], i8[:, :, ::1])"
 )
 def try_catalysts(
     settings: AnyArray, rule: AnyArray, shapes: AnyArray, differing: AnyArray, starts: AnyArray, entries: AnyArray,
-    wanted: AnyArray, placed: AnyArray, boards: AnyArray, statuses: AnyArray, overlays: AnyArray, scratch: AnyArray,
+    wanted: AnyArray, closed: AnyArray, deadly: AnyArray, joins: AnyArray,
+    placed: AnyArray, boards: AnyArray, statuses: AnyArray, overlays: AnyArray, scratch: AnyArray,
     maps: AnyArray, tried: AnyArray, handled: AnyArray, listed: AnyArray, places: AnyArray,
     count: int, firsts: AnyArray, results: AnyArray,
 ) -> int:  # fmt: skip
@@ -361,10 +398,11 @@ def try_catalysts(
         pointer(settings), pointer(rule), pointer(shapes), len(shapes), shapes[:, SHAPE_HEIGHT].max(),
         pointer(differing), differing.shape[1], pointer(starts), entries[:, 0].max() + 1, pointer(entries),
         pointer(placed), boards.shape[1], pointer(boards), pointer(statuses), pointer(overlays), pointer(scratch),
-        pointer(maps),
+        pointer(maps), pointer(closed), pointer(deadly), pointer(joins), len(joins),
     )  # fmt: skip
     size, found = HEIGHT * len(shapes), 0
     if not count:
+        _join_edges(search, _board(search, 0, 0))
         for generation in range(1, boards.shape[1]):
             _step(search, _board(search, 0, generation - 1), _board(search, 0, generation), 0, HEIGHT)
         return _list_next(search, 0, -1, 0, pointer(tried), pointer(handled), pointer(listed), pointer(places))
@@ -397,8 +435,12 @@ def try_catalysts(
                 level[5] = _list_next(
                     search, depth, culprit, verdict, own, pointer(handled), pointer(listed), next_places
                 )
-            elif culprit < 0 and (not settings[WANTS_COMEBACK] or _comes_back(search, count, verdict, wanted)):
+            elif culprit < 0:
+                back_at = _comeback(search, count, verdict, wanted) if settings[WANTS_COMEBACK] else 0
+                if settings[WANTS_COMEBACK] and not back_at:
+                    continue
                 for number in range(count):
+                    placed[number, BACK_AT] = back_at
                     placed[number, RECOVERED] = _status(search, count, verdict)[number] >> 1
                     for column in range(PLACED_SIZE):
                         results[found, number, column] = placed[number, column]
