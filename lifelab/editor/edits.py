@@ -40,26 +40,35 @@ PASTE_MODES = {
 }
 
 
+# A soup is made as an array of small numbers, so it may have more cells than could be listed.
+_MAX_SOUP_CELLS = 2 * MAX_LISTED_CELLS
+_NOISE_LEVELS = 1 << 16
+
+
 def stroke(cells: Collection[Cell], mode: str, state: int = 1) -> Change:
     """Paint, erase or toggle cells. Among several states, toggling erases that one and paints over the others."""
 
     def change(pattern: Pattern) -> Pattern:
-        board, brush = pattern.board, pattern.on_grid(QuadTree.from_cells(cells))
+        board = pattern.board
+        brush = pattern.on_grid(QuadTree.from_cells(cells))
         if board.is_plain or board.photo or mode == "erase":
             return pattern.with_cells(STROKES[mode](board, brush))
-        own = min(state, len(board.states.names))
-        painted = board.repainted(brush.alive, own)
-        return pattern.with_cells(painted - (brush.alive & board.cells_in(own)) if mode == "toggle" else painted)
+        brush_state = min(state, len(board.states.names))
+        painted = board.repainted(brush.alive, brush_state)
+        if mode == "toggle":
+            painted -= brush.alive & board.cells_in(brush_state)
+        return pattern.with_cells(painted)
 
     return change
 
 
 def onto_grid(pattern: Pattern, cells: Cells) -> Board:
     """Cells to be placed: wrapped round a torus, and refused if they would fall off any other grid."""
-    board, grid = Board.of(cells), pattern.rule.grid
+    board = Board.of(cells)
+    grid = pattern.rule.grid
     if not board.bounds or grid.holds(board.bounds):
         return board
-    x, y = board.bounds[:2]
+    x, y = board.bounds.x, board.bounds.y
     at_corner = board.moved_to(*grid.corner)
     if not grid.holds(at_corner.bounds):
         raise PatternError(f"it is larger than the board, {grid.describe()}")
@@ -72,12 +81,17 @@ def paste(pasted: Cells, mode: str = "or") -> Change:
     """The edit that lays cells on the board in one of `PASTE_MODES`."""
 
     def change(pattern: Pattern) -> Pattern:
-        board, cells = pattern.board, onto_grid(pattern, pasted)
-        cells = cells.with_notes(()) if board.photo else cells
-        if mode in ("or", "xor") or not pasted.bounds:
-            return pattern.with_cells(board ^ cells if mode == "xor" else board | cells)
+        board = pattern.board
+        cells = onto_grid(pattern, pasted)
+        if board.photo:
+            cells = cells.with_notes(())
+        if mode == "xor":
+            return pattern.with_cells(board ^ cells)
+        if mode == "or" or not pasted.bounds:
+            return pattern.with_cells(board | cells)
         around = board - onto_grid(pattern, QuadTree.filled(pasted.bounds))
-        return pattern.with_cells(around | (cells if mode == "copy" else board & cells))
+        within = cells if mode == "copy" else board & cells
+        return pattern.with_cells(around | within)
 
     return change
 
@@ -96,10 +110,10 @@ def random_fill(
         room = pattern.rule.grid.limits(area.box).overlap(area.box)
         if not room:
             raise PatternError("the area to fill lies off the board")
-        if room.area > 2 * MAX_LISTED_CELLS:
+        if room.area > _MAX_SOUP_CELLS:
             raise PatternError(
                 f"{short_number(room.width)} × {short_number(room.height)} is past the limit of "
-                f"{2 * MAX_LISTED_CELLS:,} cells for a soup; zoom in or select an area"
+                f"{_MAX_SOUP_CELLS:,} cells for a soup; zoom in or select an area"
             )
         soup = _soup(room, density, moves, pattern.rule.states, np.random.default_rng(seed))
         return pattern.with_cells(pattern.board.outside(area).with_notes(pattern.board.notes) | soup.inside(area))
@@ -110,24 +124,30 @@ def random_fill(
 def _soup(
     area: Rect, density: float, moves: tuple[Orientation, ...], states: StateSet, random: np.random.Generator
 ) -> Board:
-    if any(way.transposes for way in moves):
+    if any(orientation.transposes for orientation in moves):
         side = min(area.width, area.height)
         area = Rect(area.x + (area.width - side) // 2, area.y + (area.height - side) // 2, side, side)
-    noise = random.integers(0, 1 << 16, (area.height, area.width), np.uint16)
+    noise = random.integers(0, _NOISE_LEVELS, (area.height, area.width), np.uint16)
     # The sum over a cell's images is the same for each of them and, as it wraps round, still uniform.
     total = np.zeros_like(noise)
-    for way in moves:
-        total += way.of_array(noise)
-    cells = (total % (1 if states.fades else len(states.names)) + 1) * (total < density * (1 << 16))
-    return Board(tuple(QuadTree.from_array(cells >> bit & 1, *area[:2]) for bit in range(states.plane_count)), states)
+    for orientation in moves:
+        total += orientation.of_array(noise)
+    is_alive = total < density * _NOISE_LEVELS
+    # Where the further states are those of dying cells, a soup has none of them.
+    state_count = 1 if states.fades else len(states.names)
+    cells = (total % state_count + 1) * is_alive
+    planes = (QuadTree.from_array(cells >> bit & 1, area.x, area.y) for bit in range(states.plane_count))
+    return Board(tuple(planes), states)
 
 
 def change_rule(rule: Rule, keep: Rect | None = None, adds_marks: bool = False) -> Change:
     """The edit that changes the rule. `keep` becomes the board; without it, cells move only if they must."""
 
     def change(pattern: Pattern) -> Pattern:
-        board, grid = pattern.board, rule.grid
-        board = marks.with_marks(board) if adds_marks and not pattern.photo else board
+        board = pattern.board
+        grid = rule.grid
+        if adds_marks and not pattern.photo:
+            board = marks.with_marks(board)
         if pattern.photo and rule != pattern.rule:
             raise PatternError("a picture always runs Life on a torus of its own size; turn it into a pattern first")
         if rule.grid_fault:
@@ -157,12 +177,17 @@ def reset(document: Document) -> None:
 
 
 def reseeded(pattern: Pattern, treatment: Treatment, start: QuadTree | None = None) -> Pattern:
-    """A photograph's cells started afresh. Those not from the threshold stay, if only the channels change."""
-    old, alive = photo_of(pattern), pattern.alive
-    new, was = Photo(old.pixels, treatment), old.treatment
-    is_same_start = start is None and (treatment.threshold, treatment.is_inverted) == (was.threshold, was.is_inverted)
-    if is_same_start and all(each == alive for each in pattern.board.planes) and alive != Pattern.on_photo(old).alive:
-        return pattern.with_cells(Board.of_photo(new, alive))
+    """A photograph's cells started afresh. If only the channels change, cells that came from a pattern stay."""
+    old = photo_of(pattern)
+    new = Photo(old.pixels, treatment)
+    alive = pattern.alive
+    is_same_threshold = (
+        treatment.threshold == old.treatment.threshold and treatment.is_inverted == old.treatment.is_inverted
+    )
+    if start is None and is_same_threshold:
+        channels_agree = all(each == alive for each in pattern.board.planes)
+        if channels_agree and alive != Pattern.on_photo(old).alive:
+            return pattern.with_cells(Board.of_photo(new, alive))
     return pattern.with_cells(Pattern.on_photo(new, start).board)
 
 
@@ -178,11 +203,18 @@ def describe(description: Description) -> Change:
     def change(pattern: Pattern) -> Pattern:
         typed = set(notes_in(description.comments)) - set(notes_in(pattern.comments))
         described = replace(pattern, **description._asdict())
-        return described.with_notes(pattern.board.notes | typed) if typed and not pattern.photo else described
+        if typed and not pattern.photo:
+            return described.with_notes(pattern.board.notes | typed)
+        return described
 
     return change
 
 
 def change_note(old: Note | None, new: Note | None) -> Change:
     """The edit that adds, replaces or removes a note."""
-    return lambda pattern: pattern.with_notes(filter(None, (*(pattern.board.notes - {old}), new)))
+
+    def change(pattern: Pattern) -> Pattern:
+        others = [note for note in pattern.board.notes if note != old]
+        return pattern.with_notes([*others, new] if new else others)
+
+    return change

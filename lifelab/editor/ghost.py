@@ -13,8 +13,12 @@ from lifelab.core import IDENTITY, Board, Cell, Grid, Orientation, Pattern, Quad
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import advanced
 
+# Only for a pattern of more cells than this is it worth waiting for the compiled engines.
+_MANY_CELLS = 10**6
+
 
 def _takes_brush(pattern: Pattern, rule: Rule) -> bool:
+    """Whether the pattern's states mean nothing under that rule, so that its cells take the brush's."""
     own = pattern.board.states
     return not (rule.takes_marks or own == rule.states or (own.are_numbered and rule.states.are_numbered))
 
@@ -46,8 +50,8 @@ class Ghost:
     def period(self) -> int | None:
         return self.find_period()
 
-    def turned(self, way: Orientation) -> Ghost:
-        return replace(self, orientation=self.orientation.then(way))
+    def turned(self, orientation: Orientation) -> Ghost:
+        return replace(self, orientation=self.orientation.then(orientation))
 
     def stepped(self, generations: int) -> Ghost:
         """Something periodic goes round its phases; anything else cannot go back past its start."""
@@ -58,14 +62,15 @@ class Ghost:
     def board(self) -> Board:
         """The ghost's cells, with the middle of the first phase at (0, 0)."""
         source = self.source
-        x, y = box.centre if (box := source.bounds or source.board.extent) else (0, 0)
+        box = source.bounds or source.board.extent
+        x, y = box.centre if box else (0, 0)
         board = source.board.shifted(-x, -y).oriented(self.orientation)
         if self.state and not (board.is_plain or board.has_marks):
             state = min(self.state, len(board.states.names))
             board = Board.painted(board.alive, board.states, state).with_notes(board.notes)
         if not self.phase:
             return board
-        options = EngineOptions(waits_for_kernels=source.population > 10**6)
+        options = EngineOptions(waits_for_kernels=source.population > _MANY_CELLS)
         return advanced(source.with_cells(board), self.phase, options).board
 
     def at(self, cell: Cell) -> Board:
@@ -75,7 +80,8 @@ class Ghost:
         """The cells at the pointer, or as they have snapped. A snapped component leaves its own signal behind."""
         if not snap:
             return self.at(cell)
-        board, source = Board.of(QuadTree.from_cells(snap.cells(generation))), self.source.board
+        board = Board.of(QuadTree.from_cells(snap.cells(generation)))
+        source = self.source.board
         if isinstance(snap.body, Signal) or not (source.has_marks or source.notes):
             return board
         return (source - source.alive).oriented(snap.orientation).shifted(*snap.move) | board

@@ -21,7 +21,9 @@ def is_mac() -> bool:
 
 def platform_keys(keys: str) -> list[str]:
     """The shortcuts of a list that is separated by spaces, as Qt names them."""
-    return " ".join(_ON_MAC.get(key, key) if is_mac() else key for key in keys.split()).split()
+    if not is_mac():
+        return keys.split()
+    return [own for key in keys.split() for own in _ON_MAC.get(key, key).split()]
 
 
 def with_platform_keys(hint: str) -> str:

@@ -27,6 +27,8 @@ class Notice:
     seconds: float | None = None
     # The tab with which it shows; None if it concerns the whole program.
     owner: object = None
+    # A notice with a Cancel of its own needs none.
+    has_close_button: bool = True
 
 
 class Notices:

@@ -1,6 +1,6 @@
 """The pointer on the canvas, as the mouse, a finger or the keyboard moves it. Places are in device pixels."""
 
-from lifelab.core import Rect
+from lifelab.core import Cell, Rect
 from lifelab.editor.commands.ghost import GhostCommands
 from lifelab.editor.runtime.events import Event
 from lifelab.editor.state import EditorState
@@ -13,7 +13,8 @@ class PointerInput:
     """Turns presses, moves and releases into the gestures of the tool in force."""
 
     def __init__(self, editor: EditorState, ghost: GhostCommands) -> None:
-        self._editor, self._ghost = editor, ghost
+        self._editor = editor
+        self._ghost = ghost
         self.moved = Event[()]()
         self.stroke_mode = "toggle"
         self.last_gesture: Tool | None = None
@@ -27,7 +28,8 @@ class PointerInput:
         return PlaceTool if self._editor.tab.view.ghost else TOOLS[self._editor.tool]
 
     def point_at(self, pixel: Pixel, has_shift: bool = False) -> Pointer:
-        editor, before = self._editor, self._editor.pointer
+        editor = self._editor
+        before = self._editor.pointer
         editor.pointer = pointer = Pointer(pixel, editor.tab.camera.cell_at(*pixel), has_shift, self.stroke_mode)
         if not before or before.cell != pointer.cell:
             self._ghost.move_to(pointer.cell)
@@ -43,7 +45,9 @@ class PointerInput:
         if pixel is None:
             self._editor.pointer = None
             self.moved.emit()
-        elif (pointer := self.point_at(pixel)) and self._editor.gesture:
+            return
+        pointer = self.point_at(pixel)
+        if self._editor.gesture:
             self._editor.gesture.move(pointer)
             self._editor.overlay_changed.emit()
 
@@ -53,7 +57,8 @@ class PointerInput:
         self._editor.overlay_changed.emit()
 
     def release(self, pixel: Pixel, has_shift: bool = False) -> None:
-        self.last_gesture, self._editor.gesture = self._editor.gesture, None
+        self.last_gesture = self._editor.gesture
+        self._editor.gesture = None
         if self.last_gesture:
             self.last_gesture.release(self.point_at(pixel, has_shift))
             self._editor.overlay_changed.emit()
@@ -62,22 +67,33 @@ class PointerInput:
 
     def steer(self, dx: int, dy: int) -> Pixel | None:
         """Move the pointer by cells and give its place, unless the mouse is dragging. At the edge the view moves."""
-        tab, pointer = self._editor.tab, self._editor.pointer
         if self._editor.gesture and not self.is_steered:
             return None
-        camera, view = tab.camera, tab.view
-        x, y = view.cell if view.ghost else pointer.cell if pointer else camera.centre_cell
-        cell = (x + (dx << camera.shrink), y + (dy << camera.shrink)) if pointer or view.ghost else (x, y)
+        tab = self._editor.tab
+        camera = tab.camera
+        cell = self._steered_cell(dx << camera.shrink, dy << camera.shrink)
         if not camera.whole_cells.contains(*cell):
-            is_near = camera.whole_cells.grown(2 << camera.shrink).contains(*cell)
-            moved = camera.panned(dx * camera.sample_size, dy * camera.sample_size)
-            camera = moved if is_near else camera.centred_on(Rect(*cell, 1, 1))
+            if camera.whole_cells.grown(2 << camera.shrink).contains(*cell):
+                camera = camera.panned(dx * camera.sample_size, dy * camera.sample_size)
+            else:
+                camera = camera.centred_on(Rect(*cell, 1, 1))
             tab.look(camera)
         self.is_steered = True
         left, top = (pixel + camera.sample_size // 2 for pixel in camera.pixel_of(*cell))
         self.hover((left, top))
         self._editor.overlay_changed.emit()
         return left, top
+
+    def _steered_cell(self, dx: int, dy: int) -> Cell:
+        """The move starts from the ghost or the pointer. With neither, the pointer appears in the middle."""
+        tab = self._editor.tab
+        if tab.view.ghost:
+            x, y = tab.view.cell
+        elif self._editor.pointer:
+            x, y = self._editor.pointer.cell
+        else:
+            return tab.camera.centre_cell
+        return x + dx, y + dy
 
     def click(self, holds: bool = False) -> None:
         """Work the left button from the keyboard. If it `holds`, the button stays down until the next time."""

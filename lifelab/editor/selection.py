@@ -1,6 +1,7 @@
 """A selection whose cells float over the board while they are moved, turned or advanced."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.reactions.rewinding import Motion, parts_of
@@ -11,7 +12,18 @@ from lifelab.editor.strokes import turned_area, turned_in_place
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import AT_ONCE, advanced
 
-_SECONDS_TO_FIND_SHIPS, _LONGEST_PERIOD = 1, 200
+_SECONDS_TO_FIND_SHIPS = 1
+_LONGEST_SHIP_PERIOD = 200
+# Only for more nodes or cells than this is it worth waiting for the compiled engines.
+_MANY_NODES = 10_000
+_MANY_CELLS = 10**6
+
+
+class Split(NamedTuple):
+    """A board taken apart: what is not selected, and what is."""
+
+    under: Board
+    selected: Board
 
 
 class FloatingSelection:
@@ -22,38 +34,42 @@ class FloatingSelection:
 
     def __init__(self, area: Area) -> None:
         self.area = area
-        # The board as it was last left, what lies under the selection, and the selected cells.
-        self._last: tuple[Board, Board, Board] | None = None
+        # The board as this selection last left it, and its two parts.
+        self._last: tuple[Board, Split] | None = None
 
-    def split(self, pattern: Pattern) -> tuple[Board, Board]:
-        """The board without the selected cells, and those cells."""
-        if self._last and self._last[0] == pattern.board:
-            return self._last[1:]
-        return pattern.board.outside(self.area), pattern.board.inside(self.area)
+    def split(self, pattern: Pattern) -> Split:
+        if self._last:
+            board, split = self._last
+            if board == pattern.board:
+                return split
+        return Split(pattern.board.outside(self.area), pattern.board.inside(self.area))
 
     def _laid(self, pattern: Pattern, under: Board, part: Board, area: Area) -> Pattern:
         try:
             board = under | onto_grid(pattern, part)
         except PatternError as error:
             raise PatternError(f"the selection cannot go there: {error.cause}") from None
-        self.area, self._last = area, (board, under, part)
+        self.area = area
+        self._last = board, Split(under, part)
         return pattern.with_cells(board)
 
     def moved(self, dx: int, dy: int, pattern: Pattern) -> Pattern:
         under, part = self.split(pattern)
         return self._laid(pattern, under, part.shifted(dx, dy), self.area.shifted(dx, dy))
 
-    def turned(self, way: Orientation, pattern: Pattern) -> Pattern:
+    def turned(self, orientation: Orientation, pattern: Pattern) -> Pattern:
         under, part = self.split(pattern)
-        old, box = self.area, turned_area(self.area.box, way)
-        area = Region(turned_in_place(Board.of(old.cells), old.box, way).alive, box) if isinstance(old, Region) else box
-        return self._laid(pattern, under, turned_in_place(part, old.box, way), area)
+        old = self.area
+        area: Area = turned_area(old.box, orientation)
+        if isinstance(old, Region):
+            area = Region(turned_in_place(Board.of(old.cells), old.box, orientation).alive, area.box)
+        return self._laid(pattern, under, turned_in_place(part, old.box, orientation), area)
 
     def retimed(self, generations: int, pattern: Pattern) -> Pattern:
         """Move the selected ships along their lanes, and nothing else. The area follows them."""
         under, part = self.split(pattern)
         selected = Pattern(part.alive, pattern.rule.on(Grid()))
-        parts, origin = parts_of(selected, Budget(_SECONDS_TO_FIND_SHIPS), _LONGEST_PERIOD)
+        parts, origin = parts_of(selected, Budget(_SECONDS_TO_FIND_SHIPS), _LONGEST_SHIP_PERIOD)
         if not (ships := [signal for signal in parts.signals if signal.is_ship]):
             raise PatternError("the selection holds no whole spaceship to move along its lane")
         motion = Motion(replace(parts, signals=ships, objects=[]), origin)
@@ -67,7 +83,8 @@ class FloatingSelection:
             area = area_of(then | (self.area.cells - now if rest.alive else QuadTree())) or area
         if not rest.alive:
             # Marks stay where they are.
-            under, rest = under | rest, Board.of(QuadTree())
+            under = under | rest
+            rest = Board.of(QuadTree())
         elif then & rest.alive:
             raise PatternError("a ship would lie on other selected cells")
         return self._laid(pattern, under, rest | then, area)
@@ -82,11 +99,14 @@ class FloatingSelection:
             raise PatternError("under this rule all of empty space flashes, so no part can advance alone")
         under, part = self.split(pattern)
         cells = onto_grid(pattern, part) if inside else under
-        options = EngineOptions(waits_for_kernels=cells.alive.nodes.size > 10_000 or cells.alive.population > 10**6)
+        options = EngineOptions(
+            waits_for_kernels=cells.alive.nodes.size > _MANY_NODES or cells.alive.population > _MANY_CELLS
+        )
         later = advanced(pattern.with_cells(cells), 1, options).board
         if not inside:
             return self._laid(pattern, later, part, self.area)
         if isinstance(self.area, Region):
             return self._laid(pattern, under, later, area_of(self.area.cells | later.occupied) or self.area)
-        is_held = not later.bounds or self.area.overlap(later.bounds) == later.bounds
-        return self._laid(pattern, under, later, self.area if is_held else later.bounds or self.area)
+        if later.bounds and self.area.overlap(later.bounds) != later.bounds:
+            return self._laid(pattern, under, later, later.bounds)
+        return self._laid(pattern, under, later, self.area)

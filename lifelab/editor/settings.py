@@ -90,10 +90,15 @@ class SettingsFile:
         self._saved = asdict(self.settings)
 
     def save(self) -> None:
-        stored, own = _STORE.read(self.path) or {}, asdict(self.settings)
+        stored = _STORE.read(self.path) or {}
+        own = asdict(self.settings)
         changes = {key: value for key, value in own.items() if value != self._saved[key]}
         for key in changes.keys() & {"favourites", "recent"}:
-            added = [item for item in getattr(_valid_settings(stored), key) if item not in own[key] + self._saved[key]]
-            changes[key] = (*own[key], *added)[: MAX_RECENT if key == "recent" else None]
+            # What another window has added to these lists meanwhile is kept.
+            known = own[key] + self._saved[key]
+            added = [item for item in getattr(_valid_settings(stored), key) if item not in known]
+            changes[key] = (*own[key], *added)
+        if "recent" in changes:
+            changes["recent"] = changes["recent"][:MAX_RECENT]
         _STORE.write(self.path, own | stored | changes)
         self._saved = own

@@ -19,12 +19,19 @@ from lifelab.editor.runtime.workers import Worker
 from lifelab.editor.settings import SettingsFile
 from lifelab.editor.tab import Tab
 from lifelab.editor.tools import Pointer, Tool
-from lifelab.editor.view.camera import Camera
+from lifelab.editor.view.camera import FIT_MARGIN, Camera
 from lifelab.editor.view.circuits import CircuitAnswer
 from lifelab.editor.view.frames import View
 from lifelab.editor.view.labels import ObjectsInView
 from lifelab.engines.protocol import EngineOptions
 from lifelab.render.themes import Theme, theme_named
+
+# Fit leaves out marks that span this many times the live cells, which count as at least this many cells across.
+_MARKS_RATIO = 4
+_SMALL_PATTERN_CELLS = 50
+# Fit shows only the cells of a bounded board that is this many times as wide as they are, unless it is small.
+_VAST_BOARD_RATIO = 8
+_SMALL_BOARD_CELLS = 600
 
 
 @dataclass
@@ -32,12 +39,15 @@ class OverlayState:
     """What labels, the preview and the object list have to show on the canvas for the current tab."""
 
     objects_in_view: ObjectsInView | None = None
+    # The caption and the box of the object under the pointer.
     hovered: tuple[str, Rect] | None = None
+    # What placing the ghost would lead to, in words.
     outcome: str = ""
     # The gun or puffer whose working parts the active regions are, if the classifier has found one.
     source: str = ""
     # The name and the box of the gun that the board is, if it is one.
     gun: tuple[str, Rect] | None = None
+    # The boxes of the kind of object that is chosen in the list, and the one among them that has been stepped to.
     highlights: list[Rect] = field(default_factory=list)
     current: Rect | None = None
     chosen_object: BoardObject | None = None
@@ -48,13 +58,20 @@ class OverlayState:
 
 def extent_of(document: Document) -> Rect | None:
     """What Fit shows: a bounded board whole, unless it is vast beside its cells."""
-    bounds, extent, grid = document.engine.bounds, document.engine.snapshot().extent, document.rule.grid
-    if not bounds or max((extent or bounds)[2:]) < 4 * max(*bounds[2:], 50):
-        # Marks and notes count too, unless they dwarf the live cells, as a ship's envelope soon does.
-        bounds = extent
-    if grid.is_finite and (not bounds or max(grid.width, grid.height) < max(600, 8 * max(bounds[2:]))):
+    area = document.engine.bounds
+    with_marks = document.engine.snapshot().extent
+    # Marks and notes count too, unless they dwarf the live cells, as a ship's envelope soon does.
+    if _side(with_marks) < _MARKS_RATIO * max(_side(area), _SMALL_PATTERN_CELLS) or not area:
+        area = with_marks
+    grid = document.rule.grid
+    is_vast = area and max(grid.width, grid.height) >= max(_SMALL_BOARD_CELLS, _VAST_BOARD_RATIO * _side(area))
+    if grid.is_finite and not is_vast:
         return Rect.centred(grid.width, grid.height)
-    return bounds
+    return area
+
+
+def _side(area: Rect | None) -> int:
+    return max(area.width, area.height) if area else 0
 
 
 class EditorState:
@@ -148,12 +165,15 @@ class EditorState:
         tab = self._add_tab(self.document_of(source) if isinstance(source, Pattern) else source, path, label, margin)
         self.switch_to(tab)
         self.board_wanted.emit()
-        spare, self._spare = self._spare, None
+        spare = self._spare
+        self._spare = None
         if spare and spare in self.tabs:
-            spare.ask(
-                lambda document: document.is_untouched, lambda is_free: self.close_tab(spare) if is_free else None
-            )
+            spare.ask(lambda document: document.is_untouched, partial(self._close_spare, spare))
         return tab
+
+    def _close_spare(self, spare: Tab, is_untouched: bool) -> None:
+        if is_untouched:
+            self.close_tab(spare)
 
     def open_unsaved(self, pattern: Pattern) -> Tab:
         """Open a result that is stored nowhere, so that it is kept for recovery and asked about on closing."""
@@ -164,17 +184,18 @@ class EditorState:
     def open_spare(self, pattern: Pattern, margin: int = 0) -> None:
         """Open a tab in place of the only one. While untouched, it makes way for the next that is opened."""
         old = self._spare = self.tabs[0]
-        self.switch_to(tab := self._add_tab(self.document_of(pattern), margin=margin))
+        tab = self._add_tab(self.document_of(pattern), margin=margin)
+        self.switch_to(tab)
         self._spare = tab
         self.close_tab(old)
 
     def _add_tab(self, document: Document, path: Path | None = None, label: str = "", margin: int = 0) -> Tab:
-        taken = {tab.title for tab in self.tabs if tab is not self._spare}
-        names = (f"Untitled {number}" if number > 1 else "Untitled" for number in count(1))
-        area, camera = extent_of(document), Camera().resized(*self.canvas_size)
-        area = area and area.grown(margin)
-        view = View(camera.fitted(area, self.pixel_ratio), self.theme, self.settings.trails)
-        tab = Tab(document, view, self._post, path, label or next(name for name in names if name not in taken))
+        area = extent_of(document)
+        if area:
+            area = area.grown(margin)
+        camera = Camera().resized(*self.canvas_size).fitted(area, self.pixel_ratio)
+        view = View(camera, self.theme, self.settings.trails)
+        tab = Tab(document, view, self._post, path, label or self._unused_label())
         tab.area_to_fit = area
         tab.changed.connect(lambda: self._note_change(tab))
         tab.text_wanted.connect(self.text_wanted.emit)
@@ -183,6 +204,11 @@ class EditorState:
         self.tabs.append(tab)
         self.apply_pace(tab)
         return tab
+
+    def _unused_label(self) -> str:
+        taken = {tab.title for tab in self.tabs if tab is not self._spare}
+        labels = (f"Untitled {number}" if number > 1 else "Untitled" for number in count(1))
+        return next(label for label in labels if label not in taken)
 
     def _note_change(self, tab: Tab) -> None:
         if tab is self.tab:
@@ -194,7 +220,9 @@ class EditorState:
         if tab is self.tab:
             return
         self.abandon_gesture()
-        old, self.tab, self.overlay = self.tab, tab, OverlayState()
+        old = self.tab
+        self.tab = tab
+        self.overlay = OverlayState()
         old.pause()
         self.resize_canvas(self.canvas_size, self.pixel_ratio)
         tab.show(ghost=old.view.ghost, cell=tab.camera.centre_cell, theme=self.theme, trails=self.settings.trails)
@@ -222,15 +250,22 @@ class EditorState:
             self.changed.emit()
 
     def resize_canvas(self, size: tuple[int, int], pixel_ratio: float) -> None:
-        self.canvas_size, self.pixel_ratio, tab = size, pixel_ratio, self.tab
+        self.canvas_size = size
+        self.pixel_ratio = pixel_ratio
+        tab = self.tab
         tab.pixel_ratio = pixel_ratio
-        if (camera := tab.camera.resized(*size)) != tab.camera:
+        camera = tab.camera.resized(*size)
+        if camera == tab.camera:
+            return
+        if tab.area_to_fit:
             # A photograph needs no margin, and a few pixels can decide between full size and half.
-            fit = partial(camera.fitted, tab.area_to_fit, pixel_ratio * tab.closeness)
-            tab.show(camera=camera if not tab.area_to_fit else fit(margin=0) if tab.first.photo else fit())
+            margin = 0 if tab.first.photo else FIT_MARGIN
+            camera = camera.fitted(tab.area_to_fit, pixel_ratio * tab.closeness, margin)
+        tab.show(camera=camera)
 
     def apply_pace(self, tab: Tab) -> None:
-        speed, exponent = self.speed, self.step_exponent
+        speed = self.speed
+        exponent = self.step_exponent
         tab.send(lambda playback: playback.set_pace(speed, exponent))
 
     def abandon_gesture(self) -> None:

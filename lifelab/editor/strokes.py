@@ -45,15 +45,17 @@ def line(start: Cell, end: Cell) -> list[Cell]:
     return list(dict.fromkeys(points))
 
 
-def turned_in_place(board: Board, area: Rect, way: Orientation) -> Board:
+def turned_in_place(board: Board, area: Rect, orientation: Orientation) -> Board:
     """The cells of `area`, flipped or rotated so that they fill its `turned_area`."""
-    (x, y), turned = Rect.spanning((0, 0), way.of_cell(area.width - 1, area.height - 1))[:2], turned_area(area, way)
-    return board.shifted(-area.x, -area.y).oriented(way).shifted(turned.x - x, turned.y - y)
+    target = turned_area(area, orientation)
+    # Where the area lies once it has been moved to the origin and turned about that.
+    turned = Rect.spanning((0, 0), orientation.of_cell(area.width - 1, area.height - 1))
+    return board.shifted(-area.x, -area.y).oriented(orientation).shifted(target.x - turned.x, target.y - turned.y)
 
 
-def turned_area(area: Rect, way: Orientation) -> Rect:
+def turned_area(area: Rect, orientation: Orientation) -> Rect:
     """The area after a flip or rotation about its middle."""
-    if not way.transposes:
+    if not orientation.transposes:
         return area
     # Rounding towards zero brings the area back exactly after two turns.
     excess = area.width - area.height
@@ -67,7 +69,7 @@ def enclosed(path: Sequence[Cell], shrink: int) -> QuadTree:
     box = reduce(Rect.union, (Rect(*sample, 1, 1) for sample in samples))
     if box.area > MAX_PIXELS:
         raise PatternError("that lasso is too large for this zoom: zoom out, and draw it again")
-    image = Image.new("1", box[2:])
+    image = Image.new("1", (box.width, box.height))
     corners = [(x - box.x, y - box.y) for x, y in samples]
     ImageDraw.Draw(image).polygon([*corners, corners[0]], fill=1, outline=1)
     return QuadTree.from_array(np.asarray(image), box.x, box.y).scaled(shrink)

@@ -35,6 +35,14 @@ class Guide(NamedTuple):
     is_numbered: bool = False
 
 
+class _Stroke(NamedTuple):
+    """Cells on their way to the simulation."""
+
+    cells: set[Cell]
+    mode: str
+    gesture: object
+
+
 class Tab:
     """The workspace's side of a document. The document itself belongs to the thread of `simulation`."""
 
@@ -68,25 +76,26 @@ class Tab:
         self.verdict = Verdict()
         # Device pixels to a logical one.
         self.pixel_ratio = 1.0
+        # Whether the board was endless before its edges were wrapped, and so is to be again when they are not.
         self.was_unbounded = False
         # This area is fitted again whenever the canvas changes size, until the user moves the camera.
         self.area_to_fit: Rect | None = None
         # How much closer than usual that fit may come.
         self.closeness = 1
         self._is_closed = False
+        # The pattern as it was opened, which stands in until the first frame has come.
         self.first = document.pattern
         self._stroke_lock = threading.Lock()
-        self._waiting_stroke: tuple[set[Cell], str, object] | None = None
+        self._waiting_stroke: _Stroke | None = None
         self.simulation = Simulation(document, view, post, self._take, self.reported.emit)
-        self.send, self.ask, self.interrupt = (
-            self.simulation.send,
-            self.simulation.ask,
-            self.simulation.session.interrupt,
-        )
+        self.send = self.simulation.send
+        self.ask = self.simulation.ask
+        self.interrupt = self.simulation.session.interrupt
 
     @property
     def title(self) -> str:
-        return " ".join((self.frame.description.name if self.frame else self.first.name).split()) or self.label
+        name = self.frame.description.name if self.frame else self.first.name
+        return " ".join(name.split()) or self.label
 
     @property
     def selection(self) -> Rect | None:
@@ -146,13 +155,18 @@ class Tab:
     @property
     def camera(self) -> Camera:
         """The one that the user's next move starts from: where following has led, unless a move is not yet shown."""
-        frame, view = self.frame, self.view
+        frame = self.frame
+        view = self.view
         return frame.camera if view.follows and frame and frame.view.camera is view.camera else view.camera
 
     def close(self) -> None:
         """Work that was under way for it may still end, and then selects and edits to no effect."""
         self._is_closed = True
         self.simulation.stop()
+
+    def then(self, callback: Callable[[], object]) -> None:
+        """Call back once the simulation has taken the commands sent so far."""
+        self.ask(lambda _: None, lambda _: callback())
 
     def pause(self) -> None:
         self.send(lambda playback: playback.play(False))
@@ -195,24 +209,30 @@ class Tab:
         return note_at(self.board.notes, self.camera, pixel, NOTE_SIZE * self.pixel_ratio)
 
     def change_note(self, old: Note | None, new: Note | None) -> None:
-        self.edit("Change note" if old and new else "Add note" if new else "Remove note", edits.change_note(old, new))
+        if not new:
+            label = "Remove note"
+        elif old:
+            label = "Change note"
+        else:
+            label = "Add note"
+        self.edit(label, edits.change_note(old, new))
 
     def stroke(self, cells: set[Cell], mode: str, gesture: object) -> None:
         """Cells that arrive while the simulation is busy join those that are already waiting for it."""
         self._note_edit()
         with self._stroke_lock:
-            if self._waiting_stroke and self._waiting_stroke[1:] == (mode, gesture):
-                self._waiting_stroke[0].update(cells)
+            waiting = self._waiting_stroke
+            if waiting and waiting.mode == mode and waiting.gesture is gesture:
+                waiting.cells.update(cells)
                 return
-            self._waiting_stroke = waiting = (set(cells), mode, gesture)
-
+            self._waiting_stroke = stroke = _Stroke(set(cells), mode, gesture)
         state = self.brush
 
         def apply(playback: Playback) -> None:
             with self._stroke_lock:
-                if self._waiting_stroke is waiting:
+                if self._waiting_stroke is stroke:
                     self._waiting_stroke = None
-            playback.document.edit("Draw", edits.stroke(waiting[0], mode, state), gesture, kind=StepKind.STROKE)
+            playback.document.edit("Draw", edits.stroke(stroke.cells, mode, state), gesture, kind=StepKind.STROKE)
 
         self.send(apply)
 
@@ -225,8 +245,12 @@ class Tab:
             document.edit(label, partial(change, floating))
             return floating.area
 
+        def show(area: Area) -> None:
+            if floating is self.floating:
+                self._show_selection(area)
+
         self._note_edit()
-        self.ask(attempt, lambda area: self._show_selection(area) if floating is self.floating else None)
+        self.ask(attempt, show)
 
     def _take(self, frame: Frame) -> None:
         self.frame = frame

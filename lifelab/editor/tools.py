@@ -9,7 +9,8 @@ from lifelab.editor.strokes import enclosed, line
 from lifelab.editor.tab import Tab
 
 # Longer than any screen; a stroke that the camera has run away from starts afresh.
-_LONGEST_LINE = 10_000
+_LONGEST_LINE_CELLS = 10_000
+# A press and a release within a square of this side are a click, and no drag.
 _CLICK_PIXELS = 4
 # The keys that choose the states from 1 up for the brush.
 BRUSH_KEYS = "345678"
@@ -26,14 +27,23 @@ class Pointer:
     mode: str = "toggle"
 
 
+def span(first: Cell, second: Cell) -> int:
+    """The side of the smallest square that holds both cells, or both pixels."""
+    return max(abs(first[0] - second[0]), abs(first[1] - second[1])) + 1
+
+
 class Tool:
     """One gesture of the mouse: it is made at the press, and is then moved and released, or abandoned."""
 
+    # The name of one of Qt's cursor shapes.
     cursor = "Cross"
-    hint = key = icon = ""
+    hint = ""
+    key = ""
+    icon = ""
 
     def __init__(self, tab: Tab, start: Pointer) -> None:
-        self.tab, self.start = tab, start
+        self.tab = tab
+        self.start = start
         # Cells to show over the board until the release.
         self.sketch: set[Cell] = set()
         # The same for a note.
@@ -56,7 +66,8 @@ class Tool:
 
 
 class DrawTool(Tool):
-    key, icon = "F2", "pencil"
+    key = "F2"
+    icon = "pencil"
     hint = "Click or drag to draw · hold 1 to only draw, 2 to erase"
 
     def press(self) -> None:
@@ -71,7 +82,7 @@ class DrawTool(Tool):
         start = self.start.cell if self.start.has_shift else self._last
         if not self._can_draw or self.tab.camera.shrink:
             return
-        is_near = max(Rect.spanning(start, pointer.cell)[2:]) < _LONGEST_LINE
+        is_near = span(start, pointer.cell) < _LONGEST_LINE_CELLS
         cells = self.tab.symmetry.images(line(start if is_near else pointer.cell, pointer.cell))
         self._last = pointer.cell
         if self.start.has_shift:
@@ -90,58 +101,63 @@ class DrawTool(Tool):
 
 
 class SelectTool(Tool):
-    key, icon = "F4", "selection"
+    key = "F4"
+    icon = "selection"
     hint = "Drag to select, with Shift to add · drag a selection to move it"
 
     def press(self) -> None:
-        self._lifted = not self.start.has_shift and self.tab.is_selected(self.start.cell)
-        self._kept = self.tab.area if self.start.has_shift else None
+        # Whether the gesture moves the selection; and the selection that it adds to, if any.
+        self._is_moving_selection = not self.start.has_shift and self.tab.is_selected(self.start.cell)
+        self._added_to = self.tab.area if self.start.has_shift else None
         self._has_moved = False
 
     def _offset(self, pointer: Pointer) -> Cell:
         return pointer.cell[0] - self.start.cell[0], pointer.cell[1] - self.start.cell[1]
 
     def move(self, pointer: Pointer) -> None:
-        self._has_moved |= (
-            pointer.cell != self.start.cell or max(Rect.spanning(pointer.pixel, self.start.pixel)[2:]) > _CLICK_PIXELS
-        )
-        if self._lifted:
+        self._has_moved |= pointer.cell != self.start.cell or span(pointer.pixel, self.start.pixel) > _CLICK_PIXELS
+        if self._is_moving_selection:
             self.tab.show(lifted=self.tab.floating, cell=self._offset(pointer))
         elif self._has_moved:
             self._stretch(pointer)
 
     def _box_to(self, pointer: Pointer) -> Rect:
-        area, extra = Rect.spanning(self.start.cell, pointer.cell), (1 << self.tab.camera.shrink) - 1
+        area = Rect.spanning(self.start.cell, pointer.cell)
+        # From afar, the box takes in all the cells of the last pixel.
+        extra = (1 << self.tab.camera.shrink) - 1
         return Rect(area.x, area.y, area.width + extra, area.height + extra)
 
     def _stretch(self, pointer: Pointer) -> None:
-        (x, y), (far_x, far_y), area = self.start.cell, pointer.cell, self._box_to(pointer)
-        if self._kept:
+        x, y = self.start.cell
+        far_x, far_y = pointer.cell
+        area = self._box_to(pointer)
+        if self._added_to:
             self.path = [(x, y), (far_x, y), (far_x, far_y), (x, far_y)]
         else:
             self.tab.select(self.tab.rule.grid.limits(area).overlap(area))
 
-    def _close(self, pointer: Pointer) -> None:
-        self.tab.select_cells(partial(QuadTree.filled, self._box_to(pointer)), self._kept)
+    def _finish_path(self, pointer: Pointer) -> None:
+        self.tab.select_cells(partial(QuadTree.filled, self._box_to(pointer)), self._added_to)
 
     def release(self, pointer: Pointer) -> None:
         self.move(pointer)
         dx, dy = self._offset(pointer)
-        if self._lifted and (dx or dy):
+        if self._is_moving_selection and (dx or dy):
             self.tab.edit_selection("Move", lambda selection, pattern: selection.moved(dx, dy, pattern))
         elif self.path:
-            self._close(pointer)
-        elif not (self._lifted or self._has_moved or self._kept):
+            self._finish_path(pointer)
+        elif not (self._is_moving_selection or self._has_moved or self._added_to):
             self.tab.select(None)
         self.abandon()
 
     def abandon(self) -> None:
-        if self._lifted:
+        if self._is_moving_selection:
             self.tab.show(lifted=None)
 
 
 class LassoTool(SelectTool):
-    key, icon = "Shift+F4", "lasso"
+    key = "Shift+F4"
+    icon = "lasso"
     hint = "Draw round what you want, with Shift to add · drag a selection to move it"
 
     def _stretch(self, pointer: Pointer) -> None:
@@ -149,29 +165,29 @@ class LassoTool(SelectTool):
         if pointer.cell != self.path[-1]:
             self.path.append(pointer.cell)
 
-    def _close(self, pointer: Pointer) -> None:
-        self.tab.select_cells(partial(enclosed, self.path, self.tab.camera.shrink), self._kept)
+    def _finish_path(self, pointer: Pointer) -> None:
+        self.tab.select_cells(partial(enclosed, self.path, self.tab.camera.shrink), self._added_to)
 
 
 class NoteTool(Tool):
-    key, icon = "A", "format-text"
+    key = "A"
+    icon = "format-text"
     hint = "Click for text · drag for an arrow, with Shift a box · drag a note to move it · hold 2 to erase"
 
     def press(self) -> None:
         self._held = self.tab.note_at(self.start.pixel)
 
     def move(self, pointer: Pointer) -> None:
-        (x, y), cell = self.start.cell, pointer.cell
-        if cell == (x, y) or max(Rect.spanning(pointer.pixel, self.start.pixel)[2:]) <= _CLICK_PIXELS:
+        start = self.start.cell
+        end = pointer.cell
+        if end == start or span(pointer.pixel, self.start.pixel) <= _CLICK_PIXELS:
             self.note = None
         elif self._held:
-            self.note = self._held.shifted(cell[0] - x, cell[1] - y)
+            self.note = self._held.shifted(end[0] - start[0], end[1] - start[1])
+        elif pointer.has_shift or self.start.has_shift:
+            self.note = Note.box(Rect.spanning(start, end))
         else:
-            self.note = (
-                Note.box(Rect.spanning((x, y), cell))
-                if pointer.has_shift or self.start.has_shift
-                else Note(ARROW, (x, y), cell)
-            )
+            self.note = Note(ARROW, start, end)
 
     def release(self, pointer: Pointer) -> None:
         self.move(pointer)
@@ -180,12 +196,15 @@ class NoteTool(Tool):
             self.tab.change_note(held, None)
         elif self.note:
             self.tab.change_note(held, self.note)
+        elif held and held.text:
+            self.tab.text_wanted.emit(held.start, held)
         else:
-            self.tab.text_wanted.emit(*((held.start, held) if held and held.text else (self.start.cell, None)))
+            self.tab.text_wanted.emit(self.start.cell, None)
 
 
 class PanTool(Tool):
-    key, icon = "F5", "hand-back-right-outline"
+    key = "F5"
+    icon = "hand-back-right-outline"
     cursor = "OpenHand"
     hint = "Drag to move the view · the wheel zooms"
 
@@ -193,7 +212,8 @@ class PanTool(Tool):
         self._last = self.start.pixel
 
     def move(self, pointer: Pointer) -> None:
-        (x, y), self._last = self._last, pointer.pixel
+        x, y = self._last
+        self._last = pointer.pixel
         if (x, y) != pointer.pixel:
             self.tab.look(self.tab.camera.panned(x - pointer.pixel[0], y - pointer.pixel[1]))
 

@@ -63,6 +63,8 @@ class Classification(ShownInNotebook):
     is_delayed: bool = field(default=False, repr=False)
     # Why it is undecided, if there is more to say than that time ran out.
     reason: str = field(default="", repr=False)
+    # What the summary says after the name of the `family`.
+    family_detail: str = field(default="", repr=False, compare=False)
 
     @cached_property
     def rule_range(self) -> tuple[str, str] | None:

@@ -135,15 +135,19 @@ def wickstretcher(period: int, moves: list[Cell]) -> Classification:
         else f"one end moves at {speeds[0]}, and the other stays"
     )
     ends = f"both ends move at {speeds[0]}" if speeds[0] == speeds[1] else ends
-    return Classification("growing", f"Wickstretcher: {ends}", growth="linear", family="wickstretcher")
+    return Classification(
+        "growing", f"Wickstretcher: {ends}", growth="linear", family="wickstretcher", family_detail=ends
+    )
 
 
 def spacefiller(speeds: list[Fraction], generations: int) -> Classification:
     """`speeds` are those of the four sides of its box."""
     words = [speed_of(each.denominator, (each.numerator, 0)) or "0 " for each in sorted(set(speeds), reverse=True)]
     ends = " and ".join(each.split()[0] for each in words)
-    summary = f"Spacefiller: its ends move at {ends}, as seen over {generations:,} generations"
-    return Classification("growing", summary, growth="quadratic", family="spacefiller")
+    detail = f"its ends move at {ends}, as seen over {generations:,} generations"
+    return Classification(
+        "growing", f"Spacefiller: {detail}", growth="quadratic", family="spacefiller", family_detail=detail
+    )
 
 
 def undecided(generations: int, reason: str = "") -> Classification:

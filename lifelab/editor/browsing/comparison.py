@@ -26,20 +26,28 @@ class ComparisonView:
     """Changes only say what is wanted. The worker makes one frame at a time, of what was wanted last."""
 
     def __init__(self, editor: EditorState, worker: Worker) -> None:
-        self._editor, self._worker = editor, worker
+        self._editor = editor
+        self._worker = worker
         self.frame: ComparisonFrame | None = None
-        self.frame_changed, self.failed = Event[()](), Event[Exception]()
-        self.camera, self.generation, self.is_overlaid = Camera(), 0, False
+        self.frame_changed = Event[()]()
+        self.failed = Event[Exception]()
+        self.camera = Camera()
+        self.generation = 0
+        self.is_overlaid = False
         self._patterns: tuple[Pattern, Pattern, bool] | None = None
         self._start: Comparison | None = None
-        self._follows, self._is_stale = True, False
+        self._follows = True
+        self._is_stale = False
 
     @property
     def is_idle(self) -> bool:
         return self._worker.is_idle
 
     def compare(self, first: Pattern, second: Pattern, aligns: bool) -> None:
-        self._patterns, self._start, self.frame, self._follows = (first, second, aligns), None, None, True
+        self._patterns = (first, second, aligns)
+        self._start = None
+        self.frame = None
+        self._follows = True
         self.go_to(0)
 
     def go_to(self, generation: int) -> None:
@@ -59,7 +67,8 @@ class ComparisonView:
 
     def look(self, camera: Camera | None) -> None:
         """With None, keep both patterns in view."""
-        self.camera, self._follows = camera or self.camera, camera is None
+        self.camera = camera or self.camera
+        self._follows = camera is None
         self._update()
 
     def stop(self) -> None:
@@ -73,13 +82,22 @@ class ComparisonView:
     def _catch_up(self) -> None:
         if not (self._is_stale and self._patterns and self.is_idle):
             return
-        self._is_stale, (first, second, aligns) = False, self._patterns
-        start, last = self._start, self.frame and self.frame.comparison
-        generation, camera, follows, is_overlaid = self.generation, self.camera, self._follows, self.is_overlaid
-        theme, options, ratio = self._editor.theme, self._editor.engine_options, self._editor.pixel_ratio
+        self._is_stale = False
+        first, second, aligns = self._patterns
+        start = self._start
+        last = self.frame and self.frame.comparison
+        generation = self.generation
+        camera = self.camera
+        follows = self._follows
+        is_overlaid = self.is_overlaid
+        theme = self._editor.theme
+        options = self._editor.engine_options
+        ratio = self._editor.pixel_ratio
 
         def work(progress: Progress) -> tuple[Comparison, ComparisonFrame]:
-            begun = start or Comparison(first, aligned(first, second, progress) if aligns else second)
+            begun = start
+            if not begun:
+                begun = Comparison(first, aligned(first, second, progress) if aligns else second)
             now = last if last and last.generation <= generation else begun
             now = now.advanced(generation - now.generation, options, progress)
             area = Rect.around(each.overlay.bounds for each in (begun, now))

@@ -20,8 +20,11 @@ from lifelab.render.themes import Theme
 from lifelab.render.thumbnail import thumbnail
 from lifelab.storage.folders import RESOURCES
 
-_FRAMES = 48
-_TABLE_SIDE, _TABLE_SOUP, _TABLE_PERCENT = 36, 24, 50
+_PREVIEW_FRAMES = 48
+# The sample of a rule table that has no example of its own.
+_TABLE_TORUS_CELLS = 36
+_TABLE_SOUP_CELLS = 24
+_TABLE_SOUP_PERCENT = 50
 
 
 @dataclass(frozen=True)
@@ -31,16 +34,17 @@ class RuleChoice:
     name: str
     family: str
     sentence: str = ""
-    side: int = _TABLE_SIDE
-    soup: int = _TABLE_SOUP
-    percent: int = _TABLE_PERCENT
+    side: int = _TABLE_TORUS_CELLS
+    soup: int = _TABLE_SOUP_CELLS
+    percent: int = _TABLE_SOUP_PERCENT
 
     def sample(self, scale: int = 1) -> Pattern:
         """With a `scale`, the torus is that much larger, and so is a soup that fills it."""
         rule = parse_rule(self.name)
         if (example := BUILT_IN / f"{self.name}.rle").exists():
             return read_file(example)[0].pattern.with_rule(rule)
-        side, soup = self.side * scale, self.soup * (scale if self.soup == self.side else 1)
+        side = self.side * scale
+        soup = self.soup * (scale if self.soup == self.side else 1)
         empty = Pattern(rule=rule.on(Grid(Surface.TORUS, side, side)), name=self.name)
         return edits.random_fill(Rect.centred(soup, soup), self.percent / 100, seed=1)(empty)
 
@@ -61,7 +65,8 @@ def preview_of(choice: RuleChoice, pixels: int, theme: Theme, progress: Progress
         sample = choice.sample()
     except PatternError as error:
         return str(error), []
-    rule, area = sample.rule, sample.rule.grid.limits(sample.bounds or Rect(0, 0, 1, 1))
-    boards = (phase.board for phase in islice(phases_of(sample, AT_ONCE, progress), _FRAMES))
+    rule = sample.rule
+    area = sample.rule.grid.limits(sample.bounds or Rect(0, 0, 1, 1))
+    boards = (phase.board for phase in islice(phases_of(sample, AT_ONCE, progress), _PREVIEW_FRAMES))
     text = choice.sentence or (rule.about if isinstance(rule, TableRule) else "") or rule.on(Grid()).describe()
     return text, [thumbnail(board, pixels, theme, area, margin=0 if rule.grid.is_bounded else 1) for board in boards]

@@ -35,18 +35,25 @@ from lifelab.formats.writer import pattern_text, write_text
 
 Result = TypeVar("Result")
 _EDITED = ("name", "author", "notes", "tags", "collections")
+# The room round an origin's start, and round the place that it leads to.
+_START_MARGIN_CELLS = 10
+_PLACE_MARGIN_CELLS = 30
 
 
 class CatalogueCommands:
     def __init__(self, editor: EditorState, ghost: GhostCommands, view: ViewCommands) -> None:
-        self._editor, self._ghost, self._view = editor, ghost, view
-        self._worker, self._import_worker = editor.new_worker(), editor.new_worker()
+        self._editor = editor
+        self._ghost = ghost
+        self._view = view
+        self._worker = editor.new_worker()
+        self._import_worker = editor.new_worker()
         # The catalogue has been changed, by this window or by any other process.
         self.changed = Event[()]()
         # The catalogue's list should come into view, with that entry chosen if there is one.
         self.list_wanted = Event[int | None]()
         # The user has asked, in a notice, for the dialog of that entry or report.
-        self.editor_wanted, self.report_wanted = Event[Entry](), Event[ImportReport]()
+        self.editor_wanted = Event[Entry]()
+        self.report_wanted = Event[ImportReport]()
         # Whether the catalogue has a tab, and whether that hides the board.
         self.has_tab = self.is_in_front = False
         # The catalogue's tab has come to the front, and should show that place, if there is one, and that search.
@@ -54,6 +61,7 @@ class CatalogueCommands:
         self._finisher = editor.new_worker()
         # The job that is giving pending entries the classifier's full time.
         self.finishing: Job | None = None
+        # The number of the entry last added, and the tab that it was made from if that was the whole board.
         self._last_added: tuple[int, Tab | None] = 0, None
         # What that tab has taken from that entry so far.
         self._taken_description = Description()
@@ -108,15 +116,21 @@ class CatalogueCommands:
 
     def add(self) -> None:
         """Add the object chosen in the classifier's list, else the selection, else the board."""
-        editor, tab = self._editor, self._editor.tab
-        thing, selection, options, trace = editor.overlay.chosen_object, tab.floating, editor.engine_options, tab.origin
+        editor = self._editor
+        tab = self._editor.tab
+        chosen = editor.overlay.chosen_object
+        selection = tab.floating
+        options = editor.engine_options
+        trace = tab.origin
 
         def take(document: Document) -> tuple[Pattern, Rect | None, Replay]:
             whole = document.own_pattern
-            if thing:
-                part, area = whole.on_grid(thing.tree), thing.reach
+            if chosen:
+                part = whole.on_grid(chosen.tree)
+                area = chosen.reach
             elif selection:
-                part, area = edits.onto_grid(whole, selection.split(whole)[1]), selection.area.box
+                part = edits.onto_grid(whole, selection.split(whole).selected)
+                area = selection.area.box
             else:
                 return whole, None, document.last_edit()
             return Pattern(part, whole.rule, whole.generation), area, document.last_edit()
@@ -124,7 +138,8 @@ class CatalogueCommands:
         def store(
             pattern: Pattern, area: Rect | None, replay: Replay, catalogue: Catalogue, progress: Progress
         ) -> Addition:
-            start, origin = replay.run(options, progress), trace(progress) if trace else Origin()
+            start = replay.run(options, progress)
+            origin = trace(progress) if trace else Origin()
             is_as_opened = not area and start.generation == pattern.generation
             if replay.is_edited and trace:
                 origin = Origin("drawn, starting from", origin.detail if origin.kind == "file" else str(origin))
@@ -133,7 +148,7 @@ class CatalogueCommands:
                 origin = Origin(origin.kind, origin.detail, text, pattern.generation, area and tuple(area))
             return add_pattern(catalogue, pattern, origin, Budget(DEFAULT_SECONDS, progress), options=options)
 
-        tab.ask(take, lambda taken: self.add_with(partial(store, *taken), None if thing or selection else tab))
+        tab.ask(take, lambda taken: self.add_with(partial(store, *taken), None if chosen or selection else tab))
 
     def add_with(self, store: Callable[[Catalogue, Progress], Addition], tab: Tab | None = None) -> None:
         """Add what `store` adds. If that is a whole `tab` with no name, it takes the name given to the entry."""
@@ -146,8 +161,8 @@ class CatalogueCommands:
         self._taken_description = Description()
         self.list_wanted.emit(addition.entry.id)
 
-    def edit(self, numbers: list[int], change: Callable[[Entry], Entry], told: str = "") -> None:
-        """Change entries' words, tags or collections, and offer to undo it. `told` ends the sentence that says so."""
+    def edit(self, numbers: list[int], change: Callable[[Entry], Entry], what_changed: str = "") -> None:
+        """Change entries' words, tags or collections, and offer to undo it. `what_changed` ends the message."""
         before: dict[int, dict[str, Any]] = {}
 
         def noting(entry: Entry) -> Entry:
@@ -160,7 +175,7 @@ class CatalogueCommands:
 
         def done(last: Entry) -> None:
             self._describe_tab(last)
-            self._editor.notices.tell(f"{counted(len(numbers), 'entry')} {told or 'changed'}.", {"Undo": undo})
+            self._editor.notices.tell(f"{counted(len(numbers), 'entry')} {what_changed or 'changed'}.", {"Undo": undo})
 
         job = self.change(lambda catalogue, progress: catalogue.edit(numbers, noting, progress)[-1], done)
         self._editor.notices.watch(f"Changing {counted(len(numbers), 'entry')}…", job)
@@ -168,7 +183,8 @@ class CatalogueCommands:
     def rename_group(self, place: Place, name: str | None) -> None:
         """Rename a collection or a tag; with None, take it off its entries."""
         kind, old = place
-        change = (regrouped if kind == "collection" else retagged)([name] if name else [], [old])
+        change_groups = regrouped if kind == "collection" else retagged
+        change = change_groups([name] if name else [], [old])
         query = Query((Filter(kind, old.casefold()),))
 
         def members(catalogue: Catalogue, _progress: Progress) -> list[int]:
@@ -176,9 +192,12 @@ class CatalogueCommands:
                 number for in_trash in (False, True) for number in catalogue.find(query, in_trash=in_trash).tolist()
             ]
 
+        def rename(numbers: list[int]) -> None:
+            if numbers:
+                self.edit(numbers, change, f"now in “{name}”" if name else f"no longer in “{old}”")
+
         if (name or "").casefold() != old.casefold():
-            told = f"now in “{name}”" if name else f"no longer in “{old}”"
-            self.change(members, lambda numbers: self.edit(numbers, change, told) if numbers else None)
+            self.change(members, rename)
 
     def save_search(self, name: str, text: str | None) -> None:
         """With None, forget it."""
@@ -188,11 +207,13 @@ class CatalogueCommands:
             catalogue.save_search(name, text)
             return old
 
-        told = f"{'Forgot' if text is None else 'Saved'} the search “{name}”."
-        self.change(save, lambda old: self._editor.notices.tell(told, {"Undo": lambda: self.save_search(name, old)}))
+        message = f"{'Forgot' if text is None else 'Saved'} the search “{name}”."
+        self.change(save, lambda old: self._editor.notices.tell(message, {"Undo": lambda: self.save_search(name, old)}))
 
     def reclassify(self, numbers: list[int]) -> None:
-        notices, options, entries = self._editor.notices, self._editor.engine_options, counted(len(numbers), "entry")
+        notices = self._editor.notices
+        options = self._editor.engine_options
+        entries = counted(len(numbers), "entry")
 
         def work(catalogue: Catalogue, progress: Progress) -> str:
             changed = reclassify_all(catalogue, numbers, progress, options)
@@ -253,11 +274,11 @@ class CatalogueCommands:
             tab.edit("Describe", edits.describe(self._taken_description))
 
     def set_trashed(self, trashed: bool, chosen: list[int]) -> None:
-        told = f"{counted(len(chosen), 'entry')} {'moved to the trash' if trashed else 'restored'}."
+        message = f"{counted(len(chosen), 'entry')} {'moved to the trash' if trashed else 'restored'}."
         self._ghost.drop()
         self.change(
             lambda catalogue, _: catalogue.set_trashed(chosen, trashed),
-            lambda _: self._editor.notices.tell(told, {"Undo": lambda: self.set_trashed(not trashed, chosen)}),
+            lambda _: self._editor.notices.tell(message, {"Undo": lambda: self.set_trashed(not trashed, chosen)}),
         )
 
     def empty_trash(self) -> None:
@@ -277,28 +298,29 @@ class CatalogueCommands:
 
     def open_origin(self, trace: Callable[[Progress], tuple[Origin, Pattern]]) -> None:
         """Open an origin's start in a tab and run it to the place, so that the timeline holds the whole way."""
-        editor, options = self._editor, self._editor.engine_options
+        editor = self._editor
+        options = self._editor.engine_options
 
         def load(progress: Progress) -> tuple[Origin, Document]:
             origin, start = trace(progress)
             return origin, Document(start, options=options)
 
         def show(loaded: tuple[Origin, Document]) -> None:
-            origin = loaded[0]
+            origin, document = loaded
             self._ghost.drop()
-            tab = editor.open(loaded[1], margin=10)
+            tab = editor.open(document, margin=_START_MARGIN_CELLS)
             tab.origin = lambda _: Origin(origin.kind, origin.detail)
             if origin.generation is not None:
                 tab.send(partial(Playback.go_to, generation=origin.generation))
             if origin.area and len(origin.area) == len(Rect._fields):
                 tab.select(Rect(*origin.area))
-                tab.look(self._view.fitted(Rect(*origin.area).grown(30)))
+                tab.look(self._view.fitted(Rect(*origin.area).grown(_PLACE_MARGIN_CELLS)))
             else:
-                tab.ask(lambda _: None, lambda _: self._view.fit(tab))
-            editor.notices.tell(
-                f"Origin: {origin}."
-                + (with_platform_keys(" Drag the plot, or press Ctrl+R, to replay it.") if origin.start else "")
-            )
+                tab.then(lambda: self._view.fit(tab))
+            message = f"Origin: {origin}."
+            if origin.start:
+                message += with_platform_keys(" Drag the plot, or press Ctrl+R, to replay it.")
+            editor.notices.tell(message)
 
         editor.notices.watch("Looking for the place…", self._worker.submit(load, show))
 
@@ -310,12 +332,17 @@ class CatalogueCommands:
         self._import("Taking it apart…", lambda importer: importer.split(number))
 
     def _import(self, text: str, work: Callable[[Importer], None]) -> None:
-        editor, report, options = self._editor, ImportReport(), self._editor.engine_options
+        editor = self._editor
+        report = ImportReport()
+        options = self._editor.engine_options
 
         def conclude() -> None:
             if report.added or report.skipped or report.is_complete:
-                title = "Show skipped…" if report.skipped else "Show warnings…"
-                choices = {title: lambda: self.report_wanted.emit(report)} if report.skipped or report.warnings else {}
+                choices: dict[str, Callable[[], object]] = {}
+                if report.skipped:
+                    choices["Show skipped…"] = lambda: self.report_wanted.emit(report)
+                elif report.warnings:
+                    choices["Show warnings…"] = lambda: self.report_wanted.emit(report)
                 if report.collection and report.added:
                     choices["Browse"] = lambda: self.browse(Place("collection", report.collection))
                 editor.notices.ask(str(report), choices)

@@ -1,7 +1,6 @@
 """Edits of the selection and of the whole board."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from lifelab.core import Grid, Orientation, Pattern, Rect, Rule, Surface, Symmetry, counted, short_number
@@ -20,7 +19,10 @@ EDGES = {"endless": "Endless", "wrapping": "Wrapping Edges", "hard": "Hard Edges
 
 
 def edges_of(grid: Grid) -> str:
-    return "endless" if not grid.is_bounded else "hard" if grid.surface is Surface.PLANE else "wrapping"
+    """The key of `EDGES` for a grid."""
+    if not grid.is_bounded:
+        return "endless"
+    return "hard" if grid.surface is Surface.PLANE else "wrapping"
 
 
 def rule_for_board(text: str, present: Rule) -> tuple[Rule, bool]:
@@ -37,9 +39,22 @@ def rule_for_board(text: str, present: Rule) -> tuple[Rule, bool]:
     return rule, bool(states.marks)
 
 
+def _copy_message(verb: str, pattern: Pattern, lost: list[str]) -> str:
+    message = f"{verb} {counted(pattern.population, 'cell')} as RLE"
+    extras = []
+    if pattern.board.has_marks:
+        extras.append("marks")
+    if pattern.board.notes:
+        extras.append("notes")
+    if extras:
+        message += f", with {' and '.join(extras)}"
+    return "; but ".join([message, *lost]) + "."
+
+
 class EditCommands:
     def __init__(self, editor: EditorState, view: ViewCommands) -> None:
-        self._editor, self._view = editor, view
+        self._editor = editor
+        self._view = view
 
     def undo(self) -> None:
         self._editor.abandon_gesture()
@@ -55,31 +70,32 @@ class EditCommands:
 
     def copy(self, deliver: Callable[[str], object], cuts: bool = False) -> None:
         """Deliver the selection, or else the whole board, as RLE. A cut removes only what has been delivered."""
-        editor, tab = self._editor, self._editor.tab
-        area = tab.floating
+        editor = self._editor
+        tab = editor.tab
+        selection = tab.floating
 
         def take(document: Document) -> Pattern:
             pattern = document.own_pattern
-            return Pattern(area.split(pattern)[1], pattern.rule.on(Grid())) if area else pattern
+            if selection:
+                return Pattern(selection.split(pattern).selected, pattern.rule.on(Grid()))
+            return pattern
 
         def encode(pattern: Pattern) -> None:
-            plain = replace(pattern, board=pattern.board.moved_to(0, 0), rule=pattern.rule.on(Grid()), generation=0)
+            copied = pattern
             # A copy is pasted where the pointer is, or into a forum's viewer, so a far one is better off at the origin.
-            whole = pattern.with_cells(plain.board) if is_beyond_viewer(pattern) else pattern
+            if selection or is_beyond_viewer(pattern):
+                copied = pattern.with_cells(pattern.board.moved_to(0, 0))
             job = editor.file_worker.submit(
-                lambda _: (write_text(plain if area else whole), losses(pattern, format_for(".rle"))),
+                lambda _: (write_text(copied), losses(pattern, format_for(".rle"))),
                 lambda result: finish(pattern, *result),
             )
             editor.notices.watch("Copying…", job)
 
         def finish(pattern: Pattern, text: str, lost: list[str]) -> None:
             deliver(text)
-            if cuts and area:
-                tab.edit("Cut", partial(area.cleared, True))
-            board, done = pattern.board, "Cut" if cuts else "Copied"
-            extras = " and ".join(name for name, has in (("marks", board.has_marks), ("notes", board.notes)) if has)
-            told = f"{done} {counted(pattern.population, 'cell')} as RLE{f', with {extras}' if extras else ''}"
-            editor.notices.tell("; but ".join([told, *lost]) + ".")
+            if cuts and selection:
+                tab.edit("Cut", partial(selection.cleared, True))
+            editor.notices.tell(_copy_message("Cut" if cuts else "Copied", pattern, lost))
 
         tab.ask(take, encode)
 
@@ -96,9 +112,9 @@ class EditCommands:
         label = "Advance inside" if inside else "Advance outside"
         self._editor.tab.edit_selection(label, lambda selection, pattern: selection.advanced(inside, pattern))
 
-    def turn(self, way: Orientation) -> None:
-        label = "Rotate" if way.transposes else "Flip"
-        self._editor.tab.edit_selection(label, lambda selection, pattern: selection.turned(way, pattern))
+    def turn(self, orientation: Orientation) -> None:
+        label = "Rotate" if orientation.transposes else "Flip"
+        self._editor.tab.edit_selection(label, lambda selection, pattern: selection.turned(orientation, pattern))
 
     def nudge(self, dx: int, dy: int) -> None:
         self._editor.tab.edit_selection("Nudge", lambda selection, pattern: selection.moved(dx, dy, pattern))
@@ -118,19 +134,22 @@ class EditCommands:
 
     def set_rule(self, rule: Rule, keep: Rect | None = None, adds_marks: bool = False) -> None:
         """Change the rule or the grid. If cells would be cut off, it says so and waits for a yes."""
-        editor, tab = self._editor, self._editor.tab
+        editor = self._editor
+        tab = self._editor.tab
         change = edits.change_rule(rule, keep, adds_marks)
         if tab.has_marks and not rule.takes_marks:
             editor.notices.tell(f"{rule.name or rule} cannot hold marks. Undo brings them back.")
         label = "Change rule" if not rule.steps_like(tab.rule) else "Change board"
-        is_new_size = (rule.grid.width, rule.grid.height) != (tab.rule.grid.width, tab.rule.grid.height)
+        is_new_size = rule.grid.width != tab.rule.grid.width or rule.grid.height != tab.rule.grid.height
 
         def attempt(document: Document, may_cut: bool) -> int:
+            """Make the change and give 0, or give the number of live cells that it would cut off."""
             pattern = document.pattern
             lost = pattern.population - change(pattern).population
-            if may_cut or not lost:
-                document.edit(label, change)
-            return 0 if may_cut else lost
+            if lost and not may_cut:
+                return lost
+            document.edit(label, change)
+            return 0
 
         def conclude(lost: int) -> None:
             if lost:
@@ -138,7 +157,7 @@ class EditCommands:
                 choices = {"Cut off": lambda: start(True), "Cancel": editor.changed.emit}
                 # On a running board the count changes, so the same question would wait twice.
                 editor.notices.dismiss_faults()
-                editor.notices.show(Notice(question, choices, is_fleeting=True, owner=tab))
+                editor.notices.show(Notice(question, choices, is_fleeting=True, owner=tab, has_close_button=False))
             elif is_new_size and rule.grid.is_finite:
                 tab.select(None)
                 area = rule.grid.limits(Rect(0, 0, 1, 1))
@@ -154,14 +173,16 @@ class EditCommands:
         tab = self._editor.tab
 
         def take(parsed: tuple[Rule, bool]) -> None:
+            rule, adds_marks = parsed
             if tab is self._editor.tab:
-                self.set_rule(parsed[0], adds_marks=parsed[1])
+                self.set_rule(rule, adds_marks=adds_marks)
 
         self._editor.file_worker.submit(lambda _: rule_for_board(text, tab.rule), take)
 
     def toggle_wrap(self) -> None:
         """Wrap the edges, or put back those that the board had before."""
-        tab, grid = self._editor.tab, self._editor.tab.rule.grid
+        tab = self._editor.tab
+        grid = self._editor.tab.rule.grid
         if edges_of(grid) != "wrapping":
             self.set_edges("wrapping")
             tab.was_unbounded = not grid.is_bounded
@@ -169,19 +190,24 @@ class EditCommands:
             self.set_edges("endless")
             hard = Grid(Surface.PLANE, grid.width, grid.height)
             offer = {f"Hard edges, {grid.width:,} × {grid.height:,}": lambda: self.set_grid(hard)}
-            tab.ask(lambda _: None, lambda _: self._editor.notices.tell("The board is endless again.", offer))
+            # The message waits its turn behind the change of the board.
+            tab.then(lambda: self._editor.notices.tell("The board is endless again.", offer))
         else:
             self.set_edges("hard")
 
     def set_edges(self, kind: str) -> None:
         """Give the board one of `EDGES`. It keeps its size, or if it was endless takes that of the view."""
-        tab, surface = self._editor.tab, Surface.TORUS if kind == "wrapping" else Surface.PLANE
-        grid, area = tab.rule.grid, tab.camera.whole_cells
+        tab = self._editor.tab
+        surface = Surface.TORUS if kind == "wrapping" else Surface.PLANE
+        grid = tab.rule.grid
+        area = tab.camera.whole_cells
         if kind == edges_of(grid):
             return
-        if kind == "endless" or grid.is_bounded:
-            self.set_grid(Grid() if kind == "endless" else Grid(surface, grid.width, grid.height))
-        elif max(area[2:]) > MAX_SIDE:
+        if kind == "endless":
+            self.set_grid(Grid())
+        elif grid.is_bounded:
+            self.set_grid(Grid(surface, grid.width, grid.height))
+        elif max(area.width, area.height) > MAX_SIDE:
             self._editor.notices.fault(f"A board is at most {MAX_SIDE:,} cells across: zoom in before wrapping.")
         else:
             self.set_grid(Grid(surface, area.width, area.height), area)

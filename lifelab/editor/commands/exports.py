@@ -23,7 +23,8 @@ from lifelab.storage.folders import fresh_picture_path, pictures_folder
 
 class ExportCommands:
     def __init__(self, editor: EditorState, files: FileCommands) -> None:
-        self._editor, self._files = editor, files
+        self._editor = editor
+        self._files = files
         # Animations and histories take long, and must not hold up a save.
         self._long_worker = editor.new_worker()
 
@@ -34,7 +35,8 @@ class ExportCommands:
 
     def _describe(self, pattern: Pattern, then: Callable[[Pattern], object]) -> None:
         """Call `then` with the pattern, once it has what the catalogue says of it."""
-        editor, options = self._editor, self._editor.engine_options
+        editor = self._editor
+        options = self._editor.engine_options
         job = editor.file_worker.submit(
             lambda progress: measured(with_catalogued_description(pattern, progress, options)), then
         )
@@ -66,12 +68,20 @@ class ExportCommands:
 
     def save_frame(self) -> None:
         """Save the view as it is to the pictures folder, with no questions."""
-        editor, frame = self._editor, self._editor.tab.frame
+        editor = self._editor
+        frame = self._editor.tab.frame
         if not frame:
             return
-        size = None if frame.treatment or frame.camera.shrink else frame.camera.sample_size
-        fit, area = max(frame.camera.viewport[2:4]), None if frame.treatment else frame.camera.viewport.cells
-        style = ImageStyle(size, 0, None if editor.settings.grid else False, frame.view.theme, frame.view.trails, fit)
+        camera = frame.camera
+        style = ImageStyle(
+            cell_size=None if frame.has_photo or camera.shrink else camera.sample_size,
+            margin=0,
+            grid=None if editor.settings.grid else False,
+            theme=frame.view.theme,
+            trails=frame.view.trails,
+            fit=max(camera.viewport.width, camera.viewport.height),
+        )
+        area = None if frame.has_photo else camera.viewport.cells
 
         def write(progress: Progress) -> Path:
             path = fresh_picture_path(pictures_folder())
@@ -112,7 +122,9 @@ class ExportCommands:
 
     def copy_image(self, deliver: Callable[[bytes, bytes], object]) -> None:
         """Deliver a figure of the selection, or else the board, as the canvas shows it."""
-        editor, area, settings = self._editor, self._editor.tab.area, self._editor.settings
+        editor = self._editor
+        area = self._editor.tab.area
+        settings = self._editor.settings
         style = ImageStyle(grid=None if settings.grid else False, theme=editor.theme, largest_cell=24)
 
         options = FigureOptions(labels=settings.labels)
@@ -127,11 +139,13 @@ class ExportCommands:
 
     def save_history(self, path: Path) -> None:
         """Write the population, births and deaths of every generation of the timeline as CSV."""
-        editor, options = self._editor, self._editor.engine_options
+        editor = self._editor
+        options = self._editor.engine_options
 
         def write(timeline: tuple[Replay, int]) -> None:
+            replay, last_generation = timeline
             job = self._long_worker.submit(
-                lambda progress: write_history(timeline[0].counts(timeline[1], options, progress), path),
+                lambda progress: write_history(replay.counts(last_generation, options, progress), path),
                 lambda _: editor.notices.tell(f"Saved {path}"),
             )
             editor.notices.watch(f"Counting for {path.name}…", job)
@@ -146,7 +160,8 @@ class ExportCommands:
         )
 
     def save_animation(self, path: Path, renderer: AnimationRenderer) -> None:
-        notices, self._editor.settings.folder = self._editor.notices, str(path.parent)
+        notices = self._editor.notices
+        self._editor.settings.folder = str(path.parent)
         job = self._long_worker.submit(
             partial(renderer.write, path), lambda frames: notices.tell(f"Saved {counted(frames, 'frame')} as {path}")
         )

@@ -24,6 +24,7 @@ from lifelab.formats.reader import ReadResult, ReadResults, read_file, read_past
 from lifelab.formats.writer import cautions, file_stem, format_for, write_file
 
 Loaded = TypeVar("Loaded")
+# Of the patterns of one source, this many have their population and bounds worked out for the list.
 _MOST_MEASURED = 500
 # Files of other kinds, such as a script or a forum post, hold more than Save would write back.
 _REWRITABLE = (".rle", ".mc", ".cells", ".rle.gz", ".mc.gz", ".cells.gz", lifepic.EXTENSION)
@@ -31,7 +32,10 @@ _REWRITABLE = (".rle", ".mc", ".cells", ".rle.gz", ".mc.gz", ".cells.gz", lifepi
 
 class FileCommands:
     def __init__(self, editor: EditorState, ghost: GhostCommands, photos: PhotoCommands, view: ViewCommands) -> None:
-        self._editor, self._ghost, self._photos, self._view = editor, ghost, photos, view
+        self._editor = editor
+        self._ghost = ghost
+        self._photos = photos
+        self._view = view
         self._worker = editor.file_worker
         # Picks one of the several patterns of a source. The window has the user do it.
         self.choose: Callable[[ReadResults, str], ReadResult | None] = lambda found, _: found[0]
@@ -48,22 +52,40 @@ class FileCommands:
             return _unless_photograph(source, lambda: read_source(source, progress)), stamp
 
         def opened(result: tuple[ReadResults | None, object]) -> None:
-            found, path = result[0], Path(source).absolute() if result[1] else None
+            found, stamp = result
+            # Only a file has a stamp.
+            path = Path(source).absolute() if stamp else None
             if not found:
                 self._photos.open(Path(source).absolute())
-            elif chosen := self._choose(found, path.name if path else str(source)):
-                is_whole = len(found) == 1 and not chosen.warnings and not chosen.is_reduced
-                own = path if path and is_whole and path.name.lower().endswith(_REWRITABLE) else None
-                tab = editor.open(chosen.pattern, own, Path(chosen.member).name or (path.name if path else ""))
-                origin = Origin("file", str(path / chosen.member)) if path else Origin("command line", str(source))
-                tab.source = "" if source == "-" or len(found) > 1 else str(path or source)
-                tab.origin, tab.file_stamp = lambda _: origin, result[1]
-                self._warn(chosen, path.name if path else str(source))
+            elif path:
+                self._open_from_file(found, path, stamp)
+            else:
+                self._open_from_command_line(found, str(source))
             if path:
                 editor.settings.note_recent(path)
                 editor.save_settings()
 
         editor.notices.watch(f"Opening {Path(source).name}…", self._worker.submit(load, opened))
+
+    def _open_from_file(self, found: ReadResults, path: Path, stamp: object) -> None:
+        if not (chosen := self._choose(found, path.name)):
+            return
+        is_whole = len(found) == 1 and not chosen.warnings and not chosen.is_reduced
+        may_write_back = is_whole and path.name.lower().endswith(_REWRITABLE)
+        tab = self._editor.open(chosen.pattern, path if may_write_back else None, Path(chosen.member).name or path.name)
+        tab.source = str(path) if len(found) == 1 else ""
+        tab.origin = lambda _: Origin("file", str(path / chosen.member))
+        tab.file_stamp = stamp
+        self._warn(chosen, path.name)
+
+    def _open_from_command_line(self, found: ReadResults, source: str) -> None:
+        """The source is a name, a pattern's text, or `-` for standard input."""
+        if not (chosen := self._choose(found, source)):
+            return
+        tab = self._editor.open(chosen.pattern, label=Path(chosen.member).name)
+        tab.source = source if len(found) == 1 and source != "-" else ""
+        tab.origin = lambda _: Origin("command line", source)
+        self._warn(chosen, source)
 
     def open_loaded(
         self,
@@ -78,7 +100,10 @@ class FileCommands:
 
         def opened(pattern: Pattern) -> None:
             tab = self._editor.open(pattern, label=label, margin=margin)
-            tab.origin = origin or ((lambda _: Origin("library", pattern.name)) if pattern.name else None)
+            if origin:
+                tab.origin = origin
+            elif pattern.name:
+                tab.origin = lambda _: Origin("library", pattern.name)
             is_known = (known := library.named(pattern.name)) and library.pattern_of(known) is pattern
             tab.source = pattern.name if is_known else ""
             if is_unsaved:
@@ -126,7 +151,9 @@ class FileCommands:
         """Save a tab to that file, and call `then` once all of it is safely on disk."""
 
         def saved(version: object, stamp: object) -> None:
-            tab.path, tab.label, tab.file_stamp = path, path.name, stamp
+            tab.path = path
+            tab.label = path.name
+            tab.file_stamp = stamp
             tab.send(lambda playback: playback.document.mark_saved(version))
             tab.ask(lambda document: document.has_future_edits, finish)
 
@@ -136,10 +163,11 @@ class FileCommands:
             elif then:
                 then()
 
-        tab.ask(
-            lambda document: (document.pattern, document.shown_version),
-            lambda state: self._write(state[0], path, partial(saved, state[1])),
-        )
+        def write(pattern_and_version: tuple[Pattern, object]) -> None:
+            pattern, version = pattern_and_version
+            self._write(pattern, path, partial(saved, version))
+
+        tab.ask(lambda document: (document.pattern, document.shown_version), write)
 
     def save_again(self, tab: Tab, path: Path, then: Callable[[], object] | None = None) -> None:
         """Save a tab to its own file, unless another program has changed that; then the user chooses."""
@@ -153,12 +181,13 @@ class FileCommands:
             self._editor.notices.ask(f"{path.name} {changed} since it was opened, so it has not been saved.", choices)
 
         # Going by way of the simulation keeps the check behind a save that is still on its way.
-        tab.ask(lambda _: None, lambda _: self._worker.submit(lambda _: _stamp_of(path), decide))
+        tab.then(lambda: self._worker.submit(lambda _: _stamp_of(path), decide))
 
     def _reload(self, tab: Tab, path: Path) -> None:
         def take(result: tuple[object, ReadResults]) -> None:
-            if chosen := self._choose(result[1], path.name):
-                tab.file_stamp = result[0]
+            stamp, found = result
+            if chosen := self._choose(found, path.name):
+                tab.file_stamp = stamp
                 tab.edit("Reload", lambda _: chosen.pattern, restarts=True)
                 tab.send(lambda playback: playback.document.mark_saved(playback.document.version))
                 self._editor.notices.tell(f"Reloaded {path.name}. Undo brings back your version.")
@@ -170,11 +199,14 @@ class FileCommands:
         """Write a tab's pattern without counting it as saved."""
 
         def write(state: tuple[Pattern, bool]) -> None:
-            remark = (
-                f" The name, author and comments of “{tab.title[:60]}” were left out, as the cells have been edited."
-            )
-            tell = partial(self._editor.notices.tell, f"Saved {path}.{remark}", {"Put them in": put_in})
-            self._write(state[0], path, lambda _: tell() if state[1] else None)
+            pattern, is_misnamed = state
+            self._write(pattern, path, lambda _: offer_description(is_misnamed))
+
+        def offer_description(is_misnamed: bool) -> None:
+            if is_misnamed:
+                left_out = f"The name, author and comments of “{tab.title[:60]}” were left out"
+                message = f"Saved {path}. {left_out}, as the cells have been edited."
+                self._editor.notices.tell(message, {"Put them in": put_in})
 
         def put_in() -> None:
             tab.send(lambda playback: playback.document.claim_description())
@@ -193,15 +225,16 @@ class FileCommands:
         def written(result: tuple[list[str], object]) -> None:
             editor.settings.note_recent(path)
             editor.notices.dismiss_faults()
-            if losses := result[0]:
-                fullest = lifepic.EXTENSION if pattern.photo else "Macrocell" if ".rle" in path.suffixes else "RLE"
+            losses, stamp = result
+            if losses:
+                fullest = _fuller_format(pattern, path)
                 editor.notices.ask(f"Wrote {path.name}, but {'; and '.join(losses)}. {fullest} holds everything.")
-            else:
-                remarks = cautions(pattern, format_for(path), is_for_viewer=True)
-                editor.notices.tell(f"Saved {path}")
-                if remarks:
-                    editor.notices.ask(f"{path.name} holds everything, but {'; and '.join(remarks)}.")
-                done(result[1])
+                return
+            remarks = cautions(pattern, format_for(path), is_for_viewer=True)
+            editor.notices.tell(f"Saved {path}")
+            if remarks:
+                editor.notices.ask(f"{path.name} holds everything, but {'; and '.join(remarks)}.")
+            done(stamp)
 
         job = self._worker.submit(
             lambda progress: (write_file(pattern, path, progress), _stamp_of(path)), written, must_finish=True
@@ -210,9 +243,9 @@ class FileCommands:
 
     def quick_save(self) -> None:
         def write(pattern: Pattern) -> None:
-            told = f"Quick-saved generation {pattern.generation:,}. L brings it back."
+            message = f"Quick-saved generation {pattern.generation:,}. L brings it back."
             self._worker.submit(
-                lambda _: quick_save(pattern), lambda _: self._editor.notices.tell(told), must_finish=True
+                lambda _: quick_save(pattern), lambda _: self._editor.notices.tell(message), must_finish=True
             )
 
         self._editor.tab.ask(lambda document: document.pattern, write)
@@ -233,13 +266,20 @@ class FileCommands:
 
     def _after_quick_saves(self, read: Callable[[Progress], Loaded], then: Callable[[Loaded], object]) -> None:
         # Going by way of the simulation keeps it behind a quick save that is still on its way.
-        self._editor.tab.ask(lambda _: None, lambda _: self._worker.submit(read, then))
+        self._editor.tab.then(lambda: self._worker.submit(read, then))
 
     def _restore_quick_save(self, tab: Tab, pattern: Pattern) -> None:
         tab.edit("Quick load", lambda _: pattern, restarts=True)
         if pattern.bounds and not pattern.bounds.overlap(tab.camera.viewport.cells):
             self._view.fit(tab)
         self._editor.notices.tell(f"Loaded the quick save, generation {pattern.generation:,}.")
+
+
+def _fuller_format(pattern: Pattern, path: Path) -> str:
+    """The name of a format that holds what that file could not."""
+    if pattern.photo:
+        return lifepic.EXTENSION
+    return "Macrocell" if ".rle" in path.suffixes else "RLE"
 
 
 def _listed(save: QuickSave) -> ReadResult:
@@ -268,5 +308,6 @@ def _stamp_of(path: str | Path) -> object:
     """What changes when a file is written; None if there is no such file."""
     with suppress(OSError, ValueError):
         if Path(path).is_file():
-            return (status := Path(path).stat()).st_mtime_ns, status.st_size
+            status = Path(path).stat()
+            return status.st_mtime_ns, status.st_size
     return None

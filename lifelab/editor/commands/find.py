@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, partial
+from typing import NamedTuple
 
 from lifelab.analysis.matching.matches import Matches, find_matches
 from lifelab.analysis.matching.needle import Needle
@@ -18,15 +19,24 @@ from lifelab.editor.history.document import Document
 from lifelab.editor.runtime.events import Event
 from lifelab.editor.runtime.workers import Job
 from lifelab.editor.state import EditorState
+from lifelab.editor.tab import Tab
 
 Load = Callable[[], Pattern]
+
+
+class AtHand(NamedTuple):
+    """A pattern that the user has singled out, and the words that say which."""
+
+    load: Load
+    title: str
 
 
 class Sought:
     """What is looked for. Its `title` is the name by which it was asked for, if any."""
 
     def __init__(self, load: Load, title: str) -> None:
-        self.load, self.title = cache(load), title
+        self.load = cache(load)
+        self.title = title
         self._needles: dict[tuple[Rule, bool], Needle] = {}
 
     def matches(self, pattern: Pattern, is_exact: bool, progress: Progress) -> Matches:
@@ -39,8 +49,12 @@ class FindCommands:
     def __init__(
         self, editor: EditorState, ghost: GhostCommands, view: ViewCommands, catalogue: CatalogueCommands
     ) -> None:
-        self._editor, self._ghost, self._view, self._catalogue = editor, ghost, view, catalogue
-        self._worker, self._replacer = editor.new_worker(), editor.new_worker()
+        self._editor = editor
+        self._ghost = ghost
+        self._view = view
+        self._catalogue = catalogue
+        self._worker = editor.new_worker()
+        self._replacer = editor.new_worker()
         self.is_open = self.is_exact = False
         self.sought: Sought | None = None
         self.job: Job | None = None
@@ -55,26 +69,29 @@ class FindCommands:
         return self._editor.overlay.matches
 
     @property
-    def at_hand(self) -> tuple[Load, str] | None:
-        """The pattern in hand, else the object chosen in the classifier's list, else the selection; with its title."""
-        tab, thing = self._editor.tab, self._editor.overlay.chosen_object
+    def at_hand(self) -> AtHand | None:
+        """The pattern in hand, else the selection, else the object chosen in the classifier's list."""
+        tab = self._editor.tab
         if ghost := tab.view.ghost:
-            return lambda: ghost.source.with_cells(ghost.board), "the pattern in hand"
-        if tab.frame and (area := tab.area):
-            return partial(tab.frame.pattern.inside, area), "the selection"
-        return (lambda: Pattern(thing.tree), "the chosen object") if thing else None
+            return AtHand(lambda: ghost.source.with_cells(ghost.board), "the pattern in hand")
+        if tab.frame and tab.area:
+            return AtHand(partial(tab.frame.pattern.inside, tab.area), "the selection")
+        if chosen := self._editor.overlay.chosen_object:
+            return AtHand(lambda: Pattern(chosen.tree), "the chosen object")
+        return None
 
     def open(self) -> None:
         """Find what is `at_hand`, or else ask what to find."""
         if at_hand := self.at_hand:
-            self.find(at_hand[0], "")
+            self.find(at_hand.load, "")
         else:
             self.is_open = True
             self._editor.changed.emit()
             self.name_wanted.emit()
 
     def find(self, load: Load, title: str) -> None:
-        self.is_open, self.sought = True, Sought(load, title)
+        self.is_open = True
+        self.sought = Sought(load, title)
         self._editor.board_wanted.emit()
         self._ghost.drop()
         self._show(None)
@@ -93,25 +110,30 @@ class FindCommands:
         self._show(None, "Stopped")
 
     def close(self) -> None:
-        self.is_open, self.sought = False, None
+        self.is_open = False
+        self.sought = None
         self._worker.renew(None)
         self._show(None)
 
     def _update(self) -> None:
-        tab, sought = self._editor.tab, self.sought
+        tab = self._editor.tab
+        sought = self.sought
         if not sought or not (frame := tab.frame):
             return
-        pattern, aim = frame.pattern, (tab, sought, self.is_exact)
-        if self._worker.renew((aim, frame.revision, pattern.generation), aim if frame.is_playing else None):
+        pattern = frame.pattern
+        query = (tab, sought, self.is_exact)
+        if self._worker.renew((query, frame.revision, pattern.generation), query if frame.is_playing else None):
             self.job = self._worker.submit(
-                partial(_with_cover, partial(sought.matches, pattern, self.is_exact)),
+                partial(_with_results_cached, partial(sought.matches, pattern, self.is_exact)),
                 self._show,
                 lambda error: self._show(None, explain(error)),
             )
             self._editor.changed.emit()
 
     def _show(self, matches: Matches | None, problem: str = "") -> None:
-        editor, overlay, self.problem = self._editor, self._editor.overlay, problem
+        editor = self._editor
+        overlay = self._editor.overlay
+        self.problem = problem
         if not matches or not overlay.matches or len(matches) != len(overlay.matches):
             overlay.current_match = None
         overlay.matches = matches
@@ -142,8 +164,15 @@ class FindCommands:
 
     def replace_all(self, text: str = "") -> None:
         """Replace the matches with the pattern of that name or, with none, with what is `at_hand`."""
-        editor, tab, sought, is_exact = self._editor, self._editor.tab, self.sought, self.is_exact
-        load = partial(read_named, text) if text.strip() else at_hand[0] if (at_hand := self.at_hand) else None
+        editor = self._editor
+        tab = editor.tab
+        sought = self.sought
+        is_exact = self.is_exact
+        load: Load | None = None
+        if text.strip():
+            load = partial(read_named, text)
+        elif at_hand := self.at_hand:
+            load = at_hand.load
         if not sought or not load:
             editor.notices.tell("To replace them, name a pattern, take one from the library, or select one.")
             return
@@ -152,32 +181,34 @@ class FindCommands:
             def work(progress: Progress) -> Replacement:
                 return replace_matches(sought.matches(before, is_exact, progress), load(), progress)
 
-            editor.notices.watch("Replacing…", self._replacer.replace(work, partial(finish, before)))
-
-        def finish(before: Pattern, result: Replacement) -> None:
-            def change(now: Pattern) -> Pattern:
-                if now.board != before.board:
-                    raise PatternError("the board has changed meanwhile, so nothing was replaced")
-                return now.with_cells(result.pattern.board)
-
-            def attempt(document: Document) -> str:
-                version = document.version
-                document.edit(f"Replace {counted(result.count, 'match')}", change)
-                is_same = result.count and document.version == version
-                return "They are that pattern already" if is_same else f"Replaced {counted(result.count, 'match')}"
-
-            self._ghost.drop()
-            tab.ask(attempt, lambda told: editor.notices.tell(sentence("; ".join([told, *result.warnings]))))
+            job = self._replacer.replace(work, partial(self._apply_replacement, tab, before))
+            editor.notices.watch("Replacing…", job)
 
         editor.notices.dismiss_faults()
         editor.board_wanted.emit()
         tab.pause()
         tab.ask(lambda document: document.pattern, start)
 
+    def _apply_replacement(self, tab: Tab, before: Pattern, result: Replacement) -> None:
+        def change(now: Pattern) -> Pattern:
+            if now.board != before.board:
+                raise PatternError("the board has changed meanwhile, so nothing was replaced")
+            return now.with_cells(result.pattern.board)
+
+        def attempt(document: Document) -> str:
+            version = document.version
+            document.edit(f"Replace {counted(result.count, 'match')}", change)
+            if result.count and document.version == version:
+                return "They are that pattern already"
+            return f"Replaced {counted(result.count, 'match')}"
+
+        self._ghost.drop()
+        tab.ask(attempt, lambda message: self._editor.notices.tell(sentence("; ".join([message, *result.warnings]))))
+
     def search_catalogue(self, load: Load | None = None) -> None:
         """Show the entries that contain a pattern, or what is `at_hand`: the user's, or if none the library's."""
         if not load and (at_hand := self.at_hand):
-            load = at_hand[0]
+            load = at_hand.load
         if not load and self.sought:
             load = self.sought.load
         if not load:
@@ -189,8 +220,8 @@ class FindCommands:
         self._replacer.replace(work, lambda search: self._catalogue.browse(*search))
 
 
-def _with_cover(find: Callable[[Progress], Matches], progress: Progress) -> Matches:
-    """What the window will ask for is worked out here, in the worker."""
+def _with_results_cached(find: Callable[[Progress], Matches], progress: Progress) -> Matches:
+    """Matches keep these once they are known, so asking in the worker spares the GUI thread the work."""
     matches = find(progress)
     _ = matches.cover, matches.summary, matches.rows
     return matches

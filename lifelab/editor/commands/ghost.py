@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from lifelab.analysis.objects.signals import Signal
 from lifelab.analysis.reactions.rewinding import rewound
@@ -17,19 +18,35 @@ from lifelab.editor.history.document import Document
 from lifelab.editor.settings import MAX_PREVIEW_GENERATIONS
 from lifelab.editor.state import EditorState
 from lifelab.editor.tab import Tab
+from lifelab.editor.view.frames import Frame
 from lifelab.editor.view.preview import Outcome, Previewer
 
 _MOST_CELLS_BACKDATED = 20_000
+# The room that is left round a ghost for which the view has to zoom out.
+_MARGIN_CELLS = 4
+
+
+class _Backdating(NamedTuple):
+    """An offer to move what was placed late to the first generation. It holds while the tab has that version."""
+
+    tab: Tab
+    version: object
+    accept: Callable[[], None]
 
 
 class GhostCommands:
     def __init__(self, editor: EditorState, edit: EditCommands, view: ViewCommands, circuits: CircuitCommands) -> None:
-        self._editor, self._edit, self._view, self._circuits = editor, edit, view, circuits
+        self._editor = editor
+        self._edit = edit
+        self._view = view
+        self._circuits = circuits
         self._backdater = editor.new_worker()
-        # The tab and the version that it had just after something was placed late, and what moves that to the start.
-        self._backdating: tuple[Tab, object, Callable[[], None]] | None = None
+        self._backdating: _Backdating | None = None
+        # A key of `edits.PASTE_MODES`.
         self.mode = "or"
-        self._loader, self._preview_worker, self._previewer = editor.new_worker(), editor.new_worker(), Previewer()
+        self._loader = editor.new_worker()
+        self._preview_worker = editor.new_worker()
+        self._previewer = Previewer()
         editor.frame_changed.connect(self._update_preview)
 
     @property
@@ -38,11 +55,13 @@ class GhostCommands:
 
     def take(self, pattern: Pattern) -> None:
         """Take a pattern in hand."""
-        editor, tab = self._editor, self._editor.tab
+        editor = self._editor
+        tab = self._editor.tab
         editor.board_wanted.emit()
-        bounds, seen = pattern.board.extent, tab.camera.whole_cells
+        bounds = pattern.board.extent
+        seen = tab.camera.whole_cells
         if bounds and (bounds.width > seen.width or bounds.height > seen.height):
-            self._view.zoom(self._view.fitted(bounds.grown(4)).level - tab.camera.level)
+            self._view.zoom(self._view.fitted(bounds.grown(_MARGIN_CELLS)).level - tab.camera.level)
         pointer = editor.pointer
         rule = self._adopt_rule(pattern.rule) or tab.rule
         ghost = Ghost.of(pattern, rule, state=tab.brush)
@@ -58,16 +77,19 @@ class GhostCommands:
             editor.notices.tell("This board has no colours. Double-click the pattern to open it with its own.")
 
     def _adopt_rule(self, rule: Rule) -> Rule | None:
-        """An empty board takes on the rule of what is brought to it."""
-        editor, tab = self._editor, self._editor.tab
-        wanted = rule if rule.grid.is_bounded else rule.on(tab.rule.grid)
-        is_plain = rule == LIFE or tab.has_photo
-        wanted = rule if wanted.grid_fault else wanted
-        if wanted != tab.rule and not is_plain and tab.frame and not tab.frame.population:
-            self._edit.set_rule(wanted)
-            editor.notices.tell(f"The board now runs the pattern's rule, {wanted}.")
-            return wanted
-        return None
+        """An empty board takes on the rule of what is brought to it, and keeps its grid if it can. Gives that rule."""
+        editor = self._editor
+        tab = self._editor.tab
+        if rule == LIFE or tab.has_photo or not tab.frame or tab.frame.population:
+            return None
+        wanted = rule
+        if not rule.grid.is_bounded and not rule.on(tab.rule.grid).grid_fault:
+            wanted = rule.on(tab.rule.grid)
+        if wanted == tab.rule:
+            return None
+        self._edit.set_rule(wanted)
+        editor.notices.tell(f"The board now runs the pattern's rule, {wanted}.")
+        return wanted
 
     def fetch(self, load: Callable[[], Pattern]) -> None:
         """Take in hand a pattern that has to be read first."""
@@ -91,9 +113,9 @@ class GhostCommands:
         self._editor.tab.show(ghost=None, snap=None, outcome=None)
         self._update_preview()
 
-    def turn(self, way: Orientation) -> None:
+    def turn(self, orientation: Orientation) -> None:
         if self.ghost:
-            self._editor.tab.show(ghost=self.ghost.turned(way))
+            self._editor.tab.show(ghost=self.ghost.turned(orientation))
 
     def step_phase(self, generations: int) -> None:
         if self.ghost:
@@ -119,10 +141,15 @@ class GhostCommands:
 
     def place(self, keeps: bool = False) -> None:
         """Paste the ghost where it is shown. If it `keeps` the ghost, that stays in hand."""
-        tab, ghost, mode = self._editor.tab, self.ghost, self.mode
+        tab = self._editor.tab
+        ghost = self.ghost
+        mode = self.mode
         if not ghost:
             return
-        cell, snap, placed = tab.view.cell, tab.view.snap, list[Pattern]()
+        cell = tab.view.cell
+        snap = tab.view.snap
+        # The simulation puts here what it has added to the board, if anything.
+        placed: list[Pattern] = []
 
         def change(pattern: Pattern) -> Pattern:
             cells = ghost.shown(cell, snap, pattern.generation)
@@ -134,11 +161,12 @@ class GhostCommands:
                 placed.append(pattern.with_cells(edits.onto_grid(pattern, cells)))
             return after
 
+        def offer_backdating(first_and_version: tuple[int, object]) -> None:
+            if placed:
+                self._offer_backdating(tab, ghost.source.name, placed[0], *first_and_version)
+
         tab.edit(f"Place {ghost.source.name}", change)
-        tab.ask(
-            lambda document: (document.first_generation, document.version),
-            lambda known: self._offer_backdating(tab, ghost.source.name, placed[0], *known) if placed else None,
-        )
+        tab.ask(lambda document: (document.first_generation, document.version), offer_backdating)
         self._circuits.forget_snap()
         if not keeps:
             self.drop()
@@ -149,12 +177,13 @@ class GhostCommands:
     @property
     def can_backdate(self) -> bool:
         tab = self._editor.tab
-        return bool(self._backdating and tab.frame and self._backdating[:2] == (tab, tab.frame.version))
+        offer = self._backdating
+        return bool(offer and offer.tab is tab and tab.frame and offer.version == tab.frame.version)
 
     def backdate(self) -> None:
         """Have what was just placed there from the first generation."""
         if self._backdating:
-            self._backdating[2]()
+            self._backdating.accept()
 
     def _offer_backdating(self, tab: Tab, name: str, placed: Pattern, first: int, version: object) -> None:
         """Offer to have something there from the first generation, if it can be run back that far."""
@@ -171,37 +200,41 @@ class GhostCommands:
                 tab.send(lambda playback: playback.travel(move))
 
             if tab is editor.tab:
-                self._backdating = tab, version, accept
-                told = f"Placed at generation {short_number(placed.generation)}, so Reset would take it away."
-                editor.notices.tell(told, {"As if it had been there from the start": accept})
+                self._backdating = _Backdating(tab, version, accept)
+                message = f"Placed at generation {short_number(placed.generation)}, so Reset would take it away."
+                editor.notices.tell(message, {"As if it had been there from the start": accept})
 
         self._backdater.cancel()
         work = partial(rewound, placed, placed.generation - first, options=editor.engine_options)
         self._backdater.submit(work, offer, failed=lambda _: None)
 
     def _update_preview(self) -> None:
-        tab, settings, worker = self._editor.tab, self._editor.settings, self._preview_worker
-        frame, view, generations = tab.frame, tab.view, settings.preview_generations
-        is_dragging = view.lifted and any(view.cell)
-        if not (
-            (view.ghost or is_dragging)
-            and not view.snap
-            and frame
-            and settings.preview
-            and frame.population
-            and not frame.has_photo
-        ):
+        tab = self._editor.tab
+        frame = tab.frame
+        view = tab.view
+        worker = self._preview_worker
+        if not frame or not self._wants_preview(frame):
             if worker.renew(None):
                 self._show(None)
             return
-        aim = view.ghost or view.lifted, view.cell, self.mode, generations
-        if not worker.renew((tab, aim, frame.revision, frame.pattern.generation), aim if frame.is_playing else None):
+        generations = self._editor.settings.preview_generations
+        question = view.ghost or view.lifted, view.cell, self.mode, generations
+        key = (tab, question, frame.revision, frame.pattern.generation)
+        if not worker.renew(key, series=question if frame.is_playing else None):
             return
         if view.ghost:
             work = partial(self._previewer.outcome, frame.pattern, view.ghost, view.cell, self.mode, generations)
         elif view.lifted:
             work = partial(self._previewer.outcome_of_move, frame.pattern, view.lifted, view.cell, generations)
         worker.submit(work, self._show, lambda error: self._show(None, explain(error)))
+
+    def _wants_preview(self, frame: Frame) -> bool:
+        """A ghost that has snapped needs none, since its caption says what it will do."""
+        if not self._editor.settings.preview or not frame.population or frame.has_photo:
+            return False
+        view = self._editor.tab.view
+        is_dragging = view.lifted and any(view.cell)
+        return bool(view.ghost or is_dragging) and not view.snap
 
     def _show(self, outcome: Outcome | None, remark: str = "") -> None:
         self._editor.overlay.outcome = outcome.sentence if outcome else remark

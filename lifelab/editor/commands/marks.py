@@ -15,14 +15,16 @@ class MarkCommands:
     def toggle(self) -> None:
         """Turn marks on, or remove them all."""
         tab = self._editor.tab
-        tab.brush, on = 1, not tab.has_marks
-        tab.edit("Turn marks on" if on else "Turn marks off", lambda pattern: pattern.with_marks(on))
-        if not on:
+        tab.brush = 1
+        turns_on = not tab.has_marks
+        tab.edit("Turn marks on" if turns_on else "Turn marks off", lambda pattern: pattern.with_marks(turns_on))
+        if not turns_on:
             self._editor.notices.tell("The marks are off. Undo brings them back.")
 
     def clear_envelope(self) -> None:
         """Clear the envelope within the selection, or else everywhere."""
-        tab, area = self._editor.tab, self._editor.tab.area
+        tab = self._editor.tab
+        area = self._editor.tab.area
         tab.edit("Clear envelope", lambda pattern: pattern.with_cells(marks.without_envelope(pattern.board, area)))
 
     def mark_selection(self) -> None:
@@ -32,9 +34,8 @@ class MarkCommands:
             board = pattern.with_marks().board
             if not (cells := board.inside(selection.area).alive):
                 raise PatternError("the selection has no live cells to mark; the brush marks dead ones")
-            return pattern.with_cells(
-                board.repainted(cells, MARKED_ALIVE if cells - board.cells_in(MARKED_ALIVE) else ALIVE)
-            )
+            are_all_marked = not cells - board.cells_in(MARKED_ALIVE)
+            return pattern.with_cells(board.repainted(cells, ALIVE if are_all_marked else MARKED_ALIVE))
 
         self._editor.tab.edit_selection("Mark", change)
 
@@ -45,7 +46,8 @@ class MarkCommands:
 
     def remove_notes(self) -> None:
         """Remove the notes within the selection, or else all of them."""
-        tab, area = self._editor.tab, self._editor.tab.area
+        tab = self._editor.tab
+        area = self._editor.tab.area
         tab.edit(
             "Remove notes",
             lambda pattern: pattern.with_notes(note for note in pattern.notes if area and not note.lies_in(area)),

@@ -14,22 +14,23 @@ from lifelab.formats.photos import SAMPLE, cells_of_photo, colour_squares, read_
 from lifelab.formats.writer import file_stem
 
 # A larger picture no longer runs at a pace that is a pleasure to watch.
-_LONGEST_SIDE = 1024
-LEAP = 5000
+_LONGEST_SIDE_PIXELS = 1024
+LEAP_GENERATIONS = 5000
 
 
 class PhotoCommands:
     def __init__(self, editor: EditorState) -> None:
         self._editor = editor
 
-    def open(self, path: Path, label: str = "", longest_side: int | None = _LONGEST_SIDE) -> None:
-        editor, label = self._editor, label or path.name
+    def open(self, path: Path, label: str = "", longest_side: int | None = _LONGEST_SIDE_PIXELS) -> None:
+        editor = self._editor
+        label = label or path.name
 
         def tell(was_shrunk: bool) -> None:
             editor.tab.source = str(path)
             if was_shrunk:
-                told = f"{label} was made smaller, to {_LONGEST_SIDE:,} pixels, so that it runs quickly."
-                editor.notices.tell(told, {"Open at full size": lambda: self.open(path, label, None)})
+                message = f"{label} was made smaller, to {_LONGEST_SIDE_PIXELS:,} pixels, so that it runs quickly."
+                editor.notices.tell(message, {"Open at full size": lambda: self.open(path, label, None)})
 
         self._open(lambda: read_photo(path, longest_side), label, tell)
 
@@ -40,15 +41,17 @@ class PhotoCommands:
         self._open(lambda: (colour_squares(across, side), False), "Colour squares", lambda _: None)
 
     def _open(self, load: Callable[[], tuple[Bytes, bool]], label: str, then: Callable[[bool], object]) -> None:
-        editor, options = self._editor, self._editor.engine_options
+        editor = self._editor
+        options = self._editor.engine_options
 
         def build() -> tuple[Document, bool]:
             pixels, was_shrunk = load()
             return Document(Pattern.on_photo(Photo(pixels)), options=options), was_shrunk
 
         def opened(result: tuple[Document, bool]) -> None:
-            editor.open(result[0], label=label)
-            then(result[1])
+            document, was_shrunk = result
+            editor.open(document, label=label)
+            then(was_shrunk)
 
         editor.notices.watch(f"Opening {label}…", editor.file_worker.submit(lambda _: build(), opened))
 
@@ -69,11 +72,12 @@ class PhotoCommands:
         self._editor.file_worker.submit(lambda _: read_source(name)[0].pattern.alive, self.reseed)
 
     def leap(self) -> None:
-        self._editor.tab.send(lambda playback: playback.go_to(playback.document.goal + LEAP))
+        self._editor.tab.send(lambda playback: playback.go_to(playback.document.goal + LEAP_GENERATIONS))
 
     def make_pattern(self, dithers: bool) -> None:
         """Turn the photograph, as it is now, into a pattern in a tab of its own."""
-        editor, name = self._editor, f"{file_stem(self._editor.tab.title)} in cells"
+        editor = self._editor
+        name = f"{file_stem(self._editor.tab.title)} in cells"
 
         def convert(photo: Photo) -> None:
             editor.file_worker.submit(lambda _: measured(Pattern(cells_of_photo(photo, dithers), name=name)), show)

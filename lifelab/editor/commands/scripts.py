@@ -16,7 +16,9 @@ from lifelab.editor.tab import Tab
 from lifelab.storage.folders import RESOURCES
 
 EXAMPLES = RESOURCES / "scripts"
-_MOST_REMEMBERED, _LONGEST_REMEMBERED = 200, 5000
+# The limits of the console's history.
+_MOST_LINES_REMEMBERED = 200
+_LONGEST_LINE_REMEMBERED = 5000
 _STOPPED = Output("remark", "Stopped. The board is as it was.\n")
 
 
@@ -35,7 +37,8 @@ class ScriptCommands:
         self._worker = editor.new_worker()
         self._process = ScriptProcess()
         self.written = Event[Output]()
-        self._run: Tab | None = None
+        # The tab on which a script is running.
+        self._running_on: Tab | None = None
         # What starts the script, for as long as that waits for its copy of the board.
         self._waiting: object = None
         # The tab that has yet to take in the last script's result, which the next line must see.
@@ -47,7 +50,7 @@ class ScriptCommands:
 
     @property
     def is_running(self) -> bool:
-        return self._run is not None or self._receiver is not None
+        return self._running_on is not None or self._receiver is not None
 
     @property
     def lines_waiting(self) -> int:
@@ -73,9 +76,9 @@ class ScriptCommands:
 
     def _remember(self, source: str) -> None:
         settings = self._editor.settings
-        if source.strip() and len(source) <= _LONGEST_REMEMBERED:
+        if source.strip() and len(source) <= _LONGEST_LINE_REMEMBERED:
             others = [each for each in settings.console if each != source]
-            settings.console = (*others, source)[-_MOST_REMEMBERED:]
+            settings.console = (*others, source)[-_MOST_LINES_REMEMBERED:]
 
     def _take_next_line(self) -> None:
         if self.is_asking and self._typed_ahead and not self._process.is_stopping:
@@ -98,7 +101,7 @@ class ScriptCommands:
 
     def _forget_tab(self, tab: Tab) -> None:
         self._drop_lines([line for line in self._typed_ahead if line.tab is tab])
-        if tab in (self._run, self._receiver):
+        if tab in (self._running_on, self._receiver):
             self.stop()
 
     def run_file(self, path: Path) -> None:
@@ -119,9 +122,12 @@ class ScriptCommands:
         self._editor.changed.emit()
 
     def complete(self, source: str, then: Callable[[Completions], object]) -> None:
+        def take(answer: object) -> None:
+            if isinstance(answer, Completions):
+                then(answer)
+
         if not self.is_running:
-            work = partial(self._process.request, Complete(source), self._show_later)
-            self._worker.submit(work, lambda found: then(found) if isinstance(found, Completions) else None)
+            self._worker.submit(partial(self._process.request, Complete(source), self._show_later), take)
 
     def _show_later(self, output: Output) -> None:
         self._post(partial(self._show, output))
@@ -135,23 +141,28 @@ class ScriptCommands:
             self._take_next_line()
 
     def _start(self, tab: Tab, source: str, is_file: bool, label: str) -> None:
-        self._run = tab
+        self._running_on = tab
 
         def submit(taken: tuple[BoardState, object]) -> None:
             if self._waiting is not submit:
                 return
-            (before, version), self._waiting = taken, None
+            before, version = taken
+            self._waiting = None
             work = partial(self._process.request, Run(source, is_file, before), self._show_later)
             self._worker.submit(work, partial(self._finish, tab, label, before, version), self._fail)
 
-        area, camera, self._waiting = tab.area, tab.camera, submit
+        area = tab.area
+        camera = tab.camera
+        self._waiting = submit
         tab.send(lambda playback: playback.halt())
         tab.ask(lambda document: (BoardState((document.pattern,), area, camera), document.version), submit)
         self._editor.changed.emit()
 
     def _end(self) -> None:
-        self._run = self._waiting = None
-        self.is_asking = self._process.is_stopping = False
+        self._running_on = None
+        self._waiting = None
+        self.is_asking = False
+        self._process.is_stopping = False
         self._editor.changed.emit()
 
     def _go_on(self) -> None:
@@ -171,8 +182,8 @@ class ScriptCommands:
         if not is_stopped and isinstance(answer, Finished) and answer.board:
             self._receiver = tab
             self._hand_over(tab, label, before, version, answer.board)
-            # This is a question of its own, so that it is answered even if the tab refuses the result.
-            tab.ask(lambda _: None, lambda _: self._go_on())
+            # This is a command of its own, so that it is done even if the tab refuses the result.
+            tab.then(self._go_on)
         else:
             self._go_on()
 
@@ -180,24 +191,26 @@ class ScriptCommands:
         """Put a script's result on its tab, or on a new one if the user has edited the board meanwhile."""
 
         def apply(document: Document) -> bool:
-            if is_unmoved := not after.stages or document.version == version:
-                document.take_stages(label, before.stages[-1].generation, after.stages, after.restarts)
-            return is_unmoved
+            if after.stages and document.version != version:
+                return False
+            document.take_stages(label, before.stages[-1].generation, after.stages, after.restarts)
+            return True
 
-        def conclude(is_applied: bool) -> None:
-            if not is_applied:
-                self._editor.open_unsaved(after.stages[-1])
-                self._editor.notices.tell("The board changed while the script ran, so its result has a new tab.")
-            if is_applied and after.selection != before.selection:
+        tab.ask(apply, partial(self._conclude, tab, before, after))
+
+    def _conclude(self, tab: Tab, before: BoardState, after: BoardState, is_applied: bool) -> None:
+        if is_applied:
+            if after.selection != before.selection:
                 tab.select(after.selection)
-            if is_applied and after.camera != before.camera:
+            if after.camera != before.camera:
                 tab.look(after.camera.resized(tab.camera.width, tab.camera.height))
-            for pattern in after.opened:
-                self._editor.open_unsaved(pattern)
-            if after.opened or not is_applied:
-                # Had these lines been typed a little later, they would have gone to the new tab.
-                for line in self._typed_ahead:
-                    if line.tab is tab:
-                        line.tab = self._editor.tab
-
-        tab.ask(apply, conclude)
+        else:
+            self._editor.open_unsaved(after.stages[-1])
+            self._editor.notices.tell("The board changed while the script ran, so its result has a new tab.")
+        for pattern in after.opened:
+            self._editor.open_unsaved(pattern)
+        if after.opened or not is_applied:
+            # Had these lines been typed a little later, they would have gone to the new tab.
+            for line in self._typed_ahead:
+                if line.tab is tab:
+                    line.tab = self._editor.tab

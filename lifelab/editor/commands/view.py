@@ -42,7 +42,8 @@ class ViewCommands:
 
     def zoom(self, levels: int) -> None:
         """Zoom in at the pointer, or at the middle if it is elsewhere or the camera follows the pattern."""
-        tab, pointer = self._editor.tab, self._editor.pointer
+        tab = self._editor.tab
+        pointer = self._editor.pointer
         tab.area_to_fit = None
         tab.show(camera=tab.camera.zoomed(levels, pointer.pixel if pointer and not tab.view.follows else None))
 

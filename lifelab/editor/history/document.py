@@ -179,7 +179,8 @@ class Document:
     def use_engine(self, name: str, options: EngineOptions | None = None) -> None:
         engine = AutoEngine(name, options or self._options)
         engine.load(self.engine.snapshot(), self.rule, self.generation)
-        self.engine, self._options = engine, options or self._options
+        self.engine = engine
+        self._options = options or self._options
 
     def edit(
         self, label: str, change: Change, gesture: object = None, restarts: bool = False, kind: StepKind = StepKind.EDIT

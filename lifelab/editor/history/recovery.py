@@ -42,7 +42,9 @@ class Recovery:
 
 def recovery_of(document: Document, title: str, path: Path | None) -> Callable[[], Recovery]:
     """A function for any thread. If edits lie ahead on the timeline, the board is the one after them."""
-    current, start, future = document.pattern, document.start, document.future_edits()
+    current = document.pattern
+    start = document.start
+    future = document.future_edits()
     return lambda: Recovery(future.run(AT_ONCE, Progress()) if future else current, start, title, path)
 
 

@@ -105,7 +105,8 @@ class Playback:
     def replay_ages(self) -> None:
         """Find the cells' ages again, by going over the last generations before the goal."""
         self._painter.forget()
-        document, goal = self.document, self.document.goal
+        document = self.document
+        goal = self.document.goal
         if self._painter.view.needs_ages and document.generation > goal - _EXACT_AGE_GENERATIONS:
             document.aim(goal - _EXACT_AGE_GENERATIONS)
             document.aim(goal)
@@ -132,7 +133,8 @@ class Playback:
             self._start_seek()
         if not self.is_moving:
             return False
-        first, revision = document.generation, document.revision
+        first = document.generation
+        revision = document.revision
         deadline = min(self._clock.now() + PROGRESS_SECONDS, self.seek.pause_by)
         births_and_deaths = None
         if first == self.seek.first and not self.seek.must_arrive:

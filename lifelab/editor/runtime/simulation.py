@@ -65,6 +65,7 @@ class Simulation:
 
     def _take(self, _: None) -> None:
         with self._lock:
-            frame, self._newest = self._newest, None
+            frame = self._newest
+            self._newest = None
         if frame:
             self._on_frame(frame)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil, floor, log2
@@ -13,10 +13,15 @@ from lifelab.core.limits import MAX_TREE_LEVEL
 # Pixels per cell at levels 0 and up. Each level below 0 doubles the cells per pixel.
 _CELL_SIZES = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32, 40, 48, 64, 96, 128)
 _USUAL_LEVEL = _CELL_SIZES.index(16)
-_LARGEST_FITTED_CELL = 24
+_LARGEST_FITTED_CELL_PIXELS = 24
+# In device pixels.
 FIT_MARGIN = 12
+# A `pixel_ratio` with which `fitted` comes as close as the levels go.
+ANY_CLOSENESS = 8
+# A followed pattern may stray from the middle by the room round it divided by this.
+_FOLLOW_SLACK_DIVISOR = 6
 # Qt's coordinates are 32 bits; anything this far off the canvas may as well be further.
-_OFF_CANVAS = 100_000
+_OFF_CANVAS_PIXELS = 100_000
 
 
 def oversampling(canvas: tuple[float, float], board: tuple[int, int]) -> float:
@@ -46,6 +51,7 @@ class Camera:
 
     @property
     def shrink(self) -> int:
+        """A sample is 2 ** shrink cells on a side."""
         return max(-self.level, 0)
 
     @property
@@ -71,7 +77,8 @@ class Camera:
     @property
     def whole_cells(self) -> Rect:
         """The cells that are entirely in view."""
-        (x, y), (right, bottom) = self.cell_at(-1, -1), self.cell_at(self.width, self.height)
+        x, y = self.cell_at(-1, -1)
+        right, bottom = self.cell_at(self.width, self.height)
         return Rect(x + 1, y + 1, max(1, right - x - 1), max(1, bottom - y - 1))
 
     @property
@@ -85,11 +92,13 @@ class Camera:
     def pixel_of(self, x: int, y: int) -> tuple[int, int]:
         """The pixel of a cell's top-left corner, clamped far outside the canvas."""
         size = self.sample_size
-        pixels = (x >> self.shrink) * size - self.left, (y >> self.shrink) * size - self.top
-        return max(-_OFF_CANVAS, min(pixels[0], _OFF_CANVAS)), max(-_OFF_CANVAS, min(pixels[1], _OFF_CANVAS))
+        left = (x >> self.shrink) * size - self.left
+        top = (y >> self.shrink) * size - self.top
+        return _near(left, 0, _OFF_CANVAS_PIXELS), _near(top, 0, _OFF_CANVAS_PIXELS)
 
     def pixels_of(self, area: Rect) -> Rect:
-        (x, y), (right, bottom) = self.pixel_of(area.x, area.y), self.pixel_of(area.right, area.bottom)
+        x, y = self.pixel_of(area.x, area.y)
+        right, bottom = self.pixel_of(area.right, area.bottom)
         return Rect(x, y, max(1, right - x), max(1, bottom - y))
 
     def resized(self, width: int, height: int) -> Camera:
@@ -102,7 +111,9 @@ class Camera:
         """Closer by that many levels, with what lies under the anchor pixel staying there."""
         zoomed = replace(self, level=max(-MAX_TREE_LEVEL, min(self.level + levels, len(_CELL_SIZES) - 1)))
         dx, dy = (anchor[0] - self.width // 2, anchor[1] - self.height // 2) if anchor else (0, 0)
-        ratio, half = zoomed.scale / self.scale, Fraction(1, 2)
+        ratio = zoomed.scale / self.scale
+        # It is the middle of the anchor pixel that stays.
+        half = Fraction(1, 2)
         return replace(zoomed, x=floor((self.x + dx + half) * ratio) - dx, y=floor((self.y + dy + half) * ratio) - dy)
 
     def levels_short_of(self, cell_size: int) -> int:
@@ -110,7 +121,8 @@ class Camera:
         return max(0, bisect_left(_CELL_SIZES, cell_size) - self.level)
 
     def centred_on(self, area: Rect) -> Camera:
-        x, y = (Fraction(2 * start + size, 2) * self.scale for start, size in (area[::2], area[1::2]))
+        x = (area.x + Fraction(area.width, 2)) * self.scale
+        y = (area.y + Fraction(area.height, 2)) * self.scale
         return replace(self, x=floor(x), y=floor(y))
 
     def fitted(self, area: Rect | None, pixel_ratio: float = 1.0, margin: int = FIT_MARGIN) -> Camera:
@@ -122,18 +134,24 @@ class Camera:
             Fraction(max(1, self.height - 2 * margin), area.height),
         )
         if room < 1:
-            level = -(-(-room.denominator // room.numerator) - 1).bit_length()
+            cells_per_pixel = ceil(1 / room)
+            # The next power of two, found without floats.
+            level = -(cells_per_pixel - 1).bit_length()
         else:
-            level = sum(size <= min(float(room), _LARGEST_FITTED_CELL * pixel_ratio) for size in _CELL_SIZES) - 1
+            largest_cell = min(float(room), _LARGEST_FITTED_CELL_PIXELS * pixel_ratio)
+            level = bisect_right(_CELL_SIZES, largest_cell) - 1
         return replace(self, level=max(level, -MAX_TREE_LEVEL)).centred_on(area)
 
     def following(self, area: Rect) -> Camera:
         """Moved just enough to keep `area` near the middle, and further out if it does not fit."""
-        camera = self if self.fitted(area, 8).level >= self.level else self.fitted(area, 8)
+        fitted = self.fitted(area, ANY_CLOSENESS)
+        camera = self if fitted.level >= self.level else fitted
         centred = camera.centred_on(area)
-        spare_x, spare_y = (
-            max(0, side - floor(size * camera.scale)) // 6
-            for side, size in zip((self.width, self.height), area[2:], strict=True)
-        )
-        x = max(centred.x - spare_x, min(camera.x, centred.x + spare_x))
-        return replace(camera, x=x, y=max(centred.y - spare_y, min(camera.y, centred.y + spare_y)))
+        slack_x = max(0, self.width - floor(area.width * camera.scale)) // _FOLLOW_SLACK_DIVISOR
+        slack_y = max(0, self.height - floor(area.height * camera.scale)) // _FOLLOW_SLACK_DIVISOR
+        return replace(camera, x=_near(camera.x, centred.x, slack_x), y=_near(camera.y, centred.y, slack_y))
+
+
+def _near(value: int, target: int, reach: int) -> int:
+    """The value, moved just enough to be within `reach` of the target."""
+    return max(target - reach, min(value, target + reach))

@@ -15,15 +15,21 @@ from lifelab.analysis.words import with_article
 from lifelab.catalogue.duplicates import keys_of
 from lifelab.catalogue.recognition import recognise, with_gun_named
 from lifelab.catalogue.store import catalogue_if_usable
-from lifelab.core import Area, Bytes, Cells, Pattern, Progress, QuadTree, counted, short_number
+from lifelab.core import Area, Bytes, Pattern, Progress, QuadTree, Rule, counted, short_number
 from lifelab.editor.errors import sentence
 from lifelab.engines.protocol import EngineOptions
 from lifelab.render.themes import Theme
 from lifelab.render.thumbnail import period_map, thumbnail_frames
 
-_MAX_THUMBNAIL_PHASES, _MAX_THUMBNAIL_CELLS = 600, 400_000
+# A thumbnail moves only if its period, and the cells of all its phases, are within these limits.
+_MAX_THUMBNAIL_PHASES = 600
+_MAX_THUMBNAIL_CELLS = 400_000
+# A larger pattern is neither sought in the catalogue nor taken apart.
 _MAX_CELLS_COMPARED = 20_000
-_SHORTEST_LOOP = 40
+# An oscillator of a shorter period is no glider loop, and a loop's fixed parts have at most the other period.
+_SHORTEST_LOOP_PERIOD = 40
+_LONGEST_PART_PERIOD = 30
+_SECONDS_TO_FIND_LOOP = 1
 _TITLES = {"dies": "Dies out", "settles": "Still changing", "empty": "Nothing here"}
 
 
@@ -57,8 +63,10 @@ class ClassifierReport:
         result = self.result
         if result.reaction and not result.is_methuselah:
             return title_of(result.reaction, self.name)
-        if self.name or result.ends_as:
-            return self.name or f"Ends as {with_article(result.ends_as or '')}"
+        if self.name:
+            return self.name
+        if result.ends_as:
+            return f"Ends as {with_article(result.ends_as)}"
         if self.is_loop:
             return "Glider loop"
         if parts := _loose_parts(result):
@@ -72,61 +80,76 @@ class ClassifierReport:
     @property
     def summary(self) -> str:
         """One plain sentence, which does not repeat the title."""
-        result, rule, start = self.result, self.pattern.rule, self.pattern.generation
+        result = self.result
         if result.reaction and not result.is_methuselah:
             return sentence(result.summary if result.reaction["cost"] else describe_reaction(result.reaction))
         if result.family:
-            return sentence(result.summary.partition(": ")[2] if not self.name else result.summary)
-        every = (
-            f"every {counted(result.period, 'generation')}"
-            if result.period and result.period > 1
-            else "every generation"
-        )
+            return sentence(result.summary if self.name else result.family_detail)
         if self.is_ash:
-            does = "no longer changes" if result.period == 1 else f"repeats {every}"
-            return (
-                f"All have settled, and the board {does}."
-                if result.period and not result.speed
-                else "They will never meet."
-            )
+            return _ash_sentence(result)
         if result.kind in PERIODIC or result.emits:
-            distance = counted(max(map(abs, result.displacement or (0, 0))), "cell")
-            moves = (
-                f"moves {distance} {heading_of(result.displacement)}" if result.speed and result.displacement else ""
-            )
-            emits = (
-                f"{'leaves' if result.kind == 'puffer' else 'sends out'} {objects_in_words(result.emits, rule)}"
-                if result.emits
-                else ""
-            )
-            does = (
-                "never changes"
-                if result.kind == "still life"
-                else f"{' and '.join(filter(None, (moves, emits))) or 'repeats'} {every}"
-            )
-            subject = (
-                "In the end it"
-                if result.is_delayed
-                else f"{with_article(result.kind).capitalize()}: it"
-                if self.name and result.kind not in self.name.lower()
-                else "It"
-            )
-            return f"{subject} {does}."
-        when = f"generation {short_number(start + (result.lifespan or 0))}"
+            return f"{self._subject} {_behaviour_words(result, self.pattern.rule)}."
+        return self._fate_sentence
+
+    @property
+    def _subject(self) -> str:
+        """How the sentence about something that repeats begins. It gives the kind, unless the title does."""
+        if self.result.is_delayed:
+            return "In the end it"
+        if self.name and self.result.kind not in self.name.lower():
+            return f"{with_article(self.result.kind).capitalize()}: it"
+        return "It"
+
+    @property
+    def _fate_sentence(self) -> str:
+        """The sentence about something that does not repeat yet."""
+        result = self.result
+        when = f"generation {short_number(self.pattern.generation + (result.lifespan or 0))}"
         if result.ends_as and not self.name:
             period = result.outcome.period if result.outcome else None
-            return f"It gets there at {when}{f', with a period of {period:,}' * (period > 1) if period else ''}."
+            if period and period > 1:
+                return f"It gets there at {when}, with a period of {period:,}."
+            return f"It gets there at {when}."
         if result.kind == "settles":
-            return f"It settles at {when} into {objects_in_words(result.census or {}, rule)}."
+            return f"It settles at {when} into {objects_in_words(result.census or {}, self.pattern.rule)}."
+        if result.kind == "dies":
+            return f"The last cell goes at {when}."
+        if result.kind == "empty":
+            return "Draw or place a pattern, and this panel says what it is."
         if result.kind == "undecided":
             reason = result.reason or "it has not settled"
-            return sentence(
-                f"after {counted(result.generations, 'generation')}, {reason}" if result.generations else reason
-            )
-        return {
-            "dies": f"The last cell goes at {when}.",
-            "empty": "Draw or place a pattern, and this panel says what it is.",
-        }.get(result.kind, sentence(result.summary))
+            if result.generations:
+                reason = f"after {counted(result.generations, 'generation')}, {reason}"
+            return sentence(reason)
+        return sentence(result.summary)
+
+
+def _how_often(result: Classification) -> str:
+    if result.period and result.period > 1:
+        return f"every {counted(result.period, 'generation')}"
+    return "every generation"
+
+
+def _ash_sentence(result: Classification) -> str:
+    if not result.period or result.speed:
+        return "They will never meet."
+    if result.period == 1:
+        return "All have settled, and the board no longer changes."
+    return f"All have settled, and the board repeats {_how_often(result)}."
+
+
+def _behaviour_words(result: Classification, rule: Rule) -> str:
+    """Such as `sends out a glider every 30 generations`."""
+    if result.kind == "still life":
+        return "never changes"
+    actions = []
+    if result.speed and result.displacement:
+        distance = max(map(abs, result.displacement))
+        actions.append(f"moves {counted(distance, 'cell')} {heading_of(result.displacement)}")
+    if result.emits:
+        verb = "leaves" if result.kind == "puffer" else "sends out"
+        actions.append(f"{verb} {objects_in_words(result.emits, rule)}")
+    return f"{' and '.join(actions) or 'repeats'} {_how_often(result)}"
 
 
 def _loose_parts(result: Classification) -> int:
@@ -148,41 +171,59 @@ def examine(
     part = pattern.inside(area)
     result = classify(part, generations, Budget(seconds_for(generations), progress), options)
     result = with_gun_named(part, result, progress, options)
-    cycle, measures = result.cycle, result.measures
-    phases: list[Cells] = [part.with_marks(False).board]
-    move = (0, 0)
-    if result.phases:
-        phases, move = list(result.phases), result.displacement or move
-    if cycle and cycle.period <= _MAX_THUMBNAIL_PHASES and cycle.period * part.population <= _MAX_THUMBNAIL_CELLS:
-        phases, move = [QuadTree.from_cells(phase) for phase in cycle.phases], cycle.displacement
     cell_periods = None
-    if measures and measures.period_map is not None and result.kind == "oscillator":
-        cell_periods = period_map(measures.period_map, pixels, theme)
+    if result.measures and result.measures.period_map is not None and result.kind == "oscillator":
+        cell_periods = period_map(result.measures.period_map, pixels, theme)
     known = recognise(part, result, progress, options)
-    is_ash = not known and _loose_parts(result)
-    rows = [("Found", known.credit)] if known and known.credit and not result.name else []
-    rows += [("Period", f"{result.period:,}")] if result.period and result.period > 1 else []
-    rows += [("Speed", result.speed)] if result.speed else []
-    rows += [row for row in report_rows(result, part) if row[0] not in (("Name", "apgcode") if is_ash else ("Name",))]
+    rows = _figure_rows(part, result, is_ash=not known and bool(_loose_parts(result)))
+    if known and known.credit and not result.name:
+        rows.insert(0, ("Found", known.credit))
     return ClassifierReport(
-        part,
-        result,
-        known.name if known else None,
-        known.note if known else "",
-        _standing(part, result, bool(known), progress, options),
-        rows,
-        thumbnail_frames(phases, move, pixels, theme),
-        cell_periods,
-        not known and _is_loop(part, result, progress),
+        pattern=part,
+        result=result,
+        name=known.name if known else None,
+        note=known.note if known else "",
+        standing=_standing(part, result, bool(known), progress, options),
+        rows=rows,
+        thumbnail_frames=_thumbnails(part, result, pixels, theme),
+        period_map=cell_periods,
+        is_loop=not known and _is_loop(part, result, progress),
     )
 
 
+def _figure_rows(pattern: Pattern, result: Classification, is_ash: bool) -> list[tuple[str, str]]:
+    """The terms and values of the details. The title gives the name, and the apgcode of ash tells nobody anything."""
+    rows = []
+    if result.period and result.period > 1:
+        rows.append(("Period", f"{result.period:,}"))
+    if result.speed:
+        rows.append(("Speed", result.speed))
+    left_out = {"Name", "apgcode"} if is_ash else {"Name"}
+    return rows + [(term, value) for term, value in report_rows(result, pattern) if term not in left_out]
+
+
+def _thumbnails(pattern: Pattern, result: Classification, pixels: int, theme: Theme) -> list[Bytes]:
+    """One for each phase if it repeats soon enough, and else one of the pattern as it is."""
+    cycle = result.cycle
+    if cycle and cycle.period <= _MAX_THUMBNAIL_PHASES and cycle.period * pattern.population <= _MAX_THUMBNAIL_CELLS:
+        phases = [QuadTree.from_cells(phase) for phase in cycle.phases]
+        return thumbnail_frames(phases, cycle.displacement, pixels, theme)
+    if result.phases:
+        return thumbnail_frames(result.phases, result.displacement or (0, 0), pixels, theme)
+    return thumbnail_frames([pattern.with_marks(False).board], (0, 0), pixels, theme)
+
+
 def _is_loop(pattern: Pattern, result: Classification, progress: Progress) -> bool:
-    if result.kind != "oscillator" or pattern.rule.grid.is_bounded or (result.period or 0) < _SHORTEST_LOOP:
+    if result.kind != "oscillator" or pattern.rule.grid.is_bounded or (result.period or 0) < _SHORTEST_LOOP_PERIOD:
         return False
     if pattern.population > _MAX_CELLS_COMPARED or not pattern.rule.is_life:
         return False
-    parts = take_apart(pattern.alive.moved_to(0, 0).cells(), pattern.rule, Budget(1, progress), 30)
+    parts = take_apart(
+        pattern.alive.moved_to(0, 0).cells(),
+        pattern.rule,
+        Budget(_SECONDS_TO_FIND_LOOP, progress),
+        _LONGEST_PART_PERIOD,
+    )
     return bool(parts.objects) and any(signal.kind.name == GLIDER for signal in parts.signals)
 
 
@@ -193,12 +234,12 @@ def _standing(
         return ""
     with catalogue_if_usable() as catalogue:
         own = catalogue and catalogue.duplicate_of(pattern, keys_of(pattern, result), progress, options)
+    if own and is_known:
+        return f"In the library, and in your catalogue as “{own.name}”"
     if own:
-        return f"In {'the library, and in ' if is_known else ''}your catalogue as “{own.name}”"
-    return (
-        "In the library"
-        if is_known
-        else "New: not in the library or your catalogue"
-        if not _loose_parts(result)
-        else ""
-    )
+        return f"In your catalogue as “{own.name}”"
+    if is_known:
+        return "In the library"
+    if _loose_parts(result):
+        return ""
+    return "New: not in the library or your catalogue"

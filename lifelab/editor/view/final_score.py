@@ -12,7 +12,7 @@ from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import advance, engine_for
 
 # Colours go on changing hands within oscillators and ships for a while after the shapes have settled.
-_WATCHED = 720
+_WATCHED_GENERATIONS = 720
 
 
 @dataclass(frozen=True)
@@ -34,15 +34,19 @@ def final_score(pattern: Pattern, options: EngineOptions, progress: Progress) ->
     verdict = classify(pattern, budget=Budget(DEFAULT_SECONDS, progress), options=options)
     if not pattern.scores or not (verdict.lifespan or verdict.census):
         return None
-    engine, watched = engine_for(pattern, options), []
+    engine = engine_for(pattern, options)
+    watched = []
     advance(engine, verdict.lifespan or 0, progress)
     settled = engine.generation
-    for _ in range(_WATCHED):
+    for _ in range(_WATCHED_GENERATIONS):
         watched.append(engine.scores)
         advance(engine, 1, progress)
-    scores, half = np.array(watched), _WATCHED // 2
-    lag = next((lag for lag in range(1, half) if repeats(scores[half - lag :], lag)), half)
-    first = repeats_from(scores, lag)
-    leads = scores[first:] > np.sort(scores[first:], axis=1)[:, -2:-1]
-    winner = next((name for name, always in zip(SPECIES.names, leads.T, strict=True) if always.all()), None)
+    scores = np.array(watched)
+    half = _WATCHED_GENERATIONS // 2
+    period = next((lag for lag in range(1, half) if repeats(scores[half - lag :], lag)), half)
+    first = repeats_from(scores, period)
+    cycle = scores[first:]
+    second_best = np.sort(cycle, axis=1)[:, -2:-1]
+    always_leads = (cycle > second_best).all(axis=0)
+    winner = SPECIES.names[always_leads.argmax()] if always_leads.any() else None
     return FinalScore(settled + first, watched[first], winner)

@@ -53,6 +53,15 @@ class Layer:
     notes: Notes = frozenset()
 
 
+class ProposalLayers(NamedTuple):
+    """The cells that a proposal's alternatives have, and those that it adds, removes and blames."""
+
+    others: Layer | None = None
+    added: Layer | None = None
+    removed: Layer | None = None
+    conflict: Layer | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class NeighbourCounts:
     """The neighbour count and the `CellChange` of each cell of an area."""
@@ -85,20 +94,23 @@ class Frame:
     outcome: Layer | None
     region: Layer | None
     found: Layer | None
-    # The cells that the proposal's alternatives have, and those that it adds, removes and blames.
-    proposal: tuple[Layer | None, ...]
+    proposal: ProposalLayers
     generation: int
     population: int
+    # The population of each species or channel, where the board has those.
     counts: tuple[int, ...]
     rule: Rule
     description: Description
+    # The engine at work, and the one that the user has chosen, which may be `auto`.
     engine: str
     pinned: str
     is_playing: bool
     is_moving: bool
+    # Generations a second, while it plays.
     rate: float | None
     # There only while a move to another generation takes long enough to need a progress bar.
     seek: SeekProgress | None
+    # See `Document.revision` and `Document.version`.
     revision: int
     version: object
     is_modified: bool

@@ -17,8 +17,14 @@ from lifelab.engines.auto import AutoEngine
 from lifelab.engines.stepping import AT_ONCE, advance, advanced
 
 # An eater is not itself for a few generations of each meal, so it gets this long to recover.
-_RECOVERY = 12
-_MOST_CELLS_NAMED, _SECONDS_TO_NAME = 400, 0.05
+_RECOVERY_GENERATIONS = 12
+# What a reaction leaves is named only within these limits, since the pointer is waiting for it.
+_MOST_CELLS_NAMED = 400
+_SECONDS_TO_NAME = 0.05
+_LONGEST_PERIOD_NAMED = 31
+_WIDEST_SPAN_NAMED_CELLS = 2**40
+# The objects to which the changed cells belong may reach this far beyond them.
+_MARGIN_CELLS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +44,12 @@ class Previewer:
     """Works out outcomes, for one worker thread. It remembers the board's future while only the placed cells move."""
 
     def __init__(self) -> None:
-        self._together, self._alone = AutoEngine(options=AT_ONCE), AutoEngine(options=AT_ONCE)
+        self._together = AutoEngine(options=AT_ONCE)
+        self._alone = AutoEngine(options=AT_ONCE)
+        # What the board becomes with nothing placed, with all that this depends on.
         self._undisturbed: tuple[object, QuadTree] | None = None
         self._partitioner: Partitioner | None = None
+        # The cells of the selection that is being dragged, and the same as a ghost.
         self._lifted: tuple[Board, Ghost] | None = None
 
     def outcome_of_move(
@@ -49,12 +58,10 @@ class Previewer:
         under, part = selection.split(board)
         under |= (part & part.boundary).shifted(*move)
         if not self._lifted or self._lifted[0] != part:
-            is_life_like = board.rule.is_life_like
-            lifted = (
-                Pattern(part.alive, board.rule.plain.on(Grid()))
-                if is_life_like
-                else Pattern(part, board.rule.on(Grid()))
-            )
+            if board.rule.is_life_like:
+                lifted = Pattern(part.alive, board.rule.plain.on(Grid()))
+            else:
+                lifted = Pattern(part, board.rule.on(Grid()))
             self._lifted = part, Ghost.of(lifted, lifted.rule)
         x, y = part.alive.bounds.centre if part.alive.bounds else (0, 0)
         return self.outcome(
@@ -64,60 +71,73 @@ class Previewer:
     def outcome(
         self, board: Pattern, ghost: Ghost, cell: Cell, mode: str, generations: int, progress: Progress
     ) -> Outcome:
+        """Compares three runs: of the board, of the ghost, and of the two together."""
         if not board.rule.is_life_like:
             return _outcome_in_states(board, ghost.at(cell), mode, generations, progress)
         # Only boundary cells change what the live cells do.
         walls = board.board.boundary | ghost.at(cell).boundary
         board = board.plain
 
-        def run(engine: AutoEngine, tree: QuadTree | None, steps: int) -> QuadTree:
-            if tree is not None:
-                engine.load(
-                    with_marks(Board.of(tree)).repainted(walls - tree, BOUNDARY) if walls else tree,
-                    board.rule,
-                    board.generation,
-                )
-            advance(engine, steps, progress)
-            return engine.snapshot().alive
+        def run(engine: AutoEngine, cells: QuadTree) -> QuadTree:
+            start = with_marks(Board.of(cells)).repainted(walls - cells, BOUNDARY) if walls else cells
+            engine.load(start, board.rule, board.generation)
+            return _stepped(engine, generations, progress)
 
-        known, key = self._undisturbed, (board, walls, board.generation, generations)
-        if not known or known[0] != key:
-            known = self._undisturbed = key, run(self._together, board.alive, generations)
+        key = (board, walls, board.generation, generations)
+        if not self._undisturbed or self._undisturbed[0] != key:
+            self._undisturbed = key, run(self._together, board.alive)
+        _, undisturbed = self._undisturbed
         placed = ghost.at(cell).alive
-        result = together = run(self._together, edits.paste(placed, mode)(board).alive, generations)
-        alone = run(self._alone, edits.onto_grid(board, placed).alive, generations)
-        separate, changes = known[1] | alone, result - known[1]
-        interacts = result != separate or separate.population != known[1].population + alone.population
-        survives = True if ghost.period else None
-        if survives and interacts:
-            for _ in range(_RECOVERY):
-                if survives := stands_clear(alone, together):
-                    break
-                together, alone = run(self._together, None, 1), run(self._alone, None, 1)
+        together = run(self._together, edits.paste(placed, mode)(board).alive)
+        alone = run(self._alone, edits.onto_grid(board, placed).alive)
+        changes = together - undisturbed
+        cells_lost = undisturbed.population + alone.population - together.population
+        interacts = cells_lost != 0 or together != undisturbed | alone
+        survives = None
+        if ghost.period:
+            survives = not interacts or self._recovers(together, alone, progress)
         if not interacts:
             words = "Touches nothing"
+        elif survives and cells_lost > 0:
+            words = f"Survives a reaction, and takes {counted(cells_lost, 'cell')} off the board"
         elif survives:
-            lost = known[1].population + alone.population - result.population
-            words = "Survives a reaction" + (f", and takes {counted(lost, 'cell')} off the board" if lost > 0 else "")
+            words = "Survives a reaction"
         else:
-            words = self._remains(Pattern(result, board.rule, board.generation + generations), changes, progress)
+            words = self._remains(Pattern(together, board.rule, board.generation + generations), changes, progress)
         sentence = f"{words} · {counted(generations, 'generation')} on"
-        return Outcome(Board.of(result), Board.of(changes), generations, interacts, survives, sentence)
+        return Outcome(Board.of(together), Board.of(changes), generations, interacts, survives, sentence)
+
+    def _recovers(self, together: QuadTree, alone: QuadTree, progress: Progress) -> bool:
+        """Whether the ghost is soon found whole and clear of other cells. The two engines run on from those boards."""
+        for _ in range(_RECOVERY_GENERATIONS):
+            if stands_clear(alone, together):
+                return True
+            together = _stepped(self._together, 1, progress)
+            alone = _stepped(self._alone, 1, progress)
+        return False
 
     def _remains(self, result: Pattern, changes: QuadTree, progress: Progress) -> str:
         """Words for the objects to which the changed cells belong."""
         if not changes.bounds:
             return "Leaves nothing"
-        near = result.inside(changes.bounds.grown(8))
-        if near.population <= _MOST_CELLS_NAMED and max(changes.bounds[2:]) < 2**40:
+        near = result.inside(changes.bounds.grown(_MARGIN_CELLS))
+        if (
+            near.population <= _MOST_CELLS_NAMED
+            and max(changes.bounds.width, changes.bounds.height) < _WIDEST_SPAN_NAMED_CELLS
+        ):
             if not self._partitioner or self._partitioner.rule != result.rule:
                 self._partitioner = Partitioner(result.rule)
-            objects = find_objects(near, self._partitioner, Budget(_SECONDS_TO_NAME, progress), 31)
+            objects = find_objects(near, self._partitioner, Budget(_SECONDS_TO_NAME, progress), _LONGEST_PERIOD_NAMED)
             cells = set(map(tuple, changes.cells().tolist()))
             new = [each for each in objects if not cells.isdisjoint(map(tuple, (each.cells + each.origin).tolist()))]
             if new and all(each.cycle for each in new):
                 return f"Leaves {objects_in_words(census_of(new), result.rule)}"
         return f"Reacts, and leaves {counted(changes.population, 'cell')} of debris"
+
+
+def _stepped(engine: AutoEngine, generations: int, progress: Progress) -> QuadTree:
+    advance(engine, generations, progress)
+    return engine.snapshot().alive
 
 
 def _outcome_in_states(board: Pattern, placed: Board, mode: str, generations: int, progress: Progress) -> Outcome:
