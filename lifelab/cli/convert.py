@@ -6,7 +6,7 @@ import typer
 
 from lifelab.cli.common import Json, Pick, Result, Source, count, for_each, one_of, progress_bar
 from lifelab.core import Pattern
-from lifelab.render.animation import LONGEST_FRAME, LOOPS, SHORTEST_FRAME, Animation
+from lifelab.render.animation import LONGEST_FRAME_MILLISECONDS, LOOPS, SHORTEST_FRAME_MILLISECONDS, Animation
 from lifelab.render.export import export
 from lifelab.render.figures.figure import COLOURINGS, MAX_PHASES, FigureOptions
 from lifelab.render.image import ImageStyle
@@ -18,7 +18,7 @@ Every = Annotated[
 ]
 Loop = Annotated[str, one_of("--loop", LOOPS, "Animations: how it plays.")]
 FrameTime = Annotated[
-    int, typer.Option(min=SHORTEST_FRAME, max=LONGEST_FRAME, metavar="MS", help="Animations: milliseconds a frame.")
+    int, typer.Option(min=SHORTEST_FRAME_MILLISECONDS, max=LONGEST_FRAME_MILLISECONDS, metavar="MS", help="Animations: milliseconds a frame.")
 ]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum
 
 from lifelab.analysis.budget import DEFAULT_SECONDS, Budget
 from lifelab.analysis.classify.classification import Classification
@@ -17,25 +18,42 @@ from lifelab.core import Pattern, Progress, Rect, counted
 from lifelab.engines.stepping import AT_ONCE, advanced
 from lifelab.lessons.course import Step
 
-_LONG_LIFE, _MOST_EXPLAINED = 40, 9
-CHOICES = {
-    "cell": ("It dies of loneliness", "It survives", "It dies of crowding", "It is born", "It stays dead"),
-    "sort": (
-        "It soon dies out",
-        "It soon settles down",
-        f"It lives long: over {_LONG_LIFE} generations",
-        "It is a glider",
-    ),
-}
+_LONG_LIFE_GENERATIONS = 40
+# Of a prediction's wrong cells, this many are explained; with more than the other number, none is shown.
+_MOST_EXPLAINED = 9
+_MOST_MISTAKES = 400
+
+
+class CellFate(Enum):
+    """The answers to the `cell` task."""
+
+    LONELY = "It dies of loneliness"
+    SURVIVES = "It survives"
+    CROWDED = "It dies of crowding"
+    BORN = "It is born"
+    STAYS_DEAD = "It stays dead"
+
+
+class PatternFate(Enum):
+    """The answers to the `sort` task."""
+
+    DIES = "It soon dies out"
+    SETTLES = "It soon settles down"
+    LIVES_LONG = f"It lives long: over {_LONG_LIFE_GENERATIONS} generations"
+    GLIDER = "It is a glider"
+
+
+Choice = CellFate | PatternFate
+CHOICES: dict[str, tuple[Choice, ...]] = {"cell": tuple(CellFate), "sort": tuple(PatternFate)}
 
 
 @dataclass(frozen=True)
-class Answer:
+class PupilAnswer:
     """A pupil's answer. `edited` is the board as last left, before any running; `found` is from earlier checks."""
 
     board: Pattern
     edited: Pattern
-    choice: str = ""
+    choice: Choice | None = None
     found: tuple[str, ...] = ()
     is_running: bool = False
 
@@ -51,48 +69,52 @@ class Feedback:
     found: tuple[str, ...] = ()
 
 
-def check(step: Step, answer: Answer, progress: Progress) -> Feedback:
+def check(step: Step, answer: PupilAnswer, progress: Progress) -> Feedback:
     if step.task not in CHOICES and not answer.board.rule.steps_like(step.pattern().rule):
         return Feedback(False, f"The rule has been changed. Set it back to {step.pattern_rule}, or start again.")
     return _CHECKS[step.task](step, answer, Budget(DEFAULT_SECONDS, progress))
 
 
-def _explained(pattern: Pattern, cell: tuple[int, int]) -> tuple[str, str]:
-    """The right one of the `cell` task's choices, and the reason for it."""
-    count, verdict = (int(values[0, 0]) for values in cell_changes(pattern, Rect(*cell, 1, 1)))
-    lonely, survives, crowded, born, dead = CHOICES["cell"]
-    choice = {
-        CellChange.STAYS_DEAD: dead,
-        CellChange.DIES: lonely if count < 2 else crowded,
-        CellChange.IS_BORN: born,
-    }.get(CellChange(verdict), survives)
-    state = "alive" if verdict in (CellChange.DIES, CellChange.SURVIVES) else "dead"
-    return choice, f"It is {state} and has {counted(count, 'live neighbour')}"
+def _explained(pattern: Pattern, cell: tuple[int, int]) -> tuple[CellFate, str]:
+    """What becomes of a cell, and the reason for it."""
+    count, change = (int(values[0, 0]) for values in cell_changes(pattern, Rect(*cell, 1, 1)))
+    if change == CellChange.DIES:
+        fate = CellFate.LONELY if count < 2 else CellFate.CROWDED
+    elif change == CellChange.SURVIVES:
+        fate = CellFate.SURVIVES
+    elif change == CellChange.IS_BORN:
+        fate = CellFate.BORN
+    else:
+        fate = CellFate.STAYS_DEAD
+    state = "alive" if change in (CellChange.DIES, CellChange.SURVIVES) else "dead"
+    return fate, f"It is {state} and has {counted(count, 'live neighbour')}"
 
 
-def _cell(step: Step, answer: Answer, _budget: Budget) -> Feedback:
+def _cell(step: Step, answer: PupilAnswer, _budget: Budget) -> Feedback:
     choice, reason = _explained(step.pattern(), step.marked_cell())
     if answer.choice == choice:
-        return Feedback(True, f"Right. {reason}, so {in_sentence(choice)}.")
+        return Feedback(True, f"Right. {reason}, so {in_sentence(choice.value)}.")
     return Feedback(False, f"Not quite. {reason}. What does the rule say to that?")
 
 
-def _predict(step: Step, answer: Answer, _budget: Budget) -> Feedback:
+def _predict(step: Step, answer: PupilAnswer, _budget: Budget) -> Feedback:
     start = step.pattern()
     if answer.board.generation:
         return Feedback(False, "The computer has run the board. Press Start again, and change the cells by hand.")
     mistakes = start.on_grid(answer.board.alive ^ advanced(start, 1, AT_ONCE).alive).alive
     if not mistakes:
         return Feedback(True, "Right, every cell.")
-    if mistakes.population > 400:
+    if mistakes.population > _MOST_MISTAKES:
         return Feedback(False, "Very many cells are wrong. Press Start again.")
     cells = tuple((x, y) for x, y in mistakes.cells().tolist())
     reasons = (_explained(start, cell) for cell in cells[:_MOST_EXPLAINED])
-    lines = [f"{number}. {reason}, so {in_sentence(choice)}." for number, (choice, reason) in enumerate(reasons, 1)]
+    lines = [
+        f"{number}. {reason}, so {in_sentence(choice.value)}." for number, (choice, reason) in enumerate(reasons, 1)
+    ]
     return Feedback(False, "\n".join([f"{counted(len(cells), 'cell')} to look at again:", *lines]), cells)
 
 
-def _collect(step: Step, answer: Answer, budget: Budget) -> Feedback:
+def _collect(step: Step, answer: PupilAnswer, budget: Budget) -> Feedback:
     objects = find_objects(answer.board.plain, budget=budget)
     here = census_of([each for each in objects if each.kind == step.kind])
     found = tuple(dict.fromkeys([*answer.found, *here]))
@@ -111,30 +133,33 @@ def progress_words(step: Step, found: tuple[str, ...]) -> str:
     return f"Found {len(found)}{goal}" + (f": {names}." if found else ".")
 
 
-def _fate(pattern: Pattern, budget: Budget) -> Classification:
+def _classified(pattern: Pattern, budget: Budget) -> Classification:
     return classify(pattern, budget=budget, options=AT_ONCE)
 
 
-def _sort(step: Step, answer: Answer, budget: Budget) -> Feedback:
-    verdict = _fate(step.pattern(), budget)
-    dies, settles, lasts, glider = CHOICES["sort"]
-    is_soon = verdict.kind == "empty" or (
-        bool(verdict.census or verdict.kind == "dies") and (verdict.lifespan or 0) <= _LONG_LIFE
-    )
-    choice = (
-        lasts if not is_soon else glider if verdict.census == {GLIDER_CODE: 1} else settles if verdict.census else dies
-    )
-    if verdict.kind == "spaceship" and choice != glider:
-        choice = lasts
-    if answer.choice == choice:
+def _fate_of(verdict: Classification) -> PatternFate:
+    if verdict.kind == "empty":
+        return PatternFate.DIES
+    has_ended = verdict.census or verdict.kind == "dies"
+    if not has_ended or (verdict.lifespan or 0) > _LONG_LIFE_GENERATIONS:
+        return PatternFate.LIVES_LONG
+    if verdict.census == {GLIDER_CODE: 1}:
+        return PatternFate.GLIDER
+    if verdict.kind == "spaceship":
+        return PatternFate.LIVES_LONG
+    return PatternFate.SETTLES if verdict.census else PatternFate.DIES
+
+
+def _sort(step: Step, answer: PupilAnswer, budget: Budget) -> Feedback:
+    verdict = _classified(step.pattern(), budget)
+    if answer.choice is _fate_of(verdict):
         return Feedback(True, f"Right. {verdict}.")
-    return Feedback(
-        False, f"Not quite. {'Watch' if answer.is_running else 'Press Space and watch'} it, and the count beside Play."
-    )
+    watch = "Watch" if answer.is_running else "Press Space and watch"
+    return Feedback(False, f"Not quite. {watch} it, and the count beside Play.")
 
 
-def _grow(_step: Step, answer: Answer, budget: Budget) -> Feedback:
-    verdict = _fate(answer.edited, budget)
+def _grow(_step: Step, answer: PupilAnswer, budget: Budget) -> Feedback:
+    verdict = _classified(answer.edited, budget)
     if verdict.kind == "empty":
         return Feedback(False, "There are no live cells on the board yet.")
     if verdict.emits or verdict.growth:
@@ -144,24 +169,31 @@ def _grow(_step: Step, answer: Answer, budget: Budget) -> Feedback:
     )
 
 
-def _collide(step: Step, answer: Answer, budget: Budget) -> Feedback:
+def _collide(step: Step, answer: PupilAnswer, budget: Budget) -> Feedback:
     board = answer.edited.plain
     objects = find_objects(board, budget=budget)
     if len(objects) < 2 or any(each.apgcode != GLIDER_CODE for each in objects):
         return Feedback(False, "The board should hold two or more gliders, a little apart, and nothing else.")
-    verdict = _fate(board, budget)
+    verdict = _classified(board, budget)
     if verdict.lifespan == 0 or verdict.kind == "spaceship":
         return Feedback(False, "They miss each other. Move one into the other's path.")
-    known, left = library.named(step.leaves), census_words(verdict.census, board.rule) if verdict.census else "nothing"
-    is_right = known.apgcode in (verdict.census or ()) if known else not step.leaves or verdict.kind == "dies"
-    wanted = with_article(known.name) if known else "nothing"
-    advice = "" if is_right else f" To leave {wanted}, take your glider back with Ctrl+Z, and aim a cell or two aside."
-    return Feedback(
-        is_right, f"They collide, and leave {left if verdict.census or verdict.kind == 'dies' else 'a lot'}.{advice}"
-    )
+    if verdict.census:
+        left = census_words(verdict.census, board.rule)
+    else:
+        left = "nothing" if verdict.kind == "dies" else "a lot"
+    if known := library.named(step.leaves):
+        is_right = known.apgcode in (verdict.census or ())
+        wanted = with_article(known.name)
+    else:
+        is_right = not step.leaves or verdict.kind == "dies"
+        wanted = "nothing"
+    words = f"They collide, and leave {left}."
+    if not is_right:
+        words += f" To leave {wanted}, take your glider back with Ctrl+Z, and aim a cell or two aside."
+    return Feedback(is_right, words)
 
 
-_CHECKS: dict[str, Callable[[Step, Answer, Budget], Feedback]] = {
+_CHECKS: dict[str, Callable[[Step, PupilAnswer, Budget], Feedback]] = {
     "cell": _cell,
     "predict": _predict,
     "collect": _collect,

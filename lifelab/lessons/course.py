@@ -69,7 +69,8 @@ def teachers_folder() -> Path:
 
 def read_course() -> tuple[list[Lesson], list[PatternError]]:
     """The built-in lessons and then the teacher's, and what is wrong with any that could not be read."""
-    lessons, errors = [], []
+    lessons = []
+    errors = []
     for folder, prefix in ((RESOURCES / "lessons", ""), (teachers_folder(), "own/")):
         for path in sorted(folder.glob("*.toml")):
             try:
@@ -82,7 +83,8 @@ def read_course() -> tuple[list[Lesson], list[PatternError]]:
 def _lesson(name: str, table: dict[str, Any]) -> Lesson:
     if table.get("version", VERSION) != VERSION:
         raise PatternError(f"this LifeLab reads lessons of version {VERSION}")
-    title, steps = table.get("title"), table.get("steps")
+    title = table.get("title")
+    steps = table.get("steps")
     if not isinstance(title, str) or not isinstance(steps, list) or not steps:
         raise PatternError("a lesson needs a title and at least one [[steps]]")
     return Lesson(name, title, tuple(_step(number, step) for number, step in enumerate(steps, 1)))
@@ -90,28 +92,35 @@ def _lesson(name: str, table: dict[str, Any]) -> Lesson:
 
 def _step(number: int, table: Any) -> Step:
     try:
-        if not isinstance(table, dict) or "text" not in table:
-            raise PatternError("it has no text")
-        examples = {each.name: getattr(Step(""), each.name) for each in fields(Step)}
-        values: dict[str, Any] = {
-            key: tuple(value) if isinstance(value, list) else value for key, value in table.items()
-        }
-        for key, value in values.items():
-            if key not in examples:
-                raise PatternError(f"unknown key {quoted(key)}: choose from {', '.join(examples)}")
-            if type(value) is not type(examples[key]) or (key == "cell" and list(map(type, value)) != [int, int]):
-                raise PatternError(f"{key} should be a value like {examples[key]!r}")
-        step = replace(Step(**values), text=" ".join(values["text"].split()))
-        if step.task not in TASKS:
-            raise PatternError(f"unknown task {quoted(step.task)}: choose from {', '.join(TASKS)}")
-        if step.kind not in PERIODIC or not 0 <= step.after <= _MOST_GENERATIONS:
-            raise PatternError(f"kind is still life, oscillator or spaceship, and after is 0 to {_MOST_GENERATIONS}")
-        if step.leaves not in ("", "nothing") and not ((known := library.named(step.leaves)) and known.apgcode):
-            raise PatternError(f"leaves is nothing or an object of the library, not {quoted(step.leaves)}")
-        if step.count < 1:
-            raise PatternError("count is at least 1")
-        if not step.pattern().rule.is_life and step.task in ("cell", "predict", "sort", "collide"):
-            raise PatternError(f"the task {step.task} speaks of B3/S23, on any grid")
+        step = _read_step(table)
+        _check_step(step)
     except PatternError as error:
         raise PatternError(f"step {number}: {error.cause}") from None
     return step
+
+
+def _read_step(table: Any) -> Step:
+    """The step of a table whose keys are all known, and whose values have the types of the defaults."""
+    if not isinstance(table, dict) or "text" not in table:
+        raise PatternError("it has no text")
+    examples = {each.name: getattr(Step(""), each.name) for each in fields(Step)}
+    values: dict[str, Any] = {key: tuple(value) if isinstance(value, list) else value for key, value in table.items()}
+    for key, value in values.items():
+        if key not in examples:
+            raise PatternError(f"unknown key {quoted(key)}: choose from {', '.join(examples)}")
+        if type(value) is not type(examples[key]) or (key == "cell" and list(map(type, value)) != [int, int]):
+            raise PatternError(f"{key} should be a value like {examples[key]!r}")
+    return replace(Step(**values), text=" ".join(values["text"].split()))
+
+
+def _check_step(step: Step) -> None:
+    if step.task not in TASKS:
+        raise PatternError(f"unknown task {quoted(step.task)}: choose from {', '.join(TASKS)}")
+    if step.kind not in PERIODIC or not 0 <= step.after <= _MOST_GENERATIONS:
+        raise PatternError(f"kind is still life, oscillator or spaceship, and after is 0 to {_MOST_GENERATIONS}")
+    if step.leaves not in ("", "nothing") and not ((known := library.named(step.leaves)) and known.apgcode):
+        raise PatternError(f"leaves is nothing or an object of the library, not {quoted(step.leaves)}")
+    if step.count < 1:
+        raise PatternError("count is at least 1")
+    if not step.pattern().rule.is_life and step.task in ("cell", "predict", "sort", "collide"):
+        raise PatternError(f"the task {step.task} speaks of B3/S23, on any grid")

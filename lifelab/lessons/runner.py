@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from lifelab.core import Pattern, PatternError, Progress, Rect
 from lifelab.editor.history.events import Replay
@@ -12,10 +13,11 @@ from lifelab.editor.runtime.pacing import SPEEDS
 from lifelab.editor.runtime.playback import Playback
 from lifelab.editor.tab import Guide, Tab
 from lifelab.editor.workspace import Workspace
-from lifelab.lessons.checks import CHOICES, Answer, Feedback, check, progress_words
+from lifelab.lessons.checks import CHOICES, Choice, Feedback, PupilAnswer, check, progress_words
 from lifelab.lessons.course import Lesson, Step, read_course
 from lifelab.lessons.lesson_progress import LessonProgress
 
+# A lesson's board is fitted this many times closer than others, for a projector.
 _CLOSENESS = 2
 # Tasks that leave the pupil free to build, and the cells of room that each gives round its board.
 _ROOM_TO_WORK = {"collect": 14, "grow": 13, "collide": 16}
@@ -24,11 +26,21 @@ _FINISHED = "You have finished the course. Well done!"
 _LAST_STEP = "That was the last step. The lessons without a tick in the list have steps left to do."
 
 
+class _Place(NamedTuple):
+    """The lesson and the step to which a board belongs, and the cells that are marked on it."""
+
+    lesson: int
+    step: int
+    guide: Guide
+
+
 class LessonRunner:
     """The lessons have a tab of their own, which each step sets up as one edit. Undo takes the step back with it."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._worker, self._checker = workspace, workspace.new_worker(), workspace.new_worker()
+        self._workspace = workspace
+        self._worker = workspace.new_worker()
+        self._checker = workspace.new_worker()
         self.changed = Event[()]()
         self.course: list[Lesson] = []
         self.progress = LessonProgress()
@@ -40,7 +52,7 @@ class LessonRunner:
         self.has_begun = self._has_asked = False
         self._tab: Tab | None = None
         # The step, and the pupil's work, of each board that the tab has had, by the board's name.
-        self._places: dict[str, tuple[int, int, Guide]] = {}
+        self._places: dict[str, _Place] = {}
         self._work: dict[str, Replay] = {}
         workspace.frame_changed.connect(self._follow_undo)
 
@@ -73,7 +85,14 @@ class LessonRunner:
         """Bring up the lesson's tab, or set it up."""
         self._workspace.panel_wanted.emit("Lessons")
         self.load()
-        self._worker.then(lambda: if_under_way() if self._show_tab() else self.go(self.index, self.position))
+
+        def show() -> None:
+            if self._show_tab():
+                if_under_way()
+            else:
+                self.go(self.index, self.position)
+
+        self._worker.then(show)
 
     def forget_progress(self) -> None:
         def erase() -> None:
@@ -93,9 +112,9 @@ class LessonRunner:
         tab = self._workspace.tab
         if tab is self._tab and tab.frame and tab.is_current and self.has_begun and self._worker.is_idle:
             place = self._places.get(tab.frame.description.name)
-            if place and place[:2] != (self.index, self.position):
-                tab.guide = place[2]
-                self._enter(*place[:2])
+            if place and (place.lesson != self.index or place.step != self.position):
+                tab.guide = place.guide
+                self._enter(place.lesson, place.step)
                 tab.show(shows_neighbours=self.step.neighbours)
             elif (
                 tab.frame.generation
@@ -124,7 +143,8 @@ class LessonRunner:
         """Set up a step's board, with the work that the pupil did on it unless it is to start `afresh`."""
         self.has_begun = True
         self._enter(index, position)
-        step, name = self.step, f"Lesson {index + 1}, step {position + 1}"
+        step = self.step
+        name = f"Lesson {index + 1}, step {position + 1}"
 
         def build() -> tuple[Pattern, Guide, Rect]:
             pattern = replace(step.pattern(), name=name)
@@ -136,7 +156,9 @@ class LessonRunner:
         self._worker.replace(lambda _: build(), lambda built: self._set_up(*built, afresh or step.task in CHOICES))
 
     def _set_up(self, pattern: Pattern, guide: Guide, area: Rect, afresh: bool) -> None:
-        workspace, work, options = self._workspace, self._work, self._workspace.engine_options
+        workspace = self._workspace
+        work = self._work
+        options = self._workspace.engine_options
 
         def exchange(playback: Playback) -> None:
             playback.play(False)
@@ -151,23 +173,28 @@ class LessonRunner:
         if self._show_tab():
             workspace.tab.send(exchange)
         else:
-            self._places, self._work = {}, {}
+            self._places = {}
+            self._work = {}
             self._tab = workspace.open(pattern)
-        tab, self._places[pattern.name] = workspace.tab, (self.index, self.position, guide)
+        tab = workspace.tab
+        self._places[pattern.name] = _Place(self.index, self.position, guide)
         workspace.run.set_speed(min(workspace.speed, _FASTEST_START))
         workspace.run.set_step(0)
         workspace.use_tool("draw")
         tab.select(None)
-        tab.guide, tab.path = guide, None
+        tab.guide = guide
+        tab.path = None
         tab.look(tab.camera.fitted(area, _CLOSENESS * workspace.pixel_ratio))
-        tab.area_to_fit, tab.closeness = area, _CLOSENESS
+        tab.area_to_fit = area
+        tab.closeness = _CLOSENESS
         tab.show(shows_neighbours=self.step.neighbours)
         workspace.board_wanted.emit()
         if self.step.task in ("grow", "collide"):
             workspace.panel_wanted.emit("Library")
 
     def _enter(self, index: int, position: int) -> None:
-        self.index, self.position = index, position
+        self.index = index
+        self.position = position
         found = self.progress.found_in(self.lesson, position)
         self._say(progress_words(self.step, found) if self.step.task == "collect" else "")
 
@@ -176,24 +203,30 @@ class LessonRunner:
         self.feedback = Feedback(is_right, with_platform_keys(words))
         self.changed.emit()
 
-    def answer(self, choice: str = "") -> None:
+    def answer(self, choice: Choice | None = None) -> None:
         """Check a choice, or the board. A task that leaves the pupil free is checked on whichever board is in view."""
-        workspace, lesson, position, step = self._workspace, self.lesson, self.position, self.step
+        workspace = self._workspace
+        lesson = self.lesson
+        position = self.position
+        step = self.step
         if not (self.has_begun and step.task in _ROOM_TO_WORK) and not self._is_set_up():
             had_begun = self.has_begun
             self.go(self.index, position)
             if had_begun:
                 self._say("The board has been put back for this step. Look at it again, and then answer.")
             return
-        tab, options, found = workspace.tab, workspace.engine_options, self.progress.found_in(lesson, position)
+        tab = workspace.tab
+        options = workspace.engine_options
+        found = self.progress.found_in(lesson, position)
 
         is_playing = tab.is_playing
 
-        def judge(state: tuple[Pattern, Replay]) -> None:
+        def judge(board_and_last_edit: tuple[Pattern, Replay]) -> None:
+            board, last_edit = board_and_last_edit
+
             def work(progress: Progress) -> Feedback:
-                return check(
-                    step, Answer(state[0], state[1].run(options, progress), choice, found, is_playing), progress
-                )
+                answer = PupilAnswer(board, last_edit.run(options, progress), choice, found, is_playing)
+                return check(step, answer, progress)
 
             workspace.notices.watch("Checking…", self._checker.submit(work, show))
 

@@ -40,7 +40,8 @@ class Ages:
         kept = Rect(*window[:4]).overlap(Rect(*self._window[:4]))
         if kept and window.shrink == self._window.shrink:
             part_of(states, window, kept)[:] = part_of(self._states, self._window, kept)
-        self._window, self._states = window, states
+        self._window = window
+        self._states = states
 
     def states(self, view: Viewport) -> Bytes:
         """A copy, for the view last observed."""

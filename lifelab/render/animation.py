@@ -21,14 +21,21 @@ from lifelab.storage.atomic import atomic_file
 
 EXTENSIONS = (".gif", ".apng")
 LOOPS = ("loop", "once", "reflect")
-USUAL_FRAMES, MAX_FRAMES, MAX_TOTAL_PIXELS = 100, 10_000, 4 * 10**9
+USUAL_FRAMES = 100
+MAX_FRAMES = 10_000
+MAX_TOTAL_PIXELS = 4 * 10**9
 # Browsers slow down a GIF that is any faster.
-SHORTEST_FRAME, LONGEST_FRAME = 20, 60_000
-_LONGEST_SIDE = 65_535
-_FIT = 640
-_LONGEST_LOOP = 2400
-# Ages are followed through steps of up to this length, and a loop is run in for as long as they take to mature.
-_EXACT_AGES, _RUN_IN = 32, 128
+SHORTEST_FRAME_MILLISECONDS = 20
+LONGEST_FRAME_MILLISECONDS = 60_000
+# A GIF has 16 bits for a side.
+_LONGEST_SIDE_PIXELS = 65_535
+_FIT_PIXELS = 640
+_LONGEST_LOOP_GENERATIONS = 2400
+_SECONDS_TO_FIND_PERIOD = 2
+# Ages are followed through steps of up to this length.
+_EXACT_AGE_GENERATIONS = 32
+# A loop is run for this long before its first frame, so that the ages are the same at both its ends.
+_RUN_IN_GENERATIONS = 128
 
 
 @dataclass(frozen=True)
@@ -46,8 +53,8 @@ class Animation:
             raise PatternError(f"unknown kind of loop {quoted(self.loop)}: choose from {', '.join(LOOPS)}")
         if self.every < 1:
             raise PatternError(f"an animation shows every generation or fewer, so `every` cannot be {self.every}")
-        if not SHORTEST_FRAME <= self.milliseconds <= LONGEST_FRAME:
-            raise PatternError(f"a frame lasts from {SHORTEST_FRAME} ms to a minute")
+        if not SHORTEST_FRAME_MILLISECONDS <= self.milliseconds <= LONGEST_FRAME_MILLISECONDS:
+            raise PatternError(f"a frame lasts from {SHORTEST_FRAME_MILLISECONDS} ms to a minute")
         if self.frames is not None:
             _check_frames(self.frames)
 
@@ -78,31 +85,35 @@ def animation_period(pattern: Pattern, progress: Progress, options: EngineOption
 
     if pattern.photo:
         return AnimationPeriod()
-    result, grid = classify(pattern, 4 * _LONGEST_LOOP, Budget(2, progress), options), pattern.rule.grid
+    result = classify(pattern, 4 * _LONGEST_LOOP_GENERATIONS, Budget(_SECONDS_TO_FIND_PERIOD, progress), options)
+    grid = pattern.rule.grid
     if not result.period or result.emits or not result.displacement:
         return AnimationPeriod()
-    period, (dx, dy) = result.period, result.displacement
+    period = result.period
+    dx, dy = result.displacement
     is_whole = _is_shown_whole(grid)
     pattern = pattern.with_marks(False)
     if pattern.board.is_plain and not (is_whole and (dx or dy)):
         return AnimationPeriod(period, (dx, dy))
     # On a small torus the camera stands still while a ship goes round; and colours may take many periods to come back.
     dx, dy = (0, 0) if is_whole else (dx, dy)
-    for laps, later in enumerate(islice(phases_of(pattern, options, progress, period), _LONGEST_LOOP // period + 1)):
+    for laps, later in enumerate(
+        islice(phases_of(pattern, options, progress, period), _LONGEST_LOOP_GENERATIONS // period + 1)
+    ):
         if laps and later.board.shifted(-dx * laps, -dy * laps) == pattern.board:
             return AnimationPeriod(period * laps, (dx * laps, dy * laps))
     return AnimationPeriod() if is_whole else AnimationPeriod(period, (dx, dy), is_seamless=False)
 
 
 def _is_shown_whole(grid: Grid) -> bool:
-    return grid.is_finite and max(grid.width, grid.height) <= _FIT
+    return grid.is_finite and max(grid.width, grid.height) <= _FIT_PIXELS
 
 
 def _check_size(width: int, height: int, frames: int) -> None:
-    if max(width, height) > _LONGEST_SIDE or width * height * frames > MAX_TOTAL_PIXELS:
+    if max(width, height) > _LONGEST_SIDE_PIXELS or width * height * frames > MAX_TOTAL_PIXELS:
         raise PatternError(
             f"{frames:,} frames of {width:,} × {height:,} pixels are past the limit of {MAX_TOTAL_PIXELS // 10**9} "
-            f"gigapixels in all and {_LONGEST_SIDE:,} across; choose fewer frames or a smaller cell size"
+            f"gigapixels in all and {_LONGEST_SIDE_PIXELS:,} across; choose fewer frames or a smaller cell size"
         )
 
 
@@ -118,9 +129,11 @@ class AnimationRenderer:
         area: Rect | None = None,
         options: EngineOptions | None = None,
     ) -> None:
-        self._pattern, self._animation, self._options = pattern, animation, options
-        self._style = replace(style, fit=_FIT)
-        self._rhythm = replace(timing, move=(0, 0)) if area else timing
+        self._pattern = pattern
+        self._animation = animation
+        self._options = options
+        self._style = replace(style, fit=_FIT_PIXELS)
+        self._timing = replace(timing, move=(0, 0)) if area else timing
         self._frames = animation.frames or timing.frames(animation.every)
         _check_frames(self._frames)
         grid = pattern.rule.grid
@@ -128,7 +141,10 @@ class AnimationRenderer:
         self._area = area or (grid.limits(Rect(0, 0, 1, 1)) if is_small_board else None)
         if not area and is_small_board:
             self._style = replace(self._style, margin=0)
-        self._order = [*range(self._frames), *(range(self._frames - 2, 0, -1) if animation.loop == "reflect" else ())]
+        # The frames, in the order in which the file has them.
+        self._order = list(range(self._frames))
+        if animation.loop == "reflect":
+            self._order += range(self._frames - 2, 0, -1)
 
     def measure(self, progress: Progress) -> tuple[int, int, int]:
         """The width, the height and the number of frames; PatternError if that is too much. It may take a run."""
@@ -140,15 +156,16 @@ class AnimationRenderer:
 
     def _size(self) -> tuple[int, int, int]:
         view, size = layout_of(self._pattern, self._style, self._area)
-        is_double = bool(self._pattern.photo) and self._style.shows == "both"
-        width, height = view.width * size * (1 + is_double), view.height * size
+        panes = 2 if self._pattern.photo and self._style.shows == "both" else 1
+        width, height = view.width * size * panes, view.height * size
         _check_size(width, height, len(self._order))
         return width, height, len(self._order)
 
     def write(self, path: str | os.PathLike[str], progress: Progress) -> int:
         """Write the animation, and give its number of frames."""
         self.measure(progress)
-        is_gif, spans = Path(path).suffix.lower() == ".gif", []
+        is_gif = Path(path).suffix.lower() == ".gif"
+        spans = []
         writer: AnimationWriter = (GifWriter if is_gif else ApngWriter)(self._animation.milliseconds)
         with atomic_file(path) as file, tempfile.TemporaryFile(dir=Path(file.name).parent) as spool:
             for image in self._images(self._area, progress):
@@ -157,22 +174,26 @@ class AnimationRenderer:
 
             def stored(index: int) -> bytes:
                 progress.check()
-                spool.seek(spans[index][0])
-                return spool.read(spans[index][1])
+                start, length = spans[index]
+                spool.seek(start)
+                return spool.read(length)
 
             file.writelines(writer.pieces(map(stored, self._order), len(self._order), self._animation.loop != "once"))
         return len(self._order)
 
     def _times(self) -> Iterator[int]:
-        every, last = self._animation.every, self._animation.last
+        every = self._animation.every
+        last = self._animation.last
         return (index * every if last is None else min(index * every, last) for index in range(self._frames))
 
     def _drift(self, time: int, scale: int = 1) -> tuple[int, int]:
-        (dx, dy), period = self._rhythm.move, self._rhythm.period or 1
+        dx, dy = self._timing.move
+        period = self._timing.period or 1
         return dx * time * scale // period, dy * time * scale // period
 
     def _covered(self, progress: Progress) -> Rect | None:
-        engine, area = engine_for(self._pattern, self._options), self._pattern.board.bounds
+        engine = engine_for(self._pattern, self._options)
+        area = self._pattern.board.bounds
         for time in self._times():
             advance(engine, self._pattern.generation + time - engine.generation, progress)
             if bounds := engine.bounds:
@@ -181,11 +202,16 @@ class AnimationRenderer:
         return area
 
     def _images(self, area: Rect | None, progress: Progress) -> Iterator[Image.Image]:
-        pattern, style, ages = self._pattern, self._style, Ages()
-        engine, (view, size) = engine_for(pattern, self._options), layout_of(pattern, style, area)
+        pattern = self._pattern
+        style = self._style
+        ages = Ages()
+        engine = engine_for(pattern, self._options)
+        view, size = layout_of(pattern, style, area)
         has_ages = style.trails or style.theme.showing(pattern.board).needs_history
-        period, extra = self._rhythm.period, int(any(self._rhythm.move))
-        run_in = -(-_RUN_IN // period) * period if has_ages and period else 0
+        period = self._timing.period
+        # A camera that glides needs one more cell each way.
+        extra = 1 if any(self._timing.move) else 0
+        run_in = math.ceil(_RUN_IN_GENERATIONS / period) * period if has_ages and period else 0
 
         def seen(time: int) -> Viewport:
             dx, dy = (part >> view.shrink for part in self._drift(time))
@@ -196,7 +222,10 @@ class AnimationRenderer:
             ages.observe(engine.draw, seen(0), 0, 1)
         for time in (run_in + each for each in self._times()):
             while now < time:
-                stride = max(1, time - now - (_EXACT_AGES if now else _RUN_IN)) if has_ages else time - now
+                stride = time - now
+                if has_ages:
+                    watched = _EXACT_AGE_GENERATIONS if now else _RUN_IN_GENERATIONS
+                    stride = max(1, stride - watched)
                 advance(engine, stride, progress)
                 now += stride
                 if has_ages:

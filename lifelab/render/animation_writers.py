@@ -49,12 +49,16 @@ def _chunk(kind: bytes, data: bytes) -> bytes:
 class ApngWriter:
     def __init__(self, milliseconds: int) -> None:
         self._milliseconds = milliseconds
-        self._size, self._head = (0, 0), b""
+        self._size = (0, 0)
+        self._head = b""
 
     def encode(self, image: Image.Image) -> bytes:
         buffer = io.BytesIO()
         image.save(buffer, "PNG")
-        file, position, data = buffer.getvalue(), 8, []
+        file = buffer.getvalue()
+        # The chunks follow a signature of 8 bytes. Each has a head of 8 bytes, its data, and a checksum of 4.
+        position = 8
+        data = []
         while position < len(file):
             length, kind = struct.unpack_from(">I4s", file, position)
             if kind == b"IDAT":

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from lifelab.analysis.comparison import Comparison
-from lifelab.core import Grid, Pattern, Viewport
+from lifelab.core import Board, Grid, Pattern, Viewport
 from lifelab.render.image import ImageStyle, image_from_indices, layout_of
 from lifelab.render.palette import colour_table, paint_board
 from lifelab.render.themes import Theme
@@ -18,18 +18,16 @@ def comparison_images(
     comparison: Comparison, view: Viewport, size: int, theme: Theme, is_overlaid: bool
 ) -> list[Image.Image]:
     """One image or two, of the same cells at `size` pixels to a sample."""
-    shown = (
-        [(comparison.overlay, Grid())]
-        if is_overlaid
-        else [(each.board, each.rule.grid) for each in (comparison.first, comparison.second)]
-    )
-    return [
-        image_from_indices(
-            paint_board(board, view, own, grid), size, int(size >= _LEAST_CELL_FOR_LINES), colour_table(own)
-        )
-        for board, grid in shown
-        for own in [replace(theme.showing(board), background=theme.background) if is_overlaid else theme.showing(board)]
-    ]
+    if is_overlaid:
+        overlay_theme = replace(theme.showing(comparison.overlay), background=theme.background)
+        return [_image(comparison.overlay, Grid(), view, size, overlay_theme)]
+    patterns = (comparison.first, comparison.second)
+    return [_image(each.board, each.rule.grid, view, size, theme.showing(each.board)) for each in patterns]
+
+
+def _image(board: Board, grid: Grid, view: Viewport, size: int, theme: Theme) -> Image.Image:
+    line_width = 1 if size >= _LEAST_CELL_FOR_LINES else 0
+    return image_from_indices(paint_board(board, view, theme, grid), size, line_width, colour_table(theme))
 
 
 def comparison_picture(comparison: Comparison, style: ImageStyle, is_overlaid: bool) -> Image.Image:

@@ -11,13 +11,17 @@ from lifelab.render.fonts import Font, font_of
 from lifelab.render.themes import theme_named
 from lifelab.render.thumbnail import thumbnail
 
-_PICTURE, _GAP, _LINE = 180, 14, 17
-_WIDTH, _HEIGHT = _PICTURE + _GAP, _PICTURE + 2 * _LINE + _GAP + 4
+# A pattern's picture, the gap between two, a line of text, and the whole of one place on the sheet.
+_PICTURE_PIXELS = 180
+_GAP_PIXELS = 14
+_LINE_PIXELS = 17
+_WIDTH_PIXELS = _PICTURE_PIXELS + _GAP_PIXELS
+_HEIGHT_PIXELS = _PICTURE_PIXELS + 2 * _LINE_PIXELS + _GAP_PIXELS + 4
 
 
 def _fitted(text: str, font: Font) -> str:
     kept = text = " ".join(text.split())[:200]
-    while font.getlength(text) > _PICTURE:
+    while font.getlength(text) > _PICTURE_PIXELS:
         kept = kept[:-1]
         text = f"{kept}…"
     return text
@@ -26,16 +30,17 @@ def _fitted(text: str, font: Font) -> str:
 def contact_sheet(items: Iterable[tuple[Board, str, str]], count: int) -> Image.Image:
     """An image of many patterns side by side, with their names."""
     columns = math.ceil(math.sqrt(count))
-    size = (columns * _WIDTH + _GAP, math.ceil(count / columns) * _HEIGHT + _GAP)
+    size = (columns * _WIDTH_PIXELS + _GAP_PIXELS, math.ceil(count / columns) * _HEIGHT_PIXELS + _GAP_PIXELS)
     if size[0] * size[1] > MAX_PIXELS:
         raise PatternError(f"a sheet of {count:,} patterns is past the limit of {MAX_PIXELS // 10**6} megapixels")
     sheet = Image.new("RGB", size, "white")
-    pen, styles = ImageDraw.Draw(sheet), ((font_of(13), "#000000"), (font_of(11), "#666666"))
+    pen = ImageDraw.Draw(sheet)
+    styles = ((font_of(13), "#000000"), (font_of(11), "#666666"))
     for index, (board, *lines) in enumerate(items):
-        x, y = _GAP + index % columns * _WIDTH, _GAP + index // columns * _HEIGHT
+        x, y = _GAP_PIXELS + index % columns * _WIDTH_PIXELS, _GAP_PIXELS + index // columns * _HEIGHT_PIXELS
         theme = theme_named("classic" if board.states.are_numbered else "print")
-        sheet.paste(Image.fromarray(thumbnail(board, _PICTURE, theme)), (x, y))
-        pen.rectangle((x, y, x + _PICTURE, y + _PICTURE), outline="#cccccc")
+        sheet.paste(Image.fromarray(thumbnail(board, _PICTURE_PIXELS, theme)), (x, y))
+        pen.rectangle((x, y, x + _PICTURE_PIXELS, y + _PICTURE_PIXELS), outline="#cccccc")
         for number, (line, (font, colour)) in enumerate(zip(lines, styles, strict=True)):
-            pen.text((x, y + _PICTURE + 4 + number * _LINE), _fitted(line, font), colour, font)
+            pen.text((x, y + _PICTURE_PIXELS + 4 + number * _LINE_PIXELS), _fitted(line, font), colour, font)
     return sheet

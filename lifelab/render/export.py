@@ -15,7 +15,9 @@ from lifelab.render.figures.svg import svg_of
 from lifelab.render.image import ImageStyle, png_bytes
 from lifelab.storage.atomic import atomic_file, check_folder
 
-PNG, SVG = FIGURES = (".png", ".svg")
+PNG = ".png"
+SVG = ".svg"
+FIGURES = (PNG, SVG)
 IMAGES = (*FIGURES, *animations.EXTENSIONS)
 _NOT_ANIMATED = "the settings for animations were not used: those are .gif and .apng files"
 _NO_FIGURE = "the settings for figures were not used: those are still .png and .svg files"
@@ -42,8 +44,10 @@ def export(
 ) -> list[str]:
     """Save by the extension, and give what the format could not hold. A .png is animated if frames are asked for."""
     check_destination(path)
-    style, progress = style or ImageStyle(), progress or Progress()
-    animation, options = animation or Animation(), options or FigureOptions()
+    style = style or ImageStyle()
+    progress = progress or Progress()
+    animation = animation or Animation()
+    options = options or FigureOptions()
     is_animated = has_extension(path, *animations.EXTENSIONS) or (has_extension(path, PNG) and animation.frames)
     is_figure = has_extension(path, *FIGURES) and not is_animated
     timing = replace(animation, every=1) if is_figure and options.phases > 1 else animation
@@ -51,7 +55,8 @@ def export(
     if not is_figure:
         pattern = pattern if options.marks else pattern.with_marks(False)
         pattern = pattern if options.notes else pattern.with_notes(())
-        unused += [_NO_FIGURE] * (replace(options, marks=True, notes=True, every=1) != FigureOptions())
+        if replace(options, marks=True, notes=True, every=1) != FigureOptions():
+            unused.append(_NO_FIGURE)
     if not has_extension(path, *IMAGES):
         return write_file(pattern, path, progress) + cautions(pattern, format_for(path)) + unused
     try:
@@ -60,21 +65,24 @@ def export(
         AnimationRenderer(pattern, animation, style, animation_period(pattern, progress.quiet())).write(path, progress)
     except PatternError as error:
         raise PatternError(error.cause, source=os.fspath(path)) from None
-    return unused + ["an animation does not show the notes"] * bool(pattern.board.notes)
+    if pattern.board.notes:
+        return [*unused, "an animation does not show the notes"]
+    return unused
 
 
 def figure_bytes(figure: Figure, extension: str) -> tuple[bytes, list[str]]:
     """A figure as PNG or SVG that holds its pattern; or, with a warning, one that does not."""
-    pattern, held, warnings = figure.pattern, "", []
+    pattern = figure.pattern
+    held = ""
+    warnings = []
     try:
         held = "" if pattern.photo else embedded.held_text(pattern)
     except PatternError as error:
         warnings.append(f"the picture does not hold its pattern: {error.cause}")
     if extension == SVG:
         return svg_of(figure, held), warnings
-    return png_bytes(
-        image_of(figure), {"Title": pattern.name, "Author": pattern.author, embedded.PNG_KEY: held}
-    ), warnings
+    texts = {"Title": pattern.name, "Author": pattern.author, embedded.PNG_KEY: held}
+    return png_bytes(image_of(figure), texts), warnings
 
 
 def write_figure(figure: Figure, path: str | os.PathLike[str]) -> list[str]:

@@ -61,7 +61,8 @@ def layout_of(pattern: Pattern, style: ImageStyle, area: Rect | None = None) -> 
     """The samples that a picture shows, and the pixels on a side of each."""
     if photo := pattern.photo:
         # A photograph is never shrunk or given a margin.
-        area, style = (area and area.overlap(photo.area)) or photo.area, replace(style, cell_size=style.cell_size or 1)
+        area = (area and area.overlap(photo.area)) or photo.area
+        style = replace(style, cell_size=style.cell_size or 1)
     else:
         area = (area or pattern.board.extent or Rect(0, 0, 1, 1)).grown(style.margin)
     side = max(area.width, area.height)

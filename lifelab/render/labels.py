@@ -15,8 +15,13 @@ from lifelab.render.notes import text_box
 from lifelab.render.shapes import LINE_HEIGHT, Line, Projection, Shape, Text, arrow, corners
 from lifelab.render.themes import Theme, mixed
 
-_MAX_OUTLINES, _MAX_NAMES = 500, 90
+_MAX_OUTLINES = 500
+_MAX_NAMES = 90
+# On a crowded canvas, an object has no outline if it is smaller than this and there are more than so many of its kind.
 _LEAST_PIXELS = 5
+_MOST_OF_A_RARE_KIND = 20
+# What is taken on the canvas is noted in squares of this side.
+_SQUARE_PIXELS = 4
 
 
 class LabelMetrics(NamedTuple):
@@ -27,11 +32,11 @@ class LabelMetrics(NamedTuple):
     source: str
 
 
-def title_of(thing: BoardObject, rule: Rule, source: str) -> str:
-    if not thing.cycle:
-        return source or thing.name or "Active"
-    period = f"p{thing.cycle.period} " if thing.cycle.period > 1 else ""
-    return name_of(thing.apgcode, rule) or f"Unnamed {period}{thing.kind}"
+def title_of(found: BoardObject, rule: Rule, source: str) -> str:
+    if not found.cycle:
+        return source or found.name or "Active"
+    period = f"p{found.cycle.period} " if found.cycle.period > 1 else ""
+    return name_of(found.apgcode, rule) or f"Unnamed {period}{found.kind}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,66 +50,89 @@ class Label:
     name_at: Rect | None
 
 
-def lay_out_labels(
-    objects: list[BoardObject], pattern: Pattern, camera: Projection, label_metrics: LabelMetrics
-) -> Iterator[Label]:
-    """Outline the objects, and name one of each kind where that covers no cells. Ships and rare things come first."""
-    canvas, rule = Rect(0, 0, camera.width, camera.height), pattern.rule
-    counts = Counter(thing.apgcode for thing in objects)
-    seen = [(thing, box) for thing in objects if (box := camera.pixels_of(thing.reach)).overlap(canvas)]
+class _Room:
+    """The parts of a canvas that are still free for names."""
+
+    def __init__(self, canvas: Rect) -> None:
+        self._canvas = canvas
+        self._taken = np.zeros((canvas.height // _SQUARE_PIXELS + 1, canvas.width // _SQUARE_PIXELS + 1), bool)
+
+    def take(self, box: Rect) -> None:
+        self._squares(box)[:] = True
+
+    def take_beside(self, box: Rect, width: int, height: int, gap: int) -> Rect | None:
+        """Take a place of that size above, below, right or left of a box, and give it from the box's corner."""
+        middle = (box.width - width) // 2
+        for dx, dy in ((middle, 1 - height - gap), (middle, box.height + gap), (box.width + gap, 0), (-width - gap, 0)):
+            spot = Rect(box.x + dx, box.y + dy, width, height)
+            if self._canvas.overlap(spot) == spot and not self._squares(spot).any():
+                self.take(spot.grown(2))
+                return Rect(dx, dy, width, height)
+        return None
+
+    def _squares(self, box: Rect) -> Mask:
+        side = _SQUARE_PIXELS
+        rows = slice(max(box.y, 0) // side, max(box.bottom + side - 1, 0) // side)
+        columns = slice(max(box.x, 0) // side, max(box.right + side - 1, 0) // side)
+        return self._taken[rows, columns]
+
+
+def _outlined(objects: list[BoardObject], camera: Projection) -> list[tuple[BoardObject, Rect]]:
+    """The objects that get an outline, with their pixels. Ships and rare objects come first."""
+    canvas = Rect(0, 0, camera.width, camera.height)
+    counts = Counter(each.apgcode for each in objects)
+    seen = [(each, box) for each in objects if (box := camera.pixels_of(each.reach)).overlap(canvas)]
     seen.sort(key=lambda pair: (not pair[0].cycle, pair[0].kind != "spaceship", counts[pair[0].apgcode]))
-    # From afar, outlines round every common little thing would hide the board.
+
+    def stands_out(found: BoardObject, box: Rect) -> bool:
+        is_large = max(box.width, box.height) >= _LEAST_PIXELS
+        return is_large or counts[found.apgcode] <= _MOST_OF_A_RARE_KIND or found.kind == "spaceship"
+
+    # From afar, outlines round every common little object would hide the board.
     if len(seen) > _MAX_NAMES:
-        seen = [
-            (thing, box)
-            for thing, box in seen
-            if max(box[2:]) >= _LEAST_PIXELS or counts[thing.apgcode] <= 20 or thing.kind == "spaceship"
-        ]
-    seen = seen[:_MAX_OUTLINES]
-    taken = np.zeros((camera.height // 4 + 1, camera.width // 4 + 1), bool)
+        seen = [(each, box) for each, box in seen if stands_out(each, box)]
+    return seen[:_MAX_OUTLINES]
 
-    def patch(box: Rect) -> Mask:
-        return taken[max(box.y, 0) // 4 : max(box.bottom + 3, 0) // 4, max(box.x, 0) // 4 : max(box.right + 3, 0) // 4]
 
+def lay_out_labels(
+    objects: list[BoardObject], pattern: Pattern, camera: Projection, metrics: LabelMetrics
+) -> Iterator[Label]:
+    """Outline the objects, and name one of each kind where that covers no cells."""
+    seen = _outlined(objects, camera)
+    room = _Room(Rect(0, 0, camera.width, camera.height))
     for _, box in seen:
-        patch(box)[:] = True
-    for note in (note for note in pattern.board.notes if note.text):
-        patch(text_box(note, camera, label_metrics.line_height / LINE_HEIGHT))[:] = True
-    gap = max(7, label_metrics.line_height // 3)
-    named: set[str] = set()
-    has_name = {thing for thing, _ in seen if thing.cycle or (thing.name and label_metrics.source in ("", thing.name))}
-    in_view = Counter(title_of(thing, rule, label_metrics.source) for thing in has_name)
-    largest_active = max(
-        (thing for thing, _ in seen if thing not in has_name), key=lambda thing: len(thing.cells), default=None
-    )
-    for thing, box in seen:
-        title = name = title_of(thing, rule, label_metrics.source)
+        room.take(box)
+    for note in pattern.board.notes:
+        if note.text:
+            room.take(text_box(note, camera, metrics.line_height / LINE_HEIGHT))
+    gap = max(7, metrics.line_height // 3)
+    known = {each for each, _ in seen if each.cycle or (each.name and metrics.source in ("", each.name))}
+    counts = Counter(title_of(each, pattern.rule, metrics.source) for each in known)
+    active = [each for each, _ in seen if each not in known]
+    largest_active = max(active, key=lambda each: len(each.cells), default=None)
+    placed: set[str] = set()
+    for each, box in seen:
+        title = name = title_of(each, pattern.rule, metrics.source)
         name_at = None
-        if name not in named and len(named) < _MAX_NAMES and (thing in has_name or thing is largest_active):
-            title = f"{name} × {in_view[name]:,}" if in_view[name] > 1 else name
-            width, height = round(label_metrics.character_width * (len(title) + 2)), label_metrics.line_height
-            middle = (box.width - width) // 2
-            for dx, dy in (
-                (middle, 1 - height - gap),
-                (middle, box.height + gap),
-                (box.width + gap, 0),
-                (-width - gap, 0),
-            ):
-                spot = Rect(box.x + dx, box.y + dy, width, height)
-                if canvas.overlap(spot) == spot and not patch(spot).any():
-                    patch(spot.grown(2))[:] = True
-                    name_at = Rect(dx, dy, width, height)
-                    named.add(name)
-                    break
-        dx, dy = thing.cycle.displacement if thing.cycle else (0, 0)
-        period = thing.cycle.period if thing.cycle else 1
-        yield Label(thing.reach, title, (dx / period, dy / period), thing not in has_name, name_at)
+        if name not in placed and len(placed) < _MAX_NAMES and (each in known or each is largest_active):
+            if counts[name] > 1:
+                title = f"{name} × {counts[name]:,}"
+            width = round(metrics.character_width * (len(title) + 2))
+            if name_at := room.take_beside(box, width, metrics.line_height, gap):
+                placed.add(name)
+        dx, dy = each.cycle.displacement if each.cycle else (0, 0)
+        period = each.cycle.period if each.cycle else 1
+        yield Label(each.reach, title, (dx / period, dy / period), each not in known, name_at)
 
 
 def label_shapes(label: Label, box: Rect, theme: Theme, size: float) -> Iterator[Shape]:
     """The outline, the arrow of a ship, and the name. `box` has the object's pixels, and `size` is that of the text."""
-    unit, (vx, vy) = size / 13, label.velocity
-    x, y, width, height = box.x - 2 * unit, box.y - 2 * unit, box.width + 4 * unit, box.height + 4 * unit
+    unit = size / 13
+    vx, vy = label.velocity
+    x = box.x - 2 * unit
+    y = box.y - 2 * unit
+    width = box.width + 4 * unit
+    height = box.height + 4 * unit
     colour, opacity = (theme.ink, 0.4) if label.is_active else (theme.accent, 0.75)
     yield Line(corners(x, y, width, height), colour, unit, opacity, is_dashed=label.is_active)
     if speed := math.hypot(vx, vy):

@@ -53,6 +53,7 @@ def _distance(point: complex, start: complex, end: complex) -> float:
 
 def text_box(note: Note, projection: Projection, size: float) -> Rect:
     """Roughly the pixels that a note's text covers."""
-    (x, y), lines = middle_of(note.start, projection), note.text.split("\n")
+    x, y = middle_of(note.start, projection)
+    lines = note.text.split("\n")
     width, height = size * (0.6 * max(map(len, lines)) + 0.6), size * LINE_HEIGHT
     return Rect(round(x - width / 2), round(y - height / 2), round(width), round(height * len(lines)))

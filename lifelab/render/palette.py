@@ -10,13 +10,22 @@ from lifelab.core.cells.marks import HISTORY
 from lifelab.render.ages import DEAD
 from lifelab.render.themes import Theme, Tone, mixed, rgb
 
-BACKGROUND, OFF_GRID, GRID_LINE, JUST_DIED = range(4)
-_FIRST_TRAIL, _TRAILS = 8, 24
+BACKGROUND = 0
+OFF_GRID = 1
+GRID_LINE = 2
+JUST_DIED = 3
+# Cells that have died, from the latest to the faintest.
+_FIRST_TRAIL = 8
+_TRAILS = 24
 # A cell with a mark has this index plus its state.
 FIRST_MARK = 32
 # Live cells: a few levels of density for each of many tones, or many levels of a single tone.
-FIRST_LIVE, _TONES, _LEVELS = 64, 48, 4
+FIRST_LIVE = 64
+_TONES = 48
+_LEVELS = 4
+# The age, in generations, that has the ramp's last colour.
 _HOT_AGE = 100
+# The diagonals of cells that share a hue.
 _RAINBOW_STEP = 2
 
 
@@ -137,7 +146,11 @@ def paint(
     """The colour index of each sample. Without `states`, the cells' ages, every cell is shown as surviving."""
     indices = _by_density(theme)
     if tones is not None and theme.tone is Tone.NUMBER:
-        samples, tones, indices = (tones + np.uint8(1)) * (samples != 0), None, _by_number(theme)
+        # Each state has a colour of its own, so the states take the place of the densities.
+        samples = (tones + np.uint8(1)) * (samples != 0)
+        tones = None
+        indices = _by_number(theme)
+    # This is `indices[samples]`, but quicker.
     image = np.frombuffer(bytearray(samples.data).translate(indices.tobytes()), np.uint8).reshape(samples.shape)
     if states is None and theme.tone is Tone.NEWNESS:
         states = (samples != 0) * np.uint8(2)

@@ -6,8 +6,11 @@ from typing import NamedTuple, Protocol
 from lifelab.core import Rect
 
 Point = tuple[float, float]
-# A line of text is this many times its size high, and its plate is this share of its size wider on each side.
-LINE_HEIGHT, PLATE_PADDING, PLATE_OPACITY = 1.3, 0.3, 0.85
+# A line of text is this many times its size high.
+LINE_HEIGHT = 1.3
+# The plate behind a text is this share of the text's size wider on each side.
+PLATE_PADDING = 0.3
+PLATE_OPACITY = 0.85
 
 
 class Line(NamedTuple):

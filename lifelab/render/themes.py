@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import colorsys
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import lru_cache
 
 from lifelab.core import Board, PatternError, quoted
-from lifelab.core.cells.board import StateSet
+from lifelab.core.cells.board import ALIVE, StateSet
 from lifelab.core.cells.marks import HISTORY
+
+# The labels of a legend, each with the colours that it explains.
+Legend = list[tuple[str, tuple[str, ...]]]
 
 
 class Tone(Enum):
@@ -29,7 +32,7 @@ class Tone(Enum):
 
 @dataclass(frozen=True)
 class Theme:
-    """Colours are `#rrggbb`. Each entry of the legend is a label and the colours that it explains."""
+    """Colours are `#rrggbb`."""
 
     name: str
     background: str
@@ -69,8 +72,12 @@ class Theme:
     @property
     def mark_colours(self) -> tuple[str, ...]:
         """The colours of the states from 1 up. Dead states are faint, so that they do not pass for live cells."""
-        is_dark, alive = self.is_dark, self.ramp[-1 if self.tone is Tone.NEWNESS else len(self.ramp) // 2]
-        start = "#f0abfc" if self.tone is Tone.AGE else "#facc15" if is_dark else "#d69e00"
+        is_dark = self.is_dark
+        alive = self.ramp[-1 if self.tone is Tone.NEWNESS else len(self.ramp) // 2]
+        start = "#facc15" if is_dark else "#d69e00"
+        if self.tone is Tone.AGE:
+            # Yellow is one of that theme's ages.
+            start = "#f0abfc"
         envelope, dead, boundary = (mixed(self.background, *tint) for tint in _DEAD_MARKS[is_dark])
         further = (mixed(self.background, *tint) for tint in _SUPER_MARKS)
         return (alive, envelope, "#ffffff" if is_dark else "#059669", dead, start, boundary, *further)
@@ -89,43 +96,46 @@ class Theme:
             return Theme(self.name, self.background, (*_CHANNEL_MIXES, self.ink), self.accent, Tone.CHANNELS)
         return self
 
-    def legend(self, trails: bool = False) -> list[tuple[str, tuple[str, ...]]]:
-        legends: dict[Tone, list[tuple[str, tuple[str, ...]]]] = {
-            Tone.NOTHING: [("alive", self.ramp)],
-            Tone.POSITION: [("alive, coloured by position", self.ramp)],
-            Tone.AGE: [
-                ("newborn", self.ramp[:1]),
-                ("older", self.ramp[1:-1]),
-                ("100 generations or more", self.ramp[-1:]),
-            ],
-            Tone.NEWNESS: [("survivor", self.ramp[-1:]), ("newborn", self.ramp[:1])],
-            Tone.STATE: [(name, (colour,)) for name, colour in zip(self.names, self.ramp, strict=False)],
-            Tone.NUMBER: [(name, (colour,)) for name, colour in zip(self.names, self.ramp, strict=False)]
-            if len(self.names) <= _MOST_IN_LEGEND
-            else [(self.names[0], self.ramp[:1]), (f"states 2 to {len(self.names)}", self.ramp[1:])],
-            Tone.CHANNELS: [(name, self.ramp[mix : mix + 1]) for name, mix in _CHANNEL_NAMES.items()],
-        }
-        died = [("just died", (self.just_died,))] if self.just_died else []
+    def legend(self, trails: bool = False, marks_used: Container[int] | None = None, has_dead: bool = True) -> Legend:
+        """Of LifeHistory's marks it explains those whose states are `marks_used`, or else all."""
+        entries = self._live_legend()
         colours = self.mark_colours[: self.mark_states]
-        marks = [(name, colours[index : index + 1]) for index, name in enumerate(HISTORY.names[: self.mark_states])][1:]
+        for state, (name, colour) in enumerate(zip(HISTORY.names, colours, strict=False), 1):
+            if state != ALIVE and (marks_used is None or state in marks_used):
+                entries.append((name, (colour,)))
         if further := colours[len(HISTORY.names) :]:
-            marks += [("other, alive", further[::2]), ("other, dead", further[1::2])]
-        return [
-            *legends[self.tone],
-            *marks,
-            *died,
-            *([("has lived", (self.trail,))] if trails else []),
-            ("dead", (self.background,)),
-        ]
+            entries += [("other, alive", further[::2]), ("other, dead", further[1::2])]
+        if self.just_died:
+            entries.append(("just died", (self.just_died,)))
+        if trails:
+            entries.append(("has lived", (self.trail,)))
+        if has_dead:
+            entries.append(("dead", (self.background,)))
+        return entries
+
+    def _live_legend(self) -> Legend:
+        ramp = self.ramp
+        match self.tone:
+            case Tone.NOTHING:
+                return [("alive", ramp)]
+            case Tone.POSITION:
+                return [("alive, coloured by position", ramp)]
+            case Tone.AGE:
+                return [("newborn", ramp[:1]), ("older", ramp[1:-1]), ("100 generations or more", ramp[-1:])]
+            case Tone.NEWNESS:
+                return [("survivor", ramp[-1:]), ("newborn", ramp[:1])]
+            case Tone.CHANNELS:
+                return [(name, (ramp[mix],)) for name, mix in _CHANNEL_NAMES.items()]
+        if self.tone is Tone.NUMBER and len(self.names) > _MOST_IN_LEGEND:
+            return [(self.names[0], ramp[:1]), (f"states 2 to {len(self.names)}", ramp[1:])]
+        return [(name, (colour,)) for name, colour in zip(self.names, ramp, strict=False)]
 
 
 @lru_cache(maxsize=32)
 def _numbered(theme: Theme, states: StateSet) -> Theme:
     """Dying states fade along the theme's ramp, or into its background. Other states get hues far apart."""
-    plain, count = (
-        Theme(theme.name, theme.background, (), theme.accent, Tone.NUMBER, names=states.names),
-        len(states.names),
-    )
+    plain = Theme(theme.name, theme.background, (), theme.accent, Tone.NUMBER, names=states.names)
+    count = len(states.names)
     if states.colours and theme.yields_to_rule:
         own = replace(plain, background=states.background, ramp=states.colours[0])
         return replace(own, accent="#fb923c" if own.is_dark else "#ea580c")

@@ -14,7 +14,8 @@ _LEAST_CELLS_ACROSS = 7
 _LEAST_CELL_FOR_GAPS = 4
 
 _MOST_CELLS_ANIMATED = 20_000
-_USUAL_FRAMES, _MOST_FRAMES = 40, 120
+_USUAL_FRAMES = 40
+_MOST_FRAMES = 120
 
 
 def _layout(area: Rect, pixels: int, margin: int = 1) -> tuple[Viewport, int]:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import lifelab
 from lifelab.analysis.neighbours import CellChange, cell_changes
 from lifelab.core import Progress, Rect
-from lifelab.lessons.checks import CHOICES, Answer, check
+from lifelab.lessons.checks import CHOICES, PupilAnswer, check
 from lifelab.lessons.course import Step, read_course, teachers_folder
 from lifelab.lessons.lesson_progress import LessonProgress
 from tests.support import cells_of, soup
@@ -16,7 +16,7 @@ from tests.support import cells_of, soup
 
 def verdict(step, board=None, **more):
     board = step.pattern() if board is None else board
-    return check(step, Answer(board, board, **more), Progress())
+    return check(step, PupilAnswer(board, board, **more), Progress())
 
 
 def right_choices(lesson):

@@ -33,11 +33,17 @@ def cell_groups(pattern: Pattern, colour_by: str, theme: Theme, progress: Progre
         cause = "its cycle is too long to follow" if is_steady else f"this is not one ({result.summary})"
         raise PatternError(f"only an oscillator or still life has a rotor, a stator and cell periods, and {cause}")
     left, top = result.cycle.phases[0].min(axis=0).tolist()
-    cells, periods = result.measures.period_map[:, :2], result.measures.period_map[:, 2]
+    cells = result.measures.period_map[:, :2]
+    periods = result.measures.period_map[:, 2]
     periods = np.minimum(periods, 2) if colour_by == "rotor" else periods
     groups = []
     for period, colour in period_colours(set(periods.tolist()), theme).items():
-        name = "stator" if period == 1 else "rotor" if colour_by == "rotor" else f"period {period:,}"
+        if period == 1:
+            name = "stator"
+        elif colour_by == "rotor":
+            name = "rotor"
+        else:
+            name = f"period {period:,}"
         tree = QuadTree.from_cells(cells[periods == period])
         groups.append(CellGroup(name, colour, tree.shifted(pattern.bounds.x - left, pattern.bounds.y - top)))
     if len(groups) > _MOST_GROUPS:

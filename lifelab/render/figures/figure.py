@@ -8,7 +8,8 @@ from lifelab.core import Bytes, Pattern, PatternError, quoted
 from lifelab.render.shapes import Shape
 
 COLOURINGS = {"theme": "The theme", "rotor": "Rotor and stator", "period": "Cell periods"}
-MAX_PHASES, MAX_CAPTION_LENGTH = 400, 1000
+MAX_PHASES = 400
+MAX_CAPTION_LENGTH = 1000
 
 
 @dataclass(frozen=True)

@@ -21,17 +21,19 @@ def lay_out_footer(
     legend: list[tuple[str, tuple[str, ...]]], caption: str, width: int, size: int, theme: Theme
 ) -> Footer:
     """Centred lines, of at least that `width`. `size` is that of the text."""
-    measure, room = font_of(size).getlength, max(width - 2 * size, _LEAST_LINE * size)
+    measure = font_of(size).getlength
+    room = max(width - 2 * size, _LEAST_LINE * size)
     entries = _broken([size * 1.4 + measure(name) for name, _ in legend], 1.2 * size, room)
     lines = []
-    for words in map(
-        str.split, "".join(c if c.isprintable() or c == "\n" else " " for c in caption).strip().splitlines()
-    ):
+    printable = "".join(char if char.isprintable() or char == "\n" else " " for char in caption)
+    for paragraph in printable.strip().splitlines():
+        words = paragraph.split()
         lines += [" ".join(words[part]) for part, _ in _broken(map(measure, words), measure(" "), room)] or [""]
     if not entries and not lines:
         return Footer([], width, 0)
     width = max(width, round(max([*(length for _, length in entries), *map(measure, lines)])) + 2 * size)
-    shapes, y = list[Shape](), 1.2 * size
+    shapes = list[Shape]()
+    y = 1.2 * size
     for part, length in entries:
         x = (width - length) / 2
         for name, colours in legend[part]:
@@ -44,7 +46,8 @@ def lay_out_footer(
             x += 2.6 * size + measure(name)
         y += 1.7 * size
     for line in lines:
-        shapes += [Text(width / 2, y, line, size, theme.note_colour)] if line else []
+        if line:
+            shapes.append(Text(width / 2, y, line, size, theme.note_colour))
         y += LINE_HEIGHT * size
     return Footer(shapes, width, round(y))
 

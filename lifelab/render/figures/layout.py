@@ -10,7 +10,6 @@ from PIL import Image
 
 from lifelab.core import Bytes, Pattern, PatternError, Progress, Rect, Viewport, short_number
 from lifelab.core.cells.board import ALIVE
-from lifelab.core.cells.marks import HISTORY
 from lifelab.engines.stepping import phases_of
 from lifelab.render.figures.colouring import cell_groups, recolour, repaint
 from lifelab.render.figures.figure import Figure, FigureOptions, Panel
@@ -23,7 +22,8 @@ from lifelab.render.palette import BACKGROUND, colour_table
 from lifelab.render.shapes import Shape, Text, moved
 from lifelab.render.themes import mixed
 
-_LEAST_TEXT_SIZE, _LEAST_PANEL = 13, 400
+_LEAST_TEXT_PIXELS = 13
+_LEAST_PANEL_PIXELS = 400
 # Names may stand this many times their size outside a panel.
 _ROOM_FOR_NAMES = 12
 
@@ -46,8 +46,9 @@ class _PanelProjection:
 
     def pixels_of(self, area: Rect) -> Rect:
         x, y, width, height, _ = Viewport.covering(area, self.view.shrink)
-        corner = (self.border + (at - first) * self.size for at, first in zip((x, y), self.view[:2], strict=True))
-        return Rect(next(corner), next(corner), width * self.size, height * self.size)
+        left = self.border + (x - self.view.x) * self.size
+        top = self.border + (y - self.view.y) * self.size
+        return Rect(left, top, width * self.size, height * self.size)
 
 
 def lay_out_figure(
@@ -66,7 +67,9 @@ class _Layout:
     def __init__(
         self, pattern: Pattern, style: ImageStyle, options: FigureOptions, progress: Progress, area: Rect | None
     ) -> None:
-        self._pattern, self._options, self._progress = pattern, options, progress
+        self._pattern = pattern
+        self._options = options
+        self._progress = progress
         shown = pattern if options.notes else pattern.with_notes(())
         self._groups = cell_groups(pattern, options.colour_by, style.theme, progress.quiet())
         shown = shown.plain.with_notes(shown.notes) if self._groups else shown
@@ -76,7 +79,7 @@ class _Layout:
         self._theme = style.theme.showing(self._phases[0].board)
         self._columns = min(options.columns or options.phases, options.phases)
         self._rows = math.ceil(options.phases / self._columns)
-        fit = max(style.fit // max(self._columns, self._rows), min(style.fit, _LEAST_PANEL))
+        fit = max(style.fit // max(self._columns, self._rows), min(style.fit, _LEAST_PANEL_PIXELS))
         self._style = replace(style, fit=fit)
         self._area, self._projection = self._project(area)
         self._is_photo = bool(pattern.photo) and style.shows != "cells"
@@ -84,7 +87,7 @@ class _Layout:
         self._panel = Rect(0, 0, self._projection.width * across, self._projection.height)
         check_pixels(*(sides := (self._panel.width * self._columns, self._panel.height * self._rows)))
         self._text_size = round(
-            max(_LEAST_TEXT_SIZE, min(0.85 * self._projection.size, max(sides) / 30), max(sides) / 110)
+            max(_LEAST_TEXT_PIXELS, min(0.85 * self._projection.size, max(sides) / 30), max(sides) / 110)
         )
 
     def _project(self, area: Rect | None) -> tuple[Rect | None, _PanelProjection]:
@@ -100,21 +103,24 @@ class _Layout:
             return live, _PanelProjection(*layout_of(self._pattern, self._style, live))
 
     def figure(self, ages: KnownAges | None) -> Figure:
-        options, size = self._options, self._projection.size
+        options = self._options
+        size = self._projection.size
         overlays = [list(self._overlay(index)) for index in range(options.phases)]
         slot = Rect.around([self._panel, *map(_box_of, chain(*overlays))]) or self._panel
         gap = self._text_size if options.phases > 1 else 0
         across, down = self._columns * (slot.width + gap) + gap, self._rows * (slot.height + gap) + gap // 2
         footer = lay_out_footer(self._legend(), options.caption, across, self._text_size, self._theme)
         check_pixels(footer.width, down + footer.height)
-        panels, shapes = [], [moved(shape, 0, down) for shape in footer.shapes]
+        panels = []
+        shapes = [moved(shape, 0, down) for shape in footer.shapes]
         for index, overlay in enumerate(overlays):
             x = (footer.width - across) // 2 + gap + index % self._columns * (slot.width + gap) - slot.x
             y = gap + index // self._columns * (slot.height + gap) - slot.y
             panels.append(Panel(x, y, self._content(self._phases[index], None if index else ages)))
             shapes += [moved(shape, x, y) for shape in overlay]
         colours = np.pad(colour_table(self._theme), ((0, 0), (0, 1)), constant_values=255)
-        colours[BACKGROUND, 3] *= not options.transparent
+        if options.transparent:
+            colours[BACKGROUND, 3] = 0
         recolour(colours, self._groups, self._theme)
         cells = size, self._style.line_width(size), self._projection.view.shrink
         return Figure(self._pattern, footer.width, down + footer.height, panels, shapes, colours, *cells)
@@ -129,7 +135,9 @@ class _Layout:
 
     def _overlay(self, index: int) -> Iterator[Shape]:
         self._progress.report(index / len(self._phases))
-        phase, size, seen = self._phases[index], self._text_size, self._projection.view.cells
+        phase = self._phases[index]
+        size = self._text_size
+        seen = self._projection.view.cells
         shapes: list[Shape] = []
         if self._options.labels and not phase.photo:
             roomy = replace(self._projection, border=_ROOM_FOR_NAMES * size)
@@ -154,8 +162,7 @@ class _Layout:
         if not self._options.legend:
             return []
         used = {ALIVE, *chain.from_iterable(phase.marks or () for phase in self._phases)}
-        absent = {"dead", *(name for state, name in enumerate(HISTORY.names, 1) if state not in used)}
-        return [entry for entry in self._theme.legend(self._style.trails) if entry[0] not in absent]
+        return self._theme.legend(self._style.trails, marks_used=used, has_dead=False)
 
 
 def _box_of(shape: Shape) -> Rect:

@@ -7,10 +7,14 @@ from lifelab.core import Pattern, PatternError, Progress, Rect
 from lifelab.render.shapes import LINE_HEIGHT, Projection, Shape
 from lifelab.render.themes import Theme
 
-_MOST_CELLS, _SECONDS = 150_000, 5
+_MOST_CELLS = 150_000
+_SECONDS_TO_NAME = 5
 # Objects that reach into the figure are taken with this much round it, to be seen whole.
-_MARGIN = 48
-_MOST_CELLS_IN_A_GUN, _GENERATIONS_FOR_A_GUN, _SECONDS_FOR_A_GUN = 5000, 20_000, 3
+_MARGIN_CELLS = 48
+# The limits of the search for a gun.
+_MOST_CELLS_IN_A_GUN = 5000
+_GENERATIONS_FOR_A_GUN = 20_000
+_SECONDS_FOR_A_GUN = 3
 
 Gun = tuple[str, Rect]
 
@@ -40,12 +44,12 @@ def name_shapes(
     from lifelab.analysis.reactions.components import named_objects
     from lifelab.render.labels import LabelMetrics, label_shapes, lay_out_labels
 
-    part = pattern.without_colours.inside(seen.grown(_MARGIN))
-    if part.population > _MOST_CELLS or max(seen[2:]) > MAX_SPAN:
+    part = pattern.without_colours.inside(seen.grown(_MARGIN_CELLS))
+    if part.population > _MOST_CELLS or max(seen.width, seen.height) > MAX_SPAN:
         raise PatternError(f"objects are named in figures of up to {_MOST_CELLS:,} cells; choose a part")
-    found = named_objects(part, None, Budget(_SECONDS, progress), DEFAULT_HORIZON, gun)
+    found = named_objects(part, None, Budget(_SECONDS_TO_NAME, progress), DEFAULT_HORIZON, gun)
     progress.check()
-    objects = [thing for thing in found if thing.reach.overlap(seen)]
+    objects = [each for each in found if each.reach.overlap(seen)]
     metrics = LabelMetrics(0.55 * size, round(LINE_HEIGHT * size), "")
     for label in lay_out_labels(objects, part, projection, metrics):
         if not label.is_active:

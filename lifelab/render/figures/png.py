@@ -11,7 +11,8 @@ from lifelab.render.palette import BACKGROUND
 from lifelab.render.shapes import PLATE_OPACITY, Line, Shape, Text, corners
 
 # Pillow draws lines without smoothing, so they are drawn larger and then reduced, where that takes little memory.
-_OVERSAMPLING, _MOST_SAMPLES = 4, 50_000_000
+_OVERSAMPLING = 4
+_MOST_SAMPLES = 50_000_000
 
 
 def image_of(figure: Figure) -> Image.Image:
@@ -59,13 +60,16 @@ def _draw_line(image: Image.Image, line: Line) -> None:
         return
     scale = _OVERSAMPLING if (right - left) * (bottom - top) * _OVERSAMPLING**2 <= _MOST_SAMPLES else 1
     mask = Image.new("L", ((right - left) * scale, (bottom - top) * scale))
-    pen, ink = ImageDraw.Draw(mask), round(255 * line.opacity)
+    pen = ImageDraw.Draw(mask)
+    ink = round(255 * line.opacity)
     points = [((x - left) * scale - 0.5, (y - top) * scale - 0.5) for x, y in line.points]
     if line.is_filled:
         pen.polygon(points, ink)
     else:
-        # Going round once more joins the ends of a closed line.
-        pen.line(points + points[1:2] * (points[0] == points[-1]), ink, max(1, round(line.width * scale)), "curve")
+        if points[0] == points[-1]:
+            # Going over the first side again joins the ends of a closed line.
+            points += points[1:2]
+        pen.line(points, ink, max(1, round(line.width * scale)), "curve")
     _lay(image, mask.reduce(scale), left, top, line.colour)
 
 

@@ -27,13 +27,18 @@ def svg_of(figure: Figure, held: str) -> bytes:
         '<?xml version="1.0" encoding="UTF-8"?>',
         f'<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" {size} '
         f'viewBox="0 0 {figure.width} {figure.height}" font-family="{_FONTS}" text-anchor="middle">',
-        *([f"<title>{_text(figure.pattern.name)}</title>"] if figure.pattern.name else []),
-        *([f"<metadata>{embedded.svg_element(held)}</metadata>"] if held else []),
-        *([f'<rect {size} fill="{_colour(figure, BACKGROUND)}"/>'] if figure.colours[BACKGROUND, 3] else []),
-        *(line for panel in figure.panels for line in _panel(figure, panel)),
-        *(line for shape in figure.shapes for line in _shape(shape)),
-        "</svg>\n",
     ]
+    if figure.pattern.name:
+        lines.append(f"<title>{_text(figure.pattern.name)}</title>")
+    if held:
+        lines.append(f"<metadata>{embedded.svg_element(held)}</metadata>")
+    if figure.colours[BACKGROUND, 3]:
+        lines.append(f'<rect {size} fill="{_colour(figure, BACKGROUND)}"/>')
+    for panel in figure.panels:
+        lines += _panel(figure, panel)
+    for shape in figure.shapes:
+        lines += _shape(shape)
+    lines.append("</svg>\n")
     return "\n".join(lines).encode()
 
 
@@ -47,7 +52,9 @@ def _colour(figure: Figure, index: int) -> str:
 
 
 def _panel(figure: Figure, panel: Panel) -> Iterator[str]:
-    content, size, line = panel.content, figure.cell_size, figure.line_width
+    content = panel.content
+    size = figure.cell_size
+    line = figure.line_width
     if isinstance(content, Image.Image):
         place = f'x="{panel.x}" y="{panel.y}" width="{content.width}" height="{content.height}"'
         yield f'<image {place} xlink:href="data:image/png;base64,{base64.b64encode(png_bytes(content)).decode()}"/>'
@@ -70,7 +77,8 @@ def _runs(indices: Bytes) -> Iterator[tuple[int, str]]:
     begins = np.ones(indices.shape, bool)
     begins[:, 1:] = indices[:, 1:] != indices[:, :-1]
     starts = np.flatnonzero(begins)
-    lengths, own = np.diff(starts, append=indices.size), indices.ravel()[starts]
+    lengths = np.diff(starts, append=indices.size)
+    own = indices.ravel()[starts]
     for index in sorted(set(np.unique(own).tolist()) - {BACKGROUND}):
         chosen = np.flatnonzero(own == index)
         for first in range(0, len(chosen), _RUNS_PER_PATH):
