@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QIcon, QKeySequence
 
 from lifelab.editor.keys import platform_keys
 
@@ -25,6 +25,8 @@ class Action:
     is_checked: Callable[[], object] | None = None
     # A title that follows the editor's state, as Play and Pause do.
     text: Callable[[], str] | None = None
+    # The same for the icon.
+    live_icon: Callable[[], QIcon] | None = None
     repeats: bool = False
     starts_group: bool = False
     # Other actions work on the board, and do nothing while the home screen hides it.

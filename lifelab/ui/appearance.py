@@ -13,7 +13,9 @@ from lifelab.render.themes import Theme
 from lifelab.storage.folders import RESOURCES
 
 # The scale of spaces, in logical pixels.
-TIGHT, USUAL, WIDE = 4, 8, 12
+TIGHT = 4
+USUAL = 8
+WIDE = 12
 _LIGHT = {
     "window": "#f3f3f8", "base": "#ffffff", "text": "#1c1b2e", "muted": "#62627a", "line": "#d6d6e3",
     "hover": "#e6e6f1", "tint": "#dcdcfa", "accent": "#4f46e5", "error": "#c02626", "on_accent": "#ffffff",
@@ -39,11 +41,14 @@ class Appearance:
     """Keeps the application's palette and style sheet as the settings choose them."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self.colours, self.changed = workspace, _LIGHT, Event[()]()
+        self._workspace = workspace
+        self.colours = _LIGHT
+        self.changed = Event[()]()
         self.apply()
 
     def apply(self) -> None:
-        workspace, choice = self._workspace, self._workspace.settings.appearance
+        workspace = self._workspace
+        choice = self._workspace.settings.appearance
         is_system_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         workspace.is_dark = choice == "Dark" or (choice == "System" and is_system_dark)
         workspace.tab.show(theme=workspace.theme)

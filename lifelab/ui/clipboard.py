@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QApplication
 
 from lifelab.editor.workspace import Workspace
 
-_PNG, _SVG = "image/png", "image/svg+xml"
+_PNG = "image/png"
+_SVG = "image/svg+xml"
 
 
 def copy_image(png: bytes, svg: bytes) -> None:
@@ -24,5 +25,6 @@ def paste_data(workspace: Workspace, data: QMimeData | None, source: str, opens_
     """Paste what the clipboard or a drop holds."""
     data = data or QMimeData()
     paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
-    content = data.text() or bytes(data.data(_SVG if data.hasFormat(_SVG) else _PNG).data())
+    picture_format = _SVG if data.hasFormat(_SVG) else _PNG
+    content = data.text() or bytes(data.data(picture_format).data())
     workspace.files.paste(content, paths, source, opens_files)

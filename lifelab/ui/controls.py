@@ -28,6 +28,8 @@ from lifelab.core import Bytes
 
 Widget = TypeVar("Widget", bound=QWidget)
 STRETCH = None
+# In characters.
+_LONGEST_UNWRAPPED_TIP = 70
 
 
 def label(text: str = "", role: str = "", wraps: bool = False) -> QLabel:
@@ -94,17 +96,29 @@ def described(widget: Widget, name: str, tip: str = "") -> Widget:
 
 
 def plain_tip(text: str) -> str:
-    """Qt takes a tooltip that looks like HTML for HTML."""
-    return (
-        f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>"
-        if "<" in text or "&" in text or len(text) > 70
-        else text
-    )
+    """Qt takes a tooltip that looks like HTML for HTML, and wraps no other."""
+    if "<" not in text and "&" not in text and len(text) <= _LONGEST_UNWRAPPED_TIP:
+        return text
+    lines = map(html.escape, text.split("\n"))
+    return f"<qt>{'<br>'.join(lines)}</qt>"
 
 
 def menu_text(text: str) -> str:
     """Menus, tabs and buttons take `&` for a mnemonic."""
     return text.replace("&", "&&")
+
+
+def compact_number(number: int, most_digits: int, decimals: int, keeps_zeros: bool) -> str:
+    """A count with commas or, beyond that many digits, in the form 1.23e30."""
+    digits = str(abs(number))
+    if len(digits) <= most_digits:
+        return f"{number:,}"
+    sign = "-" if number < 0 else ""
+    fraction = digits[1 : 1 + decimals]
+    if not keeps_zeros:
+        fraction = fraction.rstrip("0")
+    mantissa = f"{digits[0]}.{fraction}" if fraction else digits[0]
+    return f"{sign}{mantissa}e{len(digits) - 1}"
 
 
 def _filled(layout: QBoxLayout, items: tuple[QWidget | QLayout | None, ...], margin: int, spacing: int) -> QBoxLayout:

@@ -21,8 +21,11 @@ class Menus:
     """A Qt action can be had by its id before `add` has described it, so parts can be built in any order."""
 
     def __init__(self, window: QMainWindow, workspace: Workspace, appearance: Appearance) -> None:
-        self._window, self._workspace, self._appearance = window, workspace, appearance
+        self._window = window
+        self._workspace = workspace
+        self._appearance = appearance
         self._menus: dict[str, QMenu] = {}
+        # What each action last showed, so that only changes need be passed to Qt.
         self._states: dict[str, object] = {}
         self._groups: defaultdict[str, QActionGroup] = defaultdict(lambda: QActionGroup(window))
         self.specs: list[Action] = []
@@ -31,7 +34,8 @@ class Menus:
     def add(self, specs: Iterable[Action]) -> None:
         for spec in specs:
             self.specs.append(spec)
-            action, menu = self.actions[spec.id], self.menu(spec.menu)
+            action = self.actions[spec.id]
+            menu = self.menu(spec.menu)
             action.setShortcuts(spec.shortcuts)
             action.setAutoRepeat(spec.repeats)
             action.setCheckable(spec.is_checked is not None)
@@ -58,17 +62,21 @@ class Menus:
         for entry in entries:
             if not entry:
                 menu.addSeparator()
-            elif isinstance(entry[0], str):
-                menu.addAction(entry[1], self.actions[entry[0]].trigger).setEnabled(self.actions[entry[0]].isEnabled())
+                continue
+            target, title = entry
+            if isinstance(target, str):
+                action = self.actions[target]
+                menu.addAction(title, action.trigger).setEnabled(action.isEnabled())
             else:
-                menu.addAction(entry[1], entry[0])
+                menu.addAction(title, target)
         menu.aboutToHide.connect(menu.deleteLater)
         menu.popup(position)
         return menu
 
     def button(self, name: str) -> QToolButton:
         """A button for the action of that id."""
-        button, action = QToolButton(), self.actions[name]
+        button = QToolButton()
+        action = self.actions[name]
         button.setDefaultAction(action)
         button.setAccessibleName(action.text())
         button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -80,7 +88,10 @@ class Menus:
         if spec.is_enabled():
             spec.run()
         # Qt has flipped the tick of its own accord.
-        self._states.clear() if spec.choice else self._states.pop(spec.id, None)
+        if spec.choice:
+            self._states.clear()
+        else:
+            self._states.pop(spec.id, None)
         self._workspace.changed.emit()
 
     def refresh(self, is_at_home: bool) -> None:
@@ -90,14 +101,16 @@ class Menus:
             is_enabled = works_here and bool(spec.is_enabled())
             is_checked = bool(spec.is_checked and spec.is_checked())
             text = spec.text() if spec.text else spec.title
-            if self._states.get(spec.id) == (state := (is_enabled, is_checked, text, self._workspace.is_dark)):
+            state = (is_enabled, is_checked, text, self._workspace.is_dark)
+            if self._states.get(spec.id) == state:
                 continue
-            self._states[spec.id], action = state, self.actions[spec.id]
+            self._states[spec.id] = state
+            action = self.actions[spec.id]
             action.setEnabled(is_enabled)
             action.setChecked(is_checked)
             action.setText(menu_text(text))
             action.setToolTip(plain_tip(f"{text} ({spec.keys_in_words})" if spec.keys else text))
-            if spec.icon:
-                action.setIcon(
-                    self._appearance.icon(*((text.lower(), "#ffffff") if spec.id == "play" else (spec.icon,)))
-                )
+            if spec.live_icon:
+                action.setIcon(spec.live_icon())
+            elif spec.icon:
+                action.setIcon(self._appearance.icon(spec.icon))

@@ -1,11 +1,10 @@
 """The main window. It puts the parts together, and no part knows of it."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
-from PySide6.QtWidgets import QAbstractButton, QDialog, QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QAbstractButton, QDialog, QMainWindow, QStackedWidget, QWidget
 
 from lifelab.catalogue import library
 from lifelab.core import Pattern
@@ -39,7 +38,7 @@ from lifelab.ui.panels.lessons import LessonPanel
 from lifelab.ui.panels.pattern_tabs import PatternTabs
 from lifelab.ui.panels.photo import PhotoPanel
 from lifelab.ui.shell.desk import Desk
-from lifelab.ui.shell.docks import Docks
+from lifelab.ui.shell.docks import Activity, Docks
 from lifelab.ui.shell.full_screen import FullScreenControls
 from lifelab.ui.shell.notices import NoticeStack
 from lifelab.ui.shell.pages import Pages
@@ -97,17 +96,19 @@ class MainWindow(QMainWindow):
 
     def _lay_out(self, context: Context) -> None:
         settings = self.workspace.settings
-        self.toolbar, self.status = ToolBar(context, self), StatusBar(self.workspace)
+        self.toolbar = ToolBar(context, self)
+        self.status = StatusBar(self.workspace)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
-        self.patterns, self.classifier, self.help = PatternTabs(context), ClassifierPanel(context), HelpPanel(context)
-        self.lab, self.lessons, self.desk = (
-            LabPanel(context),
-            LessonPanel(context),
-            Desk(context, self._file_menu.close_tab),
-        )
+        self.patterns = PatternTabs(context)
+        self.classifier = ClassifierPanel(context)
+        self.help = HelpPanel(context)
+        self.lab = LabPanel(context)
+        self.lessons = LessonPanel(context)
+        self.desk = Desk(context, self._file_menu.close_tab)
         self.design = DesignPanel(context)
-        self.photo_panel, about_board = PhotoPanel(context), QStackedWidget()
+        self.photo_panel = PhotoPanel(context)
+        about_board = QStackedWidget()
         about_board.addWidget(self.classifier)
         about_board.addWidget(self.photo_panel)
         self.workspace.frame_changed.connect(lambda: about_board.setCurrentIndex(self.workspace.tab.has_photo))
@@ -121,16 +122,14 @@ class MainWindow(QMainWindow):
             "Help": self.help,
         }
         self.docks = Docks(self, context, panels, {"Timeline": self.desk.timeline, "Console": self.desk.console})
-        bars, aside = (
-            (self.toolbar, self.status, *self.docks.docks.values()),
-            (self.docks.docks["Library"], self.desk.timeline),
-        )
-        unneeded: dict[str, Sequence[Any]] = {
-            "home": bars,
-            "catalogue": bars[1:],
-            "full screen": (*bars, self.menuBar(), *self.desk.surroundings),
-            "lesson": aside,
-            "photo": aside,
+        all_but_toolbar = (self.status, *self.docks.docks.values())
+        distractions = (self.docks.docks["Library"], self.desk.timeline)
+        unneeded: dict[Activity, Sequence[QWidget]] = {
+            Activity.HOME: (self.toolbar, *all_but_toolbar),
+            Activity.CATALOGUE: all_but_toolbar,
+            Activity.FULL_SCREEN: (self.toolbar, *all_but_toolbar, self.menuBar(), *self.desk.surroundings),
+            Activity.LESSON: distractions,
+            Activity.PHOTO: distractions,
         }
         self.pages = Pages(context, self.desk, self.docks, unneeded)
         self.setCentralWidget(self.pages)
@@ -156,7 +155,8 @@ class MainWindow(QMainWindow):
         workspace = self.workspace
         if workspace.settings_file.is_new and not sources and (sample := library.named("pulsar")):
             workspace.open_spare(Pattern(library.pattern_of(sample).board), margin=24)
-            first, welcome = workspace.tab, workspace.notices.ask(_WELCOME)
+            first = workspace.tab
+            welcome = workspace.notices.ask(_WELCOME)
 
             def dismiss_when_used() -> None:
                 if workspace.tab is not first or first.view.ghost or first.is_modified or first.is_playing:

@@ -9,12 +9,14 @@ from lifelab.ui.context import Context
 from lifelab.ui.controls import STRETCH, ElidedLabel, button, column, holding, label, row, scrolling
 from lifelab.ui.widgets.thumbnails import ThumbnailAnimation
 
-_PICTURE, _LONGEST_NOTES = 224, 3000
+_PICTURE_PIXELS = 224
+_MAX_NOTES_CHARACTERS = 3000
 _FACTS = ("apgcode", "Rule", "Cells", "Author", "Tags", "Collections", "Origin")
 
 
 def _facts_of(entry: Entry) -> tuple[str, ...]:
-    code, origin = entry.classification["apgcode"] or "", str(entry.origin) if entry.id else ""
+    code = entry.classification["apgcode"] or ""
+    origin = str(entry.origin) if entry.id else ""
     return (
         code,
         entry.rule,
@@ -29,10 +31,12 @@ def _facts_of(entry: Entry) -> tuple[str, ...]:
 class EntryDetails(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self._worker, actions = context.workspace.new_worker(), context.menus.actions
+        self._worker = context.workspace.new_worker()
+        actions = context.menus.actions
         self._entry: Entry | None = None
-        self.picture, self.hint = label(), label(role="muted", wraps=True)
-        self.picture.setFixedHeight(_PICTURE)
+        self.picture = label()
+        self.hint = label(role="muted", wraps=True)
+        self.picture.setFixedHeight(_PICTURE_PIXELS)
         self.picture.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.name, self.summary, self.notes = (label(role=role, wraps=True) for role in ("strong", "", "small"))
         for each in (self.name, self.summary, self.notes):
@@ -50,8 +54,8 @@ class EntryDetails(QWidget):
         buttons = row(self.open, self.place, *map(context.menus.button, ("catalogue.copy", "catalogue.edit")))
         self._body = holding(column(self.picture, self.name, self.summary, buttons, self._form, self.notes, spacing=8))
         self.setLayout(column(scrolling(column(self.hint, self._body, STRETCH, margin=12))))
-        self.setMinimumWidth(_PICTURE + 36)
-        self._animation = ThumbnailAnimation(context, self, _PICTURE)
+        self.setMinimumWidth(_PICTURE_PIXELS + 36)
+        self._animation = ThumbnailAnimation(context, self, _PICTURE_PIXELS)
         self._animation.shown.connect(self.picture.setPixmap)
         context.appearance.changed.connect(self._animate)
         self.show_entries([])
@@ -66,13 +70,15 @@ class EntryDetails(QWidget):
         self.hint.setText(many if numbers else "Choose an entry to see it move.")
 
     def _show(self, entry: Entry | None) -> None:
-        old, self._entry = self._entry, entry
+        old = self._entry
+        self._entry = entry
         self._body.setVisible(bool(entry))
         self.hint.setVisible(not entry)
         if entry:
             self.name.setText(entry.name[:200])
             self.summary.setText(entry.classification["summary"])
-            self.notes.setText(entry.notes[:_LONGEST_NOTES] + "…" * (len(entry.notes) > _LONGEST_NOTES))
+            is_long = len(entry.notes) > _MAX_NOTES_CHARACTERS
+            self.notes.setText(f"{entry.notes[:_MAX_NOTES_CHARACTERS]}…" if is_long else entry.notes)
             for field, text in zip(self.facts.values(), _facts_of(entry), strict=True):
                 field.setText(text[:1000])
                 self._form.setRowVisible(field, bool(text))

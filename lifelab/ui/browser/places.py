@@ -24,8 +24,10 @@ class PlaceList(QTreeWidget):
 
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self._context, self._worker = context, context.workspace.new_worker()
-        self.place, self.groups = Place(), browsing.NO_GROUPS
+        self._context = context
+        self._worker = context.workspace.new_worker()
+        self.place = Place()
+        self.groups = browsing.NO_GROUPS
         self.items_of: dict[Place, QTreeWidgetItem] = {}
         self.setAccessibleName("Collections, tags and saved searches")
         self.setObjectName("places")
@@ -54,7 +56,9 @@ class PlaceList(QTreeWidget):
                 self.chosen.emit()
 
     def _show(self, groups: Groups, built_in: int) -> None:
-        scrolled, self.groups, self.items_of = self.verticalScrollBar().value(), groups, {}
+        scrolled = self.verticalScrollBar().value()
+        self.groups = groups
+        self.items_of = {}
         with QSignalBlocker(self):
             self.clear()
             self._add(Place(), "My catalogue", groups.entries, "book-outline")
@@ -89,7 +93,8 @@ class PlaceList(QTreeWidget):
         item.setForeground(1, QColor(self._context.appearance.colours["muted"]))
 
     def _show_menu(self, point: QPoint) -> None:
-        catalogue, (kind, name) = self._context.workspace.catalogue, self.place
+        catalogue = self._context.workspace.catalogue
+        kind, name = self.place
         entries: list[MenuEntry] = [("catalogue.export", "Export…")]
         if kind == "search":
             entries += [(partial(catalogue.save_search, name, None), "Forget This Search")]

@@ -16,6 +16,7 @@ from lifelab.ui.widgets.thumbnails import Index, Thumbnails, TileDelegate
 
 ROW_THUMBNAIL_PIXELS = 32
 TILE_THUMBNAIL_PIXELS = 104
+_SHORT_DIRECTIONS = {"orthogonal": "orth.", "diagonal": "diag."}
 
 
 class Column(NamedTuple):
@@ -27,11 +28,16 @@ class Column(NamedTuple):
     is_number: bool = False
 
 
+def _short_speed(speed: str) -> str:
+    """The catalogue stores a speed in Life's notation: a fraction of c, and perhaps a direction."""
+    return " ".join(_SHORT_DIRECTIONS.get(part, part) for part in speed.split())
+
+
 COLUMNS = (
     Column("name", "Gosper glider gun", lambda row: row.name),
     Column("kind", "Undecided", lambda row: subtitle_of(row.role or row.kind, None, None)),
     Column("period", "720,720", lambda row: short_number(row.period, 7) if row.period else "", True),
-    Column("speed", "2c/5 orth.", lambda row: (row.speed or "").replace("onal", ".").replace("orthog", "orth")),
+    Column("speed", "2c/5 orth.", lambda row: _short_speed(row.speed or "")),
     Column("cells", "10,000", lambda row: short_number(row.cells, 7), True),
     Column("box", "8,888×8,888", lambda row: f"{short_number(row.width, 5)}×{short_number(row.height, 5)}", True),
     Column("heat", "100.0", lambda row: "" if row.heat is None else f"{row.heat:,.1f}", True),

@@ -16,26 +16,31 @@ from PySide6.QtWidgets import QGraphicsView
 from lifelab.core import Rect
 from lifelab.editor.pointer import Pixel
 from lifelab.editor.runtime.events import Event
-from lifelab.editor.tools import NoteTool, PanTool, PlaceTool, SelectTool
+from lifelab.editor.tools import NoteTool, PanTool, PlaceTool, SelectTool, span
 from lifelab.editor.view.camera import oversampling
+from lifelab.editor.view.frames import Frame
 from lifelab.editor.workspace import Workspace
 from lifelab.render.palette import colour_table
 from lifelab.render.themes import Tone
 from lifelab.ui.canvas.overlays import Overlays
 from lifelab.ui.canvas.touch import TouchInput
 
-_WHEEL_NOTCH, _CLICK_PIXELS = 120, 5
+# Qt's units for one notch of the wheel.
+_WHEEL_NOTCH = 120
+_CLICK_PIXELS = 5
 _EMPTY_HINT = "Draw some cells, drag a pattern here from the library, or press R for a random soup. Space runs it."
 
 
 class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._input = workspace, workspace.input
+        self._workspace = workspace
+        self._input = workspace.input
         # Camera pixels to one of Qt's.
         self.ratio = 1.0
         super().__init__()
         self.menu_wanted = Event[QPoint]()
-        self._button, self._wheel = Qt.MouseButton.NoButton, 0.0
+        self._button = Qt.MouseButton.NoButton
+        self._wheel = 0.0
         self._touch = TouchInput(workspace, self.pixel_at)
         self._shown: object = None
         self._image = pyqtgraph.ImageItem(axisOrder="row-major")
@@ -63,19 +68,23 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         )
 
     def _wanted_ratio(self) -> float:
-        tab, ratio, view = self._workspace.tab, self.devicePixelRatioF(), self.viewport()
+        tab = self._workspace.tab
+        ratio = self.devicePixelRatioF()
+        view = self.viewport()
         if not tab.has_photo:
             return ratio
         grid = tab.rule.grid
         return ratio * oversampling((view.width() * ratio, view.height() * ratio), (grid.width, grid.height))
 
     def _show_frame(self) -> None:
-        tab, pointer = self._workspace.tab, self._workspace.pointer
+        tab = self._workspace.tab
+        pointer = self._workspace.pointer
         self._image.setVisible(tab.frame is not None)
         if self.ratio != self._wanted_ratio():
             self._report_size()
         if frame := tab.frame:
-            theme, ratio = frame.theme, self.ratio
+            theme = frame.theme
+            ratio = self.ratio
             self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, tab.has_photo and frame.camera.scale < 4)
             if frame.image is not self._shown:
                 self._shown = frame.image
@@ -86,14 +95,17 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
                 QRectF(*(value / ratio for value in frame.camera.pixels_of(frame.camera.viewport.cells)))
             )
         is_movable = issubclass(self._input.tool, SelectTool) and pointer and tab.is_selected(pointer.cell)
-        cursor = Qt.CursorShape[f"{'SizeAll' if is_movable else self._input.tool.cursor}Cursor"]
+        cursor = Qt.CursorShape.SizeAllCursor if is_movable else Qt.CursorShape[f"{self._input.tool.cursor}Cursor"]
         if self.viewport().cursor().shape() != cursor:
             self.viewport().setCursor(cursor)
         self.viewport().update()
 
     def drawForeground(self, painter: QPainter, _exposed: QRectF) -> None:
         workspace = self._workspace
-        tab, shown, settings, gesture = workspace.tab, workspace.overlay, workspace.settings, workspace.gesture
+        tab = workspace.tab
+        shown = workspace.overlay
+        settings = workspace.settings
+        gesture = workspace.gesture
         if not (frame := tab.frame):
             return
         painter.setFont(self.font())
@@ -118,24 +130,34 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         overlays.sketch(gesture.sketch if gesture else ())
         if self._input.is_steered and workspace.pointer and not frame.ghost:
             overlays.cursor(workspace.pointer.cell)
-        is_bare = self.window().isFullScreen()
-        # The bars over a board of several states or with marks are its legend.
-        has_bar = frame.theme.tone in (Tone.STATE, Tone.NUMBER) or (
-            tab.has_marks and frame.theme.tone is Tone.NOTHING and not (frame.neighbours or frame.view.trails)
-        )
-        if settings.legend and not is_bare and not has_bar:
+        if settings.legend and not self.window().isFullScreen() and not self._has_bar_for_legend(frame):
             overlays.legend()
+        self._draw_caption(overlays, frame)
+
+    def _has_bar_for_legend(self, frame: Frame) -> bool:
+        """The bars over a board of several states or with marks are its legend."""
+        if frame.theme.tone in (Tone.STATE, Tone.NUMBER):
+            return True
+        has_only_marks = frame.theme.tone is Tone.NOTHING and not frame.neighbours and not frame.view.trails
+        return self._workspace.tab.has_marks and has_only_marks
+
+    def _draw_caption(self, overlays: Overlays, frame: Frame) -> None:
+        workspace = self._workspace
+        tab = workspace.tab
+        shown = workspace.overlay
         if frame.view.proposal:
             areas = (layer.area for layer in frame.proposal if layer)
             overlays.caption(frame.view.proposal.caption, Rect.around(areas) or Rect(0, 0, 1, 1))
-        elif frame.ghost and frame.view.snap:
-            overlays.caption(shown.circuit.caption(frame.generation), frame.ghost.area)
-        elif frame.ghost and shown.outcome:
-            overlays.caption(" · ".join(filter(None, (shown.circuit.refusal, shown.outcome))), frame.ghost.area)
-        elif shown.hovered and not (gesture or frame.ghost or is_bare):
-            overlays.hover(shown.hovered[1])
-            overlays.caption(*shown.hovered)
-        elif not tab.board and not frame.ghost and not (frame.undo_label or tab.selection or frame.has_photo):
+        elif frame.ghost:
+            if frame.view.snap:
+                overlays.caption(shown.circuit.caption(frame.generation), frame.ghost.area)
+            elif shown.outcome:
+                overlays.caption(" · ".join(filter(None, (shown.circuit.refusal, shown.outcome))), frame.ghost.area)
+        elif shown.hovered and not workspace.gesture and not self.window().isFullScreen():
+            text, area = shown.hovered
+            overlays.hover(area)
+            overlays.caption(text, area)
+        elif not tab.board and not (frame.undo_label or tab.selection or frame.has_photo):
             overlays.caption(_EMPTY_HINT, None)
 
     def pixel_at(self, position: QPointF) -> Pixel:
@@ -173,10 +195,11 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == self._button:
-            gesture, pixel = self._workspace.gesture, self.pixel_at(event.position())
+            gesture = self._workspace.gesture
+            pixel = self.pixel_at(event.position())
             self._input.release(pixel, _has_shift(event))
             # A right drag pans, so the menu waits for a release near the press.
-            is_click = gesture and max(Rect.spanning(pixel, gesture.start.pixel)[2:]) < _CLICK_PIXELS
+            is_click = gesture and span(pixel, gesture.start.pixel) < _CLICK_PIXELS
             if is_click and self._button == Qt.MouseButton.RightButton:
                 self.menu_wanted.emit(event.globalPosition().toPoint())
 
@@ -185,7 +208,8 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
             self.menu_wanted.emit(event.globalPos())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        first, tab = self._input.last_gesture, self._workspace.tab
+        first = self._input.last_gesture
+        tab = self._workspace.tab
         is_plain = event.button() == Qt.MouseButton.LeftButton and self._input.stroke_mode == "toggle"
         if first and is_plain and not isinstance(first, PlaceTool | NoteTool) and not tab.view.ghost:
             pointer = self._input.point_at(self.pixel_at(event.position()), _has_shift(event))

@@ -6,55 +6,69 @@ from collections.abc import Iterator
 from lifelab.analysis.objects.cycle import box_of
 from lifelab.analysis.objects.signals import Signal
 from lifelab.core import Rect, short_number
+from lifelab.circuits.lanes import Circuit
+from lifelab.circuits.snapping import Snap
 from lifelab.editor.view.camera import Camera
 from lifelab.editor.view.circuits import CircuitAnswer
 from lifelab.render.shapes import Line, Point, Shape, Text, arrow, corners
 from lifelab.render.themes import Theme
 
-_MEETING = "#e5484d"
+_MEETING_COLOUR = "#e5484d"
 _MOST_LANES = 300
 # In logical pixels: the gap between a lane's arrowheads, and the length of an input's lane.
-_ARROW_GAP, _INPUT_LENGTH = 110, 260
+_ARROW_GAP_PIXELS = 110
+_INPUT_LANE_PIXELS = 260
+# A lane that ends is drawn on for this long, so that it reaches what it hits.
+_OVERSHOOT_GENERATIONS = 4
 
 
 class LaneShapes:
     """Gives shapes in device pixels. `unit` is the size of a logical one."""
 
     def __init__(self, camera: Camera, theme: Theme, unit: float) -> None:
-        self._camera, self._theme, self._unit, self._scale = camera, theme, unit, float(camera.scale)
+        self._camera = camera
+        self._theme = theme
+        self._unit = unit
+        self._scale = float(camera.scale)
         self._labels: list[Point] = []
 
     def of(self, answer: CircuitAnswer, generation: int) -> Iterator[Shape]:
-        ink, accent = self._theme.ink, self._theme.accent
-        if circuit := answer.circuit:
-            # The ships of a stream share one line.
-            spans: dict[object, tuple[Signal, float, float]] = {}
-            for ship, first, last in circuit.lanes_at(generation):
-                known, begins, ends = spans.get(ship.lane, (ship, math.inf, -math.inf))
-                lead = _lead(ship, known)
-                spans[ship.lane] = (
-                    known,
-                    min(begins, first + lead),
-                    max(ends, math.inf if last is None else last + lead + 4),
-                )
-            for span in list(spans.values())[:_MOST_LANES]:
-                yield from self._lane(*span, ink, 0.4)
-            for output in circuit.outputs:
-                yield from self._output(output, circuit.pattern.generation, ink)
-            for x, y, when in circuit.meetings:
-                if circuit.is_unfinished or circuit.pattern.generation + when >= generation:
-                    yield from self._ring(self._pixel((x, y)))
+        if answer.circuit:
+            yield from self._circuit(answer.circuit, generation)
         for port in answer.inputs:
             if port.input.is_ship:
-                length = _INPUT_LENGTH * self._unit / self._scale / math.hypot(*port.input.velocity)
-                yield from self._lane(port.input, port.contact - length, port.contact, ink, 0.4, is_dashed=True)
-        if snap := answer.snap:
-            for signal, since in snap.port.outputs:
-                if signal.is_ship:
-                    flight = snap.connection.flight if snap.connection and len(snap.port.outputs) == 1 else math.inf
-                    yield from self._lane(signal, since, since + flight, accent, 0.8, is_dashed=True)
-                else:
-                    yield from self._output(signal, snap.generation, accent)
+                length = _INPUT_LANE_PIXELS * self._unit / self._scale / math.hypot(*port.input.velocity)
+                yield from self._lane(
+                    port.input, port.contact - length, port.contact, self._theme.ink, 0.4, is_dashed=True
+                )
+        if answer.snap:
+            yield from self._snap(answer.snap)
+
+    def _circuit(self, circuit: Circuit, generation: int) -> Iterator[Shape]:
+        ink = self._theme.ink
+        # The ships of a stream share one line, whose ends are times of the first of them.
+        spans: dict[object, tuple[Signal, float, float]] = {}
+        for ship, first, last in circuit.lanes_at(generation):
+            leader, begins, ends = spans.get(ship.lane, (ship, math.inf, -math.inf))
+            lead = _lead(ship, leader)
+            end = math.inf if last is None else last + lead + _OVERSHOOT_GENERATIONS
+            spans[ship.lane] = (leader, min(begins, first + lead), max(ends, end))
+        for span in list(spans.values())[:_MOST_LANES]:
+            yield from self._lane(*span, ink, 0.4)
+        for output in circuit.outputs:
+            yield from self._output(output, circuit.pattern.generation, ink)
+        for x, y, when in circuit.meetings:
+            if circuit.is_unfinished or circuit.pattern.generation + when >= generation:
+                yield from self._ring(self._pixel((x, y)))
+
+    def _snap(self, snap: Snap) -> Iterator[Shape]:
+        accent = self._theme.accent
+        for signal, since in snap.port.outputs:
+            if signal.is_ship:
+                flight = snap.connection.flight if snap.connection and len(snap.port.outputs) == 1 else math.inf
+                yield from self._lane(signal, since, since + flight, accent, 0.8, is_dashed=True)
+            else:
+                yield from self._output(signal, snap.generation, accent)
 
     def _pixel(self, place: Point) -> Point:
         """The pixel of a place in cells, where whole numbers are the middles of cells."""
@@ -64,7 +78,8 @@ class LaneShapes:
     def _lane(
         self, ship: Signal, first: float, last: float, colour: str, opacity: float, is_dashed: bool = False
     ) -> Iterator[Shape]:
-        origin, unit = self._pixel(ship.middle()), self._unit
+        origin = self._pixel(ship.middle())
+        unit = self._unit
         speeds = [speed * self._scale for speed in ship.velocity]
         anchor = first
         for start, speed, side in zip(origin, speeds, (self._camera.width, self._camera.height), strict=True):
@@ -80,14 +95,15 @@ class LaneShapes:
             return origin[0] + time * speeds[0], origin[1] + time * speeds[1]
 
         yield Line((at(first), at(last)), colour, 1.2 * unit, opacity, is_dashed)
-        gap = _ARROW_GAP * unit / math.hypot(*speeds)
+        gap = _ARROW_GAP_PIXELS * unit / math.hypot(*speeds)
         for index in range(math.ceil((first - anchor) / gap - 0.5), math.floor((last - anchor) / gap - 0.5) + 1):
             time = anchor + (index + 0.5) * gap
             for head in arrow(at(time - gap / 100), at(time), colour, unit, 8 * unit):
                 yield head._replace(opacity=opacity + 0.15)
 
     def _output(self, signal: Signal, generation: int, colour: str) -> Iterator[Shape]:
-        cells, unit = signal.cells(signal.birth), self._unit
+        cells = signal.cells(signal.birth)
+        unit = self._unit
         for x, y in cells.tolist():
             yield Line(corners(*self._camera.pixels_of(Rect(x, y, 1, 1))), colour, opacity=0.22, is_filled=True)
         box = self._camera.pixels_of(box_of(cells))
@@ -99,17 +115,20 @@ class LaneShapes:
         yield Text(x, y, words, 12 * unit, self._theme.ink, self._theme.background)
 
     def _ring(self, place: Point) -> Iterator[Shape]:
-        (x, y), radius = place, max(3 * self._unit, 2.5 * self._scale)
+        x, y = place
+        radius = max(3 * self._unit, 2.5 * self._scale)
         if -radius < x < self._camera.width + radius and -radius < y < self._camera.height + radius:
             turns = [math.tau * index / 24 for index in range(25)]
             yield Line(
                 tuple((x + radius * math.cos(turn), y + radius * math.sin(turn)) for turn in turns),
-                _MEETING,
+                _MEETING_COLOUR,
                 2 * self._unit,
             )
 
 
 def _lead(ship: Signal, other: Signal) -> float:
     """By how many generations a ship is ahead of another on its lane."""
-    (x, y), (u, v), (vx, vy) = ship.middle(), other.middle(), ship.velocity
+    x, y = ship.middle()
+    u, v = other.middle()
+    vx, vy = ship.velocity
     return ((x - u) * vx + (y - v) * vy) / (vx * vx + vy * vy)

@@ -18,7 +18,8 @@ class NoteEditor(QLineEdit):
 
     def __init__(self, workspace: Workspace, canvas: Canvas) -> None:
         super().__init__(canvas)
-        self._workspace, self._canvas = workspace, canvas
+        self._workspace = workspace
+        self._canvas = canvas
         self._subject: tuple[Tab, Cell, Note | None] | None = None
         self.setAccessibleName("Note")
         self.setPlaceholderText("Type a note, then Enter")
@@ -29,7 +30,8 @@ class NoteEditor(QLineEdit):
         workspace.tab_switched.connect(lambda: self._close(keeps=True))
 
     def _open(self, cell: Cell, note: Note | None) -> None:
-        self._subject, room = (self._workspace.tab, cell, note), self._canvas.rect()
+        self._subject = (self._workspace.tab, cell, note)
+        room = self._canvas.rect()
         self.setText(note.text if note else "")
         self.resize(
             min(room.width(), max(220, self.fontMetrics().horizontalAdvance(self.text()) + 60)),
@@ -45,13 +47,15 @@ class NoteEditor(QLineEdit):
         self.selectAll()
 
     def _close(self, keeps: bool) -> None:
-        subject, self._subject = self._subject, None
+        subject = self._subject
+        self._subject = None
         if subject:
             if self.hasFocus():
                 self._canvas.setFocus()
             self.hide()
             if keeps:
-                self._workspace.marks.write(subject[0], subject[1], self.text(), subject[2])
+                tab, cell, old_note = subject
+                self._workspace.marks.write(tab, cell, self.text(), old_note)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (*ENTER, Qt.Key.Key_Escape):

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPen
 
 from lifelab.analysis.matching.matches import Matches
 from lifelab.analysis.neighbours import CellChange
-from lifelab.core import Area, Cell, Note, Rect, Region, Symmetry, Viewport
+from lifelab.core import Area, Cell, Note, Rect, Region, Surface, Symmetry, Viewport
 from lifelab.editor.tab import NOTE_SIZE, Guide
 from lifelab.editor.view.camera import Camera
 from lifelab.editor.view.circuits import CircuitAnswer
@@ -25,36 +25,46 @@ from lifelab.render.themes import Tone, mixed
 from lifelab.ui.canvas.lanes import LaneShapes
 from lifelab.ui.canvas.shapes import draw_shapes, tinted
 
-# Grid lines come in between these cell sizes, in logical pixels.
-_GRID_FADE = (3, 12)
-_BOLD_EVERY, _MOST_EDGES, _MOST_BOXES = 10, 4000, 300
+# Grid lines fade in between these cell sizes, in logical pixels.
+_GRID_UNSEEN_PIXELS = 3
+_GRID_FULL_PIXELS = 12
+_BOLD_EVERY_CELLS = 10
+# Beyond these numbers, cells and matches are only tinted, since lines round them would be slow to draw.
+_MOST_EDGES = 4000
+_MOST_BOXES = 300
 # The generations for which the outline of an active region is still roughly right.
-_ACTIVE_FOR = 12
+_ACTIVE_GENERATIONS = 12
 # Text this many pixels off the canvas may still reach onto it.
-_NOTE_REACH = 400
-_BORN, _DIES, _FOUND = "#16a34a", "#ff4d4d", "#10b981"
+_NOTE_REACH_PIXELS = 400
+_BORN_COLOUR = "#16a34a"
+_DIES_COLOUR = "#ff4d4d"
+_FOUND_COLOUR = "#10b981"
 
 
 @lru_cache(maxsize=1)
 def _grid_lines(camera: Camera, area: Rect, background: str, ink: str, strength: float) -> QImage:
     """Kept while the camera rests, since blending upright lines takes longer than all the rest of a frame."""
-    image, box = QImage(camera.width, camera.height, QImage.Format.Format_ARGB32_Premultiplied), camera.pixels_of(area)
+    image = QImage(camera.width, camera.height, QImage.Format.Format_ARGB32_Premultiplied)
+    box = camera.pixels_of(area)
     image.fill(0)
     # Close to the background's own colour, the lines also part neighbouring live cells.
     thin, bold = (tinted(mixed(background, ink, share), 0.6 * strength) for share in (0.15, 0.3))
     with QPainter(image) as painter:
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
         for index, x in enumerate(range(box.x, box.right, camera.sample_size)):
-            painter.fillRect(x, box.y, 1, box.height, thin if (area.x + index) % _BOLD_EVERY else bold)
+            painter.fillRect(x, box.y, 1, box.height, thin if (area.x + index) % _BOLD_EVERY_CELLS else bold)
         for index, y in enumerate(range(box.y, box.bottom, camera.sample_size)):
-            painter.fillRect(box.x, y, box.width, 1, thin if (area.y + index) % _BOLD_EVERY else bold)
+            painter.fillRect(box.x, y, box.width, 1, thin if (area.y + index) % _BOLD_EVERY_CELLS else bold)
     return image
 
 
 class Overlays:
     def __init__(self, painter: QPainter, frame: Frame, pixel_ratio: float) -> None:
-        self._painter, self._frame, self._ratio = painter, frame, pixel_ratio
-        self._camera, self._theme = frame.camera, frame.theme
+        self._painter = painter
+        self._frame = frame
+        self._ratio = pixel_ratio
+        self._camera = frame.camera
+        self._theme = frame.theme
         self._legend_height = 0
 
     def _logical(self, pixels: Rect) -> QRectF:
@@ -69,7 +79,8 @@ class Overlays:
 
     def grid(self) -> None:
         camera = self._camera
-        strength = min(1.0, (camera.sample_size / self._ratio - _GRID_FADE[0]) / (_GRID_FADE[1] - _GRID_FADE[0]))
+        cell_pixels = camera.sample_size / self._ratio
+        strength = min(1.0, (cell_pixels - _GRID_UNSEEN_PIXELS) / (_GRID_FULL_PIXELS - _GRID_UNSEEN_PIXELS))
         cells = camera.viewport.cells
         area = self._frame.rule.grid.limits(cells).overlap(cells)
         if strength > 0 and not camera.shrink and area:
@@ -80,7 +91,7 @@ class Overlays:
         """Solid where the board ends, dashed where it is joined to another edge."""
         grid = self._frame.rule.grid
         if grid.is_bounded:
-            style = Qt.PenStyle.SolidLine if grid.surface.value == "P" else Qt.PenStyle.DashLine
+            style = Qt.PenStyle.SolidLine if grid.surface is Surface.PLANE else Qt.PenStyle.DashLine
             around = self._camera.viewport.cells.grown(50 << self._camera.shrink)
             self._outline(self._box(grid.limits(around)), QPen(tinted(self._theme.ink, 0.7), 2, style))
 
@@ -105,7 +116,8 @@ class Overlays:
             self.layer(layer, colour, 0.3)
             return
         alive = np.pad(layer.samples != 0, 1)
-        is_across, is_down = alive[1:, 1:-1] != alive[:-1, 1:-1], alive[1:-1, 1:] != alive[1:-1, :-1]
+        is_across = alive[1:, 1:-1] != alive[:-1, 1:-1]
+        is_down = alive[1:-1, 1:] != alive[1:-1, :-1]
         if np.count_nonzero(is_across) > _MOST_EDGES:
             self.layer(layer, colour, 0.3)
             return
@@ -135,22 +147,23 @@ class Overlays:
             self.layer(others, self._theme.accent, 0.16)
             self.layer(added, self._theme.accent, 0.35 if proposal.is_suggestion else 0.75)
             self.layer(removed, self._theme.background, 0.75)
-            self.layer(conflict, _DIES, 0.75)
+            self.layer(conflict, _DIES_COLOUR, 0.75)
 
     def neighbours(self) -> None:
         """Draw each cell's count of neighbours, with a cross where it will die and a ring where one will be born."""
-        neighbours, painter = self._frame.neighbours, self._painter
+        neighbours = self._frame.neighbours
+        painter = self._painter
         if not neighbours:
             return
         side = self._camera.sample_size / self._ratio
         with self._lettering(side / 2):
             for y, x in np.argwhere(neighbours.counts | neighbours.changes).tolist():
-                box, change = (
-                    self._box(Rect(neighbours.area.x + x, neighbours.area.y + y, 1, 1)),
-                    neighbours.changes[y, x],
-                )
+                box = self._box(Rect(neighbours.area.x + x, neighbours.area.y + y, 1, 1))
+                change = neighbours.changes[y, x]
                 inner = box.adjusted(side / 8, side / 8, -side / 8, -side / 8)
-                painter.setPen(QPen(QColor(_BORN if change == CellChange.IS_BORN else _DIES), max(1.5, side / 14)))
+                painter.setPen(
+                    QPen(QColor(_BORN_COLOUR if change == CellChange.IS_BORN else _DIES_COLOUR), max(1.5, side / 14))
+                )
                 if change == CellChange.IS_BORN:
                     painter.drawEllipse(inner)
                 elif change == CellChange.DIES:
@@ -163,18 +176,20 @@ class Overlays:
 
     def guide(self, guide: Guide) -> None:
         """Draw a lesson's dots and rings, on the board that it set up."""
-        painter, side = self._painter, self._camera.sample_size / self._ratio
+        painter = self._painter
+        side = self._camera.sample_size / self._ratio
         if (self._frame.generation and guide.dots) or guide.board_name != self._frame.description.name:
             return
         with self._lettering(side / 3):
             for number, (x, y) in enumerate(guide.rings, 1):
                 box = self._box(Rect(x, y, 1, 1))
                 self._outline(
-                    box.adjusted(1, 1, -1, -1), QPen(QColor(_DIES if guide.is_numbered else self._theme.accent), 4)
+                    box.adjusted(1, 1, -1, -1),
+                    QPen(QColor(_DIES_COLOUR if guide.is_numbered else self._theme.accent), 4),
                 )
                 if guide.is_numbered:
                     badge = QRectF(box.topLeft(), box.size() * 0.45)
-                    painter.fillRect(badge, QColor(_DIES).darker(130))
+                    painter.fillRect(badge, QColor(_DIES_COLOUR).darker(130))
                     painter.setPen(QColor("#ffffff"))
                     painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, str(number))
             painter.setPen(Qt.PenStyle.NoPen)
@@ -221,11 +236,14 @@ class Overlays:
         """Each has a tint and, unless they are too many, a box. The board may have run on since they were found."""
         if not matches:
             return
-        self.layer(self._frame.found, _FOUND, 0.4)
+        self.layer(self._frame.found, _FOUND_COLOUR, 0.4)
         widest = max(max(form.template.box[2:]) for form in matches.forms)
         seen = matches.indices_in(self._camera.viewport.cells.grown(widest))
-        for index in {*(seen.tolist() if len(seen) <= _MOST_BOXES else ()), *([] if current is None else [current])}:
-            pen = QPen(QColor(self._theme.accent), 3) if index == current else QPen(QColor(_FOUND), 1.5)
+        boxed = set(seen.tolist()) if len(seen) <= _MOST_BOXES else set()
+        if current is not None:
+            boxed.add(current)
+        for index in boxed:
+            pen = QPen(QColor(self._theme.accent), 3) if index == current else QPen(QColor(_FOUND_COLOUR), 1.5)
             self._outline(self._box(matches[index].bounds.grown(1)).adjusted(-2, -2, 2, 2), pen)
 
     def axes(self, symmetry: Symmetry) -> None:
@@ -234,6 +252,7 @@ class Overlays:
         half = self._camera.sample_size / 2
         left, top = self._camera.pixel_of(symmetry.x // 2, symmetry.y // 2)
         centre = QPointF(left + half * (1 + symmetry.x % 2), top + half * (1 + symmetry.y % 2)) * (1 / self._ratio)
+        # The direction of the axis of each orientation that is a reflection.
         mirrors = {(False, -1, 1): (0, 1), (False, 1, -1): (1, 0), (True, 1, 1): (1, 1), (True, -1, -1): (1, -1)}
         self._painter.setPen(QPen(tinted(self._theme.accent, 0.7), 1, Qt.PenStyle.DashLine))
         self._painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -252,11 +271,12 @@ class Overlays:
 
         In a fast run, a label whose object has gone meanwhile is left out.
         """
-        size, shapes = self._painter.fontInfo().pixelSize() * self._ratio, list[Shape]()
+        size = self._painter.fontInfo().pixelSize() * self._ratio
+        shapes = list[Shape]()
         for label in labels:
             vx, vy = label.velocity
             area = label.area.shifted(round(Fraction(vx) * elapsed), round(Fraction(vy) * elapsed))
-            if not elapsed or (not (label.is_active and abs(elapsed) > _ACTIVE_FOR) and self._has_life(area)):
+            if not elapsed or (not (label.is_active and abs(elapsed) > _ACTIVE_GENERATIONS) and self._has_life(area)):
                 shapes += label_shapes(label, self._camera.pixels_of(area), self._theme, size)
         draw_shapes(self._painter, shapes, self._ratio)
 
@@ -270,8 +290,9 @@ class Overlays:
             )
 
     def notes(self, notes: Iterable[Note], are_in_hand: bool = False) -> None:
-        near = self._camera.viewport.cells.grown(_NOTE_REACH // self._camera.sample_size << self._camera.shrink)
-        colour, size = self._theme.accent if are_in_hand else self._theme.note_colour, NOTE_SIZE * self._ratio
+        near = self._camera.viewport.cells.grown(_NOTE_REACH_PIXELS // self._camera.sample_size << self._camera.shrink)
+        colour = self._theme.accent if are_in_hand else self._theme.note_colour
+        size = NOTE_SIZE * self._ratio
         seen = [note for note in notes if note.area.overlap(near)]
         draw_shapes(self._painter, note_shapes(seen, self._camera, colour, self._theme.background, size), self._ratio)
 
@@ -293,10 +314,8 @@ class Overlays:
         canvas = self._logical(Rect(0, 0, self._camera.width, self._camera.height))
         canvas.adjust(6, 6, -6, -6 - self._legend_height)
         flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-        widest, length = (
-            min(canvas.width() - 16, 600 if beside else 380),
-            self._painter.fontMetrics().horizontalAdvance(text),
-        )
+        widest = min(canvas.width() - 16, 600 if beside else 380)
+        length = self._painter.fontMetrics().horizontalAdvance(text)
         # Lines of about equal length, so that no word is left alone on the last.
         room = QRect(0, 0, int(min(widest, length / (length // widest + 1) + 60)), 1000)
         plate = QRectF(self._painter.fontMetrics().boundingRect(room, flags, text)).adjusted(-8, -4, 8, 4)
@@ -313,17 +332,21 @@ class Overlays:
         # The bar over the canvas explains the marks.
         entries = replace(self._theme, mark_states=0).legend(self._frame.view.trails)
         if self._frame.neighbours:
-            entries += [("○ will be born", (_BORN,)), ("× will die", (_DIES,))]
+            entries += [("○ will be born", (_BORN_COLOUR,)), ("× will die", (_DIES_COLOUR,))]
         metrics = self._painter.fontMetrics()
         swatches = [12 if len(colours) == 1 else 36 for _, colours in entries]
         widths = [
             swatch + 16 + metrics.horizontalAdvance(text) for swatch, (text, _) in zip(swatches, entries, strict=True)
         ]
-        line, room = metrics.height() + 6, self._camera.width / self._ratio - 24
-        places, x, rows = [], 0, 1
+        line = metrics.height() + 6
+        room = self._camera.width / self._ratio - 24
+        places = []
+        x = 0
+        rows = 1
         for width in widths:
             if x and x + width > room:
-                x, rows = 0, rows + 1
+                x = 0
+                rows += 1
             places.append((x, rows - 1))
             x += width
         self._legend_height = 8 + rows * line

@@ -27,13 +27,22 @@ def draw_shapes(painter: QPainter, shapes: Iterable[Shape], pixel_ratio: float) 
 
 
 def _draw_line(painter: QPainter, line: Line) -> None:
-    colour, points = tinted(line.colour, line.opacity), [QPointF(*point) for point in line.points]
+    colour = tinted(line.colour, line.opacity)
+    points = [QPointF(*point) for point in line.points]
     # Smoothing would only blur a rectangle.
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(points) != 5)
-    style = Qt.PenStyle.NoPen if line.is_filled else Qt.PenStyle.DashLine if line.is_dashed else Qt.PenStyle.SolidLine
+    if line.is_filled:
+        style = Qt.PenStyle.NoPen
+    elif line.is_dashed:
+        style = Qt.PenStyle.DashLine
+    else:
+        style = Qt.PenStyle.SolidLine
     painter.setPen(QPen(colour, round(line.width), style, j=Qt.PenJoinStyle.MiterJoin))
     painter.setBrush(colour if line.is_filled else Qt.BrushStyle.NoBrush)
-    painter.drawPolygon(points[:-1]) if points[0] == points[-1] else painter.drawPolyline(points)
+    if points[0] == points[-1]:
+        painter.drawPolygon(points[:-1])
+    else:
+        painter.drawPolyline(points)
 
 
 def _draw_text(painter: QPainter, text: Text) -> None:

@@ -87,7 +87,8 @@ class Details(QWidget):
         for term, text in self.texts.items():
             self._add(term, self._code(text) if term == "apgcode" else label(text, wraps=True))
         if self.texts and report and report.period_map:
-            image, key = label(), label(wraps=True)
+            image = label()
+            key = label(wraps=True)
             image.setPixmap(pixmap_of(report.period_map[0], self.devicePixelRatioF()))
             key.setTextFormat(Qt.TextFormat.RichText)
             key.setText(

@@ -109,11 +109,14 @@ class ClassifierPanel(QWidget):
         tab = self._workspace.tab
         chosen = self._workspace.overlay.chosen_object
         if chosen:
-            text, target = "Add object", "object"
+            text = "Add object"
+            target = "object"
         elif tab.selection:
-            text, target = "Add selection", "selection"
+            text = "Add selection"
+            target = "selection"
         else:
-            text, target = "Add to catalogue", "board"
+            text = "Add to catalogue"
+            target = "board"
         self.add.setText(text)
         self.add.setToolTip(with_platform_keys(f"Add the {target} to your catalogue (Ctrl+D)"))
         for each in (self.add, self.export):

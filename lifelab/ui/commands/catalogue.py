@@ -28,8 +28,12 @@ _MOST_OPENED = 12
 
 class CatalogueMenu:
     def __init__(self, context: Context, panel: CataloguePanel, desk: Desk) -> None:
-        self._context, self._workspace, self._panel, self._desk = context, context.workspace, panel, desk
-        self._catalogue, self._comparer = context.workspace.catalogue, context.workspace.new_worker()
+        self._context = context
+        self._workspace = context.workspace
+        self._panel = panel
+        self._desk = desk
+        self._catalogue = context.workspace.catalogue
+        self._comparer = context.workspace.new_worker()
         self._catalogue.editor_wanted.connect(self._edit_entry)
         self._catalogue.report_wanted.connect(partial(show_report, context.parent))
 
@@ -115,7 +119,8 @@ class CatalogueMenu:
         )
 
     def _compare(self) -> None:
-        workspace, numbers = self._workspace, self._numbers[:_MOST_OPENED]
+        workspace = self._workspace
+        numbers = self._numbers[:_MOST_OPENED]
 
         def of_entry(listing: Listing) -> Comparable:
             return Comparable(
@@ -157,13 +162,13 @@ class CatalogueMenu:
         self._catalogue.edit(self._numbers, regrouped((), [name]), f"taken out of “{name}”")
 
     def _save_search(self) -> None:
-        (kind, place), text = self._search.place, self._search.text.strip()
+        kind, place = self._search.place
+        text = self._search.text.strip()
         if name := ask_name(self._context.parent, "Save This Search", "Save", text):
-            within = (
-                self._desk.browser.places.groups.searches.get(place, "")
-                if kind == "search"
-                else place and f'{kind}:"{place}"'
-            )
+            if kind == "search":
+                within = self._desk.browser.places.groups.searches.get(place, "")
+            else:
+                within = f'{kind}:"{place}"' if place else ""
             self._catalogue.save_search(name, f"{within} {text}".strip())
 
     def _import(self, ask: Callable[[QWidget, Path], Path | None]) -> None:
@@ -172,15 +177,16 @@ class CatalogueMenu:
 
     def _export(self) -> None:
         """Two or more chosen entries, else all that the search finds, in the order of a sorted list."""
-        chosen, search, settings = self._numbers, self._search, self._workspace.settings
+        chosen = self._numbers
+        search = self._search
+        settings = self._workspace.settings
         title = f"Export {len(chosen):,} Chosen Entries" if len(chosen) > 1 else "Export the Entries Found"
         name = search.place.name or ("library" if search.place.kind == "library" else "catalogue")
         if not (path := ask_export_path(self._context.parent, title, settings.in_folder(f"{file_stem(name)}.zip"))):
             return
-        # Oldest first, so that an import gives the same order again.
-        search = (
-            replace(search, descending=True) if search.sort == "newest" and search.place.kind != "library" else search
-        )
+        if search.sort == "newest" and search.place.kind != "library":
+            # Oldest first, so that an import gives the same order again.
+            search = replace(search, descending=True)
         if len(chosen) > 1:
             self._catalogue.export(path, chosen, search.place.name)
         else:

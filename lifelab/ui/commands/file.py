@@ -31,16 +31,22 @@ from lifelab.ui.dialogs.preferences import edit_preferences
 from lifelab.ui.dialogs.unsaved import ask_which_to_save
 
 _Answer = QMessageBox.StandardButton
+# For more cells than this, Macrocell is offered first.
+_MOST_CELLS_FOR_RLE = 5_000_000
 
 
 class FileMenu:
     def __init__(self, context: Context) -> None:
-        self._context, self._workspace, self._files = context, context.workspace, context.workspace.files
+        self._context = context
+        self._workspace = context.workspace
+        self._files = context.workspace.files
         self._files.choose = partial(choose_pattern, context)
         self._measuring_worker = context.workspace.new_worker()
 
     def actions(self, scripts: Iterator[Action]) -> Iterator[Action]:
-        workspace, files, exports = self._workspace, self._files, self._workspace.exports
+        workspace = self._workspace
+        files = self._files
+        exports = self._workspace.exports
 
         def action(name: str, title: str, run: Callable[[], object], keys: str = "", **more: Any) -> Action:
             return Action(name, "File", title, run, keys, **more)
@@ -74,7 +80,10 @@ class FileMenu:
 
     def _close_front_tab(self) -> None:
         catalogue = self._workspace.catalogue
-        catalogue.close_tab() if catalogue.is_in_front else self.close_tab(self._workspace.tab)
+        if catalogue.is_in_front:
+            catalogue.close_tab()
+        else:
+            self.close_tab(self._workspace.tab)
 
     def _open(self) -> None:
         self._workspace.notices.dismiss_faults()
@@ -89,8 +98,12 @@ class FileMenu:
             menu.addAction("No files yet").setEnabled(False)
 
     def _ask_path(self, tab: Tab, title: str) -> Path | None:
-        is_huge = bool(tab.frame and tab.frame.population > 5_000_000)
-        extension = lifepic.EXTENSION if tab.has_photo else ".mc" if is_huge else ".rle"
+        if tab.has_photo:
+            extension = lifepic.EXTENSION
+        elif tab.frame and tab.frame.population > _MOST_CELLS_FOR_RLE:
+            extension = ".mc"
+        else:
+            extension = ".rle"
         return ask_pattern_path(self._context.parent, title, tab.path or self._files.suggestion(tab, extension))
 
     def _save(self, tab: Tab, asks: bool = False, then: Callable[[], object] | None = None) -> None:
@@ -129,10 +142,8 @@ class FileMenu:
 
     def _export_animation(self, pattern: Pattern, period: AnimationPeriod) -> None:
         dialog = AnimationDialog(self._context, pattern, period, self._measuring_worker)
-        renderer, suggestion = (
-            dialog.renderer() if dialog.ask() else None,
-            self._files.suggestion(self._workspace.tab, ".gif"),
-        )
+        renderer = dialog.renderer() if dialog.ask() else None
+        suggestion = self._files.suggestion(self._workspace.tab, ".gif")
         if renderer and (path := ask_animation_path(self._context.parent, suggestion)):
             self._workspace.exports.save_animation(path, renderer)
 

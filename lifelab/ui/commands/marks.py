@@ -24,8 +24,9 @@ def mark_actions(workspace: Workspace) -> Iterator[Action]:
             states = HISTORY if workspace.tab.has_marks else workspace.tab.rule.states
             return () if states == TWO_STATES else states.names
 
-        own = SPECIES.names[state - 1 : state]
-        title = f"Paint {' or '.join((HISTORY.names[state - 1], *own)).title()}".replace(" Or ", " or ")
+        # Where the board has no such state, the title names the mark and the species that the key can paint.
+        meanings = (HISTORY.names[state - 1], *SPECIES.names[state - 1 : state])
+        title = "Paint " + " or ".join(meaning.title() for meaning in meanings)
         return Action(f"brush.{state}", "Edit/Brush", title, partial(workspace.use_brush, state), BRUSH_KEYS[state - 1],
                       is_enabled=lambda: state <= len(names()),
                       is_checked=lambda: workspace.tab.brush == state, choice="brush",

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+from PySide6.QtGui import QIcon
+
 from lifelab.engines.registry import ENGINE_NAMES
 from lifelab.ui.actions import Action
 from lifelab.ui.context import Context
@@ -12,7 +14,9 @@ from lifelab.ui.shell.docks import Docks
 
 # fmt: off
 def run_actions(context: Context, docks: Docks) -> Iterator[Action]:
-    workspace, run, repeating = context.workspace, context.workspace.run, partial(Action, repeats=True)
+    workspace = context.workspace
+    run = context.workspace.run
+    repeating = partial(Action, repeats=True)
 
     def choose_generation() -> None:
         frame = workspace.tab.frame
@@ -24,11 +28,13 @@ def run_actions(context: Context, docks: Docks) -> Iterator[Action]:
         return Action(f"engine.{name}", "Run/Engine", name, partial(run.pin_engine, name),
                       is_checked=lambda: workspace.tab.frame and workspace.tab.frame.pinned == name, choice="engine")
 
+    def play_icon() -> QIcon:
+        return context.appearance.icon("pause" if workspace.tab.is_playing else "play", "#ffffff")
     def classify() -> None:
         docks.show("Classifier")
         workspace.classifier.classify_now()
 
-    yield Action("play", "Run", "Play or Pause", run.play_or_pause, "Space Return Enter", "play",
+    yield Action("play", "Run", "Play or Pause", run.play_or_pause, "Space Return Enter", live_icon=play_icon,
                  text=lambda: "Pause" if workspace.tab.is_playing else "Play")
     yield repeating("step", "Run", "Step", partial(run.step, 1), "N", "chevron-right")
     yield repeating("back", "Run", "Step Back", partial(run.step, -1), "B Backspace", "chevron-left")

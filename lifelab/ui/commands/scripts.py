@@ -14,7 +14,8 @@ _SCRIPTS = "File/Scripts"
 
 # fmt: off
 def script_actions(context: Context, docks: Docks) -> Iterator[Action]:
-    scripts, settings = context.workspace.scripts, context.workspace.settings
+    scripts = context.workspace.scripts
+    settings = context.workspace.settings
     when_idle = partial(Action, is_enabled=lambda: not scripts.is_running)
 
     def run() -> None:

@@ -1,13 +1,13 @@
 """The View menu."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
 
 from lifelab.editor.settings import APPEARANCES
+from lifelab.editor.workspace import Workspace
 from lifelab.render.themes import THEMES
 from lifelab.ui.actions import SIDES, Action
 from lifelab.ui.context import Context
@@ -19,12 +19,33 @@ from lifelab.ui.shell.pages import Pages
 
 # fmt: off
 def view_actions(context: Context, docks: Docks, pages: Pages, patterns: PatternTabs, desk: Desk) -> Iterator[Action]:
-    workspace, window = context.workspace, context.parent
-    view, settings, catalogue = workspace.view, workspace.settings, workspace.catalogue
+    yield from _camera_actions(context.workspace)
+    yield from _look_actions(context)
+    yield from _panel_actions(context.workspace, docks, patterns, desk)
+    yield from _page_actions(context, pages)
 
-    def switch(setting: str, title: str, *key_and_icon: Any, starts_group: bool = False) -> Action:
-        return replace(Action(setting, "View", title, partial(view.toggle, setting), *key_and_icon),
-                       is_checked=partial(getattr, settings, setting), starts_group=starts_group)
+
+def _camera_actions(workspace: Workspace) -> Iterator[Action]:
+    view = workspace.view
+    yield Action("zoom_in", "View", "Zoom In", partial(view.zoom, 1), "+ =", repeats=True)
+    yield Action("zoom_out", "View", "Zoom Out", partial(view.zoom, -1), "-", repeats=True)
+    yield Action("fit", "View", "Fit", view.fit, "F", "fit-to-screen-outline")
+    yield Action("fit_selection", "View", "Fit Selection", view.fit_selection, "Shift+F",
+                 is_enabled=lambda: workspace.tab.selection)
+    yield Action("follow", "View", "Follow the Pattern", view.toggle_follow, "T",
+                 is_checked=lambda: workspace.tab.view.follows)
+    for side, dx, dy in SIDES:
+        yield Action(f"pan.{side.lower()}", "View/Pan", f"Pan {side}", partial(view.pan, dx, dy), side, repeats=True)
+
+
+def _look_actions(context: Context) -> Iterator[Action]:
+    workspace = context.workspace
+    view = workspace.view
+    settings = workspace.settings
+
+    def switch(setting: str, title: str, keys: str = "", **others: Any) -> Action:
+        return Action(setting, "View", title, partial(view.toggle, setting), keys,
+                      is_checked=partial(getattr, settings, setting), **others)
 
     def choice(setting: str, value: str) -> Action:
         def choose() -> None:
@@ -38,42 +59,8 @@ def view_actions(context: Context, docks: Docks, pages: Pages, patterns: Pattern
     def is_life_like() -> bool:
         return workspace.tab.rule.is_life_like
 
-    def search() -> None:
-        if not catalogue.is_in_front:
-            docks.show("Library")
-        field = (desk.browser if catalogue.is_in_front else patterns.current).search
-        field.setFocus()
-        field.selectAll()
-
-    def cycle_tabs(direction: int) -> None:
-        workspace.board_wanted.emit() if catalogue.is_in_front else workspace.cycle_tabs(direction)
-
-    def toggle_full_screen() -> None:
-        pages.show_board()
-        window.setWindowState(window.windowState() ^ Qt.WindowState.WindowFullScreen)
-
-    def escape() -> None:
-        if pages.is_at_home:
-            pages.show_board()
-        elif catalogue.is_in_front:
-            if workspace.notices.has_faults:
-                workspace.notices.dismiss_faults()
-            else:
-                workspace.board_wanted.emit()
-        elif not workspace.escape():
-            toggle_full_screen() if window.isFullScreen() else pages.show_home()
-
-    yield Action("zoom_in", "View", "Zoom In", partial(view.zoom, 1), "+ =", repeats=True)
-    yield Action("zoom_out", "View", "Zoom Out", partial(view.zoom, -1), "-", repeats=True)
-    yield Action("fit", "View", "Fit", view.fit, "F", "fit-to-screen-outline")
-    yield Action("fit_selection", "View", "Fit Selection", view.fit_selection, "Shift+F",
-                 is_enabled=lambda: workspace.tab.selection)
-    yield Action("follow", "View", "Follow the Pattern", view.toggle_follow, "T",
-                 is_checked=lambda: workspace.tab.view.follows)
-    for side, dx, dy in SIDES:
-        yield Action(f"pan.{side.lower()}", "View/Pan", f"Pan {side}", partial(view.pan, dx, dy), side, repeats=True)
     yield switch("grid", "Grid Lines", "G", starts_group=True)
-    yield replace(switch("labels", "Object Labels", "O", "label-outline"), is_enabled=is_life_like)
+    yield switch("labels", "Object Labels", "O", icon="label-outline", is_enabled=is_life_like)
     yield Action("neighbours", "View", "Neighbour Counts", view.toggle_neighbours, "Shift+N", is_enabled=is_life_like,
                  is_checked=lambda: workspace.tab.view.shows_neighbours)
     yield switch("trails", "Trails", "Shift+T")
@@ -81,6 +68,24 @@ def view_actions(context: Context, docks: Docks, pages: Pages, patterns: Pattern
     yield switch("preview", "Outcome Preview", "Shift+P")
     yield from (choice("theme", theme.name) for theme in THEMES)
     yield from (choice("appearance", name) for name in APPEARANCES)
+
+
+def _panel_actions(workspace: Workspace, docks: Docks, patterns: PatternTabs, desk: Desk) -> Iterator[Action]:
+    def search() -> None:
+        if workspace.catalogue.is_in_front:
+            field = desk.browser.search
+        else:
+            docks.show("Library")
+            field = patterns.current.search
+        field.setFocus()
+        field.selectAll()
+
+    def cycle_tabs(direction: int) -> None:
+        if workspace.catalogue.is_in_front:
+            workspace.board_wanted.emit()
+        else:
+            workspace.cycle_tabs(direction)
+
     for name in "Library", "Classifier", "Design", "Lab", "Lessons", "Timeline":
         yield Action(f"panel.{name.lower()}", "View/Panels", name, partial(docks.toggle, name),
                      is_checked=partial(docks.is_open, name))
@@ -89,6 +94,29 @@ def view_actions(context: Context, docks: Docks, pages: Pages, patterns: Pattern
                  works_in_catalogue=True)
     yield Action("previous_tab", "View", "Previous Tab", partial(cycle_tabs, -1), "Ctrl+Shift+Tab Ctrl+PgUp",
                  works_in_catalogue=True)
+
+
+def _page_actions(context: Context, pages: Pages) -> Iterator[Action]:
+    workspace = context.workspace
+    window = context.parent
+
+    def toggle_full_screen() -> None:
+        pages.show_board()
+        window.setWindowState(window.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def escape() -> None:
+        if pages.is_at_home:
+            pages.show_board()
+        elif workspace.catalogue.is_in_front and workspace.notices.has_faults:
+            workspace.notices.dismiss_faults()
+        elif workspace.catalogue.is_in_front:
+            workspace.board_wanted.emit()
+        elif not workspace.escape():
+            if window.isFullScreen():
+                toggle_full_screen()
+            else:
+                pages.show_home()
+
     yield Action("full_screen", "View", "Full Screen", toggle_full_screen, "F11", "fullscreen-exit",
                  is_checked=window.isFullScreen, works_at_home=True)
     yield Action("home", "View", "Home", pages.show_home, "Ctrl+Home", "home-outline")

@@ -21,7 +21,8 @@ _CREDITS = (
 
 
 def show_about(parent: QWidget) -> None:
-    form, icon = Form(parent, "About LifeLab", "Close", can_cancel=False), label()
+    form = Form(parent, "About LifeLab", "Close", can_cancel=False)
+    icon = label()
     icon.setPixmap(parent.windowIcon().pixmap(72, 72))
     facts = label(
         f"Python {platform.python_version()} · Qt {PySide6.__version__} · NumPy {np.__version__}\n"

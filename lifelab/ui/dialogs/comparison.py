@@ -26,7 +26,8 @@ from lifelab.ui.context import Context
 from lifelab.ui.controls import STRETCH, ElidedLabel, button, choice_box, label, pixmap_of, row, swatch
 from lifelab.ui.dialogs.forms import Form
 
-_STEP_MILLISECONDS, _GAP = 66, 12
+_STEP_MILLISECONDS = 66
+_GAP_PIXELS = 12
 
 
 class Comparable(NamedTuple):
@@ -41,7 +42,9 @@ class _Pictures(QWidget):
 
     def __init__(self, view: ComparisonView) -> None:
         super().__init__()
-        self._view, self._held_at, self._turned = view, QPoint(), 0
+        self._view = view
+        self._held_at = QPoint()
+        self._turned = 0
         self._pixmaps: list[QPixmap] = []
         self.setMinimumSize(640, 320)
         self.setAccessibleName("The two patterns")
@@ -50,10 +53,11 @@ class _Pictures(QWidget):
         view.frame_changed.connect(self._take_frame)
 
     def _pane_width(self, count: int) -> int:
-        return (self.width() - _GAP * (count - 1)) // count
+        return (self.width() - _GAP_PIXELS * (count - 1)) // count
 
     def fit_camera(self) -> None:
-        ratio, count = self.devicePixelRatioF(), 1 if self._view.is_overlaid else 2
+        ratio = self.devicePixelRatioF()
+        count = 1 if self._view.is_overlaid else 2
         self._view.resize(round(self._pane_width(count) * ratio), round(self.height() * ratio))
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
@@ -67,11 +71,12 @@ class _Pictures(QWidget):
     def paintEvent(self, _event: QPaintEvent) -> None:
         if not (frame := self._view.frame) or not self._pixmaps:
             return
-        camera, width = frame.camera, self._pane_width(len(self._pixmaps))
+        camera = frame.camera
+        width = self._pane_width(len(self._pixmaps))
         dx, dy = (edge % camera.sample_size / self.devicePixelRatioF() for edge in (camera.left, camera.top))
         with QPainter(self) as painter:
             for place, pixmap in enumerate(self._pixmaps):
-                painter.setClipRect(left := place * (width + _GAP), 0, width, self.height())
+                painter.setClipRect(left := place * (width + _GAP_PIXELS), 0, width, self.height())
                 painter.drawPixmap(QPointF(left - dx, -dy), pixmap)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -86,7 +91,8 @@ class _Pictures(QWidget):
         self._turned += event.angleDelta().y()
         if levels := int(self._turned / 120):
             self._turned -= 120 * levels
-            pane, ratio = self._pane_width(len(self._pixmaps) or 1) + _GAP, self.devicePixelRatioF()
+            pane = self._pane_width(len(self._pixmaps) or 1) + _GAP_PIXELS
+            ratio = self.devicePixelRatioF()
             anchor = round(event.position().x() % pane * ratio), round(event.position().y() * ratio)
             self._view.look(self._view.camera.zoomed(levels, anchor))
 
@@ -96,16 +102,20 @@ class ComparisonDialog(Form):
 
     def __init__(self, context: Context, worker: Worker, sources: Sequence[Comparable]) -> None:
         super().__init__(context.parent, "Compare", "Close", can_cancel=False)
-        self._sources, self.view = sources, ComparisonView(context.workspace, worker)
+        self._sources = sources
+        self.view = ComparisonView(context.workspace, worker)
         self._asked: object = None
         self.choices = [choice_box(name, (each.title[:60] for each in sources)) for name in ("First", "Second")]
         self.choices[1].setCurrentIndex(1)
-        self.overlays, self.aligns = QCheckBox("&Overlay"), QCheckBox("Turn and &move to fit")
+        self.overlays = QCheckBox("&Overlay")
+        self.aligns = QCheckBox("Turn and &move to fit")
         self.aligns.setChecked(True)
         self.aligns.setToolTip(
             "A second pattern on a bounded grid stays. Very large ones are aligned by their corners."
         )
-        self.pictures, self.clock, self.summary = _Pictures(self.view), label(role="strong"), ElidedLabel()
+        self.pictures = _Pictures(self.view)
+        self.clock = label(role="strong")
+        self.summary = ElidedLabel()
         self.play = button("Play", "Run both (Space)", self._toggle_play, "primary")
         self.step = button("Step", "One generation (N)", lambda: self._go(1))
         self.back = button("Back", "One generation back (B)", lambda: self._go(-1))
@@ -114,7 +124,8 @@ class ComparisonDialog(Form):
         self.play.setMinimumWidth(self.reset.minimumWidth() + 12)
         for keys, each in (("Space", self.play), ("N", self.step), ("B", self.back), ("F", self.fit)):
             QShortcut(QKeySequence(keys), self).activated.connect(each.click)
-        self._keys, heads = [label(), label()], row(spacing=_GAP)
+        self._keys = [label(), label()]
+        heads = row(spacing=_GAP_PIXELS)
         for key, choice, colour in zip(
             self._keys, self.choices, DIFFERENCES.colours[context.workspace.is_dark], strict=False
         ):
@@ -156,7 +167,10 @@ class ComparisonDialog(Form):
         self.pictures.fit_camera()
 
     def _set_playing(self, plays: bool) -> None:
-        self._timer.start() if plays else self._timer.stop()
+        if plays:
+            self._timer.start()
+        else:
+            self._timer.stop()
         self.play.setText("Pause" if plays else "Play")
 
     def _tick(self) -> None:

@@ -23,12 +23,10 @@ def _tags_field(text: str = "") -> QLineEdit:
 
 def ask_entry_changes(parent: QWidget, entry: Entry) -> Callable[[Entry], Entry] | None:
     form = Form(parent, "Edit Entry", "Save")
-    name, author, tags, notes = (
-        QLineEdit(entry.name),
-        QLineEdit(entry.author),
-        _tags_field(", ".join(entry.tags)),
-        QPlainTextEdit(),
-    )
+    name = QLineEdit(entry.name)
+    author = QLineEdit(entry.author)
+    tags = _tags_field(", ".join(entry.tags))
+    notes = QPlainTextEdit()
     notes.setPlainText(entry.notes)
     notes.setTabChangesFocus(True)
     notes.setMinimumWidth(400)
@@ -54,13 +52,16 @@ def ask_entry_changes(parent: QWidget, entry: Entry) -> Callable[[Entry], Entry]
 
 def ask_bulk_changes(parent: QWidget, count: int) -> Callable[[Entry], Entry] | None:
     form = Form(parent, f"Edit {count:,} Entries", "Save")
-    added, removed, author = _tags_field(), _tags_field(), QLineEdit()
+    added = _tags_field()
+    removed = _tags_field()
+    author = QLineEdit()
     author.setPlaceholderText("Leave as they are")
     for title, field in (("&Add tags", added), ("&Remove tags", removed), ("A&uthor", author)):
         form.add(title, field)
     if not form.ask():
         return None
-    retag, new_author = retagged([added.text()], [removed.text()]), author.text().strip()
+    retag = retagged([added.text()], [removed.text()])
+    new_author = author.text().strip()
     return lambda old: replace(retag(old), author=new_author or old.author)
 
 
@@ -79,7 +80,9 @@ def show_report(parent: QWidget, report: ImportReport) -> None:
 
 def ask_name(parent: QWidget, title: str, verb: str, name: str = "", known: Iterable[str] = ()) -> str | None:
     """A name that is typed, or chosen among the `known`."""
-    form, field, box = Form(parent, title, verb), QLineEdit(), QComboBox()
+    form = Form(parent, title, verb)
+    field = QLineEdit()
+    box = QComboBox()
     box.addItems(list(known))
     if box.count():
         box.setLineEdit(field)

@@ -75,7 +75,8 @@ class Form(QDialog):
 
 def ask_generation(parent: QWidget, current: int, first: int) -> int | None:
     form = Form(parent, "Go to Generation", "Go")
-    field, meaning = QLineEdit(), label(role="muted", wraps=True)
+    field = QLineEdit()
+    meaning = label(role="muted", wraps=True)
     field.setPlaceholderText("1103, 1e6, 2^30, +100 or -100")
     form.add("&Generation", field)
     form.add("", meaning)
@@ -102,7 +103,8 @@ def ask_generation(parent: QWidget, current: int, first: int) -> int | None:
 
 
 def ask_rewind(parent: QWidget) -> int | None:
-    form, generations = Form(parent, "Rewind All Ships", "Rewind"), spin_box(40, 1, 1_000_000_000)
+    form = Form(parent, "Rewind All Ships", "Rewind")
+    generations = spin_box(40, 1, 1_000_000_000)
     form.add("&Generations", generations)
     form.add("", label("Each ship goes back along its lane, unless it would have met something.", "muted", wraps=True))
     generations.selectAll()
@@ -111,7 +113,9 @@ def ask_rewind(parent: QWidget) -> int | None:
 
 def ask_description(parent: QWidget, description: Description) -> Description | None:
     form = Form(parent, "Name and Comments")
-    name, author, comments = QLineEdit(description.name), QLineEdit(description.author), QPlainTextEdit()
+    name = QLineEdit(description.name)
+    author = QLineEdit(description.author)
+    comments = QPlainTextEdit()
     comments.setPlainText("\n".join(description.comments))
     comments.setTabChangesFocus(True)
     comments.setMinimumWidth(440)
@@ -125,9 +129,10 @@ def ask_description(parent: QWidget, description: Description) -> Description | 
 def ask_board_size(parent: QWidget, grid: Grid, in_view: Rect) -> tuple[Grid, Rect | None] | None:
     """The grid, and the area that is to become the board if it was fitted to the window."""
     form = Form(parent, "Board Size")
-    unbounded, sized = QRadioButton("&Endless"), QRadioButton("&Size")
+    unbounded = QRadioButton("&Endless")
+    sized = QRadioButton("&Size")
     fitted = QRadioButton(f"&Fit to the window ({short_number(in_view.width)} × {short_number(in_view.height)})")
-    fitted.setEnabled(max(in_view[2:]) <= MAX_SIDE)
+    fitted.setEnabled(max(in_view.width, in_view.height) <= MAX_SIDE)
     width, height = (
         described(spin_box(size or 100, 1, MAX_SIDE), name)
         for size, name in ((grid.width, "Width"), (grid.height, "Height"))
@@ -144,8 +149,6 @@ def ask_board_size(parent: QWidget, grid: Grid, in_view: Rect) -> tuple[Grid, Re
     if unbounded.isChecked():
         return Grid(), None
     surface = Surface.TORUS if wraps.isChecked() else Surface.PLANE
-    return (
-        (Grid(surface, *in_view[2:]), in_view)
-        if fitted.isChecked()
-        else (Grid(surface, width.value(), height.value()), None)
-    )
+    if fitted.isChecked():
+        return Grid(surface, in_view.width, in_view.height), in_view
+    return Grid(surface, width.value(), height.value()), None

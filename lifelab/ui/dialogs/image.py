@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -23,12 +24,32 @@ from lifelab.ui.context import Context
 from lifelab.ui.controls import STRETCH, choice_box, column, described, label, pixmap_of, row, spin_box
 from lifelab.ui.dialogs.forms import Form
 
-_PREVIEW, _CHEQUER = (520, 400), 8
+_PREVIEW_WIDTH = 520
+_PREVIEW_HEIGHT = 400
+_CHEQUER_PIXELS = 8
 # Even a glider then comes out 1,400 pixels across, which prints sharply on a worksheet.
 _LARGEST_CELL = 200
-_PHOTO_PARTS = dict(zip(PHOTO_PARTS.values(), PHOTO_PARTS, strict=True))
-_FORMATS = {"PNG: pixels": PNG, "SVG: sharp at any size": SVG}
-_SELECTION = "The selection"
+_FORMATS = {PNG: "PNG: pixels", SVG: "SVG: sharp at any size"}
+
+
+class _Subject(NamedTuple):
+    """What a figure shows: an area, or None for all its cells; and which part of a photograph."""
+
+    title: str
+    area: Rect | None = None
+    part: str = "cells"
+    is_selection: bool = False
+
+
+def _subjects(pattern: Pattern, frame: Frame, selection: Area | None) -> list[_Subject]:
+    if pattern.photo:
+        return [_Subject(title, part=part) for part, title in PHOTO_PARTS.items()]
+    subjects = [_Subject("The pattern"), _Subject("The view", frame.camera.whole_cells)]
+    if selection:
+        subjects.insert(0, _Subject("The selection", selection.box, is_selection=True))
+    if pattern.rule.grid.is_finite:
+        subjects.append(_Subject("The board", pattern.rule.grid.limits(Rect(0, 0, 1, 1))))
+    return subjects
 
 
 class ImageDialog(Form):
@@ -37,25 +58,19 @@ class ImageDialog(Form):
     ) -> None:
         super().__init__(context.parent, "Export Picture", "Export…")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._workspace, self._pattern, self._frame, self._worker = context.workspace, pattern, frame, worker
-        grid, self._selection = pattern.rule.grid, selection
-        board = {"The board": grid.limits(Rect(0, 0, 1, 1))} if grid.is_finite else {}
-        self._areas: dict[str, Rect | None] = (
-            dict.fromkeys(_PHOTO_PARTS)
-            if pattern.photo
-            else {
-                **({_SELECTION: selection.box} if selection else {}),
-                "The pattern": None,
-                "The view": frame.camera.whole_cells,
-                **board,
-            }
-        )
+        self._workspace = context.workspace
+        self._pattern = pattern
+        self._frame = frame
+        self._worker = worker
+        self._selection = selection
+        self._subjects = _subjects(pattern, frame, selection)
         self._add_fields()
-        self.preview, self.remark = described(label(), "Preview"), label(role="muted", wraps=True)
-        self.preview.setFixedSize(*_PREVIEW)
+        self.preview = described(label(), "Preview")
+        self.remark = label(role="muted", wraps=True)
+        self.preview.setFixedSize(_PREVIEW_WIDTH, _PREVIEW_HEIGHT)
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.remark.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
-        self.remark.setFixedSize(_PREVIEW[0], 3 * self.fontMetrics().height())
+        self.remark.setFixedSize(_PREVIEW_WIDTH, 3 * self.fontMetrics().height())
         self.body.removeItem(self.rows)
         self.rows.setParent(None)
         self.body.insertLayout(0, row(column(self.rows, STRETCH), column(self.preview, self.remark), spacing=16))
@@ -64,34 +79,35 @@ class ImageDialog(Form):
         self._update()
 
     def _add_fields(self) -> None:
-        board, settings = self._pattern.board, self._workspace.settings
-        self.area, self.format = choice_box("Show", self._areas), choice_box("Format", _FORMATS)
+        board = self._pattern.board
+        settings = self._workspace.settings
+        self.area = choice_box("Show", [subject.title for subject in self._subjects])
+        self.format = choice_box("Format", _FORMATS.values())
         self.theme = choice_box("Theme", [theme.name for theme in THEMES])
         self.theme.setCurrentText(self._frame.view.theme.name)
         self.colour_by = choice_box(
             "Colour by", COLOURINGS.values(), "An oscillator's rotor changes, and its stator stays alive"
         )
         self.colour_by.setEnabled(not board.photo)
-        self.cell_size, self.margin = spin_box(0, 0, _LARGEST_CELL, " px"), spin_box(2, 0, 1000, " cells")
-        self.phases, self.every = (
-            spin_box(1, 1, MAX_PHASES),
-            described(spin_box(1, 1, 10**9, " apart"), "Generations apart"),
-        )
+        self.cell_size = spin_box(0, 0, _LARGEST_CELL, " px")
+        self.margin = spin_box(2, 0, 1000, " cells")
+        self.phases = spin_box(1, 1, MAX_PHASES)
+        self.every = described(spin_box(1, 1, 10**9, " apart"), "Generations apart")
         self.columns = spin_box(0, 0, MAX_PHASES, " in a row")
         self.cell_size.setSpecialValueText("Automatic")
         self.columns.setSpecialValueText("One row")
         self.every.setMinimumWidth(90)
         self.every.setMaximumWidth(120)
         self.caption = QLineEdit(maxLength=MAX_CAPTION_LENGTH, placeholderText="Text under the picture")
-        self.grid, self.marks, self.notes, self.labels, self.legend, self.transparent = boxes = [
-            QCheckBox(text) for text in ("&Grid lines", "Mar&ks", "&Notes", "&Object names", "&Legend", "T&ransparent")
-        ]
+        self.grid = _tick("&Grid lines", is_on=settings.grid)
+        self.marks = _tick("Mar&ks", is_on=board.has_marks, is_enabled=board.has_marks)
+        self.notes = _tick("&Notes", is_on=bool(board.notes), is_enabled=bool(board.notes))
+        self.labels = _tick("&Object names", is_on=settings.labels and not board.photo, is_enabled=not board.photo)
+        self.legend = _tick("&Legend", is_enabled=not board.photo)
+        self.transparent = _tick("T&ransparent")
+        boxes = (self.grid, self.marks, self.notes, self.labels, self.legend, self.transparent)
         ticks = QGridLayout()
-        is_on = (settings.grid, board.has_marks, board.notes, settings.labels and not board.photo, False, False)
-        can_be = (True, board.has_marks, board.notes, not board.photo, not board.photo, True)
         for index, box in enumerate(boxes):
-            box.setChecked(bool(is_on[index]))
-            box.setEnabled(bool(can_be[index]))
             ticks.addWidget(box, *divmod(index, 2))
         self.add("&Show", self.area)
         self.add("&Format", self.format)
@@ -113,11 +129,12 @@ class ImageDialog(Form):
 
     @property
     def extension(self) -> str:
-        return _FORMATS[self.format.currentText()]
+        return list(_FORMATS)[self.format.currentIndex()]
 
     def figure(self) -> Callable[[Progress], Figure]:
         """A function, for a worker to call, that lays out the figure as it is now set up."""
-        pattern, shown = self._pattern, self.area.currentText()
+        pattern = self._pattern
+        subject = self._subjects[self.area.currentIndex()]
         style = ImageStyle(
             self.cell_size.value() or None,
             self.margin.value(),
@@ -126,7 +143,7 @@ class ImageDialog(Form):
             self._frame.view.trails,
             largest_cell=_LARGEST_CELL,
             thickens_grid=True,
-            shows=_PHOTO_PARTS.get(shown, "cells"),
+            shows=subject.part,
         )
         options = FigureOptions(
             self.marks.isChecked(),
@@ -140,8 +157,9 @@ class ImageDialog(Form):
             self.columns.value() or None,
             self.transparent.isChecked(),
         )
-        area, ages = self._areas[shown], self._frame.ages if self._frame.generation == pattern.generation else None
-        if shown != _SELECTION:
+        area = subject.area
+        ages = self._frame.ages if self._frame.generation == pattern.generation else None
+        if not subject.is_selection:
             return lambda progress: lay_out_figure(pattern, style, options, progress, area, ages)
         # A selection runs on its own, and may leave its box.
         frame = area if options.phases == 1 else None
@@ -162,21 +180,30 @@ class ImageDialog(Form):
         )
 
     def _show(self, image: Bytes | None, remark: str) -> None:
-        self.preview.clear() if image is None else self.preview.setPixmap(pixmap_of(image, self.devicePixelRatioF()))
+        if image is None:
+            self.preview.clear()
+        else:
+            self.preview.setPixmap(pixmap_of(image, self.devicePixelRatioF()))
         self.remark.setText(remark)
         for each in (self.ok, self.copy):
             each.setEnabled(image is not None)
+
+
+def _tick(text: str, is_on: bool = False, is_enabled: bool = True) -> QCheckBox:
+    box = QCheckBox(text)
+    box.setChecked(is_on)
+    box.setEnabled(is_enabled)
+    return box
 
 
 def _preview(lay_out: Callable[[Progress], Figure], ratio: float, progress: Progress) -> tuple[Bytes, str]:
     """The figure on a chequer that shows through where it is transparent, and its size in words."""
     figure = lay_out(progress)
     image = image_of(figure).convert("RGBA")
-    image.thumbnail((_PREVIEW[0] * ratio, _PREVIEW[1] * ratio), Image.Resampling.BOX)
-    rows, columns = np.indices((image.height, image.width)) // round(_CHEQUER * ratio)
+    image.thumbnail((_PREVIEW_WIDTH * ratio, _PREVIEW_HEIGHT * ratio), Image.Resampling.BOX)
+    rows, columns = np.indices((image.height, image.width)) // round(_CHEQUER_PIXELS * ratio)
     under = Image.fromarray((255 - 40 * ((rows + columns) % 2)).astype(np.uint8)).convert("RGBA")
     scale = f"; each pixel is {1 << figure.shrink:,} cells across" if figure.shrink else ""
     holds = "" if figure.pattern.photo else " The file holds its pattern, so LifeLab can open it again."
-    return np.asarray(
-        Image.alpha_composite(under, image).convert("RGB")
-    ), f"{figure.width:,} × {figure.height:,} pixels{scale}.{holds}"
+    shown = Image.alpha_composite(under, image).convert("RGB")
+    return np.asarray(shown), f"{figure.width:,} × {figure.height:,} pixels{scale}.{holds}"

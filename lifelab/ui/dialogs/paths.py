@@ -41,8 +41,9 @@ def ask_image_path(parent: QWidget, suggestion: Path) -> Path | None:
     path = _ask_save_path(
         parent, "Export Picture", suggestion, {"PNG picture (*.png)": PNG, "SVG drawing (*.svg)": SVG}
     )
-    is_known = not path or path.suffix.lower() in FIGURES
-    return path if is_known or not path else _confirmed(parent, path.with_name(path.name + suggestion.suffix))
+    if not path or path.suffix.lower() in FIGURES:
+        return path
+    return _confirmed(parent, path.with_name(path.name + suggestion.suffix))
 
 
 def _ask_save_path(parent: QWidget, title: str, suggestion: Path, filters: dict[str, str]) -> Path | None:
@@ -51,14 +52,16 @@ def _ask_save_path(parent: QWidget, title: str, suggestion: Path, filters: dict[
     if not name:
         return None
     path = Path(name)
-    return (
-        path if path.suffix else _confirmed(parent, path.with_suffix(filters.get(chosen, next(iter(filters.values())))))
-    )
+    if path.suffix:
+        return path
+    usual_extension = next(iter(filters.values()))
+    return _confirmed(parent, path.with_suffix(filters.get(chosen, usual_extension)))
 
 
 def _confirmed(parent: QWidget, path: Path) -> Path | None:
     """The dialog asked about replacing the name as typed, not the name with its extension added."""
-    yes, no = QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.No
+    yes = QMessageBox.StandardButton.Yes
+    no = QMessageBox.StandardButton.No
     question = "A file of that name already exists. Replace it?"
     is_free = not path.exists() or QMessageBox.question(parent, path.name, question, yes | no, no) == yes
     return path if is_free else None
@@ -98,5 +101,6 @@ def ask_photo_path(parent: QWidget, folder: Path) -> Path | None:
 def ask_animation_path(parent: QWidget, suggestion: Path) -> Path | None:
     filters = {"GIF (*.gif)": ".gif", "Animated PNG (*.apng *.png)": ".apng"}
     path = _ask_save_path(parent, "Export Animation", suggestion, filters)
-    is_known = not path or path.suffix.lower() in (".gif", ".apng", ".png")
-    return path if is_known or not path else _confirmed(parent, path.with_name(f"{path.name}.gif"))
+    if not path or path.suffix.lower() in (".gif", ".apng", ".png"):
+        return path
+    return _confirmed(parent, path.with_name(f"{path.name}.gif"))

@@ -9,14 +9,17 @@ from lifelab.ui.dialogs.forms import Form
 
 
 def ask_squares(parent: QWidget) -> tuple[int, int] | None:
-    form, across, side = Form(parent, "Random Colour Squares"), spin_box(8, 1, 512), spin_box(32, 1, 512, " px")
+    form = Form(parent, "Random Colour Squares")
+    across = spin_box(8, 1, 512)
+    side = spin_box(32, 1, 512, " px")
     form.add("&Squares across", across)
     form.add("&Each", side)
     return (across.value(), side.value()) if form.ask() else None
 
 
 def ask_start_pattern(parent: QWidget) -> str | None:
-    form, name = Form(parent, "Start from a Pattern", "Start"), QLineEdit("Max")
+    form = Form(parent, "Start from a Pattern", "Start")
+    name = QLineEdit("Max")
     completer = QCompleter([known.name for known in known_patterns()], name)
     completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
     completer.setFilterMode(Qt.MatchFlag.MatchContains)

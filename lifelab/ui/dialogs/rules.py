@@ -18,7 +18,10 @@ from lifelab.ui.controls import column, described, label, pixmap_of, plain_tip
 from lifelab.ui.dialogs.forms import Form
 from lifelab.ui.widgets.thumbnails import SUBTITLE, Index, ThumbnailDelegate, Thumbnails
 
-_THUMBNAIL, _FRAME_MILLISECONDS, _EXAMPLE_SCALE = 72, 120, 4
+_THUMBNAIL_PIXELS = 72
+_FRAME_MILLISECONDS = 120
+# An example that is opened is this many times as wide as the thumbnail's.
+_EXAMPLE_SCALE = 4
 
 
 class _Model(QAbstractListModel):
@@ -26,7 +29,8 @@ class _Model(QAbstractListModel):
 
     def __init__(self, parent: QWidget, context: Context) -> None:
         super().__init__(parent)
-        self._context, self.frame = context, 0
+        self._context = context
+        self.frame = 0
         self.choices: list[RuleChoice] = []
         self.jobs: list[Job] = []
         self._previews: dict[RuleChoice, tuple[str, list[QPixmap]]] = {}
@@ -55,12 +59,13 @@ class _Model(QAbstractListModel):
     def _preview(self, choice: RuleChoice) -> tuple[str, list[QPixmap]]:
         if choice not in self._previews:
             self._previews[choice] = choice.sentence, []
-            workspace, theme = self._context.workspace, self._context.appearance.thumbnail_theme
+            workspace = self._context.workspace
+            theme = self._context.workspace.thumbnail_theme
 
             def keep(preview: tuple[str, list[Bytes]]) -> None:
                 self._previews[choice] = preview[0], [pixmap_of(each, workspace.pixel_ratio) for each in preview[1]]
 
-            work = partial(preview_of, choice, round(_THUMBNAIL * workspace.pixel_ratio), theme)
+            work = partial(preview_of, choice, round(_THUMBNAIL_PIXELS * workspace.pixel_ratio), theme)
             self.jobs.append(workspace.render_worker.submit(work, keep, lambda _: None))
         return self._previews[choice]
 
@@ -68,13 +73,16 @@ class _Model(QAbstractListModel):
 class RuleBrowser(Form):
     def __init__(self, context: Context) -> None:
         super().__init__(context.parent, "Rules", "Use This Rule")
-        self._workspace, self._choices = context.workspace, list[RuleChoice]()
-        self.families, self.rules = described(QTabBar(), "Families"), described(QListView(), "Rules")
+        self._workspace = context.workspace
+        self._choices = list[RuleChoice]()
+        self._families: list[str] = []
+        self.families = described(QTabBar(), "Families")
+        self.rules = described(QListView(), "Rules")
         self.families.setExpanding(False)
         self.families.currentChanged.connect(self._show_family)
         self.model = _Model(self, context)
         self.rules.setModel(self.model)
-        ThumbnailDelegate(context, self.rules, Thumbnails(context, _THUMBNAIL))
+        ThumbnailDelegate(context, self.rules, Thumbnails(context, _THUMBNAIL_PIXELS))
         self.rules.setMinimumSize(620, 410)
         self.rules.doubleClicked.connect(self.accept)
         self.example = self.buttons.addButton("Open an Example", QDialogButtonBox.ButtonRole.ActionRole)
@@ -89,14 +97,16 @@ class RuleBrowser(Form):
         self.finished.connect(self._finish)
 
     def _take_choices(self, choices: list[RuleChoice]) -> None:
-        self._choices, families = choices, list(dict.fromkeys(choice.family for choice in choices))
+        self._choices = choices
+        self._families = families = list(dict.fromkeys(choice.family for choice in choices))
         for family in families:
             self.families.addTab(family)
         self.families.setCurrentIndex(families.index(self._workspace.tab.rule.family))
         self.rules.setFocus()
 
     def _show_family(self, index: int) -> None:
-        family, name = self.families.tabText(index), self._workspace.tab.rule.name
+        family = self._families[index]
+        name = self._workspace.tab.rule.name
         self.model.show_choices(choices := [choice for choice in self._choices if choice.family == family])
         self.rules.setCurrentIndex(
             self.model.index(next((row for row, each in enumerate(choices) if each.name == name), 0))

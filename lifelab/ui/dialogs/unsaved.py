@@ -10,7 +10,8 @@ from lifelab.ui.dialogs.forms import Form
 
 def ask_which_to_save(parent: QWidget, tabs: list[Tab]) -> list[Tab] | None:
     """The tabs to save before closing; None if the user calls it off."""
-    form, choices = Form(parent, "Unsaved Work", "Save Ticked"), described(QListWidget(), "Unsaved tabs")
+    form = Form(parent, "Unsaved Work", "Save Ticked")
+    choices = described(QListWidget(), "Unsaved tabs")
     items = [QListWidgetItem(tab.title[:80], choices) for tab in tabs]
     for item, tab in zip(items, tabs, strict=True):
         item.setCheckState(Qt.CheckState.Checked)
@@ -24,8 +25,6 @@ def ask_which_to_save(parent: QWidget, tabs: list[Tab]) -> list[Tab] | None:
     form.buttons.addButton("Discard All", QDialogButtonBox.ButtonRole.DestructiveRole).clicked.connect(discard_all)
     form.rows.addRow(label(f"{len(tabs)} tabs have unsaved changes. Those without a tick will lose them.", wraps=True))
     form.rows.addRow(choices)
-    return (
-        [tab for item, tab in zip(items, tabs, strict=True) if item.checkState() == Qt.CheckState.Checked]
-        if form.ask()
-        else None
-    )
+    if not form.ask():
+        return None
+    return [tab for item, tab in zip(items, tabs, strict=True) if item.checkState() == Qt.CheckState.Checked]

@@ -37,7 +37,9 @@ class CensusPlot(StillPlot):
 
     def show_counts(self, counts: AnyArray) -> None:
         """Plot rows of a count and the expected count, which may be NaN."""
-        powers, ranks, floor = np.log10(counts), np.arange(len(counts)), -0.7
+        powers = np.log10(counts)
+        ranks = np.arange(len(counts))
+        floor = -0.7
         self._found.setOpts(x=ranks, y0=floor, height=powers[:, 0] - floor)
         self._usual.setData(ranks, np.maximum(powers[:, 1], floor))
         self.setRange(xRange=(-1, max(len(counts), 10)), yRange=(floor, powers[:, 0].max(initial=3) + 0.2), padding=0)

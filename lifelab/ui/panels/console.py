@@ -33,8 +33,14 @@ _WELCOME = (
     "Tab completes, Up recalls, and Shift+Enter starts a new line.\n"
 )
 _COLOURS = {"input": "accent", "error": "error", "remark": "muted"}
-_MOST_LINES, _LONGEST_LINE, _MOST_INPUT_LINES, _INDENT = 3000, 4000, 6, "    "
-_QUIET_MILLISECONDS, _MOST_REWRITTEN = 300, 200
+_MOST_LINES = 3000
+_LONGEST_LINE_CHARACTERS = 4000
+_MOST_INPUT_LINES = 6
+_INDENT = "    "
+# Stop appears only for a script that takes longer than this.
+_QUIET_MILLISECONDS = 300
+# This many outputs are kept, to be written again when the window's colours change.
+_MOST_REWRITTEN = 200
 _HISTORY_KEYS = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
 _End = QTextCursor.MoveOperation.End
 
@@ -55,9 +61,13 @@ class CodeField(QPlainTextEdit):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._scripts, self._settings = workspace.scripts, workspace.settings
+        self._scripts = workspace.scripts
+        self._settings = workspace.settings
         # How far back in the history the text is, and what had been typed before going there.
-        self._back, self._draft, self._typed = 0, "", 0
+        self._back = 0
+        self._draft = ""
+        # How many letters before the cursor a completion replaces.
+        self._typed = 0
         self._names = QStringListModel(self)
         self.offers = QCompleter(self._names, self)
         self.offers.setWidget(self)
@@ -85,7 +95,9 @@ class CodeField(QPlainTextEdit):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, line, popup = event.key(), self.textCursor().blockNumber(), self.offers.popup()
+        key = event.key()
+        line = self.textCursor().blockNumber()
+        popup = self.offers.popup()
         assert popup
         if popup.isVisible() and key in (*ENTER, Qt.Key.Key_Tab, Qt.Key.Key_Escape):
             event.ignore()
@@ -107,9 +119,13 @@ class CodeField(QPlainTextEdit):
             super().keyPressEvent(event)
 
     def _enter(self, is_new_line: bool) -> None:
-        source, line = self.toPlainText(), self._before_cursor.rpartition("\n")[2]
+        source = self.toPlainText()
+        line = self._before_cursor.rpartition("\n")[2]
         if not self._scripts.is_asking and (is_new_line or (_is_unfinished(source) and not self._back)):
-            self.insertPlainText("\n" + line[: len(line) - len(line.lstrip())] + _INDENT * line.rstrip().endswith(":"))
+            indent = line[: len(line) - len(line.lstrip())]
+            if line.rstrip().endswith(":"):
+                indent += _INDENT
+            self.insertPlainText(f"\n{indent}")
         else:
             self._back = 0
             self.clear()
@@ -131,7 +147,8 @@ class CodeField(QPlainTextEdit):
             self.insertPlainText(_INDENT)
 
     def _offer(self, found: Completions) -> None:
-        self._typed, popup = found.typed, self.offers.popup()
+        self._typed = found.typed
+        popup = self.offers.popup()
         if len(found.names) == 1:
             self._insert_name(found.names[0])
         elif found.names and popup and self.hasFocus():
@@ -150,9 +167,11 @@ class CodeField(QPlainTextEdit):
 class Console(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self._context, self._scripts = context, context.workspace.scripts
+        self._context = context
+        self._scripts = context.workspace.scripts
         self._written = deque[Output](maxlen=_MOST_REWRITTEN)
-        self.output, self.field = QTextEdit(readOnly=True), described(CodeField(context.workspace), "Python")
+        self.output = QTextEdit(readOnly=True)
+        self.field = described(CodeField(context.workspace), "Python")
         self.output.setAccessibleName("Console output")
         self.output.setObjectName("console")
         self.output.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -199,15 +218,17 @@ class Console(QWidget):
 
     def _rewrite(self) -> None:
         """In the colours of another appearance."""
-        written, self._written = self._written, deque(maxlen=_MOST_REWRITTEN)
+        written = self._written
+        self._written = deque(maxlen=_MOST_REWRITTEN)
         self.output.clear()
         for output in written:
             self._write(output)
 
     def _write(self, output: Output) -> None:
-        cursor, (kind, content) = QTextCursor(self.output.document()), output
+        cursor = QTextCursor(self.output.document())
+        kind, content = output
         cursor.movePosition(_End)
-        if cursor.positionInBlock() > (_LONGEST_LINE if kind == "text" else 0):
+        if cursor.positionInBlock() > (_LONGEST_LINE_CHARACTERS if kind == "text" else 0):
             cursor.insertBlock()
         if isinstance(content, bytes):
             cursor.insertImage(QImage.fromData(content))
@@ -224,6 +245,9 @@ class Console(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self._scripts.stop() if self._scripts.is_running else self._context.canvas.setFocus()
+            if self._scripts.is_running:
+                self._scripts.stop()
+            else:
+                self._context.canvas.setFocus()
         else:
             super().keyPressEvent(event)

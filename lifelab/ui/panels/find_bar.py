@@ -17,7 +17,9 @@ from lifelab.ui.widgets.thumbnails import Thumbnails
 
 _NAMES = "A name from the library or your catalogue, an apgcode, or RLE"
 _EXACT = "Otherwise a reflector or conduit is also found while a signal is in it, and with other still cells round it"
-_QUIET_MILLISECONDS, _PICTURE = 400, 28
+# A search that takes longer than this says so, and can be stopped.
+_QUIET_MILLISECONDS = 400
+_PICTURE_PIXELS = 28
 
 
 def _cells_of(sought: Sought) -> Board:
@@ -30,7 +32,8 @@ class NameField(QLineEdit):
     def __init__(self, workspace: Workspace, name: str) -> None:
         super().__init__()
         described(self, name, _NAMES)
-        self._worker, self._names = workspace.new_worker(), QStringListModel(self)
+        self._worker = workspace.new_worker()
+        self._names = QStringListModel(self)
         self.offers = QCompleter(self._names, self)
         self.offers.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self.setCompleter(self.offers)
@@ -46,9 +49,14 @@ class NameField(QLineEdit):
 class FindBar(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self._context, self._workspace, find, menus = context, context.workspace, context.workspace.find, context.menus
-        self.sought, self.replacement = NameField(self._workspace, "Find"), NameField(self._workspace, "Replace with")
-        self.status, self._shown = ElidedLabel(), find.sought
+        self._context = context
+        self._workspace = context.workspace
+        find = context.workspace.find
+        menus = context.menus
+        self.sought = NameField(self._workspace, "Find")
+        self.replacement = NameField(self._workspace, "Replace with")
+        self.status = ElidedLabel()
+        self._shown = find.sought
         self.exact = described(QCheckBox("Cell for cell"), "Cell for cell", _EXACT)
         self.exact.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.stop = button("Stop", "Give up this search", find.stop)
@@ -59,7 +67,8 @@ class FindBar(QWidget):
         in_catalogue.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         in_catalogue.clicked.connect(lambda: find.search_catalogue(find.sought.load if find.sought else None))
         context.appearance.changed.connect(lambda: in_catalogue.setIcon(context.appearance.icon("table-search")))
-        self.picture, self._thumbnails = described(label(), "What is being found"), Thumbnails(context, _PICTURE)
+        self.picture = described(label(), "What is being found")
+        self._thumbnails = Thumbnails(context, _PICTURE_PIXELS)
         self._thumbnails.drawn.connect(self._refresh)
         for each in (previous, following, close, in_catalogue):
             each.setIconSize(QSize(18, 18))
@@ -92,7 +101,8 @@ class FindBar(QWidget):
         self.sought.selectAll()
 
     def _find(self) -> None:
-        find, text = self._workspace.find, self.sought.text().strip()
+        find = self._workspace.find
+        text = self.sought.text().strip()
         if find.sought and text in ("", find.sought.title):
             find.step(1)
         elif text:
@@ -104,7 +114,7 @@ class FindBar(QWidget):
 
     def _is_searching(self) -> bool:
         job = self._workspace.find.job
-        return bool(job and not job.is_over and not job.progress.cancelled)
+        return bool(job and job.is_running)
 
     def _show_searching(self) -> None:
         if self._is_searching():
@@ -112,7 +122,7 @@ class FindBar(QWidget):
             self.stop.show()
 
     def _refresh(self) -> None:
-        find, index = self._workspace.find, self._workspace.overlay.current_match
+        find = self._workspace.find
         self.setVisible(find.is_open)
         if not find.is_open:
             return
@@ -124,7 +134,7 @@ class FindBar(QWidget):
         self.picture.setPixmap(shown or QPixmap())
         at_hand = find.at_hand
         self.replacement.setPlaceholderText(
-            f"with {at_hand[1] if at_hand else 'a name, or what you select or take in hand'}"
+            f"with {at_hand.title if at_hand else 'a name, or what you select or take in hand'}"
         )
         for each in (self.select, self.replace):
             each.setEnabled(bool(find.matches))
@@ -138,13 +148,26 @@ class FindBar(QWidget):
         else:
             self._slow.stop()
         self.stop.hide()
-        set_role(self.status, "error" if find.problem else "strong" if find.matches else "muted")
-        if find.matches and index is not None:
-            match = find.matches[index]
-            self.status.setText(f"{index + 1:,} of {len(find.matches):,}: {match.in_words()}")
+        self._show_status()
+
+    def _show_status(self) -> None:
+        find = self._workspace.find
+        index = self._workspace.overlay.current_match
+        if find.problem:
+            text = find.problem
+        elif find.matches and index is not None:
+            text = f"{index + 1:,} of {len(find.matches):,}: {find.matches[index].in_words()}"
+        elif find.matches is not None:
+            text = find.matches.summary
+        elif find.sought:
+            text = ""
         else:
-            idle = "" if find.sought else "Type a name, or select something first"
-            self.status.setText(find.problem or (idle if find.matches is None else find.matches.summary))
+            text = "Type a name, or select something first"
+        self.status.setText(text)
+        if find.problem:
+            set_role(self.status, "error")
+        else:
+            set_role(self.status, "strong" if find.matches else "muted")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

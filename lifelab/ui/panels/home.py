@@ -17,24 +17,27 @@ from lifelab.ui.widgets.thumbnails import Thumbnails
 
 _SCENES = ("Gosper glider gun", "R-pentomino", "Max", "PvP battle", "Confrontation", "Tower attack", "Chaos")
 _PLAIN_SCENES = 3
-_THUMBNAIL = 56
-_RECENT = 6
-_WIDTH = 720
+_THUMBNAIL_PIXELS = 56
+_MOST_RECENT_FILES = 6
+_WIDTH_PIXELS = 720
 
 
 class Home(QScrollArea):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self._context, self._workspace = context, context.workspace
-        self._thumbnails = Thumbnails(context, _THUMBNAIL)
+        self._context = context
+        self._workspace = context.workspace
+        self._thumbnails = Thumbnails(context, _THUMBNAIL_PIXELS)
         self._thumbnails.drawn.connect(self._show_thumbnails)
         self.cards: dict[str, QToolButton] = {}
         self.setWidgetResizable(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
 
     def fill(self) -> None:
-        workspace, icon = self._workspace, partial(self._context.appearance.icon, colour="accent")
-        actions, self.cards = self._context.menus.actions, {}
+        workspace = self._workspace
+        icon = partial(self._context.appearance.icon, colour="accent")
+        actions = self._context.menus.actions
+        self.cards = {}
         starts = [
             self._card("Continue", f"Back to {workspace.tab.title} (Esc)", workspace.board_wanted.emit, icon("play")),
             self._card("New", with_platform_keys("An empty board (Ctrl+N)"), workspace.new_tab, icon("file-outline")),
@@ -62,7 +65,7 @@ class Home(QScrollArea):
                     margin=0 if known.kind == "scene" else 40,
                 ),
                 QIcon(),
-                _THUMBNAIL,
+                _THUMBNAIL_PIXELS,
             )
             for known in filter(None, map(library.named, _SCENES))
         ]
@@ -71,18 +74,19 @@ class Home(QScrollArea):
             "Cells that smear a sunset",
             workspace.photos.open_sample,
             QIcon(str(SAMPLE)),
-            _THUMBNAIL,
+            _THUMBNAIL_PIXELS,
         )
         recent = QGridLayout()
-        for index, path in enumerate(map(Path, workspace.settings.recent[:_RECENT])):
-            name = self.fontMetrics().elidedText(path.name, Qt.TextElideMode.ElideMiddle, _WIDTH // 3 - 70)
+        for index, path in enumerate(map(Path, workspace.settings.recent[:_MOST_RECENT_FILES])):
+            name = self.fontMetrics().elidedText(path.name, Qt.TextElideMode.ElideMiddle, _WIDTH_PIXELS // 3 - 70)
             card = self._card(name, str(path), partial(workspace.files.open, path), icon("file-document-outline"), 18)
             card.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             recent.addWidget(card, *divmod(index, 3))
         for index in range(3):
             recent.setColumnStretch(index, 1)
-        page, sheet = QWidget(), QWidget()
-        sheet.setFixedWidth(_WIDTH)
+        page = QWidget()
+        sheet = QWidget()
+        sheet.setFixedWidth(_WIDTH_PIXELS)
         sheet.setLayout(
             column(
                 label("LifeLab", "banner"),

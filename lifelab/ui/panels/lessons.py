@@ -1,13 +1,15 @@
 """The panel that shows the lessons, in type that a projector can carry."""
 
+from collections.abc import Sequence
 from functools import partial
+from itertools import zip_longest
 
 from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QProgressBar, QToolButton, QWidget
 
 from lifelab.editor.keys import with_platform_keys
-from lifelab.lessons.checks import CHOICES
+from lifelab.lessons.checks import CHOICES, Choice
 from lifelab.lessons.runner import LessonRunner
 from lifelab.ui.appearance import TIGHT, USUAL, WIDE
 from lifelab.ui.context import Context
@@ -34,9 +36,11 @@ class LessonPanel(QWidget):
         self.heading.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.heading.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.heading.toggled.connect(self.chooser.setVisible)
-        self.steps, self.bar = label(role="muted"), described(QProgressBar(textVisible=False), "Steps passed")
+        self.steps = label(role="muted")
+        self.bar = described(QProgressBar(textVisible=False), "Steps passed")
         self.bar.setFixedHeight(6)
-        self.text, self.feedback = label(wraps=True), label(wraps=True)
+        self.text = label(wraps=True)
+        self.feedback = label(wraps=True)
         most = max(map(len, CHOICES.values()))
         self.choices = [button("", "Choose this answer", partial(self._choose, index)) for index in range(most)]
         self.act = button("Begin", "", runner.answer, "primary")
@@ -50,13 +54,12 @@ class LessonPanel(QWidget):
             "Start again", "Set up the board for this step", lambda: runner.go(runner.index, runner.position, True)
         )
         self.next = button("Next", with_platform_keys("The next step (Ctrl+Right)"), lambda: runner.move(1))
-        self._pictures, pictures = {name: label() for name in EXAMPLES}, QGridLayout()
+        self._pictures = {name: label() for name in EXAMPLES}
+        pictures = QGridLayout()
         for index, (name, picture) in enumerate(self._pictures.items()):
             pictures.addLayout(row(picture, label(EXAMPLES[name][1], "small", wraps=True)), *divmod(index, 2))
-        self.rules, self._moves = (
-            holding(pictures),
-            holding(row(self.back, self.again, self.next, margin=USUAL, spacing=TIGHT)),
-        )
+        self.rules = holding(pictures)
+        self._moves = holding(row(self.back, self.again, self.next, margin=USUAL, spacing=TIGHT))
         self._page = scrolling(
             column(self.text, self.feedback, *self.choices, self.act, STRETCH, margin=WIDE, spacing=USUAL)
         )
@@ -87,7 +90,7 @@ class LessonPanel(QWidget):
         self.runner.choose_lesson(index.row())
 
     def _choose(self, index: int) -> None:
-        self.runner.answer(self.choices[index].text())
+        self.runner.answer(CHOICES[self.runner.step.task][index])
 
     def _draw_pictures(self) -> None:
         self.heading.setIcon(self._context.appearance.icon("format-list-checks"))
@@ -95,20 +98,20 @@ class LessonPanel(QWidget):
             picture.setPixmap(rule_picture(name, self._context.appearance.colours, self.devicePixelRatioF()))
 
     def _show_progress(self) -> None:
-        runner, icon = self.runner, self._context.appearance.icon
+        runner = self.runner
+        icon = self._context.appearance.icon
         passed = [
             sum(runner.progress.has_passed(each, step) for step in range(len(each.steps))) for each in runner.course
         ]
         self.chooser.clear()
         for number, (lesson, count) in enumerate(zip(runner.course, passed, strict=True), 1):
-            is_done = count == len(lesson.steps)
-            mark = (
-                icon("check-circle", "right")
-                if is_done
-                else icon(
-                    f"circle-slice-{8 * count // len(lesson.steps) or 1}" if count else "circle-outline", "accent"
-                )
-            )
+            if count == len(lesson.steps):
+                mark = icon("check-circle", "right")
+            elif count:
+                eighths = max(1, 8 * count // len(lesson.steps))
+                mark = icon(f"circle-slice-{eighths}", "accent")
+            else:
+                mark = icon("circle-outline", "accent")
             QListWidgetItem(mark, f"{number}. {lesson.title} · {count} of {len(lesson.steps)}", self.chooser)
         self.chooser.setCurrentRow(runner.index)
         self.chooser.setFixedHeight(self.chooser.sizeHintForRow(0) * min(self.chooser.count(), 8) + TIGHT)
@@ -119,37 +122,65 @@ class LessonPanel(QWidget):
         self.bar.setValue(passed[runner.index])
 
     def _refresh(self) -> None:
-        runner, step, has_begun = self.runner, self.runner.step, self.runner.has_begun
+        has_begun = self.runner.has_begun
         self.setEnabled(True)
         self._show_progress()
         if has_begun != self._had_begun:
             self._had_begun = has_begun
             self.heading.setChecked(not has_begun)
-        is_done = runner.progress.has_passed(runner.lesson, runner.position)
-        self.steps.setText(
-            f"Step {runner.position + 1} of {len(runner.lesson.steps)}{' ✓' * is_done}" if has_begun else ""
-        )
-        is_returning = bool(runner.progress.passed)
-        resume = f"Welcome back. You had got to step {runner.position + 1} of “{runner.lesson.title}”."
-        self.text.setText(step.text if has_begun else resume if is_returning else _INVITATION)
-        choices = CHOICES.get(step.task, ()) if has_begun else ()
-        for index, each in enumerate(self.choices):
-            each.setText(choices[index] if index < len(choices) else "")
-            each.setVisible(index < len(choices))
-        self.act.setText("Check" if has_begun else "Continue" if is_returning else "Begin")
-        self.act.setToolTip(with_platform_keys("Check the board (Ctrl+Enter)") if has_begun else "Set up the board")
-        self.act.setVisible(not has_begun or not (choices or step.task == "read"))
-        self.back.setEnabled(bool(runner.position or runner.index))
         self._moves.setVisible(has_begun)
         self.bar.setVisible(has_begun)
-        self.rules.setVisible(
-            has_begun and (step.task in ("cell", "predict") or (step.neighbours and runner.position > 0))
-        )
-        self.feedback.setText(runner.feedback.words)
-        self.feedback.setVisible(has_begun and bool(runner.feedback.words))
-        set_role(self.feedback, "right" if runner.feedback.is_right else "wrong" if runner.is_judged else "advice")
+        if has_begun:
+            self._show_step()
+        else:
+            self._show_invitation()
+        self._show_feedback()
+
+    def _show_invitation(self) -> None:
+        runner = self.runner
+        if runner.progress.passed:
+            self.text.setText(f"Welcome back. You had got to step {runner.position + 1} of “{runner.lesson.title}”.")
+            self.act.setText("Continue")
+        else:
+            self.text.setText(_INVITATION)
+            self.act.setText("Begin")
+        self.steps.clear()
+        self._show_choices(())
+        self.act.setToolTip("Set up the board")
+        self.act.show()
+        set_role(self.act, "primary")
+        self.rules.hide()
+
+    def _show_step(self) -> None:
+        runner = self.runner
+        step = runner.step
+        is_done = runner.progress.has_passed(runner.lesson, runner.position)
+        tick = " ✓" if is_done else ""
+        self.steps.setText(f"Step {runner.position + 1} of {len(runner.lesson.steps)}{tick}")
+        self.text.setText(step.text)
+        choices = CHOICES.get(step.task, ())
+        self._show_choices(choices)
+        self.act.setText("Check")
+        self.act.setToolTip(with_platform_keys("Check the board (Ctrl+Enter)"))
+        self.act.setVisible(not choices and step.task != "read")
+        set_role(self.act, "" if is_done else "primary")
         set_role(self.next, "primary" if is_done or step.task == "read" else "")
-        set_role(self.act, "" if is_done and has_begun else "primary")
+        self.back.setEnabled(bool(runner.position or runner.index))
+        self.rules.setVisible(step.task in ("cell", "predict") or (step.neighbours and runner.position > 0))
+
+    def _show_choices(self, choices: Sequence[Choice]) -> None:
+        for choice_button, choice in zip_longest(self.choices, choices):
+            choice_button.setText(choice.value if choice else "")
+            choice_button.setVisible(choice is not None)
+
+    def _show_feedback(self) -> None:
+        runner = self.runner
+        self.feedback.setText(runner.feedback.words)
+        self.feedback.setVisible(runner.has_begun and bool(runner.feedback.words))
+        if runner.feedback.is_right:
+            set_role(self.feedback, "right")
+        else:
+            set_role(self.feedback, "wrong" if runner.is_judged else "advice")
         self._page.verticalScrollBar().setValue(0)
         if runner.is_judged:
             QTimer.singleShot(0, self, lambda: self._page.ensureWidgetVisible(self.feedback))

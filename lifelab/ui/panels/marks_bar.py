@@ -25,7 +25,8 @@ _MEANINGS = (
 class MarksBar(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self._workspace, self._colours = context.workspace, tuple[str, ...]()
+        self._workspace = context.workspace
+        self._colours = tuple[str, ...]()
         self.states = [
             self._state_button(state, *words)
             for state, words in enumerate(zip(HISTORY.names, _MEANINGS, strict=True), 1)

@@ -12,7 +12,8 @@ from lifelab.ui.widgets.pattern_list import PatternListPanel
 class PatternTabs(QTabWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self.library, self.catalogue = LibraryPanel(context), CataloguePanel(context)
+        self.library = LibraryPanel(context)
+        self.catalogue = CataloguePanel(context)
         self.tabBar().setAccessibleName("Pattern lists")
         self.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.addTab(self.library, "Built in")

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLayout, QSlider, QWidget
 
 from lifelab.core import CHANNELS, DIRECTIONS, Treatment
-from lifelab.editor.commands.photos import LEAP
+from lifelab.editor.commands.photos import LEAP_GENERATIONS
 from lifelab.editor.errors import sentence
 from lifelab.editor.workspace import Workspace
 from lifelab.engines.multistate.effects import EFFECTS
@@ -22,7 +22,8 @@ def _explained(name: str, control: QWidget | QLayout, meaning: str) -> QLayout:
 class PhotoPanel(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self._workspace, photos = context.workspace, context.workspace.photos
+        self._workspace = context.workspace
+        photos = context.workspace.photos
         self._wanted_threshold: int | None = None
         self._gesture = object()
         self.effect = choice_box("Effect", EFFECTS)
@@ -36,7 +37,8 @@ class PhotoPanel(QWidget):
         self.threshold = described(QSlider(Qt.Orientation.Horizontal), "Threshold", "Cells start alive below it")
         self.threshold.setRange(0, 255)
         self.threshold.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.level, self.invert = label(), described(QCheckBox("Invert"), "Invert", "Cells start alive from it up")
+        self.level = label()
+        self.invert = described(QCheckBox("Invert"), "Invert", "Cells start alive from it up")
         self.level.setMinimumWidth(self.fontMetrics().horizontalAdvance("255"))
         self.invert.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.start = button(
@@ -44,7 +46,9 @@ class PhotoPanel(QWidget):
             "Start the cells as a pattern of the library",
             context.menus.actions["photo.start"].trigger,
         )
-        self.leap = button(f"Jump {LEAP:,} generations", f"Go {LEAP:,} generations on", photos.leap)
+        self.leap = button(
+            f"Jump {LEAP_GENERATIONS:,} generations", f"Go {LEAP_GENERATIONS:,} generations on", photos.leap
+        )
         self.shows_cells = described(QCheckBox("Show the cells beside it"), "Show the cells beside it")
         self.shows_cells.setChecked(True)
         self.shows_cells.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -86,7 +90,8 @@ class PhotoPanel(QWidget):
         if not treatment:
             self._wanted_threshold = None
         elif tab.is_current and self._wanted_threshold is not None:
-            threshold, self._wanted_threshold = self._wanted_threshold, None
+            threshold = self._wanted_threshold
+            self._wanted_threshold = None
             self._workspace.photos.reseed(threshold=threshold, gesture=self._gesture)
         elif tab.is_current:
             self._show(treatment)

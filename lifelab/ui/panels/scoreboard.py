@@ -31,7 +31,8 @@ class _ScoreBar(QWidget):
             self.update()
 
     def paintEvent(self, _event: QPaintEvent) -> None:
-        outline, left = QPainterPath(), 0.0
+        outline = QPainterPath()
+        left = 0.0
         outline.addRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -10,7 +10,11 @@ from lifelab.render.themes import Theme, Tone
 from lifelab.ui.appearance import TIGHT
 from lifelab.ui.controls import plain_tip, swatch
 
-_MOST_NAMED, _MOST_ROWS, _DIGIT_SPACE = 12, 3, "\u2007"
+# With more states than this, the bar shows only their numbers.
+_MOST_NAMED = 12
+_MOST_ROWS = 3
+# A space as wide as a digit.
+_DIGIT_SPACE = "\u2007"
 
 
 class StatesBar(QListWidget):
@@ -52,16 +56,17 @@ class StatesBar(QListWidget):
         # Many numbers line up in columns.
         self.setUniformItemSizes(len(theme.names) > _MOST_NAMED)
         for state, (name, colour) in enumerate(zip(theme.names, theme.ramp, strict=True), 1):
-            is_named = len(theme.names) <= _MOST_NAMED and name != f"state {state}"
+            has_own_name = name != f"state {state}"
+            if has_own_name and len(theme.names) <= _MOST_NAMED:
+                text = name[0].upper() + name[1:]
+            else:
+                text = str(state).ljust(len(str(len(theme.names))), _DIGIT_SPACE)
+            icon = QIcon(swatch(colour))
             # A list tints the icon of its chosen item, unless that has a picture of its own.
-            (icon := QIcon(swatch(colour))).addPixmap(swatch(colour), QIcon.Mode.Selected)
-            item = QListWidgetItem(
-                icon,
-                name[0].upper() + name[1:] if is_named else str(state).ljust(len(str(len(theme.names))), _DIGIT_SPACE),
-                self,
-            )
+            icon.addPixmap(swatch(colour), QIcon.Mode.Selected)
+            item = QListWidgetItem(icon, text, self)
             key = f", or press {BRUSH_KEYS[state - 1]}," if state <= len(BRUSH_KEYS) else ""
-            title = f"State {state}" + f": {name}" * (name != f"state {state}")
+            title = f"State {state}: {name}" if has_own_name else f"State {state}"
             item.setToolTip(plain_tip(f"{title}. Click{key} to paint it."))
         self._fit()
 

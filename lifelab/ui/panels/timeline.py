@@ -1,7 +1,6 @@
 """The plot of population, births and deaths, which is also the scrubber."""
 
 import math
-import re
 from fractions import Fraction
 
 import numpy as np
@@ -9,10 +8,13 @@ import pyqtgraph
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 
-from lifelab.core import CHANNELS, SPECIES, short_number
+from lifelab.core import CHANNELS, SPECIES
 from lifelab.editor.keys import with_platform_keys
 from lifelab.editor.runtime.events import Event
+from lifelab.editor.runtime.pacing import MAX_FLOAT_COUNT
+from lifelab.editor.view.frames import Frame
 from lifelab.ui.context import Context
+from lifelab.ui.controls import compact_number
 from lifelab.ui.widgets.plots import ORANGE, StillPlot
 
 # The colour of each curve; those without a "#" are the window's.
@@ -20,18 +22,22 @@ _COLOURS = {
     "population": "accent", "births": "#16a34a", "deaths": "#e5484d", "red": "#e5303f", "white": "muted",
     "blue": "#3b76f6", "green": "#16a34a", "alpha": "muted", "brightness": "accent",
 }  # fmt: skip
-_PLAIN, _MOST_CURVES = ("population", "births", "deaths"), 4
-_SHORTEST_SPAN = 50
-_REDRAW_MILLISECONDS, _REDRAW_MILLISECONDS_RUNNING = 30, 200
-_MOST_POINTS, _LONGEST_GAP = 500, 0.2
+_PLAIN_SERIES = ("population", "births", "deaths")
+_MOST_CURVES = 4
+_SHORTEST_SPAN_GENERATIONS = 50
+_REDRAW_MILLISECONDS = 30
+_REDRAW_MILLISECONDS_RUNNING = 200
+_MOST_POINTS = 500
+# No line is drawn over a stretch in which nothing was counted, if that is more than this share of the plot.
+_LONGEST_GAP_SHARE = 0.2
 _PIXELS_PER_TICK = {"left": 17, "bottom": 80}
-_LARGEST_FLOAT = 10**300
 
 
 class _CountAxis(pyqtgraph.AxisItem):  # type: ignore[misc]
     """Values are offsets from `start`, in units of `unit`, so that generations of any size fit a float."""
 
-    start, unit = 0, 1
+    start = 0
+    unit = 1
 
     def tickSpacing(self, low: float, high: float, pixels: float) -> list[tuple[float, float]]:
         least = max(1.0, (high - low) * _PIXELS_PER_TICK[self.orientation] / max(pixels, 1))
@@ -39,8 +45,17 @@ class _CountAxis(pyqtgraph.AxisItem):  # type: ignore[misc]
         return [(next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least), 0)]
 
     def tickStrings(self, values: list[float], _scale: float, _spacing: float) -> list[str]:
-        numbers = (self.start + int(value) * self.unit if value == int(value) else None for value in values)
-        return ["" if number is None else re.sub(r"\.?0*e\+", "e", short_number(number, 6)) for number in numbers]
+        return [self._tick_text(int(value)) if value == int(value) else "" for value in values]
+
+    def _tick_text(self, offset: int) -> str:
+        return compact_number(self.start + offset * self.unit, most_digits=6, decimals=4, keeps_zeros=False)
+
+
+def _series_of(frame: Frame) -> tuple[str, ...]:
+    """The names of the curves."""
+    if photo := frame.pattern.photo:
+        return CHANNELS[photo.treatment.channels]
+    return SPECIES.names if frame.counts else _PLAIN_SERIES
 
 
 class Timeline(StillPlot):
@@ -56,7 +71,7 @@ class Timeline(StillPlot):
         self.setCursor(Qt.CursorShape.SplitHCursor)
         self.setMinimumHeight(70)
         self._curves = [pyqtgraph.PlotCurveItem(skipFiniteCheck=True) for _ in range(_MOST_CURVES)]
-        self.series: tuple[str, ...] = _PLAIN
+        self.series: tuple[str, ...] = _PLAIN_SERIES
         self._marker = pyqtgraph.InfiniteLine(pen=pyqtgraph.mkPen(ORANGE, width=2))
         for item in (*reversed(self._curves), self._marker):
             self.addItem(item)
@@ -79,18 +94,21 @@ class Timeline(StillPlot):
 
     def _redraw(self) -> None:
         frame = self._workspace.tab.frame
-        if (
-            not frame
-            or (key := (self._workspace.tab, frame.revision, frame.generation, frame.samples[-1][:2])) == self._drawn
-        ):
+        if not frame:
+            return
+        last = frame.samples[-1]
+        key = (self._workspace.tab, frame.revision, frame.generation, last.generation, last.population)
+        if key == self._drawn:
             return
         self._drawn = key
         samples = frame.samples
-        self._first, self._reach = samples[0].generation, max(samples[-1].generation, frame.generation)
+        self._first = samples[0].generation
+        self._reach = max(samples[-1].generation, frame.generation)
         unit = self._axes["bottom"].unit = max(1, 10 ** (len(str(self._reach - self._first)) - 12))
-        self._axes["bottom"].start, self._axes["bottom"].picture = self._first, None
+        self._axes["bottom"].start = self._first
+        self._axes["bottom"].picture = None
         self._axes["bottom"].update()
-        series = CHANNELS[frame.treatment.channels] if frame.treatment else SPECIES.names if frame.counts else _PLAIN
+        series = _series_of(frame)
         if series != self.series:
             self.series = series
             self.apply_colours(self._context.appearance.colours)
@@ -99,16 +117,19 @@ class Timeline(StillPlot):
         times = np.array([(sample.generation - self._first) / unit for sample in samples], float)
         table = np.full((len(samples), _MOST_CURVES), np.nan)
         for values, sample in zip(table, samples, strict=True):
-            counts = sample.counts if frame.counts else (min(sample.population, _LARGEST_FLOAT), *sample[2:4])
+            counts = (
+                sample.counts
+                if frame.counts
+                else (min(sample.population, MAX_FLOAT_COUNT), sample.births, sample.deaths)
+            )
             values[: len(counts)] = counts
         for curve, values in zip(self._curves, table.T, strict=True):
-            known = np.flatnonzero(values == values)
-            # No line is drawn over a long stretch in which nothing was counted.
-            is_gap = (np.diff(known) > 1) & (np.diff(times[known]) > _LONGEST_GAP * times[-1])
+            known = np.flatnonzero(~np.isnan(values))
+            is_gap = (np.diff(known) > 1) & (np.diff(times[known]) > _LONGEST_GAP_SHARE * times[-1])
             curve.setData(times[known], values[known], connect=np.append(~is_gap, False)[: len(known)])
         top = np.nanmax(table, initial=1.0)
         self._marker.setValue((frame.generation - self._first) / unit)
-        span = max((self._reach - self._first) / unit, _SHORTEST_SPAN)
+        span = max((self._reach - self._first) / unit, _SHORTEST_SPAN_GENERATIONS)
         self.setRange(xRange=(-0.004 * span, 1.004 * span), yRange=(0, top * 1.08), padding=0)
         self._rest.start(_REDRAW_MILLISECONDS_RUNNING if frame.is_playing else _REDRAW_MILLISECONDS)
 
@@ -122,7 +143,8 @@ class Timeline(StillPlot):
     def _send_wanted(self) -> None:
         """One request at a time, so that a fast drag does not queue up a seek for each pixel."""
         if self._wanted is not None and self._workspace.tab.is_current:
-            generation, self._wanted = self._wanted, None
+            generation = self._wanted
+            self._wanted = None
             self._workspace.run.go_to(generation)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:

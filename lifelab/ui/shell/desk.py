@@ -21,17 +21,24 @@ from lifelab.ui.panels.states_bar import StatesBar
 from lifelab.ui.panels.timeline import Timeline
 from lifelab.ui.shell.tab_bar import TabBar
 
-_HEIGHT_FOR_BOTH = 700
+_HEIGHT_FOR_BOTH_PIXELS = 700
 
 
 class Desk(QWidget):
     def __init__(self, context: Context, close_tab: Callable[[Tab], object]) -> None:
         super().__init__()
-        self._workspace, self._canvas, menus = context.workspace, context.canvas, context.menus
-        self.tab_bar, self.timeline = TabBar(self._workspace, close_tab), Timeline(context)
-        self.scoreboard, self.photo_view = Scoreboard(self._workspace), PhotoView(self._workspace)
-        self.marks_bar, self._shows_cells = MarksBar(context), True
-        self.states_bar, self.find_bar, self.console = StatesBar(self._workspace), FindBar(context), Console(context)
+        self._workspace = context.workspace
+        self._canvas = context.canvas
+        menus = context.menus
+        self.tab_bar = TabBar(self._workspace, close_tab)
+        self.timeline = Timeline(context)
+        self.scoreboard = Scoreboard(self._workspace)
+        self.photo_view = PhotoView(self._workspace)
+        self.marks_bar = MarksBar(context)
+        self._shows_cells = True
+        self.states_bar = StatesBar(self._workspace)
+        self.find_bar = FindBar(context)
+        self.console = Console(context)
         new, *buttons = (
             menus.button(name) for name in ("new", "random", "clear", "fit", "find", "marks", "lanes", "labels")
         )
@@ -45,7 +52,8 @@ class Desk(QWidget):
         for part in (self.photo_view, self._canvas):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
             side_by_side.addWidget(part, 1)
-        self.stage, splitter = holding(side_by_side), QSplitter(Qt.Orientation.Vertical)
+        self.stage = holding(side_by_side)
+        splitter = QSplitter(Qt.Orientation.Vertical)
         bars = self.scoreboard, self.marks_bar, self.states_bar, self.find_bar
         splitter.addWidget(holding(column(*bars, self.stage, spacing=0)))
         splitter.addWidget(plot := holding(column(self.timeline)))
@@ -54,7 +62,9 @@ class Desk(QWidget):
         splitter.setStretchFactor(0, 1)
         splitter.setChildrenCollapsible(False)
         splitter.setSizes([1000, 96, 190])
-        self._context, self._board_buttons, self._pages = context, buttons, QStackedWidget()
+        self._context = context
+        self._board_buttons = buttons
+        self._pages = QStackedWidget()
         self._pages.addWidget(splitter)
         self.setLayout(column(tabs, self._pages, spacing=0))
         self._workspace.catalogue.tab_wanted.connect(self._show_browser)
@@ -92,7 +102,7 @@ class Desk(QWidget):
 
     def _share_height(self) -> None:
         """In a low window the console takes the timeline's place."""
-        is_crowded = not self.console.isHidden() and self.height() < _HEIGHT_FOR_BOTH
+        is_crowded = not self.console.isHidden() and self.height() < _HEIGHT_FOR_BOTH_PIXELS
         self._plot.setHidden(self.timeline.isHidden() or is_crowded)
 
     def _arrange(self) -> None:

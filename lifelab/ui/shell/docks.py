@@ -1,6 +1,7 @@
 """The panels round the canvas: where they sit, and showing and hiding them."""
 
 from collections.abc import Iterable, Mapping
+from enum import Enum, auto
 
 from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabBar, QTabWidget, QWidget
@@ -8,9 +9,24 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabBar, QTabWidget, QWi
 from lifelab.ui.context import Context
 
 _LAYOUT_VERSION = 1
-_LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
-# The least widths, and those on a wide screen.
-_NARROW, _WIDE = [215, 280], [240, 330]
+_LEFT = Qt.DockWidgetArea.LeftDockWidgetArea
+_RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
+# The widths of the left and the right side, in logical pixels: the least, and those in a wide window.
+_NARROW = [215, 280]
+_WIDE = [240, 330]
+_WIDE_WINDOW_PIXELS = 1200
+_LESSON_WIDTH_PIXELS = 400
+
+
+class Activity(Enum):
+    """What the window is being used for, which decides the parts that it shows."""
+
+    USUAL = auto()
+    HOME = auto()
+    CATALOGUE = auto()
+    FULL_SCREEN = auto()
+    LESSON = auto()
+    PHOTO = auto()
 
 
 class Docks(QObject):
@@ -20,12 +36,14 @@ class Docks(QObject):
         self, window: QMainWindow, context: Context, panels: Mapping[str, QWidget], others: Mapping[str, QWidget]
     ) -> None:
         super().__init__(window)
-        self._window, self._context = window, context
+        self._window = window
+        self._context = context
         context.workspace.panel_wanted.connect(self.show)
         self.docks = {
             name: self._dock(name, panel, min(place, 1)) for place, (name, panel) in enumerate(panels.items())
         }
         self._parts: dict[str, QWidget] = {**self.docks, **others}
+        # During a lesson, the width that the right side had before it.
         self._usual_width = 0
         self._retitle = QTimer(self, singleShot=True)
         self._retitle.timeout.connect(self._show_titles)
@@ -34,7 +52,8 @@ class Docks(QObject):
             dock.visibilityChanged.connect(lambda: self._retitle.start())
 
     def _dock(self, name: str, panel: QWidget, side: int) -> QDockWidget:
-        dock, features = QDockWidget(name, self._window), QDockWidget.DockWidgetFeature
+        dock = QDockWidget(name, self._window)
+        features = QDockWidget.DockWidgetFeature
         dock.setObjectName(name)
         dock.setFeatures(features.DockWidgetClosable | features.DockWidgetMovable)
         dock.setAllowedAreas(_LEFT | _RIGHT)
@@ -45,7 +64,8 @@ class Docks(QObject):
 
     def restore(self, layout: str) -> None:
         """A panel that the layout does not know joins the tabs on the right."""
-        window, state = self._window, QByteArray.fromBase64(layout.encode())
+        window = self._window
+        state = QByteArray.fromBase64(layout.encode())
         left, first, *others = self.docks.values()
         is_restored = window.restoreState(state, _LAYOUT_VERSION)
         for dock in others:
@@ -54,22 +74,26 @@ class Docks(QObject):
                 dock.setHidden(dock.objectName() == "Help")
                 first.raise_()
         if not is_restored:
-            window.resizeDocks([left, first], _WIDE if window.width() > 1200 else _NARROW, Qt.Orientation.Horizontal)
+            window.resizeDocks(
+                [left, first], _WIDE if window.width() > _WIDE_WINDOW_PIXELS else _NARROW, Qt.Orientation.Horizontal
+            )
 
-    def suit(self, job: str) -> None:
+    def suit(self, activity: Activity) -> None:
         """Widen the right side for a lesson's large type, and bring up a photograph's controls."""
-        lessons, classifier = self.docks["Lessons"], self.docks["Classifier"]
-        classifier.setWindowTitle("Picture" if job == "photo" else "Classifier")
-        if job == "photo":
+        classifier = self.docks["Classifier"]
+        classifier.setWindowTitle("Picture" if activity is Activity.PHOTO else "Classifier")
+        if activity is Activity.PHOTO:
             classifier.show()
             classifier.raise_()
-        if job == "lesson" or self._usual_width:
-            width, self._usual_width = (
-                (max(400, self._window.width() // 3), self._usual_width or lessons.width())
-                if job == "lesson"
-                else (self._usual_width, 0)
-            )
-            self._window.resizeDocks([lessons], [width], Qt.Orientation.Horizontal)
+        if activity is Activity.LESSON:
+            self._usual_width = self._usual_width or self.docks["Lessons"].width()
+            self._set_right_width(max(_LESSON_WIDTH_PIXELS, self._window.width() // 3))
+        elif self._usual_width:
+            self._set_right_width(self._usual_width)
+            self._usual_width = 0
+
+    def _set_right_width(self, width: int) -> None:
+        self._window.resizeDocks([self.docks["Lessons"]], [width], Qt.Orientation.Horizontal)
 
     def layout(self) -> str:
         return bytes(self._window.saveState(_LAYOUT_VERSION).toBase64().data()).decode()

@@ -8,13 +8,15 @@ from lifelab.ui.context import Context
 from lifelab.ui.controls import row
 from lifelab.ui.shell.toolbar import Counters, play_button
 
-_REST_MILLISECONDS, _FADE_MILLISECONDS = 2500, 500
+_REST_MILLISECONDS = 2500
+_FADE_MILLISECONDS = 500
 
 
 class FullScreenControls(QFrame):
     def __init__(self, context: Context, host: QWidget) -> None:
         super().__init__(host)
-        self._host, menus = host, context.menus
+        self._host = host
+        menus = context.menus
         self.setProperty("role", "notice")
         buttons = [menus.button(name) for name in ("reset", "back", "step", "fit", "full_screen")]
         for each in buttons:
@@ -27,9 +29,15 @@ class FullScreenControls(QFrame):
         self._fade.setEndValue(0.0)
         self._fade.finished.connect(self.hide)
         self.rest = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
-        self.rest.timeout.connect(lambda: self.rest.start() if self.underMouse() else self._fade.start())
+        self.rest.timeout.connect(self._fade_unless_hovered)
         context.canvas.viewport().installEventFilter(self)
         self.hide()
+
+    def _fade_unless_hovered(self) -> None:
+        if self.underMouse():
+            self.rest.start()
+        else:
+            self._fade.start()
 
     def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.MouseMove, QEvent.Type.Resize, QEvent.Type.TouchBegin):

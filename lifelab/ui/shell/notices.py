@@ -12,7 +12,7 @@ from lifelab.editor.workspace import Workspace
 from lifelab.ui.appearance import TIGHT, WIDE
 from lifelab.ui.controls import button, described, label, row
 
-_GAP = 4
+_GAP_PIXELS = 4
 _QUIET_MILLISECONDS = 250
 _BAR_STEPS = 1000
 
@@ -38,17 +38,20 @@ class NoticeView(QFrame):
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.bar.hide()
-        closer.setVisible("Cancel" not in notice.choices)
+        closer.setVisible(notice.has_close_button)
         if notice.seconds:
             QTimer.singleShot(round(1000 * notice.seconds), self, closer.click)
 
 
 class NoticeStack(QObject):
-    """Shows the workspace's notices, and the progress of its long jobs and journeys."""
+    """Shows the workspace's notices, and the progress of its long jobs and seeks."""
 
     def __init__(self, workspace: Workspace, host: QWidget, canvas: QWidget) -> None:
         super().__init__(host)
-        self._workspace, self._notices, self._host, self._canvas = workspace, workspace.notices, host, canvas
+        self._workspace = workspace
+        self._notices = workspace.notices
+        self._host = host
+        self._canvas = canvas
         self.shown: dict[Notice, NoticeView] = {}
         self._seek: Notice | None = None
         host.installEventFilter(self)
@@ -78,10 +81,11 @@ class NoticeStack(QObject):
             self.arrange()
 
     def _watch(self, text: str, job: Job) -> None:
-        timer, notice = QTimer(self), Notice(text, {"Cancel": job.cancel})
+        timer = QTimer(self)
+        notice = Notice(text, {"Cancel": job.cancel}, has_close_button=False)
 
         def update() -> None:
-            if job.is_over or job.progress.cancelled:
+            if not job.is_running:
                 timer.stop()
                 timer.deleteLater()
                 self._notices.dismiss(notice)
@@ -99,7 +103,7 @@ class NoticeStack(QObject):
             self._notices.dismiss(self._seek)
             return
         if not self._seek or self._seek not in self.shown:
-            self._seek = self._notices.ask("", {"Cancel": tab.interrupt})
+            self._seek = self._notices.show(Notice("", {"Cancel": tab.interrupt}, has_close_button=False))
         self._seek.text = f"Going to generation {short_number(seek.goal)}…"
         self._show_progress(self._seek, seek.share_done or None)
 
@@ -115,12 +119,12 @@ class NoticeStack(QObject):
         front.ensurePolished()
         text_width = front.label.fontMetrics().horizontalAdvance(front.label.text()) + WIDE
         wanted = text_width + front.minimumSizeHint().width() - front.label.minimumSizeHint().width()
-        width = min(wanted, self._host.width() - 2 * _GAP)
+        width = min(wanted, self._host.width() - 2 * _GAP_PIXELS)
         height = max(front.heightForWidth(width), front.minimumSizeHint().height())
-        top = _GAP + (self._canvas.mapTo(self._host, QPoint()).y() if self._canvas.isVisible() else 0)
+        top = _GAP_PIXELS + (self._canvas.mapTo(self._host, QPoint()).y() if self._canvas.isVisible() else 0)
         # The catalogue's search field is along its top edge.
         if self._workspace.catalogue.is_in_front:
-            top = self._host.height() - height - _GAP
+            top = self._host.height() - height - _GAP_PIXELS
         front.setGeometry((self._host.width() - width) // 2, top, width, height)
         front.raise_()
 

@@ -1,4 +1,4 @@
-"""The middle of the window, which shows the board or the home screen; and the layout that suits each job."""
+"""The middle of the window, which shows the board or the home screen; and the layout that suits each activity."""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,19 +7,24 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from lifelab.ui.context import Context
 from lifelab.ui.panels.home import Home
 from lifelab.ui.shell.desk import Desk
-from lifelab.ui.shell.docks import Docks
+from lifelab.ui.shell.docks import Activity, Docks
 
 
 class Pages(QStackedWidget):
-    """Hides the parts that the present job does not need, and brings them back after it.
+    """Hides the parts that the present activity does not need, and brings them back after it.
 
-    `unneeded` gives those parts for each job: `home`, `catalogue`, `full screen`, `lesson` and `photo`.
+    `unneeded` gives those parts for each activity.
     """
 
-    def __init__(self, context: Context, desk: Desk, docks: Docks, unneeded: Mapping[str, Sequence[QWidget]]) -> None:
+    def __init__(
+        self, context: Context, desk: Desk, docks: Docks, unneeded: Mapping[Activity, Sequence[QWidget]]
+    ) -> None:
         super().__init__()
-        self._context, self._docks, self._unneeded = context, docks, unneeded
-        self._desk, self._job = desk, ""
+        self._context = context
+        self._docks = docks
+        self._unneeded = unneeded
+        self._desk = desk
+        self._activity = Activity.USUAL
         self._hidden: list[QWidget] = []
         self.home = Home(context)
         self.addWidget(desk)
@@ -35,22 +40,30 @@ class Pages(QStackedWidget):
     @property
     def is_usual(self) -> bool:
         """Whether the layout is the user's own, and so the one to store."""
-        return not self._job
+        return self._activity is Activity.USUAL
+
+    def _present_activity(self) -> Activity:
+        workspace = self._context.workspace
+        if self.is_at_home:
+            return Activity.HOME
+        if workspace.catalogue.is_in_front:
+            return Activity.CATALOGUE
+        if self.window().isFullScreen():
+            return Activity.FULL_SCREEN
+        if workspace.tab.guide.board_name:
+            return Activity.LESSON
+        if workspace.tab.first.photo or workspace.tab.has_photo:
+            return Activity.PHOTO
+        return Activity.USUAL
 
     def arrange(self) -> None:
-        workspace, tab = self._context.workspace, self._context.workspace.tab
-        jobs = {
-            "home": self.is_at_home,
-            "catalogue": workspace.catalogue.is_in_front,
-            "full screen": self.window().isFullScreen(),
-            "lesson": tab.guide.board_name,
-            "photo": tab.first.photo or tab.has_photo,
-        }
-        if (job := next((name for name, is_on in jobs.items() if is_on), "")) == self._job:
+        activity = self._present_activity()
+        if activity is self._activity:
             return
         if self.is_usual:
-            workspace.saving_settings.emit()
-        self._job, unneeded = job, self._unneeded.get(job, ())
+            self._context.workspace.saving_settings.emit()
+        self._activity = activity
+        unneeded = self._unneeded.get(activity, ())
         for part in [part for part in self._hidden if part not in unneeded]:
             self._hidden.remove(part)
             part.show()
@@ -60,7 +73,7 @@ class Pages(QStackedWidget):
         for part in shown:
             part.hide()
         self._hidden += shown
-        self._docks.suit(job)
+        self._docks.suit(activity)
 
     def show_home(self) -> None:
         workspace = self._context.workspace

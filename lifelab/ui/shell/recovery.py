@@ -10,11 +10,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
+from typing import NamedTuple
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from lifelab.core import PatternError
-from lifelab.editor.errors import explain
+from lifelab.editor.errors import explain, sentence
 from lifelab.editor.history.document import Document
 from lifelab.editor.history.recovery import (
     DamagedCopy,
@@ -26,11 +27,20 @@ from lifelab.editor.history.recovery import (
     write_recovery,
 )
 from lifelab.editor.tab import Tab
+from lifelab.editor.view.frames import Frame
 from lifelab.editor.workspace import Workspace
 
-_MILLISECONDS = 2000
+_KEEP_EVERY_MILLISECONDS = 2000
 # A board that has merely run on can be worked out again, so its copy is renewed less often.
 _SECONDS_IF_ONLY_RUN = 30
+
+
+class _Kept(NamedTuple):
+    """What a tab's copy holds, and when it was taken."""
+
+    version: object
+    generation: int
+    time: float
 
 
 def _lock(folder: Path) -> QLockFile | None:
@@ -42,34 +52,39 @@ def _lock(folder: Path) -> QLockFile | None:
 class RecoveryKeeper(QObject):
     def __init__(self, parent: QObject, workspace: Workspace) -> None:
         super().__init__(parent)
-        self._workspace, self._worker = workspace, workspace.new_worker()
+        self._workspace = workspace
+        self._worker = workspace.new_worker()
         workspace.tab_closed.connect(self.forget)
         self._folder = recovery_folder() / secrets.token_hex(8)
         self._lock: QLockFile | None = None
         self._files: dict[Tab, Path] = {}
-        self._kept: dict[Tab, tuple[object, int, float]] = {}
+        self._kept: dict[Tab, _Kept] = {}
         self._has_complained = False
-        self.timer = QTimer(self, interval=_MILLISECONDS)
+        self.timer = QTimer(self, interval=_KEEP_EVERY_MILLISECONDS)
         self.timer.timeout.connect(self.keep)
         self.timer.start()
 
     def keep(self) -> None:
-        for tab in self._workspace.tabs if self._worker.is_idle else ():
-            frame = tab.frame
-            if not frame:
+        if not self._worker.is_idle:
+            return
+        for tab in self._workspace.tabs:
+            if not (frame := tab.frame):
                 continue
             if not frame.is_modified:
                 self.forget(tab)
-                continue
-            version, generation, time = self._kept.get(tab, (None, 0, 0.0))
-            if version != frame.version or (
-                generation != frame.generation and monotonic() - time > _SECONDS_IF_ONLY_RUN
-            ):
-                self._kept[tab] = frame.version, frame.generation, monotonic()
+            elif self._is_due(tab, frame):
+                self._kept[tab] = _Kept(frame.version, frame.generation, monotonic())
                 self._keep(tab)
 
+    def _is_due(self, tab: Tab, frame: Frame) -> bool:
+        kept = self._kept.get(tab)
+        if not kept or kept.version != frame.version:
+            return True
+        return kept.generation != frame.generation and monotonic() - kept.time > _SECONDS_IF_ONLY_RUN
+
     def _keep(self, tab: Tab) -> None:
-        title, path = tab.title, tab.path
+        title = tab.title
+        path = tab.path
         file = self._files.setdefault(tab, self._folder / f"{secrets.token_hex(8)}.json")
 
         def write(recover: Callable[[], Recovery]) -> None:
@@ -165,9 +180,10 @@ class RecoveryKeeper(QObject):
                 self._files[tab] = file.replace(self._folder / file.name)
 
         def failed(error: Exception) -> None:
-            cause, kept = explain(error), file
+            cause = explain(error)
+            kept = file
             if isinstance(error, PatternError):
-                cause = f"{error.cause[:1].upper()}{error.cause[1:]}."
+                cause = sentence(error.cause)
             if isinstance(error, DamagedCopy):
                 with suppress(OSError):
                     kept = set_aside(file)

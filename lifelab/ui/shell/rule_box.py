@@ -19,7 +19,9 @@ _NOTE_WIDTH = 340
 class RuleBox(QComboBox):
     def __init__(self, context: Context, window: QWidget) -> None:
         super().__init__()
-        self._context, self._workspace, self._window = context, context.workspace, window
+        self._context = context
+        self._workspace = context.workspace
+        self._window = window
         self._shown: Rule | None = None
         self.setAccessibleName("Rule")
         self.setEditable(True)
@@ -53,7 +55,8 @@ class RuleBox(QComboBox):
 
     def _read(self, then: Callable[[Rule, bool], object]) -> None:
         """A worker reads the text, since it may name a rule table."""
-        text, present = self.currentText(), self._workspace.tab.rule
+        text = self.currentText()
+        present = self._workspace.tab.rule
 
         def refuse(error: Exception) -> None:
             self._show_note(explain(error), "fault")

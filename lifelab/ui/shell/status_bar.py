@@ -17,8 +17,10 @@ class StatusBar(QStatusBar):
         super().__init__()
         self._workspace = workspace
         self.setSizeGripEnabled(False)
-        self.position, self.zoom = self._field("x -100, y -100"), self._field("16 px/cell")
-        self.rate, self.engine = self._field("60 gen/s"), self._field("hashlife")
+        self.position = self._field("x -100, y -100")
+        self.zoom = self._field("16 px/cell")
+        self.rate = self._field("60 gen/s")
+        self.engine = self._field("hashlife")
         self.hint = ElidedLabel("muted", Qt.AlignmentFlag.AlignRight)
         self.addPermanentWidget(self.hint, 1)
         self.theme = choice_box("Theme", [theme.name for theme in THEMES], "The colours of the cells")
@@ -35,7 +37,9 @@ class StatusBar(QStatusBar):
         return field
 
     def refresh(self) -> None:
-        workspace, frame, pointer = self._workspace, self._workspace.tab.frame, self._workspace.pointer
+        workspace = self._workspace
+        frame = self._workspace.tab.frame
+        pointer = self._workspace.pointer
         if not frame:
             return
         camera = frame.camera
@@ -45,9 +49,10 @@ class StatusBar(QStatusBar):
         )
         cells = f"2^{camera.shrink}" if camera.shrink > 13 else f"{1 << camera.shrink:,}"
         self.zoom.setText(f"{cells} cells/px" if camera.shrink else f"{camera.sample_size} px/cell")
-        self.rate.setText(
-            f"{short_number(round(frame.rate), 9)} gen/s" if frame.rate else "running" if frame.is_playing else "paused"
-        )
+        if frame.rate:
+            self.rate.setText(f"{short_number(round(frame.rate), 9)} gen/s")
+        else:
+            self.rate.setText("running" if frame.is_playing else "paused")
         self.engine.setText(frame.engine + (" (pinned)" if frame.pinned == frame.engine else ""))
         waits = "" if warmup.kernels_loaded() else " The faster engines are being prepared."
         self.engine.setToolTip(f"The engine at work; Run > Engine pins one.{waits}")

@@ -18,7 +18,8 @@ class TabBar(QTabBar):
 
     def __init__(self, workspace: Workspace, close: Callable[[Tab], object]) -> None:
         super().__init__()
-        self._workspace, self._close = workspace, close
+        self._workspace = workspace
+        self._close = close
         self.setAccessibleName("Documents")
         self.setMovable(True)
         self.setExpanding(False)
@@ -43,7 +44,10 @@ class TabBar(QTabBar):
         self._workspace.tabs[:] = filter(None, self._shown)
 
     def _close_at(self, index: int) -> None:
-        self._close(tab) if (tab := self._shown[index]) else self._workspace.catalogue.close_tab()
+        if tab := self._shown[index]:
+            self._close(tab)
+        else:
+            self._workspace.catalogue.close_tab()
 
     def _add(self) -> None:
         closer = described(QToolButton(), "Close tab", with_platform_keys("Close the tab (Ctrl+W)"))
@@ -54,13 +58,16 @@ class TabBar(QTabBar):
         self.setTabButton(self.addTab(""), QTabBar.ButtonPosition.RightSide, closer)
 
     def _refresh(self) -> None:
-        catalogue, tabs = self._workspace.catalogue, list[Tab | None](self._workspace.tabs)
+        catalogue = self._workspace.catalogue
+        tabs = list[Tab | None](self._workspace.tabs)
         if catalogue.has_tab:
             tabs.insert(self._shown.index(None) if None in self._shown else len(tabs), None)
         self._shown = tabs
         with QSignalBlocker(self):
-            while self.count() != len(tabs):
-                self._add() if self.count() < len(tabs) else self.removeTab(0)
+            while self.count() < len(tabs):
+                self._add()
+            while self.count() > len(tabs):
+                self.removeTab(0)
             self.setCurrentIndex(tabs.index(None if catalogue.is_in_front else self._workspace.tab))
         for index, tab in enumerate(tabs):
             title = tab.title if tab else "Catalogue"

@@ -1,7 +1,5 @@
 """The toolbar: running, its pace, editing, and the rule and edges of the board."""
 
-import re
-
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QSlider, QToolBar, QToolButton, QWidget
 
@@ -14,7 +12,7 @@ from lifelab.editor.workspace import Workspace
 from lifelab.ui.actions import BOARD_MENU
 from lifelab.ui.appearance import TIGHT
 from lifelab.ui.context import Context
-from lifelab.ui.controls import STRETCH, choice_box, column, described, holding, label, row
+from lifelab.ui.controls import STRETCH, choice_box, column, compact_number, described, holding, label, row
 from lifelab.ui.menus import Menus
 from lifelab.ui.shell.rule_box import RuleBox
 
@@ -35,7 +33,8 @@ class Counters(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.generation, self.population = label(role="strong"), label()
+        self.generation = label(role="strong")
+        self.population = label()
         self.setLayout(column(self.generation, self.population, spacing=0))
         self.setContentsMargins(6, 0, 0, 0)
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("Gen 9,999,999") + 14)
@@ -47,18 +46,23 @@ class Counters(QWidget):
                 (self.generation, "Gen", "Generation", frame.generation),
                 (self.population, "Pop", "Live cells", frame.population),
             ):
-                field.setText(f"{name} {re.sub(r'(?<=[.][0-9]{2})[0-9]*e[+]', 'e', short_number(number, 7))}")
-                field.setToolTip(f"<qt>{meaning}: {number:,}</qt>".replace(",", ",\u200b"))
+                field.setText(f"{name} {compact_number(number, most_digits=7, decimals=2, keeps_zeros=True)}")
+                # A space of no width after each comma lets a long number wrap.
+                digits = f"{number:,}".replace(",", ",\u200b")
+                field.setToolTip(f"<qt>{meaning}: {digits}</qt>")
 
 
 class ToolBar(QToolBar):
     def __init__(self, context: Context, window: QWidget) -> None:
         super().__init__("Tools", window)
-        self._context, workspace, menus = context, context.workspace, context.menus
+        self._context = context
+        workspace = context.workspace
+        menus = context.menus
         self.setObjectName("toolbar")
         self.setMovable(False)
         self.toggleViewAction().setVisible(False)
-        self.counters, self.rule = Counters(workspace), RuleBox(context, window)
+        self.counters = Counters(workspace)
+        self.rule = RuleBox(context, window)
         self.speed = described(QSlider(Qt.Orientation.Horizontal), "Speed", "Steps a second ([ slower, ] faster)")
         self.speed.setRange(0, len(SPEEDS) - 1)
         self.speed.setPageStep(1)
@@ -107,7 +111,8 @@ class ToolBar(QToolBar):
         self.rule.show_rule(workspace.tab.rule)
         grid = workspace.tab.rule.grid
         if self._grid != (grid, workspace.is_dark):
-            self._grid, edges = (grid, workspace.is_dark), edges_of(grid)
+            self._grid = (grid, workspace.is_dark)
+            edges = edges_of(grid)
             size = " × ".join(short_number(side, 5) if side else "∞" for side in (grid.width, grid.height))
             self.board.setText(
                 {"endless": "Endless", "wrapping": f"{size}\nwraps", "hard": f"{size}\nhard edges"}[edges]

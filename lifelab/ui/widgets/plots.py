@@ -17,7 +17,9 @@ class StillPlot(pyqtgraph.PlotWidget):  # type: ignore[misc]
 
     def __init__(self, context: Context, name: str, axes: dict[str, Any], indent: int) -> None:
         super().__init__(axisItems=axes, enableMenu=False)
-        self._context, self._workspace, self._axes = context, context.workspace, axes
+        self._context = context
+        self._workspace = context.workspace
+        self._axes = axes
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
