@@ -18,7 +18,13 @@ Every = Annotated[
 ]
 Loop = Annotated[str, one_of("--loop", LOOPS, "Animations: how it plays.")]
 FrameTime = Annotated[
-    int, typer.Option(min=SHORTEST_FRAME_MILLISECONDS, max=LONGEST_FRAME_MILLISECONDS, metavar="MS", help="Animations: milliseconds a frame.")
+    int,
+    typer.Option(
+        min=SHORTEST_FRAME_MILLISECONDS,
+        max=LONGEST_FRAME_MILLISECONDS,
+        metavar="MS",
+        help="Animations: milliseconds a frame.",
+    ),
 ]
 
 

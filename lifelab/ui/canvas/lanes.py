@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from lifelab.analysis.objects.cycle import box_of
 from lifelab.analysis.objects.signals import Signal
-from lifelab.core import Rect, short_number
 from lifelab.circuits.lanes import Circuit
 from lifelab.circuits.snapping import Snap
+from lifelab.core import Rect, short_number
 from lifelab.editor.view.camera import Camera
 from lifelab.editor.view.circuits import CircuitAnswer
 from lifelab.render.shapes import Line, Point, Shape, Text, arrow, corners

@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QWidget
 from lifelab.catalogue.browsing import Place
 from lifelab.editor.tab import Tab
 from lifelab.ui.appearance import TIGHT
+from lifelab.ui.bars.find_bar import FindBar
+from lifelab.ui.bars.marks_bar import MarksBar
+from lifelab.ui.bars.scoreboard import Scoreboard
+from lifelab.ui.bars.states_bar import StatesBar
 from lifelab.ui.browser.browser import Browser
 from lifelab.ui.context import Context
 from lifelab.ui.controls import STRETCH, column, holding, row
 from lifelab.ui.panels.console import Console
-from lifelab.ui.panels.find_bar import FindBar
-from lifelab.ui.panels.marks_bar import MarksBar
 from lifelab.ui.panels.photo import PhotoView
-from lifelab.ui.panels.scoreboard import Scoreboard
-from lifelab.ui.panels.states_bar import StatesBar
 from lifelab.ui.panels.timeline import Timeline
 from lifelab.ui.shell.tab_bar import TabBar
 

@@ -1,0 +1,1 @@
+"""The bars that appear over the board."""
