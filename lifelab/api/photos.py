@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lifelab.api.arguments import Source, check_choice, given, warn, whole
-from lifelab.core import CHANNELS, DIRECTIONS, Bytes, Pattern, PatternError, Photo, Progress, Treatment
+from lifelab.core import CHANNELS, DIRECTIONS, Bytes, Pattern, PatternError, Photo, PhotoSettings, Progress
 from lifelab.engines.multistate.effects import EFFECTS
 from lifelab.engines.stepping import run_reporting
 from lifelab.formats import photos
@@ -23,13 +23,13 @@ def photo(
     output: str | os.PathLike[str] | None = None,
     generations: int = 0,
     *,
-    effect: str = Treatment.effect,
-    threshold: int = Treatment.threshold,
+    effect: str = PhotoSettings.effect,
+    threshold: int = PhotoSettings.threshold,
     invert: bool = False,
     start: Source | None = None,
-    channels: str = Treatment.channels,
-    direction: str = Treatment.direction,
-    rate: float = Treatment.rate,
+    channels: str = PhotoSettings.channels,
+    direction: str = PhotoSettings.direction,
+    rate: float = PhotoSettings.rate,
     show: str = "picture",
     dither: bool = False,
     every: int = 1,
@@ -45,10 +45,10 @@ def photo(
         raise ValueError("threshold is from 0 to 255, and rate from 0 to 4")
     if start is not None and not holds_picture(output):
         raise ValueError("start is for a picture or an animation, not for a pattern file")
-    treatment = Treatment(effect, direction, rate, channels, threshold, bool(invert))
+    settings = PhotoSettings(effect, direction, rate, channels, threshold, bool(invert))
     first = None if start is None else given(start, "photo")
     pattern, warnings = run_photo(
-        source, output, whole("generations", generations, 0), treatment, first, dither,
+        source, output, whole("generations", generations, 0), settings, first, dither,
         ImageStyle(shows=show), animation.Animation(None, every, frame_time, loop), Progress(),
     )  # fmt: skip
     warn(warnings)
@@ -63,7 +63,7 @@ def run_photo(
     source: str | os.PathLike[str],
     output: str | os.PathLike[str] | None,
     generations: int,
-    treatment: Treatment,
+    settings: PhotoSettings,
     start: Pattern | None,
     dithers: bool,
     style: ImageStyle,
@@ -73,7 +73,7 @@ def run_photo(
     """The pattern that is saved, which for an animation is its first frame; and the warnings."""
     if output is not None:
         check_destination(output)
-    picture, options = Photo(_pixels(os.fspath(source)), treatment), None
+    picture, options = Photo(_pixels(os.fspath(source)), settings), None
     pattern = Pattern.on_photo(picture, start.alive if start else None)
     if output is not None and has_extension(output, *animation.EXTENSIONS):
         options = replace(timing, frames=-(-generations // timing.every) + 1, last=generations)

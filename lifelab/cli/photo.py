@@ -8,7 +8,7 @@ from lifelab.api.photos import holds_picture, run_photo
 from lifelab.catalogue.sources import read_source
 from lifelab.cli.common import Json, Result, count, one_of, progress_bar, reporting, show
 from lifelab.cli.convert import Every, FrameTime, Loop, Output
-from lifelab.core import CHANNELS, DIRECTIONS, Treatment
+from lifelab.core import CHANNELS, DIRECTIONS, PhotoSettings
 from lifelab.engines.multistate.effects import EFFECTS
 from lifelab.render.animation import Animation
 from lifelab.render.image import PHOTO_PARTS, ImageStyle
@@ -20,13 +20,15 @@ def command(
     source: Annotated[str, typer.Argument(metavar="IN", help=_SOURCE_HELP, show_default=False)],
     output: Output,
     generations: Annotated[int, typer.Option("--generations", "-g", parser=count, metavar="N", help="How many.")] = 0,
-    effect: Annotated[str, one_of("--effect", EFFECTS, "What live cells do to their pixels.")] = Treatment.effect,
-    threshold: Annotated[int, typer.Option(min=0, max=255, help="Cells start alive below it.")] = Treatment.threshold,
+    effect: Annotated[str, one_of("--effect", EFFECTS, "What live cells do to their pixels.")] = PhotoSettings.effect,
+    threshold: Annotated[
+        int, typer.Option(min=0, max=255, help="Cells start alive below it.")
+    ] = PhotoSettings.threshold,
     invert: Annotated[bool, typer.Option("--invert", help="Cells start alive from the threshold up.")] = False,
     start: Annotated[str | None, typer.Option(metavar="PATTERN", help="Cells start as this instead.")] = None,
-    channels: Annotated[str, one_of("--channels", CHANNELS, "Which are boards.")] = Treatment.channels,
-    direction: Annotated[str, one_of("--direction", DIRECTIONS, "pull: from where.")] = Treatment.direction,
-    rate: Annotated[float, typer.Option("--rate", "-r", min=0, max=4, help="logistic: r.")] = Treatment.rate,
+    channels: Annotated[str, one_of("--channels", CHANNELS, "Which are boards.")] = PhotoSettings.channels,
+    direction: Annotated[str, one_of("--direction", DIRECTIONS, "pull: from where.")] = PhotoSettings.direction,
+    rate: Annotated[float, typer.Option("--rate", "-r", min=0, max=4, help="logistic: r.")] = PhotoSettings.rate,
     shows: Annotated[str, one_of("--show", PHOTO_PARTS, "What OUT shows.")] = "picture",
     dither: Annotated[bool, typer.Option("--dither", help="For a pattern file: shade by dithering.")] = False,
     every: Every = 1,
@@ -38,8 +40,8 @@ def command(
     if start is not None and not holds_picture(output):
         raise typer.BadParameter("--start is for a picture or an animation, not for a pattern file")
     with reporting(as_json, source), progress_bar("Running") as progress:
-        treatment = Treatment(effect, direction, rate, channels, threshold, invert)
+        settings = PhotoSettings(effect, direction, rate, channels, threshold, invert)
         first = None if start is None else read_source(start)[0].pattern
         timing = Animation(None, every, frame_time, loop)
-        run_photo(source, output, generations, treatment, first, dither, ImageStyle(shows=shows), timing, progress)
+        run_photo(source, output, generations, settings, first, dither, ImageStyle(shows=shows), timing, progress)
     show(Result({"file": source, "output": output, "generation": generations}, f"Wrote {output}"), as_json)

@@ -18,7 +18,7 @@ from lifelab.core.cells.orientation import (
     Orientation,
     Symmetry,
 )
-from lifelab.core.cells.photo import CHANNELS, DIRECTIONS, Photo, Treatment
+from lifelab.core.cells.photo import CHANNELS, DIRECTIONS, Photo, PhotoSettings
 from lifelab.core.cells.quadtree import QuadTree
 from lifelab.core.cells.region import Area, Region
 from lifelab.core.errors import Cancelled, PatternError, PatternWarning, quoted
@@ -37,7 +37,7 @@ __all__ = [
     "ANTICLOCKWISE", "BOTH_FLIPS", "CHANNELS", "CLOCKWISE", "DIRECTIONS", "FLIP_X", "FLIP_Y", "HALF_TURN", "IDENTITY",
     "LIFE", "ORIENTATIONS", "SPECIES", "TURNS", "TWO_STATES", "AnyArray", "Area", "Blocks", "Board", "Bytes",
     "Cancelled", "Cell", "Cells", "Grid", "Indices", "Ints", "Mask", "Note", "Orientation", "Pattern", "PatternError",
-    "PatternWarning", "Photo", "Progress", "QuadTree", "Rect", "Region", "Rule", "StateSet", "Surface",
-    "Symmetry", "Treatment", "Viewport", "Words", "counted", "divisors", "group_pairs", "parse_count", "parse_rule",
-    "quoted", "short_number",
+    "PatternWarning", "Photo", "PhotoSettings", "Progress", "QuadTree", "Rect", "Region", "Rule", "StateSet", "Surface",
+    "Symmetry", "Viewport", "Words", "counted", "divisors", "group_pairs", "parse_count", "parse_rule", "quoted",
+    "short_number",
 ]  # fmt: skip

@@ -18,11 +18,11 @@ from lifelab.core import (
     Pattern,
     PatternError,
     Photo,
+    PhotoSettings,
     QuadTree,
     Rect,
     Rule,
     StateSet,
-    Treatment,
     short_number,
 )
 from lifelab.core.cells import marks
@@ -162,9 +162,9 @@ def change_rule(rule: Rule, keep: Rect | None = None, adds_marks: bool = False) 
     return change
 
 
-def treat(**changes: Any) -> Change:
-    """Other fields for a picture's `Treatment`, from here on."""
-    return lambda pattern: pattern.with_cells(replace(pattern.board, photo=photo_of(pattern).treated(**changes)))
+def change_photo_settings(**changes: Any) -> Change:
+    """Other fields for a picture's `PhotoSettings`, from here on."""
+    return lambda pattern: pattern.with_cells(replace(pattern.board, photo=photo_of(pattern).with_settings(**changes)))
 
 
 def reset(document: Document) -> None:
@@ -172,17 +172,17 @@ def reset(document: Document) -> None:
     photo = None if document.engine.is_plain else document.pattern.photo
     document.reset()
     if photo and document.pattern.photo:
-        now = photo.treatment
-        document.edit("Change effect", treat(effect=now.effect, direction=now.direction, rate=now.rate))
+        now = photo.settings
+        document.edit("Change effect", change_photo_settings(effect=now.effect, direction=now.direction, rate=now.rate))
 
 
-def reseeded(pattern: Pattern, treatment: Treatment, start: QuadTree | None = None) -> Pattern:
+def reseeded(pattern: Pattern, settings: PhotoSettings, start: QuadTree | None = None) -> Pattern:
     """A photograph's cells started afresh. If only the channels change, cells that came from a pattern stay."""
     old = photo_of(pattern)
-    new = Photo(old.pixels, treatment)
+    new = Photo(old.pixels, settings)
     alive = pattern.alive
     is_same_threshold = (
-        treatment.threshold == old.treatment.threshold and treatment.is_inverted == old.treatment.is_inverted
+        settings.threshold == old.settings.threshold and settings.is_inverted == old.settings.is_inverted
     )
     if start is None and is_same_threshold:
         channels_agree = all(each == alive for each in pattern.board.planes)

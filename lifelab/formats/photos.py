@@ -97,7 +97,7 @@ def colour_squares(across: int, side: int, seed: int | None = None) -> Bytes:
 
 def cells_of_photo(photo: Photo, dithers: bool) -> QuadTree:
     """Dark pixels live, or light ones if it is inverted. Transparent ones never do."""
-    grey, treatment = photo.brightness(), photo.treatment
-    is_dark = ~np.asarray(Image.fromarray(grey).convert("1")) if dithers else grey < treatment.threshold
+    grey, settings = photo.brightness(), photo.settings
+    is_dark = ~np.asarray(Image.fromarray(grey).convert("1")) if dithers else grey < settings.threshold
     is_solid = photo.levels[3] >= 128 if len(photo.levels) == 4 else True
-    return QuadTree.from_array((is_dark != treatment.is_inverted) & is_solid)
+    return QuadTree.from_array((is_dark != settings.is_inverted) & is_solid)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 import lifelab
-from lifelab.core import SPECIES, Board, Photo, QuadTree, Treatment, parse_rule
+from lifelab.core import SPECIES, Board, Photo, PhotoSettings, QuadTree, parse_rule
 from lifelab.engines.multistate.effects import EFFECTS
 from lifelab.formats.photos import SAMPLE, read_photo
 from tests.benchmarks.measuring import best, heading, one_core, peak_megabytes, row
@@ -31,7 +31,7 @@ def main():
             ("the sample", sample),
             ("noise", np.random.default_rng(1).integers(0, 256, sample.shape, np.uint8)),
         ):
-            photos = {effect: Photo(pixels, Treatment(effect)) for effect in EFFECTS}
+            photos = {effect: Photo(pixels, PhotoSettings(effect)) for effect in EFFECTS}
             times = (
                 f"{effect} {best(lambda: lifelab.Pattern.on_photo(photo).advance(5000), 1):.1f} s"  # noqa: B023
                 for effect, photo in photos.items()

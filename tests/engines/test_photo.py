@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import lifelab
-from lifelab.core import CHANNELS, DIRECTIONS, Photo, Treatment
+from lifelab.core import CHANNELS, DIRECTIONS, Photo, PhotoSettings
 from lifelab.engines.multistate.effects import EFFECTS
 from lifelab.formats.photos import read_photo
 from tests.support import cells_of, reread, run
@@ -20,7 +20,7 @@ def noise(*shape, seed=1):
     return np.random.default_rng(seed).integers(0, 256, shape, np.uint8)
 
 
-def naive_channel(values, alive, treatment, generations):
+def naive_channel(values, alive, settings, generations):
     """Pixel by pixel."""
     height, width = values.shape
     for _ in range(generations):
@@ -28,18 +28,18 @@ def naive_channel(values, alive, treatment, generations):
         for y, x in np.ndindex(height, width):
             parents = [at for dy, dx in AROUND if before[at := ((y + dy) % height, (x + dx) % width)]]
             alive[y, x] = len(parents) == 3 or (len(parents) == 2 and before[y, x])
-            dx, dy = DIRECTIONS[treatment.direction]
-            if alive[y, x] and treatment.effect == "pull":
+            dx, dy = DIRECTIONS[settings.direction]
+            if alive[y, x] and settings.effect == "pull":
                 values[y, x] = old[(y + dy) % height, (x + dx) % width]
-            elif alive[y, x] and treatment.effect == "logistic":
-                values[y, x] = treatment.rate * old[y, x] * (1 - old[y, x])
+            elif alive[y, x] and settings.effect == "logistic":
+                values[y, x] = settings.rate * old[y, x] * (1 - old[y, x])
             elif alive[y, x] and not before[y, x]:
                 values[y, x] = sum(old[at] for at in parents) / 3
     return values
 
 
-treatments = st.builds(
-    Treatment,
+photo_settings = st.builds(
+    PhotoSettings,
     st.sampled_from(list(EFFECTS)),
     st.sampled_from(list(DIRECTIONS)),
     st.sampled_from([3.5, 2.8]),
@@ -49,20 +49,20 @@ treatments = st.builds(
 )
 
 
-@given(treatments, st.integers(1, 9), st.integers(1, 9), st.integers(0, 99))
-def test_the_effects_follow_their_definitions_and_survive_saving(treatment, height, width, seed):
+@given(photo_settings, st.integers(1, 9), st.integers(1, 9), st.integers(0, 99))
+def test_the_effects_follow_their_definitions_and_survive_saving(settings, height, width, seed):
     pixels = noise(4, height, width, seed=seed)
-    photo = Photo(pixels, treatment)
+    photo = Photo(pixels, settings)
     halfway = replace(lifelab.Pattern.on_photo(photo), name="A & B").advance(2)
     later = reread(halfway, ".lifepic").advance(3)
-    is_grey = treatment.channels == "brightness"
+    is_grey = settings.channels == "brightness"
     for channel in range(4):
         level = photo.brightness() if is_grey else pixels[channel]
-        generations = 5 if channel < 3 or treatment.channels == "rgba" else 0
-        alive = (level < treatment.threshold) != treatment.is_inverted
-        expected = naive_channel(pixels[channel] / 255, alive, treatment, generations)
+        generations = 5 if channel < 3 or settings.channels == "rgba" else 0
+        alive = (level < settings.threshold) != settings.is_inverted
+        expected = naive_channel(pixels[channel] / 255, alive, settings, generations)
         assert np.abs(later.photo.levels[channel] - expected * 255).max() < 0.501
-    assert (later.generation, later.name, later.photo.treatment) == (5, "A & B", treatment)
+    assert (later.generation, later.name, later.photo.settings) == (5, "A & B", settings)
 
 
 def test_the_command_writes_generation_n_or_the_run(tmp_path):
@@ -71,7 +71,7 @@ def test_the_command_writes_generation_n_or_the_run(tmp_path):
         assert run("photo", source, tmp_path / name, "-g", 7, "--every", 3).exit_code == 0
     still, animated = (Image.open(tmp_path / name) for name in ("out.png", "out.apng"))
     red = pixels[..., 0]
-    assert np.array_equal(np.asarray(still)[..., 0], naive_channel(red, red < 130, Treatment(), 7))
+    assert np.array_equal(np.asarray(still)[..., 0], naive_channel(red, red < 130, PhotoSettings(), 7))
     assert (animated.n_frames, np.array_equal(animated, pixels)) == (4, True)
     animated.seek(3)
     assert np.array_equal(animated, still)
@@ -129,7 +129,7 @@ def test_cells_can_start_as_a_pattern(tmp_path):
 
 def test_the_first_saved_format_opens_and_damage_is_named():
     text = (Path(__file__).parent.parent / "data/picture-1.lifepic").read_text()
-    photo = Photo(noise(3, 6, 8), Treatment("logistic"))
+    photo = Photo(noise(3, 6, 8), PhotoSettings("logistic"))
     stored = lifelab.parse(text)
     assert stored == lifelab.Pattern.on_photo(photo).advance(2)
     assert np.array_equal(stored.photo.pixels, lifelab.Pattern.on_photo(photo).advance(2).photo.pixels)

@@ -8,7 +8,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import lifelab
-from lifelab.core import LIFE, Note, Pattern, PatternError, Photo, Treatment
+from lifelab.core import LIFE, Note, Pattern, PatternError, Photo, PhotoSettings
 from lifelab.core.cells.notes import MAX_NOTE_LENGTH, MAX_NOTES
 from lifelab.core.limits import MAX_STORED_DIGITS
 from lifelab.editor.history.recovery import Recovery, read_recovery, write_recovery
@@ -83,7 +83,7 @@ def test_life_106_holds_the_live_cells_in_place(tmp_path, pattern):
 @given(patterns())
 def test_a_picture_holds_its_words(tmp_path, words):
     pixels = soup(6).to_array()[None].repeat(3, axis=0) * 255
-    picture = Pattern.on_photo(Photo(pixels, Treatment()))
+    picture = Pattern.on_photo(Photo(pixels, PhotoSettings()))
     picture = replace(picture, name=words.name, author=words.author, comments=words.comments)
     assert_same(through(picture, tmp_path / "a.lifepic"), picture)
 

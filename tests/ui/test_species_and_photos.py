@@ -86,7 +86,7 @@ def test_a_dropped_photograph_runs_rewinds_and_is_kept(app, tmp_path, choose_fil
     assert np.array_equal(app.frame.photo, stepped)
 
     QTest.mouseClick(bar.threshold, LEFT, NONE, QPoint(3, bar.threshold.height() // 2))
-    threshold = app.frame.treatment.threshold
+    threshold = app.frame.photo_settings.threshold
     assert (app.frame.generation, threshold < 130) == (0, True)
     assert app.frame.counts == tuple((pixels < threshold).sum(axis=(0, 1)))
     app.key("Ctrl+Z")
@@ -103,7 +103,7 @@ def test_a_dropped_photograph_runs_rewinds_and_is_kept(app, tmp_path, choose_fil
     saved = choose_file(tmp_path / "work.lifepic")
     app.key("Ctrl+S", "S", "N", "L")
     for pattern in (read_recovery(copy).current, lifelab.load(saved), app.pattern):
-        assert (pattern, pattern.generation, pattern.photo.treatment.effect) == (kept, 3, "logistic")
+        assert (pattern, pattern.generation, pattern.photo.settings.effect) == (kept, 3, "logistic")
         assert np.array_equal(pattern.photo.pixels, kept.photo.pixels)
 
 
@@ -114,7 +114,11 @@ def test_reset_keeps_a_pictures_effect(app):
     app.window.photo_panel.rate.setValue(3.9)
     app.window.photo_panel.effect.setFocus()
     app.key("Down", "Ctrl+R")
-    assert (app.frame.generation, app.frame.treatment.effect, app.frame.treatment.rate) == (0, "logistic", 3.9)
+    assert (app.frame.generation, app.frame.photo_settings.effect, app.frame.photo_settings.rate) == (
+        0,
+        "logistic",
+        3.9,
+    )
     assert np.array_equal(app.frame.photo, first)
 
 
@@ -131,7 +135,7 @@ def test_a_picture_starts_from_max_and_turns_into_a_pattern(app, in_dialog):
     assert "always runs Life on a torus" in app.notices
     app.menu("photo.threshold")
     assert app.tab.is_modified
-    assert app.frame.treatment is None
+    assert app.frame.photo_settings is None
     assert app.frame.population == pytest.approx((np.asarray(Image.open(SAMPLE).convert("L")) < 130).sum(), abs=20)
 
 

@@ -83,7 +83,7 @@ class Board:
     @classmethod
     def of_photo(cls, photo: Photo, cells: AnyArray | QuadTree) -> Board:
         """A photograph with an array of cells indexed [channel, y, x], or with the same cells in every channel."""
-        states = StateSet(CHANNELS[photo.treatment.channels], are_channels=True, has_scores=True)
+        states = StateSet(CHANNELS[photo.settings.channels], are_channels=True, has_scores=True)
         if isinstance(cells, QuadTree):
             return cls((cells,) * states.plane_count, states, photo).knowing(cells)
         *planes, alive = (QuadTree.from_array(each, *photo.area[:2]) for each in (*cells, cells.max(axis=0)))

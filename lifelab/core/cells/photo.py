@@ -20,7 +20,7 @@ _LUMA = (299, 587, 114)
 
 
 @dataclass(frozen=True)
-class Treatment:
+class PhotoSettings:
     """How the cells start, and what they do to the picture. `effect` is one of `lifelab.engines.multistate.effects`."""
 
     effect: str = "pull"
@@ -43,10 +43,10 @@ class Photo:
     """The pixels under a board, indexed [channel, y, x]: RGB or RGBA, as bytes or as floats from 0 to 1."""
 
     pixels: AnyArray
-    treatment: Treatment = Treatment()
+    settings: PhotoSettings = PhotoSettings()
 
     def __post_init__(self) -> None:
-        if self.treatment.channels == "rgba" and len(self.pixels) == 3:
+        if self.settings.channels == "rgba" and len(self.pixels) == 3:
             opaque = np.full_like(self.pixels[:1], 255 if self.pixels.dtype == np.uint8 else 1)
             object.__setattr__(self, "pixels", np.concatenate([self.pixels, opaque]))
 
@@ -71,21 +71,21 @@ class Photo:
 
     def thresholded(self) -> AnyArray:
         """Which cells start alive, indexed [channel, y, x]."""
-        treatment, count = self.treatment, len(CHANNELS[self.treatment.channels])
+        settings, count = self.settings, len(CHANNELS[self.settings.channels])
         levels = self.brightness()[None] if count == 1 else self.levels[:count]
-        return (levels < treatment.threshold) != treatment.is_inverted
+        return (levels < settings.threshold) != settings.is_inverted
 
     def colours(self, part: Rect | None = None, stride: int = 1) -> Bytes:
         """The pixels under those cells, indexed [y, x, channel]."""
         part = (part or self.area).shifted(-self.area.x, -self.area.y)
         return np.stack(list(self.levels[:, part.y : part.bottom : stride, part.x : part.right : stride]), axis=2)
 
-    def treated(self, **changes: Any) -> Photo:
-        """The same pixels with those fields of the treatment changed."""
-        return Photo(self.pixels, replace(self.treatment, **changes))
+    def with_settings(self, **changes: Any) -> Photo:
+        """The same pixels with those fields of the settings changed."""
+        return Photo(self.pixels, replace(self.settings, **changes))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Photo):
             return NotImplemented
         is_same = other.pixels is self.pixels or np.array_equal(self.levels, other.levels)
-        return is_same and self.treatment == other.treatment
+        return is_same and self.settings == other.settings

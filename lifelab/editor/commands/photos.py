@@ -55,16 +55,16 @@ class PhotoCommands:
 
         editor.notices.watch(f"Opening {label}…", editor.file_worker.submit(lambda _: build(), opened))
 
-    def treat(self, **changes: Any) -> None:
-        self._editor.tab.edit("Change effect", edits.treat(**changes))
+    def change_settings(self, **changes: Any) -> None:
+        self._editor.tab.edit("Change effect", edits.change_photo_settings(**changes))
 
     def reseed(self, start: QuadTree | None = None, gesture: object = None, **changes: Any) -> None:
         """Start the cells afresh, on the photograph as it began."""
 
         def restart(document: Document) -> None:
             first = replace(document.start, **document.description._asdict())
-            treatment = replace(edits.photo_of(document.pattern).treatment, **changes)
-            document.edit("Start cells", lambda _: edits.reseeded(first, treatment, start), gesture, restarts=True)
+            settings = replace(edits.photo_of(document.pattern).settings, **changes)
+            document.edit("Start cells", lambda _: edits.reseeded(first, settings, start), gesture, restarts=True)
 
         self._editor.tab.send(lambda playback: restart(playback.document))
 

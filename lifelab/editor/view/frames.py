@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lifelab.circuits.snapping import Snap
-from lifelab.core import Board, Bytes, Cell, Pattern, QuadTree, Rect, Region, Rule, Treatment, Viewport
+from lifelab.core import Board, Bytes, Cell, Pattern, PhotoSettings, QuadTree, Rect, Region, Rule, Viewport
 from lifelab.core.cells.notes import Notes
 from lifelab.editor.ghost import Ghost
 from lifelab.editor.history.document import Description
@@ -128,5 +128,7 @@ class Frame:
         return self.pattern.photo is not None
 
     @property
-    def treatment(self) -> Treatment | None:
-        return self.pattern.photo.treatment if self.pattern.photo else None
+    def photo_settings(self) -> PhotoSettings | None:
+        return self.pattern.photo.settings if self.pattern.photo else None
+
+    treatment = photo_settings

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifelab.core import DIRECTIONS, AnyArray, Bytes, PatternError, Treatment, quoted
+from lifelab.core import DIRECTIONS, AnyArray, Bytes, PatternError, PhotoSettings, quoted
 from lifelab.core.arrays import row_bands
 
 
-def _pull(pixels: AnyArray, _before: Bytes, alive: Bytes, treatment: Treatment) -> None:
-    dx, dy = DIRECTIONS[treatment.direction]
+def _pull(pixels: AnyArray, _before: Bytes, alive: Bytes, settings: PhotoSettings) -> None:
+    dx, dy = DIRECTIONS[settings.direction]
     pulled = np.roll(pixels, (-dy, -dx), axis=(0, 1))
     if pixels.dtype == np.uint8:
         # Several times as fast as a masked copy.
@@ -19,14 +19,14 @@ def _pull(pixels: AnyArray, _before: Bytes, alive: Bytes, treatment: Treatment) 
         np.copyto(pixels, pulled, where=alive.view(np.bool_))
 
 
-def _logistic(pixels: AnyArray, _before: Bytes, alive: Bytes, treatment: Treatment) -> None:
+def _logistic(pixels: AnyArray, _before: Bytes, alive: Bytes, settings: PhotoSettings) -> None:
     for band in row_bands(pixels):
         places = np.flatnonzero(alive[band].view(np.bool_))
         values = pixels[band].take(places)
-        pixels[band].put(places, treatment.rate * values * (1 - values))
+        pixels[band].put(places, settings.rate * values * (1 - values))
 
 
-def _inherit(pixels: AnyArray, before: Bytes, alive: Bytes, _treatment: Treatment) -> None:
+def _inherit(pixels: AnyArray, before: Bytes, alive: Bytes, _settings: PhotoSettings) -> None:
     height, width = pixels.shape
     places = np.flatnonzero(alive > before)
     y = places // width
@@ -45,10 +45,10 @@ def _inherit(pixels: AnyArray, before: Bytes, alive: Bytes, _treatment: Treatmen
 class Effect(NamedTuple):
     """An effect on a photograph. `apply` changes a channel in place, given its cells before and after a step."""
 
-    apply: Callable[[AnyArray, Bytes, Bytes, Treatment], None]
+    apply: Callable[[AnyArray, Bytes, Bytes, PhotoSettings], None]
     needs_floats: bool
     meaning: str
-    # The field of `Treatment` that it reads, if any.
+    # The field of `PhotoSettings` that it reads, if any.
     setting: str = ""
 
 

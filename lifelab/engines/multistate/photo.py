@@ -13,7 +13,7 @@ class PhotoEngine(Engine):
     def load(self, board: Board, rule: Rule, generation: int) -> None:
         photo = board.photo
         assert photo
-        self._effect, self._treatment = effect_named(photo.treatment.effect), photo.treatment
+        self._effect, self._settings = effect_named(photo.settings.effect), photo.settings
         self._snapshot: Board | None = board
         self._cells, self.generation = list(board.window(photo.area)), generation
         is_coarse = self._effect.needs_floats and photo.pixels.dtype == np.uint8
@@ -29,7 +29,7 @@ class PhotoEngine(Engine):
             for index, before in enumerate(self._cells):
                 alive = self._cells[index] = _next(before)
                 for channel in self._pixels[:3] if len(self._cells) == 1 else [self._pixels[index]]:
-                    self._effect.apply(channel, before, alive, self._treatment)
+                    self._effect.apply(channel, before, alive, self._settings)
             has_died = self.generation % 64 == 0 and not any(self.scores)
             self.generation, self._snapshot = target if has_died else self.generation + 1, None
             if stop():
@@ -45,7 +45,7 @@ class PhotoEngine(Engine):
 
     def snapshot(self) -> Board:
         if self._snapshot is None:
-            self._snapshot = Board.of_photo(Photo(self._pixels, self._treatment), np.stack(self._cells))
+            self._snapshot = Board.of_photo(Photo(self._pixels, self._settings), np.stack(self._cells))
             self._is_shared = True
         return self._snapshot
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from lifelab.core import CHANNELS, AnyArray, Pattern, PatternError, Photo, Progress, Treatment
+from lifelab.core import CHANNELS, AnyArray, Pattern, PatternError, Photo, PhotoSettings, Progress
 from lifelab.core.limits import MAX_PIXELS
 from lifelab.formats.builder import PatternBuilder, tag_lines
 from lifelab.formats.segments import TextSegment
@@ -50,16 +50,14 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
 
 
 def _pattern(facts: dict[str, Any], pixels: str, cells: str) -> Pattern:
-    treatment, (depth, height, width) = Treatment(**facts["treatment"]), facts["shape"]
-    layers = len(CHANNELS[treatment.channels])
+    settings, (depth, height, width) = PhotoSettings(**facts["treatment"]), facts["shape"]
+    layers = len(CHANNELS[settings.channels])
     if not (max(layers, 3) <= depth <= 4 and height > 0 and 0 < width * height <= MAX_PIXELS):
         raise ValueError
     values = _unpacked(pixels, _TYPES[facts["values"]], (depth, height, width))
-    if type(treatment.effect) is not str or not 0 <= values.min() <= values.max() <= (
-        1 if values.itemsize > 1 else 255
-    ):
+    if type(settings.effect) is not str or not 0 <= values.min() <= values.max() <= (1 if values.itemsize > 1 else 255):
         raise ValueError
-    return Pattern.on_photo(Photo(values, treatment), _unpacked(cells, "u1", (layers, height, width)))
+    return Pattern.on_photo(Photo(values, settings), _unpacked(cells, "u1", (layers, height, width)))
 
 
 def _unpacked(text: str, kind: str, shape: tuple[int, int, int]) -> AnyArray:
@@ -75,7 +73,7 @@ def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:
         raise PatternError(f"{EXTENSION} is for Life on a picture, and this board has none")
     values = "bytes" if photo.pixels.dtype == np.uint8 else "floats"
     facts = {"shape": photo.pixels.shape, "values": values, "generation": pattern.generation}
-    head = json.dumps(facts | {"treatment": asdict(photo.treatment)})
+    head = json.dumps(facts | {"treatment": asdict(photo.settings)})
     yield f"#LifeLab picture {VERSION}\n{tag_lines(pattern)}{head}\n".encode()
     for array in (photo.pixels.astype(_TYPES[values], copy=False), pattern.board.window(photo.area)):
         progress.check()

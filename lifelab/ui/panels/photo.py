@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLayout, QSlider, QWidget
 
-from lifelab.core import CHANNELS, DIRECTIONS, Treatment
+from lifelab.core import CHANNELS, DIRECTIONS, PhotoSettings
 from lifelab.editor.commands.photos import LEAP_GENERATIONS
 from lifelab.editor.errors import sentence
 from lifelab.editor.workspace import Workspace
@@ -70,9 +70,9 @@ class PhotoPanel(QWidget):
             spacing=WIDE,
         )
         self.setLayout(column(scrolling(page)))
-        self.effect.textActivated.connect(lambda name: photos.treat(effect=name))
-        self.direction.textActivated.connect(lambda name: photos.treat(direction=name))
-        self.rate.valueChanged.connect(lambda rate: photos.treat(rate=rate))
+        self.effect.textActivated.connect(lambda name: photos.change_settings(effect=name))
+        self.direction.textActivated.connect(lambda name: photos.change_settings(direction=name))
+        self.rate.valueChanged.connect(lambda rate: photos.change_settings(rate=rate))
         self.channels.textActivated.connect(lambda name: photos.reseed(channels=name))
         self.invert.clicked.connect(lambda: photos.reseed(is_inverted=self.invert.isChecked()))
         self.threshold.valueChanged.connect(self._want_threshold)
@@ -86,30 +86,30 @@ class PhotoPanel(QWidget):
     def refresh(self) -> None:
         """Show the tab's settings, or send the next threshold: one at a time, so that a drag queues no work."""
         tab = self._workspace.tab
-        treatment = tab.frame.treatment if tab.frame else None
-        if not treatment:
+        settings = tab.frame.photo_settings if tab.frame else None
+        if not settings:
             self._wanted_threshold = None
         elif tab.is_current and self._wanted_threshold is not None:
             threshold = self._wanted_threshold
             self._wanted_threshold = None
             self._workspace.photos.reseed(threshold=threshold, gesture=self._gesture)
         elif tab.is_current:
-            self._show(treatment)
+            self._show(settings)
         self.level.setNum(self.threshold.value())
 
-    def _show(self, treatment: Treatment) -> None:
+    def _show(self, settings: PhotoSettings) -> None:
         for box, text in (
-            (self.effect, treatment.effect),
-            (self.direction, treatment.direction),
-            (self.channels, treatment.channels),
+            (self.effect, settings.effect),
+            (self.direction, settings.direction),
+            (self.channels, settings.channels),
         ):
             box.setCurrentText(text)
-        self.invert.setChecked(treatment.is_inverted)
+        self.invert.setChecked(settings.is_inverted)
         with QSignalBlocker(self.threshold), QSignalBlocker(self.rate):
-            self.threshold.setValue(int(treatment.threshold))
-            if self.rate.value() != treatment.rate:
-                self.rate.setValue(treatment.rate)
-        if effect := EFFECTS.get(treatment.effect):
+            self.threshold.setValue(int(settings.threshold))
+            if self.rate.value() != settings.rate:
+                self.rate.setValue(settings.rate)
+        if effect := EFFECTS.get(settings.effect):
             self.meaning.setText(sentence(effect.meaning))
             self.direction.setVisible(effect.setting == "direction")
             self.rate.setVisible(effect.setting == "rate")

@@ -54,7 +54,7 @@ class _CountAxis(pyqtgraph.AxisItem):  # type: ignore[misc]
 def _series_of(frame: Frame) -> tuple[str, ...]:
     """The names of the curves."""
     if photo := frame.pattern.photo:
-        return CHANNELS[photo.treatment.channels]
+        return CHANNELS[photo.settings.channels]
     return SPECIES.names if frame.counts else _PLAIN_SERIES
 
 
