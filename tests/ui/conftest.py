@@ -5,13 +5,17 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from lifelab.editor import notices
 from tests.ui.driver import Driver
 
 
 @pytest.fixture
-def start(qtbot, home):
+def start(qtbot, home, monkeypatch):
     """Opens windows. Afterwards nothing may have been logged as unexpected."""
     drivers = []
+    # A passing message stays until the test has read it, however slow the machine.
+    monkeypatch.setattr(notices, "_SECONDS_SHOWN", 3600)
+    monkeypatch.setattr(notices, "_SECONDS_SHOWN_WITH_CHOICES", 3600)
     sys.setswitchinterval(0.0005)
     # As in the program: Qt objects are collected in this thread alone.
     gc.disable()

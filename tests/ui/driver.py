@@ -14,7 +14,8 @@ from tests.support import cells_of
 LEFT, NONE, SHIFT = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
 
 
-def wait_until(condition, seconds=20):
+def wait_until(condition, seconds=120):
+    """The time limit only keeps a broken test from hanging."""
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "timed out"

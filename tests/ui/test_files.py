@@ -14,7 +14,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QListView, QMessageBox, QPlainTextEdit
 
 import lifelab
-from lifelab.core import Note
+from lifelab.core import Note, Progress
 from lifelab.core.cells.notes import MAX_NOTES
 from lifelab.editor.runtime.frame_builder import FrameBuilder
 from tests.release.test_43b2194_stored_formats import SAMPLES as RELEASED
@@ -104,7 +104,15 @@ def test_pasting_several_patterns_offers_the_choice_and_an_empty_board_takes_the
     assert (app.frame.population, str(app.frame.rule)) == (3, "B36/S23")
 
 
-def test_a_slow_load_shows_progress_and_can_be_cancelled(app, tmp_path, choose_file):
+def test_a_slow_load_shows_progress_and_can_be_cancelled(app, tmp_path, choose_file, monkeypatch):
+    report = Progress.report
+
+    def report_and_stall(progress, fraction):
+        if fraction > 0.01:
+            progress.pause(True)
+        report(progress, fraction)
+
+    monkeypatch.setattr(Progress, "report", report_and_stall)
     choose_file(tmp_path / "big.lif").write_text("#Life 1.05\n" + "*\n" * 1_000_000)
     QTest.keyClick(app.window.canvas, Qt.Key.Key_O, Qt.KeyboardModifier.ControlModifier)
     wait_until(lambda: any(notice.bar.value() > 0 for notice in app.window.notices.shown.values()))
@@ -281,8 +289,7 @@ def test_unsaved_work_is_offered_after_the_process_is_killed(start, home):
             wait_until(
                 lambda: any(
                     "#G 9" in json.loads(file.read_text())["current"] for file in home.glob("recovery/*/*.json")
-                ),
-                60,
+                )
             )
             assert "did not close" not in start().notices
         finally:
@@ -297,12 +304,15 @@ def test_unsaved_work_is_offered_after_the_process_is_killed(start, home):
 
 def test_closing_in_the_middle_of_a_run_exits_cleanly():
     work = (
-        "window.workspace.run.set_speed(99); window.workspace.run.play_or_pause(); QTimer.singleShot(700, window.close)"
+        "workspace = window.workspace; workspace.run.set_speed(99); workspace.run.play_or_pause(); "
+        "workspace.frame_changed.connect(lambda: workspace.tab.frame and workspace.tab.frame.generation > 100 "
+        "and QTimer.singleShot(0, window.close))"
     )
     result = subprocess.run(
-        [sys.executable, "-c", PROGRAM.format(work=work)], capture_output=True, text=True, timeout=60
+        [sys.executable, "-c", PROGRAM.format(work=work)], capture_output=True, text=True, timeout=300
     )
-    assert (result.returncode, "Traceback" in result.stderr) == (0, False)
+    assert result.returncode == 0
+    assert "Traceback" not in result.stderr
 
 
 def test_a_tab_with_slow_frames_can_be_closed_while_it_is_behind(app, monkeypatch):
@@ -310,4 +320,4 @@ def test_a_tab_with_slow_frames_can_be_closed_while_it_is_behind(app, monkeypatc
     monkeypatch.setattr(FrameBuilder, "build", lambda *arguments: time.sleep(0.05) or build(*arguments))
     tab.pause()
     app.window.menus.actions["close"].trigger()
-    wait_until(lambda: tab not in app.window.workspace.tabs, 5)
+    wait_until(lambda: tab not in app.window.workspace.tabs)

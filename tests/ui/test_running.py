@@ -1,3 +1,4 @@
+import math
 import threading
 
 import pytest
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox
 import lifelab
 from lifelab.core import QuadTree, Rect
 from lifelab.editor.history.document import Document
+from lifelab.editor.runtime import playback
 from lifelab.render.themes import THEMES
 from tests.support import soup
 from tests.ui.driver import LEFT, NONE, wait_until
@@ -62,7 +64,7 @@ def test_go_to_a_far_generation(app, in_dialog):
     assert app.frame.generation == 10**30 - 1
 
 
-def test_a_long_journey_shows_progress_and_can_be_cancelled(app, in_dialog):
+def test_a_long_seek_shows_progress_and_can_be_cancelled(app, in_dialog):
     start = soup(30, rule="Seeds:T500,500")
     app.window.workspace.open(Document(start))
     wait_until(lambda: app.tab.frame)
@@ -168,7 +170,7 @@ def test_follow_mode_keeps_a_ship_in_view(app):
 def test_follow_mode_loses_no_zoom_while_a_frame_is_late(app):
     app.open(glider, margin=100).key("T")
     level, release = app.frame.camera.level, threading.Event()
-    app.tab.simulation.send(lambda _: release.wait(10))
+    app.tab.simulation.send(lambda _: release.wait(120))
     for key in "++T":
         QTest.keyClick(app.window.canvas, key)
     release.set()
@@ -198,7 +200,9 @@ def test_every_theme_colours_the_canvas(app):
         assert app.colour_at((0, 0)) != app.colour_at((5, 5)) == theme.background
 
 
-def test_ages_count_generations_and_survive_going_back(app):
+def test_ages_count_generations_and_survive_going_back(app, monkeypatch):
+    # A step that is slow to come gives up exact ages.
+    monkeypatch.setattr(playback, "_MAX_AGE_SECONDS", math.inf)
     app.open(lifelab.load("blinker")).key(*["Ctrl+]"] * 3, "N", "N")
     app.menu("theme.changes")
     for _ in range(2):

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QListWidget
 
 import lifelab
 from lifelab.core import Grid, Surface
+from lifelab.editor import notices
 from lifelab.ui.window import MainWindow
 from tests.ui.driver import LEFT, NONE, wait_until
 
@@ -62,12 +63,22 @@ def test_notices_stay_with_their_tab_and_show_one_at_a_time(app, tmp_path):
     assert "cut short" in app.notices
 
 
+def test_a_passing_message_goes_by_itself(app, monkeypatch):
+    monkeypatch.setattr(notices, "_SECONDS_SHOWN", 0)
+    app.window.workspace.notices.tell("Hi")
+    assert app.window.notices.shown
+    wait_until(lambda: not app.window.notices.shown)
+
+
 def test_full_screen_shows_the_board_alone_with_controls_that_fade(app):
     window, controls = app.window, app.window.full_screen_controls
     controls.rest.setInterval(10)
     app.key("F11")
     assert window.canvas.size() == window.size()
+    # They stay while the mouse is on them, and it may be wherever an earlier test has left it.
+    app.hover((0, 0))
     wait_until(controls.isHidden)
+    controls.rest.setInterval(3_600_000)
     app.hover((1, 1))
     assert controls.isVisible()
     app.key("Esc")

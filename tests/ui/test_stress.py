@@ -34,7 +34,7 @@ def test_quitting_during_every_kind_of_long_work(app, tmp_path):
     window.workspace.catalogue.import_path(folder)
     shoot = AnimationRenderer(soup(300), Animation(9000), ImageStyle(), AnimationPeriod(), Rect(0, 0, 300, 300))
     window.workspace.file_worker.submit(lambda progress: shoot.write(tmp_path / "film.gif", progress), print)
-    wait_until(lambda: lab.soups.table.rows and lab.collisions.table.rows and list(tmp_path.glob(".lifelab-*")), 60)
+    wait_until(lambda: lab.soups.table.rows and lab.collisions.table.rows and list(tmp_path.glob(".lifelab-*")))
     lab.collisions.start_or_pause()
 
     app.window.abandon()

@@ -2,7 +2,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAccessible, QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -142,9 +142,14 @@ def test_the_key_in_the_place_of_2_erases_on_a_french_keyboard(app):
     assert app.cells == {(0, 0)}
 
 
-def test_a_signal_closes_the_window_while_it_asks_about_unsaved_work(app, home):
+def test_a_signal_closes_the_window_while_it_asks_about_unsaved_work(app, home, in_dialog):
     app.click((0, 0))
-    QTimer.singleShot(100, app.window.abandon)
+
+    def send_signal(question):
+        app.window.abandon()
+        assert not question.isVisible()
+
+    in_dialog(send_signal)
     app.window.close()
     wait_until(lambda: not app.window.isVisible())
     assert len(list(home.glob("recovery/*/*.json"))) == 1

@@ -39,7 +39,7 @@ LINES = (
     "input('How many? ')",
     "board.",
 )
-PATIENCE = 90
+TIMEOUT_SECONDS = 90
 
 
 class Walk:
@@ -160,10 +160,10 @@ class Walk:
             return not QApplication.activeModalWidget() and all(worker.is_idle for worker in window.workspace.workers)
 
         try:
-            wait_until(is_calm, PATIENCE)
+            wait_until(is_calm, TIMEOUT_SECONDS)
             # The question about a closing tab comes from a timer, once the tab has caught up.
             QTest.qWait(50)
-            wait_until(is_calm, PATIENCE)
+            wait_until(is_calm, TIMEOUT_SECONDS)
         except AssertionError as error:
             faulthandler.dump_traceback(sys.__stderr__)
             error.add_note(f"a script runs: {window.workspace.scripts.is_running}; {QApplication.activeModalWidget()}")
@@ -178,10 +178,10 @@ class Walk:
             window.workspace.notices.dismiss(notice)
 
     def _undo_all(self, tab):
-        wait_until(lambda: tab.is_current and not tab.frame.is_moving, PATIENCE)
+        wait_until(lambda: tab.is_current and not tab.frame.is_moving, TIMEOUT_SECONDS)
         while tab.frame.undo_label:
             tab.simulation.send(lambda session: session.travel(Document.undo))
-            wait_until(lambda: tab.is_current and not tab.frame.is_moving, PATIENCE)
+            wait_until(lambda: tab.is_current and not tab.frame.is_moving, TIMEOUT_SECONDS)
         now, first = tab.frame.pattern, tab.first
         assert (now, now.board, now.generation, now.name) == (first, first.board, first.generation, first.name)
         self.window.workspace.close_tab(tab)
