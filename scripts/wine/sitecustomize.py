@@ -1,14 +1,39 @@
 """Works round Wine's own gaps. `scripts/test-wine` has every Python process under Wine run this first."""
 
 import sys
+import time
+from collections.abc import Callable
+from functools import partial
+
+# How often the clock of a real Windows moves on.
+TICK_SECONDS = 1 / 64
 
 
-def ignore_desktop_settings(event: str, arguments: tuple) -> None:
-    """Qt aborts when it asks Wine for the desktop's colours. Only a process that loads widgets is to load Qt."""
-    if event == "import" and arguments[0] == "PySide6.QtWidgets":
-        from PySide6.QtGui import QGuiApplication
+def ignore_desktop_settings() -> None:
+    """Qt aborts when it asks Wine for the desktop's colours."""
+    from PySide6.QtGui import QGuiApplication
 
-        QGuiApplication.setDesktopSettingsAware(False)
+    QGuiApplication.setDesktopSettingsAware(False)
 
 
-sys.addaudithook(ignore_desktop_settings)
+def coarsen_clock() -> None:
+    """Dask reads the clock until it gets the same time five times over, which Wine's is too fine ever to give."""
+    time.time = partial(last_tick, time.time)
+
+
+def last_tick(clock: Callable[[], float]) -> float:
+    return clock() // TICK_SECONDS * TICK_SECONDS
+
+
+class BeforeImport:
+    """Finds no module, but applies each workaround just before the module that needs it is loaded."""
+
+    def __init__(self) -> None:
+        self.workarounds = {"PySide6.QtWidgets": ignore_desktop_settings, "distributed": coarsen_clock}
+
+    def find_spec(self, name: str, *_where: object) -> None:
+        if workaround := self.workarounds.pop(name, None):
+            workaround()
+
+
+sys.meta_path.insert(0, BeforeImport())
