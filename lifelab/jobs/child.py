@@ -3,6 +3,7 @@
 This module loads nothing heavy, so a child that needs no NumPy starts at once.
 """
 
+import io
 import os
 import pickle
 import pkgutil
@@ -31,6 +32,12 @@ class _Pickler(pickle.Pickler):
         return NotImplemented
 
 
+def pickled(value: object) -> bytes:
+    file = io.BytesIO()
+    _Pickler(file).dump(value)
+    return file.getvalue()
+
+
 class Connection:
     """One end of the pipes between a parent and its child. One thread may send while another receives."""
 
@@ -41,7 +48,7 @@ class Connection:
     def send(self, message: object) -> None:
         """If the other process has ended, the message is dropped, and `messages` comes to its end."""
         with suppress(OSError):
-            _Pickler(self._outgoing).dump(message)
+            self._outgoing.write(pickled(message))
             self._outgoing.flush()
 
     def messages(self) -> Iterator[Any]:
