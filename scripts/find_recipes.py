@@ -18,10 +18,9 @@ from lifelab.analysis.objects.signals import GLIDER_CODE
 from lifelab.catalogue.recipes import RECIPES, cost_of
 from lifelab.core import LIFE, Ints, Pattern, Progress, QuadTree
 from lifelab.formats.writer import write_text
-from lifelab.lab.collisions.gliders import arrivals, cells_of, fleet_cells, later, pairs
-from lifelab.lab.collisions.products import ProductNamer
-from lifelab.lab.collisions.recipe_search import random_collisions
-from lifelab.lab.collisions.runner import Ash, CollisionRunner
+from lifelab.searches.collisions.gliders import arrivals, cells_of, fleet_cells, later, pairs, random_fleets
+from lifelab.searches.collisions.products import ProductNamer
+from lifelab.searches.collisions.runner import Ash, CollisionRunner
 
 # The gliders, the seed and the number of collisions of each share of the work.
 SHARES = [(3, "a", 600_000), (4, "a", 700_000), (4, "b", 700_000), (4, "c", 600_000)]
@@ -57,7 +56,8 @@ def search(share: tuple[int, str, int]) -> tuple[Finds, Finds]:
     clean: Finds = {}
     dirty: Finds = {}
     sort_out(pairs(), runner.settle(fleet_cells(pairs()), progress), namer, clean, dirty)
-    for fleets, ashes in random_collisions(gliders, seed, runner, progress):
+    for fleets in random_fleets(gliders, seed, progress):
+        ashes = runner.settle(fleet_cells(fleets), progress, is_exact=False)
         sort_out(fleets, ashes, namer, clean, dirty)
         if (count := count - len(fleets)) <= 0:
             break

@@ -17,7 +17,6 @@ from PySide6.QtWidgets import QApplication
 
 import lifelab
 from lifelab.catalogue import library_search
-from lifelab.design.tasks import TASKS, Catalysts, Ships
 from lifelab.editor.browsing.rules import RuleChoice, rule_choices
 from lifelab.engines import warmup
 from tests.ui.driver import SHIFT, Driver, wait_until
@@ -43,7 +42,7 @@ def photo(app):
 
 
 def laboratory(app):
-    page = app.window.lab.soups
+    page = app.window.lab.pages["soups"]
     page.seed.setText("lifelab")
     page.count.setText("9,000")
     app.key("F7", "Space")
@@ -112,15 +111,15 @@ def design(app):
 
 def catalysts(app):
     app.open(lifelab.load("herschel"), margin=18).menu("design.catalysts")
-    page = app.window.design.pages[Catalysts]
+    page = app.window.design.pages["catalysts"]
     app.press(page.go)
-    app.choose_row(page.table, max(page.tabled.groups.values(), key=len)[0].title)
+    app.choose_row(page.table, max(page.run.table.outcome.groups.values(), key=len)[0].title)
 
 
 def ships(app):
     app.menu("design.ships")
-    app.window.design.pages[Ships].form.fields["width"].setValue(6)
-    app.press(app.window.design.pages[Ships].go)
+    app.window.design.pages["ships"].form.fields["width"].setValue(6)
+    app.press(app.window.design.pages["ships"].go)
 
 
 def conflict(app):
@@ -280,7 +279,7 @@ def film(path):
 
 def main():
     application = QApplication([])
-    warmup.load_kernels(*(name for task in TASKS for name in task.kernels))
+    warmup.load_kernels(*(f"lifelab.engines.kernels.{name}_kernels" for name in ("collision", "catalyst", "ship")))
     scenes = {scene.__name__: scene for scene in MANUAL}
     folder, size, appearance = Path(__file__).parent.parent / "docs/images", (1280, 760), "Light"
     if sys.argv[1:2] == ["--review"]:

@@ -13,7 +13,6 @@ from typing import Any
 
 from lifelab.analysis.budget import DEFAULT_GENERATIONS, DEFAULT_SECONDS, Budget
 from lifelab.api.arguments import check_choice, check_texts, given, warn
-from lifelab.api.notebook import ResultList
 from lifelab.catalogue import entry as stored
 from lifelab.catalogue import store
 from lifelab.catalogue.addition import add_pattern
@@ -24,7 +23,7 @@ from lifelab.catalogue.reclassification import reclassify
 from lifelab.catalogue.sql.search import ORDERS
 from lifelab.catalogue.store import regrouped, retagged
 from lifelab.core import Pattern, Progress, counted
-from lifelab.core.backend import ShownInNotebook
+from lifelab.core.backend import ResultList, ShownInNotebook
 
 Names = str | Iterable[str]
 

@@ -4,8 +4,8 @@ from lifelab.analysis.matching.matches import Match, Matches, find_matches
 from lifelab.analysis.matching.needle import Needle
 from lifelab.analysis.matching.replacement import Replacement, replace_matches
 from lifelab.api.arguments import Source, given, warn
-from lifelab.api.notebook import ResultList
 from lifelab.core import Pattern, Progress
+from lifelab.core.backend import ResultList
 
 
 def _matches(needle: Source, pattern: Source, exact: bool, function: str) -> Matches:

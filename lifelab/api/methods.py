@@ -5,6 +5,7 @@ from typing import Any
 
 from lifelab.api.arguments import warn
 from lifelab.core import Pattern, PatternError, Progress
+from lifelab.core.backend import ResultList
 from lifelab.engines.births import generation_counts
 from lifelab.engines.stepping import advanced
 from lifelab.formats.writer import format_for, losses, write_text
@@ -46,7 +47,6 @@ def objects(pattern: Pattern) -> list[Pattern]:
     from lifelab.analysis.budget import MAX_POPULATION, MAX_SPAN
     from lifelab.analysis.known_patterns import name_of
     from lifelab.analysis.objects.board_objects import find_objects
-    from lifelab.api.notebook import ResultList
 
     live = pattern.without_colours
     if pattern.population > MAX_POPULATION or max((pattern.bounds or (0,))[-2:]) > MAX_SPAN:

@@ -5,11 +5,10 @@ import tempfile
 from collections.abc import Mapping
 from html import escape
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from lifelab.analysis.short_period import short_period
 from lifelab.core import Pattern, Progress, counted
-from lifelab.core.backend import ShownInNotebook
 from lifelab.engines.stepping import AT_ONCE
 from lifelab.render.animation import Animation, AnimationRenderer, animation_period
 from lifelab.render.figures.figure import FigureOptions
@@ -17,12 +16,7 @@ from lifelab.render.figures.layout import lay_out_figure
 from lifelab.render.figures.png import image_of
 from lifelab.render.image import ImageStyle, png_bytes
 
-Item = TypeVar("Item")
 _LARGE, _SMALL, _MOST_ROWS, _MOST_FRAMES, _LONGEST_TEXT = 600, 96, 20, 300, 400
-
-
-class ResultList(list[Item], ShownInNotebook):
-    """A plain list, which Jupyter shows as a table."""
 
 
 def png_of(pattern: Pattern, pixels: int = _LARGE) -> bytes:

@@ -1,4 +1,6 @@
-"""The command line. Each command is `command`, a function or a group, of the module of its name."""
+"""The command line. Each command is `command` of the module of its name, or is built from a search's declaration."""
+
+from lifelab.searches.registry import COMMANDS as SEARCH_COMMANDS
 
 COMMANDS = (
     "info",
@@ -11,12 +13,7 @@ COMMANDS = (
     "replace",
     "recipe",
     "catalogue",
-    "solve",
-    "ships",
-    "catalysts",
-    "search",
-    "collide",
-    "enumerate",
+    *SEARCH_COMMANDS,
     "photo",
     "script",
     "desktop",

@@ -11,6 +11,7 @@ import typer
 from lifelab import __version__
 from lifelab.cli import COMMANDS
 from lifelab.cli.wildcards import expand
+from lifelab.searches.registry import COMMANDS as SEARCH_COMMANDS
 
 # The arguments and options that name files to be read, as the help calls them. No others take wildcards.
 _INPUTS = {"PATTERN", "[PATTERN]", "PATTERN...", "OTHER", "NEEDLE", "OLD", "NEW", "IN", "PATH...", "SCRIPT.py"}
@@ -34,6 +35,15 @@ def _root(
     """
 
 
+def _load_command(name: str) -> Any:
+    """A function, or a group of them."""
+    if name in SEARCH_COMMANDS:
+        from lifelab.cli.searches import command_for
+
+        return command_for(name)
+    return importlib.import_module(f"lifelab.cli.{name}").command
+
+
 def build_app(first: str = "") -> typer.Typer:
     """If the `first` argument is a command, the others are left out, as they would take long to load."""
     settings = {"help_option_names": ["-h", "--help"]}
@@ -42,7 +52,7 @@ def build_app(first: str = "") -> typer.Typer:
     )
     app.callback()(_root)
     for name in [first] if first in COMMANDS else COMMANDS:
-        command = importlib.import_module(f"lifelab.cli.{name}").command
+        command = _load_command(name)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

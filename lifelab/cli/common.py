@@ -143,11 +143,6 @@ def printable(text: str) -> str:
     return text if text.isprintable() else "".join(char if char.isprintable() else " " for char in text)
 
 
-def rle_body(rle: str) -> str:
-    """The cells of an RLE on one line."""
-    return "".join(line for line in rle.splitlines() if not line.startswith(("#", "x")))
-
-
 def warn(source: object, warnings: Iterable[str]) -> None:
     for warning in warnings:
         print(printable(f"{source}: warning: {warning}"), file=sys.stderr)

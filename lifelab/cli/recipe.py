@@ -1,7 +1,8 @@
 """`lifelab recipe`."""
 
-from lifelab.cli.common import Json, Pick, Result, Sources, for_each, rle_body
+from lifelab.cli.common import Json, Pick, Result, Sources, for_each
 from lifelab.core import Pattern, Progress
+from lifelab.formats.codecs.rle import rle_body
 
 
 def command(sources: Sources, pick: Pick = None, as_json: Json = False) -> None:

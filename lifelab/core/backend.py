@@ -1,7 +1,9 @@
 """What the values of the public interface need of the layers above them. `lifelab.api` supplies it."""
 
 import importlib
-from typing import Any
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
 
 
 def backend(module: str) -> Any:
@@ -16,3 +18,7 @@ class ShownInNotebook:
 
     def _repr_html_(self) -> str | None:
         return backend("notebook").html_of(self)
+
+
+class ResultList(list[Item], ShownInNotebook):
+    """A plain list, which Jupyter shows as a table."""

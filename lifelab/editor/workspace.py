@@ -19,6 +19,7 @@ from lifelab.editor.commands.photos import PhotoCommands
 from lifelab.editor.commands.recipes import RecipeCommands
 from lifelab.editor.commands.run import RunCommands
 from lifelab.editor.commands.scripts import ScriptCommands
+from lifelab.editor.commands.searches import SearchCommands
 from lifelab.editor.commands.view import ViewCommands
 from lifelab.editor.errors import explain
 from lifelab.editor.notices import Notice
@@ -50,12 +51,13 @@ class Workspace(EditorState):
         self.marks = MarkCommands(self)
         self.circuits = CircuitCommands(self)
         self.ghost = GhostCommands(self, self.edit, self.view, self.circuits)
-        self.recipes = RecipeCommands(self, self.ghost)
         self.design = DesignCommands(self, self.ghost)
         self.input = PointerInput(self, self.ghost)
         self.files = FileCommands(self, self.ghost, self.photos, self.view)
         self.exports = ExportCommands(self, self.files)
         self.catalogue = CatalogueCommands(self, self.ghost, self.view)
+        self.searches = SearchCommands(self, self._post, self.catalogue)
+        self.recipes = RecipeCommands(self, self.ghost, self.searches)
         self.find = FindCommands(self, self.ghost, self.view, self.catalogue)
         self.scripts = ScriptCommands(self, self._post)
         self.classifier = ClassifierWatcher(self)

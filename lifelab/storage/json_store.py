@@ -28,6 +28,8 @@ class JsonStore(Generic[Value]):
     kind: type[Value]
     version: int = 1
     is_extensible: bool = False
+    # A large file that nobody reads is written without indentation, which is many times quicker.
+    is_compact: bool = False
 
     def decode(self, data: bytes) -> Value:
         """The value in that data; raises PatternError if it is damaged or of a newer version."""
@@ -41,7 +43,8 @@ class JsonStore(Generic[Value]):
         raise NewerVersion("it is from a newer LifeLab")
 
     def encode(self, value: Value) -> bytes:
-        return json.dumps(msgspec.to_builtins(value) | {"version": self.version}, indent=1).encode()
+        record = msgspec.to_builtins(value) | {"version": self.version}
+        return json.dumps(record, indent=None if self.is_compact else 1).encode()
 
     def read(self, path: Path) -> Value | None:
         """The value in that file, or None if it is missing or cannot be used."""

@@ -11,7 +11,7 @@ from lifelab.analysis.objects.board_objects import find_objects
 from lifelab.core import Pattern, QuadTree
 from lifelab.formats.reader import read_file
 from lifelab.formats.writer import write_text
-from lifelab.lab.soups.generator import SYMMETRIES, Soups
+from lifelab.searches.soups.generator import SYMMETRIES, Soups
 from tests.benchmarks.measuring import golly_populations, heading, row
 from tests.support import GOLLY_PATTERNS, soup
 

@@ -8,8 +8,8 @@ import numpy as np
 
 import lifelab
 from lifelab.core import Progress
-from lifelab.lab.soups.census import run_soups
-from lifelab.lab.soups.generator import Soups
+from lifelab.searches.soups.census import run_soups
+from lifelab.searches.soups.generator import Soups
 from tests.benchmarks.measuring import heading, row
 from tests.support import table
 

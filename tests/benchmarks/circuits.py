@@ -7,21 +7,20 @@ import tempfile
 import time
 from collections import deque
 from functools import partial
-from itertools import islice
 
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import lifelab
 from lifelab.analysis.known_patterns import known_patterns
-from lifelab.core import LIFE, Progress
-from lifelab.lab.collisions.recipe_search import random_collisions
-from lifelab.lab.collisions.runner import CollisionRunner
-from lifelab.lab.experiments import Collide, SoupSearch
+from lifelab.core import Progress
+from lifelab.searches.collisions.search import Collide
+from lifelab.searches.soups.search import SoupSearch
 from tests.benchmarks.measuring import best, heading, one_core, row, seconds, warm_up
 from tests.ui.driver import Driver, wait_until
 
 COLLISIONS = 30_000
+TRIES = 60_000
 
 
 def snap_times(app, board, component, cells):
@@ -55,10 +54,9 @@ def main():
             finish(Collide(2))
             soups = COLLISIONS / seconds(lambda: finish(SoupSearch(COLLISIONS, "lifelab", workers=1)))
             rate = COLLISIONS / seconds(lambda: finish(Collide(3, count=COLLISIONS)))
-            batches, counts = random_collisions(3, "lifelab", CollisionRunner(LIFE), Progress()), []
-            taken = seconds(lambda: counts.extend(len(fleets) for fleets, _ in islice(batches, 60)))
+            tries = TRIES / seconds(lambda: finish(Collide(3, make="paperclip", tries=TRIES)))
         row("Soups, for scale, one core", f"{soups:,.0f} a second")
-        row("Three gliders in a search for a product, one core", f"{sum(counts) / taken:,.0f} a second")
+        row("Three gliders in a search for a product, one core", f"{tries:,.0f} a second")
         row("Three gliders as table rows, with exact lifespans, one core", f"{rate:,.0f} a second")
         sys.setswitchinterval(0.0005)
         application, app = QApplication.instance() or QApplication([]), Driver()

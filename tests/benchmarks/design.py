@@ -15,8 +15,10 @@ from PySide6.QtWidgets import QApplication
 import lifelab
 from lifelab.analysis.known_patterns import known_patterns
 from lifelab.core import Cancelled, Progress
-from lifelab.design.tasks import TASKS, Catalysts, Parent, Periodic, Ships
 from lifelab.engines.warmup import load_kernels
+from lifelab.searches.catalysts.task import Catalysts
+from lifelab.searches.sat.tasks import Parent, Periodic
+from lifelab.searches.ships.task import Ships
 from tests.benchmarks.measuring import heading, one_core, row, seconds
 from tests.support import soup
 from tests.ui.driver import Driver, wait_until
@@ -63,7 +65,9 @@ def wait_to_cancel(task):
 
 
 def main():
-    load_kernels(*(name for task in TASKS for name in task.kernels))
+    load_kernels(
+        *(f"lifelab.engines.kernels.{name}_kernels" for name in ("collision", "catalyst", "ship", "backtracking"))
+    )
     heading("Ship search, one core", "Answer", "LifeLab, s", "qfind, s")
     lifelab.ships("c/3", 6, "even")
     with one_core():
@@ -85,11 +89,11 @@ def main():
         f"median {statistics.median(times):.1f} s, worst {max(times):.1f} s",
     )
     for arguments in (3, "6x6", "none"), (5, "10x10", "mirror"), (4, "7x7", "none"):
-        taken, answer = timed(Periodic(*arguments))
+        taken, answer = timed(Periodic(**dict(zip(("period", "size", "symmetry"), arguments, strict=True))))
         row("Period {} in {}, symmetry {}".format(*arguments), f"{answer.status}, {taken:.2f} s")
     slow = (
-        Parent(6, pattern=soup(30)),
-        Periodic(19, "12x12"),
+        Parent(soup(30), 6),
+        Periodic(period=19, size="12x12"),
         Ships("3c/7", 10, "even"),
         Catalysts(count=3, pattern=catalysts.pattern),
     )

@@ -9,9 +9,8 @@ from statistics import median
 import lifelib
 
 from lifelab.core import Progress
-from lifelab.lab.soups.generator import Soups
-from lifelab.lab.soups.search import Search
-from lifelab.lab.still_lifes import enumerate_still_lifes
+from lifelab.searches.soups.search import SoupSearch
+from lifelab.searches.still_lifes.search import StillLifeList
 from tests.benchmarks.measuring import heading, megabytes, one_core, row, seconds
 from tests.support import python
 
@@ -20,13 +19,12 @@ SOUPS, HIGHLIFE_SOUPS, BASELINE_SOUPS, ROUNDS = 300_000, 50_000, 10_000, 3
 RATE = """
 import sys, time
 from tests.benchmarks.laboratory import *
-from lifelab.core import parse_rule
 from lifelab.engines.warmup import load_kernels
-from lifelab.lab.soups.census import KERNELS
+from lifelab.searches.soups.census import KERNELS
 os.environ["LIFELAB_HOME"] = sys.argv[2]
 load_kernels(KERNELS)
-soups, count = Soups("lifelab", rule=parse_rule(sys.argv[3])), int(sys.argv[4])
-print(count / seconds(lambda: deque(Search(soups, count, int(sys.argv[1])).run(Progress()), 0)))
+search = SoupSearch(int(sys.argv[4]), "lifelab", rule=sys.argv[3], workers=int(sys.argv[1]))
+print(search.soups / seconds(search.outcome))
 """
 
 
@@ -51,7 +49,7 @@ def round_of_rates():
 
 def memory():
     marks = {}
-    for finds in Search(Soups("memory"), 10**6).run(Progress()):
+    for finds in SoupSearch(10**6, "memory").run(Progress()):
         marks.setdefault(finds.census.soups // 250_000, round(megabytes("VmRSS")))
     return ", ".join(str(marks[quarter]) for quarter in range(1, 5))
 
@@ -68,8 +66,8 @@ def main():
         with one_core():
             row("HighLife, one core", f"{rate(1, 'B36/S23', HIGHLIFE_SOUPS):,.0f} soups a second")
         row("Memory after each quarter of a million soups", f"{held} MB")
-        deque(enumerate_still_lifes(4, Progress()), 0)
+        StillLifeList(4).outcome()
         for cells in (14, 16, 18):
             last = deque(maxlen=1)
-            time = seconds(lambda: last.extend(enumerate_still_lifes(cells, Progress())))  # noqa: B023
+            time = seconds(lambda: last.extend(StillLifeList(cells).run(Progress())))  # noqa: B023
             row(last[0].summary, f"{time:.1f} s")

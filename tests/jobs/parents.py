@@ -23,8 +23,8 @@ def solver():
     import psutil
 
     from lifelab.analysis.budget import Budget
-    from lifelab.design.sat.client import SolverJob
-    from lifelab.design.sat.formula import Formula
+    from lifelab.searches.solver.client import SolverJob
+    from lifelab.searches.solver.formula import Formula
 
     # No solver can prove within years that 30 pigeons do not fit into 29 holes.
     formula = Formula()

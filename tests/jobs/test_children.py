@@ -14,9 +14,9 @@ import psutil
 import pytest
 
 import lifelab
-from lifelab.design.sat import client
 from lifelab.jobs.child import ChildProcess, Connection
 from lifelab.jobs.lifetime import ProcessGroup
+from lifelab.searches.solver import client
 from tests.support import python
 from tests.systems import OWN_TERMINAL, press_ctrl_c
 
@@ -104,7 +104,7 @@ def test_closing_a_child_leaves_no_process(monkeypatch):
 
 CTRL_C_BETWEEN_SOLVES = """
 import signal, time, lifelab
-from lifelab.design.sat import client
+from lifelab.searches.solver import client
 
 # Tests that run in the background inherit a Ctrl+C that is ignored.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -69,8 +69,6 @@ class Driver:
                     all(tab.is_current for tab in window.workspace.tabs)
                     and self.tab.is_settled
                     and window.workspace.classifier.is_idle
-                    and window.design.is_idle
-                    and all(window.lab.widget(index).is_idle for index in range(window.lab.count()))
                     and all(w.is_idle for w in window.workspace.workers)
                 )
             calm = calm + 1 if is_idle else 0

@@ -85,7 +85,7 @@ def test_a_recipe_is_placed_rewound_and_run(app):
 
 def test_with_no_recipe_the_lab_searches(app):
     app.open(lifelab.load("sir robin")).key("Q")
-    page = app.window.lab.collisions
+    page = app.window.lab.pages["collisions"]
     page.form.fields["tries"].setText("500")
     app.answer("Search in the Lab")
     assert page.status.text() == "None of 500 collisions made Sir Robin"

@@ -1,7 +1,7 @@
 from PySide6.QtTest import QTest
 
 import lifelab
-from lifelab.design.tasks import Catalysts, Complete, Parent, Periodic, Ships
+from lifelab.searches.sat.tasks import Parent
 from tests.support import cells_of, soup
 from tests.ui.driver import LEFT, NONE, wait_until
 
@@ -14,9 +14,9 @@ def page_of(app, kind):
 
 def test_a_completion_shows_on_the_board_and_is_one_undo_step(app):
     app.open(HOOK).key("U")
-    page = page_of(app, Complete)
+    page = page_of(app, "complete")
     assert (app.pattern, len(page.table.rows)) == (HOOK, 12)
-    [cell] = cells_of(page.tabled.pattern - HOOK)
+    [cell] = cells_of(page.run.table.outcome.pattern - HOOK)
     assert app.colour_at(cell) not in (app.frame.theme.background, app.colour_at((0, 0)))
     app.choose_row(page.table, "7 cells")
     app.settle()
@@ -32,7 +32,9 @@ def test_an_answer_keeps_clear_of_what_lies_round_the_selection_and_goes_with_an
     board = HOOK | lifelab.load("block").shift(1, 5)
     app.open(board).select((-1, -1), (3, 3))
     app.key("U")
-    assert all((each | board).advance(1) == each | board for each in page_of(app, Complete).tabled.patterns)
+    assert all(
+        (each | board).advance(1) == each | board for each in page_of(app, "complete").run.table.outcome.patterns
+    )
     app.key("F2")
     app.click((9, 9))
     assert not app.tab.view.proposal
@@ -52,7 +54,7 @@ def test_cells_are_suggested_after_each_stroke(app):
 
 def test_conflicting_cells_are_pointed_out(app):
     app.open(lifelab.parse("bo$3o6b2o$bo7b2o!")).key("U")
-    assert "conflict" in page_of(app, Complete).status.text()
+    assert "conflict" in page_of(app, "complete").status.text()
     assert app.colour_at((1, 1)) != app.colour_at((9, 1))
 
 
@@ -64,7 +66,7 @@ def test_a_parent_takes_the_place_of_the_pattern(app):
 
 def test_catalysts_are_grouped_and_a_key_steps_through_a_group(app):
     app.open(glider := lifelab.load("glider")).menu("design.catalysts")
-    page = page_of(app, Catalysts)
+    page = page_of(app, "catalysts")
     app.press(page.go)
     assert page.table.rows[0].title == "Nothing"
     first = app.tab.view.proposal
@@ -90,7 +92,7 @@ def test_a_completion_within_a_conduit_keeps_clear_of_its_envelope(app):
 
 def test_the_focus_stays_in_the_panel_when_a_search_starts(app):
     app.menu("design.ships")
-    page = page_of(app, Ships)
+    page = page_of(app, "ships")
     app.type(page.form.fields["speed"], "c/3")
     for _ in range(2):
         page.form.fields["speed"].setFocus()
@@ -100,14 +102,14 @@ def test_the_focus_stays_in_the_panel_when_a_search_starts(app):
 
 def test_a_ship_comes_to_hand(app):
     app.menu("design.ships")
-    app.press(page_of(app, Ships).go)
+    app.press(page_of(app, "ships").go)
     app.click((0, 0))
     assert app.window.classifier.report.result.speed == "c/4 orthogonal"
 
 
 def test_a_ship_search_shows_its_partial_and_pauses(app):
     app.menu("design.ships")
-    page = page_of(app, Ships)
+    page = page_of(app, "ships")
     page.form.fields["speed"].setText("3c/7")
     page.form.fields["width"].setValue(9)
     page.go.click()
@@ -122,7 +124,7 @@ def test_a_ship_search_shows_its_partial_and_pauses(app):
 def test_the_selection_is_the_box_of_an_oscillator(app):
     app.menu("design.periodic")
     app.select((2, 2), (9, 8))
-    app.press(page_of(app, Periodic).go)
+    app.press(page_of(app, "periodic").go)
     app.key("V")
     assert lifelab.classify(app.pattern).period == 3
     assert app.tab.selection.overlap(app.pattern.bounds) == app.pattern.bounds
@@ -130,9 +132,9 @@ def test_the_selection_is_the_box_of_an_oscillator(app):
 
 def test_look_further_and_closing_in_the_middle_of_a_search(app, monkeypatch):
     monkeypatch.setitem(Parent.__init__.__kwdefaults__, "seconds", 0.3)
-    app.open(soup(40)).window.design.show_task(Parent).form.fields["generations"].setValue(5)
+    app.open(soup(40)).window.design.show_task("parent").form.fields["generations"].setValue(5)
     app.menu("design.parent")
-    page = page_of(app, Parent)
+    page = page_of(app, "parent")
     assert page.status.text() == "Nothing found in 0.3 seconds"
     page.further.click()
-    assert page.is_running
+    assert page.run.is_under_way

@@ -14,7 +14,6 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, Q
 
 import lifelab
 from lifelab.core import IDENTITY
-from lifelab.design.tasks import Catalysts, Ships
 from tests.support import GOLLY_PATTERNS, cells_of, golly, golly_path, records, run
 from tests.ui.driver import LEFT, NONE, wait_until
 
@@ -156,7 +155,7 @@ def test_a_designer_finishes_a_marked_conduit_from_a_forum(start, tmp_path, choo
     posted = app.pattern
 
     app.menu("design.catalysts")
-    page = app.window.design.pages[Catalysts]
+    page = app.window.design.pages["catalysts"]
     page.form.fields["want"].setCurrentText("comeback")
     app.press(page.go)
     app.key("V")
@@ -191,7 +190,7 @@ def test_a_designer_finishes_a_marked_conduit_from_a_forum(start, tmp_path, choo
 def test_a_searcher_finds_a_ship_and_its_rules_and_has_it_after_a_restart(start):
     app = start()
     app.menu("design.ships")
-    page = app.window.design.pages[Ships]
+    page = app.window.design.pages["ships"]
     app.press(page.go)
     app.press(page.open)
     ship = app.pattern
@@ -241,14 +240,15 @@ def test_a_collector_lists_gollys_guns_by_period_on_a_page(start, tmp_path, choo
 
 def test_a_searcher_finds_the_rarest_object_again_after_a_restart(start):
     app = start()
-    page = app.window.lab.soups
+    page = app.window.lab.pages["soups"]
     app.key("F7")
     app.press(page.more)
     app.type(page.seed, "lifelab")
     QTest.mouseClick(page.go, LEFT)
-    wait_until(lambda: page.is_idle, 200)
+    wait_until(lambda: not page.run.is_under_way, 200)
+    app.settle()
     rarest = page.table.rows[0]
-    assert (page.results.census.soups, rarest.record["count"]) == (100_000, 1)
+    assert (page.run.table.outcome.census.soups, rarest.record["count"]) == (100_000, 1)
     app.choose_row(page.table, rarest.title)
     app.press(page.soup)
     assert rarest.key[0] in lifelab.classify(app.pattern).census

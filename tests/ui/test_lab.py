@@ -7,13 +7,14 @@ from PySide6.QtWidgets import QPushButton
 import lifelab
 from lifelab.catalogue.query import Query
 from lifelab.catalogue.store import open_catalogue
-from lifelab.lab.soups.census import census_of_soups
-from lifelab.lab.soups.generator import Soups
+from lifelab.editor.search_run import Phase
+from lifelab.searches.soups.census import census_of_soups
+from lifelab.searches.soups.generator import Soups
 from tests.ui.driver import LEFT, NONE, wait_until
 
 
 def test_a_search_pauses_stops_and_goes_on_after_a_restart(app, start):
-    page = app.window.lab.soups
+    page = app.window.lab.pages["soups"]
     app.key("F7")
     app.press(page.more)
     app.type(page.seed, "window")
@@ -25,20 +26,20 @@ def test_a_search_pauses_stops_and_goes_on_after_a_restart(app, start):
     QTest.mouseClick(page.go, LEFT)
     assert (page.go.text(), page.status.text()[:6]) == ("Go on", "Paused")
     app.press(page.stop)
-    done = page.results.census.soups
+    done = page.run.table.outcome.census.soups
     app.window.shut_down()
 
     again = start()
-    page = again.window.lab.soups
+    page = again.window.lab.pages["soups"]
     again.key("F7")
-    assert (page.seed.text(), page.go.text(), page.results.census.soups) == ("window", "Go on", done)
+    assert (page.seed.text(), page.go.text(), page.run.table.outcome.census.soups) == ("window", "Go on", done)
     again.type(page.count, str(done + 200))
     again.press(page.go)
-    assert page.results.census == census_of_soups(Soups("window"), range(done + 200))
+    assert page.run.table.outcome.census == census_of_soups(Soups("window"), range(done + 200))
 
 
 def test_a_find_leads_to_its_soup_and_its_place(app):
-    page = app.window.lab.soups
+    page = app.window.lab.pages["soups"]
     app.key("F7")
     app.press(page.more)
     app.type(page.seed, "k_test")
@@ -53,7 +54,7 @@ def test_a_find_leads_to_its_soup_and_its_place(app):
 
 
 def test_rare_finds_are_catalogued_as_they_come(app):
-    page = app.window.lab.soups
+    page = app.window.lab.pages["soups"]
     app.key("F7")
     app.press(page.more)
     QTest.keyClick(page.keeps_rare, Qt.Key.Key_Space)
@@ -65,16 +66,16 @@ def test_rare_finds_are_catalogued_as_they_come(app):
 
 
 def test_a_bad_setting_is_explained_in_place(app):
-    page = app.window.lab.soups
+    page = app.window.lab.pages["soups"]
     app.key("F7")
     app.type(page.count, "<b>lots")
     app.press(page.go)
     assert "'<b>lots' is not a whole number" in page.status.text()
-    assert page.job is None
+    assert page.run.phase is Phase.READY
 
 
 def test_collisions_are_filtered_dragged_catalogued_and_exported(app, tmp_path, choose_file):
-    page = app.window.lab.collisions
+    page = app.window.lab.pages["collisions"]
     app.key("F8", "Space")
     assert len(page.table.rows) == 71
     app.type(page.filter, "pond")
@@ -103,11 +104,11 @@ def test_a_glider_is_swept_at_the_selection(app):
     app.open(lifelab.load("block") | lifelab.load("beehive").shift(12, 0))
     app.double_click((0, 0))
     app.key("Shift+F8")
-    assert app.window.lab.collisions.status.text().startswith("6 collisions: the target moves in 1")
+    assert app.window.lab.pages["collisions"].status.text().startswith("6 collisions: the target moves in 1")
 
 
 def test_the_gallery_of_still_lifes(app):
-    page = app.window.lab.still_lifes
+    page = app.window.lab.pages["still_lifes"]
     app.key("F9", "Space")
     assert page.status.text() == "25 strict still lifes of 10 cells"
     app.type(page.filter, "loop")
@@ -117,7 +118,7 @@ def test_the_gallery_of_still_lifes(app):
 
 
 def test_before_a_run_there_is_a_sentence_and_a_button_and_the_rule_is_the_boards(app):
-    page = app.open(lifelab.load("glider").with_rule("B38/S23:T20,20")).window.lab.soups
+    page = app.open(lifelab.load("glider").with_rule("B38/S23:T20,20")).window.lab.pages["soups"]
     app.key("F7")
     assert ([each.text() for each in page.findChildren(QPushButton) if each.isVisible()], page.plot.isVisible()) == (
         ["Start", "Options"],
@@ -127,7 +128,7 @@ def test_before_a_run_there_is_a_sentence_and_a_button_and_the_rule_is_the_board
     app.press(page.go)
     page.order.setCurrentText("Spaceships")
     app.settle()
-    assert str(page.results.soups.rule) == "B38/S23"
+    assert str(page.run.table.outcome.soups.rule) == "B38/S23"
     # The glider evolves here as in Life, so it keeps its name and is not new.
     assert "Glider" in page.table.rows[-1].title
     assert page.table.rows[-1].subtitle == "c/4 diagonal, period 4"

@@ -7,7 +7,6 @@ from PySide6.QtTest import QTest
 
 import lifelab
 from lifelab.core import parse_rule
-from lifelab.design.tasks import Complete
 from tests.support import DRIFT, DRIFTERS, states_of
 from tests.ui.driver import LEFT, NONE, wait_until
 
@@ -49,7 +48,7 @@ def test_the_verdict_and_what_needs_two_states(app):
     assert app.window.classifier.summary.text() == "It moves 1 cell north every generation."
     assert not app.window.menus.actions["marks"].isEnabled()
     app.key("U")
-    assert "two-state rule" in app.window.design.pages[Complete].status.text()
+    assert "two-state rule" in app.window.design.pages["complete"].status.text()
 
 
 def test_a_rule_is_chosen_in_the_browser_and_undone(app, in_dialog):

@@ -4,9 +4,9 @@ import threading
 
 import lifelab
 from lifelab.core import Rect
-from lifelab.lab.soups import checkpoints
 from lifelab.render.animation import Animation, AnimationPeriod, AnimationRenderer
 from lifelab.render.image import ImageStyle
+from lifelab.searches.soups import stored as checkpoints
 from tests.support import records as records_of
 from tests.support import run, soup
 from tests.ui.driver import wait_until
@@ -24,24 +24,25 @@ def test_quitting_during_every_kind_of_long_work(app, tmp_path):
     for seed in range(40):
         soup(200, seed=seed).save(folder / f"{seed}.rle")
     app.open(soup(64, rule="B3/S23Minority"))
-    lab.soups.count.setText("1e9")
-    lab.collisions.form.mode.setCurrentIndex(3)
-    lab.collisions.form.fields["count"].setValue(50_000)
-    lab.still_lifes.form.fields["cells"].setValue(20)
-    for page in (lab.soups, lab.collisions, lab.still_lifes):
+    lab.pages["soups"].count.setText("1e9")
+    lab.pages["collisions"].form.mode_choice.setCurrentIndex(3)
+    lab.pages["collisions"].form.fields["count"].setValue(50_000)
+    lab.pages["still_lifes"].form.fields["cells"].setValue(20)
+    for page in (lab.pages["soups"], lab.pages["collisions"], lab.pages["still_lifes"]):
         page.start()
     window.workspace.run.go_to(10**12)
     window.workspace.catalogue.import_path(folder)
     shoot = AnimationRenderer(soup(300), Animation(9000), ImageStyle(), AnimationPeriod(), Rect(0, 0, 300, 300))
     window.workspace.file_worker.submit(lambda progress: shoot.write(tmp_path / "film.gif", progress), print)
-    wait_until(lambda: lab.soups.table.rows and lab.collisions.table.rows and list(tmp_path.glob(".lifelab-*")))
-    lab.collisions.start_or_pause()
+    soups, collisions = lab.pages["soups"], lab.pages["collisions"]
+    wait_until(lambda: soups.table.rows and collisions.table.rows and list(tmp_path.glob(".lifelab-*")))
+    collisions.run.toggle_pause()
 
     app.window.abandon()
     wait_until(lambda: not window.isVisible())
     assert not {"worker", "simulation"} & {thread.name for thread in threading.enumerate()}
     assert sorted(path.name for path in tmp_path.iterdir()) == ["files", "home"]
-    assert checkpoints.last_unfinished()[2].soups >= lab.soups.results.census.soups
+    assert checkpoints.last_unfinished().soups >= lab.pages["soups"].run.table.outcome.census.soups
 
 
 def test_a_data_folder_that_cannot_be_written_gives_messages_and_the_work_stays(start, home, tmp_path, choose_file):

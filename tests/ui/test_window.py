@@ -91,7 +91,7 @@ def assert_accessible(parent):
 )  # fmt: skip
 def test_every_control_has_a_name_and_can_be_reached_by_tab(start, actions):
     app = start(size=(1024, 640))
-    app.window.lab.soups.more.click()
+    app.window.lab.pages["soups"].more.click()
     app.tab.select(Rect(0, 0, 5, 5) if "random" in actions else None)
     for action in actions.split():
         app.menu(action)

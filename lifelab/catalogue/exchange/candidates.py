@@ -1,11 +1,7 @@
 """Reading and classifying the files of an import. That needs no catalogue, so a large folder's go to every core."""
 
-import gc
-from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, wait
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -19,14 +15,18 @@ from lifelab.engines.protocol import EngineOptions
 from lifelab.formats import archives
 from lifelab.formats.reader import ReadResults, read_file
 from lifelab.formats.writer import file_stem
-from lifelab.jobs.lifetime import ProcessGroup, join_group
+from lifelab.jobs.ordered_map import ordered_map
+from lifelab.jobs.processes import process_executor
 
-_GENERATIONS, _SECONDS = 6000, 0.6
+# A first, quick look at each pattern. Those that it leaves undecided get the whole budget afterwards.
+_GENERATIONS = 6000
+_SECONDS = 0.6
 # A process takes about as long to start as this many small files take to classify.
 _FILES_PER_PROCESS = 100
 # A larger file counts as several small ones, up to as many as fit in its time.
-_SMALL_FILE_BYTES, _MOST_PER_FILE = 200, 40
-_FILES_PER_TASK, _TASKS_AHEAD_PER_PROCESS = 4, 16
+_SMALL_FILE_BYTES = 200
+_MOST_PER_FILE = 40
+_FILES_PER_SHARD = 4
 
 
 class Found(NamedTuple):
@@ -84,37 +84,20 @@ class CandidateMaker:
         """What is in each of those paths with their labels, in order. Closing the generator stops the work."""
         options = self.options or EngineOptions()
         work = sum(_work_of(path) for path, _ in files[: options.threads * _FILES_PER_PROCESS])
-        if (count := min(options.threads, work // _FILES_PER_PROCESS, len(files) // (2 * _FILES_PER_TASK))) < 2:
+        if (count := min(options.threads, work // _FILES_PER_PROCESS, len(files) // (2 * _FILES_PER_SHARD))) < 2:
             yield from (self.of_file(path, label, progress) for path, label in files)
             return
-        # Unlike the standard library's, loky's processes do not run the caller's script again, and can be killed.
-        from loky import ProcessPoolExecutor
-
         shared = replace(self, options=EngineOptions(options.memory_budget // count, threads=1))
-        group = ProcessGroup()
-        pool = ProcessPoolExecutor(count, initializer=_prepare_process, initargs=(group.name,))
-        tasks = (
-            pool.submit(shared._listed, files[start : start + _FILES_PER_TASK])
-            for start in range(0, len(files), _FILES_PER_TASK)
-        )
-        try:
-            ahead = deque(islice(tasks, count * _TASKS_AHEAD_PER_PROCESS))
-            while ahead:
-                while not wait([ahead[0]], timeout=0.05).done:
-                    progress.check()
-                yield from ahead.popleft().result()
-                ahead.extend(islice(tasks, 1))
-        except BrokenExecutor:
-            raise PatternError("a process that was reading the files has ended, perhaps for lack of memory") from None
-        finally:
-            pool.shutdown(kill_workers=True)
-            group.close()
+        shards = (files[start : start + _FILES_PER_SHARD] for start in range(0, len(files), _FILES_PER_SHARD))
+        with process_executor(count, progress) as executor:
+            for _, lists in ordered_map(shared._listed, shards, executor, progress.check):
+                yield from lists
 
-    def _listed(self, files: Sequence[tuple[Path, str]]) -> list[list[Found]]:
+    def _listed(self, files: Sequence[tuple[Path, str]], progress: Progress) -> list[list[Found]]:
         lists = []
         for path, label in files:
             try:
-                lists.append(list(self.of_file(path, label, Progress())))
+                lists.append(list(self.of_file(path, label, progress)))
             except PatternError as error:
                 lists.append([Found(label, reason_of(error))])
         return lists
@@ -125,9 +108,3 @@ def _work_of(path: Path) -> int:
         return min(1 + path.stat().st_size // _SMALL_FILE_BYTES, _MOST_PER_FILE)
     except OSError:
         return 1
-
-
-def _prepare_process(group_name: str) -> None:
-    join_group(group_name)
-    # Collecting garbage as often as Python does by default takes a tenth of the time.
-    gc.set_threshold(50_000)

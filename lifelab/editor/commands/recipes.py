@@ -7,20 +7,21 @@ from lifelab.analysis.known_patterns import name_of
 from lifelab.catalogue.recipes import Product, Recipe, recipe_for
 from lifelab.core import Grid, Pattern, Progress
 from lifelab.editor.commands.ghost import GhostCommands
+from lifelab.editor.commands.searches import SearchCommands, SearchRequest
 from lifelab.editor.notices import Choices
-from lifelab.editor.runtime.events import Event
 from lifelab.editor.state import EditorState
 
 _ROOM_TO_WATCH_CELLS = 12
+# The built-in recipes already have nearly all that three gliders make.
+_GLIDERS_TO_SEARCH_WITH = 4
 
 
 class RecipeCommands:
-    def __init__(self, editor: EditorState, ghost: GhostCommands) -> None:
+    def __init__(self, editor: EditorState, ghost: GhostCommands, searches: SearchCommands) -> None:
         self._editor = editor
         self._ghost = ghost
         self._worker = editor.new_worker()
-        # The Lab should search for the object of that name or apgcode.
-        self.search_wanted = Event[str]()
+        self._searches = searches
 
     def look_up(self, load: Callable[[], Pattern] | None = None) -> None:
         """Offer the recipe for a pattern; by default for the object chosen in the list, the selection or the board."""
@@ -51,7 +52,8 @@ class RecipeCommands:
         if pattern := recipe.pattern:
             choices = {"Watch": partial(self.watch, pattern), "Place": partial(self._ghost.take, pattern)}
         elif product.rule.is_life:
-            choices = {"Search in the Lab": partial(self.search_wanted.emit, name)}
+            request = SearchRequest("collisions", {"make": name, "gliders": _GLIDERS_TO_SEARCH_WITH})
+            choices = {"Search in the Lab": partial(self._searches.requested.emit, request)}
         self._editor.notices.tell(f"{recipe}.", choices)
 
     def watch(self, recipe: Pattern) -> None:

@@ -326,6 +326,11 @@ def write_many(sets: Ints, rule: Rule, keeps_places: bool = False) -> list[str]:
     ]
 
 
+def rle_body(rle: str) -> str:
+    """The cells of an RLE that LifeLab has written, on one line."""
+    return "".join(line for line in rle.splitlines() if not line.startswith(("#", "x")))
+
+
 def _position(x: int, y: int, rule: Rule, generation: int = 0, has_notes: bool = False) -> str:
     """Golly obeys this line only at the very top."""
     if not (x or y or rule.grid.is_bounded or generation):

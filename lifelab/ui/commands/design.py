@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
-from lifelab.design.tasks import TASKS, Complete, Parent, Stator, Task, Weld
+from lifelab.searches.specification import Search
 from lifelab.ui.actions import Action
 from lifelab.ui.context import Context
 from lifelab.ui.dialogs.forms import ask_rewind
@@ -32,17 +33,14 @@ def design_actions(context: Context, docks: Docks, panel: DesignPanel) -> Iterat
         if generations := ask_rewind(context.parent):
             circuits.rewind(generations)
 
-    def open_task(kind: type[Task]) -> None:
+    def open_task(kind: type[Search[Any]]) -> None:
         docks.show("Design")
-        page = panel.show_task(kind)
-        # These need nothing but the board.
-        if kind in (Complete, Weld, Stator, Parent) and workspace.tab.frame and workspace.tab.frame.population:
+        page = panel.show_task(kind.name)
+        if kind.starts_from_menu and workspace.tab.frame and workspace.tab.frame.population:
             page.start()
 
-    for kind in TASKS:
-        title = " ".join(word if word in ("a", "an") else word.capitalize() for word in kind.title.split())
-        key = "U" if kind is Complete else ""
-        yield Action(f"design.{kind.__name__.lower()}", "Design", title, partial(open_task, kind), key)
+    for kind in (run.kind for run in panel.runs):
+        yield Action(f"design.{kind.name}", "Design", kind.menu_title or kind.title, partial(open_task, kind), kind.key)
     yield Action("suggests", "Design", "Suggest as I Draw", workspace.design.toggle_suggestions, "Shift+U",
                  is_checked=lambda: settings.suggests)
     yield replace(switch("lanes", "Lanes", "K", "sign-direction"), starts_group=True,

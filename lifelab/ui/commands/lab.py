@@ -8,16 +8,47 @@ from lifelab.analysis.known_patterns import known_patterns
 from lifelab.catalogue import library
 from lifelab.catalogue.folding import name_key
 from lifelab.core import Pattern, parse_rule
-from lifelab.lab.experiments import MAKE_NAMED, SWEEP_SELECTION
+from lifelab.editor.commands.searches import SearchRequest
+from lifelab.searches.specification import Mode
 from lifelab.ui.actions import Action
 from lifelab.ui.context import Context
 from lifelab.ui.dialogs.paths import ask_photo_path
 from lifelab.ui.dialogs.photo import ask_squares, ask_start_pattern
-from lifelab.ui.lab.page import ExperimentPage
+from lifelab.ui.lab.page import SearchPage
 from lifelab.ui.lab.panel import LabPanel
 from lifelab.ui.shell.docks import Docks
 
-_SPECIES, _PHOTO = "Lab/Three Species", "Lab/Life on a Picture"
+_SPECIES = "Lab/Three Species"
+_PHOTO = "Lab/Life on a Picture"
+
+
+def _search_actions(context: Context, docks: Docks, lab: LabPanel) -> Iterator[Action]:
+    workspace = context.workspace
+
+    def show_page(page: SearchPage[Any]) -> None:
+        docks.show("Lab")
+        lab.setCurrentWidget(page)
+        page.go.setFocus()
+
+    def start_in_mode(page: SearchPage[Any], mode: Mode) -> None:
+        show_page(page)
+        page.form.choose_mode(mode)
+        page.start()
+
+    def start_requested(request: SearchRequest) -> None:
+        show_page(lab.pages[request.name])
+        lab.pages[request.name].start_with(request.values)
+
+    workspace.searches.requested.connect(start_requested)
+    for name, page in lab.pages.items():
+        kind = page.run.kind
+        title = kind.menu_title or kind.title
+        yield Action(f"lab.{name}", "Lab", title, partial(show_page, page), kind.key, works_at_home=True)
+        for mode in (mode for mode in kind.modes if mode.name):
+            start = partial(start_in_mode, page, mode)
+            yield Action(
+                f"lab.{mode.name}", "Lab", mode.menu_title, start, mode.key, is_enabled=lambda: workspace.tab.selection
+            )
 
 
 # fmt: off
@@ -25,26 +56,6 @@ def lab_actions(context: Context, docks: Docks, lab: LabPanel) -> Iterator[Actio
     workspace, photos, parent = context.workspace, context.workspace.photos, context.parent
     anywhere = partial(Action, works_at_home=True)
     of_photo = partial(Action, is_enabled=lambda: workspace.tab.has_photo)
-
-    def show_page(page: ExperimentPage[Any]) -> None:
-        docks.show("Lab")
-        lab.setCurrentWidget(page)
-        page.go.setFocus()
-
-    def sweep_selection() -> None:
-        show_page(lab.collisions)
-        lab.collisions.form.mode.setCurrentText(SWEEP_SELECTION)
-        lab.collisions.start()
-
-    def search_recipe(product: str) -> None:
-        show_page(page := lab.collisions)
-        page.form.mode.setCurrentText(MAKE_NAMED)
-        page.form.fields["make"].setText(product)
-        # The built-in recipes already have nearly all that three gliders make.
-        page.form.fields["gliders"].setValue(4)
-        page.start()
-
-    workspace.recipes.search_wanted.connect(search_recipe)
 
     def open_photo() -> None:
         if path := ask_photo_path(parent, workspace.settings.in_folder()):
@@ -59,11 +70,7 @@ def lab_actions(context: Context, docks: Docks, lab: LabPanel) -> Iterator[Actio
         if name := ask_start_pattern(parent):
             photos.start_from_pattern(name)
 
-    yield anywhere("lab.soups", "Lab", "Soup Search", partial(show_page, lab.soups), "F7")
-    yield anywhere("lab.collisions", "Lab", "Glider Collisions", partial(show_page, lab.collisions), "F8")
-    yield Action("lab.sweep", "Lab", "Sweep a Glider at the Selection", sweep_selection, "Shift+F8",
-                 is_enabled=lambda: workspace.tab.selection)
-    yield anywhere("lab.still_lifes", "Lab", "Every Still Life", partial(show_page, lab.still_lifes), "F9")
+    yield from _search_actions(context, docks, lab)
     yield anywhere("species.new", _SPECIES, "New Board",
                    lambda: workspace.files.open_loaded(lambda: Pattern(rule=parse_rule("Three species"))))
     for scene in (known for known in known_patterns() if known.kind == "scene"):

@@ -1,69 +1,108 @@
-"""The fields for an experiment's parameters."""
+"""The fields for a search's parameters, built from its declaration."""
 
-from collections.abc import Callable, Collection
-from functools import partial
-from typing import Any, Generic
+from collections.abc import Callable, Mapping
+from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox, QWidget
 
 from lifelab.core import PatternError, parse_count
-from lifelab.editor.workspace import Workspace
-from lifelab.lab.experiments import Experiment, Outcome, Parameter
+from lifelab.jobs.executors import local_cores
+from lifelab.searches import parameters as kinds
+from lifelab.searches.parameters import InForm
+from lifelab.searches.specification import Mode, Search
 from lifelab.ui.controls import choice_box, column, described, fields, spin_box
 
-
-def _field(parameter: Parameter, default: Any) -> Any:
-    first = parameter.suggestion or default
-    if isinstance(default, bool):
-        return described(QCheckBox(), parameter.label, parameter.help)
-    if parameter.choices:
-        box = choice_box(parameter.label, parameter.choices, parameter.help)
-        box.setCurrentText(first or "")
-        return box
-    if span := parameter.span:
-        return described(spin_box(first or span[0], span[0], span[-1]), parameter.label, parameter.help)
-    return described(QLineEdit(first or ""), parameter.label, parameter.help)
+Field = QCheckBox | QComboBox | QSpinBox | QLineEdit
 
 
-class ParameterForm(QWidget, Generic[Outcome]):
-    """A field for each parameter, in `fields`, and a choice of the experiment's modes if it has any."""
+def _field_for(parameter: kinds.Parameter) -> Field:
+    match parameter:
+        case kinds.Flag():
+            return described(QCheckBox(), parameter.label, parameter.help)
+        case kinds.Choice():
+            return choice_box(parameter.label, parameter.choices, parameter.help)
+        case kinds.Number(span=span):
+            return described(spin_box(span[0], span[0], span[-1]), parameter.label, parameter.help)
+    line = described(QLineEdit(), parameter.label, parameter.help)
+    if isinstance(parameter, kinds.Text):
+        line.setPlaceholderText(parameter.placeholder)
+    return line
 
-    def __init__(self, kind: type[Experiment[Outcome]], workspace: Workspace, on_enter: Callable[[], object]) -> None:
+
+def _fill(field: Field, value: Any) -> None:
+    if isinstance(field, QCheckBox):
+        field.setChecked(value)
+    elif isinstance(field, QComboBox):
+        field.setCurrentText(value)
+    elif isinstance(field, QSpinBox):
+        field.setValue(value)
+    else:
+        field.setText(f"{value:,}" if isinstance(value, int) else str(value))
+
+
+def _value_of(field: Field, parameter: kinds.Parameter) -> object:
+    if isinstance(field, QCheckBox):
+        return field.isChecked()
+    if isinstance(field, QComboBox):
+        return field.currentText()
+    if isinstance(field, QSpinBox):
+        return field.value()
+    text = field.text()
+    if isinstance(parameter, kinds.Count):
+        return parse_count(text)
+    if isinstance(parameter, kinds.SeveralPatterns):
+        return parameter.names_in(text)
+    # The window has no standard input for "-" to read.
+    if isinstance(parameter, kinds.OnePattern) and text.strip() in ("", "-"):
+        raise PatternError(f"name the {parameter.label.lower()}, such as block or eater 1")
+    return text
+
+
+class ParameterForm(QWidget):
+    """A field for each parameter, in `fields`, and a choice of the search's modes if it has any."""
+
+    def __init__(self, kind: type[Search[Any]], on_enter: Callable[[], object]) -> None:
         super().__init__()
-        self._kind, self._workspace, self._parameters = kind, workspace, kind.parameters()
-        self.fields = {name: _field(each, getattr(kind, name, None)) for name, each in self._parameters.items()}
-        self.rows = fields({self._parameters[name].label: field for name, field in self.fields.items()}, on_enter)
-        self.mode = choice_box("Kind of experiment", kind.modes)
-        self.mode.currentIndexChanged.connect(lambda: self.show_fields(self._used))
-        self.setLayout(column(self.mode, self.rows))
-        self.mode.setVisible(bool(kind.modes))
-        self.show_fields(self._used)
+        self._modes = kind.modes
+        self.parameters = {name: each for name, each in kind.parameters().items() if each.in_form is not InForm.NEVER}
+        self.fields: dict[str, Any] = {name: _field_for(each) for name, each in self.parameters.items()}
+        self._rows = fields({self.parameters[name].label: field for name, field in self.fields.items()}, on_enter)
+        self._shows_options = False
+        self.mode_choice = choice_box("Kind of experiment", (mode.title for mode in kind.modes))
+        self.mode_choice.currentIndexChanged.connect(self._show_fields)
+        self.setLayout(column(self.mode_choice, self._rows))
+        self.mode_choice.setVisible(bool(kind.modes))
+        first_values = {name: each.suggestion or getattr(kind, name, None) for name, each in self.parameters.items()}
+        self.fill(first_values | {"workers": local_cores()})
+        self._show_fields()
 
     @property
-    def _used(self) -> Collection[str]:
-        return self._kind.modes.get(self.mode.currentText(), self.fields)
+    def mode(self) -> Mode | None:
+        return self._modes[self.mode_choice.currentIndex()] if self._modes else None
 
-    def show_fields(self, names: Collection[str]) -> None:
+    def choose_mode(self, mode: Mode) -> None:
+        self.mode_choice.setCurrentIndex(self._modes.index(mode))
+
+    def show_options(self, shown: bool) -> None:
+        self._shows_options = shown
+        self._show_fields()
+
+    def fill(self, values: Mapping[str, object]) -> None:
+        for name, value in values.items():
+            if name in self.fields and value is not None:
+                _fill(self.fields[name], value)
+
+    def values(self) -> dict[str, Any]:
+        """The parameters as they are set up; raises PatternError if a field will not do."""
+        return {name: _value_of(self.fields[name], each) for name, each in self.parameters.items() if self._uses(name)}
+
+    def _is_option(self, name: str) -> bool:
+        return self.parameters[name].in_form is InForm.UNDER_OPTIONS
+
+    def _uses(self, name: str) -> bool:
+        return not self.mode or name in self.mode.parameters or self._is_option(name)
+
+    def _show_fields(self) -> None:
         for name, field in self.fields.items():
-            self.rows.setRowVisible(field, name in names)
-
-    def experiment(self) -> Experiment[Outcome]:
-        """The experiment as it is set up; raises PatternError if a field will not do."""
-        return self._kind(**{name: self._value(name) for name in self._used})
-
-    def _value(self, name: str) -> object:
-        if name in ("selection", "product"):
-            tab = self._workspace.tab
-            if not tab.selection or not tab.frame:
-                raise PatternError(
-                    f"select the {'target' if name == 'selection' else name} first: double-click it on the board"
-                )
-            return partial(tab.frame.pattern.inside, tab.area)
-        parameter, field = self._parameters[name], self.fields[name]
-        if isinstance(field, QCheckBox):
-            return field.isChecked()
-        if parameter.choices or parameter.span:
-            return field.currentText() if parameter.choices else field.value()
-        if parameter.metavar == "PATTERN" and field.text().strip() in ("", "-"):
-            raise PatternError(f"name the {parameter.label.lower()}, such as block or eater 1")
-        return parse_count(field.text()) if parameter.metavar == "N" else field.text()
+            is_folded_away = self._is_option(name) and not self._shows_options
+            self._rows.setRowVisible(field, self._uses(name) and not is_folded_away)

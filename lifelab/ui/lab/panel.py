@@ -1,22 +1,27 @@
-"""The three experiments, one to a tab. Each goes on while another is shown."""
+"""The Lab panel: a tab for each search that does not work on the board."""
+
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget
 
-from lifelab.lab.experiments import Collide, StillLifeList
+from lifelab.searches.specification import Page
 from lifelab.ui.context import Context
-from lifelab.ui.lab.page import ExperimentPage
-from lifelab.ui.lab.soups import SoupPage
+from lifelab.ui.lab.census_page import CensusPage
+from lifelab.ui.lab.page import SearchPage
+
+_PAGES: dict[Page, type[SearchPage[Any]]] = {Page.TABLE: SearchPage, Page.CENSUS: CensusPage}
 
 
 class LabPanel(QTabWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self.soups = SoupPage(context)
-        self.collisions = ExperimentPage(context, Collide, "Which make a pond?")
-        self.still_lifes = ExperimentPage(context, StillLifeList, "Filter by name or apgcode")
-        for page, title in ((self.soups, "Soups"), (self.collisions, "Collisions"), (self.still_lifes, "Still lifes")):
-            self.addTab(page, title)
+        runs = context.workspace.searches.runs
+        self.pages = {
+            name: _PAGES[run.kind.page](context, run) for name, run in runs.items() if run.kind.page in _PAGES
+        }
+        for page in self.pages.values():
+            self.addTab(page, page.run.kind.title)
         self.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tabBar().setAccessibleName("Experiments")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)

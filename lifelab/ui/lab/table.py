@@ -7,7 +7,7 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from lifelab.lab.results import Row
+from lifelab.searches.results import Row
 from lifelab.ui.context import Context
 from lifelab.ui.widgets.pattern_gestures import PatternGestures
 from lifelab.ui.widgets.pattern_model import Heading, Item, LazyItems, PatternModel

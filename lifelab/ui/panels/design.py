@@ -1,31 +1,30 @@
 """The Design panel: a page for each task, whose answers show on the board."""
 
-from collections.abc import Callable
-from dataclasses import replace
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from lifelab.core import Bytes
-from lifelab.design.answer import Answer, Solution
-from lifelab.design.tasks import TASKS, Task
+from lifelab.editor.search_run import FURTHER_FACTOR, SearchRun
 from lifelab.render.thumbnail import thumbnail_frames
+from lifelab.searches.answer import Answer, Solution
+from lifelab.searches.parameters import Size
+from lifelab.searches.specification import Page
+from lifelab.searches.task import Task
 from lifelab.ui.appearance import USUAL
 from lifelab.ui.context import Context
 from lifelab.ui.controls import STRETCH, button, choice_box, column, described, holding, label, pixmap_of, set_role
-from lifelab.ui.lab.page import ExperimentPage
+from lifelab.ui.lab.page import SearchPage
 
-_FURTHER, _PARTIAL_PIXELS = 10, 200
+_PARTIAL_PIXELS = 200
 
 
-class DesignPage(ExperimentPage[Answer]):
-    def __init__(self, context: Context, kind: type[Task]) -> None:
-        # The task under way, once the worker has given it its pattern; and by how much its time is stretched.
-        self._task: Task | None = None
-        self._patience, self._has_filter = 1, bool(kind.headings)
-        self._shown: Solution | None = None
-        super().__init__(context, kind, "Filter, such as glider")
+class DesignPage(SearchPage[Answer]):
+    def __init__(self, context: Context, run: SearchRun[Answer]) -> None:
+        super().__init__(context, run)
+        # The solution that was last put on the board.
+        self._proposed: Solution | None = None
+        run.digest = self._picture_of_partial
         self.export.hide()
         self.table.holds_originals = True
         self.table.selectionModel().selectionChanged.connect(self._propose_if_new)
@@ -33,76 +32,61 @@ class DesignPage(ExperimentPage[Answer]):
         context.workspace.changed.connect(self._follow_board)
 
     def lay_out(self) -> None:
-        self.further = button("Look further", "Search again, for ten times as long", self._look_further)
+        self.further = button("Look further", f"Search for {FURTHER_FACTOR} times as long", self.run.look_further)
         self.accept = button("Accept", "Make the change that the board shows (V)", self._workspace.accept, "primary")
+        self.uses.insertWidget(0, self.accept)
         self.partial = described(label(), "Longest partial ship")
         self.partial.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._partial_box = holding(column(label("The longest partial ship", "small"), self.partial, STRETCH))
-        uses = self.uses.layout()
-        assert isinstance(uses, QBoxLayout)
-        uses.insertWidget(0, self.accept)
-        self._lay_out_round(self.form, column(self.further, self._partial_box, self.filter, self.export))
+        self.lay_out_round(self.form, column(self.further, self._partial_box, self.filter, self.export))
 
     def start_text(self) -> str:
         return "Search"
 
-    def start(self, patience: int = 1) -> None:
-        self._patience, self._shown = patience, None
-        self.partial.clear()
-        super().start()
+    def _picture_of_partial(self, answer: Answer) -> Bytes | None:
+        """A worker calls this."""
+        if not answer.partial:
+            return None
+        pixels = round(_PARTIAL_PIXELS * self._workspace.pixel_ratio)
+        return thumbnail_frames([answer.partial.board], (0, 0), pixels, self._context.appearance.thumbnail_theme)[0]
 
-    def _look_further(self) -> None:
-        self.start(self._patience * _FURTHER)
-
-    def plan(self) -> Callable[[], Task]:
-        task = self.form.experiment()
-        assert isinstance(task, Task)
-        pose = self._workspace.design.posed(replace(task, seconds=task.seconds * self._patience))
-
-        def noted() -> Task:
-            self._task = pose()
-            return self._task
-
-        return noted
-
-    def digest(self, results: Answer) -> Callable[[], object]:
-        ratio, theme = self._workspace.pixel_ratio, self._context.appearance.thumbnail_theme
-        cells = [results.partial.board] if results.partial else []
-        pictures: list[Bytes] = thumbnail_frames(cells, (0, 0), round(_PARTIAL_PIXELS * ratio), theme) if cells else []
-
-        def finish() -> None:
-            self.partial.setPixmap(pixmap_of(pictures[0], ratio)) if pictures else self.partial.clear()
-            if results.conflict:
-                self._workspace.design.blame(results)
-            elif self.table.rows and not self.table.chosen and self.isVisible():
-                self.table.setCurrentIndex(self.table.index_of(0))
-
-        return finish
+    def show_table(self) -> None:
+        super().show_table()
+        table = self.run.table
+        if table and table.digest is not None:
+            self.partial.setPixmap(pixmap_of(table.digest, self._workspace.pixel_ratio))
+        else:
+            self.partial.clear()
+        if table and table.outcome.conflict:
+            self._workspace.design.blame(table.outcome)
+        elif self.table.rows and not self.table.chosen and self.isVisible():
+            self.table.setCurrentIndex(self.table.index_of(0))
 
     def _propose_if_new(self) -> None:
-        if self.table.chosen and self.table.chosen.key is not self._shown:
+        if self.table.chosen and self.table.chosen.key is not self._proposed:
             self._propose()
 
     def _propose(self) -> None:
-        chosen, answer = self.table.chosen, self.tabled
-        if chosen and answer and self._task and isinstance(chosen.key, Solution):
-            self._shown = chosen.key
-            self._workspace.design.propose(self._task, answer.groups[chosen.key])
+        chosen, table = self.table.chosen, self.run.table
+        if chosen and table and isinstance(table.search, Task) and isinstance(chosen.key, Solution):
+            self._proposed = chosen.key
+            self._workspace.design.propose(table.search, table.outcome.groups[chosen.key])
 
     def _follow_board(self) -> None:
-        proposal, area = self._workspace.design.proposal, self._workspace.tab.selection
+        proposal = self._workspace.design.proposal
         self.accept.setVisible(bool(proposal and proposal.changes and not proposal.is_suggestion))
-        if size := self.form.fields.get("size"):
-            size.setEnabled(not area)
-            if area:
-                size.setText(f"{area.width}x{area.height}")
+        selection = self._workspace.tab.selection
+        for name, parameter in self.form.parameters.items():
+            if isinstance(parameter, Size):
+                self.form.fields[name].setEnabled(not selection)
+                if selection:
+                    self.form.fill({name: f"{selection.width}x{selection.height}"})
 
-    def _show_state(self) -> None:
-        super()._show_state()
-        answer = self.tabled if self.results else None
-        is_stopped = bool(self.job and self.job.progress.cancelled)
-        self.further.setVisible(bool(answer and answer.is_cut_short and not self.is_running and not is_stopped))
-        self.filter.setVisible(self._has_filter and bool(answer and answer.solutions))
+    def show_state(self) -> None:
+        super().show_state()
+        answer = self.run.table.outcome if self.run.table else None
+        self.further.setVisible(self.run.can_look_further)
+        self.filter.setVisible(bool(self.run.kind.filter_hint and answer and answer.solutions))
         set_role(self.go, "" if self.table.rows else "primary")
         self._partial_box.setVisible(bool(answer and answer.partial))
         has_table = bool(self.table.rows or self.filter.text())
@@ -113,28 +97,31 @@ class DesignPage(ExperimentPage[Answer]):
 
 
 class DesignPanel(QWidget):
-    """A page is made when it is first shown, and goes on working while another is."""
+    """A page is made when it is first shown. `pages` has those so far, by the names of their tasks."""
 
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self._context, self.pages = context, dict[type[Task], DesignPage]()
-        self.choice, self._stack = choice_box("Task", (kind.title for kind in TASKS)), QStackedWidget()
-        self.choice.currentIndexChanged.connect(lambda index: self.show_task(TASKS[index]))
+        self._context = context
+        self.runs = [run for run in context.workspace.searches.runs.values() if run.kind.page is Page.ANSWER]
+        self.pages: dict[str, DesignPage] = {}
+        self._stack = QStackedWidget()
+        self.choice = choice_box("Task", (run.kind.title for run in self.runs))
+        self.choice.currentIndexChanged.connect(self._show_chosen)
         head = column(self.choice)
         head.setContentsMargins(USUAL, USUAL, USUAL, 0)
         self.setLayout(column(head, self._stack, spacing=0))
 
     def showEvent(self, _event: QShowEvent) -> None:
-        self.show_task(TASKS[self.choice.currentIndex()])
+        self._show_chosen()
 
-    def show_task(self, kind: type[Task]) -> DesignPage:
-        if kind not in self.pages:
-            self.pages[kind] = DesignPage(self._context, kind)
-            self._stack.addWidget(self.pages[kind])
-        self._stack.setCurrentWidget(self.pages[kind])
-        self.choice.setCurrentIndex(TASKS.index(kind))
-        return self.pages[kind]
+    def _show_chosen(self) -> None:
+        self.show_task(self.runs[self.choice.currentIndex()].kind.name)
 
-    @property
-    def is_idle(self) -> bool:
-        return all(page.is_idle for page in self.pages.values())
+    def show_task(self, name: str) -> DesignPage:
+        run = self._context.workspace.searches.runs[name]
+        if name not in self.pages:
+            self.pages[name] = DesignPage(self._context, run)
+            self._stack.addWidget(self.pages[name])
+        self._stack.setCurrentWidget(self.pages[name])
+        self.choice.setCurrentIndex(self.runs.index(run))
+        return self.pages[name]

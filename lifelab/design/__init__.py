@@ -1,1 +1,0 @@
-"""Help with making patterns: circuits, and searches for cells."""

@@ -1,1 +1,0 @@
-"""Cells as a problem for a SAT solver, which runs in a process of its own."""

@@ -1,1 +1,0 @@
-"""The experiments: soup search, glider collisions, and every still life. docs/laboratory.md explains them."""

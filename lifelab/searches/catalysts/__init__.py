@@ -1,0 +1,1 @@
+"""The search for catalysts: still lifes that change a reaction, and recover."""

@@ -1,0 +1,11 @@
+"""The choices and limits of the search for catalysts."""
+
+MAX_CATALYSTS = 3
+# The last generation that can be set for a first contact.
+MAX_CONTACT = 500
+# What the user may want of the results.
+ANYTHING = "anything"
+GLIDER = "glider"
+NOTHING = "nothing"
+COMES_BACK = "comeback"
+FILTERS = (ANYTHING, GLIDER, NOTHING, COMES_BACK)

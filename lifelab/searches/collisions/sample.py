@@ -1,0 +1,101 @@
+"""Every collision of two gliders, or a random sample of those of more."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from lifelab.core import LIFE, Ints, Progress
+from lifelab.formats.codecs.rle import write_many
+from lifelab.searches.collisions import KERNELS
+from lifelab.searches.collisions.gliders import (
+    HEADING,
+    cells_of,
+    check_glider_count,
+    fleet_cells,
+    pairs,
+    sampled_fleets,
+    without_first,
+)
+from lifelab.searches.collisions.results import Collision, Collisions
+from lifelab.searches.collisions.runner import CollisionRunner
+from lifelab.searches.collisions.workbench import workbench_for
+from lifelab.searches.plan import Plan, Status, checkpoint_for
+
+# A small sample is cut finely, so that little is run beyond its end.
+_MIN_SHARDS = 4
+_MIN_SHARD_FLEETS = 32
+# A glider that is still on its course this many generations later, for each glider and three more, has missed.
+_GENERATIONS_TO_PASS = 48
+
+
+@dataclass(frozen=True)
+class Sampled:
+    fleets_tried: int = 0
+    collisions: tuple[Collision, ...] = ()
+
+
+class SamplePlan(Plan[Sampled, Ints, list[Collision], Collisions]):
+    """Of more than two gliders, it finds `count` collisions in which every glider takes part."""
+
+    kernels = KERNELS
+    needs_processes = True
+
+    def __init__(self, gliders: int, count: int, seed: str, progress: Progress) -> None:
+        check_glider_count(gliders)
+        self._batches: Iterator[Ints] = sampled_fleets(gliders, seed, progress)
+        self._count = count
+        if gliders == 2:
+            every_pair = pairs()
+            self._batches = iter([every_pair])
+            self._count = len(every_pair)
+        self.work = _collide
+        self.checkpoint = checkpoint_for("sample", Sampled, gliders, self._count, seed)
+
+    def start(self) -> Sampled:
+        return Sampled()
+
+    def shards(self, state: Sampled) -> Iterator[Ints]:
+        size = max(self._count // _MIN_SHARDS, _MIN_SHARD_FLEETS)
+        for fleets in without_first(state.fleets_tried, self._batches):
+            for start in range(0, len(fleets), size):
+                yield fleets[start : start + size]
+
+    def fold(self, state: Sampled, shard: Ints, part: list[Collision]) -> Sampled:
+        return Sampled(state.fleets_tried + len(shard), (*state.collisions, *part)[: self._count])
+
+    def is_finished(self, state: Sampled) -> bool:
+        return len(state.collisions) >= self._count
+
+    def fraction(self, state: Sampled) -> float:
+        return len(state.collisions) / self._count
+
+    def outcome(self, state: Sampled, status: Status) -> Collisions:
+        return Collisions(state.collisions, status.warning)
+
+
+def _collide(fleets: Ints, progress: Progress) -> list[Collision]:
+    workbench = workbench_for(LIFE)
+    if fleets.shape[1] > 2:
+        fleets = _with_all_taking_part(fleets, workbench.runner)
+    if not len(fleets):
+        return []
+    cells = fleet_cells(fleets)
+    ashes = workbench.runner.settle(cells, progress)
+    return [
+        workbench.described(rle, _approach_of(fleet), ash, progress)
+        for fleet, rle, ash in zip(fleets, write_many(cells, LIFE), ashes, strict=True)
+    ]
+
+
+def _with_all_taking_part(fleets: Ints, runner: CollisionRunner) -> Ints:
+    later = _GENERATIONS_TO_PASS * (3 + fleets.shape[1])
+    have_missed = runner.stand_clear(fleet_cells(fleets), np.full(fleets.shape[:2], later), cells_of(fleets, later))
+    return fleets[~have_missed.any(axis=1)]
+
+
+def _approach_of(fleet: Ints) -> str:
+    if len(fleet) > 2:
+        return f"{len(fleet)} gliders"
+    are_opposite = not fleet[:, HEADING].sum(axis=0).any()
+    return "head-on" if are_opposite else "right angle"

@@ -1,0 +1,89 @@
+"""The declaration of the experiments with colliding gliders."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING, Annotated, Any
+
+from lifelab.core import Pattern, Progress
+from lifelab.core.limits import MAX_GLIDERS, MAX_SAMPLE
+from lifelab.engines.warmup import prepare_kernels
+from lifelab.searches.collisions import KERNELS
+from lifelab.searches.parameters import Count, InForm, Number, OnePattern, Text, pattern_of
+from lifelab.searches.specification import Mode, Search, UsageError
+
+if TYPE_CHECKING:
+    from lifelab.searches.collisions.results import Collisions
+    from lifelab.searches.plan import Plan
+    from lifelab.searches.results import Report, Row
+
+_GLIDERS = Number("Gliders", f"2 lists every collision; 3 to {MAX_GLIDERS} gives a sample.", range(3, MAX_GLIDERS + 1))
+_TARGET = OnePattern("Target", "Sweep one glider against this.", suggestion="block")
+_COUNT = Number("Sample", "The size of a sample.", range(1, MAX_SAMPLE + 1), is_strict=True)
+_SEED = Text("Seed", "The same seed gives the same sample.")
+_MAKE = OnePattern("Product", "Search for collisions that make just this.", suggestion="paperclip")
+_TRIES = Count("Tries", "How many collisions a search tries, such as 1e6.", suggestion="1,000,000")
+_PRODUCT = Text("Only", "Only those that make this, such as pond.", metavar="NAME", in_form=InForm.NEVER)
+
+
+@dataclass(frozen=True)
+class Collide(Search["Collisions"]):
+    """Collide gliders with each other or, one at a time, with a target; or find collisions that make a thing."""
+
+    name = "collisions"
+    title = "Collisions"
+    question = "Crash gliders into each other, and see what they make."
+    tag = "collision"
+    menu_title = "Glider Collisions"
+    key = "F8"
+    headings = ("Result", "Settles")
+    filter_hint = "Which make a pond?"
+    modes = (
+        Mode("Two gliders"),
+        Mode(
+            "Glider and selection",
+            selection_as="target",
+            selection_noun="target",
+            name="sweep",
+            menu_title="Sweep a Glider at the Selection",
+            key="Shift+F8",
+        ),
+        Mode("Glider and object", ("target",)),
+        Mode("More gliders, sampled", ("gliders", "count", "seed")),
+        Mode("Search for a product", ("make", "gliders", "tries", "seed")),
+        Mode("Search for the selection", ("gliders", "tries", "seed"), selection_as="make", selection_noun="product"),
+    )
+
+    gliders: Annotated[int | None, _GLIDERS] = None
+    target: Annotated[Pattern | str | None, _TARGET] = None
+    _: KW_ONLY
+    count: Annotated[int, _COUNT] = 200
+    seed: Annotated[str, _SEED] = "lifelab"
+    make: Annotated[Pattern | str | None, _MAKE] = None
+    tries: Annotated[int, _TRIES] = 1_000_000
+    product: Annotated[str, _PRODUCT] = ""
+
+    def __post_init__(self) -> None:
+        if self.gliders is not None and (self.gliders == 1) != (self.target is not None):
+            raise UsageError("a target is met by one glider, and one glider needs a target")
+        if self.make is not None and self.target is not None:
+            raise UsageError("a search for what to make has no target")
+
+    def plan(self, progress: Progress) -> "Plan[Any, Any, Any, Collisions]":
+
+        # The shards themselves are made with kernels.
+        prepare_kernels(progress, *KERNELS)
+        from lifelab.searches.collisions.recipe_search import RecipePlan
+        from lifelab.searches.collisions.sample import SamplePlan
+        from lifelab.searches.collisions.sweep import SweepPlan
+
+        if self.make is not None:
+            gliders = 3 if self.gliders is None else self.gliders
+            return RecipePlan(pattern_of(self.make), gliders, self.tries, self.seed, progress)
+        if self.target is not None:
+            return SweepPlan(pattern_of(self.target), progress)
+        return SamplePlan(2 if self.gliders is None else self.gliders, self.count, self.seed, progress)
+
+    def rows(self, outcome: "Collisions") -> "list[Row]":
+        return outcome.rows(self.product)
+
+    def report(self, outcome: "Collisions") -> "Report":
+        return outcome.report(self.product)

@@ -1,0 +1,42 @@
+"""What a worker needs to run collisions and describe them."""
+
+import threading
+
+from lifelab.analysis.classify.verdicts import census_words, ranked
+from lifelab.core import Progress, Rule
+from lifelab.formats.reader import read_stored
+from lifelab.searches.collisions.products import MAX_KINDS_NAMED, NOTHING, ProductNamer, classify_collision
+from lifelab.searches.collisions.results import Collision, Growth
+from lifelab.searches.collisions.runner import Ash, CollisionRunner
+
+_of_thread = threading.local()
+
+
+class Workbench:
+    """A runner and a namer for one rule. They learn as they go, so each thread keeps its own."""
+
+    def __init__(self, rule: Rule) -> None:
+        self.rule = rule
+        self.runner = CollisionRunner(rule)
+        self._namer = ProductNamer(rule)
+
+    def described(self, rle: str, approach: str, ash: Ash | None, progress: Progress) -> Collision:
+        """A collision with its result. The classifier takes one for which the runner had no ash."""
+        if ash:
+            return Collision(rle, approach, self._namer.name(ash), ranked(ash.census), ash.lifespan, ash.population)
+        verdict = classify_collision(read_stored(rle), progress)
+        if verdict.kind == "dies":
+            return Collision(rle, approach, NOTHING, {}, verdict.lifespan, 0)
+        product, lifespan = verdict.summary, verdict.lifespan or None
+        if verdict.census:
+            product = census_words(verdict.census, self.rule, MAX_KINDS_NAMED)
+            lifespan = verdict.lifespan or 0
+        growth = Growth(verdict.kind, verdict.period, verdict.speed)
+        return Collision(rle, approach, product, verdict.census, lifespan, verdict.final_population, growth=growth)
+
+
+def workbench_for(rule: Rule) -> Workbench:
+    """The calling thread's."""
+    if not hasattr(_of_thread, "workbench") or _of_thread.workbench.rule != rule:
+        _of_thread.workbench = Workbench(rule)
+    return _of_thread.workbench

@@ -1,0 +1,1 @@
+"""What the board of a design task demands: its drawing, its grid and its boundary cells."""

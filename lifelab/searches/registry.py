@@ -1,0 +1,40 @@
+"""The list of searches. Each gets its page, its command and its Python function from its line here.
+
+This module loads nothing, so a command that is no search pays nothing for them.
+"""
+
+import pkgutil
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from lifelab.searches.specification import Search
+
+# The words of each command, and the class that declares it, in the order in which the window shows them.
+_SEARCHES = {
+    "search": "soups.search:SoupSearch",
+    "collide": "collisions.search:Collide",
+    "enumerate": "still_lifes.search:StillLifeList",
+    "solve complete": "sat.tasks:Complete",
+    "solve weld": "sat.tasks:Weld",
+    "solve stator": "sat.tasks:Stator",
+    "solve parent": "sat.tasks:Parent",
+    "catalysts": "catalysts.task:Catalysts",
+    "ships": "ships.task:Ships",
+    "solve periodic": "sat.tasks:Periodic",
+}
+# What a command is for that has several searches under it.
+GROUPS = {"solve": "Search for the cells that do what you want."}
+COMMANDS = tuple(dict.fromkeys(words.split()[0] for words in _SEARCHES))
+
+
+def _load(words: str) -> "type[Search[Any]]":
+    return pkgutil.resolve_name(f"{__package__}.{_SEARCHES[words]}")
+
+
+def searches_of(command: str) -> "dict[str, type[Search[Any]]]":
+    """The searches of a command, by their last word."""
+    return {words.split()[-1]: _load(words) for words in _SEARCHES if words.split()[0] == command}
+
+
+def all_searches() -> "list[type[Search[Any]]]":
+    return [_load(words) for words in _SEARCHES]

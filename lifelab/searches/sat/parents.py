@@ -1,0 +1,117 @@
+"""Finding what a pattern could have come from, or proving that it is a Garden of Eden."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lifelab.analysis.budget import Budget
+from lifelab.core import Ints, Mask, Pattern, PatternError, QuadTree, counted
+from lifelab.searches.answer import FOUND, NONE, UNKNOWN, Answer, Solution
+from lifelab.searches.constraints.drawing import MAX_VOLUME, Drawing
+from lifelab.searches.constraints.patch import Patch
+from lifelab.searches.constraints.terrain import Step
+from lifelab.searches.sat.minimising import confirm, smallest
+from lifelab.searches.solver.client import first_model
+from lifelab.searches.solver.formula import Formula, known, values_of
+
+# Most patterns have parents, and CaDiCaL finds one several times sooner if it does not work toward a refutation.
+_OPTIONS = {"stabilizeonly": 1, "rephase": 0, "elim": 0, "subsume": 0, "probe": 0, "vivify": 0}
+
+
+class ParentSearch:
+    """The ancestor keeps to the drawing's room. The generations after it may spread as far as they can."""
+
+    def __init__(self, pattern: Pattern, margin: int, avoid: QuadTree | None, generations: int) -> None:
+        if generations < 1:
+            raise PatternError(f"a parent is at least 1 generation back, not {generations}")
+        self._pattern, self._generations = pattern, generations
+        self._drawing = drawing = Drawing.of(pattern, margin, avoid, generations=generations)
+        self._room = drawing.patch.where(drawing.free | drawing.alive)
+        self._noun = "parent" if generations == 1 else f"ancestor {generations:,} generations back"
+        self._article = "a" if generations == 1 else "an"
+
+    def answers(self, most: int | None, budget: Budget) -> Iterator[Answer]:
+        """Any one parent; or, given `most`, up to that many of the smallest."""
+        confined = [self._room] * self._generations
+        spreading = self._spreading_rooms(budget)
+        if spreading is None:
+            attempts = [confined]
+        elif most or self._generations == 1:
+            attempts = [spreading]
+        else:
+            # A confined history is much sooner found, and any ancestor will do.
+            attempts = [confined, spreading]
+        for rooms in attempts:
+            last = None
+            for last in self._found_in(rooms, most, rooms is spreading, budget):
+                yield last
+            if last:
+                return
+        yield from self._no_parent(spreading is not None, budget)
+
+    def _spreading_rooms(self, budget: Budget) -> list[Patch] | None:
+        """The cells that can be alive in each generation before the pattern; None if they are too many."""
+        rooms = [self._room]
+        while len(rooms) < self._generations:
+            budget.check()
+            reach = rooms[-1].grown()
+            rooms.append(reach.where(~self._drawing.is_crowded(reach)))
+            if sum(map(len, rooms)) > MAX_VOLUME:
+                return None
+        return rooms
+
+    def _formula(self, rooms: list[Patch], budget: Budget) -> tuple[Formula, Ints]:
+        """That cells within those rooms lead to the pattern; and the literals of the first room."""
+        drawing, formula = self._drawing, Formula(_OPTIONS)
+        patches = [*rooms, drawing.patch]
+        literals = [*(formula.new(len(room)) for room in rooms), known(drawing.alive)]
+        for time in range(len(rooms)):
+            budget.check()
+            step = Step(drawing.terrain, patches[time], patches[time + 1])
+            drawing.terrain.obey(formula, step.transitions(literals[time], literals[time + 1]))
+        return formula, literals[0]
+
+    def _found_in(self, rooms: list[Patch], most: int | None, is_exhaustive: bool, budget: Budget) -> Iterator[Answer]:
+        formula, ancestor = self._formula(rooms, budget)
+        if most:
+            for found, is_proved in smallest(formula, ancestor, most, budget):
+                is_minimal = is_proved and is_exhaustive
+                remark = f"; none has fewer {self._drawing.bounds}" if is_minimal else "; one may have fewer"
+                yield self._answer(found, remark, is_minimal, budget)
+        elif (model := first_model(formula, budget)) is not None:
+            yield self._answer([values_of(ancestor, model)], "", False, budget)
+
+    def _answer(self, found: list[Mask], remark: str, is_minimal: bool, budget: Budget) -> Answer:
+        words = f"{self._article.title()} {self._noun} has {counted(int(found[0].sum()), 'cell')}{remark}"
+        return Answer(FOUND, words, tuple(self._solution(alive, budget) for alive in found), is_minimal)
+
+    def _solution(self, alive: Mask, budget: Budget) -> Solution:
+        terrain = self._drawing.terrain
+        found = terrain.pattern(self._room.where(alive).tree)
+        confirm(terrain.after(found.alive, self._generations, budget.progress) == self._pattern.alive, found)
+        origin = f"as {self._article} {self._noun} of {self._pattern.name or 'a drawing'}"
+        return Solution.of(found, counted(found.population, "cell"), origin)
+
+    def _no_parent(self, is_exhaustive: bool, budget: Budget) -> Iterator[Answer]:
+        drawing, grid = self._drawing, self._room.grid
+        words = f"It has no {self._noun} {drawing.bounds}"
+        if not is_exhaustive:
+            limit = f"following them further out is past the limit of {MAX_VOLUME:,} cells in all"
+            answer = Answer(UNKNOWN, f"{words} whose later generations stay there too; {limit}")
+        elif len(self._room) == grid.width * grid.height:
+            answer = Answer(NONE, words)
+        else:
+            answer = Answer(NONE, f"{words}, though it may have one that reaches further")
+        yield replace(answer, is_cut_short=True)
+        if self._is_orphan(budget):
+            words = ", ".join(["It is a Garden of Eden: it has no parent of any size", *drawing.terrain.conditions])
+            answer = Answer(NONE, words, orphan=True)
+        yield answer
+
+    def _is_orphan(self, budget: Budget) -> bool:
+        """Whether even the cells in and round the drawing cannot come about, whatever happens further out."""
+        drawing, formula = self._drawing, Formula()
+        child = drawing.patch.grown()
+        parent = child.grown()
+        step = Step(drawing.terrain, parent, drawing.patch, checked=child)
+        drawing.terrain.obey(formula, step.transitions(formula.new(len(parent)), known(drawing.alive)))
+        return first_model(formula, budget) is None

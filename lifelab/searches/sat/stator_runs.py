@@ -1,0 +1,115 @@
+"""The runs that between them show all that a stator has to bear."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from lifelab.analysis.budget import DEFAULT_SECONDS, Budget, OutOfTime
+from lifelab.analysis.classify.classifier import classify
+from lifelab.analysis.reactions.passage import follow
+from lifelab.analysis.reactions.rewinding import parts_of, rewound
+from lifelab.core import Grid, Pattern, PatternError, QuadTree
+from lifelab.engines.stepping import AT_ONCE, advanced, phases_of
+from lifelab.searches.constraints.terrain import Terrain
+
+MAX_GENERATIONS = 2000
+# A pattern that meets an edge or a boundary cell this soon is not worth classifying on the open plane.
+_FIRST_LOOK_GENERATIONS = 32
+_NO_ROTOR = "a still life has no rotor; select an oscillator, or a catalyst together with its reaction"
+
+
+class Run(NamedTuple):
+    start: QuadTree
+    generations: int
+
+    def phases(self, terrain: Terrain, budget: Budget) -> Iterator[QuadTree]:
+        for phase in islice(phases_of(terrain.pattern(self.start), AT_ONCE, budget.progress), self.generations + 1):
+            budget.check()
+            yield phase.alive
+
+
+def is_working_component(pattern: Pattern, budget: Budget) -> bool:
+    """Whether it is a signal with catalysts that recover, so that a run shows which of their cells must stay."""
+    start = Pattern(pattern.alive, pattern.rule.on(Grid()))
+    try:
+        parts, _ = parts_of(start, budget)
+    except PatternError:
+        return False
+    if len(parts.active) or not parts.signals or not parts.scaffold:
+        return False
+    return bool(follow(parts.scaffold, parts.signals, start.rule, budget))
+
+
+def runs_of(alive: QuadTree, terrain: Terrain, margin: int, budget: Budget) -> list[Run]:
+    """Those of the open plane, where signals are recognised, if the terrain does not change them."""
+    plane = Terrain(terrain.rule.on(Grid()), QuadTree())
+    if terrain.is_open_plane:
+        return _runs_on_the_plane(plane.pattern(alive), margin, budget)
+
+    def is_unaffected(run: Run) -> bool:
+        if not terrain.rule.grid.holds(run.start.bounds):
+            return False
+        return terrain.after(*run, budget.progress) == plane.after(*run, budget.progress)
+
+    if is_unaffected(Run(alive, _FIRST_LOOK_GENERATIONS)):
+        with suppress(PatternError):
+            runs = _runs_on_the_plane(plane.pattern(alive), margin, budget)
+            if all(map(is_unaffected, runs)):
+                return runs
+    if terrain.after(alive, 1) == alive:
+        raise PatternError(_NO_ROTOR)
+    return [_run_until_it_repeats(alive, terrain, budget)]
+
+
+def _run_until_it_repeats(alive: QuadTree, terrain: Terrain, budget: Budget) -> Run:
+    """Or else the longest run. Each generation is compared with the first, and with the last power of two."""
+    longest, checkpoint = Run(alive, MAX_GENERATIONS), alive
+    for generation, phase in enumerate(longest.phases(terrain, budget)):
+        if generation and phase in (alive, checkpoint):
+            return Run(alive, generation)
+        if generation.bit_count() == 1:
+            checkpoint = phase
+    return longest
+
+
+def _runs_on_the_plane(pattern: Pattern, margin: int, budget: Budget) -> list[Run]:
+    result = classify(pattern, budget=budget.at_most(DEFAULT_SECONDS), options=AT_ONCE)
+    budget.check()
+    size = max((pattern.bounds or (0, 0, 0, 0))[2:]) + 2 * margin
+    if result.kind == "still life":
+        raise PatternError(_NO_ROTOR)
+    if result.kind in ("oscillator", "gun") and result.period and not result.is_delayed:
+        # A gun's ships need time to leave the area.
+        runs = [Run(pattern.alive, result.period + (4 * size if result.emits else 0))]
+    elif result.reaction and not result.reaction["cost"]:
+        runs = _passage_runs(pattern, margin, budget)
+    elif result.kind == "settles" and result.lifespan:
+        runs = [Run(pattern.alive, result.lifespan + 4 * size)]
+    else:
+        raise PatternError(f"only an oscillator, or a catalyst with its reaction, has a stator; this is: {result}")
+    if (length := sum(run.generations for run in runs)) > MAX_GENERATIONS:
+        raise PatternError(f"it takes {length:,} generations, which is past the limit of {MAX_GENERATIONS:,}")
+    return runs
+
+
+def _passage_runs(pattern: Pattern, margin: int, budget: Budget) -> list[Run]:
+    """The signals from outside the margin, until they have left; and anew after each output that is taken away."""
+    parts, origin = parts_of(pattern, budget)
+    passage = parts.scaffold and follow(parts.scaffold, parts.signals, pattern.rule, budget)
+    if not passage:
+        raise OutOfTime
+    time = passage.start
+    cells = QuadTree.from_cells(
+        np.concatenate([passage.scaffold.at(time), *(each.cells(time) for each in parts.signals)])
+    )
+    board, runs = pattern.with_cells(cells.shifted(*origin)), []
+    with suppress(PatternError):
+        board, time = rewound(board, 4 * margin, budget.progress, AT_ONCE), time - 4 * margin
+    for signal, since, _ in (output for output in passage.outputs if not output.signal.is_ship):
+        runs.append(Run(board.alive, since - time))
+        later = advanced(board, since - time, AT_ONCE, budget.progress)
+        board, time = later.with_cells(later.alive - QuadTree.from_cells(signal.cells(since)).shifted(*origin)), since
+    return [*runs, Run(board.alive, passage.start + len(passage.changes) + 4 * margin + passage.scaffold.period - time)]

@@ -1,0 +1,76 @@
+"""Completing a drawing into a still life, and welding objects into one."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lifelab.analysis.budget import Budget
+from lifelab.core import Ints, Mask, Pattern, PatternError, counted
+from lifelab.searches.answer import FOUND, NONE, Answer, Solution
+from lifelab.searches.constraints.drawing import Drawing
+from lifelab.searches.constraints.terrain import Step
+from lifelab.searches.sat.minimising import confirm, conflicting_cells, smallest
+from lifelab.searches.solver.formula import Formula
+
+
+def stable_cells(formula: Formula, drawing: Drawing) -> Ints:
+    cells = formula.cells(drawing.alive, drawing.free)
+    step = Step(drawing.terrain, drawing.patch, drawing.patch)
+    drawing.terrain.obey(formula, step.transitions(cells, cells))
+    return cells
+
+
+def confirmed_still_life(drawing: Drawing, alive: Mask) -> Pattern:
+    pattern = drawing.pattern(alive)
+    return confirm(drawing.terrain.after(pattern.alive, 1) == pattern.alive, pattern)
+
+
+def completions(
+    drawing: Drawing,
+    most: int,
+    budget: Budget,
+    origin: str = "by completing a drawing",
+    if_stable: str = "It is stable as it is",
+) -> Iterator[Answer]:
+    formula, solutions = Formula(), dict[bytes, Solution]()
+    cells = stable_cells(formula, drawing)
+
+    def solution(alive: Mask) -> Solution:
+        if (key := alive.tobytes()) not in solutions:
+            pattern, added = confirmed_still_life(drawing, alive), int((alive & drawing.free).sum())
+            solutions[key] = Solution.of(pattern, counted(pattern.population, "cell"), origin, f"{added:,} added")
+        return solutions[key]
+
+    for found, is_proved in smallest(formula, cells, most, budget):
+        added = int((found[0] & drawing.free).sum())
+        words = f"{counted(added, 'cell')} more {'makes' if added == 1 else 'make'} it stable"
+        words += f"; no fewer do {drawing.bounds}" if is_proved else "; fewer may do"
+        yield Answer(FOUND, words if added else if_stable, tuple(map(solution, found)), is_proved)
+    if not solutions:
+        yield _no_completion(drawing, budget)
+
+
+def _no_completion(drawing: Drawing, budget: Budget) -> Answer:
+    places = conflicting_cells(drawing, 1, budget)
+    if not places:
+        return Answer(NONE, f"No still life holds these cells {drawing.bounds}")
+    words = ", ".join(["No still life of any size holds these cells", *drawing.conditions])
+    return Answer(NONE, f"{words}: {len(places):,} of them, at and round {places[0]}, conflict", conflict=places)
+
+
+def welds(drawing: Drawing, most: int, budget: Budget) -> Iterator[Answer]:
+    """Keep the marked cells, with the dead ones that touch them and no other live cell, and complete them afresh."""
+    if not drawing.kept.any():
+        raise PatternError(
+            "mark the live cells that must stay: select them, and choose Edit > Marks > Mark the Selection"
+        )
+    patch = drawing.patch
+    loose = drawing.alive & ~drawing.kept
+    face = patch.is_near(patch.where(drawing.kept), 1) & ~patch.is_near(patch.where(loose), 1) & ~drawing.alive
+    parts = replace(
+        drawing,
+        alive=drawing.kept,
+        free=(drawing.free | loose) & ~face,
+        barred=drawing.barred | face,
+        conditions=(*drawing.conditions, "leaving dead the cells that touch only marked ones"),
+    )
+    return completions(parts, most, budget, "by welding", "The marked cells are stable alone")

@@ -1,0 +1,41 @@
+"""The symmetries that a search for an oscillator can keep to."""
+
+from lifelab.core import (
+    BOTH_FLIPS,
+    FLIP_X,
+    FLIP_Y,
+    HALF_TURN,
+    IDENTITY,
+    ORIENTATIONS,
+    TURNS,
+    Orientation,
+    PatternError,
+    quoted,
+)
+
+_DIAGONAL = Orientation(True)
+_OTHER_DIAGONAL = Orientation(True, -1, -1)
+SYMMETRIES: dict[str, tuple[Orientation, ...]] = {
+    "none": (IDENTITY,),
+    "mirror": (IDENTITY, FLIP_X),
+    "mirror-y": (IDENTITY, FLIP_Y),
+    "diagonal": (IDENTITY, _DIAGONAL),
+    "half-turn": (IDENTITY, HALF_TURN),
+    "two-mirrors": BOTH_FLIPS,
+    "two-diagonals": (IDENTITY, _DIAGONAL, _OTHER_DIAGONAL, HALF_TURN),
+    "quarter-turn": TURNS,
+    "square": ORIENTATIONS,
+}
+# Catagolue's names, and other words for the same.
+_OTHER_NAMES = {
+    "c1": "none", "d2": "mirror", "d2_+": "mirror", "mirrored": "mirror", "x": "mirror", "y": "mirror-y",
+    "d2_x": "diagonal", "c2": "half-turn", "d4": "two-mirrors", "d4_+": "two-mirrors", "d4_x": "two-diagonals",
+    "c4": "quarter-turn", "d8": "square",
+}  # fmt: skip
+
+
+def symmetry_named(text: str) -> str:
+    name = text.lower().replace(" ", "-")
+    if (name := _OTHER_NAMES.get(name, name)) not in SYMMETRIES:
+        raise PatternError(f"unknown symmetry {quoted(text)}: choose from {', '.join(SYMMETRIES)}")
+    return name

@@ -1,0 +1,192 @@
+"""The declarations of the tasks of `lifelab solve`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import TYPE_CHECKING, Annotated, Self
+
+from lifelab.analysis.budget import Budget
+from lifelab.core import Grid, Pattern, PatternError, Rect, quoted
+from lifelab.searches.parameters import BoardPattern, Choice, Flag, InForm, Number, Size
+from lifelab.searches.sat.symmetries import SYMMETRIES, symmetry_named
+from lifelab.searches.specification import BoardInput
+from lifelab.searches.task import EMPTY, OneShardTask, round_about
+
+if TYPE_CHECKING:
+    from lifelab.searches.answer import Answer
+    from lifelab.searches.constraints.drawing import Drawing
+
+Margin = Annotated[int, Number("Margin", "How far round the pattern cells may be put.", range(101))]
+_GENERATIONS = Number("Generations", "How far back.", range(1, 101))
+_SMALLEST = Flag("Smallest", "Go on to the one with the fewest cells.")
+_KEPT = BoardPattern("Pattern", "Cells and marks to keep.", is_optional=True, in_form=InForm.NEVER)
+_PERIOD = Number("Period", "1 for a still life.", range(1, 201), suggestion=3)
+_SIZE = Size("Box", "The width and height that all its phases keep to.", metavar="WxH", suggestion="8x8")
+_SYMMETRY = Choice("Symmetry", "About the middle of the box.", SYMMETRIES, symmetry_named)
+_LEAST_CELLS = Number("Least cells", "The fewest live cells that it may start with.", range(10_001))
+
+
+@dataclass(frozen=True)
+class _StillLifeTask(OneShardTask):
+    """A task that adds cells to a drawing until it is stable."""
+
+    starts_from_menu = True
+
+    margin: Margin = 5
+
+    def given_board(self, board: BoardInput) -> Self:
+        from lifelab.searches.constraints.drawing import envelope_of, runs_into_its_envelope
+
+        task = super().given_board(board)
+        if not board.area or not runs_into_its_envelope(outside := round_about(board.pattern, board.area)):
+            return task
+        # Within a conduit the envelope is the signal's path, which new cells must keep clear of.
+        path = envelope_of(outside) | envelope_of(task.pattern)
+        return replace(task, pattern=task.pattern.without_envelope(), surroundings=outside.alive | path)
+
+    def drawing(self) -> "Drawing":
+        from lifelab.searches.constraints.drawing import Drawing
+
+        return Drawing.of(self.pattern, self.margin, self.surroundings)
+
+
+@dataclass(frozen=True)
+class Complete(_StillLifeTask):
+    """Find the fewest cells that make a drawing into a still life."""
+
+    name = "complete"
+    title = "Complete a still life"
+    question = "Draw part of a still life, and get the fewest cells to steady it."
+    menu_title = "Complete a Still Life"
+    key = "U"
+
+    def answers(self, budget: Budget) -> Iterator["Answer"]:
+        from lifelab.searches.sat.still_lifes import completions
+
+        return completions(self.drawing(), self.alternatives, budget)
+
+
+@dataclass(frozen=True)
+class Weld(_StillLifeTask):
+    """Find one still life that has the marked cells of two objects that lie over each other."""
+
+    name = "weld"
+    title = "Weld objects"
+    question = (
+        "Lay two objects over each other, mark the cells that must stay, and get one still life that has them. "
+        "A conduit or reflector that works needs no marks."
+    )
+    menu_title = "Weld Objects"
+
+    def answers(self, budget: Budget) -> Iterator["Answer"]:
+        from lifelab.searches.sat.stator_runs import is_working_component
+        from lifelab.searches.sat.stators import StatorSearch
+        from lifelab.searches.sat.still_lifes import welds
+
+        if self.pattern.population and is_working_component(self.pattern, budget):
+            return StatorSearch(self.pattern, self.margin, self.surroundings, budget).answers(self.alternatives, budget)
+        return welds(self.drawing(), self.alternatives, budget)
+
+
+@dataclass(frozen=True)
+class Stator(OneShardTask):
+    """Find the fewest steady cells that hold up an oscillator, or a catalyst with its reaction."""
+
+    name = "stator"
+    title = "Shrink a stator"
+    question = "Get the fewest steady cells that hold up an oscillator, or a catalyst with its reaction."
+    menu_title = "Shrink a Stator"
+    starts_from_menu = True
+
+    margin: Margin = 3
+
+    def answers(self, budget: Budget) -> Iterator["Answer"]:
+        from lifelab.searches.sat.stators import StatorSearch
+
+        return StatorSearch(self.pattern, self.margin, self.surroundings, budget).answers(self.alternatives, budget)
+
+
+@dataclass(frozen=True)
+class Parent(OneShardTask):
+    """Find a pattern that turns into this one, or prove that there is none."""
+
+    name = "parent"
+    title = "Find a parent"
+    question = "Get a pattern that turns into this one, or the proof that there is none."
+    menu_title = "Find a Parent"
+    starts_from_menu = True
+    extra_keys = ("orphan",)
+
+    generations: Annotated[int, _GENERATIONS] = 1
+    margin: Margin = 3
+    smallest: Annotated[bool, _SMALLEST] = False
+
+    def answers(self, budget: Budget) -> Iterator["Answer"]:
+        from lifelab.searches.sat.parents import ParentSearch
+
+        search = ParentSearch(self.pattern, self.margin, self.surroundings, self.generations)
+        return search.answers(self.alternatives if self.smallest else None, budget)
+
+
+@dataclass(frozen=True)
+class Periodic(OneShardTask):
+    """Search a box for an oscillator or a still life."""
+
+    name = "periodic"
+    title = "Find an oscillator"
+    question = "Search a box for an oscillator. With a selection, that is the box, and its cells and marks stay."
+    menu_title = "Find an Oscillator"
+    kernels = ("lifelab.engines.kernels.backtracking_kernels",)
+
+    pattern: Annotated[Pattern, _KEPT] = EMPTY
+    _: KW_ONLY
+    period: Annotated[int, _PERIOD]
+    size: Annotated[str, _SIZE]
+    symmetry: Annotated[str, _SYMMETRY] = "none"
+    cells: Annotated[int, _LEAST_CELLS] = 0
+    # The box on the board, if it is not to be centred on the pattern.
+    box: Rect | None = None
+
+    @property
+    def has_place(self) -> bool:
+        return super().has_place or self.box is not None
+
+    def given_board(self, board: BoardInput) -> Self:
+        if not board.area:
+            return replace(self, pattern=Pattern(rule=board.pattern.rule))
+        return replace(super().given_board(board), box=board.area.box)
+
+    def answers(self, budget: Budget) -> Iterator["Answer"]:
+        from lifelab.searches.constraints.drawing import Drawing
+        from lifelab.searches.sat.oscillators import OscillatorSearch
+
+        symmetry = symmetry_named(self.symmetry)
+        if self.period < 1 or self.cells < 0:
+            raise PatternError("the period is 1 or more, and the least number of cells 0 or more")
+        drawing = Drawing.in_box(self.pattern, self.box or self._centred_box(), self.surroundings, self.period)
+        return OscillatorSearch(drawing, self.period, symmetry, self.cells).answers(budget)
+
+    def _centred_box(self) -> Rect:
+        if not (match := re.fullmatch(r"\s*([1-9]\d{0,8})\s*[x×X]\s*([1-9]\d{0,8})\s*", self.size)):
+            raise PatternError(f"{quoted(self.size)} is not a size such as 8x8")
+        width, height = int(match[1]), int(match[2])
+        board, grid = self.pattern.board, self.pattern.rule.grid
+        if not (drawn := board.bounds):
+            return _moved_onto_grid(Rect.centred(width, height), grid)
+        if drawn.width > width or drawn.height > height:
+            # Boundary cells act from outside the box too.
+            painted = (board.occupied - board.boundary).bounds
+            if painted and (painted.width > width or painted.height > height):
+                raise PatternError(f"the painted cells, {painted.width:,} × {painted.height:,}, do not fit in that box")
+            drawn = painted or drawn
+        box = Rect(drawn.x - (width - drawn.width) // 2, drawn.y - (height - drawn.height) // 2, width, height)
+        return _moved_onto_grid(box, grid)
+
+
+def _moved_onto_grid(box: Rect, grid: Grid) -> Rect:
+    """The nearest box of that size on the grid; along a side that is too short for it, all of that side."""
+    limits = grid.limits(box)
+    width, height = min(box.width, limits.width), min(box.height, limits.height)
+    x = min(max(box.x, limits.x), limits.right - width)
+    y = min(max(box.y, limits.y), limits.bottom - height)
+    return Rect(x, y, width, height)

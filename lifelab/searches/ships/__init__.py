@@ -1,0 +1,1 @@
+"""The search for spaceships, row by row."""

@@ -1,0 +1,1 @@
+"""The SAT solver: formulas, and the process that solves them."""

@@ -1,0 +1,191 @@
+"""How a search is declared: a dataclass of its parameters, with what it is called and what it gives.
+
+Its page, its command and its Python function are built from that. A declaration imports its work only when it runs,
+so that a command starts quickly.
+"""
+
+from collections import deque
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import KW_ONLY, dataclass, fields, replace
+from enum import Enum, Flag, auto
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, NamedTuple, Self, get_args, get_origin
+
+from lifelab.core import Area, Pattern, Progress
+from lifelab.searches.outcome import Outcome
+from lifelab.searches.parameters import BoardPattern, Parameter, Scheduler, Workers
+
+if TYPE_CHECKING:
+    from lifelab.searches.plan import Plan
+    from lifelab.searches.results import Report, Row
+
+
+class UsageError(ValueError):
+    """Parameters that do not go together."""
+
+
+class Page(Enum):
+    """How the window shows a search's results."""
+
+    # In the Lab, as a table or a gallery.
+    TABLE = auto()
+    # In the Lab, with a plot and the soups that made each object.
+    CENSUS = auto()
+    # In the Design panel, and on the board.
+    ANSWER = auto()
+
+
+class Output(Flag):
+    """What a search's command can write, besides its report."""
+
+    NOTHING = 0
+    CSV = auto()
+    PATTERN = auto()
+    CATALOGUE = auto()
+
+
+class Mode(NamedTuple):
+    """One way to set a search up in the window."""
+
+    title: str
+    parameters: tuple[str, ...] = ()
+    # The parameter that the selection is given to, and the word for it.
+    selection_as: str = ""
+    selection_noun: str = ""
+    # A mode that has a name and a title for the menu can be started from there.
+    name: str = ""
+    menu_title: str = ""
+    key: str = ""
+
+
+class BoardInput(NamedTuple):
+    """What the window gives a search: the board, and the selection if there is one."""
+
+    pattern: Pattern
+    area: Area | None
+
+
+@dataclass(frozen=True)
+class Search(Generic[Outcome]):
+    """A subclass adds a field for each parameter, annotated with its `Parameter`, and gives a `plan`.
+
+    The fields stand in the order of the Python function's arguments. The docstring is the command's help.
+    """
+
+    # Names it in code: its actions, its page and its checkpoints.
+    name: ClassVar[str]
+    title: ClassVar[str]
+    # What its page says before the first run.
+    question: ClassVar[str]
+    # What its results are tagged with in the catalogue.
+    tag: ClassVar[str]
+    page: ClassVar[Page] = Page.TABLE
+    outputs: ClassVar[Output] = Output.CSV
+    # Its item in the menu, where that is not its title, and its key.
+    menu_title: ClassVar[str] = ""
+    key: ClassVar[str] = ""
+    # Whether it needs nothing but the board, so that its menu item can start it.
+    starts_from_menu: ClassVar[bool] = False
+    # The headings of the table of results; none for a gallery.
+    headings: ClassVar[tuple[str, ...]] = ()
+    # What the field that filters the results says while it is empty; there is no such field without it.
+    filter_hint: ClassVar[str] = ""
+    modes: ClassVar[tuple[Mode, ...]] = ()
+    catalogue_help: ClassVar[str] = "Add the first result to your catalogue."
+
+    _: KW_ONLY
+    workers: Workers = None
+    scheduler: Scheduler = ""
+
+    @classmethod
+    def parameters(cls) -> dict[str, Parameter]:
+        """Its own in their order, and then those that searches share."""
+        declared = [each for each in fields(cls) if get_origin(each.type) is Annotated]
+        shared = ["workers", "scheduler", "seconds"]
+        declared.sort(key=lambda each: shared.index(each.name) if each.name in shared else -1)
+        return {each.name: get_args(each.type)[1] for each in declared}
+
+    @classmethod
+    def last_unfinished(cls) -> "tuple[Self, Outcome] | None":
+        """The search that was stopped most recently, and its results, if it can be set up from its checkpoint."""
+        return None
+
+    @property
+    def works_on_board(self) -> bool:
+        """Whether its results are shown on the board, which is therefore paused when it starts."""
+        return self.page is Page.ANSWER
+
+    def given_board(self, board: BoardInput) -> Self:
+        """The search with what it takes from the window's board. A worker calls this."""
+        names = [name for name, parameter in self.parameters().items() if isinstance(parameter, BoardPattern)]
+        selected: dict[str, Any] = dict.fromkeys(names, board.pattern.inside(board.area))
+        return replace(self, **selected)
+
+    def work_left_after(self, outcome: Outcome) -> int | None:
+        """How much more it asks for than those results hold; None if they are another search's, or it cannot tell."""
+        return None
+
+    def going_on_from(self, outcome: Outcome) -> Self:
+        """The search, spared whatever work those results of an earlier run already hold."""
+        return self
+
+    def plan(self, progress: Progress) -> "Plan[Any, Any, Any, Outcome]":
+        """Its shards, and how their results add up. Raises PatternError if the parameters will not do."""
+        raise NotImplementedError
+
+    @property
+    def time_limit(self) -> float | None:
+        """In seconds, for a search that may not end."""
+        return None
+
+    def is_cut_short(self, outcome: Outcome) -> bool:
+        """Whether more time might find more."""
+        return False
+
+    def with_time_limit(self, seconds: float) -> Self:
+        """For a search that has a `time_limit`."""
+        raise NotImplementedError
+
+    def for_command(self) -> Self:
+        """The search as a command runs it, without whatever only the window shows."""
+        return self
+
+    def run(self, progress: Progress) -> Generator[Outcome, None, None]:
+        """Yield the results so far, again and again. The last are complete."""
+        from lifelab.searches.runner import run_plan
+
+        yield from run_plan(self.plan(progress), progress, self.workers, self.scheduler.strip(), self.time_limit)
+
+    def outcome(self, progress: Progress | None = None) -> Outcome:
+        """Run it to its end."""
+        with closing(self.run(progress or Progress())) as results:
+            return deque(results, maxlen=1)[0]
+
+    def rows(self, outcome: Outcome) -> "list[Row]":
+        """The results that a command or a script gets."""
+        return outcome.rows()
+
+    def report(self, outcome: Outcome) -> "Report":
+        """What its command prints."""
+        from lifelab.searches.results import Report
+
+        rows = self.rows(outcome)
+        return Report([row.record for row in rows], (self.line_for(row) for row in rows), outcome.summary)
+
+    def line_for(self, row: "Row") -> str:
+        """How a terminal shows one result."""
+        return " · ".join(filter(None, [row.title, row.subtitle, *row.figures]))
+
+    def for_scripts(self, outcome: Outcome) -> object:
+        """What its Python function returns."""
+        from lifelab.searches.results import script_results
+
+        return script_results(self.rows(outcome))
+
+    def rows_to_catalogue(self, outcome: Outcome) -> "list[Row]":
+        return self.rows(outcome)[:1]
+
+    @property
+    def how_to_resume(self) -> str:
+        """What its command says after Ctrl+C; nothing if it keeps no checkpoint."""
+        return "The same command goes on from here."

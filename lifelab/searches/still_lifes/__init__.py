@@ -1,0 +1,1 @@
+"""Listing every strict still life of a given number of cells."""

@@ -1,0 +1,119 @@
+"""Every strict still life of a given number of cells. The kernel's search tree is dealt out into numbered shards."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import chain
+
+import numpy as np
+
+from lifelab.analysis.known_patterns import look_up, rarity_of
+from lifelab.catalogue.entry import Origin
+from lifelab.catalogue.folding import name_key
+from lifelab.catalogue.library import object_of
+from lifelab.core import LIFE, PatternError, Progress, counted
+from lifelab.core.limits import MAX_STILL_LIFE_CELLS
+from lifelab.engines.warmup import load_kernels
+from lifelab.formats.codecs.apgcode import least_bodies
+from lifelab.searches.plan import Plan, Status, checkpoint_for
+from lifelab.searches.results import Row
+
+_KERNELS = "lifelab.engines.kernels.still_kernels"
+# Up to this many cells, the whole search is a moment's work.
+_MAX_CELLS_IN_ONE_SHARD = 15
+# Each cell more makes the work nearly this many times as long.
+_GROWTH_PER_CELL = 3
+# Room for this many finds is tried first; a shard that has more is searched again.
+_USUAL_FINDS_PER_SHARD = 2000
+
+Apgcodes = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Found:
+    """The apgcodes of each shard so far."""
+
+    shards: tuple[Apgcodes, ...] = ()
+
+
+@dataclass(frozen=True)
+class StillLifes:
+    cells: int
+    found: Found
+    warning: str = ""
+
+    @cached_property
+    def apgcodes(self) -> Apgcodes:
+        return tuple(chain.from_iterable(self.found.shards))
+
+    @property
+    def summary(self) -> str:
+        return f"{counted(len(self.apgcodes), 'strict still life')} of {counted(self.cells, 'cell')}"
+
+    def rows(self, wanted: str = "") -> list[Row]:
+        """The commonest first, then the other named ones; of those whose name or apgcode holds `wanted`."""
+        names = {code: known.name for code in self.apgcodes if (known := look_up(code, LIFE))}
+        key = name_key(wanted)
+        codes = [code for code in self.apgcodes if not key or key in name_key(f"{names.get(code, '')}/{code}")]
+        codes.sort(key=lambda code: (rarity_of(code, LIFE) or math.inf, code not in names, code))
+        origin = Origin("enumeration", f"of the still lifes of {self.cells} cells")
+        return [
+            Row(
+                key=code,
+                title=names.get(code, code),
+                subtitle=code if code in names else "No name in the library",
+                figures=(),
+                record={"apgcode": code, "name": names.get(code)},
+                load=partial(object_of, code, LIFE),
+                trace_origin=lambda _: origin,
+            )
+            for code in codes
+        ]
+
+
+class StillLifePlan(Plan[Found, int, Apgcodes, StillLifes]):
+    kernels = (_KERNELS,)
+
+    def __init__(self, cells: int) -> None:
+        if not 1 <= cells <= MAX_STILL_LIFE_CELLS:
+            raise PatternError(
+                f"still lifes of {cells} cells cannot be listed: "
+                f"choose from 1 up to the limit of {MAX_STILL_LIFE_CELLS}"
+            )
+        self._cells = cells
+        self._shard_count: int = _GROWTH_PER_CELL ** max(0, cells - _MAX_CELLS_IN_ONE_SHARD)
+        self.work = partial(_search_shard, cells, self._shard_count)
+        self.checkpoint = checkpoint_for("still_lifes", Found, cells, self._shard_count)
+
+    def start(self) -> Found:
+        return Found()
+
+    def shards(self, state: Found) -> range:
+        return range(len(state.shards), self._shard_count)
+
+    def fold(self, state: Found, shard: int, part: Apgcodes) -> Found:
+        return Found((*state.shards, part))
+
+    def is_finished(self, state: Found) -> bool:
+        return len(state.shards) >= self._shard_count
+
+    def fraction(self, state: Found) -> float:
+        return len(state.shards) / self._shard_count
+
+    def outcome(self, state: Found, status: Status) -> StillLifes:
+        return StillLifes(self._cells, state, status.warning)
+
+
+def _search_shard(cells: int, shard_count: int, shard: int, progress: Progress) -> Apgcodes:
+    load_kernels(_KERNELS)
+    from lifelab.engines.kernels import still_kernels as kernels
+
+    progress.check()
+    found = np.zeros((0, cells), np.int64)
+    count = _USUAL_FINDS_PER_SHARD
+    while count > len(found):
+        found = np.zeros((count, cells), np.int64)
+        room = np.zeros((2, kernels.AREA), np.uint8), np.zeros((4, kernels.AREA), np.int64)
+        count = kernels.find_still_lifes(shard, shard_count, found, *room)
+    shapes = np.stack(np.divmod(found[:count], kernels.WIDTH), axis=-1)
+    return tuple(f"xs{cells}_{body}" for body in least_bodies(shapes))

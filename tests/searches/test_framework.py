@@ -1,0 +1,68 @@
+"""What every search that is made of shards does, and what a declaration gets."""
+
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from lifelab.core import Cancelled, Progress
+from lifelab.searches import registry
+from lifelab.searches.collisions.search import Collide
+from lifelab.searches.soups.search import SoupSearch
+from lifelab.searches.still_lifes.search import StillLifeList
+from tests.support import run
+
+# Each has several shards.
+SEARCHES = {
+    "soups": SoupSearch(300, "shards"),
+    "sample": Collide(4, count=150),
+    "sweep": Collide(target="pulsar"),
+    "recipe": Collide(3, make="pond", tries=4000),
+    "still lifes": StillLifeList(16),
+}
+every_search = pytest.mark.parametrize("search", SEARCHES.values(), ids=SEARCHES)
+
+
+def last_report(search):
+    return search.report(search.outcome()).records
+
+
+@every_search
+def test_any_number_of_workers_give_one_answer(search):
+    assert last_report(replace(search, workers=1)) == last_report(replace(search, workers=3))
+
+
+@every_search
+def test_a_cancelled_search_goes_on_from_its_checkpoint(search, home):
+    whole = last_report(search)
+    progress = Progress()
+    with pytest.raises(Cancelled):
+        for reached in replace(search, workers=1).run(progress):  # noqa: B007
+            if progress.fraction:
+                progress.cancel()
+    with closing(search.run(Progress())) as again:
+        assert search.report(next(again)).records == search.report(reached).records
+    assert progress.fraction < 1
+    assert last_report(search) == whole
+    assert [path.name for path in home.glob("searches/*") if not path.name.startswith("seen")] == []
+
+
+@every_search
+def test_a_damaged_checkpoint_is_passed_over(search):
+    whole = last_report(search)
+    path = search.plan(Progress()).checkpoint.path
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text('{"version": 1, "collisions": 7, "shards": 7, "finds": 7')
+    assert last_report(search) == whole
+
+
+@pytest.mark.parametrize("words", registry._SEARCHES)
+def test_every_command_takes_workers_and_a_scheduler(words):
+    help = run(*words.split(), "--help").stdout
+    assert "--workers" in help
+    assert "--scheduler" in help
+
+
+def test_the_searches_have_names_of_their_own():
+    names = [kind.name for kind in registry.all_searches()]
+    assert len(set(names)) == len(names)
