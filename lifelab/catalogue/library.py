@@ -10,7 +10,7 @@ from lifelab.formats.codecs import apgcode
 from lifelab.formats.reader import read_text
 
 FAVOURITE = "favourite"
-SORTS = ("name", "size", "period", "rarity")
+SORTS = ("name", "cells", "period", "rarity")
 
 
 @cache

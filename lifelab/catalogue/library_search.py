@@ -63,7 +63,7 @@ def search(
             found = list(compress(found, has != each.is_negated))
     orders: dict[str | None, Callable[[KnownPattern], Any]] = {
         "name": lambda known: known.name.casefold(),
-        "size": lambda known: listing_of(known).cells,
+        "cells": lambda known: listing_of(known).cells,
         "period": lambda known: known.period or math.inf,
         # What random soups are not known to make comes last, since it has no figure.
         "rarity": lambda known: -(rarity_of(known.apgcode, LIFE) or 0),

@@ -89,7 +89,7 @@ def seconds_after(earlier, search):
 
 
 def searches():
-    sorts = [sort for sort in ORDERS if sort != "size"]
+    sorts = list(ORDERS)
     for title, before in {
         "A first search": lambda text, sort: [],
         "After a change of order": lambda text, sort: [(text, "newest")],

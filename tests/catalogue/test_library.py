@@ -45,13 +45,13 @@ def test_a_gun_is_recognised_in_any_orientation():
 @pytest.mark.parametrize(
     ("text", "sort", "first"),
     [
-        ("p3", "size", "Caterer"),
+        ("p3", "cells", "Caterer"),
         ("c/4 cells<20", None, "Glider"),
         ("kind:gun p120", None, "Simkin glider gun"),
         ("kind:still cells > 4 cells<=5", None, "Boat"),
         ("michael simkin kind:gun", "name", "Simkin glider gun"),
-        ("xq4_6frc", "size", "Lightweight spaceship"),
-        ("(2,1)c/6", "size", "Sir Robin"),
+        ("xq4_6frc", "cells", "Lightweight spaceship"),
+        ("(2,1)c/6", "cells", "Sir Robin"),
         ("kind:gun", "period", "Period-22 glider gun"),
         ("tag:favourite", None, "Lei"),
         ("", None, "Lei"),

@@ -16,11 +16,10 @@ from lifelab.catalogue.folding import folded, name_key, searchable
 from lifelab.catalogue.query import NUMBER_FILTERS, WORD, Filter, Query
 from lifelab.core import Ints
 
-# The column of each order. `size` is an older name for `cells`, and `newest` needs no column.
+# The column of each order. `newest` goes by the id, and needs none.
 ORDERS = {
     "newest": "", "name": "folded_name", "kind": "kind", "period": "period", "speed": "velocity", "cells": "cells",
-    "size": "cells", "box": "box", "heat": "heat", "rule": "rule", "tags": "tag_list", "date": "created",
-    "rarity": "rarity",
+    "box": "box", "heat": "heat", "rule": "rule", "tags": "tag_list", "date": "created", "rarity": "rarity",
 }  # fmt: skip
 # What people call the classifier's kinds.
 _KIND_WORDS = {"methuselah": "settles", "diehard": "dies", "spacefiller": "growing"}
