@@ -141,3 +141,13 @@ def test_a_star_makes_a_favourite_and_hovering_animates(app):
         ("Lei",),
         None,
     )
+
+
+def test_a_ship_that_was_named_in_the_catalogue_is_exported_with_its_name(app, choose_file, tmp_path):
+    ship = lifelab.parse("o2bo$4bo$o3bo$b4o!")
+    lifelab.Catalogue().edit(add(ship, "My ship").entry.id, author="Me", notes="Found on a Tuesday")
+    app.open(ship).key("N")
+    path = choose_file(tmp_path / "ship.rle")
+    app.key("Ctrl+Shift+E")
+    assert "#N My ship\n#O Me\n#C Found on a Tuesday\n" in path.read_text()
+    assert "described as in your catalogue" in app.notices
