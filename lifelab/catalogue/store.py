@@ -117,6 +117,8 @@ class Catalogue(EntryReader):
                 with self.together():
                     for number in self._still_to_survey([entry.id]):
                         self._write(replace(self.get(number), features=features, has_timed_features=False))
+            # A bad entry is named once, and not at every search.
+            self._db.executemany("UPDATE entries SET needs_survey = 0 WHERE id = ?", [(each,) for each in self.damage])
 
     def _still_to_survey(self, numbers: Iterable[int]) -> Iterator[int]:
         """Another thread or process may have surveyed or deleted some of them meanwhile."""
