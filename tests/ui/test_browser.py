@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 import lifelab
 from lifelab.catalogue.browsing import Place
 from lifelab.catalogue.duplicates import DuplicateKeys
+from lifelab.catalogue.sql import database
 from lifelab.catalogue.store import open_catalogue
 from lifelab.ui.controls import EmptyState
 from tests.catalogue.test_store import add, found
@@ -216,3 +217,12 @@ def test_an_entry_and_a_tab_are_compared_by_one_clock(app, browser, in_dialog):
         ("Generation 1", fitted, 1),
         ("Generation 0", "0 cells in both, 5 only in the first, 9 only in the second", 1),
     ]
+
+
+def test_a_damaged_entry_is_named_in_place_of_its_details(app, browser):
+    with database.connected() as connection:
+        connection.execute("UPDATE records SET json = 'ruined' WHERE id = 3")
+    app.click_entry(0)
+    app.click_entry(1)
+    assert browser.details.hint.text() == "Entry 3, 'Block', has a damaged record."
+    assert not browser.details.name.isVisible()

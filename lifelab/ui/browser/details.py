@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QSizePolicy, QWidget
 
 from lifelab.catalogue import browsing
-from lifelab.catalogue.entry import Entry
+from lifelab.catalogue.entry import DamagedEntry, Entry
+from lifelab.editor.errors import sentence
 from lifelab.ui.context import Context
 from lifelab.ui.controls import STRETCH, ElidedLabel, button, column, holding, label, row, scrolling
 from lifelab.ui.widgets.thumbnails import ThumbnailAnimation
@@ -26,6 +27,13 @@ def _facts_of(entry: Entry) -> tuple[str, ...]:
         ", ".join(entry.collections),
         origin,
     )
+
+
+def _entry_or_damage(number: int) -> Entry | DamagedEntry:
+    try:
+        return browsing.entry_of(number)
+    except DamagedEntry as damage:
+        return damage
 
 
 class EntryDetails(QWidget):
@@ -62,12 +70,19 @@ class EntryDetails(QWidget):
 
     def show_entries(self, numbers: list[int]) -> None:
         if len(numbers) == 1:
-            self._worker.replace(lambda _: browsing.entry_of(numbers[0]), self._show)
+            self._worker.replace(lambda _: _entry_or_damage(numbers[0]), self._show_outcome)
             return
         self._worker.cancel()
         self._show(None)
         many = f"{len(numbers):,} entries are chosen. Right-click to tag, collect, compare or export them."
         self.hint.setText(many if numbers else "Choose an entry to see it move.")
+
+    def _show_outcome(self, outcome: Entry | DamagedEntry) -> None:
+        if isinstance(outcome, DamagedEntry):
+            self._show(None)
+            self.hint.setText(sentence(outcome.cause))
+        else:
+            self._show(outcome)
 
     def _show(self, entry: Entry | None) -> None:
         old = self._entry
