@@ -203,7 +203,7 @@ def test_catalogue(records):
     (listed,) = records("catalogue", "list", "tag:a", "cells<20", "c/4", "p4", "kind:space")
     assert holds(listed, id=1, name="Mine", kind="spaceship", period=4, speed="c/4 diagonal", apgcode="xq4_153")
     assert holds(listed, population=5, rule="B3/S23", tags=["a", "b"])
-    for order, first in {"newest": 2, "name": 1, "size": 1, "period": 2, "rarity": 2}.items():
+    for order, first in {"newest": 2, "name": 1, "cells": 1, "period": 2, "rarity": 2}.items():
         assert records("catalogue", "list", "--sort", order)[0]["id"] == first
     edited = records(
         "catalogue", "edit", 1, "--name", "N", "--author", "A", "--notes", "T", "--tag", "c", "--untag", "a"
