@@ -17,8 +17,9 @@ from typing import BinaryIO
 if sys.platform != "win32":
     import fcntl
 
-# SQLite keeps a journal beside a database while it writes that.
-_TEMPORARY_NAME = re.compile(r"\.lifelab-[0-9a-f]{12}\.(lock|tmp|tmp-journal)")
+# SQLite keeps a journal beside a database while it writes that. Users' folders may still hold the `.backup-` files
+# that earlier releases left of the catalogue.
+_TEMPORARY_NAME = re.compile(r"\.(lifelab|backup)-[0-9a-f]{12}\.(lock|tmp|tmp-journal)")
 # The folder that was last written in, and its time of change just afterwards.
 _last_write: tuple[Path, int] | None = None
 

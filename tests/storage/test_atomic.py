@@ -53,7 +53,7 @@ def test_the_next_save_in_a_folder_removes_what_a_killed_one_left(tmp_path):
 
 def test_a_temporary_file_without_a_lock_is_removed_and_the_users_files_are_not(tmp_path):
     own = [".lifelab-notes.tmp", "draft.tmp"]
-    for name in [*own, ".lifelab-0123456789ab.tmp", ".lifelab-0123456789ab.tmp-journal"]:
+    for name in [*own, ".lifelab-0123456789ab.tmp", ".backup-0123456789ab.tmp-journal"]:
         (tmp_path / name).touch()
     save(tmp_path / "new.rle")
     assert names(tmp_path) == [*own, "new.rle"]
