@@ -44,14 +44,14 @@ class Port(NamedTuple):
         figures = passage.contact, passage.end, passage.stator, passage.scaffold.period
         return cls(passage.inputs[0], outputs, *figures, describe_reaction(reaction_of(passage)))
 
-    def placed(self, way: Orientation, dx: int, dy: int, delay: int) -> Port:
+    def placed(self, orientation: Orientation, dx: int, dy: int, delay: int) -> Port:
         """Turned about (0, 0), then moved, and that many generations later."""
         return self._replace(
-            input=self.input.placed(way, dx, dy, delay),
-            outputs=tuple((signal.placed(way, dx, dy, delay), since + delay) for signal, since in self.outputs),
+            input=self.input.placed(orientation, dx, dy, delay),
+            outputs=tuple((signal.placed(orientation, dx, dy, delay), since + delay) for signal, since in self.outputs),
             contact=self.contact + delay,
             end=self.end + delay,
-            stator=way.of_cells(self.stator) + np.array([dx, dy]),
+            stator=orientation.of_cells(self.stator) + np.array([dx, dy]),
         )
 
 
@@ -106,8 +106,8 @@ def _ports_on_lanes(scaffold: Cycle, rule: Rule, budget: Budget) -> Iterator[Por
     box = scaffold.reach
     half = (box.width + box.height) // 2 + 7
     for kind in (kind for kind in common_kinds(rule) if kind.apgcode == GLIDER_CODE):
-        for delay, way, lane in product(range(scaffold.period), TURNS, range(-half, half + 1)):
-            glider = Signal(kind, way, box.centre[0] + lane, box.centre[1], 8 * half + delay)
+        for delay, orientation, lane in product(range(scaffold.period), TURNS, range(-half, half + 1)):
+            glider = Signal(kind, orientation, box.centre[0] + lane, box.centre[1], 8 * half + delay)
             if passage := follow(scaffold, [glider], rule, budget, is_quick=True):
                 yield Port.of(passage)
 
@@ -118,5 +118,5 @@ def known_ports(parts: Contents, rule: Rule, progress: Progress) -> tuple[list[P
     cells = np.concatenate([parts.scaffold_at(0), parts.active])
     found = list(find_components(cells, objects, Budget(_SECONDS, progress))) if rule.is_life else []
     covered = {tuple(cell) for each in found for cell in each.cells().tolist()}
-    ports = [Port.of(each.component.passage).placed(each.way, each.x, each.y, -each.phase) for each in found]
+    ports = [Port.of(each.component.passage).placed(each.orientation, each.x, each.y, -each.phase) for each in found]
     return ports, [each for each in parts.objects if tuple(each[1].phases[0][0].tolist()) not in covered]

@@ -64,7 +64,7 @@ class _Candidate(NamedTuple):
     # Candidates that differ only in their place along a lane are one alternative.
     alternative: tuple[object, ...]
     port: Port
-    way: Orientation
+    orientation: Orientation
     x: int
     y: int
     delay: int
@@ -114,11 +114,13 @@ class Snapper:
         active = [signal for signal in (*circuit.parts.signals, *circuit.outputs) if not signal.is_ship]
         lanes = [*self._lanes_near(cell, reach), *(Lane(signal, signal.birth, None) for signal in active)]
         candidates = [
-            candidate._replace(distance=candidate.distance - _PULL_OF_MIRRORING * (way.mirrors == held.mirrors))
+            candidate._replace(distance=candidate.distance - _PULL_OF_MIRRORING * (orientation.mirrors == held.mirrors))
             for lane in lanes
             for number, port in enumerate(ports)
-            for way in circuit.pattern.rule.orientations
-            for candidate in self._candidates(lane, number, port, way, _turned(way, middle), cell, reach)
+            for orientation in circuit.pattern.rule.orientations
+            for candidate in self._candidates(
+                lane, number, port, orientation, _turned(orientation, middle), cell, reach
+            )
         ]
         self.has_tried = bool(candidates)
         budget, done, shapes = Budget(_SECONDS, progress), set(), set()
@@ -126,10 +128,10 @@ class Snapper:
             if each.alternative in done:
                 continue
             move = np.array([each.x, each.y])
-            cells = each.way.of_cells(scaffold.at(-each.delay)) + move
+            cells = each.orientation.of_cells(scaffold.at(-each.delay)) + move
             if not self._taken.isdisjoint(own := frozenset(map(tuple, cells.tolist()))):
                 continue
-            port = each.port.placed(each.way, each.x, each.y, each.delay)
+            port = each.port.placed(each.orientation, each.x, each.y, each.delay)
             if (key := (own, port.input.identity)) not in self._verdicts:
                 # Those found so far are remembered, so the next look from here gets further.
                 if budget.is_spent():
@@ -139,28 +141,34 @@ class Snapper:
                 done.add(each.alternative)
                 if own not in shapes:
                     shapes.add(own)
-                    phases = (each.way.of_cells(scaffold.at(time - each.delay)) + move for time in range(port.period))
+                    phases = (
+                        each.orientation.of_cells(scaffold.at(time - each.delay)) + move for time in range(port.period)
+                    )
                     body = Cycle(tuple(phases), (0, 0))
-                    yield Snap(body, port, circuit.pattern.generation, each.way, (each.x, each.y), each.sequel)
+                    yield Snap(body, port, circuit.pattern.generation, each.orientation, (each.x, each.y), each.sequel)
 
     def _candidates(
         self,
         lane: Lane,
         number: int,
         port: Port,
-        way: Orientation,
+        orientation: Orientation,
         middle: tuple[float, float],
         cell: Cell,
         reach: float,
     ) -> Iterator[_Candidate]:
-        target, own = lane.ship, port.input.placed(way, 0, 0)
-        if own.kind is not target.kind or own.move != target.move or (own := own.normalised).way != target.way:
+        target, own = lane.ship, port.input.placed(orientation, 0, 0)
+        if (
+            own.kind is not target.kind
+            or own.move != target.move
+            or (own := own.normalised).orientation != target.orientation
+        ):
             return
         x, y, delay = target.x - own.x, target.y - own.y, target.birth - own.birth
         if not target.is_ship:
             distance = min(math.dist(cell, (x + middle[0], y + middle[1])), math.dist(cell, target.middle()))
             if distance <= reach:
-                yield _Candidate(distance, (target, number), port, way, x, y, delay, None)
+                yield _Candidate(distance, (target, number), port, orientation, x, y, delay, None)
             return
         (dx, dy), period = target.move, target.period
         ideal = ((cell[0] - x - middle[0]) * dx + (cell[1] - y - middle[1]) * dy) / (dx * dx + dy * dy)
@@ -168,14 +176,24 @@ class Snapper:
         least = math.ceil((lane.first + 1 - delay - port.contact) / period)
         most = math.inf if lane.last is None else (lane.last - delay - port.contact) // period
         nearest = int(min(max(round(ideal), least), most))
-        sequels = dict(self._sequels(port.placed(way, x, y, delay), target))
+        sequels = dict(self._sequels(port.placed(orientation, x, y, delay), target))
         for laps in {*range(nearest - _PLACES, nearest + _PLACES + 1), *sequels}:
             sequel = sequels.get(laps)
             along = abs(laps - ideal) * math.hypot(dx, dy) - _PULL_OF_INPUT * bool(sequel)
             if least <= laps <= most and along <= (reach if not sequel else _PLACES):
-                distance, alternative = along + _distance_from(target, cell), (target.lane, number, way, bool(sequel))
+                distance, alternative = (
+                    along + _distance_from(target, cell),
+                    (target.lane, number, orientation, bool(sequel)),
+                )
                 yield _Candidate(
-                    distance, alternative, port, way, x + laps * dx, y + laps * dy, delay + laps * period, sequel
+                    distance,
+                    alternative,
+                    port,
+                    orientation,
+                    x + laps * dx,
+                    y + laps * dy,
+                    delay + laps * period,
+                    sequel,
                 )
 
     def _sequels(self, port: Port, target: Signal) -> Iterator[tuple[int, Sequel]]:
@@ -244,8 +262,8 @@ class Snapper:
         return True
 
 
-def _turned(way: Orientation, point: tuple[float, float]) -> tuple[float, float]:
-    x, y = way.of_cells(np.array(point)).tolist()
+def _turned(orientation: Orientation, point: tuple[float, float]) -> tuple[float, float]:
+    x, y = orientation.of_cells(np.array(point)).tolist()
     return x, y
 
 

@@ -49,7 +49,7 @@ class WorkingPart:
         for found in find_components(cells, objects, budget) if rule.is_life else ():
             if _is_all_of(found, cells):
                 part = cls._of_passage(found.component.passage, rule)
-                return part.placed(found.way, (found.x, found.y), found.phase)
+                return part.placed(found.orientation, (found.x, found.y), found.phase)
         if parts.scaffold and len(parts.signals) == 1 and not len(parts.active):
             passage = follow(parts.scaffold, parts.signals, rule, budget)
             return cls._of_passage(passage, rule) if passage and passage.outputs else None
@@ -68,10 +68,10 @@ class WorkingPart:
         steady = tuple(each.where(~among(each.cells, cells)) for each, cells in zip(core, touched, strict=True))
         return cls(idle, core, steady, len(passage.changes) + 2 * period, rule)
 
-    def placed(self, way: Orientation, move: Cell, phase: int = 0) -> WorkingPart:
+    def placed(self, orientation: Orientation, move: Cell, phase: int = 0) -> WorkingPart:
         """Turned, moved, and that many generations on."""
         idle, core, steady = (
-            tuple(each.placed(way, move) for each in (*phases[phase:], *phases[:phase]))
+            tuple(each.placed(orientation, move) for each in (*phases[phase:], *phases[:phase]))
             for phases in (self.idle, self.core, self.steady)
         )
         return WorkingPart(idle, core, steady, self.duration, self.rule)
@@ -119,4 +119,4 @@ def _is_all_of(found: Placement, cells: Ints) -> bool:
     """Whether the other cells are its signal's, or at least lie within its box, as a neighbour's corner may."""
     passage, move = found.component.passage, np.array([found.x, found.y])
     path = np.concatenate([passage.arena.cells_of(reduce(or_, passage.changes)), found.component.input.cells()])
-    return bool((within(cells, box_of(found.cells())) | among(cells, found.way.of_cells(path) + move)).all())
+    return bool((within(cells, box_of(found.cells())) | among(cells, found.orientation.of_cells(path) + move)).all())

@@ -26,10 +26,10 @@ def apgcode_of(cycle: Cycle, rule: Rule, generation: int = 0) -> str:
 
 
 @lru_cache(maxsize=8192)
-def _least_body(bits: bytes, height: int, width: int, ways: tuple[Orientation, ...]) -> tuple[int, str]:
+def _least_body(bits: bytes, height: int, width: int, orientations: tuple[Orientation, ...]) -> tuple[int, str]:
     """The length and text of a phase's first spelling. It is cached because boards are made of the same few objects."""
     array = np.unpackbits(np.frombuffer(bits, np.uint8), count=height * width).reshape(height, width)
-    return len(body := least_body([way.of_array(array) for way in ways])), body
+    return len(body := least_body([orientation.of_array(array) for orientation in orientations])), body
 
 
 def prefix_of(period: int, displacement: tuple[int, int], population: int) -> str:

@@ -143,4 +143,8 @@ def stands_clear(thing: QuadTree, board: QuadTree) -> bool:
         # Only something that lies across the seam of a large torus is this spread out.
         return bool(thing) and not thing - board
     own, there = (tree.window(thing.bounds.grown(1)) for tree in (thing, board))
-    return bool(np.array_equal(there & np.logical_or.reduce([np.roll(own, way, (0, 1)) for way in _AROUND]), own))
+    return bool(
+        np.array_equal(
+            there & np.logical_or.reduce([np.roll(own, orientation, (0, 1)) for orientation in _AROUND]), own
+        )
+    )

@@ -49,11 +49,13 @@ class SignalKind:
         """By the key of its cells: the signal that has them at the corner (0, 0), and how many they are."""
         forms: dict[int, tuple[Signal, int]] = {}
         # Turns come first, so a glider is never described as a mirror image.
-        for way in dict.fromkeys((*TURNS, *ORIENTATIONS)):
+        for orientation in dict.fromkeys((*TURNS, *ORIENTATIONS)):
             for age, phase in enumerate(self.cycle.phases):
-                cells = way.of_cells(phase)
+                cells = orientation.of_cells(phase)
                 x, y = cells.min(axis=0).tolist()
-                forms.setdefault(int(cell_keys(cells - (x, y)).sum()), (Signal(self, way, -x, -y, -age), len(cells)))
+                forms.setdefault(
+                    int(cell_keys(cells - (x, y)).sum()), (Signal(self, orientation, -x, -y, -age), len(cells))
+                )
         return forms
 
     def signal_with(self, cells: Ints) -> Signal:
@@ -66,7 +68,7 @@ class Signal(NamedTuple):
     """A kind, turned and then moved by (x, y), that is in its first phase at the generation `birth`."""
 
     kind: SignalKind
-    way: Orientation
+    orientation: Orientation
     x: int
     y: int
     birth: int
@@ -78,7 +80,7 @@ class Signal(NamedTuple):
     @property
     def move(self) -> Cell:
         """How far it goes in a period."""
-        return self.way.of_cell(*self.kind.cycle.displacement)
+        return self.orientation.of_cell(*self.kind.cycle.displacement)
 
     @property
     def period(self) -> int:
@@ -94,20 +96,20 @@ class Signal(NamedTuple):
         return Cycle(tuple(distinct(self.cells(time)) for time in range(self.period)), self.move)
 
     def cells(self, generation: int = 0) -> Ints:
-        return self.way.of_cells(self.kind.cycle.at(generation - self.birth)) + np.array([self.x, self.y])
+        return self.orientation.of_cells(self.kind.cycle.at(generation - self.birth)) + np.array([self.x, self.y])
 
     def middle(self, generation: float = 0) -> tuple[float, float]:
         """The middle of a ship, as if it glided steadily; of an active object, where it starts."""
-        (x, y), (vx, vy) = _middle_of(self.kind, self.way), self.velocity
+        (x, y), (vx, vy) = _middle_of(self.kind, self.orientation), self.velocity
         return self.x + x + vx * (generation - self.birth), self.y + y + vy * (generation - self.birth)
 
-    def placed(self, way: Orientation, dx: int, dy: int, delay: int = 0) -> Signal:
+    def placed(self, orientation: Orientation, dx: int, dy: int, delay: int = 0) -> Signal:
         """Turned about (0, 0), then moved, and that many generations later."""
-        x, y = way.of_cell(self.x, self.y)
-        return Signal(self.kind, self.way.then(way), x + dx, y + dy, self.birth + delay)
+        x, y = orientation.of_cell(self.x, self.y)
+        return Signal(self.kind, self.orientation.then(orientation), x + dx, y + dy, self.birth + delay)
 
     def moved(self, dx: int, dy: int, delay: int = 0) -> Signal:
-        return Signal(self.kind, self.way, self.x + dx, self.y + dy, self.birth + delay)
+        return Signal(self.kind, self.orientation, self.x + dx, self.y + dy, self.birth + delay)
 
     @property
     def normalised(self) -> Signal:
@@ -128,12 +130,12 @@ class Signal(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def _middle_of(kind: SignalKind, way: Orientation) -> tuple[float, float]:
+def _middle_of(kind: SignalKind, orientation: Orientation) -> tuple[float, float]:
     cycle = kind.cycle
     drift = np.array(cycle.displacement) / cycle.period
     phases = cycle.phases if kind.apgcode else cycle.phases[:1]
     middle = np.mean([cells.mean(axis=0) - age * drift for age, cells in enumerate(phases)], axis=0)
-    x, y = way.of_cells(middle).tolist()
+    x, y = orientation.of_cells(middle).tolist()
     return x, y
 
 

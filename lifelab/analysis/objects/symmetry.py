@@ -16,7 +16,7 @@ def form_of(cells: Ints) -> bytes:
 
 def canonical_form(phases: Iterable[Ints], orientations: Sequence[Orientation] = ORIENTATIONS) -> bytes:
     """The least `form_of` any of the phases in any of the orientations. The catalogue stores digests of it."""
-    return min(form_of(way.of_cells(cells)) for cells in phases for way in orientations)
+    return min(form_of(orientation.of_cells(cells)) for cells in phases for orientation in orientations)
 
 
 def cell_keys(cells: Ints) -> Words:
@@ -56,8 +56,8 @@ def canonical_keys(sets: Ints) -> Words:
 def symmetry_of(cells: Ints) -> str:
     """The name that Catagolue gives the symmetry, less the part that says where its centre lies."""
     form = form_of(cells)
-    kept = [way for way in ORIENTATIONS if form_of(way.of_cells(cells)) == form]
-    mirrors = {way.transposes for way in kept if way.mirrors}
+    kept = [orientation for orientation in ORIENTATIONS if form_of(orientation.of_cells(cells)) == form]
+    mirrors = {orientation.transposes for orientation in kept if orientation.mirrors}
     if not mirrors:
         return f"C{len(kept)}"
     return "D8" if len(kept) == 8 else f"D{len(kept)}_{'x' if True in mirrors else '+'}"

@@ -48,13 +48,15 @@ class Placement(NamedTuple):
     """A component that is turned, then moved by (x, y), and is now in that phase."""
 
     component: Component
-    way: Orientation
+    orientation: Orientation
     x: int
     y: int
     phase: int
 
     def cells(self, generation: int = 0) -> Ints:
-        return self.way.of_cells(self.component.scaffold.at(self.phase + generation)) + np.array([self.x, self.y])
+        return self.orientation.of_cells(self.component.scaffold.at(self.phase + generation)) + np.array(
+            [self.x, self.y]
+        )
 
 
 @cache
@@ -86,11 +88,13 @@ def _anchors() -> dict[str, dict[bytes, list[Placement]]]:
     anchors: dict[str, dict[bytes, list[Placement]]] = defaultdict(lambda: defaultdict(list))
     for component in components():
         for apgcode, cycle in sorted(component.objects, key=lambda item: -len(item[1].phases[0]))[:_ANCHORS]:
-            for way in ORIENTATIONS:
-                for phase, cells in enumerate(map(way.of_cells, cycle.phases)):
+            for orientation in ORIENTATIONS:
+                for phase, cells in enumerate(map(orientation.of_cells, cycle.phases)):
                     x, y = (-cells.min(axis=0)).tolist()
                     phases = range(phase, component.scaffold.period, cycle.period)
-                    anchors[apgcode][form_of(cells)] += [Placement(component, way, x, y, each) for each in phases]
+                    anchors[apgcode][form_of(cells)] += [
+                        Placement(component, orientation, x, y, each) for each in phases
+                    ]
     return dict(anchors)
 
 
@@ -125,7 +129,7 @@ def find_components(cells: Ints, objects: list[tuple[str, Cycle, Cell]], budget:
                 x, y = likely[index].tolist()
                 found = placement._replace(x=placement.x + x, y=placement.y + y)
                 is_there = shares[index] == 1 or are_alive(_untouched_cells(found)).all()
-                if is_there and (key := (component, found.way, found.x, found.y)) not in seen:
+                if is_there and (key := (component, found.orientation, found.x, found.y)) not in seen:
                     seen.add(key)
                     yield found
 
@@ -135,7 +139,7 @@ def _untouched_cells(found: Placement) -> Ints:
     passage, period = found.component.passage, found.component.scaffold.period
     touched = reduce(or_, passage.changes[(found.phase - passage.start) % period :: period])
     untouched = passage.arena.cells_of(passage.phases[found.phase] & ~touched)
-    return found.way.of_cells(untouched) + np.array([found.x, found.y])
+    return found.orientation.of_cells(untouched) + np.array([found.x, found.y])
 
 
 def with_components(objects: list[BoardObject], pattern: Pattern, budget: Budget) -> list[BoardObject]:

@@ -56,14 +56,14 @@ def reaction_of(passage: Passage) -> Reaction:
         reaction["angle"] = 90 - 45 * (before.move[0] * after.move[0] + before.move[1] * after.move[1])
         reaction["colour"] = "preserving" if _colour(before) == _colour(after) else "changing"
     elif len(inputs) == len(active) == 1 and inputs[0].kind.name == active[0].kind.name == HERSCHEL:
-        way = active[0].way.then(inputs[0].way.inverse)
-        reaction["turn"] = _TURNS[way.of_cell(1, 0)] + "x" * way.mirrors
+        orientation = active[0].orientation.then(inputs[0].orientation.inverse)
+        reaction["turn"] = _TURNS[orientation.of_cell(1, 0)] + "x" * orientation.mirrors
         reaction["delay"] = active[0].birth - inputs[0].birth
     return reaction
 
 
 def _colour(glider: Signal) -> int:
-    x, y = glider.way.of_cell(2, 0)
+    x, y = glider.orientation.of_cell(2, 0)
     return (glider.x + x + glider.y + y) % 2
 
 
