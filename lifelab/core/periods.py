@@ -28,18 +28,36 @@ def repeats_from(series: AnyArray, lag: int) -> int:
 
 
 class RepeatDetector(Generic[State]):
-    """Notices that a state has come back, by comparing with one earlier state that it renews ever more rarely."""
+    """Notices that a state has come back in a run too long to remember, by keeping just one earlier state.
 
-    def __init__(self, are_equal: Callable[[State, State], bool]) -> None:
-        self._are_equal, self._patience = are_equal, 1
-        self._earlier: tuple[State, int] | None = None
+    That state is renewed ever more rarely: first after `first_wait` generations, and each time after `growth` times
+    as many. `remember` is given the state to keep, and returns the test of whether a later one equals it.
+    """
+
+    def __init__(
+        self, remember: Callable[[State], Callable[[State], bool]], first_wait: int = 2, growth: int = 2
+    ) -> None:
+        self._remember = remember
+        self._wait = first_wait
+        self._growth = growth
+        self._equals_kept: Callable[[State], bool] | None = None
+        self._kept_generation = 0
         # A multiple of the period, or 0 until one is known.
         self.lap = 0
 
     def observe(self, state: State, generation: int) -> int:
-        """Take in a state that will not be written to, and give `lap`."""
-        if not self.lap and self._earlier and self._are_equal(state, self._earlier[0]):
-            self.lap = generation - self._earlier[1]
-        elif not self._earlier or generation - self._earlier[1] >= self._patience:
-            self._earlier, self._patience = (state, generation), 2 * self._patience
+        """Take in the state of a generation, and give `lap`."""
+        if self.lap:
+            return self.lap
+        if self._equals_kept is None:
+            self._keep(state, generation)
+        elif self._equals_kept(state):
+            self.lap = generation - self._kept_generation
+        elif generation - self._kept_generation >= self._wait:
+            self._keep(state, generation)
+            self._wait *= self._growth
         return self.lap
+
+    def _keep(self, state: State, generation: int) -> None:
+        self._equals_kept = self._remember(state)
+        self._kept_generation = generation

@@ -1,6 +1,5 @@
 """The engine that the rest of LifeLab uses: it picks one from the registry, or holds to a pinned one."""
 
-import operator
 import time
 from collections.abc import Iterator
 
@@ -45,7 +44,7 @@ class AutoEngine:
         # The engine's last snapshot, and the same with what engines do not hold.
         self._complete: tuple[Board, Board] | None = None
         self._best: EngineSpec | None = None
-        self._repeats = RepeatDetector[Board](operator.eq)
+        self._repeats = RepeatDetector[Board](lambda kept: lambda later: later == kept)
 
     def advance(self, generations: int, stop: Stop = never) -> None:
         target = self.generation + generations

@@ -21,7 +21,7 @@ from lifelab.analysis.classify.guns import gun_box
 from lifelab.analysis.classify.pieces import PieceFinder
 from lifelab.analysis.classify.population_series import observed_growth, steady_lag, swelling_lag
 from lifelab.analysis.classify.reactions import with_reaction
-from lifelab.analysis.classify.sampled_run import SAMPLE_EVERY, SampledRun, find_recurrence
+from lifelab.analysis.classify.sampled_run import SAMPLE_EVERY, SampledRun
 from lifelab.analysis.classify.whole_states import classify_whole_states
 from lifelab.analysis.objects.clusters import REACH
 from lifelab.analysis.objects.contact import first_contact, trajectories_of
@@ -159,7 +159,7 @@ class _Classifier:
 
     def _look(self, run: SampledRun, now: int, is_last: bool) -> Classification | None:
         population = run.populations[-1]
-        if run.lap and (recurrence := find_recurrence(run, now - run.lap, run.lap, 1)):
+        if run.lap and (recurrence := run.cycle_from(now - run.lap, run.lap, 1)):
             return self._as_whole(run, now - run.lap, *recurrence)
         steady = steady_lag(run.populations) or swelling_lag(run.populations)
         if population <= MAX_POPULATION and (steady or is_last):
@@ -189,7 +189,7 @@ class _Classifier:
     def _as_settled(self, run: SampledRun, now: int, lag: int) -> Classification | None:
         # A finite board that takes longer is noticed by the run itself.
         tries = _MOST_TRIES if self._rule.grid.is_bounded else 8
-        recurrence = find_recurrence(run, now, lag, min(tries, max(self._limit // lag, 1)))
+        recurrence = run.cycle_from(now, lag, min(tries, max(self._limit // lag, 1)))
         # Taking it apart gives the better census, but with the answer in hand that is not worth long.
         budget = self._budget.at_most(_SECONDS_FOR_A_CENSUS) if recurrence else self._budget
         return self._as_objects(run, now, lag, budget) or (

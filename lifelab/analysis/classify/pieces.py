@@ -4,31 +4,38 @@ Pieces that stay in place are told apart by the cells that a run touches, and mo
 """
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.classify.return_watch import ReturnWatch
 from lifelab.analysis.objects.apgcodes import apgcode_of, prefix_of
 from lifelab.analysis.objects.board_objects import census_of, find_objects
-from lifelab.analysis.objects.clusters import REACH, cluster_labels, members
+from lifelab.analysis.objects.clusters import REACH, Gaps, gap_labels, members
 from lifelab.analysis.objects.contact import Trajectory
 from lifelab.analysis.objects.cycle import Cycle, box_of
 from lifelab.analysis.objects.islands import split
 from lifelab.analysis.objects.regions import regions_of, touched_by
 from lifelab.analysis.objects.shape import shape_of
-from lifelab.analysis.objects.trace import Trace
-from lifelab.analysis.recurrence import translation
-from lifelab.core import Cell, Grid, Ints, Pattern, QuadTree, Rect, Rule, divisors
+from lifelab.analysis.objects.trace import USUAL_GROWTH_CELLS, Trace
+from lifelab.analysis.recurrence import BoardComparer, find_cycle, translation
+from lifelab.core import Cell, Grid, Ints, Pattern, QuadTree, Rect, Rule
 from lifelab.engines.auto import AutoEngine
 from lifelab.engines.protocol import EngineOptions
 
-# A piece this small is first traced for so long; the engine takes the others.
-_TRACED_AREA, _TRACED_GENERATIONS = 1 << 14, 200
-_STRIDE, _PATIENCE = 4, 48
-_GAPS = (6, 24, 96)
-_ANYWHERE = -(1 << 40), 1 << 41
+# A piece whose box is this small is first traced for so long; the engine takes the others.
+_MAX_TRACED_AREA = 1 << 14
+_TRACED_GENERATIONS = 200
+# The engine's board is looked at only this often.
+_LOOK_GENERATIONS = 4
+# A piece that stays in place may take this many times as long to come back as the run that told the pieces apart.
+_MAX_PERIOD_PER_RUN = 48
+# A piece is given up once it has grown to so many times its cells, and so many more.
+_MAX_GROWTH_FACTOR = 4
+_MAX_GROWTH_CELLS = 400
+# A box that reaches this far to each side covers any tube.
+_ROUND_A_TUBE_CELLS = 1 << 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +46,7 @@ class Piece:
     period: int
     move: Cell
     box: Rect
+    # Its phases, if it was small enough to be traced.
     cycle: Cycle | None
 
     @property
@@ -52,145 +60,168 @@ class Piece:
 
 class PieceFinder:
     def __init__(self, rule: Rule, options: EngineOptions, budget: Budget) -> None:
-        self._rule, self._options, self._budget = rule, options, budget
+        self._rule = rule
+        self._options = options
+        self._budget = budget
         self._engine = AutoEngine("tiles" if options.waits_for_kernels else "auto", options)
 
     def in_place(self, board: QuadTree, generations: int) -> list[Piece] | None:
         """The pieces of a board that all stay where they are. A run of so many generations tells them apart."""
-        cells, touched = board.cells(), touched_by(Pattern(board, self._rule), generations, self._budget, self._options)
+        cells = board.cells()
+        touched = touched_by(Pattern(board, self._rule), generations, self._budget, self._options)
         regions = regions_of(cells, touched)
-        pieces = self._pieces(regions, _PATIENCE * generations, True) if len(regions) > 1 else None
-        if slow := [piece for piece in pieces or () if piece.period > generations]:
+        if len(regions) < 2:
+            return None
+        pieces = self._pieces(regions, _MAX_PERIOD_PER_RUN * generations, must_stay=True)
+        if not pieces:
+            return None
+        if slow := [piece for piece in pieces if piece.period > generations]:
             # These have yet to show all that they touch.
             alone = Pattern(QuadTree.from_cells(np.concatenate([piece.cells for piece in slow])), self._rule)
             more = touched_by(alone, max(piece.period for piece in slow), self._budget, self._options)
             regions = regions_of(cells, touched | more)
-        return pieces if pieces and len(regions) == len(pieces) else None
+        return pieces if len(regions) == len(pieces) else None
 
-    def apart(self, board: QuadTree, longest: int) -> list[Piece] | None:
+    def apart(self, board: QuadTree, max_period: int) -> list[Piece] | None:
         """Two or more pieces that repeat, of which no two of one velocity ever touch."""
-        cells, grid, counts = board.cells(), self._rule.grid, set()
-        # Round a tube, only the distance along it parts things.
-        places = cells * (not grid.width, not grid.height)
-        for gap in _GAPS:
-            groups = members(cluster_labels(places // gap, reach=1), cells)
-            if len(groups) > 1 and len(groups) not in counts:
-                counts.add(len(groups))
-                pieces = self._pieces(groups, longest)
-                if pieces and not _touch(pieces):
+        cells = board.cells()
+        grid = self._rule.grid
+        # On a tube, only the distance along it parts things.
+        places = cells * (0 if grid.width else 1, 0 if grid.height else 1)
+        counts_tried = set()
+        for gap in Gaps.BETWEEN_PIECES:
+            groups = members(gap_labels(places, gap), cells)
+            if len(groups) > 1 and len(groups) not in counts_tried:
+                counts_tried.add(len(groups))
+                pieces = self._pieces(groups, max_period, must_stay=False)
+                if pieces and not _any_touch(pieces):
                     return pieces
         return None
 
-    def _pieces(self, parts: list[Ints], longest: int, must_stay: bool = False) -> list[Piece] | None:
+    def _pieces(self, groups: list[Ints], max_period: int, must_stay: bool) -> list[Piece] | None:
+        """A piece for each group of cells; None unless they all repeat."""
         pieces = []
         # The small ones come first, since they are the quickest to fail.
-        for cells in sorted(parts, key=len):
+        for cells in sorted(groups, key=len):
             self._budget.check()
-            if not (piece := self._piece(cells, longest, must_stay)) or (must_stay and any(piece.move)):
+            piece = self._piece(cells, max_period, must_stay)
+            if not piece or (must_stay and any(piece.move)):
                 return None
             pieces.append(piece)
         return pieces
 
-    def _piece(self, cells: Ints, longest: int, must_stay: bool) -> Piece | None:
-        box, grid = box_of(cells), self._rule.grid
-        if not grid.is_bounded and box.area <= _TRACED_AREA and (shape := shape_of(cells)):
+    def _piece(self, cells: Ints, max_period: int, must_stay: bool) -> Piece | None:
+        box = box_of(cells)
+        if not self._rule.grid.is_bounded and box.area <= _MAX_TRACED_AREA and (shape := shape_of(cells)):
             trace = Trace(shape, self._rule)
-            trace.extend(min(longest, _TRACED_GENERATIONS), 64, self._budget)
-            if trace.repeat == 0:
-                cycle = trace.cycle.moved(box.x, box.y)
-                return Piece(
-                    cells,
-                    cycle.period,
-                    cycle.displacement,
-                    box_of(cycle.envelope).grown(any(cycle.displacement)),
-                    cycle,
-                )
+            trace.extend(min(max_period, _TRACED_GENERATIONS), USUAL_GROWTH_CELLS, self._budget)
+            if trace.is_periodic:
+                return _piece_of_cycle(cells, trace.cycle.moved(box.x, box.y))
             if trace.has_ended:
                 return None
-        return self._run_alone(cells, box, longest, must_stay)
+        return self._run_alone(cells, box, max_period, must_stay)
 
-    def _run_alone(self, cells: Ints, box: Rect, longest: int, must_stay: bool) -> Piece | None:
-        engine, tree, grid = self._engine, QuadTree.from_cells(cells), self._rule.grid
-        watch = ReturnWatch(tree, 0)
+    def _run_alone(self, cells: Ints, box: Rect, max_period: int, must_stay: bool) -> Piece | None:
+        engine = self._engine
+        grid = self._rule.grid
+        tree = QuadTree.from_cells(cells)
+        comparer = BoardComparer(tree)
+        max_population = _MAX_GROWTH_FACTOR * len(cells) + _MAX_GROWTH_CELLS
 
-        def has_moved_on() -> bool:
-            is_alike = engine.population == len(cells) and (grid.is_bounded or (engine.bounds or box)[2:] == box[2:])
-            return bool(is_alike and translation(tree, engine.snapshot().alive, grid))
+        def spans() -> Iterator[int]:
+            while engine.generation < max_period and 0 < engine.population < max_population:
+                yield engine.generation + _LOOK_GENERATIONS
+
+        def move_after(span: int) -> Cell | None:
+            if span < engine.generation:
+                engine.load(tree, self._rule, 0)
+            self._advance(span - engine.generation)
+            if must_stay:
+                return (0, 0) if comparer.is_in(engine) else None
+            # The population and the size are quick to compare, and spare most generations a snapshot.
+            if engine.population != len(cells):
+                return None
+            if not grid.is_bounded and (now := engine.bounds) and (now.width, now.height) != (box.width, box.height):
+                return None
+            return translation(tree, engine.snapshot().alive, grid)
 
         engine.load(tree, self._rule, 0)
-        while engine.generation < longest and 0 < engine.population < 4 * len(cells) + 400:
-            self._advance(_STRIDE)
-            if watch.has_returned(engine) if must_stay else has_moved_on():
-                break
-        else:
+        found = find_cycle(move_after, spans(), self._rule)
+        if not found:
             return None
-        lap = engine.generation
-        engine.load(tree, self._rule, 0)
-        for period in divisors(lap):
-            self._advance(period - engine.generation)
-            move = engine.population == len(cells) and translation(tree, engine.snapshot().alive, grid)
-            if move and max(map(abs, move)) <= period:
-                return Piece(cells, period, move, box if must_stay else self._reach(tree, period, move), None)
-        return None
+        reach = box if must_stay else self._reach(tree, found.period, found.move)
+        return Piece(cells, found.period, found.move, reach, cycle=None)
 
     def _advance(self, generations: int) -> None:
         self._engine.advance(generations, self._budget.is_spent)
         self._budget.check()
 
     def _reach(self, tree: QuadTree, period: int, move: Cell) -> Rect:
-        boxes, grid = [], self._rule.grid
+        """A box that holds all the phases, as seen by one who moves along with them."""
         self._engine.load(tree, self._rule, 0)
-        for time in range(0, period, _STRIDE):
-            boxes.append(
-                (self._engine.bounds or Rect(0, 0, 1, 1)).shifted(
-                    -(move[0] * time // period), -(move[1] * time // period)
-                )
-            )
-            self._advance(_STRIDE)
-        box = (Rect.around(boxes) or Rect(0, 0, 1, 1)).grown(_STRIDE)
-        # It may be anywhere round a tube.
-        x, width = _ANYWHERE if grid.width else box[::2]
-        y, height = _ANYWHERE if grid.height else box[1::2]
-        return Rect(x, y, width, height)
+        boxes = []
+        for time in range(0, period, _LOOK_GENERATIONS):
+            bounds = self._engine.bounds or Rect(0, 0, 1, 1)
+            boxes.append(bounds.shifted(-(move[0] * time // period), -(move[1] * time // period)))
+            self._advance(_LOOK_GENERATIONS)
+        # Between two looks it can spread by a cell in each generation.
+        box = (Rect.around(boxes) or Rect(0, 0, 1, 1)).grown(_LOOK_GENERATIONS)
+        if self._rule.grid.width:
+            box = box._replace(x=-_ROUND_A_TUBE_CELLS, width=2 * _ROUND_A_TUBE_CELLS)
+        if self._rule.grid.height:
+            box = box._replace(y=-_ROUND_A_TUBE_CELLS, height=2 * _ROUND_A_TUBE_CELLS)
+        return box
 
     def cells_at(self, pieces: list[Piece], generation: int) -> Ints:
         """The cells of the pieces, each left alone, that many generations on or back."""
-        parts = []
-        for piece in pieces:
-            if piece.cycle:
-                parts.append(piece.cycle.at(generation))
-                continue
-            laps, phase = divmod(generation, piece.period)
-            self._engine.load(QuadTree.from_cells(piece.cells), self._rule, 0)
-            self._advance(phase)
-            later = Pattern(self._engine.snapshot(), self._rule)
-            parts.append(later.shift(laps * piece.move[0], laps * piece.move[1]).cells)
-        return np.concatenate(parts)
+        return np.concatenate([self._piece_at(piece, generation) for piece in pieces])
+
+    def _piece_at(self, piece: Piece, generation: int) -> Ints:
+        if piece.cycle:
+            return piece.cycle.at(generation)
+        periods, phase = divmod(generation, piece.period)
+        self._engine.load(QuadTree.from_cells(piece.cells), self._rule, 0)
+        self._advance(phase)
+        later = Pattern(self._engine.snapshot(), self._rule)
+        return later.shift(periods * piece.move[0], periods * piece.move[1]).cells
 
     def census(self, pieces: list[Piece], budget: Budget) -> Counter[str]:
         """A piece that is too large to take apart, or for which there is no time, counts as one oversized object."""
         census: Counter[str] = Counter()
-        plane = self._rule.on(Grid())
         for piece in pieces:
-            cycle = piece.cycle
-            if not cycle and self._rule.grid.is_bounded and not budget.is_spent():
-                objects = find_objects(Pattern(QuadTree.from_cells(piece.cells), self._rule), budget=budget)
-                if all(each.apgcode for each in objects):
-                    census.update(census_of(objects))
-                    continue
-            if cycle and not budget.is_spent():
-                census.update(apgcode_of(part, plane) for part in split(cycle, plane))
-            else:
-                census[f"ov_{prefix_of(piece.period, piece.move, len(piece.cells))}"] += 1
+            own = None if budget.is_spent() else self._census_of(piece, budget)
+            if own is None:
+                own = {f"ov_{prefix_of(piece.period, piece.move, len(piece.cells))}": 1}
+            census.update(own)
         return census
 
+    def _census_of(self, piece: Piece, budget: Budget) -> dict[str, int] | None:
+        if piece.cycle:
+            plane = self._rule.on(Grid())
+            return Counter(apgcode_of(cycle, plane) for cycle in split(piece.cycle, plane))
+        if self._rule.grid.is_bounded:
+            objects = find_objects(Pattern(QuadTree.from_cells(piece.cells), self._rule), budget=budget)
+            if all(each.apgcode for each in objects):
+                return census_of(objects)
+        return None
 
-def _touch(pieces: list[Piece]) -> bool:
-    """Whether the boxes of two of one velocity come within reach."""
-    boxes = np.array([(*piece.box[:2], piece.box.right, piece.box.bottom, *piece.velocity) for piece in pieces])
-    for index, (left, top, right, bottom, vx, vy) in enumerate(boxes):
-        others = boxes[index + 1 :]
-        is_near = (others[:, :2] < (right + REACH, bottom + REACH)) & (others[:, 2:4] > (left - REACH, top - REACH))
-        if (is_near.all(axis=1) & (others[:, 4:] == (vx, vy)).all(axis=1)).any():
+
+def _piece_of_cycle(cells: Ints, cycle: Cycle) -> Piece:
+    box = box_of(cycle.envelope)
+    if any(cycle.displacement):
+        # An envelope rounds its drift down, which is up to a cell behind the steady motion.
+        box = box.grown(1)
+    return Piece(cells, cycle.period, cycle.displacement, box, cycle)
+
+
+def _any_touch(pieces: list[Piece]) -> bool:
+    """Whether the boxes of two pieces of one velocity come within reach."""
+    starts = np.array([(piece.box.x, piece.box.y) for piece in pieces])
+    ends = np.array([(piece.box.right, piece.box.bottom) for piece in pieces])
+    velocities = np.array([piece.velocity for piece in pieces])
+    for index in range(len(pieces)):
+        later = slice(index + 1, None)
+        is_near = (starts[later] < ends[index] + REACH) & (ends[later] > starts[index] - REACH)
+        if (is_near & (velocities[later] == velocities[index])).all(axis=1).any():
             return True
     return False

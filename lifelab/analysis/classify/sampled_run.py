@@ -4,43 +4,58 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from lifelab.analysis.budget import MAX_POPULATION, Budget
-from lifelab.analysis.classify.return_watch import ReturnWatch
-from lifelab.analysis.recurrence import translation
-from lifelab.core import Board, Ints, Pattern, QuadTree, divisors
+from lifelab.analysis.recurrence import BoardComparer, Recurrence, find_cycle, translation
+from lifelab.core import Board, Cell, Ints, Pattern, QuadTree
+from lifelab.core.periods import RepeatDetector
 from lifelab.engines import warmup
 from lifelab.engines.auto import AutoEngine
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.registry import TILES
 
-# The tiles engine's stride, at which it skips what has settled.
+# The generations between samples. It is the tiles engine's stride, at which that skips what has settled.
 SAMPLE_EVERY = 4
+_MAX_ENGINE_BYTES = 2**29
+# Past either of these, every second kept board is dropped.
+_MAX_KEPT_BOARDS = 200
 _MAX_KEPT_NODES = 4_000_000
-_LONG_WAY, _FIRST_LAP = 50_000, 256
+# For a longer run than this, an engine is chosen afresh, and may be HashLife.
+_LONG_RUN_GENERATIONS = 50_000
+# On a finite grid, the first board is waited for this long, and each later one so many times as long as the last.
+_FIRST_WAIT_GENERATIONS = 260
+_WAIT_GROWTH = 3
 
 
 class SampledRun:
     """Generations count from the pattern as given, and on the unbounded plane cells from its corner."""
 
     def __init__(self, pattern: Pattern, options: EngineOptions, budget: Budget) -> None:
-        self.rule, self.start, self.budget = pattern.rule, pattern.generation, budget
+        self.rule = pattern.rule
+        self.start = pattern.generation
+        self.budget = budget
         tree = pattern.alive if self.rule.grid.is_bounded else pattern.alive.moved_to(0, 0)
-        self._options = replace(options, threads=1, memory_budget=min(options.memory_budget, 2**29))
-        steady = "tiles" if TILES.can_run(Board.of(tree), self.rule) else "auto"
-        if steady == "tiles" and options.waits_for_kernels:
+        self._options = replace(options, threads=1, memory_budget=min(options.memory_budget, _MAX_ENGINE_BYTES))
+        engine_name = "tiles" if TILES.can_run(Board.of(tree), self.rule) else "auto"
+        if engine_name == "tiles" and options.waits_for_kernels:
             budget.excuse(warmup.load_kernels)
-        self._sampler, self._seeker = AutoEngine(steady, self._options), AutoEngine(steady, self._options)
+        # One engine takes the samples, and another goes to the generations that are asked for.
+        self._sampler = AutoEngine(engine_name, self._options)
         self._sampler.load(tree, self.rule, self.start)
-        self._sought: int | None = None
+        self._seeker = AutoEngine(engine_name, self._options)
+        self._seeker_generation: int | None = None
         self._kept = {0: tree}
         self.populations = [tree.population]
-        # On a finite grid: a multiple of the period, once the board has been seen to come back.
-        self.lap = 0
-        self._watch = ReturnWatch(tree, 0) if self.rule.grid.is_finite else None
+        self._repeats = RepeatDetector(_comparer_with, _FIRST_WAIT_GENERATIONS, _WAIT_GROWTH)
+        self._watch_for_repeat()
 
     @property
     def generation(self) -> int:
         """How far the samples reach."""
         return self._sampler.generation - self.start
+
+    @property
+    def lap(self) -> int:
+        """On a finite grid, a multiple of the period once the board has been seen to come back; else 0."""
+        return self._repeats.lap
 
     def sample_until(self, generation: int) -> None:
         """Stops early if the board dies, outgrows the budget, or has just been seen to come back."""
@@ -48,13 +63,15 @@ class SampledRun:
             self._sampler.advance(SAMPLE_EVERY, self.budget.is_spent)
             self.budget.check()
             self.populations.append(self._sampler.population)
-            if self._watch and self._watch.has_returned(self._sampler):
-                self.lap, self._watch = self.generation - self._watch.generation, None
+            if self._watch_for_repeat():
                 break
-            # The board to compare with is renewed ever more rarely.
-            if self._watch and self.generation > 3 * self._watch.generation + _FIRST_LAP:
-                self._watch = ReturnWatch(self._sampler.snapshot().alive, self.generation)
         self._keep(self.generation, self._sampler.snapshot().alive)
+
+    def _watch_for_repeat(self) -> bool:
+        """True if this is the sample at which a finite board is first seen to be back."""
+        if self.lap or not self.rule.grid.is_finite:
+            return False
+        return bool(self._repeats.observe(self._sampler, self.generation))
 
     def leap_to(self, generation: int) -> None:
         """Go far ahead without sampling; the series starts afresh."""
@@ -64,53 +81,67 @@ class SampledRun:
 
     def board(self, generation: int) -> QuadTree:
         if generation not in self._kept:
-            earlier = max(kept for kept in self._kept if kept < generation)
-            is_far = generation - earlier > _LONG_WAY
-            engine = AutoEngine("auto", self._options) if is_far else self._seeker
-            if is_far or self._sought != earlier:
-                engine.load(self._kept[earlier], self.rule, self.start + earlier)
-            self._sought = None
-            engine.advance(generation - earlier, self.budget.is_spent)
-            self.budget.check()
-            self._sought = None if is_far else generation
-            self._keep(generation, engine.snapshot().alive)
+            self._keep(generation, self._seek(generation))
         return self._kept[generation]
 
+    def _seek(self, generation: int) -> QuadTree:
+        """Run to a generation from the last kept board before it."""
+        earlier = max(kept for kept in self._kept if kept < generation)
+        is_far = generation - earlier > _LONG_RUN_GENERATIONS
+        engine = AutoEngine("auto", self._options) if is_far else self._seeker
+        if is_far or self._seeker_generation != earlier:
+            engine.load(self._kept[earlier], self.rule, self.start + earlier)
+        # If the budget stops it halfway, the seeker's generation is not known.
+        self._seeker_generation = None
+        engine.advance(generation - earlier, self.budget.is_spent)
+        self.budget.check()
+        if not is_far:
+            self._seeker_generation = generation
+        return engine.snapshot().alive
+
     def kept_near(self, generation: int) -> tuple[int, QuadTree]:
-        """The nearest board that takes no running, and its generation."""
-        return min(self._kept.items(), key=lambda item: abs(item[0] - generation))
+        """The nearest generation that takes no running, and its board."""
+        nearest = min(self._kept, key=lambda kept: abs(kept - generation))
+        return nearest, self._kept[nearest]
 
     def cells(self, generation: int) -> Ints:
         return self.board(generation).cells()
 
     def _keep(self, generation: int, tree: QuadTree) -> None:
-        if len(self._kept) > 200 or len(self._kept) * tree.nodes.size > _MAX_KEPT_NODES:
+        if len(self._kept) > _MAX_KEPT_BOARDS or len(self._kept) * tree.nodes.size > _MAX_KEPT_NODES:
             self._kept = {kept: self._kept[kept] for kept in sorted(self._kept)[::2]}
         self._kept[generation] = tree
 
+    def cycle_from(self, start: int, lag: int, tries: int) -> Recurrence | None:
+        """The cycle of the board at `start`, if that is back after one of the first `tries` multiples of `lag`."""
+        board = self.board(start)
+
+        def move_after(span: int) -> Cell | None:
+            return translation(board, self.board(start + span), self.rule.grid)
+
+        return find_cycle(move_after, range(lag, lag * tries + 1, lag), self.rule)
+
     def first_generation(self, holds: Callable[[int], bool], known: int, is_likely_early: bool = False) -> int:
         """The first generation of which something is true that stays true, and is at `known`."""
-        low, high = (0, known) if is_likely_early else (-1, known)
         if is_likely_early and holds(0):
             return 0
+        # It does not hold at `low`, and does at `high`.
+        low = 0 if is_likely_early else -1
+        high = known
         while high - low > 1:
             quarter = (high - low) // 4
             # Boards already at hand make the first cuts.
             kept = sorted(generation for generation in self._kept if low + quarter < generation < high - quarter)
             middle = kept[len(kept) // 2] if kept else (low + high) // 2
-            middle = min(middle, 4 * low + 1) if is_likely_early else middle
-            low, high = (low, middle) if holds(middle) else (middle, high)
+            if is_likely_early:
+                middle = min(middle, 4 * low + 1)
+            if holds(middle):
+                high = middle
+            else:
+                low = middle
         return high
 
 
-def find_recurrence(run: SampledRun, start: int, lag: int, tries: int) -> tuple[int, tuple[int, int]] | None:
-    """The least period and its displacement, if the board at `start` is back after a multiple of `lag`."""
-    board, grid = run.board(start), run.rule.grid
-    multiples = range(lag, lag * tries + 1, lag)
-    found = next((span for span in multiples if translation(board, run.board(start + span), grid)), None)
-    for period in divisors(found) if found else []:
-        move = None if run.rule.alternates and period % 2 else translation(board, run.board(start + period), grid)
-        # Nothing outruns light: a longer move is a likeness between different parts, or half a lap.
-        if move and max(map(abs, move)) <= period:
-            return period, move
-    return None
+def _comparer_with(engine: AutoEngine) -> Callable[[AutoEngine], bool]:
+    """The test of whether an engine has the board that this one has now."""
+    return BoardComparer(engine.snapshot().alive).is_in

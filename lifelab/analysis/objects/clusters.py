@@ -2,13 +2,38 @@
 
 import numpy as np
 
-from lifelab.core import AnyArray, Ints
+from lifelab.core import AnyArray, Ints, Mask
 
 # Cells further apart than this have no neighbour in common, so cannot affect the next generation together.
 REACH = 2
-_DENSE_AREA_PER_CELL, _NARROW = 60, 96
 # Up to these, plain Python is quicker than a call of SciPy, let alone its import.
-FEW_CELLS, _FEW_LINKS = 48, 400
+FEW_CELLS = 48
+_FEW_LINKS = 400
+# Cells are drawn into an array, to be labelled there, if it needs no more than this area for each and this besides.
+_DRAWN_AREA_PER_CELL = 60
+_DRAWN_AREA_FREE = 10_000
+# Within a span this short, closing up the gaps would save less than it costs.
+_NARROW_SPAN_CELLS = 96
+_KNIGHTS_MOVE_SQUARED = 5
+
+
+class Gaps:
+    """The widths of empty space, in cells, that are tried in turn to tell which cells belong together.
+
+    Each try runs the groups that it makes, so each job tries only the widths that suit the size of what it seeks.
+    """
+
+    # The parts of one oscillator, which may touch in only a few of its phases.
+    WITHIN_OBJECTS = (2, 3, 6, 16)
+    # The ships at the front of a stream, with their sparks and tagalongs.
+    BETWEEN_SHIPS = (8, 24)
+    # The machines and flotillas of a large board.
+    BETWEEN_PIECES = (6, 24, 96)
+
+
+def gap_labels(cells: Ints, gap: int) -> Ints:
+    """Labels from 0, equal for cells within the gap of each other. It takes up to twice the gap to part them."""
+    return cluster_labels(cells // gap, reach=1)
 
 
 def connected(count: int, first: AnyArray, second: AnyArray) -> Ints:
@@ -21,12 +46,12 @@ def connected(count: int, first: AnyArray, second: AnyArray) -> Ints:
     order = np.argsort(first, kind="stable")
     starts = np.searchsorted(first[order], np.arange(count + 1)).astype(np.int32)
     links = csr_array((np.ones(len(first)), second[order].astype(np.int32), starts), shape=(count, count))
-    labels: Ints = csgraph.connected_components(links, directed=False)[1].astype(np.int64)
-    return labels
+    _, labels = csgraph.connected_components(links, directed=False)
+    return labels.astype(np.int64)
 
 
 def _connected_few(count: int, first: list[int], second: list[int]) -> Ints:
-    """Numbered as SciPy does, in the order of their first members."""
+    """The same as `connected`, numbered as SciPy does: in the order of the groups' first members."""
     groups = [[each] for each in range(count)]
     for one, other in zip(first, second, strict=True):
         if groups[one] is not groups[other]:
@@ -46,11 +71,12 @@ def touching(points: Ints, reach: int = 1) -> Ints:
 
 def _squeezed(positions: Ints) -> Ints:
     """The positions from 0, with every long gap closed up to just out of reach if they are far apart."""
-    if int(positions.max()) - (least := int(positions.min())) < _NARROW:
+    least = int(positions.min())
+    if int(positions.max()) - least < _NARROW_SPAN_CELLS:
         return positions - least
     values, place = np.unique(positions, return_inverse=True)
-    squeezed: Ints = np.cumsum(np.minimum(np.diff(values, prepend=values[0]), REACH + 1))[place]
-    return squeezed
+    steps = np.minimum(np.diff(values, prepend=values[0]), REACH + 1)
+    return np.cumsum(steps)[place]
 
 
 def cluster_labels(cells: Ints, corners: bool = True, reach: int = REACH) -> Ints:
@@ -58,23 +84,43 @@ def cluster_labels(cells: Ints, corners: bool = True, reach: int = REACH) -> Int
     if corners and len(cells) <= FEW_CELLS:
         order = np.lexsort(cells.T)
         return touching(cells[order], reach)[np.argsort(order)]
+    x = _squeezed(cells[:, 0])
+    y = _squeezed(cells[:, 1])
+    width = int(x.max()) + REACH + 1
+    height = int(y.max()) + REACH
+    if corners and width * height < _DRAWN_AREA_PER_CELL * len(cells) + _DRAWN_AREA_FREE:
+        return _labels_by_drawing(x, y, width, height, reach)
+    return _labels_by_searching(y * width + x, width, reach, corners)
+
+
+def _labels_by_drawing(x: Ints, y: Ints, width: int, height: int, reach: int) -> Ints:
+    """Cells are within reach exactly when squares of that side, drawn at them, touch."""
     from scipy import ndimage
 
-    x, y = _squeezed(cells[:, 0]), _squeezed(cells[:, 1])
-    width, height = int(x.max()) + REACH + 1, int(y.max()) + REACH
-    if corners and width * height < _DENSE_AREA_PER_CELL * len(cells) + 10_000:
-        # Cells are within reach exactly when squares of that side, drawn at them, touch.
-        drawn, far = np.zeros((height, width), bool), reach - 1
-        drawn[y, x] = drawn[y + far, x] = drawn[y, x + far] = drawn[y + far, x + far] = True
-        labels: Ints = ndimage.label(drawn, np.ones((3, 3)))[0][y, x].astype(np.int64) - 1
-        return labels
-    keys, place = np.unique(y * width + x, return_inverse=True)
+    drawn = np.zeros((height, width), bool)
+    for dy in range(reach):
+        for dx in range(reach):
+            drawn[y + dy, x + dx] = True
+    labels, _ = ndimage.label(drawn, np.ones((3, 3)))
+    return labels[y, x].astype(np.int64) - 1
+
+
+def _labels_by_searching(numbers: Ints, width: int, reach: int, corners: bool) -> Ints:
+    """For sparse cells, numbered row by row: each one's later neighbours are looked up among the sorted numbers."""
+    keys, place = np.unique(numbers, return_inverse=True)
     near = range(-reach, reach + 1)
-    steps = [dy * width + dx for dy in near for dx in near if corners or dx * dx + dy * dy <= 5]
+    steps = [dy * width + dx for dy in near for dx in near if corners or dx * dx + dy * dy <= _KNIGHTS_MOVE_SQUARED]
     wanted = keys + np.array([step for step in steps if step > 0])[:, None]
     found = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
-    linked = keys[found] == wanted
-    return connected(len(keys), np.nonzero(linked)[1], found[linked])[place]
+    is_linked = keys[found] == wanted
+    _, linked_cells = np.nonzero(is_linked)
+    return connected(len(keys), linked_cells, found[is_linked])[place]
+
+
+def clusters_with(cells: Ints, is_chosen: Mask, reach: int = REACH) -> Ints:
+    """The cells of every cluster that has a chosen cell."""
+    labels = cluster_labels(cells, reach=reach)
+    return cells[np.isin(labels, labels[is_chosen])]
 
 
 def members(labels: Ints, values: Ints | None = None) -> list[Ints]:

@@ -26,13 +26,14 @@ class Cycle:
     @cached_property
     def velocity(self) -> tuple[int, int, int]:
         """dx, dy and generations, in lowest terms."""
-        (dx, dy), common = self.displacement, math.gcd(*self.displacement, self.period)
+        dx, dy = self.displacement
+        common = math.gcd(dx, dy, self.period)
         return dx // common, dy // common, self.period // common
 
     def at(self, generation: int) -> Ints:
         """The cells of any generation, earlier ones too."""
-        laps, phase = divmod(generation, self.period)
-        return self.phases[phase] + np.multiply(self.displacement, laps)
+        periods, phase = divmod(generation, self.period)
+        return self.phases[phase] + np.multiply(self.displacement, periods)
 
     def moved(self, dx: int, dy: int) -> "Cycle":
         return Cycle(tuple(phase + np.array([dx, dy]) for phase in self.phases), self.displacement)
@@ -52,8 +53,13 @@ class Cycle:
         return box_of(self.phases[0] if any(self.displacement) else self.envelope)
 
 
+def longer_side(box: Rect | None) -> int:
+    return max(box.width, box.height) if box else 0
+
+
 def box_of(cells: Ints) -> Rect:
-    (left, top), (right, bottom) = cells.min(axis=0).tolist(), cells.max(axis=0).tolist()
+    left, top = cells.min(axis=0).tolist()
+    right, bottom = cells.max(axis=0).tolist()
     return Rect.spanning((left, top), (right, bottom))
 
 
@@ -73,4 +79,6 @@ def within(cells: Ints, area: Rect) -> Mask:
 
 
 def kind_of(period: int, displacement: tuple[int, int]) -> str:
-    return "spaceship" if any(displacement) else "still life" if period == 1 else "oscillator"
+    if any(displacement):
+        return "spaceship"
+    return "still life" if period == 1 else "oscillator"

@@ -1,4 +1,4 @@
-"""The history of a shape left to itself, hashed so that a repeat is seen at once."""
+"""The history of a small group of cells left to itself, hashed so that a repeat is seen at once."""
 
 from __future__ import annotations
 
@@ -13,33 +13,44 @@ from lifelab.analysis.objects.shape import Shape, cells_of_shapes, fits, step
 from lifelab.core import Ints, Pattern, Rule
 
 Hasher = Callable[[Shape], int]
-_USUAL_GROWTH = 64
+# What has spread by more than this is seldom periodic, and is slow to step as a shape.
+USUAL_GROWTH_CELLS = 64
+_GENERATIONS_PER_CHECK = 32
 
 
 class Trace:
-    """The generations of a small group of cells. `repeat` is the earlier one that the last equals, if any."""
+    """Every generation of a small group of cells, kept so that a cycle is found wherever it begins."""
 
     def __init__(self, shape: Shape, rule: Rule, generation: int = 0, hasher: Hasher = hash) -> None:
         self.shapes = [shape]
+        # Where each shape lies, counted from the first one's corner.
         self.corners = [(0, 0)]
+        # The earlier generation that the last one equals, if there is one.
         self.repeat: int | None = None
         self._tables = rule.step_table(generation), rule.step_table(generation + 1)
-        self._multiple = 2 if rule.alternates else 1
+        # Where the background flashes, only an even number of generations can be a period.
+        self._period_factor = 2 if rule.alternates else 1
         self._hasher = hasher
-        self._seen = {hasher(shape): [0]}
+        self._generations_by_hash = {hasher(shape): [0]}
 
     @classmethod
     def of(cls, pattern: Pattern, length: int, budget: Budget, hasher: Hasher = hash) -> Trace | None:
         """A pattern traced on the open plane for up to `length` generations; None if it is empty or too spread out."""
-        if not (bounds := pattern.bounds) or not fits(bounds.width, bounds.height):
+        bounds = pattern.bounds
+        if not bounds or not fits(bounds.width, bounds.height):
             return None
         trace = cls(Shape.from_array(pattern.alive.window(bounds)), pattern.rule, pattern.generation, hasher)
-        trace.extend(length, _USUAL_GROWTH, budget)
+        trace.extend(length, USUAL_GROWTH_CELLS, budget)
         return trace
 
     @property
     def length(self) -> int:
         return len(self.shapes) - 1
+
+    @property
+    def is_periodic(self) -> bool:
+        """Whether the first generation has come back, in any place."""
+        return self.repeat == 0
 
     @property
     def has_died(self) -> bool:
@@ -53,18 +64,19 @@ class Trace:
         """Go on to that generation, unless it ends first or spreads by more than `growth` cells."""
         first = self.shapes[0]
         while self.length < length and not self.has_ended:
-            last, (x, y) = self.shapes[-1], self.corners[-1]
-            if max(last.width - first.width, last.height - first.height) > growth or not fits(*last[1:]):
+            last = self.shapes[-1]
+            if max(last.width - first.width, last.height - first.height) > growth or not fits(last.width, last.height):
                 return
-            if self.length % 32 == 31:
+            if (self.length + 1) % _GENERATIONS_PER_CHECK == 0:
                 budget.check()
             shape, dx, dy = step(last, self._tables[self.length % 2])
+            x, y = self.corners[-1]
             self.shapes.append(shape)
             self.corners.append((x + dx, y + dy))
-            alike = self._seen.setdefault(self._hasher(shape), [])
+            alike = self._generations_by_hash.setdefault(self._hasher(shape), [])
             # Equal hashes only nominate a generation; the cells themselves decide.
             for earlier in alike:
-                if self.shapes[earlier] == shape and (self.length - earlier) % self._multiple == 0:
+                if self.shapes[earlier] == shape and (self.length - earlier) % self._period_factor == 0:
                     self.repeat = earlier
             alike.append(self.length)
 
@@ -78,6 +90,8 @@ class Trace:
     def cycle(self) -> Cycle:
         """The cycle from generation `repeat` on."""
         assert self.repeat is not None
-        (x, y), (end_x, end_y) = self.corners[self.repeat], self.corners[-1]
+        x, y = self.corners[self.repeat]
+        end_x, end_y = self.corners[-1]
         cells, times = self.trail(range(self.repeat, self.length))
-        return Cycle(tuple(np.split(cells, np.flatnonzero(np.diff(times)) + 1)), (end_x - x, end_y - y))
+        phases = np.split(cells, np.flatnonzero(np.diff(times)) + 1)
+        return Cycle(tuple(phases), (end_x - x, end_y - y))
