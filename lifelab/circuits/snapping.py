@@ -204,9 +204,12 @@ class Snapper:
             *((lane.ship, lane.last, _LOOP) for lane, *_ in self._streams if lane.last is not None),
         ]
         for output, since in port.outputs:
-            (ux, uy), kind = output.move, output.lane[:3]
+            (ux, uy), kind = output.move, output.lane[:2]
             for goal, time, words in goals if (step := dx * uy - dy * ux) else ():
-                if goal.lane[:3] == kind and (laps := round((goal.lane[3] - output.lane[3]) / step, 2)).is_integer():
+                if (
+                    goal.lane[:2] == kind
+                    and (laps := round((goal.lane.offset - output.lane.offset) / step, 2)).is_integer()
+                ):
                     (x, y), (goal_x, goal_y) = output.middle(since), goal.middle(time)
                     ahead = (goal_x - x - laps * dx) * ux + (goal_y - y - laps * dy) * uy
                     if ahead > 0 and (words != _LOOP or time <= port.contact + laps * target.period):

@@ -1,145 +1,198 @@
 """Guns and rakes of any ship, and wickstretchers, seen by what a period adds.
 
-A period later, and moved back along with its source, such a board is as it was but for the oldest of its output.
-So only that has to be taken apart, however large the source is.
+A period later, and moved back along with its source, such a board is as it was but for the oldest of its output, which
+is called its front. So only that has to be taken apart, however large the source is.
 """
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
-from lifelab.analysis.classify.emission import MULTIPLES, Emission, ships_in
+from lifelab.analysis.classify.emission import EMITTED_HORIZON, MULTIPLES, Emission, FoundEmission, ships_in
 from lifelab.analysis.classify.sampled_run import SampledRun
-from lifelab.analysis.objects.clusters import cluster_labels, members
-from lifelab.analysis.objects.contact import Trajectory, first_contact, trajectories_of
+from lifelab.analysis.objects.clusters import Gaps, cluster_labels, clusters_with, members
+from lifelab.analysis.objects.contact import Trajectory, earliest_contact, first_contact, trajectories_of
 from lifelab.analysis.objects.cycle import box_of
 from lifelab.analysis.objects.partition import Partition, Partitioner
-from lifelab.analysis.objects.symmetry import among, keys_of_groups
-from lifelab.core import Cell, Ints, Rect, divisors
+from lifelab.analysis.objects.symmetry import among, forms_of_groups
+from lifelab.core import Cell, Ints, QuadTree, Rect, divisors
 
-_SHORT_HORIZON, _HORIZON, _PATIENCE, _GAPS = 31, 200, 0.1, (8, 24)
-_MOST_MOVES, _MOST_CELLS_ADDED = 3, 20_000
-# The side of the square round the end of a wick that must come back.
-_END = 25
-# How near to the front a change must be to count as part of it.
-_FRONT_MARGIN = 4
+_SECONDS_TO_JOIN = 0.1
+# The longest period of a large ship, which is told from its neighbours by the gap round it.
+_LARGE_SHIP_HORIZON = 200
+_MOVES_TRIED = 3
+# A shape with more pairs of copies than this is too common to say anything about the source's move.
+_MAX_PAIRS_OF_COPIES = 64
+_MAX_CELLS_ADDED = 20_000
+# At a front, at most so many cells differ for each that is gained, and so many besides.
+_CHANGES_PER_CELL_GAINED = 3
+_EXTRA_CHANGES = 300
+# The cells this far round the end of a wick must come back.
+_WICK_END_RADIUS_CELLS = 12
+# A change counts as part of the front if it lies in a nearby square of this side.
+_FRONT_SQUARE_CELLS = 4
+
+
+class Wick(NamedTuple):
+    """A wickstretcher's period, and how far each of its two ends moves in that."""
+
+    period: int
+    moves: list[Cell]
+
+
+class _Addition(NamedTuple):
+    """The objects that a span of generations adds, and the groups that are the front after it."""
+
+    census: Counter[str]
+    front: Partition
 
 
 def _likely_moves(before: Ints, after: Ints, span: int) -> list[Cell]:
-    """The moves that most of the clusters which are alike agree on. Those of rare shapes say the most."""
-    forms: list[dict[int, list[Cell]]] = [{}, {}]
-    for cells, own in zip((before, after), forms, strict=True):
-        keys, corners = keys_of_groups(cells, cluster_labels(cells))
-        for key, corner in zip(keys.tolist(), corners.tolist(), strict=True):
-            own.setdefault(key, []).append(corner)
+    """The moves that most of the clusters which are alike agree on, and no move at all."""
+    later_corners = _corners_by_form(after)
     votes: Counter[Cell] = Counter()
-    for key, places in forms[0].items():
-        if len(places) * len(later := forms[1].get(key, [])) <= 64:
-            steps = ((u - x, v - y) for (x, y), (u, v) in product(places, later))
-            votes.update(step for step in steps if max(map(abs, step)) <= span)
-    return list(dict.fromkeys([*(step for step, _ in votes.most_common(_MOST_MOVES)), (0, 0)]))
+    for form, corners in _corners_by_form(before).items():
+        copies = later_corners.get(form, [])
+        if len(corners) * len(copies) <= _MAX_PAIRS_OF_COPIES:
+            moves = ((later_x - x, later_y - y) for (x, y), (later_x, later_y) in product(corners, copies))
+            votes.update(move for move in moves if max(map(abs, move)) <= span)
+    return list(dict.fromkeys([*(move for move, _ in votes.most_common(_MOVES_TRIED)), (0, 0)]))
+
+
+def _corners_by_form(cells: Ints) -> dict[bytes, list[Cell]]:
+    forms, corners = forms_of_groups(cells, cluster_labels(cells))
+    found = defaultdict(list)
+    for form, corner in zip(forms, corners.tolist(), strict=True):
+        found[form].append(corner)
+    return found
 
 
 class Fronts:
     """Looks at a run from generation `start` on, in which the population gains steadily every `lag`."""
 
     def __init__(self, run: SampledRun, partitioner: Partitioner, start: int, lag: int) -> None:
-        self._run, self._partitioner, self._start, self._lag = run, partitioner, start, lag
+        self._run = run
+        self._partitioner = partitioner
+        self._start = start
+        self._spans = [lag * multiple for multiple in MULTIPLES]
 
-    def emission(self) -> tuple[Emission, int | None] | None:
-        """What the one source emits, and in how long something may first get in the way."""
-        run, start = self._run, self._start
-        for whole in (self._lag * multiple for multiple in MULTIPLES):
-            if (gain := run.board(start + whole).population - run.board(start).population) > _MOST_CELLS_ADDED:
+    def emission(self) -> FoundEmission | None:
+        """What the one source emits."""
+        run = self._run
+        start = self._start
+        for span in self._spans:
+            gain = run.board(start + span).population - run.board(start).population
+            if gain > _MAX_CELLS_ADDED:
                 return None
-            for move in _likely_moves(run.cells(start), run.cells(start + whole), whole):
-                first = self._added(0, whole, move, gain)
-                second = first and self._added(whole, whole, move, gain)
-                if first and second and first[0] == second[0]:
-                    share = self._laps(whole, move, *first)
-                    emits = {apgcode: count // share for apgcode, count in first[0].most_common()}
-                    emission = Emission(
-                        whole // share, (move[0] // share, move[1] // share), emits, ships_in(second[1])
-                    )
-                    return emission, self._obstacle(second[1], move, 2 * whole)
+            for move in _likely_moves(run.cells(start), run.cells(start + span), span):
+                if found := self._emission_moving(span, move, gain):
+                    return found
         return None
 
-    def _laps(self, whole: int, move: Cell, emits: Counter[str], front: Partition) -> int:
-        """How many periods a span is: after one, too, nothing differs but at the front."""
-        run, start = self._run, self._start
-        for share in reversed(divisors(math.gcd(whole, *move, *emits.values()))[1:]):
-            later = run.board(start + whole // share).shifted(-move[0] // share, -move[1] // share)
-            changed = (run.board(start) ^ later).cells()
-            near = cluster_labels(np.concatenate([changed, front.cells_at(0)]) // _FRONT_MARGIN)
-            if np.isin(near[: len(changed)], near[len(changed) :]).all():
-                return share
+    def _emission_moving(self, span: int, move: Cell, gain: int) -> FoundEmission | None:
+        """The emission of a source that makes that move in that span, if two spans in a row add the same."""
+        first = self._addition(self._start, span, move, gain)
+        if not first:
+            return None
+        second = self._addition(self._start + span, span, move, gain)
+        if not second or second.census != first.census:
+            return None
+        periods = self._periods_in(span, move, first)
+        emits = {apgcode: count // periods for apgcode, count in first.census.most_common()}
+        emission = Emission(span // periods, (move[0] // periods, move[1] // periods), emits, ships_in(second.front))
+        return FoundEmission(emission, self._first_obstacle(second.front, move, self._start + 2 * span))
+
+    def _periods_in(self, span: int, move: Cell, addition: _Addition) -> int:
+        """How many periods a span is. After one period, too, nothing differs but at the front."""
+        run = self._run
+        for periods in reversed(divisors(math.gcd(span, *move, *addition.census.values()))[1:]):
+            later = run.board(self._start + span // periods).shifted(-move[0] // periods, -move[1] // periods)
+            changed = (run.board(self._start) ^ later).cells()
+            labels = cluster_labels(np.concatenate([changed, addition.front.cells_at(0)]) // _FRONT_SQUARE_CELLS)
+            if np.isin(labels[: len(changed)], labels[len(changed) :]).all():
+                return periods
         return 1
 
-    def _differences(self, after: int, span: int, move: Cell, gain: int) -> list[Ints] | None:
-        """As seen from the source, the clusters that go in a span and those that come; None if they are too many."""
-        time = self._start + after
-        before, later = self._run.cells(time), self._run.cells(time + span) - move
-        differences = ~among(before, later), ~among(later, before)
-        if not differences[1].any() or sum(each.sum() for each in differences) > 3 * gain + 300:
+    def _addition(self, time: int, span: int, move: Cell, gain: int) -> _Addition | None:
+        """What the span after a generation adds, as seen from the source; None unless that is all that changes."""
+        before = self._run.cells(time)
+        after = self._run.cells(time + span) - move
+        is_gone = ~among(before, after)
+        is_new = ~among(after, before)
+        if not is_new.any() or is_gone.sum() + is_new.sum() > _CHANGES_PER_CELL_GAINED * gain + _EXTRA_CHANGES:
             return None
-        labelled = zip((before, later), map(cluster_labels, (before, later)), differences, strict=True)
-        return [cells[np.isin(labels, labels[differs])] for cells, labels, differs in labelled]
-
-    def _added(self, after: int, span: int, move: Cell, gain: int) -> tuple[Counter[str], Partition] | None:
-        """The objects that a span adds, if nothing else changes; and the groups that are new."""
-        partitions, budget = [], self._run.budget
-        for cells in self._differences(after, span, move, gain) or ():
-            generation = self._run.start + self._start + after
-            partition: Partition | None = self._partitioner.partition(
-                cells, generation, _SHORT_HORIZON, budget, _PATIENCE
-            )
-            for gap in _GAPS:
-                if not partition or partition.active:
-                    partition = self._partitioner.by_gaps(cells, generation, _HORIZON, gap, budget)
-            if not partition or partition.active:
-                return None
-            partitions.append(partition)
-        if not partitions:
+        old_front = self._repeating_groups(clusters_with(before, is_gone), time)
+        if not old_front:
             return None
-        gone, new = (partition.census() for partition in partitions)
-        stays = any(group.cycle.velocity[:2] == (0, 0) for group in partitions[1].repeating)
-        return (new - gone, partitions[1]) if new > gone and (any(move) or not stays) else None
+        front = self._repeating_groups(clusters_with(after, is_new), time)
+        if not front:
+            return None
+        # A source that stays in place cannot go on making things that do so too.
+        if not any(move) and not all(any(group.cycle.displacement) for group in front.repeating):
+            return None
+        gone = old_front.census()
+        new = front.census()
+        return _Addition(new - gone, front) if new > gone else None
 
-    def _obstacle(self, front: Partition, move: Cell, after: int) -> int | None:
-        """When the front may first meet itself, or something that keeps pace with the source."""
-        cells = self._run.cells(self._start + after) - move
+    def _repeating_groups(self, cells: Ints, time: int) -> Partition | None:
+        """The cells as groups that all repeat, if they are."""
+        generation = self._run.start + time
+        budget = self._run.budget
+        partition = self._partitioner.partition(cells, generation, EMITTED_HORIZON, budget, _SECONDS_TO_JOIN)
+        if not partition.active:
+            return partition
+        for gap in Gaps.BETWEEN_SHIPS:
+            if ships := self._partitioner.by_gaps(cells, generation, _LARGE_SHIP_HORIZON, gap, budget):
+                return ships
+        return None
+
+    def _first_obstacle(self, front: Partition, move: Cell, time: int) -> int | None:
+        """When the front of that generation may first meet itself, or something that keeps pace with the source."""
+        cells = self._run.cells(time) - move
         rest = cells[~among(cells, front.cells_at(0))]
+        ships = trajectories_of(front.repeating)
         if any(move) or not len(rest):
-            return first_contact(trajectories_of(front.repeating), budget=self._run.budget)
+            return first_contact(ships, budget=self._run.budget)
         # The rest of the stream seems to stand still too, but lies behind its front.
-        boxes = [Trajectory.of(box_of(group)) for group in members(cluster_labels(rest), rest)]
-        contacts = [first_contact(ships := trajectories_of(front.repeating))]
+        boxes = [Trajectory.of(box_of(cluster)) for cluster in members(cluster_labels(rest), rest)]
+        contacts = [first_contact(ships)]
         for ship in ships:
             ahead = [box for box in boxes if (box.left - ship.left) * ship.vx + (box.top - ship.top) * ship.vy > 0]
             contacts.append(first_contact([ship], ahead))
-        return min((contact for contact in contacts if contact is not None), default=None)
+        return earliest_contact(contacts)
 
-    def wick_ends(self, reach: int) -> tuple[int, list[Cell]] | None:
-        """A period and how far each end moves in it, if the board, joined at that reach, only grows longer."""
-        run, start = self._run, self._start
-        for span in (self._lag * multiple for multiple in MULTIPLES):
-            boards = [run.board(start + count * span) for count in range(3)]
+    def wick_ends(self, reach: int) -> Wick | None:
+        """The wick, if the board, with its cells joined at that reach, only grows longer."""
+        for span in self._spans:
+            boards = [self._run.board(self._start + count * span) for count in range(3)]
             cells = [board.cells() for board in boards]
+            first, _, last = cells
             # Most of the gain must be in one piece.
-            largest = [int(np.bincount(cluster_labels(each, reach=reach)).max()) for each in cells]
-            if 2 * (largest[2] - largest[0]) < len(cells[2]) - len(cells[0]):
+            if 2 * (_largest_cluster(last, reach) - _largest_cluster(first, reach)) < len(last) - len(first):
                 return None
-            axis, moves = int((np.ptp(cells[2], axis=0) - np.ptp(cells[0], axis=0)).argmax()), []
-            for extreme in np.argmin, np.argmax:
-                tips = [each[extreme(each[:, axis])].tolist() for each in cells]
-                ends = [
-                    board.window(Rect(tip[0], tip[1], 1, 1).grown(_END // 2))
-                    for board, tip in zip(boards, tips, strict=True)
-                ]
-                first, second = np.diff(tips, axis=0).tolist()
-                moves += [(first[0], first[1])] if first == second and np.array_equal(ends[1], ends[2]) else []
-            if len(moves) == 2 and moves[0] != moves[1]:
-                return span, moves
+            axis = int((np.ptp(last, axis=0) - np.ptp(first, axis=0)).argmax())
+            low = _move_of_end(boards, [each[each[:, axis].argmin()] for each in cells])
+            high = _move_of_end(boards, [each[each[:, axis].argmax()] for each in cells])
+            if low is not None and high is not None and low != high:
+                return Wick(span, [low, high])
         return None
+
+
+def _largest_cluster(cells: Ints, reach: int) -> int:
+    return int(np.bincount(cluster_labels(cells, reach=reach)).max())
+
+
+def _move_of_end(boards: list[QuadTree], tips: list[Ints]) -> Cell | None:
+    """The move of a wick's end, given its tip on each of three boards; None unless it moves steadily and comes back."""
+    first_move, second_move = np.diff(tips, axis=0).tolist()
+    if first_move != second_move:
+        return None
+    ends = []
+    for board, tip in zip(boards[1:], tips[1:], strict=True):
+        x, y = tip.tolist()
+        ends.append(board.window(Rect(x, y, 1, 1).grown(_WICK_END_RADIUS_CELLS)))
+    dx, dy = first_move
+    return (dx, dy) if np.array_equal(*ends) else None

@@ -1,25 +1,33 @@
 """The box of a gun: all that it covers, but for the ships that it has sent out."""
 
+import math
+
 import numpy as np
 
 from lifelab.analysis.classify.sampled_run import SampledRun
 from lifelab.analysis.objects.clusters import cluster_labels
 from lifelab.analysis.objects.cycle import box_of
 from lifelab.analysis.objects.symmetry import among
-from lifelab.core import Cell, Rect
+from lifelab.analysis.recurrence import Recurrence
+from lifelab.core import Rect
 
-# The phases that are looked at, times their cells, come to at most this. So a large gun's box may fall a little short.
-_MOST_CELLS, _MOST_PHASES = 300_000, 60
+# The most phases that are looked at, and the most cells in them all. So a large gun's box may fall a little short.
+_MAX_PHASES = 60
+_MAX_CELLS = 300_000
 
 
-def gun_box(run: SampledRun, start: int, period: int, ships: frozenset[tuple[int, Cell]]) -> Rect | None:
-    """`ships` has the period and the move of each kind that it emits."""
-    boxes, phases = [], max(1, min(_MOST_PHASES, _MOST_CELLS // run.board(start).population))
-    for time in range(start, start + period, -(-period // phases)):
+def gun_box(run: SampledRun, start: int, period: int, ships: frozenset[Recurrence]) -> Rect | None:
+    """The box of a gun that runs steadily from `start` on, and emits those kinds of ships."""
+    phases = max(1, min(_MAX_PHASES, _MAX_CELLS // run.board(start).population))
+    boxes = []
+    for time in range(start, start + period, math.ceil(period / phases)):
         cells = run.cells(time)
-        labels = cluster_labels(cells, reach=1)
-        is_body = np.ones(labels.max() + 1, bool)
-        for lap, move in ships:
-            is_body &= np.bincount(labels, ~among(cells, run.cells(time + lap) - move)) > 0
-        boxes.append(box_of(cells[is_body[labels]]) if is_body.any() else None)
+        islands = cluster_labels(cells, reach=1)
+        # An island is a ship's if all its cells come back after that ship's period and move.
+        is_gun = np.ones(islands.max() + 1, bool)
+        for ship in ships:
+            is_left_behind = ~among(cells, run.cells(time + ship.period) - ship.move)
+            is_gun &= np.bincount(islands, is_left_behind) > 0
+        if is_gun.any():
+            boxes.append(box_of(cells[is_gun[islands]]))
     return Rect.around(boxes)

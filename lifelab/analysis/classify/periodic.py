@@ -14,14 +14,16 @@ from lifelab.analysis.objects.apgcodes import apgcode_of, prefix_of
 from lifelab.analysis.objects.board_objects import BoardObject, census_of, find_objects
 from lifelab.analysis.objects.cycle import Cycle, box_of, distinct
 from lifelab.analysis.objects.islands import split
-from lifelab.analysis.objects.measures import measure
+from lifelab.analysis.objects.measures import measure, possible_mods
 from lifelab.analysis.objects.partition import Partition, Partitioner
 from lifelab.analysis.objects.symmetry import canonical_form
 from lifelab.analysis.recurrence import translation
-from lifelab.core import Ints, Pattern, QuadTree, Rect, Rule, Surface
+from lifelab.core import Grid, Ints, Pattern, QuadTree, Rect, Rule, Surface
 
 # Beyond this many phases, or cells in all phases together, a board gets no measures and no spelled-out code.
-_MAX_PHASES, _MAX_PHASE_CELLS = 5000, 3_000_000
+_MAX_PHASES = 5000
+_MAX_PHASE_CELLS = 3_000_000
+# So many phases, spread over the period, are tried for one that is clear of a twisted seam.
 _MAX_TIMES_CHECKED = 32
 
 
@@ -30,10 +32,14 @@ def _is_listable(period: int, population: int) -> bool:
 
 
 def of_cycle(cycle: Cycle, rule: Rule, generation: int, census: Counter[str] | None = None) -> Classification:
+    """The verdict on a cycle that starts at that generation. Its census is taken unless it is given."""
     apgcode = apgcode_of(cycle, rule, generation)
     if census is None:
-        parts = split(cycle, rule, generation)
-        census = Counter(apgcode_of(part, rule, generation) for part in parts) if len(parts) > 1 else Counter([apgcode])
+        objects = split(cycle, rule, generation)
+        if len(objects) > 1:
+            census = Counter(apgcode_of(each, rule, generation) for each in objects)
+        else:
+            census = Counter([apgcode])
     return verdicts.periodic(rule, cycle.period, cycle.displacement, apgcode, census, cycle, measure(cycle, rule))
 
 
@@ -46,7 +52,7 @@ def of_phases(
     census: Counter[str] | None,
     is_at_hand: bool = True,
 ) -> Classification:
-    """Only phases that are at hand, and not too many, are listed to be measured."""
+    """The verdict on a cycle whose phases `cells` gives. They are measured only if they are few, and quick to get."""
     population = len(cells(0))
     if is_at_hand and _is_listable(period, population):
         return of_cycle(Cycle(tuple(map(cells, range(period))), move), rule, generation, census)
@@ -82,8 +88,8 @@ def of_board(
     objects = find_objects(board, partitioner, budget)
     if objects and all(each.cycle for each in objects):
         # If the same objects make the same cycle on the open plane, the edges play no part in what it is.
-        loose = _gathered([each.cells + each.origin for each in objects], board)
-        partition = partitioner.partition(loose, board.generation, period, budget)
+        on_plane = _cut_open(np.concatenate([each.cells + each.origin for each in objects]), rule.grid)
+        partition = partitioner.partition(on_plane, board.generation, period, budget)
         whole = None if partition.active else of_partition(partition, 0, rule, board.generation)
         if whole and (whole.period, whole.displacement) == (period, move):
             return whole
@@ -104,44 +110,59 @@ def _census_on_grid(
     budget: Budget,
 ) -> Counter[str]:
     """The objects that the grid's edges leave as they would be on the open plane."""
-    grid, start = board.rule.grid, 0
-    if grid.surface not in (Surface.PLANE, Surface.TORUS):
-        # A twisted seam cuts what is crossing it, so the census is taken when all is clear of the edges, if ever.
-        inner, times = grid.limits(Rect(0, 0, 1, 1)).grown(-1), range(0, period, max(1, period // _MAX_TIMES_CHECKED))
-        start = next((t for t in times if inner.overlap(box := box_of(cells(t))) == box), 0)
-        later = Pattern(QuadTree.from_cells(cells(start)), board.rule, board.generation + start)
-        objects = find_objects(later, partitioner, budget) if start else objects
+    grid = board.rule.grid
+    # A twisted seam cuts what is crossing it, so the census is taken when all is clear of the edges, if ever.
+    if grid.surface not in (Surface.PLANE, Surface.TORUS) and (time := _time_clear_of_edges(grid, period, cells)):
+        later = Pattern(QuadTree.from_cells(cells(time)), board.rule, board.generation + time)
+        objects = find_objects(later, partitioner, budget)
+    return Counter(census_of([thing for thing in objects if _is_undisturbed(thing, grid)]))
 
-    def is_undisturbed(thing: BoardObject) -> bool:
-        cycle = thing.cycle
-        if not cycle or grid.surface is Surface.TORUS:
-            return bool(cycle)
-        # A ship that a wall lies ahead of is no ship.
-        dx, dy = cycle.displacement
-        meets_wall = grid.surface is Surface.PLANE and ((dx and grid.width) or (dy and grid.height))
-        return not meets_wall and (grid.surface is not Surface.PLANE or grid.holds(cycle.reach.shifted(*thing.origin)))
 
-    return Counter(census_of(list(filter(is_undisturbed, objects))))
+def _time_clear_of_edges(grid: Grid, period: int, cells: Callable[[int], Ints]) -> int | None:
+    inner = grid.limits(Rect(0, 0, 1, 1)).grown(-1)
+    for time in range(0, period, max(1, period // _MAX_TIMES_CHECKED)):
+        box = box_of(cells(time))
+        if inner.overlap(box) == box:
+            return time
+    return None
+
+
+def _is_undisturbed(thing: BoardObject, grid: Grid) -> bool:
+    """Whether an object repeats, and never meets a wall."""
+    if not thing.cycle:
+        return False
+    if grid.surface is not Surface.PLANE:
+        return True
+    dx, dy = thing.cycle.displacement
+    has_wall_ahead = (dx and grid.width) or (dy and grid.height)
+    return not has_wall_ahead and grid.holds(thing.reach)
 
 
 def _mod_on_grid(cycle: Cycle, rule: Rule) -> int:
     """The mod of a board on a bounded grid, which must not depend on the phase that lies across a seam."""
-    grid, phases, period = rule.grid, cycle.phases, cycle.period
-
-    def is_image(lag: int) -> bool:
-        if not grid.is_plain_torus:
-            pairs = zip(phases, phases[lag:] + phases[:lag], strict=True)
-            return all(len({canonical_form([each], rule.orientations) for each in pair}) == 1 for pair in pairs)
-        first, later = QuadTree.from_cells(phases[0]), QuadTree.from_cells(phases[lag])
-        ways = (way for way in rule.orientations if grid.width == grid.height or not way.transposes)
-        return any(translation(first.oriented(way), later, grid) for way in ways)
-
-    return next((period // order for order in (4, 2) if period % order == 0 and is_image(period // order)), period)
+    is_image = _is_image_on_torus if rule.grid.is_plain_torus else _is_image_in_every_phase
+    return next((lag for lag in possible_mods(cycle.period) if is_image(cycle, lag, rule)), cycle.period)
 
 
-def _gathered(parts: list[Ints], board: Pattern) -> Ints:
-    """The cells of a torus, cut open along its widest empty lanes."""
-    cells, grid = np.concatenate(parts), board.rule.grid
+def _is_image_on_torus(cycle: Cycle, lag: int, rule: Rule) -> bool:
+    """Whether the phase after `lag` is the first one turned or mirrored, and moved round the torus."""
+    grid = rule.grid
+    first = QuadTree.from_cells(cycle.phases[0])
+    later = QuadTree.from_cells(cycle.phases[lag])
+    orientations = [each for each in rule.orientations if grid.width == grid.height or not each.transposes]
+    return any(translation(first.oriented(orientation), later, grid) is not None for orientation in orientations)
+
+
+def _is_image_in_every_phase(cycle: Cycle, lag: int, rule: Rule) -> bool:
+    later_phases = cycle.phases[lag:] + cycle.phases[:lag]
+    return all(
+        canonical_form([phase], rule.orientations) == canonical_form([later], rule.orientations)
+        for phase, later in zip(cycle.phases, later_phases, strict=True)
+    )
+
+
+def _cut_open(cells: Ints, grid: Grid) -> Ints:
+    """The cells on the open plane. A torus is cut open where its widest gaps are."""
     if grid.is_plain_torus:
         for axis, size in enumerate((grid.width, grid.height)):
             if size:

@@ -10,18 +10,23 @@ import numpy as np
 
 from lifelab.analysis.boundary import deadly_cells
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.objects.cycle import Cycle, box_of, distinct, kind_of, with_neighbours, within
+from lifelab.analysis.objects.cycle import NO_CELLS, Cycle, box_of, distinct, kind_of, with_neighbours, within
 from lifelab.analysis.objects.partition import Partition, Partitioner
-from lifelab.analysis.objects.signals import GHOST, common_kinds, find_signals
+from lifelab.analysis.objects.signals import GHOST, Signal, common_kinds, find_signals
 from lifelab.core import Cell, Grid, Ints, Pattern, QuadTree, Rect, Surface
 
-DEFAULT_HORIZON, _SHORT_HORIZON = 600, 15
-# A look with a horizon up to this is meant to be quick.
-_QUICK_HORIZON, _SECONDS_TO_WIDEN = 64, 1.0
-# How far an object may hang over the seam of a torus and still be seen whole.
-_SEAM = 40
+# A horizon is the longest period that is looked for, in generations.
+DEFAULT_HORIZON = 600
+# The horizon for what is left of an active region once its signals are taken out.
+_HORIZON_BESIDE_SIGNALS = 15
+# A look with a horizon up to this is meant to be quick, and does not try active regions with their surroundings.
+_QUICK_HORIZON = 64
+_SECONDS_TO_WIDEN = 1.0
+# How far an object may reach over the seam of a torus, or beyond the present cells, and still be seen whole.
+_OVERHANG_CELLS = 40
 _AROUND = list(product((-1, 0, 1), repeat=2))
-_LARGEST_WINDOW = 1 << 20
+# The largest box that `stands_clear` compares as an array.
+_MAX_WINDOW_AREA = 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +53,9 @@ class BoardObject:
 
     def footprint(self) -> QuadTree:
         """Its cells, of every phase if it stays in place, and their neighbours."""
-        is_fixed = self.cycle and not any(self.cycle.displacement)
-        cells = self.cycle.envelope if self.cycle and is_fixed else self.cells
+        cells = self.cells
+        if self.cycle and not any(self.cycle.displacement):
+            cells = self.cycle.envelope
         return QuadTree.from_cells(with_neighbours(cells)).shifted(*self.origin)
 
     @property
@@ -67,61 +73,74 @@ def find_objects(
     if not pattern.bounds:
         return []
     grid = pattern.rule.grid
-    left, top = pattern.bounds[:2]
+    left, top = pattern.bounds.x, pattern.bounds.y
+    partitioner = partitioner or Partitioner(pattern.rule)
+    budget = budget or Budget()
+    # The cells and the grid's area are both counted from the pattern's corner.
     cells = pattern.alive.shifted(-left, -top).cells()
-    home = grid.limits(pattern.bounds).shifted(-left, -top)
-    wraps = grid.surface is Surface.TORUS
-    partitioner, budget = partitioner or Partitioner(pattern.rule), budget or Budget()
-    partition = partitioner.partition(
-        _with_images(cells, grid, home) if wraps else cells, pattern.generation, horizon, budget
-    )
+    area = grid.limits(pattern.bounds).shifted(-left, -top)
+    if grid.surface is Surface.TORUS:
+        cells = _with_images(cells, grid, area)
+    partition = partitioner.partition(cells, pattern.generation, horizon, budget)
     if horizon > _QUICK_HORIZON:
         partition = partitioner.widened(partition, pattern.generation, horizon, budget.at_most(_SECONDS_TO_WIDEN))
-    found = [
-        thing
-        for thing in _settled(partition, (left, top))
-        if not wraps or home.shifted(left - thing.origin[0], top - thing.origin[1]).contains(*thing.cells[0].tolist())
-    ]
-    regions = [group.cells[within(group.cells, home)] if wraps else group.cells for group in partition.active]
-    found += _with_signals([cells for cells in regions if len(cells)], (left, top), partitioner, budget)
+    found = list(_settled(partition, (left, top)))
+    regions = [group.cells for group in partition.active]
+    if grid.surface is Surface.TORUS:
+        # Of an object and its images, the one counts whose first cell lies on the grid.
+        found = [thing for thing in found if _starts_in(thing, area.shifted(left, top))]
+        regions = [region[within(region, area)] for region in regions]
+    found += _with_signals([region for region in regions if len(region)], (left, top), partitioner, budget)
     return _beside_boundaries(found, pattern) if pattern.board.boundary else found
+
+
+def _starts_in(thing: BoardObject, area: Rect) -> bool:
+    x, y = thing.cells[0].tolist()
+    return area.contains(thing.origin[0] + x, thing.origin[1] + y)
 
 
 def _with_signals(regions: list[Ints], origin: Cell, partitioner: Partitioner, budget: Budget) -> Iterator[BoardObject]:
     """The active regions. One that is only signals and settled objects, too close to tell apart at first, is those."""
-    cells = np.concatenate([np.zeros((0, 2), np.int64), *regions])
-    signals, is_taken = find_signals(cells, common_kinds(partitioner.rule))
-    by_cell = {tuple(signal.cells()[0].tolist()): signal for signal in signals}
-    for region, taken in zip(regions, np.split(is_taken, np.cumsum([len(each) for each in regions])), strict=False):
-        own = [by_cell[cell] for cell in map(tuple, region[taken].tolist()) if cell in by_cell]
-        # What is left of a ghost Herschel could be any spark.
-        is_telling = own and not budget.is_spent() and not any(each.kind.name == GHOST and each.birth for each in own)
-        rest = partitioner.partition(distinct(region[~taken]), 0, _SHORT_HORIZON, budget) if is_telling else None
-        if not rest or rest.active:
-            yield BoardObject(origin, region)
-            continue
-        for each in own:
-            cycle = each.cycle if each.is_ship else None
-            yield BoardObject(origin, distinct(each.cells()), each.kind.apgcode, cycle, "" if cycle else each.kind.name)
-        yield from _settled(rest, origin)
+    signals, is_taken = find_signals(np.concatenate([NO_CELLS, *regions]), common_kinds(partitioner.rule))
+    by_first_cell = {tuple(signal.cells()[0].tolist()): signal for signal in signals}
+    region_ends = np.cumsum([len(region) for region in regions])
+    for region, is_signal in zip(regions, np.split(is_taken, region_ends), strict=False):
+        own = [by_first_cell[cell] for cell in map(tuple, region[is_signal].tolist()) if cell in by_first_cell]
+        # What is left of a ghost Herschel after its first generation could be any spark.
+        is_doubtful = any(signal.kind.name == GHOST and signal.birth for signal in own)
+        if own and not is_doubtful and not budget.is_spent():
+            rest = partitioner.partition(distinct(region[~is_signal]), 0, _HORIZON_BESIDE_SIGNALS, budget)
+            if not rest.active:
+                yield from (_object_of_signal(signal, origin) for signal in own)
+                yield from _settled(rest, origin)
+                continue
+        yield BoardObject(origin, region)
+
+
+def _object_of_signal(signal: Signal, origin: Cell) -> BoardObject:
+    cells = distinct(signal.cells())
+    if signal.is_ship:
+        return BoardObject(origin, cells, signal.kind.apgcode, signal.cycle)
+    return BoardObject(origin, cells, name=signal.kind.name)
 
 
 def _settled(partition: Partition, origin: Cell) -> Iterator[BoardObject]:
     for group in partition.repeating:
-        for apgcode, cycle in group.periodic.objects if group.periodic else ():
-            yield BoardObject(
-                (origin[0] + group.corner[0], origin[1] + group.corner[1]), cycle.phases[0], apgcode, cycle
-            )
+        corner = origin[0] + group.corner[0], origin[1] + group.corner[1]
+        for apgcode, cycle in group.objects:
+            yield BoardObject(corner, cycle.phases[0], apgcode, cycle)
 
 
 def _beside_boundaries(objects: list[BoardObject], pattern: Pattern) -> list[BoardObject]:
     """The objects, with those made active regions that a boundary cell is about to change."""
-    deadly = deadly_cells(pattern).inside((pattern.bounds or Rect(0, 0, 0, 0)).grown(_SEAM))
-    cells = set(map(tuple, deadly.cells().tolist()))
+    near = (pattern.bounds or Rect(0, 0, 0, 0)).grown(_OVERHANG_CELLS)
+    deadly = set(map(tuple, deadly_cells(pattern).inside(near).cells().tolist()))
 
     def is_touched(thing: BoardObject) -> bool:
-        (left, top), phases = thing.origin, thing.cycle.phases if thing.cycle else ()
-        return any((left + x, top + y) in cells for phase in phases for x, y in phase.tolist())
+        if not thing.cycle:
+            return False
+        left, top = thing.origin
+        return any((left + x, top + y) in deadly for phase in thing.cycle.phases for x, y in phase.tolist())
 
     return [BoardObject(thing.origin, thing.cells) if is_touched(thing) else thing for thing in objects]
 
@@ -130,21 +149,26 @@ def census_of(objects: list[BoardObject]) -> dict[str, int]:
     return dict(Counter(each.apgcode for each in objects if each.apgcode).most_common())
 
 
-def _with_images(cells: Ints, grid: Grid, home: Rect) -> Ints:
-    across, down = range(-1, 2) if grid.width else [0], range(-1, 2) if grid.height else [0]
-    laps = [grid.lap(i, j) for i in across for j in down]
-    near = home.grown(_SEAM)
-    return distinct(np.concatenate([cells[within(cells, near.shifted(-lap[0], -lap[1]))] + lap for lap in laps]))
+def _with_images(cells: Ints, grid: Grid, area: Rect) -> Ints:
+    """The cells of a torus that covers an area, with their copies just beyond its seams."""
+    laps_across = (-1, 0, 1) if grid.width else (0,)
+    laps_down = (-1, 0, 1) if grid.height else (0,)
+    near = area.grown(_OVERHANG_CELLS)
+    images = []
+    for across, down in product(laps_across, laps_down):
+        dx, dy = grid.lap(across, down)
+        images.append(cells[within(cells, near.shifted(-dx, -dy))] + (dx, dy))
+    return distinct(np.concatenate(images))
 
 
 def stands_clear(thing: QuadTree, board: QuadTree) -> bool:
     """Whether all of the thing is on the board, with nothing touching it."""
-    if not thing.bounds or thing.bounds.area > _LARGEST_WINDOW:
+    if not thing.bounds:
+        return False
+    if thing.bounds.area > _MAX_WINDOW_AREA:
         # Only something that lies across the seam of a large torus is this spread out.
-        return bool(thing) and not thing - board
-    own, there = (tree.window(thing.bounds.grown(1)) for tree in (thing, board))
-    return bool(
-        np.array_equal(
-            there & np.logical_or.reduce([np.roll(own, orientation, (0, 1)) for orientation in _AROUND]), own
-        )
-    )
+        return not thing - board
+    area = thing.bounds.grown(1)
+    own = thing.window(area)
+    is_near = np.logical_or.reduce([np.roll(own, step, (0, 1)) for step in _AROUND])
+    return bool(np.array_equal(board.window(area) & is_near, own))

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations, count, product
 from typing import NamedTuple
 
@@ -10,10 +10,18 @@ import numpy as np
 
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.clusters import REACH
+from lifelab.analysis.objects.cycle import Cycle
 from lifelab.analysis.objects.partition import Group
 from lifelab.core import AnyArray, Rect
 
+# Up to this many pairs of things are compared directly; more are halved first.
 _PAIRS_AT_ONCE = 1 << 12
+# Allows for rounding where two boxes touch for just an instant, in generations.
+_TOLERANCE = 1e-6
+# The columns of an array of trajectories.
+_FIRST_CELL = slice(0, 2)
+_LAST_CELL = slice(2, 4)
+_VELOCITY = slice(4, 6)
 
 
 class Trajectory(NamedTuple):
@@ -32,16 +40,27 @@ class Trajectory(NamedTuple):
 
 
 def trajectories_of(groups: Sequence[Group]) -> list[Trajectory]:
-    own = {}
-    for cycle in {group.cycle for group in groups}:
-        dx, dy, generations = cycle.velocity
-        # An envelope rounds its drift down, which is up to a cell behind the steady motion.
-        low = cycle.envelope.min(axis=0) - (np.array([dx, dy]) != 0)
-        own[cycle] = (*low.tolist(), *cycle.envelope.max(axis=0).tolist(), dx / generations, dy / generations)
-    return [
-        Trajectory(left + x, top + y, right + x, bottom + y, vx, vy)
-        for (left, top, right, bottom, vx, vy), (x, y) in ((own[group.cycle], group.corner) for group in groups)
-    ]
+    """The trajectory of each of some repeating groups."""
+    at_origin = {cycle: _trajectory_of(cycle) for cycle in {group.cycle for group in groups}}
+    trajectories = []
+    for group in groups:
+        left, top, right, bottom, vx, vy = at_origin[group.cycle]
+        x, y = group.corner
+        trajectories.append(Trajectory(left + x, top + y, right + x, bottom + y, vx, vy))
+    return trajectories
+
+
+def _trajectory_of(cycle: Cycle) -> Trajectory:
+    dx, dy, generations = cycle.velocity
+    # An envelope rounds its drift down, which is up to a cell behind the steady motion.
+    left, top = (cycle.envelope.min(axis=0) - (np.array([dx, dy]) != 0)).tolist()
+    right, bottom = cycle.envelope.max(axis=0).tolist()
+    return Trajectory(left, top, right, bottom, dx / generations, dy / generations)
+
+
+def earliest_contact(contacts: Iterable[int | None]) -> int | None:
+    """The earliest of some results of `first_contact`."""
+    return min((contact for contact in contacts if contact is not None), default=None)
 
 
 def first_contact(
@@ -54,22 +73,28 @@ def first_contact(
     """
     own = _by_velocity(trajectories)
     pairs = combinations(own, 2) if others is None else product(own, _by_velocity(others))
+    budget = budget or Budget()
+    # A heap of the pairs that are yet to be halved, by the time at which their boxes meet, and then the latest first.
     waiting: list[tuple[float, int, AnyArray, AnyArray]] = []
     order = count()
 
     def consider(one: AnyArray, other: AnyArray) -> float:
+        """The time of contact of a small pair. A large one is put off, and gives infinity."""
         if len(one) * len(other) <= _PAIRS_AT_ONCE:
             return _soonest(one, other)
         heapq.heappush(waiting, (_soonest(_boxed(one), _boxed(other)), -next(order), one, other))
         return np.inf
 
     earliest = min((consider(*pair) for pair in pairs), default=np.inf)
-    while waiting and waiting[0][0] < earliest:
-        (budget or Budget()).check()
-        *_, one, other = heapq.heappop(waiting)
+    while waiting:
+        boxes_meet, _, one, other = heapq.heappop(waiting)
+        if boxes_meet >= earliest:
+            break
+        budget.check()
         larger, smaller = (one, other) if len(one) > len(other) else (other, one)
-        along = larger[:, np.ptp(larger[:, :2], axis=0).argmax()]
-        earliest = min(earliest, *(consider(larger[half], smaller) for half in np.array_split(np.argsort(along), 2)))
+        longer_axis = np.ptp(larger[:, _FIRST_CELL], axis=0).argmax()
+        for half in np.array_split(np.argsort(larger[:, longer_axis]), 2):
+            earliest = min(earliest, consider(larger[half], smaller))
     return None if earliest == np.inf else int(earliest)
 
 
@@ -81,18 +106,27 @@ def _by_velocity(trajectories: Sequence[Trajectory]) -> list[AnyArray]:
 
 
 def _boxed(things: AnyArray) -> AnyArray:
-    return np.concatenate([things[:, :2].min(axis=0), things[:, 2:].max(axis=0)])[None]
+    """One trajectory that holds all the things, which share a velocity."""
+    first = things[:, _FIRST_CELL].min(axis=0)
+    last = things[:, _LAST_CELL].max(axis=0)
+    return np.concatenate([first, last, things[0, _VELOCITY]])[None]
 
 
-def _soonest(movers: AnyArray, table: AnyArray) -> float:
-    """The first time at which one of the movers, which share a velocity, is within reach of one of the table."""
-    mover, closing = movers[:, None], movers[0, 4:] - table[0, 4:]
+def _soonest(movers: AnyArray, others: AnyArray) -> float:
+    """The first time at which one of the movers is within reach of one of the others. Each set has one velocity."""
+    closing = movers[0, _VELOCITY] - others[0, _VELOCITY]
     if not closing.any():
         return np.inf
-    gap_ahead, gap_behind = table[:, :2] - mover[..., 2:4] - REACH, table[:, 2:4] - mover[..., :2] + REACH
+    # Indexed [mover, other, axis]: how far the mover must go to come within reach, and to be out of reach again.
+    gap_ahead = others[:, _FIRST_CELL] - movers[:, None, _LAST_CELL] - REACH
+    gap_behind = others[:, _LAST_CELL] - movers[:, None, _FIRST_CELL] + REACH
     with np.errstate(divide="ignore", invalid="ignore"):
-        one, other = gap_ahead / closing, gap_behind / closing
-    level = (gap_ahead <= 0) & (gap_behind >= 0)
-    begins = np.where(closing == 0, np.where(level, 0, np.inf), np.minimum(one, other)).max(axis=2).clip(min=0)
-    ends = np.where(closing == 0, np.inf, np.maximum(one, other)).min(axis=2)
-    return begins[begins <= ends + 1e-6].min(initial=np.inf)
+        time_ahead = gap_ahead / closing
+        time_behind = gap_behind / closing
+    # Along an axis on which they do not close, they are within reach always or never.
+    is_level = (gap_ahead <= 0) & (gap_behind >= 0)
+    begins = np.where(closing == 0, np.where(is_level, 0, np.inf), np.minimum(time_ahead, time_behind))
+    ends = np.where(closing == 0, np.inf, np.maximum(time_ahead, time_behind))
+    # They meet while they are within reach along both axes.
+    begins = begins.max(axis=2).clip(min=0)
+    return begins[begins <= ends.min(axis=2) + _TOLERANCE].min(initial=np.inf)

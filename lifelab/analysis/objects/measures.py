@@ -1,6 +1,6 @@
 """The figures by which periodic objects are compared."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -9,6 +9,15 @@ from lifelab.analysis.objects.clusters import connected
 from lifelab.analysis.objects.cycle import Cycle
 from lifelab.analysis.objects.symmetry import canonical_form, symmetry_of
 from lifelab.core import Ints, Rule, divisors, group_pairs
+
+# A cell and its eight neighbours; the cell itself is the one at `_OWN_PLACE`.
+_NEIGHBOURHOOD = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1)]
+_OWN_PLACE = 4
+# A dead cell with more live neighbours than this is kept dead by crowding.
+_BIRTH_NEIGHBOURS = 3
+# By the sign of a move.
+_VERTICAL_WORDS = {-1: "north", 0: "", 1: "south"}
+_HORIZONTAL_WORDS = {-1: "west", 0: "", 1: "east"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,43 +44,82 @@ def measure(cycle: Cycle, rule: Rule, last: Ints | None = None) -> Measures:
     period = cycle.period
     phases = [*cycle.phases, cycle.at(period) if last is None else last]
     sizes = [len(phase) for phase in phases]
-    cells, times = np.concatenate(phases), np.repeat(np.arange(period + 1), sizes)
+    cells = np.concatenate(phases)
+    times = np.repeat(np.arange(period + 1), sizes)
+    # The distinct cells, and for each of `cells` which of those it is.
     y, x, place = group_pairs(cells[:, 1], cells[:, 0])
-    stays = len(cells) - len(np.union1d(place * (period + 2) + times, place * (period + 2) + times + 1)) + len(cells)
-    heat = 2 * (sum(sizes[:-1]) - stays) / period
+    # A number for each cell at each time, such that the next number is the same cell a generation later.
+    events = place * (period + 2) + times
+    survivals = 2 * len(events) - len(np.union1d(events, events + 1))
+    deaths = sum(sizes[:-1]) - survivals
     is_moving = any(cycle.displacement)
     spans = [np.ptp(phase, axis=0) for phase in cycle.phases] if is_moving else [np.ptp(cells, axis=0)]
     width, height = (np.max(spans, axis=0) + 1).tolist()
-    common = _mod(cycle, rule), heat, (min(sizes), max(sizes)), (width, height), symmetry_of(cycle.phases[0])
+    measures = Measures(
+        mod=_mod(cycle, rule),
+        # Over a period, as many cells are born as die.
+        heat=2 * deaths / period,
+        population_range=(min(sizes), max(sizes)),
+        bounding_box=(width, height),
+        symmetry=symmetry_of(cycle.phases[0]),
+    )
     if is_moving:
-        return Measures(*common)
-    alive = np.zeros((period + 1, len(x)), bool)
+        return measures
+    cell_periods = _cell_periods(times, place, len(x), period)
+    rotor = int((cell_periods > 1).sum())
+    return replace(
+        measures,
+        rotor=rotor,
+        stator=len(x) - rotor,
+        volatility=rotor / len(x),
+        strict_volatility=int((cell_periods == period).sum()) / len(x) if rotor else 0.0,
+        period_map=np.stack([x, y, cell_periods], axis=1),
+        is_pseudo=period == 1 and _is_crowded_together(cycle.phases[0]),
+    )
+
+
+def _cell_periods(times: Ints, place: Ints, count: int, period: int) -> Ints:
+    """The least period of each of `count` cells, given when which of them are alive."""
+    alive = np.zeros((period + 1, count), bool)
     alive[times, place] = True
-    own = np.full(len(x), period)
+    periods = np.full(count, period)
     for lag in reversed(divisors(period)[:-1]):
-        own[(alive[lag:] == alive[:-lag]).all(axis=0)] = lag
-    rotor = int((own > 1).sum())
-    strict = int((own == period).sum()) / len(x) if rotor else 0.0
-    period_map = np.stack([x, y, own], axis=1)
-    is_pseudo = period == 1 and _is_crowded_together(cycle.phases[0])
-    return Measures(*common, rotor, len(x) - rotor, rotor / len(x), strict, period_map, is_pseudo)
+        periods[(alive[lag:] == alive[:-lag]).all(axis=0)] = lag
+    return periods
 
 
 def _is_crowded_together(cells: Ints) -> bool:
-    """Whether all the cells are linked, by touching or by way of dead cells with over three neighbours."""
-    around = (cells[:, None] + [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1)]).reshape(-1, 2)
+    """Whether all the cells are linked, by touching or by way of dead cells that they crowd."""
+    size = len(_NEIGHBOURHOOD)
+    around = (cells[:, None] + _NEIGHBOURHOOD).reshape(-1, 2)
     *_, place = group_pairs(around[:, 0], around[:, 1])
-    is_link = np.bincount(place) > 3
-    is_link[place[4::9]] = True
+    is_link = np.bincount(place) > _BIRTH_NEIGHBOURS
+    is_link[place[_OWN_PLACE::size]] = True
     used = np.flatnonzero(is_link[place])
-    return not np.ptp(connected(len(cells) + len(is_link), used // 9, len(cells) + place[used])[: len(cells)])
+    labels = connected(len(cells) + len(is_link), used // size, len(cells) + place[used])[: len(cells)]
+    return bool((labels == labels[0]).all())
+
+
+def possible_mods(period: int) -> list[int]:
+    """The shorter times after which a cycle can be its own image. A square has no symmetry of an order but 2 or 4."""
+    return [period // order for order in (4, 2) if period % order == 0]
 
 
 def _mod(cycle: Cycle, rule: Rule) -> int:
-    # A square has no symmetry of an order but 2 or 4.
-    lags = [cycle.period // order for order in (4, 2) if cycle.period % order == 0]
-    forms = [canonical_form([cycle.phases[lag]], rule.orientations) for lag in (0, *lags) if lags]
-    return next((lag for lag, form in zip(lags, forms[1:], strict=True) if form == forms[0]), cycle.period)
+    """The generations after which it is first as it was, in any orientation."""
+    if lags := possible_mods(cycle.period):
+        first = canonical_form([cycle.phases[0]], rule.orientations)
+        for lag in lags:
+            if canonical_form([cycle.phases[lag]], rule.orientations) == first:
+                return lag
+    return cycle.period
+
+
+def fraction_of_light(speed: Fraction) -> str:
+    """A speed in cells per generation, such as `c`, `c/4` or `2c/5`."""
+    cells = str(speed.numerator) if speed.numerator > 1 else ""
+    generations = f"/{speed.denominator}" if speed.denominator > 1 else ""
+    return f"{cells}c{generations}"
 
 
 def speed_of(period: int, displacement: tuple[int, int]) -> str | None:
@@ -81,18 +129,17 @@ def speed_of(period: int, displacement: tuple[int, int]) -> str | None:
         return None
     if short not in (0, long):
         return f"({long},{short})c/{period}"
-    cells, generations = Fraction(long, period).as_integer_ratio()
-    fraction = f"{cells if cells > 1 else ''}c{f'/{generations}' if generations > 1 else ''}"
-    return f"{fraction} {'diagonal' if short else 'orthogonal'}"
+    return f"{fraction_of_light(Fraction(long, period))} {'diagonal' if short else 'orthogonal'}"
 
 
 def heading_of(displacement: tuple[int, int]) -> str:
     """A point of the compass, with north at the top of the screen."""
     dx, dy = displacement
-    vertical, horizontal = ("", "south", "north")[np.sign(dy)], ("", "east", "west")[np.sign(dx)]
-    corner = "-".join(filter(None, (vertical, horizontal)))
-    return (
-        corner
-        if not dx or not dy or abs(dx) == abs(dy)
-        else f"{horizontal if abs(dx) > abs(dy) else vertical}-{corner}"
-    )
+    vertical = _VERTICAL_WORDS[int(np.sign(dy))]
+    horizontal = _HORIZONTAL_WORDS[int(np.sign(dx))]
+    if not dx or not dy:
+        return vertical or horizontal
+    corner = f"{vertical}-{horizontal}"
+    if abs(dx) == abs(dy):
+        return corner
+    return f"{horizontal if abs(dx) > abs(dy) else vertical}-{corner}"

@@ -15,13 +15,14 @@ import numpy as np
 from lifelab.core import Bytes, Ints
 from lifelab.engines import circuit as circuits
 
+_MIN_STRIDE_BITS = 32
 # A shape's bitmap is at most this many bits; beyond it the engines are the better tool.
 MAX_AREA = 1 << 19
 
 
 def _stride(width: int) -> int:
     """Bits per row: room for a cell more on each side, and the same for all shapes of one width."""
-    return max(32, 1 << (width + 1).bit_length())
+    return max(_MIN_STRIDE_BITS, 1 << (width + 1).bit_length())
 
 
 class Shape(NamedTuple):
@@ -43,6 +44,7 @@ EMPTY = Shape(0, 0, 0)
 
 
 def packed(rows: np.ndarray) -> int:
+    """An array of 0 and 1 as one integer, whose lowest bit is the first cell."""
     return int.from_bytes(np.packbits(rows, bitorder="little").tobytes(), "little")
 
 
@@ -66,13 +68,15 @@ def cells_of_shapes(shapes: Sequence[Shape]) -> tuple[Ints, Ints]:
 
 def array_of(cells: Ints) -> Bytes:
     """The cells' bounding box as an array indexed [y, x]."""
-    x, y = cells[:, 0] - cells[:, 0].min(), cells[:, 1] - cells[:, 1].min()
+    x = cells[:, 0] - cells[:, 0].min()
+    y = cells[:, 1] - cells[:, 1].min()
     array = np.zeros((y.max() + 1, x.max() + 1), np.uint8)
     array[y, x] = 1
     return array
 
 
 def fits(width: int, height: int) -> bool:
+    """Whether a box of that size is small enough for a shape."""
     return _stride(width) * height <= MAX_AREA
 
 
@@ -85,16 +89,20 @@ def shape_of(cells: Ints) -> Shape | None:
 def step(shape: Shape, table: bytes) -> tuple[Shape, int, int]:
     """The next generation, and how far its corner lies from this one's."""
     stride = _stride(shape.width)
-    bits = stepper_for(table)(shape.bits << stride + 1, stride)
+    # It is moved a cell down and to the right, to leave room for births above it and to its left.
+    bits = stepper_for(table)(shape.bits << (stride + 1), stride)
     if not bits:
         return EMPTY, 0, 0
+    # `n & -n` is the lowest bit of n that is set.
     top = ((bits & -bits).bit_length() - 1) // stride
     bits >>= top * stride
-    rows = height = (bits.bit_length() - 1) // stride + 1
+    height = (bits.bit_length() - 1) // stride + 1
+    # The rows are folded in half until one is left, which has a bit for each column that is in use.
+    rows = height
     columns = bits
     while rows > 1:
         rows = (rows + 1) // 2
-        columns = columns >> rows * stride | columns & (1 << rows * stride) - 1
+        columns = (columns >> (rows * stride)) | (columns & ((1 << (rows * stride)) - 1))
     left = (columns & -columns).bit_length() - 1
     width = columns.bit_length() - left
     if _stride(width) != stride:
@@ -104,21 +112,29 @@ def step(shape: Shape, table: bytes) -> tuple[Shape, int, int]:
 
 def _neighbour_sums(cells: int, stride: int) -> tuple[int, int, int, int]:
     """Bits worth 1, 2, 2 and 4 that add up to each cell's number of live neighbours."""
-    west, east = cells << 1, cells >> 1
-    odd, both = west ^ east, west & east
-    low, high = odd ^ cells, both | odd & cells
-    above, below = low << stride, low >> stride
-    mixed = above ^ below
-    one, two = mixed ^ odd, above & below | mixed & odd
-    above, below = high << stride, high >> stride
-    mixed = above ^ below
-    return one, two, mixed ^ both, above & below | mixed & both
+    west = cells << 1
+    east = cells >> 1
+    # The low and high bits of two sums along a row: of the cells on either side, and of those with the cell itself.
+    sides_low = west ^ east
+    sides_high = west & east
+    row_low = sides_low ^ cells
+    row_high = sides_high | (sides_low & cells)
+    one, two = _add(row_low << stride, row_low >> stride, sides_low)
+    other_two, four = _add(row_high << stride, row_high >> stride, sides_high)
+    return one, two, other_two, four
+
+
+def _add(first: int, second: int, third: int) -> tuple[int, int]:
+    """The low and the high bit of the sum of three bits, for each cell."""
+    either = first ^ second
+    return either ^ third, (first & second) | (either & third)
 
 
 def _life(cells: int, stride: int) -> int:
+    """A cell lives if the sum has just one 2 and no 4, and it has the 1 as well or is alive already."""
     one, two, other_two, four = _neighbour_sums(cells, stride)
     alive = (one | cells) & (two ^ other_two)
-    return alive ^ alive & four
+    return alive ^ (alive & four)
 
 
 @lru_cache(maxsize=64)
@@ -130,13 +146,16 @@ def stepper_for(table: bytes) -> Callable[[int, int], int]:
     def interpret(cells: int, stride: int) -> int:
         if kind == circuits.COUNTING_KIND:
             one, two, other_two, four = _neighbour_sums(cells, stride)
-            inputs = [four & two & other_two, four ^ two & other_two, two ^ other_two, one, cells, 0, 0, 0, 0]
+            carry = two & other_two
+            # The bits of the count, from the highest, and then the cell. The other inputs are not used.
+            inputs = [four & carry, four ^ carry, two ^ other_two, one, cells, 0, 0, 0, 0]
         else:
             lines = (cells << stride, cells, cells >> stride)
             inputs = [shifted for line in lines for shifted in (line << 1, line, line >> 1)]
+        # The first two slots are false and true for every cell. Each gate adds a slot that chooses between two others.
         slots = [0, -1, *inputs]
         for test, if_clear, if_set in gates:
-            slots.append(slots[if_clear] ^ (slots[if_clear] ^ slots[if_set]) & slots[test])
+            slots.append(slots[if_clear] ^ ((slots[if_clear] ^ slots[if_set]) & slots[test]))
         result: int = slots[output]
         return result
 

@@ -15,25 +15,36 @@ from lifelab.analysis.objects.apgcodes import apgcode_of
 from lifelab.analysis.objects.clusters import REACH, cluster_labels
 from lifelab.analysis.objects.cycle import Cycle, distinct
 from lifelab.analysis.objects.shape import shape_of
-from lifelab.analysis.objects.symmetry import cell_keys, keys_of_groups
-from lifelab.analysis.objects.trace import Trace
+from lifelab.analysis.objects.symmetry import form_of, forms_of_groups
+from lifelab.analysis.objects.trace import USUAL_GROWTH_CELLS, Trace
 from lifelab.core import TURNS, Cell, Grid, Ints, Mask, Orientation, Rule
 from lifelab.core.cells.orientation import ORIENTATIONS
 
-GLIDER, HERSCHEL, GHOST = "Glider", "Herschel", "Ghost Herschel"
+GLIDER = "Glider"
+HERSCHEL = "Herschel"
+# Files mark the place of a conduit's output with a Herschel that lacks a cell, and soon dies.
+GHOST = "Ghost Herschel"
 GLIDER_CODE = "xq4_153"
-# The glider's leading cell, whose square of a chessboard gives its colour, is the last of its first row.
-_SHIPS = ("ooo/..o/.o.", ".oo../oooo./oo.oo/..oo.", ".ooo../ooooo./ooo.oo/...oo.", ".oooo../oooooo./oooo.oo/....oo.")
-# The Herschel travels to the right. Files mark the place of a conduit's output with its ghost, which soon dies.
-_ACTIVE = {
+# The glider and the three orthogonal spaceships, with `/` between rows.
+_SHIP_PICTURES = (
+    "ooo/..o/.o.",
+    ".oo../oooo./oo.oo/..oo.",
+    ".ooo../ooooo./ooo.oo/...oo.",
+    ".oooo../oooooo./oooo.oo/....oo.",
+)
+_SHIP_PERIOD = 4
+# The leading cell of the glider in that picture, whose square of a chessboard gives the glider's colour.
+GLIDER_LEADING_CELL = (2, 0)
+# The Herschel travels to the right.
+_ACTIVE_PICTURES = {
     HERSCHEL: "o../o.o/ooo/..o",
     "B-heptomino": "o.oo/ooo./.o..",
     "R-pentomino": ".oo/oo./.o.",
     "Pi-heptomino": "ooo/o.o/o.o",
     GHOST: "o../o../ooo/..o",
 }
-# An active object goes by its name for this many generations.
-_AGES = 12
+# An active object goes by its name for this long.
+_NAMED_GENERATIONS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,23 +56,30 @@ class SignalKind:
     apgcode: str | None = None
 
     @cached_property
-    def forms(self) -> dict[int, tuple[Signal, int]]:
-        """By the key of its cells: the signal that has them at the corner (0, 0), and how many they are."""
-        forms: dict[int, tuple[Signal, int]] = {}
+    def forms(self) -> dict[bytes, Signal]:
+        """For the `form_of` each phase in each orientation, the signal that has it with the corner at (0, 0)."""
+        forms: dict[bytes, Signal] = {}
         # Turns come first, so a glider is never described as a mirror image.
         for orientation in dict.fromkeys((*TURNS, *ORIENTATIONS)):
             for age, phase in enumerate(self.cycle.phases):
                 cells = orientation.of_cells(phase)
                 x, y = cells.min(axis=0).tolist()
-                forms.setdefault(
-                    int(cell_keys(cells - (x, y)).sum()), (Signal(self, orientation, -x, -y, -age), len(cells))
-                )
+                forms.setdefault(form_of(cells), Signal(self, orientation, -x, -y, -age))
         return forms
 
     def signal_with(self, cells: Ints) -> Signal:
         """The signal of this kind that has those cells at generation 0."""
         x, y = cells.min(axis=0).tolist()
-        return self.forms[int(cell_keys(cells - (x, y)).sum())][0].moved(x, y)
+        return self.forms[form_of(cells)].moved(x, y)
+
+
+class LaneKey(NamedTuple):
+    """Equal for ships of one kind that follow each other, whatever their timing."""
+
+    kind_name: str
+    move: Cell
+    # How far the lane passes to one side of (0, 0), times the length of the move.
+    offset: float
 
 
 class Signal(NamedTuple):
@@ -88,7 +106,8 @@ class Signal(NamedTuple):
 
     @property
     def velocity(self) -> tuple[float, float]:
-        return self.move[0] / self.period, self.move[1] / self.period
+        dx, dy = self.move
+        return dx / self.period, dy / self.period
 
     @property
     def cycle(self) -> Cycle:
@@ -100,7 +119,8 @@ class Signal(NamedTuple):
 
     def middle(self, generation: float = 0) -> tuple[float, float]:
         """The middle of a ship, as if it glided steadily; of an active object, where it starts."""
-        (x, y), (vx, vy) = _middle_of(self.kind, self.orientation), self.velocity
+        x, y = _middle_of(self.kind, self.orientation)
+        vx, vy = self.velocity
         return self.x + x + vx * (generation - self.birth), self.y + y + vy * (generation - self.birth)
 
     def placed(self, orientation: Orientation, dx: int, dy: int, delay: int = 0) -> Signal:
@@ -123,10 +143,10 @@ class Signal(NamedTuple):
         return self.kind.name, start, frozenset(map(tuple, self.cells(start).tolist()))
 
     @property
-    def lane(self) -> tuple[str, int, int, float]:
-        """Equal for ships of one kind that follow each other, whatever their timing."""
-        (x, y), (dx, dy) = self.middle(self.birth), self.move
-        return self.kind.name, dx, dy, round(x * dy - y * dx, 3)
+    def lane(self) -> LaneKey:
+        x, y = self.middle(self.birth)
+        dx, dy = self.move
+        return LaneKey(self.kind.name, (dx, dy), round(x * dy - y * dx, 3))
 
 
 @lru_cache(maxsize=256)
@@ -139,11 +159,12 @@ def _middle_of(kind: SignalKind, orientation: Orientation) -> tuple[float, float
     return x, y
 
 
-def _trace_of(rows: str, rule: Rule, length: int) -> Trace:
-    shape = shape_of(np.argwhere([[cell == "o" for cell in row] for row in rows.split("/")])[:, ::-1])
+def _trace_of(picture: str, rule: Rule, length: int) -> Trace:
+    cells = [(x, y) for y, row in enumerate(picture.split("/")) for x, cell in enumerate(row) if cell == "o"]
+    shape = shape_of(np.array(cells))
     assert shape
     trace = Trace(shape, rule)
-    trace.extend(length, 64, Budget())
+    trace.extend(length, USUAL_GROWTH_CELLS, Budget())
     return trace
 
 
@@ -160,41 +181,52 @@ def common_kinds(rule: Rule) -> tuple[SignalKind, ...]:
 def _common_kinds(rule: Rule) -> tuple[SignalKind, ...]:
     if rule.has_b0 or len(rule.orientations) < len(ORIENTATIONS):
         return ()
-    cycles = [trace.cycle for rows in _SHIPS if (trace := _trace_of(rows, rule, 4)).repeat == 0]
-    kinds = [ship_kind(cycle, apgcode_of(cycle, rule), rule) for cycle in cycles if any(cycle.displacement)]
-    for name, rows in _ACTIVE.items() if rule.is_life else ():
-        cells, times = _trace_of(rows, rule, _AGES).trail(range(_AGES))
-        phases = [phase for age in range(_AGES) if len(phase := cells[times == age])]
-        kinds.append(SignalKind(name, Cycle(tuple(phases), (0, 0))))
+    kinds = []
+    for picture in _SHIP_PICTURES:
+        trace = _trace_of(picture, rule, _SHIP_PERIOD)
+        if trace.is_periodic and any(trace.cycle.displacement):
+            kinds.append(ship_kind(trace.cycle, apgcode_of(trace.cycle, rule), rule))
+    if rule.is_life:
+        kinds += [_active_kind(name, picture, rule) for name, picture in _ACTIVE_PICTURES.items()]
     return tuple(kinds)
 
 
+def _active_kind(name: str, picture: str, rule: Rule) -> SignalKind:
+    cells, times = _trace_of(picture, rule, _NAMED_GENERATIONS).trail(range(_NAMED_GENERATIONS))
+    phases = tuple(cells[times == age] for age in range(times.max() + 1))
+    return SignalKind(name, Cycle(phases, (0, 0)))
+
+
 @lru_cache(maxsize=64)
-def _forms_of(kinds: tuple[SignalKind, ...]) -> dict[int, tuple[Signal, int]]:
-    return {key: form for kind in reversed(kinds) for key, form in kind.forms.items()}
+def _forms_of(kinds: tuple[SignalKind, ...]) -> dict[bytes, Signal]:
+    """The forms of all the kinds. One that several kinds have belongs to the first."""
+    return {form: signal for kind in reversed(kinds) for form, signal in kind.forms.items()}
 
 
 def find_signals(cells: Ints, kinds: Iterable[SignalKind]) -> tuple[list[Signal], Mask]:
     """The signals that touch no other cell, as of generation 0; and which cells are theirs."""
-    forms, signals, is_taken = _forms_of(tuple(kinds)), [], np.zeros(len(cells), bool)
+    known_forms = _forms_of(tuple(kinds))
+    signals = []
+    is_taken = np.zeros(len(cells), bool)
     for reach in (REACH, 1):
-        if not len(left := np.flatnonzero(~is_taken)):
+        left = np.flatnonzero(~is_taken)
+        if not len(left):
             break
         labels = cluster_labels(cells[left], reach=reach)
-        (keys, corners), sizes = keys_of_groups(cells[left], labels), np.bincount(labels)
-        is_signal = np.zeros(len(sizes), bool)
-        for index, key in enumerate(keys.tolist()):
-            if form := forms.get(key):
-                signal, size = form
-                # Right beside other cells, an active object's later generations are too easily met by chance.
-                if size == sizes[index] and (reach == REACH or signal.is_ship or not signal.birth):
-                    signals.append(signal.moved(*corners[index].tolist()))
-                    is_signal[index] = True
+        forms, corners = forms_of_groups(cells[left], labels)
+        is_signal = np.zeros(len(forms), bool)
+        for index, form in enumerate(forms):
+            signal = known_forms.get(form)
+            # Right beside other cells, an active object's later generations are too easily met by chance.
+            if signal and (reach == REACH or signal.is_ship or signal.birth == 0):
+                signals.append(signal.moved(*corners[index].tolist()))
+                is_signal[index] = True
         is_taken[left] = is_signal[labels]
     return signals, is_taken
 
 
 def signal_of(cycle: Cycle, apgcode: str, rule: Rule) -> Signal:
     """The ship that has that cycle from generation 0."""
-    known = [kind for kind in common_kinds(rule) if kind.apgcode == apgcode]
-    return (known[0] if known else ship_kind(cycle, apgcode, rule)).signal_with(cycle.phases[0])
+    common = next((kind for kind in common_kinds(rule) if kind.apgcode == apgcode), None)
+    kind = common or ship_kind(cycle, apgcode, rule)
+    return kind.signal_with(cycle.phases[0])
