@@ -1,5 +1,7 @@
 """A fixed rectangle of the plane whose boards are Python integers, to be stepped and compared quickly."""
 
+import math
+
 import numpy as np
 
 from lifelab.analysis.objects.shape import packed, stepper_for, unpacked
@@ -7,17 +9,20 @@ from lifelab.core import Ints, Rect, Rule
 
 # Past this area, a generation costs too much for thousands of them to be kept.
 MAX_AREA = 1 << 19
-_RIM = 2
+# The width of the band along the edge in which cells can no longer be stepped rightly.
+_RIM_CELLS = 2
 
 
 class Arena:
-    """Whatever lies off the `rim` is stepped as it would be on the open plane."""
+    """Converts and steps bitmaps. Whatever keeps clear of the `rim` is stepped as it would be on the open plane."""
 
     def __init__(self, area: Rect, rule: Rule) -> None:
-        self.area, self.stride = area, -(-area.width // 8) * 8
+        self.area = area
+        # The bits in a row, which is a whole number of bytes.
+        self.stride = 8 * math.ceil(area.width / 8)
         self._step = stepper_for(rule.step_table(0))
         rim = np.ones((area.height, self.stride), np.uint8)
-        rim[_RIM:-_RIM, _RIM : area.width - _RIM] = 0
+        rim[_RIM_CELLS:-_RIM_CELLS, _RIM_CELLS : area.width - _RIM_CELLS] = 0
         self.rim = packed(rim)
 
     def bits_of(self, cells: Ints) -> int:
@@ -35,6 +40,6 @@ class Arena:
     def grown(self, bits: int, times: int = 1) -> int:
         """The cells with their neighbours."""
         for _ in range(times):
-            bits |= bits << 1 | bits >> 1
-            bits |= bits << self.stride | bits >> self.stride
+            bits |= (bits << 1) | (bits >> 1)
+            bits |= (bits << self.stride) | (bits >> self.stride)
         return bits

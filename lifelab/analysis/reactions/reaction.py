@@ -3,14 +3,27 @@
 from collections import Counter
 from typing import TypedDict
 
-from lifelab.analysis.objects.signals import GLIDER, HERSCHEL, Signal
+from lifelab.analysis.objects.signals import GLIDER, GLIDER_LEADING_CELL, HERSCHEL, Signal
 from lifelab.analysis.reactions.passage import Passage
 from lifelab.analysis.words import in_sentence, things_in_words
 from lifelab.core import counted
 
-# Which way a Herschel that goes to the right is sent.
+# By the direction in which a Herschel comes out that went in to the right.
 _TURNS = {(1, 0): "F", (0, 1): "R", (0, -1): "L", (-1, 0): "B"}
-_TURN_WORDS = {"F": "straight on", "R": "to the right", "L": "to the left", "B": "back"}
+# This follows the turn's letter if the Herschel comes out mirrored.
+_MIRRORED = "x"
+_TURN_WORDS = {
+    "F": "straight on",
+    "R": "to the right",
+    "L": "to the left",
+    "B": "back",
+    "Fx": "straight on, mirrored,",
+    "Rx": "to the right, mirrored,",
+    "Lx": "to the left, mirrored,",
+    "Bx": "back, mirrored,",
+}
+# In degrees, by the dot product of a glider's moves before and after.
+_ANGLES = {2: 0, 0: 90, -2: 180}
 
 
 class Reaction(TypedDict):
@@ -29,42 +42,66 @@ class Reaction(TypedDict):
 
 
 def plain_reaction(role: str, inputs: list[str], outputs: list[str]) -> Reaction:
+    """A reaction with none of the figures."""
     return Reaction(
-        role=role, inputs=inputs, outputs=outputs, angle=None, colour=None, turn=None, delay=None, repeat_time=None,
-        cost=None, product=None,
-    )  # fmt: skip
-
-
-def name_of_signal(signal: Signal) -> str:
-    return in_sentence(signal.kind.name)
+        role=role,
+        inputs=inputs,
+        outputs=outputs,
+        angle=None,
+        colour=None,
+        turn=None,
+        delay=None,
+        repeat_time=None,
+        cost=None,
+        product=None,
+    )
 
 
 def reaction_of(passage: Passage) -> Reaction:
     """All but the repeat time, which takes more work."""
-    inputs, outputs = passage.inputs, [output.signal for output in passage.outputs]
-    names = {signal.kind.name for signal in (*inputs, *outputs)}
-    if not all(signal.is_ship for signal in (*inputs, *outputs)):
-        role = "conduit"
-    elif not outputs:
-        role = "eater"
-    else:
-        role = "splitter" if len(outputs) > len(inputs) else "reflector" if names == {GLIDER} else "conduit"
-    reaction = plain_reaction(role, [*map(name_of_signal, inputs)], [*map(name_of_signal, outputs)])
+    inputs = list(passage.inputs)
+    outputs = [output.signal for output in passage.outputs]
+    reaction = plain_reaction(_role(inputs, outputs), _names(inputs), _names(outputs))
+    if len(inputs) != 1:
+        return reaction
+    before = inputs[0]
     active = [signal for signal in outputs if not signal.is_ship]
-    if role == "reflector" and len(inputs) == 1:
-        (before,), (after,) = inputs, outputs
-        reaction["angle"] = 90 - 45 * (before.move[0] * after.move[0] + before.move[1] * after.move[1])
+    if reaction["role"] == "reflector":
+        after = outputs[0]
+        reaction["angle"] = _ANGLES[before.move[0] * after.move[0] + before.move[1] * after.move[1]]
         reaction["colour"] = "preserving" if _colour(before) == _colour(after) else "changing"
-    elif len(inputs) == len(active) == 1 and inputs[0].kind.name == active[0].kind.name == HERSCHEL:
-        orientation = active[0].orientation.then(inputs[0].orientation.inverse)
-        reaction["turn"] = _TURNS[orientation.of_cell(1, 0)] + "x" * orientation.mirrors
-        reaction["delay"] = active[0].birth - inputs[0].birth
+    elif len(active) == 1 and before.kind.name == active[0].kind.name == HERSCHEL:
+        reaction["turn"] = _turn(before, active[0])
+        reaction["delay"] = active[0].birth - before.birth
     return reaction
 
 
+def _names(signals: list[Signal]) -> list[str]:
+    return [in_sentence(signal.kind.name) for signal in signals]
+
+
+def _role(inputs: list[Signal], outputs: list[Signal]) -> str:
+    signals = [*inputs, *outputs]
+    if not all(signal.is_ship for signal in signals):
+        return "conduit"
+    if not outputs:
+        return "eater"
+    if len(outputs) > len(inputs):
+        return "splitter"
+    return "reflector" if all(signal.kind.name == GLIDER for signal in signals) else "conduit"
+
+
 def _colour(glider: Signal) -> int:
-    x, y = glider.orientation.of_cell(2, 0)
+    """Which colour of a chessboard its leading cell is on."""
+    x, y = glider.orientation.of_cell(*GLIDER_LEADING_CELL)
     return (glider.x + x + glider.y + y) % 2
+
+
+def _turn(before: Signal, after: Signal) -> str:
+    """The letters by which a Herschel conduit is named, such as `R` or `Fx`."""
+    change = after.orientation.then(before.orientation.inverse)
+    letter = _TURNS[change.of_cell(1, 0)]
+    return letter + _MIRRORED if change.mirrors else letter
 
 
 def title_of(reaction: Reaction, name: str | None) -> str:
@@ -76,19 +113,19 @@ def title_of(reaction: Reaction, name: str | None) -> str:
 
 def describe_reaction(reaction: Reaction) -> str:
     """What a scaffold does, as the rest of a sentence that it begins."""
-    inputs, outputs, turn = (
-        things_in_words(Counter(reaction["inputs"])),
-        things_in_words(Counter(reaction["outputs"])),
-        reaction["turn"],
-    )
+    if reaction["repeat_time"]:
+        return f"{_effect(reaction)}; repeat time {reaction['repeat_time']:,}"
+    return _effect(reaction)
+
+
+def _effect(reaction: Reaction) -> str:
     if reaction["colour"]:
-        does = f"turns a glider by {reaction['angle']}°" if reaction["angle"] else "passes a glider straight on"
-        does += f" and {'keeps' if reaction['colour'] == 'preserving' else 'changes'} its colour"
-    elif turn:
-        mirrored = ", mirrored," if turn.endswith("x") else ""
-        does = f"sends a Herschel {_TURN_WORDS[turn[0]]}{mirrored} in {counted(reaction['delay'] or 0, 'generation')}"
-    elif not outputs:
-        does = f"swallows {inputs}"
-    else:
-        does = f"{'splits' if reaction['role'] == 'splitter' else 'turns'} {inputs} into {outputs}"
-    return does + (f"; repeat time {reaction['repeat_time']:,}" if reaction["repeat_time"] else "")
+        path = f"turns a glider by {reaction['angle']}°" if reaction["angle"] else "passes a glider straight on"
+        return f"{path} and {'keeps' if reaction['colour'] == 'preserving' else 'changes'} its colour"
+    if reaction["turn"]:
+        return f"sends a Herschel {_TURN_WORDS[reaction['turn']]} in {counted(reaction['delay'] or 0, 'generation')}"
+    inputs = things_in_words(Counter(reaction["inputs"]))
+    if not reaction["outputs"]:
+        return f"swallows {inputs}"
+    verb = "splits" if reaction["role"] == "splitter" else "turns"
+    return f"{verb} {inputs} into {things_in_words(Counter(reaction['outputs']))}"

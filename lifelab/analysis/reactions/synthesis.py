@@ -4,42 +4,55 @@ import numpy as np
 
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.clusters import cluster_labels
+from lifelab.analysis.objects.cycle import longer_side
 from lifelab.analysis.objects.regions import regions_of, touched_by
 from lifelab.analysis.objects.signals import GLIDER
 from lifelab.analysis.objects.symmetry import among
 from lifelab.analysis.reactions.contents import Contents
 from lifelab.analysis.reactions.rewinding import Motion, last_meeting
-from lifelab.core import Board, Pattern, QuadTree
+from lifelab.core import Board, Ints, Pattern, QuadTree, Rect
 from lifelab.core.cells.board import START
 from lifelab.core.cells.marks import HISTORY
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import advanced
 
+# The longest side of a sheet of recipes that is taken apart, in cells.
 MAX_SIDE = 1 << 20
+# A glider takes this long to go one cell.
+_GENERATIONS_PER_CELL = 4
+# Gliders that have left the pattern's box by this much cannot meet each other any further back.
+_CLEARANCE_CELLS = 4
+# An island with fewer cells is a dot of a frame or of lettering, and vanishes at once.
+_MIN_ISLAND_CELLS = 3
 
 
-def are_gliders_from_afar(start: Pattern, parts: Contents, budget: Budget, options: EngineOptions) -> bool:
+def are_gliders_from_afar(start: Pattern, contents: Contents, budget: Budget, options: EngineOptions) -> bool:
     """Whether the signals of a pattern at (0, 0) are gliders that could have come from any distance."""
-    if parts.ghosts or any(each.kind.name != GLIDER for each in parts.signals):
+    if contents.ghosts or any(signal.kind.name != GLIDER for signal in contents.signals):
         return False
-    motion = Motion(parts)
+    motion = Motion(contents)
     # Nothing closes on a glider more slowly than a still life does.
-    generations = 4 * (max((start.bounds or (0, 0, 0, 0))[2:]) + 4)
+    generations = _GENERATIONS_PER_CELL * (longer_side(start.bounds) + _CLEARANCE_CELLS)
     return not last_meeting(lambda time: start.with_cells(motion.at(time)), generations, budget.progress, options)
 
 
 def separate_parts(pattern: Pattern, generations: int, budget: Budget, options: EngineOptions) -> list[Pattern]:
     """The parts of a sheet of recipes that keep apart for so long, less its frames and lettering."""
-    x, y = (pattern.bounds or (0, 0))[:2]
+    bounds = pattern.bounds or Rect(0, 0, 0, 0)
     sheet = pattern.with_cells(pattern.alive.moved_to(0, 0))
-    # Frames are still lifes that nothing touches, or dots that vanish at once.
-    later = advanced(
-        sheet.with_cells(Board.painted(sheet.alive, HISTORY, START)), generations, options, budget.progress
-    )
-    cells, steady = sheet.cells, later.board.cells_in(START)
+    cells = _without_frames(sheet, generations, budget, options)
+    touched = touched_by(sheet.with_cells(QuadTree.from_cells(cells)), generations, budget.without_deadline(), options)
+    regions = regions_of(cells, touched)
+    return [pattern.with_cells(QuadTree.from_cells(region).shifted(bounds.x, bounds.y)) for region in regions]
+
+
+def _without_frames(sheet: Pattern, generations: int, budget: Budget, options: EngineOptions) -> Ints:
+    """The cells of a sheet, less the still lifes that nothing touches in so long, and the dots that vanish at once."""
+    # A cell keeps this mark for as long as it stays alive.
+    marked = sheet.with_cells(Board.painted(sheet.alive, HISTORY, START))
+    steady = advanced(marked, generations, options, budget.progress).board.cells_in(START)
+    cells = sheet.cells
     islands = cluster_labels(cells, reach=1)
-    changes = ~among(cells, steady.cells())
-    cells = cells[(np.bincount(islands, changes) > 0)[islands] & (np.bincount(islands) > 2)[islands]]
-    rest = sheet.with_cells(QuadTree.from_cells(cells))
-    regions = regions_of(cells, touched_by(rest, generations, budget.without_deadline(), options))
-    return [pattern.with_cells(QuadTree.from_cells(region).shifted(x, y)) for region in regions]
+    has_changed = np.bincount(islands, ~among(cells, steady.cells())) > 0
+    is_large = np.bincount(islands) >= _MIN_ISLAND_CELLS
+    return cells[(has_changed & is_large)[islands]]
