@@ -10,6 +10,8 @@ from lifelab.core.rules.super_states import ERASED_BY_BOUNDARY
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import AT_ONCE, advanced, engine_for
 
+# How far beyond the boundary cells a ship is followed.
+_CLEARANCE_CELLS = 8
 # For each number of neighbours, the rule under which cells spread to all of them.
 _SPREADS = {8: parse_rule("B12345678/S012345678"), 6: parse_rule("B123456/S0123456H"), 4: parse_rule("B1234/S01234V")}
 
@@ -42,11 +44,13 @@ def stays_clear(pattern: Pattern, settled: int, period: int, budget: Budget, opt
 
     From generation `settled` on, each part must stay in place or move away, with at most that period.
     """
-    deadly, engine = deadly_cells(pattern), engine_for(pattern.plain.with_marks(), options)
+    deadly = deadly_cells(pattern)
+    # The marks record every cell that has been alive.
+    engine = engine_for(pattern.plain.with_marks(), options)
     engine.advance(settled, budget.is_spent)
     budget.check()
-    # Even the slowest ship has then left the box of all that there is.
     box = (engine.snapshot().occupied | deadly).bounds or Rect(0, 0, 0, 0)
-    engine.advance(period * (2 * max(box[2:]) + 8), budget.is_spent)
+    # Even the slowest ship goes a cell in each period, so it has then left the box of all that there is.
+    engine.advance(period * (2 * max(box.width, box.height) + _CLEARANCE_CELLS), budget.is_spent)
     budget.check()
     return not engine.snapshot().occupied & deadly

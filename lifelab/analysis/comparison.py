@@ -34,9 +34,12 @@ class Comparison(ShownInNotebook):
     @cached_property
     def overlay(self) -> Board:
         """A board of `DIFFERENCES`. States are compared if both rules have the same ones; marks never are."""
-        first, second, changed = self.first.alive, self.second.alive, QuadTree()
+        first = self.first.alive
+        second = self.second.alive
+        changed = QuadTree()
         if self.first.rule.states == self.second.rule.states != TWO_STATES:
             changed = self.first.board.toggled(self.second.board).alive & first & second
+        # The three planes are the bits of a state of `DIFFERENCES`, so a cell that is in both is in state 3.
         return Board((first - changed, second - changed, changed), DIFFERENCES)
 
     @property
@@ -69,14 +72,16 @@ class Comparison(ShownInNotebook):
     def __str__(self) -> str:
         if self.same:
             return f"The same {counted(self.both, 'cell')}"
-        apart = f"{self.only_first:,} only in the first, {self.only_second:,} only in the second"
-        changed = f"{self.changed:,} in different states, " * bool(self.changed)
-        return f"{counted(self.both, 'cell')} in both, {changed}{apart}"
+        phrases = [f"{counted(self.both, 'cell')} in both"]
+        if self.changed:
+            phrases.append(f"{self.changed:,} in different states")
+        phrases += [f"{self.only_first:,} only in the first", f"{self.only_second:,} only in the second"]
+        return ", ".join(phrases)
 
 
 def aligned(first: Pattern, second: Pattern, progress: Progress) -> Pattern:
     """The second pattern, turned and moved to share the most cells with the first. One on a bounded grid stays."""
     if second.rule.grid.is_bounded:
         return second
-    _, way, move = best_alignment(first.alive, second.alive, second.rule.orientations, progress)
-    return second.with_cells(second.board.oriented(way).shifted(*move))
+    _, orientation, move = best_alignment(first.alive, second.alive, second.rule.orientations, progress)
+    return second.with_cells(second.board.oriented(orientation).shifted(*move))

@@ -1,6 +1,7 @@
 """The index of the built-in patterns: what people call them, and how often random soups make them."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -26,7 +27,8 @@ KINDS = {
     "spacefillers": "spacefiller",
     "scenes": "scene",
 }
-_FIELD = re.compile(r"#C (aliases|apgcode|period|role|speed): (.*)")
+_FIELD = re.compile(r"#C (?P<key>aliases|apgcode|period|role|speed): (?P<value>.*)")
+# By the second letter of an apgcode.
 _CODE_KINDS = {"s": "still life", "p": "oscillator", "q": "spaceship"}
 
 
@@ -48,6 +50,7 @@ class KnownPattern:
 
 
 def _rows(path: Path) -> list[list[str]]:
+    """The rows of a table, without its heading."""
     return [line.split("\t") for line in path.read_text("utf-8").splitlines()[1:]]
 
 
@@ -56,18 +59,39 @@ def _period_in(apgcode: str) -> int:
 
 
 def _classic(path: Path, kind: str) -> KnownPattern:
-    lines = path.read_text("utf-8").splitlines()
-    fields = {match[1]: match[2] for line in lines if (match := _FIELD.fullmatch(line))}
-    name, credit, note = (
-        " ".join(line[3:] for line in lines if line.startswith(tag) and not _FIELD.match(line))
-        for tag in ("#N ", "#O ", "#C ")
-    )
-    apgcode = fields.get("apgcode")
-    period = _period_in(apgcode) if apgcode else int(fields["period"]) if "period" in fields else None
-    aliases = tuple(filter(None, fields.get("aliases", "").split(", ")))
+    """The entry of an RLE file, from its comment lines."""
+    fields = {}
+    texts = defaultdict(list)
+    for line in path.read_text("utf-8").splitlines():
+        if match := _FIELD.fullmatch(line):
+            fields[match["key"]] = match["value"]
+        elif line.startswith("#"):
+            tag, _, text = line.partition(" ")
+            texts[tag].append(text)
+    period = None
+    if "apgcode" in fields:
+        period = _period_in(fields["apgcode"])
+    elif "period" in fields:
+        period = int(fields["period"])
     return KnownPattern(
-        name, kind, period, apgcode, fields.get("speed"), credit, aliases, note, path, fields.get("role")
+        name=" ".join(texts["#N"]),
+        kind=kind,
+        period=period,
+        apgcode=fields.get("apgcode"),
+        speed=fields.get("speed"),
+        credit=" ".join(texts["#O"]),
+        aliases=tuple(fields["aliases"].split(", ")) if "aliases" in fields else (),
+        note=" ".join(texts["#C"]),
+        path=path,
+        role=fields.get("role"),
     )
+
+
+def _listed(row: list[str]) -> KnownPattern:
+    """The entry of a row of `objects.tsv`."""
+    name, apgcode, speed, *credits = row
+    credit = ", ".join(each for each in credits if each)
+    return KnownPattern(name, _CODE_KINDS[apgcode[1]], _period_in(apgcode), apgcode, speed or None, credit)
 
 
 @cache
@@ -75,11 +99,7 @@ def known_patterns() -> tuple[KnownPattern, ...]:
     classics = [
         _classic(path, kind) for folder, kind in KINDS.items() for path in sorted((PATTERNS / folder).glob("*.rle"))
     ]
-    others = [
-        KnownPattern(name, _CODE_KINDS[code[1]], _period_in(code), code, speed or None, ", ".join(filter(None, credit)))
-        for name, code, speed, *credit in _rows(PATTERNS / "objects.tsv")
-    ]
-    return (*classics, *others)
+    return (*classics, *map(_listed, _rows(PATTERNS / "objects.tsv")))
 
 
 @cache
@@ -95,7 +115,9 @@ def _rarities() -> dict[str, float]:
 def look_up(apgcode: str | None, rule: Rule) -> KnownPattern | None:
     """In another rule than Life, an object has its name if it evolves there just as it does in Life."""
     known = _by_apgcode().get(apgcode or "")
-    return known if known and (rule.is_life or (rule.is_life_like and _works_in(known, rule.plain))) else None
+    if not known or rule.is_life:
+        return known
+    return known if rule.is_life_like and _works_in(known, rule.plain) else None
 
 
 @lru_cache(maxsize=4096)

@@ -195,4 +195,4 @@ def _move_of_end(boards: list[QuadTree], tips: list[Ints]) -> Cell | None:
         x, y = tip.tolist()
         ends.append(board.window(Rect(x, y, 1, 1).grown(_WICK_END_RADIUS_CELLS)))
     dx, dy = first_move
-    return (dx, dy) if np.array_equal(*ends) else None
+    return (dx, dy) if np.array_equal(ends[0], ends[1]) else None

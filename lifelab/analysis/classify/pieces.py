@@ -87,7 +87,7 @@ class PieceFinder:
         cells = board.cells()
         grid = self._rule.grid
         # On a tube, only the distance along it parts things.
-        places = cells * (0 if grid.width else 1, 0 if grid.height else 1)
+        places = np.where([grid.width, grid.height], 0, cells)
         counts_tried = set()
         for gap in Gaps.BETWEEN_PIECES:
             groups = members(gap_labels(places, gap), cells)

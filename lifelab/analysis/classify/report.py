@@ -9,60 +9,88 @@ from lifelab.analysis.objects.measures import Measures
 from lifelab.analysis.objects.symmetry import SYMMETRY_WORDS
 from lifelab.analysis.reactions.reaction import Reaction
 from lifelab.analysis.words import things_in_words
-from lifelab.core import Pattern, counted
+from lifelab.core import Pattern, Rule, counted
+
+Row = tuple[str, str]
+# A rarity below this is shown with its decimals.
+_MIN_ROUNDED_RARITY = 100
 
 
-def report_rows(result: Classification, pattern: Pattern) -> list[tuple[str, str]]:
+def report_rows(result: Classification, pattern: Pattern) -> list[Row]:
     """The measures of a classification, each as a label and its text."""
-    rows, rule = [], pattern.rule
-    objects = sum((result.census or {}).values())
+    rows = []
     if result.apgcode:
-        known, rarity = look_up(result.apgcode, rule), rarity_of(result.apgcode, rule)
-        rows.append(("apgcode", result.apgcode))
-        if not known:
-            rows.append(("Name", "not in the library"))
-        elif known.credit:
-            rows.append(("Found", known.credit))
-        if rarity:
-            rows.append(
-                ("Rarity", f"1 in {f'{rarity:,.0f}' if rarity >= 100 else f'{rarity:g}'} objects of random soups")
-            )
+        rows += _name_rows(result.apgcode, pattern.rule)
     if result.reaction:
         rows += _reaction_rows(result.reaction)
-    if result.kind == "still life" and objects:
-        rows.append(("Type", _still_life_type(result, objects)))
-    if result.measures:
-        rows += _measure_rows(result.measures, result.kind == "still life")
-    if result.phases:
-        rows += _size_rows(*result.phase_sizes) + ([("Heat", f"{round(result.heat, 2):,g}")] if result.heat else [])
-    if result.box:
-        rows.append(("Box", f"{result.box.width:,} × {result.box.height:,}"))
-    if rules := result.rule_range:
-        rows += [("Smallest rule", rules[0]), ("Largest rule", rules[1])]
-    if result.speed and result.displacement:
-        rows.append(("Moves", f"({result.displacement[0]}, {result.displacement[1]}) each period"))
-    if result.lifespan:
-        rows.append(("Lifespan", counted(result.lifespan, "generation") + (" from here" if pattern.generation else "")))
-    if result.final_population is not None:
-        rows.append(("Final cells", f"{result.final_population:,}"))
-    if result.census and (objects > 1 or result.kind == "settles"):
-        rows.append(("Ends as" if result.lifespan else "Made of", census_words(result.census, rule)))
-    if result.emits:
-        rows.append(("Emits", f"{census_words(result.emits, rule)} each period"))
+    return rows + _form_rows(result) + _future_rows(result, pattern)
+
+
+def _object_count(result: Classification) -> int:
+    return sum(result.census.values()) if result.census else 0
+
+
+def _name_rows(apgcode: str, rule: Rule) -> list[Row]:
+    rows = [("apgcode", apgcode)]
+    known = look_up(apgcode, rule)
+    if not known:
+        rows.append(("Name", "not in the library"))
+    elif known.credit:
+        rows.append(("Found", known.credit))
+    if rarity := rarity_of(apgcode, rule):
+        number = f"{rarity:,.0f}" if rarity >= _MIN_ROUNDED_RARITY else f"{rarity:g}"
+        rows.append(("Rarity", f"1 in {number} objects of random soups"))
     return rows
 
 
-def _reaction_rows(reaction: Reaction) -> list[tuple[str, str]]:
-    rows = {
-        "Role": reaction["role"],
-        "Takes": things_in_words(Counter(reaction["inputs"])),
-        "Gives": things_in_words(Counter(reaction["outputs"])),
-        "Angle": reaction["colour"] and f"{reaction['angle']}°",
-        "Colour": reaction["colour"],
-        "Turn, delay": reaction["turn"] and f"{reaction['turn']}, {counted(reaction['delay'] or 0, 'generation')}",
-        "Repeat time": reaction["repeat_time"] and counted(reaction["repeat_time"], "generation"),
-    }
-    return [(term, text) for term, text in rows.items() if isinstance(text, str) and text]
+def _reaction_rows(reaction: Reaction) -> list[Row]:
+    rows = [("Role", reaction["role"]), ("Takes", things_in_words(Counter(reaction["inputs"])))]
+    if reaction["outputs"]:
+        rows.append(("Gives", things_in_words(Counter(reaction["outputs"]))))
+    if reaction["colour"]:
+        rows += [("Angle", f"{reaction['angle']}°"), ("Colour", reaction["colour"])]
+    if reaction["turn"]:
+        rows.append(("Turn, delay", f"{reaction['turn']}, {counted(reaction['delay'] or 0, 'generation')}"))
+    if reaction["repeat_time"]:
+        rows.append(("Repeat time", counted(reaction["repeat_time"], "generation")))
+    return rows
+
+
+def _form_rows(result: Classification) -> list[Row]:
+    """The size and the other measures of something that repeats."""
+    rows = []
+    if result.kind == "still life" and _object_count(result):
+        rows.append(("Type", _still_life_type(result, _object_count(result))))
+    if result.measures:
+        rows += _measure_rows(result.measures, result.kind == "still life")
+    if result.phases:
+        rows += _size_rows(*result.phase_sizes)
+        if result.heat:
+            rows.append(_heat_row(result.heat))
+    if result.box:
+        rows.append(_box_row(result.box.width, result.box.height))
+    if result.rule_range:
+        smallest, largest = result.rule_range
+        rows += [("Smallest rule", smallest), ("Largest rule", largest)]
+    return rows
+
+
+def _future_rows(result: Classification, pattern: Pattern) -> list[Row]:
+    """Where it goes, what it ends as and what it emits."""
+    rows = []
+    if result.speed and result.displacement:
+        dx, dy = result.displacement
+        rows.append(("Moves", f"({dx}, {dy}) each period"))
+    if result.lifespan:
+        lifespan = counted(result.lifespan, "generation")
+        rows.append(("Lifespan", f"{lifespan} from here" if pattern.generation else lifespan))
+    if result.final_population is not None:
+        rows.append(("Final cells", f"{result.final_population:,}"))
+    if result.census and (_object_count(result) > 1 or result.kind == "settles"):
+        rows.append(("Ends as" if result.lifespan else "Made of", census_words(result.census, pattern.rule)))
+    if result.emits:
+        rows.append(("Emits", f"{census_words(result.emits, pattern.rule)} each period"))
+    return rows
 
 
 def _still_life_type(result: Classification, objects: int) -> str:
@@ -73,20 +101,25 @@ def _still_life_type(result: Classification, objects: int) -> str:
     return f"{objects:,} separate still lifes"
 
 
-def _size_rows(fewest: int, most: int, width: int, height: int) -> list[tuple[str, str]]:
-    return [
-        ("Cells", f"{fewest:,}" if fewest == most else f"{fewest:,} to {most:,}"),
-        ("Box", f"{width:,} × {height:,}"),
-    ]
+def _size_rows(fewest: int, most: int, width: int, height: int) -> list[Row]:
+    return [("Cells", f"{fewest:,}" if fewest == most else f"{fewest:,} to {most:,}"), _box_row(width, height)]
 
 
-def _measure_rows(measures: Measures, is_still: bool) -> list[tuple[str, str]]:
+def _box_row(width: int, height: int) -> Row:
+    return "Box", f"{width:,} × {height:,}"
+
+
+def _heat_row(heat: float) -> Row:
+    return "Heat", f"{round(heat, 2):,g}"
+
+
+def _measure_rows(measures: Measures, is_still: bool) -> list[Row]:
     rows = [
         *_size_rows(*measures.population_range, *measures.bounding_box),
         ("Symmetry", f"{SYMMETRY_WORDS[measures.symmetry]} ({measures.symmetry})"),
     ]
     if not is_still:
-        rows += [("Mod", f"{measures.mod:,}"), ("Heat", f"{round(measures.heat, 2):,g}")]
+        rows += [("Mod", f"{measures.mod:,}"), _heat_row(measures.heat)]
     if measures.rotor:
         rows += [
             ("Rotor, stator", f"{measures.rotor:,}, {measures.stator:,} cells"),

@@ -10,21 +10,35 @@ from lifelab.editor.history.events import Replay
 from lifelab.editor.state import EditorState
 from lifelab.editor.view.circuits import MOST_CELLS_WHOLE, CircuitAnswer, CircuitFinder, CircuitQuestion
 
-# How near the pointer must come to a lane, in logical pixels and at the least in cells.
-_REACH_PIXELS, _REACH_CELLS = 36, 7
-# In a run, lanes are traced again every so many generations; the view is followed in steps of so many cells.
-_RUN_STEP, _VIEW_STEP = 256, 64
+# How near the pointer must come to a lane, in logical pixels; but never nearer than so many cells.
+_REACH_PIXELS = 36
+_MIN_REACH_CELLS = 7
+# While the board runs, its lanes are traced again this often.
+_RETRACE_GENERATIONS = 256
+# The traced part of a large board follows the view in steps of this size, so that not every pan traces it again.
+_VIEW_STEP_CELLS = 64
 # A loop needs a view of about so many times the size of a reflector.
-_ROOM = 4.5
+_VIEW_PER_PART_SIZE = 4.5
+# That view is fitted with cells of up to this size.
+_ROOMY_CELL_PIXELS = 8
+# The view of a rewound board has this margin.
+_REWOUND_MARGIN_CELLS = 4
 
 
 class CircuitCommands:
     def __init__(self, editor: EditorState) -> None:
         self._editor = editor
-        self._worker, self._rewinder, self._finder = editor.new_worker(), editor.new_worker(), CircuitFinder()
-        self._choice, self._is_free = 0, False
-        self._roomy_for: Pattern | None = None
-        self._start: tuple[object, Replay | None] = None, None
+        self._worker = editor.new_worker()
+        self._rewinder = editor.new_worker()
+        self._finder = CircuitFinder()
+        # Which of the alternatives the ghost snaps to.
+        self._choice = 0
+        self._is_free = False
+        # The pattern in hand for which the view has been zoomed out.
+        self._zoomed_for: Pattern | None = None
+        # The tab and revision whose last edit has been asked for, and the answer once it has come.
+        self._start_revision: object = None
+        self._start: Replay | None = None
         editor.frame_changed.connect(self.update)
 
     def next_alternative(self) -> None:
