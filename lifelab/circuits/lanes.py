@@ -1,31 +1,37 @@
 """Where each ship on a board goes, found by running the board and noting which ships are seen when."""
 
 import math
-from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from lifelab.analysis.budget import Budget, OutOfTime
+from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.clusters import cluster_labels, members
 from lifelab.analysis.objects.contact import Trajectory, first_contact
 from lifelab.analysis.objects.cycle import NO_CELLS, box_of
 from lifelab.analysis.objects.signals import Signal, common_kinds, find_signals
-from lifelab.analysis.reactions.contents import Contents, take_apart
-from lifelab.analysis.reactions.passage import follow
+from lifelab.analysis.reactions.contents import Contents
+from lifelab.circuits.signals import seen_at, trajectory_from
 from lifelab.core import Ints, Pattern, Progress, QuadTree
 from lifelab.engines.stepping import AT_ONCE, advance, engine_for
 
-MAX_CELLS, MAX_COORDINATE = 30_000, 1 << 29
-_SECONDS_FOR_PARTS, _SECONDS_FOR_LANES, _SECONDS_FOR_OUTPUTS = 0.5, 1.0, 8.0
-# The generations between looks. Most debris repeats in that time.
-_STRIDE, _MOST_LOOKS, _LOOKS_TO_A_CHECK = 6, 500, 24
-# A reaction may pass through a ship's shape, but does not stay in it.
-_SHORTEST_FLIGHT = 2 * _STRIDE
-_MEETING_CELLS, _MOST_LANES_COMPARED = 9, 400
+# The largest board whose lanes are traced. Tracing stops if the board grows to twice this.
+MAX_TRACED_CELLS = 30_000
+# The time between two looks at the board. Most debris repeats in it, so a calm board looks the same at each.
+LOOK_GENERATIONS = 6
+_MAX_LOOKS = 500
+_TRACING_SECONDS = 1.0
+# After each so many looks, tracing stops if they have shown no new lane.
+_LOOKS_PER_REVIEW = 24
+# A reaction may pass through a ship's shape, but does not stay in it for this long.
+_MIN_FLIGHT_GENERATIONS = 2 * LOOK_GENERATIONS
+# Two ships whose flights end this near to each other have met.
+_MEETING_CELLS = 9
+# Meetings this near to each other are one, as where two streams cross.
+_SAME_MEETING_CELLS = 6
+# Meetings are sought among all pairs of lanes, so the number of those is limited.
+_MAX_LANES_COMPARED = 400
 
 
 class Lane(NamedTuple):
@@ -37,136 +43,154 @@ class Lane(NamedTuple):
 
 
 class Meeting(NamedTuple):
+    """Where and when two ships run into each other."""
+
     x: float
     y: float
     generation: int
 
 
-@dataclass(frozen=True, eq=False)
-class Circuit:
-    """A board with its signals' future. Generations count from the board's own."""
+class TracedLanes(NamedTuple):
+    """The lanes found. They `are_complete` if no ship can meet anything more."""
 
-    pattern: Pattern
-    parts: Contents
-    lanes: list[Lane] = field(default_factory=list)
-    # The active objects that its conduits put out. The lanes are as they would be if these were taken away.
-    outputs: list[Signal] = field(default_factory=list)
-    # Whether ships were still meeting things when the tracing stopped.
-    is_unfinished: bool = False
-
-    @property
-    def is_clean(self) -> bool:
-        """Whether it is nothing but signals and a scaffold."""
-        return not len(self.parts.active)
-
-    def lanes_at(self, generation: int) -> list[Lane]:
-        """Those that are not yet over. A gun's and a loop's never are, since one ship follows another."""
-        age = generation - self.pattern.generation
-        return [lane for lane in self.lanes if self.is_unfinished or lane.last is None or lane.last + _STRIDE >= age]
-
-    @cached_property
-    def meetings(self) -> list[Meeting]:
-        """Where two ships end their flights together."""
-        ends = [(lane.ship, lane.last) for lane in self.lanes if lane.last is not None][:_MOST_LANES_COMPARED]
-        found, objects = list[Meeting](), np.concatenate([self.parts.scaffold_at(0), [(math.inf, math.inf)]])
-        for (one, time), (other, other_time) in combinations(ends, 2):
-            if one.move != other.move and abs(time - other_time) <= _STRIDE:
-                # The meeting is some way past the last look.
-                when = max(time, other_time) + _STRIDE // 2
-                here, there = one.middle(when), other.middle(when)
-                x, y = (here[0] + there[0]) / 2, (here[1] + there[1]) / 2
-                if math.dist(here, there) <= _MEETING_CELLS and all(math.dist((x, y), old[:2]) > 6 for old in found):
-                    # Ships that end near an object have met that.
-                    found += (
-                        [Meeting(x, y, when)] if np.abs(objects - (x, y)).max(axis=1).min() > _MEETING_CELLS else []
-                    )
-        return found
+    lanes: list[Lane]
+    are_complete: bool
 
 
-def can_trace(pattern: Pattern) -> bool:
-    bounds, rule = pattern.bounds, pattern.rule
-    is_near = bounds and max(-bounds.x, -bounds.y, bounds.right, bounds.bottom) < MAX_COORDINATE
-    return bool(is_near and pattern.population <= MAX_CELLS and rule.takes_marks and not rule.has_b0)
-
-
-def survey(pattern: Pattern, progress: Progress) -> Circuit:
-    """The board taken apart, with no lanes yet. It must be one that `can_trace` allows."""
-    parts = take_apart(pattern.cells, pattern.rule, Budget(_SECONDS_FOR_PARTS, progress))
+def trace_lanes(pattern: Pattern, contents: Contents, removed: list[Signal], progress: Progress) -> TracedLanes:
+    """The lanes of a board's ships, if the active objects `removed` are each taken away as they appear."""
+    tracer = _Tracer(pattern, contents, removed, progress)
+    are_complete = tracer.run()
     progress.check()
-    return Circuit(pattern, parts)
+    return TracedLanes(tracer.lanes(are_complete), are_complete)
 
 
-def with_lanes(circuit: Circuit, progress: Progress) -> Circuit:
-    pattern, parts, outputs = circuit.pattern, circuit.parts, list[Signal]()
-    if circuit.is_clean and parts.signals and parts.scaffold:
-        with suppress(OutOfTime):
-            passage = follow(parts.scaffold, parts.signals, pattern.rule, Budget(_SECONDS_FOR_OUTPUTS, progress))
-            outputs = [signal for signal, _, _ in (passage.outputs if passage else ()) if not signal.is_ship]
-    lanes, is_over = _lanes(pattern, parts, outputs, progress)
-    return Circuit(pattern, parts, lanes, outputs, not is_over)
+def find_meetings(lanes: list[Lane], object_cells: Ints) -> list[Meeting]:
+    """Where two ships end their flights together. Those that end near one of the `object_cells` have met that."""
+    ends = [(lane.ship, lane.last) for lane in lanes if lane.last is not None]
+    meetings: list[Meeting] = []
+    for (one, time), (other, other_time) in combinations(ends[:_MAX_LANES_COMPARED], 2):
+        if one.move == other.move or abs(time - other_time) > LOOK_GENERATIONS:
+            continue
+        # They meet some time between the last look that saw them and the next.
+        generation = max(time, other_time) + LOOK_GENERATIONS // 2
+        here = one.middle(generation)
+        there = other.middle(generation)
+        if math.dist(here, there) > _MEETING_CELLS:
+            continue
+        place = (here[0] + there[0]) / 2, (here[1] + there[1]) / 2
+        if any(math.dist(place, (known.x, known.y)) <= _SAME_MEETING_CELLS for known in meetings):
+            continue
+        if (np.abs(object_cells - place).max(axis=1) > _MEETING_CELLS).all():
+            meetings.append(Meeting(*place, generation))
+    return meetings
 
 
-def _lanes(pattern: Pattern, parts: Contents, outputs: list[Signal], progress: Progress) -> tuple[list[Lane], bool]:
-    own = (signal.kind for signal in parts.signals)
-    kinds = [kind for kind in dict.fromkeys((*common_kinds(pattern.rule), *own)) if kind.apgcode]
-    engine, budget, waiting = engine_for(pattern, AT_ONCE), Budget(_SECONDS_FOR_LANES, progress), outputs[:]
-    seen: dict[Signal, list[int]] = {}
-    time, before, is_over = 0, NO_CELLS, False
-    present: list[Signal] = []
-    rest = NO_CELLS
-    lanes_known = 0
-    for look in range(1, _MOST_LOOKS):
-        if engine.population > 2 * MAX_CELLS:
-            break
-        cells = engine.snapshot().alive.cells()
-        ships, is_taken = find_signals(cells, kinds)
-        present, rest = [_from_start(ship, time) for ship in ships], cells[~is_taken]
-        for ship in present:
-            seen.setdefault(ship, [time, time])[1] = time
-        stride = _STRIDE
-        is_calm = np.array_equal(rest, before) or (parts.scaffold and np.array_equal(rest, parts.scaffold.at(time)))
-        if is_calm and not pattern.rule.grid.is_bounded:
-            obstacles = _boxes(np.concatenate([rest, parts.scaffold.envelope]) if parts.scaffold else rest)
-            contact = first_contact([*(_trajectory(ship, time) for ship in present), *obstacles])
-            if is_over := contact is None:
+class _Tracer:
+    """Runs a board, and looks at it every few generations."""
+
+    def __init__(self, pattern: Pattern, contents: Contents, removed: list[Signal], progress: Progress) -> None:
+        self._rule = pattern.rule
+        self._scaffold = contents.scaffold
+        self._progress = progress
+        self._to_remove = list(removed)
+        kinds = dict.fromkeys([*common_kinds(pattern.rule), *(signal.kind for signal in contents.signals)])
+        self._ship_kinds = [kind for kind in kinds if kind.apgcode]
+        self._engine = engine_for(pattern, AT_ONCE)
+        self._time = 0
+        # For each ship, the generations of the first and the latest look that saw it.
+        self._sightings: dict[Signal, tuple[int, int]] = {}
+        # The ships, and all the other cells, of the latest look.
+        self._ships: list[Signal] = []
+        self._other_cells = NO_CELLS
+        self._lanes_at_review = 0
+
+    def run(self) -> bool:
+        """Look and step until there is no more to learn, or a limit is reached. True if no ship can meet anything."""
+        budget = Budget(_TRACING_SECONDS, self._progress)
+        for look in range(1, _MAX_LOOKS):
+            if self._engine.population > 2 * MAX_TRACED_CELLS:
                 break
-            stride = max(_STRIDE, (contact - 2) // _STRIDE * _STRIDE)
-        if look % _LOOKS_TO_A_CHECK == 0:
-            # Guns and loops never end, but soon show nothing new.
-            lanes_before, lanes_known = lanes_known, len({ship.lane for ship in seen})
-            ended, obstacles = {ship.lane for ship in seen.keys() - present}, _boxes(rest)
-            flights = {ship.lane: _trajectory(ship, time) for ship in reversed(seen) if ship.lane not in ended}
-            if lanes_before == lanes_known > 0 and first_contact([*flights.values(), *obstacles]) is None:
+            earlier_cells = self._other_cells
+            self._look()
+            generations = LOOK_GENERATIONS
+            if self._is_calm(earlier_cells) and not self._rule.grid.is_bounded:
+                contact = self._next_contact()
+                if contact is None:
+                    return True
+                # Nothing happens before the contact, so skip to the last look that is safely ahead of it.
+                generations *= max(1, (contact - 2) // LOOK_GENERATIONS)
+            if look % _LOOKS_PER_REVIEW == 0 and self._shows_nothing_new():
                 break
-        if budget.is_spent():
-            break
-        before, goal = rest, time + stride
-        while waiting and waiting[0].birth <= goal:
-            output = waiting.pop(0)
-            advance(engine, output.birth - time, progress)
-            time = output.birth
-            engine.load(engine.snapshot() - QuadTree.from_cells(output.cells(time)), pattern.rule, engine.generation)
-        advance(engine, goal - time, progress)
-        time = goal
-    progress.check()
-    obstacles, lanes = _boxes(rest), []
-    for ship, (first, last) in seen.items():
-        if last - first >= _SHORTEST_FLIGHT or not first or (is_over and ship in present):
-            is_free = ship in present and (is_over or first_contact([_trajectory(ship, time)], obstacles) is None)
-            lanes.append(Lane(ship, first, None if is_free and not pattern.rule.grid.is_bounded else last))
-    return lanes, is_over
+            if budget.is_spent():
+                break
+            self._advance_to(self._time + generations)
+        return False
+
+    def lanes(self, are_complete: bool) -> list[Lane]:
+        obstacles = _obstacles(self._other_cells)
+        lanes = []
+        for ship, (first, last) in self._sightings.items():
+            is_present = ship in self._ships
+            is_real = last - first >= _MIN_FLIGHT_GENERATIONS or first == 0 or (are_complete and is_present)
+            if not is_real:
+                continue
+            is_endless = (
+                is_present
+                and not self._rule.grid.is_bounded
+                and (are_complete or first_contact([trajectory_from(ship, self._time)], obstacles) is None)
+            )
+            lanes.append(Lane(ship, first, None if is_endless else last))
+        return lanes
+
+    def _look(self) -> None:
+        cells = self._engine.snapshot().alive.cells()
+        ships, is_ship_cell = find_signals(cells, self._ship_kinds)
+        self._ships = [seen_at(ship, self._time) for ship in ships]
+        self._other_cells = cells[~is_ship_cell]
+        for ship in self._ships:
+            first, _ = self._sightings.get(ship, (self._time, self._time))
+            self._sightings[ship] = first, self._time
+
+    def _is_calm(self, earlier_cells: Ints) -> bool:
+        """Whether all but the ships is as it was at the look before, or is just the scaffold."""
+        if np.array_equal(self._other_cells, earlier_cells):
+            return True
+        return self._scaffold is not None and np.array_equal(self._other_cells, self._scaffold.at(self._time))
+
+    def _next_contact(self) -> int | None:
+        """For how many generations no ship can meet anything; None if it never can."""
+        cells = self._other_cells
+        if self._scaffold:
+            cells = np.concatenate([cells, self._scaffold.envelope])
+        flights = [trajectory_from(ship, self._time) for ship in self._ships]
+        return first_contact([*flights, *_obstacles(cells)])
+
+    def _shows_nothing_new(self) -> bool:
+        """Whether no lane is new since the last review, and the open ones are clear. Guns and loops end like this."""
+        earlier_count = self._lanes_at_review
+        self._lanes_at_review = len({ship.lane for ship in self._sightings})
+        if self._lanes_at_review == 0 or self._lanes_at_review != earlier_count:
+            return False
+        ended = {ship.lane for ship in self._sightings.keys() - self._ships}
+        leaders = {ship.lane: ship for ship in reversed(self._sightings) if ship.lane not in ended}
+        flights = [trajectory_from(ship, self._time) for ship in leaders.values()]
+        return first_contact([*flights, *_obstacles(self._other_cells)]) is None
+
+    def _advance_to(self, goal: int) -> None:
+        engine = self._engine
+        while self._to_remove and self._to_remove[0].birth <= goal:
+            signal = self._to_remove.pop(0)
+            advance(engine, signal.birth - self._time, self._progress)
+            self._time = signal.birth
+            without_signal = engine.snapshot() - QuadTree.from_cells(signal.cells(self._time))
+            engine.load(without_signal, self._rule, engine.generation)
+        advance(engine, goal - self._time, self._progress)
+        self._time = goal
 
 
-def _from_start(ship: Signal, generation: int) -> Signal:
-    """A ship that was seen at that generation, described in the one way that is the same whenever it is seen."""
-    laps, (dx, dy) = (ship.birth + generation) // ship.period, ship.move
-    return ship.moved(-laps * dx, -laps * dy, generation - laps * ship.period)
-
-
-def _trajectory(ship: Signal, generation: int) -> Trajectory:
-    return Trajectory.of(box_of(ship.cells(generation)).grown(1), ship.velocity)
-
-
-def _boxes(cells: Ints) -> list[Trajectory]:
-    groups = members(cluster_labels(cells), cells) if len(cells) else []
-    return [Trajectory.of(box_of(each)) for each in groups]
+def _obstacles(cells: Ints) -> list[Trajectory]:
+    """A box at rest round each cluster of the cells."""
+    if not len(cells):
+        return []
+    return [Trajectory.of(box_of(cluster)) for cluster in members(cluster_labels(cells), cells)]

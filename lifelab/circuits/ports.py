@@ -1,4 +1,4 @@
-"""The inputs of a scaffold: from a signal that is on its way in, from the library, or by trying every lane."""
+"""The ports of a scaffold: from a signal that is on its way in, from the library, or by trying every lane."""
 
 from __future__ import annotations
 
@@ -12,111 +12,170 @@ import numpy as np
 from lifelab.analysis.budget import Budget, OutOfTime
 from lifelab.analysis.objects.clusters import cluster_labels
 from lifelab.analysis.objects.cycle import NO_CELLS, Cycle
+from lifelab.analysis.objects.partition import PeriodicObject
 from lifelab.analysis.objects.signals import GLIDER_CODE, Signal, common_kinds
 from lifelab.analysis.reactions.components import find_components
 from lifelab.analysis.reactions.contents import Contents
 from lifelab.analysis.reactions.passage import Passage, follow
-from lifelab.analysis.reactions.reaction import describe_reaction, reaction_of
+from lifelab.analysis.reactions.reaction import Reaction, reaction_of
 from lifelab.core import IDENTITY, TURNS, Cell, Ints, Orientation, Progress, Rule
 
-# What the trial of every lane takes on: a scaffold's side and period, and seconds.
-_WIDEST, _LONGEST_PERIOD, _SECONDS = 80, 30, 3.0
-# Objects this close may work together.
-_TEAM_CELLS = 6
-_NEAREST_TEAMS, _MOST_REMEMBERED = 3, 500
+# The largest scaffold on which every lane is tried. The number of trials is about its side times its period.
+_MAX_TRIED_SIDE_CELLS = 80
+_MAX_TRIED_PERIOD = 30
+_SECONDS_TO_FIND_PORTS = 3.0
+# A glider may still touch a scaffold from a lane that misses its box by this much.
+_LANE_MARGIN_CELLS = 7
+# Objects whose middles lie in nearby squares of this side may work together.
+_NEIGHBOUR_SQUARE_CELLS = 6
+_NEAREST_OBJECTS_TRIED = 3
+_MAX_REMEMBERED_SCAFFOLDS = 500
+
+
+class PortOutput(NamedTuple):
+    """A signal that comes out, and the generation from which it has its own shape."""
+
+    signal: Signal
+    since: int
 
 
 class Port(NamedTuple):
-    """A way through a scaffold. The input is itself until generation `contact`, and all is over by `end`."""
+    """A signal that a scaffold takes, and what comes of it."""
 
     input: Signal
-    # Each with the generation at which it has its shape.
-    outputs: tuple[tuple[Signal, int], ...]
+    outputs: tuple[PortOutput, ...]
+    # The last generation in which the input is as it would be alone.
     contact: int
+    # The generation from which the scaffold is whole again.
     end: int
+    # The scaffold's cells that stay alive throughout.
     stator: Ints
+    # The scaffold's period.
     period: int
-    deed: str
+    reaction: Reaction
 
     @classmethod
     def of(cls, passage: Passage) -> Port:
-        outputs = tuple((signal, since) for signal, since, _ in passage.outputs)
-        figures = passage.contact, passage.end, passage.stator, passage.scaffold.period
-        return cls(passage.inputs[0], outputs, *figures, describe_reaction(reaction_of(passage)))
+        return cls(
+            input=passage.inputs[0],
+            outputs=tuple(PortOutput(output.signal, output.since) for output in passage.outputs),
+            contact=passage.contact,
+            end=passage.end,
+            stator=passage.stator,
+            period=passage.scaffold.period,
+            reaction=reaction_of(passage),
+        )
 
     def placed(self, orientation: Orientation, dx: int, dy: int, delay: int) -> Port:
         """Turned about (0, 0), then moved, and that many generations later."""
+        outputs = (
+            PortOutput(output.signal.placed(orientation, dx, dy, delay), output.since + delay)
+            for output in self.outputs
+        )
         return self._replace(
             input=self.input.placed(orientation, dx, dy, delay),
-            outputs=tuple((signal.placed(orientation, dx, dy, delay), since + delay) for signal, since in self.outputs),
+            outputs=tuple(outputs),
             contact=self.contact + delay,
             end=self.end + delay,
             stator=orientation.of_cells(self.stator) + np.array([dx, dy]),
         )
 
+    def delayed(self, generations: int) -> Port:
+        """The same port for a later signal. The delay must be a multiple of the scaffold's period."""
+        return self.placed(IDENTITY, 0, 0, generations)
+
+
+class KnownPorts(NamedTuple):
+    """The ports of the library's components on a board, and the objects that belong to none of those."""
+
+    ports: list[Port]
+    other_objects: list[PeriodicObject]
+
+
+def known_ports(contents: Contents, rule: Rule, progress: Progress) -> KnownPorts:
+    if not rule.is_life:
+        return KnownPorts([], contents.objects)
+    objects = [(apgcode, cycle, (0, 0)) for apgcode, cycle in contents.objects]
+    cells = np.concatenate([contents.scaffold_at(0), contents.active])
+    placements = list(find_components(cells, objects, Budget(_SECONDS_TO_FIND_PORTS, progress)))
+    ports = [
+        Port.of(each.component.passage).placed(each.orientation, each.x, each.y, -each.phase) for each in placements
+    ]
+    covered = {tuple(cell) for each in placements for cell in each.cells().tolist()}
+    others = [each for each in contents.objects if tuple(each.cycle.phases[0][0].tolist()) not in covered]
+    return KnownPorts(ports, others)
+
 
 class PortFinder:
-    """For one thread at a time. It remembers the scaffolds whose lanes it has tried."""
+    """Finds ports, and remembers the scaffolds whose lanes it has tried. For one thread at a time."""
 
     def __init__(self) -> None:
-        self._tried: dict[object, list[Port]] = {}
+        self._tried: dict[tuple[Rule, bytes], list[Port]] = {}
 
-    def of_component(self, parts: Contents, rule: Rule, progress: Progress) -> list[Port]:
-        """The ports of something in hand."""
-        if not parts.scaffold or len(parts.active) or len(parts.signals) > 1:
+    def of_pattern(self, contents: Contents, rule: Rule, progress: Progress) -> list[Port]:
+        """The ports of a pattern that is a scaffold, with one signal on its way in or with none."""
+        if not contents.scaffold or len(contents.active) or len(contents.signals) > 1:
             return []
-        if parts.signals:
-            with suppress(OutOfTime):
-                passage = follow(parts.scaffold, parts.signals, rule, Budget(_SECONDS, progress))
-                return [Port.of(passage)] if passage else []
-            return []
-        ports, others = known_ports(parts, rule, progress)
-        return ports if ports and not others else self._by_trial(parts.objects, rule, progress)
+        if contents.signals:
+            try:
+                passage = follow(contents.scaffold, contents.signals, rule, Budget(_SECONDS_TO_FIND_PORTS, progress))
+            except OutOfTime:
+                return []
+            return [Port.of(passage)] if passage else []
+        known = known_ports(contents, rule, progress)
+        if known.ports and not known.other_objects:
+            return known.ports
+        return self._by_trial(contents.objects, rule, progress)
 
-    def near(self, objects: list[tuple[str, Cycle]], cell: Cell, rule: Rule, progress: Progress) -> list[Port]:
+    def near(self, objects: list[PeriodicObject], cell: Cell, rule: Rule, progress: Progress) -> list[Port]:
         """The ports of those objects that lie nearest to a cell, each alone and with its neighbours."""
         if not objects:
             return []
-        middles = np.array([cycle.reach.centre for _, cycle in objects])
-        labels = cluster_labels(middles // _TEAM_CELLS)
+        middles = np.array([each.cycle.reach.centre for each in objects])
+        labels = cluster_labels(middles // _NEIGHBOUR_SQUARE_CELLS)
         distances = np.abs(middles - cell).max(axis=1)
-        nearest = [index for index in np.argsort(distances)[:_NEAREST_TEAMS].tolist() if distances[index] < _WIDEST]
-        teams = dict.fromkeys(
-            team for index in nearest for team in ((index,), tuple(np.flatnonzero(labels == labels[index])))
-        )
-        return [port for team in teams for port in self._by_trial([objects[index] for index in team], rule, progress)]
+        groups: list[tuple[int, ...]] = []
+        for nearest in np.argsort(distances)[:_NEAREST_OBJECTS_TRIED].tolist():
+            if distances[nearest] < _MAX_TRIED_SIDE_CELLS:
+                groups.append((nearest,))
+                groups.append(tuple(np.flatnonzero(labels == labels[nearest]).tolist()))
+        ports = []
+        for group in dict.fromkeys(groups):
+            ports += self._by_trial([objects[index] for index in group], rule, progress)
+        return ports
 
-    def _by_trial(self, objects: list[tuple[str, Cycle]], rule: Rule, progress: Progress) -> list[Port]:
-        parts = Contents([], objects, NO_CELLS, [])
-        if parts.period > _LONGEST_PERIOD or not (scaffold := parts.scaffold) or max(scaffold.reach[2:]) > _WIDEST:
+    def _by_trial(self, objects: list[PeriodicObject], rule: Rule, progress: Progress) -> list[Port]:
+        contents = Contents(signals=[], objects=objects, active=NO_CELLS, ghosts=[])
+        if contents.period > _MAX_TRIED_PERIOD or not contents.scaffold:
             return []
-        x, y = scaffold.reach[:2]
-        scaffold = scaffold.moved(-x, -y)
-        if (key := (rule, scaffold.phases[0].tobytes())) not in self._tried:
-            if len(self._tried) > _MOST_REMEMBERED:
+        box = contents.scaffold.reach
+        if max(box.width, box.height) > _MAX_TRIED_SIDE_CELLS:
+            return []
+        at_origin = contents.scaffold.moved(-box.x, -box.y)
+        key = rule, at_origin.phases[0].tobytes()
+        if key not in self._tried:
+            if len(self._tried) > _MAX_REMEMBERED_SCAFFOLDS:
                 self._tried.clear()
             ports: list[Port] = []
+            # If time runs out, the ports found so far are kept.
             with suppress(OutOfTime):
-                ports += _ports_on_lanes(scaffold, rule, Budget(_SECONDS, progress))
+                ports.extend(_try_every_lane(at_origin, rule, Budget(_SECONDS_TO_FIND_PORTS, progress)))
             self._tried[key] = ports
-        return [port.placed(IDENTITY, x, y, 0) for port in self._tried[key]]
+        return [port.placed(IDENTITY, box.x, box.y, 0) for port in self._tried[key]]
 
 
-def _ports_on_lanes(scaffold: Cycle, rule: Rule, budget: Budget) -> Iterator[Port]:
+def _try_every_lane(scaffold: Cycle, rule: Rule, budget: Budget) -> Iterator[Port]:
+    """The ports for a glider, from each direction, on each lane and in each phase of the scaffold."""
+    kind = next((kind for kind in common_kinds(rule) if kind.apgcode == GLIDER_CODE), None)
+    if not kind:
+        return
     box = scaffold.reach
-    half = (box.width + box.height) // 2 + 7
-    for kind in (kind for kind in common_kinds(rule) if kind.apgcode == GLIDER_CODE):
-        for delay, orientation, lane in product(range(scaffold.period), TURNS, range(-half, half + 1)):
-            glider = Signal(kind, orientation, box.centre[0] + lane, box.centre[1], 8 * half + delay)
-            if passage := follow(scaffold, [glider], rule, budget, is_quick=True):
-                yield Port.of(passage)
-
-
-def known_ports(parts: Contents, rule: Rule, progress: Progress) -> tuple[list[Port], list[tuple[str, Cycle]]]:
-    """The ports of the library's components among some objects, and the objects that are part of none."""
-    objects = [(apgcode, cycle, (0, 0)) for apgcode, cycle in parts.objects]
-    cells = np.concatenate([parts.scaffold_at(0), parts.active])
-    found = list(find_components(cells, objects, Budget(_SECONDS, progress))) if rule.is_life else []
-    covered = {tuple(cell) for each in found for cell in each.cells().tolist()}
-    ports = [Port.of(each.component.passage).placed(each.orientation, each.x, each.y, -each.phase) for each in found]
-    return ports, [each for each in parts.objects if tuple(each[1].phases[0][0].tolist()) not in covered]
+    x, y = box.centre
+    widest_offset = (box.width + box.height) // 2 + _LANE_MARGIN_CELLS
+    offsets = range(-widest_offset, widest_offset + 1)
+    # A glider takes four generations for a cell, so this starts it twice that offset away.
+    arrival = 8 * widest_offset
+    for delay, orientation, offset in product(range(scaffold.period), TURNS, offsets):
+        glider = Signal(kind, orientation, x + offset, y, arrival + delay)
+        if passage := follow(scaffold, [glider], rule, budget, is_quick=True):
+            yield Port.of(passage)

@@ -1,43 +1,47 @@
-"""Fitting a component to a signal of the board, or a signal to one of the board's inputs.
+"""Choosing, near the pointer, among the places where a part fits a signal or a signal fits an input.
 
 Geometry proposes the places, nearest first, and the engine runs each before it is offered.
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.objects.cycle import Cycle, box_of
+from lifelab.analysis.objects.cycle import Cycle
 from lifelab.analysis.objects.signals import Signal
-from lifelab.circuits.lanes import Circuit, Lane
+from lifelab.circuits.checking import clashes, works
+from lifelab.circuits.circuit import Circuit
+from lifelab.circuits.fitting import (
+    Connection,
+    Fit,
+    connections,
+    fits_to_signal,
+    port_starting_near,
+    slide_towards,
+    slides_within,
+)
+from lifelab.circuits.lanes import Lane
+from lifelab.circuits.parts import Part
 from lifelab.circuits.ports import Port
-from lifelab.core import IDENTITY, Cell, Ints, Orientation, Progress, QuadTree, Rect, Viewport
-from lifelab.engines.auto import AutoEngine
-from lifelab.engines.stepping import AT_ONCE, advance
+from lifelab.circuits.signals import distance_from_lane, time_of_passing
+from lifelab.core import IDENTITY, Cell, Ints, Orientation, Progress
 
 # How many places up and down a lane are tried when the nearest does not work.
-_PLACES = 8
-# In cells: how much further the pointer may be from a place that feeds another input, or has the hand's mirroring.
-_PULL_OF_INPUT, _PULL_OF_MIRRORING = 14, 3
-# After the reaction, a stream's next signals get this long to do harm.
-_AFTERWARDS = 120
-# The generations that a ship needs to be clear of a component that it has yet to enter.
-_RUN_UP = 60
-_SECONDS = 0.06
-_LOOP = "closes a loop"
-
-
-class Sequel(NamedTuple):
-    """What an output goes on to do, after flying for so many generations."""
-
-    words: str
-    flight: float
+_SLIDES_TRIED = 8
+_INPUTS_TRIED = 8
+# A large part snaps from further off: the reach is at least this share of its size.
+_REACH_PER_SIZE = 0.6
+# A place from which an output connects counts as this much nearer, and has a reach of its own beyond that.
+_CONNECTION_PULL_CELLS = 14
+_CONNECTION_REACH_CELLS = 8
+# A place that is mirrored as the part in hand is counts as this much nearer.
+_MIRRORING_PULL_CELLS = 3
+# The time that a ship needs to be clear of a part that it has yet to enter.
+_APPROACH_GENERATIONS = 60
+# How long one move of the pointer may spend on running places.
+_SECONDS_PER_MOVE = 0.06
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,227 +54,133 @@ class Snap:
     # How the pattern in hand was turned, and then moved.
     orientation: Orientation = IDENTITY
     move: Cell = (0, 0)
-    connection: Sequel | None = None
+    connection: Connection | None = None
 
     def cells(self, generation: int) -> Ints:
         age = generation - self.generation
-        if isinstance(self.body, Signal):
-            return self.body.cells(age if self.body.is_ship else self.body.birth)
-        return self.body.at(age)
+        if isinstance(self.body, Cycle):
+            return self.body.at(age)
+        if self.body.is_ship:
+            return self.body.cells(age)
+        return self.body.cells(self.body.birth)
 
 
-class _Candidate(NamedTuple):
+class Candidate(NamedTuple):
+    """A fit and a slide that have yet to be run. `distance` is from the pointer, in cells, less any pull."""
+
     distance: float
-    # Candidates that differ only in their place along a lane are one alternative.
-    alternative: tuple[object, ...]
-    port: Port
-    orientation: Orientation
-    x: int
-    y: int
-    delay: int
-    sequel: Sequel | None
+    # Equal for candidates that differ only in their slide. Of those, only the best that works is offered.
+    alternative: Hashable
+    fit: Fit
+    slide: int = 0
+    connection: Connection | None = None
 
 
 class Snapper:
-    """Fits things to one circuit, for one thread at a time. `inputs` are the board's own ports."""
+    """Snaps things to one circuit, whose own ports are `inputs`. For one thread at a time."""
 
     def __init__(self, circuit: Circuit, inputs: list[Port]) -> None:
-        self.circuit, self.inputs = circuit, inputs
-        self._engine, self._cells = AutoEngine(options=AT_ONCE), circuit.pattern.cells
-        # Whether the last component was near enough to a signal to be tried.
-        self.has_tried = False
-        self._verdicts: dict[object, bool] = {}
+        self.circuit = circuit
+        self.inputs = inputs
+        self._has_worked: dict[Hashable, bool] = {}
 
-    @cached_property
-    def _taken(self) -> set[Cell]:
-        """The cells on and beside the board's objects."""
-        cells = self.circuit.parts.scaffold_at(0)
-        return {(x + dx, y + dy) for x, y in cells.tolist() for dx in (-1, 0, 1) for dy in (-1, 0, 1)}
+    def candidates(self, part: Part, held: Orientation, cell: Cell, reach: float) -> list[Candidate]:
+        """The places for a part near a cell, the best first. `reach` is how far from a lane the cell may be."""
+        reach = max(reach, _REACH_PER_SIZE * part.size)
+        orientations = self.circuit.pattern.rule.orientations
+        candidates: list[Candidate] = []
+        for lane in self._lanes_near(cell, reach):
+            for fit in fits_to_signal(part, lane.ship, orientations):
+                candidates += self._along_lane(fit, lane, cell, reach)
+        for signal in self.circuit.active_signals:
+            for fit in fits_to_signal(part, signal, orientations):
+                distance = min(math.dist(cell, fit.middle), math.dist(cell, signal.middle()))
+                if distance <= reach:
+                    candidates.append(Candidate(distance, (signal, fit.port_index), fit))
 
-    @cached_property
-    def _streams(self) -> list[list[Lane]]:
-        streams: dict[object, list[Lane]] = defaultdict(list)
-        for lane in self.circuit.lanes:
-            streams[lane.ship.lane].append(lane)
-        return list(streams.values())
+        def rank(candidate: Candidate) -> float:
+            if candidate.fit.orientation.mirrors == held.mirrors:
+                return candidate.distance - _MIRRORING_PULL_CELLS
+            return candidate.distance
 
-    def _lanes_near(self, cell: Cell, reach: float) -> Iterator[Lane]:
-        """Of the ships that share a lane, the first to pass the cell; or else the one that comes nearest."""
+        return sorted(candidates, key=rank)
 
-        def rank(lane: Lane) -> tuple[float, float]:
-            (x, y), (vx, vy) = lane.ship.middle(), lane.ship.velocity
-            time = ((cell[0] - x) * vx + (cell[1] - y) * vy) / (vx * vx + vy * vy)
-            early, late = lane.first + _RUN_UP - time, 0 if lane.last is None else time - lane.last
-            return max(early, late, 0), time
-
-        return (min(stream, key=rank) for stream in self._streams if _distance_from(stream[0].ship, cell) <= reach)
-
-    def fit_component(
-        self, scaffold: Cycle, ports: list[Port], held: Orientation, cell: Cell, reach: float, progress: Progress
-    ) -> Iterator[Snap]:
-        """The alternatives near a cell, the best first. `reach` is how far from a lane the cell may be."""
-        circuit, box = self.circuit, scaffold.reach
-        reach, middle = max(reach, 0.6 * max(box[2:])), (box.x + (box.width - 1) / 2, box.y + (box.height - 1) / 2)
-        active = [signal for signal in (*circuit.parts.signals, *circuit.outputs) if not signal.is_ship]
-        lanes = [*self._lanes_near(cell, reach), *(Lane(signal, signal.birth, None) for signal in active)]
-        candidates = [
-            candidate._replace(distance=candidate.distance - _PULL_OF_MIRRORING * (orientation.mirrors == held.mirrors))
-            for lane in lanes
-            for number, port in enumerate(ports)
-            for orientation in circuit.pattern.rule.orientations
-            for candidate in self._candidates(
-                lane, number, port, orientation, _turned(orientation, middle), cell, reach
-            )
-        ]
-        self.has_tried = bool(candidates)
-        budget, done, shapes = Budget(_SECONDS, progress), set(), set()
-        for each in sorted(candidates, key=lambda each: each.distance):
-            if each.alternative in done:
+    def snap_part(self, candidates: list[Candidate], progress: Progress) -> Iterator[Snap]:
+        """Of each alternative, the first candidate that works."""
+        budget = Budget(_SECONDS_PER_MOVE, progress)
+        settled_alternatives = set()
+        offered_places = set()
+        for candidate in candidates:
+            if candidate.alternative in settled_alternatives:
                 continue
-            move = np.array([each.x, each.y])
-            cells = each.orientation.of_cells(scaffold.at(-each.delay)) + move
-            if not self._taken.isdisjoint(own := frozenset(map(tuple, cells.tolist()))):
+            fit = candidate.fit.slid(candidate.slide)
+            cells = fit.cells()
+            if clashes(cells, self.circuit):
                 continue
-            port = each.port.placed(each.orientation, each.x, each.y, each.delay)
-            if (key := (own, port.input.identity)) not in self._verdicts:
-                # Those found so far are remembered, so the next look from here gets further.
+            place = frozenset(map(tuple, cells.tolist()))
+            key = place, fit.port.input.identity
+            if key not in self._has_worked:
+                # The runs so far are remembered, so the next move of the pointer gets further.
                 if budget.is_spent():
                     return
-                self._verdicts[key] = self._works(cells, port, progress)
-            if self._verdicts[key]:
-                done.add(each.alternative)
-                if own not in shapes:
-                    shapes.add(own)
-                    phases = (
-                        each.orientation.of_cells(scaffold.at(time - each.delay)) + move for time in range(port.period)
-                    )
-                    body = Cycle(tuple(phases), (0, 0))
-                    yield Snap(body, port, circuit.pattern.generation, each.orientation, (each.x, each.y), each.sequel)
-
-    def _candidates(
-        self,
-        lane: Lane,
-        number: int,
-        port: Port,
-        orientation: Orientation,
-        middle: tuple[float, float],
-        cell: Cell,
-        reach: float,
-    ) -> Iterator[_Candidate]:
-        target, own = lane.ship, port.input.placed(orientation, 0, 0)
-        if (
-            own.kind is not target.kind
-            or own.move != target.move
-            or (own := own.normalised).orientation != target.orientation
-        ):
-            return
-        x, y, delay = target.x - own.x, target.y - own.y, target.birth - own.birth
-        if not target.is_ship:
-            distance = min(math.dist(cell, (x + middle[0], y + middle[1])), math.dist(cell, target.middle()))
-            if distance <= reach:
-                yield _Candidate(distance, (target, number), port, orientation, x, y, delay, None)
-            return
-        (dx, dy), period = target.move, target.period
-        ideal = ((cell[0] - x - middle[0]) * dx + (cell[1] - y - middle[1]) * dy) / (dx * dx + dy * dy)
-        # The ship must get there within this flight.
-        least = math.ceil((lane.first + 1 - delay - port.contact) / period)
-        most = math.inf if lane.last is None else (lane.last - delay - port.contact) // period
-        nearest = int(min(max(round(ideal), least), most))
-        sequels = dict(self._sequels(port.placed(orientation, x, y, delay), target))
-        for laps in {*range(nearest - _PLACES, nearest + _PLACES + 1), *sequels}:
-            sequel = sequels.get(laps)
-            along = abs(laps - ideal) * math.hypot(dx, dy) - _PULL_OF_INPUT * bool(sequel)
-            if least <= laps <= most and along <= (reach if not sequel else _PLACES):
-                distance, alternative = (
-                    along + _distance_from(target, cell),
-                    (target.lane, number, orientation, bool(sequel)),
-                )
-                yield _Candidate(
-                    distance,
-                    alternative,
-                    port,
-                    orientation,
-                    x + laps * dx,
-                    y + laps * dy,
-                    delay + laps * period,
-                    sequel,
-                )
-
-    def _sequels(self, port: Port, target: Signal) -> Iterator[tuple[int, Sequel]]:
-        """The places along the target's lane from which an output runs onto a lane that is in use, or to an input."""
-        dx, dy = target.move
-        goals = [
-            *((each.input, each.contact, "feeds the next component") for each in self.inputs),
-            *((lane.ship, lane.last, _LOOP) for lane, *_ in self._streams if lane.last is not None),
-        ]
-        for output, since in port.outputs:
-            (ux, uy), kind = output.move, output.lane[:2]
-            for goal, time, words in goals if (step := dx * uy - dy * ux) else ():
-                if (
-                    goal.lane[:2] == kind
-                    and (laps := round((goal.lane.offset - output.lane.offset) / step, 2)).is_integer()
-                ):
-                    (x, y), (goal_x, goal_y) = output.middle(since), goal.middle(time)
-                    ahead = (goal_x - x - laps * dx) * ux + (goal_y - y - laps * dy) * uy
-                    if ahead > 0 and (words != _LOOP or time <= port.contact + laps * target.period):
-                        yield int(laps), Sequel(words, ahead * output.period / (ux * ux + uy * uy))
-
-    def fit_signal(
-        self, held: Signal, ports: list[Port], cell: Cell, reach: float, progress: Progress
-    ) -> Iterator[Snap]:
-        """The inputs near a cell that a signal can be put on, the nearest first."""
-        candidates = []
-        for port in (port for port in ports if port.input.kind is held.kind):
-            signal, (vx, vy) = port.input, port.input.velocity
-            x, y = signal.middle(0)
-            if not signal.is_ship:
-                if (distance := math.dist(cell, (x, y))) <= 2 * reach and not signal.birth % port.period:
-                    candidates.append((distance, port.placed(IDENTITY, 0, 0, -signal.birth)))
+                self._has_worked[key] = works(cells, fit.port, self.circuit, progress)
+            if not self._has_worked[key]:
                 continue
-            # A whole period of the scaffold's later, the signal is further back on its lane and works as well.
-            ideal = ((x - cell[0]) * vx + (y - cell[1]) * vy) / (vx * vx + vy * vy) / port.period
-            later = port.placed(IDENTITY, 0, 0, port.period * max(round(ideal), -((port.contact - 8) // port.period)))
-            if (
-                _distance_from(signal, cell) <= reach
-                and (distance := math.dist(cell, later.input.middle())) <= 2 * reach + port.period
-            ):
-                candidates.append((distance, later))
-        seen = set()
-        for _, port in sorted(candidates, key=lambda each: each[0])[:_PLACES]:
-            if (key := port.input.identity) not in seen and self._works(port.input.cells(0), port, progress):
-                seen.add(key)
+            settled_alternatives.add(candidate.alternative)
+            if place not in offered_places:
+                offered_places.add(place)
+                generation = self.circuit.pattern.generation
+                yield Snap(fit.scaffold, fit.port, generation, fit.orientation, (fit.x, fit.y), candidate.connection)
+
+    def snap_signal(self, ports: list[Port], cell: Cell, reach: float, progress: Progress) -> Iterator[Snap]:
+        """The inputs of those ports near a cell on which a signal works, the nearest first."""
+        retimed = [port_starting_near(port, cell) for port in ports]
+        near = [port for port in retimed if port and _is_within_reach(port, cell, reach)]
+        near.sort(key=lambda port: math.dist(cell, port.input.middle()))
+        offered = set()
+        for port in near[:_INPUTS_TRIED]:
+            identity = port.input.identity
+            if identity not in offered and works(port.input.cells(), port, self.circuit, progress):
+                offered.add(identity)
                 yield Snap(port.input, port, self.circuit.pattern.generation)
 
-    def _works(self, cells: Ints, port: Port, progress: Progress) -> bool:
-        """Whether, with those cells added, the port's signal comes and its outputs appear, and it is left standing."""
-        engine, pattern = self._engine, self.circuit.pattern
-        both = QuadTree.from_cells(np.concatenate([self._cells, cells]))
-        if both.population < len(self._cells) + len(cells) or not pattern.rule.grid.holds(box_of(cells)):
-            return False
-        engine.load(both, pattern.rule, 0)
-        end = 2 * port.end - port.contact + _AFTERWARDS
-        others = [each for each in self.circuit.outputs if each.identity != port.input.identity]
-        # Each is a generation, cells that must be alive then, and whether they are taken away.
-        checks = [(since, signal.cells(since), not signal.is_ship) for signal, since in port.outputs]
-        checks += [(each.birth, each.cells(each.birth), True) for each in others if each.birth < end]
-        if port.input.is_ship:
-            checks.append((port.contact, port.input.cells(port.contact), False))
-        for time, wanted, is_taken in sorted([*checks, (end, port.stator, False)], key=lambda check: check[0]):
-            advance(engine, max(time - engine.generation, 0), progress)
-            box = box_of(wanted) if len(wanted) else Rect(0, 0, 1, 1)
-            if not engine.draw(Viewport(*box))[wanted[:, 1] - box.y, wanted[:, 0] - box.x].all():
-                return False
-            if is_taken:
-                engine.load(engine.snapshot() - QuadTree.from_cells(wanted), pattern.rule, time)
-        return True
+    def _lanes_near(self, cell: Cell, reach: float) -> Iterator[Lane]:
+        """Of each stream within reach, the first ship to pass the cell; or else the one that comes nearest."""
+
+        def rank(lane: Lane) -> tuple[float, float]:
+            time = time_of_passing(lane.ship, cell)
+            too_early = lane.first + _APPROACH_GENERATIONS - time
+            too_late = 0 if lane.last is None else time - lane.last
+            return max(too_early, too_late, 0), time
+
+        for stream in self.circuit.streams:
+            if distance_from_lane(stream[0].ship, cell) <= reach:
+                yield min(stream, key=rank)
+
+    def _along_lane(self, fit: Fit, lane: Lane, cell: Cell, reach: float) -> Iterator[Candidate]:
+        """The slides of a fit that are near a cell, and those that connect."""
+        ideal = slide_towards(fit, cell)
+        least, most = slides_within(fit, lane)
+        nearest = int(min(max(round(ideal), least), most))
+        connecting = connections(fit, self.inputs, [stream[0] for stream in self.circuit.streams])
+        cells_per_slide = math.hypot(*lane.ship.move)
+        across = distance_from_lane(lane.ship, cell)
+        alternative = lane.ship.lane, fit.port_index, fit.orientation
+        for slide in {*range(nearest - _SLIDES_TRIED, nearest + _SLIDES_TRIED + 1), *connecting}:
+            connection = connecting.get(slide)
+            along = abs(slide - ideal) * cells_per_slide
+            limit = reach
+            if connection:
+                along -= _CONNECTION_PULL_CELLS
+                limit = _CONNECTION_REACH_CELLS
+            if least <= slide <= most and along <= limit:
+                yield Candidate(along + across, (alternative, bool(connection)), fit, slide, connection)
 
 
-def _turned(orientation: Orientation, point: tuple[float, float]) -> tuple[float, float]:
-    x, y = orientation.of_cells(np.array(point)).tolist()
-    return x, y
-
-
-def _distance_from(ship: Signal, cell: Cell) -> float:
-    """How far a cell is from the line that a ship flies along."""
-    (x, y), (dx, dy) = ship.middle(), ship.move
-    return abs((cell[0] - x) * dy - (cell[1] - y) * dx) / math.hypot(dx, dy)
+def _is_within_reach(port: Port, cell: Cell, reach: float) -> bool:
+    """Whether a cell is near enough to where the port's input starts, and for a ship also to its lane."""
+    distance = math.dist(cell, port.input.middle())
+    if not port.input.is_ship:
+        return distance <= 2 * reach
+    # The longer the scaffold's period, the further apart are the places where a ship can start.
+    return distance_from_lane(port.input, cell) <= reach and distance <= 2 * reach + port.period

@@ -1,9 +1,9 @@
 import pytest
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 
 import lifelab
+from tests.circuits.building import no_deadlines  # noqa: F401
 from tests.ui.driver import SHIFT
 
 GLIDER = lifelab.load("glider")
@@ -68,14 +68,14 @@ def test_a_ship_that_was_always_there_started_further_back(app):
     assert app.pattern.advance(41) == late
 
 
-def test_a_recipe_is_placed_rewound_and_run(app):
+def test_a_recipe_is_placed_rewound_and_run(app, in_dialog):
     app.open(lifelab.load("paperclip"), margin=40).press(app.window.classifier.make)
     assert app.notices == "A paperclip takes 3 gliders."
     app.answer("Place")
     app.menu("new")
     app.click((0, 0))
     placed = app.pattern
-    QTimer.singleShot(50, lambda: QTest.keyClick(QApplication.activeModalWidget(), Qt.Key.Key_Return))
+    in_dialog(lambda dialog: QTest.keyClick(dialog, Qt.Key.Key_Return))
     app.key("Ctrl+,")
     assert app.pattern == placed.rewind(40)
     assert app.window.classifier.summary.text() == "Makes a paperclip from 3 gliders."

@@ -5,10 +5,12 @@ from functools import partial
 
 from lifelab.analysis.reactions.rewinding import rewound
 from lifelab.core import Pattern, PatternError, Rect
+from lifelab.editor.ghost import Ghost
 from lifelab.editor.history.document import Document
 from lifelab.editor.history.events import Replay
 from lifelab.editor.state import EditorState
-from lifelab.editor.view.circuits import MOST_CELLS_WHOLE, CircuitAnswer, CircuitFinder, CircuitQuestion
+from lifelab.editor.view.circuits import MAX_CELLS_TRACED_WHOLE, CircuitAnswer, CircuitFinder, CircuitQuestion
+from lifelab.editor.view.frames import Frame
 
 # How near the pointer must come to a lane, in logical pixels; but never nearer than so many cells.
 _REACH_PIXELS = 36
@@ -19,8 +21,8 @@ _RETRACE_GENERATIONS = 256
 _VIEW_STEP_CELLS = 64
 # A loop needs a view of about so many times the size of a reflector.
 _VIEW_PER_PART_SIZE = 4.5
-# That view is fitted with cells of up to this size.
-_ROOMY_CELL_PIXELS = 8
+# That view is fitted as if on a screen this dense, which lifts the usual limit on how large a fitted cell is.
+_ROOMY_PIXEL_RATIO = 8
 # The view of a rewound board has this margin.
 _REWOUND_MARGIN_CELLS = 4
 
@@ -60,46 +62,66 @@ class CircuitCommands:
         self._editor.tab.show(snap=None)
 
     def update(self) -> None:
-        editor, tab, settings = self._editor, self._editor.tab, self._editor.settings
-        frame, ghost = tab.frame, tab.view.ghost if settings.snapping else None
-        if not frame or frame.has_photo or not frame.rule.is_life_like or not (settings.lanes or ghost):
+        """Ask for the lanes and the snap that the present frame needs, unless that has been done."""
+        editor = self._editor
+        tab = editor.tab
+        frame = tab.frame
+        ghost = tab.view.ghost if editor.settings.snapping else None
+        if not frame or frame.has_photo or not frame.rule.is_life_like or not (editor.settings.lanes or ghost):
             if self._worker.renew(None) or editor.overlay.circuit.circuit:
                 self._show(CircuitAnswer())
             return
         if frame.seek or not tab.is_current:
             return
-        if self._start[0] != (revision := (tab, frame.revision)):
-            self._start = revision, None
+        revision = tab, frame.revision
+        if revision != self._start_revision:
+            self._start_revision = revision
+            self._start = None
             tab.ask(Document.last_edit, partial(self._take_start, revision))
-        if not (start := self._start[1]):
-            return
-        area = _snapped_to_steps(tab.camera.viewport.cells) if frame.population > MOST_CELLS_WHOLE else None
-        reach = max(_REACH_CELLS, _REACH_PIXELS * editor.pixel_ratio / max(float(tab.camera.scale), 1))
-        choice, cell = None if self._is_free else self._choice, tab.view.cell if ghost else (0, 0)
-        generation = frame.pattern.generation // (_RUN_STEP if frame.is_playing else 1)
-        key = revision, generation, frame.is_playing, area, settings.lanes, ghost, cell, reach, choice
-        # Work for one board is left to finish, since the next question needs most of it.
-        if self._worker.renew(key, (revision, id(ghost and ghost.source))):
-            question = CircuitQuestion(frame.pattern, start, area, settings.lanes, ghost, cell, reach, choice)
+        if self._start:
+            self._ask(frame, self._start, ghost)
+
+    def _ask(self, frame: Frame, start: Replay, ghost: Ghost | None) -> None:
+        editor = self._editor
+        tab = editor.tab
+        wants_lanes = editor.settings.lanes
+        area = _in_whole_steps(tab.camera.viewport.cells) if frame.population > MAX_CELLS_TRACED_WHOLE else None
+        cell = tab.view.cell if ghost else (0, 0)
+        reach = max(_MIN_REACH_CELLS, _REACH_PIXELS * editor.pixel_ratio / max(float(tab.camera.scale), 1))
+        choice = None if self._is_free else self._choice
+        moment = frame.pattern.generation
+        if frame.is_playing:
+            moment //= _RETRACE_GENERATIONS
+        key = self._start_revision, moment, frame.is_playing, area, wants_lanes, ghost, cell, reach, choice
+        # Work for one board and one pattern in hand is left to finish, since the next question needs most of it.
+        series = self._start_revision, id(ghost.source) if ghost else None
+        if self._worker.renew(key, series):
+            question = CircuitQuestion(frame.pattern, start, area, wants_lanes, ghost, cell, reach, choice)
             self._worker.submit(partial(self._finder.answer, question), self._take)
 
     def _take_start(self, revision: object, start: Replay) -> None:
-        if self._start[0] == revision:
-            self._start = revision, start
+        if revision == self._start_revision:
+            self._start = start
             self.update()
 
     def _take(self, answer: CircuitAnswer) -> None:
-        self._show(replace(answer, snap=None) if self._is_free or not self._editor.tab.view.ghost else answer)
-        self._make_room(answer)
+        if self._is_free or not self._editor.tab.view.ghost:
+            answer = replace(answer, snap=None)
+        self._show(answer)
+        self._make_room(answer.size)
         self.update()
 
-    def _make_room(self, answer: CircuitAnswer) -> None:
-        """Zoom out, once for each component that is taken in hand, if there is no room to build with it."""
+    def _make_room(self, part_size: int) -> None:
+        """Zoom out, once for each part that is taken in hand, if there is no room to build with it."""
         tab = self._editor.tab
-        if answer.size and (ghost := tab.view.ghost) and ghost.source is not self._roomy_for:
-            self._roomy_for, side = ghost.source, round(_ROOM * answer.size)
-            if (levels := tab.camera.fitted(Rect(0, 0, side, side), 8).level - tab.camera.level) < 0:
-                tab.look(tab.camera.zoomed(levels))
+        ghost = tab.view.ghost
+        if not part_size or not ghost or ghost.source is self._zoomed_for:
+            return
+        self._zoomed_for = ghost.source
+        side = round(_VIEW_PER_PART_SIZE * part_size)
+        levels = tab.camera.fitted(Rect(0, 0, side, side), _ROOMY_PIXEL_RATIO).level - tab.camera.level
+        if levels < 0:
+            tab.look(tab.camera.zoomed(levels))
 
     def _show(self, answer: CircuitAnswer) -> None:
         editor = self._editor
@@ -116,7 +138,9 @@ class CircuitCommands:
 
     def rewind(self, generations: int) -> None:
         """Move all the board's ships back in time, unless they would have met something."""
-        editor, tab, options = self._editor, self._editor.tab, self._editor.engine_options
+        editor = self._editor
+        tab = editor.tab
+        options = editor.engine_options
 
         def start(now: Pattern) -> None:
             self._rewinder.cancel()
@@ -132,13 +156,17 @@ class CircuitCommands:
 
             tab.edit("Rewind", change)
             if before.bounds and tab.camera.whole_cells.overlap(before.bounds) != before.bounds:
-                tab.look(tab.camera.fitted(before.bounds.grown(4), editor.pixel_ratio))
+                tab.look(tab.camera.fitted(before.bounds.grown(_REWOUND_MARGIN_CELLS), editor.pixel_ratio))
 
         tab.pause()
         tab.ask(lambda document: document.pattern, start)
 
 
-def _snapped_to_steps(area: Rect) -> Rect:
-    x, y = area.x // _VIEW_STEP, area.y // _VIEW_STEP
-    width, height = area.right // _VIEW_STEP - x + 1, area.bottom // _VIEW_STEP - y + 1
-    return Rect(*(value * _VIEW_STEP for value in (x, y, width, height)))
+def _in_whole_steps(area: Rect) -> Rect:
+    """The area, grown on each side to the next multiple of the view's step."""
+    step = _VIEW_STEP_CELLS
+    left = area.x // step * step
+    top = area.y // step * step
+    right = (area.right // step + 1) * step
+    bottom = (area.bottom // step + 1) * step
+    return Rect(left, top, right - left, bottom - top)

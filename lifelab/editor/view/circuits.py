@@ -1,38 +1,53 @@
 """The lanes to show for a board, and the places to which the ghost may snap."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from itertools import islice
+from typing import NamedTuple
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.objects.cycle import Cycle
+from lifelab.analysis.objects.partition import PeriodicObject
 from lifelab.analysis.objects.signals import Signal
 from lifelab.analysis.reactions.contents import Contents, take_apart
-from lifelab.circuits.lanes import Circuit, can_trace, survey, with_lanes
+from lifelab.analysis.reactions.reaction import describe_reaction
+from lifelab.circuits.circuit import Circuit, can_trace, survey, with_lanes
+from lifelab.circuits.fitting import Destination
+from lifelab.circuits.parts import Part, part_of
 from lifelab.circuits.ports import Port, PortFinder, known_ports
 from lifelab.circuits.snapping import Snap, Snapper
-from lifelab.core import Cell, Pattern, Progress, Rect
+from lifelab.core import Cell, Orientation, Pattern, Progress, Rect, Rule
 from lifelab.editor.ghost import Ghost
 from lifelab.editor.history.events import Replay
 from lifelab.editor.keys import is_mac
 from lifelab.engines.stepping import AT_ONCE
 
-# Of a board with more cells, only the part round the view is traced.
-MOST_CELLS_WHOLE, _MARGIN = 5000, 64
+# Of a board with more cells, only the view and a margin round it are traced.
+MAX_CELLS_TRACED_WHOLE = 5000
+_VIEW_MARGIN_CELLS = 64
+# A larger pattern in hand is taken for no part.
+_MAX_CELLS_IN_HAND = 2000
+_SECONDS_TO_TAKE_HAND_APART = 0.5
+# The present board, that of the last edit, and one more.
+_SURVEYS_KEPT = 3
+
 _REFUSAL = "It does not snap here: something is in its way, or the signals come too fast"
-_AMONG_SHIPS = "It does not snap here: if ships are in its way, go ahead of the first, or reset the board"
-_MOST_CELLS_IN_HAND, _SECONDS_FOR_HAND = 2000, 0.5
+_REFUSAL_AMONG_SHIPS = "It does not snap here: if ships are in its way, go ahead of the first, or reset the board"
+_DESTINATION_WORDS = {Destination.NEXT_PART: "feeds the next component", Destination.LOOP: "closes a loop"}
 
 
 @dataclass(frozen=True)
 class CircuitQuestion:
-    """`start` gives the board of the last edit. `reach` is how near, in cells, the ghost must come to a lane."""
+    """What the window wants to know about a board, and about the ghost at a cell."""
 
     pattern: Pattern
+    # This gives the board of the last edit.
     start: Replay
+    # The part of a large board that is in view.
     area: Rect | None
     wants_lanes: bool
     ghost: Ghost | None
     cell: Cell
+    # How near, in cells, the ghost must come to a lane.
     reach: float
     # Which alternative is wanted; None for no snapping.
     choice: int | None
@@ -40,25 +55,58 @@ class CircuitQuestion:
 
 @dataclass(frozen=True)
 class CircuitAnswer:
-    """The circuit is there if its lanes are to be shown; the inputs if a signal is in hand."""
+    """What the window draws of a circuit."""
 
+    # The circuit, if its lanes are to be shown.
     circuit: Circuit | None = None
+    # The inputs that would take the signal in hand.
     inputs: tuple[Port, ...] = ()
     snap: Snap | None = None
     has_alternatives: bool = False
-    # The side of the component in hand, and why it has not snapped to a lane that is near.
+    # The side of the part in hand, in cells.
     size: int = 0
+    # Why the part in hand has not snapped to a lane that is near.
     refusal: str = ""
 
     def caption(self, generation: int) -> str:
         """What the snapped ghost would do, and the keys for it."""
-        if not (snap := self.snap):
+        snap = self.snap
+        if not snap:
             return ""
-        does = f"On an input that {snap.port.deed}" if isinstance(snap.body, Signal) else f"Snapped: {snap.port.deed}"
-        does += f", and {snap.connection.words}" if snap.connection else ""
-        is_late = snap.port.contact < generation - snap.generation
-        hints = [does + ", if it is there from the start" * is_late, *["E for another way"] * self.has_alternatives]
-        return " · ".join([*hints, f"hold {'⌘' if is_mac() else 'Ctrl'} to place freely"])
+        opening = "On an input that" if isinstance(snap.body, Signal) else "Snapped:"
+        effect = f"{opening} {describe_reaction(snap.port.reaction)}"
+        if snap.connection:
+            effect += f", and {_DESTINATION_WORDS[snap.connection.destination]}"
+        if snap.generation + snap.port.contact < generation:
+            effect += ", if it is there from the start"
+        hints = [effect]
+        if self.has_alternatives:
+            hints.append("E for another way")
+        hints.append(f"hold {'⌘' if is_mac() else 'Ctrl'} to place freely")
+        return " · ".join(hints)
+
+
+@dataclass
+class _Hand:
+    """What is known of the pattern in hand. `contents` is None if it is too large, or has active cells."""
+
+    source: Pattern
+    contents: Contents | None
+    part: Part | None = None
+    has_sought_ports: bool = False
+
+    @property
+    def lone_signal(self) -> Signal | None:
+        if self.contents and not self.contents.objects and len(self.contents.signals) == 1:
+            return self.contents.signals[0]
+        return None
+
+
+class _Target(NamedTuple):
+    """A circuit made ready for snapping, and its objects that belong to no component of the library."""
+
+    snapper: Snapper
+    other_objects: list[PeriodicObject]
 
 
 class CircuitFinder:
@@ -66,81 +114,115 @@ class CircuitFinder:
 
     def __init__(self) -> None:
         self._ports = PortFinder()
-        self._held: tuple[Pattern, Contents | None] | None = None
-        self._held_ports: list[Port] | None = None
+        self._hand: _Hand | None = None
+        # The latest first.
         self._surveys: list[Circuit] = []
-        self._snappers: dict[tuple[Circuit, bool], tuple[Snapper, list[tuple[str, Cycle]]]] = {}
+        # By the surveyed circuit, and whether its lanes are traced.
+        self._targets: dict[tuple[Circuit, bool], _Target] = {}
 
     def answer(self, question: CircuitQuestion, progress: Progress) -> CircuitAnswer:
-        ghost, rule = question.ghost, question.pattern.rule
-        present = self._part(question.pattern, question.area)
+        rule = question.pattern.rule
+        present = _in_view(question.pattern, question.area)
         if not can_trace(present):
             return CircuitAnswer()
-        held = ghost and self._parts_in_hand(ghost.source, progress)
-        # A scaffold's lanes are tried only once there may be a signal for it to take.
-        if held and held.objects and not len(held.active) and self._held_ports is None:
-            board = self._survey(present, progress).parts
-            if held.signals or board.signals or len(board.active):
-                self._held_ports = self._ports.of_component(held, rule, progress)
-        ports = (self._held_ports if held else None) or []
-        shown, inputs, snaps = None, list[Port](), list[Snap]()
-        size, refusal = 0, ""
-        wanted = 0 if question.choice is None else question.choice + 2
-        if question.wants_lanes or ports:
-            snapper, _ = self._snapper(self._circuit_to_trace(question, present, progress), True, progress)
-            shown = snapper.circuit
-            if ghost and held and held.scaffold and ports:
-                fits = snapper.fit_component(
-                    held.scaffold, ports, ghost.orientation, question.cell, question.reach, progress
-                )
-                snaps += islice(fits, wanted)
-                size = max(held.scaffold.reach[2:])
-                if wanted and not snaps and snapper.has_tried:
-                    has_run = shown.pattern.generation > question.start.board.generation
-                    refusal = _AMONG_SHIPS if has_run and len(shown.parts.signals) > 1 else _REFUSAL
-        if held and not held.objects and not len(held.active) and len(held.signals) == 1:
-            snapper, others = self._snapper(self._survey(present, progress), False, progress)
-            [signal], near = held.signals, self._ports.near(others, question.cell, rule, progress)
-            inputs = [port for port in (*snapper.inputs, *near) if port.input.kind is signal.kind]
-            snaps += islice(snapper.fit_signal(signal, inputs, question.cell, question.reach / 2, progress), wanted)
-        snap = snaps[(question.choice or 0) % len(snaps)] if snaps else None
-        return CircuitAnswer(shown, tuple(inputs), snap, len(snaps) > 1, size, refusal)
+        hand = self._study_hand(question.ghost.source, present, rule, progress) if question.ghost else None
+        if question.ghost and hand and hand.part:
+            snapper = self._traced(question, present, progress)
+            return _answer_for_part(question, hand.part, question.ghost.orientation, snapper, progress)
+        answer = CircuitAnswer()
+        if question.wants_lanes:
+            answer = CircuitAnswer(self._traced(question, present, progress).circuit)
+        if hand and (signal := hand.lone_signal):
+            target = self._target(self._survey(present, progress), progress, has_lanes=False)
+            near = self._ports.near(target.other_objects, question.cell, rule, progress)
+            inputs = [port for port in (*target.snapper.inputs, *near) if port.input.kind is signal.kind]
+            snaps = target.snapper.snap_signal(inputs, question.cell, question.reach / 2, progress)
+            answer = _with_choice(replace(answer, inputs=tuple(inputs)), snaps, question.choice)
+        return answer
 
-    def _part(self, pattern: Pattern, area: Rect | None) -> Pattern:
-        return (pattern.inside(area.grown(_MARGIN)) if area else pattern).plain
+    def _study_hand(self, source: Pattern, present: Pattern, board_rule: Rule, progress: Progress) -> _Hand:
+        if not self._hand or self._hand.source is not source:
+            self._hand = _Hand(source, _clean_contents(source, progress))
+        hand = self._hand
+        if hand.contents and hand.contents.objects and not hand.has_sought_ports:
+            # Trying a scaffold's lanes is slow, so it waits until there may be a signal for it to take.
+            board = self._survey(present, progress).contents
+            if hand.contents.signals or board.signals or len(board.active):
+                hand.part = part_of(hand.contents, board_rule, self._ports, progress)
+                hand.has_sought_ports = True
+        return hand
 
-    def _parts_in_hand(self, source: Pattern, progress: Progress) -> Contents | None:
-        if not self._held or self._held[0] is not source:
-            is_small = can_trace(source) and source.population <= _MOST_CELLS_IN_HAND
-            parts = take_apart(source.cells, source.rule, Budget(_SECONDS_FOR_HAND, progress)) if is_small else None
-            progress.check()
-            self._held, self._held_ports = (source, parts), None
-        return self._held[1]
+    def _traced(self, question: CircuitQuestion, present: Pattern, progress: Progress) -> Snapper:
+        """The snapper of the circuit whose lanes are shown."""
+        return self._target(self._circuit_to_trace(question, present, progress), progress, has_lanes=True).snapper
 
     def _circuit_to_trace(self, question: CircuitQuestion, present: Pattern, progress: Progress) -> Circuit:
         """The board of the last edit if that is a circuit at rest, since in mid-reaction its outputs cannot be told."""
-        start = self._part(question.start.run(AT_ONCE, progress), question.area)
-        if can_trace(start) and (circuit := self._survey(start, progress)).is_clean:
-            is_reaction = circuit.parts.objects or all(signal.is_ship for signal in circuit.parts.signals)
-            if is_reaction:
+        start = _in_view(question.start.run(AT_ONCE, progress), question.area)
+        if can_trace(start):
+            circuit = self._survey(start, progress)
+            # A Herschel or the like with no objects round it is a methuselah, and no signal.
+            has_only_ships = all(signal.is_ship for signal in circuit.contents.signals)
+            if circuit.is_clean and (circuit.contents.objects or has_only_ships):
                 return circuit
         return self._survey(present, progress)
 
     def _survey(self, pattern: Pattern, progress: Progress) -> Circuit:
-        known = [
-            each for each in self._surveys if each.pattern.generation == pattern.generation and each.pattern == pattern
-        ]
-        circuit = known[0] if known else survey(pattern, progress)
-        self._surveys = [circuit, *(each for each in self._surveys if each is not circuit)][:3]
+        for circuit in self._surveys:
+            if circuit.pattern.generation == pattern.generation and circuit.pattern == pattern:
+                break
+        else:
+            circuit = survey(pattern, progress)
+        others = [each for each in self._surveys if each is not circuit]
+        self._surveys = [circuit, *others][:_SURVEYS_KEPT]
         return circuit
 
-    def _snapper(
-        self, circuit: Circuit, has_lanes: bool, progress: Progress
-    ) -> tuple[Snapper, list[tuple[str, Cycle]]]:
-        """The circuit's snapper, and its objects that are in no known component."""
-        if (circuit, has_lanes) not in self._snappers:
-            inputs, others = known_ports(circuit.parts, circuit.pattern.rule, progress)
-            snapper = Snapper(with_lanes(circuit, progress) if has_lanes else circuit, inputs)
-            self._snappers = {key: kept for key, kept in self._snappers.items() if key[0] in self._surveys}
-            self._snappers[circuit, has_lanes] = snapper, others
-        return self._snappers[circuit, has_lanes]
+    def _target(self, circuit: Circuit, progress: Progress, has_lanes: bool) -> _Target:
+        if (circuit, has_lanes) not in self._targets:
+            known = known_ports(circuit.contents, circuit.pattern.rule, progress)
+            snapper = Snapper(with_lanes(circuit, progress) if has_lanes else circuit, known.ports)
+            self._targets = {key: target for key, target in self._targets.items() if key[0] in self._surveys}
+            self._targets[circuit, has_lanes] = _Target(snapper, known.other_objects)
+        return self._targets[circuit, has_lanes]
+
+
+def _in_view(pattern: Pattern, area: Rect | None) -> Pattern:
+    if area:
+        pattern = pattern.inside(area.grown(_VIEW_MARGIN_CELLS))
+    return pattern.plain
+
+
+def _clean_contents(source: Pattern, progress: Progress) -> Contents | None:
+    """The contents of a small pattern that is nothing but signals and a scaffold."""
+    if not can_trace(source) or source.population > _MAX_CELLS_IN_HAND:
+        return None
+    contents = take_apart(source.cells, source.rule, Budget(_SECONDS_TO_TAKE_HAND_APART, progress))
+    progress.check()
+    return None if len(contents.active) else contents
+
+
+def _answer_for_part(
+    question: CircuitQuestion, part: Part, held: Orientation, snapper: Snapper, progress: Progress
+) -> CircuitAnswer:
+    circuit = snapper.circuit
+    answer = CircuitAnswer(circuit, size=part.size)
+    if question.choice is None:
+        return answer
+    candidates = snapper.candidates(part, held, question.cell, question.reach)
+    answer = _with_choice(answer, snapper.snap_part(candidates, progress), question.choice)
+    if answer.snap or not candidates:
+        return answer
+    has_run = circuit.pattern.generation > question.start.board.generation
+    is_among_ships = has_run and len(circuit.contents.signals) > 1
+    return replace(answer, refusal=_REFUSAL_AMONG_SHIPS if is_among_ships else _REFUSAL)
+
+
+def _with_choice(answer: CircuitAnswer, snaps: Iterator[Snap], choice: int | None) -> CircuitAnswer:
+    """The answer with the chosen one of the snaps. After the last comes the first again."""
+    if choice is None:
+        return answer
+    # One more than is needed shows whether there is another.
+    found = list(islice(snaps, choice + 2))
+    if not found:
+        return answer
+    return replace(answer, snap=found[choice % len(found)], has_alternatives=len(found) > 1)

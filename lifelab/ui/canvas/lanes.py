@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from lifelab.analysis.objects.cycle import box_of
 from lifelab.analysis.objects.signals import Signal
-from lifelab.circuits.lanes import Circuit
+from lifelab.circuits.circuit import Circuit
 from lifelab.circuits.snapping import Snap
 from lifelab.core import Rect, short_number
 from lifelab.editor.view.camera import Camera

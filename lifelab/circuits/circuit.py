@@ -1,0 +1,105 @@
+"""A board seen as a circuit: its signals, the objects that they meet, and the lanes between those."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from lifelab.analysis.budget import Budget, OutOfTime
+from lifelab.analysis.objects.signals import LaneKey, Signal
+from lifelab.analysis.reactions.contents import Contents, take_apart
+from lifelab.analysis.reactions.passage import follow
+from lifelab.circuits.lanes import LOOK_GENERATIONS, MAX_TRACED_CELLS, Lane, Meeting, find_meetings, trace_lanes
+from lifelab.core import Cell, Ints, Pattern, Progress
+
+# Cells are compared by one 64-bit number that holds both coordinates.
+_MAX_COORDINATE = 1 << 29
+_SECONDS_TO_TAKE_APART = 0.5
+_SECONDS_TO_FIND_OUTPUTS = 8.0
+
+
+@dataclass(frozen=True, eq=False)
+class Circuit:
+    """A board with its signals' future. Generations count from the board's own."""
+
+    pattern: Pattern
+    contents: Contents
+    lanes: list[Lane] = field(default_factory=list)
+    # The active objects that its conduits put out. The lanes are as they would be if these were taken away.
+    outputs: list[Signal] = field(default_factory=list)
+    # Whether ships were still meeting things when the tracing stopped.
+    is_unfinished: bool = False
+
+    @property
+    def is_clean(self) -> bool:
+        """Whether it is nothing but signals and a scaffold."""
+        return not len(self.contents.active)
+
+    @cached_property
+    def cells(self) -> Ints:
+        return self.pattern.cells
+
+    @cached_property
+    def blocked_cells(self) -> set[Cell]:
+        """The cells on and beside its still lifes and oscillators."""
+        cells = self.contents.scaffold_at(0).tolist()
+        return {(x + dx, y + dy) for x, y in cells for dx in (-1, 0, 1) for dy in (-1, 0, 1)}
+
+    @property
+    def active_signals(self) -> list[Signal]:
+        """The Herschels and the like that are on the board, or are yet to come out of a conduit."""
+        return [signal for signal in (*self.contents.signals, *self.outputs) if not signal.is_ship]
+
+    @cached_property
+    def streams(self) -> list[list[Lane]]:
+        """The lanes, with those of ships that follow each other in one list."""
+        streams: dict[LaneKey, list[Lane]] = defaultdict(list)
+        for lane in self.lanes:
+            streams[lane.ship.lane].append(lane)
+        return list(streams.values())
+
+    @cached_property
+    def meetings(self) -> list[Meeting]:
+        return find_meetings(self.lanes, self.contents.scaffold_at(0))
+
+    def lanes_at(self, generation: int) -> list[Lane]:
+        """The lanes that are not yet over. A gun's and a loop's never are, since one ship follows another."""
+        if self.is_unfinished:
+            return self.lanes
+        age = generation - self.pattern.generation
+        return [lane for lane in self.lanes if lane.last is None or lane.last + LOOK_GENERATIONS >= age]
+
+
+def can_trace(pattern: Pattern) -> bool:
+    """Whether a board is small enough, and its rule like enough to Life, to be seen as a circuit."""
+    bounds = pattern.bounds
+    if not bounds or max(-bounds.x, -bounds.y, bounds.right, bounds.bottom) >= _MAX_COORDINATE:
+        return False
+    return pattern.population <= MAX_TRACED_CELLS and pattern.rule.takes_marks and not pattern.rule.has_b0
+
+
+def survey(pattern: Pattern, progress: Progress) -> Circuit:
+    """The board taken apart, with no lanes yet. It must be one that `can_trace` allows."""
+    contents = take_apart(pattern.cells, pattern.rule, Budget(_SECONDS_TO_TAKE_APART, progress))
+    progress.check()
+    return Circuit(pattern, contents)
+
+
+def with_lanes(circuit: Circuit, progress: Progress) -> Circuit:
+    """A surveyed circuit with its lanes traced, and its conduits' outputs found."""
+    outputs = _active_outputs(circuit, progress)
+    traced = trace_lanes(circuit.pattern, circuit.contents, outputs, progress)
+    return Circuit(circuit.pattern, circuit.contents, traced.lanes, outputs, is_unfinished=not traced.are_complete)
+
+
+def _active_outputs(circuit: Circuit, progress: Progress) -> list[Signal]:
+    contents = circuit.contents
+    if not circuit.is_clean or not contents.signals or not contents.scaffold:
+        return []
+    budget = Budget(_SECONDS_TO_FIND_OUTPUTS, progress)
+    try:
+        passage = follow(contents.scaffold, contents.signals, circuit.pattern.rule, budget)
+    except OutOfTime:
+        return []
+    if not passage:
+        return []
+    return [output.signal for output in passage.outputs if not output.signal.is_ship]

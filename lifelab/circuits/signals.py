@@ -1,0 +1,38 @@
+"""Where a ship is in relation to cells, to other ships and to time."""
+
+import math
+
+from lifelab.analysis.objects.contact import Trajectory
+from lifelab.analysis.objects.cycle import box_of
+from lifelab.analysis.objects.signals import Signal
+
+Point = tuple[float, float]
+
+
+def distance_from_lane(ship: Signal, point: Point) -> float:
+    """How many cells a point lies from the line that a ship flies along."""
+    x, y = ship.middle()
+    dx, dy = ship.move
+    return abs((point[0] - x) * dy - (point[1] - y) * dx) / math.hypot(dx, dy)
+
+
+def time_of_passing(ship: Signal, point: Point) -> float:
+    """The generation, perhaps a negative one, at which a ship is nearest to a point."""
+    x, y = ship.middle()
+    vx, vy = ship.velocity
+    return ((point[0] - x) * vx + (point[1] - y) * vy) / (vx * vx + vy * vy)
+
+
+def seen_at(ship: Signal, generation: int) -> Signal:
+    """A ship that was found on the board of that generation, described from generation 0.
+
+    The description is the same at whichever generation the ship is found, so it can serve as a key.
+    """
+    periods = (ship.birth + generation) // ship.period
+    dx, dy = ship.move
+    return ship.moved(-periods * dx, -periods * dy, generation - periods * ship.period)
+
+
+def trajectory_from(ship: Signal, generation: int) -> Trajectory:
+    """A box that holds the ship, in every phase, from that generation on."""
+    return Trajectory.of(box_of(ship.cells(generation)).grown(1), ship.velocity)
