@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from functools import cached_property, reduce
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lifelab.core import Rect, Rule
 from lifelab.core.backend import ShownInNotebook
@@ -16,10 +16,20 @@ if TYPE_CHECKING:
     from lifelab.analysis.reactions.reaction import Reaction
 
 PERIODIC = ("still life", "oscillator", "spaceship")
+# The public fields, in the order in which JSON has them.
 _KEYS = (
     "kind", "period", "displacement", "speed", "apgcode", "name", "census", "heat", "volatility", "mod",
     "lifespan", "final_population", "emits", "growth", "generations", "summary", "reaction", "family", "rule_range",
 )  # fmt: skip
+
+
+class PhaseSizes(NamedTuple):
+    """The least and greatest population of some phases, and the size of the box that they need."""
+
+    fewest_cells: int
+    most_cells: int
+    width: int
+    height: int
 
 
 @dataclass(frozen=True)
@@ -53,7 +63,7 @@ class Classification(ShownInNotebook):
     outcome: Classification | None = field(default=None, repr=False, compare=False)
     # The rule of the cycle.
     rule: Rule | None = field(default=None, repr=False, compare=False)
-    # A gun's box, and a generation by which it is in its stride.
+    # A gun's box, and a generation by which it fires steadily.
     box: Rect | None = field(default=None, repr=False, compare=False)
     steady_from: int = field(default=0, repr=False, compare=False)
     is_methuselah: bool = field(default=False, repr=False)
@@ -74,15 +84,19 @@ class Classification(ShownInNotebook):
         return rule_range(self.cycle.phases, self.rule) if self.cycle and self.rule else None
 
     @property
-    def phase_sizes(self) -> tuple[int, int, int, int]:
-        """Of the `phases`: the fewest and most cells, and the width and height that they take, or that a ship does."""
+    def phase_sizes(self) -> PhaseSizes:
+        """The sizes of the `phases`. An oscillator's box holds them all at once, and a ship's each in turn."""
         boxes = [board.bounds or Rect(0, 0, 0, 0) for board in self.phases]
-        boxes = boxes if self.speed else [Rect.around(boxes) or boxes[0]]
+        if not self.speed:
+            boxes = [reduce(Rect.union, boxes)]
         counts = [board.alive.population for board in self.phases]
-        return min(counts), max(counts), max(box.width for box in boxes), max(box.height for box in boxes)
+        return PhaseSizes(min(counts), max(counts), max(box.width for box in boxes), max(box.height for box in boxes))
 
     def __str__(self) -> str:
-        return f"{self.name}: {self.summary}" if self.name and not (self.reaction or self.is_delayed) else self.summary
+        # The summary of a reaction, or of what has yet to become a gun, has the name already.
+        if self.name and not self.reaction and not self.is_delayed:
+            return f"{self.name}: {self.summary}"
+        return self.summary
 
     def as_dict(self) -> dict[str, Any]:
         """The keys and values that `lifelab classify --json` prints."""
