@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -13,15 +13,21 @@ import numpy as np
 from lifelab.analysis.matching.haystack import Haystack, check_match_count
 from lifelab.analysis.matching.needle import Needle
 from lifelab.analysis.matching.template import Template
+from lifelab.analysis.matching.working_part import WorkingPart
+from lifelab.analysis.objects.cycle import NO_CELLS, longer_side
 from lifelab.analysis.objects.symmetry import among
 from lifelab.core import (
+    ANTICLOCKWISE,
+    CLOCKWISE,
     FLIP_X,
-    TURNS,
+    HALF_TURN,
+    IDENTITY,
     TWO_STATES,
     Blocks,
     Board,
     Cell,
     Ints,
+    Mask,
     Orientation,
     Pattern,
     Progress,
@@ -34,22 +40,45 @@ from lifelab.core import (
 from lifelab.core.arrays import group_pairs
 from lifelab.core.backend import ShownInNotebook
 
+EXACT = "exact"
+# A component that a signal is going through.
+AT_WORK = "at work"
+# A component whose working cells are held up by others than the needle's.
+VARIANT = "variant"
+CONDITIONS = EXACT, AT_WORK, VARIANT
+_CONDITION_WORDS = {AT_WORK: "at work", VARIANT: "built differently"}
+# A torus is searched with this much more than the needle's size beyond its seams, for a component's surroundings.
+_SEAM_MARGIN_CELLS = 32
+# Places are counted in 64 bits.
+_COUNTABLE_AREA = Rect.centred(2**62, 2**62)
+
 # What to do to the needle: `flip` is `Pattern.flip("x")`, and then come the degrees of `Pattern.rotate`.
 ORIENTATION_NAMES = {
-    first.then(turn): "_".join(filter(None, (flip, f"rot{90 * quarters}" * bool(quarters)))) or "identity"
-    for first, flip in ((TURNS[0], ""), (FLIP_X, "flip"))
-    for quarters, turn in enumerate(TURNS)
+    IDENTITY: "identity",
+    CLOCKWISE: "rot90",
+    HALF_TURN: "rot180",
+    ANTICLOCKWISE: "rot270",
+    FLIP_X: "flip",
+    FLIP_X.then(CLOCKWISE): "flip_rot90",
+    FLIP_X.then(HALF_TURN): "flip_rot180",
+    FLIP_X.then(ANTICLOCKWISE): "flip_rot270",
 }
-AT_WORK, VARIANT = "at work", "variant"
-CONDITIONS = "exact", AT_WORK, VARIANT
-_REMARKS = {AT_WORK: "at work", VARIANT: "built differently"}
+_ORIENTATION_WORDS = {
+    "rot90": "turned 90°",
+    "rot180": "turned 180°",
+    "rot270": "turned 270°",
+    "flip": "mirrored",
+    "flip_rot90": "mirrored, turned 90°",
+    "flip_rot180": "mirrored, turned 180°",
+    "flip_rot270": "mirrored, turned 270°",
+}
 
 
 class Form(NamedTuple):
     """A needle in one phase, turned, and then moved to have the corner of its live cells at (0, 0)."""
 
     template: Template
-    way: Orientation
+    orientation: Orientation
     move: Cell
     phase: int
 
@@ -63,24 +92,24 @@ class Match(ShownInNotebook):
     orientation: str
     phase: int
     condition: str
-    _source: tuple[Template, Rule] = field(repr=False, compare=False)
+    _template: Template = field(repr=False, compare=False)
+    _rule: Rule = field(repr=False, compare=False)
 
     @property
     def pattern(self) -> Pattern:
         """The needle's cells, where they lie."""
-        template, rule = self._source
-        return Pattern(
-            Pattern(rule=rule).wrapped(template.board(searched_states(rule)).shifted(*self.bounds[:2])), rule
-        )
+        board = self._template.board(searched_states(self._rule)).shifted(self.bounds.x, self.bounds.y)
+        return Pattern(Pattern(rule=self._rule).wrapped(board), self._rule)
 
     def in_words(self) -> str:
-        mirrored, _, degrees = self.orientation.removeprefix("identity").partition("rot")
-        parts = [
-            "mirrored" * bool(mirrored),
-            degrees and f"turned {degrees}°",
-            f"phase {self.phase}" * bool(self.phase),
-        ]
-        return ", ".join(filter(None, [*parts, _REMARKS.get(self.condition)])) or "as given"
+        phrases = []
+        if self.orientation in _ORIENTATION_WORDS:
+            phrases.append(_ORIENTATION_WORDS[self.orientation])
+        if self.phase:
+            phrases.append(f"phase {self.phase}")
+        if self.condition in _CONDITION_WORDS:
+            phrases.append(_CONDITION_WORDS[self.condition])
+        return ", ".join(phrases) or "as given"
 
     def as_dict(self) -> dict[str, object]:
         return {
@@ -93,19 +122,21 @@ class Match(ShownInNotebook):
 
 @dataclass(frozen=True, eq=False)
 class Matches:
-    """In reading order, each match has one of the `forms` at a corner counted from `haystack.origin`."""
+    """All the copies of a needle, in reading order. The arrays have a row for each."""
 
     pattern: Pattern
     needle: Needle
     haystack: Haystack
     forms: list[Form]
-    kinds: Ints
+    # Indices into `forms`.
+    form_indices: Ints
+    # Counted from `haystack.origin`.
     corners: Ints
     # Indices into `CONDITIONS`.
     conditions: Ints
 
     def __len__(self) -> int:
-        return len(self.kinds)
+        return len(self.form_indices)
 
     def __iter__(self) -> Iterator[Match]:
         return self._listed(slice(None))
@@ -114,24 +145,32 @@ class Matches:
         return next(self._listed(slice(index, index + 1)))
 
     def _listed(self, chosen: slice) -> Iterator[Match]:
-        (left, top), facts = self.haystack.origin, self._facts
-        columns = (each[chosen].tolist() for each in (self.kinds, *self.corners.T, self.conditions))
-        for kind, x, y, condition in zip(*columns, strict=True):
-            width, height, name, phase, source = facts[kind]
-            yield Match(Rect(left + x, top + y, width, height), name, phase, CONDITIONS[condition], source)
+        left, top = self.haystack.origin
+        rule = self.pattern.rule
+        facts = self._facts_of_forms
+        columns = (each[chosen].tolist() for each in (self.form_indices, *self.corners.T, self.conditions))
+        for form_index, x, y, condition in zip(*columns, strict=True):
+            width, height, name, phase, template = facts[form_index]
+            yield Match(Rect(left + x, top + y, width, height), name, phase, CONDITIONS[condition], template, rule)
 
     @cached_property
-    def _facts(self) -> list[tuple[int, int, str, int, tuple[Template, Rule]]]:
+    def _facts_of_forms(self) -> list[tuple[int, int, str, int, Template]]:
+        """What all the matches of each form share, worked out once since there may be millions."""
         return [
-            (template.box.width, template.box.height, ORIENTATION_NAMES[way], phase, (template, self.pattern.rule))
-            for template, way, _, phase in self.forms
+            (template.box.width, template.box.height, ORIENTATION_NAMES[orientation], phase, template)
+            for template, orientation, _, phase in self.forms
         ]
+
+    @property
+    def are_exact(self) -> Mask:
+        return np.asarray(self.conditions == CONDITIONS.index(EXACT))
 
     def indices_in(self, area: Rect) -> Ints:
         """The matches whose corners lie in an area."""
-        seen = area.shifted(*(-each for each in self.haystack.origin)).overlap(Rect.centred(2**62, 2**62))
+        left, top = self.haystack.origin
+        seen = area.shifted(-left, -top).overlap(_COUNTABLE_AREA)
         if not seen:
-            return self.kinds[:0]
+            return np.zeros(0, np.int64)
         first, last = np.searchsorted(self.rows, (seen.y, seen.bottom))
         x = self.corners[first:last, 0]
         return first + np.flatnonzero((x >= seen.x) & (x < seen.right))
@@ -142,17 +181,20 @@ class Matches:
 
     @cached_property
     def summary(self) -> str:
+        if not len(self):
+            return "No match"
         counts = Counter(dict(zip(CONDITIONS, np.bincount(self.conditions).tolist(), strict=False)))
-        others = [f"{counts[condition]:,} {words}" for condition, words in _REMARKS.items() if counts[condition]]
-        return (counted(len(self), "match") if len(self) else "No match") + (f": {', '.join(others)}" if others else "")
+        inexact = [f"{counts[each]:,} {words}" for each, words in _CONDITION_WORDS.items() if counts[each]]
+        total = counted(len(self), "match")
+        return f"{total}: {', '.join(inexact)}" if inexact else total
 
-    def stamped(self, cells: list[Ints], chosen: np.ndarray | bool = True) -> QuadTree:
+    def stamped(self, cells: list[Ints], chosen: Mask | bool = True) -> QuadTree:
         """The cells that are given for each form, at each of its matches that is chosen."""
-        parts = [
-            Blocks.from_cells(*own.T).repeated(self.corners[(self.kinds == kind) & chosen])
-            for kind, own in enumerate(cells)
+        blocks = [
+            Blocks.from_cells(*own.T).repeated(self.corners[(self.form_indices == index) & chosen])
+            for index, own in enumerate(cells)
         ]
-        return self.pattern.wrapped(QuadTree.from_blocks(Blocks.joined(parts), *self.haystack.origin)).alive
+        return self.pattern.wrapped(QuadTree.from_blocks(Blocks.joined(blocks), *self.haystack.origin)).alive
 
     @cached_property
     def cover(self) -> QuadTree:
@@ -161,68 +203,113 @@ class Matches:
 
 
 def searched_states(rule: Rule) -> StateSet:
-    """Colours and marks do not count."""
+    """The states that a search tells apart. Colours and marks do not count."""
     return TWO_STATES if rule.is_life_like else rule.states
+
+
+class _Hits(NamedTuple):
+    """Places at which forms match, a row for each. Two rows with equal `shapes` and `anchors` are one copy."""
+
+    form_indices: Ints
+    corners: Ints
+    conditions: Ints
+    shapes: Ints
+    anchors: Ints
 
 
 def find_matches(needle: Needle, pattern: Pattern, progress: Progress) -> Matches:
     """The copies in every phase, and in every orientation that the rule allows. On a torus they may cross the seams."""
-    haystack, part = _haystack(pattern, needle, progress), needle.working_part
-    forms, found, total = list[Form](), [np.zeros((0, 7), np.int64)], 0
-    shapes: dict[object, int] = {}
+    haystack = _haystack(pattern, needle, progress)
+    part = needle.working_part
+    forms: list[Form] = []
+    no_numbers = np.zeros(0, np.int64)
+    hits = [_Hits(no_numbers, NO_CELLS, no_numbers, no_numbers, NO_CELLS)]
+    shape_numbers: dict[Hashable, int] = {}
+    total = 0
     for form in _forms(needle, pattern.rule, progress):
-        template = form.template
-        places = (
-            part.placed(form.way, form.move, form.phase).find(haystack, progress) if part else haystack.find(template)
-        )
-        places = places[_is_on_grid(places, pattern, haystack.origin)]
-        if not len(places):
-            continue
-        check_match_count(total := total + len(places))
-        conditions = np.zeros(len(places), np.int64)
         if part:
-            core = part.core[form.phase].placed(form.way, form.move)
-            stator = template.where((template.states != 0) & ~among(template.cells, core.cells))
-            conditions = np.where(haystack.holds(stator, places), ~haystack.holds(core, places), 2)
-        # Marks can make two forms of the same live cells, and a working part may be alike in two phases.
-        key, anchors = (form.way, places + form.move) if part else (template.where(template.states != 0).key, places)
-        shape = np.full((len(places), 2), (len(forms), shapes.setdefault(key, len(shapes))))
-        found.append(np.column_stack([places, conditions, shape, anchors]))
+            corners = part.placed(form.orientation, form.move, form.phase).find(haystack, progress)
+        else:
+            corners = haystack.find(form.template)
+        corners = corners[_is_on_grid(corners, pattern, haystack.origin)]
+        count = len(corners)
+        if not count:
+            continue
+        total += count
+        check_match_count(total)
+        shape: Hashable
+        if part:
+            # A working part may be alike in two phases, so a copy is known by where the needle's origin lies.
+            shape = form.orientation
+            anchors = corners + form.move
+            conditions = _conditions(part, form, corners, haystack)
+        else:
+            # Marks can make two forms of the same live cells.
+            shape = form.template.where(form.template.states != 0).key
+            anchors = corners
+            conditions = np.full(count, CONDITIONS.index(EXACT))
+        shape_number = shape_numbers.setdefault(shape, len(shape_numbers))
+        hits.append(_Hits(np.full(count, len(forms)), corners, conditions, np.full(count, shape_number), anchors))
         forms.append(form)
-    x, y, conditions, kinds, shape, anchor_x, anchor_y = np.concatenate(found).T
-    best_first = np.argsort(conditions, kind="stable")
-    copies = group_pairs(group_pairs(anchor_y, anchor_x)[2], shape)[2]
-    kept = best_first[np.unique(copies[best_first], return_index=True)[1]]
-    kept = kept[np.lexsort((x[kept], y[kept]))]
+    found = _Hits(*map(np.concatenate, zip(*hits, strict=True)))
+    kept = _best_of_each_copy(found)
     return Matches(
-        pattern, needle, haystack, forms, kinds[kept], np.stack([x[kept], y[kept]], axis=1), conditions[kept]
+        pattern, needle, haystack, forms, found.form_indices[kept], found.corners[kept], found.conditions[kept]
     )
 
 
+def _conditions(part: WorkingPart, form: Form, corners: Ints, haystack: Haystack) -> Ints:
+    """The index into `CONDITIONS` of a component at each of the corners where it has been found."""
+    core = part.core[form.phase].placed(form.orientation, form.move)
+    template = form.template
+    supports = template.where((template.states != 0) & ~among(template.cells, core.cells))
+    conditions = np.full(len(corners), CONDITIONS.index(EXACT))
+    conditions[~haystack.holds(core, corners)] = CONDITIONS.index(AT_WORK)
+    conditions[~haystack.holds(supports, corners)] = CONDITIONS.index(VARIANT)
+    return conditions
+
+
+def _best_of_each_copy(hits: _Hits) -> Ints:
+    """For each copy, the index of its first hit in the best condition. They come in reading order."""
+    *_, anchor_numbers = group_pairs(hits.anchors[:, 1], hits.anchors[:, 0])
+    *_, copies = group_pairs(anchor_numbers, hits.shapes)
+    best_first = np.argsort(hits.conditions, kind="stable")
+    _, firsts = np.unique(copies[best_first], return_index=True)
+    kept = best_first[firsts]
+    return kept[np.lexsort(hits.corners[kept].T)]
+
+
 def _forms(needle: Needle, rule: Rule, progress: Progress) -> Iterator[Form]:
-    """The distinct ones. Of those that are alike, the earliest phase and the least turn is kept."""
-    seen, ways = set(), [way for way in ORIENTATION_NAMES if way in rule.orientations]
+    """The needle's distinct forms. Of those that are alike, the earliest phase and the least turn is kept."""
+    orientations = [orientation for orientation in ORIENTATION_NAMES if orientation in rule.orientations]
+    seen = set()
     for phase, template in enumerate(progress.each(needle.phases)):
-        for way in ways if len(template.live) else ():
+        if not len(template.live):
+            continue
+        for orientation in orientations:
             progress.check()
-            x, y = (-way.of_cells(template.live).min(axis=0)).tolist()
-            if (turned := template.placed(way, (x, y))).key not in seen:
+            x, y = (-orientation.of_cells(template.live).min(axis=0)).tolist()
+            turned = template.placed(orientation, (x, y))
+            if turned.key not in seen:
                 seen.add(turned.key)
-                yield Form(turned, way, (x, y), phase)
+                yield Form(turned, orientation, (x, y), phase)
 
 
 def _haystack(pattern: Pattern, needle: Needle, progress: Progress) -> Haystack:
-    board, grid = Board.of(pattern.alive) if pattern.rule.is_life_like else pattern.board, pattern.rule.grid
+    """The board made ready to be searched. A torus is repeated a little way beyond its seams."""
+    board = Board.of(pattern.alive) if pattern.rule.is_life_like else pattern.board
+    grid = pattern.rule.grid
     if grid.is_plain_torus and board.bounds:
-        margin = max(max(each.box[2:]) for each in needle.phases if len(each.live)) + 32
+        margin = max(longer_side(each.box) for each in needle.phases if len(each.live)) + _SEAM_MARGIN_CELLS
         near = grid.limits(board.bounds).grown(margin)
         for dx, dy in (grid.width, 0), (0, grid.height):
             board = (board | board.shifted(dx, dy) | board.shifted(-dx, -dy)).inside(near)
     return Haystack(board.planes, board.alive, progress)
 
 
-def _is_on_grid(places: Ints, pattern: Pattern, origin: Cell) -> np.ndarray:
-    is_on, grid = np.ones(len(places), bool), pattern.rule.grid
+def _is_on_grid(places: Ints, pattern: Pattern, origin: Cell) -> Mask:
+    grid = pattern.rule.grid
+    is_on = np.ones(len(places), bool)
     for axis, side in enumerate((grid.width, grid.height)):
         if side:
             offsets = places[:, axis] + (origin[axis] - grid.corner[axis])
