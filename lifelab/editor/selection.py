@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.reactions.rewinding import Motion, parts_of
+from lifelab.analysis.reactions.rewinding import Motion, contents_of
 from lifelab.core import Area, Board, Grid, Orientation, Pattern, PatternError, QuadTree, Rect, Region
 from lifelab.core.cells.region import area_of
 from lifelab.editor.edits import onto_grid
@@ -69,7 +69,7 @@ class FloatingSelection:
         """Move the selected ships along their lanes, and nothing else. The area follows them."""
         under, part = self.split(pattern)
         selected = Pattern(part.alive, pattern.rule.on(Grid()))
-        parts, origin = parts_of(selected, Budget(_SECONDS_TO_FIND_SHIPS), _LONGEST_SHIP_PERIOD)
+        parts, origin = contents_of(selected, Budget(_SECONDS_TO_FIND_SHIPS), _LONGEST_SHIP_PERIOD)
         if not (ships := [signal for signal in parts.signals if signal.is_ship]):
             raise PatternError("the selection holds no whole spaceship to move along its lane")
         motion = Motion(replace(parts, signals=ships, objects=[]), origin)

@@ -54,7 +54,7 @@ class Motion:
         return reduce(or_, self.groups(generation), QuadTree())
 
 
-def parts_of(pattern: Pattern, budget: Budget, horizon: int = _HORIZON) -> tuple[Contents, Cell]:
+def contents_of(pattern: Pattern, budget: Budget, horizon: int = _HORIZON) -> tuple[Contents, Cell]:
     """A pattern's contents, and the cell from which their places are counted."""
     bounds = pattern.bounds or Rect(0, 0, 0, 0)
     if pattern.population > MAX_POPULATION or longer_side(bounds) > MAX_SPAN:
@@ -71,7 +71,7 @@ def rewound(
     if not generations:
         return pattern
     progress = progress or Progress()
-    contents, (left, top) = parts_of(pattern, Budget(_SECONDS_TO_TAKE_APART, progress))
+    contents, (left, top) = contents_of(pattern, Budget(_SECONDS_TO_TAKE_APART, progress))
     if not contents.can_be_rewound:
         x, y = _first_active_cell(contents)
         raise PatternError(

@@ -14,7 +14,7 @@ import numpy as np
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.classify.verdicts import census_words, objects_in_words, ranked
 from lifelab.analysis.objects.signals import GLIDER_CODE
-from lifelab.analysis.reactions.rewinding import parts_of
+from lifelab.analysis.reactions.rewinding import contents_of
 from lifelab.analysis.words import things_in_words
 from lifelab.core import Grid, Ints, Pattern, PatternError, Progress, QuadTree, counted, quoted
 from lifelab.engines.kernels import catalyst_kernels as kernels
@@ -90,7 +90,7 @@ class CatalystSearch:
         self._window = window = CatalystWindow(pattern, avoid, last_contact, budget.progress)
         if window.terrain.boundary:
             budget.excuse(partial(prepare_kernels, budget.progress, STATE_KERNELS))
-        parts, (left, top) = parts_of(Pattern(window.alive, self._rule), budget.without_deadline())
+        parts, (left, top) = contents_of(Pattern(window.alive, self._rule), budget.without_deadline())
         corner = left - window.area.x, top - window.area.y
         # The objects that are there already, such as the rest of a conduit.
         self._scaffold = [

@@ -10,7 +10,7 @@ import numpy as np
 from lifelab.analysis.budget import DEFAULT_SECONDS, Budget, OutOfTime
 from lifelab.analysis.classify.classifier import classify
 from lifelab.analysis.reactions.passage import follow
-from lifelab.analysis.reactions.rewinding import parts_of, rewound
+from lifelab.analysis.reactions.rewinding import contents_of, rewound
 from lifelab.core import Grid, Pattern, PatternError, QuadTree
 from lifelab.engines.stepping import AT_ONCE, advanced, phases_of
 from lifelab.searches.constraints.terrain import Terrain
@@ -35,7 +35,7 @@ def is_working_component(pattern: Pattern, budget: Budget) -> bool:
     """Whether it is a signal with catalysts that recover, so that a run shows which of their cells must stay."""
     start = Pattern(pattern.alive, pattern.rule.on(Grid()))
     try:
-        parts, _ = parts_of(start, budget)
+        parts, _ = contents_of(start, budget)
     except PatternError:
         return False
     if len(parts.active) or not parts.signals or not parts.scaffold:
@@ -97,7 +97,7 @@ def _runs_on_the_plane(pattern: Pattern, margin: int, budget: Budget) -> list[Ru
 
 def _passage_runs(pattern: Pattern, margin: int, budget: Budget) -> list[Run]:
     """The signals from outside the margin, until they have left; and anew after each output that is taken away."""
-    parts, origin = parts_of(pattern, budget)
+    parts, origin = contents_of(pattern, budget)
     passage = parts.scaffold and follow(parts.scaffold, parts.signals, pattern.rule, budget)
     if not passage:
         raise OutOfTime
