@@ -33,6 +33,7 @@ def test_a_search_pauses_stops_and_goes_on_after_a_restart(app, start):
     page = again.window.lab.pages["soups"]
     again.key("F7")
     assert (page.seed.text(), page.go.text(), page.run.table.outcome.census.soups) == ("window", "Go on", done)
+    again.press(page.more)
     again.type(page.count, str(done + 200))
     again.press(page.go)
     assert page.run.table.outcome.census == census_of_soups(Soups("window"), range(done + 200))
@@ -68,6 +69,7 @@ def test_rare_finds_are_catalogued_as_they_come(app):
 def test_a_bad_setting_is_explained_in_place(app):
     page = app.window.lab.pages["soups"]
     app.key("F7")
+    app.press(page.more)
     app.type(page.count, "<b>lots")
     app.press(page.go)
     assert "'<b>lots' is not a whole number" in page.status.text()
