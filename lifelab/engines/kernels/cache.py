@@ -16,21 +16,25 @@ from pathlib import Path
 
 from lifelab.storage.folders import cache_folders
 
+# With this set, kernels are compiled so that an access outside an array raises IndexError. They are then much slower.
+CHECKS_BOUNDS = bool(os.environ.get("LIFELAB_CHECK_BOUNDS"))
+
+# Kernels that have not been loaded for a month belong to a version that is gone.
 _SECONDS_KEPT = 30 * 24 * 3600
 _PROCESSOR_KEYS = ("model", "flags", "Features", "CPU part")
 
 
 @cache
 def cache_folder() -> Path | None:
-    """A writable folder named after the kernels' sources and the processor, or None if there is none.
+    """A writable folder named after the kernels' sources, their checks and the processor; None if there is none.
 
     Numba notices a change only in a kernel's own file, not in the files whose code it inlines.
     """
     from importlib.metadata import version
 
     package = Path(__file__).parent
-    digest = hashlib.sha256(f"{package} {sys.version} {version('numba')} {_processor()}".encode())
-    for source in [*sorted(package.glob("*.py")), package.parent / "circuit.py"]:
+    digest = hashlib.sha256(f"{package} {sys.version} {version('numba')} {_processor()} {CHECKS_BOUNDS}".encode())
+    for source in sorted(package.rglob("*.py")):
         digest.update(source.read_bytes())
     for parent in cache_folders():
         folder = parent / f"kernels-{digest.hexdigest()[:16]}"

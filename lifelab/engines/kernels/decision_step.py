@@ -16,6 +16,7 @@ from lifelab.engines.kernels.intrinsics import (
     offset,
     operation,
 )
+from lifelab.engines.kernels.support.bounds import pointer_type
 
 # The head of every program.
 METHOD, REACH, STATES, ALTERNATES = range(4)
@@ -51,7 +52,7 @@ def look_up(program: Pointer, cell: Pointer) -> int:
     return node
 
 
-@operation(types.CPointer(types.int32))
+@operation(pointer_type(types.int32))
 def _word_for_each_subset(builder: Any) -> Any:
     return cgutils.alloca_once(builder, I32, size=_SUBSETS_OF_NEIGHBOURS)
 

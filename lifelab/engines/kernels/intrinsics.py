@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, cast, overload
 
 import numba
 from llvmlite import ir
@@ -12,40 +12,56 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from lifelab.engines.kernels.cache import cache_folder
+from lifelab.engines.kernels.cache import CHECKS_BOUNDS, cache_folder
+from lifelab.engines.kernels.support.arguments import signature_of
+from lifelab.engines.kernels.support.bounds import builder_for, pointer_type
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-# A bare address, indexed like a flat array. It costs no reference counting and no index checks.
+# A bare address, indexed like a flat array. It costs no reference counting, and is checked only under `CHECKS_BOUNDS`.
 Pointer = Any
 
-I1, I8, I16, I32, I64 = (ir.IntType(bits) for bits in (1, 8, 16, 32, 64))
+I1 = ir.IntType(1)
+I8 = ir.IntType(8)
+I16 = ir.IntType(16)
+I32 = ir.IntType(32)
+I64 = ir.IntType(64)
 # Numba's setting is global. If another thread put it back early, a kernel would be cached in the working folder.
 _CACHE_FOLDER_LOCK = threading.Lock()
-_HELPER_OPTIONS = {"nogil": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+_OPTIONS = {"nogil": True, "error_model": "numpy", "boundscheck": CHECKS_BOUNDS}
+_HELPER_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
-def kernel(signature: str) -> Callable[[Function], Function]:
-    """Compile now, or load from the cache, a function that Python calls and that releases the GIL."""
+@overload
+def kernel(function: Function, /) -> Function: ...
+@overload
+def kernel(signature: str, /) -> Callable[[Function], Function]: ...
+def kernel(target: Any, /) -> Any:
+    """Compile now, or load from the cache, a function that Python calls and that releases the GIL.
 
-    def decorate(function: Function) -> Function:
-        folder = cache_folder()
-        with _CACHE_FOLDER_LOCK:
-            users_folder = numba.config.CACHE_DIR
-            numba.config.CACHE_DIR = str(folder or "")
-            try:
-                compiled = numba.njit(nogil=True, cache=folder is not None, error_model="numpy")(function)
-            finally:
-                numba.config.CACHE_DIR = users_folder
-        compiled.compile(signature)
-        compiled.disable_compile()
-        return cast(Function, compiled)
+    Its types are those of its annotations (see `support.arguments`), unless a signature in Numba's notation is given.
+    """
+    if isinstance(target, str):
+        return lambda function: _compiled(function, target)
+    return _compiled(target, signature_of(target))
 
-    return decorate
+
+def _compiled(function: Callable[..., Any], signature: Any) -> Any:
+    folder = cache_folder()
+    with _CACHE_FOLDER_LOCK:
+        users_folder = numba.config.CACHE_DIR
+        numba.config.CACHE_DIR = str(folder or "")
+        try:
+            compiled = numba.njit(cache=folder is not None, no_cfunc_wrapper=True, **_OPTIONS)(function)
+        finally:
+            numba.config.CACHE_DIR = users_folder
+    compiled.compile(signature)
+    compiled.disable_compile()
+    return compiled
 
 
 def inlined(function: Function) -> Function:
     """A helper that only kernels call."""
-    return cast(Function, numba.njit(forceinline=True, **_HELPER_OPTIONS)(function))
+    return cast(Function, numba.njit(forceinline=not CHECKS_BOUNDS, **_HELPER_OPTIONS)(function))
 
 
 def called(function: Function) -> Function:
@@ -56,18 +72,16 @@ def called(function: Function) -> Function:
 def operation(returns: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Make `emit(builder, *values)`, which writes LLVM code, callable from kernels.
 
-    Integer arguments arrive as 64 bits. `returns` is a Numba type, or a function of the arguments' types.
+    Integers arrive as 64 bits, and arrays as addresses.
+    `returns` is a Numba type, or a function of the arguments' types.
     """
 
     def decorate(emit: Callable[..., Any]) -> Callable[..., Any]:
         def typer(_context: Any, *arguments: Any) -> Any:
-            def generate(context: Any, builder: Any, _signature: Any, packed: Any) -> Any:
-                values = [
-                    context.cast(builder, value, kind, types.int64) if isinstance(kind, types.Integer) else value
-                    for value, kind in zip(cgutils.unpack_tuple(builder, packed[0]), arguments, strict=True)
-                ]
-                result = emit(builder, *values)
-                return context.get_dummy_value() if result is None else result
+            def generate(context: Any, llvm_builder: Any, signature: Any, packed: Any) -> Any:
+                builder = builder_for(context, llvm_builder)
+                values = map(builder.argument, cgutils.unpack_tuple(llvm_builder, packed[0]), arguments)
+                return builder.result(emit(builder, *values), signature.return_type)
 
             result_type = returns if isinstance(returns, types.Type) else returns(*arguments)
             return result_type(types.StarArgTuple.from_types(arguments)), generate
@@ -86,11 +100,40 @@ def store_at(builder: Any, address: Any, value: Any) -> None:
     builder.store(value, builder.bitcast(address, value.type.as_pointer()), align=1)
 
 
-@operation(lambda array: types.CPointer(array.dtype))
-def pointer(builder: Any, array: Any) -> Any:
+@operation(lambda array: pointer_type(array.dtype))
+def pointer(_builder: Any, array: Any) -> Any:
     """The address of a contiguous array's data. The caller in Python keeps the array alive."""
-    data_field = 4
-    return builder.extract_value(array, data_field)
+    return array
+
+
+def _pointers(_context: Any, arrays: Any) -> Any:
+    kinds = [pointer_type(kind.dtype) if isinstance(kind, types.Array) else kind for kind in arrays]
+    result_type = types.BaseTuple.from_types(kinds, arrays.instance_class)
+
+    def generate(context: Any, llvm_builder: Any, _signature: Any, values: Any) -> Any:
+        builder = builder_for(context, llvm_builder)
+        fields = cgutils.unpack_tuple(llvm_builder, values[0])
+        for index, kind in enumerate(arrays):
+            if isinstance(kind, types.Array):
+                fields[index] = builder.result(builder.argument(fields[index], kind), kinds[index])
+        packed = context.make_tuple(llvm_builder, result_type, fields)
+        context.nrt.incref(llvm_builder, result_type, packed)
+        return packed
+
+    return result_type(arrays), generate
+
+
+# `pointers(arrays)` is the same named tuple with a flat pointer in place of each array. Give that to helpers in a hot
+# loop: Numba would count references to every array of the tuple at each call.
+pointers: Callable[[Any], Any] = intrinsic(_pointers)
+
+
+@operation(lambda table, index: table.dtype)
+def record_at(builder: Any, table: Any, index: Any) -> Any:
+    """A row of a table of records, given as a pointer or an array. Setting its fields changes the table."""
+    address = builder.gep(table, [index])
+    builder.check(address, address.type.pointee)
+    return address
 
 
 @operation(lambda address, count: address)
@@ -98,12 +141,12 @@ def offset(builder: Any, address: Any, count: Any) -> Any:
     return builder.gep(address, [count])
 
 
-@operation(types.CPointer(types.uint64))
+@operation(pointer_type(types.uint64))
 def as_words(builder: Any, address: Any) -> Any:
     return builder.bitcast(address, I64.as_pointer())
 
 
-@operation(types.CPointer(types.uint8))
+@operation(pointer_type(types.uint8))
 def as_bytes(builder: Any, address: Any) -> Any:
     return builder.bitcast(address, I8.as_pointer())
 
@@ -113,7 +156,10 @@ def prefetch(builder: Any, address: Any) -> None:
     byte_pointer = I8.as_pointer()
     signature = ir.FunctionType(ir.VoidType(), [byte_pointer, I32, I32, I32])
     function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
-    builder.call(function, [builder.bitcast(address, byte_pointer), I32(0), I32(3), I32(1)])
+    for_reading = I32(0)
+    into_every_cache = I32(3)
+    as_data = I32(1)
+    builder.call(function, [builder.bitcast(address, byte_pointer), for_reading, into_every_cache, as_data])
 
 
 @operation(types.int64)
@@ -130,12 +176,6 @@ def lowest_bit(builder: Any, value: Any) -> Any:
 @operation(types.int64)
 def without_lowest_bit(builder: Any, value: Any) -> Any:
     return builder.and_(value, builder.sub(value, I64(1)))
-
-
-@operation(types.int64)
-def fetch_add(builder: Any, address: Any, amount: Any) -> Any:
-    """Add to an int64 that threads share, and give its value before."""
-    return builder.atomic_rmw("add", address, amount, "monotonic")
 
 
 @operation(types.int64)
@@ -156,10 +196,8 @@ def set_chosen_bytes(builder: Any, flags: Any, indices: Any, chosen: Any, spare:
     """Set the flags of the eight indices that are `chosen` and not 0. The others set the `spare` one, without jumps."""
     vector = ir.VectorType(I32, 8)
     is_chosen = builder.bitcast(builder.trunc(chosen, I8), ir.VectorType(I1, 8))
-    own, spares = (
-        load_as(builder, indices, vector),
-        builder.insert_element(vector(None), builder.trunc(spare, I32), I32(0)),
-    )
+    own = load_as(builder, indices, vector)
+    spares = builder.insert_element(vector(None), builder.trunc(spare, I32), I32(0))
     is_chosen = builder.and_(is_chosen, builder.icmp_unsigned("!=", own, vector(None)))
     kept = builder.select(is_chosen, own, builder.shuffle_vector(spares, spares, vector(None)))
     for lane in range(8):

@@ -7,19 +7,22 @@ For a board in the states of LifeHistory, `cells` goes on with two buffers for e
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
+from numba import types
 
 from lifelab.core import AnyArray, Bytes, Indices, Ints, Mask, Words
 from lifelab.engines.kernels.intrinsics import (
     Pointer,
     clear_bytes,
     count_bits,
-    fetch_add,
     inlined,
     kernel,
     lowest_bit,
     nonzero_bytes,
     offset,
+    operation,
     pointer,
     set_chosen_bytes,
     signed,
@@ -63,6 +66,12 @@ _CHUNK = 1024
 # Three squares for each of three planes, and the reaches of a group of tiles.
 SCRATCH_SIZE = 9 * 32 + 64
 _BOARD = "uint32[:, :, ::1], int32[:, ::1], int64[:, ::1], uint8[:, ::1], int32[::1], int64[::1]"
+
+
+@operation(types.int64)
+def fetch_add(builder: Any, address: Any, amount: Any) -> Any:
+    """Add to an int64 that threads share, and give its value before."""
+    return builder.atomic_rmw("add", address, amount, "monotonic")
 
 
 @inlined

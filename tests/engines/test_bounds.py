@@ -1,0 +1,31 @@
+"""The kernels with their bounds checked. The checks are chosen when kernels are compiled, so each test has a process."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+# Unoptimised code takes much less time to compile.
+CHECKED = {"LIFELAB_CHECK_BOUNDS": "1", "NUMBA_OPT": "0"}
+
+
+def run_checked(module):
+    """What a module of the tests prints, as JSON, when it is run with the checks on."""
+    command = [sys.executable, "-m", f"tests.engines.{module}"]
+    root = Path(__file__).parents[2]
+    process = subprocess.run(command, cwd=root, env=os.environ | CHECKED, capture_output=True, text=True)
+    assert process.returncode == 0, process.stderr
+    return json.loads(process.stdout)
+
+
+def test_an_access_out_of_bounds_is_caught():
+    """Each access is tried from just before to just after an array of 100 bytes, or of 100 records."""
+    read, write, word, vector, record, array = run_checked("small_kernels")
+    assert read == list(range(100))
+    assert write == list(range(100))
+    assert word == list(range(100 // 8))
+    assert vector == list(range(100 - 64 + 1))
+    assert record == list(range(100))
+    # An array's own negative indices count from its end.
+    assert array == list(range(-1, 100))
