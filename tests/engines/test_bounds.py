@@ -1,4 +1,4 @@
-"""The kernels with their bounds checked. The checks are chosen when kernels are compiled, so each test has a process."""
+"""The kernels with their bounds checked. That is chosen when they are compiled, so each test has its own process."""
 
 import json
 import os
