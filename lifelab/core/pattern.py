@@ -230,13 +230,13 @@ class Pattern(ShownInNotebook):
     def advance(self, generations: int = 1, engine: str = "auto") -> Pattern:
         """The pattern that many generations on. `engine` is auto, scipy, tiles or hashlife."""
         _require_forward(generations)
-        return backend("methods").advance(self, operator.index(generations), engine)
+        return backend().advance(self, operator.index(generations), engine)
 
     def rewind(self, generations: int = 1) -> Pattern:
         """The pattern with its ships that many generations back; refused if they would have met anything."""
         if operator.index(generations) < 0:
             raise ValueError(f"generations is {generations}; `advance` goes forward")
-        return backend("methods").rewind(self, operator.index(generations))
+        return backend().rewind(self, operator.index(generations))
 
     def save(
         self,
@@ -265,16 +265,16 @@ class Pattern(ShownInNotebook):
         timing = {"frames": frames, "every": every, "loop": loop, "milliseconds": frame_time}
         shown = {"marks": marks, "notes": notes, "labels": labels, "colour_by": colour_by, "legend": legend}
         layout = {"caption": caption, "phases": phases, "every": every, "columns": columns, "transparent": transparent}
-        backend("methods").save(self, path, style, timing, shown | layout)
+        backend().save(self, path, style, timing, shown | layout)
 
     def history(self, generations: int) -> list[tuple[int, int, int, int]]:
         """The generation, population, births and deaths of this generation and of that many after it."""
         _require_forward(generations)
-        return backend("methods").history(self, operator.index(generations))
+        return backend().history(self, operator.index(generations))
 
     def to_rle(self) -> str:
         """The text of an RLE file, with the rule, the position, and any name, marks and notes."""
-        return backend("methods").to_rle(self)
+        return backend().to_rle(self)
 
     def to_array(self) -> AnyArray:
         """The cells within `bounds` as an array indexed [y, x]: 0 and 1, or the states of a rule that has more."""
@@ -292,11 +292,11 @@ class Pattern(ShownInNotebook):
 
     def objects(self) -> list[Pattern]:
         """Its separate objects in reading order, each in its place. A region that is still changing counts as one."""
-        return backend("methods").objects(self)
+        return backend().objects(self)
 
     def find(self, needle: Pattern | str | os.PathLike[str], *, exact: bool = False) -> list[Any]:
         """The copies of the needle in any orientation and phase, each with `bounds`, `orientation` and `phase`."""
-        return backend("matching").find(needle, self, exact=exact)
+        return backend().find(self, needle, exact)
 
     def replace(
         self,
@@ -307,10 +307,10 @@ class Pattern(ShownInNotebook):
         exact: bool = False,
     ) -> Pattern:
         """With `new` in place of each copy of `old`, turned to suit. Without `align`, the two are taken as they lie."""
-        return backend("matching").replace(old, new, self, align=align, exact=exact)
+        return backend().replace(self, old, new, align, exact)
 
     def _repr_png_(self) -> bytes:
-        return backend("notebook").png_of(self)
+        return backend().png_of(self)
 
     def with_cells(self, cells: Cells) -> Pattern:
         """The pattern with another board. Every edit comes through here, so this is where notes are limited."""

@@ -1,11 +1,11 @@
 """The table of rule families, and reading a rule string of any of them."""
 
-import importlib
 import re
 from contextlib import suppress
 from functools import lru_cache
 from typing import Protocol
 
+from lifelab.core.backend import backend
 from lifelab.core.cells.board import StateSet
 from lifelab.core.cells.marks import HISTORY, SUPER
 from lifelab.core.errors import PatternError, quoted
@@ -49,9 +49,8 @@ class TableFinder(Protocol):
 
 
 def installed_table(name: str, only_users: bool = False) -> Rule:
-    """Looked up by name and on first use, since `core` reads no files."""
-    table: Rule = importlib.import_module("lifelab.formats.rule_files").RuleFinder().find(name, only_users)
-    return table
+    """The `TableFinder` that looks in the folders of rule files."""
+    return backend().installed_table(name, only_users)
 
 
 def parse_rule(text: str, find_table: TableFinder | None = installed_table) -> Rule:
