@@ -26,6 +26,15 @@ def test_the_public_names():
     assert all(hasattr(lifelab, name) for name in lifelab.__all__)
 
 
+def test_a_star_import_gives_the_searches_but_leaves_pythons_enumerate():
+    names = {}
+    exec("from lifelab import *", names)
+    assert names["collide"] is lifelab.collide
+    assert names["load"] is lifelab.load
+    assert "enumerate" not in names
+    assert "enumerate" in dir(lifelab)
+
+
 def test_patterns_are_values(tmp_path):
     gun, glider = lifelab.load("gosper glider gun"), lifelab.parse("bo$2bo$3o!")
     both = gun | glider.rotate(90).shift(40, 0)
