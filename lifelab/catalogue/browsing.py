@@ -79,7 +79,7 @@ def find(
 
 def _find_built_in(search: Search, favourites: Collection[str], progress: Progress) -> Ints:
     found = library_search.search(search.text, None, None, favourites, progress, lists_all=True)
-    values = {known: library_search.value_of(known, search.sort) for known in progress.each(found)}
+    values = {known: library_search.sort_value(known, search.sort) for known in progress.each(found)}
     valued = sorted((known for known in found if values[known] is not None), key=values.__getitem__)
     others = [known for known in found if values[known] is None]
     numbers = {known: ~place for place, known in enumerate(known_patterns())}

@@ -1,7 +1,13 @@
-"""Searching the built-in patterns, and listing them as the catalogue lists its entries."""
+"""Searching the built-in patterns, and listing them as the catalogue lists its entries.
+
+The filters are the catalogue's own: the patterns are put into tables like its tables, and searched with its SQL. Only
+words are matched here, since any part of a built-in name counts, whatever its spaces and hyphens.
+"""
 
 import math
-from collections.abc import Callable, Collection
+import sqlite3
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import closing
 from functools import cache, partial
 from itertools import compress
 from typing import Any
@@ -13,15 +19,39 @@ from lifelab.catalogue.entry import Entry, Listing, Origin
 from lifelab.catalogue.features import measures_of
 from lifelab.catalogue.folding import folded, name_key
 from lifelab.catalogue.library import FAVOURITE, named, object_keys, pattern_named, pattern_of
-from lifelab.catalogue.query import NUMBER_FILTERS, WORD, Filter, Query, velocity_of
-from lifelab.core import LIFE, Progress
+from lifelab.catalogue.query import WORD, Filter, Query, velocity_of
+from lifelab.catalogue.sql.filters import KIND_WORDS
+from lifelab.catalogue.sql.search import find_ids
+from lifelab.core import LIFE, Progress, Rect
 
-_MEASURED = ("cells", "box", "heat", "contains", "makes")
-_SECONDS = 2.0
+# The filters that read or run the pattern, the cheapest first. Each is tried only on what the earlier ones leave.
+_COSTLY_FILTERS = ("rule", "cells", "box", "heat", "makes", "contains", "pattern")
+_SECONDS_TO_CLASSIFY = 2.0
+# As much of the catalogue's schema as filters read. `folded_name` and `apgcode` are for users' names, and stay empty.
+_SCHEMA = """
+    CREATE TABLE entries (
+        id INTEGER PRIMARY KEY, trashed DEFAULT 0, kind, period, speed, cells, box, heat, rule, folded_author,
+        folded_name, apgcode
+    );
+    CREATE INDEX entries_by_facts ON entries (trashed);
+    CREATE TABLE tags (tag, id);
+    CREATE TABLE memberships (key, value, id);
+"""
+# The column that a filter tests, and how a pattern's value in it is worked out.
+_COLUMNS: dict[str, tuple[str, Callable[[KnownPattern], object]]] = {
+    "kind": ("kind", lambda known: KIND_WORDS.get(known.kind, known.kind)),
+    "period": ("period", lambda known: known.period),
+    "speed": ("speed", lambda known: known.speed),
+    "author": ("folded_author", lambda known: folded(known.credit)),
+    "rule": ("rule", lambda known: sort_value(known, "rule")),
+    "cells": ("cells", lambda known: sort_value(known, "cells")),
+    "box": ("box", lambda known: sort_value(known, "box")),
+    "heat": ("heat", lambda known: sort_value(known, "heat")),
+}
 # What a newcomer should meet without scrolling.
 _LISTED_FIRST = (
-"Glider", "Pulsar", "Gosper glider gun", "R-pentomino", "Lightweight spaceship", "Blinker", "Block",
-"Pentadecathlon", "Eater 1", "Acorn", "Diehard", "Beehive", "Toad", "Beacon", "Space rake", "Max",
+    "Glider", "Pulsar", "Gosper glider gun", "R-pentomino", "Lightweight spaceship", "Blinker", "Block",
+    "Pentadecathlon", "Eater 1", "Acorn", "Diehard", "Beehive", "Toad", "Beacon", "Space rake", "Max",
 )  # fmt: skip
 
 
@@ -37,77 +67,126 @@ def search(
 
     With nothing asked for, only the favourites and the classics are listed, unless it `lists_all`.
     """
-    query, whole, exact = Query.parse(text), name_key(text), named(text)
-    words = [name_key(word) for word in query.words]
-    is_browsing = not (query.filters or kind or lists_all)
-
-    # The cheap filters come first, since the others may have to run the pattern.
-    filters = sorted(query.without("pattern").filters, key=lambda each: each.key in _MEASURED)
-
-    def matches(known: KnownPattern, keys: str) -> bool:
-        return all(_holds(each, known, keys, favourites) != each.is_negated for each in filters)
-
-    found = [
-        known
-        for known, keys in (progress or Progress()).each(_search_keys())
-        if kind in (None, known.kind)
-        and (known.path or known.name in favourites if is_browsing else known is exact or matches(known, keys))
-    ]
-    for each in query.filters:
-        if each.key == "pattern":
-            from lifelab.catalogue.containing import have_pattern
-
-            has = have_pattern(
-                pattern_named(each.text), [partial(pattern_of, known) for known in found], progress or Progress()
-            )
-            found = list(compress(found, has != each.is_negated))
-    orders: dict[str | None, Callable[[KnownPattern], Any]] = {
-        "name": lambda known: known.name.casefold(),
-        "cells": lambda known: listing_of(known).cells,
-        "period": lambda known: known.period or math.inf,
-        # What random soups are not known to make comes last, since it has no figure.
-        "rarity": lambda known: -(rarity_of(known.apgcode, LIFE) or 0),
-        None: lambda known: (
-            (
-                known is not exact,
-                not known.path,
-                whole not in name_key(known.name),
-                rarity_of(known.apgcode, LIFE) or math.inf,
-            )
-            if words
-            else (known.name not in favourites, *_browsing_order(known))
-        ),
-    }
-    return sorted(found, key=orders[sort])
+    query = Query.parse(text)
+    progress = progress or Progress()
+    candidates = [known for known in known_patterns() if kind in (None, known.kind)]
+    if not (query.filters or kind or lists_all):
+        candidates = [known for known in candidates if known.path or known.name in favourites]
+    found = candidates
+    for condition in sorted(query.filters, key=_cost_of):
+        found = _passing(condition, found, favourites, progress)
+    # A pattern is always found by its whole name, even if a part of that looks like a filter.
+    exact = named(text)
+    if exact and exact not in found and exact in candidates:
+        found = [exact, *found]
+    if sort:
+        return sorted(found, key=_ORDERS[sort])
+    if query.words:
+        return sorted(found, key=partial(_closeness, name_key(text), exact))
+    return sorted(found, key=partial(_browsing_order, favourites))
 
 
-def value_of(known: KnownPattern, column: str) -> Any:
-    """What a filter tests and a table sorts by; None if the pattern has no such value."""
-    if column in ("cells", "box", "heat", "rule"):
-        listing = listing_of(known)
-        return max(listing.width, listing.height) if column == "box" else getattr(listing, column)
-    values = {"name": folded(known.name), "kind": known.kind, "period": known.period, "speed": velocity_of(known.speed)}
-    return values.get(column)
+def _cost_of(condition: Filter) -> int:
+    return _COSTLY_FILTERS.index(condition.key) if condition.key in _COSTLY_FILTERS else -1
 
 
-def _holds(condition: Filter, known: KnownPattern, keys: str, favourites: Collection[str]) -> bool:
-    key, text = condition.key, condition.text
-    if key in NUMBER_FILTERS:
-        value = value_of(known, key)
-        return value is not None and condition.least <= value <= condition.most
-    if key in ("contains", "makes"):
-        # What repeats as a whole makes nothing.
-        entry = entry_of(known) if key == "contains" or known.kind not in PERIODIC else None
-        return bool(entry and any((key, each) in entry.memberships() for each in object_keys(text)))
-    tests = {
-        WORD: lambda: name_key(text) in keys,
-        "kind": lambda: known.kind.startswith(text) or bool(known.role and known.role.startswith(text)),
-        "tag": lambda: text == FAVOURITE and known.name in favourites,
-        "speed": lambda: f"{known.speed} ".startswith(f"{text} "),
-        "author": lambda: folded(text) in folded(known.credit),
-        "rule": lambda: f"{pattern_of(known).rule if known.path else LIFE}:".startswith(f"{text}:"),
-    }
-    return key in tests and tests[key]()
+def _passing(
+    condition: Filter, patterns: list[KnownPattern], favourites: Collection[str], progress: Progress
+) -> list[KnownPattern]:
+    """Those of the patterns that pass one filter, in their order."""
+    progress.check()
+    if condition.key == WORD:
+        word = name_key(condition.text)
+        return [known for known in patterns if (word in _words_of(known)) != condition.is_negated]
+    if condition.key == "pattern":
+        from lifelab.catalogue.containing import have_pattern
+
+        has = have_pattern(pattern_named(condition.text), [partial(pattern_of, known) for known in patterns], progress)
+        return list(compress(patterns, has != condition.is_negated))
+    if condition.key in ("contains", "makes"):
+        # This refuses an unknown name before any pattern is classified.
+        object_keys(condition.text)
+    with closing(sqlite3.connect(":memory:")) as connection:
+        _fill(connection, condition.key, patterns, favourites, progress)
+        places = find_ids(connection, Query((condition,)))
+    return [patterns[place] for place in sorted(places.tolist())]
+
+
+def _fill(
+    connection: sqlite3.Connection,
+    key: str,
+    patterns: Sequence[KnownPattern],
+    favourites: Collection[str],
+    progress: Progress,
+) -> None:
+    """Make the tables, with only what the filter of that key reads. A pattern's id is its place in the list."""
+    column, value_of = _COLUMNS.get(key, ("kind", lambda _: None))
+    entries = []
+    memberships = []
+    for place, known in enumerate(progress.each(patterns)):
+        entries.append((place, value_of(known)))
+        memberships += [(*membership, place) for membership in _memberships(known, key)]
+    tags = [(FAVOURITE, place) for place, known in enumerate(patterns) if known.name in favourites]
+    connection.executescript(_SCHEMA)
+    connection.executemany(f"INSERT INTO entries (id, {column}) VALUES (?, ?)", entries)
+    connection.executemany("INSERT INTO memberships VALUES (?, ?, ?)", memberships)
+    connection.executemany("INSERT INTO tags VALUES (?, ?)", tags)
+
+
+def _memberships(known: KnownPattern, key: str) -> Iterable[tuple[str, str]]:
+    """As much of `Entry.memberships` as the filter of that key reads."""
+    if key == "kind" and known.role:
+        return [("role", known.role)]
+    # What repeats as a whole makes nothing, so it need not be classified for that.
+    if key == "contains" or (key == "makes" and known.kind not in PERIODIC):
+        return entry_of(known).memberships()
+    return []
+
+
+@cache
+def _words_of(known: KnownPattern) -> str:
+    texts = [known.name, *known.aliases, known.credit, known.kind, known.role, known.apgcode, known.speed]
+    return " ".join(name_key(text) for text in texts if text)
+
+
+def sort_value(known: KnownPattern, order: str) -> Any:
+    """What a table in one of the catalogue's `ORDERS` sorts by; None if the pattern has no such value."""
+    match order:
+        case "name":
+            return folded(known.name)
+        case "kind" | "period":
+            return getattr(known, order)
+        case "speed":
+            return velocity_of(known.speed)
+        case "rule":
+            return str(pattern_of(known).rule if known.path else LIFE)
+        case "cells" | "heat":
+            return getattr(listing_of(known), order)
+        case "box":
+            listing = listing_of(known)
+            return max(listing.width, listing.height)
+    return None
+
+
+_ORDERS: dict[str, Callable[[KnownPattern], Any]] = {
+    "name": lambda known: known.name.casefold(),
+    "cells": lambda known: listing_of(known).cells,
+    "period": lambda known: known.period or math.inf,
+    # What random soups are not known to make comes last, since it has no figure.
+    "rarity": lambda known: -(rarity_of(known.apgcode, LIFE) or 0),
+}
+
+
+def _closeness(typed: str, exact: KnownPattern | None, known: KnownPattern) -> tuple[bool, bool, bool, float]:
+    """First the pattern of that very name, then classics, then names that hold all that was typed, then the common."""
+    rarity = rarity_of(known.apgcode, LIFE) or math.inf
+    return known is not exact, not known.path, typed not in name_key(known.name), rarity
+
+
+def _browsing_order(favourites: Collection[str], known: KnownPattern) -> tuple[bool, bool, int, int]:
+    """First the favourites, then the classics with the best known at their head, and otherwise by kind."""
+    rank = _LISTED_FIRST.index(known.name) if known.name in _LISTED_FIRST else len(_LISTED_FIRST)
+    return known.name not in favourites, not known.path, rank, list(KINDS.values()).index(known.kind)
 
 
 @cache
@@ -118,7 +197,7 @@ def entry_of(known: KnownPattern) -> Entry:
     pattern = pattern_of(known)
     return Entry.of(
         pattern,
-        classify(pattern, budget=Budget(_SECONDS)),
+        classify(pattern, budget=Budget(_SECONDS_TO_CLASSIFY)),
         known.name,
         author=known.credit,
         notes=known.note,
@@ -131,25 +210,25 @@ def entry_of(known: KnownPattern) -> Entry:
 def listing_of(known: KnownPattern) -> Listing:
     """The row of a built-in pattern, with no id or tags. Only what repeats is run, and for one period."""
     pattern = pattern_of(known)
-    measures = measures_of(pattern, known.period or 0, Progress()) if known.kind in PERIODIC[1:] else None
-    size = (
-        (measures.population_range[0], *measures.bounding_box)
-        if measures
-        else (pattern.population, *(pattern.bounds or (0, 0, 0, 0))[2:])
+    box = pattern.bounds or Rect(0, 0, 0, 0)
+    as_stored = Listing(
+        id=0,
+        name=known.name,
+        kind=known.kind,
+        period=known.period,
+        speed=known.speed,
+        apgcode=known.apgcode,
+        population=pattern.population,
+        rule=str(pattern.rule),
+        tags=(),
+        cells=pattern.population,
+        width=box.width,
+        height=box.height,
+        heat=0.0 if known.kind == "still life" else None,
+        created="",
+        role=known.role,
     )
-    facts = known.name, known.kind, known.period, known.speed, known.apgcode, pattern.population, str(pattern.rule)
-    heat = measures.heat if measures else 0.0 if known.kind == "still life" else None
-    return Listing._make((0, *facts, (), *size, heat, "", known.role))
-
-
-@cache
-def _search_keys() -> list[tuple[KnownPattern, str]]:
-    def words(known: KnownPattern) -> list[str | None]:
-        return [known.name, *known.aliases, known.credit, known.kind, known.role, known.apgcode, known.speed]
-
-    return [(known, " ".join(map(name_key, filter(None, words(known))))) for known in known_patterns()]
-
-
-def _browsing_order(known: KnownPattern) -> tuple[bool, int, int]:
-    first = _LISTED_FIRST.index(known.name) if known.name in _LISTED_FIRST else len(_LISTED_FIRST)
-    return not known.path, first, list(KINDS.values()).index(known.kind)
+    if known.kind in ("oscillator", "spaceship") and (measures := measures_of(pattern, known.period or 0, Progress())):
+        width, height = measures.bounding_box
+        return as_stored._replace(cells=measures.population_range[0], width=width, height=height, heat=measures.heat)
+    return as_stored

@@ -19,8 +19,9 @@ from lifelab.catalogue.folding import folded
 from lifelab.catalogue.query import Query
 from lifelab.catalogue.reading import EntryReader, Extras
 from lifelab.catalogue.sql import database
+from lifelab.catalogue.sql.filters import distinct_values
 from lifelab.catalogue.sql.rows import product_key, read_entry, write_entry
-from lifelab.catalogue.sql.search import Passes, distinct_values, find_ids
+from lifelab.catalogue.sql.search import Passes, find_ids
 from lifelab.core import Ints, Pattern, PatternError, Progress, Rule, quoted
 from lifelab.engines.protocol import EngineOptions
 
