@@ -45,7 +45,7 @@ class BoardCamera:
 
     __slots__ = ("_board", "_camera")
 
-    def __init__(self, board: "Board", camera: Camera) -> None:
+    def __init__(self, board: "ScriptBoard", camera: Camera) -> None:
         self._board, self._camera = board, camera
 
     def __repr__(self) -> str:
@@ -85,7 +85,7 @@ class BoardCamera:
         self._camera = self._camera.fitted(area.box if area else None)
 
 
-class Board:
+class ScriptBoard:
     """The open document. What a script does to it takes effect when the script ends, as one undo step."""
 
     __slots__ = ("_first", "_floating", "_opened", "_pattern", "_restarts", "_run_to", "_stages", "_view")

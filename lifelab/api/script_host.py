@@ -16,7 +16,7 @@ from itertools import count, groupby
 from pathlib import Path
 from typing import Any, Literal
 
-from lifelab.api.board import Board
+from lifelab.api.board import ScriptBoard
 from lifelab.api.notebook import png_of
 from lifelab.api.scripts import namespace_of, run_file, traceback_of
 from lifelab.core import Pattern, PatternWarning
@@ -107,7 +107,7 @@ class _Stream(io.TextIOBase):
 
 class _Host:
     def __init__(self, link: _Link) -> None:
-        self._link, self._board, self._numbers = link, Board(BoardState((Pattern(),))), count(1)
+        self._link, self._board, self._numbers = link, ScriptBoard(BoardState((Pattern(),))), count(1)
         self._namespace, self._is_running = namespace_of(self._board), False
 
     def interrupt(self, *_signal: object) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 import lifelab
 from lifelab.api.arguments import Source, given, warn
-from lifelab.api.board import Board
+from lifelab.api.board import ScriptBoard
 from lifelab.api.catalogue import Catalogue
 from lifelab.core import Pattern
 from lifelab.editor.scripting.messages import BoardState
@@ -19,11 +19,11 @@ _PACKAGE = str(Path(__file__).parent.parent) + os.sep
 _OURS = (_PACKAGE, ast.__file__)
 
 
-def namespace_of(board: Board) -> dict[str, Any]:
+def namespace_of(board: ScriptBoard) -> dict[str, Any]:
     return {"__name__": "__main__", "lifelab": lifelab, "Pattern": Pattern, "board": board, "catalogue": Catalogue()}
 
 
-def run_file(path: str | os.PathLike[str], board: Board) -> None:
+def run_file(path: str | os.PathLike[str], board: ScriptBoard) -> None:
     """The script can import the modules beside it. To exit with status 0 is merely to end."""
     code, folder = compile(Path(path).read_bytes(), os.fspath(path), "exec"), str(Path(path).absolute().parent)
     sys.path.append(folder)
@@ -53,7 +53,7 @@ def script(
     path: str | os.PathLike[str], pattern: Source | None = None, *, selection: tuple[int, int, int, int] | None = None
 ) -> Pattern:
     """Run a script with a pattern as its `board`, and give what it leaves there. By default all is selected."""
-    board = Board(BoardState((Pattern() if pattern is None else given(pattern, "script"),)))
+    board = ScriptBoard(BoardState((Pattern() if pattern is None else given(pattern, "script"),)))
     board.selection = selection or board.pattern.board.extent
     run_file(path, board)
     if board._state().opened:
