@@ -105,7 +105,7 @@ def test_two_patterns_are_compared_in_their_best_fit(tmp_path):
 
 def test_a_folder_imports_the_same_on_several_cores_and_stops_when_cancelled(tmp_path, monkeypatch):
     monkeypatch.setattr(candidates, "_FILES_PER_PROCESS", 1)
-    monkeypatch.setattr(candidates, "_FILES_PER_TASK", 1)
+    monkeypatch.setattr(candidates, "_FILES_PER_SHARD", 1)
     (folder := tmp_path / "many").mkdir()
     texts = ["2o$2o!", "3o!", "o$o$o!", "x = 1, y = 1, rule = B9\no!", "xq4_153\nxs6_696\n", "x = 3, y = 9\n2o$obo$bo"]
     for number, text in enumerate(texts):
