@@ -15,8 +15,14 @@ MAX_STORED_DIGITS = 4200
 MAX_TREE_LEVEL = 4096
 # A running board is analysed only up to this many cells, or that would slow it down.
 MAX_CELLS_ANALYSED_RUNNING = 20_000
-# The laboratory's limits.
-MAX_WORKERS, MAX_GLIDERS, MAX_SAMPLE, MAX_STILL_LIFE_CELLS = 256, 12, 100_000, 22
+# The workers of one search.
+MAX_WORKERS = 256
+# The gliders of one collision.
+MAX_GLIDERS = 12
+# The collisions of one sample.
+MAX_SAMPLE = 100_000
+# The cells of the still lifes that are enumerated. Each one more takes 2.5 times as long.
+MAX_STILL_LIFE_CELLS = 22
 
 
 def check_listed_cells(count: int) -> None:

@@ -33,5 +33,10 @@ def short_number(number: int, most_digits: int = 15) -> str:
 
 def counted(count: int, noun: str) -> str:
     """Such as `1 cell` or `2,000 cells`."""
-    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}es" if noun.endswith("ch") else f"{noun}s"
-    return f"{short_number(count)} {noun if count == 1 else plural}"
+    return f"{short_number(count)} {noun if count == 1 else _plural(noun)}"
+
+
+def _plural(noun: str) -> str:
+    if noun.endswith("y"):
+        return f"{noun[:-1]}ies"
+    return f"{noun}es" if noun.endswith("ch") else f"{noun}s"

@@ -83,7 +83,8 @@ class Pattern(ShownInNotebook):
         comments: tuple[str, ...] = (),
     ) -> None:
         rule = _as_rule(rule)
-        board, grid = rule.board_of(board if isinstance(board, Board | QuadTree) else _as_cells(board)), rule.grid
+        board = rule.board_of(board if isinstance(board, Board | QuadTree) else _as_cells(board))
+        grid = rule.grid
         if board.has_marks and grid.is_bounded and board.bounds and not grid.holds(board.bounds):
             board &= board.alive | QuadTree.filled(grid.limits(board.bounds))
         vars(self).update(board=board, rule=rule, generation=generation, name=name, author=author, comments=comments)
@@ -104,7 +105,8 @@ class Pattern(ShownInNotebook):
     @classmethod
     def from_array(cls, rows: Any, rule: str = "B3/S23") -> Pattern:
         """The pattern of rows of 0 and 1, or of the rule's states. The first of them is the cell (0, 0)."""
-        states, cells = cls().with_rule(rule).board.states, _as_rows(rows)
+        states = cls().with_rule(rule).board.states
+        cells = _as_rows(rows)
         if not np.isin(cells, range(len(states.names) + 1)).all():
             stranger = cells[~np.isin(cells, range(len(states.names) + 1))][0]
             raise PatternError(
@@ -172,7 +174,8 @@ class Pattern(ShownInNotebook):
     @cached_property
     def plain(self) -> Pattern:
         """The live cells under their two-state rule, without colours, marks, notes or a photograph."""
-        rule, is_plain = self.rule.plain, self.board.is_plain and not self.board.notes
+        rule = self.rule.plain
+        is_plain = self.board.is_plain and not self.board.notes
         return self if is_plain else replace(self, board=Board.of(self.alive), rule=rule)
 
     @property
@@ -286,7 +289,8 @@ class Pattern(ShownInNotebook):
 
     def crop(self, x: int, y: int, width: int, height: int) -> Pattern:
         """The part that lies in a rectangle, in its place."""
-        if min((area := Rect(*map(operator.index, (x, y, width, height))))[2:]) < 0:
+        area = Rect(*map(operator.index, (x, y, width, height)))
+        if area.width < 0 or area.height < 0:
             raise ValueError(f"a rectangle cannot be {width} × {height}")
         return self.inside(area)
 
@@ -338,7 +342,8 @@ class Pattern(ShownInNotebook):
 
     def shift(self, dx: int, dy: int) -> Pattern:
         """Moved right by dx and down by dy. On a torus, cells wrap round."""
-        dx, dy, grid = operator.index(dx), operator.index(dy), self.rule.grid
+        dx, dy = operator.index(dx), operator.index(dy)
+        grid = self.rule.grid
         if not grid.is_plain_torus:
             return self.with_cells(self.board.shifted(dx, dy))
         board = self.board.with_notes(())
@@ -357,11 +362,11 @@ class Pattern(ShownInNotebook):
             raise ValueError(f"the axis of a flip is 'x' or 'y', not {axis!r}")
         return self._oriented(FLIP_X if axis == "x" else FLIP_Y)
 
-    def _oriented(self, way: Orientation) -> Pattern:
+    def _oriented(self, orientation: Orientation) -> Pattern:
         # The middle of an even side lies between the cells -1 and 0.
-        sides = (self.rule.grid.width, way.x_sign), (self.rule.grid.height, way.y_sign)
+        sides = (self.rule.grid.width, orientation.x_sign), (self.rule.grid.height, orientation.y_sign)
         dx, dy = (-1 if sign < 0 and side and side % 2 == 0 else 0 for side, sign in sides)
-        return self.with_cells(self.board.oriented(way).shifted(dx, dy))
+        return self.with_cells(self.board.oriented(orientation).shifted(dx, dy))
 
     def on_grid(self, cells: Cells) -> Board:
         """The part of those cells that this pattern's grid has room for."""
@@ -373,8 +378,9 @@ class Pattern(ShownInNotebook):
     def wrapped(self, cells: Cells) -> Board:
         """Like `on_grid`, but what hangs over the edge of a torus by less than its size comes in at the other."""
         board, grid = Board.of(cells), self.rule.grid
-        for dx, dy in ((grid.width, 0), (0, grid.height)) if grid.is_plain_torus else ():
-            board |= board.shifted(dx, dy) | board.shifted(-dx, -dy)
+        if grid.is_plain_torus:
+            for dx, dy in (grid.width, 0), (0, grid.height):
+                board |= board.shifted(dx, dy) | board.shifted(-dx, -dy)
         return self.on_grid(board)
 
     def __or__(self, other: Pattern) -> Pattern:

@@ -83,12 +83,13 @@ class Blocks:
 
     def repeated(self, places: Ints) -> Blocks:
         """A copy of these cells moved by each (x, y)."""
-        parts, cells, offsets = [], self.cells(), (places[:, 1] & 7) << 3 | places[:, 0] & 7
+        parts = []
+        cells = self.cells()
+        # Places with the same offset within a block share one set of bitmaps.
+        offsets = (places[:, 1] & 7) << 3 | places[:, 0] & 7
         for offset in np.unique(offsets).tolist():
-            own, moves = (
-                Blocks.from_cells(*(cells + np.array([offset & 7, offset >> 3])).T),
-                places[offsets == offset] >> 3,
-            )
+            own = Blocks.from_cells(*(cells + np.array([offset & 7, offset >> 3])).T)
+            moves = places[offsets == offset] >> 3
             x, y = (own.x + moves[:, :1]).ravel(), (own.y + moves[:, 1:]).ravel()
             parts.append(Blocks(x, y, np.tile(own.bits, len(moves))))
         return Blocks.joined(parts)

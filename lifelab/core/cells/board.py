@@ -28,7 +28,12 @@ from lifelab.core.geometry import Rect
 # A photograph weighs more than its size, so that a timeline keeps few of them.
 _BYTES_PER_NODE = 4
 # The states of a board with marks.
-ALIVE, ENVELOPE, MARKED_ALIVE, MARKED_DEAD, START, BOUNDARY = range(1, 7)
+ALIVE = 1
+ENVELOPE = 2
+MARKED_ALIVE = 3
+MARKED_DEAD = 4
+START = 5
+BOUNDARY = 6
 
 
 class StateSet(NamedTuple):
@@ -232,10 +237,9 @@ class Board:
         """Shifted so that its bounding box starts at (x, y)."""
         return self.shifted(x - box.x, y - box.y) if (box := self.bounds or self.extent) else self
 
-    def oriented(self, way: Orientation) -> Board:
-        return self._with_planes(
-            (plane.oriented(way) for plane in self.planes), (note.mapped(way.of_cell) for note in self.notes)
-        )
+    def oriented(self, orientation: Orientation) -> Board:
+        planes = (plane.oriented(orientation) for plane in self.planes)
+        return self._with_planes(planes, (note.mapped(orientation.of_cell) for note in self.notes))
 
     def inside(self, area: Area) -> Board:
         planes = (plane & area.cells if isinstance(area, Region) else plane.inside(area) for plane in self.planes)

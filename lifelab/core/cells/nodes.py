@@ -233,7 +233,9 @@ def rearranged(nodes: Nodes, move: Callable[[AnyArray], AnyArray]) -> Nodes:
 
 def extent(nodes: Nodes) -> Rect:
     """The bounding box of a square that is not empty, relative to its corner."""
-    west, east, north, south = (0, 2), (1, 3), (0, 1), (2, 3)
+    # The two quarters of a node that lie on each side.
+    west, east = (0, 2), (1, 3)
+    north, south = (0, 1), (2, 3)
     last = (1 << nodes.level) - 1
     left, columns = _margin(nodes, west, east)
     left += int(np.flatnonzero(columns.sum(axis=0))[0])

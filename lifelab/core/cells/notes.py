@@ -11,7 +11,10 @@ from lifelab.core.cells.region import Area
 from lifelab.core.errors import PatternError
 from lifelab.core.geometry import Rect
 
-TEXT, ARROW, BOX = "text", "arrow", "box"
+# The kinds of note.
+TEXT = "text"
+ARROW = "arrow"
+BOX = "box"
 MAX_NOTES = 10_000
 MAX_NOTE_LENGTH = 500
 

@@ -42,8 +42,14 @@ class Orientation(NamedTuple):
 
 
 ORIENTATIONS = tuple(Orientation(swap, x, y) for swap in (False, True) for x in (1, -1) for y in (1, -1))
-# Turns are as seen on the screen, where y grows downward. FLIP_X swaps left and right.
-IDENTITY, FLIP_Y, FLIP_X, HALF_TURN, _, ANTICLOCKWISE, CLOCKWISE, _ = ORIENTATIONS
+IDENTITY = Orientation()
+# FLIP_X swaps left and right, and FLIP_Y top and bottom.
+FLIP_X = Orientation(x_sign=-1)
+FLIP_Y = Orientation(y_sign=-1)
+# Turns are as seen on the screen, where y grows downward.
+HALF_TURN = Orientation(x_sign=-1, y_sign=-1)
+CLOCKWISE = Orientation(transposes=True, x_sign=-1)
+ANTICLOCKWISE = Orientation(transposes=True, y_sign=-1)
 TURNS = (IDENTITY, CLOCKWISE, HALF_TURN, ANTICLOCKWISE)
 BOTH_FLIPS = (IDENTITY, FLIP_X, FLIP_Y, HALF_TURN)
 
@@ -60,9 +66,11 @@ class Symmetry(NamedTuple):
         """The symmetry about the middle of an area."""
         x, y = 2 * area.x + area.width - 1, 2 * area.y + area.height - 1
         # A quarter turn about the middle of an edge would land between cells.
-        return cls(moves, x, y - (x + y) % 2 if any(way.transposes for way in moves) else y)
+        if any(move.transposes for move in moves):
+            y -= (x + y) % 2
+        return cls(moves, x, y)
 
     def images(self, cells: Iterable[Cell]) -> set[Cell]:
         """The cells together with all their mirror images."""
-        moved = (way.of_cell(2 * x - self.x, 2 * y - self.y) for x, y in cells for way in self.moves)
+        moved = (move.of_cell(2 * x - self.x, 2 * y - self.y) for x, y in cells for move in self.moves)
         return {((self.x + dx) // 2, (self.y + dy) // 2) for dx, dy in moved}

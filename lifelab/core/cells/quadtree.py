@@ -116,7 +116,9 @@ class QuadTree:
             children = table[node].ravel()
             used = np.flatnonzero(children)
             parent = used >> 2
-            node, x, y = children[used], x[parent] << 1 | used & 1, y[parent] << 1 | used >> 1 & 1
+            node = children[used]
+            x = x[parent] << 1 | used & 1
+            y = y[parent] << 1 | used >> 1 & 1
         return Blocks(x, y, self.nodes.leaves[node])
 
     def cells(self) -> AnyArray:
@@ -179,13 +181,14 @@ class QuadTree:
     def shifted(self, dx: int, dy: int) -> QuadTree:
         return QuadTree(self.nodes, self.x + dx, self.y + dy)
 
-    def oriented(self, way: Orientation) -> QuadTree:
+    def oriented(self, orientation: Orientation) -> QuadTree:
         """Turned or mirrored about the cell (0, 0)."""
-        if way == IDENTITY:
+        if orientation == IDENTITY:
             return self
         last = (1 << self.nodes.level) - 1
-        square = Rect.spanning(way.of_cell(self.x, self.y), way.of_cell(self.x + last, self.y + last))
-        return QuadTree(tables.rearranged(self.nodes, way.of_array), square.x, square.y)
+        corner = orientation.of_cell(self.x, self.y)
+        square = Rect.spanning(corner, orientation.of_cell(self.x + last, self.y + last))
+        return QuadTree(tables.rearranged(self.nodes, orientation.of_array), square.x, square.y)
 
     def scaled(self, levels: int) -> QuadTree:
         """With each cell made a square of side 2**levels, about the corner of the cell (0, 0)."""
@@ -237,7 +240,8 @@ class QuadTree:
     def _combined(self, other: QuadTree, operation: Callable[[Words, Words], Words]) -> QuadTree:
         # Only a tree that is out of line with the frame is rebuilt, so the larger one sets it.
         large, small = (self, other) if self.nodes.size >= other.nodes.size else (other, self)
-        x, y, level = large.x, large.y, large.nodes.level
+        x, y = large.x, large.y
+        level = large.nodes.level
         reach = small._square()
         while reach.overlap(Rect(x, y, 1 << level, 1 << level)) != reach:
             x -= (reach.x < x) << level

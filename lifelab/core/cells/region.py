@@ -32,4 +32,6 @@ def area_of(cells: QuadTree) -> Area | None:
 
 
 def cells_of(area: Area | None) -> QuadTree:
-    return area.cells if isinstance(area, Region) else QuadTree.filled(area) if area else QuadTree()
+    if isinstance(area, Region):
+        return area.cells
+    return QuadTree.filled(area) if area else QuadTree()

@@ -88,5 +88,7 @@ def aged(cells: Bytes, lives: Mask, state_count: int) -> Bytes:
 
 
 def dying_words(state_count: int) -> list[str]:
+    if state_count <= 2:
+        return []
     stages = "one generation" if state_count == 3 else f"{state_count - 2} generations"
-    return [f"A cell that fails takes {stages} to fade, and counts as no neighbour meanwhile."] * (state_count > 2)
+    return [f"A cell that fails takes {stages} to fade, and counts as no neighbour meanwhile."]

@@ -64,11 +64,14 @@ def parse_rule(text: str, find_table: TableFinder | None = installed_table) -> R
     has_range = re.match(r"\s*r[0-9]+,", written, re.IGNORECASE)
     if len(written) > (_MAX_LENGTH_WITH_RANGE if has_range else _MAX_LENGTH):
         raise PatternError(f"invalid rule {quoted(written)}: it is {len(written):,} characters long")
-    notation, shown, fault = notation_of(written).strip(), written.strip() if colon else text.strip(), None
+    notation = notation_of(written).strip()
+    shown = written.strip() if colon else text.strip()
+    fault = None
     try:
         rule = _parse_notation(notation)
     except PatternError as error:
-        rule, fault = None, error.cause
+        rule = None
+        fault = error.cause
     try:
         # Tables are often named after a notation that only other programs read, so one is looked for in any case.
         rule = rule or (find_table or _no_table)(notation)
@@ -89,7 +92,10 @@ def on_grid(rule: Rule, suffix: str | None) -> Rule:
 
 @lru_cache(maxsize=256)
 def _parse_notation(notation: str) -> Rule | None:
-    return next(filter(None, (family.parse(notation) for family in FAMILIES)), None)
+    for family in FAMILIES:
+        if rule := family.parse(notation):
+            return rule
+    return None
 
 
 def _no_table(name: str, only_users: bool = False) -> Rule:
@@ -103,7 +109,8 @@ def parse_marked_rule(text: str, find_table: TableFinder | None = installed_tabl
             if (rule := parse_rule(marked[1] + (marked[3] or ""), None)).takes_marks:
                 return rule, HISTORY if marked[2].lower() == "history" else SUPER
             raise PatternError(f"unsupported rule {quoted(text)}: only a two-state rule like Life's takes marks")
-    return (rule := parse_rule(text, find_table)), rule.states
+    rule = parse_rule(text, find_table)
+    return rule, rule.states
 
 
 def marked_notation(rule: Rule, states: StateSet) -> str:

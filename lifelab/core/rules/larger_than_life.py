@@ -54,7 +54,9 @@ class LargerThanLifeRule(Rule):
         if state_count > MAX_STATES:
             raise PatternError(f"there are at most {MAX_STATES} states")
         neighbourhood = Neighbourhood.parse(int(match["r"]), (match["n"] or "M").rstrip(","), state_count)
-        births, survivals, middle = _spans(match["b"]), _spans(match["s"]), int(match["m"] or 0)
+        births = _spans(match["b"])
+        survivals = _spans(match["s"])
+        middle = int(match["m"] or 0)
         # What the cell itself adds to the count of a live cell, beyond what M0 counts. Weights say that themselves.
         own = 0 if neighbourhood.is_weighted else 1
         most_around = neighbourhood.largest_count - own

@@ -101,8 +101,13 @@ LIFE = LifeLikeRule("B3/S23", Grid(), _LIFE_TABLE)
 
 @lru_cache(maxsize=64)
 def _orientations_of(table: bytes) -> tuple[Orientation, ...]:
-    states, places = np.frombuffer(table, np.uint8).reshape((2,) * 9), np.arange(9).reshape(3, 3)
-    return tuple(way for way in ORIENTATIONS if np.array_equal(states, states.transpose(way.of_array(places).ravel())))
+    states = np.frombuffer(table, np.uint8).reshape((2,) * 9)
+    places = np.arange(9).reshape(3, 3)
+    return tuple(
+        orientation
+        for orientation in ORIENTATIONS
+        if np.array_equal(states, states.transpose(orientation.of_array(places).ravel()))
+    )
 
 
 def _counts(terms: str) -> str:

@@ -128,8 +128,8 @@ class Neighbourhood:
     @property
     def orientations(self) -> tuple[Orientation, ...]:
         """Any but a mirror that swaps left and right would turn a triangular grid's cells the wrong way up."""
-        ways = (IDENTITY, FLIP_X) if self.is_triangular else ORIENTATIONS
-        return tuple(way for way in ways if np.array_equal(way.of_array(self.weights), self.weights))
+        candidates = (IDENTITY, FLIP_X) if self.is_triangular else ORIENTATIONS
+        return tuple(each for each in candidates if np.array_equal(each.of_array(self.weights), self.weights))
 
     def describe(self) -> str:
         if self.is_weighted:

@@ -21,7 +21,8 @@ from lifelab.core.rules.rule import Lookup, Rule
 _STATES = range(len(SUPER.names) + 1)
 _LIVE = frozenset(_STATES[1::2])
 # Marks that take the trail off whatever passes through them.
-_GATE_ALIVE, _GATE_DEAD = 7, 8
+_GATE_ALIVE = 7
+_GATE_DEAD = 8
 # Live states that leave trails in colours of their own, and those that leave none.
 _TRAILING = frozenset({9, 11})
 _TRAILLESS = frozenset(_STATES[13::2])

@@ -24,8 +24,12 @@ MAX_RULE_LINES = 1_500_000
 # A name is also that of a file, and is followed by a grid.
 TABLE_NAME = re.compile(r"\w[^\s/\\:]{0,199}")
 # What Golly shows for states that @COLORS leaves out: dark grey, and then red to yellow.
-_BACKGROUND, _GRADIENT = (48, 48, 48), (255, 0, 0, 255, 255, 0)
-_LONGEST_NAME, _LONGEST_ABOUT = 40, 300
+_BACKGROUND = (48, 48, 48)
+_FIRST_COLOUR = (255, 0, 0)
+_LAST_COLOUR = (255, 255, 0)
+# A state's name, and the rule's description, are cut to these lengths.
+_MAX_NAME_CHARACTERS = 40
+_MAX_ABOUT_CHARACTERS = 300
 _MOST_SLIPS = 6
 _NUMBER = re.compile("-?[0-9]{1,18}")
 
@@ -39,7 +43,7 @@ class TableRule(Rule):
     digest: str
     transitions: Lookup = field(compare=False)
     own_states: StateSet = field(compare=False)
-    ways: tuple[Orientation, ...] = field(compare=False)
+    own_orientations: tuple[Orientation, ...] = field(compare=False)
     about: str = field(compare=False)
     # The mistakes that were passed over, by their lines in the text that was read.
     slips: tuple[Slip, ...] = field(default=(), compare=False)
@@ -59,7 +63,7 @@ class TableRule(Rule):
 
     @property
     def orientations(self) -> tuple[Orientation, ...]:
-        return self.ways
+        return self.own_orientations
 
     @property
     def lookup(self) -> Lookup:
@@ -86,18 +90,24 @@ def parse_rule_file(text: str) -> TableRule:
         )
     if not (kind := next((key for key in sections if key in ("TABLE", "TREE")), None)):
         raise heading.error(f"the rule {quoted(name)} has neither a @TABLE nor a @TREE")
-    lookup, ways = read_table(sections[kind]) if kind == "TABLE" else (read_tree(sections[kind]), (IDENTITY,))
+    if kind == "TABLE":
+        lookup, orientations = read_table(sections[kind])
+    else:
+        lookup = read_tree(sections[kind])
+        orientations = (IDENTITY,)
     if lookup.next_states(np.zeros((1, 1), np.uint8)).any():
         raise sections[kind].heading.error("empty space comes alive in this rule, which a rule table may not do")
-    count, about = lookup.state_count, _about(sections["RULE"])
+    count = lookup.state_count
+    about = _about(sections["RULE"])
     states = StateSet(_names(sections.get("NAMES"), count), are_numbered=True)
     if "COLORS" in sections:
         background, *colours = _colours(sections["COLORS"], count)
         states = states._replace(colours=(tuple(colours),) * 2, background=background)
-    parts = [f"@RULE {name}\n" + f"{about}\n" * bool(about)]
+    parts = [f"@RULE {name}\n{about}\n" if about else f"@RULE {name}\n"]
     parts += [_text_of(key, sections[key]) for key in (kind, "NAMES", "COLORS") if key in sections]
     digest = hashlib.sha256(f"{name} {lookup.cells}".encode(errors="replace") + lookup.tobytes()).hexdigest()[:16]
-    return TableRule(name, Grid(), "\n".join(parts), digest, lookup, states, ways, about, _slips_in(sections.values()))
+    slips = _slips_in(sections.values())
+    return TableRule(name, Grid(), "\n".join(parts), digest, lookup, states, orientations, about, slips)
 
 
 def _slips_in(sections: Iterable[Section]) -> tuple[Slip, ...]:
@@ -116,7 +126,7 @@ def _text_of(key: str, section: Section) -> str:
 def _about(section: Section) -> str:
     """The first sentences of its first paragraph, without anything that could be taken for markup or a pattern."""
     lines = [line.text for place, line in enumerate(section.lines) if line.number == section.lines[0].number + place]
-    whole = " ".join(" ".join(lines).split())[:_LONGEST_ABOUT]
+    whole = " ".join(" ".join(lines).split())[:_MAX_ABOUT_CHARACTERS]
     sentences = re.match(r"[^\W\d][^@<>\[\]`~$=]*\.(?= |$)", whole)
     return sentences[0] if sentences and sentences[0].isprintable() else ""
 
@@ -126,14 +136,15 @@ def _names(section: Section | None, count: int) -> tuple[str, ...]:
     for line in section.lines if section else ():
         state, *words = line.text.split()
         if state in names and words:
-            names[state] = "".join(filter(str.isprintable, " ".join(words)))[:_LONGEST_NAME]
+            names[state] = "".join(filter(str.isprintable, " ".join(words)))[:_MAX_NAME_CHARACTERS]
     return tuple(names.values())
 
 
 def _colours(section: Section, count: int) -> list[str]:
     """A line has a state and its red, green and blue; or two colours, for a gradient over the live states."""
     colours = np.zeros((count, 3))
-    colours[0], colours[1:] = _BACKGROUND, np.linspace(_GRADIENT[:3], _GRADIENT[3:], count - 1)
+    colours[0] = _BACKGROUND
+    colours[1:] = np.linspace(_FIRST_COLOUR, _LAST_COLOUR, count - 1)
     for line in section.lines:
         # Any words after the numbers are a comment, and so is a line of nothing else.
         words = takewhile(_NUMBER.fullmatch, line.text.replace(",", " ").split())

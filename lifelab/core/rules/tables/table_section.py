@@ -16,7 +16,15 @@ from lifelab.core.rules.tables.tree_builder import build_tree
 from lifelab.core.rules.transition_list import Transition, TransitionList
 
 MAX_TRANSITIONS = 300_000
-_N, _NE, _E, _SE, _S, _SW, _W, _NW = (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)
+# Where each neighbour lies, as (x, y).
+_N = (0, -1)
+_NE = (1, -1)
+_E = (1, 0)
+_SE = (1, 1)
+_S = (0, 1)
+_SW = (-1, 1)
+_W = (-1, 0)
+_NW = (-1, -1)
 _SETTING = re.compile(r"(n_states|neighbou?rhood|symmetries)\s*[:=]\s*(.*)", re.IGNORECASE)
 _VARIABLE = re.compile(r"var\s+([^\s=,{}]+)([\s={].*)", re.IGNORECASE)
 _TERM = re.compile(r"\{[^{}]*\}|[^,\s]+")
@@ -51,7 +59,7 @@ class _Entry(NamedTuple):
 def read_table(section: Section) -> tuple[Lookup, tuple[Orientation, ...]]:
     """The rule, and the orientations that its symmetries promise."""
     reader = _TableReader(section)
-    return reader.read(), reader.ways()
+    return reader.read(), reader.orientations()
 
 
 class _TableReader:
@@ -201,9 +209,9 @@ class _TableReader:
                 for ordered in {tuple(around[place] for place in order) for order in self._orders}:
                     yield Transition(centre, ordered, result.bit_length() - 1)
 
-    def ways(self) -> tuple[Orientation, ...]:
-        def keeps_rule(way: Orientation) -> bool:
-            moved = [way.of_cell(*cell) for cell in self._cells]
+    def orientations(self) -> tuple[Orientation, ...]:
+        def keeps_rule(orientation: Orientation) -> bool:
+            moved = [orientation.of_cell(*cell) for cell in self._cells]
             if set(moved) != set(self._cells):
                 return False
             return self._symmetries == "permute" or tuple(map(self._cells.index, moved)) in self._orders
