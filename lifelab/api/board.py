@@ -21,13 +21,16 @@ from lifelab.editor.scripting.messages import BoardState
 from lifelab.editor.selection import FloatingSelection
 from lifelab.editor.view.camera import Camera
 
-_MOST_STAGES, _MOST_OPENED = 200, 30
+# The edits between a script's steps that are kept for the window's timeline.
+_MAX_STAGES = 200
+_MAX_NEW_TABS = 30
 Part = tuple[int, int, int, int] | Pattern | Match | Iterable[Pattern | Match]
 
 
 def _area_of(part: Any) -> Area | None:
     """The area of a rectangle, or that of some patterns or matches with the cells round them."""
-    things = [part] if isinstance(part, Pattern | Match) else list(part) if isinstance(part, Iterable) else [part]
+    is_several = isinstance(part, Iterable) and not isinstance(part, Pattern | Match)
+    things = list(part) if is_several else [part]
     if all(isinstance(each, Pattern | Match) for each in things):
         patterns = [each.pattern if isinstance(each, Match) else each for each in things]
         if not (box := Rect.around(each.bounds for each in patterns)):
@@ -95,7 +98,9 @@ class ScriptBoard:
 
     def _take(self, state: BoardState) -> None:
         self._first = self._run_to = self._pattern = state.stages[-1]
-        self._stages, self._opened, self._restarts = list[Pattern](), list[Pattern](), False
+        self._stages: list[Pattern] = []
+        self._opened: list[Pattern] = []
+        self._restarts = False
         self._floating = FloatingSelection(state.selection) if state.selection else None
         self._view = BoardCamera(self, state.camera)
 
@@ -115,7 +120,8 @@ class ScriptBoard:
     def pattern(self, pattern: Source) -> None:
         pattern = given(pattern, "board.pattern")
         if pattern.generation != self.generation:
-            self._stages, self._restarts = [], True
+            self._stages = []
+            self._restarts = True
         self._pattern = pattern
 
     @property
@@ -256,7 +262,7 @@ class ScriptBoard:
     def step(self, generations: int = 1) -> None:
         """Run the board on."""
         later = self._pattern.advance(whole("generations", generations, 0))
-        if self._pattern is not self._run_to and len(self._stages) < _MOST_STAGES:
+        if self._pattern is not self._run_to and len(self._stages) < _MAX_STAGES:
             self._stages.append(self._pattern)
         self._pattern = self._run_to = later
 
@@ -277,6 +283,6 @@ class ScriptBoard:
 
     def open(self, pattern: Source) -> None:
         """Give a pattern a new tab, once the script has ended."""
-        if len(self._opened) == _MOST_OPENED:
-            raise PatternError(f"a script has a limit of {_MOST_OPENED} new tabs")
+        if len(self._opened) == _MAX_NEW_TABS:
+            raise PatternError(f"a script has a limit of {_MAX_NEW_TABS} new tabs")
         self._opened.append(given(pattern, "open"))

@@ -9,7 +9,9 @@ from lifelab.core.backend import ResultList
 
 
 def _matches(needle: Source, pattern: Source, exact: bool, function: str) -> Matches:
-    wanted, board, progress = given(needle, function), given(pattern, function), Progress()
+    wanted = given(needle, function)
+    board = given(pattern, function)
+    progress = Progress()
     return find_matches(Needle.of(wanted, board.rule, progress, exact), board, progress)
 
 

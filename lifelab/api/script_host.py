@@ -23,9 +23,14 @@ from lifelab.core import Pattern, PatternWarning
 from lifelab.editor.scripting.messages import BoardState, Complete, Completions, Finished, Interrupt, Output, Reply, Run
 from lifelab.jobs.child import Connection
 
-# A script that prints faster than this has the middle left out, or it would swamp the window.
-_FLUSH_SECONDS, _MOST_LETTERS_AT_ONCE, _MOST_MESSAGES_AT_ONCE = 0.05, 20_000, 200
-_PICTURE_PIXELS, _MOST_COMPLETIONS = 96, 200
+# A script's output is gathered for this long, and then sent together.
+_FLUSH_SECONDS = 0.05
+# What goes beyond these in that time is left out, or it would swamp the window.
+_MOST_LETTERS_AT_ONCE = 20_000
+_MOST_MESSAGES_AT_ONCE = 200
+# The side of a pattern's picture in the console.
+_PICTURE_PIXELS = 96
+_MOST_COMPLETIONS = 200
 # On Windows no signal ends a wait on a queue, so `input` waits this long at a time.
 _POLL_SECONDS = 0.05
 
@@ -107,8 +112,11 @@ class _Stream(io.TextIOBase):
 
 class _Host:
     def __init__(self, link: _Link) -> None:
-        self._link, self._board, self._numbers = link, ScriptBoard(BoardState((Pattern(),))), count(1)
-        self._namespace, self._is_running = namespace_of(self._board), False
+        self._link = link
+        self._board = ScriptBoard(BoardState((Pattern(),)))
+        self._numbers = count(1)
+        self._namespace = namespace_of(self._board)
+        self._is_running = False
 
     def interrupt(self, *_signal: object) -> None:
         if self._is_running:
@@ -174,7 +182,9 @@ def serve(window: Connection) -> None:
     signal.signal(signal.SIGINT, host.interrupt)
     # Not before, since an interrupt may be waiting in the pipe.
     link.start()
-    sys.stdout, sys.stderr, builtins.input = _Stream(link, "text"), _Stream(link, "error"), host.ask
+    sys.stdout = _Stream(link, "text")
+    sys.stderr = _Stream(link, "error")
+    builtins.input = host.ask
     warnings.simplefilter("always", PatternWarning)
     warnings.formatwarning = lambda message, *_where, **_line: f"Warning: {message}\n"
     while True:

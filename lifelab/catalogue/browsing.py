@@ -23,7 +23,10 @@ from lifelab.catalogue.sql.search import Passes
 from lifelab.catalogue.store import Groups, open_catalogue
 from lifelab.core import Ints, Pattern, Progress
 
-_MOST_PASSES, _MOST_NAMES = 40, 8
+# The passes over the catalogue that are kept between searches. Each takes 8 bytes for an entry.
+_MAX_KEPT_PASSES = 40
+# The names that are suggested from the catalogue, and again from the library.
+_MAX_SUGGESTIONS = 8
 
 NO_GROUPS = Groups(0, 0, {}, {}, {})
 
@@ -58,13 +61,14 @@ def find(
     search: Search, favourites: Collection[str], progress: Progress, warn: Callable[[list[str]], object] | None = None
 ) -> Ints:
     """The numbers of all the entries that a search finds, in order. `warn` is told of any that it could not read."""
-    (kind, name), query = search.place, Query.parse(search.text)
+    kind, name = search.place
+    query = Query.parse(search.text)
     if kind == "library":
         return _find_built_in(search, favourites, progress)
     if not has_catalogue():
         return np.zeros(0, np.int64)
     kept = passes_of((catalogue_path(), repr(change_stamp())))
-    if len(kept) > _MOST_PASSES:
+    if len(kept) > _MAX_KEPT_PASSES:
         kept.clear()
     with open_catalogue() as catalogue:
         if kind == "search":
@@ -82,8 +86,10 @@ def _find_built_in(search: Search, favourites: Collection[str], progress: Progre
     values = {known: library_search.sort_value(known, search.sort) for known in progress.each(found)}
     valued = sorted((known for known in found if values[known] is not None), key=values.__getitem__)
     others = [known for known in found if values[known] is None]
+    if search.descending:
+        valued.reverse()
     numbers = {known: ~place for place, known in enumerate(known_patterns())}
-    return np.array([numbers[known] for known in valued[:: -1 if search.descending else 1] + others], np.int64)
+    return np.array([numbers[known] for known in valued + others], np.int64)
 
 
 def number_of(name: str) -> int:
@@ -101,12 +107,16 @@ def read_named(text: str) -> Pattern:
 
 def names_like(text: str, progress: Progress) -> list[str]:
     """A few names, of the user's and of the library, that have those words."""
-    words, own = re.findall(r"\w+", text) if "!" not in text and "$" not in text else [], list[str]()
-    if words and has_catalogue():
+    words = re.findall(r"\w+", text)
+    is_rle = "!" in text or "$" in text
+    if is_rle or not words:
+        return []
+    own = []
+    if has_catalogue():
         with open_catalogue() as catalogue:
-            own = [row.name for row in catalogue.listings(catalogue.find(Query.of_words(text))[:_MOST_NAMES])]
-    built_in = library_search.search(" ".join(f'"{word}"' for word in words), progress=progress) if words else []
-    return list(dict.fromkeys([*own, *(known.name for known in built_in[:_MOST_NAMES])]))
+            own = [row.name for row in catalogue.listings(catalogue.find(Query.of_words(text))[:_MAX_SUGGESTIONS])]
+    built_in = library_search.search(" ".join(f'"{word}"' for word in words), progress=progress)
+    return list(dict.fromkeys([*own, *(known.name for known in built_in[:_MAX_SUGGESTIONS])]))
 
 
 def groups() -> Groups:
@@ -124,7 +134,7 @@ def listings(numbers: Sequence[int], favourites: Collection[str], progress: Prog
     rows = (
         library_search.listing_of(known_patterns()[~number])._replace(id=number) for number in progress.each(numbers)
     )
-    return [row._replace(tags=(library.FAVOURITE,) * (row.name in favourites)) for row in rows]
+    return [row._replace(tags=(library.FAVOURITE,)) if row.name in favourites else row for row in rows]
 
 
 class _Library(EntryReader):

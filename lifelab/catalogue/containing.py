@@ -11,7 +11,12 @@ from lifelab.analysis.matching.needle import Needle, off_the_seams
 from lifelab.core import Blocks, Board, Grid, Mask, Pattern, PatternError, Progress, QuadTree, Rule
 from lifelab.formats.writer import write_text
 
-_AT_ONCE, _MOST_BLOCKS_ON_A_SHEET, _LONGEST_FILTER = 2000, 5000, 30_000
+# The entries that are held in memory at one time.
+_ENTRIES_AT_ONCE = 2000
+# An entry of more blocks is searched by itself.
+_MAX_BLOCKS_OF_SMALL_ENTRY = 5000
+# The RLE of a filter must fit in a search box.
+_MAX_FILTER_CHARACTERS = 30_000
 # Small entries are searched together, each in its own stretch of this many blocks of one board.
 _PITCH = 1 << 32
 
@@ -25,9 +30,9 @@ def filter_for(pattern: Pattern) -> str:
     board = pattern.without_envelope().board if pattern.board.has_marks or not rule.is_life_like else pattern.alive
     text = write_text(Pattern(Board.of(board).with_notes(()).moved_to(0, 0), rule.on(Grid())))
     header, *body = (line for line in text.partition("!")[0].splitlines() if not line.startswith("#"))
-    if len(text := f"{''.join(body)}!") > _LONGEST_FILTER:
+    if len(text := f"{''.join(body)}!") > _MAX_FILTER_CHARACTERS:
         raise PatternError(
-            f"that is too large to search the catalogue for: the limit is {_LONGEST_FILTER:,} letters of RLE"
+            f"that is too large to search the catalogue for: the limit is {_MAX_FILTER_CHARACTERS:,} letters of RLE"
         )
     return f"pattern:{text}" if rule.is_life_like and not pattern.board.has_marks else f'pattern:"{header} {text}"'
 
@@ -37,15 +42,15 @@ def have_pattern(wanted: Pattern, loads: Sequence[Callable[[], Pattern]], progre
     needle_for = cache(partial(Needle.of, wanted, progress=progress.quiet()))
     needle_for(wanted.rule)
     has = np.zeros(len(loads), bool)
-    for first in range(0, len(loads), _AT_ONCE):
+    for first in range(0, len(loads), _ENTRIES_AT_ONCE):
         sheets: dict[Rule, list[Blocks]] = defaultdict(list)
-        for index, load in enumerate(loads[first : first + _AT_ONCE], first):
+        for index, load in enumerate(loads[first : first + _ENTRIES_AT_ONCE], first):
             progress.report(index / len(loads))
             pattern = load()
             rule, tree = pattern.rule, pattern.alive
             if not (rule.is_life_like and wanted.rule.is_life_like) and rule.states != wanted.rule.states:
                 continue
-            is_small = tree.nodes.level < 30 and tree.block_count <= _MOST_BLOCKS_ON_A_SHEET
+            is_small = tree.nodes.level < 30 and tree.block_count <= _MAX_BLOCKS_OF_SMALL_ENTRY
             if is_small and rule.is_life_like and not rule.grid.is_plain_torus:
                 blocks = tree.blocks()
                 sheets[rule.plain.on(Grid())].append(

@@ -74,14 +74,14 @@ def _forms(board: Board, rule: Rule) -> Iterator[str]:
     if not board.bounds:
         return
     listed = board.listed() if _can_be_listed(board.occupied) else None
-    for way in _orientations(rule):
-        place = _place(board.bounds, way, rule)
+    for orientation in _orientations(rule):
+        place = _place(board.bounds, orientation, rule)
         if listed:
             cells, states = listed
-            for uncut in _cut_open(way.of_cells(cells), rule):
+            for uncut in _cut_open(orientation.of_cells(cells), rule):
                 yield f"{place} {_list_digest(uncut, states)}"
         else:
-            yield f"{place} {_tree_digest(board.oriented(way))}"
+            yield f"{place} {_tree_digest(board.oriented(orientation))}"
 
 
 def _is_triangular(rule: Rule) -> bool:
@@ -95,36 +95,39 @@ def _orientations(rule: Rule) -> list[Orientation]:
         return [IDENTITY]
     if _is_triangular(rule) and rule.grid.is_bounded:
         return [IDENTITY]
-    return [way for way in rule.orientations if _keeps_grid(way, rule.grid)]
+    return [orientation for orientation in rule.orientations if _keeps_grid(orientation, rule.grid)]
 
 
-def _keeps_grid(way: Orientation, grid: Grid) -> bool:
+def _keeps_grid(orientation: Orientation, grid: Grid) -> bool:
     """Whether turning the grid about its middle leaves its edges joined as they were."""
     if grid.surface is Surface.SPHERE:
         # The top is joined to the left side, and the bottom to the right.
-        return way.x_sign == way.y_sign
+        return orientation.x_sign == orientation.y_sign
     if grid.surface is Surface.KLEIN_BOTTLE:
-        reverses_shift = (grid.shift_x and way.x_sign < 0) or (grid.shift_y and way.y_sign < 0)
-        return not way.transposes and not reverses_shift
+        reverses_shift = (grid.shift_x and orientation.x_sign < 0) or (grid.shift_y and orientation.y_sign < 0)
+        return not orientation.transposes and not reverses_shift
     if grid.shift_x or grid.shift_y:
-        return way in (IDENTITY, HALF_TURN)
-    return grid.width == grid.height or not way.transposes
+        return orientation in (IDENTITY, HALF_TURN)
+    return grid.width == grid.height or not orientation.transposes
 
 
-def _place(box: Rect, way: Orientation, rule: Rule) -> tuple[int, int]:
+def _place(box: Rect, orientation: Orientation, rule: Rule) -> tuple[int, int]:
     """As much of the turned box's place as can make a difference."""
     if not _is_triangular(rule):
-        return _place_on_grid(box, way, rule.grid)
+        return _place_on_grid(box, orientation, rule.grid)
     if rule.grid.is_bounded:
         return box.x, box.y
-    turned = Rect.spanning(way.of_cell(box.x, box.y), way.of_cell(box.right - 1, box.bottom - 1))
+    corner = orientation.of_cell(box.x, box.y)
+    turned = Rect.spanning(corner, orientation.of_cell(box.right - 1, box.bottom - 1))
     return (turned.x + turned.y) % 2, 0
 
 
-def _place_on_grid(box: Rect, way: Orientation, grid: Grid) -> tuple[int, int]:
+def _place_on_grid(box: Rect, orientation: Orientation, grid: Grid) -> tuple[int, int]:
     """The half cells from the grid's middle to that of the turned box; 0 along an axis where places are alike."""
     left, top = grid.corner
-    x, y = way.of_cell(2 * (box.x - left) + box.width - grid.width, 2 * (box.y - top) + box.height - grid.height)
+    across = 2 * (box.x - left) + box.width - grid.width
+    down = 2 * (box.y - top) + box.height - grid.height
+    x, y = orientation.of_cell(across, down)
     if grid.surface is Surface.TORUS:
         return 0, 0
     if grid.surface is Surface.KLEIN_BOTTLE:

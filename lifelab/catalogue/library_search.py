@@ -80,7 +80,7 @@ def search(
     if exact and exact not in found and exact in candidates:
         found = [exact, *found]
     if sort:
-        return sorted(found, key=_ORDERS[sort])
+        return _sorted_by(sort, found)
     if query.words:
         return sorted(found, key=partial(_closeness, name_key(text), exact))
     return sorted(found, key=partial(_browsing_order, favourites))
@@ -168,13 +168,16 @@ def sort_value(known: KnownPattern, order: str) -> Any:
     return None
 
 
-_ORDERS: dict[str, Callable[[KnownPattern], Any]] = {
-    "name": lambda known: known.name.casefold(),
-    "cells": lambda known: listing_of(known).cells,
-    "period": lambda known: known.period or math.inf,
-    # What random soups are not known to make comes last, since it has no figure.
-    "rarity": lambda known: -(rarity_of(known.apgcode, LIFE) or 0),
-}
+def _sorted_by(sort: str, patterns: list[KnownPattern]) -> list[KnownPattern]:
+    """In one of the narrow list's orders, `library.SORTS`."""
+    keys: dict[str, Callable[[KnownPattern], Any]] = {
+        "name": lambda known: known.name.casefold(),
+        "cells": lambda known: listing_of(known).cells,
+        "period": lambda known: known.period or math.inf,
+        # What random soups are not known to make comes last, since it has no figure.
+        "rarity": lambda known: -(rarity_of(known.apgcode, LIFE) or 0),
+    }
+    return sorted(patterns, key=keys[sort])
 
 
 def _closeness(typed: str, exact: KnownPattern | None, known: KnownPattern) -> tuple[bool, bool, bool, float]:

@@ -101,9 +101,11 @@ def _filter(key: str, sign: str, value: str) -> Filter | None:
     if key == "rule":
         return Filter(key, _rule_text(value))
     value = " ".join(value.casefold().split())
-    return (
-        _speed_filter(value) if key == "speed" else Filter(key, re.sub("[-_]", " ", value) if key == "kind" else value)
-    )
+    if key == "speed":
+        return _speed_filter(value)
+    if key == "kind":
+        value = re.sub("[-_]", " ", value)
+    return Filter(key, value)
 
 
 def _unknown(key: str, rest: str) -> PatternError:
@@ -119,11 +121,11 @@ def _number_filter(key: str, sign: str, value: str) -> Filter:
     first, last = (float(text) if "." in text else int(text) for text in (match[1], match[2] or match[1]))
     if first > last:
         raise PatternError(f"the range {quoted(value)} of {key} runs backwards")
-    below, above = (
-        (math.nextafter(first, -1), math.nextafter(first, MOST))
-        if key == "heat"
-        else (math.ceil(first) - 1, math.floor(first) + 1)
-    )
+    # The nearest values on either side. Only heat has fractions.
+    if key == "heat":
+        below, above = math.nextafter(first, -1), math.nextafter(first, MOST)
+    else:
+        below, above = math.ceil(first) - 1, math.floor(first) + 1
     ends = {"<": (0, below), "<=": (0, first), ">": (above, MOST), ">=": (first, MOST)}.get(sign, (first, last))
     return Filter(key, "", *ends)
 
@@ -137,7 +139,9 @@ def _speed_filter(text: str) -> Filter:
         return Filter("speed", f"({max(int(match[3]), int(match[4]))},{min(int(match[3]), int(match[4]))})c/{match[5]}")
     cells, generations = Fraction(int(match[1] or 1), int(match[2] or 1)).as_integer_ratio()
     direction = direction or {"o": "orthogonal", "d": "diagonal"}.get(match[6], "")
-    return Filter("speed", f"{cells if cells != 1 else ''}c{f'/{generations}' * (generations > 1)} {direction}".strip())
+    numerator = "c" if cells == 1 else f"{cells}c"
+    fraction = numerator if generations == 1 else f"{numerator}/{generations}"
+    return Filter("speed", f"{fraction} {direction}".strip())
 
 
 def velocity_of(speed: str | None) -> float | None:

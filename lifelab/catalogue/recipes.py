@@ -22,7 +22,12 @@ from lifelab.storage.folders import PATTERNS
 
 RECIPES = PATTERNS / "recipes.tsv"
 TAG = "recipe"
-_MOST_CELLS_SPLIT, _MOST_CELLS_TO_START_FROM, _LONGEST_RECIPE = 50_000, 100, 500
+# A larger pattern is not searched for the recipes in it.
+_MAX_SHEET_CELLS = 50_000
+# The cells that a recipe may have besides its gliders.
+_MAX_TARGET_CELLS = 100
+# The parts of a sheet are run for at most this long, to see which of them meet.
+_MAX_RECIPE_GENERATIONS = 500
 
 
 @dataclass(frozen=True)
@@ -115,19 +120,22 @@ def recipes_in(
     pattern: Pattern, result: Classification, progress: Progress, options: EngineOptions | None
 ) -> list[tuple[Pattern, Classification]]:
     """The syntheses of a pattern that has two or more side by side, each with its verdict."""
-    size, options = max((pattern.bounds or (0, 0, 0, 0))[2:]), options or EngineOptions()
+    size = max(box.width, box.height) if (box := pattern.bounds) else 0
+    options = options or EngineOptions()
     is_possible = result.kind in ("settles", "undecided") and result.lifespan != 0 and pattern.rule.takes_marks
-    is_small = pattern.population <= _MOST_CELLS_SPLIT and size <= MAX_SIDE
+    is_small = pattern.population <= _MAX_SHEET_CELLS and size <= MAX_SIDE
     if not is_possible or not is_small or pattern.rule.grid.is_bounded or _count_gliders(pattern) < 4:
         return []
-    budget, sheet = Budget(DEFAULT_SECONDS, progress), Pattern(pattern.alive, pattern.rule)
-    parts = separate_parts(sheet, min(result.lifespan or _LONGEST_RECIPE, _LONGEST_RECIPE), budget, options)
+    budget = Budget(DEFAULT_SECONDS, progress)
+    sheet = Pattern(pattern.alive, pattern.rule)
+    generations = min(result.lifespan or _MAX_RECIPE_GENERATIONS, _MAX_RECIPE_GENERATIONS)
+    parts = separate_parts(sheet, generations, budget, options)
     if len(parts) < 2:
         return []
     found = []
     for part in parts:
         gliders = _count_gliders(part)
-        if gliders and part.population - 5 * gliders <= _MOST_CELLS_TO_START_FROM:
+        if gliders and part.population - 5 * gliders <= _MAX_TARGET_CELLS:
             verdict = classify(part, budget=budget.at_most(1), options=options)
             if verdict.reaction and verdict.reaction["cost"]:
                 found.append((part, verdict))

@@ -47,7 +47,9 @@ def export_entries(
 
     A bad entry stops nothing, and is noted in the reader's `damage`.
     """
-    suffix, title, report = Path(path).suffix.lower(), title or Path(path).stem, ExportReport(os.fspath(path))
+    suffix = Path(path).suffix.lower()
+    title = title or Path(path).stem
+    report = ExportReport(os.fspath(path))
     if suffix not in EXPORTS:
         raise PatternError(f"a catalogue is exported as {', '.join(EXPORTS)}", source=report.path)
     if suffix == ".zip":

@@ -66,7 +66,10 @@ class Importer:
     def __init__(
         self, catalogue: Catalogue, report: ImportReport, progress: Progress, options: EngineOptions | None = None
     ) -> None:
-        self._catalogue, self._report, self._progress, self._options = catalogue, report, progress, options
+        self._catalogue = catalogue
+        self._report = report
+        self._progress = progress
+        self._options = options
         self._share = (0.0, 1.0)
         self._pending: list[int] = []
 

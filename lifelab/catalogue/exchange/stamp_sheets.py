@@ -15,10 +15,14 @@ from lifelab.analysis.objects.clusters import connected, members
 from lifelab.core import Board, Grid, Ints, Note, Pattern, PatternError, Progress, QuadTree, Rect, quoted
 from lifelab.core.cells.notes import MAX_NOTES
 
-# Cells that do not repeat by themselves belong together when they are this near. A sheet's gaps are wider.
-_NEAR, _GAP = 12, 24
+# Cells that do not repeat by themselves belong together when they are this near.
+_NEAR_CELLS = 12
+# The gap between a sheet's stamps is wider, so that the sheet splits into them again.
+_GAP_CELLS = 24
 # The cells of a sheet's width that a letter of a name is given.
-_CELLS_PER_LETTER, _LONGEST_NAME = 2, 32
+_CELLS_PER_LETTER = 2
+# A longer name is cut, or its stamp's slot would be too wide.
+_MAX_NAME_LETTERS = 32
 
 
 def stamps_of(sheet: Pattern, progress: Progress) -> list[Pattern]:
@@ -33,7 +37,7 @@ def stamps_of(sheet: Pattern, progress: Progress) -> list[Pattern]:
     if len(cells := np.concatenate(active)):
         # A gun's blocks are still lifes for a while, so what lies near active cells goes with them.
         near = KDTree(cells)
-        is_part = [near.query(each, p=np.inf)[0].min() <= _NEAR for each in progress.each(groups)]
+        is_part = [near.query(each, p=np.inf)[0].min() <= _NEAR_CELLS for each in progress.each(groups)]
         parts = [each for each, flag in zip(groups, is_part, strict=True) if flag]
         groups = [each for each, flag in zip(groups, is_part, strict=True) if not flag]
         groups += _near_groups(cells, parts)
@@ -48,7 +52,7 @@ def _near_groups(cells: Ints, parts: list[Ints]) -> list[Ints]:
     # Squares of 4 × 4 stand for their cells, which keeps the pairs few.
     squares, place = np.unique(cells >> 2, axis=0, return_inverse=True)
     tree = KDTree(squares)
-    first, second = tree.query_pairs(_NEAR >> 2, np.inf, output_type="ndarray").T
+    first, second = tree.query_pairs(_NEAR_CELLS >> 2, np.inf, output_type="ndarray").T
     group_of = connected(len(squares), first, second)
     labels = [group_of[place.ravel()]]
     for part in parts:
@@ -61,7 +65,7 @@ def _near_groups(cells: Ints, parts: list[Ints]) -> list[Ints]:
 def stamp_sheet(patterns: Sequence[Pattern], title: str, progress: Progress) -> Pattern:
     """The patterns in rows, in their order, each with its name as a note below it."""
     if bounded := [each for each in patterns if each.rule.grid.is_bounded]:
-        others = f", as do {len(bounded) - 1:,} more" * (len(bounded) > 1)
+        others = f", as do {len(bounded) - 1:,} more" if len(bounded) > 1 else ""
         raise PatternError(
             f"{quoted(bounded[0].name)} has a bounded grid{others}, and a stamp sheet has none;"
             " choose the others, or export a .zip or .html"
@@ -76,23 +80,25 @@ def stamp_sheet(patterns: Sequence[Pattern], title: str, progress: Progress) -> 
         width = (pattern.board.bounds or slot).width
         boards.append(pattern.board.with_notes(()).moved_to(slot.x + (slot.width - width) // 2, slot.y))
         with suppress(PatternError):
-            notes.append(Note.label((slot.centre[0], slot.bottom + 4), pattern.name[:_LONGEST_NAME]))
+            notes.append(Note.label((slot.centre[0], slot.bottom + 4), pattern.name[:_MAX_NAME_LETTERS]))
     return Pattern(_joined(boards).with_notes(notes if len(notes) <= MAX_NOTES else ()), rule, name=title)
 
 
 def _slots(patterns: Sequence[Pattern]) -> Iterator[Rect]:
     boxes = [each.board.bounds or Rect(0, 0, 1, 1) for each in patterns]
     widths = [
-        max(box.width, _CELLS_PER_LETTER * min(len(each.name), _LONGEST_NAME) - _GAP)
+        max(box.width, _CELLS_PER_LETTER * min(len(each.name), _MAX_NAME_LETTERS) - _GAP_CELLS)
         for each, box in zip(patterns, boxes, strict=True)
     ]
-    room = math.isqrt(2 * sum((width + _GAP) * (box.height + _GAP) for width, box in zip(widths, boxes, strict=True)))
+    room = math.isqrt(
+        2 * sum((width + _GAP_CELLS) * (box.height + _GAP_CELLS) for width, box in zip(widths, boxes, strict=True))
+    )
     x = y = bottom = 0
     for width, box in zip(widths, boxes, strict=True):
         if x and x + width > room:
-            x, y = 0, bottom + _GAP
+            x, y = 0, bottom + _GAP_CELLS
         yield Rect(x, y, width, box.height)
-        x, bottom = x + width + _GAP, max(bottom, y + box.height)
+        x, bottom = x + width + _GAP_CELLS, max(bottom, y + box.height)
 
 
 def _joined(boards: list[Board]) -> Board:

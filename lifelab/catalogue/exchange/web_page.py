@@ -14,7 +14,11 @@ from lifelab.core import Pattern, Progress, counted
 from lifelab.render.themes import theme_named
 from lifelab.render.thumbnail import animated_thumbnail
 
-_PIXELS, _FRAME_MILLISECONDS, _LONGEST_PERIOD_SHOWN = 200, 120, 60
+# The side of an entry's picture.
+_PIXELS = 200
+_FRAME_MILLISECONDS = 120
+# An entry of a longer period gets a still picture, which keeps the page small.
+_LONGEST_PERIOD_SHOWN = 60
 _STYLE = """
 body { font: 15px/1.4 system-ui, sans-serif; margin: 2rem; color: #1c1b2e; background: #f3f3f8 }
 main { display: grid; grid-template-columns: repeat(auto-fill, minmax(232px, 1fr)); gap: 1rem; align-items: start }

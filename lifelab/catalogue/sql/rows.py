@@ -37,7 +37,9 @@ def read_entry(connection: sqlite3.Connection, number: int) -> Entry:
 def write_entry(connection: sqlite3.Connection, entry: Entry) -> Entry:
     """Store an entry under its id, which must have a row already, and give it back as it was stored."""
     entry = _tidied(entry)
-    known, columns, execute = entry.classification, _columns(entry), connection.execute
+    known = entry.classification
+    columns = _columns(entry)
+    execute = connection.execute
     words = [entry.name, entry.author, entry.notes, *entry.tags, entry.role or ""]
     words += [known.get(key) or "" for key in ("kind", "apgcode", "name", "speed")]
     execute(f"UPDATE entries SET {' = ?, '.join(columns)} = ? WHERE id = ?", (*columns.values(), entry.id))
@@ -71,7 +73,8 @@ def _tidied(entry: Entry) -> Entry:
 
 def _columns(entry: Entry) -> dict[str, object]:
     assert entry.features
-    known, (cells, width, height, _) = entry.classification, entry.features
+    known = entry.classification
+    cells, width, height, _ = entry.features
     counts = {"population": entry.population, "cells": cells, "width": width, "height": height}
     counts |= {"box": max(width, height), "period": known["period"]}
     return {
