@@ -54,5 +54,7 @@ def _take_rule(builder: PatternBuilder, text: str) -> None:
     except PatternError:
         builder.warnings.append(f"{quoted(text)} names no rule that LifeLab runs; the pattern is read as {LIFE}")
     else:
-        builder.cells, builder.deferred, builder.rule = builder.bare_pattern().with_rule(rule).board, None, rule
+        builder.cells = builder.bare_pattern().with_rule(rule).board
+        builder.deferred = None
+        builder.rule = rule
         builder.states = states

@@ -90,7 +90,9 @@ def take_tables(text: str) -> tuple[str, InlineTables]:
         return text, InlineTables()
     tables: dict[str, list[RuleFile]] = {}
     recolourings: dict[str, list[RuleFile]] = {}
-    kept, position, line = [], 0, 1
+    kept = []
+    position = 0
+    line = 1
     for heading, start, end in _tables_in(text):
         line += text.count("\n", position, start)
         own = text[start:end]

@@ -258,17 +258,23 @@ def _read_segment(segment: TextSegment, bare: bool, found: ReadResults, earlier:
                 found.skipped.append(
                     PatternError(f"{error.cause}; nor is the rest" if has_more else error.cause, error.line)
                 )
-            position = (
-                len(segment.text) if is_last else starts[format] + 1 if bare else segment.next_line(starts[format])
-            )
+            if is_last:
+                position = len(segment.text)
+            else:
+                position = starts[format] + 1 if bare else segment.next_line(starts[format])
+    _add_results(builders, segment, bare, found, earlier)
+
+
+def _add_results(
+    builders: list[PatternBuilder], segment: TextSegment, bare: bool, found: ReadResults, earlier: str
+) -> None:
+    """Give each pattern of a segment what the text round it says, and add it to `found`."""
     for index, builder in enumerate(builders):
         # The text between two patterns belongs to the second, and what opens the segment concerns them all.
         first = builders[index - 1].end if index else 0
         last = builder.end + context.REACH if builder is builders[-1] else builder.end
-        above, below = (
-            segment.text[max(first, builder.start - context.REACH) : builder.start],
-            segment.text[builder.end : last],
-        )
+        above = segment.text[max(first, builder.start - context.REACH) : builder.start]
+        below = segment.text[builder.end : last]
         opening = segment.text[: min(builders[0].start, context.REACH)] if index else ""
         try:
             context.take_context(builder, f"{above}\n{below}", f"{earlier}\n{opening}")
@@ -295,7 +301,9 @@ def choose(found: ReadResults, number: int | None, how: str) -> ReadResult:
     chosen = found.with_omissions(found[(number or 1) - 1])
     if number or len(found) == 1:
         return chosen
-    places = [each.member or str(each.line) for each in found[:8]] + ["..."] * (len(found) > 8)
+    places = [each.member or str(each.line) for each in found[:8]]
+    if len(found) > len(places):
+        places.append("...")
     where = f"zip holds {len(found)} patterns (in" if chosen.member else f"text holds {len(found)} patterns (at lines"
     note = f"the {where} {', '.join(places)}); this is the first, and {how} chooses another"
     return replace(chosen, warnings=(*chosen.warnings, note))

@@ -62,7 +62,9 @@ class CellCollector:
             alive = np.flatnonzero(np.frombuffer("".join(self._rows).encode("ascii", "replace"), np.uint8) == ord("1"))
             row = np.searchsorted(ends, alive, side="right")
             self._parts.append(Blocks.from_cells(alive + (corners[:, 0] - ends + lengths)[row], corners[row, 1]))
-        self._rows, self._corners, self._waiting = [], [], 0
+        self._rows = []
+        self._corners = []
+        self._waiting = 0
 
     def tree(self) -> QuadTree:
         self._flush()

@@ -16,7 +16,8 @@ _PIECE = 1 << 17
 _MAX_COUNT_DIGITS = 18
 # A run of this length is quicker to build as a shared tree than block by block.
 _LONG_RUN = 1 << 15
-_ALIVE, _NEXT_ROW = b"o$"
+_ALIVE = ord("o")
+_NEXT_ROW = ord("$")
 _SPACE = b" \t\n\f\v"
 _LINE = re.compile(rb".{0,%d}[^0-9p-y]" % (LINE_LENGTH - 1))
 _LONG_COUNT = re.compile(rf"(?:[0-9]\s*){{{_MAX_COUNT_DIGITS + 1}}}")

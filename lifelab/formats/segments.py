@@ -125,7 +125,9 @@ def segments_of(text: str, progress: Progress, cell_count: CellCount, finder: Ru
     """The parts of a text in which patterns are looked for."""
     text, tables = take_tables(_normalised(text))
     segments: list[TextSegment] = []
-    start, line, inside = 0, 1, False
+    start = 0
+    line = 1
+    inside = False
 
     def add(stop: int) -> None:
         part = text[start:stop]

@@ -64,7 +64,8 @@ def _commands(text: str) -> Iterator[_Command]:
 def _note_of(match: re.Match[str]) -> Note | None:
     """The command's note; None for what stays a comment, such as a polygon that is no box."""
     *numbers, _zoom = map(Fraction, match["numbers"].split())
-    word, xs, ys = match["word"].upper(), numbers[::2], numbers[1::2]
+    word = match["word"].upper()
+    xs, ys = numbers[::2], numbers[1::2]
     cells = [(math.floor(x + _HALF), math.floor(y + _HALF)) for x, y in zip(xs, ys, strict=False)]
     if word == "LABEL" and len(numbers) == 2 and match["text"]:
         text = match["text"][1:-1].replace("\\n", "\n").replace("##", "#").replace(_JOINER, "")

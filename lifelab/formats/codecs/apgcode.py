@@ -131,11 +131,11 @@ def least_body(arrays: Sequence[AnyArray]) -> str:
 
 def least_bodies(shapes: Ints) -> list[str]:
     """The same for many small shapes in all eight orientations. They have equally many cells, [shape, cell, x or y]."""
-    cells = np.stack([way.of_cells(shapes) for way in ORIENTATIONS], axis=1)
+    cells = np.stack([orientation.of_cells(shapes) for orientation in ORIENTATIONS], axis=1)
     x, y = np.moveaxis(cells - cells.min(axis=2, keepdims=True), -1, 0)
     strips = np.zeros((*x.shape[:2], y.max(initial=0) // _STRIP + 1, x.max(initial=0) + 1), np.uint8)
-    shape, way, _ = np.indices(x.shape, sparse=True)
-    np.add.at(strips, (shape, way, y // _STRIP, x), (1 << y % _STRIP).astype(np.uint8))
+    shape, orientation, _ = np.indices(x.shape, sparse=True)
+    np.add.at(strips, (shape, orientation, y // _STRIP, x), (1 << y % _STRIP).astype(np.uint8))
     return list(map(_least_spelling, strips))
 
 

@@ -17,7 +17,8 @@ _START = re.compile(
     rf"^(?:(?P<heading>{_HEADING})|(?={_LINE}))(?P<lines>)|#.*|(?P<open>[(\[{{]){_GAP}(?={_PAIR})|^[ \t]*(?={_PAIR})",
     re.MULTILINE,
 )
-_LINES, _PAIRS = re.compile(rf"(?:\s*{_LINE}){{1,20000}}+"), re.compile(rf"(?:{_PAIR}{_GAP}){{1,20000}}+")
+_LINES = re.compile(rf"(?:\s*{_LINE}){{1,20000}}+")
+_PAIRS = re.compile(rf"(?:{_PAIR}{_GAP}){{1,20000}}+")
 _NUMBERS = re.compile(r"#.*|([+-]?[0-9]+(?:\.[0-9]*[eE]\+[0-9]+)?)(?:\.0*)?")
 _GOES_ON = re.compile(r'[ \t"(\[{+-]*[0-9]')
 # A line with a mistake: it has two fields, of which one is a number.
@@ -55,9 +56,12 @@ def find_bare(segment: TextSegment, position: int) -> int | None:
 
 
 def read(segment: TextSegment, start: int) -> PatternBuilder:
-    text, cells, opening = segment.text, CellCollector(segment), _START.match(segment.text, start)
+    text = segment.text
+    cells = CellCollector(segment)
+    opening = _START.match(text, start)
     assert opening
-    builder, runs = PatternBuilder(segment, start, opening.end()), _PAIRS if opening["lines"] is None else _LINES
+    builder = PatternBuilder(segment, start, opening.end())
+    runs = _PAIRS if opening["lines"] is None else _LINES
     if runs is _LINES and start and _NEAR_MISS.match(text, above := segment.line_start(start - 1)):
         raise segment.error(f"expected a cell's x and y, not {quoted(segment.line(above))}", above)
     while run := runs.match(text, builder.end):

@@ -8,7 +8,8 @@ from lifelab.formats.run_lengths import read_runs
 from lifelab.formats.segments import SEARCH_RANGE, TextSegment
 
 _COMMAND = r"[ \t]*(?:[0-9]*[hjklyubn])*@!?[ \t]*\n"
-_COMMENTS, _ROW = r"(?:[ \t]*!.*\n|[ \t]*\n)*+", r"[0-9.Oo* \t]*+\n"
+_COMMENTS = r"(?:[ \t]*!.*\n|[ \t]*\n)*+"
+_ROW = r"[0-9.Oo* \t]*+\n"
 _COUNTED = r"(?:[.Oo*]*+(?:[2-9]|[1-9][0-9]+)[.Oo*])++[.Oo*]*+[ \t]*\n"
 _START = re.compile(rf"{_COMMENTS}{_COMMAND}(?={_ROW})|(?=\s*!){_COMMENTS}(?:[.Oo*]*+[ \t]*\n)*+{_COUNTED}")
 _LINE = re.compile(rf"[ \t]*!(?P<comment>.*)\n|{_COMMAND}|(?P<row>{_ROW})")
@@ -22,7 +23,9 @@ def find(segment: TextSegment, position: int) -> int | None:
 def read(segment: TextSegment, start: int) -> PatternBuilder:
     builder = PatternBuilder(segment, start, end=start)
     # The rows become an RLE body with the same lines, so that errors give the right one.
-    body, has_rows, is_after_gap = [], False, False
+    body = []
+    has_rows = False
+    is_after_gap = False
     while line := _LINE.match(segment.text, builder.end):
         row = (line["row"] or "").strip()
         if line["comment"] is not None:

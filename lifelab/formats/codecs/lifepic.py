@@ -16,7 +16,8 @@ from lifelab.core.limits import MAX_PIXELS
 from lifelab.formats.builder import PatternBuilder, tag_lines
 from lifelab.formats.segments import TextSegment
 
-VERSION, EXTENSION = 1, ".lifepic"
+VERSION = 1
+EXTENSION = ".lifepic"
 _SIGNATURE = re.compile(r"\s*#LifeLab picture ([0-9]{1,9})[ \t]*\n")
 _TYPES = {"bytes": "u1", "floats": "<f8"}
 
@@ -45,7 +46,9 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
         cause = error.cause if isinstance(error, PatternError) else "the picture's data is damaged or truncated"
         raise segment.error(cause, start) from None
     builder.set_generation(generation, start)
-    builder.cells, builder.rule, builder.rule_at = pattern.board, pattern.rule, start
+    builder.cells = pattern.board
+    builder.rule = pattern.rule
+    builder.rule_at = start
     return builder
 
 

@@ -32,7 +32,9 @@ class _NodeList:
 
     def __init__(self, builder: PatternBuilder, bit: int) -> None:
         self.builder, self._bit = builder, bit
-        self.levels, self.values, self.used = [0], [0], bytearray(1)
+        self.levels = [0]
+        self.values = [0]
+        self.used = bytearray(1)
         self.leaves = [0]
         self.tables: dict[int, list[int]] = {}
 
@@ -99,7 +101,9 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
 
 
 def _read_plane(builder: PatternBuilder, bit: int) -> QuadTree:
-    segment, start, nodes = builder.segment, builder.start, _NodeList(builder, bit)
+    segment = builder.segment
+    start = builder.start
+    nodes = _NodeList(builder, bit)
     has_frames = after_gap = False
     last_node = start
     for count, (position, line) in enumerate(segment.lines(segment.next_line(start))):
@@ -111,23 +115,34 @@ def _read_plane(builder: PatternBuilder, bit: int) -> QuadTree:
         elif branch := _BRANCH.fullmatch(line):
             level, *children = map(int, branch.groups())
             nodes.add_branch(level, children, last_node := position)
-        elif re.match(r"#G(\s|[0-9])", line):
-            builder.set_generation(line[2:].strip(), position)
         elif line.startswith("#FRAME"):
             has_frames = True
         elif line.startswith("#"):
-            builder.take_directive(line, position)
+            _take_directive(builder, line, position)
         elif line.startswith("[M2]") or (after_gap and line[:1].isalpha()):
             builder.end = position
             break
         elif line:
             raise segment.error(f"expected a macrocell node, not {quoted(line)}", position)
         after_gap = not line
-    if has_frames:
-        builder.warnings.append("the file holds a Golly timeline; only one of its frames was read")
-    elif 0 in nodes.used[1:-1]:
-        raise segment.error("the macrocell is truncated: it ends before a node that holds all the others", last_node)
+    _check_root(nodes, has_frames, last_node)
     return nodes.tree()
+
+
+def _take_directive(builder: PatternBuilder, line: str, position: int) -> None:
+    if re.match(r"#G(\s|[0-9])", line):
+        builder.set_generation(line[2:].strip(), position)
+    else:
+        builder.take_directive(line, position)
+
+
+def _check_root(nodes: _NodeList, has_frames: bool, position: int) -> None:
+    """The last node must hold all the others, unless the file has a root for each frame of a timeline."""
+    if has_frames:
+        nodes.builder.warnings.append("the file holds a Golly timeline; only one of its frames was read")
+    elif 0 in nodes.used[1:-1]:
+        cause = "the macrocell is truncated: it ends before a node that holds all the others"
+        raise nodes.builder.segment.error(cause, position)
 
 
 def write(pattern: Pattern, progress: Progress) -> Iterator[bytes]:

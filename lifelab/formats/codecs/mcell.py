@@ -14,17 +14,20 @@ _STRANGER = re.compile(r"[^0-9a-jA-X.$\s]|[a-j](?![A-X]|\s*$)")
 _PREFIXES = b"abcdefghij"
 _LETTERS = b".ABCDEFGHIJKLMNOPQRSTUVWX"
 _EVERY_STATE = bytes.maketrans(_LETTERS, b"b" + b"o" * 24)
+# The value of each key, and its position in the text.
+_Settings = dict[str, tuple[str, int]]
 
 
 def find(segment: TextSegment, position: int) -> int | None:
     return start_of(_SIGNATURE, segment, position)
 
 
-def read(segment: TextSegment, start: int) -> PatternBuilder:
-    builder = PatternBuilder(segment, start, end=len(segment.text))
-    settings: dict[str, tuple[str, int]] = {}
+def _read_lines(builder: PatternBuilder) -> tuple[_Settings, list[tuple[int, int]]]:
+    """The settings, and where each line's cells begin and end. The builder is given the comments and its end."""
+    segment = builder.segment
+    settings: _Settings = {}
     spans = []
-    for position, line in segment.lines(segment.next_line(start)):
+    for position, line in segment.lines(segment.next_line(builder.start)):
         match = _LINE.match(line)
         if line.strip() and (not match or _SIGNATURE.match(line)):
             builder.end = position
@@ -40,6 +43,12 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
             settings[key] = (value.strip(), position)
         elif key == "DIV" and re.match(r"#?SYSTEM\b.*\bact=1", value):
             builder.warnings.append("MCell's diversities, such as noise, change cells as it runs; they are not used")
+    return settings, spans
+
+
+def read(segment: TextSegment, start: int) -> PatternBuilder:
+    builder = PatternBuilder(segment, start, end=len(segment.text))
+    settings, spans = _read_lines(builder)
     _take_rule(builder, settings)
     # In a two-state rule, MCell's colours only show how long a cell has lived.
     is_coloured = "CCOLORS" in settings and builder.last_state == 1
@@ -67,7 +76,7 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
     return builder
 
 
-def _take_rule(builder: PatternBuilder, settings: dict[str, tuple[str, int]]) -> None:
+def _take_rule(builder: PatternBuilder, settings: _Settings) -> None:
     game, game_at = settings.get("GAME", ("Life", builder.start))
     rule, rule_at = settings.get("GOLLY") or settings.get("RULE") or ("23/3", builder.start)
     if "GOLLY" not in settings and game.lower() == "vote for life":

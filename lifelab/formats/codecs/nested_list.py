@@ -35,7 +35,9 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
     cells = CellCollector(segment)
     widths: dict[int, int] = {}
     marks: set[str] = set()
-    position, y, rows = start + 1, 0, []
+    position = start + 1
+    y = 0
+    rows = []
     while not (close := _CLOSE.match(text, position)):
         if string := _STRING_ROW.match(text, position):
             bits = string[1].translate(BITS).replace(" ", "0")

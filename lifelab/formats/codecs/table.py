@@ -83,17 +83,15 @@ def find_bare(segment: TextSegment, position: int) -> int | None:
 
 def read(segment: TextSegment, start: int) -> PatternBuilder:
     builder = PatternBuilder(segment, start, end=len(segment.text))
-    size = _size_at(segment, start)
-    if size:
-        start = segment.next_line(start)
-    elif start:
-        size = _size_at(segment, segment.line_start(start - 1))
+    size, start = _size_and_start(segment, start)
     sample = segment.line(start) + segment.line(segment.next_line(start))
     separator = next((mark for mark in ";\t," if mark in sample.strip(" ")), None)
     cells = CellCollector(segment)
     widths: dict[int, int] = {}
     has_header, has_index = _margins(segment, start, separator)
-    y, gap, rows = 0, None, []
+    y = 0
+    gap = None
+    rows = []
     for position, line in segment.lines(start):
         if not line.strip(" "):
             gap = gap or position
@@ -116,14 +114,25 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
         rows += [bits] if y < 5 and len(_split(line, separator or " ")) > 1 else []
         y, gap = y + 1, None
     warn_if_ragged(builder, widths)
-    if size and sorted(size) != sorted([max(widths, default=0), y]):
-        builder.warnings.append(
-            f"the size is given as {size[0]} × {size[1]}, but the table is {max(widths, default=0)} × {y}"
-        )
+    _warn_if_other_size(builder, size, max(widths, default=0), y)
     builder.cells = cells.tree()
     if not (size or has_header or has_index):
         warn_if_pairs(builder, rows)
     return builder
+
+
+def _size_and_start(segment: TextSegment, start: int) -> tuple[tuple[int, int] | None, int]:
+    """Any size that is given on the first line or the one above it, and where the rows begin."""
+    if size := _size_at(segment, start):
+        return size, segment.next_line(start)
+    if start:
+        return _size_at(segment, segment.line_start(start - 1)), start
+    return None, start
+
+
+def _warn_if_other_size(builder: PatternBuilder, size: tuple[int, int] | None, width: int, height: int) -> None:
+    if size and sorted(size) != sorted([width, height]):
+        builder.warnings.append(f"the size is given as {size[0]} × {size[1]}, but the table is {width} × {height}")
 
 
 def _size_at(segment: TextSegment, position: int) -> tuple[int, int] | None:
