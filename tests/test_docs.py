@@ -1,8 +1,8 @@
 """The manual's examples run and print what they say, and its links lead somewhere.
 
-An example states its output in lines that begin with `# =>`, under the command or statement that prints it. They must be
-exactly the lines printed; a last line `# => …` stands for further ones. An example has no other comments, since one
-could state an output that nothing compares.
+An example states its output in lines that begin with `# =>`, under the command or statement that prints it. They must
+be exactly the lines printed; a last line `# => …` stands for further ones. An example has no other comments, since
+one could state an output that nothing compares.
 """
 
 import io
