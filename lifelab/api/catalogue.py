@@ -13,15 +13,14 @@ from typing import Any
 
 from lifelab.analysis.budget import DEFAULT_GENERATIONS, DEFAULT_SECONDS, Budget
 from lifelab.api.arguments import check_choice, check_texts, given, warn
-from lifelab.catalogue import entry as stored
-from lifelab.catalogue import store
 from lifelab.catalogue.addition import add_pattern
+from lifelab.catalogue.entry import Entry, Origin
 from lifelab.catalogue.exchange.exporter import export_entries
 from lifelab.catalogue.exchange.importer import Importer, ImportReport
 from lifelab.catalogue.query import Query
 from lifelab.catalogue.reclassification import reclassify
 from lifelab.catalogue.sql.search import ORDERS
-from lifelab.catalogue.store import regrouped, retagged
+from lifelab.catalogue.store import CatalogueStore, open_catalogue, regrouped, retagged
 from lifelab.core import Pattern, Progress, counted
 from lifelab.core.backend import ResultList, ShownInNotebook
 
@@ -29,7 +28,7 @@ Names = str | Iterable[str]
 
 
 @dataclass(frozen=True)
-class Entry(ShownInNotebook):
+class CatalogueEntry(ShownInNotebook):
     """An entry as it was when it was read."""
 
     id: int
@@ -59,26 +58,26 @@ class Entry(ShownInNotebook):
 
 
 @contextmanager
-def _opened() -> Iterator[store.Catalogue]:
+def _opened() -> Iterator[CatalogueStore]:
     """The catalogue. Each bad entry that the work passes over is named in a warning."""
-    with store.open_catalogue() as catalogue:
+    with open_catalogue() as catalogue:
         yield catalogue
     warn(catalogue.take_warnings())
 
 
-def _public(entry: stored.Entry) -> Entry:
+def _public(entry: Entry) -> CatalogueEntry:
     values: dict[str, Any] = {
         key: entry.classification.get(key) for key in ("kind", "period", "speed", "apgcode", "heat", "summary")
     }
     own = ("id", "name", "rule", "population", "author", "notes", "tags", "collections", "created")
     cells = entry.features.cells if entry.features else entry.population
-    return Entry(**values, **{key: getattr(entry, key) for key in own}, cells=cells, _load=entry.pattern)
+    return CatalogueEntry(**values, **{key: getattr(entry, key) for key in own}, cells=cells, _load=entry.pattern)
 
 
-def _id(entry: Entry | int) -> int:
-    if not isinstance(entry, Entry) and not hasattr(entry, "__index__"):
+def _id(entry: CatalogueEntry | int) -> int:
+    if not isinstance(entry, CatalogueEntry) and not hasattr(entry, "__index__"):
         raise TypeError(f"an entry is given as itself or by its id, not as {type(entry).__name__}")
-    return entry.id if isinstance(entry, Entry) else operator.index(entry)
+    return entry.id if isinstance(entry, CatalogueEntry) else operator.index(entry)
 
 
 def _names(names: Names) -> tuple[str, ...]:
@@ -101,7 +100,7 @@ class Catalogue:
         with _opened() as catalogue:
             return len(catalogue.find(Query()))
 
-    def __iter__(self) -> Iterator[Entry]:
+    def __iter__(self) -> Iterator[CatalogueEntry]:
         return iter(self.list(reverse=True))
 
     def __repr__(self) -> str:
@@ -115,9 +114,9 @@ class Catalogue:
         tags: Names = (),
         notes: str | None = None,
         collections: Names = (),
-    ) -> Entry:
+    ) -> CatalogueEntry:
         """The new entry, or the one that is there already, which gains the name, tags, notes and collections."""
-        pattern, origin = given(pattern, "add"), stored.Origin("script")
+        pattern, origin = given(pattern, "add"), Origin("script")
         check_texts(name=name, notes=notes or "")
         with _opened() as catalogue:
             budget = Budget(DEFAULT_SECONDS)
@@ -128,18 +127,18 @@ class Catalogue:
 
     def list(
         self, query: str = "", *, sort: str = "newest", reverse: bool = False, trash: bool = False
-    ) -> builtins.list[Entry]:
+    ) -> builtins.list[CatalogueEntry]:
         with _opened() as catalogue:
             numbers = catalogue.find(_query(query, sort), sort, reverse, trash).tolist()
             return ResultList(map(_public, catalogue.readable(numbers)))
 
-    def show(self, entry: Entry | int) -> Entry:
+    def show(self, entry: CatalogueEntry | int) -> CatalogueEntry:
         with _opened() as catalogue:
             return _public(catalogue.get(_id(entry)))
 
     def edit(
         self,
-        entry: Entry | int,
+        entry: CatalogueEntry | int,
         *,
         name: str | None = None,
         author: str | None = None,
@@ -148,23 +147,23 @@ class Catalogue:
         untag: Names = (),
         collect: Names = (),
         uncollect: Names = (),
-    ) -> Entry:
+    ) -> CatalogueEntry:
         texts: dict[str, Any] = {"name": name, "author": author, "notes": notes}
         check_texts(**(texts := {key: text for key, text in texts.items() if text is not None}))
         retag, regroup = retagged(_names(tag), _names(untag)), regrouped(_names(collect), _names(uncollect))
         with _opened() as catalogue:
             return _public(*catalogue.edit([_id(entry)], lambda old: replace(regroup(retag(old)), **texts)))
 
-    def remove(self, *entries: Entry | int) -> None:
+    def remove(self, *entries: CatalogueEntry | int) -> None:
         """Move entries to the trash."""
         with _opened() as catalogue:
             catalogue.set_trashed([_id(each) for each in entries], True)
 
-    def restore(self, *entries: Entry | int) -> None:
+    def restore(self, *entries: CatalogueEntry | int) -> None:
         with _opened() as catalogue:
             catalogue.set_trashed([_id(each) for each in entries], False)
 
-    def reclassify(self, entry: Entry | int, max_generations: int = DEFAULT_GENERATIONS) -> Entry:
+    def reclassify(self, entry: CatalogueEntry | int, max_generations: int = DEFAULT_GENERATIONS) -> CatalogueEntry:
         with _opened() as catalogue:
             return _public(reclassify(catalogue, _id(entry), Progress(), None, operator.index(max_generations))[0])
 
@@ -186,7 +185,7 @@ class Catalogue:
         """`added` and `skipped`, and any `trashed` and `warnings`."""
         return _imported(lambda importer: importer.run(Path(path)), quick)
 
-    def split(self, entry: Entry | int, *, quick: bool = False) -> dict[str, Any]:
+    def split(self, entry: CatalogueEntry | int, *, quick: bool = False) -> dict[str, Any]:
         return _imported(lambda importer: importer.split(_id(entry)), quick)
 
     def save_search(self, name: str, query: str | None) -> None:

@@ -35,7 +35,7 @@ _MOST_COMPLETIONS = 200
 _POLL_SECONDS = 0.05
 
 
-class _Link:
+class _WindowLink:
     """The threads that talk to the window."""
 
     def __init__(self, window: Connection) -> None:
@@ -100,7 +100,7 @@ def _joined(messages: list[Any]) -> list[Any]:
 
 
 class _Stream(io.TextIOBase):
-    def __init__(self, link: _Link, kind: Literal["text", "error"]) -> None:
+    def __init__(self, link: _WindowLink, kind: Literal["text", "error"]) -> None:
         self._link, self._kind = link, kind
 
     def write(self, text: str) -> int:
@@ -111,7 +111,7 @@ class _Stream(io.TextIOBase):
 
 
 class _Host:
-    def __init__(self, link: _Link) -> None:
+    def __init__(self, link: _WindowLink) -> None:
         self._link = link
         self._board = ScriptBoard(BoardState((Pattern(),)))
         self._numbers = count(1)
@@ -177,7 +177,7 @@ class _Host:
 
 
 def serve(window: Connection) -> None:
-    link = _Link(window)
+    link = _WindowLink(window)
     host = _Host(link)
     signal.signal(signal.SIGINT, host.interrupt)
     # Not before, since an interrupt may be waiting in the pipe.

@@ -10,10 +10,10 @@ from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.classify.classifier import classify
 from lifelab.analysis.reactions.reaction import title_of
 from lifelab.catalogue.entry import Entry, Origin
-from lifelab.catalogue.merging import Details, merged
+from lifelab.catalogue.merging import EntryDetails, merged
 from lifelab.catalogue.recipes import TAG, recipes_in
 from lifelab.catalogue.recognition import recognise
-from lifelab.catalogue.store import Catalogue
+from lifelab.catalogue.store import CatalogueStore
 from lifelab.core import Pattern, PatternError, counted
 from lifelab.core.progress import Progress
 from lifelab.engines.protocol import EngineOptions
@@ -57,7 +57,7 @@ class Candidate(NamedTuple):
 
 
 def add_pattern(
-    catalogue: Catalogue,
+    catalogue: CatalogueStore,
     pattern: Pattern,
     origin: Origin,
     budget: Budget,
@@ -72,7 +72,7 @@ def add_pattern(
     if notes is not None:
         pattern = replace(pattern, comments=tuple(notes.splitlines()))
     candidate = candidate_of(pattern, origin, budget, name, tags, generations, options, collections)
-    details = Details(name, "", "\n".join((notes or "").splitlines()), tuple(tags), tuple(collections))
+    details = EntryDetails(name, "", "\n".join((notes or "").splitlines()), tuple(tags), tuple(collections))
     return add_candidate(catalogue, candidate, details, budget.progress, options)
 
 
@@ -119,9 +119,9 @@ def _is_only(pattern: Pattern, parts: Sequence[Pattern]) -> bool:
 
 
 def add_candidate(
-    catalogue: Catalogue,
+    catalogue: CatalogueStore,
     candidate: Candidate,
-    details: Details,
+    details: EntryDetails,
     progress: Progress,
     options: EngineOptions | None = None,
 ) -> Addition:
@@ -142,16 +142,16 @@ def add_candidate(
     return Addition(stored, False, known_as, f"{gains} {of_marks}".strip(), parts)
 
 
-def _add_recipe(catalogue: Catalogue, recipe: Entry) -> Addition:
+def _add_recipe(catalogue: CatalogueStore, recipe: Entry) -> Addition:
     stored, is_new = catalogue.add(recipe)
     if is_new:
         return Addition(stored, True, None)
     # The sheet may not be kept, so what it says must go with the recipe.
-    stored, gains = merged(catalogue, stored, Details.of(recipe)._replace(name=""))
+    stored, gains = merged(catalogue, stored, EntryDetails.of(recipe)._replace(name=""))
     return Addition(stored, False, None, gains)
 
 
-def _annotated(catalogue: Catalogue, stored: Entry, new: Entry, pattern: Pattern) -> tuple[Entry, str]:
+def _annotated(catalogue: CatalogueStore, stored: Entry, new: Entry, pattern: Pattern) -> tuple[Entry, str]:
     """The stored entry, which takes the marks and notes of its duplicate if that replaces nothing; and a remark."""
     if not (pattern.board.has_marks or pattern.board.notes):
         return stored, ""

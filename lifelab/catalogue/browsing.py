@@ -42,7 +42,7 @@ EVERYTHING = Place()
 
 
 @dataclass(frozen=True)
-class Search:
+class ListRequest:
     """What a list shows. With the order `newest`, the library has its best matches first."""
 
     place: Place = EVERYTHING
@@ -58,7 +58,10 @@ def passes_of(_version: object) -> Passes:
 
 
 def find(
-    search: Search, favourites: Collection[str], progress: Progress, warn: Callable[[list[str]], object] | None = None
+    search: ListRequest,
+    favourites: Collection[str],
+    progress: Progress,
+    warn: Callable[[list[str]], object] | None = None,
 ) -> Ints:
     """The numbers of all the entries that a search finds, in order. `warn` is told of any that it could not read."""
     kind, name = search.place
@@ -81,7 +84,7 @@ def find(
         return numbers
 
 
-def _find_built_in(search: Search, favourites: Collection[str], progress: Progress) -> Ints:
+def _find_built_in(search: ListRequest, favourites: Collection[str], progress: Progress) -> Ints:
     found = library_search.search(search.text, None, None, favourites, progress, lists_all=True)
     values = {known: library_search.sort_value(known, search.sort) for known in progress.each(found)}
     valued = sorted((known for known in found if values[known] is not None), key=values.__getitem__)

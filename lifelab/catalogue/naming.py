@@ -7,7 +7,7 @@ from lifelab.analysis.classify.classifier import classify
 from lifelab.catalogue.duplicates import DuplicateKeys, keys_of
 from lifelab.catalogue.entry import Entry
 from lifelab.catalogue.forms import MAX_LISTED_CELLS, form_key
-from lifelab.catalogue.store import Catalogue, catalogue_if_usable
+from lifelab.catalogue.store import CatalogueStore, catalogue_if_usable
 from lifelab.core import Pattern, Progress
 from lifelab.engines.protocol import EngineOptions
 
@@ -34,7 +34,7 @@ def with_catalogued_description(pattern: Pattern, progress: Progress, options: E
 
 
 def _entry_of(
-    pattern: Pattern, catalogue: Catalogue, progress: Progress, options: EngineOptions | None
+    pattern: Pattern, catalogue: CatalogueStore, progress: Progress, options: EngineOptions | None
 ) -> Entry | None:
     if not catalogue.has_rule(pattern.rule):
         return None

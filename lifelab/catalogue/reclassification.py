@@ -8,7 +8,7 @@ from lifelab.analysis.classify.classifier import classify
 from lifelab.catalogue.addition import name_from, named_entry
 from lifelab.catalogue.entry import Entry
 from lifelab.catalogue.recognition import recognise
-from lifelab.catalogue.store import Catalogue
+from lifelab.catalogue.store import CatalogueStore
 from lifelab.core import Progress
 from lifelab.engines.protocol import EngineOptions
 
@@ -21,7 +21,7 @@ def _rank(kind: str) -> int:
 
 
 def reclassify(
-    catalogue: Catalogue,
+    catalogue: CatalogueStore,
     number: int,
     progress: Progress,
     options: EngineOptions | None = None,
@@ -52,7 +52,7 @@ def reclassify(
 
 
 def reclassify_all(
-    catalogue: Catalogue, numbers: Sequence[int], progress: Progress, options: EngineOptions | None = None
+    catalogue: CatalogueStore, numbers: Sequence[int], progress: Progress, options: EngineOptions | None = None
 ) -> int:
     """The number of entries whose kind has changed. Those done before a cancellation stay done.
 

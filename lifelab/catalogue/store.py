@@ -50,12 +50,12 @@ def _as_json(numbers: Iterable[int]) -> str:
 
 
 @contextmanager
-def open_catalogue() -> Iterator[Catalogue]:
+def open_catalogue() -> Iterator[CatalogueStore]:
     with database.connected() as connection:
-        yield Catalogue(connection)
+        yield CatalogueStore(connection)
 
 
-class Catalogue(EntryReader):
+class CatalogueStore(EntryReader):
     """An open catalogue, for one thread. Any number of threads and processes may each have one."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
@@ -331,7 +331,7 @@ def regrouped(added: Iterable[str], removed: Iterable[str] = ()) -> Callable[[En
 
 
 @contextmanager
-def catalogue_if_usable() -> Iterator[Catalogue | None]:
+def catalogue_if_usable() -> Iterator[CatalogueStore | None]:
     """For work that can do without the catalogue: None if there is none, or it is refused. Damage is raised."""
     with ExitStack() as stack:
         try:

@@ -19,7 +19,7 @@ from lifelab.catalogue.library import subtitle_of
 from lifelab.catalogue.query import FILTER_HELP, Query
 from lifelab.catalogue.sql.database import CatalogueDamaged
 from lifelab.catalogue.sql.search import ORDERS
-from lifelab.catalogue.store import Catalogue, open_catalogue, regrouped, retagged
+from lifelab.catalogue.store import CatalogueStore, open_catalogue, regrouped, retagged
 from lifelab.cli.common import (
     Json,
     Pick,
@@ -70,12 +70,12 @@ def _query_text(words: list[str] | None) -> str:
     return " ".join(re.sub(spaced, r'\1"\2"', word.strip()) for word in words or ())
 
 
-def _query(catalogue: Catalogue, words: list[str] | None, saved: str | None) -> Query:
+def _query(catalogue: CatalogueStore, words: list[str] | None, saved: str | None) -> Query:
     return Query.parse(_query_text(words)) & (catalogue.saved_search(saved) if saved is not None else Query())
 
 
 @contextmanager
-def _catalogue(as_json: bool) -> Iterator[Catalogue]:
+def _catalogue(as_json: bool) -> Iterator[CatalogueStore]:
     try:
         with open_catalogue() as catalogue:
             yield catalogue
@@ -87,7 +87,7 @@ def _catalogue(as_json: bool) -> Iterator[Catalogue]:
         raise typer.Exit(1) from None
 
 
-def _for_each_input(inputs: list[Input], as_json: bool, work: Callable[[Catalogue, Input], Result]) -> None:
+def _for_each_input(inputs: list[Input], as_json: bool, work: Callable[[CatalogueStore, Input], Result]) -> None:
     """A bad input costs one line and the exit status; the others still run."""
     has_failed = False
     with _catalogue(as_json) as catalogue:
@@ -196,14 +196,14 @@ def edit(
     }
     retag, regroup = retagged(tags or (), untags or ()), regrouped(collections or (), leaves or ())
 
-    def work(catalogue: Catalogue, number: int) -> Result:
+    def work(catalogue: CatalogueStore, number: int) -> Result:
         return _described(*catalogue.edit([number], lambda entry: replace(regroup(retag(entry)), **changes)))
 
     _for_each_input(ids, as_json, work)
 
 
 def _move(ids: list[int], to_trash: bool, as_json: bool) -> None:
-    def work(catalogue: Catalogue, number: int) -> Result:
+    def work(catalogue: CatalogueStore, number: int) -> Result:
         catalogue.set_trashed([number], to_trash)
         done = f"moved to the trash; `lifelab catalogue restore {number}` undoes it" if to_trash else "restored"
         return Result({"id": number, "trashed": to_trash}, f"{number}: {done}")
@@ -247,7 +247,9 @@ def export(
     show(Result(keys, str(report)), as_json)
 
 
-def _imported(catalogue: Catalogue, keys: dict[str, Any], is_quick: bool, work: Callable[["Importer"], None]) -> Result:
+def _imported(
+    catalogue: CatalogueStore, keys: dict[str, Any], is_quick: bool, work: Callable[["Importer"], None]
+) -> Result:
     from lifelab.catalogue.exchange.importer import Importer, ImportReport
 
     report = ImportReport()
@@ -267,7 +269,7 @@ def import_paths(
 ) -> None:
     """Add every pattern of a folder, a zip, or another catalogue or its backup."""
 
-    def work(catalogue: Catalogue, path: Path) -> Result:
+    def work(catalogue: CatalogueStore, path: Path) -> Result:
         return _imported(catalogue, {"file": str(path)}, quick, lambda importer: importer.run(path))
 
     _for_each_input(paths, as_json, work)
@@ -277,7 +279,7 @@ def import_paths(
 def split(ids: Ids, quick: Quick = False, as_json: Json = False) -> None:
     """Add each object of a stamp collection as an entry of its own."""
 
-    def work(catalogue: Catalogue, number: int) -> Result:
+    def work(catalogue: CatalogueStore, number: int) -> Result:
         return _imported(catalogue, {"id": number}, quick, lambda importer: importer.split(number))
 
     _for_each_input(ids, as_json, work)
@@ -294,7 +296,7 @@ def reclassify(
     """Classify entries again."""
     from lifelab.catalogue import reclassification
 
-    def work(catalogue: Catalogue, number: int) -> Result:
+    def work(catalogue: CatalogueStore, number: int) -> Result:
         with progress_bar("Classifying") as progress:
             return _described(reclassification.reclassify(catalogue, number, progress, None, generations)[0])
 

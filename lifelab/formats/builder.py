@@ -159,7 +159,7 @@ class PatternBuilder:
         if len(notes) > MAX_STORED_NOTES:
             raise PatternError(f"too many notes: the limit for a file is {MAX_STORED_NOTES:,}")
         if self.doubtful_corner:
-            origin = note_origin.Origin(self.doubtful_corner)
+            origin = note_origin.NoteOrigin(self.doubtful_corner)
             if not self.segment.is_stored:
                 origin = note_origin.likely_origin(pattern, notes, self.doubtful_corner)
             self.warnings += filter(None, [origin.warning])

@@ -18,22 +18,22 @@ _DOUBT = (
 )
 
 
-class Origin(NamedTuple):
+class NoteOrigin(NamedTuple):
     cell: Cell
     warning: str | None = None
 
 
-def likely_origin(pattern: Pattern, notes: list[Note], corner: Cell) -> Origin:
+def likely_origin(pattern: Pattern, notes: list[Note], corner: Cell) -> NoteOrigin:
     """The origin for an RLE that version 0.2 could have written. `notes` are as its commands give them."""
     from_corner = [note.shifted(*corner) for note in notes]
     cells = pattern.board.bounds
     if not cells or (_lie_near(from_corner, cells) and not _lie_near(notes, cells)):
-        return Origin(corner)
+        return NoteOrigin(corner)
     if _lie_near(notes, cells) and not _lie_near(from_corner, cells):
         zoom = zoom_to_fit(pattern.board.with_notes(from_corner).extent)
         if not is_own_line(pattern.comments[-1], [zoom]):
-            return Origin((0, 0))
-    return Origin(corner, _DOUBT)
+            return NoteOrigin((0, 0))
+    return NoteOrigin(corner, _DOUBT)
 
 
 def _lie_near(notes: list[Note], cells: Rect) -> bool:

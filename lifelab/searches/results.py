@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from lifelab.analysis.budget import DEFAULT_SECONDS, Budget
 from lifelab.catalogue.addition import Addition, add_pattern
 from lifelab.catalogue.entry import Origin
-from lifelab.catalogue.store import Catalogue
+from lifelab.catalogue.store import CatalogueStore
 from lifelab.core import Pattern, PatternError, Progress
 from lifelab.core.backend import ResultList, ShownInNotebook
 from lifelab.storage.atomic import atomic_file
@@ -89,6 +89,6 @@ def export_rows(rows: Sequence[Row], path: str | os.PathLike[str]) -> None:
         write_csv(file, [list(rows[0].record), *table])
 
 
-def catalogue_row(catalogue: Catalogue, row: Row, tag: str, progress: Progress) -> Addition:
+def catalogue_row(catalogue: CatalogueStore, row: Row, tag: str, progress: Progress) -> Addition:
     origin = row.trace_origin(progress)
     return add_pattern(catalogue, row.load(), origin, Budget(DEFAULT_SECONDS, progress), tags=(tag,))

@@ -73,7 +73,7 @@ def fill(count):
 
 def first_page(text, sort):
     """All the numbers that a search finds, and the first hundred rows."""
-    numbers = browsing.find(browsing.Search(text=text, sort=sort), (), Progress())
+    numbers = browsing.find(browsing.ListRequest(text=text, sort=sort), (), Progress())
     browsing.listings(numbers[:100].tolist(), (), Progress())
 
 

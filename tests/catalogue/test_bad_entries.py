@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 import lifelab
-from lifelab.catalogue.browsing import Search
+from lifelab.catalogue.browsing import ListRequest
 from lifelab.catalogue.sql import database
 from lifelab.editor.browsing.entry_list import EntryList
 from tests.support import records, run
@@ -128,6 +128,6 @@ def test_the_editor_goes_on_and_names_them(workspace, tmp_path, work, outcome):
 
 def test_the_editor_names_what_a_search_could_not_read(workspace):
     entries = EntryList(workspace)
-    entries.show(Search(text="pattern:boat"))
+    entries.show(ListRequest(text="pattern:boat"))
     check_both_are_named(notices_of(workspace))
     assert entries.numbers.tolist() == [4]

@@ -96,7 +96,9 @@ def test_what_a_search_keeps_serves_other_orders_and_goes_when_the_catalogue_cha
     block, glider = (mine.add(name, tags="x").id for name in ("block", "glider"))
 
     def found(descending):
-        return browsing.find(browsing.Search(text="tag:x", sort="name", descending=descending), (), Progress()).tolist()
+        return browsing.find(
+            browsing.ListRequest(text="tag:x", sort="name", descending=descending), (), Progress()
+        ).tolist()
 
     assert (found(False), found(True)) == ([block, glider], [glider, block])
     boat = mine.add("boat", tags="x").id

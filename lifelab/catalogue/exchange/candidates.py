@@ -29,7 +29,7 @@ _MOST_PER_FILE = 40
 _FILES_PER_SHARD = 4
 
 
-class Found(NamedTuple):
+class FoundPattern(NamedTuple):
     """One pattern of a file, or why it is skipped. `fraction` is how far through the file it lies."""
 
     label: str
@@ -64,23 +64,25 @@ class CandidateMaker:
         except PatternError as error:
             return reason_of(error)
 
-    def of_results(self, results: ReadResults, label: str, origin: str, progress: Progress) -> Iterator[Found]:
-        yield from (Found(label, str(error)) for error in results.skipped)
+    def of_results(self, results: ReadResults, label: str, origin: str, progress: Progress) -> Iterator[FoundPattern]:
+        yield from (FoundPattern(label, str(error)) for error in results.skipped)
         name = file_stem(without_extension(PurePosixPath(label.replace("\\", "/")).name))
         for index, each in enumerate(results):
-            yield Found(
+            yield FoundPattern(
                 f"{label}, pattern {index + 1}" if len(results) > 1 else label,
                 self.of_pattern(each.pattern, Origin("file", origin), progress, name),
                 [(label, warning) for warning in each.warnings],
                 index / len(results),
             )
 
-    def of_file(self, path: Path, label: str, progress: Progress) -> Iterator[Found]:
+    def of_file(self, path: Path, label: str, progress: Progress) -> Iterator[FoundPattern]:
         """Raises PatternError if the file as a whole cannot be read."""
         archives.check_name(label)
         yield from self.of_results(read_file(path, progress.quiet()), label, str(path.absolute()), progress)
 
-    def of_files(self, files: Sequence[tuple[Path, str]], progress: Progress) -> Generator[Iterable[Found], None, None]:
+    def of_files(
+        self, files: Sequence[tuple[Path, str]], progress: Progress
+    ) -> Generator[Iterable[FoundPattern], None, None]:
         """What is in each of those paths with their labels, in order. Closing the generator stops the work."""
         options = self.options or EngineOptions()
         work = sum(_work_of(path) for path, _ in files[: options.threads * _FILES_PER_PROCESS])
@@ -93,13 +95,13 @@ class CandidateMaker:
             for _, lists in ordered_map(shared._listed, shards, executor, progress.check):
                 yield from lists
 
-    def _listed(self, files: Sequence[tuple[Path, str]], progress: Progress) -> list[list[Found]]:
+    def _listed(self, files: Sequence[tuple[Path, str]], progress: Progress) -> list[list[FoundPattern]]:
         lists = []
         for path, label in files:
             try:
                 lists.append(list(self.of_file(path, label, progress)))
             except PatternError as error:
-                lists.append([Found(label, reason_of(error))])
+                lists.append([FoundPattern(label, reason_of(error))])
         return lists
 
 

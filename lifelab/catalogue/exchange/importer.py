@@ -11,15 +11,15 @@ from typing import Any
 
 from lifelab.catalogue.addition import Candidate, add_candidate
 from lifelab.catalogue.entry import Entry, Origin
-from lifelab.catalogue.exchange.candidates import CandidateMaker, Found, reason_of
+from lifelab.catalogue.exchange.candidates import CandidateMaker, FoundPattern, reason_of
 from lifelab.catalogue.exchange.indexed_zip import DAMAGED_FOLDER, INDEX_NAME, INDEX_STORE, ZipIndex, entry_in
 from lifelab.catalogue.exchange.restoring import Arrival, restore
 from lifelab.catalogue.exchange.zip_size import check_zip_size
-from lifelab.catalogue.merging import Details
+from lifelab.catalogue.merging import EntryDetails
 from lifelab.catalogue.query import Query
 from lifelab.catalogue.reclassification import UNFINISHED, reclassify_all
 from lifelab.catalogue.sql import database
-from lifelab.catalogue.store import Catalogue
+from lifelab.catalogue.store import CatalogueStore
 from lifelab.core import PatternError, Progress, counted
 from lifelab.engines.protocol import EngineOptions
 from lifelab.formats import archives
@@ -64,7 +64,7 @@ class Importer:
     """Adds the patterns of a file, folder, zip or other catalogue to a catalogue."""
 
     def __init__(
-        self, catalogue: Catalogue, report: ImportReport, progress: Progress, options: EngineOptions | None = None
+        self, catalogue: CatalogueStore, report: ImportReport, progress: Progress, options: EngineOptions | None = None
     ) -> None:
         self._catalogue = catalogue
         self._report = report
@@ -96,7 +96,9 @@ class Importer:
             if (form := stamp.board.moved_to(0, 0)) not in seen:
                 seen.add(form)
                 label = f"the stamp at {', '.join(map(str, (stamp.bounds or ())[:2]))}"
-                self._take([Found(label, self._maker.of_pattern(stamp, Origin("part of", entry.name), self._progress))])
+                self._take(
+                    [FoundPattern(label, self._maker.of_pattern(stamp, Origin("part of", entry.name), self._progress))]
+                )
         self._report.is_complete = True
 
     def finish(self, progress: Progress) -> None:
@@ -137,7 +139,7 @@ class Importer:
         else:
             self._take(self._maker.of_file(path, label, self._progress))
 
-    def _take(self, contents: Iterable[Found]) -> None:
+    def _take(self, contents: Iterable[FoundPattern]) -> None:
         for label, outcome, warnings, fraction in contents:
             self._reached(fraction)
             if isinstance(outcome, str):
@@ -146,7 +148,7 @@ class Importer:
                 self._attempt(label, partial(self._add, outcome, label, warnings))
 
     def _add(self, candidate: Candidate, label: str, warnings: Sequence[tuple[str, str]]) -> None:
-        details = Details(collections=(self._report.collection,))
+        details = EntryDetails(collections=(self._report.collection,))
         addition = add_candidate(self._catalogue, candidate, details, self._progress.quiet(), self._options)
         additions = [addition, *addition.parts]
         if addition.is_new and addition.entry.classification["kind"] in UNFINISHED:
@@ -216,7 +218,7 @@ class Importer:
 
     def _other_catalogue(self, path: Path, label: str) -> None:
         with database.foreign(path) as connection:
-            other = Catalogue(connection)
+            other = CatalogueStore(connection)
             numbers = other.find(Query(), descending=True).tolist()
             extras = other.extras_for(numbers)
             entries = list(other.readable(self._progress.quiet().each([*numbers, *extras.trashed])))

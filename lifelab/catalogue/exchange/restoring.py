@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lifelab.catalogue.entry import DamagedEntry, Entry
-from lifelab.catalogue.merging import Details, merged
-from lifelab.catalogue.store import Catalogue
+from lifelab.catalogue.merging import EntryDetails, merged
+from lifelab.catalogue.store import CatalogueStore
 from lifelab.core import Progress
 
 # The entries stored in one transaction, which keeps other writers waiting.
@@ -30,7 +30,7 @@ class Restored(NamedTuple):
     remark: str = ""
 
 
-def restore(catalogue: Catalogue, arrivals: Sequence[Arrival], progress: Progress) -> Iterator[Restored]:
+def restore(catalogue: CatalogueStore, arrivals: Sequence[Arrival], progress: Progress) -> Iterator[Restored]:
     """Store the arrivals in their order, and give each once it is stored.
 
     Like entries that were separate stay separate: an entry that is here stands for at most one arrival.
@@ -50,19 +50,19 @@ def restore(catalogue: Catalogue, arrivals: Sequence[Arrival], progress: Progres
         yield from batch
 
 
-def _like_entries(catalogue: Catalogue, entry: Entry, taken: set[int], in_trash: bool = False) -> list[int]:
+def _like_entries(catalogue: CatalogueStore, entry: Entry, taken: set[int], in_trash: bool = False) -> list[int]:
     return [number for number in catalogue.numbers_like(entry.rule, entry.keys, in_trash) if number not in taken]
 
 
-def _take_copy(catalogue: Catalogue, arrival: Arrival, taken: set[int]) -> Entry | None:
+def _take_copy(catalogue: CatalogueStore, arrival: Arrival, taken: set[int]) -> Entry | None:
     """The entry here that is the arrival itself. One in the trash does not keep a live arrival out."""
     entry = arrival.entry
     numbers = _like_entries(catalogue, entry, taken)
     if arrival.is_trashed:
         numbers = _like_entries(catalogue, entry, taken, in_trash=True) + numbers
     for stored in catalogue.readable(numbers):
-        is_same = (Details.of(stored), stored.created, stored.origin) == (
-            Details.of(entry),
+        is_same = (EntryDetails.of(stored), stored.created, stored.origin) == (
+            EntryDetails.of(entry),
             entry.created,
             entry.origin,
         )
@@ -83,12 +83,12 @@ def _can_stand_for(stored: Entry, entry: Entry) -> bool:
     return not (other.has_marks or other.notes) or own.moved_to(0, 0) == other.moved_to(0, 0)
 
 
-def _store(catalogue: Catalogue, arrival: Arrival, taken: set[int]) -> Restored:
+def _store(catalogue: CatalogueStore, arrival: Arrival, taken: set[int]) -> Restored:
     entry = arrival.entry
     if not arrival.is_trashed:
         for stored in catalogue.readable(_like_entries(catalogue, entry, taken)):
             if _can_stand_for(stored, entry):
-                stored, remark = merged(catalogue, stored, Details.of(entry))
+                stored, remark = merged(catalogue, stored, EntryDetails.of(entry))
                 return Restored(arrival, stored, False, remark)
     stored = catalogue.insert(entry, arrival.is_trashed)
     if arrival.is_pending:

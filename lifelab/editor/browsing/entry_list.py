@@ -3,7 +3,7 @@
 import numpy as np
 
 from lifelab.catalogue import browsing
-from lifelab.catalogue.browsing import Search
+from lifelab.catalogue.browsing import ListRequest
 from lifelab.catalogue.entry import Listing
 from lifelab.catalogue.reading import damage_in_words
 from lifelab.core import Ints, PatternError, Progress
@@ -24,7 +24,7 @@ class EntryList:
         self._editor = editor
         self.worker = editor.new_worker()
         # The search that has been asked for, and the one that `numbers` answer.
-        self.search = self.shown = Search()
+        self.search = self.shown = ListRequest()
         self.numbers: Ints = np.zeros(0, np.int64)
         self.problem = ""
         # `found` gives whether the search is the one that was shown before.
@@ -34,7 +34,7 @@ class EntryList:
         # The pages that have been asked for, each with its job. The first comes with the search.
         self._pages: dict[int, Job | None] = {}
 
-    def show(self, search: Search) -> None:
+    def show(self, search: ListRequest) -> None:
         self.search = search
         favourites = self._editor.settings.favourites
         warnings: list[str] = []

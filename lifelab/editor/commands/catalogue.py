@@ -17,7 +17,7 @@ from lifelab.catalogue.query import Filter, Query
 from lifelab.catalogue.reading import damage_in_words
 from lifelab.catalogue.reclassification import reclassify_all
 from lifelab.catalogue.sql import database
-from lifelab.catalogue.store import Catalogue, open_catalogue, regrouped, retagged
+from lifelab.catalogue.store import CatalogueStore, open_catalogue, regrouped, retagged
 from lifelab.core import Pattern, Progress, Rect, counted
 from lifelab.editor import edits
 from lifelab.editor.commands.ghost import GhostCommands
@@ -91,7 +91,7 @@ class CatalogueCommands:
 
     def change(
         self,
-        work: Callable[[Catalogue, Progress], Result],
+        work: Callable[[CatalogueStore, Progress], Result],
         done: Callable[[Result], object] = lambda _: None,
         is_long: bool = False,
     ) -> Job:
@@ -136,7 +136,7 @@ class CatalogueCommands:
             return Pattern(part, whole.rule, whole.generation), area, document.last_edit()
 
         def store(
-            pattern: Pattern, area: Rect | None, replay: Replay, catalogue: Catalogue, progress: Progress
+            pattern: Pattern, area: Rect | None, replay: Replay, catalogue: CatalogueStore, progress: Progress
         ) -> Addition:
             start = replay.run(options, progress)
             origin = trace(progress) if trace else Origin()
@@ -150,7 +150,7 @@ class CatalogueCommands:
 
         tab.ask(take, lambda taken: self.add_with(partial(store, *taken), None if chosen or selection else tab))
 
-    def add_with(self, store: Callable[[Catalogue, Progress], Addition], tab: Tab | None = None) -> None:
+    def add_with(self, store: Callable[[CatalogueStore, Progress], Addition], tab: Tab | None = None) -> None:
         """Add what `store` adds. If that is a whole `tab` with no name, it takes the name given to the entry."""
         job = self.change(store, lambda addition: self._tell_of(addition, tab))
         self._editor.notices.watch("Classifying it for the catalogue…", job)
@@ -187,7 +187,7 @@ class CatalogueCommands:
         change = change_groups([name] if name else [], [old])
         query = Query((Filter(kind, old.casefold()),))
 
-        def members(catalogue: Catalogue, _progress: Progress) -> list[int]:
+        def members(catalogue: CatalogueStore, _progress: Progress) -> list[int]:
             return [
                 number for in_trash in (False, True) for number in catalogue.find(query, in_trash=in_trash).tolist()
             ]
@@ -202,7 +202,7 @@ class CatalogueCommands:
     def save_search(self, name: str, text: str | None) -> None:
         """With None, forget it."""
 
-        def save(catalogue: Catalogue, _progress: Progress) -> str | None:
+        def save(catalogue: CatalogueStore, _progress: Progress) -> str | None:
             old = catalogue.groups().searches.get(name)
             catalogue.save_search(name, text)
             return old
@@ -215,7 +215,7 @@ class CatalogueCommands:
         options = self._editor.engine_options
         entries = counted(len(numbers), "entry")
 
-        def work(catalogue: Catalogue, progress: Progress) -> str:
+        def work(catalogue: CatalogueStore, progress: Progress) -> str:
             changed = reclassify_all(catalogue, numbers, progress, options)
             done = counted(len(numbers) - len(catalogue.damage), "entry")
             return f"Classified {done} again; {changed:,} changed kind."

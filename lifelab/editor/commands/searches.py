@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lifelab.catalogue.addition import Addition
-from lifelab.catalogue.store import Catalogue
+from lifelab.catalogue.store import CatalogueStore
 from lifelab.core import Progress, counted
 from lifelab.editor.commands.catalogue import CatalogueCommands
 from lifelab.editor.runtime.events import Event, Post
@@ -63,5 +63,5 @@ class SearchCommands:
                 self._catalogue.change(partial(_add, row, run.kind.tag), is_long=True)
 
 
-def _add(row: Row, tag: str, store: Catalogue, progress: Progress) -> Addition:
+def _add(row: Row, tag: str, store: CatalogueStore, progress: Progress) -> Addition:
     return catalogue_row(store, row, tag, progress)

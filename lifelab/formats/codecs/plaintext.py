@@ -56,7 +56,7 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
     builder = PatternBuilder(segment, start, end=len(segment.text))
     if start:
         _refuse_near_miss(segment, segment.line_start(start - 1))
-    layout = _Layout.of(segment, start)
+    layout = _RowLayout.of(segment, start)
     has_comments = segment.line(start).lstrip().startswith("!")
     cells = CellCollector(segment)
     y, is_after_gap = 0, False
@@ -101,7 +101,7 @@ def refuse_two_live_marks(marks: set[str], segment: TextSegment, position: int) 
         raise segment.error(cause, position)
 
 
-class _Layout(NamedTuple):
+class _RowLayout(NamedTuple):
     """The rows' common indent, the columns from one cell to the next, and the live marks among dead ones."""
 
     indent: int = 0
@@ -109,7 +109,7 @@ class _Layout(NamedTuple):
     marks: frozenset[str] = frozenset()
 
     @classmethod
-    def of(cls, segment: TextSegment, start: int) -> _Layout:
+    def of(cls, segment: TextSegment, start: int) -> _RowLayout:
         lines = segment.lines(start, min(start + SEARCH_RANGE, len(segment.text)))
         sample = (line.partition("!")[0].replace("\t", " ").rstrip() for _, line in islice(lines, _SAMPLED_ROWS))
         rows = [row for row in takewhile(lambda row: not _STRANGER.search(row), sample) if row]

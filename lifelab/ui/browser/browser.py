@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QSplitter, QStackedWidget, QToolButton, QWidget
 
-from lifelab.catalogue.browsing import Search
+from lifelab.catalogue.browsing import ListRequest
 from lifelab.catalogue.query import FILTER_HELP
 from lifelab.core import counted
 from lifelab.editor.browsing.entry_list import EntryList
@@ -141,7 +141,7 @@ class Browser(QWidget):
         is_sorted = 0 <= (place := header.sortIndicatorSection()) < len(COLUMNS)
         descending = is_sorted and header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         sort = COLUMNS[place].sort if is_sorted else "newest"
-        self.entries.show(Search(self.places.place, self.search.text(), sort, descending))
+        self.entries.show(ListRequest(self.places.place, self.search.text(), sort, descending))
 
     def _show_view(self, place: int) -> None:
         view = (self.table, self.gallery)[place]

@@ -10,7 +10,7 @@ from typing import Any
 from PySide6.QtWidgets import QApplication, QWidget
 
 from lifelab.catalogue import browsing
-from lifelab.catalogue.browsing import Place, Search
+from lifelab.catalogue.browsing import ListRequest, Place
 from lifelab.catalogue.entry import Entry, Listing
 from lifelab.catalogue.store import Groups, regrouped
 from lifelab.formats.writer import file_stem
@@ -90,7 +90,7 @@ class CatalogueMenu:
         return self._panel.selection if self._panel.isVisible() else None
 
     @property
-    def _search(self) -> Search:
+    def _search(self) -> ListRequest:
         return (self._selection or self._panel.selection).entries.search
 
     @property

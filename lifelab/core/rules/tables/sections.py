@@ -18,7 +18,7 @@ class Slip(NamedTuple):
     cause: str
 
 
-class Line(NamedTuple):
+class RuleLine(NamedTuple):
     """A line without its comment and the space round it."""
 
     number: int
@@ -36,14 +36,14 @@ class Line(NamedTuple):
 class Section(NamedTuple):
     """`heading` is its line that starts with @, and `lines` leaves out the empty ones. Its reader adds to `slips`."""
 
-    heading: Line
-    lines: list[Line]
+    heading: RuleLine
+    lines: list[RuleLine]
     slips: list[Slip]
 
-    def warn(self, line: Line, cause: str) -> None:
+    def warn(self, line: RuleLine, cause: str) -> None:
         self.slips.append(Slip(line.number, cause))
 
-    def leading_number(self, line: Line, word: str, what: str, least: int, most: int) -> int:
+    def leading_number(self, line: RuleLine, word: str, what: str, least: int, most: int) -> int:
         """The number that a word starts with. Golly reads no further."""
         digits = _LEADING_NUMBER.match(word)
         number = line.whole_number(digits[1] if digits else word, what, least, most)
@@ -65,7 +65,7 @@ def sections_of(text: str) -> dict[str, Section]:
     found: list[Section] = []
     exact_lines: set[int] = set()
     for number, whole in enumerate(re.split(r"\r\n?|\n", text), 1):
-        line = Line(number, whole.partition("#")[0].strip())
+        line = RuleLine(number, whole.partition("#")[0].strip())
         if line.text.startswith("@"):
             if found and _name_of(found[-1]) in _DATA_SECTIONS and not _HEADING.match(line.text):
                 found[-1].warn(line, f"{quoted(line.text)} starts with @, so @{_name_of(found[-1])} ends here")

@@ -11,7 +11,7 @@ from lifelab.core.cells.board import MAX_STATES
 from lifelab.core.cells.orientation import ORIENTATIONS, Cell, Orientation
 from lifelab.core.errors import PatternError, quoted
 from lifelab.core.rules.rule import Lookup
-from lifelab.core.rules.tables.sections import Line, Section, starts_with_number
+from lifelab.core.rules.tables.sections import RuleLine, Section, starts_with_number
 from lifelab.core.rules.tables.tree_builder import build_tree
 from lifelab.core.rules.transition_list import Transition, TransitionList
 
@@ -82,10 +82,10 @@ class _TableReader:
         arguments = transitions, self._cells, self._state_count, self._symmetries == "permute"
         return build_tree(*arguments) or TransitionList.of(*arguments)
 
-    def _take_settings(self) -> list[Line]:
+    def _take_settings(self) -> list[RuleLine]:
         """Gives the other lines."""
-        body: list[Line] = []
-        values: dict[str, tuple[Line, str]] = {}
+        body: list[RuleLine] = []
+        values: dict[str, tuple[RuleLine, str]] = {}
         for line in self._section.lines:
             setting = _SETTING.fullmatch(line.text)
             if not setting:
@@ -105,30 +105,30 @@ class _TableReader:
         self._take_symmetries(*values["symmetries"])
         return body
 
-    def _require_settings(self, given: Container[str], line: Line) -> None:
+    def _require_settings(self, given: Container[str], line: RuleLine) -> None:
         for key in ("n_states", "neighborhood", "symmetries"):
             if key not in given:
                 raise line.error(f"the table must start by giving its {key}")
 
-    def _take_neighbourhood(self, line: Line, value: str) -> None:
+    def _take_neighbourhood(self, line: RuleLine, value: str) -> None:
         neighbourhood = {name.lower(): each for name, each in _NEIGHBOURHOODS.items()}.get(value.lower())
         if not neighbourhood:
             raise line.error(f"the neighborhood {quoted(value)} is none of {', '.join(_NEIGHBOURHOODS)}")
         self._cells = neighbourhood.cells
         self._known_symmetries = ["none", *neighbourhood.symmetries.split(), "permute"]
 
-    def _take_symmetries(self, line: Line, value: str) -> None:
+    def _take_symmetries(self, line: RuleLine, value: str) -> None:
         self._symmetries = value.lower()
         if self._symmetries not in self._known_symmetries:
             raise line.error(f"the symmetries {quoted(value)} are none of {', '.join(self._known_symmetries)}")
 
-    def _check_length(self, body: list[Line]) -> None:
+    def _check_length(self, body: list[RuleLine]) -> None:
         """A table with too many lines is refused before any of them is read."""
         transitions = (line for line in body if not _VARIABLE.match(line.text))
         if first_too_many := next(islice(transitions, MAX_TRANSITIONS // len(self._orders), None), None):
             raise _too_large(first_too_many)
 
-    def _entries(self, body: list[Line]) -> Iterator[_Entry]:
+    def _entries(self, body: list[RuleLine]) -> Iterator[_Entry]:
         total = 0
         for line in body:
             if variable := _VARIABLE.fullmatch(line.text):
@@ -140,19 +140,19 @@ class _TableReader:
                 raise _too_large(line)
             yield entry
 
-    def _take_variable(self, line: Line, name: str, terms: str) -> None:
+    def _take_variable(self, line: RuleLine, name: str, terms: str) -> None:
         if not line.text.startswith("var"):
             self._section.warn(line, f"{quoted(line.text[:3])} is read as 'var'")
         self._variables[name] = self._states_in_set(line, terms)
         self._known_terms.clear()
 
-    def _states_in_set(self, line: Line, terms: str) -> tuple[int, ...]:
+    def _states_in_set(self, line: RuleLine, terms: str) -> tuple[int, ...]:
         words = re.findall(r"[^,\s{}=]+", terms)
         if not words:
             raise line.error("a set of states cannot be empty")
         return tuple(dict.fromkeys(state for word in words for state in self._states_of(line, word)))
 
-    def _states_of(self, line: Line, term: str) -> tuple[int, ...]:
+    def _states_of(self, line: RuleLine, term: str) -> tuple[int, ...]:
         if states := self._variables.get(term) or self._known_terms.get(term):
             return states
         if term[0] == "{" and term[-1] == "}":
@@ -164,7 +164,7 @@ class _TableReader:
         self._known_terms[term] = states
         return states
 
-    def _terms_of(self, line: Line) -> list[str]:
+    def _terms_of(self, line: RuleLine) -> list[str]:
         """With ten states or fewer, a transition may be written without commas."""
         terms, length = _TERM.findall(line.text), len(self._cells) + 2
         if terms and "," not in line.text and self._state_count <= 10:
@@ -178,7 +178,7 @@ class _TableReader:
             self._section.warn(line, f"{shape}, so {quoted(' '.join(terms[length:]))} is passed over")
         return terms[:length]
 
-    def _entry_of(self, line: Line) -> _Entry:
+    def _entry_of(self, line: RuleLine) -> _Entry:
         terms = self._terms_of(line)
         states = [self._states_of(line, term) for term in terms]
         bound = sorted({term for term in terms if term in self._variables and terms.count(term) > 1})
@@ -219,7 +219,7 @@ class _TableReader:
         return tuple(filter(keeps_rule, ORIENTATIONS))
 
 
-def _too_large(line: Line) -> PatternError:
+def _too_large(line: RuleLine) -> PatternError:
     return line.error(
         f"with its variables and symmetries, the table passes the limit of {MAX_TRANSITIONS:,} transitions"
     )
