@@ -1,7 +1,9 @@
 """The console and scripts, on a workspace with no window."""
 
+import queue
 import re
 import time
+from contextlib import suppress
 
 import pytest
 
@@ -52,6 +54,13 @@ class Console:
         while not any(each.kind == "text" for each in self.written):
             self.workspace._mailbox.get(timeout=60)()
 
+    def wait_until(self, condition):
+        deadline = time.monotonic() + 120
+        while not condition():
+            assert time.monotonic() < deadline, "timed out"
+            with suppress(queue.Empty):
+                self.workspace._mailbox.get(timeout=0.01)()
+
     def stop(self):
         self.workspace.escape()
         return self._result()
@@ -101,15 +110,20 @@ def test_the_board_has_its_selection_marks_camera_and_rule(console, workspace):
     assert console.enter("catalogue.add('pulsar').name, len(catalogue)") == "('Pulsar', 1)\n"
 
 
-def test_any_endless_loop_can_be_stopped(console):
+def test_any_endless_loop_can_be_stopped(console, tmp_path):
     console.enter("kept = 7")
     for loop in "while True: pass", "import time; time.sleep(999)", "while True: print('more' * 50)", "input()":
         console.start(f"board.place('block'); print('go')\n{loop}")
         assert "Stopped" in console.stop()
         assert (console.pattern.population, console.enter("kept")) == (0, "7\n")
-    for loop in "while True:\n try:\n  time.sleep(9)\n except BaseException: pass", "10**10**10":
-        console.start(f"import time; board.place('block'); print('go'); time.sleep(0.2)\n{loop}")
-        time.sleep(0.4)
+    # Each makes a folder once it is past heeding an interrupt: within its `try`, or within one endless call into C.
+    catches_all = "while True:\n try:\n  os.makedirs(sign, exist_ok=True); time.sleep(9)\n except BaseException: pass"
+    stays_in_c = "any(itertools.chain(map(os.mkdir, [sign]), itertools.repeat(0)))"
+    for number, loop in enumerate((catches_all, stays_in_c)):
+        sign = tmp_path / f"sign{number}"
+        console.enter(f"import itertools, os, time; sign = {str(sign)!r}")
+        console.workspace.scripts.enter(f"board.place('block')\n{loop}")
+        console.wait_until(sign.exists)
         assert "variables are gone" in console.stop()
         assert (console.pattern.population, console.enter("1 + 1")) == (0, "2\n")
     assert "has ended" in console.enter("import os; os._exit(3)")
