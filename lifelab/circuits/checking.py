@@ -28,14 +28,17 @@ def clashes(cells: Ints, circuit: Circuit) -> bool:
     return not circuit.blocked_cells.isdisjoint(map(tuple, cells.tolist()))
 
 
-def works(cells: Ints, port: Port, circuit: Circuit, progress: Progress) -> bool:
-    """Whether, with the cells added to the circuit, the port's input comes, its outputs appear and its stator lasts."""
+def works(cells: Ints, port: Port, circuit: Circuit, progress: Progress, engine: AutoEngine | None = None) -> bool:
+    """Whether, with the cells added to the circuit, the port's input comes, its outputs appear and its stator lasts.
+
+    Many checks are quicker if they are given the same engine to run on.
+    """
     rule = circuit.pattern.rule
     board = QuadTree.from_cells(np.concatenate([circuit.cells, cells]))
     overlaps = board.population < len(circuit.cells) + len(cells)
     if overlaps or not rule.grid.holds(box_of(cells)):
         return False
-    engine = AutoEngine(options=AT_ONCE)
+    engine = engine or AutoEngine(options=AT_ONCE)
     engine.load(board, rule, 0)
     for expected in _expectations(port, circuit):
         advance(engine, max(expected.generation - engine.generation, 0), progress)

@@ -27,6 +27,8 @@ from lifelab.circuits.parts import Part
 from lifelab.circuits.ports import Port
 from lifelab.circuits.signals import distance_from_lane, time_of_passing
 from lifelab.core import IDENTITY, Cell, Ints, Orientation, Progress
+from lifelab.engines.auto import AutoEngine
+from lifelab.engines.stepping import AT_ONCE
 
 # How many places up and down a lane are tried when the nearest does not work.
 _SLIDES_TRIED = 8
@@ -82,6 +84,7 @@ class Snapper:
     def __init__(self, circuit: Circuit, inputs: list[Port]) -> None:
         self.circuit = circuit
         self.inputs = inputs
+        self._engine = AutoEngine(options=AT_ONCE)
         self._has_worked: dict[Hashable, bool] = {}
 
     def candidates(self, part: Part, held: Orientation, cell: Cell, reach: float) -> list[Candidate]:
@@ -123,7 +126,7 @@ class Snapper:
                 # The runs so far are remembered, so the next move of the pointer gets further.
                 if budget.is_spent():
                     return
-                self._has_worked[key] = works(cells, fit.port, self.circuit, progress)
+                self._has_worked[key] = works(cells, fit.port, self.circuit, progress, self._engine)
             if not self._has_worked[key]:
                 continue
             settled_alternatives.add(candidate.alternative)
@@ -140,7 +143,7 @@ class Snapper:
         offered = set()
         for port in near[:_INPUTS_TRIED]:
             identity = port.input.identity
-            if identity not in offered and works(port.input.cells(), port, self.circuit, progress):
+            if identity not in offered and works(port.input.cells(), port, self.circuit, progress, self._engine):
                 offered.add(identity)
                 yield Snap(port.input, port, self.circuit.pattern.generation)
 

@@ -73,7 +73,6 @@ def first_contact(
     """
     own = _by_velocity(trajectories)
     pairs = combinations(own, 2) if others is None else product(own, _by_velocity(others))
-    budget = budget or Budget()
     # A heap of the pairs that are yet to be halved, by the time at which their boxes meet, and then the latest first.
     waiting: list[tuple[float, int, AnyArray, AnyArray]] = []
     order = count()
@@ -90,7 +89,8 @@ def first_contact(
         boxes_meet, _, one, other = heapq.heappop(waiting)
         if boxes_meet >= earliest:
             break
-        budget.check()
+        if budget:
+            budget.check()
         larger, smaller = (one, other) if len(one) > len(other) else (other, one)
         longer_axis = np.ptp(larger[:, _FIRST_CELL], axis=0).argmax()
         for half in np.array_split(np.argsort(larger[:, longer_axis]), 2):

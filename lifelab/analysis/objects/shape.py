@@ -119,15 +119,16 @@ def _neighbour_sums(cells: int, stride: int) -> tuple[int, int, int, int]:
     sides_high = west & east
     row_low = sides_low ^ cells
     row_high = sides_high | (sides_low & cells)
-    one, two = _add(row_low << stride, row_low >> stride, sides_low)
-    other_two, four = _add(row_high << stride, row_high >> stride, sides_high)
-    return one, two, other_two, four
-
-
-def _add(first: int, second: int, third: int) -> tuple[int, int]:
-    """The low and the high bit of the sum of three bits, for each cell."""
-    either = first ^ second
-    return either ^ third, (first & second) | (either & third)
+    # Three low bits add up to a 1 and a 2, and three high bits to a 2 and a 4. A function for that would be slower.
+    above = row_low << stride
+    below = row_low >> stride
+    either = above ^ below
+    one = either ^ sides_low
+    two = (above & below) | (either & sides_low)
+    above = row_high << stride
+    below = row_high >> stride
+    either = above ^ below
+    return one, two, either ^ sides_high, (above & below) | (either & sides_high)
 
 
 def _life(cells: int, stride: int) -> int:
