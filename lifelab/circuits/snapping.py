@@ -8,7 +8,6 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.cycle import Cycle
 from lifelab.analysis.objects.signals import Signal
 from lifelab.circuits.checking import clashes, works
@@ -42,8 +41,8 @@ _CONNECTION_REACH_CELLS = 8
 _MIRRORING_PULL_CELLS = 3
 # The time that a ship needs to be clear of a part that it has yet to enter.
 _APPROACH_GENERATIONS = 60
-# How long one move of the pointer may spend on running places.
-_SECONDS_PER_MOVE = 0.06
+# How many new places one move of the pointer may run. Each takes a few milliseconds.
+_RUNS_PER_MOVE = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +109,7 @@ class Snapper:
 
     def snap_part(self, candidates: list[Candidate], progress: Progress) -> Iterator[Snap]:
         """Of each alternative, the first candidate that works."""
-        budget = Budget(_SECONDS_PER_MOVE, progress)
+        runs_left = _RUNS_PER_MOVE
         settled_alternatives = set()
         offered_places = set()
         for candidate in candidates:
@@ -124,8 +123,9 @@ class Snapper:
             key = place, fit.port.input.identity
             if key not in self._has_worked:
                 # The runs so far are remembered, so the next move of the pointer gets further.
-                if budget.is_spent():
+                if not runs_left:
                     return
+                runs_left -= 1
                 self._has_worked[key] = works(cells, fit.port, self.circuit, progress, self._engine)
             if not self._has_worked[key]:
                 continue
