@@ -29,6 +29,7 @@ from lifelab.editor.history.recovery import (
 from lifelab.editor.tab import Tab
 from lifelab.editor.view.frames import Frame
 from lifelab.editor.workspace import Workspace
+from lifelab.storage.temporary import remove_abandoned
 
 _KEEP_EVERY_MILLISECONDS = 2000
 # A board that has merely run on can be worked out again, so its copy is renewed less often.
@@ -146,6 +147,7 @@ class RecoveryKeeper(QObject):
                 if folder != self._folder and (lock := _lock(folder)):
                     files += sorted(folder.glob("*.json"))
                     lock.unlock()
+                    remove_abandoned(folder)
                     with suppress(OSError):
                         folder.rmdir()
         return files
