@@ -35,7 +35,7 @@ def cluster():
         options = ["--no-nanny", "--nthreads", "1", "--host", "127.0.0.1", "--no-dashboard"]
         workers = [subprocess.Popen([*command, *options], stderr=subprocess.DEVNULL) for _ in range(2)]
         try:
-            cluster.wait_for_workers(2, timeout=60)
+            cluster.wait_for_workers(2)
             yield cluster, workers
         finally:
             for worker in workers:
