@@ -14,6 +14,8 @@ from lifelab.formats.decoding import decode, read_bytes, too_much_text, unpacked
 from lifelab.formats.rule_files import EXTENSION, RuleFile, RuleFinder
 
 SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
+# The member of an exported catalogue that describes the others.
+INDEX_NAME = "lifelab-index.json"
 # Scripts, rules and pages hold scraps of RLE and lists that are not meant as patterns.
 _NOT_PATTERNS = (".lua", ".pl", ".js", ".rule", ".table", ".tree", ".colors", ".icons", ".xml", ".rels")
 # These may be a pattern, or may only show one among their code or prose.

@@ -130,7 +130,7 @@ def _read_zip(data: bytes, progress: Progress, tables: RuleFinder) -> ReadResult
         archives.check_unpacked_size(archive, members, progress)
         tables = archives.with_tables_of(archive, tables, progress)
         for done, member in enumerate(members):
-            if member.filename.lower().endswith(rule_files.EXTENSION):
+            if member.filename.lower().endswith(rule_files.EXTENSION) or member.filename == archives.INDEX_NAME:
                 continue
             progress.report(done / len(members))
             try:

@@ -1,5 +1,7 @@
 """Analysis among boundary cells is right, or says that it cannot tell."""
 
+import warnings
+
 import pytest
 
 import lifelab
@@ -56,5 +58,6 @@ def test_the_catalogue_keeps_marks_and_tells_walled_patterns_apart(tmp_path):
     assert ("now has these marks" in told[1], "without these marks" in told[2], "Added" in told[3]) == (True,) * 3
     run("catalogue", "export", tmp_path / "all.zip")
     assert len(records(run("catalogue", "list", "--json"))) == 2
-    boards = [lifelab.load(tmp_path / "all.zip", pick=number).board for number in (1, 2)]
+    with warnings.catch_warnings(action="error"):
+        boards = [lifelab.load(tmp_path / "all.zip", pick=number).board for number in (1, 2)]
     assert {conduit.board, versions["walled"].board} == set(boards)

@@ -12,7 +12,7 @@ from typing import Any
 from lifelab.catalogue.addition import Candidate, add_candidate
 from lifelab.catalogue.entry import Entry, Origin
 from lifelab.catalogue.exchange.candidates import CandidateMaker, FoundPattern, reason_of
-from lifelab.catalogue.exchange.indexed_zip import DAMAGED_FOLDER, INDEX_NAME, INDEX_STORE, ZipIndex, entry_in
+from lifelab.catalogue.exchange.indexed_zip import DAMAGED_FOLDER, INDEX_STORE, ZipIndex, entry_in
 from lifelab.catalogue.exchange.restoring import Arrival, restore
 from lifelab.catalogue.exchange.zip_size import check_zip_size
 from lifelab.catalogue.merging import EntryDetails
@@ -23,6 +23,7 @@ from lifelab.catalogue.store import CatalogueStore
 from lifelab.core import PatternError, Progress, counted
 from lifelab.engines.protocol import EngineOptions
 from lifelab.formats import archives
+from lifelab.formats.archives import INDEX_NAME
 from lifelab.formats.reader import read_stream
 from lifelab.formats.rule_files import RuleFinder
 

@@ -10,6 +10,7 @@ from lifelab.catalogue.forms import form_key, has_simple_form
 from lifelab.catalogue.renewal import renewed
 from lifelab.core import Grid, Pattern, PatternError, Progress, parse_rule
 from lifelab.core.limits import MAX_TEXT_BYTES
+from lifelab.formats.archives import INDEX_NAME
 from lifelab.formats.decoding import decode
 from lifelab.formats.reader import read_stored
 from lifelab.formats.writer import file_stem, pattern_text
@@ -32,7 +33,6 @@ class ZipIndex:
     searches: dict[str, str] = field(default_factory=dict)
 
 
-INDEX_NAME = "lifelab-index.json"
 # The folder for records that cannot be read, which are written byte for byte.
 DAMAGED_FOLDER = "damaged/"
 INDEX_STORE = JsonStore(ZipIndex, version=3)
