@@ -12,7 +12,6 @@ from lifelab.editor.history.events import Replay
 from lifelab.editor.state import EditorState
 from lifelab.editor.tab import Tab
 from lifelab.engines.births import write_history
-from lifelab.formats.writer import cautions, format_for, write_file
 from lifelab.render.animation import AnimationPeriod, AnimationRenderer, animation_period
 from lifelab.render.export import FIGURES, figure_bytes, write_figure
 from lifelab.render.figures.figure import Figure, FigureOptions
@@ -49,22 +48,9 @@ class ExportCommands:
             if Description.of(described) == Description.of(own):
                 self._files.export(tab, path)
             else:
-                self._write_described(described, path)
+                self._files.write(described, path)
 
         tab.ask(lambda document: document.own_pattern, lambda own: self._describe(own, partial(write, own)))
-
-    def _write_described(self, pattern: Pattern, path: Path) -> None:
-        editor = self._editor
-
-        def written(losses: list[str]) -> None:
-            editor.settings.note_recent(path)
-            if remarks := losses + cautions(pattern, format_for(path), is_for_viewer=True):
-                editor.notices.ask(f"Wrote {path.name}, but {'; and '.join(remarks)}.")
-            else:
-                editor.notices.tell(f"Saved {path}, described as in your catalogue.")
-
-        job = editor.file_worker.submit(partial(write_file, pattern, path), written, must_finish=True)
-        editor.notices.watch(f"Saving {path.name}…", job)
 
     def save_frame(self) -> None:
         """Save the view as it is to the pictures folder, with no questions."""

@@ -165,7 +165,7 @@ class FileCommands:
 
         def write(pattern_and_version: tuple[Pattern, object]) -> None:
             pattern, version = pattern_and_version
-            self._write(pattern, path, partial(saved, version))
+            self.write(pattern, path, partial(saved, version))
 
         tab.ask(lambda document: (document.pattern, document.shown_version), write)
 
@@ -200,7 +200,7 @@ class FileCommands:
 
         def write(state: tuple[Pattern, bool]) -> None:
             pattern, is_misnamed = state
-            self._write(pattern, path, lambda _: offer_description(is_misnamed))
+            self.write(pattern, path, lambda _: offer_description(is_misnamed))
 
         def offer_description(is_misnamed: bool) -> None:
             if is_misnamed:
@@ -218,7 +218,7 @@ class FileCommands:
         """A path to offer for saving or exporting the tab."""
         return self._editor.settings.in_folder(file_stem(tab.title) + extension)
 
-    def _write(self, pattern: Pattern, path: Path, done: Callable[[object], object]) -> None:
+    def write(self, pattern: Pattern, path: Path, done: Callable[[object], object] = lambda _: None) -> None:
         """Write a file. If that holds everything, `done` gets its stamp."""
         editor = self._editor
 
