@@ -25,6 +25,7 @@ def solver():
     from lifelab.analysis.budget import Budget
     from lifelab.searches.solver.client import SolverJob
     from lifelab.searches.solver.formula import Formula
+    from lifelab.searches.solver.messages import AnySolution
 
     # No solver can prove within years that 30 pigeons do not fit into 29 holes.
     formula = Formula()
@@ -32,7 +33,7 @@ def solver():
     formula.add(is_in_hole)
     for first, second in itertools.combinations(is_in_hole, 2):
         formula.add(-np.stack([first, second], axis=1))
-    with SolverJob("solve", formula, np.zeros(0, np.int64), 0, Budget()) as job:
+    with SolverJob(formula, AnySolution(), Budget()) as job:
         while sum(child.cpu_times().user for child in psutil.Process().children(recursive=True)) < 0.7:
             time.sleep(0.05)
         Path(os.environ["BUSY"], "solver").touch()

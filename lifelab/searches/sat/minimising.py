@@ -1,8 +1,8 @@
 """Finding the solutions with the fewest cells, and the cells that are to blame when there are none."""
 
-import math
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,37 +11,56 @@ from lifelab.core import Cell, Ints, Mask, Pattern
 from lifelab.searches.constraints.drawing import Drawing
 from lifelab.searches.constraints.terrain import Step
 from lifelab.searches.solver.client import SolverJob
-from lifelab.searches.solver.formula import Formula, values_of
+from lifelab.searches.solver.formula import ALIVE, Formula, values_of
+from lifelab.searches.solver.messages import Conflict, Fewer, Fewest
 
 # The alternatives after the first get this long.
 _SECONDS_FOR_OTHERS = 1.0
+# Pointing out a conflict is only a help, so it gets no longer than this.
 _SECONDS_TO_BLAME = 2
 
 
-def smallest(formula: Formula, cells: Ints, most: int, budget: Budget) -> Iterator[tuple[list[Mask], bool]]:
-    """Ever better lists of up to `most` solutions, and whether the first is proved to have the fewest live cells.
+class Smallest(NamedTuple):
+    """The best solutions so far, as the live cells of each, and whether the first is proved to have the fewest."""
 
-    It yields nothing if there is none, and raises OutOfTime if it must stop before that proof.
+    solutions: list[Mask]
+    is_proved: bool
+
+    @property
+    def best(self) -> Mask:
+        return self.solutions[0]
+
+
+def smallest(formula: Formula, cells: Ints, max_solutions: int, budget: Budget) -> Iterator[Smallest]:
+    """Ever better solutions. It yields nothing if there is none, and raises OutOfTime if it must stop unproved.
+
+    A proof comes much sooner from below, but that shows nothing until it has one. So it gets half the time, and the
+    rest goes to improving the first solution from above.
     """
-    counted, best, proved = np.unique(cells[cells > 1]), None, list[Mask]()
-    part = budget.at_most(math.inf)
-    with suppress(OutOfTime), SolverJob("fewest", formula, counted, most, part) as job:
-        for model, is_proved in job:
-            best = model
-            if is_proved and not proved:
-                part.limit_to(_SECONDS_FOR_OTHERS)
-            elif not is_proved:
-                # A proof comes much sooner from below, but that way shows nothing until it has one.
-                part.limit_to(budget.seconds_left / 2)
-            proved += [values_of(cells, model)] if is_proved else []
-            yield proved[:] or [values_of(cells, model)], is_proved
+    variables = np.unique(cells[cells > ALIVE]).tolist()
+    unproved = None
+    proved: list[Mask] = []
+    from_below = budget.at_most(budget.seconds_left)
+    with suppress(OutOfTime), SolverJob(formula, Fewest(variables, max_solutions), from_below) as job:
+        for reply in job:
+            alive = values_of(cells, reply.literals)
+            if reply.is_proved:
+                # A limit is never raised, so this counts from the first proof.
+                from_below.limit_to(_SECONDS_FOR_OTHERS)
+                proved = [*proved, alive]
+                yield Smallest(proved, is_proved=True)
+            else:
+                from_below.limit_to(budget.seconds_left / 2)
+                unproved = reply.literals
+                yield Smallest([alive], is_proved=False)
         return
-    if not proved:
-        if best is None:
-            raise OutOfTime
-        with SolverJob("fewer", formula, counted, best, budget) as job:
-            for model, is_proved in job:
-                yield [values_of(cells, model)], is_proved
+    if proved:
+        return
+    if unproved is None:
+        raise OutOfTime
+    with SolverJob(formula, Fewer(variables, unproved), budget) as job:
+        for reply in job:
+            yield Smallest([values_of(cells, reply.literals)], reply.is_proved)
 
 
 def conflicting_cells(drawing: Drawing, period: int, budget: Budget) -> tuple[Cell, ...]:
@@ -52,13 +71,14 @@ def conflicting_cells(drawing: Drawing, period: int, budget: Budget) -> tuple[Ce
     cells = formula.new(period, len(patch))
     step = Step(drawing.terrain, patch, patch, checked)
     drawing.terrain.obey(formula, step.transitions(cells, np.roll(cells, -1, axis=0)))
-    # The literal 0 stands for a cell that is not painted.
-    painted = cells[0, patch.indices(drawing.patch.keys)] * (drawing.alive.astype(int) - drawing.barred)
+    # Each cell's literal as it is painted: positive if alive, negative if marked dead, and otherwise 0.
+    signs = drawing.alive.astype(int) - drawing.barred
+    painted = cells[0, patch.indices(drawing.patch.keys)] * signs
+    question = Conflict(painted[painted != 0].tolist())
     core: list[int] = []
-    part = budget.at_most(_SECONDS_TO_BLAME)
-    with suppress(OutOfTime), SolverJob("conflict", formula, painted[painted != 0], None, part) as job:
-        for smaller, _ in job:
-            core = smaller
+    with suppress(OutOfTime), SolverJob(formula, question, budget.at_most(_SECONDS_TO_BLAME)) as job:
+        for reply in job:
+            core = reply.literals
     return drawing.places(np.isin(painted, core))
 
 

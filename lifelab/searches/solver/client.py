@@ -9,14 +9,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, Self
 
-import numpy as np
-
 from lifelab.analysis.budget import Budget
-from lifelab.core import Ints, PatternError
+from lifelab.core import PatternError
 from lifelab.jobs.child import ChildProcess
 from lifelab.searches.solver.formula import Formula
+from lifelab.searches.solver.messages import AnySolution, Block, Clauses, Question, Reply
 
-Model = tuple[list[int], bool]
 # How often a job that waits for the solver looks at its budget.
 _POLL_SECONDS = 0.02
 # Takes the place of the next message if the solver's process has ended.
@@ -50,13 +48,13 @@ def _close_idle() -> None:
 
 
 class SolverJob:
-    """One of the methods of `server`, at work from now until the `with` block ends. Iterating gives its models."""
+    """A question that a solver works on from now until the `with` block ends. Iterating gives its replies."""
 
-    def __init__(self, method: str, formula: Formula, counted: Ints, argument: object, budget: Budget) -> None:
+    def __init__(self, formula: Formula, question: Question, budget: Budget) -> None:
         self._budget = budget
         self.is_over = False
-        blocks = [(list(block.shape), block.tobytes()) for block in formula.blocks()]
-        request = method, (blocks, formula.variables, formula.options), counted.tolist(), argument
+        blocks = [Block(list(block.shape), block.tobytes()) for block in formula.blocks()]
+        request = Clauses(blocks, formula.variables, formula.options), question
         self._solver = _take_solver()
         self._messages: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._converse, args=(request,), name="solver", daemon=True)
@@ -64,14 +62,14 @@ class SolverJob:
 
     def _converse(self, request: object) -> None:
         self._solver.send(request)
-        for model in self._solver.messages():
-            self._messages.put(model)
-            if model is None:
+        for reply in self._solver.messages():
+            self._messages.put(reply)
+            if reply is None:
                 return
         self._messages.put(_LOST)
 
-    def poll(self, seconds: float = 0) -> Model | None:
-        """The next model, if one comes in that time."""
+    def poll(self, seconds: float = 0) -> Reply | None:
+        """The next reply, if one comes in that time."""
         try:
             message = self._messages.get(timeout=seconds)
         except queue.Empty:
@@ -81,11 +79,11 @@ class SolverJob:
         self.is_over = message is None
         return message
 
-    def __iter__(self) -> Iterator[Model]:
+    def __iter__(self) -> Iterator[Reply]:
         """Raises OutOfTime or Cancelled if the job must stop before its end."""
         while not self.is_over:
-            if model := self.poll(_POLL_SECONDS):
-                yield model
+            if reply := self.poll(_POLL_SECONDS):
+                yield reply
             elif not self.is_over:
                 self._budget.check()
 
@@ -104,6 +102,6 @@ class SolverJob:
 
 def first_model(formula: Formula, budget: Budget) -> list[int] | None:
     """The true variables of a solution; None if there is proved to be none."""
-    with SolverJob("solve", formula, np.zeros(0, np.int64), 0, budget) as job:
-        models = list(job)
-    return models[0][0] if models else None
+    with SolverJob(formula, AnySolution(), budget) as job:
+        replies = list(job)
+    return replies[0].literals if replies else None

@@ -1,7 +1,7 @@
 """The solver's process. It imports nothing heavy of LifeLab's, so that it starts at once."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from pysat.card import CardEnc, EncType, ITotalizer
 from pysat.examples.rc2 import RC2
@@ -9,88 +9,94 @@ from pysat.formula import WCNF
 from pysat.solvers import Solver
 
 from lifelab.jobs.child import Connection
+from lifelab.searches.solver.messages import AnySolution, Clauses, Conflict, Fewer, Fewest, Reply
 
 _CADICAL = "cadical195"
-# The variables that are true, and whether no solution has fewer of those that count.
-Model = tuple[list[int], bool]
+# Most cells of an answer are dead, so the solver tries each variable as false first.
+_DEFAULT_OPTIONS = {"phase": 0}
 
 
-class Problem(NamedTuple):
-    """Each block is the shape and the bytes of an array of clauses. `options` are CaDiCaL's."""
-
-    blocks: list[tuple[list[int], bytes]]
-    variables: int
-    options: dict[str, int]
+def _true_variables(model: list[int], clauses: Clauses) -> list[int]:
+    """Without the helper variables that were added here."""
+    return [literal for literal in model[: clauses.variables] if literal > 0]
 
 
-def _true(model: list[int], problem: Problem) -> list[int]:
-    return [literal for literal in model[: problem.variables] if literal > 0]
-
-
-def _loaded(solver: Any, problem: Problem) -> Any:
-    solver.configure({"phase": 0, **problem.options})
-    for shape, data in problem.blocks:
-        solver.append_formula(memoryview(data).cast("i", shape).tolist())
+def _loaded(solver: Any, clauses: Clauses) -> Any:
+    solver.configure(_DEFAULT_OPTIONS | clauses.options)
+    for block in clauses.blocks:
+        solver.append_formula(memoryview(block.data).cast("i", block.shape).tolist())
     return solver
 
 
-def solve(problem: Problem, counted: list[int], at_least: int) -> Iterator[Model]:
-    """One solution, in which at least so many of the counted literals hold."""
-    with _loaded(Solver(_CADICAL), problem) as solver:
-        if at_least:
-            counter = CardEnc.atleast(counted, at_least, problem.variables, encoding=EncType.totalizer)
+def _any_solution(clauses: Clauses, question: AnySolution) -> Iterator[Reply]:
+    with _loaded(Solver(_CADICAL), clauses) as solver:
+        if question.at_least:
+            counter = CardEnc.atleast(
+                question.counted, question.at_least, clauses.variables, encoding=EncType.totalizer
+            )
             solver.append_formula(counter.clauses)
         if solver.solve():
-            yield _true(solver.get_model(), problem), False
+            yield Reply(_true_variables(solver.get_model(), clauses))
 
 
-def fewest(problem: Problem, counted: list[int], most: int) -> Iterator[Model]:
-    """Any solution; then up to `most` proved ones, the smallest first, of which none contains an earlier one."""
-    formula = WCNF()
-    formula.extend([[-variable] for variable in counted], [1] * len(counted))
-    formula.nv = problem.variables
-    with RC2(formula, _CADICAL, exhaust=True, minz=True) as optimiser:
-        if not _loaded(optimiser.oracle, problem).solve():
+def _fewest(clauses: Clauses, question: Fewest) -> Iterator[Reply]:
+    # Each counted variable that is true costs 1.
+    costs = WCNF()
+    costs.extend([[-variable] for variable in question.counted], [1] * len(question.counted))
+    costs.nv = clauses.variables
+    with RC2(costs, _CADICAL, exhaust=True, minz=True) as optimiser:
+        if not _loaded(optimiser.oracle, clauses).solve():
             return
-        yield _true(optimiser.oracle.get_model(), problem), False
-        for _ in range(most):
-            if (model := optimiser.compute()) is None:
+        yield Reply(_true_variables(optimiser.oracle.get_model(), clauses))
+        for _ in range(question.max_solutions):
+            model = optimiser.compute()
+            if model is None:
                 return
-            yield (true := _true(model, problem)), True
-            if not (chosen := set(counted).intersection(true)):
+            solution = _true_variables(model, clauses)
+            yield Reply(solution, is_proved=True)
+            chosen = set(question.counted).intersection(solution)
+            if not chosen:
                 return
             optimiser.add_clause([-variable for variable in chosen])
 
 
-def fewer(problem: Problem, counted: list[int], known: list[int]) -> Iterator[Model]:
-    """Ever smaller solutions than a known one. This is slower to prove than `fewest`, but has something to show."""
-    size = len(set(counted).intersection(known))
-    with ITotalizer(counted, size, problem.variables) as counter, _loaded(Solver(_CADICAL), problem) as solver:
+def _fewer(clauses: Clauses, question: Fewer) -> Iterator[Reply]:
+    counted = set(question.counted)
+    best = question.known
+    size = len(counted.intersection(best))
+    with ITotalizer(question.counted, size, clauses.variables) as counter, _loaded(Solver(_CADICAL), clauses) as solver:
         solver.append_formula(counter.cnf.clauses)
+        # The literal `rhs[n]` holds if more than n of the counted variables do.
         while size and solver.solve([-counter.rhs[size - 1]]):
-            known = _true(solver.get_model(), problem)
-            size = len(set(counted).intersection(known))
-            yield known, False
-        yield known, True
+            best = _true_variables(solver.get_model(), clauses)
+            size = len(counted.intersection(best))
+            yield Reply(best)
+        yield Reply(best, is_proved=True)
 
 
-def conflict(problem: Problem, counted: list[int], _unused: object) -> Iterator[Model]:
-    """Some of the counted literals that cannot all hold, none of them to spare; nothing if all can."""
-    with _loaded(Solver(_CADICAL), problem) as solver:
-        if solver.solve(counted):
+def _conflict(clauses: Clauses, question: Conflict) -> Iterator[Reply]:
+    with _loaded(Solver(_CADICAL), clauses) as solver:
+        if solver.solve(question.assumed):
             return
-        core = solver.get_core() or []
-        yield core, False
-        for literal in core[:]:
+        first_core = core = solver.get_core() or []
+        yield Reply(core)
+        for literal in first_core:
             if literal in core and not solver.solve([other for other in core if other != literal]):
                 core = solver.get_core() or []
-        yield core, True
+        yield Reply(core, is_proved=True)
+
+
+_METHODS: dict[type, Callable[[Clauses, Any], Iterator[Reply]]] = {
+    AnySolution: _any_solution,
+    Fewest: _fewest,
+    Fewer: _fewer,
+    Conflict: _conflict,
+}
 
 
 def serve(parent: Connection) -> None:
-    """Answer each job with its models, and then with None."""
-    methods = {method.__name__: method for method in (solve, fewest, fewer, conflict)}
-    for name, problem, *arguments in parent.messages():
-        for model in methods[name](Problem(*problem), *arguments):
-            parent.send(model)
+    """Answer each question with its replies, and then with None. One that has no answer gets only the None."""
+    for clauses, question in parent.messages():
+        for reply in _METHODS[type(question)](clauses, question):
+            parent.send(reply)
         parent.send(None)
