@@ -30,7 +30,9 @@ def check_board(pattern: Pattern) -> None:
 
 def check_volume(width: int, height: int, generations: int = 1) -> None:
     if width * height * generations > MAX_VOLUME:
-        size = f"{width:,} × {height:,} cells" + (f" over {generations:,} generations" if generations > 1 else "")
+        size = f"{width:,} × {height:,} cells"
+        if generations > 1:
+            size += f" over {generations:,} generations"
         raise PatternError(f"the task, {size}, is past the limit of {MAX_VOLUME:,} cells in all; select a part")
 
 
@@ -58,13 +60,15 @@ class Drawing:
     patch: Patch
     alive: Mask
     free: Mask
-    # The live cells that are marked, and the dead ones.
+    # The live cells that are marked.
     kept: Mask
+    # The dead cells that are marked.
     barred: Mask
     # The live cells round the selection.
     avoid: QuadTree
-    # Phrases that say which cells are free, and what would hold however many were.
+    # Phrases that say which cells are free.
     limits: tuple[str, ...]
+    # Phrases that say what would hold however many were free.
     conditions: tuple[str, ...]
 
     @classmethod
@@ -75,7 +79,8 @@ class Drawing:
         check_board(pattern)
         if margin < 0:
             raise PatternError(f"a margin is 0 or more, not {margin}")
-        if not (box := box or pattern.bounds):
+        box = box or pattern.bounds
+        if not box:
             raise PatternError(NO_LIVE_CELLS)
         if envelope_of(pattern):
             return cls.in_box(pattern, box, avoid, generations)
@@ -93,7 +98,8 @@ class Drawing:
     @classmethod
     def over(cls, patch: Patch, pattern: Pattern, avoid: QuadTree | None, painted: QuadTree | None = None) -> Drawing:
         """The drawing of just those cells. If any are `painted` free, no other is."""
-        terrain, avoid = Terrain.of(pattern), avoid or QuadTree()
+        terrain = Terrain.of(pattern)
+        avoid = avoid or QuadTree()
         alive = patch.is_in(pattern.alive)
         kept = patch.is_in(_cells_in(pattern, MARKED_ALIVE))
         barred = patch.is_in(_cells_in(pattern, MARKED_DEAD))
@@ -130,9 +136,10 @@ def _patch_round(box: Rect, margin: int, grid: Grid, generations: int) -> Patch:
     """The cells of the grid in and round a box. Too many are refused before any is listed."""
     if not (core := grid.limits(box).overlap(box)):
         raise PatternError(f"the box lies outside the grid, {grid.describe()}")
-    width, height = core.grown(margin)[2:]
-    # Across any other join, a margin that is cut off on one side comes back elsewhere.
+    _, _, width, height = core.grown(margin)
+    # The grid cuts a margin short, except across a twisted or shifted join, where it comes back elsewhere.
     if grid.surface is Surface.PLANE or grid.is_plain_torus or width * height > grid.width * grid.height:
-        width, height = min(width, grid.width or width), min(height, grid.height or height)
+        width = min(width, grid.width or width)
+        height = min(height, grid.height or height)
     check_volume(width, height, generations)
     return Patch.of(QuadTree.filled(core), grid).grown(margin)

@@ -10,11 +10,12 @@ import numpy as np
 from lifelab.core import Cell, Grid, Ints, Mask, QuadTree, Rect, Surface
 
 # A cell's key is x + y × 2^32, counted from the origin. No grid is as wide as 2^31 cells.
-_KEY_WEIGHTS = np.array([1, 1 << 32])
+_X_BITS = 32
+_KEY_WEIGHTS = np.array([1, 1 << _X_BITS])
 # The key of a neighbour past a hard edge.
 _OFF_THE_GRID = np.iinfo(np.int64).max
 # Cells are read fastest through a window, but a patch across a seam has a box as large as its grid.
-_LARGEST_WINDOW = 1 << 18
+_MAX_WINDOW_CELLS = 1 << 18
 _NEIGHBOURHOOD = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])
 
 
@@ -32,16 +33,17 @@ class Patch:
 
     @classmethod
     def of(cls, cells: QuadTree, grid: Grid) -> Patch:
-        x, y = grid.limits(cells.bounds or Rect(0, 0, 1, 1))[:2]
-        return cls(grid, (x, y), cells.shifted(-x, -y).cells() @ _KEY_WEIGHTS)
+        limits = grid.limits(cells.bounds or Rect(0, 0, 1, 1))
+        return cls(grid, (limits.x, limits.y), cells.shifted(-limits.x, -limits.y).cells() @ _KEY_WEIGHTS)
 
     def __len__(self) -> int:
         return len(self.keys)
 
     @cached_property
     def _cells(self) -> Ints:
-        y = (self.keys + (1 << 31)) >> 32
-        return np.column_stack([self.keys - (y << 32), y])
+        """Counted from the origin. Since x may be negative, y is found by rounding."""
+        y = (self.keys + (1 << (_X_BITS - 1))) >> _X_BITS
+        return np.column_stack([self.keys - (y << _X_BITS), y])
 
     @cached_property
     def tree(self) -> QuadTree:
@@ -65,7 +67,8 @@ class Patch:
 
     def grown(self, distance: int = 1) -> Patch:
         """With all the cells within that distance."""
-        keys, rim = self.keys, self
+        keys = self.keys
+        rim = self
         for _ in range(distance):
             around = rim.neighbourhoods
             rim = replace(self, keys=np.setdiff1d(around[around != _OFF_THE_GRID], keys))
@@ -82,9 +85,10 @@ class Patch:
         """Which cells of the patch are among those."""
         if isinstance(cells, Patch):
             return np.isin(self.keys, cells.keys)
-        if not cells or not (box := self.tree.bounds):
+        if not cells or not self.tree.bounds:
             return np.zeros(len(self), bool)
-        if box.area <= _LARGEST_WINDOW:
+        box = self.tree.bounds
+        if box.area <= _MAX_WINDOW_CELLS:
             x, y = (self._cells - self._cells.min(axis=0)).T
             is_among: Mask = cells.window(box)[y, x]
             return is_among
@@ -96,4 +100,5 @@ class Patch:
         if not cells:
             return np.zeros(len(self), bool)
         wider = self.grown(distance)
-        return self.is_in(wider.where(wider.is_in(cells)).grown(distance))
+        within_reach = wider.where(wider.is_in(cells))
+        return self.is_in(within_reach.grown(distance))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
@@ -16,8 +17,13 @@ from lifelab.engines.stepping import AT_ONCE, advanced
 from lifelab.searches.constraints.patch import Patch
 from lifelab.searches.solver.formula import DEAD, Formula
 
-# The kinds of cell, as indices of `Terrain.tables`.
-_ORDINARY, _BESIDE_BOUNDARY, _ON_BOUNDARY = range(3)
+
+class _CellKind(IntEnum):
+    """The indices of `Terrain.tables`."""
+
+    ORDINARY = 0
+    BESIDE_BOUNDARY = 1
+    ON_BOUNDARY = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +61,8 @@ class Terrain:
         """The step table of each kind of cell. Beside a boundary cell there are births, but no survivals."""
         table = self.rule.step_table(0)
         births = bytes(0 if index & CENTRE else state for index, state in enumerate(table))
-        return table, births, bytes(len(table))
+        always_dead = bytes(len(table))
+        return table, births, always_dead
 
     def pattern(self, alive: QuadTree) -> Pattern:
         """Those live cells on the real board."""
@@ -84,21 +91,21 @@ class Step:
             checked = before.grown()
         self._around = before.indices(checked.neighbourhoods)
         self._own = after.indices(checked.keys)
-        self._kinds = np.full(len(checked), _ORDINARY)
-        self._kinds[checked.is_in(terrain.deadly)] = _BESIDE_BOUNDARY
-        self._kinds[checked.is_in(terrain.boundary)] = _ON_BOUNDARY
+        self._kinds = np.full(len(checked), _CellKind.ORDINARY)
+        self._kinds[checked.is_in(terrain.deadly)] = _CellKind.BESIDE_BOUNDARY
+        self._kinds[checked.is_in(terrain.boundary)] = _CellKind.ON_BOUNDARY
 
     def transitions(self, before: Ints, after: Ints) -> Ints:
         """A row for each checked cell: the nine literals at and round it, its next one, and its kind.
 
         The arrays may have a first axis of generations.
         """
-        around = _then_dead(before)[..., self._around]
-        own = _then_dead(after)[..., self._own]
+        around = _with_dead_cell(before)[..., self._around]
+        own = _with_dead_cell(after)[..., self._own]
         kinds = np.broadcast_to(self._kinds, own.shape)
         return np.column_stack([around.reshape(-1, 9), own.ravel(), kinds.ravel()])
 
 
-def _then_dead(literals: Ints) -> Ints:
-    """With one more entry, which the index -1 picks."""
+def _with_dead_cell(literals: Ints) -> Ints:
+    """With DEAD as a last entry, since a cell that is not in the patch has the index -1."""
     return np.concatenate([literals, np.full((*literals.shape[:-1], 1), DEAD)], axis=-1)

@@ -18,33 +18,35 @@ _OPTIONS = {"stabilizeonly": 1, "rephase": 0, "elim": 0, "subsume": 0, "probe": 
 
 
 class ParentSearch:
-    """The ancestor keeps to the drawing's room. The generations after it may spread as far as they can."""
+    """A room is the cells that may be alive in one generation. The ancestor's is the drawing's; later ones may grow."""
 
     def __init__(self, pattern: Pattern, margin: int, avoid: QuadTree | None, generations: int) -> None:
         if generations < 1:
             raise PatternError(f"a parent is at least 1 generation back, not {generations}")
-        self._pattern, self._generations = pattern, generations
+        self._pattern = pattern
+        self._generations = generations
         self._drawing = drawing = Drawing.of(pattern, margin, avoid, generations=generations)
         self._room = drawing.patch.where(drawing.free | drawing.alive)
         self._noun = "parent" if generations == 1 else f"ancestor {generations:,} generations back"
         self._article = "a" if generations == 1 else "an"
 
-    def answers(self, most: int | None, budget: Budget) -> Iterator[Answer]:
-        """Any one parent; or, given `most`, up to that many of the smallest."""
+    def answers(self, max_solutions: int | None, budget: Budget) -> Iterator[Answer]:
+        """Any one parent; or, given `max_solutions`, up to that many of the smallest."""
         confined = [self._room] * self._generations
         spreading = self._spreading_rooms(budget)
         if spreading is None:
             attempts = [confined]
-        elif most or self._generations == 1:
+        elif max_solutions or self._generations == 1:
             attempts = [spreading]
         else:
             # A confined history is much sooner found, and any ancestor will do.
             attempts = [confined, spreading]
         for rooms in attempts:
-            last = None
-            for last in self._found_in(rooms, most, rooms is spreading, budget):
-                yield last
-            if last:
+            is_found = False
+            for answer in self._found_in(rooms, max_solutions, rooms is spreading, budget):
+                is_found = True
+                yield answer
+            if is_found:
                 return
         yield from self._no_parent(spreading is not None, budget)
 
@@ -60,8 +62,9 @@ class ParentSearch:
         return rooms
 
     def _formula(self, rooms: list[Patch], budget: Budget) -> tuple[Formula, Ints]:
-        """That cells within those rooms lead to the pattern; and the literals of the first room."""
-        drawing, formula = self._drawing, Formula(_OPTIONS)
+        """A formula by which cells within those rooms lead to the pattern, and the literals of the first room."""
+        drawing = self._drawing
+        formula = Formula(_OPTIONS)
         patches = [*rooms, drawing.patch]
         literals = [*(formula.new(len(room)) for room in rooms), known(drawing.alive)]
         for time in range(len(rooms)):
@@ -70,10 +73,12 @@ class ParentSearch:
             drawing.terrain.obey(formula, step.transitions(literals[time], literals[time + 1]))
         return formula, literals[0]
 
-    def _found_in(self, rooms: list[Patch], most: int | None, is_exhaustive: bool, budget: Budget) -> Iterator[Answer]:
+    def _found_in(
+        self, rooms: list[Patch], max_solutions: int | None, is_exhaustive: bool, budget: Budget
+    ) -> Iterator[Answer]:
         formula, ancestor = self._formula(rooms, budget)
-        if most:
-            for found, is_proved in smallest(formula, ancestor, most, budget):
+        if max_solutions:
+            for found, is_proved in smallest(formula, ancestor, max_solutions, budget):
                 is_minimal = is_proved and is_exhaustive
                 remark = f"; none has fewer {self._drawing.bounds}" if is_minimal else "; one may have fewer"
                 yield self._answer(found, remark, is_minimal, budget)
@@ -92,7 +97,8 @@ class ParentSearch:
         return Solution.of(found, counted(found.population, "cell"), origin)
 
     def _no_parent(self, is_exhaustive: bool, budget: Budget) -> Iterator[Answer]:
-        drawing, grid = self._drawing, self._room.grid
+        drawing = self._drawing
+        grid = self._room.grid
         words = f"It has no {self._noun} {drawing.bounds}"
         if not is_exhaustive:
             limit = f"following them further out is past the limit of {MAX_VOLUME:,} cells in all"
@@ -101,6 +107,7 @@ class ParentSearch:
             answer = Answer(NONE, words)
         else:
             answer = Answer(NONE, f"{words}, though it may have one that reaches further")
+        # This stands if the time runs out during the stronger proof.
         yield replace(answer, is_cut_short=True)
         if self._is_orphan(budget):
             words = ", ".join(["It is a Garden of Eden: it has no parent of any size", *drawing.terrain.conditions])
@@ -109,7 +116,8 @@ class ParentSearch:
 
     def _is_orphan(self, budget: Budget) -> bool:
         """Whether even the cells in and round the drawing cannot come about, whatever happens further out."""
-        drawing, formula = self._drawing, Formula()
+        drawing = self._drawing
+        formula = Formula()
         child = drawing.patch.grown()
         parent = child.grown()
         step = Step(drawing.terrain, parent, drawing.patch, checked=child)

@@ -13,6 +13,7 @@ from lifelab.searches.solver.formula import Formula
 
 
 def stable_cells(formula: Formula, drawing: Drawing) -> Ints:
+    """Have the formula demand that the drawing is stable. Gives the literals of its cells."""
     cells = formula.cells(drawing.alive, drawing.free)
     step = Step(drawing.terrain, drawing.patch, drawing.patch)
     drawing.terrain.obey(formula, step.transitions(cells, cells))
@@ -26,27 +27,35 @@ def confirmed_still_life(drawing: Drawing, alive: Mask) -> Pattern:
 
 def completions(
     drawing: Drawing,
-    most: int,
+    max_solutions: int,
     budget: Budget,
     origin: str = "by completing a drawing",
     if_stable: str = "It is stable as it is",
 ) -> Iterator[Answer]:
-    formula, solutions = Formula(), dict[bytes, Solution]()
+    """Ever smaller still lifes that hold the drawing. `if_stable` is the summary if it needs no more cells."""
+    formula = Formula()
+    solutions: dict[bytes, Solution] = {}
     cells = stable_cells(formula, drawing)
 
     def solution(alive: Mask) -> Solution:
         if (key := alive.tobytes()) not in solutions:
-            pattern, added = confirmed_still_life(drawing, alive), int((alive & drawing.free).sum())
+            pattern = confirmed_still_life(drawing, alive)
+            added = int((alive & drawing.free).sum())
             solutions[key] = Solution.of(pattern, counted(pattern.population, "cell"), origin, f"{added:,} added")
         return solutions[key]
 
-    for found, is_proved in smallest(formula, cells, most, budget):
+    for found, is_proved in smallest(formula, cells, max_solutions, budget):
         added = int((found[0] & drawing.free).sum())
-        words = f"{counted(added, 'cell')} more {'makes' if added == 1 else 'make'} it stable"
-        words += f"; no fewer do {drawing.bounds}" if is_proved else "; fewer may do"
-        yield Answer(FOUND, words if added else if_stable, tuple(map(solution, found)), is_proved)
+        words = _completion_words(added, is_proved, drawing) if added else if_stable
+        yield Answer(FOUND, words, tuple(map(solution, found)), is_proved)
     if not solutions:
         yield _no_completion(drawing, budget)
+
+
+def _completion_words(added: int, is_proved: bool, drawing: Drawing) -> str:
+    verb = "makes" if added == 1 else "make"
+    proof = f"no fewer do {drawing.bounds}" if is_proved else "fewer may do"
+    return f"{counted(added, 'cell')} more {verb} it stable; {proof}"
 
 
 def _no_completion(drawing: Drawing, budget: Budget) -> Answer:
@@ -57,7 +66,7 @@ def _no_completion(drawing: Drawing, budget: Budget) -> Answer:
     return Answer(NONE, f"{words}: {len(places):,} of them, at and round {places[0]}, conflict", conflict=places)
 
 
-def welds(drawing: Drawing, most: int, budget: Budget) -> Iterator[Answer]:
+def welds(drawing: Drawing, max_solutions: int, budget: Budget) -> Iterator[Answer]:
     """Keep the marked cells, with the dead ones that touch them and no other live cell, and complete them afresh."""
     if not drawing.kept.any():
         raise PatternError(
@@ -65,6 +74,7 @@ def welds(drawing: Drawing, most: int, budget: Budget) -> Iterator[Answer]:
         )
     patch = drawing.patch
     loose = drawing.alive & ~drawing.kept
+    # A reaction meets the object in these dead cells.
     face = patch.is_near(patch.where(drawing.kept), 1) & ~patch.is_near(patch.where(loose), 1) & ~drawing.alive
     parts = replace(
         drawing,
@@ -73,4 +83,4 @@ def welds(drawing: Drawing, most: int, budget: Budget) -> Iterator[Answer]:
         barred=drawing.barred | face,
         conditions=(*drawing.conditions, "leaving dead the cells that touch only marked ones"),
     )
-    return completions(parts, most, budget, "by welding", "The marked cells are stable alone")
+    return completions(parts, max_solutions, budget, "by welding", "The marked cells are stable alone")

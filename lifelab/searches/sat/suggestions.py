@@ -12,13 +12,15 @@ from lifelab.searches.sat.still_lifes import confirmed_still_life, stable_cells
 from lifelab.searches.solver.client import warm_up
 from lifelab.searches.solver.formula import Formula
 
-MOST_CELLS = 60
+# A larger drawing gets no suggestion.
+_MAX_CELLS = 60
+# A suggestion that came later than this would be in the way of the next stroke.
 _SECONDS = 0.6
 # The drawing is the live cells this near the pointer, and all that are linked to those by steps of at most this far.
 _POINTER_DISTANCE = 2
 _LINK_DISTANCE = 3
 # Cells are tried within the first distance of the drawing, and failing that within the second.
-_REACHES = 2, 4
+_REACHES = (2, 4)
 
 
 def suggestion(pattern: Pattern, cell: Cell, progress: Progress) -> QuadTree:
@@ -32,6 +34,7 @@ def suggestion(pattern: Pattern, cell: Cell, progress: Progress) -> QuadTree:
 
 
 def cells_to_add(pattern: Pattern, cell: Cell, budget: Budget) -> QuadTree:
+    """As `suggestion`, but it raises OutOfTime, and PatternError for a board that the searches do not take."""
     check_board(pattern)
     if not (own := _drawing_at(pattern, cell)):
         return QuadTree()
@@ -43,18 +46,20 @@ def cells_to_add(pattern: Pattern, cell: Cell, budget: Budget) -> QuadTree:
         drawing = replace(whole, free=whole.free & whole.patch.is_in(own.grown(reach)))
         formula = Formula()
         cells = stable_cells(formula, drawing)
-        if proved := [found[0] for found, is_proved in smallest(formula, cells, 1, budget) if is_proved]:
+        if proved := [found.best for found in smallest(formula, cells, 1, budget) if found.is_proved]:
             return confirmed_still_life(drawing, proved[0]).alive - own.tree
     return QuadTree()
 
 
 def _drawing_at(pattern: Pattern, cell: Cell) -> Patch | None:
-    """None if it has too many cells."""
+    """The live cells that are linked to those at the pointer; None if they are too many."""
     pointer = Patch.of(pattern.on_grid(QuadTree.from_cells([cell])).alive, pattern.rule.grid)
-    near, count = pointer.grown(_POINTER_DISTANCE), 0
-    while count <= MOST_CELLS:
+    near = pointer.grown(_POINTER_DISTANCE)
+    count = 0
+    while count <= _MAX_CELLS:
         own = near.where(near.is_in(pattern.alive))
         if len(own) == count:
             return own
-        near, count = own.grown(_LINK_DISTANCE), len(own)
+        near = own.grown(_LINK_DISTANCE)
+        count = len(own)
     return None

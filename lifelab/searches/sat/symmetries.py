@@ -28,14 +28,25 @@ SYMMETRIES: dict[str, tuple[Orientation, ...]] = {
 }
 # Catagolue's names, and other words for the same.
 _OTHER_NAMES = {
-    "c1": "none", "d2": "mirror", "d2_+": "mirror", "mirrored": "mirror", "x": "mirror", "y": "mirror-y",
-    "d2_x": "diagonal", "c2": "half-turn", "d4": "two-mirrors", "d4_+": "two-mirrors", "d4_x": "two-diagonals",
-    "c4": "quarter-turn", "d8": "square",
-}  # fmt: skip
+    "c1": "none",
+    "d2": "mirror",
+    "d2_+": "mirror",
+    "mirrored": "mirror",
+    "x": "mirror",
+    "y": "mirror-y",
+    "d2_x": "diagonal",
+    "c2": "half-turn",
+    "d4": "two-mirrors",
+    "d4_+": "two-mirrors",
+    "d4_x": "two-diagonals",
+    "c4": "quarter-turn",
+    "d8": "square",
+}
 
 
 def symmetry_named(text: str) -> str:
     name = text.lower().replace(" ", "-")
-    if (name := _OTHER_NAMES.get(name, name)) not in SYMMETRIES:
+    name = _OTHER_NAMES.get(name, name)
+    if name not in SYMMETRIES:
         raise PatternError(f"unknown symmetry {quoted(text)}: choose from {', '.join(SYMMETRIES)}")
     return name

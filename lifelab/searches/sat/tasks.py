@@ -38,7 +38,10 @@ class _StillLifeTask(OneShardTask):
         from lifelab.searches.constraints.drawing import envelope_of, runs_into_its_envelope
 
         task = super().given_board(board)
-        if not board.area or not runs_into_its_envelope(outside := round_about(board.pattern, board.area)):
+        if not board.area:
+            return task
+        outside = round_about(board.pattern, board.area)
+        if not runs_into_its_envelope(outside):
             return task
         # Within a conduit the envelope is the signal's path, which new cells must keep clear of.
         path = envelope_of(outside) | envelope_of(task.pattern)
@@ -170,7 +173,8 @@ class Periodic(OneShardTask):
         if not (match := re.fullmatch(r"\s*([1-9]\d{0,8})\s*[x×X]\s*([1-9]\d{0,8})\s*", self.size)):
             raise PatternError(f"{quoted(self.size)} is not a size such as 8x8")
         width, height = int(match[1]), int(match[2])
-        board, grid = self.pattern.board, self.pattern.rule.grid
+        board = self.pattern.board
+        grid = self.pattern.rule.grid
         if not (drawn := board.bounds):
             return _moved_onto_grid(Rect.centred(width, height), grid)
         if drawn.width > width or drawn.height > height:
@@ -186,7 +190,8 @@ class Periodic(OneShardTask):
 def _moved_onto_grid(box: Rect, grid: Grid) -> Rect:
     """The nearest box of that size on the grid; along a side that is too short for it, all of that side."""
     limits = grid.limits(box)
-    width, height = min(box.width, limits.width), min(box.height, limits.height)
+    width = min(box.width, limits.width)
+    height = min(box.height, limits.height)
     x = min(max(box.x, limits.x), limits.right - width)
     y = min(max(box.y, limits.y), limits.bottom - height)
     return Rect(x, y, width, height)
