@@ -1,11 +1,12 @@
 """What a design task has found so far."""
 
-from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from lifelab.catalogue.entry import Origin
 from lifelab.catalogue.folding import name_key
-from lifelab.core import Cell, Ints, Pattern, counted
+from lifelab.core import Cell, Ints, Pattern, QuadTree, counted
 from lifelab.core.backend import ShownInNotebook
 from lifelab.formats.reader import read_stored
 from lifelab.formats.writer import write_text
@@ -25,13 +26,6 @@ class Solution:
     title: str
     origin: str
     subtitle: str = ""
-    # Of catalysts: the generation by which all are whole again, and what the pattern then settles into.
-    recovered: int | None = None
-    census: dict[str, int] | None = None
-    # Their cells.
-    added: Ints | None = field(default=None, repr=False)
-    # What the catalogue calls it, if the classifier's verdict would say too little.
-    name: str = ""
 
     @classmethod
     def of(cls, pattern: Pattern, title: str, origin: str, subtitle: str = "") -> "Solution":
@@ -43,16 +37,19 @@ class Solution:
 
     @property
     def caption(self) -> str:
-        """What is said of it on the board. A catalyst's title is that of its whole group, which the table shows."""
-        if self.recovered is not None:
-            return self.subtitle
-        return " · ".join(filter(None, [self.title, self.subtitle]))
+        """What is said of it on the board."""
+        return f"{self.title} · {self.subtitle}" if self.subtitle else self.title
 
     @property
     def record(self) -> dict[str, object]:
-        if self.recovered is None:
-            return {"rle": self.rle, "population": self.population}
-        return {"rle": self.rle, "recovered": self.recovered, "census": self.census}
+        return {"rle": self.rle, "population": self.population}
+
+    def cells_added_to(self, before: QuadTree) -> Ints:
+        """`before` is the live cells of its task."""
+        return (self.pattern.alive - before).cells()
+
+    def for_catalogue(self) -> Pattern:
+        return self.pattern
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +58,7 @@ class Answer(ShownInNotebook):
 
     status: str
     summary: str
-    solutions: tuple[Solution, ...] = ()
+    solutions: Sequence[Solution] = ()
     # Whether the first is proved to have the fewest cells.
     minimal: bool = False
     # Whether the pattern is proved to have no parent of any size.
@@ -103,28 +100,25 @@ class Answer(ShownInNotebook):
 
     @cached_property
     def groups(self) -> dict[Solution, list[Solution]]:
-        """By the first of each: catalysts that leave the same, and any other solution alone."""
-        groups: dict[object, list[Solution]] = {}
-        for each in self.solutions:
-            groups.setdefault(each if each.recovered is None else each.title, []).append(each)
+        """The solutions that share a row of the table, by the first of each."""
+        groups: dict[Hashable, list[Solution]] = {}
+        for solution in self.solutions:
+            groups.setdefault(self.group_key(solution), []).append(solution)
         return {group[0]: group for group in groups.values()}
 
+    def group_key(self, solution: Solution) -> Hashable:
+        """Equal for the solutions of one group. As a rule, each stands alone."""
+        return solution
+
     def rows(self, wanted: str = "") -> list[Row]:
-        """A row for each group."""
+        """A row for each group whose title has those words."""
         key = name_key(wanted)
-        return [
-            _row(first, len(group)) for first, group in self.groups.items() if not key or key in name_key(first.title)
-        ]
+        return [self.row_for(group) for first, group in self.groups.items() if not key or key in name_key(first.title)]
 
-
-def _row(first: Solution, count: int) -> Row:
-    subtitle = counted(count, "placement") if count > 1 else first.subtitle
-    origin = Origin("designed", first.origin)
-    return Row(first, first.title, subtitle, (), first.record, partial(_named, first), lambda _: origin)
-
-
-def _named(solution: Solution) -> Pattern:
-    return replace(solution.pattern, name=solution.name) if solution.name else solution.pattern
+    def row_for(self, group: Sequence[Solution]) -> Row:
+        first = group[0]
+        origin = Origin("designed", first.origin)
+        return Row(first, first.title, first.subtitle, (), first.record, first.for_catalogue, lambda _: origin)
 
 
 def out_of_time(seconds: float, partial: Pattern | None = None) -> Answer:

@@ -5,8 +5,10 @@ from dataclasses import replace
 
 import pytest
 
+import lifelab
 from lifelab.core import Cancelled, Progress
 from lifelab.searches import registry
+from lifelab.searches.catalysts.task import Catalysts
 from lifelab.searches.collisions.search import Collide
 from lifelab.searches.soups.search import SoupSearch
 from lifelab.searches.still_lifes.search import StillLifeList
@@ -18,6 +20,7 @@ SEARCHES = {
     "sample": Collide(4, count=150),
     "sweep": Collide(target="pulsar"),
     "recipe": Collide(3, make="pond", tries=4000),
+    "catalysts": Catalysts(lifelab.load("herschel"), ("eater 1",), count=2, generations=20),
     "still lifes": StillLifeList(16),
 }
 every_search = pytest.mark.parametrize("search", SEARCHES.values(), ids=SEARCHES)

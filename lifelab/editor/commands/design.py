@@ -122,5 +122,5 @@ def _proposal_or_pattern(task: Task, group: Sequence[Solution], position: int, b
     others = QuadTree()
     if len(group) > 1:
         hints.append(f"{position + 1:,} of {len(group):,}, E for the next")
-        others = QuadTree.from_cells(np.concatenate([each.added for each in group if each.added is not None]))
+        others = QuadTree.from_cells(np.concatenate([each.cells_added_to(before) for each in group]))
     return Proposal(task.title, " · ".join(hints), after - before, before - after, others)

@@ -1,22 +1,24 @@
 """The declaration of the search for catalysts."""
 
-from collections.abc import Iterator
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import TYPE_CHECKING, Annotated
 
-from lifelab.analysis.budget import Budget
-from lifelab.core import Pattern
+from lifelab.core import Pattern, PatternError, Progress, quoted
+from lifelab.engines.registry import STATE_KERNELS
+from lifelab.engines.warmup import prepare_kernels
 from lifelab.formats.codecs.rle import rle_body
 from lifelab.searches.catalysts.options import ANYTHING, FILTERS, MAX_CATALYSTS, MAX_CONTACT
 from lifelab.searches.collisions import KERNELS as COLLISION_KERNELS
 from lifelab.searches.parameters import Choice, Number, Seconds, SeveralPatterns
 from lifelab.searches.specification import Output
-from lifelab.searches.task import OneShardTask
+from lifelab.searches.task import Task
 
 if TYPE_CHECKING:
     from lifelab.searches.answer import Answer
+    from lifelab.searches.catalysts.plan import CatalystPlan
     from lifelab.searches.results import Report
 
+_KERNELS: tuple[str, ...] = (*COLLISION_KERNELS, "lifelab.engines.kernels.catalyst_kernels")
 _USUAL_CATALYSTS = ("block", "eater 1", "boat", "tub")
 _USE = SeveralPatterns(
     "Use",
@@ -29,7 +31,7 @@ _WANT = Choice("Want", "Keep only those that give a glider, leave nothing, or br
 
 
 @dataclass(frozen=True)
-class Catalysts(OneShardTask):
+class Catalysts(Task):
     """Try still lifes in every place round a reaction, and list those that recover."""
 
     name = "catalysts"
@@ -39,7 +41,6 @@ class Catalysts(OneShardTask):
     outputs = Output.CATALOGUE
     headings = ("What is left",)
     filter_hint = "Filter, such as glider"
-    kernels = (*COLLISION_KERNELS, "lifelab.engines.kernels.catalyst_kernels")
 
     use: Annotated[tuple[Pattern | str, ...], _USE] = ()
     count: Annotated[int, _COUNT] = 1
@@ -49,21 +50,45 @@ class Catalysts(OneShardTask):
     seconds: Seconds = 60
 
     def still_lifes(self) -> list[Pattern]:
-        from lifelab.searches.catalysts.shapes import still_lifes_named
+        from lifelab.searches.catalysts.shapes import still_life_named
 
-        found: list[Pattern] = []
+        found = []
         for each in self.use or _USUAL_CATALYSTS:
-            found += [each] if isinstance(each, Pattern) else still_lifes_named([each])
+            if isinstance(each, Pattern):
+                found.append(each)
+            elif name := each.strip():
+                found.append(still_life_named(name))
         return found
 
-    def answers(self, budget: Budget) -> Iterator["Answer"]:
-        from lifelab.searches.catalysts.search import CatalystSearch
-        from lifelab.searches.catalysts.threads import run_on_threads
+    def plan(self, progress: Progress) -> "CatalystPlan":
+        self._check()
+        kernels = _KERNELS
+        if self.pattern.board.boundary:
+            kernels += (STATE_KERNELS,)
+        # The modules below import kernels, which must first be compiled where that can be cancelled.
+        prepare_kernels(progress, *kernels)
+        from lifelab.searches.catalysts.plan import CatalystPlan
+        from lifelab.searches.catalysts.problem import Problem
+        from lifelab.searches.catalysts.shapes import shapes_of
 
-        search = CatalystSearch(
-            self.pattern, self.still_lifes(), self.surroundings, self.generations, self.want, budget
-        )
-        return run_on_threads(search, self.count, self.workers, budget)
+        rule = self.pattern.rule
+        shapes = shapes_of(self.still_lifes(), rule)
+        problem = Problem(self.pattern.board, rule, self.surroundings, shapes, self.generations, self.want)
+        return CatalystPlan(problem, self.count, self.pattern.name, self.seconds, kernels, progress)
+
+    def _check(self) -> None:
+        from lifelab.searches.constraints.drawing import check_board
+
+        check_board(self.pattern)
+        if self.want not in FILTERS:
+            raise PatternError(f"unknown filter {quoted(self.want)}: choose from {', '.join(FILTERS)}")
+        if not 1 <= self.generations <= MAX_CONTACT:
+            raise PatternError(f"the last contact is at a generation from 1 to {MAX_CONTACT}, not {self.generations}")
+        if not 1 <= self.count <= MAX_CATALYSTS:
+            raise PatternError(f"from 1 to {MAX_CATALYSTS} catalysts can be tried at once, not {self.count}")
+
+    def for_scripts(self, outcome: "Answer") -> "Answer":
+        return replace(outcome, solutions=tuple(outcome.solutions))
 
     def report(self, outcome: "Answer") -> "Report":
         from lifelab.searches.results import Report

@@ -13,9 +13,9 @@ from lifelab.searches.constraints.patch import Patch
 from lifelab.searches.constraints.terrain import Terrain
 
 # The cells that a reaction must leave empty at each side of the window.
-_RIM = 3
+_RIM_CELLS = 3
 # Coordinates must leave room for sums in 64 bits.
-_FURTHEST = 1 << 60
+_MAX_COORDINATE = 1 << 60
 
 
 class CatalystWindow:
@@ -34,7 +34,9 @@ class CatalystWindow:
         self.move = _centring_move(pattern)
         pattern = pattern.shift(*self.move)
         avoid = Pattern(avoid or QuadTree(), pattern.rule).shift(*self.move).alive
-        self.alive, self.terrain, self._grid = pattern.alive, Terrain.of(pattern), pattern.rule.grid
+        self.alive = pattern.alive
+        self.terrain = Terrain.of(pattern)
+        self._grid = pattern.rule.grid
         reach, self.outgrown_at = self._reach(last_contact, progress)
         self.area = Rect(
             _window_start(reach.x, reach.width, WIDTH, self._grid.width),
@@ -52,27 +54,34 @@ class CatalystWindow:
             # The kernel cannot draw a catalyst whose neighbours lie across a joined edge.
             room = room.inside(self._limits.grown(-1))
         self.start = self._mask(self.alive)
-        # Where no catalyst may have a cell, where no cell is born, and where none survives.
+        # The same as rows of x and y.
+        self.start_cells = np.argwhere(self.start)[:, ::-1]
+        # Where no catalyst may have a cell.
         self.barred = ~self._mask(room)
+        # Where no cell is born, and where none survives.
         self.closed = ~self._mask(on_grid - self.terrain.boundary)
         self.deadly = self._mask(self.terrain.deadly)
+
+    @property
+    def corner(self) -> Cell:
+        return self.area.x, self.area.y
 
     def _mask(self, cells: QuadTree) -> Mask:
         return cells.window(self.area).astype(bool)
 
     def _fits(self, reach: Rect) -> bool:
-        fits_across = reach.width <= WIDTH - 2 * _RIM or _holds_side(WIDTH, self._grid.width)
-        fits_down = reach.height <= HEIGHT - 2 * _RIM or _holds_side(HEIGHT, self._grid.height)
+        fits_across = reach.width <= WIDTH - 2 * _RIM_CELLS or _holds_side(WIDTH, self._grid.width)
+        fits_down = reach.height <= HEIGHT - 2 * _RIM_CELLS or _holds_side(HEIGHT, self._grid.height)
         return fits_across and fits_down
 
     def _reach(self, last_contact: int, progress: Progress) -> tuple[Rect, int | None]:
         """The box of the reaction for as long as the window can hold it, and the generation at which it cannot."""
         reach = self.alive.bounds
         assert reach
-        if not self._fits(reach) or max(abs(reach.x), abs(reach.y)) >= _FURTHEST:
+        if not self._fits(reach) or max(abs(reach.x), abs(reach.y)) >= _MAX_COORDINATE:
             raise PatternError(
                 f"the reaction, {reach.width:,} × {reach.height:,}, is past the limit of "
-                f"{WIDTH - 2 * _RIM} × {HEIGHT - 2 * _RIM}, or too far out; select a part"
+                f"{WIDTH - 2 * _RIM_CELLS} × {HEIGHT - 2 * _RIM_CELLS}, or too far out; select a part"
             )
         phases = phases_of(self.terrain.pattern(self.alive), AT_ONCE, progress)
         for generation, phase in enumerate(islice(phases, last_contact + 1)):
@@ -87,7 +96,8 @@ class CatalystWindow:
         """The kernel's rows for the cells just across a joined edge, where the window has what they stand for."""
         if not self._has_seams:
             return np.zeros((0, JOIN_SIZE), np.int64)
-        grid_corner, window_corner = np.array(self._limits[:2]), np.array(self.area[:2])
+        grid_corner = np.array([self._limits.x, self._limits.y])
+        window_corner = np.array(self.corner)
         outer = QuadTree.filled(self.area).inside(self._limits.grown(1)).outside(self._limits).cells()
         sources = np.column_stack(self._grid.wrap(*(outer - grid_corner).T)) + grid_corner
         joins = np.hstack([outer - window_corner, sources - window_corner])
@@ -113,7 +123,8 @@ class CatalystWindow:
 
     def restored(self, alive: QuadTree) -> Pattern:
         """Those live cells on the user's board, moved back."""
-        return self.terrain.pattern(alive).shift(-self.move[0], -self.move[1])
+        dx, dy = self.move
+        return self.terrain.pattern(alive).shift(-dx, -dy)
 
 
 def _holds_side(window_side: int, grid_side: int) -> bool:
@@ -126,18 +137,29 @@ def _window_start(start: int, length: int, window_side: int, grid_side: int) -> 
     centred = start - (window_side - length) // 2
     if not grid_side:
         return centred
+    # The window may take in one cell beyond each end of the grid.
     first = -(grid_side // 2) - 1
+    if _holds_side(window_side, grid_side):
+        return first
     last = first + grid_side + 2 - window_side
-    return first if _holds_side(window_side, grid_side) else min(max(centred, first), last)
+    return min(max(centred, first), last)
 
 
 def _centring_move(pattern: Pattern) -> Cell:
     """On a plain torus, the move that puts the middle of the widest gap between live cells on each seam."""
-    grid, move = pattern.rule.grid, [0, 0]
-    for axis, side in enumerate((grid.width, grid.height)):
-        if side and grid.is_plain_torus:
-            used = np.unique(pattern.cells[:, axis]).tolist()
-            gaps = np.diff([*used, used[0] + side])
-            widest = int(gaps.argmax())
-            move[axis] = grid.corner[axis] - (used[widest] + (int(gaps[widest]) + 1) // 2)
-    return move[0], move[1]
+    grid = pattern.rule.grid
+    if not grid.is_plain_torus:
+        return 0, 0
+    left, top = grid.corner
+    x, y = pattern.cells.T
+    return _move_along(x, left, grid.width), _move_along(y, top, grid.height)
+
+
+def _move_along(coordinates: Ints, seam: int, grid_side: int) -> int:
+    if not grid_side:
+        return 0
+    used: list[int] = np.unique(coordinates).tolist()
+    gaps = np.diff([*used, used[0] + grid_side])
+    widest = int(gaps.argmax())
+    middle = used[widest] + (int(gaps[widest]) + 1) // 2
+    return seam - middle
