@@ -11,13 +11,15 @@ from lifelab.analysis.budget import DEFAULT_SECONDS, Budget, OutOfTime
 from lifelab.analysis.classify.classifier import classify
 from lifelab.analysis.reactions.passage import follow
 from lifelab.analysis.reactions.rewinding import contents_of, rewound
-from lifelab.core import Grid, Pattern, PatternError, QuadTree
+from lifelab.core import Grid, Pattern, PatternError, QuadTree, Rect
 from lifelab.engines.stepping import AT_ONCE, advanced, phases_of
 from lifelab.searches.constraints.terrain import Terrain
 
 MAX_GENERATIONS = 2000
 # A pattern that meets an edge or a boundary cell this soon is not worth classifying on the open plane.
 _FIRST_LOOK_GENERATIONS = 32
+# A glider, the slowest of the usual signals, takes this long to go one cell.
+_GENERATIONS_PER_CELL = 4
 _NO_ROTOR = "a still life has no rotor; select an oscillator, or a catalyst together with its reaction"
 
 
@@ -35,12 +37,12 @@ def is_working_component(pattern: Pattern, budget: Budget) -> bool:
     """Whether it is a signal with catalysts that recover, so that a run shows which of their cells must stay."""
     start = Pattern(pattern.alive, pattern.rule.on(Grid()))
     try:
-        parts, _ = contents_of(start, budget)
+        contents, _ = contents_of(start, budget)
     except PatternError:
         return False
-    if len(parts.active) or not parts.signals or not parts.scaffold:
+    if len(contents.active) or not contents.signals or not contents.scaffold:
         return False
-    return bool(follow(parts.scaffold, parts.signals, start.rule, budget))
+    return bool(follow(contents.scaffold, contents.signals, start.rule, budget))
 
 
 def runs_of(alive: QuadTree, terrain: Terrain, margin: int, budget: Budget) -> list[Run]:
@@ -66,28 +68,30 @@ def runs_of(alive: QuadTree, terrain: Terrain, margin: int, budget: Budget) -> l
 
 def _run_until_it_repeats(alive: QuadTree, terrain: Terrain, budget: Budget) -> Run:
     """Or else the longest run. Each generation is compared with the first, and with the last power of two."""
-    longest, checkpoint = Run(alive, MAX_GENERATIONS), alive
+    longest = Run(alive, MAX_GENERATIONS)
+    earlier = alive
     for generation, phase in enumerate(longest.phases(terrain, budget)):
-        if generation and phase in (alive, checkpoint):
+        if generation and phase in (alive, earlier):
             return Run(alive, generation)
         if generation.bit_count() == 1:
-            checkpoint = phase
+            earlier = phase
     return longest
 
 
 def _runs_on_the_plane(pattern: Pattern, margin: int, budget: Budget) -> list[Run]:
     result = classify(pattern, budget=budget.at_most(DEFAULT_SECONDS), options=AT_ONCE)
     budget.check()
-    size = max((pattern.bounds or (0, 0, 0, 0))[2:]) + 2 * margin
+    bounds = pattern.bounds or Rect(0, 0, 0, 0)
+    time_to_leave = _GENERATIONS_PER_CELL * (max(bounds.width, bounds.height) + 2 * margin)
     if result.kind == "still life":
         raise PatternError(_NO_ROTOR)
     if result.kind in ("oscillator", "gun") and result.period and not result.is_delayed:
-        # A gun's ships need time to leave the area.
-        runs = [Run(pattern.alive, result.period + (4 * size if result.emits else 0))]
+        generations = result.period + time_to_leave if result.emits else result.period
+        runs = [Run(pattern.alive, generations)]
     elif result.reaction and not result.reaction["cost"]:
         runs = _passage_runs(pattern, margin, budget)
     elif result.kind == "settles" and result.lifespan:
-        runs = [Run(pattern.alive, result.lifespan + 4 * size)]
+        runs = [Run(pattern.alive, result.lifespan + time_to_leave)]
     else:
         raise PatternError(f"only an oscillator, or a catalyst with its reaction, has a stator; this is: {result}")
     if (length := sum(run.generations for run in runs)) > MAX_GENERATIONS:
@@ -97,19 +101,25 @@ def _runs_on_the_plane(pattern: Pattern, margin: int, budget: Budget) -> list[Ru
 
 def _passage_runs(pattern: Pattern, margin: int, budget: Budget) -> list[Run]:
     """The signals from outside the margin, until they have left; and anew after each output that is taken away."""
-    parts, origin = contents_of(pattern, budget)
-    passage = parts.scaffold and follow(parts.scaffold, parts.signals, pattern.rule, budget)
+    contents, origin = contents_of(pattern, budget)
+    passage = contents.scaffold and follow(contents.scaffold, contents.signals, pattern.rule, budget)
     if not passage:
         raise OutOfTime
     time = passage.start
-    cells = QuadTree.from_cells(
-        np.concatenate([passage.scaffold.at(time), *(each.cells(time) for each in parts.signals)])
-    )
-    board, runs = pattern.with_cells(cells.shifted(*origin)), []
+    cells = np.concatenate([passage.scaffold.at(time), *(signal.cells(time) for signal in contents.signals)])
+    board = pattern.with_cells(QuadTree.from_cells(cells).shifted(*origin))
+    time_in_margin = _GENERATIONS_PER_CELL * margin
+    # An input that is no ship cannot be rewound, and starts where it is.
     with suppress(PatternError):
-        board, time = rewound(board, 4 * margin, budget.progress, AT_ONCE), time - 4 * margin
-    for signal, since, _ in (output for output in passage.outputs if not output.signal.is_ship):
-        runs.append(Run(board.alive, since - time))
-        later = advanced(board, since - time, AT_ONCE, budget.progress)
-        board, time = later.with_cells(later.alive - QuadTree.from_cells(signal.cells(since)).shifted(*origin)), since
-    return [*runs, Run(board.alive, passage.start + len(passage.changes) + 4 * margin + passage.scaffold.period - time)]
+        board = rewound(board, time_in_margin, budget.progress, AT_ONCE)
+        time -= time_in_margin
+    runs = []
+    for output in passage.outputs:
+        if output.signal.is_ship:
+            continue
+        runs.append(Run(board.alive, output.since - time))
+        board = advanced(board, output.since - time, AT_ONCE, budget.progress)
+        time = output.since
+        board = board.with_cells(board.alive - QuadTree.from_cells(output.signal.cells(time)).shifted(*origin))
+    end = passage.start + len(passage.changes) + time_in_margin + passage.scaffold.period
+    return [*runs, Run(board.alive, end - time)]

@@ -13,8 +13,8 @@ from lifelab.core import (
     quoted,
 )
 
-_DIAGONAL = Orientation(True)
-_OTHER_DIAGONAL = Orientation(True, -1, -1)
+_DIAGONAL = Orientation(transposes=True)
+_OTHER_DIAGONAL = Orientation(transposes=True, x_sign=-1, y_sign=-1)
 SYMMETRIES: dict[str, tuple[Orientation, ...]] = {
     "none": (IDENTITY,),
     "mirror": (IDENTITY, FLIP_X),
