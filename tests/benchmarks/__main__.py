@@ -13,6 +13,7 @@ SECTIONS = (
     "classifier",
     "circuits",
     "design",
+    "catalysts",
     "matching",
     "catalogue",
     "laboratory",
