@@ -148,7 +148,7 @@ def test_a_stator_shrinks_round_the_same_rotor():
     beacon = lifelab.load("beacon")
     answer = lifelab.solve("stator", beacon | lifelab.load("boat").shift(7, 0))
     assert (answer.pattern, answer.minimal) == (beacon, True)
-    smaller = lifelab.solve("stator", "snark").pattern
+    smaller = lifelab.solve("stator", "snark", seconds=600).pattern
     assert (smaller.population, lifelab.classify(smaller).reaction) == (54, lifelab.classify("snark").reaction)
     assert lifelab.classify(lifelab.solve("stator", "fx77", margin=1).pattern).reaction["delay"] == 77
 
