@@ -10,7 +10,7 @@ from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.classify.classifier import classify
 from lifelab.analysis.reactions.reaction import title_of
 from lifelab.catalogue.entry import Entry, Origin
-from lifelab.catalogue.merging import EntryDetails, merged
+from lifelab.catalogue.merging import UserDetails, merged
 from lifelab.catalogue.recipes import TAG, recipes_in
 from lifelab.catalogue.recognition import recognise
 from lifelab.catalogue.store import CatalogueStore
@@ -45,7 +45,7 @@ class Addition:
         return f"Added as “{self.entry.name}”." + (f" This is known as {self.known_as}." if self.known_as else "")
 
 
-class Candidate(NamedTuple):
+class EntryCandidate(NamedTuple):
     """A pattern that has been classified and named, which needs no catalogue. With no `entry`, it is only recipes."""
 
     pattern: Pattern
@@ -72,7 +72,7 @@ def add_pattern(
     if notes is not None:
         pattern = replace(pattern, comments=tuple(notes.splitlines()))
     candidate = candidate_of(pattern, origin, budget, name, tags, generations, options, collections)
-    details = EntryDetails(name, "", "\n".join((notes or "").splitlines()), tuple(tags), tuple(collections))
+    details = UserDetails(name, "", "\n".join((notes or "").splitlines()), tuple(tags), tuple(collections))
     return add_candidate(catalogue, candidate, details, budget.progress, options)
 
 
@@ -87,7 +87,7 @@ def candidate_of(
     collections: Sequence[str] = (),
     last_resort_name: str = "",
     keeps_whole: bool = True,
-) -> Candidate:
+) -> EntryCandidate:
     """The pattern's comments become the entry's notes. Several recipes side by side also become an entry each.
 
     If it holds nothing that those lack, and unless it `keeps_whole`, only those do.
@@ -109,7 +109,7 @@ def candidate_of(
     entry = None
     if keeps_whole or not _is_only(pattern, [part for part, _ in recipes]):
         entry = named_entry(Entry.of(pattern, result, name, **more), known_as)
-    return Candidate(pattern, entry, known_as, parts, automatic_name)
+    return EntryCandidate(pattern, entry, known_as, parts, automatic_name)
 
 
 def _is_only(pattern: Pattern, parts: Sequence[Pattern]) -> bool:
@@ -120,8 +120,8 @@ def _is_only(pattern: Pattern, parts: Sequence[Pattern]) -> bool:
 
 def add_candidate(
     catalogue: CatalogueStore,
-    candidate: Candidate,
-    details: EntryDetails,
+    candidate: EntryCandidate,
+    details: UserDetails,
     progress: Progress,
     options: EngineOptions | None = None,
 ) -> Addition:
@@ -147,7 +147,7 @@ def _add_recipe(catalogue: CatalogueStore, recipe: Entry) -> Addition:
     if is_new:
         return Addition(stored, True, None)
     # The sheet may not be kept, so what it says must go with the recipe.
-    stored, gains = merged(catalogue, stored, EntryDetails.of(recipe)._replace(name=""))
+    stored, gains = merged(catalogue, stored, UserDetails.of(recipe)._replace(name=""))
     return Addition(stored, False, None, gains)
 
 

@@ -7,7 +7,7 @@ from lifelab.catalogue.entry import Entry, clean_text, tidy_names, tidy_tags
 from lifelab.catalogue.store import CatalogueStore
 
 
-class EntryDetails(NamedTuple):
+class UserDetails(NamedTuple):
     """What a user says of a pattern."""
 
     name: str = ""
@@ -17,18 +17,18 @@ class EntryDetails(NamedTuple):
     collections: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, entry: Entry) -> "EntryDetails":
+    def of(cls, entry: Entry) -> "UserDetails":
         return cls(entry.name, entry.author, entry.notes, entry.tags, entry.collections)
 
 
 def merged(
-    catalogue: CatalogueStore, stored: Entry, details: EntryDetails, may_rename: bool = False
+    catalogue: CatalogueStore, stored: Entry, details: UserDetails, may_rename: bool = False
 ) -> tuple[Entry, str]:
     """The stored entry once it has those details too, and a sentence on what it has gained, if anything."""
     if _with_details(stored, details, may_rename) == stored:
         return stored, ""
     [changed] = catalogue.edit([stored.id], lambda entry: _with_details(entry, details, may_rename))
-    gains = [field for field in EntryDetails._fields if getattr(changed, field) != getattr(stored, field)]
+    gains = [field for field in UserDetails._fields if getattr(changed, field) != getattr(stored, field)]
     listed = " and ".join(filter(None, [", ".join(gains[:-1]), *gains[-1:]]))
     sentence = f"Its {listed} now {'has' if gains in (['name'], ['author']) else 'have'} what came with this one."
     if _one_line(details.name) not in ("", changed.name):
@@ -40,7 +40,7 @@ def _one_line(text: str) -> str:
     return " ".join(clean_text(text).split())
 
 
-def _with_details(entry: Entry, details: EntryDetails, may_rename: bool) -> Entry:
+def _with_details(entry: Entry, details: UserDetails, may_rename: bool) -> Entry:
     """A name or an author for which the entry has no room goes into its notes."""
     name, author = _one_line(details.name), _one_line(details.author)
     paragraphs = [clean_text(details.notes)]

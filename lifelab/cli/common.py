@@ -21,7 +21,7 @@ Source = Annotated[str, typer.Argument(metavar="PATTERN", help=_PATTERN_HELP, sh
 Sources = Annotated[list[str], typer.Argument(metavar="PATTERN...", help=_PATTERN_HELP, show_default=False)]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object per input.")]
 ListCells = Annotated[bool, typer.Option("--cells", help="List the live cells too.")]
-Output = Annotated[str | None, typer.Option("--output", "-o", metavar="OUT", help="Save the result.")]
+OutputPath = Annotated[str | None, typer.Option("--output", "-o", metavar="OUT", help="Save the result.")]
 Pick = Annotated[int | None, typer.Option(min=1, metavar="N", help="Which pattern, where a text holds several.")]
 
 

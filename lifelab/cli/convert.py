@@ -12,7 +12,9 @@ from lifelab.render.figures.figure import COLOURINGS, MAX_PHASES, FigureOptions
 from lifelab.render.image import ImageStyle
 from lifelab.render.themes import THEMES, theme_named
 
-Output = Annotated[str, typer.Argument(metavar="OUT", help="Its extension sets the format.", show_default=False)]
+OutputArgument = Annotated[
+    str, typer.Argument(metavar="OUT", help="Its extension sets the format.", show_default=False)
+]
 Every = Annotated[
     int, typer.Option(parser=count, metavar="K", help="Generations from frame to frame, or phase to phase.")
 ]
@@ -30,7 +32,7 @@ FrameTime = Annotated[
 
 def command(
     source: Source,
-    output: Output,
+    output: OutputArgument,
     cell_size: Annotated[int | None, typer.Option(min=1, metavar="PX", help="Pictures: pixels per cell.")] = None,
     margin: Annotated[int, typer.Option(min=0, metavar="CELLS", help="Pictures: the empty border.")] = 2,
     grid: Annotated[bool | None, typer.Option("--grid/--no-grid", help="Pictures: grid lines.")] = None,

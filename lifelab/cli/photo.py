@@ -7,7 +7,7 @@ import typer
 from lifelab.api.photos import holds_picture, run_photo
 from lifelab.catalogue.sources import read_source
 from lifelab.cli.common import Json, Result, count, one_of, progress_bar, reporting, show
-from lifelab.cli.convert import Every, FrameTime, Loop, Output
+from lifelab.cli.convert import Every, FrameTime, Loop, OutputArgument
 from lifelab.core import CHANNELS, DIRECTIONS, PhotoSettings
 from lifelab.engines.multistate.effects import EFFECTS
 from lifelab.render.animation import Animation
@@ -18,7 +18,7 @@ _SOURCE_HELP = "A JPEG, PNG or WebP file; sample; or squares:8x32 for 8 by 8 ran
 
 def command(
     source: Annotated[str, typer.Argument(metavar="IN", help=_SOURCE_HELP, show_default=False)],
-    output: Output,
+    output: OutputArgument,
     generations: Annotated[int, typer.Option("--generations", "-g", parser=count, metavar="N", help="How many.")] = 0,
     effect: Annotated[str, one_of("--effect", EFFECTS, "What live cells do to their pixels.")] = PhotoSettings.effect,
     threshold: Annotated[

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from lifelab.cli.common import Json, ListCells, Output, Pick, Result, Source, count, for_each, progress_bar
+from lifelab.cli.common import Json, ListCells, OutputPath, Pick, Result, Source, count, for_each, progress_bar
 from lifelab.cli.info import describe
 from lifelab.core import Pattern
 from lifelab.render.export import check_destination, export
@@ -13,7 +13,7 @@ from lifelab.render.export import check_destination, export
 def command(
     source: Source,
     generations: Annotated[int, typer.Option("--generations", "-g", parser=count, metavar="N", help="How many.")],
-    output: Output = None,
+    output: OutputPath = None,
     cells: ListCells = False,
     pick: Pick = None,
     as_json: Json = False,

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from lifelab.cli.common import Json, ListCells, Output, Pick, Result, Source, count, for_each, one_of, progress_bar
+from lifelab.cli.common import Json, ListCells, OutputPath, Pick, Result, Source, count, for_each, one_of, progress_bar
 from lifelab.cli.info import describe
 from lifelab.core import Pattern
 from lifelab.engines.births import generation_counts, write_history
@@ -20,7 +20,7 @@ def command(
     ],
     engine: Annotated[str, one_of("--engine", ENGINE_NAMES)] = "auto",
     rule: Annotated[str | None, typer.Option(metavar="R", help="Run under this rule instead of its own.")] = None,
-    output: Output = None,
+    output: OutputPath = None,
     history: Annotated[
         str | None, typer.Option(metavar="OUT.csv", help="Save each generation's population, births and deaths.")
     ] = None,

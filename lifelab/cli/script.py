@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from lifelab.cli.common import Json, Output, Pick, Result, for_each, printable, reporting, show
+from lifelab.cli.common import Json, OutputPath, Pick, Result, for_each, printable, reporting, show
 from lifelab.cli.info import describe
 from lifelab.core import Pattern, PatternError
 
@@ -17,7 +17,7 @@ def command(
     source: Annotated[
         str | None, typer.Argument(metavar="[PATTERN]", help="What is on the board, and selected, at the start.")
     ] = None,
-    output: Output = None,
+    output: OutputPath = None,
     pick: Pick = None,
     as_json: Json = False,
 ) -> None:

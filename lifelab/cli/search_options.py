@@ -6,8 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from lifelab.cli.common import Json, Pick, count, one_of
-from lifelab.cli.common import Output as OutputPath
+from lifelab.cli.common import Json, OutputPath, Pick, count, one_of
 from lifelab.searches import parameters as kinds
 from lifelab.searches.specification import Output, Search
 

@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from lifelab.analysis.budget import Budget
-from lifelab.catalogue.addition import Candidate, candidate_of, without_extension
+from lifelab.catalogue.addition import EntryCandidate, candidate_of, without_extension
 from lifelab.catalogue.entry import Origin
 from lifelab.core.errors import PatternError
 from lifelab.core.pattern import Pattern
@@ -33,7 +33,7 @@ class FoundPattern(NamedTuple):
     """One pattern of a file, or why it is skipped. `fraction` is how far through the file it lies."""
 
     label: str
-    outcome: Candidate | str
+    outcome: EntryCandidate | str
     warnings: Sequence[tuple[str, str]] = ()
     fraction: float = 0
 
@@ -49,7 +49,7 @@ class CandidateMaker:
     collection: str
     options: EngineOptions | None
 
-    def of_pattern(self, pattern: Pattern, origin: Origin, progress: Progress, name: str = "") -> Candidate | str:
+    def of_pattern(self, pattern: Pattern, origin: Origin, progress: Progress, name: str = "") -> EntryCandidate | str:
         try:
             return candidate_of(
                 pattern,

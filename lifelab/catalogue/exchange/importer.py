@@ -9,13 +9,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lifelab.catalogue.addition import Candidate, add_candidate
+from lifelab.catalogue.addition import EntryCandidate, add_candidate
 from lifelab.catalogue.entry import Entry, Origin
 from lifelab.catalogue.exchange.candidates import CandidateMaker, FoundPattern, reason_of
 from lifelab.catalogue.exchange.indexed_zip import DAMAGED_FOLDER, INDEX_STORE, ZipIndex, entry_in
 from lifelab.catalogue.exchange.restoring import Arrival, restore
 from lifelab.catalogue.exchange.zip_size import check_zip_size
-from lifelab.catalogue.merging import EntryDetails
+from lifelab.catalogue.merging import UserDetails
 from lifelab.catalogue.query import Query
 from lifelab.catalogue.reclassification import UNFINISHED, reclassify_all
 from lifelab.catalogue.sql import database
@@ -148,8 +148,8 @@ class Importer:
             else:
                 self._attempt(label, partial(self._add, outcome, label, warnings))
 
-    def _add(self, candidate: Candidate, label: str, warnings: Sequence[tuple[str, str]]) -> None:
-        details = EntryDetails(collections=(self._report.collection,))
+    def _add(self, candidate: EntryCandidate, label: str, warnings: Sequence[tuple[str, str]]) -> None:
+        details = UserDetails(collections=(self._report.collection,))
         addition = add_candidate(self._catalogue, candidate, details, self._progress.quiet(), self._options)
         additions = [addition, *addition.parts]
         if addition.is_new and addition.entry.classification["kind"] in UNFINISHED:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lifelab.catalogue.entry import DamagedEntry, Entry
-from lifelab.catalogue.merging import EntryDetails, merged
+from lifelab.catalogue.merging import UserDetails, merged
 from lifelab.catalogue.store import CatalogueStore
 from lifelab.core import Progress
 
@@ -61,8 +61,8 @@ def _take_copy(catalogue: CatalogueStore, arrival: Arrival, taken: set[int]) -> 
     if arrival.is_trashed:
         numbers = _like_entries(catalogue, entry, taken, in_trash=True) + numbers
     for stored in catalogue.readable(numbers):
-        is_same = (EntryDetails.of(stored), stored.created, stored.origin) == (
-            EntryDetails.of(entry),
+        is_same = (UserDetails.of(stored), stored.created, stored.origin) == (
+            UserDetails.of(entry),
             entry.created,
             entry.origin,
         )
@@ -88,7 +88,7 @@ def _store(catalogue: CatalogueStore, arrival: Arrival, taken: set[int]) -> Rest
     if not arrival.is_trashed:
         for stored in catalogue.readable(_like_entries(catalogue, entry, taken)):
             if _can_stand_for(stored, entry):
-                stored, remark = merged(catalogue, stored, EntryDetails.of(entry))
+                stored, remark = merged(catalogue, stored, UserDetails.of(entry))
                 return Restored(arrival, stored, False, remark)
     stored = catalogue.insert(entry, arrival.is_trashed)
     if arrival.is_pending:
