@@ -48,7 +48,8 @@ class ExportCommands:
             if Description.of(described) == Description.of(own):
                 self._files.export(tab, path)
             else:
-                self._files.write(described, path)
+                told = f"Saved {path}, described as in your catalogue."
+                self._files.write(described, path, lambda _: self._editor.notices.tell(told))
 
         tab.ask(lambda document: document.own_pattern, lambda own: self._describe(own, partial(write, own)))
 

@@ -218,7 +218,7 @@ class FileCommands:
         """A path to offer for saving or exporting the tab."""
         return self._editor.settings.in_folder(file_stem(tab.title) + extension)
 
-    def write(self, pattern: Pattern, path: Path, done: Callable[[object], object] = lambda _: None) -> None:
+    def write(self, pattern: Pattern, path: Path, done: Callable[[object], object]) -> None:
         """Write a file. If that holds everything, `done` gets its stamp."""
         editor = self._editor
 
