@@ -96,7 +96,7 @@ class DesignCommands:
         if self.proposal and (present != self._board or tab.view.ghost):
             tab.show(proposal=None)
         frame, pointer = tab.frame, editor.pointer
-        is_drawn = frame and frame.undo_label == "Draw" and not frame.is_playing and not frame.treatment
+        is_drawn = frame and frame.was_just_drawn and not frame.is_playing and not frame.has_photo
         if not (frame and pointer and editor.settings.suggests and is_drawn and tab.is_current) or editor.gesture:
             return
 

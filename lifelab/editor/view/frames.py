@@ -130,5 +130,3 @@ class Frame:
     @property
     def photo_settings(self) -> PhotoSettings | None:
         return self.pattern.photo.settings if self.pattern.photo else None
-
-    treatment = photo_settings
