@@ -28,6 +28,15 @@ def test_a_completion_shows_on_the_board_and_is_one_undo_step(app):
     assert app.pattern == HOOK
 
 
+def test_a_click_brings_back_a_dismissed_answer(app):
+    app.open(HOOK).key("U", "Esc")
+    assert not app.tab.view.proposal
+    table = page_of(app, "complete").table
+    app.choose_row(table, table.chosen.title)
+    app.settle()
+    assert app.tab.view.proposal
+
+
 def test_an_answer_keeps_clear_of_what_lies_round_the_selection_and_goes_with_an_edit(app):
     board = HOOK | lifelab.load("block").shift(1, 5)
     app.open(board).select((-1, -1), (3, 3))

@@ -28,7 +28,7 @@ class DesignPage(SearchPage[Answer]):
         self.export.hide()
         self.table.holds_originals = True
         self.table.selectionModel().selectionChanged.connect(self._propose_if_new)
-        self.table.clicked.connect(lambda: self._propose())
+        self.table.pressed.connect(self._propose_again)
         context.workspace.changed.connect(self._follow_board)
 
     def lay_out(self) -> None:
@@ -64,6 +64,12 @@ class DesignPage(SearchPage[Answer]):
 
     def _propose_if_new(self) -> None:
         if self.table.chosen and self.table.chosen.key is not self._proposed:
+            self._propose()
+
+    def _propose_again(self) -> None:
+        """A click on the chosen row brings back an answer that has been dismissed from the board."""
+        search = self.run.table.search if self.run.table else None
+        if isinstance(search, Task) and search.has_place and not self._workspace.design.proposal:
             self._propose()
 
     def _propose(self) -> None:
