@@ -53,7 +53,8 @@ def _search_actions(context: Context, docks: Docks, lab: LabPanel) -> Iterator[A
 
 # fmt: off
 def lab_actions(context: Context, docks: Docks, lab: LabPanel) -> Iterator[Action]:
-    workspace, photos, parent = context.workspace, context.workspace.photos, context.parent
+    workspace, parent = context.workspace, context.parent
+    photos = workspace.photos
     anywhere = partial(Action, works_at_home=True)
     of_photo = partial(Action, is_enabled=lambda: workspace.tab.has_photo)
 
