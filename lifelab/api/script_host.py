@@ -20,7 +20,16 @@ from lifelab.api.board import ScriptBoard
 from lifelab.api.notebook import png_of
 from lifelab.api.scripts import namespace_of, run_file, traceback_of
 from lifelab.core import Pattern, PatternWarning
-from lifelab.editor.scripting.messages import BoardState, Complete, Completions, Finished, Interrupt, Output, Reply, Run
+from lifelab.editor.scripting.messages import (
+    BoardState,
+    CompletionRequest,
+    Completions,
+    Finished,
+    InputLine,
+    Interrupt,
+    RunRequest,
+    ScriptOutput,
+)
 from lifelab.jobs.child import Connection
 
 # A script's output is gathered for this long, and then sent together.
@@ -40,7 +49,7 @@ class _WindowLink:
 
     def __init__(self, window: Connection) -> None:
         self._window = window
-        self.requests: queue.SimpleQueue[Run | Complete] = queue.SimpleQueue()
+        self.requests: queue.SimpleQueue[RunRequest | CompletionRequest] = queue.SimpleQueue()
         self.replies: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._outbox: queue.SimpleQueue[object] = queue.SimpleQueue()
         self.send = self._outbox.put
@@ -56,7 +65,7 @@ class _WindowLink:
                 if isinstance(message, Interrupt):
                     self.is_interrupted = True
                     _interrupt_main_thread()
-                elif isinstance(message, Reply):
+                elif isinstance(message, InputLine):
                     self.replies.put(message.text)
                 else:
                     self.is_interrupted = False
@@ -68,7 +77,7 @@ class _WindowLink:
         try:
             while True:
                 waiting = [self._outbox.get()]
-                if isinstance(waiting[0], Output):
+                if isinstance(waiting[0], ScriptOutput):
                     time.sleep(_FLUSH_SECONDS)
                 waiting += [self._outbox.get() for _ in range(self._outbox.qsize())]
                 for message in _joined(waiting):
@@ -93,9 +102,11 @@ def _joined(messages: list[Any]) -> list[Any]:
             joined += run
         elif len(text := "".join(each.content for each in run)) > _MOST_LETTERS_AT_ONCE:
             half = _MOST_LETTERS_AT_ONCE // 2
-            joined.append(Output(kind, f"{text[:half]}\n[{len(text) - 2 * half:,} letters left out]\n{text[-half:]}"))
+            joined.append(
+                ScriptOutput(kind, f"{text[:half]}\n[{len(text) - 2 * half:,} letters left out]\n{text[-half:]}")
+            )
         else:
-            joined.append(Output(kind, text))
+            joined.append(ScriptOutput(kind, text))
     return joined[-_MOST_MESSAGES_AT_ONCE:]
 
 
@@ -106,7 +117,7 @@ class _Stream(io.TextIOBase):
     def write(self, text: str) -> int:
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
-        self._link.send(Output(self._kind, text.encode(errors="replace").decode()))
+        self._link.send(ScriptOutput(self._kind, text.encode(errors="replace").decode()))
         return len(text)
 
 
@@ -124,7 +135,7 @@ class _Host:
             raise KeyboardInterrupt
 
     def ask(self, prompt: object = "") -> str:
-        self._link.send(Output("question", str(prompt)))
+        self._link.send(ScriptOutput("question", str(prompt)))
         try:
             while True:
                 with suppress(queue.Empty):
@@ -132,7 +143,7 @@ class _Host:
         except KeyboardInterrupt:
             raise SystemExit("No answer was given.") from None
 
-    def run(self, request: Run) -> Finished:
+    def run(self, request: RunRequest) -> Finished:
         self._board._take(request.board)
         try:
             try:
@@ -147,7 +158,7 @@ class _Host:
             finally:
                 self._is_running = False
         except BaseException as error:
-            self._link.send(Output("error", traceback_of(error)))
+            self._link.send(ScriptOutput("error", traceback_of(error)))
             return Finished(None)
         return Finished(self._board._state())
 
@@ -162,9 +173,9 @@ class _Host:
         value = eval(compile(ast.Expression(last.value), name, "eval"), self._namespace) if last else None
         sys.displayhook(value)
         if isinstance(value, Pattern) and value.population:
-            self._link.send(Output("picture", png_of(value, _PICTURE_PIXELS)))
+            self._link.send(ScriptOutput("picture", png_of(value, _PICTURE_PIXELS)))
 
-    def complete(self, request: Complete) -> Completions:
+    def complete(self, request: CompletionRequest) -> Completions:
         import jedi
 
         # Completing evaluates the user's properties, which may raise anything.
@@ -189,4 +200,4 @@ def serve(window: Connection) -> None:
     warnings.formatwarning = lambda message, *_where, **_line: f"Warning: {message}\n"
     while True:
         request = link.requests.get()
-        link.send(host.run(request) if isinstance(request, Run) else host.complete(request))
+        link.send(host.run(request) if isinstance(request, RunRequest) else host.complete(request))

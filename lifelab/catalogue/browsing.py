@@ -31,21 +31,21 @@ _MAX_SUGGESTIONS = 8
 NO_GROUPS = Groups(0, 0, {}, {}, {})
 
 
-class Place(NamedTuple):
+class CataloguePlace(NamedTuple):
     """A part of the catalogue, or the library. A collection, a tag and a saved search have a `name`."""
 
     kind: Literal["all", "trash", "collection", "tag", "search", "library"] = "all"
     name: str = ""
 
 
-EVERYTHING = Place()
+EVERYTHING = CataloguePlace()
 
 
 @dataclass(frozen=True)
 class ListRequest:
     """What a list shows. With the order `newest`, the library has its best matches first."""
 
-    place: Place = EVERYTHING
+    place: CataloguePlace = EVERYTHING
     text: str = ""
     sort: str = "newest"
     descending: bool = False

@@ -83,7 +83,7 @@ class Destination(Enum):
     LOOP = auto()
 
 
-class Connection(NamedTuple):
+class OutputConnection(NamedTuple):
     """An output gets to its destination after a flight of so many generations."""
 
     destination: Destination
@@ -123,21 +123,21 @@ def slides_within(fit: Fit, lane: Lane) -> SlideRange:
     return SlideRange(least, (lane.last - contact) // lane.ship.period)
 
 
-def connections(fit: Fit, inputs: Sequence[Port], used_lanes: Sequence[Lane]) -> dict[int, Connection]:
+def connections(fit: Fit, inputs: Sequence[Port], used_lanes: Sequence[Lane]) -> dict[int, OutputConnection]:
     """By slide: where an output of a part that takes a ship runs into one of the inputs, or onto a used lane."""
     port = fit.port
     found = {}
     for output in port.outputs:
         for goal in inputs:
             if aim := _aim(port.input, output, goal.input, goal.contact):
-                found[aim.slide] = Connection(Destination.NEXT_PART, aim.flight)
+                found[aim.slide] = OutputConnection(Destination.NEXT_PART, aim.flight)
         for ship, _, last in used_lanes:
             if last is None:
                 continue
             aim = _aim(port.input, output, ship, last)
             # It is a loop only if that lane comes before this part on the signal's path.
             if aim and last <= port.contact + aim.slide * port.input.period:
-                found[aim.slide] = Connection(Destination.LOOP, aim.flight)
+                found[aim.slide] = OutputConnection(Destination.LOOP, aim.flight)
     return found
 
 

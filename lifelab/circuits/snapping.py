@@ -13,8 +13,8 @@ from lifelab.analysis.objects.signals import Signal
 from lifelab.circuits.checking import clashes, works
 from lifelab.circuits.circuit import Circuit
 from lifelab.circuits.fitting import (
-    Connection,
     Fit,
+    OutputConnection,
     connections,
     fits_to_signal,
     port_starting_near,
@@ -55,7 +55,7 @@ class Snap:
     # How the pattern in hand was turned, and then moved.
     orientation: Orientation = IDENTITY
     move: Cell = (0, 0)
-    connection: Connection | None = None
+    connection: OutputConnection | None = None
 
     def cells(self, generation: int) -> Ints:
         age = generation - self.generation
@@ -66,7 +66,7 @@ class Snap:
         return self.body.cells(self.body.birth)
 
 
-class Candidate(NamedTuple):
+class SnapCandidate(NamedTuple):
     """A fit and a slide that have yet to be run. `distance` is from the pointer, in cells, less any pull."""
 
     distance: float
@@ -74,7 +74,7 @@ class Candidate(NamedTuple):
     alternative: Hashable
     fit: Fit
     slide: int = 0
-    connection: Connection | None = None
+    connection: OutputConnection | None = None
 
 
 class Snapper:
@@ -86,11 +86,11 @@ class Snapper:
         self._engine = AutoEngine(options=AT_ONCE)
         self._has_worked: dict[Hashable, bool] = {}
 
-    def candidates(self, part: Part, held: Orientation, cell: Cell, reach: float) -> list[Candidate]:
+    def candidates(self, part: Part, held: Orientation, cell: Cell, reach: float) -> list[SnapCandidate]:
         """The places for a part near a cell, the best first. `reach` is how far from a lane the cell may be."""
         reach = max(reach, _REACH_PER_SIZE * part.size)
         orientations = self.circuit.pattern.rule.orientations
-        candidates: list[Candidate] = []
+        candidates: list[SnapCandidate] = []
         for lane in self._lanes_near(cell, reach):
             for fit in fits_to_signal(part, lane.ship, orientations):
                 candidates += self._along_lane(fit, lane, cell, reach)
@@ -98,16 +98,16 @@ class Snapper:
             for fit in fits_to_signal(part, signal, orientations):
                 distance = min(math.dist(cell, fit.middle), math.dist(cell, signal.middle()))
                 if distance <= reach:
-                    candidates.append(Candidate(distance, (signal, fit.port_index), fit))
+                    candidates.append(SnapCandidate(distance, (signal, fit.port_index), fit))
 
-        def rank(candidate: Candidate) -> float:
+        def rank(candidate: SnapCandidate) -> float:
             if candidate.fit.orientation.mirrors == held.mirrors:
                 return candidate.distance - _MIRRORING_PULL_CELLS
             return candidate.distance
 
         return sorted(candidates, key=rank)
 
-    def snap_part(self, candidates: list[Candidate], progress: Progress) -> Iterator[Snap]:
+    def snap_part(self, candidates: list[SnapCandidate], progress: Progress) -> Iterator[Snap]:
         """Of each alternative, the first candidate that works."""
         runs_left = _RUNS_PER_MOVE
         settled_alternatives = set()
@@ -160,7 +160,7 @@ class Snapper:
             if distance_from_lane(stream[0].ship, cell) <= reach:
                 yield min(stream, key=rank)
 
-    def _along_lane(self, fit: Fit, lane: Lane, cell: Cell, reach: float) -> Iterator[Candidate]:
+    def _along_lane(self, fit: Fit, lane: Lane, cell: Cell, reach: float) -> Iterator[SnapCandidate]:
         """The slides of a fit that are near a cell, and those that connect."""
         ideal = slide_towards(fit, cell)
         least, most = slides_within(fit, lane)
@@ -177,7 +177,7 @@ class Snapper:
                 along -= _CONNECTION_PULL_CELLS
                 limit = _CONNECTION_REACH_CELLS
             if least <= slide <= most and along <= limit:
-                yield Candidate(along + across, (alternative, bool(connection)), fit, slide, connection)
+                yield SnapCandidate(along + across, (alternative, bool(connection)), fit, slide, connection)
 
 
 def _is_within_reach(port: Port, cell: Cell, reach: float) -> bool:

@@ -16,7 +16,7 @@ from lifelab.analysis.words import in_sentence, with_article
 from lifelab.catalogue import library
 from lifelab.core import Pattern, Progress, Rect, counted
 from lifelab.engines.stepping import AT_ONCE, advanced
-from lifelab.lessons.course import Step
+from lifelab.lessons.course import LessonStep
 
 _LONG_LIFE_GENERATIONS = 40
 # Of a prediction's wrong cells, this many are explained; with more than the other number, none is shown.
@@ -69,7 +69,7 @@ class Feedback:
     found: tuple[str, ...] = ()
 
 
-def check(step: Step, answer: PupilAnswer, progress: Progress) -> Feedback:
+def check(step: LessonStep, answer: PupilAnswer, progress: Progress) -> Feedback:
     if step.task not in CHOICES and not answer.board.rule.steps_like(step.pattern().rule):
         return Feedback(False, f"The rule has been changed. Set it back to {step.pattern_rule}, or start again.")
     return _CHECKS[step.task](step, answer, Budget(DEFAULT_SECONDS, progress))
@@ -90,14 +90,14 @@ def _explained(pattern: Pattern, cell: tuple[int, int]) -> tuple[CellFate, str]:
     return fate, f"It is {state} and has {counted(count, 'live neighbour')}"
 
 
-def _cell(step: Step, answer: PupilAnswer, _budget: Budget) -> Feedback:
+def _cell(step: LessonStep, answer: PupilAnswer, _budget: Budget) -> Feedback:
     choice, reason = _explained(step.pattern(), step.marked_cell())
     if answer.choice == choice:
         return Feedback(True, f"Right. {reason}, so {in_sentence(choice.value)}.")
     return Feedback(False, f"Not quite. {reason}. What does the rule say to that?")
 
 
-def _predict(step: Step, answer: PupilAnswer, _budget: Budget) -> Feedback:
+def _predict(step: LessonStep, answer: PupilAnswer, _budget: Budget) -> Feedback:
     start = step.pattern()
     if answer.board.generation:
         return Feedback(False, "The computer has run the board. Press Start again, and change the cells by hand.")
@@ -114,7 +114,7 @@ def _predict(step: Step, answer: PupilAnswer, _budget: Budget) -> Feedback:
     return Feedback(False, "\n".join([f"{counted(len(cells), 'cell')} to look at again:", *lines]), cells)
 
 
-def _collect(step: Step, answer: PupilAnswer, budget: Budget) -> Feedback:
+def _collect(step: LessonStep, answer: PupilAnswer, budget: Budget) -> Feedback:
     objects = find_objects(answer.board.plain, budget=budget)
     here = census_of([each for each in objects if each.kind == step.kind])
     found = tuple(dict.fromkeys([*answer.found, *here]))
@@ -127,7 +127,7 @@ def _collect(step: Step, answer: PupilAnswer, budget: Budget) -> Feedback:
     return Feedback(len(found) >= step.count, " ".join(words), found=found)
 
 
-def progress_words(step: Step, found: tuple[str, ...]) -> str:
+def progress_words(step: LessonStep, found: tuple[str, ...]) -> str:
     names = ", ".join(in_sentence(name_of(code, step.pattern_rule) or code) for code in found)
     goal = f" of {step.count}" if len(found) <= step.count else ""
     return f"Found {len(found)}{goal}" + (f": {names}." if found else ".")
@@ -150,7 +150,7 @@ def _fate_of(verdict: Classification) -> PatternFate:
     return PatternFate.SETTLES if verdict.census else PatternFate.DIES
 
 
-def _sort(step: Step, answer: PupilAnswer, budget: Budget) -> Feedback:
+def _sort(step: LessonStep, answer: PupilAnswer, budget: Budget) -> Feedback:
     verdict = _classified(step.pattern(), budget)
     if answer.choice is _fate_of(verdict):
         return Feedback(True, f"Right. {verdict}.")
@@ -158,7 +158,7 @@ def _sort(step: Step, answer: PupilAnswer, budget: Budget) -> Feedback:
     return Feedback(False, f"Not quite. {watch} it, and the count beside Play.")
 
 
-def _grow(_step: Step, answer: PupilAnswer, budget: Budget) -> Feedback:
+def _grow(_step: LessonStep, answer: PupilAnswer, budget: Budget) -> Feedback:
     verdict = _classified(answer.edited, budget)
     if verdict.kind == "empty":
         return Feedback(False, "There are no live cells on the board yet.")
@@ -169,7 +169,7 @@ def _grow(_step: Step, answer: PupilAnswer, budget: Budget) -> Feedback:
     )
 
 
-def _collide(step: Step, answer: PupilAnswer, budget: Budget) -> Feedback:
+def _collide(step: LessonStep, answer: PupilAnswer, budget: Budget) -> Feedback:
     board = answer.edited.plain
     objects = find_objects(board, budget=budget)
     if len(objects) < 2 or any(each.apgcode != GLIDER_CODE for each in objects):
@@ -193,7 +193,7 @@ def _collide(step: Step, answer: PupilAnswer, budget: Budget) -> Feedback:
     return Feedback(is_right, words)
 
 
-_CHECKS: dict[str, Callable[[Step, PupilAnswer, Budget], Feedback]] = {
+_CHECKS: dict[str, Callable[[LessonStep, PupilAnswer, Budget], Feedback]] = {
     "cell": _cell,
     "predict": _predict,
     "collect": _collect,

@@ -19,7 +19,7 @@ _MOST_GENERATIONS = 1000
 
 
 @dataclass(frozen=True)
-class Step:
+class LessonStep:
     text: str
     task: str = "read"
     board: str = ""
@@ -60,7 +60,7 @@ class Lesson:
 
     name: str
     title: str
-    steps: tuple[Step, ...]
+    steps: tuple[LessonStep, ...]
 
 
 def teachers_folder() -> Path:
@@ -90,7 +90,7 @@ def _lesson(name: str, table: dict[str, Any]) -> Lesson:
     return Lesson(name, title, tuple(_step(number, step) for number, step in enumerate(steps, 1)))
 
 
-def _step(number: int, table: Any) -> Step:
+def _step(number: int, table: Any) -> LessonStep:
     try:
         step = _read_step(table)
         _check_step(step)
@@ -99,21 +99,21 @@ def _step(number: int, table: Any) -> Step:
     return step
 
 
-def _read_step(table: Any) -> Step:
+def _read_step(table: Any) -> LessonStep:
     """The step of a table whose keys are all known, and whose values have the types of the defaults."""
     if not isinstance(table, dict) or "text" not in table:
         raise PatternError("it has no text")
-    examples = {each.name: getattr(Step(""), each.name) for each in fields(Step)}
+    examples = {each.name: getattr(LessonStep(""), each.name) for each in fields(LessonStep)}
     values: dict[str, Any] = {key: tuple(value) if isinstance(value, list) else value for key, value in table.items()}
     for key, value in values.items():
         if key not in examples:
             raise PatternError(f"unknown key {quoted(key)}: choose from {', '.join(examples)}")
         if type(value) is not type(examples[key]) or (key == "cell" and list(map(type, value)) != [int, int]):
             raise PatternError(f"{key} should be a value like {examples[key]!r}")
-    return replace(Step(**values), text=" ".join(values["text"].split()))
+    return replace(LessonStep(**values), text=" ".join(values["text"].split()))
 
 
-def _check_step(step: Step) -> None:
+def _check_step(step: LessonStep) -> None:
     if step.task not in TASKS:
         raise PatternError(f"unknown task {quoted(step.task)}: choose from {', '.join(TASKS)}")
     if step.kind not in PERIODIC or not 0 <= step.after <= _MOST_GENERATIONS:

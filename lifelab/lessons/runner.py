@@ -14,7 +14,7 @@ from lifelab.editor.runtime.playback import Playback
 from lifelab.editor.tab import Guide, Tab
 from lifelab.editor.workspace import Workspace
 from lifelab.lessons.checks import CHOICES, Choice, Feedback, PupilAnswer, check, progress_words
-from lifelab.lessons.course import Lesson, Step, read_course
+from lifelab.lessons.course import Lesson, LessonStep, read_course
 from lifelab.lessons.lesson_progress import LessonProgress
 
 # A lesson's board is fitted this many times closer than others, for a projector.
@@ -61,7 +61,7 @@ class LessonRunner:
         return self.course[self.index]
 
     @property
-    def step(self) -> Step:
+    def step(self) -> LessonStep:
         return self.lesson.steps[self.position]
 
     @property

@@ -12,7 +12,7 @@ from lifelab.analysis.known_patterns import name_of
 from lifelab.analysis.objects.board_objects import BoardObject
 from lifelab.core import Mask, Pattern, Rect, Rule
 from lifelab.render.notes import text_box
-from lifelab.render.shapes import LINE_HEIGHT, Line, Projection, Shape, Text, arrow, corners
+from lifelab.render.shapes import LINE_HEIGHT, Line, Projection, Shape, TextShape, arrow, corners
 from lifelab.render.themes import Theme, mixed
 
 _MAX_OUTLINES = 500
@@ -142,6 +142,6 @@ def label_shapes(label: Label, box: Rect, theme: Theme, size: float) -> Iterator
         yield from arrow(tail, tip, theme.accent, 1.6 * unit, 7 * unit)
     if spot := label.name_at:
         ink = mixed(theme.background, theme.ink, 0.6 if label.is_active else 0.9)
-        yield Text(
+        yield TextShape(
             box.x + spot.x + spot.width / 2, box.y + spot.y + spot.height / 2, label.title, size, ink, theme.background
         )

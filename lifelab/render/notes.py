@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from lifelab.core import Cell, Note, Rect
 from lifelab.core.cells.notes import ARROW, BOX
-from lifelab.render.shapes import LINE_HEIGHT, Line, Point, Projection, Shape, Text, arrow, corners
+from lifelab.render.shapes import LINE_HEIGHT, Line, Point, Projection, Shape, TextShape, arrow, corners
 
 
 def middle_of(cell: Cell, projection: Projection) -> Point:
@@ -26,7 +26,7 @@ def note_shapes(
         else:
             lines = note.text.split("\n")
             yield from (
-                Text(x, y + row * size * LINE_HEIGHT, line, size, colour, background)
+                TextShape(x, y + row * size * LINE_HEIGHT, line, size, colour, background)
                 for row, line in enumerate(lines)
                 if line
             )

@@ -25,7 +25,7 @@ class Line(NamedTuple):
     is_filled: bool = False
 
 
-class Text(NamedTuple):
+class TextShape(NamedTuple):
     """One line of text, `size` pixels to the em, with its middle at (x, y), and perhaps on a plate of some colour."""
 
     x: float
@@ -45,7 +45,7 @@ class Text(NamedTuple):
         return self.x - width / 2, self.y - height / 2, width, height
 
 
-Shape = Line | Text
+Shape = Line | TextShape
 
 
 class Projection(Protocol):
@@ -74,6 +74,6 @@ def arrow(tail: Point, tip: Point, colour: str, width: float, head: float) -> li
 
 
 def moved(shape: Shape, dx: float, dy: float) -> Shape:
-    if isinstance(shape, Text):
+    if isinstance(shape, TextShape):
         return shape._replace(x=shape.x + dx, y=shape.y + dy)
     return shape._replace(points=tuple((x + dx, y + dy) for x, y in shape.points))

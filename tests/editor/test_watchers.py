@@ -7,7 +7,7 @@ import pytest
 import lifelab
 from lifelab.core import Rect, parse_rule
 from lifelab.editor.runtime.timer import Timer
-from lifelab.editor.view.verdict import Status
+from lifelab.editor.view.verdict import VerdictStatus
 from lifelab.editor.watchers import classifier
 from lifelab.editor.workspace import Workspace
 
@@ -106,7 +106,7 @@ def test_a_timer_calls_back_once_for_its_last_start_and_not_once_stopped():
 def test_a_workspace_classifies_only_once_it_is_told_to_watch(workspace):
     workspace.open(BLINKER)
     workspace.wait()
-    assert workspace.tab.verdict.status is Status.NOT_STARTED
+    assert workspace.tab.verdict.status is VerdictStatus.NOT_STARTED
     workspace.watch_board()
     workspace.wait()
     assert workspace.tab.verdict.title == "Blinker"
@@ -170,12 +170,12 @@ def test_a_slow_verdict_shows_progress_and_can_be_cancelled_and_taken_further(ed
     tab = editor.show(BLOCK)
     examined.may_finish.clear()
     editor.classifier.classify_now()
-    assert tab.verdict.status is Status.FINISHED
+    assert tab.verdict.status is VerdictStatus.FINISHED
     editor.delays.let_pass()
-    assert tab.verdict.status is Status.LOOKING
+    assert tab.verdict.status is VerdictStatus.LOOKING
     editor.classifier.cancel()
     editor.settle()
-    assert tab.verdict.status is Status.CANCELLED
+    assert tab.verdict.status is VerdictStatus.CANCELLED
     assert tab.verdict.can_look_further
     examined.may_finish.set()
     editor.classifier.look_further()
@@ -212,7 +212,7 @@ def test_a_large_running_board_is_classified_only_on_request(editor, examined, m
     editor.wait()
     editor.delays.let_pass()
     play_to(editor, 8)
-    assert tab.verdict.status is Status.TOO_LARGE
+    assert tab.verdict.status is VerdictStatus.TOO_LARGE
     editor.classifier.classify_now()
     later = tab.frame.generation + 100
     editor.take_in_until(lambda: tab.frame.generation > later)

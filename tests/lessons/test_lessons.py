@@ -9,7 +9,7 @@ import lifelab
 from lifelab.analysis.neighbours import CellChange, cell_changes
 from lifelab.core import Progress, Rect
 from lifelab.lessons.checks import CHOICES, PupilAnswer, check
-from lifelab.lessons.course import Step, read_course, teachers_folder
+from lifelab.lessons.course import LessonStep, read_course, teachers_folder
 from lifelab.lessons.lesson_progress import LessonProgress
 from tests.support import cells_of, soup
 
@@ -41,7 +41,7 @@ def test_the_fates_shown_are_what_then_happens(grid, seed):
 
 
 def test_a_wrong_prediction_is_marked_and_explained():
-    step = Step("", "predict", "3o!")
+    step = LessonStep("", "predict", "3o!")
     wrong = verdict(step, lifelab.parse("bo$2o!").shift(-1, -1))
     assert wrong.wrong_cells == ((-1, 0), (0, 1))
     assert "1. It is alive and has 1 live neighbour, so it dies of loneliness." in wrong.words
@@ -51,7 +51,7 @@ def test_a_wrong_prediction_is_marked_and_explained():
 
 
 def test_only_different_objects_of_the_kind_count():
-    step, boat = Step("", "collect", count=3), lifelab.load("boat")
+    step, boat = LessonStep("", "collect", count=3), lifelab.load("boat")
     first = verdict(step, boat | boat.rotate(90).shift(9, 0) | lifelab.load("blinker").shift(0, 9))
     assert (first.is_right, first.found) == (False, ("xs5_253",))
     assert verdict(step, lifelab.load("tub") | lifelab.load("pond").shift(9, 0), found=first.found).is_right
@@ -59,8 +59,8 @@ def test_only_different_objects_of_the_kind_count():
 
 @pytest.mark.parametrize(("name", "grows"), [("gun", True), ("space rake", True), ("acorn", False), ("glider", False)])
 def test_growing_for_ever(name, grows):
-    assert verdict(Step("", "grow"), lifelab.load(name)).is_right == grows
-    assert not verdict(Step("", "grow"), lifelab.load(name).with_rule("B2/S")).is_right
+    assert verdict(LessonStep("", "grow"), lifelab.load(name)).is_right == grows
+    assert not verdict(LessonStep("", "grow"), lifelab.load(name).with_rule("B2/S")).is_right
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_growing_for_ever(name, grows):
     ],
 )
 def test_aiming_gliders(board, leaves, words, is_right):
-    result = verdict(Step("", "collide", leaves=leaves), lifelab.parse(board))
+    result = verdict(LessonStep("", "collide", leaves=leaves), lifelab.parse(board))
     assert (result.is_right, words in result.words) == (is_right, True)
 
 
@@ -115,12 +115,15 @@ def test_the_first_format_of_progress_opens_and_two_windows_both_count(home):
 
 def test_a_board_keeps_its_own_rule_unless_the_step_gives_another():
     board = "x = 3, y = 1, rule = B36/S23\n3o!"
-    assert [str(Step("t", board=board, rule=rule).pattern().rule) for rule in ("", "Seeds")] == ["B36/S23", "B2/S"]
+    assert [str(LessonStep("t", board=board, rule=rule).pattern().rule) for rule in ("", "Seeds")] == [
+        "B36/S23",
+        "B2/S",
+    ]
 
 
 def test_a_running_board_is_not_told_to_press_space():
     busy = lifelab.load("r-pentomino")
-    assert ["Space" in verdict(Step("t", "collect"), busy, is_running=runs).words for runs in (False, True)] == [
+    assert ["Space" in verdict(LessonStep("t", "collect"), busy, is_running=runs).words for runs in (False, True)] == [
         True,
         False,
     ]

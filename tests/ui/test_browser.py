@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 import lifelab
-from lifelab.catalogue.browsing import Place
+from lifelab.catalogue.browsing import CataloguePlace
 from lifelab.catalogue.duplicates import DuplicateKeys
 from lifelab.catalogue.sql import database
 from lifelab.catalogue.store import open_catalogue
@@ -30,7 +30,9 @@ def names(browser):
 
 def go_to(app, *place):
     places = app.window.desk.browser.places
-    QTest.mouseClick(places.viewport(), LEFT, NONE, places.visualItemRect(places.items_of[Place(*place)]).center())
+    QTest.mouseClick(
+        places.viewport(), LEFT, NONE, places.visualItemRect(places.items_of[CataloguePlace(*place)]).center()
+    )
     app.settle()
 
 
@@ -156,7 +158,7 @@ def test_a_search_is_saved_and_forgotten(app, browser, in_dialog):
     go_to(app, "search", "Slow")
     assert names(browser) == ["Gosper glider gun", "Glider"]
     right_click(app, browser.places, QPoint(9, 9), "Forget This Search")
-    assert (browser.places.place, len(names(browser))) == (Place(), 4)
+    assert (browser.places.place, len(names(browser))) == (CataloguePlace(), 4)
 
 
 def test_the_library_is_browsed_the_same_way(app, browser):

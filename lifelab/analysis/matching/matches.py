@@ -74,7 +74,7 @@ _ORIENTATION_WORDS = {
 }
 
 
-class Form(NamedTuple):
+class NeedleForm(NamedTuple):
     """A needle in one phase, turned, and then moved to have the corner of its live cells at (0, 0)."""
 
     template: Template
@@ -127,7 +127,7 @@ class Matches:
     pattern: Pattern
     needle: Needle
     haystack: Haystack
-    forms: list[Form]
+    forms: list[NeedleForm]
     # Indices into `forms`.
     form_indices: Ints
     # Counted from `haystack.origin`.
@@ -221,7 +221,7 @@ def find_matches(needle: Needle, pattern: Pattern, progress: Progress) -> Matche
     """The copies in every phase, and in every orientation that the rule allows. On a torus they may cross the seams."""
     haystack = _haystack(pattern, needle, progress)
     part = needle.working_part
-    forms: list[Form] = []
+    forms: list[NeedleForm] = []
     no_numbers = np.zeros(0, np.int64)
     hits = [_Hits(no_numbers, NO_CELLS, no_numbers, no_numbers, NO_CELLS)]
     shape_numbers: dict[Hashable, int] = {}
@@ -258,7 +258,7 @@ def find_matches(needle: Needle, pattern: Pattern, progress: Progress) -> Matche
     )
 
 
-def _conditions(part: WorkingPart, form: Form, corners: Ints, haystack: Haystack) -> Ints:
+def _conditions(part: WorkingPart, form: NeedleForm, corners: Ints, haystack: Haystack) -> Ints:
     """The index into `CONDITIONS` of a component at each of the corners where it has been found."""
     core = part.core[form.phase].placed(form.orientation, form.move)
     template = form.template
@@ -279,7 +279,7 @@ def _best_of_each_copy(hits: _Hits) -> Ints:
     return kept[np.lexsort(hits.corners[kept].T)]
 
 
-def _forms(needle: Needle, rule: Rule, progress: Progress) -> Iterator[Form]:
+def _forms(needle: Needle, rule: Rule, progress: Progress) -> Iterator[NeedleForm]:
     """The needle's distinct forms. Of those that are alike, the earliest phase and the least turn is kept."""
     orientations = [orientation for orientation in ORIENTATION_NAMES if orientation in rule.orientations]
     seen = set()
@@ -292,7 +292,7 @@ def _forms(needle: Needle, rule: Rule, progress: Progress) -> Iterator[Form]:
             turned = template.placed(orientation, (x, y))
             if turned.key not in seen:
                 seen.add(turned.key)
-                yield Form(turned, orientation, (x, y), phase)
+                yield NeedleForm(turned, orientation, (x, y), phase)
 
 
 def _haystack(pattern: Pattern, needle: Needle, progress: Progress) -> Haystack:

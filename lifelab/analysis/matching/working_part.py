@@ -17,7 +17,7 @@ from lifelab.analysis.objects.cycle import box_of, longer_side, with_neighbours,
 from lifelab.analysis.objects.shape import packed
 from lifelab.analysis.objects.symmetry import among
 from lifelab.analysis.reactions.arena import Arena
-from lifelab.analysis.reactions.components import Placement, find_components
+from lifelab.analysis.reactions.components import ComponentPlacement, find_components
 from lifelab.analysis.reactions.contents import take_apart
 from lifelab.analysis.reactions.passage import ROOM_CELLS, Passage, follow
 from lifelab.core import Cell, Ints, Orientation, Progress, Rect, Rule
@@ -143,7 +143,7 @@ class WorkingPart:
         return False
 
 
-def _is_all_of(found: Placement, cells: Ints) -> bool:
+def _is_all_of(found: ComponentPlacement, cells: Ints) -> bool:
     """Whether the other cells are its signal's, or at least lie within its box, as a neighbour's corner may."""
     passage = found.component.passage
     path = np.concatenate([passage.arena.cells_of(passage.touched), found.component.input.cells()])

@@ -48,7 +48,7 @@ class Component:
         return passage
 
 
-class Placement(NamedTuple):
+class ComponentPlacement(NamedTuple):
     """A component that is turned, then moved by (x, y), and is now in that phase."""
 
     component: Component
@@ -97,9 +97,9 @@ def _censuses() -> list[Counter[str]]:
 
 
 @cache
-def _anchors() -> dict[str, dict[bytes, list[Placement]]]:
+def _anchors() -> dict[str, dict[bytes, list[ComponentPlacement]]]:
     """By an object's apgcode and form: the placements that have that object with its corner at (0, 0)."""
-    anchors: dict[str, dict[bytes, list[Placement]]] = defaultdict(lambda: defaultdict(list))
+    anchors: dict[str, dict[bytes, list[ComponentPlacement]]] = defaultdict(lambda: defaultdict(list))
     for component in components():
         largest_first = sorted(component.objects, key=lambda each: -len(each.cycle.phases[0]))
         for apgcode, cycle in largest_first[:_ANCHORS]:
@@ -107,7 +107,7 @@ def _anchors() -> dict[str, dict[bytes, list[Placement]]]:
                 for own_phase, cells in enumerate(map(orientation.of_cells, cycle.phases)):
                     x, y = (-cells.min(axis=0)).tolist()
                     phases = range(own_phase, component.scaffold.period, cycle.period)
-                    placements = [Placement(component, orientation, x, y, phase) for phase in phases]
+                    placements = [ComponentPlacement(component, orientation, x, y, phase) for phase in phases]
                     anchors[apgcode][form_of(cells)] += placements
     return dict(anchors)
 
@@ -128,7 +128,9 @@ class _LiveCells:
         return np.asarray(self._numbers[places] == sought)
 
 
-def find_components(cells: Ints, objects: list[tuple[str, Cycle, Cell]], budget: Budget) -> Iterator[Placement]:
+def find_components(
+    cells: Ints, objects: list[tuple[str, Cycle, Cell]], budget: Budget
+) -> Iterator[ComponentPlacement]:
     """The components among the cells of a board in Life, given each object's apgcode, cycle and move."""
     if len(objects) < 2 or np.abs(cells).max() >= _MAX_COORDINATE:
         return
@@ -150,7 +152,7 @@ def find_components(cells: Ints, objects: list[tuple[str, Cycle, Cell]], budget:
                     yield found
 
 
-def _copies_at(anchored: Placement, corners: Ints, board: _LiveCells) -> Iterator[Placement]:
+def _copies_at(anchored: ComponentPlacement, corners: Ints, board: _LiveCells) -> Iterator[ComponentPlacement]:
     """The placement moved to each of the corners at which the component is there, whole or at work."""
     size = len(anchored.component.scaffold.phases[anchored.phase])
     if len(board) < _MIN_SHARE_AT_WORK * size:
@@ -184,14 +186,14 @@ def with_components(objects: list[BoardObject], pattern: Pattern, budget: Budget
     if not placements:
         return objects
     owners = {(left + x, top + y): each for each in placements for x, y in each.cells().tolist()}
-    owned: dict[Placement | None, list[BoardObject]] = defaultdict(list)
+    owned: dict[ComponentPlacement | None, list[BoardObject]] = defaultdict(list)
     for thing in objects:
         cell_owners = [owners.get((thing.origin[0] + x, thing.origin[1] + y)) for x, y in thing.cells.tolist()]
         owned[cell_owners[0] if all(cell_owners) else None].append(thing)
     return [*(_as_object(each, (left, top), owned[each]) for each in placements), *owned[None]]
 
 
-def _as_object(placement: Placement, origin: Cell, parts: Iterable[BoardObject]) -> BoardObject:
+def _as_object(placement: ComponentPlacement, origin: Cell, parts: Iterable[BoardObject]) -> BoardObject:
     component = placement.component
     cycle = Cycle(tuple(distinct(placement.cells(time)) for time in range(component.scaffold.period)), (0, 0))
     return BoardObject(origin, cycle.phases[0], component.known.apgcode, cycle, parts=tuple(parts))

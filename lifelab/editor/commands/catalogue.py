@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from lifelab.analysis.budget import DEFAULT_SECONDS, Budget
 from lifelab.catalogue import browsing
 from lifelab.catalogue.addition import Addition, add_pattern
-from lifelab.catalogue.browsing import Place
+from lifelab.catalogue.browsing import CataloguePlace
 from lifelab.catalogue.entry import Entry, Origin
 from lifelab.catalogue.exchange.exporter import ExportReport, export_entries, patterns_of, sheet_of
 from lifelab.catalogue.exchange.importer import Importer, ImportReport
@@ -57,7 +57,7 @@ class CatalogueCommands:
         # Whether the catalogue has a tab, and whether that hides the board.
         self.has_tab = self.is_in_front = False
         # The catalogue's tab has come to the front, and should show that place, if there is one, and that search.
-        self.tab_wanted = Event[Place | None, str]()
+        self.tab_wanted = Event[CataloguePlace | None, str]()
         self._finisher = editor.new_worker()
         # The job that is giving pending entries the classifier's full time.
         self.finishing: Job | None = None
@@ -68,7 +68,7 @@ class CatalogueCommands:
         self._stamp = database.change_stamp()
         editor.board_wanted.connect(self._go_behind)
 
-    def browse(self, place: Place | None = None, search: str = "") -> None:
+    def browse(self, place: CataloguePlace | None = None, search: str = "") -> None:
         """Bring the catalogue's tab to the front."""
         self._ghost.drop()
         self._editor.tab.pause()
@@ -180,7 +180,7 @@ class CatalogueCommands:
         job = self.change(lambda catalogue, progress: catalogue.edit(numbers, noting, progress)[-1], done)
         self._editor.notices.watch(f"Changing {counted(len(numbers), 'entry')}…", job)
 
-    def rename_group(self, place: Place, name: str | None) -> None:
+    def rename_group(self, place: CataloguePlace, name: str | None) -> None:
         """Rename a collection or a tag; with None, take it off its entries."""
         kind, old = place
         change_groups = regrouped if kind == "collection" else retagged
@@ -344,7 +344,7 @@ class CatalogueCommands:
                 elif report.warnings:
                     choices["Show warnings…"] = lambda: self.report_wanted.emit(report)
                 if report.collection and report.added:
-                    choices["Browse"] = lambda: self.browse(Place("collection", report.collection))
+                    choices["Browse"] = lambda: self.browse(CataloguePlace("collection", report.collection))
                 editor.notices.ask(str(report), choices)
             if report.added:
                 self.finish_pending()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lifelab.analysis.matching.matches import Matches, find_matches
 from lifelab.analysis.matching.needle import Needle
 from lifelab.analysis.matching.replacement import Replacement, replace_matches
-from lifelab.catalogue.browsing import Place, groups, read_named
+from lifelab.catalogue.browsing import CataloguePlace, groups, read_named
 from lifelab.catalogue.containing import filter_for
 from lifelab.core import Pattern, PatternError, Progress, Rule, counted
 from lifelab.core.cells.region import area_of
@@ -214,8 +214,8 @@ class FindCommands:
         if not load:
             return
 
-        def work(_progress: Progress) -> tuple[Place, str]:
-            return Place("all" if groups().entries else "library"), filter_for(load())
+        def work(_progress: Progress) -> tuple[CataloguePlace, str]:
+            return CataloguePlace("all" if groups().entries else "library"), filter_for(load())
 
         self._replacer.replace(work, lambda search: self._catalogue.browse(*search))
 

@@ -9,7 +9,14 @@ from pathlib import Path
 from lifelab.core import counted
 from lifelab.editor.history.document import Document
 from lifelab.editor.runtime.events import Event, Post
-from lifelab.editor.scripting.messages import BoardState, Complete, Completions, Finished, Output, Run
+from lifelab.editor.scripting.messages import (
+    BoardState,
+    CompletionRequest,
+    Completions,
+    Finished,
+    RunRequest,
+    ScriptOutput,
+)
 from lifelab.editor.scripting.process import ScriptProcess
 from lifelab.editor.state import EditorState
 from lifelab.editor.tab import Tab
@@ -19,7 +26,7 @@ EXAMPLES = RESOURCES / "scripts"
 # The limits of the console's history.
 _MOST_LINES_REMEMBERED = 200
 _LONGEST_LINE_REMEMBERED = 5000
-_STOPPED = Output("remark", "Stopped. The board is as it was.\n")
+_STOPPED = ScriptOutput("remark", "Stopped. The board is as it was.\n")
 
 
 @dataclass
@@ -36,7 +43,7 @@ class ScriptCommands:
         self._post = post
         self._worker = editor.new_worker()
         self._process = ScriptProcess()
-        self.written = Event[Output]()
+        self.written = Event[ScriptOutput]()
         # The tab on which a script is running.
         self._running_on: Tab | None = None
         # What starts the script, for as long as that waits for its copy of the board.
@@ -84,12 +91,12 @@ class ScriptCommands:
         if self.is_asking and self._typed_ahead and not self._process.is_stopping:
             answer = self._typed_ahead.popleft().source
             self.is_asking = False
-            self.written.emit(Output("text", f"{answer}\n"))
+            self.written.emit(ScriptOutput("text", f"{answer}\n"))
             self._process.reply(answer)
         while self._typed_ahead and not self.is_running:
             line = self._typed_ahead.popleft()
             if line.source.strip():
-                self.written.emit(Output("input", line.source))
+                self.written.emit(ScriptOutput("input", line.source))
                 self._start(line.tab, line.source, False, "Script")
         self._editor.changed.emit()
 
@@ -97,7 +104,9 @@ class ScriptCommands:
         for line in lines:
             self._typed_ahead.remove(line)
         if lines:
-            self.written.emit(Output("remark", f"Not run: {counted(len(lines), 'line')} typed ahead. Up recalls.\n"))
+            self.written.emit(
+                ScriptOutput("remark", f"Not run: {counted(len(lines), 'line')} typed ahead. Up recalls.\n")
+            )
 
     def _forget_tab(self, tab: Tab) -> None:
         self._drop_lines([line for line in self._typed_ahead if line.tab is tab])
@@ -107,7 +116,7 @@ class ScriptCommands:
     def run_file(self, path: Path) -> None:
         self._editor.panel_wanted.emit("Console")
         if not self.is_running:
-            self.written.emit(Output("remark", f"Running {path.name}\n"))
+            self.written.emit(ScriptOutput("remark", f"Running {path.name}\n"))
             self._start(self._editor.tab, str(path.absolute()), True, f"Script {path.stem}")
 
     def stop(self) -> None:
@@ -127,12 +136,12 @@ class ScriptCommands:
                 then(answer)
 
         if not self.is_running:
-            self._worker.submit(partial(self._process.request, Complete(source), self._show_later), take)
+            self._worker.submit(partial(self._process.request, CompletionRequest(source), self._show_later), take)
 
-    def _show_later(self, output: Output) -> None:
+    def _show_later(self, output: ScriptOutput) -> None:
         self._post(partial(self._show, output))
 
-    def _show(self, output: Output) -> None:
+    def _show(self, output: ScriptOutput) -> None:
         if output.kind == "question":
             self.is_asking = True
             self._editor.panel_wanted.emit("Console")
@@ -148,7 +157,7 @@ class ScriptCommands:
                 return
             before, version = taken
             self._waiting = None
-            work = partial(self._process.request, Run(source, is_file, before), self._show_later)
+            work = partial(self._process.request, RunRequest(source, is_file, before), self._show_later)
             self._worker.submit(work, partial(self._finish, tab, label, before, version), self._fail)
 
         area = tab.area

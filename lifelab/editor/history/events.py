@@ -45,7 +45,7 @@ class EditEvent:
         return self.cells if self.is_whole else board.toggled(self.cells)
 
 
-class Checkpoint(NamedTuple):
+class TimelineCheckpoint(NamedTuple):
     """The board at a generation, when `event` is the last edit that it has had."""
 
     event: EditEvent
@@ -72,16 +72,16 @@ class Checkpoints:
             for key in keys[1 : max(2, len(keys) * 3 // 4) : 2]:
                 self.nodes -= self._boards.pop(key).weight
 
-    def nearest(self, head: EditEvent, generation: int) -> Checkpoint:
+    def nearest(self, head: EditEvent, generation: int) -> TimelineCheckpoint:
         """The latest known board, on the way to `head`, that is not past that generation."""
         known: dict[EditEvent, list[int]] = {}
         for event, kept in self._boards:
             known.setdefault(event, []).append(kept)
         for event in head.in_force_at(generation).lineage():
             if usable := [kept for kept in known.get(event, ()) if kept <= generation]:
-                return Checkpoint(event, max(usable), self._boards[event, max(usable)])
+                return TimelineCheckpoint(event, max(usable), self._boards[event, max(usable)])
             if event.is_whole:
-                return Checkpoint(event, event.generation, event.cells)
+                return TimelineCheckpoint(event, event.generation, event.cells)
             generation = event.generation
         raise AssertionError("every chain of events starts with a whole board")
 

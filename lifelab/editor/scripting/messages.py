@@ -21,7 +21,7 @@ class BoardState(NamedTuple):
     restarts: bool = False
 
 
-class Run(NamedTuple):
+class RunRequest(NamedTuple):
     """Run the console's input or, if it `is_file`, the script of that path."""
 
     source: str
@@ -29,13 +29,13 @@ class Run(NamedTuple):
     board: BoardState
 
 
-class Complete(NamedTuple):
+class CompletionRequest(NamedTuple):
     """List the ways to go on from the end of this text."""
 
     source: str
 
 
-class Reply(NamedTuple):
+class InputLine(NamedTuple):
     """The line that `input` is waiting for."""
 
     text: str
@@ -45,7 +45,7 @@ class Interrupt(NamedTuple):
     """Raise KeyboardInterrupt in the script."""
 
 
-class Output(NamedTuple):
+class ScriptOutput(NamedTuple):
     """Something for the console to show. A picture is a PNG; a question is the prompt of `input`."""
 
     kind: Literal["input", "text", "error", "remark", "picture", "question"]

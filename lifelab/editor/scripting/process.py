@@ -7,7 +7,15 @@ from time import monotonic
 
 from lifelab.core import Progress
 from lifelab.editor.runtime.events import start_thread
-from lifelab.editor.scripting.messages import Complete, Completions, Finished, Interrupt, Output, Reply, Run
+from lifelab.editor.scripting.messages import (
+    CompletionRequest,
+    Completions,
+    Finished,
+    InputLine,
+    Interrupt,
+    RunRequest,
+    ScriptOutput,
+)
 from lifelab.jobs.child import ChildProcess
 
 # How often a request that waits for its answer looks for Stop.
@@ -43,9 +51,11 @@ class ScriptProcess:
             child.close()
 
     def reply(self, text: str) -> None:
-        self._messages.put(Reply(text))
+        self._messages.put(InputLine(text))
 
-    def request(self, request: Run | Complete, show: Callable[[Output], object], progress: Progress) -> object:
+    def request(
+        self, request: RunRequest | CompletionRequest, show: Callable[[ScriptOutput], object], progress: Progress
+    ) -> object:
         """The `Finished` or the `Completions` that answer it; None if the process has ended instead."""
         child = self.start()
         child.send(request)
@@ -61,14 +71,14 @@ class ScriptProcess:
             if isinstance(message, Finished | Completions):
                 return message
             if message is None:
-                show(Output("error", "The script's process has ended.\n"))
+                show(ScriptOutput("error", "The script's process has ended.\n"))
                 break
-            if isinstance(message, Output):
+            if isinstance(message, ScriptOutput):
                 show(message)
             else:
                 child.send(message)
         self.close()
-        show(Output("remark", f"{_RESTARTED}\n"))
+        show(ScriptOutput("remark", f"{_RESTARTED}\n"))
         return None
 
 

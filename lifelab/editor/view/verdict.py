@@ -9,7 +9,7 @@ from lifelab.core import Area, counted, short_number
 from lifelab.editor.view.classifier_report import ClassifierReport
 
 
-class Status(Enum):
+class VerdictStatus(Enum):
     NOT_STARTED = auto()
     LOOKING = auto()
     # The board is running, and has too many cells to be classified unasked.
@@ -33,7 +33,7 @@ class Subject(NamedTuple):
 class Verdict:
     """A tab's report, or why it has none."""
 
-    status: Status = Status.NOT_STARTED
+    status: VerdictStatus = VerdictStatus.NOT_STARTED
     report: ClassifierReport | None = None
     # What the report holds for; None once it is out of date whatever the board.
     subject: Subject | None = None
@@ -45,16 +45,20 @@ class Verdict:
     def title(self) -> str:
         if self.report:
             return self.report.title
-        titles = {Status.LOOKING: "Looking…", Status.TOO_LARGE: "Running", Status.CANCELLED: "Undecided"}
+        titles = {
+            VerdictStatus.LOOKING: "Looking…",
+            VerdictStatus.TOO_LARGE: "Running",
+            VerdictStatus.CANCELLED: "Undecided",
+        }
         return titles.get(self.status, "")
 
     @property
     def summary(self) -> str:
         if self.report:
             return self.report.summary
-        if self.status is Status.TOO_LARGE:
+        if self.status is VerdictStatus.TOO_LARGE:
             return "Pause, or press F6, to have this many cells classified."
-        if self.status is Status.CANCELLED:
+        if self.status is VerdictStatus.CANCELLED:
             return f"Stopped after {counted(self.generations_run, 'generation')}."
         if self.generations_run:
             return f"Nothing settled in the first {short_number(self.generations_run)} generations."
@@ -64,7 +68,7 @@ class Verdict:
     def can_look_further(self) -> bool:
         if self.report:
             return self.report.result.kind == "growing" or bool(self.report.result.generations)
-        return self.status is Status.CANCELLED
+        return self.status is VerdictStatus.CANCELLED
 
     @property
     def settles_at(self) -> int | None:

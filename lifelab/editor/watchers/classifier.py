@@ -11,7 +11,7 @@ from lifelab.editor.runtime.workers import Job
 from lifelab.editor.state import EditorState
 from lifelab.editor.view.classifier_report import ClassifierReport, examine
 from lifelab.editor.view.frames import Frame
-from lifelab.editor.view.verdict import Status, Subject, Verdict
+from lifelab.editor.view.verdict import Subject, Verdict, VerdictStatus
 
 # The side of a report's thumbnails, in logical pixels.
 THUMBNAIL_PIXELS = 72
@@ -90,7 +90,7 @@ class ClassifierWatcher:
     def cancel(self) -> None:
         self._debounce.stop()
         self._worker.cancel()
-        self._publish(Verdict(Status.CANCELLED, generations_run=self._generations_run()))
+        self._publish(Verdict(VerdictStatus.CANCELLED, generations_run=self._generations_run()))
 
     def _update(self) -> None:
         tab = self._editor.tab
@@ -126,7 +126,7 @@ class ClassifierWatcher:
 
     def _leave_unclassified(self) -> None:
         self._worker.cancel()
-        self._publish(Verdict(Status.TOO_LARGE))
+        self._publish(Verdict(VerdictStatus.TOO_LARGE))
 
     def _classify(self, is_requested: bool = False) -> None:
         editor = self._editor
@@ -153,7 +153,7 @@ class ClassifierWatcher:
 
     def _take_report(self, subject: Subject | None, report: ClassifierReport) -> None:
         self._rest.start()
-        self._publish(Verdict(Status.FINISHED, report, subject, self._max_generations))
+        self._publish(Verdict(VerdictStatus.FINISHED, report, subject, self._max_generations))
 
     def _generations_run(self) -> int:
         fraction = self._job.progress.fraction if self._job else None
@@ -161,7 +161,7 @@ class ClassifierWatcher:
 
     def _show_progress(self) -> None:
         if self._job and self._job.is_running:
-            self._publish(Verdict(Status.LOOKING, generations_run=self._generations_run()))
+            self._publish(Verdict(VerdictStatus.LOOKING, generations_run=self._generations_run()))
             self._progress_timer.start()
 
     def _publish(self, verdict: Verdict) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from lifelab.render.fonts import font_of
-from lifelab.render.shapes import LINE_HEIGHT, Line, Shape, Text, corners
+from lifelab.render.shapes import LINE_HEIGHT, Line, Shape, TextShape, corners
 from lifelab.render.themes import Theme, mixed
 
 # A narrow figure is widened to this many times the text's size, before its text is broken into lines.
@@ -41,13 +41,13 @@ def lay_out_footer(
                 stripe = size / len(colours)
                 shapes.append(Line(corners(x + index * stripe, y - size / 2, stripe, size), colour, is_filled=True))
             shapes.append(
-                Text(x + 1.4 * size + measure(name) / 2, y, name, size, mixed(theme.background, theme.ink, 0.8))
+                TextShape(x + 1.4 * size + measure(name) / 2, y, name, size, mixed(theme.background, theme.ink, 0.8))
             )
             x += 2.6 * size + measure(name)
         y += 1.7 * size
     for line in lines:
         if line:
-            shapes.append(Text(width / 2, y, line, size, theme.note_colour))
+            shapes.append(TextShape(width / 2, y, line, size, theme.note_colour))
         y += LINE_HEIGHT * size
     return Footer(shapes, width, round(y))
 

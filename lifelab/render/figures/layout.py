@@ -19,7 +19,7 @@ from lifelab.render.fonts import font_of
 from lifelab.render.image import ImageStyle, KnownAges, check_pixels, indices_of, layout_of, render_image
 from lifelab.render.notes import note_shapes
 from lifelab.render.palette import BACKGROUND, colour_table
-from lifelab.render.shapes import Shape, Text, moved
+from lifelab.render.shapes import Shape, TextShape, moved
 from lifelab.render.themes import mixed
 
 _LEAST_TEXT_PIXELS = 13
@@ -150,11 +150,13 @@ class _Layout:
             self._theme.background,
             size,
         )
-        yield from sorted(shapes, key=lambda shape: isinstance(shape, Text))
+        yield from sorted(shapes, key=lambda shape: isinstance(shape, TextShape))
         if len(self._phases) > 1:
             bottom = max(box.bottom for box in (self._panel, *map(_box_of, shapes)))
             ink = mixed(self._theme.background, self._theme.ink, 0.65)
-            yield Text(self._panel.width / 2, bottom + size, f"Generation {short_number(phase.generation)}", size, ink)
+            yield TextShape(
+                self._panel.width / 2, bottom + size, f"Generation {short_number(phase.generation)}", size, ink
+            )
 
     def _legend(self) -> list[tuple[str, tuple[str, ...]]]:
         if self._groups and self._options.legend is not False:
@@ -166,7 +168,7 @@ class _Layout:
 
 
 def _box_of(shape: Shape) -> Rect:
-    if isinstance(shape, Text):
+    if isinstance(shape, TextShape):
         x, y, width, height = shape.box(font_of(shape.size).getlength(shape.text))
         return Rect(math.floor(x), math.floor(y), math.ceil(width), math.ceil(height)).grown(2)
     xs, ys = zip(*shape.points, strict=True)

@@ -8,7 +8,7 @@ from lifelab.render.figures.figure import Figure
 from lifelab.render.fonts import font_of
 from lifelab.render.image import image_from_indices
 from lifelab.render.palette import BACKGROUND
-from lifelab.render.shapes import PLATE_OPACITY, Line, Shape, Text, corners
+from lifelab.render.shapes import PLATE_OPACITY, Line, Shape, TextShape, corners
 
 # Pillow draws lines without smoothing, so they are drawn larger and then reduced, where that takes little memory.
 _OVERSAMPLING = 4
@@ -33,13 +33,13 @@ def image_of(figure: Figure) -> Image.Image:
 
 
 def draw_shape(image: Image.Image, shape: Shape) -> None:
-    if isinstance(shape, Text):
+    if isinstance(shape, TextShape):
         _draw_text(image, shape)
     else:
         _draw_line(image, shape)
 
 
-def _draw_text(image: Image.Image, text: Text) -> None:
+def _draw_text(image: Image.Image, text: TextShape) -> None:
     font = font_of(text.size)
     x, y, width, height = text.box(font.getlength(text.text))
     if text.plate:

@@ -25,7 +25,7 @@ OUTCOMES = (SURVIVES, MOVES, DESTROYED, CHANGES)
 _MAX_NAME_CHARACTERS = 80
 
 
-class Course(NamedTuple):
+class GliderCourse(NamedTuple):
     """How a sweep's glider comes at its target."""
 
     lane: int
@@ -53,7 +53,7 @@ class Collision:
     lifespan: int | None
     population: int | None
     outcome: str | None = None
-    course: Course | None = None
+    course: GliderCourse | None = None
     growth: Growth | None = None
 
     def pattern(self) -> Pattern:

@@ -23,7 +23,7 @@ from lifelab.searches.collisions.results import (
     SURVIVES,
     Collision,
     Collisions,
-    Course,
+    GliderCourse,
     Growth,
 )
 from lifelab.searches.collisions.runner import Ash
@@ -123,7 +123,7 @@ def _collide(alone: Alone, volley: Volley, progress: Progress) -> list[Collision
     ashes = workbench.runner.settle(patterns, progress) if alone.comes_to_rest else [None] * len(patterns)
     collisions = []
     for (across, down, x, y, _), cells, ash in zip(volley.gliders.tolist(), patterns, ashes, strict=True):
-        course = Course(lane=across * x - down * y, heading=heading_of((across, down)), phase=volley.phase)
+        course = GliderCourse(lane=across * x - down * y, heading=heading_of((across, down)), phase=volley.phase)
         phase_words = f", phase {course.phase}" if alone.period > 1 else ""
         approach = f"lane {course.lane}{phase_words}, heading {course.heading}"
         rle = write_text(volley.target.with_cells(QuadTree.from_cells(cells)))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from lifelab.analysis.known_patterns import known_patterns
 from lifelab.catalogue import browsing
-from lifelab.catalogue.browsing import Place
+from lifelab.catalogue.browsing import CataloguePlace
 from lifelab.catalogue.store import Groups
 from lifelab.ui.context import Context
 from lifelab.ui.controls import plain_tip
@@ -26,9 +26,9 @@ class PlaceList(QTreeWidget):
         super().__init__()
         self._context = context
         self._worker = context.workspace.new_worker()
-        self.place = Place()
+        self.place = CataloguePlace()
         self.groups = browsing.NO_GROUPS
-        self.items_of: dict[Place, QTreeWidgetItem] = {}
+        self.items_of: dict[CataloguePlace, QTreeWidgetItem] = {}
         self.setAccessibleName("Collections, tags and saved searches")
         self.setObjectName("places")
         self.setColumnCount(2)
@@ -44,7 +44,7 @@ class PlaceList(QTreeWidget):
     def refresh(self) -> None:
         self._worker.replace(lambda _: (browsing.groups(), len(known_patterns())), lambda found: self._show(*found))
 
-    def go_to(self, place: Place) -> None:
+    def go_to(self, place: CataloguePlace) -> None:
         self.place = place
         self.refresh()
         self.chosen.emit()
@@ -61,13 +61,13 @@ class PlaceList(QTreeWidget):
         self.items_of = {}
         with QSignalBlocker(self):
             self.clear()
-            self._add(Place(), "My catalogue", groups.entries, "book-outline")
-            self._add(Place("library"), "Built in", built_in, "bookshelf")
-            self._add(Place("trash"), "Trash", groups.trashed, "delete-outline")
+            self._add(CataloguePlace(), "My catalogue", groups.entries, "book-outline")
+            self._add(CataloguePlace("library"), "Built in", built_in, "bookshelf")
+            self._add(CataloguePlace("trash"), "Trash", groups.trashed, "delete-outline")
             for place, heading, icon, counts in (
-                (Place("collection"), "Collections", "folder-outline", groups.collections),
-                (Place("search"), "Saved searches", "magnify", dict.fromkeys(groups.searches, 0)),
-                (Place("tag"), "Tags", "tag-outline", groups.tags),
+                (CataloguePlace("collection"), "Collections", "folder-outline", groups.collections),
+                (CataloguePlace("search"), "Saved searches", "magnify", dict.fromkeys(groups.searches, 0)),
+                (CataloguePlace("tag"), "Tags", "tag-outline", groups.tags),
             ):
                 if counts:
                     QTreeWidgetItem(self, [heading]).setFlags(Qt.ItemFlag.NoItemFlags)
@@ -79,13 +79,13 @@ class PlaceList(QTreeWidget):
                 for each in self.items_of
                 if (each.kind, each.name.casefold()) == (self.place.kind, self.place.name.casefold())
             )
-            self.setCurrentItem(self.items_of[place := next(same, Place())])
+            self.setCurrentItem(self.items_of[place := next(same, CataloguePlace())])
         self.verticalScrollBar().setValue(scrolled)
         if place != self.place:
             self.place = place
             self.chosen.emit()
 
-    def _add(self, place: Place, title: str, count: int, icon: str) -> None:
+    def _add(self, place: CataloguePlace, title: str, count: int, icon: str) -> None:
         self.items_of[place] = item = QTreeWidgetItem(self, [title, f"{count:,}" if count else ""])
         item.setIcon(0, self._context.appearance.icon(icon, "muted"))
         item.setToolTip(0, plain_tip(self.groups.searches[title] if place.kind == "search" else title))

@@ -10,7 +10,7 @@ from lifelab.circuits.snapping import Snap
 from lifelab.core import Rect, short_number
 from lifelab.editor.view.camera import Camera
 from lifelab.editor.view.circuits import CircuitAnswer
-from lifelab.render.shapes import Line, Point, Shape, Text, arrow, corners
+from lifelab.render.shapes import Line, Point, Shape, TextShape, arrow, corners
 from lifelab.render.themes import Theme
 
 _MEETING_COLOUR = "#e5484d"
@@ -112,7 +112,7 @@ class LaneShapes:
         while any(abs(x - u) < 110 * unit and abs(y - v) < 16 * unit for u, v in self._labels):
             y += 16 * unit
         self._labels.append((x, y))
-        yield Text(x, y, words, 12 * unit, self._theme.ink, self._theme.background)
+        yield TextShape(x, y, words, 12 * unit, self._theme.ink, self._theme.background)
 
     def _ring(self, place: Point) -> Iterator[Shape]:
         x, y = place

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
-from lifelab.render.shapes import PLATE_OPACITY, Line, Shape, Text
+from lifelab.render.shapes import PLATE_OPACITY, Line, Shape, TextShape
 
 
 def tinted(colour: str, opacity: float) -> QColor:
@@ -19,7 +19,7 @@ def draw_shapes(painter: QPainter, shapes: Iterable[Shape], pixel_ratio: float) 
     painter.save()
     painter.scale(1 / pixel_ratio, 1 / pixel_ratio)
     for shape in shapes:
-        if isinstance(shape, Text):
+        if isinstance(shape, TextShape):
             _draw_text(painter, shape)
         else:
             _draw_line(painter, shape)
@@ -45,7 +45,7 @@ def _draw_line(painter: QPainter, line: Line) -> None:
         painter.drawPolyline(points)
 
 
-def _draw_text(painter: QPainter, text: Text) -> None:
+def _draw_text(painter: QPainter, text: TextShape) -> None:
     font = painter.font()
     font.setPixelSize(round(text.size))
     painter.setFont(font)

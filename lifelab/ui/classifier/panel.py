@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from lifelab.core import short_number
 from lifelab.editor.keys import with_platform_keys
 from lifelab.editor.view.classifier_report import ClassifierReport
-from lifelab.editor.view.verdict import Status
+from lifelab.editor.view.verdict import VerdictStatus
 from lifelab.editor.watchers.classifier import THUMBNAIL_PIXELS
 from lifelab.ui.appearance import USUAL, WIDE
 from lifelab.ui.classifier.details import Details
@@ -89,8 +89,8 @@ class ClassifierPanel(QWidget):
         self.note.setText(report.note if report else "")
         for line in (self.standing, self.note):
             line.setVisible(bool(line.text()))
-        self.bar.setVisible(verdict.status is Status.LOOKING)
-        self.stop.setVisible(verdict.status is Status.LOOKING)
+        self.bar.setVisible(verdict.status is VerdictStatus.LOOKING)
+        self.stop.setVisible(verdict.status is VerdictStatus.LOOKING)
         self.further.setVisible(verdict.can_look_further)
         self.go.setText(f"Go to generation {short_number(verdict.settles_at or 0, 9)}")
         self.details.show_report(report)

@@ -10,7 +10,7 @@ from typing import Any
 from PySide6.QtWidgets import QApplication, QWidget
 
 from lifelab.catalogue import browsing
-from lifelab.catalogue.browsing import ListRequest, Place
+from lifelab.catalogue.browsing import CataloguePlace, ListRequest
 from lifelab.catalogue.entry import Entry, Listing
 from lifelab.catalogue.store import Groups, regrouped
 from lifelab.formats.writer import file_stem
@@ -51,7 +51,7 @@ class CatalogueMenu:
 
         yield Action("catalogue.add", "Catalogue", "Add to Catalogue", catalogue.add, "Ctrl+D")
         yield action("browse", "Browse the Catalogue", self._browse, "Ctrl+K", "table-large", works_at_home=True)
-        yield action("browse_library", "Browse the Library", partial(catalogue.browse, Place("library")), "",
+        yield action("browse_library", "Browse the Library", partial(catalogue.browse, CataloguePlace("library")), "",
                      "bookshelf", works_at_home=True)
         yield action("open", "Open", self._open, is_enabled=lambda: 0 < self._count <= _MOST_OPENED, starts_group=True)
         yield action("place", "Place on the Board", self._place, is_enabled=lambda: self._count == 1)
@@ -102,7 +102,7 @@ class CatalogueMenu:
         return self._selection.numbers if self._selection else []
 
     def _browse(self) -> None:
-        self._catalogue.browse(Place() if self._desk.browser.places.place.kind == "library" else None)
+        self._catalogue.browse(CataloguePlace() if self._desk.browser.places.place.kind == "library" else None)
 
     def _open(self) -> None:
         self._workspace.ghost.drop()

@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView
 
-from lifelab.catalogue.browsing import ListRequest, Place
+from lifelab.catalogue.browsing import CataloguePlace, ListRequest
 from lifelab.catalogue.library import FAVOURITE
 from lifelab.catalogue.store import retagged
 from lifelab.core import counted
@@ -48,7 +48,7 @@ class CataloguePanel(PatternListPanel):
 
     def refresh(self) -> None:
         if self.isVisible():
-            place = Place("trash" if self.place.currentData() else "all")
+            place = CataloguePlace("trash" if self.place.currentData() else "all")
             self.entries.show(ListRequest(place, self.search.text(), self.order.currentData() or "newest"))
 
     def _choose(self, number: int | None) -> None:

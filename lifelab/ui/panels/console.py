@@ -21,7 +21,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QCompleter, QPlainTextEdit, QTextEdit, QWidget
 
 from lifelab.core import counted
-from lifelab.editor.scripting.messages import Completions, Output
+from lifelab.editor.scripting.messages import Completions, ScriptOutput
 from lifelab.editor.workspace import Workspace
 from lifelab.ui.appearance import TIGHT
 from lifelab.ui.context import Context
@@ -169,7 +169,7 @@ class Console(QWidget):
         super().__init__()
         self._context = context
         self._scripts = context.workspace.scripts
-        self._written = deque[Output](maxlen=_MOST_REWRITTEN)
+        self._written = deque[ScriptOutput](maxlen=_MOST_REWRITTEN)
         self.output = QTextEdit(readOnly=True)
         self.field = described(CodeField(context.workspace), "Python")
         self.output.setAccessibleName("Console output")
@@ -195,7 +195,7 @@ class Console(QWidget):
         self.field.fit()
         if self.output.document().isEmpty():
             self._scripts.prepare()
-            self._write(Output("remark", _WELCOME))
+            self._write(ScriptOutput("remark", _WELCOME))
 
     def _refresh(self) -> None:
         scripts = self._scripts
@@ -224,7 +224,7 @@ class Console(QWidget):
         for output in written:
             self._write(output)
 
-    def _write(self, output: Output) -> None:
+    def _write(self, output: ScriptOutput) -> None:
         cursor = QTextCursor(self.output.document())
         kind, content = output
         cursor.movePosition(_End)

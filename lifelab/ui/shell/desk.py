@@ -6,7 +6,7 @@ from functools import cached_property
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QWidget
 
-from lifelab.catalogue.browsing import Place
+from lifelab.catalogue.browsing import CataloguePlace
 from lifelab.editor.tab import Tab
 from lifelab.ui.appearance import TIGHT
 from lifelab.ui.bars.find_bar import FindBar
@@ -78,7 +78,7 @@ class Desk(QWidget):
         self._pages.addWidget(browser := Browser(self._context))
         return browser
 
-    def _show_browser(self, place: Place | None, search: str) -> None:
+    def _show_browser(self, place: CataloguePlace | None, search: str) -> None:
         if place:
             self.browser.search.setText(search)
             self.browser.places.go_to(place)
