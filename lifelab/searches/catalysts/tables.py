@@ -14,7 +14,8 @@ from lifelab.searches.catalysts.window import CatalystWindow
 # The bit of each cell in the kernel's neighbourhoods: the top row is highest, and in a row the right cell.
 _NEIGHBOURHOOD_BITS = (1 << np.arange(9)).reshape(3, 3)[::-1]
 # The kernel returns after this many trials, some hundredths of a second, so that it can be cancelled.
-_QUICK_TRIALS_PER_CALL = 50_000
+# Each return may wait for the interpreter while another thread holds it, so it should be no sooner.
+_QUICK_TRIALS_PER_CALL = 150_000
 # A trial takes far longer under any rule but Life's, and where edges are joined.
 _SLOW_TRIALS_PER_CALL = 1000
 
