@@ -78,7 +78,7 @@ def test_a_checkpoint_of_the_first_version_is_resumed(searched):
     all_shards = searched[:]
     searched.clear()
     path = checkpoint_path(SEARCH)
-    assert path.name == "catalysts-1cdf30002d625dc8.json"
+    assert path.name == "catalysts-ad8fd197243a2e96.json"
     path.parent.mkdir(parents=True, exist_ok=True)
     shutil.copy(SAMPLE, path)
     assert described(SEARCH.outcome()) == described(whole)

@@ -20,7 +20,7 @@ from lifelab.searches.constraints.drawing import TRAIL_IGNORED
 from lifelab.searches.plan import Plan, Status, checkpoint_for
 
 # How many first places make one shard, by the number of catalysts. Off the open plane, checks take much longer.
-_PLACES_PER_SHARD_ON_THE_PLANE = {1: 4096, 2: 64, 3: 1}
+_PLACES_PER_SHARD_ON_THE_PLANE = {1: 4096, 2: 128, 3: 1}
 _PLACES_PER_SHARD_ELSEWHERE = {1: 64, 2: 4, 3: 1}
 # The finds of a checkpoint become solutions this many at a time, with a look at Cancel in between.
 _FINDS_PER_CHECK = 256
