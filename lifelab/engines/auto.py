@@ -11,10 +11,18 @@ from lifelab.engines.protocol import Engine, EngineOptions, Stop, never
 from lifelab.engines.registry import ENGINE_NAMES, EngineSpec, engines_for, require
 
 # How long a stand-in may work before loading, or compiling, the kernels is the quicker way.
-_SECONDS_TO_LOAD, _SECONDS_TO_COMPILE = 0.3, 5.0
+_SECONDS_TO_LOAD = 0.3
+_SECONDS_TO_COMPILE = 5.0
+# The least that the stand-in takes.
 _STAND_IN_SECONDS_PER_GENERATION = 1e-4
+# The stand-in works for this long before it looks whether the kernels have come.
+_STAND_IN_SLICE_SECONDS = 0.05
+# Where nothing can stand in, the kernels are looked for this often.
+_POLL_SECONDS = 0.01
 # A finite board is compared with an earlier one this often, which is even, as B0 needs, and a multiple of many periods.
-_LOOK_EVERY, _LONG_WAY = 3840, 20_000
+_LOOK_EVERY_GENERATIONS = 3840
+# A shorter run is not worth the comparing.
+_LONG_WAY_GENERATIONS = 20_000
 
 
 class AutoEngine:
@@ -34,12 +42,14 @@ class AutoEngine:
         narrowed = marks.narrowed(board)
         if narrowed is not board and self.pinned != "auto":
             # The engine for many states runs on more grids than the one of the same name for two.
-            can_run = engines_for(narrowed, rule, self.pinned)[0].can_run(narrowed, rule)
-            narrowed = narrowed if can_run else board
+            pinned_spec = engines_for(narrowed, rule, self.pinned)[0]
+            if not pinned_spec.can_run(narrowed, rule):
+                narrowed = board
         require(self.pinned, narrowed, rule)
         # The board as it was given, and as the engines take it.
         self._given, self._board = board, narrowed
-        self._rule, self._generation = rule, generation
+        self._rule = rule
+        self._generation = generation
         self._engine: Engine | None = None
         # The engine's last snapshot, and the same with what engines do not hold.
         self._complete: tuple[Board, Board] | None = None
@@ -51,8 +61,8 @@ class AutoEngine:
         while self.generation < target:
             ahead = target - self.generation
             if not (spec := self._choose(ahead)):
-                time.sleep(0.01)
-            elif ahead > _LONG_WAY and self._rule.grid.is_finite and not self._board.photo:
+                time.sleep(_POLL_SECONDS)
+            elif ahead > _LONG_WAY_GENERATIONS and self._rule.grid.is_finite and not self._board.photo:
                 self._run_or_skip_laps(spec, ahead, stop)
             else:
                 self._run(spec, ahead, stop)
@@ -66,8 +76,8 @@ class AutoEngine:
             self.load(self.snapshot(), self._rule, self.generation + ahead - ahead % repeats.lap)
             self._repeats = repeats
             return
-        self._run(spec, _LOOK_EVERY - self.generation % _LOOK_EVERY, stop)
-        if self.generation % _LOOK_EVERY == 0:
+        self._run(spec, _LOOK_EVERY_GENERATIONS - self.generation % _LOOK_EVERY_GENERATIONS, stop)
+        if self.generation % _LOOK_EVERY_GENERATIONS == 0:
             repeats.observe(self.snapshot(), self.generation)
 
     def _able(self, pinned: str = "auto") -> Iterator[EngineSpec]:
@@ -75,7 +85,8 @@ class AutoEngine:
 
     def _best_spec(self) -> EngineSpec:
         """The engine for this board once the kernels are there. If none can run it, the last one will say why."""
-        self._best = self._best or next(self._able(self.pinned), None) or engines_for(self._board, self._rule)[-1]
+        if self._best is None:
+            self._best = next(self._able(self.pinned), None) or engines_for(self._board, self._rule)[-1]
         return self._best
 
     def _has_kernels(self) -> bool:
@@ -95,8 +106,8 @@ class AutoEngine:
             warmup.prepare_in_background(*extra) or not warmup.kernels_loaded()
         ):
             return self._stand_in()
-        patience = _SECONDS_TO_LOAD if warmup.kernels_cached(*extra) else _SECONDS_TO_COMPILE
-        is_short = generations < (patience - self._stand_in_time) / _STAND_IN_SECONDS_PER_GENERATION
+        seconds_for_kernels = _SECONDS_TO_LOAD if warmup.kernels_cached(*extra) else _SECONDS_TO_COMPILE
+        is_short = generations < (seconds_for_kernels - self._stand_in_time) / _STAND_IN_SECONDS_PER_GENERATION
         if is_short and self.pinned == "auto" and (stand_in := self._stand_in()):
             return stand_in
         warmup.load_kernels(*extra)
@@ -122,7 +133,7 @@ class AutoEngine:
         engine = self._loaded(spec)
         if not self._has_kernels():
             began = time.perf_counter()
-            engine.advance(generations, lambda: stop() or time.perf_counter() - began > 0.05)
+            engine.advance(generations, lambda: stop() or time.perf_counter() - began > _STAND_IN_SLICE_SECONDS)
             self._stand_in_time += time.perf_counter() - began
         else:
             engine.advance(generations, stop)

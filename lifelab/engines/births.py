@@ -14,6 +14,9 @@ from lifelab.storage.spreadsheet import write_csv
 
 # A spreadsheet has 1,048,576 rows.
 MAX_GENERATIONS = 1_000_000
+# A board is repetitive if it has more blocks than this for each distinct node, and this many besides.
+_BLOCKS_PER_NODE = 4
+_FEW_BLOCKS = 20_000
 
 
 class GenerationCount(NamedTuple):
@@ -39,14 +42,15 @@ def generation_counts(
     """The counts of the pattern itself, and of each of that many generations after it."""
     check_history_length(generations)
     # Tiles counts births in place, but would have to list all the cells of a repetitive board.
-    is_quick = any(spec.can_run(pattern.board, pattern.rule) for spec in (TILES, STATE_TILES)) and (
-        pattern.alive.block_count < 4 * pattern.alive.nodes.size + 20_000
-    )
-    engine, population = engine_for(pattern, options, "tiles" if is_quick else "auto"), pattern.population
+    can_tile = any(spec.can_run(pattern.board, pattern.rule) for spec in (TILES, STATE_TILES))
+    is_quick = can_tile and pattern.alive.block_count < _BLOCKS_PER_NODE * pattern.alive.nodes.size + _FEW_BLOCKS
+    engine = engine_for(pattern, options, "tiles" if is_quick else "auto")
+    population = pattern.population
     yield GenerationCount(pattern.generation, population)
     for done in range(generations):
         progress.report(done / generations)
-        before, births = population, engine.step_counting_births()
+        before = population
+        births = engine.step_counting_births()
         population = engine.population
         yield GenerationCount(engine.generation, population, births, before + births - population)
 

@@ -12,8 +12,10 @@ from lifelab.engines.protocol import Engine, EngineOptions
 
 # A tile takes some 300 bytes, and a sparse pattern has about one for each block.
 MAX_TILE_BLOCKS = 16_000_000
-# The cells that tiles of bytes, and one array for Larger than Life, may cover.
-_MAX_TILED_AREA, MAX_BOX_AREA = 1 << 34, 1 << 27
+# The cells that tiles of bytes may cover.
+_MAX_TILED_AREA = 1 << 34
+# The cells of the one array in which the scipy engine runs Larger than Life.
+MAX_BOX_AREA = 1 << 27
 STATE_KERNELS = "lifelab.engines.kernels.state_kernels"
 # Says what of a board or its rule an engine cannot run, or gives None.
 Obstacle = Callable[[QuadTree, Rule], str | None]
@@ -54,9 +56,10 @@ def tile_side(rule: Rule) -> int:
 
 def _tile_count(cells: QuadTree, rule: Rule) -> str | None:
     side = tile_side(rule)
-    area = (
-        rule.grid.width * rule.grid.height if rule.fills_space else cells.square_count(side.bit_length() - 1) * side**2
-    )
+    if rule.fills_space:
+        area = rule.grid.width * rule.grid.height
+    else:
+        area = cells.square_count(side.bit_length() - 1) * side**2
     return f"a board that covers as many as {area:,} cells" if area > _MAX_TILED_AREA else None
 
 
@@ -86,7 +89,11 @@ class EngineSpec:
         return (STATE_KERNELS,) if self.takes is _has_many_states else ()
 
     def obstacle(self, board: Board, rule: Rule) -> str | None:
-        return next(filter(None, (obstacle(board.occupied, rule) for obstacle in self.obstacles)), None)
+        """The first thing about the board or its rule that this engine cannot run."""
+        for find_obstacle in self.obstacles:
+            if obstacle := find_obstacle(board.occupied, rule):
+                return obstacle
+        return None
 
     def can_run(self, board: Board, rule: Rule) -> bool:
         return bool(self.takes(board, rule)) and not self.obstacle(board, rule)
@@ -105,23 +112,31 @@ def _has_many_states(board: Board, rule: Rule) -> bool:
 
 
 TILES = EngineSpec(
-    "tiles", "binary.tiles:TilesEngine", _has_two_states, (_b0, _twisted_edges, _span, _block_count), True
+    "tiles", "binary.tiles:TilesEngine", _has_two_states, (_b0, _twisted_edges, _span, _block_count), can_be_pinned=True
 )
-STATE_TILES = EngineSpec("tiles", "multistate.tiles:StateTilesEngine", _has_many_states, (_span, _tile_count), True)
+STATE_TILES = EngineSpec(
+    "tiles", "multistate.tiles:StateTilesEngine", _has_many_states, (_span, _tile_count), can_be_pinned=True
+)
 # `auto` takes the first that can run the board.
 ENGINES = (
     EngineSpec("adaptive", "binary.adaptive:AdaptiveEngine", _has_two_states, (_b0, _edges)),
     TILES,
-    EngineSpec("hashlife", "binary.hashlife:HashLifeEngine", _has_two_states, (_b0, _edges), True),
+    EngineSpec("hashlife", "binary.hashlife:HashLifeEngine", _has_two_states, (_b0, _edges), can_be_pinned=True),
     EngineSpec("adaptive", "multistate.adaptive:StateAdaptiveEngine", _has_many_states, (_wide, _b0, _edges)),
     STATE_TILES,
-    EngineSpec("hashlife", "multistate.hashlife:StateHashLifeEngine", _has_many_states, (_wide, _b0, _edges), True),
+    EngineSpec(
+        "hashlife",
+        "multistate.hashlife:StateHashLifeEngine",
+        _has_many_states,
+        (_wide, _b0, _edges),
+        can_be_pinned=True,
+    ),
     EngineSpec(
         "scipy",
         "reference.scipy_engine:ScipyEngine",
         lambda board, _: not board.photo,
         (_span, _cell_count, _box_area),
-        True,
+        can_be_pinned=True,
         uses_kernels=False,
         needs_kernels=False,
     ),

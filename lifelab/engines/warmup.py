@@ -64,10 +64,11 @@ def _compile(parent: Connection) -> None:
 
 def prepare_in_background(*extra: str) -> bool:
     """Ask the window's warm-up for those kernels. False if there is no window."""
-    for warmup in _running[:1]:
-        warmup.request(extra)
-        return True
-    return False
+    # One slice reads the list once, though the window may close meanwhile.
+    first = _running[:1]
+    if first:
+        first[0].request(extra)
+    return bool(first)
 
 
 class BackgroundWarmup:

@@ -18,25 +18,47 @@ from lifelab.engines.binary.hashlife import HashLifeEngine
 from lifelab.engines.protocol import Engine, EngineOptions, OutOfRoom, Stop, never
 from lifelab.engines.registry import TILES
 
+# In a trial, HashLife may fall behind by this share of the time that tiles has taken so far.
 _TRIAL_SHARE = 0.04
+# The next trial comes when tiles' time has grown by this factor.
 _BETWEEN_TRIALS = 1.5
 # After a costly trial, tiles runs until the loss is only this share of its time since.
 _LOSS_SHARE = 0.12
-# With a long way to go, trials may take up to as long as tiles has; but only this share of what lies ahead,
+# With a long way to go, a trial may take several times as long as tiles has; but only this share of what lies ahead,
 # since a soup calms down and will cost far less than its present pace suggests.
 _SHARE_OF_FUTURE = 0.002
-# A small board often suits HashLife from the start, so the first trial need not wait if the way is long.
-_FIRST_TRIAL_SHARE, _FIRST_TRIAL_SECONDS = 0.25, 0.004
+# A small board often suits HashLife from the start. So the first trial may take this share of what lies ahead,
+_FIRST_TRIAL_SHARE = 0.25
+# up to this long.
+_FIRST_TRIAL_SECONDS = 0.004
+# A trial is promising if a jump's time for each generation is below this share of the best so far.
+_PROMISING_PACE = 0.75
 # A promising trial may lose this share of what lies ahead.
 _PROMISING_SHARE = 0.15
-_SHORTEST_SLICE, _LONGEST_SLICE = 0.001, 0.02
-# Rough costs in seconds, used only to judge when a change of engine is affordable.
-_SWITCH_COST, _SWITCH_COST_PER_BLOCK = 0.001, 1e-7
+# Tiles is timed in slices: long enough to measure, and short enough to notice a change.
+_SHORTEST_SLICE_SECONDS = 0.001
+_LONGEST_SLICE_SECONDS = 0.02
+# Rough costs, used only to judge when a change of engine is affordable.
+_SWITCH_SECONDS = 0.001
+_SWITCH_SECONDS_PER_BLOCK = 1e-7
+# While HashLife leads, timing tiles again may take this share of its time.
 _PROBE_SHARE = 0.03
-_QUICK_JUMP = 0.02
-_SURPRISE = 16
-_FAR_AHEAD = 4
-_FEW_BLOCKS, _LONG_WAY = 64, 1 << 14
+# HashLife's first jump, in generations. A shorter one shows nothing.
+_SHORTEST_JUMP = 8
+# A jump is doubled if it took less than this, or this share of HashLife's time so far, or this share of tiles' for it.
+_QUICK_JUMP_SECONDS = 0.02
+_QUICK_JUMP_SHARE = 0.15
+_FAR_AHEAD_SHARE = 0.25
+# A jump is given up for shorter ones when it has taken this many times as long as the last, and at least this long.
+_SURPRISE_FACTOR = 16
+_SURPRISE_SECONDS = 0.2
+# HashLife opens with the whole way on a board of so few blocks, if the way is so many generations.
+_FEW_BLOCKS = 64
+_LONG_WAY_GENERATIONS = 1 << 14
+# HashLife leads from the start on a board of so many blocks, if it has this many for each distinct node.
+_MANY_BLOCKS = 20_000
+_REGULAR_BLOCKS_PER_NODE = 4
+# Larger counts are taken for this one, so that they fit in a float.
 _LONGEST_COUNTED = 2**200
 
 
@@ -53,18 +75,19 @@ class AdaptiveEngine(Engine):
 
     def load(self, board: Board, rule: Rule, generation: int) -> None:
         self._rule = rule
+        # In seconds: tiles' time so far, its time when the next trial is due, and what HashLife may lose in a trial.
         self._tiles_time = self._next_trial = self._allowance = 0.0
         # Tiles' seconds per generation.
         self._pace = float("inf")
         self._slice_time, self._slice_generations = 0.0, 0
         self._blocks = board.occupied.block_count
-        self._opening_left = self._opening_seconds * (self._blocks <= _FEW_BLOCKS)
+        self._opening_left = self._opening_seconds if self._blocks <= _FEW_BLOCKS else 0.0
         if self._looks_regular(board) or not self._start_tiles(board, generation):
             self._start_hashlife(board, generation)
 
     def _looks_regular(self, board: Board) -> bool:
         """Whether HashLife should lead from the start."""
-        return self._blocks > max(4 * board.occupied.nodes.size, 20_000)
+        return self._blocks > max(_REGULAR_BLOCKS_PER_NODE * board.occupied.nodes.size, _MANY_BLOCKS)
 
     def advance(self, generations: int, stop: Stop = never) -> None:
         target = self.generation + generations
@@ -72,7 +95,10 @@ class AdaptiveEngine(Engine):
             return
         while (remaining := target - self.generation) > 0:
             try:
-                (self._run_tiles if self._leader is self._tiles else self._run_hashlife)(remaining, stop)
+                if self._leader is self._tiles:
+                    self._run_tiles(remaining, stop)
+                else:
+                    self._run_hashlife(remaining, stop)
             except OutOfRoom:
                 self._pace = float("inf")
                 self._start_hashlife(self._leader.snapshot(), self._leader.generation)
@@ -81,9 +107,9 @@ class AdaptiveEngine(Engine):
                 return
 
     def _try_whole_way(self, generations: int, stop: Stop) -> bool:
-        """False if it has been stopped."""
+        """Let HashLife spend the opening on one jump. False if it has been stopped."""
         if self._leader is self._tiles:
-            if generations < _LONG_WAY:
+            if generations < _LONG_WAY_GENERATIONS:
                 self._opening_left = 0.0
                 return True
             self._start_hashlife(self._tiles.snapshot(), self._tiles.generation)
@@ -95,7 +121,9 @@ class AdaptiveEngine(Engine):
         return self._opening_left <= 0
 
     def _follow(self, leader: Engine) -> None:
-        self._leader, self.name, self.generation = leader, leader.name, leader.generation
+        self._leader = leader
+        self.name = leader.name
+        self.generation = leader.generation
 
     def step_counting_births(self) -> int:
         born = self._leader.step_counting_births()
@@ -129,15 +157,18 @@ class AdaptiveEngine(Engine):
             self._follow(self._tiles)
         return is_loaded
 
-    def _start_hashlife(self, board: Board, generation: int, jump: int = 8) -> None:
+    def _start_hashlife(self, board: Board, generation: int, jump: int = _SHORTEST_JUMP) -> None:
         self._hashlife.load(board, self._rule, generation)
         self._follow(self._hashlife)
         self._jump = jump
         self._best_pace = float("inf")
-        self._hashlife_time = self._deficit = self._probed_at = self._jump_time = self._last_jump_time = 0.0
+        # In seconds: HashLife's time so far, how far it is behind tiles, and its time when tiles was last timed.
+        self._hashlife_time = self._deficit = self._probed_at = 0.0
+        # The seconds spent on the present jump, and on the last.
+        self._jump_time = self._last_jump_time = 0.0
 
     def _switch_cost(self, blocks: int) -> float:
-        return _SWITCH_COST + _SWITCH_COST_PER_BLOCK * min(blocks, _LONGEST_COUNTED)
+        return _SWITCH_SECONDS + _SWITCH_SECONDS_PER_BLOCK * min(blocks, _LONGEST_COUNTED)
 
     def _run_tiles(self, remaining: int, stop: Stop) -> None:
         if self._is_trial_due(remaining):
@@ -149,7 +180,7 @@ class AdaptiveEngine(Engine):
                 self._deficit = perf_counter() - began
                 return
             remaining %= jump
-        length = min(max(self._tiles_time / 2, _SHORTEST_SLICE), _LONGEST_SLICE)
+        length = min(max(self._tiles_time / 2, _SHORTEST_SLICE_SECONDS), _LONGEST_SLICE_SECONDS)
 
         def follow_and_stop() -> bool:
             # Whoever decides to stop may go by the generation reached.
@@ -160,7 +191,7 @@ class AdaptiveEngine(Engine):
         self._tiles_time += seconds
         self._slice_time += seconds
         self._slice_generations += done
-        if self._slice_generations and self._slice_time >= _SHORTEST_SLICE:
+        if self._slice_generations and self._slice_time >= _SHORTEST_SLICE_SECONDS:
             self._pace = self._slice_time / min(self._slice_generations, _LONGEST_COUNTED)
             self._slice_time, self._slice_generations = 0.0, 0
 
@@ -168,9 +199,9 @@ class AdaptiveEngine(Engine):
         if self._pace == float("inf") or self._tiles_time < self._next_trial:
             return False
         ahead = self._pace * min(remaining, _LONGEST_COUNTED)
-        self._allowance = _TRIAL_SHARE * min(self._tiles_time, 3 * ahead) + min(
-            _SHARE_OF_FUTURE * ahead, 4 * self._tiles_time
-        )
+        from_past = _TRIAL_SHARE * min(self._tiles_time, 3 * ahead)
+        from_future = min(_SHARE_OF_FUTURE * ahead, 4 * self._tiles_time)
+        self._allowance = from_past + from_future
         if not self._next_trial:
             self._allowance = max(self._allowance, min(_FIRST_TRIAL_SHARE * ahead, _FIRST_TRIAL_SECONDS))
         return self._allowance >= 2 * self._switch_cost(self._tiles.size_in_blocks)
@@ -179,36 +210,48 @@ class AdaptiveEngine(Engine):
         jump = min(self._jump, remaining & -remaining)
         tiles_would_take = self._pace * min(jump, _LONGEST_COUNTED)
         until_lost = tiles_would_take + self._allowance - self._deficit
-        until_surprise = max(_SURPRISE * self._last_jump_time, 0.2, self._hashlife_time) if jump > 8 else until_lost
-        seconds, done = _timed(self._hashlife, jump, stop, min(until_lost, until_surprise) - self._jump_time)
+        time_limit = until_lost
+        if jump > _SHORTEST_JUMP:
+            until_surprise = max(_SURPRISE_FACTOR * self._last_jump_time, _SURPRISE_SECONDS, self._hashlife_time)
+            time_limit = min(until_lost, until_surprise)
+        seconds, done = _timed(self._hashlife, jump, stop, time_limit - self._jump_time)
         self._hashlife_time += seconds
         self._jump_time += seconds
-        if not done and self._jump_time < min(until_lost, until_surprise):
+        if not done and self._jump_time < time_limit:
             return
-        spent, self._jump_time = self._jump_time, 0.0
+        spent = self._jump_time
+        self._jump_time = 0.0
         self._deficit = max(0.0, self._deficit + spent - (tiles_would_take if done else 0.0))
         if done:
-            self._last_jump_time = spent
-            if self._best_pace < float("inf") and spent / min(jump, _LONGEST_COUNTED) < 0.75 * self._best_pace:
-                most = _PROMISING_SHARE * self._pace * min(remaining, _LONGEST_COUNTED)
-                self._allowance = max(self._allowance, min(self._deficit + 8 * spent, most))
-            self._best_pace = min(self._best_pace, spent / min(jump, _LONGEST_COUNTED))
-            is_worth_doubling = spent < max(_QUICK_JUMP, 0.15 * self._hashlife_time, tiles_would_take / _FAR_AHEAD)
-            if jump == self._jump and (is_worth_doubling or self._deficit > 0):
-                self._jump *= 2
+            self._learn_from_jump(jump, spent, remaining)
         elif spent < until_lost:
             # Something has changed within this jump. Shorter ones will reach it and be timed there.
-            self._jump, self._last_jump_time = max(8, jump // 8), spent
+            self._jump = max(_SHORTEST_JUMP, jump // 8)
+            self._last_jump_time = spent
             self._deficit = max(0.0, self._deficit - spent)
         if self._deficit > self._allowance:
             self._end_trial()
         elif done:
             self._probe_tiles(remaining, stop)
 
+    def _learn_from_jump(self, jump: int, seconds: float, remaining: int) -> None:
+        """After a whole jump: give a promising trial more time, and double a jump that was quick."""
+        self._last_jump_time = seconds
+        pace = seconds / min(jump, _LONGEST_COUNTED)
+        if self._best_pace < float("inf") and pace < _PROMISING_PACE * self._best_pace:
+            most = _PROMISING_SHARE * self._pace * min(remaining, _LONGEST_COUNTED)
+            self._allowance = max(self._allowance, min(self._deficit + 8 * seconds, most))
+        self._best_pace = min(self._best_pace, pace)
+        tiles_would_take = self._pace * min(jump, _LONGEST_COUNTED)
+        quick = max(_QUICK_JUMP_SECONDS, _QUICK_JUMP_SHARE * self._hashlife_time, _FAR_AHEAD_SHARE * tiles_would_take)
+        if jump == self._jump and (seconds < quick or self._deficit > 0):
+            self._jump *= 2
+
     def _end_trial(self) -> None:
         board = self._hashlife.snapshot()
         if not self._start_tiles(board, self._hashlife.generation):
-            self._pace, self._deficit = float("inf"), 0.0
+            self._pace = float("inf")
+            self._deficit = 0.0
             return
         self._next_trial = max(_BETWEEN_TRIALS * self._tiles_time, self._tiles_time + self._deficit / _LOSS_SHARE)
 
@@ -225,13 +268,14 @@ class AdaptiveEngine(Engine):
         self._allowance = max(self._allowance, _TRIAL_SHARE * self._hashlife_time)
         # The first rounds visit every tile, awake or not.
         self._tiles.advance(8, stop)
-        seconds, done = _timed(self._tiles, min(remaining + 3, 2**30) // 4 * 4, stop, _SHORTEST_SLICE)
+        seconds, done = _timed(self._tiles, min(remaining + 3, 2**30) // 4 * 4, stop, _SHORTEST_SLICE_SECONDS)
         if done:
             self._pace = seconds / done
 
 
 def _timed(engine: Engine, generations: int, stop: Stop, limit: float) -> tuple[float, int]:
     """Advance for about `limit` seconds at most; gives the seconds taken and the generations done."""
-    began, first = perf_counter(), engine.generation
+    began = perf_counter()
+    first = engine.generation
     engine.advance(generations, lambda: stop() or perf_counter() - began > limit)
     return perf_counter() - began, engine.generation - first

@@ -1,1 +1,1 @@
-"""The engines for three species and for Life on a photograph."""
+"""The engines for rules of many states or a long range, and for Life on a photograph."""

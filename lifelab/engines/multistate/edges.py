@@ -30,7 +30,8 @@ class Edge(NamedTuple):
 @lru_cache(maxsize=8)
 def edges_of(neighbourhood: Neighbourhood, is_flipped: bool) -> list[Edge]:
     """From the top down, each change of weight that no edge has yet starts the longest edge that it can."""
-    weights, reach = neighbourhood.weights[::-1] if is_flipped else neighbourhood.weights, neighbourhood.reach
+    weights = neighbourhood.weights[::-1] if is_flipped else neighbourhood.weights
+    reach = neighbourhood.reach
     changes = -np.diff(weights, axis=1, prepend=0, append=0)
     edges = []
     for y, row in enumerate(changes):

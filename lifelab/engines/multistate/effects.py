@@ -30,7 +30,8 @@ def _inherit(pixels: AnyArray, before: Bytes, alive: Bytes, _settings: PhotoSett
     height, width = pixels.shape
     places = np.flatnonzero(alive > before)
     y = places // width
-    x, total = places - y * width, np.zeros(len(places))
+    x = places - y * width
+    total = np.zeros(len(places))
     # Looking up the wrapped rows and columns is quicker than dividing.
     rows, columns = np.arange(-1, height + 1) % height * width, np.arange(-1, width + 1) % width
     sides = columns.take(x), x, columns[2:].take(x)

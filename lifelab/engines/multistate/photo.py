@@ -6,6 +6,9 @@ from lifelab.core import Board, Bytes, Photo, Rule
 from lifelab.engines.multistate.effects import effect_named
 from lifelab.engines.protocol import Engine, Stop, never
 
+# Counting the cells costs a good part of a step, so a board is looked at only this often to see if it has died.
+_COUNT_EVERY_GENERATIONS = 64
+
 
 class PhotoEngine(Engine):
     name = "picture"
@@ -13,9 +16,11 @@ class PhotoEngine(Engine):
     def load(self, board: Board, rule: Rule, generation: int) -> None:
         photo = board.photo
         assert photo
-        self._effect, self._settings = effect_named(photo.settings.effect), photo.settings
+        self._effect = effect_named(photo.settings.effect)
+        self._settings = photo.settings
         self._snapshot: Board | None = board
-        self._cells, self.generation = list(board.window(photo.area)), generation
+        self._cells = list(board.window(photo.area))
+        self.generation = generation
         is_coarse = self._effect.needs_floats and photo.pixels.dtype == np.uint8
         self._pixels = photo.pixels / 255 if is_coarse else photo.pixels
         # A snapshot shares the pixels, which are copied only if another step follows it.
@@ -25,13 +30,17 @@ class PhotoEngine(Engine):
         target = self.generation + generations
         while self.generation < target:
             if self._is_shared:
-                self._pixels, self._is_shared = self._pixels.copy(), False
+                self._pixels = self._pixels.copy()
+                self._is_shared = False
             for index, before in enumerate(self._cells):
                 alive = self._cells[index] = _next(before)
-                for channel in self._pixels[:3] if len(self._cells) == 1 else [self._pixels[index]]:
+                # A single board acts on all three colours; otherwise each colour has its own.
+                channels = self._pixels[:3] if len(self._cells) == 1 else [self._pixels[index]]
+                for channel in channels:
                     self._effect.apply(channel, before, alive, self._settings)
-            has_died = self.generation % 64 == 0 and not any(self.scores)
-            self.generation, self._snapshot = target if has_died else self.generation + 1, None
+            has_died = self.generation % _COUNT_EVERY_GENERATIONS == 0 and not any(self.scores)
+            self.generation = target if has_died else self.generation + 1
+            self._snapshot = None
             if stop():
                 return
 
@@ -51,6 +60,7 @@ class PhotoEngine(Engine):
 
 
 def _next(cells: Bytes) -> Bytes:
+    """The next generation of Life on a torus."""
     rows = np.concatenate([cells[-1:], cells, cells[:1]])
     columns = rows[:-2] + rows[1:-1] + rows[2:]
     columns = np.concatenate([columns[:, -1:], columns, columns[:, :1]], axis=1)

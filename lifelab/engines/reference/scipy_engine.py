@@ -12,9 +12,12 @@ from lifelab.engines.protocol import Engine, OutOfRoom, Stop, never
 from lifelab.engines.reference.steps import Step, step_for
 from lifelab.engines.registry import MAX_BOX_AREA, require
 
+# This many take a few milliseconds.
 _CELLS_PER_PAUSE = 1 << 18
+# A finite grid is one array if it has no more cells than this, or than this many for each live one.
 _ALWAYS_DENSE_AREA = 1 << 16
 _DENSE_AREA_PER_CELL = 256
+# The side of a patch in cells, and the rim round it, which lasts for as many generations as it is wide.
 _PATCH = 16
 _HALO = 2
 
@@ -71,7 +74,8 @@ class _WholeBoard:
     stride = 1
 
     def __init__(self, board: Board, grid: Grid) -> None:
-        self._area, self._plane_count = Rect(*grid.corner, grid.width, grid.height), len(board.planes)
+        self._area = Rect(*grid.corner, grid.width, grid.height)
+        self._plane_count = len(board.planes)
         self._cells = states_of(board.window(self._area.grown(1)))
         columns, rows = np.arange(-1, grid.width + 1), np.arange(grid.height)
         u = np.concatenate([columns, columns, np.full_like(rows, -1), np.full_like(rows, grid.width)])
@@ -106,7 +110,8 @@ class _Box:
     stride = 1
 
     def __init__(self, board: Board, rule: Rule) -> None:
-        self._rule, self._plane_count = rule, len(board.planes)
+        self._rule = rule
+        self._plane_count = len(board.planes)
         self._area = board.bounds or Rect(0, 0, 1, 1)
         self._cells = states_of(board.window(self._area))
 
@@ -115,7 +120,8 @@ class _Box:
 
     def _reachable(self) -> Rect:
         """The cells that can be alive in the next generation."""
-        grid, grown = self._rule.grid, self._area.grown(self._rule.reach)
+        grid = self._rule.grid
+        grown = self._area.grown(self._rule.reach)
         whole = grid.limits(grown)
         if self._rule.fills_space:
             return whole
@@ -127,7 +133,8 @@ class _Box:
         return Rect(across.x, down.y, across.width, down.height)
 
     def step(self, steps: list[Step]) -> Iterator[None]:
-        grid, reach, area, old = self._rule.grid, self._rule.reach, self._reachable(), self._area
+        grid, reach = self._rule.grid, self._rule.reach
+        old, area = self._area, self._reachable()
         if area.width * area.height > MAX_BOX_AREA:
             raise OutOfRoom("the pattern has grown too large for the scipy engine")
         cells = np.pad(
@@ -137,7 +144,8 @@ class _Box:
             margins = [(reach, reach) if other == axis else (0, 0) for other in range(2)]
             wraps = grid.surface is Surface.TORUS and cells.shape[axis] == size
             cells = np.pad(cells, margins, "wrap") if wraps else np.pad(cells, margins)
-        stepped, rows = np.empty((area.height, area.width), np.uint8), max(reach, _CELLS_PER_PAUSE // cells.shape[1])
+        stepped = np.empty((area.height, area.width), np.uint8)
+        rows = max(reach, _CELLS_PER_PAUSE // cells.shape[1])
         for top in range(0, area.height, rows):
             if top:
                 yield
@@ -157,7 +165,8 @@ class _Patches:
     """Only the neighbourhood of the cells is ever held, however far apart they are."""
 
     def __init__(self, board: Board, grid: Grid) -> None:
-        self._grid, self._origin = grid, origin_on_grid(board.occupied, grid)
+        self._grid = grid
+        self._origin = origin_on_grid(board.occupied, grid)
         self.stride = 1 if grid.is_bounded else _HALO
         self._planes = [blocks_from(plane, self._origin) for plane in board.planes]
 
@@ -172,7 +181,8 @@ class _Patches:
         if self._grid.surface is not Surface.PLANE:
             planes = [Blocks.joined([blocks, _images_across_edges(blocks, self._grid)]) for blocks in planes]
         # Rows of patches are stepped a batch at a time, with the blocks in and just round them.
-        blocks, plane = _end_to_end(planes), np.repeat(np.arange(len(planes)), list(map(len, planes)))
+        blocks = _end_to_end(planes)
+        plane = np.repeat(np.arange(len(planes)), list(map(len, planes)))
         order = np.argsort(blocks.y, kind="stable")
         x, y, bits, plane = blocks.x[order], blocks.y[order], blocks.bits[order], plane[order]
         cuts = [int(y[0] - 1) >> 1, *np.unique(y[_CELLS_PER_PAUSE // 128 :: _CELLS_PER_PAUSE // 128] >> 1).tolist()]
@@ -213,7 +223,8 @@ def _step_patch_rows(blocks: Blocks, plane: Ints, plane_count: int, rows: range,
     around = np.zeros((plane_count, len(patch_x), 4, 4), np.uint64)
     row, column = blocks.y[block] - 2 * patch_y[patch] + 1, blocks.x[block] - 2 * patch_x[patch] + 1
     around[plane[block], patch, row, column] = blocks.bits[block]
-    side, kept = _PATCH + 2 * _HALO, slice(8 - _HALO, 24 + _HALO)
+    side = _PATCH + 2 * _HALO
+    kept = slice(8 - _HALO, 8 + _PATCH + _HALO)
     cells = states_of(unpack(around)).swapaxes(2, 3).reshape(-1, 32, 32)[:, kept, kept].reshape(-1, side)
     for step in steps:
         cells = step(cells)
