@@ -14,10 +14,12 @@ from lifelab.formats.codecs import apgcode
 from lifelab.searches.collisions.runner import Ash
 
 NOTHING = "Nothing"
+# A longer list of products is cut short.
 MAX_KINDS_NAMED = 5
 # The cells of the largest group that is looked up as a whole, and how far apart its clusters may lie.
-_MOST_CELLS_NAMED = 40
-_WIDEST_NAMED = 24
+_MAX_GROUP_CELLS = 40
+_MAX_GROUP_SPREAD_CELLS = 24
+# The classifier follows a collision no further.
 _MAX_GENERATIONS = 40_000
 
 
@@ -30,33 +32,52 @@ class ProductNamer:
     """Some groups have a name as a whole, as four blinkers do. It remembers the answers that it has given."""
 
     def __init__(self, rule: Rule) -> None:
-        self._rule, self._names = rule, dict[object, str | None]()
+        self._rule = rule
+        # By the ash's arrangement, and by its census.
+        self._names: dict[object, str | None] = {}
         self._words: dict[object, str] = {}
 
     def name(self, ash: Ash) -> str:
         if not ash.census:
             return NOTHING
         if ash.census.total() == 1:
-            name = name_of(next(iter(ash.census)), self._rule)
+            [only] = ash.census
+            name = name_of(only, self._rule)
         else:
-            name = self._name_as_whole(ash) if ash.population <= _MOST_CELLS_NAMED and self._rule.is_life else None
-        if not name and (key := frozenset(ash.census.items())) not in self._words:
+            name = self._name_as_whole(ash)
+        return name or self._list_of_objects(ash)
+
+    def _list_of_objects(self, ash: Ash) -> str:
+        key = frozenset(ash.census.items())
+        if key not in self._words:
             self._words[key] = census_words(ash.census, self._rule, MAX_KINDS_NAMED)
-        return name or self._words[key]
+        return self._words[key]
 
     def _name_as_whole(self, ash: Ash) -> str | None:
-        cycles, xs, ys = zip(*ash.clusters, strict=True)
-        if len({cycle.velocity for cycle in cycles}) > 1 or max(max(xs) - min(xs), max(ys) - min(ys)) > _WIDEST_NAMED:
+        if ash.population > _MAX_GROUP_CELLS or not self._rule.is_life:
             return None
-        if (key := ash.arrangement) not in self._names:
-            cycle = ash.cycle
-            prefix = cycle and prefix_of(cycle.period, cycle.displacement, ash.population)
-            is_likely = cycle and not _library_sizes(prefix).isdisjoint(map(_size_of, cycle.phases))
-            self._names[key] = name_of(apgcode_of(cycle, self._rule), self._rule) if cycle and is_likely else None
+        cycles, xs, ys = zip(*ash.clusters, strict=True)
+        spread = max(max(xs) - min(xs), max(ys) - min(ys))
+        if len({cycle.velocity for cycle in cycles}) > 1 or spread > _MAX_GROUP_SPREAD_CELLS:
+            return None
+        key = ash.arrangement
+        if key not in self._names:
+            self._names[key] = self._look_up(ash)
         return self._names[key]
+
+    def _look_up(self, ash: Ash) -> str | None:
+        cycle = ash.cycle
+        if not cycle:
+            return None
+        # An apgcode is costly to make, so the sizes are compared first.
+        sizes = _library_sizes(prefix_of(cycle.period, cycle.displacement, ash.population))
+        if sizes.isdisjoint(map(_size_of, cycle.phases)):
+            return None
+        return name_of(apgcode_of(cycle, self._rule), self._rule)
 
 
 def _size_of(cells: Ints) -> tuple[int, ...]:
+    """The number of cells, and the shorter and the longer span of their box."""
     xs, ys = zip(*cells.tolist(), strict=True)
     return len(cells), *sorted((max(xs) - min(xs), max(ys) - min(ys)))
 
@@ -66,5 +87,5 @@ def _library_sizes(prefix: str) -> set[tuple[int, ...]]:
     """The population and box of the library's small objects of one kind. Most ash has none of them, and no name."""
     codes = (known.apgcode for known in known_patterns() if known.apgcode and known.apgcode.startswith(f"x{prefix}_"))
     return {
-        _size_of(apgcode.decode(code).cells()) for code in codes if apgcode.count_cells(code) <= 2 * _MOST_CELLS_NAMED
+        _size_of(apgcode.decode(code).cells()) for code in codes if apgcode.count_cells(code) <= 2 * _MAX_GROUP_CELLS
     }

@@ -19,11 +19,19 @@ if TYPE_CHECKING:
     from lifelab.searches.soups.soup_runner import ShapeCache, SoupOutcomes
 
 KERNELS = "lifelab.engines.kernels.soup_kernels"
-SAMPLES, LONGEST = 10, 10
-# Catagolue's thresholds for counting a soup as a whole.
-_METHUSELAH, _MESSLESS, _MEGASIZED = 25_000, 500, 3000
+# The soups that are kept for each object, and for the list of the longest-lived.
+_SAMPLES_KEPT = 10
+_LONGEST_KEPT = 10
+# Catagolue's thresholds for counting a soup as a whole: for a long life, a long life that leaves nothing, and much ash.
+_METHUSELAH_GENERATIONS = 25_000
+_MESSLESS_GENERATIONS = 500
+_MEGASIZED_CELLS = 3000
+# The runner's figures are rough, so a soup that comes this close to a threshold is classified.
+_LIFESPAN_MARGIN_GENERATIONS = 100
+_NEARLY_MEGASIZED_CELLS = 2700
 
-_own = threading.local()
+# Each thread keeps a runner, and the rule that it is for.
+_this_thread = threading.local()
 
 
 @dataclass(frozen=True)
@@ -38,10 +46,20 @@ class Census:
     seconds: float = field(default=0.0, compare=False)
 
     def followed_by(self, later: "Census") -> "Census":
-        more = {code: (*self.samples.get(code, ()), *soups)[:SAMPLES] for code, soups in later.samples.items()}
-        longest = sorted([*self.longest, *later.longest], key=lambda pair: (-pair[0], pair[1]))[:LONGEST]
-        soups, seconds = self.soups + later.soups, self.seconds + later.seconds
-        return Census(soups, self.counts + later.counts, self.samples | more, tuple(longest), seconds)
+        more = {code: (*self.samples.get(code, ()), *soups)[:_SAMPLES_KEPT] for code, soups in later.samples.items()}
+        longest = sorted([*self.longest, *later.longest], key=_longest_first)[:_LONGEST_KEPT]
+        return Census(
+            soups=self.soups + later.soups,
+            counts=self.counts + later.counts,
+            samples=self.samples | more,
+            longest=tuple(longest),
+            seconds=self.seconds + later.seconds,
+        )
+
+
+def _longest_first(entry: tuple[int, int]) -> tuple[int, int]:
+    lifespan, soup = entry
+    return -lifespan, soup
 
 
 @lru_cache(maxsize=2)
@@ -55,38 +73,43 @@ def run_soups(soups: Soups, numbers: range, progress: Progress) -> "SoupOutcomes
     load_kernels(KERNELS)
     from lifelab.searches.soups.soup_runner import SoupRunner
 
-    if getattr(_own, "rule", None) != soups.rule:
-        _own.runner, _own.rule = SoupRunner(_shapes(soups.rule)), soups.rule
-    runner: SoupRunner = _own.runner
+    if getattr(_this_thread, "rule", None) != soups.rule:
+        _this_thread.runner = SoupRunner(_shapes(soups.rule))
+        _this_thread.rule = soups.rule
+    runner: SoupRunner = _this_thread.runner
     return runner.run_soups(soups.bits(numbers), layout_of(soups.symmetry), progress)
 
 
 def census_of_soups(soups: Soups, numbers: range, progress: Progress | None = None) -> Census:
     """The census of one batch of a search. Any thread, or any worker of a cluster, may take it."""
-    progress, began = progress or Progress(), perf_counter()
-    soup_outcomes = run_soups(soups, numbers, progress)
+    progress = progress or Progress()
+    began = perf_counter()
+    outcomes = run_soups(soups, numbers, progress)
     if soups.is_standard:
-        _count_remarkable(soups, numbers, soup_outcomes, progress)
+        _count_remarkable(soups, numbers, outcomes, progress)
     samples = {
-        code: tuple(numbers[place] for place in np.unique(np.concatenate(parts))[:SAMPLES].tolist())
-        for code, parts in soup_outcomes.owners.items()
+        code: tuple(numbers[place] for place in np.unique(np.concatenate(parts))[:_SAMPLES_KEPT].tolist())
+        for code, parts in outcomes.owners.items()
     }
-    places = np.argsort(-soup_outcomes.lifespans, kind="stable")[:LONGEST].tolist()
-    longest = tuple(
-        (int(soup_outcomes.lifespans[place]), numbers[place]) for place in places if soup_outcomes.lifespans[place]
-    )
-    return Census(len(numbers), soup_outcomes.census(), samples, longest, perf_counter() - began)
+    places = np.argsort(-outcomes.lifespans, kind="stable")[:_LONGEST_KEPT].tolist()
+    longest = tuple((int(outcomes.lifespans[place]), numbers[place]) for place in places if outcomes.lifespans[place])
+    return Census(len(numbers), outcomes.census(), samples, longest, perf_counter() - began)
 
 
-def _count_remarkable(soups: Soups, numbers: range, soup_outcomes: "SoupOutcomes", progress: Progress) -> None:
+def _count_remarkable(soups: Soups, numbers: range, outcomes: "SoupOutcomes", progress: Progress) -> None:
     """The soup runner's lifespans are rough, so the classifier has the last word on those near a threshold."""
-    is_long = soup_outcomes.lifespans > np.where(soup_outcomes.populations, _METHUSELAH, _MESSLESS) - 100
-    for place in np.flatnonzero(is_long | (soup_outcomes.populations > 0.9 * _MEGASIZED)).tolist():
+    thresholds = np.where(outcomes.populations, _METHUSELAH_GENERATIONS, _MESSLESS_GENERATIONS)
+    is_long = outcomes.lifespans > thresholds - _LIFESPAN_MARGIN_GENERATIONS
+    is_large = outcomes.populations > _NEARLY_MEGASIZED_CELLS
+    for place in np.flatnonzero(is_long | is_large).tolist():
         verdict = classify(soups.pattern(numbers[place]), budget=Budget(progress=progress.quiet()))
-        lifespan, population = verdict.lifespan or 0, verdict.final_population or 0
-        titles = {
-            f"methuselah_{lifespan // 1000}k": lifespan >= _METHUSELAH,
-            f"messless_{lifespan // 100}h": verdict.kind == "dies" and lifespan >= _MESSLESS,
-            f"megasized_{population // 100}h": population >= _MEGASIZED,
-        }
-        soup_outcomes.add(tuple(title for title, is_earned in titles.items() if is_earned), np.array([place]))
+        lifespan = verdict.lifespan or 0
+        population = verdict.final_population or 0
+        titles = []
+        if lifespan >= _METHUSELAH_GENERATIONS:
+            titles.append(f"methuselah_{lifespan // 1000}k")
+        if verdict.kind == "dies" and lifespan >= _MESSLESS_GENERATIONS:
+            titles.append(f"messless_{lifespan // 100}h")
+        if population >= _MEGASIZED_CELLS:
+            titles.append(f"megasized_{population // 100}h")
+        outcomes.add(tuple(titles), np.array([place]))
