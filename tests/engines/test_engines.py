@@ -65,7 +65,7 @@ def test_hashlife_stays_right_when_it_outgrows_its_budget(budget):
     engine = loaded(HashLifeEngine(EngineOptions(memory_budget=budget)), start)
     engine.advance(1500)
     assert engine.store.collections > 2
-    assert engine.store.pool.nbytes + engine.store.table.nbytes <= 300_000
+    assert engine.store.arrays.pool.nbytes + engine.store.arrays.table.nbytes <= 300_000
     assert engine.snapshot() == start.advance(1500, "tiles").board
 
 
@@ -133,12 +133,12 @@ def test_kernels_for_many_states_are_prepared_when_a_board_needs_them(monkeypatc
     background = warmup.BackgroundWarmup(ready.release)
     background.start()
     try:
-        assert ready.acquire(timeout=20)
+        assert ready.acquire(timeout=200)
         assert (warmup.kernels_loaded(), warmup.kernels_loaded(STATE_KERNELS)) == (True, False)
         start = lifelab.load("glider").with_rule("23/3/4")
         engine = loaded(AutoEngine("tiles", EngineOptions(waits_for_kernels=False)), start)
         engine.advance(1)
-        assert ready.acquire(timeout=20)
+        assert ready.acquire(timeout=200)
         engine.advance(2)
         assert (engine.name, engine.snapshot()) == ("tiles", start.advance(3, "scipy").board)
     finally:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifelab.core import Bytes, Ints
-from lifelab.engines import circuit as circuits
+from lifelab.engines.kernels.gates import COUNTING_KIND, LIFE_KIND, network_for
 
 _MIN_STRIDE_BITS = 32
 # A shape's bitmap is at most this many bits; beyond it the engines are the better tool.
@@ -141,11 +141,11 @@ def _life(cells: int, stride: int) -> int:
 @lru_cache(maxsize=64)
 def stepper_for(table: bytes) -> Callable[[int, int], int]:
     """The function that steps the bits of a bitmap, given the bits in a row of it."""
-    kind, _, output, *operands = circuits.circuit_for(table).tolist()
+    kind, _, output, *operands = network_for(table).tolist()
     gates = list(zip(operands[0::3], operands[1::3], operands[2::3], strict=True))
 
     def interpret(cells: int, stride: int) -> int:
-        if kind == circuits.COUNTING_KIND:
+        if kind == COUNTING_KIND:
             one, two, other_two, four = _neighbour_sums(cells, stride)
             carry = two & other_two
             # The bits of the count, from the highest, and then the cell. The other inputs are not used.
@@ -160,4 +160,4 @@ def stepper_for(table: bytes) -> Callable[[int, int], int]:
         result: int = slots[output]
         return result
 
-    return _life if kind == circuits.LIFE_KIND else interpret
+    return _life if kind == LIFE_KIND else interpret

@@ -1,58 +1,127 @@
 """What collisions need beside the soups' loop: when gliders first meet, what is whole when, and the exact lifespan."""
 
-from __future__ import annotations
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from lifelab.core import AnyArray
-from lifelab.engines.kernels.intrinsics import Pointer, inlined, kernel, offset, pointer, signed
-from lifelab.engines.kernels.soup_world import (
-    GENERATION,
-    PLANE,
+from lifelab.core import AnyArray, Ints, Mask
+from lifelab.engines.kernels.intrinsics import Pointer, inlined, kernel, offset, pointer, pointers, record_at, signed
+from lifelab.engines.kernels.soups.gliders import GLIDER_CELLS
+from lifelab.engines.kernels.soups.world import (
     ROUND,
     SCRATCH,
-    SIDE,
-    TILES,
+    Starts,
     World,
     begin,
+    links_of,
+    other_cells,
     present_cells,
     slot_of,
     step_round,
-    word_of,
 )
-from lifelab.engines.kernels.square import step_tile, tile_population
+from lifelab.engines.kernels.support.arguments import Int64Array, Int64Array2D, Int64Array3D, Record, array_type, record
+from lifelab.engines.kernels.vectors.square import step_tile, tile_population
+from lifelab.engines.kernels.vectors.tile_layout import HALO, SIDE, TILE_WORDS, word_of
 
-# The columns of `objects`. An object is in its first phase, with its corner at (x, y), at its pattern's end.
-FIRST_PHASE, PERIOD, DX, DY, X, Y, OBJECT_SIZE = range(7)
-_WORLD = "i8[::1], u4[::1], u4[::1], i4[::1], i4[::1], i4[::1], i8[::1], i4[::1], i4[::1], u1[:, ::1], i8[:, :, ::1]"
+# The columns of a glider in a fleet: the x and y of its heading, the x and y of its middle, and its age.
+_HEADING = 0
+_MIDDLE = 2
+_AGE = 4
+_GLIDER_COLUMNS = 5
+# The cells of a 3 × 3 square in reading order, and the place of the middle one.
+_SQUARE_CELLS = 9
+_OWN_CELL = 4
 # Gliders are drawn on a torus of this side, which is too large for any to meet round the back.
-_TORUS = 512
+_TORUS_SIDE = 512
+# A cell of the torus holds three counts of this many bits. The lowest is of the live cells of its square.
+_COUNT_BITS = 5
+_COUNT_MASK = (1 << _COUNT_BITS) - 1
+# The others are of the gliders that have it alive now, and in their next generation.
+_ALIVE_SHIFT = _COUNT_BITS
+_NEXT_SHIFT = 2 * _COUNT_BITS
+# Cells this close have a neighbour in common.
+_TOUCHING_CELLS = 2
+# Two gliders can touch only if their first cells are this close.
+_NEAR_CELLS = 6
+# Beyond this gap, which allows for their wobble, two gliders take at least two generations for each cell.
+_SAFE_GAP_CELLS = 9
+_LONG_WAIT_GENERATIONS = 1 << 20
+# In place of a population.
+_NO_MATCH = -1
+
+
+@record
+class FinalObject(Record):
+    """An object of a pattern's ash. At the pattern's end it is in its first phase, with its corner at (x, y)."""
+
+    first_phase: int
+    period: int
+    dx: int
+    dy: int
+    x: int
+    y: int
+
+
+FINAL_OBJECT_DTYPE = np.dtype(FinalObject)
+
+
+class FinalObjects(NamedTuple):
+    """What each of some patterns settles into."""
+
+    # The generations between which each pattern settles.
+    earliest: Int64Array
+    ends: Int64Array
+    # The objects, and where each pattern's start among them. The last start is their number.
+    objects: Annotated[AnyArray, array_type(FINAL_OBJECT_DTYPE)]
+    object_starts: Int64Array
+    # The x and y of the cells of all phases, and in the same way where each phase starts.
+    cells: Int64Array2D
+    phase_starts: Int64Array
 
 
 @inlined
 def _place(glider: Pointer, phases: Pointer, generation: int, cell: int, axis: int) -> int:
-    """A glider is its heading's x and y, its middle's x and y, and its age."""
-    laps, phase = glider[4] + generation >> 2, glider[4] + generation & 3
-    return int(glider[2 + axis] + glider[axis] * (phases[10 * phase + 2 * cell + axis] + laps))
+    """The x or y of one of a glider's cells. `phases` is indexed [phase, cell, axis]."""
+    age = glider[_AGE] + generation
+    laps, phase = age >> 2, age & 3
+    from_middle = phases[2 * (GLIDER_CELLS * phase + cell) + axis] + laps
+    return int(glider[_MIDDLE + axis] + glider[_HEADING + axis] * from_middle)
 
 
 @inlined
 def _around(glider: Pointer, phases: Pointer, generation: int, cell: int, neighbour: int) -> int:
-    """The place on the torus of one of the nine cells round a glider's cell; 4 is itself."""
-    x, y = _place(glider, phases, generation, cell, 0), _place(glider, phases, generation, cell, 1)
-    return x + neighbour % 3 - 1 + _TORUS * (y + neighbour // 3 - 1) & _TORUS * _TORUS - 1
+    """The place on the torus of one of the nine cells round a glider's cell."""
+    x = _place(glider, phases, generation, cell, 0) + neighbour % 3 - 1
+    y = _place(glider, phases, generation, cell, 1) + neighbour // 3 - 1
+    return (x + _TORUS_SIDE * y) & (_TORUS_SIDE * _TORUS_SIDE - 1)
 
 
 @inlined
-def _draw(fleet: Pointer, size: int, phases: Pointer, generation: int, sums: Pointer, sign: int) -> None:
-    """Count in `sums` the live cells round each cell, itself included; 32 for a live cell; 1024 for one to be."""
+def _draw(fleet: Pointer, size: int, phases: Pointer, generation: int, torus: Pointer, sign: int) -> None:
+    """Add a fleet to the counts of the torus, or with a `sign` of -1 take it away."""
     for index in range(size):
-        glider = offset(fleet, 5 * index)
-        for cell in range(5):
-            sums[_around(glider, phases, generation, cell, 4)] += 32 * sign
-            sums[_around(glider, phases, generation + 1, cell, 4)] += 1024 * sign
-            for neighbour in range(9):
-                sums[_around(glider, phases, generation, cell, neighbour)] += sign
+        glider = offset(fleet, _GLIDER_COLUMNS * index)
+        for cell in range(GLIDER_CELLS):
+            torus[_around(glider, phases, generation, cell, _OWN_CELL)] += sign << _ALIVE_SHIFT
+            torus[_around(glider, phases, generation + 1, cell, _OWN_CELL)] += sign << _NEXT_SHIFT
+            for neighbour in range(_SQUARE_CELLS):
+                torus[_around(glider, phases, generation, cell, neighbour)] += sign
+
+
+@inlined
+def _is_disturbed(fleet: Pointer, size: int, phases: Pointer, generation: int, torus: Pointer) -> bool:
+    """Whether gliders of a fleet that is on the torus overlap, or its next generation is not that of each alone."""
+    for index in range(size):
+        glider = offset(fleet, _GLIDER_COLUMNS * index)
+        for cell in range(GLIDER_CELLS):
+            for neighbour in range(_SQUARE_CELLS):
+                counts = torus[_around(glider, phases, generation, cell, neighbour)]
+                in_square = counts & _COUNT_MASK
+                alive = (counts >> _ALIVE_SHIFT) & _COUNT_MASK
+                lives = in_square == 3 or (in_square == 4 and alive == 1)
+                if alive > 1 or counts >> _NEXT_SHIFT != lives:
+                    return True
+    return False
 
 
 @inlined
@@ -65,35 +134,36 @@ def _gap(one: Pointer, other: Pointer, phases: Pointer, generation: int, cell: i
 @inlined
 def _time_to_reach(fleet: Pointer, size: int, phases: Pointer, generation: int) -> int:
     """0 if two gliders have a neighbour in common; else some generations in which none can come to have."""
-    soonest = 1 << 20
+    soonest = _LONG_WAIT_GENERATIONS
     for index in range(size):
         for other_index in range(index):
-            one, other = offset(fleet, 5 * index), offset(fleet, 5 * other_index)
+            one, other = offset(fleet, _GLIDER_COLUMNS * index), offset(fleet, _GLIDER_COLUMNS * other_index)
             gap = _gap(one, other, phases, generation, 0, 0)
-            for pair in range(25 if gap <= 6 else 0):
-                if _gap(one, other, phases, generation, pair // 5, pair % 5) <= 2:
-                    return 0
-            soonest = min(soonest, max(1, 2 * (gap - 9)))
+            if gap <= _NEAR_CELLS:
+                for cell in range(GLIDER_CELLS):
+                    for other_cell in range(GLIDER_CELLS):
+                        if _gap(one, other, phases, generation, cell, other_cell) <= _TOUCHING_CELLS:
+                            return 0
+            soonest = min(soonest, max(1, 2 * (gap - _SAFE_GAP_CELLS)))
     return soonest
 
 
-@kernel("i8[::1](i8[:, :, ::1], i8[:, :, ::1], i8, i8)")
-def first_contacts(fleets: AnyArray, glider_phases: AnyArray, start: int, stop: int) -> AnyArray:
+@kernel
+def first_contacts(fleets: Int64Array3D, glider_phases: Int64Array3D, start: int, stop: int) -> Ints:
     """For each fleet in Life, the first generation whose next is other than if each glider were alone; else `stop`."""
-    contacts, torus = np.full(len(fleets), stop), np.zeros(_TORUS * _TORUS, np.int32)
-    size, phases = fleets.shape[1], pointer(glider_phases)
+    contacts = np.full(len(fleets), stop)
+    torus = np.zeros(_TORUS_SIDE * _TORUS_SIDE, np.int32)
+    size = fleets.shape[1]
+    phases = pointer(glider_phases)
     for index in range(len(fleets)):
-        fleet, generation = offset(pointer(fleets), 5 * size * index), start
+        fleet = pointer(fleets[index])
+        generation = start
         while generation < contacts[index]:
             wait = _time_to_reach(fleet, size, phases, generation)
             if not wait:
                 _draw(fleet, size, phases, generation, pointer(torus), 1)
-                for cell in range(5 * size):
-                    for neighbour in range(9):
-                        total = torus[_around(offset(fleet, cell // 5 * 5), phases, generation, cell % 5, neighbour)]
-                        count, alive, expected = total & 31, total >> 5 & 31, total >> 10
-                        if alive > 1 or expected != (count == 3 or (count == 4 and alive == 1)):
-                            contacts[index] = generation
+                if _is_disturbed(fleet, size, phases, generation, pointer(torus)):
+                    contacts[index] = generation
                 _draw(fleet, size, phases, generation, pointer(torus), -1)
             generation += max(wait, 1)
     return contacts
@@ -102,15 +172,17 @@ def first_contacts(fleets: AnyArray, glider_phases: AnyArray, start: int, stop: 
 @inlined
 def _is_alive(world: World, cells: Pointer, x: int, y: int) -> int:
     tile = world.places[slot_of(world, x // SIDE, y // SIDE)]
-    return signed(cells[32 * tile + word_of(y % SIDE)]) >> x % SIDE + 4 & 1
+    return (signed(cells[TILE_WORDS * tile + word_of(y % SIDE)]) >> (x % SIDE + HALO)) & 1
 
 
 @inlined
 def _stands_clear(world: World, thing: Pointer, size: int) -> bool:
+    """Whether those cells are alive, and no others that touch them."""
     # The cells themselves come first, since a thing that is gone fails on those.
-    for around in range(4, 13):
+    for turn in range(_SQUARE_CELLS):
+        neighbour = (_OWN_CELL + turn) % _SQUARE_CELLS
         for index in range(size):
-            x, y = thing[2 * index] + around % 3 - 1, thing[2 * index + 1] + around % 9 // 3 - 1
+            x, y = thing[2 * index] + neighbour % 3 - 1, thing[2 * index + 1] + neighbour // 3 - 1
             is_own = False
             for cell in range(size):
                 is_own |= thing[2 * cell] == x and thing[2 * cell + 1] == y
@@ -119,91 +191,87 @@ def _stands_clear(world: World, thing: Pointer, size: int) -> bool:
     return True
 
 
-@kernel(f"b1[:, ::1]({_WORLD}, i8[:, ::1], i8[:, :, :, ::1])")
+@kernel
 def stand_clear(
-    state: AnyArray, cells: AnyArray, links: AnyArray, tiles: AnyArray, places: AnyArray, lists: AnyArray,
-    populations: AnyArray, even: AnyArray, odd: AnyArray, soups: AnyArray, spots: AnyArray,
-    generations: AnyArray, things: AnyArray,
-) -> AnyArray:  # fmt: skip
-    """For each pattern and each of its things: whether that is there at its generation, and touches nothing."""
-    world = World(
-        pointer(state), pointer(cells), pointer(links), pointer(tiles), pointer(places), pointer(lists),
-        pointer(populations), pointer(even), pointer(odd),
-    )  # fmt: skip
-    answers, (_, count, size, _) = np.zeros(generations.shape, np.bool_), things.shape
-    for index in range(len(soups)):
-        begin(world, offset(pointer(soups), index * soups.shape[1]), spots[index], 0)
+    arrays: World, starts: Starts, generations: Int64Array2D, things: Annotated[AnyArray, array_type(np.int64, 4)]
+) -> Mask:
+    """For each pattern and each of its things: whether that is there at its generation, and touches nothing.
+
+    `things` is indexed [pattern, thing, cell, x or y].
+    """
+    world = pointers(arrays)
+    answers = np.zeros(generations.shape, np.bool_)
+    _, count, size, _ = things.shape
+    for index in range(len(starts.bits)):
+        begin(world, starts, index)
         waiting = count
         while waiting:
             for number in range(count):
-                if 0 <= state[GENERATION] - generations[index, number] < ROUND:
-                    thing = offset(pointer(things), 2 * size * (count * index + number))
-                    answers[index, number] = _stands_clear(world, thing, size)
+                if 0 <= world.state.generation - generations[index, number] < ROUND:
+                    answers[index, number] = _stands_clear(world, pointer(things[index, number]), size)
                     waiting -= 1
             step_round(world)
     return answers
 
 
 @inlined
-def _match(
-    world: World, cells: Pointer, objects: Pointer, count: int, starts: Pointer, phases: Pointer, ago: int
-) -> int:
-    """The population, if the board is just what the objects were so many generations before the end; else -1."""
-    expected = population = 0
-    for number in range(count):
-        row = offset(objects, OBJECT_SIZE * number)
-        laps, phase = -ago // row[PERIOD], row[FIRST_PHASE] + -ago % row[PERIOD]
-        for index in range(starts[phase], starts[phase + 1]):
-            x, y = row[X] + laps * row[DX] + phases[2 * index], row[Y] + laps * row[DY] + phases[2 * index + 1]
-            if not _is_alive(world, cells, x, y):
-                return -1
-        expected += starts[phase + 1] - starts[phase]
-    for tile in range(1, world.state[TILES]):
-        population += tile_population(offset(cells, 32 * tile))
-    return expected if expected == population else -1
+def _match(world: World, cells: Pointer, final: FinalObjects, pattern: int, generation: int) -> int:
+    """The population, if those cells are just what a pattern's final objects are at that generation; else _NO_MATCH."""
+    since_end = generation - final.ends[pattern]
+    expected = 0
+    for number in range(final.object_starts[pattern], final.object_starts[pattern + 1]):
+        row = record_at(final.objects, number)
+        laps = since_end // row.period
+        phase = row.first_phase + since_end % row.period
+        left, top = row.x + laps * row.dx, row.y + laps * row.dy
+        for index in range(final.phase_starts[phase], final.phase_starts[phase + 1]):
+            if not _is_alive(world, cells, left + final.cells[2 * index], top + final.cells[2 * index + 1]):
+                return _NO_MATCH
+            expected += 1
+    population = 0
+    for tile in range(1, world.state.tile_count):
+        population += tile_population(offset(cells, TILE_WORDS * tile))
+    return population if population == expected else _NO_MATCH
 
 
-@kernel(f"i8[:, ::1]({_WORLD}, i8[::1], i8[::1], i8[::1], i8[:, ::1], i8[::1], i8[:, ::1])")
-def lifespans(
-    state: AnyArray, cells: AnyArray, links: AnyArray, tiles: AnyArray, places: AnyArray, lists: AnyArray,
-    populations: AnyArray, even: AnyArray, odd: AnyArray, soups: AnyArray, spots: AnyArray,
-    earliest: AnyArray, ends: AnyArray, first_objects: AnyArray, objects: AnyArray, starts: AnyArray, phases: AnyArray,
-) -> AnyArray:  # fmt: skip
+@inlined
+def _run_until_match(world: World, final: FinalObjects, pattern: int) -> int:
+    """Step whole rounds until the board is its final objects, or has reached its end. Gives the last `_match`."""
+    end = final.ends[pattern]
+    while True:
+        now = world.state.generation
+        if now >= min(final.earliest[pattern], end):
+            population = _match(world, present_cells(world), final, pattern, now)
+            if population != _NO_MATCH or now >= end:
+                return population
+        step_round(world)
+
+
+@kernel
+def lifespans(arrays: World, starts: Starts, final_arrays: FinalObjects) -> tuple[Ints, Ints]:
     """For each pattern, the generation from which it is its final objects, and its population then.
 
-    The patterns are run again; each settles between its `earliest` and its end.
-    `phases` has the cells of the objects' phases, from their `starts`.
+    The patterns are run again. Both figures are 0 for one that does not come to be those objects.
     """
-    world = World(
-        pointer(state), pointer(cells), pointer(links), pointer(tiles), pointer(places), pointer(lists),
-        pointer(populations), pointer(even), pointer(odd),
-    )  # fmt: skip
-    answers, scratch = np.zeros((len(soups), 2), np.int64), offset(world.cells, SCRATCH)
-    for index in range(len(soups)):
-        own, count = (
-            offset(pointer(objects), OBJECT_SIZE * first_objects[index]),
-            first_objects[index + 1] - first_objects[index],
-        )
-        end, population = ends[index], -1
-        begin(world, offset(pointer(soups), index * soups.shape[1]), spots[index], 0)
-        while True:
-            now = state[GENERATION]
-            if now >= min(earliest[index], end):
-                population = _match(
-                    world, present_cells(world), own, count, pointer(starts), pointer(phases), end - now
-                )
-            if population >= 0 or now >= end:
+    world = pointers(arrays)
+    final = pointers(final_arrays)
+    scratch = offset(world.cells, SCRATCH)
+    generations = np.zeros(len(starts.bits), np.int64)
+    populations = np.zeros(len(starts.bits), np.int64)
+    for pattern in range(len(starts.bits)):
+        begin(world, starts, pattern)
+        population = _run_until_match(world, final, pattern)
+        generation = world.state.generation
+        round_start = max(generation - ROUND, 0)
+        # It may have settled within the last round, whose generations are made again from the board before it.
+        while population != _NO_MATCH:
+            generations[pattern] = generation
+            populations[pattern] = population
+            generation -= 1
+            if generation <= round_start:
                 break
-            step_round(world)
-        # The other plane still has the board of a round ago.
-        before = offset(world.cells, PLANE * (~(now // ROUND) & 1))
-        for back in range(1, ROUND + 1):
-            if population < 0:
-                break
-            answers[index, 0], answers[index, 1] = now - back + 1, population
-            for tile in range(1, state[TILES] if now else 0):
-                step_tile(before, scratch, tile, offset(world.links, 8 * tile), ROUND - back, world.even, world.odd)
-            population = (
-                _match(world, scratch, own, count, pointer(starts), pointer(phases), end - now + back) if now else -1
-            )
-    return answers
+            for tile in range(1, world.state.tile_count):
+                links = links_of(world, tile)
+                step_tile(other_cells(world), scratch, tile, links, generation - round_start, world.even, world.odd)
+            population = _match(world, scratch, final, pattern, generation)
+    return generations, populations

@@ -18,36 +18,60 @@ from lifelab.engines.kernels.intrinsics import (
 )
 from lifelab.engines.kernels.support.bounds import pointer_type
 
-# The head of every program.
-METHOD, REACH, STATES, ALTERNATES = range(4)
-# The head goes on, for the methods that look up: the cells asked about, and a list's words and symmetry.
-CELLS, WORDS, PERMUTES = range(4, 7)
-# For the methods that count: how many runs, tables and edges there are, and where parts of the program start.
-BIRTHS, SURVIVALS, SLANTS, EDGES, STATE_WEIGHTS, SHAPE, ODD_SHAPE = range(7, 14)
+# A program is a rule as an array of numbers: `multistate.programs` writes it. These are the entries of its head.
+METHOD = 0
+# The range of the neighbourhood, in cells.
+REACH = 1
+STATES = 2
+# Whether odd and even generations have different programs.
+ALTERNATES = 3
+# For the methods that look up: the number of cells asked about.
+CELLS = 4
+# For a list of transitions: the 32-bit words that have a bit for each, and whether neighbours may come in any order.
+WORDS = 5
+PERMUTES = 6
+# For the methods that count: the number of runs of counts for birth and for survival, of tables of sums, and of edges.
+BIRTHS = 7
+SURVIVALS = 8
+SLANTS = 9
+EDGES = 10
+# Where these parts of the program start; 0 for one that it lacks.
+STATE_WEIGHTS = 11
+SHAPE = 12
+ODD_SHAPE = 13
+# The length of the head.
 HEAD = 14
 
 # The methods, and what follows the head of their programs.
-# LOOK_UP has the root, the offsets of its cells in the window, and the nodes, which lead to offsets in the program.
-# LOOK_UP_BIRTHS has the same, for Life in colours: counts decide who lives, and survivors keep their state.
-# MATCH has the offsets of its cells, then `TransitionList.accepts`, and then each transition's next state.
-# The others have the first count and the length less one of each run of births, and then of survivals.
-# SUM_EDGES then has the slant of each table of sums, any weights of the states, and one shape or two.
+# A decision tree: the root, the offsets of its cells in the window, and the nodes, which lead to places in the program.
+LOOK_UP = 0
+# The same, for Life in colours: counts decide who lives, and survivors keep their state.
+LOOK_UP_BIRTHS = 1
+# A list of transitions: the offsets of its cells, then `TransitionList.accepts`, and then each one's next state.
+MATCH = 2
+# Counts of the 3 × 3 square: the first count and the length less one of each run of births, and then of survivals.
+COUNT_NINE = 3
+# Counts of any shape: the same runs, the slant of each table of sums, any weights of the states, and one shape or two.
 # A shape has the number of its plain edges and of its weighted ones, and then those edges.
 # An edge is an offset to add and one to take, and then any weight.
-LOOK_UP, LOOK_UP_BIRTHS, MATCH, COUNT_NINE, SUM_EDGES = range(5)
+SUM_EDGES = 4
+
+# A tree asks about one of these numbers of cells, so that its loops are unrolled.
+FEW_TREE_CELLS = 5
+ALL_TREE_CELLS = 9
 # Four leaves side by side are this many cells across.
 LEAVES_SIDE = 8
-_SUBSETS_OF_NEIGHBOURS = 256
+_SUBSETS_OF_NEIGHBOURS = 1 << 8
 
 
 @inlined
 def look_up(program: Pointer, cell: Pointer) -> int:
     """A cell's next state."""
     node: int = program[HEAD]
-    for index in range(5):
+    for index in range(FEW_TREE_CELLS):
         node = program[node + cell[program[HEAD + 1 + index]]]
-    if program[CELLS] > 5:
-        for index in range(5, 9):
+    if program[CELLS] > FEW_TREE_CELLS:
+        for index in range(FEW_TREE_CELLS, ALL_TREE_CELLS):
             node = program[node + cell[program[HEAD + 1 + index]]]
     return node
 
@@ -67,6 +91,7 @@ def _accepting(program: Pointer, place: int, state: int, word: int) -> int:
 
 @inlined
 def _fitting_in_order(program: Pointer, cell: Pointer, word: int, fitting: int) -> int:
+    """Those of the `fitting` transitions that accept each neighbour in its own place."""
     for place in range(1, program[CELLS]):
         fitting &= _accepting(program, place, cell[program[HEAD + place]], word)
         if not fitting:
@@ -77,7 +102,8 @@ def _fitting_in_order(program: Pointer, cell: Pointer, word: int, fitting: int) 
 @inlined
 def _fitting_in_any_order(program: Pointer, cell: Pointer, word: int, fitting: int) -> int:
     """`filled` has, for each subset of the places, the transitions in which the first neighbours can fill it."""
-    count, filled = program[CELLS] - 1, _word_for_each_subset()
+    count = program[CELLS] - 1
+    filled = _word_for_each_subset()
     everything = (1 << count) - 1
     for subset in range(everything + 1):
         filled[subset] = 0
@@ -86,7 +112,7 @@ def _fitting_in_any_order(program: Pointer, cell: Pointer, word: int, fitting: i
         if filled[subset]:
             state = cell[program[HEAD + 1 + count_bits(subset)]]
             for place in range(count):
-                if not subset >> place & 1:
+                if not (subset >> place) & 1:
                     filled[subset | 1 << place] |= filled[subset] & _accepting(program, place + 1, state, word)
     return int(filled[everything])
 
@@ -122,10 +148,11 @@ def step_byte_leaves(
     for quadrant in range(4):
         for row in range(4):
             scratch[8 * (quadrant >> 1) + 2 * row + (quadrant & 1)] = pool[8 * quad[quadrant] + row]
-    cells, out = as_bytes(scratch), as_bytes(leaf)
+    cells = as_bytes(scratch)
+    out = as_bytes(leaf)
     is_list = program[METHOD] == MATCH
     if generations == 2:
-        between = offset(cells, 64)
+        between = offset(cells, LEAVES_SIDE * LEAVES_SIDE)
         for y in range(1, 7):
             for x in range(1, 7):
                 between[LEAVES_SIDE * y + x] = _next_state(program, offset(cells, LEAVES_SIDE * y + x), is_list)

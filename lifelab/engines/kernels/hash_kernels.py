@@ -1,17 +1,17 @@
 """The inner loops of HashLife; `lifelab.engines.binary.node_store` explains the structure.
 
-A record of the pool is eight int32. A leaf is sixteen 16-bit rows, or 4×4 bytes and then zeros. A branch is its four
+A node of the pool is eight int32. A leaf is sixteen 16-bit rows, or 4×4 bytes and then zeros. A branch is its four
 children, its middle half a quarter of its side in generations later, the same for one shorter step, and that step's
-exponent. Record 0 is the empty square of every size.
+exponent. Node 0 is the empty square of every size. A quad is four nodes in reading order.
 """
 
-from __future__ import annotations
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from lifelab.core import Bytes, Indices, Ints
-from lifelab.engines.circuit import LIFE_KIND
+from lifelab.core import AnyArray
 from lifelab.engines.kernels.decision_step import step_byte_leaves
+from lifelab.engines.kernels.gates import KIND, LIFE_KIND
 from lifelab.engines.kernels.intrinsics import (
     Pointer,
     as_words,
@@ -21,51 +21,145 @@ from lifelab.engines.kernels.intrinsics import (
     lowest_bit,
     offset,
     pointer,
+    pointers,
     prefetch,
+    record_at,
     select,
     signed,
     without_lowest_bit,
 )
-from lifelab.engines.kernels.leaf_group import GROUP_GENERATIONS, GROUP_SIZE, step_leaf_group
-from lifelab.engines.kernels.square import step_leaves, step_marked_leaves
+from lifelab.engines.kernels.support.arguments import (
+    Int32,
+    Int32Array,
+    Int32Array2D,
+    Record,
+    UInt8Array,
+    array_type,
+    record,
+)
+from lifelab.engines.kernels.vectors.leaf_group import GROUP_GENERATIONS, GROUP_SIZE, step_leaf_group
+from lifelab.engines.kernels.vectors.square import step_leaves, step_marked_leaves
 
+# A leaf is 2 to this power cells across.
 LEAF_LEVEL = 4
-FULL_RESULT, SHORT_RESULT, SHORT_EXPONENT = 4, 5, 6
+NODE_WORDS = 8
+# The words of a branch that follow its four children.
+FULL_RESULT = 4
+SHORT_RESULT = 5
+SHORT_EXPONENT = 6
+# In those words, until they are worked out.
 UNKNOWN = -1
 
-# Values of `kinds`.
-FREE, LEAF, BRANCH, MARKED = 0, 1, 2, 4
+# Values of `kinds`. MARKED is a bit that is added to the others while garbage is collected.
+FREE = 0
+LEAF = 1
+BRANCH = 2
+MARKED = 4
 
-# Entries of `state`. LIMIT is how many records may be in use before the store must make room.
-COUNT, LIMIT, CURSOR, MASK, DEPTH, EXPONENT, ANSWER, LEAF_FORM = range(8)
-STATE_SIZE = 8
-# Values of LEAF_FORM. Each halves the side of the cells that a leaf holds.
-BITS, WITH_MARKS, BYTES = range(3)
+# Values of `leaf_form`. Each halves the side of the cells that a leaf holds.
+BITS = 0
+WITH_MARKS = 1
+BYTES = 2
+
+# What `evaluate` reports.
+DONE = 0
+PAUSED = 1
+FULL = 2
 
 # Nodes of one level are stepped this many at a time, so that the waits for their memory overlap.
 BATCH = 64
-# A frame of the stack is a list of nodes, each to be replaced by its result. Its fields: their number, level and step;
-# how far the list has been read; which half of the step the batch is in; the batch's size; and how many places wait.
-LENGTH, LEVEL, STEP, _READ, _HALF, _SIZE, _WAITS = range(7)
-# Then come the list, the batch, and each place that waits with the index of its node in the batch.
-NODES, _BATCH_NODES, _WAITING, FRAME_SIZE = 8, 8 + 9 * BATCH, 8 + 10 * BATCH, 8 + 19 * BATCH
+# More nodes than one pass of the main loop can make.
+HEADROOM = 14 * BATCH + 1
 # The step that only takes a node's middle.
 _MIDDLE = -1
-# The parts of `scratch`: quads or leaves to be found, the nodes found, a small table of the batch, and a rule's room.
-_FOUND, _SEEN, _RULE_ROOM, SCRATCH_SIZE = 36 * BATCH, 45 * BATCH, 45 * BATCH + 256, 45 * BATCH + 384
-# More records than one pass of the main loop can make.
-HEADROOM = 14 * BATCH + 1
 
-DONE, PAUSED, FULL = range(3)
+# A frame's row of `lists` starts with its nodes, of which there are up to nine for each of the outer frame's batch.
+# Then comes its own batch.
+_BATCH_START = 9 * BATCH
+# Then each place of the list that waits for a result, shifted up, with the index of its node in the batch below that.
+_WAITING_START = _BATCH_START + BATCH
+_PLACE_SHIFT = 8
+LIST_SIZE = _WAITING_START + 9 * BATCH
 
-_STORE = "int32[:, ::1], uint8[::1], int32[::1], int64[::1]"
+# `scratch` starts with the quads or leaves that are to be found. Then come the nodes found for them.
+_FOUND_START = 4 * 9 * BATCH
+# Then a small hash table of the batch.
+_SEEN_START = _FOUND_START + 9 * BATCH
+_SEEN_SLOTS = 256
+# Then room in which to step leaves of bytes.
+_BYTE_ROOM_START = _SEEN_START + _SEEN_SLOTS
+SCRATCH_SIZE = _BYTE_ROOM_START + 128
+
+# The bit of a hash that tells a leaf from a branch.
 _LEAF_TAG = 1 << 30
-_Store = tuple[Pointer, Pointer, Pointer, Pointer]
+# How many nodes ahead of its use a node is asked for.
+_PREFETCH_LEAD = 8
+
+
+@record
+class StoreState(Record):
+    """How full the store is."""
+
+    # The nodes in use, and how many there may be before the store must make room.
+    count: int
+    limit: int
+    # No node before this one is free.
+    cursor: int
+    # The length of the table, less one.
+    mask: int
+    leaf_form: int
+
+
+class StoreArrays(NamedTuple):
+    """The memory of a `NodeStore`."""
+
+    pool: Int32Array2D
+    kinds: UInt8Array
+    # Nodes by their content, with open addressing. A slot has a node in its low bits, and the rest of the hash above.
+    table: Int32Array
+    scratch: Int32Array
+    state: StoreState
+
+
+@record
+class JumpFrame(Record):
+    """A list of nodes of one level, each of which is to be replaced by its result."""
+
+    length: Int32
+    level: Int32
+    # The exponent of the step, or _MIDDLE.
+    step: Int32
+    # How far the list has been read.
+    read: Int32
+    # The nodes of the batch, and the places of the list that wait for them.
+    batch_size: Int32
+    waiting_count: Int32
+    is_in_second_half: Int32
+
+
+@record
+class JumpState(Record):
+    """A jump of 2 ** `exponent` generations. When its `depth` in frames is 0, the `answer` is the node reached."""
+
+    exponent: int
+    depth: int
+    answer: int
+
+
+FRAME_DTYPE = np.dtype(JumpFrame)
+
+
+class JumpStack(NamedTuple):
+    """A jump under way: a frame for each level, in place of recursion."""
+
+    frames: Annotated[AnyArray, array_type(FRAME_DTYPE)]
+    lists: Int32Array2D
+    state: JumpState
 
 
 @inlined
-def _addresses(pool: Indices, kinds: Bytes, table: Indices, state: Ints) -> _Store:
-    return pointer(pool), pointer(kinds), pointer(table), pointer(state)
+def _words_of(pool: Pointer, node: int) -> Pointer:
+    return offset(pool, NODE_WORDS * node)
 
 
 @inlined
@@ -76,7 +170,7 @@ def _mix(first: np.uint64, second: np.uint64) -> np.uint64:
 
 @inlined
 def _branch_hash(quad: Pointer) -> int:
-    """30 bits. A slot of the table holds an index in its low bits and the rest of the hash above."""
+    """A hash of 30 bits."""
     north = np.uint64(quad[0]) | np.uint64(quad[1]) << np.uint64(32)
     south = np.uint64(quad[2]) | np.uint64(quad[3]) << np.uint64(32)
     code: int = signed(_mix(north, south) >> np.uint64(34))
@@ -92,59 +186,60 @@ def _leaf_hash(leaf: Pointer) -> int:
 
 
 @inlined
-def _allocate(store: _Store, kind: int, slot: int, tag: int) -> int:
-    _, kinds, table, state = store
-    node: int = state[CURSOR]
-    while kinds[node] != FREE:
+def _allocate(store: StoreArrays, kind: int, slot: int, tag: int) -> int:
+    state = store.state
+    node = state.cursor
+    while store.kinds[node] != FREE:
         node += 1
-    state[CURSOR] = node + 1
-    state[COUNT] += 1
-    kinds[node] = kind
-    table[slot] = tag | node
+    state.cursor = node + 1
+    state.count += 1
+    store.kinds[node] = kind
+    store.table[slot] = tag | node
     return node
 
 
 @inlined
-def _find_branch(store: _Store, quad: Pointer, code: int) -> int:
-    pool, _, table, state = store
+def _find_branch(store: StoreArrays, quad: Pointer, code: int) -> int:
+    """The node of a quad with that hash, made if it is new."""
     nw, ne, sw, se = quad[0], quad[1], quad[2], quad[3]
     if not nw | ne | sw | se:
         return 0
-    mask = state[MASK]
+    mask = store.state.mask
     slot, tag = code & mask, code & ~mask
-    while table[slot]:
-        node: int = table[slot] ^ tag
+    while store.table[slot]:
+        # If the tags differ, bits above the mask are left.
+        node: int = store.table[slot] ^ tag
         if node <= mask:
-            record = offset(pool, 8 * node)
-            if not (record[0] ^ nw) | (record[1] ^ ne) | (record[2] ^ sw) | (record[3] ^ se):
+            words = _words_of(store.pool, node)
+            if not (words[0] ^ nw) | (words[1] ^ ne) | (words[2] ^ sw) | (words[3] ^ se):
                 return node
         slot = (slot + 1) & mask
     node = _allocate(store, BRANCH, slot, tag)
-    record = offset(pool, 8 * node)
-    record[0], record[1], record[2], record[3] = nw, ne, sw, se
-    record[FULL_RESULT] = record[SHORT_RESULT] = record[SHORT_EXPONENT] = UNKNOWN
+    words = _words_of(store.pool, node)
+    words[0], words[1], words[2], words[3] = nw, ne, sw, se
+    words[FULL_RESULT] = words[SHORT_RESULT] = words[SHORT_EXPONENT] = UNKNOWN
     return node
 
 
 @inlined
-def _find_leaf(store: _Store, leaf: Pointer, code: int) -> int:
-    pool, _, table, state = store
-    words = as_words(leaf)
-    a, b, c, d = words[0], words[1], words[2], words[3]
+def _find_leaf(store: StoreArrays, leaf: Pointer, code: int) -> int:
+    """The node of a leaf with that hash, made if it is new."""
+    wanted = as_words(leaf)
+    a, b, c, d = wanted[0], wanted[1], wanted[2], wanted[3]
     if not a | b | c | d:
         return 0
-    mask = state[MASK]
+    mask = store.state.mask
     slot, tag = code & mask, code & ~mask
-    while table[slot]:
-        node: int = table[slot] ^ tag
+    while store.table[slot]:
+        node: int = store.table[slot] ^ tag
         if node <= mask:
-            record = as_words(offset(pool, 8 * node))
-            if not (record[0] ^ a) | (record[1] ^ b) | (record[2] ^ c) | (record[3] ^ d):
+            words = as_words(_words_of(store.pool, node))
+            if not (words[0] ^ a) | (words[1] ^ b) | (words[2] ^ c) | (words[3] ^ d):
                 return node
         slot = (slot + 1) & mask
     node = _allocate(store, LEAF, slot, tag)
-    record = as_words(offset(pool, 8 * node))
-    record[0], record[1], record[2], record[3] = a, b, c, d
+    words = as_words(_words_of(store.pool, node))
+    words[0], words[1], words[2], words[3] = a, b, c, d
     return node
 
 
@@ -154,270 +249,334 @@ def _set_quad(quad: Pointer, nw: int, ne: int, sw: int, se: int) -> None:
 
 
 @inlined
-def _join_all(store: _Store, quads: Pointer, count: int, out: Pointer) -> None:
+def _join_all(store: StoreArrays, quads: Pointer, count: int, out: Pointer) -> None:
     """The nodes of several quads. Asking for all their memory first lets the waits overlap."""
-    pool, _, table, state = store
-    mask = state[MASK]
+    pool, table = store.pool, store.table
+    mask = store.state.mask
     for index in range(count):
         out[index] = code = _branch_hash(offset(quads, 4 * index))
         prefetch(offset(table, code & mask))
+    # One word has a bit for each of 64 quads.
     for first in range(0, count, 64):
-        some, nodes, size = offset(quads, 4 * first), offset(out, first), min(64, count - first)
+        some_quads = offset(quads, 4 * first)
+        nodes = offset(out, first)
+        size = min(64, count - first)
         # Most are in the first or second slot tried. Those are taken without a jump, and the rest noted as bits.
         for index in range(size):
             code = signed(nodes[index])
-            one, next_one = table[code & mask] ^ code & ~mask, table[code + 1 & mask] ^ code & ~mask
-            nodes[index] = node = select(one <= mask, one, select(next_one <= mask, next_one, 0))
-            prefetch(offset(pool, 8 * node))
+            tag = code & ~mask
+            in_first = table[code & mask] ^ tag
+            in_second = table[(code + 1) & mask] ^ tag
+            nodes[index] = node = select(in_first <= mask, in_first, select(in_second <= mask, in_second, 0))
+            prefetch(_words_of(pool, node))
         missed = 0
         for index in range(size):
-            record, quad = as_words(offset(pool, 8 * nodes[index])), as_words(offset(some, 4 * index))
-            missed |= select((record[0] ^ quad[0]) | (record[1] ^ quad[1]) != 0, 1 << index, 0)
+            words = as_words(_words_of(pool, nodes[index]))
+            wanted = as_words(offset(some_quads, 4 * index))
+            missed |= select((words[0] ^ wanted[0]) | (words[1] ^ wanted[1]) != 0, 1 << index, 0)
         while missed:
-            index, missed = lowest_bit(missed), without_lowest_bit(missed)
-            nodes[index] = _find_branch(store, offset(some, 4 * index), _branch_hash(offset(some, 4 * index)))
+            index = lowest_bit(missed)
+            missed = without_lowest_bit(missed)
+            quad = offset(some_quads, 4 * index)
+            nodes[index] = _find_branch(store, quad, _branch_hash(quad))
 
 
 @inlined
-def _open_batch(store: _Store, batch: Pointer, size: int, nines: Pointer, scratch: Pointer) -> None:
-    """List the nine overlapping squares of each node."""
-    pool, joined = store[0], offset(scratch, _FOUND)
+def _prefetch_children(pool: Pointer, batch: Pointer, size: int) -> None:
     for index in range(size):
         for quadrant in range(4):
-            prefetch(offset(pool, 8 * pool[8 * batch[index] + quadrant]))
+            prefetch(_words_of(pool, _words_of(pool, batch[index])[quadrant]))
+
+
+@inlined
+def _open_batch(store: StoreArrays, batch: Pointer, size: int, nines: Pointer) -> None:
+    """List the nine overlapping squares of each node: its four children, and the five that lie between them."""
+    pool = store.pool
+    joined = offset(store.scratch, _FOUND_START)
+    _prefetch_children(pool, batch, size)
     for index in range(size):
-        record, quads = offset(pool, 8 * batch[index]), offset(scratch, 20 * index)
-        nw, ne = offset(pool, 8 * record[0]), offset(pool, 8 * record[1])
-        sw, se = offset(pool, 8 * record[2]), offset(pool, 8 * record[3])
+        children = _words_of(pool, batch[index])
+        nw, ne = _words_of(pool, children[0]), _words_of(pool, children[1])
+        sw, se = _words_of(pool, children[2]), _words_of(pool, children[3])
+        quads = offset(store.scratch, 5 * 4 * index)
         _set_quad(quads, nw[1], ne[0], nw[3], ne[2])
         _set_quad(offset(quads, 4), nw[2], nw[3], sw[0], sw[1])
         _set_quad(offset(quads, 8), nw[3], ne[2], sw[1], se[0])
         _set_quad(offset(quads, 12), ne[2], ne[3], se[0], se[1])
         _set_quad(offset(quads, 16), sw[1], se[0], sw[3], se[2])
-    _join_all(store, scratch, 5 * size, joined)
+    _join_all(store, store.scratch, 5 * size, joined)
     for index in range(size):
-        record, five, nine = offset(pool, 8 * batch[index]), offset(joined, 5 * index), offset(nines, 9 * index)
-        nine[0], nine[1], nine[2] = record[0], five[0], record[1]
-        nine[3], nine[4], nine[5] = five[1], five[2], five[3]
-        nine[6], nine[7], nine[8] = record[2], five[4], record[3]
+        children = _words_of(pool, batch[index])
+        between = offset(joined, 5 * index)
+        nine = offset(nines, 9 * index)
+        nine[0], nine[1], nine[2] = children[0], between[0], children[1]
+        nine[3], nine[4], nine[5] = between[1], between[2], between[3]
+        nine[6], nine[7], nine[8] = children[2], between[4], children[3]
 
 
 @inlined
-def _join_fours(store: _Store, nodes: Pointer, size: int, scratch: Pointer) -> None:
+def _join_fours(store: StoreArrays, nodes: Pointer, size: int) -> None:
     """Replace each nine of the list by the four squares that they make."""
     for index in range(size):
         for quadrant in range(4):
             corner = offset(nodes, 9 * index + quadrant + (quadrant >> 1))
-            _set_quad(offset(scratch, 16 * index + 4 * quadrant), corner[0], corner[1], corner[3], corner[4])
-    _join_all(store, scratch, 4 * size, nodes)
+            _set_quad(offset(store.scratch, 16 * index + 4 * quadrant), corner[0], corner[1], corner[3], corner[4])
+    _join_all(store, store.scratch, 4 * size, nodes)
 
 
 @inlined
-def _known_result(record: Pointer, level: int, exponent: int) -> int:
+def _known_result(branch: Pointer, level: int, exponent: int) -> int:
     if exponent >= level - 2:
-        return int(record[FULL_RESULT])
-    return select(record[SHORT_EXPONENT] == exponent, record[SHORT_RESULT], UNKNOWN)
+        return int(branch[FULL_RESULT])
+    return select(branch[SHORT_EXPONENT] == exponent, branch[SHORT_RESULT], UNKNOWN)
 
 
 @inlined
-def _remember(record: Pointer, level: int, exponent: int, result: int) -> None:
+def _remember(branch: Pointer, level: int, exponent: int, result: int) -> None:
     if exponent >= level - 2:
-        record[FULL_RESULT] = result
+        branch[FULL_RESULT] = result
     else:
-        record[SHORT_RESULT], record[SHORT_EXPONENT] = result, exponent
+        branch[SHORT_RESULT] = result
+        branch[SHORT_EXPONENT] = exponent
 
 
 @inlined
-def _collect_batch(pool: Pointer, frame: Pointer, seen: Pointer) -> int:
+def _collect_batch(store: StoreArrays, frame: JumpFrame, nodes: Pointer) -> int:
     """Read on in the list, putting in the known results, until the distinct other nodes fill a batch."""
-    nodes, batch, waiting = offset(frame, NODES), offset(frame, _BATCH_NODES), offset(frame, _WAITING)
-    place, length, level, step = signed(frame[_READ]), frame[LENGTH], frame[LEVEL], frame[STEP]
-    size = waits = 0
+    batch = offset(nodes, _BATCH_START)
+    waiting = offset(nodes, _WAITING_START)
+    seen = offset(store.scratch, _SEEN_START)
+    length, level, step = frame.length, frame.level, frame.step
+    place = signed(frame.read)
+    size = waiting_count = 0
     while place < length and size <= BATCH // 2:
-        unknown, count = 0, min(BATCH // 2, length - place)
+        count = min(BATCH // 2, length - place)
+        unknown = 0
         for index in range(count):
             node = signed(nodes[place + index])
-            result = select(node != 0, _known_result(offset(pool, 8 * node), level, step), 0)
+            result = select(node != 0, _known_result(_words_of(store.pool, node), level, step), 0)
             nodes[place + index] = select(result == UNKNOWN, node, result)
             unknown |= select(result == UNKNOWN, 1 << index, 0)
         while unknown:
-            at, unknown = place + lowest_bit(unknown), without_lowest_bit(unknown)
+            own_place = place + lowest_bit(unknown)
+            unknown = without_lowest_bit(unknown)
+            node = nodes[own_place]
             # `seen` is never cleared, so what it says is checked. A repeat that it misses is merely stepped twice.
-            node, earlier = nodes[at], signed(seen[nodes[at] & 255])
-            index = seen[node & 255] = select((earlier < size) & (batch[earlier] == node), earlier, size)
-            batch[size], waiting[waits] = node, at << 8 | index
-            size, waits = size + (index == size), waits + 1
+            slot = node & (_SEEN_SLOTS - 1)
+            earlier = signed(seen[slot])
+            index = seen[slot] = select((earlier < size) & (batch[earlier] == node), earlier, size)
+            batch[size] = node
+            size += index == size
+            waiting[waiting_count] = own_place << _PLACE_SHIFT | index
+            waiting_count += 1
         place += count
-    frame[_READ], frame[_SIZE], frame[_WAITS] = place, size, waits
+    frame.read = place
+    frame.batch_size = size
+    frame.waiting_count = waiting_count
     return size
 
 
 @inlined
-def _finish_batch(pool: Pointer, frame: Pointer, results: Pointer) -> None:
-    for index in range(frame[_SIZE] if frame[STEP] != _MIDDLE else 0):
-        _remember(offset(pool, 8 * frame[_BATCH_NODES + index]), frame[LEVEL], frame[STEP], results[index])
-    for index in range(frame[_WAITS]):
-        frame[NODES + (frame[_WAITING + index] >> 8)] = results[frame[_WAITING + index] & 255]
+def _finish_batch(store: StoreArrays, frame: JumpFrame, nodes: Pointer) -> None:
+    """Remember the results that have been found for the batch, and put them in the places that wait."""
+    results = offset(store.scratch, _FOUND_START)
+    if frame.step != _MIDDLE:
+        for index in range(frame.batch_size):
+            _remember(_words_of(store.pool, nodes[_BATCH_START + index]), frame.level, frame.step, results[index])
+    for index in range(frame.waiting_count):
+        waiting = nodes[_WAITING_START + index]
+        nodes[waiting >> _PLACE_SHIFT] = results[waiting & ((1 << _PLACE_SHIFT) - 1)]
 
 
 @inlined
-def _step_smallest(store: _Store, batch: Pointer, size: int, step: int, circuit: Pointer, scratch: Pointer) -> None:
-    """Put the results of 32x32 nodes among the found."""
-    pool, _, table, state = store
-    generations, found, mask = 0 if step == _MIDDLE else 1 << min(step, 3), offset(scratch, _FOUND), state[MASK]
-    for index in range(size):
-        for quadrant in range(4):
-            prefetch(offset(pool, 8 * pool[8 * batch[index] + quadrant]))
+def _step_to_leaves(store: StoreArrays, batch: Pointer, size: int, generations: int, program: Pointer) -> None:
+    """Write the middles of 32x32 nodes, so many generations on, at the start of the scratch."""
+    pool, scratch = store.pool, store.scratch
+    leaf_form = store.state.leaf_form
     grouped = 0
-    if generations == GROUP_GENERATIONS and state[LEAF_FORM] == BITS and circuit[0] == LIFE_KIND:
+    if generations == GROUP_GENERATIONS and leaf_form == BITS and program[KIND] == LIFE_KIND:
         # A group that is at least half full is filled up with the empty node.
         while size - grouped >= GROUP_SIZE // 2:
             for index in range(size, grouped + GROUP_SIZE):
                 batch[index] = 0
-            step_leaf_group(pool, offset(batch, grouped), offset(scratch, 8 * grouped))
+            step_leaf_group(pool, offset(batch, grouped), _words_of(scratch, grouped))
             grouped += GROUP_SIZE
     for index in range(grouped, size):
-        quad, leaf = offset(pool, 8 * batch[index]), offset(scratch, 8 * index)
-        if state[LEAF_FORM] == BYTES:
-            step_byte_leaves(pool, quad, generations >> 2, circuit, leaf, offset(scratch, _RULE_ROOM))
-        elif state[LEAF_FORM] == WITH_MARKS:
-            step_marked_leaves(pool, quad, generations >> 1, circuit, leaf)
+        quad = _words_of(pool, batch[index])
+        leaf = _words_of(scratch, index)
+        if leaf_form == BYTES:
+            step_byte_leaves(pool, quad, generations >> BYTES, program, leaf, offset(scratch, _BYTE_ROOM_START))
+        elif leaf_form == WITH_MARKS:
+            step_marked_leaves(pool, quad, generations >> WITH_MARKS, program, leaf)
         else:
-            step_leaves(pool, quad, generations, circuit, leaf)
-    for index in range(size):
-        found[index] = code = _leaf_hash(offset(scratch, 8 * index))
-        prefetch(offset(table, code & mask))
-    for index in range(size):
-        prefetch(offset(pool, 8 * (table[found[index] & mask] & mask)))
-    for index in range(size):
-        found[index] = _find_leaf(store, offset(scratch, 8 * index), found[index])
+            step_leaves(pool, quad, generations, program, leaf)
 
 
 @inlined
-def _take_middles(store: _Store, nodes: Pointer, count: int, scratch: Pointer) -> None:
-    pool = store[0]
+def _find_leaves(store: StoreArrays, count: int) -> None:
+    """Put the nodes of the leaves at the start of the scratch among the found."""
+    found = offset(store.scratch, _FOUND_START)
+    mask = store.state.mask
     for index in range(count):
-        record = offset(pool, 8 * nodes[index])
+        found[index] = code = _leaf_hash(_words_of(store.scratch, index))
+        prefetch(offset(store.table, code & mask))
+    for index in range(count):
+        prefetch(_words_of(store.pool, store.table[found[index] & mask] & mask))
+    for index in range(count):
+        found[index] = _find_leaf(store, _words_of(store.scratch, index), found[index])
+
+
+@inlined
+def _take_middles(store: StoreArrays, nodes: Pointer, count: int) -> None:
+    """Replace each node by its middle, which is the innermost child of each of its children."""
+    for index in range(count):
+        children = _words_of(store.pool, nodes[index])
         for quadrant in range(4):
-            scratch[4 * index + quadrant] = pool[8 * record[quadrant] + 3 - quadrant]
-    _join_all(store, scratch, count, nodes)
+            store.scratch[4 * index + quadrant] = _words_of(store.pool, children[quadrant])[3 - quadrant]
+    _join_all(store, store.scratch, count, nodes)
 
 
-@kernel(f"int64({_STORE}, int32[:, ::1], int32[::1], int32[::1], int64)")
-def evaluate(
-    pool: Indices, kinds: Bytes, table: Indices, state: Ints,
-    stack: Indices, circuit: Indices, work: Indices, quota: int,
-) -> int:  # fmt: skip
+@kernel
+def begin_jump(stack: JumpStack, node: int, level: int, exponent: int) -> None:
+    """Put a node on an empty stack, to be stepped 2 ** `exponent` generations."""
+    frame = record_at(stack.frames, 0)
+    frame.length = 1
+    frame.level = level
+    frame.step = exponent
+    stack.lists[0, 0] = node
+    stack.state.exponent = exponent
+    stack.state.depth = 1
+
+
+@kernel
+def evaluate(store_arrays: StoreArrays, stack_arrays: JumpStack, program: Int32Array, quota: int) -> int:
     """Work on the stack until its first frame's one node has its result, the quota is spent or the store is full.
 
     A node's nine overlapping squares are stepped and joined into four, and those are stepped again.
     For a step shorter than a quarter of the node's side, the first half is skipped.
     """
-    store = _addresses(pool, kinds, table, state)
-    records, status, scratch, gates = store[0], store[3], pointer(work), pointer(circuit)
-    depth, exponent, found = state[DEPTH], state[EXPONENT], offset(scratch, _FOUND)
-    while quota > 0 and status[COUNT] + HEADROOM <= status[LIMIT]:
-        frame = offset(pointer(stack), FRAME_SIZE * (depth - 1))
-        nodes = offset(frame, NODES)
-        if frame[_READ] < frame[LENGTH]:
-            size = _collect_batch(records, frame, offset(scratch, _SEEN))
-            level, batch, inner = frame[LEVEL], offset(frame, _BATCH_NODES), offset(frame, FRAME_SIZE)
+    store = pointers(store_arrays)
+    stack = pointers(stack_arrays)
+    depth = stack.state.depth
+    exponent = stack.state.exponent
+    while quota > 0 and store.state.count + HEADROOM <= store.state.limit:
+        frame = record_at(stack.frames, depth - 1)
+        nodes = offset(stack.lists, LIST_SIZE * (depth - 1))
+        if frame.read < frame.length:
+            size = _collect_batch(store, frame, nodes)
+            batch = offset(nodes, _BATCH_START)
             quota -= size
-            if size and level == LEAF_LEVEL + 1:
-                _step_smallest(store, batch, size, frame[STEP], gates, scratch)
-                _finish_batch(records, frame, found)
+            if size and frame.level == LEAF_LEVEL + 1:
+                generations = 0 if frame.step == _MIDDLE else 1 << min(frame.step, LEAF_LEVEL - 1)
+                _prefetch_children(store.pool, batch, size)
+                _step_to_leaves(store, batch, size, generations, pointer(program))
+                _find_leaves(store, size)
+                _finish_batch(store, frame, nodes)
             elif size:
-                _open_batch(store, batch, size, offset(inner, NODES), scratch)
-                inner[LENGTH], inner[LEVEL], inner[_READ], frame[_HALF] = 9 * size, level - 1, 0, 0
-                inner[STEP], depth = _MIDDLE if exponent < level - 2 else exponent, depth + 1
-                if inner[STEP] == _MIDDLE and level > LEAF_LEVEL + 2:
-                    _take_middles(store, offset(inner, NODES), 9 * size, scratch)
-                    inner[_READ] = 9 * size
+                # The first half of the batch's step is a frame of its own.
+                inner = record_at(stack.frames, depth)
+                inner_nodes = offset(nodes, LIST_SIZE)
+                _open_batch(store, batch, size, inner_nodes)
+                frame.is_in_second_half = False
+                inner.length = 9 * size
+                inner.level = frame.level - 1
+                inner.step = _MIDDLE if exponent < frame.level - 2 else exponent
+                inner.read = 0
+                depth += 1
+                if inner.step == _MIDDLE and inner.level > LEAF_LEVEL + 1:
+                    _take_middles(store, inner_nodes, 9 * size)
+                    inner.read = 9 * size
         elif depth == 1:
-            status[ANSWER], status[DEPTH] = nodes[0], 0
+            stack.state.answer = nodes[0]
+            stack.state.depth = 0
             return DONE
         else:
-            outer = offset(frame, -FRAME_SIZE)
-            if outer[_HALF]:
-                _join_all(store, nodes, outer[_SIZE], found)
-                _finish_batch(records, outer, found)
+            outer = record_at(stack.frames, depth - 2)
+            if outer.is_in_second_half:
+                _join_all(store, nodes, outer.batch_size, offset(store.scratch, _FOUND_START))
+                _finish_batch(store, outer, offset(nodes, -LIST_SIZE))
                 depth -= 1
             else:
-                _join_fours(store, nodes, outer[_SIZE], scratch)
-                frame[LENGTH], frame[STEP], frame[_READ], outer[_HALF] = 4 * outer[_SIZE], exponent, 0, 1
-    status[DEPTH] = depth
+                # The same frame goes on with the second half.
+                _join_fours(store, nodes, outer.batch_size)
+                outer.is_in_second_half = True
+                frame.length = 4 * outer.batch_size
+                frame.step = exponent
+                frame.read = 0
+    stack.state.depth = depth
     return PAUSED if quota <= 0 else FULL
 
 
 @inlined
 def _has_empty_rim(pool: Pointer, node: int) -> bool:
     for quadrant in range(4):
+        child = _words_of(pool, _words_of(pool, node)[quadrant])
         for part in range(4):
-            if part != 3 - quadrant and pool[8 * pool[8 * node + quadrant] + part]:
+            if part != 3 - quadrant and child[part]:
                 return False
     return True
 
 
-@kernel(f"UniTuple(int64, 2)({_STORE}, int32[::1], int64, int64, int64)")
-def framed(
-    pool: Indices, kinds: Bytes, table: Indices, state: Ints, work: Indices, root: int, level: int, least: int
-) -> tuple[int, int]:
+@kernel
+def framed(arrays: StoreArrays, root: int, level: int, least: int) -> tuple[int, int]:
     """The root, about the same centre, at a level of at least `least` with its cells in the middle quarter."""
-    store = _addresses(pool, kinds, table, state)
-    records, scratch = store[0], pointer(work)
-    node = offset(scratch, 64)
+    store = pointers(arrays)
+    scratch = store.scratch
+    node = offset(scratch, _FOUND_START)
     node[0] = root
-    while level > LEAF_LEVEL + 1 and level > least - 2 and _has_empty_rim(records, node[0]):
-        _take_middles(store, node, 1, scratch)
+    while level > LEAF_LEVEL + 1 and level > least - 2 and _has_empty_rim(store.pool, node[0]):
+        _take_middles(store, node, 1)
         level -= 1
     for _ in range(max(2, least - level)):
+        # Each child becomes the innermost of four, of which the others are empty.
         for index in range(16):
             scratch[index] = 0
         for quadrant in range(4):
-            scratch[4 * quadrant + 3 - quadrant] = records[8 * node[0] + quadrant]
+            scratch[4 * quadrant + 3 - quadrant] = _words_of(store.pool, node[0])[quadrant]
         quad = offset(scratch, 16)
         _join_all(store, scratch, 4, quad)
         node[0] = _find_branch(store, quad, _branch_hash(quad))
         level += 1
-    return node[0], level
+    return signed(node[0]), level
 
 
-@kernel(f"void({_STORE}, int32[:, ::1], int32[::1])")
-def intern(pool: Indices, kinds: Bytes, table: Indices, state: Ints, rows: Indices, out: Indices) -> None:
+@kernel
+def intern(arrays: StoreArrays, rows: Int32Array2D, out: Int32Array) -> None:
     """The nodes of rows that are all leaves (eight words) or all quads of nodes (four)."""
-    store = _addresses(pool, kinds, table, state)
+    store = pointers(arrays)
     width = rows.shape[1]
     for index in range(len(rows)):
         row = offset(pointer(rows), width * index)
-        if width == 8:
+        if width == NODE_WORDS:
             out[index] = _find_leaf(store, row, _leaf_hash(row))
         else:
             out[index] = _find_branch(store, row, _branch_hash(row))
 
 
-@kernel(f"void({_STORE}, int32[::1], int64, int64)")
-def index_records(
-    pool: Indices, kinds: Bytes, table: Indices, state: Ints, work: Indices, start: int, stop: int
-) -> None:
-    """Enter those records of the pool in an emptied table."""
-    records, slots, codes, mask = pointer(pool), pointer(table), pointer(work), state[MASK]
-    for first in range(start, stop, 64):
-        count = min(64, stop - first)
+@kernel
+def index_nodes(arrays: StoreArrays, start: int, stop: int) -> None:
+    """Enter those nodes of the pool in an emptied table."""
+    pool, kinds, table, codes, state = pointers(arrays)
+    mask = state.mask
+    for first in range(start, stop, BATCH):
+        count = min(BATCH, stop - first)
         for index in range(count):
-            record = offset(records, 8 * (first + index))
-            codes[index] = _leaf_hash(record) if kinds[first + index] == LEAF else _branch_hash(record)
-            prefetch(offset(slots, codes[index] & mask))
+            words = _words_of(pool, first + index)
+            codes[index] = _leaf_hash(words) if kinds[first + index] == LEAF else _branch_hash(words)
+            prefetch(offset(table, codes[index] & mask))
         for index in range(count):
             if kinds[first + index] != FREE:
                 slot = codes[index] & mask
-                while slots[slot]:
+                while table[slot]:
                     slot = (slot + 1) & mask
-                slots[slot] = codes[index] & ~mask | (first + index)
+                table[slot] = (codes[index] & ~mask) | (first + index)
 
 
-@kernel("UniTuple(int64, 2)(int32[:, ::1], uint8[::1], int32[::1], int64, boolean, int64)")
-def mark(pool: Indices, kinds: Bytes, pending: Indices, size: int, with_results: bool, quota: int) -> tuple[int, int]:
+@kernel
+def mark(arrays: StoreArrays, pending: Int32Array, size: int, with_results: bool, quota: int) -> tuple[int, int]:
     """Mark what the first `size` of `pending` lead to. Gives how many are left pending and were marked."""
+    pool, kinds = arrays.pool, arrays.kinds
+    followed_words = SHORT_RESULT + 1 if with_results else 4
     marked = 0
     while size and marked < quota:
         size -= 1
@@ -425,26 +584,29 @@ def mark(pool: Indices, kinds: Bytes, pending: Indices, size: int, with_results:
         if node <= 0 or kinds[node] & MARKED:
             continue
         if kinds[node] == BRANCH:
-            for field in range(SHORT_RESULT + 1 if with_results else 4):
-                pending[size] = pool[node, field]
+            for word in range(followed_words):
+                pending[size] = pool[node, word]
                 size += 1
         kinds[node] |= MARKED
         marked += 1
     return size, marked
 
 
-@kernel("void(int32[:, ::1], uint8[::1], int64, int64)")
-def forget_unmarked_results(pool: Indices, kinds: Bytes, start: int, stop: int) -> None:
+@kernel
+def forget_unmarked_results(arrays: StoreArrays, start: int, stop: int) -> None:
+    pool, kinds = arrays.pool, arrays.kinds
     for node in range(start, stop):
         if kinds[node] == BRANCH | MARKED:
-            for field in (FULL_RESULT, SHORT_RESULT):
-                result = pool[node, field]
+            for word in (FULL_RESULT, SHORT_RESULT):
+                result = pool[node, word]
                 if result > 0 and not kinds[result] & MARKED:
-                    pool[node, field] = UNKNOWN
+                    pool[node, word] = UNKNOWN
 
 
-@kernel("int64(int32[:, ::1], int32[::1], int32[:, ::1], int32[::1], int32[::1])")
-def list_children(pool: Indices, nodes: Indices, rows: Indices, children: Indices, seen: Indices) -> int:
+@kernel
+def list_children(
+    pool: Int32Array2D, nodes: Int32Array, rows: Int32Array2D, children: Int32Array, seen: Int32Array
+) -> int:
     """List the distinct children of `nodes`, 0 first, and write each node as four places in that list.
 
     `seen` is an empty hash table, of a power of two that exceeds four times the number of nodes.
@@ -454,8 +616,8 @@ def list_children(pool: Indices, nodes: Indices, rows: Indices, children: Indice
     children[0] = 0
     count = 1
     for index in range(len(nodes)):
-        if index + 8 < len(nodes):
-            prefetch(offset(pointer(pool), 8 * nodes[index + 8]))
+        if index + _PREFETCH_LEAD < len(nodes):
+            prefetch(_words_of(pointer(pool), nodes[index + _PREFETCH_LEAD]))
         for quadrant in range(4):
             child = pool[nodes[index], quadrant]
             place = 0

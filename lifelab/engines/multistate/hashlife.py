@@ -26,7 +26,7 @@ class StateHashLifeEngine(HashLifeEngine):
         assert lookup
         return lookup_program(lookup, LEAVES_SIDE), kernels.BYTES
 
-    def _records_of(self, board: Board, level: int) -> tuple[Indices, Sequence[Indices]]:
+    def _nodes_of(self, board: Board, level: int) -> tuple[Indices, Sequence[Indices]]:
         blocks, levels = board.state_tables(board.occupied.x, board.occupied.y, level)
         leaves = np.zeros((4 * len(blocks), 32), np.uint8)
         leaves[:, :16] = blocks.reshape(-1, 2, 4, 2, 4).swapaxes(2, 3).reshape(-1, 16)

@@ -13,11 +13,12 @@ from lifelab.core.rules.rule import Lookup, Rule
 from lifelab.core.rules.super_states import lookup_for
 from lifelab.core.rules.transition_list import TransitionList
 from lifelab.engines.kernels import decision_step as layout
-from lifelab.engines.kernels.state_kernels import CHUNK
+from lifelab.engines.kernels.vectors.chunks import CHUNK
 from lifelab.engines.multistate.edges import Edge, edges_of
 
 
 def window_stride(side: int, reach: int) -> int:
+    """The cells in a row of the window: a tile's, and a margin of whole chunks on each side."""
     return side + 2 * (reach // CHUNK + 1) * CHUNK
 
 
@@ -50,10 +51,14 @@ def lookup_program(lookup: Lookup, stride: int, tree_method: int = layout.LOOK_U
 
 def _tree_program(tree: DecisionTree, stride: int, method: int) -> Indices:
     """The kernels ask about five cells or nine, so a tree with fewer first asks idle questions."""
-    count, states = 5 if len(tree.cells) <= 5 else 9, tree.state_count
+    count = layout.FEW_TREE_CELLS if len(tree.cells) <= layout.FEW_TREE_CELLS else layout.ALL_TREE_CELLS
+    states = tree.state_count
     idle = np.arange(len(tree.nodes) - 1, len(tree.nodes) - 1 + count - len(tree.cells), dtype=np.int32)
     nodes = np.concatenate([tree.nodes, np.repeat(idle[:, None], states, axis=1)])
-    start, rows, program = layout.HEAD + 1 + count, np.array([len(nodes) - 1]), nodes.copy()
+    start = layout.HEAD + 1 + count
+    program = nodes.copy()
+    # From the root down, the number of a node is replaced by its place in the program. The last level has states.
+    rows = np.array([len(nodes) - 1])
     for _ in range(count - 1):
         program[rows] = start + nodes[rows] * states
         rows = np.unique(nodes[rows])

@@ -9,10 +9,11 @@ import numpy as np
 from lifelab.analysis.objects.cycle import Cycle
 from lifelab.core import Bytes, Ints, Mask, Progress, Rule
 from lifelab.engines.kernels import collision_kernels as kernels
-from lifelab.engines.kernels.soup_world import SAMPLE_EVERY
-from lifelab.searches.soups.soup_runner import INSET, ShapeCache, SoupRunner, spots_of
+from lifelab.engines.kernels.soups.world import SAMPLE_EVERY
+from lifelab.searches.soups.soup_runner import INSET, ShapeCache, SoupOutcomes, SoupRunner, starts_of
 
-_LONGEST_JOINT_PERIOD = 120
+# Clusters whose common period is longer than this many generations are not taken for one object.
+_MAX_JOINT_PERIOD = 120
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -34,7 +35,7 @@ class Ash:
         """All of it as one, if it has one velocity and a short period."""
         cycles = {cycle for cycle, _, _ in self.clusters}
         period = math.lcm(*(cycle.period for cycle in cycles))
-        if len({cycle.velocity for cycle in cycles}) != 1 or period > _LONGEST_JOINT_PERIOD:
+        if len({cycle.velocity for cycle in cycles}) != 1 or period > _MAX_JOINT_PERIOD:
             return None
         dx, dy, generations = cycles.pop().velocity
         phases = tuple(self.cells(self.end + time) for time in range(period))
@@ -43,7 +44,7 @@ class Ash:
     @property
     def arrangement(self) -> tuple[object, ...]:
         """Equal for ash that is the same but for its place, as far as this runner's cycles tell."""
-        _, left, top = min(self.clusters, key=lambda cluster: cluster[1:])
+        left, top = min((x, y) for _, x, y in self.clusters)
         return tuple(sorted((x - left, y - top, id(cycle)) for cycle, x, y in self.clusters))
 
 
@@ -56,8 +57,9 @@ class CollisionRunner:
     def stand_clear(self, patterns: Ints, generations: Ints, things: Ints) -> Mask:
         """Whether each thing of each pattern is there and touches nothing, at the next multiple of four generations."""
         bits, layout = _laid_out(patterns)
-        arguments = np.ascontiguousarray(generations), np.ascontiguousarray(things + INSET)
-        return kernels.stand_clear(*self._soups.world, bits, spots_of(layout), *arguments)
+        generations = np.ascontiguousarray(generations)
+        things = np.ascontiguousarray(things + INSET)
+        return kernels.stand_clear(self._soups.world, starts_of(bits, layout), generations, things)
 
     def settle(self, patterns: Ints, progress: Progress, is_exact: bool = True) -> list[Ash | None]:
         """None for one that does not come to rest. A lifespan that `is_exact` takes a second run."""
@@ -67,33 +69,53 @@ class CollisionRunner:
         outcomes = self._soups.run_soups(bits, layout, progress)
         censuses: list[Counter[str]] = [Counter() for _ in patterns]
         clusters: list[list[tuple[Cycle, int, int]]] = [[] for _ in patterns]
-        rows, phases = [np.zeros((0, 1 + kernels.OBJECT_SIZE), np.int64)], [np.zeros((0, 2), np.int64)]
         for facts, places in outcomes.clusters:
             assert facts.cycle
-            own = np.broadcast_to((len(phases), facts.period, facts.dx, facts.dy), (len(places), 4))
-            rows.append(np.column_stack([places[:, 0], own, places[:, 1:] + INSET]))
-            phases += facts.cycle.phases
             for owner, x, y in places.tolist():
                 clusters[owner].append((facts.cycle, x, y))
                 for apgcode in facts.objects:
                     censuses[owner][apgcode] += 1
-        objects = np.concatenate(rows)
-        objects = objects[np.argsort(objects[:, 0], kind="stable")]
-        ends = outcomes.ends.copy()
-        ends[outcomes.unsettled] = 0
-        # The population, which is sampled, falls into its rhythm no later than the cells do.
-        earliest = outcomes.lifespans - 2 * SAMPLE_EVERY
-        exact = np.column_stack([outcomes.lifespans, outcomes.populations])
+        lifespans, populations = outcomes.lifespans, outcomes.populations
         if is_exact:
-            exact = kernels.lifespans(
-                *self._soups.world, bits, spots_of(layout), earliest, ends,
-                np.searchsorted(objects[:, 0], np.arange(len(patterns) + 1)), np.ascontiguousarray(objects[:, 1:]),
-                np.cumsum([0, *map(len, phases)]), np.ascontiguousarray(np.concatenate(phases)),
-            )  # fmt: skip
-        return [
-            None if index in outcomes.unsettled else Ash(censuses[index], lifespan, population, end, clusters[index])
-            for index, ((lifespan, population), end) in enumerate(zip(exact.tolist(), ends.tolist(), strict=True))
-        ]
+            starts = starts_of(bits, layout)
+            lifespans, populations = kernels.lifespans(self._soups.world, starts, _final_objects(outcomes))
+        ashes: list[Ash | None] = list(
+            map(Ash, censuses, lifespans.tolist(), populations.tolist(), outcomes.ends.tolist(), clusters)
+        )
+        for index in outcomes.unsettled:
+            ashes[index] = None
+        return ashes
+
+
+def _final_objects(outcomes: SoupOutcomes) -> kernels.FinalObjects:
+    """The ash of the patterns, as the kernel takes it."""
+    places = np.concatenate([np.zeros((0, 3), np.int64), *(part for _, part in outcomes.clusters)])
+    objects = np.empty(len(places), kernels.FINAL_OBJECT_DTYPE)
+    phases = [np.zeros((0, 2), np.int64)]
+    first = 0
+    for facts, part in outcomes.clusters:
+        assert facts.cycle
+        own = objects[first : first + len(part)]
+        own["first_phase"] = len(phases)
+        own["period"] = facts.period
+        own["dx"], own["dy"] = facts.dx, facts.dy
+        phases += facts.cycle.phases
+        first += len(part)
+    owners, x, y = places.T
+    objects["x"], objects["y"] = x + INSET, y + INSET
+    order = np.argsort(owners, kind="stable")
+    # A pattern that never settles is not run again.
+    ends = outcomes.ends.copy()
+    ends[outcomes.unsettled] = 0
+    return kernels.FinalObjects(
+        # The population, which is sampled, falls into its rhythm no later than the cells do.
+        earliest=outcomes.lifespans - 2 * SAMPLE_EVERY,
+        ends=ends,
+        objects=objects.take(order),
+        object_starts=np.searchsorted(owners[order], np.arange(len(ends) + 1)),
+        cells=np.ascontiguousarray(np.concatenate(phases)),
+        phase_starts=np.cumsum([0, *map(len, phases)]),
+    )
 
 
 def _laid_out(patterns: Ints) -> tuple[Bytes, Ints]:

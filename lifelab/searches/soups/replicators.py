@@ -11,26 +11,45 @@ from lifelab.analysis.objects.symmetry import among
 from lifelab.analysis.objects.trace import Trace
 from lifelab.core import Ints, Rule
 
-# A piece counts if it is this far from where the soup began, and at least this many cells from all else.
-FAR_OUT, _GAP = 150, 12
-_MOST_PIECES, _MOST_CELLS, _WIDEST, _LONGEST_WAIT = 8, 300, 100, 400
+# A piece counts only if it is this far from where the soup began.
+FAR_OUT_CELLS = 150
+# Pieces are at least this far from each other.
+_GAP_CELLS = 12
+# Only so many of the outermost pieces are tried, and only small ones, since each try is a run of its own.
+_MAX_PIECES = 8
+_MAX_PIECE_CELLS = 300
+_MAX_PIECE_SPAN_CELLS = 100
+# A piece has this long to copy itself.
+_MAX_GENERATIONS = 400
 
 
 def has_replicator(cells: Ints, rule: Rule) -> bool:
     """Whether one of the outermost pieces, left alone, turns into nothing but copies of itself."""
-    pieces = members(cluster_labels(cells // _GAP, reach=1), cells)
-    outermost = sorted(pieces, key=lambda piece: -np.abs(piece).max())[:_MOST_PIECES]
-    small = (piece for piece in outermost if len(piece) <= _MOST_CELLS and np.ptp(piece, axis=0).max() < _WIDEST)
-    return any(_replicates(shape_of(piece), rule) for piece in small if np.abs(piece).max() > FAR_OUT)
+    pieces = members(cluster_labels(cells // _GAP_CELLS, reach=1), cells)
+    outermost = sorted(pieces, key=lambda piece: -np.abs(piece).max())[:_MAX_PIECES]
+    return any(_replicates(shape_of(piece), rule) for piece in outermost if _is_small_and_far(piece))
+
+
+def _is_small_and_far(piece: Ints) -> bool:
+    if len(piece) > _MAX_PIECE_CELLS or np.ptp(piece, axis=0).max() >= _MAX_PIECE_SPAN_CELLS:
+        return False
+    return bool(np.abs(piece).max() > FAR_OUT_CELLS)
 
 
 @lru_cache(maxsize=4096)
 def _replicates(shape: Shape, rule: Rule) -> bool:
-    trace, size = Trace(shape, rule), shape.bits.bit_count()
-    trace.extend(_LONGEST_WAIT, 2 * _WIDEST, Budget())
-    own = cells_of_shapes([shape])[0]
-    later = (each for each in trace.shapes if each.bits.bit_count() % size == 0 and each.bits.bit_count() > size)
-    return not trace.has_ended and any(_is_copies_of(own, cells_of_shapes([each])[0]) for each in later)
+    trace = Trace(shape, rule)
+    trace.extend(_MAX_GENERATIONS, 2 * _MAX_PIECE_SPAN_CELLS, Budget())
+    if trace.has_ended:
+        return False
+    own, _ = cells_of_shapes([shape])
+    for later in trace.shapes:
+        copies, rest = divmod(later.bits.bit_count(), len(own))
+        if copies > 1 and not rest:
+            cells, _ = cells_of_shapes([later])
+            if _is_copies_of(own, cells):
+                return True
+    return False
 
 
 def _is_copies_of(own: Ints, cells: Ints) -> bool:

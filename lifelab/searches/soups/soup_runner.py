@@ -14,20 +14,33 @@ from lifelab.analysis.objects.cycle import NO_CELLS, Cycle
 from lifelab.analysis.objects.islands import split
 from lifelab.analysis.objects.shape import Shape, array_of, shape_of
 from lifelab.analysis.objects.trace import Trace
-from lifelab.core import Bytes, Ints, Pattern, Progress, QuadTree, Rule
-from lifelab.engines.circuit import circuits_for
+from lifelab.core import AnyArray, Bytes, Ints, Pattern, Progress, QuadTree, Rule
 from lifelab.engines.kernels import soup_kernels as kernels
-from lifelab.engines.kernels import soup_world as world
-from lifelab.engines.kernels.soup_gliders import GLIDER_SIZE, MAX_ESCAPED
+from lifelab.engines.kernels.gates import networks_for
+from lifelab.engines.kernels.soups import world
+from lifelab.engines.kernels.soups.clusters import MAX_CELLS, MAX_CLUSTERS, Clustering, MarkCluster
+from lifelab.engines.kernels.soups.gliders import HEADINGS, MAX_ESCAPED, EscapedGlider, Escapes
+from lifelab.engines.kernels.vectors.tile_layout import HALO, NEIGHBOURS, SIDE, TILE_WORDS
 from lifelab.engines.layout import aligned_zeros
 from lifelab.searches.soups import growth
-from lifelab.searches.soups.replicators import FAR_OUT, has_replicator
+from lifelab.searches.soups.replicators import FAR_OUT_CELLS, has_replicator
 from lifelab.searches.soups.speed_limit import glider_headings
 
 # The budget of one soup. It counts work, not time, so that a census is the same on every machine.
-MAX_GENERATIONS, MAX_POPULATION, MAX_TILE_STEPS = 120_000, 50_000, 8_000_000
-_MILESTONE, _EARLY_MILESTONE = 6000, 600
-_MAX_REMEMBERED = 200_000
+MAX_GENERATIONS = 120_000
+MAX_POPULATION = 50_000
+MAX_TILE_STEPS = 8_000_000
+# A soup that has not settled is looked at this often, to see whether it grows for ever.
+_MILESTONE_GENERATIONS = 6000
+# Before the first of those, it is searched for replicators this often, if its rule may have any.
+_EARLY_MILESTONE_GENERATIONS = 600
+# The cache of shapes is emptied when it has this many.
+_MAX_CACHED_SHAPES = 200_000
+# A shape that grows by this many cells across is taken not to repeat.
+_MAX_SHAPE_GROWTH_CELLS = 24
+# The kernel's list of finds has room for the clusters of this many of the largest soups. It is emptied when half full.
+_FOUND_ROWS = 4 * MAX_CLUSTERS
+_SOUP_END_DTYPE = np.dtype(kernels.SoupEnd)
 # A 16×16 soup starts in the middle of a tile.
 INSET = 4
 
@@ -56,7 +69,7 @@ class SoupOutcomes:
 
 
 class ShapeFacts(NamedTuple):
-    """The period is 0 for a shape that does not repeat. The first four go into the kernel's table."""
+    """What a cluster does when it is alone. The period is 0 if it does not repeat."""
 
     marks_key: int = 0
     period: int = 0
@@ -75,14 +88,20 @@ class ShapeCache:
         self._objects: dict[Shape, tuple[str, ...]] = {}
 
     def study(self, key: int, cells: Ints, progress: Progress) -> ShapeFacts:
+        """The facts about the cluster of those cells, whose hash is the key."""
         if known := self._facts.get(key):
             return known
-        if len(self._facts) > _MAX_REMEMBERED:
-            self._facts, self._objects = {}, {}
+        if len(self._facts) > _MAX_CACHED_SHAPES:
+            self._facts = {}
+            self._objects = {}
         answer = ShapeFacts()
         if shape := shape_of(cells):
             trace = Trace(shape, self.rule)
-            trace.extend(kernels.LONGEST_PERIOD, 24 + max(shape.width, shape.height), Budget(progress=progress))
+            trace.extend(
+                kernels.LONGEST_PERIOD,
+                _MAX_SHAPE_GROWTH_CELLS + max(shape.width, shape.height),
+                Budget(progress=progress),
+            )
             if trace.repeat == 0:
                 cycle = trace.cycle
                 marks = kernels.marks_key(cycle.envelope)
@@ -91,6 +110,7 @@ class ShapeCache:
         return answer
 
     def _objects_in(self, cycle: Cycle) -> tuple[str, ...]:
+        """The apgcodes of the objects that a cluster is made of."""
         first = array_of(cycle.phases[0])
         if known := self._objects.get(Shape.from_array(first)):
             return known
@@ -99,48 +119,75 @@ class ShapeCache:
             objects = tuple(apgcode for part in parts for apgcode in self._objects_in(part))
         else:
             objects = (apgcode_of(cycle, self.rule),)
-        for way in self.rule.orientations:
-            self._objects[Shape.from_array(way.of_array(first))] = objects
+        for orientation in self.rule.orientations:
+            self._objects[Shape.from_array(orientation.of_array(first))] = objects
         return objects
 
 
-def spots_of(layouts: Ints) -> Ints:
-    """Layouts as the kernels take them."""
-    tiles, within = np.divmod(layouts[..., :2] + INSET, world.SIDE)
-    order = np.lexsort((tiles[..., 0], tiles[..., 1]))[..., None]
-    spots = np.take_along_axis(np.dstack([tiles, within, layouts[..., 2]]), order, axis=1)
-    return spots.astype(np.int64, order="C")
+def starts_of(bits: Bytes, layouts: Ints) -> world.Starts:
+    """Patterns as the kernels take them. `layouts` is indexed [layout, cell, x or y or column of `bits`]."""
+    tiles, within = np.divmod(layouts[..., :2] + INSET, SIDE)
+    spots = np.empty(layouts.shape[:2], world.SPOT_DTYPE)
+    spots["tile_x"], spots["tile_y"] = tiles[..., 0], tiles[..., 1]
+    spots["x"], spots["y"] = within[..., 0], within[..., 1]
+    spots["column"] = layouts[..., 2]
+    order = np.lexsort((tiles[..., 0], tiles[..., 1]))
+    rows = np.arange(len(spots))[:, None]
+    return world.Starts(bits, spots.take(rows * spots.shape[1] + order))
+
+
+def _new_world(rule: Rule) -> world.World:
+    tile_count = world.MAX_TILES
+    even, odd = networks_for(rule)
+    return world.World(
+        state=world.WorldState(),
+        cells=aligned_zeros((world.CELL_WORDS,), np.uint32),
+        links=np.zeros(NEIGHBOURS * tile_count, np.uint32),
+        tiles=np.zeros(tile_count, world.WorldTile),
+        places=np.zeros(world.PLACE_SLOTS, np.int32),
+        is_woken=aligned_zeros((tile_count,), np.uint8),
+        awake=np.zeros(tile_count, np.int32),
+        is_touched=aligned_zeros((tile_count,), np.uint8),
+        touched=np.zeros(tile_count, np.int32),
+        populations=np.zeros((MAX_GENERATIONS + _MILESTONE_GENERATIONS) // world.SAMPLE_EVERY + 1, np.int64),
+        even=even,
+        odd=odd,
+    )
+
+
+def _new_memory(rule: Rule, state: kernels.SoupState) -> kernels.SoupMemory:
+    return kernels.SoupMemory(
+        state=state,
+        world=_new_world(rule),
+        clustering=Clustering(
+            clusters=np.zeros(MAX_CLUSTERS + 1, MarkCluster),
+            members=np.zeros((MAX_CELLS, 2), np.int64),
+            queue=np.zeros(MAX_CELLS, np.int32),
+        ),
+        escapes=Escapes(
+            headings=glider_headings(rule),
+            gliders=np.zeros(MAX_ESCAPED + 1, EscapedGlider),
+            fronts=np.zeros(HEADINGS, np.int64),
+        ),
+        shapes=np.zeros(kernels.MAX_SHAPES, kernels.KnownShape),
+        found=np.zeros(_FOUND_ROWS, kernels.FoundCluster),
+    )
 
 
 class SoupRunner:
     """Runs soups to their ash, for one thread at a time. Its large arrays take memory only as far as they are used."""
 
     def __init__(self, shapes: ShapeCache) -> None:
-        self._shapes, self._rule = shapes, shapes.rule
-        tiles = world.MAX_TILES
-        self._state = np.zeros(world.STATE_SIZE, np.int64)
-        self._populations = np.zeros((MAX_GENERATIONS + _MILESTONE) // world.SAMPLE_EVERY + 1, np.int64)
-        self._clusters = np.zeros((kernels.MAX_CLUSTERS + 1, kernels.CLUSTER_SIZE), np.int64)
-        self._members = np.zeros((kernels.MAX_CELLS, 2), np.int64)
-        self._table = np.zeros(kernels.MAX_SHAPES * kernels.SHAPE_SIZE, np.int64)
-        self._facts: dict[int, ShapeFacts] = {}
-        self._found = np.zeros((4 * kernels.MAX_CLUSTERS, 3), np.int32)
-        # The arrays of a `World`, with which every kernel's arguments begin.
-        self.world = (
-            self._state,
-            aligned_zeros((4 * world.PLANE,), np.uint32),
-            np.zeros(8 * tiles, np.uint32),
-            np.zeros(world.TILE_SIZE * tiles, np.int32),
-            np.zeros(2 * tiles, np.int32),
-            aligned_zeros((3 * tiles,), np.int32),
-            self._populations,
-            *circuits_for(self._rule),
-        )
-        queue, escaped = np.zeros(kernels.MAX_CELLS, np.int32), np.zeros((MAX_ESCAPED + 1) * GLIDER_SIZE, np.int64)
-        gliders = glider_headings(self._rule), escaped
-        self._arrays = (*self.world, queue, self._clusters, self._members, self._table, *gliders)
+        self._shapes = shapes
+        self._rule = shapes.rule
         # Life has no replicator that a soup could make.
-        self._first_look = _MILESTONE if self._rule.is_life or self._rule.has_b0 else 2 * _EARLY_MILESTONE
+        self._seeks_replicators = not (self._rule.is_life or self._rule.has_b0)
+        first_milestone = 2 * _EARLY_MILESTONE_GENERATIONS if self._seeks_replicators else _MILESTONE_GENERATIONS
+        self._state = kernels.SoupState(max_population=MAX_POPULATION, first_milestone=first_milestone)
+        self._memory = _new_memory(self._rule, self._state)
+        self.world = self._memory.world
+        # The facts about each shape in the kernel's table, by its slot.
+        self._facts: dict[int, ShapeFacts] = {}
 
     def run_soups(self, bits: Bytes, layout: Ints, progress: Progress) -> SoupOutcomes:
         """Run a soup for each row of `bits`. A row of `layout` is a cell's x and y, and the column that it shows.
@@ -148,87 +195,101 @@ class SoupRunner:
         There is one layout for all soups, or one for each.
         """
         layouts = layout.reshape(-1, *layout.shape[-2:])
-        spots = spots_of(layouts)
-        outcomes = np.zeros((len(bits), kernels.OUTCOME_SIZE), np.int64)
-        soup_outcomes = SoupOutcomes(
-            outcomes[:, kernels.LIFESPAN], outcomes[:, kernels.END], outcomes[:, kernels.FINAL_POPULATION]
-        )
-        state, collected = self._state, 0
-        state[[world.SOUP, world.FOUND, world.PHASE]] = 0, 0, kernels.STARTING
-        state[world.MOST_CELLS] = MAX_POPULATION
+        starts = starts_of(bits, layouts)
+        ends = np.zeros(len(bits), _SOUP_END_DTYPE)
+        outcomes = SoupOutcomes(ends["lifespan"], ends["generation"], ends["population"])
+        state = self._state
+        state.soup = state.found_count = 0
+        state.phase = kernels.STARTING
+        collected = 0
         while True:
             progress.check()
-            status = kernels.run_soups(*self._arrays, bits, spots, self._first_look, outcomes, self._found)
-            index, is_crowded = int(state[world.SOUP]), len(self._facts) > kernels.MAX_SHAPES // 2
-            if status == kernels.FINISHED or is_crowded or state[world.FOUND] > 2 * kernels.MAX_CLUSTERS:
-                for facts, places in self._collect(outcomes[collected:index, kernels.LAST_FOUND], collected):
-                    soup_outcomes.add(facts.objects, places[:, 0])
-                    soup_outcomes.clusters.append((facts, places))
-                collected = index
+            status = kernels.run_soups(self._memory, starts, ends)
+            is_crowded = len(self._facts) > kernels.MAX_SHAPES // 2
+            if status == kernels.FINISHED or is_crowded or state.found_count > _FOUND_ROWS // 2:
+                for facts, places in self._collect(ends["found_end"][collected : state.soup], collected):
+                    outcomes.add(facts.objects, places[:, 0])
+                    outcomes.clusters.append((facts, places))
+                collected = state.soup
             if is_crowded:
-                self._table[:], self._facts = 0, {}
+                self._memory.shapes["key"] = 0
+                self._facts = {}
             if status == kernels.FINISHED:
-                return soup_outcomes
+                return outcomes
             if status == kernels.NEW_SHAPE:
                 self._learn(progress)
             elif status != kernels.GOING_ON:
-                own = layouts[index % len(layouts)]
-                start = Pattern(QuadTree.from_cells(own[bits[index, own[:, 2]] != 0, :2]), self._rule)
+                start = self._pattern_of(bits[state.soup], layouts[state.soup % len(layouts)])
                 if ending := self._ending(start, status == kernels.OVERGROWN, progress):
-                    soup_outcomes.add(tuple(ending.census.elements()), np.array([index]))
-                    soup_outcomes.unsettled.append(index)
-                    outcomes[index, [kernels.END, kernels.LAST_FOUND]] = ending.generation, state[world.FOUND]
-                    state[[world.SOUP, world.PHASE]] = index + 1, kernels.STARTING
+                    self._give_up(ending, ends, outcomes)
+
+    def _pattern_of(self, bits: Bytes, layout: Ints) -> Pattern:
+        is_alive = bits[layout[:, 2]] != 0
+        return Pattern(QuadTree.from_cells(layout[is_alive, :2]), self._rule)
+
+    def _give_up(self, ending: growth.UnsettledEnding, ends: AnyArray, outcomes: SoupOutcomes) -> None:
+        """Count the present soup as one that never settles, and go on to the next."""
+        state = self._state
+        outcomes.add(tuple(ending.census.elements()), np.array([state.soup]))
+        outcomes.unsettled.append(state.soup)
+        ends["generation"][state.soup] = ending.generation
+        ends["found_end"][state.soup] = state.found_count
+        state.soup += 1
+        state.phase = kernels.STARTING
 
     def _collect(self, ends: Ints, first: int) -> Iterator[tuple[ShapeFacts, Ints]]:
         """Empty the kernel's list of finds, in which each pattern from the `first` has a part that stops at its end."""
-        found = self._found[: self._state[world.FOUND]]
-        self._state[world.FOUND] = 0
-        slots = found[:, 0].astype(np.uint16)
+        found = self._memory.found[: self._state.found_count]
+        self._state.found_count = 0
+        # NumPy sorts numbers of 16 bits in linear time.
+        slots = found["shape"].astype(np.uint16)
         order = np.argsort(slots, kind="stable")
         owners = np.repeat(np.arange(first, first + len(ends)), np.diff(ends, prepend=0))
         kinds, starts = np.unique(slots[order], return_index=True)
-        places = np.column_stack([owners, found[:, 1:] - INSET])[order]
+        places = np.column_stack([owners, found["x"] - INSET, found["y"] - INSET])[order]
         for slot, part in zip(kinds.tolist(), np.split(places, starts[1:]), strict=False):
             yield self._facts[slot], part
 
     def _learn(self, progress: Progress) -> None:
-        cluster = self._clusters[self._state[world.ASKED]].tolist()
-        key, cells = cluster[kernels.KEY], self._members[cluster[kernels.FIRST_CELL] : cluster[kernels.LAST_CELL]]
-        facts = self._shapes.study(key, cells, progress)
-        slot = kernels.shape_slot(self._table, key)
-        self._table.reshape(-1, kernels.SHAPE_SIZE)[slot] = key, *facts[:4]
-        self._facts[slot] = facts
+        """Add to the kernel's table the shape that it has asked about."""
+        clustering = self._memory.clustering
+        cluster = clustering.clusters[self._state.asked]
+        key = int(cluster["key"])
+        facts = self._shapes.study(key, clustering.members[cluster["first_cell"] : cluster["end_cell"]], progress)
+        shape = kernels.KnownShape(key=key, marks_key=facts.marks_key, period=facts.period, dx=facts.dx, dy=facts.dy)
+        self._facts[kernels.add_shape(self._memory.shapes, shape)] = facts
 
     def _far_cells(self) -> Ints:
-        """The live cells but for the escaped gliders; none, if none of them is `FAR_OUT`."""
-        state, cells, _, tiles = self.world[:4]
-        tiles = tiles.reshape(-1, world.TILE_SIZE)[: state[world.TILES]]
-        used = np.flatnonzero(tiles[:, world.COUNT])
-        corners = world.SIDE * tiles[used][:, [world.TILE_X, world.TILE_Y]].astype(np.int64)
-        if np.abs(corners).max(initial=0) < FAR_OUT:
+        """The live cells but for the escaped gliders; none, if none of them is `FAR_OUT_CELLS` from the start."""
+        state = self.world.state
+        tiles = self.world.tiles[: state.tile_count]
+        used = np.flatnonzero(tiles["population"])
+        corners = SIDE * np.column_stack([tiles["x"][used], tiles["y"][used]]).astype(np.int64)
+        if np.abs(corners).max(initial=0) < FAR_OUT_CELLS:
             return NO_CELLS
-        present = cells[world.PLANE * (state[world.GENERATION] // world.ROUND & 1) :][: 32 * len(tiles)]
-        rows = present.reshape(-1, 4, 8)[used, :, 1:7].swapaxes(1, 2).reshape(len(used), world.SIDE, 1)
-        tile, y, x = np.nonzero(rows >> np.arange(4, 4 + world.SIDE, dtype=np.uint32) & 1)
+        plane = (state.generation // world.ROUND) % 2
+        present = self.world.cells[world.PLANE * plane :][: TILE_WORDS * len(tiles)]
+        # A tile's rows are dealt out to four vectors, each of which has a spare word at either end.
+        rows = present.reshape(-1, 4, 8)[used, :, 1:-1].swapaxes(1, 2).reshape(len(used), SIDE, 1)
+        tile, y, x = np.nonzero((rows >> np.arange(HALO, HALO + SIDE, dtype=np.uint32)) & 1)
         return corners[tile] + np.stack([x, y], axis=1)
 
-    def _ending(self, start: Pattern, is_overgrown: bool, progress: Progress) -> growth.Ending | None:
+    def _ending(self, start: Pattern, is_overgrown: bool, progress: Progress) -> growth.UnsettledEnding | None:
         """For a pattern that has not settled: how it is to be counted, or None if it is to run on."""
-        state = self._state
-        generation = int(state[world.GENERATION])
-        populations = self._populations[: generation // world.SAMPLE_EVERY + 1].tolist()
-        if state[world.POPULATION] > MAX_POPULATION:
-            return growth.Ending(Counter([growth.EXPLOSIVE]), generation)
-        if self._first_look < _MILESTONE and len(cells := self._far_cells()) and has_replicator(cells, self._rule):
-            return growth.Ending(Counter([growth.REPLICATOR]), generation)
-        if generation < _MILESTONE and not is_overgrown:
-            state[world.NEXT_MILESTONE] += _EARLY_MILESTONE
+        board = self.world.state
+        generation = board.generation
+        if board.population > MAX_POPULATION:
+            return growth.UnsettledEnding(Counter([growth.EXPLOSIVE]), generation)
+        if self._seeks_replicators and len(cells := self._far_cells()) and has_replicator(cells, self._rule):
+            return growth.UnsettledEnding(Counter([growth.REPLICATOR]), generation)
+        if generation < _MILESTONE_GENERATIONS and not is_overgrown:
+            self._state.next_milestone += _EARLY_MILESTONE_GENERATIONS
             return None
+        populations = self.world.populations[: generation // world.SAMPLE_EVERY + 1].tolist()
         if ending := growth.steady_ending(start, populations, world.SAMPLE_EVERY, progress):
             return ending
-        if is_overgrown or generation >= MAX_GENERATIONS or state[world.WORK] > MAX_TILE_STEPS:
+        if is_overgrown or generation >= MAX_GENERATIONS or board.tile_steps > MAX_TILE_STEPS:
             code = growth.IRREGULAR.get(observed_growth(populations) or "", growth.UNSETTLED)
-            return growth.Ending(Counter([code]), generation)
-        state[world.NEXT_MILESTONE] += _MILESTONE
+            return growth.UnsettledEnding(Counter([code]), generation)
+        self._state.next_milestone += _MILESTONE_GENERATIONS
         return None

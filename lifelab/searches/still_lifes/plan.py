@@ -113,7 +113,6 @@ def _search_shard(cells: int, shard_count: int, shard: int, progress: Progress) 
     count = _USUAL_FINDS_PER_SHARD
     while count > len(found):
         found = np.zeros((count, cells), np.int64)
-        room = np.zeros((2, kernels.AREA), np.uint8), np.zeros((4, kernels.AREA), np.int64)
-        count = kernels.find_still_lifes(shard, shard_count, found, *room)
+        count = kernels.find_still_lifes(kernels.new_memory(), shard, shard_count, found)
     shapes = np.stack(np.divmod(found[:count], kernels.WIDTH), axis=-1)
     return tuple(f"xs{cells}_{body}" for body in least_bodies(shapes))

@@ -21,7 +21,7 @@ class CheckedPointer(types.CPointer):  # type: ignore[misc]
 
     def __init__(self, dtype: Any) -> None:
         super().__init__(dtype)
-        self.name = f"checked {self.name}"
+        self.name = f"checked {dtype}*"
 
 
 @register_model(CheckedPointer)

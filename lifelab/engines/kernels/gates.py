@@ -1,7 +1,7 @@
-"""A rule as a short list of bitwise selections, which the kernels interpret.
+"""A two-state rule as a network of logic gates, which the kernels interpret. This module does not import Numba.
 
-So a new rule needs no compiling. A circuit is `[kind, gates, output, *triples]`, and each triple
-`(condition, if clear, if set)` names earlier slots and fills the next one. Slots 0 and 1 are all dead
+So a new rule needs no compiling. A network is `[kind, number of gates, output slot, *gates]`. Each gate is three
+earlier slots, `(condition, if clear, if set)`, and fills the next slot with its choice. Slots 0 and 1 are all dead
 and all alive; then come the inputs, which depend on the kind.
 """
 
@@ -11,6 +11,13 @@ import numpy as np
 
 from lifelab.core import LIFE, Indices, Rule
 from lifelab.core.rules.hensel import CENTRE
+
+# The entries of a network before its gates.
+KIND = 0
+GATE_COUNT = 1
+OUTPUT = 2
+HEAD_SIZE = 3
+GATE_SIZE = 3
 
 # B3/S23 is built into the kernels and has no gates.
 LIFE_KIND = 0
@@ -26,33 +33,38 @@ MAX_SLOTS = FIRST_GATE + 141
 
 
 @lru_cache(maxsize=64)
-def circuit_for(table: bytes) -> Indices:
-    """The logic circuit that computes a rule's table on whole words of cells."""
+def network_for(table: bytes) -> Indices:
+    """The network that computes a rule's table on whole words of cells."""
     if table == LIFE.table:
         return np.array([LIFE_KIND, 0, 0], np.int32)
+    # A key is twice the number of neighbours, and 1 more for a live cell.
     outcomes = {(2 * (index & ~CENTRE).bit_count() + bool(index & CENTRE), table[index]) for index in range(512)}
-    if len(outcomes) == 18:
-        by_count = dict(outcomes)
+    by_key = dict(outcomes)
+    depends_on_count_alone = len(by_key) == len(outcomes)
+    if depends_on_count_alone:
         # Counts above eight cannot occur; treating them as eight makes the fewest gates.
-        return _diagram(COUNTING_KIND, bytes(by_count.get(key, by_count[16 + key % 2]) for key in range(32)))
+        return _diagram(
+            COUNTING_KIND, bytes(by_key[2 * min(count, 8) + cell] for count in range(16) for cell in (0, 1))
+        )
     return _diagram(GENERAL_KIND, table)
 
 
-def marked_circuit(rule: Rule) -> Indices:
-    """The rule's circuit, and then a mask for each diagonal along which a boundary cell kills: falling, and rising."""
+def marked_network(rule: Rule) -> Indices:
+    """The rule's network, and then a mask for each diagonal along which a boundary cell kills: falling, and rising."""
     masks = [-1 if corner in rule.neighbours else 0 for corner in ((1, 1), (1, -1))]
-    return np.concatenate([circuit_for(rule.step_table(0)), masks], dtype=np.int32)
+    return np.concatenate([network_for(rule.step_table(0)), masks], dtype=np.int32)
 
 
-def circuits_for(rule: Rule) -> tuple[Indices, Indices]:
-    """The circuits for even and for odd generations. Where they differ, neither is the built-in one."""
+def networks_for(rule: Rule) -> tuple[Indices, Indices]:
+    """The networks for even and for odd generations. Where they differ, neither is the built-in one."""
     even, odd = rule.step_table(0), rule.step_table(1)
     if even == odd:
-        return circuit_for(even), circuit_for(odd)
+        return network_for(even), network_for(odd)
     return _diagram(GENERAL_KIND, even), _diagram(GENERAL_KIND, odd)
 
 
 def _diagram(kind: int, table: bytes) -> Indices:
+    """The network of a table's reduced decision diagram, which asks about the inputs in their order."""
     gates: dict[tuple[int, int, int], int] = {}
 
     def slot(outcomes: bytes, variable: int) -> int:

@@ -15,15 +15,33 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from lifelab.engines import circuit as circuits
+from lifelab.engines.kernels import gates
 from lifelab.engines.kernels.intrinsics import I1, I16, I32, I64, load_as, operation, store_at
-from lifelab.engines.kernels.rows import ROWS, Rows, RowSums, Sum, add, life, row_sums, shuffle
+from lifelab.engines.kernels.vectors.rows import ROWS, Rows, RowSums, Sum, add, life, row_sums, shuffle
+from lifelab.engines.kernels.vectors.tile_layout import (
+    EAST,
+    HALO,
+    ITSELF,
+    NORTH,
+    NORTH_EAST,
+    NORTH_WEST,
+    SIDE,
+    SOUTH,
+    SOUTH_EAST,
+    SOUTH_WEST,
+    TILE_WORDS,
+    WEST,
+)
 
 _LEAF = ir.VectorType(I16, 16)
-
-# Directions, as bits of the mask that says which neighbours a change in a tile can reach.
-NORTH, SOUTH, WEST, EAST, NORTH_WEST, NORTH_EAST, SOUTH_WEST, SOUTH_EAST, ITSELF = range(9)
-
+# The bits of a row that are the tile's own cells, and those of them that are within a halo of either edge.
+_OWN_COLUMNS = ((1 << SIDE) - 1) << HALO
+_WEST_COLUMNS = ((1 << HALO) - 1) << HALO
+_EAST_COLUMNS = ((1 << HALO) - 1) << SIDE
+# Bits for the lanes that hold a tile's first four rows, its last four, and any.
+_TOP_LANE = 1 << 1
+_BOTTOM_LANE = 1 << 6
+_EVERY_LANE = 0xFF
 
 _Square = list[Rows]
 
@@ -70,14 +88,16 @@ def _life(square: _Square) -> _Square:
 
 
 def _counting_inputs(square: _Square) -> list[_Square]:
+    """The four bits of the number of neighbours, highest first, and then the cells."""
     columns = [
-        (four & two & other_two, four ^ two & other_two, two ^ other_two, one)
+        (four & two & other_two, four ^ (two & other_two), two ^ other_two, one)
         for one, two, other_two, four in _neighbour_sums(square)
     ]
     return [*(list(bit) for bit in zip(*columns, strict=True)), square]
 
 
 def _general_inputs(square: _Square) -> list[_Square]:
+    """The nine cells of each neighbourhood, in reading order."""
     return [
         shifted
         for line in (_above(square), square, _below(square))
@@ -85,53 +105,57 @@ def _general_inputs(square: _Square) -> list[_Square]:
     ]
 
 
-def _interpret(builder: Any, square: _Square, circuit: Any, slots: Any) -> _Square:
+def _interpret(builder: Any, square: _Square, network: Any, slots: Any) -> _Square:
+    """The next generation by a network of gates. `slots` has room for a square for each."""
+
     def word(index: Any) -> Any:
-        return builder.sext(builder.load(builder.gep(circuit, [index])), I64)
+        return builder.sext(builder.load(builder.gep(network, [index])), I64)
 
     def slot(index: Any) -> Any:
-        return builder.gep(slots, [builder.mul(index, I64(32))])
+        return builder.gep(slots, [builder.mul(index, I64(TILE_WORDS))])
 
-    with builder.if_else(builder.icmp_signed("==", word(I64(0)), I64(circuits.COUNTING_KIND))) as branches:
+    with builder.if_else(builder.icmp_signed("==", word(I64(gates.KIND)), I64(gates.COUNTING_KIND))) as branches:
         for branch, inputs in zip(branches, (_counting_inputs, _general_inputs), strict=True):
             with branch:
-                for index, value in enumerate(inputs(square), circuits.FIRST_INPUT):
+                for index, value in enumerate(inputs(square), gates.FIRST_INPUT):
                     _store(builder, slot(I64(index)), value)
-    with cgutils.for_range(builder, word(I64(1))) as gate:
-        first = builder.mul(gate.index, I64(3))
-        operands = [_load(builder, slot(word(builder.add(first, I64(3 + k))))) for k in range(3)]
-        chosen = [if_clear ^ (if_clear ^ if_set) & test for test, if_clear, if_set in zip(*operands, strict=True)]
-        _store(builder, slot(builder.add(gate.index, I64(circuits.FIRST_GATE))), chosen)
-    return _load(builder, slot(word(I64(2))))
+    with cgutils.for_range(builder, word(I64(gates.GATE_COUNT))) as gate:
+        first = builder.mul(gate.index, I64(gates.GATE_SIZE))
+        operands = [
+            _load(builder, slot(word(builder.add(first, I64(gates.HEAD_SIZE + k))))) for k in range(gates.GATE_SIZE)
+        ]
+        chosen = [if_clear ^ ((if_clear ^ if_set) & test) for test, if_clear, if_set in zip(*operands, strict=True)]
+        _store(builder, slot(builder.add(gate.index, I64(gates.FIRST_GATE))), chosen)
+    return _load(builder, slot(word(I64(gates.OUTPUT))))
 
 
 def _evolve(
     builder: Any,
     square: _Square,
     generations: Any,
-    circuit: Any,
+    network: Any,
     amend: Callable[[_Square, _Square], _Square] = lambda _before, after: after,
     odd: Any = None,
 ) -> _Square:
     """The square some generations on. `amend` corrects the result of each step; `odd` takes every second step."""
-    state = cgutils.alloca_once(builder, I32, size=32)
-    slots = cgutils.alloca_once(builder, I32, size=32 * circuits.MAX_SLOTS)
+    state = cgutils.alloca_once(builder, I32, size=TILE_WORDS)
+    slots = cgutils.alloca_once(builder, I32, size=TILE_WORDS * gates.MAX_SLOTS)
     slots.align = 64
     _store(builder, state, square)
 
     def repeat(step: Callable[[_Square, Any], _Square]) -> None:
         with cgutils.for_range(builder, generations) as loop:
-            due = circuit if odd is None else builder.select(builder.trunc(loop.index, I1), odd, circuit)
+            due = network if odd is None else builder.select(builder.trunc(loop.index, I1), odd, network)
             before = _load(builder, state)
             _store(builder, state, amend(before, step(before, due)))
 
-    is_life = builder.icmp_signed("==", builder.load(circuit), I32(circuits.LIFE_KIND))
+    is_life = builder.icmp_signed("==", builder.load(network), I32(gates.LIFE_KIND))
     with builder.if_else(is_life, likely=True) as (life, other):
         with life:
             repeat(lambda current, _: _life(current))
         with other:
             for index, fill in enumerate((0, -1)):
-                _store(builder, builder.gep(slots, [I64(32 * index)]), [Rows(builder, ROWS([fill] * 8))] * 4)
+                _store(builder, builder.gep(slots, [I64(TILE_WORDS * index)]), [Rows(builder, ROWS([fill] * 8))] * 4)
             repeat(lambda current, due: _interpret(builder, current, due, slots))
     return _load(builder, state)
 
@@ -140,65 +164,78 @@ def _masked(square: _Square, mask: _Square) -> _Square:
     return [rows & kept for rows, kept in zip(square, mask, strict=True)]
 
 
-def _with_neighbours(builder: Any, cells: _Square, circuit: Any) -> _Square:
-    """Those cells and their neighbours. The end of a `marked_circuit` says which diagonal ones count."""
-    gates = builder.load(builder.gep(circuit, [I64(1)]))
-    end = builder.gep(circuit, [builder.add(builder.mul(gates, I32(3)), I32(3))])
+def _with_neighbours(builder: Any, cells: _Square, network: Any) -> _Square:
+    """Those cells and their neighbours. The end of a `marked_network` says which diagonal ones count."""
+    gate_count = builder.load(builder.gep(network, [I64(gates.GATE_COUNT)]))
+    end = builder.gep(network, [builder.add(builder.mul(gate_count, I32(gates.GATE_SIZE)), I32(gates.HEAD_SIZE))])
 
     def diagonal(index: int) -> Rows:
         mask = builder.load(builder.gep(end, [I64(index)]))
         return Rows(builder, builder.insert_element(ROWS(None), mask, I32(0))).lanes([0] * 8)
 
     falling, rising = diagonal(0), diagonal(1)
-    from_above = _above([rows << 1 & falling | rows | rows >> 1 & rising for rows in cells])
-    from_below = _below([rows << 1 & rising | rows | rows >> 1 & falling for rows in cells])
+    from_above = _above([((rows << 1) & falling) | rows | ((rows >> 1) & rising) for rows in cells])
+    from_below = _below([((rows << 1) & rising) | rows | ((rows >> 1) & falling) for rows in cells])
     beside = [rows << 1 | rows | rows >> 1 for rows in cells]
     return [a | b | c for a, b, c in zip(from_above, beside, from_below, strict=True)]
 
 
 def _evolve_marked(
-    builder: Any, planes: list[_Square], generations: Any, circuit: Any, allowed: _Square | None = None
+    builder: Any, planes: list[_Square], generations: Any, network: Any, allowed: _Square | None = None
 ) -> list[_Square]:
-    """The same for the three bits of LifeHistory's states, lowest first."""
+    """Like `_evolve`, for the three bits of LifeHistory's states, lowest first."""
     alive, twos, fours = planes
     boundary = _masked(twos, fours)
-    deadly = _with_neighbours(builder, boundary, circuit)
+    deadly = _with_neighbours(builder, boundary, network)
     # The cells that are alive in some generation, and those that are in all.
-    ever, always = (cgutils.alloca_once(builder, I32, size=32) for _ in range(2))
+    ever, always = (cgutils.alloca_once(builder, I32, size=TILE_WORDS) for _ in range(2))
     _store(builder, ever, alive)
     _store(builder, always, alive)
 
     def amend(before: _Square, after: _Square) -> _Square:
         after = _masked(after, [~(wall | near & own) for wall, near, own in zip(boundary, deadly, before, strict=True)])
-        after = _masked(after, allowed) if allowed else after
+        if allowed:
+            after = _masked(after, allowed)
         _store(builder, ever, [a | b for a, b in zip(_load(builder, ever), after, strict=True)])
         _store(builder, always, _masked(_load(builder, always), after))
         return after
 
     def higher_bits(was: Rows, two: Rows, four: Rows, now: Rows, lived: Rows, lasted: Rows) -> tuple[Rows, Rows]:
-        wall, start, marked = two & four, lasted & four, was & two | four & ~two
-        return wall | marked & now & ~start | ~marked & ~now & (lived | two), wall | start | marked & ~now
+        """A cell's two higher bits, from its three before, and whether it is alive now, ever was and always was."""
+        # State 6 is a boundary, 5 a cell alive since the start, 3 and 4 are marked, and 2 is history.
+        boundary = two & four
+        start = lasted & four
+        marked = (was & two) | (four & ~two)
+        history = ~marked & ~now & (lived | two)
+        return boundary | (marked & now & ~start) | history, boundary | start | (marked & ~now)
 
-    later = _evolve(builder, alive, generations, circuit, amend)
+    later = _evolve(builder, alive, generations, network, amend)
     bits = map(higher_bits, alive, twos, fours, later, _load(builder, ever), _load(builder, always))
     return [later, *map(list, zip(*bits, strict=True))]
 
 
 def _stored_form(square: _Square) -> _Square:
     """A tile keeps the middle 24x24. Its spare lanes repeat the rows that the tiles below and above need."""
-    return [(rows & 0x0FFFFFF0).lanes([6, 1, 2, 3, 4, 5, 6, 1]) for rows in square]
+    return [(rows & _OWN_COLUMNS).lanes([6, 1, 2, 3, 4, 5, 6, 1]) for rows in square]
 
 
 def _reach(builder: Any, cells: _Square) -> Any:
     """The mask of directions in which these cells of a tile are within four of its edge."""
     rows = cells[0] | cells[1] | cells[2] | cells[3]
-    anywhere, west, east = rows.nonzero(), (rows & 0xF0).nonzero(), (rows & 0x0F000000).nonzero()
-    top, bottom, every = 1 << 1, 1 << 6, 0xFF
+    anywhere = rows.nonzero()
+    west = (rows & _WEST_COLUMNS).nonzero()
+    east = (rows & _EAST_COLUMNS).nonzero()
     tests = {
-        NORTH: (anywhere, top), SOUTH: (anywhere, bottom), WEST: (west, every), EAST: (east, every),
-        NORTH_WEST: (west, top), NORTH_EAST: (east, top), SOUTH_WEST: (west, bottom), SOUTH_EAST: (east, bottom),
-        ITSELF: (anywhere, every),
-    }  # fmt: skip
+        NORTH: (anywhere, _TOP_LANE),
+        SOUTH: (anywhere, _BOTTOM_LANE),
+        WEST: (west, _EVERY_LANE),
+        EAST: (east, _EVERY_LANE),
+        NORTH_WEST: (west, _TOP_LANE),
+        NORTH_EAST: (east, _TOP_LANE),
+        SOUTH_WEST: (west, _BOTTOM_LANE),
+        SOUTH_EAST: (east, _BOTTOM_LANE),
+        ITSELF: (anywhere, _EVERY_LANE),
+    }
     mask = I64(0)
     for direction, (lanes, wanted) in tests.items():
         hit = builder.icmp_unsigned("!=", builder.and_(lanes, I64(wanted)), I64(0))
@@ -207,6 +244,7 @@ def _reach(builder: Any, cells: _Square) -> Any:
 
 
 def _replace_tile(builder: Any, square: _Square, old: Any, new: Any) -> Any:
+    """Store a square as the tile `new`, and give the reach of its differences from `old`."""
     square = _stored_form(square)
     changes = [after ^ before for after, before in zip(square, _load(builder, old), strict=True)]
     _store(builder, new, square)
@@ -243,31 +281,31 @@ def _gathered(builder: Any, cells: Any, tile: Any, links: Any) -> _Square:
         ]
 
     columns = (column(NORTH_WEST, WEST, SOUTH_WEST), column(NORTH, ITSELF, SOUTH), column(NORTH_EAST, EAST, SOUTH_EAST))
-    return [west >> 24 | middle | east << 24 for west, middle, east in zip(*columns, strict=True)]
+    return [(west >> SIDE) | middle | (east << SIDE) for west, middle, east in zip(*columns, strict=True)]
 
 
 def _square_at(builder: Any, squares: Any, index: Any) -> Any:
-    return builder.gep(squares, [builder.mul(index, I64(32))])
+    return builder.gep(squares, [builder.mul(index, I64(TILE_WORDS))])
 
 
 @operation(types.int64)
 def step_tile(
-    builder: Any, old: Any, new: Any, tile: Any, links: Any, generations: Any, circuit: Any, odd: Any = None
+    builder: Any, old: Any, new: Any, tile: Any, links: Any, generations: Any, network: Any, odd: Any = None
 ) -> Any:
     """Step a tile among eight full-sized neighbours, and give the directions that its changes reach."""
-    square = _evolve(builder, _gathered(builder, old, tile, links), generations, circuit, odd=odd)
+    square = _evolve(builder, _gathered(builder, old, tile, links), generations, network, odd=odd)
     return _replace_tile(builder, square, _square_at(builder, old, tile), _square_at(builder, new, tile))
 
 
 @operation(types.void)
-def mark_tile(builder: Any, cells: Any, tile: Any, links: Any, steps: Any, circuit: Any, odd: Any, marks: Any) -> None:
+def mark_tile(builder: Any, cells: Any, tile: Any, links: Any, steps: Any, network: Any, odd: Any, marks: Any) -> None:
     """Add to `marks` the cells of a tile that live now, or after any of that many steps."""
 
     def mark(_before: _Square, square: _Square) -> _Square:
         _store(builder, marks, [a | b for a, b in zip(_load(builder, marks), _stored_form(square), strict=True)])
         return square
 
-    _evolve(builder, mark([], _gathered(builder, cells, tile, links)), steps, circuit, mark, odd)
+    _evolve(builder, mark([], _gathered(builder, cells, tile, links)), steps, network, mark, odd)
 
 
 @operation(types.void)
@@ -279,19 +317,20 @@ def gather_tile(builder: Any, cells: Any, tile: Any, links: Any, squares: Any) -
 
 
 @operation(types.int64)
-def step_gathered_tile(builder: Any, squares: Any, old: Any, new: Any, generations: Any, circuit: Any) -> Any:
+def step_gathered_tile(builder: Any, squares: Any, old: Any, new: Any, generations: Any, network: Any) -> Any:
     """Step a tile given as three squares end to end: the cells, where they may live, and which to keep."""
-    cells, allowed, kept = (_load(builder, builder.gep(squares, [I64(32 * k)])) for k in range(3))
-    stepped = _evolve(builder, cells, generations, circuit, lambda _, after: _masked(after, allowed))
+    cells, allowed, kept = (_load(builder, builder.gep(squares, [I64(TILE_WORDS * k)])) for k in range(3))
+    stepped = _evolve(builder, cells, generations, network, lambda _, after: _masked(after, allowed))
     return _replace_tile(builder, _masked(stepped, kept), old, new)
 
 
 @operation(types.int64)
-def step_marked_tile(builder: Any, squares: Any, old: Any, new: Any, apart: Any, generations: Any, circuit: Any) -> Any:
-    """The same with three such squares for each plane of marks. A tile's planes lie `apart` tiles from each other."""
-    allowed, kept, *planes = (_load(builder, _square_at(builder, squares, I64(k))) for k in (1, 2, 0, 3, 6))
+def step_marked_tile(builder: Any, squares: Any, old: Any, new: Any, apart: Any, generations: Any, network: Any) -> Any:
+    """Like `step_gathered_tile`, with three squares for each plane. A tile's planes lie `apart` tiles apart."""
+    allowed, kept = (_load(builder, _square_at(builder, squares, I64(k))) for k in (1, 2))
+    planes = [_load(builder, _square_at(builder, squares, I64(3 * plane))) for plane in range(3)]
     reach = I64(0)
-    for index, plane in enumerate(_evolve_marked(builder, planes, generations, circuit, allowed)):
+    for index, plane in enumerate(_evolve_marked(builder, planes, generations, network, allowed)):
         buffers = (_square_at(builder, buffer, builder.mul(apart, I64(index))) for buffer in (old, new))
         reach = builder.or_(reach, _replace_tile(builder, _masked(plane, kept), *buffers))
     return reach
@@ -316,27 +355,28 @@ def _load_leaves(builder: Any, pool: Any, quad: Any) -> _Square:
 
 def _store_leaf(builder: Any, address: Any, square: _Square) -> None:
     """Store the left half of a square's middle 16 rows."""
-    (a, b, c, d), middle = square, [2, 3, 4, 5, 10, 11, 12, 13]
+    a, b, c, d = square
+    middle = [2, 3, 4, 5, 10, 11, 12, 13]
     rows = shuffle(builder, a.lanes(middle, b).value, c.lanes(middle, d).value, range(16))
     store_at(builder, address, builder.trunc(rows, _LEAF))
 
 
 @operation(types.void)
-def step_leaves(builder: Any, pool: Any, quad: Any, generations: Any, circuit: Any, result: Any) -> None:
+def step_leaves(builder: Any, pool: Any, quad: Any, generations: Any, network: Any, result: Any) -> None:
     """Step a 2x2 group of leaves and store its middle."""
-    square = _evolve(builder, _load_leaves(builder, pool, quad), generations, circuit)
+    square = _evolve(builder, _load_leaves(builder, pool, quad), generations, network)
     _store_leaf(builder, result, [rows >> 8 for rows in square])
 
 
 @operation(types.void)
-def step_marked_leaves(builder: Any, pool: Any, quad: Any, generations: Any, circuit: Any, result: Any) -> None:
-    """The same for leaves of 8x8 cells, in which three quarters hold the three planes of marks."""
+def step_marked_leaves(builder: Any, pool: Any, quad: Any, generations: Any, network: Any, result: Any) -> None:
+    """Like `step_leaves`, for leaves of 8x8 cells, in which three quarters hold the three planes of marks."""
     square = _load_leaves(builder, pool, quad)
 
     def plane(index: int) -> _Square:
         parts = (rows.lanes([lane + (index & 2) for lane in (0, 1, 4, 5)] * 2) >> 8 * (index & 1) for rows in square)
         return [rows & 0xFF | rows >> 8 & 0xFF00 for rows in parts]
 
-    stepped = _evolve_marked(builder, [plane(index) for index in range(3)], generations, circuit)
+    stepped = _evolve_marked(builder, [plane(index) for index in range(3)], generations, network)
     middles = zip(*([rows >> 4 & 0xFF for rows in each] for each in stepped), strict=True)
     _store_leaf(builder, result, [(a | b << 8).lanes([0, 0, 1, 2, 9, 10, 0, 0], c) for a, b, c in middles])

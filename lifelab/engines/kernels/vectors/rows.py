@@ -69,13 +69,15 @@ class RowSums(NamedTuple):
 
 
 def add(a: Rows, b: Rows, c: Rows) -> Sum:
+    """The sum of three bits, for each cell."""
     odd = a ^ b
-    return odd ^ c, a & b | odd & c
+    return odd ^ c, (a & b) | (odd & c)
 
 
 def row_sums(cells: Rows) -> RowSums:
-    odd, both = cells << 1 ^ cells >> 1, cells << 1 & cells >> 1
-    return RowSums(cells, (odd, both), (odd ^ cells, both | odd & cells))
+    west, east = cells << 1, cells >> 1
+    odd, both = west ^ east, west & east
+    return RowSums(cells, (odd, both), (odd ^ cells, both | (odd & cells)))
 
 
 def life(own: RowSums, early: Sum, late: Sum) -> Rows:

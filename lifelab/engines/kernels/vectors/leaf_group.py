@@ -12,12 +12,17 @@ from numba import types
 from numba.core import cgutils
 
 from lifelab.engines.kernels.intrinsics import I32, I64, load_as, operation, store_at
-from lifelab.engines.kernels.rows import ROWS, Rows, RowSums, Sum, life, row_sums
+from lifelab.engines.kernels.vectors.rows import ROWS, Rows, RowSums, Sum, life, row_sums
 
-GROUP_SIZE = GROUP_GENERATIONS = 8
+# A vector has this many lanes.
+GROUP_SIZE = 8
+# The middle half of a 32x32 square is known this far ahead.
+GROUP_GENERATIONS = 8
 # The row at each of a leaf's sixteen entries.
 _ROW_AT = [4 * (entry % 4) + entry // 4 for entry in range(16)]
-_LOW_HALF, _HIGH_HALF = 0xFFFF, -0x10000
+# The halves of a 32-bit word.
+_LOW_HALF = 0xFFFF
+_HIGH_HALF = ~_LOW_HALF
 
 
 def _load(builder: Any, records: Any, index: Any) -> Rows:
@@ -41,6 +46,8 @@ def _transposed(vectors: list[Rows]) -> list[Rows]:
 
 
 def _gather(builder: Any, pool: Any, nodes: Any, rows: Any) -> None:
+    """Write out the 32 rows of eight nodes, whose children are leaves."""
+
     def word(address: Any, index: Any) -> Any:
         return builder.zext(builder.load(builder.gep(address, [index])), I64)
 
@@ -50,8 +57,8 @@ def _gather(builder: Any, pool: Any, nodes: Any, rows: Any) -> None:
 
     for half in range(2):
         for index, (west, east) in enumerate(zip(leaves(2 * half), leaves(2 * half + 1), strict=True)):
-            _store(builder, rows, I64(16 * half + _ROW_AT[2 * index]), west & _LOW_HALF | east << 16)
-            _store(builder, rows, I64(16 * half + _ROW_AT[2 * index + 1]), west >> 16 | east & _HIGH_HALF)
+            _store(builder, rows, I64(16 * half + _ROW_AT[2 * index]), (west & _LOW_HALF) | (east << 16))
+            _store(builder, rows, I64(16 * half + _ROW_AT[2 * index + 1]), (west >> 16) | (east & _HIGH_HALF))
 
 
 def _step(builder: Any, rows: Any, pairs: Any) -> None:
@@ -66,8 +73,10 @@ def _step(builder: Any, rows: Any, pairs: Any) -> None:
 
     carry(row_sums(_load(builder, rows, I64(0))).whole, row_sums(_load(builder, rows, I64(1))))
     with cgutils.for_range(builder, pairs) as pair:
-        a, b, cells, c, d, e, f = (Rows(builder, builder.load(slot)) for slot in carried)
-        above, own = (a, b), RowSums(cells, (c, d), (e, f))
+        loaded = [Rows(builder, builder.load(slot)) for slot in carried]
+        above_low, above_high, cells, beside_low, beside_high, whole_low, whole_high = loaded
+        above = (above_low, above_high)
+        own = RowSums(cells, (beside_low, beside_high), (whole_low, whole_high))
         for second in range(2):
             place = builder.add(builder.mul(pair.index, I64(2)), I64(second))
             below = row_sums(_load(builder, rows, builder.add(place, I64(2))))
@@ -85,6 +94,8 @@ def step_leaf_group(builder: Any, pool: Any, nodes: Any, results: Any) -> None:
     with cgutils.for_range(builder, I64(GROUP_GENERATIONS)) as generation:
         _step(builder, rows, builder.sub(I64(15), generation.index))
     middle = [_load(builder, rows, I64(row)) for row in _ROW_AT]
-    words = [low >> 8 & _LOW_HALF | high << 8 & _HIGH_HALF for low, high in zip(middle[::2], middle[1::2], strict=True)]
+    # A word of a leaf has the middle 16 cells of two rows.
+    pairs = zip(middle[::2], middle[1::2], strict=True)
+    words = [((low >> 8) & _LOW_HALF) | ((high << 8) & _HIGH_HALF) for low, high in pairs]
     for lane, leaf in enumerate(_transposed(words)):
         _store(builder, results, I64(lane), leaf)

@@ -1,0 +1,1 @@
+"""Operations on whole vectors of cells, written as LLVM code."""
