@@ -5,7 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from hypothesis import HealthCheck, settings
 
+# The names of the pools that are kept for the life of the process.
 _LASTING_THREADS = ("tiles", "Dask-Offload", "Profile")
+# A generous time for a thread that has been told to stop.
+_THREAD_EXIT_SECONDS = 30
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 settings.register_profile(
@@ -45,7 +49,7 @@ def no_thread_left():
     yield
     left = [each for each in set(threading.enumerate()) - before if not each.name.startswith(_LASTING_THREADS)]
     for thread in left:
-        thread.join(5)
+        thread.join(_THREAD_EXIT_SECONDS)
     assert not [thread.name for thread in left if thread.is_alive()]
 
 

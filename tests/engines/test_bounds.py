@@ -6,8 +6,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-# Unoptimised code takes much less time to compile.
-CHECKED = {"LIFELAB_CHECK_BOUNDS": "1", "NUMBA_OPT": "0"}
+import pytest
+
+from tests.engines.every_kernel import results
+
+# Little optimisation makes for quick compiling. With none at all, Numba cannot cache the kernels.
+CHECKED = {"LIFELAB_CHECK_BOUNDS": "1", "NUMBA_OPT": "1", "NUMBA_LOOP_VECTORIZE": "0"}
 
 
 def run_checked(module):
@@ -29,3 +33,11 @@ def test_an_access_out_of_bounds_is_caught():
     assert record == list(range(100))
     # An array's own negative indices count from its end.
     assert array == list(range(-1, 100))
+
+
+# The first run on a machine compiles every kernel again.
+@pytest.mark.timeout(1800)
+def test_every_kernel_stays_within_its_arrays():
+    report = run_checked("every_kernel")
+    assert report["never called"] == []
+    assert report["results"] == results()
