@@ -14,6 +14,7 @@ SECTIONS = (
     "circuits",
     "design",
     "catalysts",
+    "ships",
     "matching",
     "catalogue",
     "laboratory",

@@ -1,4 +1,4 @@
-"""The design tasks, on the workloads for which qfind and CatForce have been timed."""
+"""The design tasks, on the workloads for which CatForce has been timed."""
 
 import os
 import statistics
@@ -22,13 +22,6 @@ from lifelab.searches.ships.task import Ships
 from tests.benchmarks.measuring import heading, one_core, row, seconds
 from tests.support import soup
 from tests.ui.driver import Driver, wait_until
-
-# The speed, width and symmetry, and qfind 2.4b's answer and seconds.
-SHIPS = [
-    ("c/3", 6, "even", "found", 0.01), ("c/4", 7, "odd", "found", 0.13), ("c/4", 6, "odd", "none", 0.02),
-    ("2c/5", 7, "odd", "none", 0.11), ("2c/5", 8, "odd", "found", 0.6), ("c/5", 8, "even", "none", 2.9),
-    ("c/10", 5, "even", "found", 10),
-]  # fmt: skip
 
 
 def timed(task):
@@ -68,13 +61,7 @@ def main():
     load_kernels(
         *(f"lifelab.engines.kernels.{name}_kernels" for name in ("collision", "catalyst", "ship", "backtracking"))
     )
-    heading("Ship search, one core", "Answer", "LifeLab, s", "qfind, s")
-    lifelab.ships("c/3", 6, "even")
     with one_core():
-        for *arguments, status, theirs in SHIPS:
-            taken, answer = timed(Ships(*arguments))
-            assert answer.status == status
-            row("{}, width {}, {}".format(*arguments), status, taken, theirs)
         catalysts = Catalysts(count=2, pattern=lifelab.load("herschel"))
         alone, answer = timed(Catalysts(count=2, workers=1, pattern=catalysts.pattern))
     heading("Task", "Figure")

@@ -10,6 +10,7 @@ from lifelab.core import Cancelled, Progress
 from lifelab.searches import registry
 from lifelab.searches.catalysts.task import Catalysts
 from lifelab.searches.collisions.search import Collide
+from lifelab.searches.ships.task import Ships
 from lifelab.searches.soups.search import SoupSearch
 from lifelab.searches.still_lifes.search import StillLifeList
 from tests.support import run
@@ -21,6 +22,7 @@ SEARCHES = {
     "sweep": Collide(target="pulsar"),
     "recipe": Collide(3, make="pond", tries=4000),
     "catalysts": Catalysts(lifelab.load("herschel"), ("eater 1",), count=2, generations=20),
+    "ships": Ships("c/4", 7, "odd"),
     "still lifes": StillLifeList(16),
 }
 every_search = pytest.mark.parametrize("search", SEARCHES.values(), ids=SEARCHES)

@@ -1,20 +1,47 @@
-"""The ship search under rules that lack symmetries, and on bounded grids."""
+"""The ship search: under rules that lack symmetries, on bounded grids, in shards and from its checkpoint."""
 
 import base64
+import json
+import pickle
+import shutil
+from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
-from lifelab.design import row_search
 from scipy import ndimage
 
 import lifelab
-from lifelab.core import LIFE, Rect, parse_rule
-from lifelab.searches.ships.search import courses
+from lifelab.core import LIFE, Progress, Rect, parse_rule
+from lifelab.searches.ships.courses import courses
+from lifelab.searches.ships.shards import _ShardSearch
+from lifelab.searches.ships.task import Ships
 from tests.searches.brute_force import World, are_equal
 
 EASTBOUND = "MAPARIAHBIAMMAAIAAAAAAAgABACgAAAIAAAIAAgIAAgAAAACCACAAIAAAAAIAAAAAAAIAgAIAAAACAAAAAAAAAAA"
 WEIGHTS = (1 << np.arange(8, -1, -1)).reshape(3, 3)
 DIRECTIONS = [(0, -1), (1, 0), (0, 1), (-1, 0)]
+# A search of some dozens of shards, and a checkpoint from the middle of a round, with interrupted nodes.
+SEARCH = Ships("c/4", 7, "odd", workers=1)
+SAMPLE = Path(__file__).parent.parent / "data/ship-search-1.json"
+
+
+@pytest.fixture
+def set_limit(monkeypatch):
+    return lambda name, value: monkeypatch.setattr(f"lifelab.searches.ships.{name}", value)
+
+
+@pytest.fixture
+def tiny_shards(set_limit):
+    """Nodes are interrupted at all sorts of rows, rounds leave nodes waiting, and every round is pruned."""
+    set_limit("shards._ROWS_PER_CALL", 97)
+    set_limit("shards._MAX_CALLS", 3)
+    set_limit("frontier._GROWTH_NODES_PER_ROUND", 9)
+    set_limit("shards._MAX_NEW_NODES", 12)
+    set_limit("frontier._MIN_ROOTS_PER_SHARD", 4)
+    set_limit("frontier._MAX_ROOTS_PER_SHARD", 8)
+    set_limit("frontier._MAX_SHARDS_PER_ROUND", 3)
+    set_limit("frontier._UNPRUNED_NODES", 0)
 
 
 def map_rule(table):
@@ -111,9 +138,9 @@ def test_directions_that_are_alike_are_searched_once(rule, count):
 
 
 @pytest.mark.parametrize(("width", "status"), [(4, "none"), (5, "found")])
-def test_no_node_is_dropped_when_all_hashes_collide(monkeypatch, width, status):
-    monkeypatch.setattr(row_search, "_SEEN_SLOTS", 1)
-    monkeypatch.setattr(row_search, "_LOOKAHEAD_SLOTS", 1)
+def test_no_node_is_dropped_when_all_hashes_collide(set_limit, width, status):
+    set_limit("tree._MAX_CHAINS", 1)
+    set_limit("tables._MIN_ANSWERS", 1)
     assert lifelab.ships("2c/4", width).status == status
 
 
@@ -124,3 +151,123 @@ def test_a_ship_must_fit_its_grid():
     cramped = lifelab.ships("2c/4", 5, rule="B3/S23:T6,6")
     assert cramped.status == "none"
     assert "a torus of 6 × 6; the widths searched were 4 going north" in cramped.summary
+
+
+def test_a_ship_that_is_too_long_for_its_grid_proves_nothing():
+    answer = lifelab.ships("c/3", 6, "even", rule="B3/S23:P12,6")
+    assert answer.status == "unknown"
+    assert "too long for" in answer.summary
+    assert lifelab.classify(answer.partial).speed == "c/3 orthogonal"
+
+
+def partial_ships(search):
+    """The rows of every node that a search without a ship makes, and of its parent, in all phases."""
+    made = set()
+    growth = _ShardSearch.growth
+
+    def note_nodes(self):
+        nodes = self._nodes
+        for node in range(self._first_new, self._queue.end):
+            made.add(nodes.rows[[nodes.parents[node], node]].tobytes())
+        return growth(self)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(_ShardSearch, "growth", note_nodes)
+        assert search.outcome().status == "none"
+    return made
+
+
+@pytest.mark.parametrize(
+    "search", [Ships("c/4", 6, "odd"), Ships("2c/6", 4, "even"), Ships("c/2", 6, rule="B3/S1245678")]
+)
+def test_the_size_of_shards_loses_no_partial_ship(search, request):
+    usual = partial_ships(search)
+    request.getfixturevalue("tiny_shards")
+    assert len(usual) > 20
+    assert partial_ships(search) == usual
+
+
+def test_tables_that_are_forgotten_change_nothing(set_limit):
+    usual = lifelab.ships("c/4", 7, "odd", workers=1)
+    set_limit("tables._ENTRIES_PER_ROOM", 20_000)
+    set_limit("tables._MAX_ENTRIES", 2_000_000)
+    assert lifelab.ships("c/4", 7, "odd", workers=3).rle == usual.rle
+
+
+@pytest.mark.parametrize("limit", ["_MAX_OPEN_NODES", "_MAX_SHIP_ROWS"])
+def test_a_search_that_leaves_something_out_proves_nothing(set_limit, limit):
+    set_limit(f"frontier.{limit}", 3)
+    answer = lifelab.ships("c/4", 6, "odd")
+    assert answer.status == "unknown"
+    assert "outgrew its memory" in answer.summary
+
+
+def test_the_work_goes_to_a_cluster_without_its_tables():
+    packed = pickle.dumps(SEARCH.plan(Progress()).work)
+    assert len(packed) < 2000
+    assert pickle.loads(packed) is pickle.loads(packed)
+
+
+def answers_at_a_second_a_shard(search, monkeypatch):
+    answers = []
+    monkeypatch.setattr("lifelab.searches.runner.perf_counter", lambda: len(answers))
+    for answer in search.run(Progress()):
+        answers.append(answer)
+    return answers
+
+
+def test_looking_further_goes_on_from_the_checkpoint(monkeypatch):
+    whole = answers_at_a_second_a_shard(SEARCH.with_time_limit(1000), monkeypatch)
+    first = answers_at_a_second_a_shard(SEARCH.with_time_limit(4), monkeypatch)
+    assert first[-1].summary == "Nothing found in 4 seconds"
+    assert first[-1].status == "unknown"
+    assert first[-1].is_cut_short
+    assert first[-1].partial
+
+    further = answers_at_a_second_a_shard(SEARCH.with_time_limit(1000), monkeypatch)
+    assert further[0].partial == first[-1].partial
+    # Besides one for each shard, a run gives an answer at its start and at its end.
+    assert len(further) == len(whole) - (len(first) - 2)
+    assert further[-1].status == "found"
+    assert further[-1].rle == whole[-1].rle
+
+
+def first_answer(search):
+    with closing(search.run(Progress())) as answers:
+        return next(answers)
+
+
+def install_sample():
+    path = SEARCH.plan(Progress()).checkpoint.path
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return shutil.copy(SAMPLE, path)
+
+
+def test_a_checkpoint_of_version_1_resumes():
+    whole = SEARCH.outcome()
+    path = install_sample()
+    assert first_answer(SEARCH).summary == "The longest partial ship so far has 3 rows"
+    assert SEARCH.outcome().rle == whole.rle
+    assert not path.exists()
+
+
+def test_a_checkpoint_with_a_changed_tree_is_passed_over():
+    path = install_sample()
+    stored = json.loads(path.read_text())
+    stored["frontiers"][0]["open_nodes"] = base64.b64encode(b"\xff" * 4).decode()
+    path.write_text(json.dumps(stored))
+    assert first_answer(SEARCH).partial is None
+    assert SEARCH.outcome().status == "found"
+
+
+@pytest.mark.parametrize("rule", ["B38/S23", "B3/S23:T40,40"])
+def test_another_rule_or_grid_has_another_checkpoint(rule):
+    install_sample()
+    assert first_answer(Ships("c/4", 7, "odd", rule=rule)).partial is None
+
+
+def test_a_checkpoint_that_cannot_be_written_is_a_warning(home, monkeypatch):
+    home.mkdir()
+    (home / "searches").touch()
+    answer = answers_at_a_second_a_shard(SEARCH.with_time_limit(2), monkeypatch)[-1]
+    assert "is not being kept" in answer.warning

@@ -1,19 +1,19 @@
 """The declaration of the search for spaceships."""
 
-from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Self
 
-from lifelab.analysis.budget import Budget
-from lifelab.core import Pattern
+from lifelab.core import Pattern, Progress
+from lifelab.engines.warmup import prepare_kernels
 from lifelab.searches.parameters import Choice, Number, Seconds, Text
 from lifelab.searches.ships.options import MAX_SHIP_WIDTH, SHIP_SYMMETRIES
 from lifelab.searches.specification import BoardInput
-from lifelab.searches.task import EMPTY, OneShardTask
+from lifelab.searches.task import EMPTY, Task
 
 if TYPE_CHECKING:
-    from lifelab.searches.answer import Answer
+    from lifelab.searches.ships.plan import ShipPlan
 
+_KERNELS = "lifelab.engines.kernels.ship_kernels"
 _SPEED = Text("Speed", "An orthogonal speed, such as c/4 or 2c/5.", metavar="SPEED", suggestion="c/4")
 _WIDTH = Number("Width", "In cells; of a symmetric ship, that of one half.", range(1, MAX_SHIP_WIDTH + 1), suggestion=7)
 _SYMMETRY = Choice(
@@ -25,14 +25,13 @@ _SYMMETRY = Choice(
 
 
 @dataclass(frozen=True)
-class Ships(OneShardTask):
+class Ships(Task):
     """Search for an orthogonal spaceship, row by row."""
 
     name = "ships"
     title = "Find a spaceship"
     question = "Build a spaceship row by row, in the board's rule."
     menu_title = "Find a Spaceship"
-    kernels = ("lifelab.engines.kernels.ship_kernels",)
 
     speed: Annotated[str, _SPEED]
     width: Annotated[int, _WIDTH]
@@ -45,7 +44,12 @@ class Ships(OneShardTask):
     def given_board(self, board: BoardInput) -> Self:
         return replace(self, pattern=Pattern(rule=board.pattern.rule))
 
-    def answers(self, budget: Budget) -> Iterator["Answer"]:
-        from lifelab.searches.ships.search import ships
+    def plan(self, progress: Progress) -> "ShipPlan":
+        from lifelab.searches.ships.courses import wanted_ship
 
-        return ships(self.pattern.rule, self.speed, self.width, self.symmetry, budget)
+        wanted = wanted_ship(self.pattern.rule, self.speed, self.width, self.symmetry)
+        # The fold needs the kernels too, even if the shards go to a cluster. Importing the plan would compile them.
+        prepare_kernels(progress, _KERNELS)
+        from lifelab.searches.ships.plan import ShipPlan
+
+        return ShipPlan(wanted, self.seconds, progress)

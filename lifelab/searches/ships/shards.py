@@ -1,0 +1,179 @@
+"""What a worker does: it takes a few partial ships a few rows further."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lifelab.core import Indices, Progress
+from lifelab.engines.kernels import ship_kernels as kernels
+from lifelab.engines.kernels.ship_kernels import Nodes
+from lifelab.searches.ships.tables import Problem, SharedTables
+from lifelab.searches.ships.tree import (
+    Cursor,
+    PackedNodes,
+    add_to_seen,
+    line_to,
+    nothing_seen,
+    packed_numbers,
+    selected,
+    with_ancestors,
+    with_room,
+)
+
+# A shard ends at the first of these limits. They decide which ship is found, and are part of the checkpoint's version.
+# Two of them grow by one with each round. So a small search is nearly breadth first, which finds short ships, and its
+# shards are short and even; and a long search seldom hands its nodes back.
+_FIRST_LEVELS = 2
+_FIRST_CALLS = 1
+_MAX_CALLS = 20
+_MAX_NEW_NODES = 65_536
+# So many rows take some tens of milliseconds. Cancel is looked for after each call.
+_ROWS_PER_CALL = 100_000
+
+# Most shards make fewer nodes than this. It affects only the speed.
+_USUAL_NODES = 10_000
+
+
+class Shard(NamedTuple):
+    """Some open nodes of one direction's tree, which are called its roots."""
+
+    course: int
+    rounds_before: int
+    # How many more nodes it may leave open than it has roots.
+    max_growth: int
+    # Their numbers in that tree, and the number of the first node that is not in it.
+    roots: Indices
+    tree_size: int
+    # The parent of each root, and then the roots, numbered from 0.
+    nodes: Nodes
+    cursors: tuple[Cursor, ...]
+
+
+@dataclass(frozen=True)
+class Growth:
+    """The nodes that take the place of a shard's roots. New nodes are numbered on from the shard's `tree_size`."""
+
+    # Only those that are open, and their ancestors.
+    new_nodes: PackedNodes
+    open_nodes: bytes
+    cursors: tuple[Cursor, ...]
+
+
+class Trail(NamedTuple):
+    """One phase of a partial ship: that of a root, and the rows that follow."""
+
+    root: int
+    rows: tuple[int, ...]
+    depth: int
+
+
+class Part(NamedTuple):
+    growth: Growth
+    # The ship if there is one, or else the longest partial ship.
+    trail: Trail
+    has_ship: bool
+
+
+class Searcher:
+    """The work of a search. It keeps the tables, so that they last as long as the search does."""
+
+    def __init__(self, problems: tuple[Problem, ...]) -> None:
+        self._problems = problems
+        self._tables = [SharedTables(problem) for problem in problems]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The tables are not sent to a cluster. Each of its workers keeps its own from one shard to the next."""
+        return _searcher_on_cluster, (self._problems,)
+
+    def __call__(self, shard: Shard, progress: Progress) -> Part:
+        search = _ShardSearch(shard, self._tables[shard.course])
+        has_ship = search.run(progress) == kernels.FOUND
+        return Part(search.growth(), search.trail(has_ship), has_ship)
+
+
+@lru_cache(maxsize=1)
+def _searcher_on_cluster(problems: tuple[Problem, ...]) -> Searcher:
+    return Searcher(problems)
+
+
+class _ShardSearch:
+    def __init__(self, shard: Shard, tables: SharedTables) -> None:
+        period = tables.layout.period
+        self._shard = shard
+        self._tables = tables
+        self._first_root = len(shard.roots)
+        self._first_new = 2 * len(shard.roots)
+        capacity = self._first_new + _MAX_NEW_NODES
+        self._nodes = with_room(shard.nodes, capacity)
+        self._seen = nothing_seen(capacity, expected_count=_USUAL_NODES)
+        add_to_seen(self._nodes, self._seen, np.arange(self._first_root, self._first_new))
+        self._trial = kernels.Trial(
+            rows=np.zeros(3 * period, np.uint16),
+            starts=np.zeros(period, np.int64),
+            ends=np.zeros(period, np.int64),
+            places=np.zeros(period, np.int64),
+            earlier_blocks=np.zeros(period, np.int64),
+            questions=np.zeros(period, np.int64),
+            answer_places=np.zeros(period, np.int64),
+            cursors=np.zeros((capacity, period), np.uint16),
+        )
+        for cursor in shard.cursors:
+            self._trial.cursors[cursor.node] = cursor.choices_done
+        self._queue = kernels.Queue(
+            head=self._first_root,
+            level_end=self._first_new,
+            end=self._first_new,
+            max_end=capacity,
+            max_length=len(shard.roots) + shard.max_growth,
+            levels_left=_FIRST_LEVELS + shard.rounds_before,
+        )
+
+    def run(self, progress: Progress) -> int:
+        """Gives the kernel's reason for stopping."""
+        for _ in range(min(_FIRST_CALLS + self._shard.rounds_before, _MAX_CALLS)):
+            self._queue.rows_left = _ROWS_PER_CALL
+            while (reason := self._extend(progress)) == kernels.OUT_OF_ROOM:
+                self._tables.with_new_room()
+            if reason != kernels.OUT_OF_ROWS:
+                break
+        return reason
+
+    def _extend(self, progress: Progress) -> int:
+        progress.check()
+        tables, room = self._tables.for_this_thread()
+        layout = self._tables.layout
+        return kernels.extend_nodes(tables, room, layout, self._nodes, self._seen, self._trial, self._queue)
+
+    def growth(self) -> Growth:
+        queue = self._queue
+        # The deeper nodes descend from earlier ones, so they come first in the order in which rows are tried.
+        open_nodes = np.concatenate([np.arange(queue.level_end, queue.end), np.arange(queue.head, queue.level_end)])
+        is_kept = with_ancestors(self._nodes.parents[: queue.end], open_nodes)
+        kept = self._first_new + np.flatnonzero(is_kept[self._first_new :])
+        tree_numbers = np.zeros(queue.end, np.int32)
+        tree_numbers[self._first_root : self._first_new] = self._shard.roots
+        tree_numbers[kept] = self._shard.tree_size + np.arange(len(kept))
+        new_nodes = selected(self._nodes, kept)
+        new_nodes = new_nodes._replace(parents=tree_numbers[new_nodes.parents])
+        # Only the head, and roots that were not reached, can be interrupted.
+        waiting = {queue.head, *(cursor.node for cursor in self._shard.cursors)}
+        cursors = tuple(
+            Cursor(tree_numbers.item(node), tuple(self._trial.cursors[node].tolist()))
+            for node in sorted(waiting)
+            if queue.head <= node < queue.end and self._trial.cursors[node].any()
+        )
+        return Growth(PackedNodes.of(new_nodes), packed_numbers(tree_numbers[open_nodes]), cursors)
+
+    def trail(self, has_ship: bool) -> Trail:
+        if has_ship:
+            last = self._queue.head
+        else:
+            last = self._first_root + int(self._nodes.depths[self._first_root : self._queue.end].argmax())
+        root, *descendants = line_to(self._nodes, last, self._first_root)
+        return Trail(
+            root=self._shard.roots.item(root - self._first_root),
+            rows=tuple(self._nodes.rows[descendants, 0].tolist()),
+            depth=self._nodes.depths.item(last),
+        )
