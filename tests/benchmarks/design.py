@@ -1,4 +1,4 @@
-"""The design tasks, on the workloads for which CatForce has been timed."""
+"""The solver's tasks, the wait to cancel a search, and the suggestions."""
 
 import os
 import statistics
@@ -7,6 +7,7 @@ import tempfile
 import threading
 import time
 from contextlib import suppress
+from unittest.mock import patch
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -19,7 +20,7 @@ from lifelab.engines.warmup import load_kernels
 from lifelab.searches.catalysts.task import Catalysts
 from lifelab.searches.sat.tasks import Parent, Periodic
 from lifelab.searches.ships.task import Ships
-from tests.benchmarks.measuring import heading, one_core, row, seconds
+from tests.benchmarks.measuring import heading, row, seconds
 from tests.support import soup
 from tests.ui.driver import Driver, wait_until
 
@@ -31,7 +32,9 @@ def timed(task):
 
 def suggestion_times():
     """From the release that ends a stroke to the frame with the suggestion. Each drawing is most of a still life."""
-    application, app, times = QApplication.instance() or QApplication([]), Driver(), []
+    application = QApplication.instance() or QApplication([])
+    app = Driver()
+    times = []
     app.key("Shift+U")
     names = [known.name for known in known_patterns() if known.kind == "still life" and known.apgcode[2:4] >= "17"]
     for pattern in [each for each in map(lifelab.load, names) if 17 <= each.population <= 45][::3]:
@@ -50,41 +53,44 @@ def suggestion_times():
 
 
 def wait_to_cancel(task):
-    progress, cancelled = Progress(), []
-    threading.Timer(1.5, lambda: (cancelled.append(time.perf_counter()), progress.cancel())).start()
+    progress = Progress()
+    cancelled_at = []
+
+    def cancel():
+        cancelled_at.append(time.perf_counter())
+        progress.cancel()
+
+    threading.Timer(1.5, cancel).start()
     with suppress(Cancelled):
         task.outcome(progress)
-    return time.perf_counter() - cancelled[0]
+    return time.perf_counter() - cancelled_at[0]
+
+
+def print_rows():
+    times = [timed(Parent(pattern=soup(40, seed=seed).advance(3)))[0] for seed in range(10)]
+    row(
+        "A parent of a 40×40 soup's third generation, ten soups",
+        f"median {statistics.median(times):.1f} s, worst {max(times):.1f} s",
+    )
+    for period, size, symmetry in (3, "6x6", "none"), (5, "10x10", "mirror"), (4, "7x7", "none"):
+        taken, answer = timed(Periodic(period=period, size=size, symmetry=symmetry))
+        row(f"Period {period} in {size}, symmetry {symmetry}", f"{answer.status}, {taken:.2f} s")
+    slow = (
+        Parent(soup(30), 6),
+        Periodic(period=19, size="12x12"),
+        Ships("3c/7", 10, "even"),
+        Catalysts(lifelab.load("herschel"), count=3),
+    )
+    row("The longest wait to cancel, of four long searches", f"{1000 * max(map(wait_to_cancel, slow)):.0f} ms")
+    sys.setswitchinterval(0.0005)
+    row("A suggestion after a stroke", suggestion_times())
 
 
 def main():
     load_kernels(
         *(f"lifelab.engines.kernels.{name}_kernels" for name in ("collision", "catalyst", "ship", "backtracking"))
     )
-    with one_core():
-        catalysts = Catalysts(count=2, pattern=lifelab.load("herschel"))
-        alone, answer = timed(Catalysts(count=2, workers=1, pattern=catalysts.pattern))
     heading("Task", "Figure")
-    both = timed(catalysts)[0]
-    row(
-        "A Herschel with up to two of four catalysts; CatForce takes 21 s",
-        f"{answer}: {alone:.1f} s on one core, {both:.1f} s on two",
-    )
-    times = [timed(Parent(pattern=soup(40, seed=seed).advance(3)))[0] for seed in range(10)]
-    row(
-        "A parent of a 40×40 soup's third generation, ten soups",
-        f"median {statistics.median(times):.1f} s, worst {max(times):.1f} s",
-    )
-    for arguments in (3, "6x6", "none"), (5, "10x10", "mirror"), (4, "7x7", "none"):
-        taken, answer = timed(Periodic(**dict(zip(("period", "size", "symmetry"), arguments, strict=True))))
-        row("Period {} in {}, symmetry {}".format(*arguments), f"{answer.status}, {taken:.2f} s")
-    slow = (
-        Parent(soup(30), 6),
-        Periodic(period=19, size="12x12"),
-        Ships("3c/7", 10, "even"),
-        Catalysts(count=3, pattern=catalysts.pattern),
-    )
-    row("The longest wait to cancel, of four long searches", f"{1000 * max(map(wait_to_cancel, slow)):.0f} ms")
-    sys.setswitchinterval(0.0005)
-    with tempfile.TemporaryDirectory() as os.environ["LIFELAB_HOME"]:
-        row("A suggestion after a stroke", suggestion_times())
+    # The cancelled searches leave checkpoints, and the window its settings.
+    with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, LIFELAB_HOME=home):
+        print_rows()
