@@ -170,8 +170,8 @@ def test_a_rule_keeps_the_orientations_of_its_neighbourhood(code, count):
     start = soup(12, rule=f"R2,C2,S1-3,B1-2,N{code}")
     later = start.advance(2).board
     assert len(start.rule.orientations) == count
-    for way in start.rule.orientations:
-        assert Pattern(start.board.oriented(way), start.rule).advance(2).board == later.oriented(way)
+    for orientation in start.rule.orientations:
+        assert Pattern(start.board.oriented(orientation), start.rule).advance(2).board == later.oriented(orientation)
 
 
 def test_a_move_of_one_triangle_is_not_a_whole_period():
