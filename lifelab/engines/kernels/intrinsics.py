@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
-from typing import Any, TypeVar, cast, overload
+from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
@@ -31,21 +31,11 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "boundscheck": CHECKS_BOUNDS}
 _HELPER_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
-@overload
-def kernel(function: Function, /) -> Function: ...
-@overload
-def kernel(signature: str, /) -> Callable[[Function], Function]: ...
-def kernel(target: Any, /) -> Any:
+def kernel(function: Function) -> Function:
     """Compile now, or load from the cache, a function that Python calls and that releases the GIL.
 
-    Its types are those of its annotations (see `support.arguments`), unless a signature in Numba's notation is given.
+    Its types are those of its annotations: see `support.arguments`.
     """
-    if isinstance(target, str):
-        return lambda function: _compiled(function, target)
-    return _compiled(target, signature_of(target))
-
-
-def _compiled(function: Callable[..., Any], signature: Any) -> Any:
     folder = cache_folder()
     with _CACHE_FOLDER_LOCK:
         users_folder = numba.config.CACHE_DIR
@@ -54,9 +44,9 @@ def _compiled(function: Callable[..., Any], signature: Any) -> Any:
             compiled = numba.njit(cache=folder is not None, no_cfunc_wrapper=True, **_OPTIONS)(function)
         finally:
             numba.config.CACHE_DIR = users_folder
-    compiled.compile(signature)
+    compiled.compile(signature_of(function))
     compiled.disable_compile()
-    return compiled
+    return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:
