@@ -14,11 +14,6 @@ from lifelab.searches.solver.client import SolverJob
 from lifelab.searches.solver.formula import ALIVE, Formula, values_of
 from lifelab.searches.solver.messages import Conflict, Fewer, Fewest
 
-# The alternatives after the first get this long.
-_SECONDS_FOR_OTHERS = 1.0
-# Pointing out a conflict is only a help, so it gets no longer than this.
-_SECONDS_TO_BLAME = 2
-
 
 class Smallest(NamedTuple):
     """The best solutions so far, as the live cells of each, and whether the first is proved to have the fewest."""
@@ -45,8 +40,6 @@ def smallest(formula: Formula, cells: Ints, max_solutions: int, budget: Budget) 
         for reply in job:
             alive = values_of(cells, reply.literals)
             if reply.is_proved:
-                # A limit is never raised, so this counts from the first proof.
-                from_below.limit_to(_SECONDS_FOR_OTHERS)
                 proved = [*proved, alive]
                 yield Smallest(proved, is_proved=True)
             else:
@@ -76,7 +69,7 @@ def conflicting_cells(drawing: Drawing, period: int, budget: Budget) -> tuple[Ce
     painted = cells[0, patch.indices(drawing.patch.keys)] * signs
     question = Conflict(painted[painted != 0].tolist())
     core: list[int] = []
-    with suppress(OutOfTime), SolverJob(formula, question, budget.at_most(_SECONDS_TO_BLAME)) as job:
+    with suppress(OutOfTime), SolverJob(formula, question, budget) as job:
         for reply in job:
             core = reply.literals
     return drawing.places(np.isin(painted, core))

@@ -30,8 +30,6 @@ from lifelab.searches.solver.messages import AnySolution
 _STEPS_PER_TURN = 20_000
 # Below so many cells times generations, smaller symmetric boxes are tried too.
 _SMALL_VOLUME = 2000
-# The classifier gets this long to find the answer's name.
-_SECONDS_TO_NAME = 1
 # Objects are told apart over at least this many generations, in which a glider repeats.
 _MIN_HORIZON_GENERATIONS = 4
 Symmetry = tuple[Orientation, ...]
@@ -168,7 +166,7 @@ class OscillatorSearch:
         if not self._min_cells:
             pattern = self._without_bystanders(pattern, budget)
         confirm(self._has_full_period(pattern.alive, budget), pattern)
-        name = classify(pattern, budget=Budget(_SECONDS_TO_NAME, budget.progress), options=AT_ONCE).name
+        name = classify(pattern, budget=budget.without_deadline(), options=AT_ONCE).name
         size = counted(pattern.population, "cell")
         origin = f"by a search for {with_article(self._sought)} in {self._where}"
         words = f"Found {with_article(name or self._noun)}, of {size}"

@@ -44,7 +44,7 @@ class Fewer(NamedTuple):
 
 
 class Conflict(NamedTuple):
-    """Asks for some of the assumed literals that cannot all hold, and then for such a set with none to spare."""
+    """Asks for some of the assumed literals that cannot all hold, and then for such a set with few to spare."""
 
     assumed: list[int]
 

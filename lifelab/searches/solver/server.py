@@ -1,6 +1,8 @@
 """The solver's process. It imports nothing heavy of LifeLab's, so that it starts at once."""
 
+import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from pysat.card import CardEnc, EncType, ITotalizer
@@ -14,6 +16,32 @@ from lifelab.searches.solver.messages import AnySolution, Clauses, Conflict, Few
 _CADICAL = "cadical195"
 # Most cells of an answer are dead, so the solver tries each variable as false first.
 _DEFAULT_OPTIONS = {"phase": 0}
+# The alternatives after the first get this much work in all, which is about a second's.
+_PROPAGATIONS_FOR_ALTERNATIVES = 5_000_000
+# Pointing out a conflict is only a help, so each attempt at it gives up after this many of the solver's dead ends.
+_DEAD_ENDS_TO_BLAME = 10_000
+
+
+class _OutOfWork(Exception):
+    pass
+
+
+class _Optimiser(RC2):  # type: ignore[misc]
+    """Finds the solution that costs least. Once it is rationed, it raises _OutOfWork when the ration is spent."""
+
+    _max_propagations = math.inf
+
+    def ration(self, propagations: int) -> None:
+        """A ration is never raised."""
+        self._max_propagations = min(self._max_propagations, self._propagations() + propagations)
+
+    def _propagations(self) -> int:
+        return int(self.oracle.accum_stats()["propagations"])
+
+    def process_core(self) -> None:
+        if self._propagations() > self._max_propagations:
+            raise _OutOfWork
+        super().process_core()
 
 
 def _true_variables(model: list[int], clauses: Clauses) -> list[int]:
@@ -44,7 +72,7 @@ def _fewest(clauses: Clauses, question: Fewest) -> Iterator[Reply]:
     costs = WCNF()
     costs.extend([[-variable] for variable in question.counted], [1] * len(question.counted))
     costs.nv = clauses.variables
-    with RC2(costs, _CADICAL, exhaust=True, minz=True) as optimiser:
+    with _Optimiser(costs, _CADICAL, exhaust=True, minz=True) as optimiser, suppress(_OutOfWork):
         if not _loaded(optimiser.oracle, clauses).solve():
             return
         yield Reply(_true_variables(optimiser.oracle.get_model(), clauses))
@@ -58,6 +86,7 @@ def _fewest(clauses: Clauses, question: Fewest) -> Iterator[Reply]:
             if not chosen:
                 return
             optimiser.add_clause([-variable for variable in chosen])
+            optimiser.ration(_PROPAGATIONS_FOR_ALTERNATIVES)
 
 
 def _fewer(clauses: Clauses, question: Fewer) -> Iterator[Reply]:
@@ -74,16 +103,21 @@ def _fewer(clauses: Clauses, question: Fewer) -> Iterator[Reply]:
         yield Reply(best, is_proved=True)
 
 
+def _is_soon_refuted(solver: Any, assumed: list[int]) -> bool:
+    solver.conf_budget(_DEAD_ENDS_TO_BLAME)
+    return solver.solve_limited(assumed) is False
+
+
 def _conflict(clauses: Clauses, question: Conflict) -> Iterator[Reply]:
     with _loaded(Solver(_CADICAL), clauses) as solver:
-        if solver.solve(question.assumed):
+        if not _is_soon_refuted(solver, question.assumed):
             return
         first_core = core = solver.get_core() or []
         yield Reply(core)
         for literal in first_core:
-            if literal in core and not solver.solve([other for other in core if other != literal]):
+            if literal in core and _is_soon_refuted(solver, [other for other in core if other != literal]):
                 core = solver.get_core() or []
-        yield Reply(core, is_proved=True)
+        yield Reply(core)
 
 
 _METHODS: dict[type, Callable[[Clauses, Any], Iterator[Reply]]] = {
