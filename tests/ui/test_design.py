@@ -90,6 +90,16 @@ def test_catalysts_are_grouped_and_a_key_steps_through_a_group(app):
     assert app.pattern.advance(200) == app.pattern - glider
 
 
+def test_the_answer_on_the_board_keeps_up_with_its_group(app, monkeypatch):
+    monkeypatch.setattr("lifelab.editor.search_run._MIN_TABLE_SECONDS", 0)
+    app.open(lifelab.load("herschel")).menu("design.catalysts")
+    page = page_of(app, "catalysts")
+    app.press(page.go)
+    group = page.run.table.outcome.groups[page.table.chosen.key]
+    assert len(group) > 1
+    assert f"1 of {len(group)}," in app.tab.view.proposal.caption
+
+
 def test_a_completion_within_a_conduit_keeps_clear_of_its_envelope(app):
     conduit = lifelab.load("fx77")
     trail = set().union(*(cells_of(conduit.advance(generation)) for generation in range(77))) - cells_of(conduit)

@@ -22,8 +22,9 @@ _PARTIAL_PIXELS = 200
 class DesignPage(SearchPage[Answer]):
     def __init__(self, context: Context, run: SearchRun[Answer]) -> None:
         super().__init__(context, run)
-        # The solution that was last put on the board.
+        # The solution that was last put on the board, and the size of its group then.
         self._proposed: Solution | None = None
+        self._proposed_group_size = 0
         run.digest = self._picture_of_partial
         self.export.hide()
         self.table.holds_originals = True
@@ -61,6 +62,14 @@ class DesignPage(SearchPage[Answer]):
             self._workspace.design.blame(table.outcome)
         elif self.table.rows and not self.table.chosen and self.isVisible():
             self.table.setCurrentIndex(self.table.index_of(0))
+        elif self._workspace.design.proposal and self._has_group_grown():
+            self._propose()
+
+    def _has_group_grown(self) -> bool:
+        """Whether the search has found alternatives to the solution on the board since that was put there."""
+        if not (self._proposed and self.run.table):
+            return False
+        return len(self.run.table.outcome.groups.get(self._proposed, ())) > self._proposed_group_size
 
     def _propose_if_new(self) -> None:
         if self.table.chosen and self.table.chosen.key is not self._proposed:
@@ -75,8 +84,10 @@ class DesignPage(SearchPage[Answer]):
     def _propose(self) -> None:
         chosen, table = self.table.chosen, self.run.table
         if chosen and table and isinstance(table.search, Task) and isinstance(chosen.key, Solution):
+            group = table.outcome.groups[chosen.key]
             self._proposed = chosen.key
-            self._workspace.design.propose(table.search, table.outcome.groups[chosen.key])
+            self._proposed_group_size = len(group)
+            self._workspace.design.propose(table.search, group)
 
     def _follow_board(self) -> None:
         proposal = self._workspace.design.proposal
