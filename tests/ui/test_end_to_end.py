@@ -342,36 +342,67 @@ def test_a_teacher_goes_through_the_lessons_and_films_a_list(start, tmp_path, ch
     assert (str(app.frame.rule), Image.open(gif).n_frames, Image.open(gif).size) == ("B3/S23:T30,30", 120, (480, 480))
 
 
+def is_right(panel):
+    return panel.feedback.property("role") == "right"
+
+
+def try_each_choice(app, panel):
+    for choice in panel.choices:
+        if not is_right(panel):
+            app.press(choice)
+
+
+def click_the_cells_marked_wrong(app, panel):
+    app.press(panel.act)
+    for cell in app.tab.guide.rings:
+        app.click(cell)
+    app.press(panel.act)
+
+
+def collect_from_the_library(app, panel):
+    names = {"still life": ["block", "tub", "boat", "loaf"], "oscillator": ["blinker", "toad", "beacon"]}
+    for name in names[panel.runner.step.kind]:
+        app.key("C")
+        app.take(name)
+        app.click((0, 0))
+        app.press(panel.act)
+    app.press(panel.act)
+
+
+def place_what_grows(app, panel):
+    app.take("block" if panel.runner.step.board else "gosper glider gun")
+    app.click((23, -1))
+    app.press(panel.act)
+
+
+def aim_a_glider(app, panel):
+    app.take("glider")
+    if app.tab.view.ghost.orientation == IDENTITY:
+        app.key(">", ">")
+    app.click((9, 9) if panel.runner.step.leaves == "block" else (9, 8))
+    app.press(panel.act)
+
+
+def only_check(app, panel):
+    app.press(panel.act)
+
+
+WAYS_TO_SOLVE = {
+    "cell": try_each_choice,
+    "sort": try_each_choice,
+    "predict": click_the_cells_marked_wrong,
+    "collect": collect_from_the_library,
+    "grow": place_what_grows,
+    "collide": aim_a_glider,
+}
+
+
 def solve(app, panel):
-    """As a pupil might: by trying the answers in turn, by clicking the cells marked wrong, or from the library."""
-    step, is_right = panel.runner.step, lambda: panel.feedback.property("role") == "right"
-    if step.task in ("cell", "sort"):
-        for choice in panel.choices:
-            if not is_right():
-                app.press(choice)
-    elif step.task == "predict":
-        app.press(panel.act)
-        for cell in app.tab.guide.rings:
-            app.click(cell)
-    elif step.task == "collect":
-        for name in {"still life": ["block", "tub", "boat", "loaf"], "oscillator": ["blinker", "toad", "beacon"]}[
-            step.kind
-        ]:
-            app.key("C")
-            app.take(name)
-            app.click((0, 0))
-            app.press(panel.act)
-    elif step.task == "grow":
-        app.take("block" if step.board else "gosper glider gun")
-        app.click((23, -1))
-    elif step.task == "collide":
-        app.take("glider")
-        if app.tab.view.ghost.orientation == IDENTITY:
-            app.key(">", ">")
-        app.click((9, 9) if step.leaves == "block" else (9, 8))
-    if step.task not in ("read", "cell", "sort"):
-        app.press(panel.act)
-    assert is_right() or step.task == "read", (step.text, panel.feedback.text())
+    """As a pupil might."""
+    step = panel.runner.step
+    if step.task != "read":
+        WAYS_TO_SOLVE.get(step.task, only_check)(app, panel)
+        assert is_right(panel), (step.text, panel.feedback.text())
 
 
 @pytest.mark.skipif(not GALAXY, reason="Golly's patterns are not installed")
