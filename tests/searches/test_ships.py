@@ -19,6 +19,7 @@ from lifelab.searches.ships.task import Ships
 from tests.searches.brute_force import World, are_equal
 
 EASTBOUND = "MAPARIAHBIAMMAAIAAAAAAAgABACgAAAIAAAIAAgIAAgAAAACCACAAIAAAAAIAAAAAAAIAgAIAAAACAAAAAAAAAAA"
+THREE_QUARTERS = "MAPFkCWFCAAAhAAAAAAAAAAAAAAAAAAgAAAAAAAAAAAAAAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA"
 WEIGHTS = (1 << np.arange(8, -1, -1)).reshape(3, 3)
 DIRECTIONS = [(0, -1), (1, 0), (0, 1), (-1, 0)]
 # A search of some dozens of shards, and a checkpoint from the middle of a round, with interrupted nodes.
@@ -38,8 +39,8 @@ def tiny_shards(set_limit):
     set_limit("shards._MAX_CALLS", 3)
     set_limit("frontier._GROWTH_NODES_PER_ROUND", 9)
     set_limit("shards._MAX_NEW_NODES", 12)
-    set_limit("frontier._MIN_ROOTS_PER_SHARD", 4)
-    set_limit("frontier._MAX_ROOTS_PER_SHARD", 8)
+    set_limit("frontier._LAST_ROOTS_PER_SHARD", 4)
+    set_limit("frontier._MAX_ROOTS_PER_ROUND", 24)
     set_limit("frontier._MAX_SHARDS_PER_ROUND", 3)
     set_limit("frontier._UNPRUNED_NODES", 0)
 
@@ -121,6 +122,11 @@ def test_no_ship_of_a_lopsided_rule_is_missed(width, symmetry):
 def test_a_ship_that_flies_only_east():
     ship = lifelab.ships("2c/4", 5, rule=EASTBOUND).pattern
     assert ship.advance(4) == ship.shift(2, 0)
+
+
+def test_a_ship_faster_than_two_thirds_of_c():
+    ship = lifelab.ships("3c/4", 4, rule=THREE_QUARTERS).pattern
+    assert ship.advance(4) == ship.shift(0, -3)
 
 
 def test_a_mirrored_ship_under_a_rule_with_no_mirror():
@@ -246,7 +252,7 @@ def install_sample():
 def test_a_checkpoint_of_version_1_resumes():
     whole = SEARCH.outcome()
     path = install_sample()
-    assert first_answer(SEARCH).summary == "The longest partial ship so far has 3 rows"
+    assert first_answer(SEARCH).summary == "The longest partial ship so far has 5 rows"
     assert SEARCH.outcome().rle == whole.rle
     assert not path.exists()
 

@@ -30,13 +30,16 @@ from lifelab.searches.ships.tree import (
 )
 
 # All these limits decide which ship is found, and are part of the checkpoint's version.
+_MAX_ROOTS_PER_ROUND = 1 << 15
 # Workers wait for the last shard of a round, so a round has many.
 _MAX_SHARDS_PER_ROUND = 32
-# With fewer roots, handing a shard over would take much of its time.
-_MIN_ROOTS_PER_SHARD = 256
-_MAX_ROOTS_PER_SHARD = 1024
+# Handing a shard over takes time too, so it is given at least this many roots.
+_FIRST_ROOTS_PER_SHARD = 256
+# Most nodes of later rounds soon die out, so each round adds this many to that number, up to a limit.
+_MORE_ROOTS_PER_SHARD = 32
+_LAST_ROOTS_PER_SHARD = 2048
 # Open nodes make up most of a checkpoint. A round may add this many.
-_GROWTH_NODES_PER_ROUND = 1 << 17
+_GROWTH_NODES_PER_ROUND = 1 << 16
 # Finished nodes serve only to recognise repeats. Most searches meet few, so a tree keeps only about this many,
 _UNPRUNED_NODES = 30_000
 # and this many more for each repeat that has been met.
@@ -67,16 +70,17 @@ def first_frontier(period: int) -> Frontier:
 
 
 def _roots_of_round(frontier: Frontier) -> Indices:
-    return numbers_in(frontier.open_nodes)[: _MAX_SHARDS_PER_ROUND * _MAX_ROOTS_PER_SHARD]
+    return numbers_in(frontier.open_nodes)[:_MAX_ROOTS_PER_ROUND]
 
 
 def _not_dealt(frontier: Frontier) -> Indices:
-    return numbers_in(frontier.open_nodes)[len(_roots_of_round(frontier)) :]
+    return numbers_in(frontier.open_nodes)[_MAX_ROOTS_PER_ROUND:]
 
 
 def shard_count(frontier: Frontier) -> int:
     """Of the next round."""
-    return min(math.ceil(len(_roots_of_round(frontier)) / _MIN_ROOTS_PER_SHARD), _MAX_SHARDS_PER_ROUND)
+    roots_per_shard = min(_FIRST_ROOTS_PER_SHARD + _MORE_ROOTS_PER_SHARD * frontier.rounds, _LAST_ROOTS_PER_SHARD)
+    return min(math.ceil(len(_roots_of_round(frontier)) / roots_per_shard), _MAX_SHARDS_PER_ROUND)
 
 
 def shard_of(frontier: Frontier, period: int, course: int, index: int) -> Shard:
