@@ -10,6 +10,7 @@ import lifelab
 from lifelab.core import Cancelled, Progress, Rect, parse_rule
 from lifelab.searches.catalysts.task import Catalysts
 from lifelab.searches.sat.tasks import Parent, Periodic
+from lifelab.searches.ships.options import parse_speed
 from lifelab.searches.ships.task import Ships
 from tests.support import cells_of, records, run, soup
 
@@ -182,7 +183,7 @@ def test_ships_by_qfinds_answers(speed, width, symmetry, status):
     answer = lifelab.ships(speed, width, symmetry)
     assert answer.status == status
     if answer.pattern:
-        cells, period = int(speed[0] if speed[0] != "c" else 1), int(speed[-1])
+        cells, period = parse_speed(speed)
         result = lifelab.classify(answer.pattern)
         assert (result.period, result.displacement) == (period, (0, -cells))
 

@@ -252,6 +252,7 @@ def install_sample():
 def test_a_checkpoint_of_version_1_resumes():
     whole = SEARCH.outcome()
     path = install_sample()
+    assert path.name == "ships-52bf566143050608.json"
     assert first_answer(SEARCH).summary == "The longest partial ship so far has 5 rows"
     assert SEARCH.outcome().rle == whole.rle
     assert not path.exists()
