@@ -36,7 +36,7 @@ def set_limit(monkeypatch):
 def tiny_shards(set_limit):
     """Nodes are interrupted at all sorts of rows, rounds leave nodes waiting, and every round is pruned."""
     set_limit("shards._ROWS_PER_CALL", 97)
-    set_limit("shards._MAX_CALLS", 3)
+    set_limit("shards._MAX_ROWS", 250)
     set_limit("frontier._GROWTH_NODES_PER_ROUND", 9)
     set_limit("shards._MAX_NEW_NODES", 12)
     set_limit("frontier._LAST_ROOTS_PER_SHARD", 4)
@@ -253,7 +253,7 @@ def test_a_checkpoint_of_version_1_resumes():
     whole = SEARCH.outcome()
     path = install_sample()
     assert path.name == "ships-52bf566143050608.json"
-    assert first_answer(SEARCH).summary == "The longest partial ship so far has 5 rows"
+    assert first_answer(SEARCH).summary == "The longest partial ship so far has 2 rows"
     assert SEARCH.outcome().rle == whole.rle
     assert not path.exists()
 

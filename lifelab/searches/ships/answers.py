@@ -33,11 +33,10 @@ def on_grid(wanted: WantedShip, shape: Shape) -> Pattern | None:
     period = wanted.speed.period
     ship = on_plane(wanted, shape)
     dx, dy = (wanted.speed.cells * step for step in wanted.courses[shape.course].direction)
-    phases = [advanced(ship, generation, AT_ONCE) for generation in range(period + 1)]
-    confirm(phases[-1] == ship.shift(dx, dy), ship)
+    confirm(advanced(ship, period, AT_ONCE) == ship.shift(dx, dy), ship)
     if not rule.grid.is_bounded:
         return ship
-    path = Rect.around(phase.bounds for phase in phases)
+    path = Rect.around(advanced(ship, generation, AT_ONCE).bounds for generation in range(period + 1))
     assert path
     middle = Rect.centred(path.width, path.height)
     if not rule.grid.holds(middle):

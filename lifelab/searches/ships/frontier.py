@@ -34,9 +34,9 @@ _MAX_ROOTS_PER_ROUND = 1 << 15
 # Workers wait for the last shard of a round, so a round has many.
 _MAX_SHARDS_PER_ROUND = 32
 # Handing a shard over takes time too, so it is given at least this many roots.
-_FIRST_ROOTS_PER_SHARD = 256
+_FIRST_ROOTS_PER_SHARD = 64
 # Most nodes of later rounds soon die out, so each round adds this many to that number, up to a limit.
-_MORE_ROOTS_PER_SHARD = 32
+_MORE_ROOTS_PER_SHARD = 48
 _LAST_ROOTS_PER_SHARD = 2048
 # Open nodes make up most of a checkpoint. A round may add this many.
 _GROWTH_NODES_PER_ROUND = 1 << 16

@@ -48,6 +48,8 @@ class ShipPlan(Plan[ShipState, Shard, Part, Answer]):
         self._progress = progress
         # The longest partial ship is asked for after each shard, and seldom changes.
         self._on_plane = lru_cache(maxsize=1)(partial(answers.on_plane, wanted))
+        # A whole ship is run when it is found, and asked for again at the end.
+        self._on_grid = lru_cache(maxsize=1)(partial(answers.on_grid, wanted))
         # For each course and each row, the share of all rows that are tried before it.
         self._shares_before = [np.argsort(rows_in_order(each.width)) / (1 << each.width) for each in wanted.courses]
         self.work = Searcher(_problems(wanted))
@@ -86,7 +88,7 @@ class ShipPlan(Plan[ShipState, Shard, Part, Answer]):
         return _next_round(state, after_round(frontier, self._period, growths))
 
     def _with_ship(self, state: ShipState, ship: Shape) -> ShipState:
-        if answers.on_grid(self._wanted, ship):
+        if self._on_grid(ship):
             return replace(state, ship=ship)
         closed = replace(first_frontier(self._period), open_nodes=b"")
         return _next_round(replace(state, too_long=state.too_long or ship), closed)
@@ -106,7 +108,7 @@ class ShipPlan(Plan[ShipState, Shard, Part, Answer]):
         return replace(self._answer(state, status), warning=status.warning)
 
     def _answer(self, state: ShipState, status: Status) -> Answer:
-        if state.ship and (ship := answers.on_grid(self._wanted, state.ship)):
+        if state.ship and (ship := self._on_grid(state.ship)):
             return answers.found(self._wanted, ship, self._progress)
         longest = self._on_plane(state.longest) if state.longest else None
         if status.is_out_of_time:

@@ -23,16 +23,18 @@ from lifelab.searches.ships.tree import (
 )
 
 # A shard ends at the first of these limits. They decide which ship is found, and are part of the checkpoint's version.
-# Two of them grow by one with each round. So a small search is nearly breadth first, which finds short ships, and its
-# shards are short and even; and a long search seldom hands its nodes back.
+# Its levels and its rows grow with each round. So a small search is nearly breadth first, which finds short ships, and
+# a long one seldom hands its nodes back. The first shard is alone, and is short so that all workers soon have work.
 _FIRST_LEVELS = 2
-_FIRST_CALLS = 1
-_MAX_CALLS = 20
+_FIRST_ROWS = 10_000
+_MORE_ROWS_PER_ROUND = 100_000
+_MAX_ROWS = 2_000_000
 _MAX_NEW_NODES = 65_536
+
+# These two affect only the speed.
 # So many rows take some tens of milliseconds. Cancel is looked for after each call.
 _ROWS_PER_CALL = 100_000
-
-# Most shards make fewer nodes than this. It affects only the speed.
+# Most shards make fewer nodes than this.
 _USUAL_NODES = 10_000
 
 
@@ -132,8 +134,9 @@ class _ShardSearch:
 
     def run(self, progress: Progress) -> int:
         """Gives the kernel's reason for stopping."""
-        for _ in range(min(_FIRST_CALLS + self._shard.rounds_before, _MAX_CALLS)):
-            self._queue.rows_left = _ROWS_PER_CALL
+        rows = min(_FIRST_ROWS + _MORE_ROWS_PER_ROUND * self._shard.rounds_before, _MAX_ROWS)
+        for rows_done in range(0, rows, _ROWS_PER_CALL):
+            self._queue.rows_left = min(rows - rows_done, _ROWS_PER_CALL)
             while (reason := self._extend(progress)) == kernels.OUT_OF_ROOM:
                 self._tables.with_new_room()
             if reason != kernels.OUT_OF_ROWS:
