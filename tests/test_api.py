@@ -38,17 +38,19 @@ def test_a_star_import_gives_the_searches_but_leaves_pythons_enumerate():
 def test_patterns_are_values(tmp_path):
     gun, glider = lifelab.load("gosper glider gun"), lifelab.parse("bo$2bo$3o!")
     both = gun | glider.rotate(90).shift(40, 0)
-    assert (both.population, both - gun, both & gun, both ^ both) == (
-        41,
-        glider.rotate(90).shift(40, 0),
-        gun,
-        lifelab.Pattern(),
-    )
+    assert both.population == 41
+    assert both - gun == glider.rotate(90).shift(40, 0)
+    assert both & gun == gun
+    assert both ^ both == lifelab.Pattern()
     assert glider.advance(4) == glider.shift(1, 1) != glider
     assert len({glider, glider.rotate(360), glider.flip().flip()}) == 1
-    assert (glider.cells.shape, glider.cells.dtype.kind) == ((5, 2), "i")
+    assert glider.cells.shape == (5, 2)
+    assert glider.cells.dtype.kind == "i"
     later = gun.advance(np.int64(10**12), engine="auto")
-    assert (later.generation, later.name, str(later.rule), type(later.bounds[2])) == (10**12, gun.name, "B3/S23", int)
+    assert later.generation == 10**12
+    assert later.name == gun.name
+    assert str(later.rule) == "B3/S23"
+    assert type(later.bounds[2]) is int
     both.save(tmp_path / "both.rle")
     assert lifelab.load(tmp_path / "both.rle") == both
     with pytest.raises(AttributeError):
@@ -115,11 +117,14 @@ def test_patterns_are_built_and_taken_apart():
     assert blinker.advance(1).to_array().tolist() == [[1], [1], [1]]
     assert blinker.crop(1, -5, 9, 9).cells.tolist() == [[1, 0], [2, 0]]
     brain = lifelab.Pattern.from_array(np.array([[1, 2], [0, 1]]), "/2/3")
-    assert (brain.states, brain.to_array().tolist()) == ({1: 2, 2: 1}, [[1, 2], [0, 1]])
+    assert brain.states == {1: 2, 2: 1}
+    assert brain.to_array().tolist() == [[1, 2], [0, 1]]
     assert lifelab.Pattern.from_array([]).to_array().shape == (0, 0)
     ash = lifelab.run("r-pentomino", 1103)
     objects = ash.objects()
-    assert (len(objects), [each.name for each in objects].count("Glider"), reduce(or_, objects)) == (25, 6, ash)
+    assert len(objects) == 25
+    assert [each.name for each in objects].count("Glider") == 6
+    assert reduce(or_, objects) == ash
 
 
 @pytest.mark.parametrize(
@@ -170,10 +175,12 @@ def test_results_show_in_jupyter_and_what_repeats_moves():
         found = re.findall(r"base64,([^\"]+)", result._repr_html_())
         return [Image.open(io.BytesIO(base64.b64decode(data))).n_frames for data in found]
 
-    assert (frames(lifelab.load("pulsar")), frames(lifelab.load("glider"))) == ([3], [4])
+    assert frames(lifelab.load("pulsar")) == [3]
+    assert frames(lifelab.load("glider")) == [4]
     assert lifelab.load("block")._repr_html_() is None
     entry = lifelab.Catalogue().add("toad", "<script>")
-    assert frames(entry) == frames(lifelab.Catalogue().list()) == [2] and "<script>" not in entry._repr_html_()
+    assert frames(entry) == frames(lifelab.Catalogue().list()) == [2]
+    assert "<script>" not in entry._repr_html_()
     assert len(frames(lifelab.enumerate(8))) == 9
     ash = lifelab.run("r-pentomino", 1103)
     results = (

@@ -34,7 +34,8 @@ def test_marks_change_no_verdict():
 )
 def test_a_verdict_stands_only_if_nothing_ever_touches_a_boundary_cell(pattern, wall, kind):
     result = lifelab.classify(pattern.mark([wall], 6))
-    assert (result.kind, "boundary" in result.summary) == (kind, kind == "undecided")
+    assert result.kind == kind
+    assert ("boundary" in result.summary) == (kind == "undecided")
 
 
 def test_an_object_beside_a_boundary_cell_is_not_named():
@@ -55,7 +56,9 @@ def test_the_catalogue_keeps_marks_and_tells_walled_patterns_apart(tmp_path):
     for name, pattern in versions.items():
         pattern.save(tmp_path / f"{name}.rle")
         told.append(run("catalogue", "add", tmp_path / f"{name}.rle").stdout)
-    assert ("now has these marks" in told[1], "without these marks" in told[2], "Added" in told[3]) == (True,) * 3
+    assert "now has these marks" in told[1]
+    assert "without these marks" in told[2]
+    assert "Added" in told[3]
     run("catalogue", "export", tmp_path / "all.zip")
     assert len(records(run("catalogue", "list", "--json"))) == 2
     with warnings.catch_warnings(action="error"):

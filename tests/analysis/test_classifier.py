@@ -47,26 +47,32 @@ def test_verdicts(pattern, summary):
 
 def test_a_ship_across_the_seam_keeps_its_name():
     result = lifelab.classify(glider.with_rule("B3/S23:T20,20").shift(9, 9))
-    assert (result.name, result.displacement, result.census) == ("Glider", (1, 1), {"xq4_153": 1})
+    assert result.name == "Glider"
+    assert result.displacement == (1, 1)
+    assert result.census == {"xq4_153": 1}
 
 
 def test_a_budget_that_runs_out_says_so():
     result = lifelab.classify(lifelab.load("acorn"), max_generations=1001)
-    assert (result.kind, result.generations, result.summary) == ("undecided", 1001, "Undecided after 1,001 generations")
+    assert result.kind == "undecided"
+    assert result.generations == 1001
+    assert result.summary == "Undecided after 1,001 generations"
 
 
 def test_ships_that_will_collide_later_have_not_settled():
     near, far = (glider | block.shift(distance, distance) for distance in (100, 1_000_000))
     assert lifelab.classify(far).kind == "undecided"
     later = lifelab.classify(far, max_generations=10**7)
-    assert (later.kind, later.lifespan) == ("dies", lifelab.classify(near).lifespan + 4 * 999_900)
+    assert later.kind == "dies"
+    assert later.lifespan == lifelab.classify(near).lifespan + 4 * 999_900
 
 
 @pytest.mark.parametrize("distance", [0, 600])
 def test_a_gun_whose_stream_is_eaten_becomes_an_oscillator(distance):
     capped = gun | lifelab.load("eater").shift(34 + distance, 20 + distance)
     result = lifelab.classify(capped)
-    assert (result.kind, result.summary[:32]) == ("settles", "Becomes an oscillator, period 30")
+    assert result.kind == "settles"
+    assert result.summary[:32] == "Becomes an oscillator, period 30"
     assert lifelab.classify(capped.advance(result.lifespan)).period == 30
     assert lifelab.classify(capped.advance(result.lifespan - 1)).lifespan == 1
 
@@ -75,7 +81,8 @@ def test_a_gun_whose_stream_is_eaten_becomes_an_oscillator(distance):
 def test_a_gun_that_a_ship_will_destroy_is_no_gun(distance):
     doomed = gun | glider.shift(10 - distance, -distance)
     result = lifelab.classify(doomed)
-    assert (result.kind, result.final_population) == ("settles", doomed.advance(result.lifespan).population)
+    assert result.kind == "settles"
+    assert result.final_population == doomed.advance(result.lifespan).population
 
 
 def test_an_explosive_rule_is_seen_to_grow():
@@ -106,7 +113,8 @@ def test_a_classification_can_be_cancelled():
 def test_catagolue_soups(seed, lifespan, objects):
     cells = np.unpackbits(np.frombuffer(hashlib.sha256(seed.encode()).digest(), np.uint8)).reshape(16, 16)
     result = lifelab.classify(lifelab.Pattern(QuadTree.from_array(cells)))
-    assert (result.lifespan, result.census) == (lifespan, census(objects))
+    assert result.lifespan == lifespan
+    assert result.census == census(objects)
 
 
 @settings(max_examples=25)
@@ -165,7 +173,8 @@ def test_settled_objects_are_named_round_an_active_region(phase):
 
 def test_a_symmetric_ship_on_a_torus_is_seen_from_its_first_generation():
     pattern = lifelab.parse("x=3,y=3,rule=B2/S34H:T4,11\nobb$obo$obo!")
-    assert (lifelab.classify(pattern).lifespan, lifelab.classify(pattern.advance(1)).kind) == (1, "spaceship")
+    assert lifelab.classify(pattern).lifespan == 1
+    assert lifelab.classify(pattern.advance(1)).kind == "spaceship"
 
 
 @pytest.mark.parametrize("grid", ["K40*,40", "C12,12", "T9,9", "S10"])
@@ -177,7 +186,9 @@ def test_a_verdict_on_a_bounded_grid_is_that_of_every_phase(grid):
 
 def test_a_ship_between_walls_is_not_in_the_census():
     result = lifelab.classify(lifelab.parse("x=4,y=5,rule=B35/S236:P8,6\nooob$ooob$bbob$oooo$bboo!").advance(90))
-    assert (result.kind, result.period, result.census) == ("oscillator", 9, {})
+    assert result.kind == "oscillator"
+    assert result.period == 9
+    assert result.census == {}
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -20,9 +20,12 @@ def sheet(names, spacing=150):
 def test_a_stamp_collection_has_the_least_common_multiple_of_its_periods():
     names = ["p47 pre-pulsar shuttle", "204P41", "84P199", "Karel's p177", "Achim's p11", "p29 pentadecathlon hassler"]
     result = lifelab.classify(sheet(names))
-    assert (result.kind, result.period) == ("oscillator", 47 * 41 * 199 * 177 * 11 * 29)
+    assert result.kind == "oscillator"
+    assert result.period == 47 * 41 * 199 * 177 * 11 * 29
     lettered = lifelab.classify(sheet(names) | lifelab.Pattern([(-50, -50)]))
-    assert (lettered.kind, lettered.lifespan, lettered.census) == ("settles", 1, result.census)
+    assert lettered.kind == "settles"
+    assert lettered.lifespan == 1
+    assert lettered.census == result.census
 
 
 def test_large_ships_that_fly_apart_never_meet():
@@ -32,7 +35,9 @@ def test_large_ships_that_fly_apart_never_meet():
         | lifelab.load("weekender").shift(-900, 900)
     )
     result = lifelab.classify(ships)
-    assert (result.kind, result.lifespan, sum(result.census.values())) == ("settles", 0, 3)
+    assert result.kind == "settles"
+    assert result.lifespan == 0
+    assert sum(result.census.values()) == 3
 
 
 def test_a_slow_meeting_on_a_torus_and_ships_on_a_tube_are_decided():
@@ -41,7 +46,9 @@ def test_a_slow_meeting_on_a_torus_and_ships_on_a_tube_are_decided():
     assert torus.advance(result.lifespan) == torus.advance(result.lifespan + 1) != torus.advance(result.lifespan - 1)
     tube = (GLIDER.shift(30, 0) | lifelab.load("block") | GLIDER.rotate(180).shift(-30, 0)).with_rule("B3/S23:T0,20")
     result = lifelab.classify(tube)
-    assert (result.kind, result.lifespan, result.census) == ("settles", 0, {"xq4_153": 2, "xs4_33": 1})
+    assert result.kind == "settles"
+    assert result.lifespan == 0
+    assert result.census == {"xq4_153": 2, "xs4_33": 1}
 
 
 def test_a_gun_has_a_box_and_its_synthesis_is_named():
@@ -55,10 +62,13 @@ def test_a_gun_has_a_box_and_its_synthesis_is_named():
 
 def test_spacefillers_and_wickstretchers_are_named_with_their_speeds():
     filler = lifelab.classify("max")
-    assert (filler.kind, filler.family, "move at c/2," in filler.summary) == ("growing", "spacefiller", True)
+    assert filler.kind == "growing"
+    assert filler.family == "spacefiller"
+    assert "move at c/2," in filler.summary
     # Under this rule a domino becomes a bar that lengthens at both ends, and does nothing else.
     bar = lifelab.classify(lifelab.parse("o$o!").with_rule("B2a/S012345678"))
-    assert (bar.family, bar.summary) == ("wickstretcher", "Wickstretcher: both ends move at c orthogonal")
+    assert bar.family == "wickstretcher"
+    assert bar.summary == "Wickstretcher: both ends move at c orthogonal"
 
 
 def test_published_rule_ranges():
@@ -74,7 +84,9 @@ def test_a_pattern_does_the_same_at_both_ends_of_its_range(name):
     own = lifelab.classify(pattern)
     for rule in own.rule_range:
         other = lifelab.classify(pattern.with_rule(rule))
-        assert (other.name, other.apgcode, other.rule_range) == (own.name, own.apgcode, own.rule_range)
+        assert other.name == own.name
+        assert other.apgcode == own.apgcode
+        assert other.rule_range == own.rule_range
 
 
 def test_a_name_holds_only_where_the_object_works_as_in_life():

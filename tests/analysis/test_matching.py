@@ -142,7 +142,8 @@ def test_matches_cross_the_seams_of_a_torus():
     for dx, dy in itertools.product(range(0, 20, 3), repeat=2):
         moved = board.shift(dx, dy)
         assert [match.pattern for needle in (EATER, moved) for match in moved.find(needle)] == [moved] * 2
-        assert moved.replace(EATER, BLOCK).find(BLOCK) and moved.replace(EATER, BLOCK).population == 4
+        assert moved.replace(EATER, BLOCK).find(BLOCK)
+        assert moved.replace(EATER, BLOCK).population == 4
 
 
 def test_states_must_agree_but_colours_need_not():
@@ -174,8 +175,10 @@ def test_a_replacement_keeps_the_phase_and_the_marks():
     for phase in range(8):
         board = eight.advance(phase).with_text(0, -30, "kept").mark([(50, 50)])
         after = board.replace(eight, with_block.advance(3))
-        assert len(after.find(with_block)) == 1 and (board - after).population == 0
-        assert (after.notes, after.marks[4]) == (board.notes, 1)
+        assert len(after.find(with_block)) == 1
+        assert (board - after).population == 0
+        assert after.notes == board.notes
+        assert after.marks[4] == 1
 
 
 def test_matches_that_share_cells_or_crowd_others_are_told_of():

@@ -26,8 +26,12 @@ def test_periodic_objects(kind):
     assert len(entries) > 150
     for known in entries:
         result = lifelab.classify(disguised(known, rng).advance(rng.randrange(known.period), "tiles"))
-        assert (result.name, result.kind, result.period, result.speed) == (known.name, kind, known.period, known.speed)
-        assert (result.apgcode, result.census) == (known.apgcode, SPLITS.get(known.name, {known.apgcode: 1}))
+        assert result.name == known.name
+        assert result.kind == kind
+        assert result.period == known.period
+        assert result.speed == known.speed
+        assert result.apgcode == known.apgcode
+        assert result.census == SPLITS.get(known.name, {known.apgcode: 1})
 
 
 @pytest.mark.parametrize(
@@ -38,15 +42,15 @@ def test_periodic_objects(kind):
 def test_guns_puffers_and_methuselahs(known):
     result = lifelab.classify(disguised(known, random.Random(known.name)))
     if known.kind == "spacefiller":
-        assert (result.kind, result.growth) == ("growing", "quadratic")
+        assert result.kind == "growing"
+        assert result.growth == "quadratic"
         return
     row = FATES[known.name]
     assert result.kind == {"methuselah": "settles", "diehard": "dies"}.get(known.kind, known.kind)
-    assert (result.period, result.speed) == (known.period, known.speed)
-    assert (result.lifespan or 0, result.final_population or 0) == (
-        int(row["lifespan"] or 0),
-        int(row["final_population"] or 0),
-    )
+    assert result.period == known.period
+    assert result.speed == known.speed
+    assert (result.lifespan or 0) == int(row["lifespan"] or 0)
+    assert (result.final_population or 0) == int(row["final_population"] or 0)
     assert (result.census or result.emits or {}) == census(row["census_or_emits"])
 
 
@@ -106,4 +110,5 @@ def test_what_merely_lies_side_by_side_is_split(apgcode, parts):
 
 def test_a_name_holds_in_another_rule_but_a_rarity_does_not():
     result = lifelab.classify(lifelab.load("glider").with_rule("HighLife"))
-    assert (result.apgcode, result.name) == ("xq4_153", "Glider")
+    assert result.apgcode == "xq4_153"
+    assert result.name == "Glider"

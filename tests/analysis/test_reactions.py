@@ -50,12 +50,10 @@ def test_every_component_of_the_library_is_tested_here():
 def test_reflectors_in_any_orientation_and_phase(number, name):
     result = lifelab.classify(turned(lifelab.load(name), number).advance(number % 2))
     reaction = result.reaction
-    assert (result.kind, result.name, reaction["role"], reaction["outputs"]) == (
-        "settles",
-        name,
-        "reflector",
-        ["glider"],
-    )
+    assert result.kind == "settles"
+    assert result.name == name
+    assert reaction["role"] == "reflector"
+    assert reaction["outputs"] == ["glider"]
     assert (reaction["angle"], reaction["colour"], reaction["repeat_time"]) == REFLECTORS[name]
 
 
@@ -93,10 +91,8 @@ def test_a_repeat_time_is_the_least_gap_that_two_real_gliders_survive():
 def test_a_component_in_no_table_is_worked_out_all_the_same():
     # A block that the reaction never touches makes it another scaffold.
     result = lifelab.classify(lifelab.load("snark") | BLOCK.shift(30, -4))
-    assert (result.name, result.summary) == (
-        None,
-        "Reflector: turns a glider by 90° and keeps its colour; repeat time 43",
-    )
+    assert result.name is None
+    assert result.summary == "Reflector: turns a glider by 90° and keeps its colour; repeat time 43"
 
 
 def test_a_glider_far_from_its_reflector_and_a_ghost_and_marks_make_no_difference():
@@ -108,7 +104,8 @@ def test_a_glider_far_from_its_reflector_and_a_ghost_and_marks_make_no_differenc
 
 def test_an_eater_of_other_ships():
     reaction = lifelab.classify(lifelab.parse("16b2o$16bo$14bobo$o2bo10b2o$4bo$o3bo$b4o!")).reaction
-    assert (reaction["role"], reaction["inputs"]) == ("eater", ["lightweight spaceship"])
+    assert reaction["role"] == "eater"
+    assert reaction["inputs"] == ["lightweight spaceship"]
 
 
 @pytest.mark.parametrize(
@@ -129,7 +126,9 @@ def test_what_is_no_reaction(pattern):
 def test_a_synthesis_needs_gliders_that_can_have_come_from_afar():
     recipe = lifelab.recipe("paperclip").pattern
     reaction = lifelab.classify(turned(recipe, 5)).reaction
-    assert (reaction["role"], reaction["cost"], reaction["product"]) == ("synthesis", 3, {"xs14_69bqic": 1})
+    assert reaction["role"] == "synthesis"
+    assert reaction["cost"] == 3
+    assert reaction["product"] == {"xs14_69bqic": 1}
     assert lifelab.classify(recipe | GLIDER.shift(500, 0)).reaction is None
     # These two are flying apart from a place where they would have met.
     crossed = GLIDER.shift(3, 0) | GLIDER.flip().shift(-3, 0)
@@ -178,7 +177,8 @@ def test_rewinding_goes_any_distance_round_a_torus_and_keeps_marks():
     torus = GLIDER.with_rule("B3/S23:T12,12")
     assert torus.rewind(30).advance(30) == torus == torus.rewind(48)
     assert GLIDER.mark([(9, 9)]).rewind(40).marks == {1: 5, 4: 1}
-    assert (GLIDER.advance(50).rewind(8).generation, GLIDER.rewind(8).generation) == (42, 0)
+    assert GLIDER.advance(50).rewind(8).generation == 42
+    assert GLIDER.rewind(8).generation == 0
 
 
 @pytest.mark.parametrize(
@@ -197,11 +197,15 @@ def test_rewinding_refuses_with_the_reason(pattern, cause):
 
 def test_the_commands(tmp_path):
     [verdict] = records(run("classify", "r64", "--json"))
-    assert (verdict["kind"], verdict["reaction"]["turn"], verdict["reaction"]["delay"]) == ("settles", "R", 64)
+    assert verdict["kind"] == "settles"
+    assert verdict["reaction"]["turn"] == "R"
+    assert verdict["reaction"]["delay"] == 64
     [earlier] = records(run("rewind", "glider", "-g", 40, "-o", tmp_path / "out.rle", "--json"))
-    assert (earlier["population"], lifelab.load(tmp_path / "out.rle")) == (5, GLIDER.shift(-10, -10))
+    assert earlier["population"] == 5
+    assert lifelab.load(tmp_path / "out.rle") == GLIDER.shift(-10, -10)
     refused = run("rewind", "acorn", "-g", 4)
-    assert (refused.exit_code, "cannot be rewound" in refused.stderr) == (1, True)
+    assert refused.exit_code == 1
+    assert "cannot be rewound" in refused.stderr
 
 
 def test_a_ship_that_flies_past_is_no_input():

@@ -62,7 +62,8 @@ def test_the_catalogue_and_its_export_keep_the_table(tmp_path, monkeypatch):
 
 def test_commands_count_the_states():
     result = records(run("run", "-", "-g", 3, "--json", stdin=DRIFTERS + DRIFT))[0]
-    assert (result["states"], result["bounds"]) == ({"1": 1, "2": 1}, [3, 0, 3, 1])
+    assert result["states"] == {"1": 1, "2": 1}
+    assert result["bounds"] == [3, 0, 3, 1]
 
 
 @pytest.mark.parametrize("rule", ["/2/3", LIFE_AT_RANGE_ONE, "WireWorld"])
@@ -91,4 +92,7 @@ def test_the_soup_search_says_that_it_needs_two_states(rule):
 
 def test_a_comparison_tells_states_apart():
     result = lifelab.compare(parse("BA3C", "WireWorld"), parse("CBAC", "WireWorld"), align=False)
-    assert (result.same, result.both, result.changed, result.only_first) == (False, 1, 3, 1)
+    assert result.same is False
+    assert result.both == 1
+    assert result.changed == 3
+    assert result.only_first == 1

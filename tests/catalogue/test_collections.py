@@ -37,7 +37,9 @@ def slow_folder(tmp_path):
 def test_an_import_finishes_what_its_first_look_left_undecided(catalogue, slow_folder):
     catalogue.import_(slow_folder)
     (entry,) = catalogue.list("collection:finds")
-    assert (entry.name, entry.kind, "17,331" in entry.summary) == ("mine", "settles", True)
+    assert entry.name == "mine"
+    assert entry.kind == "settles"
+    assert "17,331" in entry.summary
 
 
 def test_a_quick_import_is_classified_again_by_the_command(catalogue, slow_folder):
@@ -55,7 +57,8 @@ def test_a_stamp_sheet_splits_into_what_it_was_made_of(catalogue, tmp_path, monk
     assert sorted(note.text for note in lifelab.load(sheet).board.notes) == names
     monkeypatch.setenv("LIFELAB_HOME", str(tmp_path / "other"))
     (report,) = records(run("catalogue", "split", catalogue.add(sheet).id, "--json"))
-    assert (report["added"], [entry.name for entry in catalogue.list("collection:mine", sort="name")]) == (5, names)
+    assert report["added"] == 5
+    assert [entry.name for entry in catalogue.list("collection:mine", sort="name")] == names
     with pytest.raises(PatternError, match="all of a piece"):
         catalogue.split(catalogue.add("block"))
 
@@ -78,7 +81,8 @@ def test_a_web_page_holds_its_pictures_and_users_text_as_text(catalogue, tmp_pat
     parser.feed(path.read_text("utf-8"))
     sources = [pairs["src"] for _, pairs in tags if "src" in pairs]
     pictures = [Image.open(io.BytesIO(base64.b64decode(source.partition("base64,")[2]))) for source in sources]
-    assert ([getattr(each, "n_frames", 1) for each in pictures], "script" in dict(tags)) == ([3, 1], False)
+    assert [getattr(each, "n_frames", 1) for each in pictures] == [3, 1]
+    assert "script" not in dict(tags)
     assert attack in texts
 
 
@@ -90,17 +94,21 @@ def test_collections_and_saved_searches_go_with_a_backup(catalogue, home, tmp_pa
     monkeypatch.setenv("LIFELAB_HOME", str(tmp_path / "other"))
     catalogue.import_(home / "catalogue-backup.sqlite")
     groups = json.loads(run("catalogue", "groups", "--json").stdout)
-    assert (groups["collections"], groups["searches"]) == ({"Mine": 2}, {"Moving": "-kind:still"})
+    assert groups["collections"] == {"Mine": 2}
+    assert groups["searches"] == {"Moving": "-kind:still"}
 
 
 def test_two_patterns_are_compared_in_their_best_fit(tmp_path):
     eater = lifelab.load("eater 1")
     other = (eater | lifelab.load("blinker").shift(9, 0)).rotate(90).shift(50, 7)
     result = lifelab.compare(eater, other, 1)
-    assert (result.both, result.only_first, result.only_second) == (7, 0, 3)
+    assert result.both == 7
+    assert result.only_first == 0
+    assert result.only_second == 3
     assert lifelab.compare(eater, other, align=False).both == 0
     (keys,) = records(run("compare", "glider", "glider", "-g", 9, "-o", tmp_path / "both.png", "--json"))
-    assert (keys["same"], Image.open(tmp_path / "both.png").format) == (True, "PNG")
+    assert keys["same"] is True
+    assert Image.open(tmp_path / "both.png").format == "PNG"
 
 
 def test_a_folder_imports_the_same_on_several_cores_and_stops_when_cancelled(tmp_path, monkeypatch):
@@ -119,7 +127,9 @@ def test_a_folder_imports_the_same_on_several_cores_and_stops_when_cancelled(tmp
 
     report, names = imported(2, Progress())
     assert (report, names) == imported(1, Progress())
-    assert (len(names), len(report.skipped), len(report.warnings)) == (5, 2, 1)
+    assert len(names) == 5
+    assert len(report.skipped) == 2
+    assert len(report.warnings) == 1
     Timer(0.1, (progress := Progress()).cancel).start()
     with pytest.raises(Cancelled):
         imported(3, progress)

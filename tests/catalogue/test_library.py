@@ -24,7 +24,8 @@ def test_names_in_any_spelling(asked, name):
 def test_no_name_or_apgcode_is_stored_twice():
     names = [name_key(name) for known in known_patterns() for name in (known.name, *known.aliases)]
     codes = [known.apgcode for known in known_patterns() if known.apgcode]
-    assert (len(set(names)), len(set(codes))) == (len(names), len(codes))
+    assert len(set(names)) == len(names)
+    assert len(set(codes)) == len(codes)
 
 
 def test_a_near_miss_gets_a_suggestion():

@@ -100,6 +100,7 @@ def test_what_a_search_keeps_serves_other_orders_and_goes_when_the_catalogue_cha
             browsing.ListRequest(text="tag:x", sort="name", descending=descending), (), Progress()
         ).tolist()
 
-    assert (found(False), found(True)) == ([block, glider], [glider, block])
+    assert found(False) == [block, glider]
+    assert found(True) == [glider, block]
     boat = mine.add("boat", tags="x").id
     assert found(False) == [block, boat, glider]

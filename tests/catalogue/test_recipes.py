@@ -19,7 +19,8 @@ def test_every_built_in_recipe_makes_its_product_from_gliders_alone():
     for apgcode, (cost, rle) in built_in_recipes().items():
         recipe = lifelab.parse(rle)
         result = lifelab.classify(recipe)
-        assert (result.reaction["cost"], result.reaction["inputs"]) == (cost, ["glider"] * cost)
+        assert result.reaction["cost"] == cost
+        assert result.reaction["inputs"] == ["glider"] * cost
         assert lifelab.classify(recipe.advance(result.lifespan)).apgcode == apgcode
 
 
@@ -35,8 +36,10 @@ def test_the_command_answers_in_any_orientation_and_with_null():
     turned = lifelab.load("lwss").rotate(90).advance(3)
     assert lifelab.recipe(turned).cost == 3
     known, unknown = records(run("recipe", "paperclip", "sir robin", "--json"))
-    assert (known["cost"], lifelab.parse(known["rle"]).population) == (3, 15)
-    assert (unknown["cost"], unknown["rle"]) == (None, None)
+    assert known["cost"] == 3
+    assert lifelab.parse(known["rle"]).population == 15
+    assert unknown["cost"] is None
+    assert unknown["rle"] is None
     with pytest.raises(lifelab.PatternError, match="recipes are for still lifes"):
         lifelab.recipe("acorn")
 

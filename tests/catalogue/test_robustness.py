@@ -1,7 +1,6 @@
 """Other scripts, other systems, and imports that are partly bad."""
 
 import json
-import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -61,7 +60,9 @@ def test_a_catalogue_in_a_read_only_folder_is_read_and_imported(sample, home, tm
     monkeypatch.setenv("LIFELAB_HOME", str(tmp_path / "new"))
     monkeypatch.setattr(database, "_is_writable", lambda path: path.parent.name == "new")
     assert run("catalogue", "import", tmp_path / "disc/catalogue.sqlite").exit_code == 0
-    assert (names(), len(stored) > 1, os.listdir(tmp_path / "disc")) == (stored, True, ["catalogue.sqlite"])  # noqa: PTH208
+    assert names() == stored
+    assert len(stored) > 1
+    assert [path.name for path in (tmp_path / "disc").iterdir()] == ["catalogue.sqlite"]
 
 
 def test_an_import_reports_all_that_it_passes_over(tmp_path):
@@ -69,7 +70,10 @@ def test_an_import_reports_all_that_it_passes_over(tmp_path):
     (cut := tmp_path / "cut.rle").write_text("x = 3, y = 9\nbo$2bo$3o")
     result = run("catalogue", "import", tmp_path / "nonesuch", census, cut, "--json")
     missing, first, second = map(json.loads, result.stdout.splitlines())
-    assert (result.exit_code, "no such file" in missing["error"], first["added"], second["added"]) == (1, True, 2, 1)
+    assert result.exit_code == 1
+    assert "no such file" in missing["error"]
+    assert first["added"] == 2
+    assert second["added"] == 1
     assert "line 2: the apgcode 'yl144" in first["skipped"][0]["reason"]
     assert "cut short" in second["warnings"][0]
 
@@ -78,7 +82,8 @@ def test_an_import_reports_all_that_it_passes_over(tmp_path):
 def test_a_bad_id_does_not_stop_the_others(command):
     run("catalogue", "add", "glider")
     result = run("catalogue", command, 99999, 1, "--json")
-    assert (result.exit_code, json.loads(result.stdout.splitlines()[1])["id"]) == (1, 1)
+    assert result.exit_code == 1
+    assert json.loads(result.stdout.splitlines()[1])["id"] == 1
 
 
 def test_an_undecided_entry_is_not_named_by_its_verdict():

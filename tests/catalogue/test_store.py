@@ -73,7 +73,9 @@ def export(path):
 def test_a_duplicate_in_any_position_orientation_or_phase(pattern, later):
     first = add(pattern, "First")
     again = add(pattern.advance(later).rotate(90).flip().shift(3, -4), "Second")
-    assert (first.is_new, again.is_new, again.entry.id) == (True, False, first.entry.id)
+    assert first.is_new is True
+    assert again.is_new is False
+    assert again.entry.id == first.entry.id
     assert str(again).startswith("You have this already, as “First”.")
     assert again.entry.notes.endswith("Also named: Second")
 
@@ -116,9 +118,12 @@ def test_searching_tagging_and_the_trash():
     with open_catalogue() as catalogue:
         catalogue.edit(ids[:2], retagged(["new"], ["mine"]))
         catalogue.set_trashed(ids[1:3], True)
-        assert (found("tag:new"), found("tag:mine"), found(in_trash=True)) == (["Glider"], [], ["Acorn", "Pulsar"])
+        assert found("tag:new") == ["Glider"]
+        assert found("tag:mine") == []
+        assert found(in_trash=True) == ["Acorn", "Pulsar"]
         catalogue.set_trashed(ids[1:2], False)
-        assert (catalogue.empty_trash(), len(found())) == (1, 3)
+        assert catalogue.empty_trash() == 1
+        assert len(found()) == 3
 
 
 @pytest.mark.parametrize(
@@ -143,11 +148,9 @@ def test_a_zip_imports_back_with_nothing_lost(tmp_path, monkeypatch):
     monkeypatch.setenv("LIFELAB_HOME", str(tmp_path / "other"))
     assert imported(tmp_path / "all.zip").skipped == []
     for old, new in zip(before, everything(), strict=True):
-        assert (replace(new, text=""), new.pattern(), new.pattern().generation) == (
-            replace(old, text=""),
-            old.pattern(),
-            old.pattern().generation,
-        )
+        assert replace(new, text="") == replace(old, text="")
+        assert new.pattern() == old.pattern()
+        assert new.pattern().generation == old.pattern().generation
     assert imported(tmp_path / "all.zip").added == 0
 
 
@@ -178,7 +181,8 @@ def test_an_import_reports_each_skipped_file_and_writes_nowhere(tmp_path, home):
     (folder / "mystery.rle").write_text("x = 5, y = 5\n5o$o$4bo!")
     before = set(tmp_path.rglob("*"))
     report = imported(tmp_path / "in")
-    assert (report.added, found(sort="name")) == (3, ["Blinker", "Block", "mystery"])
+    assert report.added == 3
+    assert found(sort="name") == ["Blinker", "Block", "mystery"]
     assert [(Path(name).name, reason[:21]) for name, reason in report.skipped] == [
         ("broken.zip", "this zip cannot be re"),
         ("again.cells", "you have this already"),
@@ -199,7 +203,8 @@ def test_a_damaged_database_is_set_aside_and_its_backup_offered(damage):
     assert (caught.value.backup.parent / path.name).read_bytes() == damaged
     add("block")
     imported(caught.value.backup)
-    assert (found(), found("tag:kept")) == (["Glider", "Block"], ["Glider"])
+    assert found() == ["Glider", "Block"]
+    assert found("tag:kept") == ["Glider"]
 
 
 def test_a_newer_database_is_refused_untouched():
@@ -217,7 +222,8 @@ def test_a_version_1_database_opens_whole_and_migrates(home, monkeypatch, later_
     home.mkdir()
     shutil.copy(DATA / "catalogue-1.sqlite", database.catalogue_path())
     monkeypatch.setattr(migrations, "MIGRATIONS", migrations.MIGRATIONS + later_steps)
-    assert (found("tag:mine"), found(in_trash=True)) == (["Acorn", "Gosper glider gun", "Pulsar"], ["Block"])
+    assert found("tag:mine") == ["Acorn", "Gosper glider gun", "Pulsar"]
+    assert found(in_trash=True) == ["Block"]
     assert everything()[0].pattern() == lifelab.load("pulsar")
     assert not any(
         add(lifelab.load(name).rotate(90).advance(later)).is_new
@@ -228,7 +234,8 @@ def test_a_version_1_database_opens_whole_and_migrates(home, monkeypatch, later_
 
 
 def test_a_version_1_zip_imports():
-    assert (imported(DATA / "catalogue-1.zip").added, len(found("tag:mine"))) == (3, 3)
+    assert imported(DATA / "catalogue-1.zip").added == 3
+    assert len(found("tag:mine")) == 3
 
 
 WRITER = """
@@ -263,7 +270,9 @@ def test_what_was_confirmed_survives_a_kill_at_any_moment():
 def test_two_writers_at_once_lose_and_double_nothing():
     with writer(0, 60) as one, writer(20, 80) as other:
         new = sum(int(line.split()[1]) for process in (one, other) for line in process.stdout)
-    assert (one.returncode, other.returncode, new) == (0, 0, 80)
+    assert one.returncode == 0
+    assert other.returncode == 0
+    assert new == 80
     assert sorted(map(int, found())) == list(range(80))
 
 
@@ -279,7 +288,8 @@ def test_the_commands(tmp_path):
     assert json.loads(run("catalogue", "show", 1, "--json").stdout).items() >= {"notes": "hello", "tags": []}.items()
     assert run("catalogue", "export", tmp_path / "out.zip").exit_code == 0
     run("catalogue", "remove", 1)
-    assert (found(), run("catalogue", "show", 7).exit_code) == ([], 1)
+    assert found() == []
+    assert run("catalogue", "show", 7).exit_code == 1
     assert records(run("catalogue", "import", tmp_path / "out.zip", "--json"))[0]["added"] == 1
 
 

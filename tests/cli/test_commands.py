@@ -22,7 +22,8 @@ def test_a_bad_input_costs_one_line_and_the_others_still_run(tmp_path):
     result = run("info", "glider", tmp_path / "bad.rle", "xs4_33", "--json")
     assert [record.get("population") for record in records(result)] == [5, None, 4]
     assert records(result)[1] == {"file": str(tmp_path / "bad.rle"), "error": result.stderr.strip()}
-    assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
+    assert result.exit_code == 1
+    assert result.stderr.count("\n") == 1
     assert "bad.rle: line 1: invalid rule" in result.stderr
 
 
@@ -30,13 +31,16 @@ def test_run(tmp_path):
     (record,) = records(
         run("run", "r_pentomino", "-g", "1103", "--engine", "hashlife", "-o", tmp_path / "r.mc", "--json")
     )
-    assert (record["generation"], record["population"], record["engine"]) == (1103, 116, "hashlife")
+    assert record["generation"] == 1103
+    assert record["population"] == 116
+    assert record["engine"] == "hashlife"
     assert lifelab.load(tmp_path / "r.mc").generation == 1103
 
 
 def test_run_under_another_rule():
     (record,) = records(run("run", "gun", "-g", "0", "--rule", "Life:T40,20", "--json"))
-    assert (record["rule"], record["bounds"]) == ("B3/S23:T40,20", [-18, -4, 36, 9])
+    assert record["rule"] == "B3/S23:T40,20"
+    assert record["bounds"] == [-18, -4, 36, 9]
 
 
 def test_convert_to_a_picture(tmp_path):
@@ -57,12 +61,10 @@ def test_classify():
         "lifespan": None, "final_population": None, "emits": None, "growth": None, "generations": None, "summary": "",
         "reaction": None, "family": None, "rule_range": ["B3aijn/S2ae3jnr", "B2ikn34-r5-n678/S0234-k5678"],
     }  # fmt: skip
-    assert (mess["kind"], mess["lifespan"], mess["final_population"], mess["census"]["xq4_153"]) == (
-        "settles",
-        1103,
-        116,
-        6,
-    )
+    assert mess["kind"] == "settles"
+    assert mess["lifespan"] == 1103
+    assert mess["final_population"] == 116
+    assert mess["census"]["xq4_153"] == 6
     assert "Oscillator, period 3" in run("classify", "pulsar").stdout
 
 
@@ -80,7 +82,8 @@ def test_classify():
 )
 def test_errors(arguments, status, message):
     result = run(*arguments)
-    assert (result.exit_code, result.stdout) == (status, "")
+    assert result.exit_code == status
+    assert result.stdout == ""
     assert message in result.stderr
 
 
@@ -96,14 +99,16 @@ def test_several_patterns_are_announced():
 def test_light_commands_import_neither_qt_nor_numba(arguments, tmp_path):
     report = "import atexit, sys; atexit.register(lambda: print({'PySide6', 'numba'} & set(sys.modules))); "
     result = python(report + MAIN, *arguments, cwd=tmp_path)
-    assert (result.returncode, result.stdout.splitlines()[-1]) == (0, "set()")
+    assert result.returncode == 0
+    assert result.stdout.splitlines()[-1] == "set()"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="X11")
 def test_without_a_display_the_window_says_so():
     environment = {key: value for key, value in os.environ.items() if "DISPLAY" not in key and key != "QT_QPA_PLATFORM"}
     result = python(MAIN, env=environment)
-    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+    assert result.returncode == 1
+    assert result.stderr.count("\n") == 1
     assert "no display" in result.stderr
 
 
@@ -115,7 +120,8 @@ def test_a_missing_qt_library_is_named():
         "ctypes.CDLL = fail\n"
     )
     result = python(broken + MAIN)
-    assert (result.returncode, "needs the system library libxcb-icccm.so.4" in result.stderr) == (1, True)
+    assert result.returncode == 1
+    assert "needs the system library libxcb-icccm.so.4" in result.stderr
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="desktop entries are for Linux")

@@ -39,7 +39,8 @@ def test_a_full_disk_costs_one_line(command):
 def test_closed_pipes():
     assert shell(f"{LIFELAB} info - <&-") == (1, "", "standard input: it is closed\n")
     _, output, errors = shell(f"{LIFELAB} enumerate --cells 14 --json | head -c 1")
-    assert (output, "Traceback" in errors or "None" in errors) == ("{", False)
+    assert output == "{"
+    assert ("Traceback" in errors or "None" in errors) is False
 
 
 @posix
@@ -51,7 +52,8 @@ def test_ctrl_c_during_the_imports_is_quiet():
         sys.argv[1:] = ["info", "glider"]
         main()"""
     done = subprocess.run([sys.executable, "-c", program], capture_output=True)
-    assert (done.returncode, done.stderr) == (-signal.SIGINT, b"")
+    assert done.returncode == -signal.SIGINT
+    assert done.stderr == b""
 
 
 def test_a_slip_is_answered_with_the_command():

@@ -33,7 +33,8 @@ def states_of(board):
 @given(state_maps(), state_maps(), orientations)
 def test_operations_keep_each_cells_state(first, second, way):
     a, b, area = board_of(first), board_of(second), Rect(-4, -6, 11, 9)
-    assert (states_of(a), cells_of(a)) == (first, set(first))
+    assert states_of(a) == first
+    assert cells_of(a) == set(first)
     assert a.counts == tuple(list(first.values()).count(state) for state in range(1, 7))
     assert states_of(a | b) == first | second
     assert states_of(a | b.alive) == dict.fromkeys(second, 1) | first

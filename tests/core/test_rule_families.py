@@ -148,7 +148,8 @@ def test_a_tree_asks_about_north_west_east_south_and_then_the_cell():
 def test_names_and_colours():
     rule = parse_rule_file(table("@NAMES", "2 <b>wall</b>", "@COLORS", "0 0 0 16 night", "10 0 0 30 0 0", states=4))
     assert rule.states.names == ("state 1", "<b>wall</b>", "state 3")
-    assert (rule.states.background, rule.states.colours[0]) == ("#000010", ("#0a0000", "#140000", "#1e0000"))
+    assert rule.states.background == "#000010"
+    assert rule.states.colours[0] == ("#0a0000", "#140000", "#1e0000")
 
 
 @pytest.mark.parametrize(

@@ -47,8 +47,10 @@ def test_editing_the_past_starts_a_new_future_and_undo_brings_the_old_one_back()
     old_end = go(document, 90)
     go(document, 10)
     document.edit("Clear", partial(FloatingSelection(Rect(-99, -99, 200, 200)).cleared, True))
-    assert (document.log.reach, go(document, 90).population) == (10, 0)
-    assert (after(document, document.undo).generation, document.log.reach) == (10, 90)
+    assert document.log.reach == 10
+    assert go(document, 90).population == 0
+    assert after(document, document.undo).generation == 10
+    assert document.log.reach == 90
     assert go(document, 90) == old_end
 
 
@@ -118,10 +120,14 @@ def test_undoing_everything_restores_the_start_and_redoing_the_end(moves):
     while document.undo_label:
         after(document, document.undo)
         steps += 1
-    assert (document.pattern, document.generation, document.description.name) == (start, 0, "")
+    assert document.pattern == start
+    assert document.generation == 0
+    assert document.description.name == ""
     for _ in range(steps):
         after(document, document.redo)
-    assert (document.pattern, document.generation, document.description.name) == (end, end.generation, end.name)
+    assert document.pattern == end
+    assert document.generation == end.generation
+    assert document.description.name == end.name
 
 
 def test_checkpoints_keep_to_their_memory_and_every_generation_stays_in_reach(monkeypatch):
@@ -142,11 +148,13 @@ def test_the_log_keeps_to_its_size():
     for generation in range(1, 20_000):
         log.record(Sample(generation, generation))
     assert MAX_SAMPLES / 2 <= len(log.samples) <= MAX_SAMPLES
-    assert (log.samples[0].generation, log.reach) == (0, 19_999)
+    assert log.samples[0].generation == 0
+    assert log.reach == 19_999
 
 
 def test_a_refused_edit_leaves_no_trace():
     document = Document(soup(8, rule="B3/S23:P8,8"))
     with pytest.raises(lifelab.PatternError, match="off the board"):
         document.edit("Move", partial(FloatingSelection(Rect(-4, -4, 8, 8)).moved, 3, 0))
-    assert (document.pattern, document.undo_label) == (soup(8, rule="B3/S23:P8,8"), None)
+    assert document.pattern == soup(8, rule="B3/S23:P8,8")
+    assert document.undo_label is None

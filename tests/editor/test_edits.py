@@ -22,7 +22,8 @@ areas = st.builds(Rect, small, small, st.integers(1, 12), st.integers(1, 12))
 @given(small, small, small, small)
 def test_a_line_has_no_gaps(x, y, end_x, end_y):
     cells = line((x, y), (end_x, end_y))
-    assert (cells[0], cells[-1]) == ((x, y), (end_x, end_y))
+    assert cells[0] == (x, y)
+    assert cells[-1] == (end_x, end_y)
     assert all(max(abs(a[0] - b[0]), abs(a[1] - b[1])) == 1 for a, b in itertools.pairwise(cells))
 
 
@@ -78,7 +79,8 @@ def test_the_preview_finds_the_lane_on_which_an_eater_eats(shift, interacts, sur
     cell = (36 + shift[0], 22 + shift[1])
     for generations in range(200, 230, 3) if survives else [200]:
         outcome = Previewer().outcome(gun, Ghost.of(eater, LIFE), cell, "or", generations, Progress())
-        assert (outcome.interacts, outcome.survives) == (interacts, survives)
+        assert outcome.interacts == interacts
+        assert outcome.survives == survives
         assert outcome.board.alive == (gun | eater.shift(cell[0] - 2, cell[1] - 2)).advance(generations).alive
 
 

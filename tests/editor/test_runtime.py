@@ -57,17 +57,17 @@ def test_an_edit_waits_for_the_step_sent_before_it():
         lambda playback: playback.go_to(4),
         lambda playback: playback.document.edit("Draw", edits.stroke({(20, 20)}, "draw", 1)),
     )
-    assert (frame.generation, frame.population, frame.commands_done) == (4, 6, 2)
+    assert frame.generation == 4
+    assert frame.population == 6
+    assert frame.commands_done == 2
 
 
 def test_a_big_step_stops_at_the_generation_of_death():
     harness = Harness("diehard")
     frame = harness.run(lambda playback: playback.set_pace(0, 8), lambda playback: playback.play(True), seconds=5)
-    assert (frame.generation, frame.is_playing, harness.messages) == (
-        130,
-        False,
-        ["Every cell has died, at generation 130"],
-    )
+    assert frame.generation == 130
+    assert frame.is_playing is False
+    assert harness.messages == ["Every cell has died, at generation 130"]
 
 
 def test_a_failed_command_is_reported_and_the_next_still_runs():

@@ -78,7 +78,9 @@ def test_a_script_is_one_undo_step_and_a_failure_is_none(console, workspace):
         )
         == ""
     )
-    assert (console.pattern.population, console.pattern.generation, workspace.tab.frame.undo_label) == (16, 8, "Script")
+    assert console.pattern.population == 16
+    assert console.pattern.generation == 8
+    assert workspace.tab.frame.undo_label == "Script"
     workspace.run.go_to(4)
     assert console.pattern.population == 15
     workspace.run.go_to(8)
@@ -88,10 +90,13 @@ def test_a_script_is_one_undo_step_and_a_failure_is_none(console, workspace):
     assert re.search(r"line 3, in <module>\n    board\.rotate\(45\)\n( +[~^]+\n)?ValueError: a selection turns", text)
     assert "api" not in text
     assert "SyntaxError" in console.enter("1 +* 2")
-    assert (console.pattern, workspace.tab.selection) == (before, None)
+    assert console.pattern == before
+    assert workspace.tab.selection is None
     assert console.enter("x + board.generation") == "28\n"
     workspace.edit.undo()
-    assert (console.pattern, console.pattern.generation, workspace.tab.frame.undo_label) == (lifelab.Pattern(), 0, None)
+    assert console.pattern == lifelab.Pattern()
+    assert console.pattern.generation == 0
+    assert workspace.tab.frame.undo_label is None
     workspace.edit.redo()
     assert console.pattern == before
 
@@ -102,10 +107,13 @@ def test_the_board_has_its_selection_marks_camera_and_rule(console, workspace):
     assert console.enter("board.selection[2:], board.selected.population, board.marks") == "((3, 2), 4, None)\n"
     console.enter("board.flip(); board.move(10, 0); board.mark(); board.rule = 'HighLife'")
     assert console.pattern == lifelab.parse("3o$2bo!").shift(10, 0).with_rule("B36/S23")
-    assert (console.pattern.marks, workspace.tab.selection) == ({3: 4}, (10, 0, 3, 2))
+    assert console.pattern.marks == {3: 4}
+    assert workspace.tab.selection == (10, 0, 3, 2)
     console.enter("board.camera.centre = 10**20, 5; board.camera.zoom = 8; board.open('acorn')")
     old = workspace.tabs[-2]
-    assert (old.camera.centre_cell, old.camera.scale, workspace.tab.title) == ((10**20, 5), 8, "Acorn")
+    assert old.camera.centre_cell == (10**20, 5)
+    assert old.camera.scale == 8
+    assert workspace.tab.title == "Acorn"
     assert "AttributeError" in console.enter("board.patern = 3")
     assert console.enter("catalogue.add('pulsar').name, len(catalogue)") == "('Pulsar', 1)\n"
 
@@ -115,7 +123,8 @@ def test_any_endless_loop_can_be_stopped(console, tmp_path):
     for loop in "while True: pass", "import time; time.sleep(999)", "while True: print('more' * 50)", "input()":
         console.start(f"board.place('block'); print('go')\n{loop}")
         assert "Stopped" in console.stop()
-        assert (console.pattern.population, console.enter("kept")) == (0, "7\n")
+        assert console.pattern.population == 0
+        assert console.enter("kept") == "7\n"
     # Each makes a folder once it is past heeding an interrupt: within its `try`, or within one endless call into C.
     catches_all = "while True:\n try:\n  os.makedirs(sign, exist_ok=True); time.sleep(9)\n except BaseException: pass"
     stays_in_c = "any(itertools.chain(map(os.mkdir, [sign]), itertools.repeat(0)))"
@@ -125,7 +134,8 @@ def test_any_endless_loop_can_be_stopped(console, tmp_path):
         console.workspace.scripts.enter(f"board.place('block')\n{loop}")
         console.wait_until(sign.exists)
         assert "variables are gone" in console.stop()
-        assert (console.pattern.population, console.enter("1 + 1")) == (0, "2\n")
+        assert console.pattern.population == 0
+        assert console.enter("1 + 1") == "2\n"
     assert "has ended" in console.enter("import os; os._exit(3)")
 
 
@@ -141,7 +151,8 @@ def test_a_script_can_be_stopped_before_python_has_started(console, workspace, c
     while workspace.scripts._waiting:
         workspace._mailbox.get(timeout=60)()
     assert "has ended" not in console.stop()
-    assert (console.pattern.population, capfd.readouterr().err) == (0, "")
+    assert console.pattern.population == 0
+    assert capfd.readouterr().err == ""
 
 
 def test_an_edit_made_while_a_script_runs_is_kept(console, workspace):
@@ -150,7 +161,9 @@ def test_an_edit_made_while_a_script_runs_is_kept(console, workspace):
     first.stroke({(5, 5)}, "draw", object())
     console.answers = [""]
     workspace.changed.emit()
-    assert (console.pattern.population, first.frame.population, len(workspace.tabs)) == (4, 1, 2)
+    assert console.pattern.population == 4
+    assert first.frame.population == 1
+    assert len(workspace.tabs) == 2
 
 
 def test_a_late_result_and_an_opened_pattern_count_as_unsaved(console, workspace):
@@ -199,7 +212,8 @@ def test_completion_knows_the_board_and_the_variables(console, workspace):
 def test_the_examples_do_their_jobs(console, workspace):
     assert len(list(EXAMPLES.glob("*.py"))) == 5
     console.example("write_text", "Life, 2026")
-    assert console.pattern.population > 400 and console.pattern.advance(1) == console.pattern
+    assert console.pattern.population > 400
+    assert console.pattern.advance(1) == console.pattern
 
     workspace.open(lifelab.parse("bo$2bo$3o!"))
     assert "Select the tile first" in console.example("tile_the_selection")
@@ -232,14 +246,17 @@ def test_a_script_also_runs_from_the_command_line_and_from_python(tmp_path):
     script, out = tmp_path / "mine é.py", tmp_path / "out.rle"
     script.write_bytes("# é\r\nprint('hello')\r\nboard.move(5, 0)\r\nboard.step(4)\r\n".encode("utf-8-sig"))
     (record,) = records(run("script", script, "glider", "-o", out, "--json"))
-    assert (record["generation"], lifelab.load(out)) == (4, lifelab.load("glider").shift(6, 1))
+    assert record["generation"] == 4
+    assert lifelab.load(out) == lifelab.load("glider").shift(6, 1)
     assert (
         lifelab.script(script, "glider", selection=(-9, -9, 20, 20))
         == lifelab.script(script, "glider")
         == lifelab.load(out)
     )
     failed = run("script", script)
-    assert failed.exit_code == 1 and "line 3" in failed.stderr and "nothing is selected" in failed.stderr
+    assert failed.exit_code == 1
+    assert "line 3" in failed.stderr
+    assert "nothing is selected" in failed.stderr
     assert "cannot be read" in run("script", tmp_path / "none.py").stderr
 
 
@@ -252,4 +269,6 @@ def test_no_pattern_file_or_entry_is_ever_run(workspace, tmp_path):
     workspace.catalogue.add()
     workspace.find.find_named(code)
     workspace.wait()
-    assert (workspace.tab.frame.population, len(lifelab.Catalogue()), trace.exists()) == (4, 1, False)
+    assert workspace.tab.frame.population == 4
+    assert len(lifelab.Catalogue()) == 1
+    assert not trace.exists()

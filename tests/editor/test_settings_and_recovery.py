@@ -17,7 +17,8 @@ def test_a_damaged_settings_file_is_set_aside(damage, home):
     home.mkdir()
     (home / "settings.json").write_bytes(damage)
     file = SettingsFile()
-    assert (file.settings, "defaults" in file.complaint) == (Settings(), True)
+    assert file.settings == Settings()
+    assert "defaults" in file.complaint
     assert (home / "settings.damaged").read_bytes() == damage
 
 
@@ -34,9 +35,13 @@ def test_version_1_files_open(home):
     home.mkdir()
     (home / "settings.json").write_bytes((DATA / "settings-1.json").read_bytes())
     settings = SettingsFile().settings
-    assert (settings.theme, settings.speed, settings.recent) == ("Heatmap", 60, ("patterns/mine.rle",))
+    assert settings.theme == "Heatmap"
+    assert settings.speed == 60
+    assert settings.recent == ("patterns/mine.rle",)
     recovery = read_recovery(DATA / "recovery-1.json")
-    assert (recovery.start, recovery.current.generation, recovery.title) == (lifelab.load("glider"), 8, "Glider")
+    assert recovery.start == lifelab.load("glider")
+    assert recovery.current.generation == 8
+    assert recovery.title == "Glider"
 
 
 def test_a_recovery_file_of_a_newer_version_is_refused(tmp_path):

@@ -33,11 +33,13 @@ def test_it_runs_without_qt():
 
 def test_the_spare_tab_makes_way_only_while_untouched(workspace):
     workspace.files.open("glider")
-    assert (shown(workspace), len(workspace.tabs)) == (GLIDER, 1)
+    assert shown(workspace) == GLIDER
+    assert len(workspace.tabs) == 1
     workspace.close_tab(workspace.tab)
     workspace.tab.stroke({(0, 0)}, "draw", object())
     workspace.files.open("block")
-    assert (shown(workspace), len(workspace.tabs)) == (BLOCK, 2)
+    assert shown(workspace) == BLOCK
+    assert len(workspace.tabs) == 2
 
 
 def test_a_drag_draws_a_line_that_is_one_undo_step(workspace):
@@ -79,7 +81,8 @@ def test_the_selection_is_cut_only_once_it_has_been_delivered(workspace):
     workspace.open(GLIDER | BLOCK.shift(10, 0)).select(Rect(9, -1, 4, 4))
     delivered = []
     workspace.edit.copy(delivered.append, cuts=True)
-    assert (shown(workspace), lifelab.parse(*delivered)) == (GLIDER, BLOCK)
+    assert shown(workspace) == GLIDER
+    assert lifelab.parse(*delivered) == BLOCK
 
 
 def test_the_brush_paints_its_state(workspace):
@@ -113,7 +116,8 @@ def test_a_save_writes_the_generation_shown(workspace, tmp_path):
     workspace.run.go_to(4)
     workspace.files.save(tab, tmp_path / "later.rle")
     workspace.wait()
-    assert (lifelab.load(tab.path), tab.is_modified) == (GLIDER.shift(1, 1), False)
+    assert lifelab.load(tab.path) == GLIDER.shift(1, 1)
+    assert tab.is_modified is False
 
 
 GLIDER_AND_BLOCK = lifelab.parse("bo5b2o$2bo4b2o$3o!")
@@ -128,7 +132,8 @@ def test_a_moved_selection_floats_over_what_it_passes(workspace):
     workspace.edit.copy((copied := []).append)
     for _ in range(6):
         workspace.nudge(1, 0)
-    assert (shown(workspace), workspace.tab.selection) == (GLIDER.shift(12, 0) | BLOCK.shift(7, 0), (12, 0, 3, 3))
+    assert shown(workspace) == GLIDER.shift(12, 0) | BLOCK.shift(7, 0)
+    assert workspace.tab.selection == (12, 0, 3, 3)
     assert lifelab.parse(*copied) == GLIDER
     workspace.nudge(-5, 0)
     workspace.edit.clear_selection(inside=True)
@@ -139,7 +144,8 @@ def test_an_advanced_selection_follows_its_cells(workspace):
     workspace.open(GLIDER_AND_BLOCK).select(Rect(0, 0, 3, 3))
     for _ in range(8):
         workspace.edit.advance_part(inside=True)
-    assert (shown(workspace), workspace.tab.selection) == (GLIDER.shift(2, 2) | BLOCK.shift(7, 0), (2, 2, 3, 3))
+    assert shown(workspace) == GLIDER.shift(2, 2) | BLOCK.shift(7, 0)
+    assert workspace.tab.selection == (2, 2, 3, 3)
 
 
 @pytest.mark.parametrize(("choice", "expected"), [("Overwrite it", GLIDER), ("Reload it", BLOCK)])
@@ -156,7 +162,9 @@ def test_save_asks_about_a_file_that_another_program_has_changed(workspace, tmp_
     workspace.wait()
     assert lifelab.load(path) == BLOCK
     workspace.notices.answer(workspace.notices.shown[-1], choice)
-    assert (shown(workspace), lifelab.load(path), workspace.tab.is_modified) == (expected, expected, False)
+    assert shown(workspace) == expected
+    assert lifelab.load(path) == expected
+    assert workspace.tab.is_modified is False
 
 
 def last_entry(workspace):
@@ -172,12 +180,10 @@ def test_an_edited_board_does_not_pass_on_its_files_name_unasked(workspace, tmp_
     workspace.wait()
     workspace.tab.stroke({(9, 0), (9, 1), (9, 2)}, "draw", object())
     entry = last_entry(workspace)
-    assert ("Snark" in entry.name, entry.author, entry.notes, entry.origin.kind) == (
-        False,
-        "",
-        "",
-        "drawn, starting from",
-    )
+    assert "Snark" not in entry.name
+    assert entry.author == ""
+    assert entry.notes == ""
+    assert entry.origin.kind == "drawn, starting from"
     workspace.files.export(workspace.tab, out := tmp_path / "out.rle")
     workspace.wait()
     assert lifelab.load(out).name == ""

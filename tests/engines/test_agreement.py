@@ -24,7 +24,8 @@ def check(name, cells, rule, steps, generation=0):
         cells = naive_run(cells, rule, count, engine.generation)
         generation += count
         engine.advance(count)
-        assert (engine.generation, engine.population) == (generation, len(cells))
+        assert engine.generation == generation
+        assert engine.population == len(cells)
         assert cells_of(engine.snapshot()) == cells
 
 

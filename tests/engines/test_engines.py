@@ -124,7 +124,8 @@ def test_scipy_serves_until_the_kernels_are_there(monkeypatch):
         engine.advance(4)
         assert engine.name == "scipy"
     engine.advance(4)
-    assert (engine.name, engine.snapshot()) == ("tiles", glider.shift(2, 2).board)
+    assert engine.name == "tiles"
+    assert engine.snapshot() == glider.shift(2, 2).board
 
 
 def test_kernels_for_many_states_are_prepared_when_a_board_needs_them(monkeypatch):
@@ -134,13 +135,15 @@ def test_kernels_for_many_states_are_prepared_when_a_board_needs_them(monkeypatc
     background.start()
     try:
         assert ready.acquire(timeout=200)
-        assert (warmup.kernels_loaded(), warmup.kernels_loaded(STATE_KERNELS)) == (True, False)
+        assert warmup.kernels_loaded() is True
+        assert warmup.kernels_loaded(STATE_KERNELS) is False
         start = lifelab.load("glider").with_rule("23/3/4")
         engine = loaded(AutoEngine("tiles", EngineOptions(waits_for_kernels=False)), start)
         engine.advance(1)
         assert ready.acquire(timeout=200)
         engine.advance(2)
-        assert (engine.name, engine.snapshot()) == ("tiles", start.advance(3, "scipy").board)
+        assert engine.name == "tiles"
+        assert engine.snapshot() == start.advance(3, "scipy").board
     finally:
         background.stop()
 
@@ -196,7 +199,8 @@ def test_tiles_that_are_needed_in_a_paused_round_are_made_after_it(rule, threads
 def test_a_finite_board_skips_its_laps(rule, period):
     glider = lifelab.load("glider").with_rule(rule)
     later = glider.advance(10**30 + 7)
-    assert (later, later.generation) == (glider.advance((10**30 + 7) % period), 10**30 + 7)
+    assert later == glider.advance((10**30 + 7) % period)
+    assert later.generation == 10**30 + 7
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
@@ -220,6 +224,7 @@ def test_kernels_are_kept_for_each_processor_and_old_ones_removed(tmp_path, monk
     monkeypatch.setattr(cache, "cache_folders", lambda: [tmp_path])
     first = cache.cache_folder.__wrapped__()
     monkeypatch.setattr(cache, "_processor", lambda: "another")
-    assert (cache.cache_folder.__wrapped__() != first, first.exists()) == (True, True)
+    assert cache.cache_folder.__wrapped__() != first
+    assert first.exists()
     os.utime(first, (0, 0))
     assert [cache.cache_folder.__wrapped__()] == list(tmp_path.iterdir())

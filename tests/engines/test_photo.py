@@ -62,7 +62,9 @@ def test_the_effects_follow_their_definitions_and_survive_saving(settings, heigh
         alive = (level < settings.threshold) != settings.is_inverted
         expected = naive_channel(pixels[channel] / 255, alive, settings, generations)
         assert np.abs(later.photo.levels[channel] - expected * 255).max() < 0.501
-    assert (later.generation, later.name, later.photo.settings) == (5, "A & B", settings)
+    assert later.generation == 5
+    assert later.name == "A & B"
+    assert later.photo.settings == settings
 
 
 def test_the_command_writes_generation_n_or_the_run(tmp_path):
@@ -72,7 +74,8 @@ def test_the_command_writes_generation_n_or_the_run(tmp_path):
     still, animated = (Image.open(tmp_path / name) for name in ("out.png", "out.apng"))
     red = pixels[..., 0]
     assert np.array_equal(np.asarray(still)[..., 0], naive_channel(red, red < 130, PhotoSettings(), 7))
-    assert (animated.n_frames, np.array_equal(animated, pixels)) == (4, True)
+    assert animated.n_frames == 4
+    assert np.array_equal(animated, pixels)
     animated.seek(3)
     assert np.array_equal(animated, still)
 
@@ -107,7 +110,9 @@ def test_bad_pictures_cost_one_line(tmp_path):
     (tmp_path / "text.png").write_text("bo$2bo$3o!")
     for name, cause in (("cut.png", "truncated"), ("text.png", "not a JPEG"), ("none.png", "no such file")):
         result = run("photo", tmp_path / name, tmp_path / "out.png", "-g", 1)
-        assert (result.exit_code, result.stderr.count("\n"), cause in result.stderr) == (1, 1, True)
+        assert result.exit_code == 1
+        assert result.stderr.count("\n") == 1
+        assert cause in result.stderr
     assert "larger than the picture" in run("photo", "squares:2x4", tmp_path / "out.png", "--start", "max").stderr
     assert "limit of 10,000 frames" in run("photo", whole, tmp_path / "out.gif", "-g", "1e9").stderr
     assert not list(tmp_path.glob("out*"))

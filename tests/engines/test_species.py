@@ -78,7 +78,8 @@ def test_ignoring_colour_gives_life_and_permuting_colours_permutes_the_result(bo
 def test_files_keep_the_colours(board, place, extension):
     board = board.shift(*place)
     again = reread(board, extension)
-    assert (again.rule, colours_of(again)) == (board.rule, colours_of(board))
+    assert again.rule == board.rule
+    assert colours_of(again) == colours_of(board)
 
 
 @given(boards([""]), boards([""]))
@@ -129,4 +130,5 @@ def test_the_scenes():
 def test_two_scenes_end_as_their_originals_and_never_reach_their_edges(name, scores):
     scene = lifelab.load(name)
     endless = scene.with_rule("Three species").advance(1000)
-    assert (list(endless.scores.values()), endless.board) == (scores, scene.advance(1000).board)
+    assert list(endless.scores.values()) == scores
+    assert endless.board == scene.advance(1000).board

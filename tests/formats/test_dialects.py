@@ -47,7 +47,8 @@ def shape(pattern):
 def test_a_glider_is_read_without_a_word(text):
     for form in (text, text.replace("\n", "\r\n").encode("utf-8-sig")):
         pattern = lifelab.parse(form)
-        assert (shape(pattern), pattern.rule) == (GLIDER.alive, GLIDER.rule)
+        assert shape(pattern) == GLIDER.alive
+        assert pattern.rule == GLIDER.rule
 
 
 @pytest.mark.parametrize(
@@ -73,7 +74,8 @@ def test_a_glider_is_read_without_a_word(text):
 )
 def test_the_rule_is_kept_wherever_it_is_given(text):
     pattern = lifelab.parse(text)
-    assert (shape(pattern), str(pattern.rule)) == (GLIDER.alive, "B36/S23")
+    assert shape(pattern) == GLIDER.alive
+    assert str(pattern.rule) == "B36/S23"
 
 
 @pytest.mark.parametrize(
@@ -136,9 +138,14 @@ def test_a_list_of_rles_gives_each():
 
 def test_a_bad_pattern_among_many_costs_only_itself():
     found = read_text("".join(f"#N {n}\nx=3,y=3,rule={'JvN29' if n == 7 else 'Life'}\n{BODY}\n" for n in range(1800)))
-    assert (len(found), found[-1].pattern.name, [each.line for each in found.skipped]) == (1799, "1799", [23])
+    assert len(found) == 1799
+    assert found[-1].pattern.name == "1799"
+    assert [each.line for each in found.skipped] == [23]
     census = read_text('"apgcode","n"\n"xs4_33","9"\n"yl144_1_16_ab","7"\n' + '"xs6_696","5"\n' * 20_000)
-    assert (len(census), len(census.skipped), census[-1].pattern.population, census[-1].line) == (20_001, 1, 6, 20_003)
+    assert len(census) == 20_001
+    assert len(census.skipped) == 1
+    assert census[-1].pattern.population == 6
+    assert census[-1].line == 20_003
 
 
 def zipped(members):
@@ -186,7 +193,9 @@ def test_no_comment_changes_what_we_wrote_or_is_too_long_for_golly(extension, co
     pattern = lifelab.Pattern(cells, name="n" * 5000, comments=tuple(comments))
     text = write_text(pattern, extension)
     read = lifelab.parse(text)
-    assert (shape(read), read.name, read.comments) == (shape(pattern), pattern.name, pattern.comments)
+    assert shape(read) == shape(pattern)
+    assert read.name == pattern.name
+    assert read.comments == pattern.comments
     assert max(map(len, text.encode().splitlines())) < 10_000
 
 
@@ -205,4 +214,6 @@ def test_a_few_cells_far_apart_are_not_called_too_many():
 
 def test_a_long_run_shares_its_nodes():
     line = lifelab.parse("3b49000000o2bo$o!")
-    assert (line.population, line.bounds, line.alive.nodes.size < 1000) == (49_000_002, (0, 0, 49_000_006, 2), True)
+    assert line.population == 49_000_002
+    assert line.bounds == (0, 0, 49_000_006, 2)
+    assert line.alive.nodes.size < 1000

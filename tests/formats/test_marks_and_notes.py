@@ -38,7 +38,8 @@ def test_marks_come_back_from_rle_and_macrocell(seed, place, rule):
     pattern = marked_soup(12, seed, rule).shift(*((0, 0) if ":" in rule else place)).with_box(1, 2, 3, 4)
     for extension in (".rle", ".mc"):
         again = reread(pattern, extension)
-        assert (again.board, str(again.rule)) == (pattern.board, rule)
+        assert again.board == pattern.board
+        assert str(again.rule) == rule
 
 
 def test_all_states_of_lifesuper_survive_and_a_line_never_ends_inside_one():
@@ -57,7 +58,9 @@ def test_a_large_marked_board_is_written_in_bands():
 
 def test_info_keeps_its_released_keys_and_counts_the_marks():
     [info] = records(run("info", "-", "--json", stdin=MARKED_CONDUIT))
-    assert (info["rule"], info["population"], info["bounds"]) == ("B3/S23", 23, [1, 0, 22, 16])
+    assert info["rule"] == "B3/S23"
+    assert info["population"] == 23
+    assert info["bounds"] == [1, 0, 22, 16]
     assert info["marks"] == {"1": 16, "2": 13, "3": 7, "4": 6}
 
 
@@ -119,7 +122,8 @@ def test_a_script_keeps_its_order_and_its_other_commands():
         '[[ LABEL 1 0 8 FIXED "in ## \\n two ]] PASTE lines" COLOR ARROW Red ARROW -2.75 -1 6 0 4 "a message" ]]'
         in text
     )
-    assert (lifelab.parse(text).notes, text.count("LABEL ")) == (pattern.notes, 3)
+    assert lifelab.parse(text).notes == pattern.notes
+    assert text.count("LABEL ") == 3
     assert '[[  COLOR ARROW Red "a message" ]]' in write_text(pattern.with_notes([]))
 
 

@@ -87,7 +87,8 @@ def test_a_glider_in_every_form_ending_and_encoding(text):
     for form in forms:
         (found,) = read_text(form)
         assert cells_of(found.pattern.alive.moved_to(0, 0)) == GLIDER
-        assert (str(found.pattern.rule), found.warnings) == ("B3/S23", ())
+        assert str(found.pattern.rule) == "B3/S23"
+        assert found.warnings == ()
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
@@ -103,8 +104,12 @@ def test_utf_16_without_its_mark_is_read_or_refused_but_never_misread(encoding):
 def test_what_an_rle_says_about_itself():
     text = "#CXRLE Pos=-37,12 Gen=5000000123\n#N Käfer\n#O Zoë\n#C one!\n#D two\n#r 23/36\nx = 1, y = 1\n2\n7bo! three"
     pattern = lifelab.parse(text.encode("latin-1"))
-    assert (pattern.name, pattern.author, pattern.comments) == ("Käfer", "Zoë", ("one!", "two", "three"))
-    assert (str(pattern.rule), pattern.generation, pattern.bounds) == ("B36/S23", 5000000123, (-10, 12, 1, 1))
+    assert pattern.name == "Käfer"
+    assert pattern.author == "Zoë"
+    assert pattern.comments == ("one!", "two", "three")
+    assert str(pattern.rule) == "B36/S23"
+    assert pattern.generation == 5000000123
+    assert pattern.bounds == (-10, 12, 1, 1)
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,8 @@ def test_every_state_survives_a_file(rule, seed, extension):
 def test_mcell(game, rule, cells, canonical, states):
     own = f"#GOLLY {rule}\n" * (game == "Special rules")
     pattern = lifelab.parse(f"#MCell 4.20\n#GAME {game}\n#RULE {rule}\n{own}#L {cells}\n")
-    assert (str(pattern.rule), [state for _, state in sorted(states_of(pattern).items())]) == (canonical, states)
+    assert str(pattern.rule) == canonical
+    assert [state for _, state in sorted(states_of(pattern).items())] == states
 
 
 def test_a_state_that_the_rule_lacks_is_refused():
@@ -102,7 +103,9 @@ def test_a_saved_pattern_keeps_its_table(extension, tmp_path):
     pattern = lifelab.parse(DRIFTERS + DRIFT)
     pattern.save(path := tmp_path / f"ships{extension}")
     again = lifelab.load(path)
-    assert (again, again.rule.states, again.comments) == (pattern, pattern.rule.states, ())
+    assert again == pattern
+    assert again.rule.states == pattern.rule.states
+    assert again.comments == ()
 
 
 def test_a_format_without_states_says_what_it_loses(tmp_path):

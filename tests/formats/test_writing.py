@@ -54,14 +54,17 @@ def round_trip(pattern, extension):
 @given(patterns())
 def test_rle_and_macrocell_keep_everything(extension, pattern):
     again = round_trip(pattern, extension)
-    assert (again, again.generation, described(again)) == (pattern, pattern.generation, described(pattern))
+    assert again == pattern
+    assert again.generation == pattern.generation
+    assert described(again) == described(pattern)
 
 
 @pytest.mark.parametrize("extension", [".cells", ".py"])
 @given(patterns())
 def test_pictures_keep_the_shape_and_the_words(extension, pattern):
     again = round_trip(pattern, extension)
-    assert (again.alive, described(again)) == (pattern.alive.moved_to(0, 0), described(pattern))
+    assert again.alive == pattern.alive.moved_to(0, 0)
+    assert described(again) == described(pattern)
 
 
 @given(cell_sets(), st.integers(-(10**15), 10**15))

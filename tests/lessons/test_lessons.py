@@ -53,7 +53,8 @@ def test_a_wrong_prediction_is_marked_and_explained():
 def test_only_different_objects_of_the_kind_count():
     step, boat = LessonStep("", "collect", count=3), lifelab.load("boat")
     first = verdict(step, boat | boat.rotate(90).shift(9, 0) | lifelab.load("blinker").shift(0, 9))
-    assert (first.is_right, first.found) == (False, ("xs5_253",))
+    assert first.is_right is False
+    assert first.found == ("xs5_253",)
     assert verdict(step, lifelab.load("tub") | lifelab.load("pond").shift(9, 0), found=first.found).is_right
 
 
@@ -75,7 +76,8 @@ def test_growing_for_ever(name, grows):
 )
 def test_aiming_gliders(board, leaves, words, is_right):
     result = verdict(LessonStep("", "collide", leaves=leaves), lifelab.parse(board))
-    assert (result.is_right, words in result.words) == (is_right, True)
+    assert result.is_right == is_right
+    assert words in result.words
 
 
 @pytest.mark.parametrize(
@@ -94,9 +96,12 @@ def test_a_teachers_lesson_is_added_or_its_fault_named(step, cause):
     (teachers_folder() / "mine.toml").write_text(f'title = "Mine"\n[[steps]]\n{step}\n')
     lessons, faults = read_course()
     if cause:
-        assert (len(lessons), "mine.toml" in str(faults[0]), cause in str(faults[0])) == (7, True, True)
+        assert len(lessons) == 7
+        assert "mine.toml" in str(faults[0])
+        assert cause in str(faults[0])
     else:
-        assert (lessons[7].title, len(cells_of(lessons[7].steps[0].pattern()))) == ("Mine", 5)
+        assert lessons[7].title == "Mine"
+        assert len(cells_of(lessons[7].steps[0].pattern())) == 5
 
 
 def test_the_first_format_of_progress_opens_and_two_windows_both_count(home):
@@ -104,13 +109,12 @@ def test_the_first_format_of_progress_opens_and_two_windows_both_count(home):
     shutil.copy(Path(__file__).parent.parent / "data/lesson-progress-1.json", home / "lesson-progress.json")
     rules, _, still, *_ = read_course()[0]
     one, other = LessonProgress.load(), LessonProgress.load()
-    assert (one.first_open_step(rules), one.found_in(still, 1)) == (2, ("xs4_33",))
+    assert one.first_open_step(rules) == 2
+    assert one.found_in(still, 1) == ("xs4_33",)
     one.noting(rules, 2, True).save()
     other.noting(still, 1, False, ("xs4_252",)).save()
-    assert (LessonProgress.load().first_open_step(rules), LessonProgress.load().found_in(still, 1)) == (
-        3,
-        ("xs4_33", "xs4_252"),
-    )
+    assert LessonProgress.load().first_open_step(rules) == 3
+    assert LessonProgress.load().found_in(still, 1) == ("xs4_33", "xs4_252")
 
 
 def test_a_board_keeps_its_own_rule_unless_the_step_gives_another():

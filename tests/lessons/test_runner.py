@@ -13,10 +13,12 @@ def test_undo_takes_the_step_back_with_the_board(workspace):
     runner = started(workspace)
     runner.move(1)
     workspace.wait()
-    assert (runner.position, workspace.tab.title) == (1, "Lesson 1, step 2")
+    assert runner.position == 1
+    assert workspace.tab.title == "Lesson 1, step 2"
     workspace.edit.undo()
     workspace.wait()
-    assert (runner.position, workspace.tab.title) == (0, "Lesson 1, step 1")
+    assert runner.position == 0
+    assert workspace.tab.title == "Lesson 1, step 1"
 
 
 def test_only_one_choice_passes_and_the_next_start_goes_on_after_it(workspace):

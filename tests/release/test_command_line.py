@@ -56,13 +56,17 @@ def test_a_pattern_is_a_file_a_name_or_an_apgcode(records):
 def test_pick_and_warnings(words, command):
     first, second = (command(*words, "-", *pick, "--json", stdin=TWO_PATTERNS) for pick in ([], ["--pick", 2]))
     assert first.records[0]["warnings"][0] in first.err
-    assert (second.status, second.err, "warnings" in second.records[0]) == (0, "", False)
+    assert second.status == 0
+    assert second.err == ""
+    assert "warnings" not in second.records[0]
 
 
 def test_a_bad_input_costs_one_line_and_the_others_run(command):
     outcome = command("info", "nonesuch.rle", "block", "--json")
     bad, good = outcome.records
-    assert (outcome.status, outcome.err.splitlines(), bad["file"]) == (1, [bad["error"]], "nonesuch.rle")
+    assert outcome.status == 1
+    assert outcome.err.splitlines() == [bad["error"]]
+    assert bad["file"] == "nonesuch.rle"
     assert good["population"] == 4
     assert command("run", "block").status == command("info", "block", "--nonsense").status == 2
 
@@ -92,7 +96,9 @@ def test_convert_to_patterns(extension, records):
 def test_convert_to_pictures(records):
     records("convert", "block", "plain.png", "--cell-size", 5, "--margin", 1, "--no-grid", "--theme", "print")
     size, _, _, pixels = picture("plain.png")
-    assert (size, sorted(np.unique(pixels)), int((pixels[..., 0] == 0).sum())) == ((20, 20), [0, 255], 100)
+    assert size == (20, 20)
+    assert sorted(np.unique(pixels)) == [0, 255]
+    assert int((pixels[..., 0] == 0).sum()) == 100
     records("convert", "block", "lined.png", "--cell-size", 5, "--margin", 1, "--grid", "--theme", "print")
     assert len(np.unique(picture("lined.png")[3])) == 3
     records("convert", "block", "fitted.png")
@@ -107,7 +113,9 @@ def test_convert_to_animations(extension, loop, frames, records):
     options = ("--frames", 4, "--every", 3, "--loop", loop, "--frame-time", 50)
     records("convert", "r-pentomino", f"out.{extension}", *options)
     _, count, info, _ = picture(f"out.{extension}")
-    assert (count, info["duration"], info.get("loop") == 0) == (frames, 50, loop != "once")
+    assert count == frames
+    assert info["duration"] == 50
+    assert (info.get("loop") == 0) == (loop != "once")
 
 
 @pytest.mark.parametrize(
@@ -143,7 +151,9 @@ def test_photo_to_patterns_and_animations(records):
     assert len({each["population"] for each in records("info", "plain.rle", "dithered.rle")}) == 2
     records("photo", "squares:4x8", "run.gif", "-g", 6, "--every", 2, "--loop", "once", "--frame-time", 40)
     size, frames, info, _ = picture("run.gif")
-    assert (size, frames, info["duration"]) == ((32, 32), 4, 40)
+    assert size == (32, 32)
+    assert frames == 4
+    assert info["duration"] == 40
 
 
 def test_classify(records):
@@ -158,7 +168,8 @@ def test_search(records):
     options = ("--soups", "2e1", "--seed", "pinned", "--symmetry", "C2_4", "--rule", "B3/S23", "--workers", 2)
     (found,) = records("search", *options, "--catalogue", "--csv", "out.csv")
     assert holds(found, soups=20, seed="pinned", symmetry="C2_4", rule="B3/S23")
-    assert (found["census"]["xs4_33"], found["samples"]["xp2_7e"]) == (173, ["pinned17"])
+    assert found["census"]["xs4_33"] == 173
+    assert found["samples"]["xp2_7e"] == ["pinned17"]
     assert found["longest"]["pinned12"] == pytest.approx(1416, abs=100)
     rows = table("out.csv")
     assert set(rows[0]) >= {"apgcode", "name", "count", "expected", "new", "samples"}
@@ -174,7 +185,8 @@ def test_a_seed_gives_the_same_soups(symmetry, blocks, records):
 
 def test_search_takes_a_scheduler(command):
     outcome = command("search", "--soups", 1, "--scheduler", "nonsense://address")
-    assert (outcome.status, "scheduler" in outcome.err) == (1, True)
+    assert outcome.status == 1
+    assert "scheduler" in outcome.err
 
 
 def test_collide(records):
@@ -184,7 +196,8 @@ def test_collide(records):
     assert [("xs8_6996" in each["census"], set(each) >= keys) for each in ponds] == [(True, True)] * len(ponds) != []
     assert [set(row) >= keys for row in table("out.csv")] == [True] * len(ponds)
     samples = [records("collide", "--gliders", 3, "--count", 4, "--seed", seed) for seed in ("a", "a", "b")]
-    assert (len(samples[0]), samples[0] == samples[1] != samples[2]) == (4, True)
+    assert len(samples[0]) == 4
+    assert samples[0] == samples[1] != samples[2]
     swept = records("collide", "--target", "block")
     assert swept == records("collide", "--gliders", 1, "--target", "block")
     assert {each["outcome"] for each in swept} == {"moves", "is destroyed cleanly", "becomes something else"}

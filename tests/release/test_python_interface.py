@@ -34,17 +34,28 @@ def test_errors(tmp_path):
     with pytest.raises(lifelab.PatternError) as caught:
         lifelab.load(path)
     error = caught.value
-    assert (isinstance(error, ValueError), "%" in error.cause, error.line, error.source) == (True, True, 2, str(path))
+    assert isinstance(error, ValueError)
+    assert "%" in error.cause
+    assert error.line == 2
+    assert error.source == str(path)
     with pytest.raises(OSError, match="nowhere"):
         glider().save(tmp_path / "nowhere/a.rle")
 
 
 def test_attributes():
     pattern = lifelab.parse("#N G\n#O Me\n#C Note\nx = 3, y = 3, rule = b36s23\nbo$2bo$3o!")
-    assert (pattern.population, pattern.generation, pattern.scores, pattern.bounds) == (5, 0, None, (0, 0, 3, 3))
-    assert (str(pattern.rule), pattern.name, pattern.author, pattern.comments) == ("B36/S23", "G", "Me", ("Note",))
-    assert (isinstance(pattern.cells, np.ndarray), pattern.cells.tolist()) == (True, GLIDER)
-    assert (lifelab.Pattern().population, lifelab.Pattern().bounds) == (0, None)
+    assert pattern.population == 5
+    assert pattern.generation == 0
+    assert pattern.scores is None
+    assert pattern.bounds == (0, 0, 3, 3)
+    assert str(pattern.rule) == "B36/S23"
+    assert pattern.name == "G"
+    assert pattern.author == "Me"
+    assert pattern.comments == ("Note",)
+    assert isinstance(pattern.cells, np.ndarray)
+    assert pattern.cells.tolist() == GLIDER
+    assert lifelab.Pattern().population == 0
+    assert lifelab.Pattern().bounds is None
     with pytest.raises(AttributeError):
         pattern.name = "Other"
     with Image.open(io.BytesIO(pattern._repr_png_())) as image:
@@ -64,7 +75,8 @@ def test_moves():
     assert pair.flip().cells.tolist() == pair.flip(axis="x").cells.tolist() == [[0, 0], [-2, 1]]
     assert pair.flip("y").cells.tolist() == [[2, -1], [0, 0]]
     on_torus = pair.shift(100, 0).with_rule(rule="B3/S23:T8,6")
-    assert (str(on_torus.rule), on_torus.bounds) == ("B3/S23:T8,6", (-1, -1, 3, 2))
+    assert str(on_torus.rule) == "B3/S23:T8,6"
+    assert on_torus.bounds == (-1, -1, 3, 2)
     assert on_torus.shift(8, -6) == on_torus
     assert on_torus.rotate(180).cells.tolist() == [[-2, -1], [0, 0]]
 
@@ -74,7 +86,9 @@ def test_set_operations_keep_the_rule_and_the_rest_of_the_first():
     results = (a | b, a & b, a - b, a ^ b)
     assert [each.cells[:, 0].tolist() for each in results] == [[0, 1, 2], [1], [0], [0, 2]]
     assert {(each.name, str(each.rule)) for each in results} == {("A", "B36/S23")}
-    assert (a == a.shift(0, 0), a == a.with_rule("B3/S23"), len({a, a.flip().flip()})) == (True, False, 1)
+    assert a == a.shift(0, 0)
+    assert a != a.with_rule("B3/S23")
+    assert len({a, a.flip().flip()}) == 1
 
 
 def test_three_species():
@@ -83,7 +97,8 @@ def test_three_species():
     results = (mixed.advance(), mixed | blue, mixed | plain, mixed & plain, mixed - plain, mixed ^ plain)
     scores = [(1, 2, 0), (1, 1, 1), (3, 1, 0), (0, 1, 0), (2, 0, 0), (3, 0, 0)]
     assert [each.scores for each in results] == [dict(zip(("red", "white", "blue"), s, strict=True)) for s in scores]
-    assert ((plain | mixed).scores, (plain | mixed).population) == (None, 4)
+    assert (plain | mixed).scores is None
+    assert (plain | mixed).population == 4
     assert plain.with_rule("B3/S23Majority").scores == {"red": 2, "white": 0, "blue": 0}
     assert mixed.with_rule("B3/S23Majority").rotate(90).scores == mixed.scores
     assert mixed.with_rule("B3/S23") == lifelab.parse("x = 3, y = 1\n3o!")
@@ -93,7 +108,8 @@ def test_save(tmp_path):
     glider().save(path=tmp_path / "a.png", cell_size=4, margin=1, grid=False, theme="print")
     glider().save(str(tmp_path / "a.gif"), frames=3, every=2, loop="reflect")
     with Image.open(tmp_path / "a.png") as still, Image.open(tmp_path / "a.gif") as moving:
-        assert (still.size, moving.n_frames) == ((20, 20), 4)
+        assert still.size == (20, 20)
+        assert moving.n_frames == 4
     with pytest.warns(lifelab.PatternWarning):
         glider().with_rule("B36/S23").save(tmp_path / "a.cells")
 
@@ -116,7 +132,9 @@ KINDS = {
 def test_classify(kind):
     make, attributes = KINDS[kind]
     result = lifelab.classify(pattern=make())
-    assert (isinstance(result, lifelab.Classification), result.kind, bool(result.summary)) == (True, kind, True)
+    assert isinstance(result, lifelab.Classification)
+    assert result.kind == kind
+    assert result.summary
     assert {key: getattr(result, key) for key in attributes} == attributes
     assert set(result.as_dict()) >= CLASSIFICATION
     assert all(hasattr(result, key) for key in CLASSIFICATION)
@@ -124,4 +142,5 @@ def test_classify(kind):
 
 def test_classify_within_a_limit():
     result = lifelab.classify(lifelab.load("r-pentomino"), max_generations=100)
-    assert (result.kind, result.generations) == ("undecided", 100)
+    assert result.kind == "undecided"
+    assert result.generations == 100

@@ -92,13 +92,18 @@ def test_settings(old_home):
 
 def test_the_quick_save(old_home):
     saved, same = internals.quick_save(), lifelab.load(SAMPLES / "files/glider.rle")
-    assert (saved, saved.generation, saved.name, saved.comments) == (same, 4, "Glider, é", ("A note.",))
+    assert saved == same
+    assert saved.generation == 4
+    assert saved.name == "Glider, é"
+    assert saved.comments == ("A note.",)
 
 
 def test_recovery_files(old_home):
     species, picture = (lifelab.load(SAMPLES / "files" / name) for name in ("species.rle", "pull.lifepic"))
     current, *rest = internals.recovery(old_home / "recovery/window/species.json")
-    assert (current, current.generation, *rest) == (species.advance(6), 6, species, "Contest", Path("contest.rle"))
+    assert current == species.advance(6)
+    assert current.generation == 6
+    assert rest == [species, "Contest", Path("contest.rle")]
     assert internals.recovery(old_home / "recovery/window/picture.json") == (picture, picture, "Picture", None)
 
 
@@ -106,5 +111,6 @@ def test_a_teachers_lesson_and_the_progress_in_it(old_home):
     written = tomllib.loads((old_home / "lessons/boats.toml").read_text())
     title, steps = internals.teachers_lesson()
     read = [part(step, table) for step, table in zip(steps, written["steps"], strict=True)]
-    assert (title, json.loads(json.dumps(read))) == (written["title"], written["steps"])
+    assert title == written["title"]
+    assert json.loads(json.dumps(read)) == written["steps"]
     assert internals.progress_in_teachers_lesson() == [(True, ()), (False, ("xp2_7",)), (False, ())]

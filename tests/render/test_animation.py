@@ -82,7 +82,9 @@ def test_the_three_colours_show_in_every_theme(tmp_path, theme):
         row.save(tmp_path / name, cell_size=1, margin=1, theme=theme)
         frame = frames_of(tmp_path / name)[0].astype(int)
         background, red, white, blue = frame[len(frame) // 2, :4]
-        assert (red.argmax(), tuple(white), blue.argmax()) == (0, (255, 255, 255), 2)
+        assert red.argmax() == 0
+        assert tuple(white) == (255, 255, 255)
+        assert blue.argmax() == 2
         assert (white - background).mean() > 60
 
 
@@ -92,7 +94,9 @@ def test_the_three_colours_show_in_every_theme(tmp_path, theme):
 )
 def test_too_large_is_refused_before_it_starts(tmp_path, options, cause):
     result = run("convert", "pulsar", tmp_path / "a.gif", *options)
-    assert (result.exit_code, cause in result.stderr, list(tmp_path.iterdir())) == (1, True, [])
+    assert result.exit_code == 1
+    assert cause in result.stderr
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_cancelling_leaves_the_old_file(tmp_path):
@@ -106,7 +110,8 @@ def test_cancelling_leaves_the_old_file(tmp_path):
         AnimationRenderer(lifelab.load("acorn"), Animation(10), ImageStyle(), AnimationPeriod()).write(
             path, Impatient()
         )
-    assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+    assert path.read_text() == "old"
+    assert list(tmp_path.iterdir()) == [path]
 
 
 def test_python_sets_the_time_of_a_frame(tmp_path):

@@ -95,15 +95,19 @@ def test_users_text_stays_text_in_an_svg(tmp_path):
 def test_a_figure_holds_its_pattern(tmp_path, pattern, extension):
     pattern.save(path := tmp_path / f"a{extension}", phases=2, marks=False, notes=False, theme="neon")
     again = lifelab.load(path)
-    assert (again.board, again.rule, again.generation, again.name, again.author) == (
-        pattern.board, pattern.rule, pattern.generation, pattern.name, pattern.author
-    )  # fmt: skip
+    assert again.board == pattern.board
+    assert again.rule == pattern.rule
+    assert again.generation == pattern.generation
+    assert again.name == pattern.name
+    assert again.author == pattern.author
 
 
 @pytest.mark.parametrize("name", ["figure-1.png", "figure-1.svg"])
 def test_a_figure_of_version_1_opens(name):
     pattern = lifelab.load(DATA / name)
-    assert (pattern.name, pattern.marks, pattern.notes[0].text) == ("Glider", {1: 5, 2: 6}, "Go")
+    assert pattern.name == "Glider"
+    assert pattern.marks == {1: 5, 2: 6}
+    assert pattern.notes[0].text == "Go"
 
 
 def test_an_svg_without_a_pattern_or_cut_short_is_refused():
@@ -124,7 +128,9 @@ def test_cells_are_coloured_by_their_own_periods(qapp, tmp_path):
     pattern = lifelab.parse("3o5b2o$8b2o!")
     png, _ = both(pattern, tmp_path, colour_by="rotor", cell_size=1, margin=0, legend=False)
     rotor, stator, dead_rotor = png[1, 0].tolist(), png[1, 1].tolist(), png[0, 1].tolist()
-    assert (png[1, 2].tolist(), png[2, 9].tolist(), png[2, 1].tolist()) == (rotor, stator, dead_rotor)
+    assert png[1, 2].tolist() == rotor
+    assert png[2, 9].tolist() == stator
+    assert png[2, 1].tolist() == dead_rotor
     assert len({*map(tuple, png.reshape(-1, 4).tolist())}) == 4
     (lifelab.load("pulsar") | pattern.shift(30, 0)).save(tmp_path / "a.svg", colour_by="period")
     assert texts(tmp_path / "a.svg") == ["period 3", "period 2", "stator"]
@@ -142,7 +148,9 @@ def test_a_gun_is_named_as_a_whole(tmp_path):
 
 def test_convert_takes_the_same_options(tmp_path):
     result = run("convert", "glider", tmp_path / "loop.svg", "--phases", 3, "--every", 2, "--labels", "--caption", "Hi")
-    assert (result.exit_code, result.stderr, [path.name for path in tmp_path.glob("loop*")]) == (0, "", ["loop.svg"])
+    assert result.exit_code == 0
+    assert result.stderr == ""
+    assert [path.name for path in tmp_path.glob("loop*")] == ["loop.svg"]
     assert sorted(texts(tmp_path / "loop.svg")) == [*(f"Generation {n}" for n in (0, 2, 4)), *["Glider"] * 3, "Hi"]
     assert "settings for figures were not used" in run("convert", "glider", tmp_path / "a.rle", "--labels").stderr
 
@@ -162,4 +170,6 @@ def test_the_history_counts_every_birth_and_death(tmp_path, pattern):
 
 def test_a_history_past_the_limit_is_refused_at_once(tmp_path):
     result = run("run", "glider", "-g", "1e9", "--history", tmp_path / "out.csv")
-    assert (result.exit_code, "limit of 1,000,000" in result.stderr, list(tmp_path.glob("*.csv"))) == (1, True, [])
+    assert result.exit_code == 1
+    assert "limit of 1,000,000" in result.stderr
+    assert list(tmp_path.glob("*.csv")) == []

@@ -55,7 +55,8 @@ def test_the_changes_theme_tells_the_four_fates_apart():
 def test_the_heatmap_warms_with_age():
     theme = theme_named("heatmap")
     colour = colours_after(lifelab.load("blinker"), 100, theme)
-    assert (colour(0, 0), colour(1, 0)) == (theme.ramp[0], theme.ramp[-1])
+    assert colour(0, 0) == theme.ramp[0]
+    assert colour(1, 0) == theme.ramp[-1]
 
 
 def test_trails_show_where_life_has_been():

@@ -103,7 +103,8 @@ def test_an_absent_scheduler_costs_one_line(monkeypatch):
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         result = run("search", "--soups", 5, "--scheduler", f"tcp://127.0.0.1:{silent.getsockname()[1]}")
-    assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
+    assert result.exit_code == 1
+    assert result.stderr.count("\n") == 1
     assert "cannot be reached" in result.stderr
 
 

@@ -77,7 +77,8 @@ def test_a_sample_repeats_from_its_seed_and_filters_by_product():
 )
 def test_refusals(arguments, text, cause):
     result = run("collide", *arguments, stdin=text)
-    assert (result.exit_code, cause in result.stderr) == (1, True)
+    assert result.exit_code == 1
+    assert cause in result.stderr
 
 
 def test_a_sweep_at_a_long_period_gives_results_at_once_and_can_be_cancelled():
@@ -93,7 +94,8 @@ def test_a_sweep_at_a_long_period_gives_results_at_once_and_can_be_cancelled():
 def test_the_compiled_loop_agrees_with_the_classifier(gliders):
     for each in collide("--gliders", gliders, "--count", 40):
         result = lifelab.classify(lifelab.parse(each["rle"]))
-        assert (each["lifespan"], each["census"]) == (result.lifespan, result.census or {})
+        assert each["lifespan"] == result.lifespan
+        assert each["census"] == (result.census or {})
 
 
 def test_a_seed_gives_the_sample_that_it_gave_in_the_first_release():

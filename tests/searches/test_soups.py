@@ -71,7 +71,9 @@ def test_ten_thousand_soups_against_apgsearch():
     theirs = Counter({row["apgcode"]: int(row["count"]) for row in table("apgsearch-10000.tsv")})
     # Running these soups in lifelib lets exactly 19,000 gliders escape; see docs/laboratory.md.
     theirs.update({"xq4_153": -18, "xs5_253": 18})
-    assert (record["soups"], record["seed"], record["census"]) == (10_000, "lifelab", theirs)
+    assert record["soups"] == 10_000
+    assert record["seed"] == "lifelab"
+    assert record["census"] == theirs
     assert record["census"]["xq4_153"] == 19_000
     for apgcode in list(record["census"])[-5:]:
         number = int(record["samples"][apgcode][0].removeprefix("lifelab"))
@@ -153,7 +155,8 @@ def test_an_unwritable_folder_only_warns(home):
     home.mkdir()
     (home / "searches").write_text("in the way")
     result = run("search", "--soups", 5, "--json")
-    assert (result.exit_code, records(result)[0]["soups"]) == (0, 5)
+    assert result.exit_code == 0
+    assert records(result)[0]["soups"] == 5
     assert "not being kept" in result.stderr
 
 
@@ -201,7 +204,8 @@ def test_rare_finds_can_go_to_the_catalogue(tmp_path):
     result = run("search", "--soups", 9000, "--seed", "lifelab", "--catalogue", "--csv", tmp_path / "finds.csv")
     (entry,) = records(run("catalogue", "list", "tag:soup", "--json"))
     origin = records(run("catalogue", "show", entry["id"], "--json"))[0]["origin"]
-    assert (entry["name"], origin["detail"]) == ("Cis-mirrored worm", "lifelab8824 (C1)")
+    assert entry["name"] == "Cis-mirrored worm"
+    assert origin["detail"] == "lifelab8824 (C1)"
     assert "Cis-mirrored worm" in result.stdout
     assert (tmp_path / "finds.csv").read_text("utf-8-sig").splitlines()[1].startswith("xs22_69b88cz69d113,Cis-mirrored")
 
@@ -212,7 +216,8 @@ def test_rare_finds_can_go_to_the_catalogue(tmp_path):
 )
 def test_a_bad_search_is_refused_in_one_line(arguments, cause):
     result = run("search", "--soups", 5, *arguments)
-    assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
+    assert result.exit_code == 1
+    assert result.stderr.count("\n") == 1
     assert cause in result.stderr
 
 

@@ -50,15 +50,20 @@ def typing(text):
 
 def test_the_tab_takes_the_window_and_gives_it_back(app, browser):
     bar, library = app.window.desk.tab_bar, app.window.docks.docks["Library"]
-    assert (bar.tabText(bar.currentIndex()), library.isVisible()) == ("Catalogue", False)
+    assert bar.tabText(bar.currentIndex()) == "Catalogue"
+    assert not library.isVisible()
     app.key("R")
     assert not app.pattern.population
     QTest.mouseClick(bar, LEFT, NONE, bar.tabRect(0).topLeft() + QPoint(9, 9))
-    assert (browser.isVisible(), library.isVisible(), app.window.canvas.hasFocus()) == (False, True, True)
+    assert not browser.isVisible()
+    assert library.isVisible()
+    assert app.window.canvas.hasFocus()
     QTest.mouseClick(bar, LEFT, NONE, bar.tabRect(1).topLeft() + QPoint(9, 9))
     assert browser.isVisible()
     app.key("Ctrl+W")
-    assert (bar.count(), browser.isVisible(), library.isVisible()) == (1, False, True)
+    assert bar.count() == 1
+    assert not browser.isVisible()
+    assert library.isVisible()
 
 
 def test_columns_sort_both_ways_and_the_choice_stays(app, browser):
@@ -73,7 +78,8 @@ def test_columns_sort_both_ways_and_the_choice_stays(app, browser):
         "15×15",
         "42.7",
     ]
-    assert (browser.table.currentIndex().row(), browser.details.name.text()) == (3, "Pulsar")
+    assert browser.table.currentIndex().row() == 3
+    assert browser.details.name.text() == "Pulsar"
     app.sort_by("period")
     app.sort_by("period")
     assert names(browser) == ["Gosper glider gun", "Glider", "Pulsar", "Block"]
@@ -87,12 +93,14 @@ def test_the_chosen_entry_moves(app, browser):
 
 def test_a_mistake_in_a_search_is_named_in_place(app, browser):
     app.type(browser.search, "perod>3")
-    assert (names(browser), app.notices) == ([], "")
+    assert names(browser) == []
+    assert app.notices == ""
     assert "did you mean period?" in browser.table.viewport().findChild(EmptyState).text()
     app.key("Esc", "Esc", "Ctrl+F")
     QTest.keyClicks(app.window.patterns.library.search, "colour:red")
     app.settle()
-    assert ("Unknown filter 'colour'" in app.window.patterns.library.empty.text(), app.notices) == (True, "")
+    assert "Unknown filter 'colour'" in app.window.patterns.library.empty.text()
+    assert app.notices == ""
 
 
 @pytest.mark.parametrize("view", [0, 1])
@@ -108,7 +116,8 @@ def test_the_menu_opens_places_and_copies(app, browser, view):
     assert app.pattern == lifelab.load("glider")
     app.key("Ctrl+K")
     right_click(app, shown, point, "Open")
-    assert (app.tab.title, browser.isVisible()) == ("Glider", False)
+    assert app.tab.title == "Glider"
+    assert not browser.isVisible()
 
 
 @pytest.mark.parametrize("where", ["tab", "panel"])
@@ -140,7 +149,8 @@ def test_collections_are_made_renamed_and_exported(app, browser, in_dialog, choo
     assert names(browser) == ["Glider", "Pulsar"]
     path = choose_file(tmp_path / "sheet.rle")
     app.menu("catalogue.export")
-    assert (lifelab.load(path).population, lifelab.load(path).name) == (53, "A & <b>")
+    assert lifelab.load(path).population == 53
+    assert lifelab.load(path).name == "A & <b>"
     in_dialog(typing("Pair"))
     right_click(app, browser.places, QPoint(9, 9), "Rename…")
     assert browser.places.groups.collections == {"Pair": 2}
@@ -158,7 +168,8 @@ def test_a_search_is_saved_and_forgotten(app, browser, in_dialog):
     go_to(app, "search", "Slow")
     assert names(browser) == ["Gosper glider gun", "Glider"]
     right_click(app, browser.places, QPoint(9, 9), "Forget This Search")
-    assert (browser.places.place, len(names(browser))) == (CataloguePlace(), 4)
+    assert browser.places.place == CataloguePlace()
+    assert len(names(browser)) == 4
 
 
 def test_the_library_is_browsed_the_same_way(app, browser):
@@ -166,7 +177,8 @@ def test_the_library_is_browsed_the_same_way(app, browser):
     app.type(browser.search, "kind:gun p30-46")
     app.sort_by("period")
     app.click_entry(0)
-    assert (names(browser)[0], app.window.menus.actions["catalogue.delete"].isEnabled()) == ("Gosper glider gun", False)
+    assert names(browser)[0] == "Gosper glider gun"
+    assert not app.window.menus.actions["catalogue.delete"].isEnabled()
     app.key("Return")
     assert app.pattern == lifelab.load("gosper glider gun")
 
@@ -178,7 +190,8 @@ def test_an_import_is_finished_in_the_background(app, tmp_path, monkeypatch):
     app.menu("catalogue.import_folder")
     app.answer("Browse")
     browser = app.window.desk.browser
-    assert (browser.places.place.name, browser.model.index(0, 1).data()) == ("Slow ones", "Settles")
+    assert browser.places.place.name == "Slow ones"
+    assert browser.model.index(0, 1).data() == "Settles"
 
 
 def test_the_catalogue_leaves_a_small_window_its_size(start):

@@ -40,11 +40,13 @@ def test_the_board_is_added_once_and_the_panel_says_so(app, in_dialog):
 
     pair = lifelab.Pattern() | lifelab.load("blinker") | lifelab.load("block").shift(9, 9)
     panel = app.open(pair).window.classifier
-    assert (panel.report.title, panel.standing.text()) == ("2 objects", "")
+    assert panel.report.title == "2 objects"
+    assert panel.standing.text() == ""
     app.key("Ctrl+D")
     in_dialog(annotate)
     app.answer("Edit…")
-    assert (titles(app), found("tuesday tag:odd")) == (["<i>Pair</i>"], ["<i>Pair</i>"])
+    assert titles(app) == ["<i>Pair</i>"]
+    assert found("tuesday tag:odd") == ["<i>Pair</i>"]
     assert panel.standing.text() == "In your catalogue as “<i>Pair</i>”"
     app.key("N")
     app.press(panel.add)
@@ -57,12 +59,16 @@ def test_one_object_is_added_and_its_origin_replays(app):
     app.press(app.window.classifier.go)
     click_row(app, objects, next(row for row, kind in enumerate(objects.model.items) if "Loaf" in kind.title))
     app.key("Ctrl+D")
-    assert (titles(app), "“Loaf”, the name by which it is known" in app.notices) == (["Loaf"], True)
+    assert titles(app) == ["Loaf"]
+    assert "“Loaf”, the name by which it is known" in app.notices
     standings = {kind.title: kind.subtitle.partition(" ·")[0] for kind in objects.model.items}
-    assert (standings["1 × Loaf"], standings["8 × Block"]) == ("In your catalogue", "In the library")
+    assert standings["1 × Loaf"] == "In your catalogue"
+    assert standings["8 × Block"] == "In the library"
     click_row(app, app.window.patterns.catalogue, 0)
     app.menu("catalogue.origin")
-    assert (app.tab.title, app.frame.generation, app.window.classifier.title.text()) == ("Origin of Loaf", 1103, "Loaf")
+    assert app.tab.title == "Origin of Loaf"
+    assert app.frame.generation == 1103
+    assert app.window.classifier.title.text() == "Loaf"
     app.key("Ctrl+R")
     assert app.pattern == start
 
@@ -73,7 +79,8 @@ def test_any_kind_of_origin_is_kept_and_replayed(app):
     titles(app)
     click_row(app, app.window.patterns.catalogue, 0)
     app.menu("catalogue.origin")
-    assert (app.pattern, "soup k_test7, generation 40" in app.notices) == (start.advance(40), True)
+    assert app.pattern == start.advance(40)
+    assert "soup k_test7, generation 40" in app.notices
 
 
 def test_entries_from_another_process_appear_and_are_placed(app):
@@ -136,11 +143,9 @@ def test_a_star_makes_a_favourite_and_hovering_animates(app):
     click_row(app, shelf, 0, point=lambda box: QPoint(box.right() - 8, box.center().y()))
     shelf.search.clear()
     app.settle()
-    assert (shelf.model.items[0].title, app.window.workspace.settings.favourites, app.tab.view.ghost) == (
-        "Lei",
-        ("Lei",),
-        None,
-    )
+    assert shelf.model.items[0].title == "Lei"
+    assert app.window.workspace.settings.favourites == ("Lei",)
+    assert app.tab.view.ghost is None
 
 
 def test_a_ship_that_was_named_in_the_catalogue_is_exported_with_its_name(app, choose_file, tmp_path):

@@ -30,7 +30,8 @@ def test_four_snarks_and_a_glider_become_an_oscillator(app):
         put(app, (along + side * across, along - side * across))
     app.key("Esc")
     result = app.window.classifier.report.result
-    assert (result.kind, app.pattern.population) == ("oscillator", 5 + 4 * 52)
+    assert result.kind == "oscillator"
+    assert app.pattern.population == 5 + 4 * 52
     assert app.pattern.advance(result.period) == app.pattern
     assert title(app) == "Glider loop"
     assert f"every {result.period} generations" in app.window.classifier.summary.text()
@@ -50,7 +51,8 @@ def test_a_conduit_placed_later_can_have_been_there_from_the_start(app):
     put(app, (12, 24), Qt.KeyboardModifier.NoModifier)
     late = app.pattern
     app.answer("As if it had been there from the start")
-    assert (app.pattern, app.frame.generation) == (late, 64)
+    assert app.pattern == late
+    assert app.frame.generation == 64
     app.menu("reset")
     assert title(app) == "Herschel conduit Rx141"
     app.key("Ctrl+Z", "Ctrl+Z")

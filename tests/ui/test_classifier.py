@@ -12,7 +12,8 @@ blinker, block, glider = map(lifelab.load, ("blinker", "block", "glider"))
 def test_the_panel_follows_each_edit(app):
     panel = app.window.classifier
     app.drag((0, 0), (2, 0))
-    assert (panel.title.text(), panel.summary.text()) == ("Blinker", "An oscillator: it repeats every 2 generations.")
+    assert panel.title.text() == "Blinker"
+    assert panel.summary.text() == "An oscillator: it repeats every 2 generations."
     app.click((3, 0))
     assert panel.summary.text() == "It settles at generation 2 into a beehive."
 
@@ -29,13 +30,15 @@ def test_with_a_selection_it_speaks_of_the_selection_alone(app):
 
 def test_a_button_goes_to_the_generation_at_which_it_settles(app):
     app.open(lifelab.load("r-pentomino")).press(app.window.classifier.go)
-    assert (app.frame.generation, app.frame.population) == (1103, 116)
+    assert app.frame.generation == 1103
+    assert app.frame.population == 116
     assert [kind.title for kind in app.window.classifier.objects.model.items][:2] == ["8 × Block", "6 × Glider"]
 
 
 def test_look_further_raises_the_budget(app):
     panel = app.open(glider | block.shift(100_000, 100_000)).window.classifier
-    assert (panel.title.text(), panel.summary.text()[:25]) == ("Undecided", "After 200,000 generations")
+    assert panel.title.text() == "Undecided"
+    assert panel.summary.text()[:25] == "After 200,000 generations"
     app.press(panel.further)
     assert panel.summary.text().startswith("The last cell goes at generation 399,99")
 
@@ -77,7 +80,9 @@ def test_labels_keep_up_with_a_run_and_never_overlap(app):
 def test_ash_is_a_number_of_objects_and_nothing_new(app):
     panel = app.open(lifelab.load("r-pentomino").advance(1200).inside(Rect(-60, -60, 130, 120))).window.classifier
     app.press(panel.details.toggle)
-    assert (panel.title.text(), panel.standing.text(), "apgcode" in panel.details.texts) == ("19 objects", "", False)
+    assert panel.title.text() == "19 objects"
+    assert panel.standing.text() == ""
+    assert "apgcode" not in panel.details.texts
     app.press(panel.details.toggle)
     assert panel.objects.height() > panel.height() / 2
 
@@ -89,7 +94,8 @@ def test_the_sentence_does_not_repeat_the_heading_and_every_term_explains_itself
     assert panel.title.text().lower() not in panel.summary.text().lower()
     assert panel.note.text() == lifelab.load(name).comments[0]
     terms = [each for each in panel.details.findChildren(QLabel) if each.text() in panel.details.texts]
-    assert len(terms) == len(panel.details.texts) > 0 and all(each.toolTip() for each in terms)
+    assert len(terms) == len(panel.details.texts) > 0
+    assert all(each.toolTip() for each in terms)
 
 
 def test_a_verdict_that_the_run_has_left_behind_is_dated_and_then_renewed(app):
@@ -98,4 +104,5 @@ def test_a_verdict_that_the_run_has_left_behind_is_dated_and_then_renewed(app):
     wait_until(lambda: panel.scope.text() == "Whole board, as it was at generation 0")
     app.window.workspace.run.set_speed(14)
     wait_until(lambda: panel.title.text() == "25 objects")
-    assert (app.tab.is_playing, panel.go.isVisible()) == (True, False)
+    assert app.tab.is_playing is True
+    assert not panel.go.isVisible()

@@ -15,13 +15,15 @@ def page_of(app, kind):
 def test_a_completion_shows_on_the_board_and_is_one_undo_step(app):
     app.open(HOOK).key("U")
     page = page_of(app, "complete")
-    assert (app.pattern, len(page.table.rows)) == (HOOK, 12)
+    assert app.pattern == HOOK
+    assert len(page.table.rows) == 12
     [cell] = cells_of(page.run.table.outcome.pattern - HOOK)
     assert app.colour_at(cell) not in (app.frame.theme.background, app.colour_at((0, 0)))
     app.choose_row(page.table, "7 cells")
     app.settle()
     app.press(page.accept)
-    assert (app.pattern.population, app.pattern.advance(1)) == (7, app.pattern)
+    assert app.pattern.population == 7
+    assert app.pattern.advance(1) == app.pattern
     app.press(page.keep)
     assert "Added" in app.notices
     app.key("Ctrl+Z")
@@ -55,7 +57,8 @@ def test_cells_are_suggested_after_each_stroke(app):
     app.click((0, 1))
     assert cells_of(app.tab.view.proposal.added) == {(1, 1)}
     app.key("V")
-    assert (app.pattern, app.tab.view.proposal) == (lifelab.load("block"), None)
+    assert app.pattern == lifelab.load("block")
+    assert app.tab.view.proposal is None
     app.click((8, 0))
     app.key("Esc")
     assert not app.tab.view.proposal
@@ -134,7 +137,8 @@ def test_a_ship_search_shows_its_partial_and_pauses(app):
     page.go.click()
     wait_until(page.partial.isVisible)
     page.go.click()
-    assert (page.go.text(), page.status.text().startswith("Paused.")) == ("Go on", True)
+    assert page.go.text() == "Go on"
+    assert page.status.text().startswith("Paused.")
     page.go.click()
     app.press(page.stop)
     assert page.status.text().startswith("Stopped. The longest partial ship")

@@ -17,7 +17,8 @@ def test_a_click_toggles_and_each_is_one_undo_step(app):
     app.key("Ctrl+Z")
     assert app.cells == {(2, 3), (4, 3)}
     app.key("Ctrl+Z", "Ctrl+Z")
-    assert (app.cells, app.tab.is_modified) == (set(), False)
+    assert app.cells == set()
+    assert app.tab.is_modified is False
     app.key("Ctrl+Shift+Z")
     assert app.cells == {(2, 3)}
 
@@ -74,7 +75,8 @@ def test_drawing_during_a_run_is_one_undo_step(app):
     QTest.mouseRelease(app.viewport, LEFT, NONE, app.at((9, 9)))
     assert app.frame.population > 10
     app.key("Ctrl+Z")
-    assert (app.frame.population, app.frame.is_modified) == (3, False)
+    assert app.frame.population == 3
+    assert app.frame.is_modified is False
 
 
 def test_touch_taps_draws_and_pinches(app):
@@ -132,7 +134,8 @@ def test_drawing_is_cell_exact_far_from_the_origin(app, distance):
 def test_zoomed_out_a_click_draws_nothing_and_says_why(app):
     app.key(*"-" * 11)
     app.click((0, 0))
-    assert (app.cells, "Zoom in" in app.notices) == (set(), True)
+    assert app.cells == set()
+    assert "Zoom in" in app.notices
 
 
 def test_drawing_selecting_and_placing_without_a_mouse(app):
@@ -145,7 +148,8 @@ def test_drawing_selecting_and_placing_without_a_mouse(app):
     app.key("Ctrl+C", "Ctrl+V", "Shift+Down", "Shift+Down", "Shift+Down")
     (x, y), ghost = app.tab.view.cell, app.tab.view.ghost
     app.key("D")
-    assert ((x, y), app.cells) == ((0, 3), {(0, 0)} | cells_of(ghost.at((0, 3))))
+    assert (x, y) == (0, 3)
+    assert app.cells == {(0, 0)} | cells_of(ghost.at((0, 3)))
 
 
 def test_the_view_follows_a_pointer_that_the_keys_take_off_the_canvas(app):

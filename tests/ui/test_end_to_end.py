@@ -34,25 +34,23 @@ def test_place_run_classify_export(app, tmp_path, choose_file, in_dialog):
     QTest.mousePress(entries, LEFT, NONE, point)
     QTest.mouseMove(entries, over_canvas)
     app.settle()
-    assert (app.frame.ghost.area, app.cells) == ((-3, -4, 13, 13), set())
+    assert app.frame.ghost.area == (-3, -4, 13, 13)
+    assert app.cells == set()
     assert app.colour_at((-1, -4)) not in (app.frame.view.theme.background, app.frame.view.theme.ramp[0])
     QTest.mouseRelease(entries, LEFT, NONE, over_canvas)
     pulsar = lifelab.load("pulsar").shift(-3, -4)
-    assert (app.pattern, app.frame.ghost) == (pulsar, None)
+    assert app.pattern == pulsar
+    assert app.frame.ghost is None
     assert app.colour_at((-1, -4)) == app.frame.view.theme.ramp[0]
 
     app.key("Space")
     wait_until(lambda: app.tab.frame.generation >= 4)
-    assert (app.window.classifier.title.text(), app.window.classifier.summary.text()) == (
-        "Pulsar",
-        "An oscillator: it repeats every 3 generations.",
-    )
+    assert app.window.classifier.title.text() == "Pulsar"
+    assert app.window.classifier.summary.text() == "An oscillator: it repeats every 3 generations."
     app.key("Space")
     now = pulsar.advance(app.frame.generation)
-    assert (app.window.toolbar.counters.generation.text(), app.window.toolbar.counters.population.text()) == (
-        f"Gen {now.generation}",
-        f"Pop {now.population}",
-    )
+    assert app.window.toolbar.counters.generation.text() == f"Gen {now.generation}"
+    assert app.window.toolbar.counters.population.text() == f"Pop {now.population}"
 
     rle = choose_file(tmp_path / "pulsar.rle")
     app.key("Ctrl+Shift+E")
@@ -164,14 +162,17 @@ def test_a_designer_finishes_a_marked_conduit_from_a_forum(start, tmp_path, choo
 
     app.menu("design.weld")
     app.key("V")
-    assert (mended.population, app.pattern.population) == (32, 25)
+    assert mended.population == 32
+    assert app.pattern.population == 25
     app.window.docks.show("Classifier")
     app.settle()
     assert app.window.classifier.summary.text().endswith("in 116 generations; repeat time 138.")
 
     app.key("Ctrl+D")
     (entry,) = records(run("catalogue", "list", "kind:conduit", "--json"))
-    assert (entry["name"], entry["kind"], entry["role"]) == ("Herschel conduit F116", "settles", "conduit")
+    assert entry["name"] == "Herschel conduit F116"
+    assert entry["kind"] == "settles"
+    assert entry["role"] == "conduit"
     assert not records(run("catalogue", "list", "-kind:conduit", "--json"))
 
     def with_names(dialog):
@@ -194,7 +195,8 @@ def test_a_searcher_finds_a_ship_and_its_rules_and_has_it_after_a_restart(start)
     app.press(page.go)
     app.press(page.open)
     ship = app.pattern
-    assert (app.tab.view.ghost, app.tab.title) == (None, page.table.rows[0].title)
+    assert app.tab.view.ghost is None
+    assert app.tab.title == page.table.rows[0].title
     assert app.tab.is_modified
 
     app.window.docks.show("Classifier")
@@ -204,7 +206,8 @@ def test_a_searcher_finds_a_ship_and_its_rules_and_has_it_after_a_restart(start)
     assert details.texts["Speed"] == "c/4 orthogonal"
     for end in ("Smallest rule", "Largest rule"):
         rule = "".join(filter(str.isascii, details.texts[end]))
-        assert (rule != "B3/S23", cells_of(ship.with_rule(rule).advance(4))) == (True, cells_of(ship.advance(4)))
+        assert rule != "B3/S23"
+        assert cells_of(ship.with_rule(rule).advance(4)) == cells_of(ship.advance(4))
     app.key("Ctrl+D")
     app.window.shut_down()
 
@@ -213,7 +216,8 @@ def test_a_searcher_finds_a_ship_and_its_rules_and_has_it_after_a_restart(start)
     QTest.keyClicks(app.window.desk.browser.table, "c")
     QTest.keyClicks(QApplication.focusWidget(), "/4 orthogonal")
     app.settle()
-    assert (app.window.desk.browser.search.text(), app.window.desk.browser.model.rowCount()) == ("c/4 orthogonal", 1)
+    assert app.window.desk.browser.search.text() == "c/4 orthogonal"
+    assert app.window.desk.browser.model.rowCount() == 1
     app.click_entry(0)
     app.key("Return")
     assert lifelab.classify(app.pattern).apgcode == lifelab.classify(ship).apgcode
@@ -248,7 +252,8 @@ def test_a_searcher_finds_the_rarest_object_again_after_a_restart(start):
     wait_until(lambda: not page.run.is_under_way, 200)
     app.settle()
     rarest = page.table.rows[0]
-    assert (page.run.table.outcome.census.soups, rarest.record["count"]) == (100_000, 1)
+    assert page.run.table.outcome.census.soups == 100_000
+    assert rarest.record["count"] == 1
     app.choose_row(page.table, rarest.title)
     app.press(page.soup)
     assert rarest.key[0] in lifelab.classify(app.pattern).census
@@ -297,7 +302,8 @@ def test_the_tour_of_the_manual(start, in_dialog):
     app.key("Return")
     app.type(bar.replacement, "tub")
     app.key("Return")
-    assert (len(app.pattern.find("block")), len(app.pattern.find("tub"))) == (0, 8)
+    assert len(app.pattern.find("block")) == 0
+    assert len(app.pattern.find("tub")) == 8
 
     app.key("Ctrl+N", "F12")
     for line in re.findall(r"```py\n(.*?)```", TOUR.read_text("utf-8"), re.DOTALL)[0].split("\n"):
@@ -339,7 +345,9 @@ def test_a_teacher_goes_through_the_lessons_and_films_a_list(start, tmp_path, ch
     in_dialog(lambda dialog: QTest.mouseClick(dialog.ok, LEFT))
     app.key("Ctrl+M")
     wait_until(gif.exists)
-    assert (str(app.frame.rule), Image.open(gif).n_frames, Image.open(gif).size) == ("B3/S23:T30,30", 120, (480, 480))
+    assert str(app.frame.rule) == "B3/S23:T30,30"
+    assert Image.open(gif).n_frames == 120
+    assert Image.open(gif).size == (480, 480)
 
 
 def is_right(panel):
@@ -415,10 +423,12 @@ def test_the_metapixel_galaxy_runs_a_million_generations_and_one_cell_is_edited(
     in_dialog(million)
     app.key("Ctrl+G")
     before = app.pattern
-    assert (before.generation, app.tab.camera.shrink > 3) == (10**6, True)
+    assert before.generation == 10**6
+    assert app.tab.camera.shrink > 3
     app.wheel(app.viewport.rect().center(), 14)
     cell = app.tab.camera.centre_cell
     app.click(cell)
     assert cells_of(app.pattern.alive ^ before.alive) == {cell}
     app.key("Ctrl+Z")
-    assert (app.pattern, app.frame.generation) == (before, 10**6)
+    assert app.pattern == before
+    assert app.frame.generation == 10**6

@@ -36,7 +36,9 @@ def test_a_file_opens_paused_fitted_and_named(start, tmp_path):
     pattern = replace(soup(300).shift(10**6, 0), name="<b>R&D</b> [*]")
     pattern.save(tmp_path / "a b é.rle")
     app = start(tmp_path / "a b é.rle")
-    assert (app.pattern, app.frame.is_playing, app.window.desk.tab_bar.count()) == (pattern, False, 1)
+    assert app.pattern == pattern
+    assert app.frame.is_playing is False
+    assert app.window.desk.tab_bar.count() == 1
     assert app.tab.camera.viewport.cells.overlap(pattern.bounds) == pattern.bounds
     assert app.window.windowHandle().title() == "<b>R&D</b> [*] – LifeLab"
     assert app.window.desk.tab_bar.tabText(0) == "<b>R&&D</b> [*]"
@@ -47,7 +49,8 @@ def test_a_bad_file_gives_name_line_and_cause_and_the_board_stays(app, tmp_path,
     app.click((1, 1))
     app.key("Ctrl+O")
     assert "bad.rle: line 3: unexpected '?'" in app.notices
-    assert (app.cells, app.window.desk.tab_bar.count()) == ({(1, 1)}, 1)
+    assert app.cells == {(1, 1)}
+    assert app.window.desk.tab_bar.count() == 1
 
 
 def test_name_author_and_comments_are_edited_and_saved(app, tmp_path, choose_file, in_dialog):
@@ -62,7 +65,10 @@ def test_name_author_and_comments_are_edited_and_saved(app, tmp_path, choose_fil
     choose_file(tmp_path / "mine")
     app.key("Ctrl+I", "Ctrl+S")
     saved = lifelab.load(tmp_path / "mine.rle")
-    assert (saved.name, saved.author, saved.comments, saved.bounds) == ("Mine", "Me", ("one", "two"), (-3, 4, 1, 1))
+    assert saved.name == "Mine"
+    assert saved.author == "Me"
+    assert saved.comments == ("one", "two")
+    assert saved.bounds == (-3, 4, 1, 1)
     assert app.window.windowTitle() == "Mine – LifeLab"
 
 
@@ -70,7 +76,8 @@ def test_a_save_that_loses_the_rule_says_so_and_leaves_the_work_unsaved(app, tmp
     choose_file(tmp_path / "p.cells")
     app.open(glider.with_rule("HighLife")).click((9, 9))
     app.key("Ctrl+S")
-    assert ("cannot hold the rule" in app.notices, app.tab.is_modified) == (True, True)
+    assert "cannot hold the rule" in app.notices
+    assert app.tab.is_modified is True
 
 
 def test_save_never_overwrites_a_file_that_held_more_than_the_pattern(app, tmp_path, choose_file):
@@ -79,7 +86,8 @@ def test_save_never_overwrites_a_file_that_held_more_than_the_pattern(app, tmp_p
     app.key("Ctrl+O")
     choose_file(tmp_path / "copy.rle")
     app.key("N", "Ctrl+S")
-    assert (script.read_text(), lifelab.load(tmp_path / "copy.rle").generation) == (text, 1)
+    assert script.read_text() == text
+    assert lifelab.load(tmp_path / "copy.rle").generation == 1
 
 
 def test_dropped_files_open_and_dropped_text_is_a_ghost(app, tmp_path):
@@ -87,7 +95,8 @@ def test_dropped_files_open_and_dropped_text_is_a_ghost(app, tmp_path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(tmp_path / "g.mc.gz")])
     drop(app, data)
-    assert (app.pattern, app.window.workspace.settings.recent) == (glider, (str(tmp_path / "g.mc.gz"),))
+    assert app.pattern == glider
+    assert app.window.workspace.settings.recent == (str(tmp_path / "g.mc.gz"),)
     data = QMimeData()
     data.setText("[[1, 1], [1, 1]]")
     drop(app, data)
@@ -101,7 +110,8 @@ def test_pasting_several_patterns_offers_the_choice_and_an_empty_board_takes_the
     )
     app.key("Ctrl+V")
     app.click((0, 0))
-    assert (app.frame.population, str(app.frame.rule)) == (3, "B36/S23")
+    assert app.frame.population == 3
+    assert str(app.frame.rule) == "B36/S23"
 
 
 def test_a_slow_load_shows_progress_and_can_be_cancelled(app, tmp_path, choose_file, monkeypatch):
@@ -117,12 +127,14 @@ def test_a_slow_load_shows_progress_and_can_be_cancelled(app, tmp_path, choose_f
     QTest.keyClick(app.window.canvas, Qt.Key.Key_O, Qt.KeyboardModifier.ControlModifier)
     wait_until(lambda: any(notice.bar.value() > 0 for notice in app.window.notices.shown.values()))
     app.answer("Cancel")
-    assert (app.window.desk.tab_bar.count(), app.cells) == (1, set())
+    assert app.window.desk.tab_bar.count() == 1
+    assert app.cells == set()
 
 
 def test_the_quick_save_comes_back_after_a_restart(app, start):
     app.open(glider).key("N", "S", "C", "L")
-    assert (app.pattern, app.frame.generation) == (glider.advance(), 1)
+    assert app.pattern == glider.advance()
+    assert app.frame.generation == 1
     again = start()
     again.key("L")
     assert again.pattern == glider.advance()
@@ -185,7 +197,8 @@ def test_placing_stops_at_the_limit_of_notes(app):
 def test_p_saves_the_frame_under_a_fresh_name_and_says_where(app, home):
     app.open(glider).key("P", "P")
     pictures = list((home / "pictures").iterdir())
-    assert (len(pictures), str(home / "pictures") in app.notices) == (2, True)
+    assert len(pictures) == 2
+    assert str(home / "pictures") in app.notices
     assert Image.open(pictures[0]).width >= app.viewport.width()
 
 
@@ -196,7 +209,8 @@ def test_tabs_keep_their_own_boards(app):
     app.key("Ctrl+PgUp")
     assert app.cells == {(1, 1)}
     app.key("Ctrl+Z", "Ctrl+W")
-    assert (app.cells, app.window.desk.tab_bar.count()) == ({(2, 2)}, 1)
+    assert app.cells == {(2, 2)}
+    assert app.window.desk.tab_bar.count() == 1
 
 
 @pytest.mark.parametrize(
@@ -232,7 +246,9 @@ def test_a_tab_that_closes_during_the_question_is_not_saved(app, tmp_path, choos
     app.click((1, 1))
     in_dialog(close_then_save)
     app.key("Ctrl+W")
-    assert (closing in app.window.workspace.tabs, app.tab is closing, path.exists()) == (False, False, False)
+    assert closing not in app.window.workspace.tabs
+    assert app.tab is not closing
+    assert not path.exists()
 
 
 def test_settings_and_layout_persist(app, start):
@@ -241,11 +257,9 @@ def test_settings_and_layout_persist(app, start):
     app.key("]", "G")
     app.window.close()
     again = start().window
-    assert (again.workspace.settings.theme, again.workspace.settings.speed, again.workspace.settings.grid) == (
-        "Neon",
-        20,
-        False,
-    )
+    assert again.workspace.settings.theme == "Neon"
+    assert again.workspace.settings.speed == 20
+    assert again.workspace.settings.grid is False
     assert not again.docks.is_open("Library")
 
 
@@ -297,7 +311,8 @@ def test_unsaved_work_is_offered_after_the_process_is_killed(start, home):
     app = start()
     app.answer("Restore")
     acorn = lifelab.load("acorn")
-    assert (app.pattern, app.tab.is_modified) == (acorn.advance(9), True)
+    assert app.pattern == acorn.advance(9)
+    assert app.tab.is_modified is True
     app.key("Ctrl+R")
     assert app.pattern == acorn | lifelab.parse("o!").shift(50, 50)
 

@@ -33,21 +33,27 @@ def test_matches_are_stepped_through_selected_and_replaced(app):
     app.open(BOARD).double_click((0, 0))
     plain, bar = app.colour_at((30, 2)), app.window.desk.find_bar
     app.key("Ctrl+Shift+F")
-    assert bar.status.text() == "3 matches" and app.colour_at((30, 2)) != plain
+    assert bar.status.text() == "3 matches"
+    assert app.colour_at((30, 2)) != plain
     app.key("Shift+J")
-    assert (bar.status.text(), app.tab.camera.centre_cell) == ("3 of 3: mirrored", (2, 22))
+    assert bar.status.text() == "3 of 3: mirrored"
+    assert app.tab.camera.centre_cell == (2, 22)
     app.press(bar.select)
     app.key("Del")
-    assert (app.pattern, bar.status.text()) == (BLOCK.shift(14, 1), "No match")
+    assert app.pattern == BLOCK.shift(14, 1)
+    assert bar.status.text() == "No match"
     app.key("Ctrl+Z")
     app.take("beehive")
     app.press(bar.replace)
-    assert (len(app.pattern.find("beehive")), app.pattern.population, app.notices) == (3, 22, "Replaced 3 matches.")
+    assert len(app.pattern.find("beehive")) == 3
+    assert app.pattern.population == 22
+    assert app.notices == "Replaced 3 matches."
     app.key("Ctrl+Z")
     assert app.pattern == BOARD
     app.type(bar.replacement, "nosuch thing")
     app.press(bar.replace)
-    assert "No object is named 'nosuch thing'" in app.notices and app.pattern == BOARD
+    assert "No object is named 'nosuch thing'" in app.notices
+    assert app.pattern == BOARD
     app.type(bar.replacement, "tub")
     bar.replacement.offers.popup().hide()
     app.key("Return")
@@ -90,7 +96,8 @@ def test_the_catalogue_is_searched_for_the_selection(app):
     app.open(BOARD).double_click((0, 0))
     app.menu("find.catalogue")
     browser = app.window.desk.browser
-    assert (browser.search.text(), browser.entries.numbers.tolist()) == ("pattern:2o$obo$2bo$2b2o!", [1])
+    assert browser.search.text() == "pattern:2o$obo$2bo$2b2o!"
+    assert browser.entries.numbers.tolist() == [1]
 
 
 def test_a_five_line_script_builds_a_pattern_that_undo_removes(app, tmp_path, monkeypatch):
@@ -104,7 +111,8 @@ def test_a_five_line_script_builds_a_pattern_that_undo_removes(app, tmp_path, mo
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
     app.key("Ctrl+Shift+R")
     console = app.window.desk.console
-    assert (app.pattern.population, app.frame.undo_label) == (20, "Script ring")
+    assert app.pattern.population == 20
+    assert app.frame.undo_label == "Script ring"
     assert "<b> 20" in console.output.toPlainText()
     app.key("Ctrl+Z")
     assert not app.cells
@@ -119,7 +127,9 @@ def test_the_console_completes_recalls_and_stops(app):
     app.key("Tab")
     QTest.keyClicks(field, "('block', x, 0)")
     app.key("Return", "Return")
-    assert (app.pattern.population, field.toPlainText(), app.tab.is_playing) == (8, "", False)
+    assert app.pattern.population == 8
+    assert field.toPlainText() == ""
+    assert app.tab.is_playing is False
     app.key("Ctrl+Z")
     assert not app.cells
     app.key("Ctrl+Shift+Z", "Up")
@@ -129,7 +139,8 @@ def test_the_console_completes_recalls_and_stops(app):
     QTest.keyClick(field, "\r")
     wait_until(console.stop.isVisible)
     app.press(console.stop)
-    assert app.pattern.population == 8 and "Stopped" in console.output.toPlainText()
+    assert app.pattern.population == 8
+    assert "Stopped" in console.output.toPlainText()
     app.key("Esc")
     assert app.window.canvas.hasFocus()
 
@@ -139,7 +150,8 @@ def test_an_answer_goes_to_the_script_and_not_to_the_board(app):
     wait_until(lambda: app.window.workspace.scripts.is_asking)
     QTest.keyClicks(QApplication.focusWidget(), "crs")
     app.key("Return")
-    assert app.pattern.population > 50 and app.frame.undo_label == "Script write_text"
+    assert app.pattern.population > 50
+    assert app.frame.undo_label == "Script write_text"
 
 
 def test_enter_is_not_lost_while_the_console_is_busy(app, tmp_path):

@@ -24,7 +24,8 @@ def test_a_search_pauses_stops_and_goes_on_after_a_restart(app, start):
     QTest.mouseClick(app.viewport, LEFT, NONE, app.at((0, 0)))
     wait_until(lambda: app.tab.frame.population == 1)
     QTest.mouseClick(page.go, LEFT)
-    assert (page.go.text(), page.status.text()[:6]) == ("Go on", "Paused")
+    assert page.go.text() == "Go on"
+    assert page.status.text()[:6] == "Paused"
     app.press(page.stop)
     done = page.run.table.outcome.census.soups
     app.window.shut_down()
@@ -32,7 +33,9 @@ def test_a_search_pauses_stops_and_goes_on_after_a_restart(app, start):
     again = start()
     page = again.window.lab.pages["soups"]
     again.key("F7")
-    assert (page.seed.text(), page.go.text(), page.run.table.outcome.census.soups) == ("window", "Go on", done)
+    assert page.seed.text() == "window"
+    assert page.go.text() == "Go on"
+    assert page.run.table.outcome.census.soups == done
     again.press(page.more)
     again.type(page.count, str(done + 200))
     again.press(page.go)
@@ -94,12 +97,15 @@ def test_collisions_are_filtered_dragged_catalogued_and_exported(app, tmp_path, 
 
     app.press(page.keep)
     with open_catalogue() as catalogue:
-        assert (catalogue.get(1).origin.kind, catalogue.get(1).tags) == ("collision", ("collision",))
+        assert catalogue.get(1).origin.kind == "collision"
+        assert catalogue.get(1).tags == ("collision",)
     path = choose_file(tmp_path / "ponds.csv")
     app.press(page.export)
     with path.open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
-    assert (len(rows), rows[0]["census"], lifelab.parse(rows[0]["rle"]).population) == (5, "xs8_6996:1", 10)
+    assert len(rows) == 5
+    assert rows[0]["census"] == "xs8_6996:1"
+    assert lifelab.parse(rows[0]["rle"]).population == 10
 
 
 def test_a_glider_is_swept_at_the_selection(app):
@@ -116,16 +122,15 @@ def test_the_gallery_of_still_lifes(app):
     app.type(page.filter, "loop")
     app.choose_row(page.table, "Loop")
     app.press(page.open)
-    assert (app.tab.title, app.frame.population) == ("Loop", 10)
+    assert app.tab.title == "Loop"
+    assert app.frame.population == 10
 
 
 def test_before_a_run_there_is_a_sentence_and_a_button_and_the_rule_is_the_boards(app):
     page = app.open(lifelab.load("glider").with_rule("B38/S23:T20,20")).window.lab.pages["soups"]
     app.key("F7")
-    assert ([each.text() for each in page.findChildren(QPushButton) if each.isVisible()], page.plot.isVisible()) == (
-        ["Start", "Options"],
-        False,
-    )
+    assert [each.text() for each in page.findChildren(QPushButton) if each.isVisible()] == ["Start", "Options"]
+    assert not page.plot.isVisible()
     page.count.setText("30")
     app.press(page.go)
     page.order.setCurrentText("Spaceships")

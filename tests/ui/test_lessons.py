@@ -26,10 +26,13 @@ def test_a_question_about_a_cell_is_not_judged_on_a_board_that_has_run(app):
     panel = go_on(app, 2)
     asked = app.pattern
     app.key("N")
-    assert (app.pattern, app.frame.generation, "Answer first" in panel.feedback.text()) == (asked, 0, True)
+    assert app.pattern == asked
+    assert app.frame.generation == 0
+    assert "Answer first" in panel.feedback.text()
     app.click((3, 3))
     app.press(panel.choices[0])
-    assert ("put back" in panel.feedback.text(), app.pattern) == (True, asked)
+    assert "put back" in panel.feedback.text()
+    assert app.pattern == asked
     app.press(panel.choices[0])
     assert panel.feedback.text().startswith("Right.")
 
@@ -45,12 +48,14 @@ def test_finds_count_on_any_tab_and_even_if_the_pupil_moves_on(app):
     assert LessonProgress.load().found_in(lesson, 1) == ("xs8_6996",)
     app.menu("lessons.forget")
     app.answer("Start the course afresh")
-    assert (LessonProgress.load(), panel.chooser.currentRow()) == (LessonProgress(), 0)
+    assert LessonProgress.load() == LessonProgress()
+    assert panel.chooser.currentRow() == 0
 
 
 def test_neighbour_counts_zoom_in_as_far_as_they_need_even_while_following(app):
     app.open(lifelab.load("glider"), margin=2000).key("T", "Shift+N")
-    assert (app.frame.camera.sample_size, app.frame.neighbours.counts.max()) == (16, 5)
+    assert app.frame.camera.sample_size == 16
+    assert app.frame.neighbours.counts.max() == 5
 
 
 def test_a_step_keeps_the_pupils_work_and_the_panel_follows_undo(app):
@@ -59,12 +64,15 @@ def test_a_step_keeps_the_pupils_work_and_the_panel_follows_undo(app):
     app.click((9, 9))
     made = app.cells
     app.key("Ctrl+Right")
-    assert ((9, 9) in app.cells, app.window.workspace.settings.speed) == (False, 30)
+    assert (9, 9) not in app.cells
+    assert app.window.workspace.settings.speed == 30
     app.key("Ctrl+Z")
-    assert (panel.runner.position, app.cells) == (1, made)
+    assert panel.runner.position == 1
+    assert app.cells == made
     app.key("Ctrl+Right")
     app.press(panel.back)
-    assert (app.cells, app.tab.is_modified) == (made, True)
+    assert app.cells == made
+    assert app.tab.is_modified is True
     app.key("Ctrl+Return")
     assert "Found" in panel.feedback.text()
     app.press(panel.again)
@@ -76,7 +84,8 @@ def test_the_last_step_says_so(app):
     app.press(panel.heading)
     panel.chooser.setFocus()
     app.key("End", "Return", *["Ctrl+Right"] * 4)
-    assert (panel.chooser.currentRow(), panel.runner.position) == (6, 3)
+    assert panel.chooser.currentRow() == 6
+    assert panel.runner.position == 3
     assert panel.feedback.text().startswith("That was the last step")
 
 

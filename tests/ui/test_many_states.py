@@ -73,7 +73,8 @@ def test_a_rule_is_chosen_in_the_browser_and_undone(app, in_dialog):
     box = app.window.toolbar.rule
     QTest.mouseClick(box, LEFT, NONE, QPoint(box.width() - 8, box.height() // 2))
     app.settle()
-    assert (app.pattern.rule, app.pattern.states) == (parse_rule("345/2/4"), {1: 5})
+    assert app.pattern.rule == parse_rule("345/2/4")
+    assert app.pattern.states == {1: 5}
     assert app.window.desk.states_bar.count() == 3
     app.key("Ctrl+Z")
     assert app.pattern == glider

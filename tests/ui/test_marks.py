@@ -58,7 +58,8 @@ def test_a_design_is_changed_marked_labelled_posted_and_published(start, tmp_pat
     wait_until(figure.exists)
     assert [texts(figure).count(text) for text in ('Out "1" <b>', "Generation 33", "Glider")] == [4, 1, 4]
     app.key("Ctrl+O")
-    assert (app.pattern.board, len(app.window.workspace.tabs)) == (expected.board, 2)
+    assert app.pattern.board == expected.board
+    assert len(app.window.workspace.tabs) == 2
 
 
 def test_the_switch_the_brush_and_the_envelope(app):
@@ -72,7 +73,8 @@ def test_the_switch_the_brush_and_the_envelope(app):
     app.key("Shift+H")
     assert app.pattern.marks == {1: 3, 4: 3, 6: 1}
     app.key("H")
-    assert (app.pattern.marks, app.pattern.population) == (None, 3)
+    assert app.pattern.marks is None
+    assert app.pattern.population == 3
     app.key("Ctrl+Z", "Ctrl+Z")
     assert app.pattern.marks == {1: 3, 2: 2, 4: 3, 6: 1}
     app.key("B")
@@ -88,7 +90,8 @@ def test_a_marked_ghost_brings_its_marks_and_notes_to_a_plain_board(app):
     app.click((25, 0))
     assert app.pattern.marks == {1: 17, 2: 13, 3: 7, 4: 6}
     [(_, (x1, y1), (x2, y2), _)] = app.pattern.notes
-    assert (x2 - x1, y2 - y1) == (0, 4)
+    assert x2 - x1 == 0
+    assert y2 - y1 == 4
 
 
 def test_notes_are_drawn_moved_edited_erased_and_undone(app):

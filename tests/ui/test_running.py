@@ -31,25 +31,30 @@ def go_to(app, in_dialog, text, waits=True):
 
 def test_step_back_and_reset(app):
     app.open(acorn).key("N", "N", "N", "B")
-    assert (app.frame.generation, app.pattern) == (2, acorn.advance(2))
+    assert app.frame.generation == 2
+    assert app.pattern == acorn.advance(2)
     app.key(*["Ctrl+]"] * 5, "N", "N", "Backspace")
     assert app.pattern == acorn.advance(34)
     app.key("Ctrl+R")
-    assert (app.frame.generation, app.pattern) == (0, acorn)
+    assert app.frame.generation == 0
+    assert app.pattern == acorn
     app.key("Ctrl+Z")
-    assert (app.frame.generation, app.pattern) == (34, acorn.advance(34))
+    assert app.frame.generation == 34
+    assert app.pattern == acorn.advance(34)
 
 
 @pytest.mark.parametrize("faster", [4, 14])
 def test_it_pauses_at_the_generation_when_every_cell_has_died(app, faster):
     app.open(lifelab.load("diehard").advance(100)).key(*"]" * faster, "Return")
     wait_until(lambda: "died" in app.notices)
-    assert (app.frame.generation, app.frame.is_playing) == (130, False)
+    assert app.frame.generation == 130
+    assert app.frame.is_playing is False
 
 
 def test_the_brackets_move_the_speed_slider_from_one_a_second_to_max(app):
     app.key(*"[" * 8)
-    assert (app.window.toolbar.speed.value(), app.window.workspace.settings.speed) == (0, 1)
+    assert app.window.toolbar.speed.value() == 0
+    assert app.window.workspace.settings.speed == 1
     assert app.window.menus.actions["faster"].autoRepeat()
     app.open(glider).key(*"]" * 20, "Space")
     wait_until(lambda: app.tab.frame.generation > 100_000)
@@ -57,7 +62,8 @@ def test_the_brackets_move_the_speed_slider_from_one_a_second_to_max(app):
 
 def test_go_to_a_far_generation(app, in_dialog):
     go_to(app.open(lifelab.load("gun")), in_dialog, "10^30")
-    assert (app.frame.generation, app.window.status.engine.text()) == (10**30, "hashlife")
+    assert app.frame.generation == 10**30
+    assert app.window.status.engine.text() == "hashlife"
     app.key("F")
     assert app.frame.image.any()
     go_to(app, in_dialog, "-1")
@@ -101,9 +107,12 @@ def test_the_rule_box_explains_as_one_types_and_takes_no_shortcuts(app):
     QTest.keyClicks(box, "just friends")
     app.settle()
     assert "born with 2 (not arranged as a)" in box.meaning.text()
-    assert (app.pattern, app.frame.is_playing) == (glider, False)
+    assert app.pattern == glider
+    assert app.frame.is_playing is False
     app.key("Return")
-    assert (str(app.frame.rule), box.currentText(), app.frame.is_playing) == ("B2-a/S12", "Just Friends", False)
+    assert str(app.frame.rule) == "B2-a/S12"
+    assert box.currentText() == "Just Friends"
+    assert app.frame.is_playing is False
     app.key("Ctrl+Z")
     assert box.currentText() == "Conway's Life"
 
@@ -119,7 +128,8 @@ def test_a_pinned_engine_is_named_and_refuses_what_it_cannot_run(app):
 def test_wrap_edges_fits_a_torus_to_the_window_and_back(app):
     view = app.open(glider).tab.camera.whole_cells
     app.key("W")
-    assert (str(app.frame.rule), app.frame.population) == (f"B3/S23:T{view.width},{view.height}", 5)
+    assert str(app.frame.rule) == f"B3/S23:T{view.width},{view.height}"
+    assert app.frame.population == 5
     app.key("W")
     assert str(app.frame.rule) == "B3/S23"
 
@@ -138,7 +148,8 @@ def test_a_smaller_board_asks_before_it_cuts_cells_off(app, in_dialog):
     assert f"{start.population - kept.population} of the live cells would be cut off" in app.notices
     assert app.pattern == start
     app.answer("Cut off")
-    assert (app.pattern.alive, str(app.frame.rule)) == (kept, "B3/S23:T10,10")
+    assert app.pattern.alive == kept
+    assert str(app.frame.rule) == "B3/S23:T10,10"
     assert app.colour_at((-7, 0)) != app.frame.view.theme.background
 
 
@@ -152,14 +163,16 @@ def test_the_question_about_cutting_does_not_follow_to_another_tab(app):
 def test_the_wheel_zooms_at_the_cursor_and_every_way_of_panning(app):
     point = app.at((9, -7))
     app.wheel(point, 3)
-    assert (app.tab.camera.sample_size, app.tab.camera.cell_at(point.x(), point.y())) == (32, (9, -7))
+    assert app.tab.camera.sample_size == 32
+    assert app.tab.camera.cell_at(point.x(), point.y()) == (9, -7)
     for button, tool in ((Qt.MouseButton.RightButton, "F2"), (Qt.MouseButton.MiddleButton, "F2"), (LEFT, "F5")):
         app.key(tool)
         x, y = app.tab.camera.centre_cell
         app.drag((x, y), (x + 2, y - 1), button=button)
         assert app.tab.camera.centre_cell == (x - 2, y + 1)
     app.key("Right")
-    assert (app.tab.camera.centre_cell[0] > x - 2, app.cells) == (True, set())
+    assert app.tab.camera.centre_cell[0] > x - 2
+    assert app.cells == set()
 
 
 def test_follow_mode_keeps_a_ship_in_view(app):
@@ -189,7 +202,8 @@ def test_a_macrocell_of_ten_to_the_eleven_cells_runs_is_edited_and_saved(app, tm
     app.click((x, y))
     app.key("Ctrl+S")
     saved = lifelab.load(tmp_path / "field.mc")
-    assert (saved.population, saved.generation) == (3 * 4**18 + 1, 2)
+    assert saved.population == 3 * 4**18 + 1
+    assert saved.generation == 2
     assert saved.alive == field | QuadTree.from_cells([(x, y)])
 
 

@@ -13,7 +13,8 @@ OTHER = blinker.shift(10, 0)
 @pytest.fixture
 def selected(app):
     app.open(glider | OTHER).select((0, 0), (2, 2))
-    assert (app.tab.selection, app.frame.undo_label) == ((0, 0, 3, 3), None)
+    assert app.tab.selection == (0, 0, 3, 3)
+    assert app.frame.undo_label is None
     return app
 
 
@@ -43,7 +44,8 @@ def test_each_edit_of_a_selection_and_its_undo(selected, key, result):
 
 def test_dragging_moves_the_selection(selected):
     selected.drag((1, 1), (3, 3), (-4, 6))
-    assert (selected.pattern, selected.tab.selection) == (glider.shift(-5, 5) | OTHER, (-5, 5, 3, 3))
+    assert selected.pattern == glider.shift(-5, 5) | OTHER
+    assert selected.tab.selection == (-5, 5, 3, 3)
     selected.key("Ctrl+Z")
     assert selected.pattern == glider | OTHER
 
@@ -59,7 +61,9 @@ def test_copy_and_paste_go_through_rle(selected):
 def test_a_double_click_selects_the_object_and_changes_nothing(app):
     board = lifelab.load("pulsar") | block.shift(20, 0)
     app.open(board).double_click((2, 0))
-    assert (app.tab.selection, app.pattern, app.frame.undo_label) == ((-1, -1, 15, 15), board, None)
+    assert app.tab.selection == (-1, -1, 15, 15)
+    assert app.pattern == board
+    assert app.frame.undo_label is None
     assert app.window.classifier.title.text() == "Pulsar"
 
 
@@ -128,13 +132,16 @@ def test_escape_undoes_the_innermost_mode_and_loses_nothing(selected):
         ) == expected
     app.key("C", "R")
     app.press(app.window.pages.home.cards["Continue"])
-    assert (app.window.pages.is_at_home, app.pattern) == (False, glider | OTHER)
+    assert app.window.pages.is_at_home is False
+    assert app.pattern == glider | OTHER
 
 
 def test_a_scene_from_the_home_screen_runs(app):
     app.key("Esc")
     app.press(app.window.pages.home.cards["Gosper glider gun"])
-    assert (app.tab.title, app.frame.is_playing, app.window.pages.is_at_home) == ("Gosper glider gun", True, False)
+    assert app.tab.title == "Gosper glider gun"
+    assert app.frame.is_playing is True
+    assert app.window.pages.is_at_home is False
 
 
 def test_the_preview_names_what_a_dragged_selection_would_leave(app):
@@ -144,6 +151,8 @@ def test_the_preview_names_what_a_dragged_selection_would_leave(app):
     for x in range(4, 14):
         app.hover((x, 8))
         seen[app.window.workspace.overlay.outcome.partition(" ·")[0]] = lifelab.classify(glider | block.shift(x, 8))
-    assert (seen["Leaves nothing"].kind, seen["Leaves a block"].census) == ("dies", {"xs4_33": 1})
+    assert seen["Leaves nothing"].kind == "dies"
+    assert seen["Leaves a block"].census == {"xs4_33": 1}
     QTest.mouseRelease(app.viewport, LEFT, NONE, app.at((x, 8)))
-    assert (app.frame.outcome, app.window.workspace.overlay.outcome) == (None, "")
+    assert app.frame.outcome is None
+    assert app.window.workspace.overlay.outcome == ""

@@ -17,12 +17,14 @@ glider = lifelab.load("glider")
 @pytest.mark.parametrize("rule", ["B3/S23", "B3/S23:P1024,1024", "B3/S23Minority:T50,32"])
 def test_the_whole_toolbar_fits_the_smallest_window(start, rule):
     app = start(size=(1024, 640)).open(glider.with_rule(rule))
-    assert app.window.toolbar.board.isVisible() and app.window.width() == 1024
+    assert app.window.toolbar.board.isVisible()
+    assert app.window.width() == 1024
 
 
 def test_the_board_control_changes_the_edges_and_a_typed_rule_keeps_them(app):
     bar = app.open(glider.with_rule("B3/S23:T50,32")).window.toolbar
-    assert (bar.rule.currentText(), bar.board.text().split()) == ("Conway's Life", ["50", "×", "32", "wraps"])
+    assert bar.rule.currentText() == "Conway's Life"
+    assert bar.board.text().split() == ["50", "×", "32", "wraps"]
     app.menu("board.hard")
     app.type(bar.rule, "B36/S23")
     app.key("Return")
@@ -53,10 +55,8 @@ def test_notices_stay_with_their_tab_and_show_one_at_a_time(app, tmp_path):
     app.window.workspace.files.open(tmp_path / "cut.rle")
     app.settle()
     app.key("Ctrl+C")
-    assert (len(app.window.notices.shown), sum(view.isVisible() for view in app.window.notices.shown.values())) == (
-        2,
-        1,
-    )
+    assert len(app.window.notices.shown) == 2
+    assert sum(view.isVisible() for view in app.window.notices.shown.values()) == 1
     app.key("Ctrl+N")
     assert not any(view.isVisible() for view in app.window.notices.shown.values())
     app.key("Ctrl+Tab")
@@ -88,7 +88,8 @@ def test_full_screen_shows_the_board_alone_with_controls_that_fade(app):
 def test_a_photograph_takes_the_room_and_its_controls_the_panel(app):
     app.menu("photo.sample")
     window = app.window
-    assert (window.patterns.isVisible(), window.photo_panel.isVisible()) == (False, True)
+    assert not window.patterns.isVisible()
+    assert window.photo_panel.isVisible()
     assert abs(window.desk.photo_view.width() - window.canvas.width()) <= 1
     for size in (1024, 640), (1280, 760):
         window.resize(*size)
@@ -140,4 +141,5 @@ def test_the_first_window_leaves_room_for_its_frame(qtbot):
 def test_exclusive_choices_have_radio_marks_and_no_two_actions_share_an_icon(app):
     actions, icons = app.window.menus.actions, [spec.icon for spec in app.window.menus.specs if spec.icon]
     assert all(actions[name].actionGroup() for name in ("theme.neon", "tool.pan", "engine.auto", "board.hard"))
-    assert (actions["grid"].actionGroup(), len(set(icons))) == (None, len(icons))
+    assert actions["grid"].actionGroup() is None
+    assert len(set(icons)) == len(icons)

@@ -44,7 +44,8 @@ def test_a_scene_keeps_its_colours_through_the_timeline_and_ends_with_a_score(ap
     app.window.workspace.run.go_to(end + 107)
     app.settle()
     *scores, generation = map(int, re.findall(r"\d+", verdict := app.window.desk.scoreboard.result.text()))
-    assert (generation >= end, scores) == (True, list(scene.advance(generation).scores.values()))
+    assert generation >= end
+    assert scores == list(scene.advance(generation).scores.values())
     assert verdict.endswith(f"{max(app.pattern.scores, key=app.pattern.scores.get)} wins")
     assert app.window.desk.timeline.series == ("red", "white", "blue")
     assert app.frame.samples[-1].counts == app.frame.counts
@@ -60,7 +61,8 @@ def test_changing_the_rule_drops_the_colours_and_undo_brings_them_back(app):
     app.open(scene := lifelab.load("pvp battle"))
     app.type(app.window.toolbar.rule.lineEdit(), "B3/S23")
     app.key("Return")
-    assert (app.pattern.scores, app.window.desk.scoreboard.isVisible()) == (None, False)
+    assert app.pattern.scores is None
+    assert not app.window.desk.scoreboard.isVisible()
     app.key("Ctrl+Z")
     assert app.pattern == scene
 
@@ -87,10 +89,12 @@ def test_a_dropped_photograph_runs_rewinds_and_is_kept(app, tmp_path, choose_fil
 
     QTest.mouseClick(bar.threshold, LEFT, NONE, QPoint(3, bar.threshold.height() // 2))
     threshold = app.frame.photo_settings.threshold
-    assert (app.frame.generation, threshold < 130) == (0, True)
+    assert app.frame.generation == 0
+    assert threshold < 130
     assert app.frame.counts == tuple((pixels < threshold).sum(axis=(0, 1)))
     app.key("Ctrl+Z")
-    assert (bar.threshold.value(), np.array_equal(app.frame.photo, stepped)) == (130, True)
+    assert bar.threshold.value() == 130
+    assert np.array_equal(app.frame.photo, stepped)
 
     bar.effect.setFocus()
     app.key("Down")
@@ -103,7 +107,9 @@ def test_a_dropped_photograph_runs_rewinds_and_is_kept(app, tmp_path, choose_fil
     saved = choose_file(tmp_path / "work.lifepic")
     app.key("Ctrl+S", "S", "N", "L")
     for pattern in (read_recovery(copy).current, lifelab.load(saved), app.pattern):
-        assert (pattern, pattern.generation, pattern.photo.settings.effect) == (kept, 3, "logistic")
+        assert pattern == kept
+        assert pattern.generation == 3
+        assert pattern.photo.settings.effect == "logistic"
         assert np.array_equal(pattern.photo.pixels, kept.photo.pixels)
 
 
@@ -114,11 +120,9 @@ def test_reset_keeps_a_pictures_effect(app):
     app.window.photo_panel.rate.setValue(3.9)
     app.window.photo_panel.effect.setFocus()
     app.key("Down", "Ctrl+R")
-    assert (app.frame.generation, app.frame.photo_settings.effect, app.frame.photo_settings.rate) == (
-        0,
-        "logistic",
-        3.9,
-    )
+    assert app.frame.generation == 0
+    assert app.frame.photo_settings.effect == "logistic"
+    assert app.frame.photo_settings.rate == 3.9
     assert np.array_equal(app.frame.photo, first)
 
 
@@ -142,9 +146,11 @@ def test_a_picture_starts_from_max_and_turns_into_a_pattern(app, in_dialog):
 def test_an_animation_defaults_to_one_period_and_too_many_frames_are_refused(app, tmp_path, choose_file, in_dialog):
     def export(dialog):
         wait_until(lambda: "pixels" in dialog.remark.text())
-        assert (dialog.frames.value(), "without a seam" in dialog.remark.text()) == (15, True)
+        assert dialog.frames.value() == 15
+        assert "without a seam" in dialog.remark.text()
         dialog.frames.setValue(20_000)
-        assert (dialog.ok.isEnabled(), "limit" in dialog.remark.text()) == (False, True)
+        assert not dialog.ok.isEnabled()
+        assert "limit" in dialog.remark.text()
         dialog.frames.setValue(15)
         dialog.every.setValue(3)
         wait_until(lambda: "pixels" in dialog.remark.text())

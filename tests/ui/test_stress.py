@@ -54,7 +54,8 @@ def test_a_data_folder_that_cannot_be_written_gives_messages_and_the_work_stays(
     for key in ("S", "P", "Ctrl+D"):
         app.window.workspace.notices.dismiss_faults()
         app.key(key)
-        assert f"{home}" in app.notices and "cannot be written" in app.notices
+        assert f"{home}" in app.notices
+        assert "cannot be written" in app.notices
     app.window.recovery.keep()
     assert "save it yourself" in app.notices
     path = choose_file(tmp_path / "größer & ünd 日本.rle")
@@ -74,7 +75,9 @@ def test_a_full_disk_leaves_the_old_file_and_the_work(app, tmp_path, choose_file
         patch.setattr(os, "fsync", refuse)
         app.key("Ctrl+S")
     assert "no space left" in app.notices
-    assert (lifelab.load(path).population, app.frame.population, app.tab.is_modified) == (1, 2, True)
+    assert lifelab.load(path).population == 1
+    assert app.frame.population == 2
+    assert app.tab.is_modified is True
 
 
 def test_two_windows_keep_each_others_work(app, start):
@@ -87,7 +90,8 @@ def test_two_windows_keep_each_others_work(app, start):
     app.window.shut_down()
     other.window.shut_down()
     third = start().window
-    assert (third.workspace.settings.theme, set(third.workspace.settings.favourites)) == ("Neon", {"Glider", "Pulsar"})
+    assert third.workspace.settings.theme == "Neon"
+    assert set(third.workspace.settings.favourites) == {"Glider", "Pulsar"}
     assert len(records_of(run("catalogue", "list", "--json"))) == 2
 
 
@@ -97,6 +101,7 @@ def test_an_explosive_rule_is_paused_before_it_fills_the_memory(app):
     app.window.workspace.run.set_speed(99)
     app.key("Space")
     wait_until(lambda: "before it fills the memory" in " ".join(app.window.workspace.notices.texts))
-    assert (app.frame.is_playing, app.frame.population > 400_000) == (False, True)
+    assert app.frame.is_playing is False
+    assert app.frame.population > 400_000
     app.key("Ctrl+R")
     assert app.pattern == first

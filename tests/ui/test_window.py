@@ -44,7 +44,8 @@ def test_the_help_lists_every_key_and_pictures_the_rules(app):
 
 def test_the_toolbar_fits_the_smallest_window_and_names_its_keys(start):
     window = start(size=(1024, 640)).window
-    assert (window.width(), window.height()) == (1024, 640)
+    assert window.width() == 1024
+    assert window.height() == 640
     assert window.status.theme.isVisible()
     buttons = [button for button in window.toolbar.findChildren(QToolButton) if button.defaultAction()]
     assert all(button.toolTip().endswith(")") and button.accessibleName() for button in buttons)
@@ -52,7 +53,8 @@ def test_the_toolbar_fits_the_smallest_window_and_names_its_keys(start):
 
 def test_typing_in_the_search_box_is_only_typing(app):
     app.open(lifelab.load("glider")).find("c r spaceship")
-    assert (app.frame.population, app.frame.is_playing) == (5, False)
+    assert app.frame.population == 5
+    assert app.frame.is_playing is False
 
 
 def controls_in(parent):
@@ -96,7 +98,8 @@ def test_every_control_has_a_name_and_can_be_reached_by_tab(start, actions):
     for action in actions.split():
         app.menu(action)
     assert_accessible(app.window)
-    assert (app.window.width(), app.window.height()) == (1024, 640)
+    assert app.window.width() == 1024
+    assert app.window.height() == 640
 
 
 @pytest.mark.parametrize(
@@ -130,7 +133,8 @@ def test_a_mac_gets_no_key_that_its_system_owns(app, monkeypatch):
     monkeypatch.setattr("lifelab.editor.keys.is_mac", lambda: True)
     owners = [(key.toString(), spec.id) for spec in app.window.menus.specs for key in spec.shortcuts]
     assert not {"Ctrl+Space", "Ctrl+Tab", "Ctrl+Shift+Tab", "Ctrl+M", "Ctrl+H"} & dict(owners).keys()
-    assert (len(dict(owners)), dict(owners)["Backspace"]) == (len(owners), "clear_inside")
+    assert len(dict(owners)) == len(owners)
+    assert dict(owners)["Backspace"] == "clear_inside"
     assert with_platform_keys("Add it (Ctrl+D), or Ctrl+Space") == "Add it (⌘D), or ⌥Space"
 
 

@@ -183,5 +183,8 @@ class Walk:
             tab.simulation.send(lambda session: session.travel(Document.undo))
             wait_until(lambda: tab.is_current and not tab.frame.is_moving, TIMEOUT_SECONDS)
         now, first = tab.frame.pattern, tab.first
-        assert (now, now.board, now.generation, now.name) == (first, first.board, first.generation, first.name)
+        assert now == first
+        assert now.board == first.board
+        assert now.generation == first.generation
+        assert now.name == first.name
         self.window.workspace.close_tab(tab)
