@@ -10,8 +10,6 @@ from lifelab.searches.answer import FOUND, NONE, UNKNOWN, Answer, Solution
 from lifelab.searches.sat.minimising import confirm
 from lifelab.searches.ships.courses import Shape, WantedShip
 
-_SECONDS_TO_NAME = 1
-
 
 def on_plane(wanted: WantedShip, shape: Shape) -> Pattern:
     """The whole or partial ship, mirrored and turned to its course."""
@@ -48,7 +46,7 @@ def on_grid(wanted: WantedShip, shape: Shape) -> Pattern | None:
 
 def found(wanted: WantedShip, ship: Pattern, progress: Progress) -> Answer:
     alone = ship.with_rule(ship.rule.on(Grid()))
-    name = classify(alone, budget=Budget(_SECONDS_TO_NAME, progress), options=AT_ONCE).name
+    name = classify(alone, budget=Budget(progress=progress), options=AT_ONCE).name
     size = counted(ship.population, "cell")
     symmetry = "no" if wanted.symmetry == "none" else wanted.symmetry
     origin = f"by a search for {wanted.speed} ships of width {wanted.width} with {symmetry} symmetry"
