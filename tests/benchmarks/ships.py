@@ -1,6 +1,7 @@
 """The ship search, on the workloads for which qfind has been timed."""
 
 import os
+import statistics
 import tempfile
 import time
 from typing import NamedTuple
@@ -18,6 +19,8 @@ class Workload(NamedTuple):
     qfind_seconds: float
 
 
+# One core and two take turns this often, since the speed of a virtual machine drifts.
+ROUNDS = 3
 WORKLOADS = [
     Workload("c/3", 6, "even", "found", 0.01),
     Workload("c/4", 7, "odd", "found", 0.13),
@@ -36,15 +39,21 @@ def timed(workload, workers):
     return time.perf_counter() - began, answer
 
 
+def one_round(workload):
+    """The seconds on one core, and on two."""
+    with one_core():
+        on_one, answer = timed(workload, workers=1)
+    on_two, other_answer = timed(workload, workers=2)
+    assert answer.status == workload.status
+    assert other_answer.as_dict() == answer.as_dict()
+    return on_one, on_two
+
+
 def main():
     heading("Ship search", "Answer", "One core, s", "Two cores, s", "Gain", "qfind on one core, s")
     with tempfile.TemporaryDirectory() as os.environ["LIFELAB_HOME"]:
         timed(WORKLOADS[0], workers=1)
         for workload in WORKLOADS:
-            with one_core():
-                on_one, answer = timed(workload, workers=1)
-            on_two, other_answer = timed(workload, workers=2)
-            assert answer.status == workload.status
-            assert other_answer.as_dict() == answer.as_dict()
+            on_one, on_two = map(statistics.median, zip(*(one_round(workload) for _ in range(ROUNDS)), strict=True))
             name = f"{workload.speed}, width {workload.width}, {workload.symmetry}"
-            row(name, answer.status, on_one, on_two, on_one / on_two, workload.qfind_seconds)
+            row(name, workload.status, on_one, on_two, on_one / on_two, workload.qfind_seconds)
