@@ -76,13 +76,15 @@ def test_oscillators_are_those_of_brute_force(rule, period, symmetry):
 @pytest.mark.parametrize(("side", "densest"), [(7, 28), (8, 36)])
 def test_the_densest_still_lifes(side, densest):
     found, none = (lifelab.solve("periodic", period=1, size=(side, side), cells=densest + more) for more in (0, 1))
-    assert (found.population, none.status) == (densest, "none")
+    assert found.population == densest
+    assert none.status == "none"
 
 
 @pytest.mark.parametrize(("period", "size", "symmetry"), [(5, "10x10", "mirror"), (4, "7x7", "C1"), (3, "8x7", "none")])
 def test_oscillators_have_their_full_period(period, size, symmetry):
     found = lifelab.solve("periodic", period=period, size=size, symmetry=symmetry, seconds=60).pattern
-    assert (lifelab.classify(found).period, len(lifelab.classify(found).census)) == (period, 1)
+    assert lifelab.classify(found).period == period
+    assert len(lifelab.classify(found).census) == 1
 
 
 def test_an_oscillator_keeps_the_painted_cells():
@@ -90,7 +92,8 @@ def test_an_oscillator_keeps_the_painted_cells():
     found = lifelab.solve("periodic", painted, period=2, size="6x6").pattern
     assert cells_of(painted) <= cells_of(found) - {(11, 11)} == cells_of(found)
     lopsided = lifelab.solve("periodic", painted, period=2, size="6x6", symmetry="mirror")
-    assert (lopsided.status, (11, 11) in lopsided.conflict) == ("none", True)
+    assert lopsided.status == "none"
+    assert (11, 11) in lopsided.conflict
 
 
 def test_alternatives_grow_and_none_contains_an_earlier_one():
@@ -111,12 +114,15 @@ def test_marks_say_which_cells_are_dead_and_which_free():
         (1, 2),
     }
     cramped = lifelab.solve("complete", corner.mark([(5, 5)], 2))
-    assert (cramped.status, cramped.conflict, "painted free" in cramped.summary) == ("none", (), True)
+    assert cramped.status == "none"
+    assert cramped.conflict == ()
+    assert "painted free" in cramped.summary
 
 
 def test_only_the_cells_that_conflict_are_blamed():
     answer = lifelab.solve("complete", lifelab.parse("bo$3o6b2o$bo7b2o!"))
-    assert (answer.status, set(answer.conflict)) == ("none", {(1, 0), (0, 1), (1, 1), (2, 1), (1, 2)})
+    assert answer.status == "none"
+    assert set(answer.conflict) == {(1, 0), (0, 1), (1, 1), (2, 1), (1, 2)}
 
 
 def test_the_envelope_of_a_run_is_no_constraint_but_a_painted_one_is():
@@ -148,9 +154,11 @@ def test_a_weld_keeps_both_working_ends():
 def test_a_stator_shrinks_round_the_same_rotor():
     beacon = lifelab.load("beacon")
     answer = lifelab.solve("stator", beacon | lifelab.load("boat").shift(7, 0))
-    assert (answer.pattern, answer.minimal) == (beacon, True)
+    assert answer.pattern == beacon
+    assert answer.minimal is True
     smaller = lifelab.solve("stator", "snark", seconds=600).pattern
-    assert (smaller.population, lifelab.classify(smaller).reaction) == (54, lifelab.classify("snark").reaction)
+    assert smaller.population == 54
+    assert lifelab.classify(smaller).reaction == lifelab.classify("snark").reaction
     assert lifelab.classify(lifelab.solve("stator", "fx77", margin=1).pattern).reaction["delay"] == 77
 
 
@@ -161,14 +169,16 @@ def test_an_ancestor_leads_to_the_pattern():
 
 def test_no_parent_in_the_margin_does_not_make_an_orphan():
     answer = lifelab.solve("parent", lifelab.parse("3o!"), margin=0)
-    assert (answer.status, answer.orphan) == ("none", False)
+    assert answer.status == "none"
+    assert answer.orphan is False
 
 
 def test_a_garden_of_eden_is_proved():
     # Nicolay Beluchenko's Flower of Eden, of 2009.
     flower = "b3o2b2o$b2obobob3o$b3o2b5o$obobobobobo$4obobobo$4b3o$bobobob4o$obobobobobo$5o2b3o$3obobob2o$3b2o2b3o!"
     answer = lifelab.solve("parent", lifelab.parse(flower), seconds=60)
-    assert (answer.status, answer.orphan) == ("none", True)
+    assert answer.status == "none"
+    assert answer.orphan is True
 
 
 @pytest.mark.parametrize(
@@ -185,7 +195,8 @@ def test_ships_by_qfinds_answers(speed, width, symmetry, status):
     if answer.pattern:
         cells, period = parse_speed(speed)
         result = lifelab.classify(answer.pattern)
-        assert (result.period, result.displacement) == (period, (0, -cells))
+        assert result.period == period
+        assert result.displacement == (0, -cells)
 
 
 @settings(max_examples=25)
@@ -268,7 +279,9 @@ def test_a_long_search_can_be_cancelled(task):
 
 def test_out_of_time_is_unknown_and_never_none():
     answer = lifelab.ships("3c/7", 10, "even", seconds=0.2)
-    assert (answer.status, answer.summary, answer.pattern) == ("unknown", "Nothing found in 0.2 seconds", None)
+    assert answer.status == "unknown"
+    assert answer.summary == "Nothing found in 0.2 seconds"
+    assert answer.pattern is None
 
 
 @pytest.mark.parametrize(
@@ -287,21 +300,28 @@ def test_out_of_time_is_unknown_and_never_none():
 )
 def test_refusals(arguments, cause):
     result = run(*arguments)
-    assert (result.exit_code, cause in result.stderr) == (1, True)
+    assert result.exit_code == 1
+    assert cause in result.stderr
 
 
 def test_the_commands(tmp_path):
     lifelab.Pattern([(7, 7), (8, 7), (7, 8)]).save(drawing := tmp_path / "in.rle")
     [found] = records(run("solve", "complete", drawing, "-o", tmp_path / "out.rle", "--catalogue", "--json"))
-    assert (found["status"], found["population"], found["minimal"]) == ("found", 4, True)
+    assert found["status"] == "found"
+    assert found["population"] == 4
+    assert found["minimal"] is True
     assert lifelab.load(tmp_path / "out.rle").bounds == (7, 7, 2, 2)
     assert "by completing a drawing" in run("catalogue", "show", 1).stdout
     [parent] = records(run("solve", "parent", drawing, "--json"))
-    assert (parent["orphan"], cells_of(lifelab.parse(parent["rle"]).advance(1))) == (False, {(7, 7), (8, 7), (7, 8)})
+    assert parent["orphan"] is False
+    assert cells_of(lifelab.parse(parent["rle"]).advance(1)) == {(7, 7), (8, 7), (7, 8)}
     [none] = records(run("solve", "periodic", "--period", 3, "--size", "5x5", "--json"))
     [ship] = records(run("ships", "--speed", "2c/4", "--width", 5, "--symmetry", "none", "--json"))
-    assert (none["status"], none["rle"], ship["status"]) == ("none", None, "found")
+    assert none["status"] == "none"
+    assert none["rle"] is None
+    assert ship["status"] == "found"
     both = records(
         run("catalysts", "herschel", "--use", "block", "eater 1", "--count", 1, "--generations", 60, "--json")
     )
-    assert (len(both), set(both[0])) == (101, {"rle", "recovered", "census"})
+    assert len(both) == 101
+    assert set(both[0]) == {"rle", "recovered", "census"}

@@ -148,7 +148,8 @@ def test_drawing_selecting_and_placing_without_a_mouse(app):
     app.key("Ctrl+C", "Ctrl+V", "Shift+Down", "Shift+Down", "Shift+Down")
     (x, y), ghost = app.tab.view.cell, app.tab.view.ghost
     app.key("D")
-    assert (x, y) == (0, 3)
+    assert x == 0
+    assert y == 3
     assert app.cells == {(0, 0)} | cells_of(ghost.at((0, 3)))
 
 

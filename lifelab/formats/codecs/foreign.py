@@ -25,6 +25,7 @@ def find(segment: TextSegment, position: int) -> int | None:
 
 def read(segment: TextSegment, start: int) -> NoReturn:
     match = _ANY.match(segment.text, start)
-    assert match and match.lastindex
+    assert match
+    assert match.lastindex
     what = list(_SIGNATURES)[match.lastindex - 1]
     raise segment.error(f"this is {what}, which LifeLab does not read", start)
