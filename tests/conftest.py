@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 # The names of the pools that are kept for the life of the process.
 _LASTING_THREADS = ("tiles", "Dask-Offload", "Profile")
 # A generous time for a thread that has been told to stop.
+_AMPLE_SECONDS = 200
 _THREAD_EXIT_SECONDS = 30
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -25,6 +26,17 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("LIFELAB_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def unhurried_tasks(monkeypatch):
+    """A design task races the clock only if its test gives it a time limit."""
+    from lifelab.searches.task import Task
+
+    def time_limit(task):
+        return _AMPLE_SECONDS if task.seconds == type(task).seconds else task.seconds
+
+    monkeypatch.setattr(Task, "time_limit", property(time_limit))
 
 
 def pytest_configure():

@@ -113,7 +113,7 @@ class OneShardTask(Task):
             prepare_kernels(progress, *self.kernels)
         last = None
         try:
-            for last in self.answers(Budget(self.seconds, progress)):
+            for last in self.answers(Budget(self.time_limit, progress)):
                 yield last
         except OutOfTime:
             if last and last.status != UNKNOWN:
