@@ -59,4 +59,4 @@ def test_a_gun_fires_the_way_that_a_glider_went():
 
 def test_patterns_too_large_to_correlate_are_still_turned():
     wide = QuadTree.from_cells([(0, 0), (1, 0), (5000, 0)])
-    assert best_alignment(wide, wide, [HALF_TURN], Progress()).way == HALF_TURN
+    assert best_alignment(wide, wide, [HALF_TURN], Progress()).orientation == HALF_TURN

@@ -59,8 +59,11 @@ def compiler():
     prepare_kernels(Progress(), "endless_kernels")
 
 
-class EndlessLabel:
-    """Keeps busy the process that unpickles it."""
+class EndlessLabel(str):
+    """Keeps busy the process that unpickles it. This process waits instead, and so leaves work for the others."""
+
+    def lower(self):
+        threading.Event().wait()
 
     def __reduce__(self):
         return spin, ()
@@ -72,7 +75,7 @@ def importers():
     from lifelab.engines.protocol import EngineOptions
 
     files = [(Path("none.rle"), EndlessLabel())] * 200
-    list(CandidateMaker("", EngineOptions(threads=2)).of_files(files, Progress()))
+    list(CandidateMaker("", EngineOptions(threads=3)).of_files(files, Progress()))
 
 
 def thread_that_ends():
