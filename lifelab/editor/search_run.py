@@ -150,6 +150,8 @@ class SearchRun(Generic[Outcome]):
 
         self._runner.cancel()
         self._arranger.cancel()
+        # A table of the last run may still be in the making, and the first of this run must not be missed.
+        self._arranger.then(self._take_newest)
         self.fault = ""
         self._job = self._runner.submit(work, failed=self.fail)
         self._runner.then(self._ended)

@@ -1,5 +1,7 @@
 """Running searches in the editor, without a window."""
 
+import threading
+
 import pytest
 
 import lifelab
@@ -75,3 +77,29 @@ def test_looking_further_gives_the_same_task_more_time(workspace):
     workspace.wait()
     assert run.table.search.seconds == pytest.approx(1e-8)
     assert run.table.search.pattern == soup(40)
+
+
+def test_a_search_shows_results_though_the_last_ones_table_was_still_being_made(workspace):
+    run = finished(workspace, "collisions", {})
+    is_making = threading.Event()
+    may_finish = threading.Event()
+    phases = []
+
+    def slow_digest(_outcome):
+        is_making.set()
+        may_finish.wait()
+
+    def stop_at_the_first_table():
+        if run.table:
+            phases.append(run.phase)
+            run.cancel()
+
+    run.digest = slow_digest
+    run.want("pond")
+    is_making.wait()
+    run.table_changed.connect(stop_at_the_first_table)
+    take_newest = run._take_newest
+    run._take_newest = lambda: (take_newest(), may_finish.set())
+    run.start({"make": "paperclip", "tries": 10**9})
+    workspace.wait()
+    assert phases[0] is Phase.RUNNING
