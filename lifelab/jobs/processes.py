@@ -81,21 +81,24 @@ class _Processes:
             _finish(task, _attempt(task.work, task.item, self._progress))
 
     def _work_in_children(self) -> None:
-        """Serve one child after another, for as long as they are lost in the middle of a task."""
+        """Serve one child after another, for as long as they are lost in the middle of a task.
+
+        That task goes to the next child and never back to the queue, since it might end this process too.
+        """
         self._is_over.wait(_START_DELAY_SECONDS)
+        lost_task = None
         while child := self._start_child():
             with child:
-                lost_task = self._serve(child)
+                lost_task = self._serve(child, lost_task)
                 with self._lock:
                     self._children.remove(child)
             if not lost_task:
                 return
             lost_task.losses += 1
-            if lost_task.losses < _MAX_LOSSES:
-                self._tasks.put(lost_task)
-            else:
-                error = PatternError("a worker process keeps ending, perhaps for lack of memory")
-                lost_task.future.set_exception(error)
+            if lost_task.losses >= _MAX_LOSSES:
+                break
+        if lost_task:
+            lost_task.future.set_exception(PatternError("a worker process keeps ending, perhaps for lack of memory"))
 
     def _start_child(self) -> ChildProcess | None:
         """None if the job is over, or if the system will start no process. The other workers then do without it."""
@@ -109,12 +112,15 @@ class _Processes:
             self._children.append(child)
             return child
 
-    def _serve(self, child: ChildProcess) -> _Task | None:
+    def _serve(self, child: ChildProcess, first_task: _Task | None) -> _Task | None:
         """Give tasks to a child. If it ends in the middle of one, that is returned."""
         replies = child.messages()
         child.send(self._prepare)
         is_ready = next(replies, None)
-        while is_ready and (task := self._next_task()):
+        if not is_ready:
+            return first_task
+        task = first_task or self._next_task()
+        while task:
             try:
                 child.send((task.work, task.item))
                 reply = next(replies, None)
@@ -124,6 +130,7 @@ class _Processes:
             if not reply:
                 return task
             _finish(task, reply)
+            task = self._next_task()
         return None
 
 

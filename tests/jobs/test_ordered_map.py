@@ -82,6 +82,25 @@ def test_a_childs_error_is_raised_in_the_parent(tmp_path):
         run_with_a_child(tmp_path, "refuses")
 
 
+def deadly_unless_first(folder, number, progress):
+    """Item 0 lasts until the other has killed a process, and so leaves this process free to take that one."""
+    if number:
+        (folder / f"died {os.getpid()}").touch()
+        assert os.getpid() != int((folder / "parent").read_text())
+        os._exit(1)
+    while not list(folder.glob("died *")):
+        progress.sleep(0.01)
+
+
+def test_an_item_that_has_killed_a_process_is_not_tried_in_this_one(tmp_path):
+    (tmp_path / "parent").write_text(str(os.getpid()))
+    with process_executor(2, Progress()) as executor:
+        work = partial(deadly_unless_first, tmp_path)
+        executor.submit(work, 0)
+        with pytest.raises(PatternError, match="keeps ending"):
+            executor.submit(work, 1).result()
+
+
 def test_an_item_that_kills_every_process_ends_the_job(tmp_path):
     with process_executor(2, Progress()) as executor:
         work = partial(in_a_child, os.getpid(), tmp_path, "always dies")
