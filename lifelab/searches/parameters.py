@@ -119,6 +119,8 @@ class Count(Parameter):
     """A whole number of any size, which may be written like 1e6."""
 
     def checked(self, name: str, value: Any, read: PatternReader) -> int:
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
         number = _whole(name, value)
         if number < 1:
             raise PatternError(f"{name} is {number}, below 1")

@@ -71,3 +71,9 @@ def test_every_command_takes_workers_and_a_scheduler(words):
 def test_the_searches_have_names_of_their_own():
     names = [kind.name for kind in registry.all_searches()]
     assert len(set(names)) == len(names)
+
+
+def test_a_count_may_be_written_with_an_exponent():
+    assert lifelab.search(1e2, seed="a") == lifelab.search(100, seed="a")
+    with pytest.raises(TypeError, match="whole number"):
+        lifelab.search(1.5)
