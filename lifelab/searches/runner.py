@@ -74,7 +74,9 @@ class _Run(Generic[State, Outcome]):
         except OSError as error:
             warning = f"the search's progress is not being kept ({write_failure(error)})"
             self._status = self._status._replace(warning=warning)
-        self._stored_state = self._state
+        else:
+            self._stored_state = self._state
+            self._status = self._status._replace(warning="")
         interval = max(_CHECKPOINT_SECONDS, (perf_counter() - began) / _MAX_CHECKPOINT_SHARE)
         self._next_checkpoint_seconds = self._status.seconds + interval
 
