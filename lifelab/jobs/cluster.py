@@ -25,7 +25,7 @@ _SILENCE_SECONDS = 30
 _CLOSE_SECONDS = 0.5
 _POLL_SECONDS = 0.05
 # How often the scheduler is asked how many workers it has.
-_CENSUS_SECONDS = 0.1
+_WORKER_COUNT_SECONDS = 0.1
 # These must be the same on the scheduler and every worker, or what we send cannot be unpacked there.
 _MATCHING_PACKAGES = ("lifelab", "distributed", "python")
 # Dask's own account of a failure is pages long; ours is one line.
@@ -59,7 +59,7 @@ class _Link:
             while not self._failure:
                 self._thread_count = sum((await self._answer_to(self._client.nthreads())).values())
                 self.is_ready.set()
-                await asyncio.sleep(_CENSUS_SECONDS)
+                await asyncio.sleep(_WORKER_COUNT_SECONDS)
         except Exception as error:
             if self.is_ready.is_set():
                 self._failure = _LOST
@@ -98,9 +98,12 @@ class _Link:
     def error(self, cause: str = "") -> PatternError:
         return PatternError(f"the scheduler {quoted(self._address, 80)} {self._failure or cause}")
 
-    def size(self) -> int:
+    def raise_if_failed(self) -> None:
         if self._failure:
             raise self.error()
+
+    def size(self) -> int:
+        self.raise_if_failed()
         self._progress.remark = "" if self._thread_count else _NO_WORKER
         return self._thread_count
 
@@ -109,10 +112,21 @@ class _Link:
         task = pickled((work, item))
 
         async def run() -> Result:
-            return pickle.loads(await self._client.submit(_work_on_cluster, BUILD, task, pure=False))
+            try:
+                return pickle.loads(await self._client.submit(_work_on_cluster, BUILD, task, pure=False))
+            except (Cancelled, PatternError):
+                raise
+            except (OSError, CancelledError):
+                raise self.error(_LOST) from None
+            except Exception as error:
+                raise self.error(f"could not run the search ({error!r:.200})") from None
 
-        self.size()
-        return asyncio.run_coroutine_threadsafe(run(), self._loop)
+        self.raise_if_failed()
+        try:
+            return asyncio.run_coroutine_threadsafe(run(), self._loop)
+        except RuntimeError:
+            # The loop has closed since that check.
+            raise self.error(_LOST) from None
 
 
 def _work_on_cluster(build: str, task: bytes) -> bytes:
@@ -170,14 +184,11 @@ def _connected(address: str, progress: Progress) -> Iterator[Executor]:
     try:
         while not link.is_ready.wait(_POLL_SECONDS):
             progress.check()
-        link.size()
+        link.raise_if_failed()
         yield link
-    except (Cancelled, PatternError):
-        raise
-    except (OSError, CancelledError):
+    except CancelledError:
+        # The link's loop has ended, and cancelled the tasks that were under way.
         raise link.error(_LOST) from None
-    except Exception as error:
-        raise link.error(f"could not run the search ({error!r:.200})") from None
     finally:
         link.is_wanted = False
         thread.join()
