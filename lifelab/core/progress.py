@@ -10,6 +10,8 @@ from typing import TypeVar
 from lifelab.core.errors import Cancelled
 
 Item = TypeVar("Item")
+# How often paused work looks whether it may go on, or has been cancelled.
+_PAUSE_POLL_SECONDS = 0.02
 
 
 class Progress:
@@ -22,8 +24,8 @@ class Progress:
         self.seconds_paused = 0.0
         self._whole: Progress | None = None
         self._pauses_with_whole = False
-        self._cancelled, self._unpaused = Event(), Event()
-        self._unpaused.set()
+        self._cancelled = Event()
+        self._is_paused = False
 
     @property
     def cancelled(self) -> bool:
@@ -31,18 +33,15 @@ class Progress:
 
     def cancel(self) -> None:
         self._cancelled.set()
-        self._unpaused.set()
+        self._is_paused = False
 
     @property
     def is_paused(self) -> bool:
-        return not self._unpaused.is_set()
+        return self._is_paused
 
     def pause(self, paused: bool) -> None:
         """The worker waits in its next `check`."""
-        if paused and not self.cancelled:
-            self._unpaused.clear()
-        else:
-            self._unpaused.set()
+        self._is_paused = paused and not self.cancelled
 
     def quiet(self, pauses: bool = True) -> Progress:
         """The progress of a part of the work, which is cancelled with the whole but keeps its own fraction.
@@ -54,14 +53,17 @@ class Progress:
         return part
 
     def check(self) -> None:
-        if self._whole and self._pauses_with_whole:
-            self._whole.check()
-        if self.is_paused:
+        while self._must_wait() and not self.cancelled:
             began = monotonic()
-            self._unpaused.wait()
+            self._cancelled.wait(_PAUSE_POLL_SECONDS)
             self.seconds_paused += monotonic() - began
         if self.cancelled:
             raise Cancelled
+
+    def _must_wait(self) -> bool:
+        if self._whole and self._pauses_with_whole and self._whole._must_wait():
+            return True
+        return self.is_paused
 
     def sleep(self, seconds: float) -> None:
         self._cancelled.wait(seconds)

@@ -107,3 +107,18 @@ def test_an_item_that_kills_every_process_ends_the_job(tmp_path):
         executor.submit(work, 0)
         with pytest.raises(PatternError, match="keeps ending"):
             executor.submit(work, 1).result()
+
+
+def test_a_paused_job_can_still_close_its_workers():
+    has_begun = threading.Event()
+
+    def endless(_item, part):
+        has_begun.set()
+        while True:
+            part.sleep(0.001)
+
+    with thread_executor(1, progress := Progress()) as executor:
+        progress.pause(True)
+        future = executor.submit(endless, 0)
+        has_begun.wait()
+    assert isinstance(future.exception(), Cancelled)
