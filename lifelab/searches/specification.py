@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from lifelab.searches.results import Report, Row
 
 
-class UsageError(ValueError):
+class UsageError(PatternError):
     """Parameters that do not go together."""
 
 

@@ -15,6 +15,10 @@ if TYPE_CHECKING:
     from lifelab.searches.plan import Plan
     from lifelab.searches.results import Report, Row
 
+_USUAL_GLIDERS = 2
+# The few collisions of two gliders need no search.
+_USUAL_GLIDERS_FOR_PRODUCT = 3
+
 _GLIDERS = Number("Gliders", f"2 lists every collision; 3 to {MAX_GLIDERS} gives a sample.", range(3, MAX_GLIDERS + 1))
 _TARGET = OnePattern("Target", "Sweep one glider against this.", suggestion="block")
 _COUNT = Number("Sample", "The size of a sample.", range(1, MAX_SAMPLE + 1), is_strict=True)
@@ -62,13 +66,14 @@ class Collide(Search["Collisions"]):
     product: Annotated[str, _PRODUCT] = ""
 
     def __post_init__(self) -> None:
-        if self.gliders is not None and (self.gliders == 1) != (self.target is not None):
-            raise UsageError("a target is met by one glider, and one glider needs a target")
+        if self.target is not None and self.gliders not in (None, 1):
+            raise UsageError("a target is met by one glider")
+        if self.target is None and self.gliders == 1:
+            raise UsageError("one glider needs a target")
         if self.make is not None and self.target is not None:
             raise UsageError("a search for what to make has no target")
 
     def plan(self, progress: Progress) -> "Plan[Any, Any, Any, Collisions]":
-
         # The shards themselves are made with kernels.
         prepare_kernels(progress, *KERNELS)
         from lifelab.searches.collisions.recipe_search import RecipePlan
@@ -76,11 +81,12 @@ class Collide(Search["Collisions"]):
         from lifelab.searches.collisions.sweep import SweepPlan
 
         if self.make is not None:
-            gliders = 3 if self.gliders is None else self.gliders
+            gliders = _USUAL_GLIDERS_FOR_PRODUCT if self.gliders is None else self.gliders
             return RecipePlan(pattern_of(self.make), gliders, self.tries, self.seed, progress)
         if self.target is not None:
             return SweepPlan(pattern_of(self.target), progress)
-        return SamplePlan(2 if self.gliders is None else self.gliders, self.count, self.seed, progress)
+        gliders = _USUAL_GLIDERS if self.gliders is None else self.gliders
+        return SamplePlan(gliders, self.count, self.seed, progress)
 
     def rows(self, outcome: "Collisions") -> "list[Row]":
         return outcome.rows(self.product)
