@@ -41,7 +41,7 @@ def _run(command: str, kind: type[Search[Any]], arguments: dict[str, Any]) -> An
         if value is not None or defaults[name].default is not None
     }
     search = kind(**values)
-    outcome = search.outcome()
+    outcome = search.run_to_end()
     if outcome.warning:
         warn([outcome.warning])
     return search.for_scripts(outcome)

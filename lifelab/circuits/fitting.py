@@ -131,12 +131,12 @@ def connections(fit: Fit, inputs: Sequence[Port], used_lanes: Sequence[Lane]) ->
         for goal in inputs:
             if aim := _aim(port.input, output, goal.input, goal.contact):
                 found[aim.slide] = OutputConnection(Destination.NEXT_PART, aim.flight)
-        for ship, _, last in used_lanes:
-            if last is None:
+        for lane in used_lanes:
+            if lane.last is None:
                 continue
-            aim = _aim(port.input, output, ship, last)
+            aim = _aim(port.input, output, lane.ship, lane.last)
             # It is a loop only if that lane comes before this part on the signal's path.
-            if aim and last <= port.contact + aim.slide * port.input.period:
+            if aim and lane.last <= port.contact + aim.slide * port.input.period:
                 found[aim.slide] = OutputConnection(Destination.LOOP, aim.flight)
     return found
 
@@ -146,17 +146,18 @@ class _Aim(NamedTuple):
     flight: float
 
 
-def _aim(ship: Signal, output: PortOutput, goal: Signal, goal_time: int) -> _Aim | None:
-    """The slide along the ship's lane, if there is one, that puts the output behind the goal on the goal's lane.
+def _aim(incoming: Signal, output: PortOutput, goal: Signal, goal_time: int) -> _Aim | None:
+    """The slide along the incoming ship's lane, if there is one, that puts the output behind the goal on the goal's lane.
 
     With it comes the time that the output takes to get to where the goal is at `goal_time`.
     """
     signal = output.signal
-    dx, dy = ship.move
+    dx, dy = incoming.move
     output_dx, output_dy = signal.move
     offset_per_slide = dx * output_dy - dy * output_dx
     if not offset_per_slide or goal.move != signal.move or goal.kind.name != signal.kind.name:
         return None
+    # Offsets of lanes are rounded to three places, so their last is not to be trusted.
     slide = round((goal.lane.offset - signal.lane.offset) / offset_per_slide, 2)
     if not slide.is_integer():
         return None

@@ -10,7 +10,7 @@ from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.clusters import cluster_labels, members
 from lifelab.analysis.objects.contact import Trajectory, first_contact
 from lifelab.analysis.objects.cycle import NO_CELLS, box_of
-from lifelab.analysis.objects.signals import Signal, common_kinds, find_signals
+from lifelab.analysis.objects.signals import LaneKey, Signal, common_kinds, find_signals
 from lifelab.analysis.reactions.contents import Contents
 from lifelab.circuits.signals import seen_at, trajectory_from
 from lifelab.core import Ints, Pattern, Progress, QuadTree
@@ -24,6 +24,8 @@ _MAX_LOOKS = 500
 _TRACING_SECONDS = 1.0
 # After each so many looks, tracing stops if they have shown no new lane.
 _LOOKS_PER_REVIEW = 24
+# A skip ends at least this long before a contact, so that the ship is seen whole once more.
+_CONTACT_MARGIN_GENERATIONS = 2
 # A reaction may pass through a ship's shape, but does not stay in it for this long.
 _MIN_FLIGHT_GENERATIONS = 2 * LOOK_GENERATIONS
 # Two ships whose flights end this near to each other have met.
@@ -93,7 +95,7 @@ class _Tracer:
         self._rule = pattern.rule
         self._scaffold = contents.scaffold
         self._progress = progress
-        self._to_remove = list(removed)
+        self._to_remove = sorted(removed, key=lambda signal: signal.birth)
         kinds = dict.fromkeys([*common_kinds(pattern.rule), *(signal.kind for signal in contents.signals)])
         self._ship_kinds = [kind for kind in kinds if kind.apgcode]
         self._engine = engine_for(pattern, AT_ONCE)
@@ -119,8 +121,8 @@ class _Tracer:
                 if contact is None:
                     return True
                 # Nothing happens before the contact, so skip to the last look that is safely ahead of it.
-                generations *= max(1, (contact - 2) // LOOK_GENERATIONS)
-            if look % _LOOKS_PER_REVIEW == 0 and self._shows_nothing_new():
+                generations *= max(1, (contact - _CONTACT_MARGIN_GENERATIONS) // LOOK_GENERATIONS)
+            if look % _LOOKS_PER_REVIEW == 0 and self._review():
                 break
             if budget.is_spent():
                 break
@@ -166,14 +168,18 @@ class _Tracer:
         flights = [trajectory_from(ship, self._time) for ship in self._ships]
         return first_contact([*flights, *_obstacles(cells)])
 
-    def _shows_nothing_new(self) -> bool:
-        """Whether no lane is new since the last review, and the open ones are clear. Guns and loops end like this."""
+    def _review(self) -> bool:
+        """Count the lanes. True if none is new since the last review, and the open ones are clear, as with a gun."""
         earlier_count = self._lanes_at_review
         self._lanes_at_review = len({ship.lane for ship in self._sightings})
         if self._lanes_at_review == 0 or self._lanes_at_review != earlier_count:
             return False
         ended = {ship.lane for ship in self._sightings.keys() - self._ships}
-        leaders = {ship.lane: ship for ship in reversed(self._sightings) if ship.lane not in ended}
+        # The first ship that was seen on each open lane.
+        leaders: dict[LaneKey, Signal] = {}
+        for ship in self._sightings:
+            if ship.lane not in ended:
+                leaders.setdefault(ship.lane, ship)
         flights = [trajectory_from(ship, self._time) for ship in leaders.values()]
         return first_contact([*flights, *_obstacles(self._other_cells)]) is None
 

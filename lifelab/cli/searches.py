@@ -133,7 +133,7 @@ class _Invocation:
 def _outcome_of(search: Search[Any]) -> "Results":
     try:
         with progress_bar("Searching") as progress:
-            return search.outcome(progress)
+            return search.run_to_end(progress)
     except KeyboardInterrupt:
         print(f"Stopped. {search.how_to_resume}".rstrip(), file=sys.stderr)
         raise typer.Exit(_INTERRUPTED) from None

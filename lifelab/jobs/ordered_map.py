@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from itertools import islice
 from time import sleep
 
 from lifelab.jobs.executors import Executor, Item, Result, Work
@@ -27,20 +26,29 @@ def ordered_map(
     has_more = True
     while pending or has_more:
         check()
-        workers = executor.size()
         running = [future for _, future in pending if not future.done()]
-        has_room = len(running) < _ITEMS_PER_WORKER * workers and len(pending) < _RESULTS_AHEAD_PER_WORKER * workers
-        if has_more and has_room:
-            drawn = [(item, executor.submit(work, item)) for item in islice(remaining, 1)]
-            has_more = bool(drawn)
-            pending += drawn
+        can_submit = _has_room(executor.size(), len(running), len(pending)) and has_more
+        if can_submit:
+            try:
+                item = next(remaining)
+            except StopIteration:
+                has_more = False
+            else:
+                pending.append((item, executor.submit(work, item)))
         if pending and pending[0][1].done():
             item, future = pending.popleft()
             yield item, future.result()
-        elif has_more and has_room:
-            continue
-        elif running:
-            wait(running, _POLL_SECONDS, FIRST_COMPLETED)
-        elif has_more:
-            # A cluster may have no worker just now.
-            sleep(_POLL_SECONDS)
+        elif not can_submit:
+            _wait_for_one(running)
+
+
+def _has_room(workers: int, running: int, pending: int) -> bool:
+    return running < _ITEMS_PER_WORKER * workers and pending < _RESULTS_AHEAD_PER_WORKER * workers
+
+
+def _wait_for_one(running: list[Future[Result]]) -> None:
+    if running:
+        wait(running, _POLL_SECONDS, FIRST_COMPLETED)
+    else:
+        # A cluster may have no worker just now.
+        sleep(_POLL_SECONDS)

@@ -11,7 +11,7 @@ from dataclasses import KW_ONLY, dataclass, fields, replace
 from enum import Enum, Flag, auto
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, NamedTuple, Self, get_args, get_origin
 
-from lifelab.core import Area, Pattern, Progress
+from lifelab.core import Area, Pattern, PatternError, Progress
 from lifelab.searches.outcome import Outcome
 from lifelab.searches.parameters import BoardPattern, Parameter, Scheduler, Workers
 
@@ -156,8 +156,7 @@ class Search(Generic[Outcome]):
 
         yield from run_plan(self.plan(progress), progress, self.workers, self.scheduler.strip(), self.time_limit)
 
-    def outcome(self, progress: Progress | None = None) -> Outcome:
-        """Run it to its end."""
+    def run_to_end(self, progress: Progress | None = None) -> Outcome:
         with closing(self.run(progress or Progress())) as results:
             return deque(results, maxlen=1)[0]
 

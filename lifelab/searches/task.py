@@ -102,7 +102,7 @@ class OneShardTask(Task):
         if scheduler := self.scheduler.strip():
             from lifelab.searches.runner import run_one_on_cluster
 
-            yield run_one_on_cluster(type(self).outcome, replace(self, scheduler=""), scheduler, progress)
+            yield run_one_on_cluster(type(self).run_to_end, replace(self, scheduler=""), scheduler, progress)
         else:
             yield from self._run_here(progress)
 

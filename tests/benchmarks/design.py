@@ -27,7 +27,7 @@ from tests.ui.driver import Driver, wait_until
 
 def timed(task):
     answers = []
-    return seconds(lambda: answers.append(task.outcome())), answers[0]
+    return seconds(lambda: answers.append(task.run_to_end())), answers[0]
 
 
 def suggestion_times():
@@ -62,7 +62,7 @@ def wait_to_cancel(task):
 
     threading.Timer(1.5, cancel).start()
     with suppress(Cancelled):
-        task.outcome(progress)
+        task.run_to_end(progress)
     return time.perf_counter() - cancelled_at[0]
 
 

@@ -66,7 +66,7 @@ def main():
         with one_core():
             row("HighLife, one core", f"{rate(1, 'B36/S23', HIGHLIFE_SOUPS):,.0f} soups a second")
         row("Memory after each quarter of a million soups", f"{held} MB")
-        StillLifeList(4).outcome()
+        StillLifeList(4).run_to_end()
         for cells in (14, 16, 18):
             last = deque(maxlen=1)
             time = seconds(lambda: last.extend(StillLifeList(cells).run(Progress())))  # noqa: B023

@@ -49,17 +49,17 @@ def test_look_further_goes_on_from_the_checkpoint(searched, grid):
     search = replace(SEARCH, pattern=HERSCHEL.with_rule("B3/S23" + grid), seconds=10_000)
     if grid:
         search = replace(search, count=1)
-    whole = search.outcome()
+    whole = search.run_to_end()
     all_shards = searched[:]
     searched.clear()
 
-    first = search.with_time_limit(len(all_shards) - 1.5).outcome()
+    first = search.with_time_limit(len(all_shards) - 1.5).run_to_end()
     assert searched == all_shards[:-1]
     assert search.is_cut_short(first)
     assert first.status == "found"
     assert f"in the {len(searched) / len(all_shards):.0%} of the search that there was time for" in first.summary
 
-    further = search.outcome()
+    further = search.run_to_end()
     assert searched == all_shards
     assert not search.is_cut_short(further)
     assert further.summary == whole.summary
@@ -67,21 +67,21 @@ def test_look_further_goes_on_from_the_checkpoint(searched, grid):
 
 
 def test_a_search_that_runs_out_of_time_with_nothing_is_unknown(searched):
-    answer = replace(SEARCH, want="comeback", generations=8, seconds=0.5).outcome()
+    answer = replace(SEARCH, want="comeback", generations=8, seconds=0.5).run_to_end()
     assert answer.status == "unknown"
     assert answer.is_cut_short
     assert answer.summary.startswith("Nothing found in 0.5 seconds, in the ")
 
 
 def test_a_checkpoint_of_the_first_version_is_resumed(searched):
-    whole = SEARCH.outcome()
+    whole = SEARCH.run_to_end()
     all_shards = searched[:]
     searched.clear()
     path = checkpoint_path(SEARCH)
     assert path.name == "catalysts-ad8fd197243a2e96.json"
     path.parent.mkdir(parents=True, exist_ok=True)
     shutil.copy(SAMPLE, path)
-    assert described(SEARCH.outcome()) == described(whole)
+    assert described(SEARCH.run_to_end()) == described(whole)
     assert searched == all_shards[SHARDS_IN_SAMPLE:]
 
 
@@ -108,7 +108,7 @@ def test_marks_count_although_a_search_of_the_same_cells_is_under_way():
     painted = replace(plain, pattern=lifelab.parse("x = 7, y = 7, rule = LifeHistory\n.A$2.A$3A4$6.B!"))
     with closing(plain.run(Progress())) as answers:
         assert any(answer.solutions for answer in answers)
-        assert painted.outcome().status == "none"
+        assert painted.run_to_end().status == "none"
 
 
 def test_a_shard_gives_the_same_whatever_was_searched_before():
@@ -140,7 +140,7 @@ def test_cancel_acts_within_a_shard():
 
 def test_the_search_stops_at_its_limit(monkeypatch):
     monkeypatch.setattr(plan_module, "MAX_RESULTS", 5)
-    answer = SEARCH.outcome()
+    answer = SEARCH.run_to_end()
     assert len(answer.solutions) == 5
     assert "stopped at its limit" in answer.summary
     assert not answer.is_cut_short
@@ -157,6 +157,6 @@ def test_an_answer_stays_as_it_was_while_the_search_goes_on():
 def test_a_checkpoint_that_cannot_be_written_is_a_warning(searched, home):
     home.mkdir(exist_ok=True)
     (home / "searches").touch()
-    answer = SEARCH.with_time_limit(1.5).outcome()
+    answer = SEARCH.with_time_limit(1.5).run_to_end()
     assert answer.solutions
     assert "progress is not being kept" in answer.warning

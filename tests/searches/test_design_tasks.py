@@ -274,7 +274,7 @@ def test_a_long_search_can_be_cancelled(task):
     timer = threading.Timer(0.5, progress.cancel)
     timer.start()
     with pytest.raises(Cancelled):
-        task.outcome(progress)
+        task.run_to_end(progress)
 
 
 def test_out_of_time_is_unknown_and_never_none():

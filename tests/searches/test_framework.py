@@ -29,7 +29,7 @@ every_search = pytest.mark.parametrize("search", SEARCHES.values(), ids=SEARCHES
 
 
 def last_report(search):
-    return search.report(search.outcome()).records
+    return search.report(search.run_to_end()).records
 
 
 @every_search

@@ -45,9 +45,9 @@ def test_completions_and_ancestors_are_those_of_brute_force(grid):
         pattern, world = seeded_board(seed, grid)
         boards, drawn = world.every_board(world.grown(world.box(pattern.bounds), 1)), world.cells(pattern.alive)
         is_complete = are_equal(world.stepped(boards), boards) & are_equal(boards & drawn, drawn)
-        assert_smallest(Complete(pattern, 1, alternatives=1).outcome(), boards[is_complete])
+        assert_smallest(Complete(pattern, 1, alternatives=1).run_to_end(), boards[is_complete])
         generations = 1 + seed % 3
-        answer = Parent(pattern, generations, 1, smallest=True, alternatives=1).outcome()
+        answer = Parent(pattern, generations, 1, smallest=True, alternatives=1).run_to_end()
         assert_smallest(answer, boards[are_equal(world.stepped(boards, generations), drawn)])
         if answer.pattern:
             assert answer.pattern.advance(generations) == pattern
@@ -108,7 +108,9 @@ def test_oscillators_are_those_of_brute_force(grid):
             fits &= are_equal(board & world.box(box), board) & (are_equal(board, first) == (generation == period))
         # Asking for at least one cell leaves the SAT solver to answer alone.
         for cells in 0, 1:
-            answer = Periodic(period=period, size="", cells=cells, box=box, pattern=pattern - pattern.plain).outcome()
+            answer = Periodic(
+                period=period, size="", cells=cells, box=box, pattern=pattern - pattern.plain
+            ).run_to_end()
             assert answer.status == ("found" if fits.any() else "none")
 
 
@@ -153,9 +155,9 @@ def test_a_stator_holds_a_rotor_that_crosses_a_seam():
 
 def test_a_smaller_stator_keeps_away_from_boundary_cells():
     snark = lifelab.load("snark")
-    added = Stator(pattern=snark, alternatives=1).outcome().pattern - snark
+    added = Stator(pattern=snark, alternatives=1).run_to_end().pattern - snark
     board = with_boundary(snark, sorted(with_neighbours(added) - with_neighbours(snark)))
-    found = Stator(pattern=board, alternatives=1).outcome().pattern
+    found = Stator(pattern=board, alternatives=1).run_to_end().pattern
     assert found.board.boundary
     assert found.advance(200).alive ^ board.advance(200).alive == found.alive ^ board.alive
 

@@ -179,7 +179,7 @@ def partial_ships(search):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(_ShardSearch, "growth", note_nodes)
-        assert search.outcome().status == "none"
+        assert search.run_to_end().status == "none"
     return made
 
 
@@ -250,11 +250,11 @@ def install_sample():
 
 
 def test_a_checkpoint_of_version_1_resumes():
-    whole = SEARCH.outcome()
+    whole = SEARCH.run_to_end()
     path = install_sample()
     assert path.name == "ships-52bf566143050608.json"
     assert first_answer(SEARCH).summary == "The longest partial ship so far has 2 rows"
-    assert SEARCH.outcome().rle == whole.rle
+    assert SEARCH.run_to_end().rle == whole.rle
     assert not path.exists()
 
 
@@ -264,7 +264,7 @@ def test_a_checkpoint_with_a_changed_tree_is_passed_over():
     stored["frontiers"][0]["open_nodes"] = base64.b64encode(b"\xff" * 4).decode()
     path.write_text(json.dumps(stored))
     assert first_answer(SEARCH).partial is None
-    assert SEARCH.outcome().status == "found"
+    assert SEARCH.run_to_end().status == "found"
 
 
 @pytest.mark.parametrize("rule", ["B38/S23", "B3/S23:T40,40"])
