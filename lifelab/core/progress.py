@@ -21,11 +21,12 @@ class Progress:
         self.fraction: float | None = None
         # What the work is waiting for, while it has nothing else to show.
         self.remark = ""
-        self.seconds_paused = 0.0
         self._whole: Progress | None = None
         self._pauses_with_whole = False
         self._cancelled = Event()
-        self._is_paused = False
+        # When the present pause began, and how long the earlier ones were together.
+        self._paused_since: float | None = None
+        self._earlier_pause_seconds = 0.0
 
     @property
     def cancelled(self) -> bool:
@@ -33,15 +34,27 @@ class Progress:
 
     def cancel(self) -> None:
         self._cancelled.set()
-        self._is_paused = False
+        self.pause(False)
 
     @property
     def is_paused(self) -> bool:
-        return self._is_paused
+        return self._paused_since is not None
+
+    @property
+    def seconds_paused(self) -> float:
+        """Of the pauses that are over."""
+        if self._whole and self._pauses_with_whole:
+            return self._earlier_pause_seconds + self._whole.seconds_paused
+        return self._earlier_pause_seconds
 
     def pause(self, paused: bool) -> None:
         """The worker waits in its next `check`."""
-        self._is_paused = paused and not self.cancelled
+        since = self._paused_since
+        if paused and since is None and not self.cancelled:
+            self._paused_since = monotonic()
+        elif not paused and since is not None:
+            self._earlier_pause_seconds += monotonic() - since
+            self._paused_since = None
 
     def quiet(self, pauses: bool = True) -> Progress:
         """The progress of a part of the work, which is cancelled with the whole but keeps its own fraction.
@@ -54,9 +67,7 @@ class Progress:
 
     def check(self) -> None:
         while self._must_wait() and not self.cancelled:
-            began = monotonic()
             self._cancelled.wait(_PAUSE_POLL_SECONDS)
-            self.seconds_paused += monotonic() - began
         if self.cancelled:
             raise Cancelled
 
