@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from lifelab.analysis.objects.cycle import box_of
 from lifelab.circuits.circuit import Circuit
 from lifelab.circuits.ports import Port
@@ -34,12 +32,11 @@ def works(cells: Ints, port: Port, circuit: Circuit, progress: Progress, engine:
     Many checks are quicker if they are given the same engine to run on.
     """
     rule = circuit.pattern.rule
-    board = QuadTree.from_cells(np.concatenate([circuit.cells, cells]))
-    overlaps = board.population < len(circuit.cells) + len(cells)
-    if overlaps or not rule.grid.holds(box_of(cells)):
+    added = QuadTree.from_cells(cells)
+    if added & circuit.pattern.board.occupied or not rule.grid.holds(box_of(cells)):
         return False
     engine = engine or AutoEngine(options=AT_ONCE)
-    engine.load(board, rule, 0)
+    engine.load(circuit.pattern.board | added, rule, 0)
     for expected in _expectations(port, circuit):
         advance(engine, max(expected.generation - engine.generation, 0), progress)
         if not _are_alive(expected.cells, engine):

@@ -10,6 +10,7 @@ from lifelab.analysis.reactions.contents import Contents, take_apart
 from lifelab.analysis.reactions.passage import follow
 from lifelab.circuits.lanes import LOOK_GENERATIONS, MAX_TRACED_CELLS, Lane, Meeting, find_meetings, trace_lanes
 from lifelab.core import Cell, Ints, Pattern, Progress
+from lifelab.core.cells.board import BOUNDARY
 
 # Cells are compared by one 64-bit number that holds both coordinates.
 _MAX_COORDINATE = 1 << 29
@@ -69,12 +70,22 @@ class Circuit:
         return [lane for lane in self.lanes if lane.last is None or lane.last + LOOK_GENERATIONS >= age]
 
 
+def as_traced(pattern: Pattern) -> Pattern:
+    """Only what decides where signals go: the live cells, and any boundary cells."""
+    plain = pattern.plain
+    if boundary := pattern.board.boundary:
+        return plain.with_cells(plain.with_marks().board.repainted(boundary, BOUNDARY))
+    return plain
+
+
 def can_trace(pattern: Pattern) -> bool:
     """Whether a board is small enough, and its rule like enough to Life, to be seen as a circuit."""
-    bounds = pattern.bounds
+    bounds = pattern.board.occupied.bounds
     if not bounds or max(-bounds.x, -bounds.y, bounds.right, bounds.bottom) >= _MAX_COORDINATE:
         return False
-    return pattern.population <= MAX_TRACED_CELLS and pattern.rule.takes_marks and not pattern.rule.has_b0
+    if not pattern.alive or pattern.board.occupied.population > MAX_TRACED_CELLS:
+        return False
+    return pattern.rule.takes_marks and not pattern.rule.has_b0
 
 
 def survey(pattern: Pattern, progress: Progress) -> Circuit:

@@ -94,6 +94,7 @@ class _Tracer:
     def __init__(self, pattern: Pattern, contents: Contents, removed: list[Signal], progress: Progress) -> None:
         self._rule = pattern.rule
         self._scaffold = contents.scaffold
+        self._boundary_cells = pattern.board.boundary.cells()
         self._progress = progress
         self._to_remove = sorted(removed, key=lambda signal: signal.birth)
         kinds = dict.fromkeys([*common_kinds(pattern.rule), *(signal.kind for signal in contents.signals)])
@@ -130,7 +131,7 @@ class _Tracer:
         return False
 
     def lanes(self, are_complete: bool) -> list[Lane]:
-        obstacles = _obstacles(self._other_cells)
+        obstacles = self._obstacles(self._other_cells)
         lanes = []
         for ship, (first, last) in self._sightings.items():
             is_present = ship in self._ships
@@ -166,7 +167,7 @@ class _Tracer:
         if self._scaffold:
             cells = np.concatenate([cells, self._scaffold.envelope])
         flights = [trajectory_from(ship, self._time) for ship in self._ships]
-        return first_contact([*flights, *_obstacles(cells)])
+        return first_contact([*flights, *self._obstacles(cells)])
 
     def _review(self) -> bool:
         """Count the lanes. True if none is new since the last review, and the open ones are clear, as with a gun."""
@@ -181,7 +182,7 @@ class _Tracer:
             if ship.lane not in ended:
                 leaders.setdefault(ship.lane, ship)
         flights = [trajectory_from(ship, self._time) for ship in leaders.values()]
-        return first_contact([*flights, *_obstacles(self._other_cells)]) is None
+        return first_contact([*flights, *self._obstacles(self._other_cells)]) is None
 
     def _advance_to(self, goal: int) -> None:
         engine = self._engine
@@ -194,9 +195,9 @@ class _Tracer:
         advance(engine, goal - self._time, self._progress)
         self._time = goal
 
-
-def _obstacles(cells: Ints) -> list[Trajectory]:
-    """A box at rest round each cluster of the cells."""
-    if not len(cells):
-        return []
-    return [Trajectory.of(box_of(cluster)) for cluster in members(cluster_labels(cells), cells)]
+    def _obstacles(self, live_cells: Ints) -> list[Trajectory]:
+        """A box at rest round each cluster of those cells and the boundary cells."""
+        cells = np.concatenate([live_cells, self._boundary_cells])
+        if not len(cells):
+            return []
+        return [Trajectory.of(box_of(cluster)) for cluster in members(cluster_labels(cells), cells)]

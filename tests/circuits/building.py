@@ -6,7 +6,7 @@ import pytest
 
 import lifelab
 from lifelab.analysis.budget import Budget
-from lifelab.circuits.circuit import survey, with_lanes
+from lifelab.circuits.circuit import as_traced, survey, with_lanes
 from lifelab.circuits.parts import part_of
 from lifelab.circuits.ports import PortFinder
 from lifelab.core import LIFE, Progress
@@ -22,7 +22,7 @@ def no_deadlines(monkeypatch):
 
 
 def traced(pattern):
-    return with_lanes(survey(pattern, Progress()), Progress())
+    return with_lanes(survey(as_traced(pattern), Progress()), Progress())
 
 
 def part_named(name):

@@ -74,3 +74,21 @@ def test_a_glider_snaps_to_an_input_only_near_its_lane():
     [snap] = snapper.snap_signal([port], (x + 2, y), REACH, Progress())
     assert lifelab.classify(bouncer | pattern_of(snap.cells(0))).name == "p8 bouncer"
     assert not list(snapper.snap_signal([port], (x + 30, y), REACH, Progress()))
+
+
+def test_a_wall_of_boundary_cells_ends_a_lane_and_nothing_snaps_behind_it():
+    board = GLIDER.mark([(x, 30) for x in range(10, 50)], 6)
+    assert not board.advance(400).alive
+    (lane,) = traced(board).lanes
+    assert 90 <= lane.last <= 115
+    assert not snaps(board, "eater 1", (60, 60))
+    before = snaps(board, "eater 1", (16, 16))[0]
+    assert (board | pattern_of(before.cells(0))).advance(400).alive == pattern_of(before.cells(0)).alive
+
+
+def test_a_part_does_not_snap_where_a_boundary_cell_would_break_it():
+    free = snaps(GLIDER, "eater 1", (40, 40))[0]
+    x, y = max(free.cells(0).tolist(), key=sum)
+    board = GLIDER.mark([(x + 1, y + 1)], 6)
+    eater = pattern_of(snaps(board, "eater 1", (40, 40))[0].cells(0))
+    assert (board | eater).advance(400).alive == eater.alive

@@ -10,7 +10,7 @@ from lifelab.analysis.objects.partition import PeriodicObject
 from lifelab.analysis.objects.signals import Signal
 from lifelab.analysis.reactions.contents import Contents, take_apart
 from lifelab.analysis.reactions.reaction import describe_reaction
-from lifelab.circuits.circuit import Circuit, can_trace, survey, with_lanes
+from lifelab.circuits.circuit import Circuit, as_traced, can_trace, survey, with_lanes
 from lifelab.circuits.fitting import Destination
 from lifelab.circuits.parts import Part, part_of
 from lifelab.circuits.ports import Port, PortFinder, known_ports
@@ -189,7 +189,7 @@ class CircuitFinder:
 def _in_view(pattern: Pattern, area: Rect | None) -> Pattern:
     if area:
         pattern = pattern.inside(area.grown(_VIEW_MARGIN_CELLS))
-    return pattern.plain
+    return as_traced(pattern)
 
 
 def _clean_contents(source: Pattern, progress: Progress) -> Contents | None:
