@@ -147,7 +147,7 @@ class _Aim(NamedTuple):
 
 
 def _aim(incoming: Signal, output: PortOutput, goal: Signal, goal_time: int) -> _Aim | None:
-    """The slide along the incoming ship's lane, if there is one, that puts the output behind the goal on the goal's lane.
+    """The slide along the incoming ship's lane, if any, that puts the output behind the goal on the goal's lane.
 
     With it comes the time that the output takes to get to where the goal is at `goal_time`.
     """

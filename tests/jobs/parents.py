@@ -74,7 +74,7 @@ def importers():
     from lifelab.core import Progress
     from lifelab.engines.protocol import EngineOptions
 
-    files = [(Path("none.rle"), EndlessLabel())] * 200
+    files = [(Path("none.rle"), EndlessLabel())] * 300
     list(CandidateMaker("", EngineOptions(threads=3)).of_files(files, Progress()))
 
 
