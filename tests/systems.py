@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -11,7 +12,8 @@ import pytest
 if sys.platform == "win32":
     OWN_TERMINAL = {"creationflags": subprocess.CREATE_NO_WINDOW}
 else:
-    OWN_TERMINAL = {"start_new_session": True}
+    # A shell's background job ignores Ctrl+C, and its children would too.
+    OWN_TERMINAL = {"start_new_session": True, "preexec_fn": partial(signal.signal, signal.SIGINT, signal.SIG_DFL)}
 
 # On Windows only a process on the same console can send it.
 _SENDER = """
