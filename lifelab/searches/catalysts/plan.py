@@ -13,7 +13,7 @@ from lifelab.formats.writer import pattern_text
 from lifelab.searches.answer import FOUND, NONE, UNKNOWN, Answer, out_of_time
 from lifelab.searches.catalysts.finds import Findings
 from lifelab.searches.catalysts.options import COMES_BACK, GLIDER, MAX_RESULTS, NOTHING
-from lifelab.searches.catalysts.problem import Problem, setup_for
+from lifelab.searches.catalysts.problem import CatalystProblem, setup_for
 from lifelab.searches.catalysts.solutions import CatalystAnswer, SolutionList
 from lifelab.searches.catalysts.work import CatalystShard, search_shard
 from lifelab.searches.constraints.drawing import TRAIL_IGNORED
@@ -32,7 +32,13 @@ class CatalystPlan(Plan[Findings, CatalystShard, Findings, Answer]):
     """Tries all sets of up to `max_size` catalysts. The name and the seconds are only for the answer's words."""
 
     def __init__(
-        self, problem: Problem, max_size: int, name: str, seconds: float, kernels: Sequence[str], progress: Progress
+        self,
+        problem: CatalystProblem,
+        max_size: int,
+        name: str,
+        seconds: float,
+        kernels: Sequence[str],
+        progress: Progress,
     ) -> None:
         self._problem = problem
         self._max_size = max_size

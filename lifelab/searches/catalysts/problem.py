@@ -19,7 +19,7 @@ from lifelab.searches.soups.soup_runner import ShapeCache
 
 
 @dataclass(frozen=True)
-class Problem:
+class CatalystProblem:
     """All that a worker needs. It has a board rather than a pattern, since patterns are equal whatever their marks."""
 
     board: Board
@@ -45,7 +45,7 @@ class Fixture(NamedTuple):
 class Setup:
     """What the threads of one process share while they work on a problem."""
 
-    def __init__(self, problem: Problem, progress: Progress) -> None:
+    def __init__(self, problem: CatalystProblem, progress: Progress) -> None:
         self.problem = problem
         self.window = window = CatalystWindow(problem.pattern, problem.surroundings, problem.last_contact, progress)
         self.plane_rule = problem.rule.on(Grid())
@@ -71,10 +71,10 @@ class Setup:
 
 
 # A setup lasts as long as a plan or a worker's thread holds it.
-_setups: WeakValueDictionary[Problem, Setup] = WeakValueDictionary()
+_setups: WeakValueDictionary[CatalystProblem, Setup] = WeakValueDictionary()
 
 
-def setup_for(problem: Problem, progress: Progress) -> Setup:
+def setup_for(problem: CatalystProblem, progress: Progress) -> Setup:
     """Raises PatternError if the reaction does not fit the window."""
     setup = _setups.get(problem)
     if setup is None:

@@ -68,12 +68,12 @@ class Catalysts(Task):
         # The modules below import kernels, which must first be compiled where that can be cancelled.
         prepare_kernels(progress, *kernels)
         from lifelab.searches.catalysts.plan import CatalystPlan
-        from lifelab.searches.catalysts.problem import Problem
+        from lifelab.searches.catalysts.problem import CatalystProblem
         from lifelab.searches.catalysts.shapes import shapes_of
 
         rule = self.pattern.rule
         shapes = shapes_of(self.still_lifes(), rule)
-        problem = Problem(self.pattern.board, rule, self.surroundings, shapes, self.generations, self.want)
+        problem = CatalystProblem(self.pattern.board, rule, self.surroundings, shapes, self.generations, self.want)
         return CatalystPlan(problem, self.count, self.pattern.name, self.seconds, kernels, progress)
 
     def _check(self) -> None:

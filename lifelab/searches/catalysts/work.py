@@ -11,7 +11,7 @@ from lifelab.core import Progress
 from lifelab.searches.catalysts.checks import CatalystChecker, Ending, key_of, keys_of
 from lifelab.searches.catalysts.finds import Fate, Find, Findings, Placement
 from lifelab.searches.catalysts.options import GLIDER, MAX_RESULTS, NOTHING
-from lifelab.searches.catalysts.problem import Fixture, Problem, setup_for
+from lifelab.searches.catalysts.problem import CatalystProblem, Fixture, setup_for
 from lifelab.searches.catalysts.shapes import CatalystShape
 from lifelab.searches.collisions.runner import CollisionRunner
 
@@ -25,7 +25,7 @@ class CatalystShard(NamedTuple):
     first_places: range
 
 
-def search_shard(problem: Problem, shard: CatalystShard, progress: Progress) -> Findings:
+def search_shard(problem: CatalystProblem, shard: CatalystShard, progress: Progress) -> Findings:
     progress.check()
     if not hasattr(_of_thread, "searcher") or _of_thread.searcher.problem != problem:
         _of_thread.searcher = _Searcher(problem, progress)
@@ -36,7 +36,7 @@ def search_shard(problem: Problem, shard: CatalystShard, progress: Progress) -> 
 class _Searcher:
     """What one thread keeps from shard to shard."""
 
-    def __init__(self, problem: Problem, progress: Progress) -> None:
+    def __init__(self, problem: CatalystProblem, progress: Progress) -> None:
         self.problem = problem
         self._setup = setup = setup_for(problem, progress)
         runner = CollisionRunner(setup.plane_rule, setup.shape_cache)

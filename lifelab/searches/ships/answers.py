@@ -8,10 +8,10 @@ from lifelab.core import Grid, Pattern, Progress, QuadTree, Rect, counted
 from lifelab.engines.stepping import AT_ONCE, advanced
 from lifelab.searches.answer import FOUND, NONE, UNKNOWN, Answer, Solution
 from lifelab.searches.sat.minimising import confirm
-from lifelab.searches.ships.courses import Shape, WantedShip
+from lifelab.searches.ships.courses import ShipRows, WantedShip
 
 
-def on_plane(wanted: WantedShip, shape: Shape) -> Pattern:
+def on_plane(wanted: WantedShip, shape: ShipRows) -> Pattern:
     """The whole or partial ship, mirrored and turned to its course."""
     course = wanted.courses[shape.course]
     half = np.array(shape.rows)[:, None] >> np.arange(course.width) & 1
@@ -25,7 +25,7 @@ def on_plane(wanted: WantedShip, shape: Shape) -> Pattern:
     return Pattern(northward.oriented(course.turn).moved_to(0, 0), wanted.rule.on(Grid()))
 
 
-def on_grid(wanted: WantedShip, shape: Shape) -> Pattern | None:
+def on_grid(wanted: WantedShip, shape: ShipRows) -> Pattern | None:
     """The ship, in a place on the rule's grid where the engine sees it fly for a period; None if there is none."""
     rule = wanted.rule
     period = wanted.speed.period

@@ -39,7 +39,7 @@ class WantedShip:
 
 
 @dataclass(frozen=True)
-class Shape:
+class ShipRows:
     """One phase of a whole or partial ship, by the number of its course and its rows from the front."""
 
     course: int

@@ -14,9 +14,9 @@ import numpy as np
 
 from lifelab.core import AnyArray, Indices
 from lifelab.engines.kernels.ship_kernels import Nodes
-from lifelab.searches.ships.shards import Growth, Shard, Trail
+from lifelab.searches.ships.shards import Shard, Trail, TreeGrowth
 from lifelab.searches.ships.tree import (
-    Cursor,
+    NodeCursor,
     PackedNodes,
     add_to_seen,
     joined,
@@ -55,7 +55,7 @@ _MAX_SHIP_ROWS = 5000
 class Frontier:
     nodes: PackedNodes
     open_nodes: bytes
-    cursors: tuple[Cursor, ...] = ()
+    cursors: tuple[NodeCursor, ...] = ()
     rounds: int = 0
     # The first row of the first open node's ship. All ships that begin with an earlier row have been tried.
     front_row: int = 0
@@ -93,7 +93,7 @@ def shard_of(frontier: Frontier, period: int, course: int, index: int) -> Shard:
     nodes.parents[len(roots) :] = np.arange(len(roots))
     interrupted = {cursor.node: cursor.choices_done for cursor in frontier.cursors}
     places = np.flatnonzero(np.isin(roots, np.fromiter(interrupted, np.int32))).tolist()
-    cursors = tuple(Cursor(len(roots) + place, interrupted[roots.item(place)]) for place in places)
+    cursors = tuple(NodeCursor(len(roots) + place, interrupted[roots.item(place)]) for place in places)
     max_growth = _GROWTH_NODES_PER_ROUND // count
     return Shard(course, frontier.rounds, max_growth, roots, len(tree.parents), nodes, cursors)
 
@@ -109,10 +109,10 @@ class _Tree(NamedTuple):
 
     nodes: Nodes
     open_nodes: AnyArray
-    cursors: list[Cursor]
+    cursors: list[NodeCursor]
 
 
-def after_round(frontier: Frontier, period: int, growths: Sequence[Growth]) -> Frontier:
+def after_round(frontier: Frontier, period: int, growths: Sequence[TreeGrowth]) -> Frontier:
     tree = _grown(frontier, period, growths)
     wanted = _without_repeats(tree, waiting=_not_dealt(frontier))
     repeats = frontier.repeats + len(tree.open_nodes) - len(wanted)
@@ -132,7 +132,7 @@ def after_round(frontier: Frontier, period: int, growths: Sequence[Growth]) -> F
     )
 
 
-def _grown(frontier: Frontier, period: int, growths: Sequence[Growth]) -> _Tree:
+def _grown(frontier: Frontier, period: int, growths: Sequence[TreeGrowth]) -> _Tree:
     """With what grew from the round's roots in their place."""
     old_nodes = frontier.nodes.unpacked(period)
     old_size = len(old_nodes.parents)
@@ -150,7 +150,7 @@ def _grown(frontier: Frontier, period: int, growths: Sequence[Growth]) -> _Tree:
     )
 
 
-def _shifted(growth: Growth, period: int, first_new: int, shift: int) -> _Tree:
+def _shifted(growth: TreeGrowth, period: int, first_new: int, shift: int) -> _Tree:
     """Every shard numbers its new nodes from `first_new`. This moves them past those of the shards before it."""
 
     def renumbered(numbers: AnyArray) -> AnyArray:

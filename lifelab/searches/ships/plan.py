@@ -15,10 +15,10 @@ from lifelab.core import Progress
 from lifelab.searches.answer import Answer, out_of_time
 from lifelab.searches.plan import Plan, Status, checkpoint_for
 from lifelab.searches.ships import answers
-from lifelab.searches.ships.courses import Shape, WantedShip, table_facing_north
+from lifelab.searches.ships.courses import ShipRows, WantedShip, table_facing_north
 from lifelab.searches.ships.frontier import Frontier, after_round, first_frontier, rows_of, shard_count, shard_of
-from lifelab.searches.ships.shards import Growth, Part, Searcher, Shard
-from lifelab.searches.ships.tables import Problem, kernel_rule, rows_in_order
+from lifelab.searches.ships.shards import Searcher, Shard, ShardResult, TreeGrowth
+from lifelab.searches.ships.tables import ShipProblem, kernel_rule, rows_in_order
 
 
 @dataclass(frozen=True)
@@ -27,11 +27,11 @@ class ShipState:
     frontiers: tuple[Frontier, ...]
     # The course whose round it is, and what the shards of that round have given so far.
     course: int = 0
-    growths: tuple[Growth, ...] = ()
-    longest: Shape | None = None
-    ship: Shape | None = None
+    growths: tuple[TreeGrowth, ...] = ()
+    longest: ShipRows | None = None
+    ship: ShipRows | None = None
     # The first ship that did not fit on the grid. Such a ship ends the search on its course.
-    too_long: Shape | None = None
+    too_long: ShipRows | None = None
     # Set only in a checkpoint. A damaged tree could send a kernel astray, or make a false proof.
     checksum: int = 0
 
@@ -40,7 +40,7 @@ class ShipState:
         return len(self.longest.rows) if self.longest else 0
 
 
-class ShipPlan(Plan[ShipState, Shard, Part, Answer]):
+class ShipPlan(Plan[ShipState, Shard, ShardResult, Answer]):
     def __init__(self, wanted: WantedShip, seconds: float, progress: Progress) -> None:
         self._wanted = wanted
         self._period = wanted.speed.period
@@ -73,21 +73,21 @@ class ShipPlan(Plan[ShipState, Shard, Part, Answer]):
         for index in range(len(state.growths), shard_count(frontier)):
             yield shard_of(frontier, self._period, state.course, index)
 
-    def fold(self, state: ShipState, shard: Shard, part: Part) -> ShipState:
+    def fold(self, state: ShipState, shard: Shard, part: ShardResult) -> ShipState:
         frontier = state.frontiers[state.course]
         if shard.course != state.course or not frontier.open_nodes:
             # A ship that is too long has ended this shard's round.
             return state
         if part.has_ship:
-            return self._with_ship(state, Shape(state.course, rows_of(frontier, self._period, part.trail)))
+            return self._with_ship(state, ShipRows(state.course, rows_of(frontier, self._period, part.trail)))
         if part.trail.depth > state.longest_rows:
-            state = replace(state, longest=Shape(state.course, rows_of(frontier, self._period, part.trail)))
+            state = replace(state, longest=ShipRows(state.course, rows_of(frontier, self._period, part.trail)))
         growths = (*state.growths, part.growth)
         if len(growths) < shard_count(frontier):
             return replace(state, growths=growths)
         return _next_round(state, after_round(frontier, self._period, growths))
 
-    def _with_ship(self, state: ShipState, ship: Shape) -> ShipState:
+    def _with_ship(self, state: ShipState, ship: ShipRows) -> ShipState:
         if self._on_grid(ship):
             return replace(state, ship=ship)
         closed = replace(first_frontier(self._period), open_nodes=b"")
@@ -122,9 +122,9 @@ class ShipPlan(Plan[ShipState, Shard, Part, Answer]):
         return answers.no_ship(self._wanted, longest)
 
 
-def _problems(wanted: WantedShip) -> tuple[Problem, ...]:
+def _problems(wanted: WantedShip) -> tuple[ShipProblem, ...]:
     return tuple(
-        Problem(
+        ShipProblem(
             rule=kernel_rule(table_facing_north(wanted.rule, course), is_mirrored=wanted.symmetry != "none"),
             speed=wanted.speed,
             width=course.width,

@@ -9,9 +9,9 @@ import numpy as np
 from lifelab.core import Indices, Progress
 from lifelab.engines.kernels import ship_kernels as kernels
 from lifelab.engines.kernels.ship_kernels import Nodes
-from lifelab.searches.ships.tables import Problem, SharedTables
+from lifelab.searches.ships.tables import SharedTables, ShipProblem
 from lifelab.searches.ships.tree import (
-    Cursor,
+    NodeCursor,
     PackedNodes,
     add_to_seen,
     line_to,
@@ -50,17 +50,17 @@ class Shard(NamedTuple):
     tree_size: int
     # The parent of each root, and then the roots, numbered from 0.
     nodes: Nodes
-    cursors: tuple[Cursor, ...]
+    cursors: tuple[NodeCursor, ...]
 
 
 @dataclass(frozen=True)
-class Growth:
+class TreeGrowth:
     """The nodes that take the place of a shard's roots. New nodes are numbered on from the shard's `tree_size`."""
 
     # Only those that are open, and their ancestors.
     new_nodes: PackedNodes
     open_nodes: bytes
-    cursors: tuple[Cursor, ...]
+    cursors: tuple[NodeCursor, ...]
 
 
 class Trail(NamedTuple):
@@ -71,8 +71,8 @@ class Trail(NamedTuple):
     depth: int
 
 
-class Part(NamedTuple):
-    growth: Growth
+class ShardResult(NamedTuple):
+    growth: TreeGrowth
     # The ship if there is one, or else the longest partial ship.
     trail: Trail
     has_ship: bool
@@ -81,7 +81,7 @@ class Part(NamedTuple):
 class Searcher:
     """The work of a search. It keeps the tables, so that they last as long as the search does."""
 
-    def __init__(self, problems: tuple[Problem, ...]) -> None:
+    def __init__(self, problems: tuple[ShipProblem, ...]) -> None:
         self._problems = problems
         self._tables = [SharedTables(problem) for problem in problems]
 
@@ -89,14 +89,14 @@ class Searcher:
         """The tables are not sent to a cluster. Each of its workers keeps its own from one shard to the next."""
         return _searcher_on_cluster, (self._problems,)
 
-    def __call__(self, shard: Shard, progress: Progress) -> Part:
+    def __call__(self, shard: Shard, progress: Progress) -> ShardResult:
         search = _ShardSearch(shard, self._tables[shard.course])
         has_ship = search.run(progress) == kernels.FOUND
-        return Part(search.growth(), search.trail(has_ship), has_ship)
+        return ShardResult(search.growth(), search.trail(has_ship), has_ship)
 
 
 @lru_cache(maxsize=1)
-def _searcher_on_cluster(problems: tuple[Problem, ...]) -> Searcher:
+def _searcher_on_cluster(problems: tuple[ShipProblem, ...]) -> Searcher:
     return Searcher(problems)
 
 
@@ -149,7 +149,7 @@ class _ShardSearch:
         layout = self._tables.layout
         return kernels.extend_nodes(tables, room, layout, self._nodes, self._seen, self._trial, self._queue)
 
-    def growth(self) -> Growth:
+    def growth(self) -> TreeGrowth:
         queue = self._queue
         # The deeper nodes descend from earlier ones, so they come first in the order in which rows are tried.
         open_nodes = np.concatenate([np.arange(queue.level_end, queue.end), np.arange(queue.head, queue.level_end)])
@@ -163,11 +163,11 @@ class _ShardSearch:
         # Only the head, and roots that were not reached, can be interrupted.
         waiting = {queue.head, *(cursor.node for cursor in self._shard.cursors)}
         cursors = tuple(
-            Cursor(tree_numbers.item(node), tuple(self._trial.cursors[node].tolist()))
+            NodeCursor(tree_numbers.item(node), tuple(self._trial.cursors[node].tolist()))
             for node in sorted(waiting)
             if queue.head <= node < queue.end and self._trial.cursors[node].any()
         )
-        return Growth(PackedNodes.of(new_nodes), packed_numbers(tree_numbers[open_nodes]), cursors)
+        return TreeGrowth(PackedNodes.of(new_nodes), packed_numbers(tree_numbers[open_nodes]), cursors)
 
     def trail(self, has_ship: bool) -> Trail:
         if has_ship:

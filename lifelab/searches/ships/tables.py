@@ -21,7 +21,7 @@ _SPARE_ROOMS = 64
 _MIN_ANSWERS = 1 << 20
 
 
-class Problem(NamedTuple):
+class ShipProblem(NamedTuple):
     """All that the search in one direction depends on."""
 
     # From `kernel_rule`.
@@ -42,7 +42,7 @@ class _ThreadsPart(threading.local):
 class SharedTables:
     """When the blocks outgrow their memory, they are all forgotten, and made again as they are needed."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: ShipProblem) -> None:
         self.layout = _layout_for(problem.speed)
         self._problem = problem
         self._row_count = 1 << problem.width

@@ -15,7 +15,7 @@ _MAX_CHAINS = 1 << 22
 
 
 @dataclass(frozen=True)
-class Cursor:
+class NodeCursor:
     """Where the extending of a node was interrupted: for each row of its next child, the choices that are done."""
 
     node: int
