@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import os
 import zlib
 from collections.abc import Iterator
 from typing import IO, BinaryIO, cast
@@ -89,3 +90,13 @@ def _unpacked(data: bytes, progress: Progress) -> bytes:
         raise PatternError("the gzip data is truncated: the file ends early") from None
     except (gzip.BadGzipFile, zlib.error) as error:
         raise PatternError(f"the gzip data is damaged ({error})") from None
+
+
+def read_failure(error: OSError) -> str:
+    """Why a file could not be read, for the user."""
+    if isinstance(error, FileNotFoundError):
+        return "no such file"
+    # Windows reports a folder as a lack of permission.
+    if error.filename and os.path.isdir(error.filename):  # noqa: PTH112 (pathlib's raises on a name that is too long)
+        return "this is a folder, not a file"
+    return f"cannot be read: {(error.strerror or str(error)).lower()}"

@@ -12,6 +12,7 @@ from PIL import ExifTags, Image, PngImagePlugin, UnidentifiedImageError
 
 from lifelab.core import Bytes, PatternError, Photo, QuadTree
 from lifelab.core.limits import MAX_PIXELS
+from lifelab.formats.decoding import read_failure
 from lifelab.storage.folders import RESOURCES
 
 SAMPLE = RESOURCES / "sample.png"
@@ -66,19 +67,16 @@ def read_photo(path: str | os.PathLike[str], longest_side: int | None = None) ->
 
 
 def _cause(error: Exception) -> str:
+    if isinstance(error, PatternError):
+        return str(error)
+    if isinstance(error, FileNotFoundError | IsADirectoryError | PermissionError):
+        return read_failure(error)
     causes: dict[type[Exception], str] = {
-        FileNotFoundError: "no such file",
-        IsADirectoryError: "this is a folder, not a file",
-        PermissionError: "cannot be read: permission denied",
         MemoryError: "there is not enough memory",
         Image.DecompressionBombError: _TOO_LARGE,
         UnidentifiedImageError: "this is not a JPEG, WebP, GIF or PNG picture, or its start is damaged",
     }
-    return (
-        str(error)
-        if isinstance(error, PatternError)
-        else causes.get(type(error), "the picture is damaged or truncated")
-    )
+    return causes.get(type(error), "the picture is damaged or truncated")
 
 
 def in_colour(image: Image.Image) -> Image.Image:

@@ -14,7 +14,7 @@ from lifelab.core import Pattern, PatternError, Progress, counted, quoted
 from lifelab.core.limits import MAX_TEXT_BYTES, check_listed_cells
 from lifelab.formats import archives, context, embedded, rule_files
 from lifelab.formats.builder import PatternBuilder
-from lifelab.formats.decoding import decode, read_bytes, too_much_text, without_gzip
+from lifelab.formats.decoding import decode, read_bytes, read_failure, too_much_text, without_gzip
 from lifelab.formats.registry import FORMATS, Format
 from lifelab.formats.rule_files import RuleFinder
 from lifelab.formats.segments import CellCount, TextSegment, segments_of
@@ -98,9 +98,7 @@ def _naming(source: str) -> Iterator[None]:
     except PatternError as error:
         raise PatternError(error.cause, error.line, source) from None
     except OSError as error:
-        causes = {FileNotFoundError: "no such file", IsADirectoryError: "this is a folder, not a file"}
-        cause = causes.get(type(error), f"cannot be read: {(error.strerror or str(error)).lower()}")
-        raise PatternError(cause, source=source) from None
+        raise PatternError(read_failure(error), source=source) from None
 
 
 def read_text(text: str | bytes, progress: Progress | None = None, tables: RuleFinder | None = None) -> ReadResults:
