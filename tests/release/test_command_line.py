@@ -1,6 +1,7 @@
 """Every command, flag and JSON key that commit 40438f7 offered."""
 
 import csv
+import sys
 import zipfile
 from pathlib import Path
 
@@ -241,6 +242,7 @@ def test_catalogue_export_and_import(records):
     assert [set(each) >= {"file", "reason"} for each in report["skipped"]] == [True]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="desktop entries are for Linux")
 def test_desktop(records, monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "share"))
     files = [Path(name) for name in records("desktop")[0]["files"]]
