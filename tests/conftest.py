@@ -1,17 +1,23 @@
 import os
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 # The names of the pools that are kept for the life of the process.
 _LASTING_THREADS = ("tiles", "Dask-Offload", "Profile")
-# A generous time for a thread that has been told to stop.
+# Far more than any design task of the tests needs.
 _AMPLE_SECONDS = 200
+# A generous time for a thread that has been told to stop.
 _THREAD_EXIT_SECONDS = 30
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if sys.platform == "win32":
+    # Without a screen, Qt would find no font there, and draw every letter as a wide box.
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
