@@ -1,6 +1,4 @@
 import json
-import os
-import signal
 import subprocess
 import sys
 import time
@@ -307,7 +305,7 @@ def test_unsaved_work_is_offered_after_the_process_is_killed(start, home):
             )
             assert "did not close" not in start().notices
         finally:
-            os.kill(process.pid, signal.SIGKILL)
+            process.kill()
     app = start()
     app.answer("Restore")
     acorn = lifelab.load("acorn")

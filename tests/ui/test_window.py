@@ -1,4 +1,5 @@
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -140,7 +141,9 @@ def test_a_mac_gets_no_key_that_its_system_owns(app, monkeypatch):
 
 def test_the_key_in_the_place_of_2_erases_on_a_french_keyboard(app):
     app.open(lifelab.parse("2o!"))
-    press = QKeyEvent(QEvent.Type.ShortcutOverride, Qt.Key.Key_Eacute, Qt.KeyboardModifier.NoModifier, 11, 0xE9, 0, "é")
+    scan_code = 3 if sys.platform == "win32" else 11
+    unmodified = Qt.KeyboardModifier.NoModifier
+    press = QKeyEvent(QEvent.Type.ShortcutOverride, Qt.Key.Key_Eacute, unmodified, scan_code, 0xE9, 0, "é")
     QApplication.sendEvent(app.window, press)
     app.drag((1, 0), (3, 0))
     assert app.cells == {(0, 0)}
