@@ -146,7 +146,7 @@ class SearchRun(Generic[Outcome]):
         if search.works_on_board:
             tab.pause()
             tab.show(proposal=None)
-        self._launch(partial(_given, search, BoardInput(tab.pattern, tab.area), mode))
+        self._launch(partial(_given, search, BoardInput(tab.pattern, tab.area, tab.view.target), mode))
 
     @property
     def can_look_further(self) -> bool:

@@ -21,6 +21,7 @@ from lifelab.editor.commands.recipes import RecipeCommands
 from lifelab.editor.commands.run import RunCommands
 from lifelab.editor.commands.scripts import ScriptCommands
 from lifelab.editor.commands.searches import SearchCommands
+from lifelab.editor.commands.target import TargetCommands
 from lifelab.editor.commands.view import ViewCommands
 from lifelab.editor.errors import explain
 from lifelab.editor.notices import Notice
@@ -52,6 +53,7 @@ class Workspace(EditorState):
         self.marks = MarkCommands(self)
         self.circuits = CircuitCommands(self)
         self.ghost = GhostCommands(self, self.edit, self.view, self.circuits)
+        self.target = TargetCommands(self, self.ghost)
         self.design = DesignCommands(self, self.ghost)
         self.input = PointerInput(self, self.ghost)
         self.files = FileCommands(self, self.ghost, self.photos, self.view)

@@ -65,10 +65,12 @@ class Mode(NamedTuple):
 
 
 class BoardInput(NamedTuple):
-    """What the window gives a search: the board, and the selection if there is one."""
+    """What the window gives a search: the board, and the selection and the pinned target if there are any."""
 
     pattern: Pattern
     area: Area | None
+    # One signal in its place. Its generation is that of the board in which it must stand so.
+    target: Pattern | None = None
 
 
 class StoppedSearch(NamedTuple):

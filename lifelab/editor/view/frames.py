@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lifelab.circuits.snapping import Snap
+from lifelab.circuits.target import Target
 from lifelab.core import Board, Bytes, Cell, Pattern, PhotoSettings, QuadTree, Rect, Region, Rule, Viewport
 from lifelab.core.cells.notes import Notes
 from lifelab.editor.ghost import Ghost
@@ -35,6 +36,12 @@ class View:
     # A selection that is no rectangle, and the cells of the matches that have been found.
     region: Region | None = None
     found: QuadTree | None = None
+    pinned_target: Target | None = None
+
+    @property
+    def target(self) -> Pattern | None:
+        """The cells of the pinned signal in their place. Its generation is the board's in which they stand so."""
+        return self.pinned_target.pattern if self.pinned_target else None
 
     @property
     def needs_ages(self) -> bool:

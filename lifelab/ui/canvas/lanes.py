@@ -8,13 +8,17 @@ from lifelab.analysis.objects.signals import Signal
 from lifelab.circuits.circuit import Circuit
 from lifelab.circuits.lanes import Meeting
 from lifelab.circuits.snapping import Snap
-from lifelab.core import Rect, short_number
+from lifelab.circuits.target import Target
+from lifelab.core import Ints, Rect, short_number
 from lifelab.editor.view.camera import Camera
 from lifelab.editor.view.circuits import CircuitAnswer
 from lifelab.render.shapes import Line, Point, Shape, TextShape, arrow, corners
 from lifelab.render.themes import Theme
 
 _MEETING_COLOUR = "#e5484d"
+_TARGET_COLOUR = "#d9730d"
+# The ring round the target has at least this radius, so that it shows from afar.
+_TARGET_RING_PIXELS = 9
 # In logical pixels: the gap between a lane's arrowheads, and the length of an input's lane.
 _ARROW_GAP_PIXELS = 110
 _INPUT_LANE_PIXELS = 260
@@ -44,6 +48,19 @@ class LaneShapes:
         if answer.snap:
             yield from self._snap(answer.snap)
 
+    def of_target(self, target: Target) -> Iterator[Shape]:
+        """Its shadow in a ring, with its generation, and for a ship the lane that leads there."""
+        signal = target.signal
+        if signal.is_ship:
+            yield from self._lane(signal, -math.inf, 0, _TARGET_COLOUR, 0.7, is_dashed=True)
+        cells = signal.cells()
+        yield from self._shadow(cells, _TARGET_COLOUR, 0.6)
+        box = self._camera.pixels_of(box_of(cells))
+        x, y = box.x + box.width / 2, box.y + box.height / 2
+        radius = max(_TARGET_RING_PIXELS * self._unit, math.hypot(box.width, box.height) / 2 + self._scale / 2)
+        yield from self._ring((x, y), radius, _TARGET_COLOUR)
+        yield self._label(x, y + radius, f"Target at {short_number(target.generation)}")
+
     def _circuit(self, circuit: Circuit, meetings: tuple[Meeting, ...], generation: int) -> Iterator[Shape]:
         ink = self._theme.ink
         for ship, first, last in circuit.stretches_at(generation):
@@ -52,7 +69,7 @@ class LaneShapes:
             yield from self._output(output, circuit.pattern.generation, ink)
         for x, y, when in meetings:
             if circuit.is_unfinished or circuit.pattern.generation + when >= generation:
-                yield from self._ring(self._pixel((x, y)))
+                yield from self._ring(self._pixel((x, y)), max(3 * self._unit, 2.5 * self._scale), _MEETING_COLOUR)
 
     def _snap(self, snap: Snap) -> Iterator[Shape]:
         accent = self._theme.accent
@@ -74,7 +91,8 @@ class LaneShapes:
         origin = self._pixel(ship.middle())
         unit = self._unit
         speeds = [speed * self._scale for speed in ship.velocity]
-        anchor = first
+        # Arrowheads are counted from an end of the lane, so that they stay in place when the view moves.
+        anchor = first if math.isfinite(first) else last
         for start, speed, side in zip(origin, speeds, (self._camera.width, self._camera.height), strict=True):
             if speed:
                 low, high = sorted((-start / speed, (side - start) / speed))
@@ -96,24 +114,27 @@ class LaneShapes:
 
     def _output(self, signal: Signal, generation: int, colour: str) -> Iterator[Shape]:
         cells = signal.cells(signal.birth)
-        unit = self._unit
-        for x, y in cells.tolist():
-            yield Line(corners(*self._camera.pixels_of(Rect(x, y, 1, 1))), colour, opacity=0.22, is_filled=True)
+        yield from self._shadow(cells, colour, 0.22)
         box = self._camera.pixels_of(box_of(cells))
         words = f"{signal.kind.name} at {short_number(generation + signal.birth)}"
-        x, y = box.x + box.width / 2, box.bottom + 12 * unit
+        yield self._label(box.x + box.width / 2, box.bottom, words)
+
+    def _shadow(self, cells: Ints, colour: str, opacity: float) -> Iterator[Shape]:
+        for x, y in cells.tolist():
+            yield Line(corners(*self._camera.pixels_of(Rect(x, y, 1, 1))), colour, opacity=opacity, is_filled=True)
+
+    def _label(self, x: float, top: float, words: str) -> TextShape:
+        """Words under a point, and under any others that are there."""
+        unit = self._unit
+        y = top + 12 * unit
         while any(abs(x - u) < 110 * unit and abs(y - v) < 16 * unit for u, v in self._labels):
             y += 16 * unit
         self._labels.append((x, y))
-        yield TextShape(x, y, words, 12 * unit, self._theme.ink, self._theme.background)
+        return TextShape(x, y, words, 12 * unit, self._theme.ink, self._theme.background)
 
-    def _ring(self, place: Point) -> Iterator[Shape]:
-        x, y = place
-        radius = max(3 * self._unit, 2.5 * self._scale)
+    def _ring(self, middle: Point, radius: float, colour: str) -> Iterator[Shape]:
+        x, y = middle
         if -radius < x < self._camera.width + radius and -radius < y < self._camera.height + radius:
             turns = [math.tau * index / 24 for index in range(25)]
-            yield Line(
-                tuple((x + radius * math.cos(turn), y + radius * math.sin(turn)) for turn in turns),
-                _MEETING_COLOUR,
-                2 * self._unit,
-            )
+            points = tuple((x + radius * math.cos(turn), y + radius * math.sin(turn)) for turn in turns)
+            yield Line(points, colour, 2 * self._unit)

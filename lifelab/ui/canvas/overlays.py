@@ -283,11 +283,10 @@ class Overlays:
     def lanes(self, answer: CircuitAnswer) -> None:
         # Lanes are traced only near the origin, and from further off their pixels would not fit a float.
         if max(abs(self._camera.x), abs(self._camera.y)) < 2**50 and self._camera.shrink < 30:
-            draw_shapes(
-                self._painter,
-                LaneShapes(self._camera, self._theme, self._ratio).of(answer, self._frame.generation),
-                self._ratio,
-            )
+            lanes = LaneShapes(self._camera, self._theme, self._ratio)
+            draw_shapes(self._painter, lanes.of(answer, self._frame.generation), self._ratio)
+            if target := self._frame.view.pinned_target:
+                draw_shapes(self._painter, lanes.of_target(target), self._ratio)
 
     def notes(self, notes: Iterable[Note], are_in_hand: bool = False) -> None:
         near = self._camera.viewport.cells.grown(_NOTE_REACH_PIXELS // self._camera.sample_size << self._camera.shrink)

@@ -45,6 +45,10 @@ def _entries_at_pointer(workspace: Workspace) -> Iterator[MenuEntry]:
             look_up = partial(workspace.recipes.look_up, lambda: Pattern(found.tree, tab.rule.plain.on(Grid())))
             yield look_up, "How Do I Make This?"
         yield partial(workspace.find.find, lambda: Pattern(found.tree), ""), "Find All Like This"
+    if signal := workspace.target.pointed_at:
+        yield partial(workspace.target.pin_pattern, signal), "Pin as Target"
+    if tab.view.target:
+        yield "target.unpin", "Unpin the Target"
     note = tab.note_at(pointer.pixel)
     if note and note.text:
         yield partial(tab.text_wanted.emit, note.start, note), "Edit This Note"

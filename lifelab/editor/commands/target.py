@@ -1,0 +1,86 @@
+"""Pinning a signal as the target, which lanes are measured against and routes lead to."""
+
+from collections.abc import Callable
+from functools import partial
+
+from lifelab.circuits.circuit import Circuit
+from lifelab.circuits.target import Target, target_in
+from lifelab.core import Area, Grid, Pattern, Progress, QuadTree, short_number
+from lifelab.editor.commands.ghost import GhostCommands
+from lifelab.editor.state import EditorState
+from lifelab.editor.tab import Tab
+from lifelab.editor.view.frames import View
+from lifelab.editor.view.selected_signal import outputs_in
+
+# The pointer may miss a signal by this much.
+_SLACK_CELLS = 1
+
+
+class TargetCommands:
+    def __init__(self, editor: EditorState, ghost: GhostCommands) -> None:
+        self._editor = editor
+        self._ghost = ghost
+        self._worker = editor.new_worker()
+
+    def pin(self) -> None:
+        """Pin the signal in hand where it shows; or else the one selected, pointed at, or alone on the board."""
+        tab = self._editor.tab
+        if tab.view.ghost:
+            self._start(partial(_target_in_hand, tab.view, tab.pattern))
+            self._ghost.drop()
+        elif tab.area:
+            self._start(partial(_selected_target, tab.pattern, tab.area, self._editor.overlay.circuit.circuit))
+        else:
+            self.pin_pattern(self.pointed_at or tab.pattern)
+
+    def pin_pattern(self, pattern: Pattern) -> None:
+        """Pin that pattern's signal, in its place and generation."""
+        self._start(partial(target_in, pattern))
+
+    @property
+    def pointed_at(self) -> Pattern | None:
+        """The ship or named active object under the pointer."""
+        pointer = self._editor.pointer
+        objects = self._editor.overlay.objects_in_view
+        if not pointer or not objects or not (found := objects.object_at(*pointer.cell, _SLACK_CELLS)):
+            return None
+        if found.kind != "spaceship" and not (found.is_active and found.name):
+            return None
+        return _alone(found.tree, objects.pattern)
+
+    def set_generation(self, generation: int) -> None:
+        """Want the target in another generation, in the same place."""
+        tab = self._editor.tab
+        if target := tab.view.pinned_target:
+            tab.show(pinned_target=target.at_generation(generation))
+
+    def unpin(self) -> None:
+        self._worker.cancel()
+        self._editor.tab.show(pinned_target=None)
+
+    def _start(self, find: Callable[[Progress], Target]) -> None:
+        self._worker.replace(find, partial(self._take, self._editor.tab))
+
+    def _take(self, tab: Tab, target: Target) -> None:
+        if tab is self._editor.tab:
+            tab.show(pinned_target=target)
+            message = f"Pinned as the target, for generation {short_number(target.generation)}."
+            self._editor.notices.tell(message, {"Unpin": self.unpin})
+
+
+def _alone(cells: QuadTree, board: Pattern) -> Pattern:
+    """Those cells on the open plane, under the board's rule and in its generation."""
+    return Pattern(cells, board.rule.on(Grid()), board.generation)
+
+
+def _target_in_hand(view: View, board: Pattern, progress: Progress) -> Target:
+    assert view.ghost
+    return target_in(_alone(view.ghost.shown(view.cell, view.snap, board.generation).alive, board), progress)
+
+
+def _selected_target(board: Pattern, area: Area, circuit: Circuit | None, progress: Progress) -> Target:
+    """The shadow of a conduit's output is pinned for the generation in which that appears."""
+    if circuit and (outputs := outputs_in(area, circuit)):
+        output = outputs[0]
+        return Target.of(output.moved(0, 0, -output.birth), board.rule, circuit.pattern.generation + output.birth)
+    return target_in(board.inside(area), progress)
