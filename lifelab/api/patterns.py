@@ -16,7 +16,7 @@ from lifelab.formats.reader import read_text
 if TYPE_CHECKING:
     from lifelab.analysis.classify.classification import Classification
     from lifelab.analysis.comparison import Comparison
-    from lifelab.catalogue.recipes import Recipe
+    from lifelab.searches.syntheses.recipes.recipe import Recipe
 
 
 def load(source: str | os.PathLike[str], *, pick: int | None = None) -> Pattern:
@@ -127,7 +127,8 @@ def compare(first: Source, second: Source, generations: int = 0, *, align: bool 
 
 
 def recipe(pattern: Source) -> "Recipe":
-    """The cheapest known way to make an object from gliders, built in or in the user's catalogue."""
-    from lifelab.catalogue.recipes import Product, recipe_for
+    """The cheapest way found to make an object from gliders, just where it stands."""
+    from lifelab.catalogue.recipes import Product
+    from lifelab.searches.syntheses.recipes.finding import recipe_for
 
-    return recipe_for(Product.of(given(pattern, "recipe"), Progress()), Progress())
+    return recipe_for(Product.of(given(pattern, "recipe"), Progress(), may_be_scattered=True), Progress())

@@ -1,9 +1,8 @@
-"""Glider recipes: the built-in ones, which `scripts/find_recipes.py` found, and those in the user's catalogue."""
+"""What a recipe is to make, and telling apart the syntheses of a sheet that is added to the catalogue."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from functools import cache
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 from lifelab.analysis.budget import DEFAULT_WORK, Budget, OutOfBudget
 from lifelab.analysis.classify.classification import PERIODIC, Classification
@@ -13,17 +12,14 @@ from lifelab.analysis.objects.signals import GLIDER_CODE, common_kinds, find_sig
 from lifelab.analysis.reactions.synthesis import MAX_SIDE, separate_parts
 from lifelab.analysis.words.names import with_article
 from lifelab.analysis.words.objects import objects_in_words
-from lifelab.catalogue.sql.database import has_catalogue
-from lifelab.catalogue.store import open_catalogue
-from lifelab.core import Grid, Pattern, PatternError, Progress, Rule, counted
-from lifelab.core.backend import ShownInNotebook
+from lifelab.core import Grid, Pattern, PatternError, Progress, Rule
 from lifelab.engines.protocol import EngineOptions
-from lifelab.formats.reader import read_text
-from lifelab.formats.writer import write_text
 from lifelab.storage.folders import PATTERNS
 
 RECIPES = PATTERNS / "recipes.tsv"
 TAG = "recipe"
+# The most objects of a constellation that are built one after another.
+MAX_OBJECTS = 100
 # A larger pattern is not searched for the recipes in it.
 _MAX_SHEET_CELLS = 50_000
 # The cells that a recipe may have besides its gliders.
@@ -36,48 +32,39 @@ _WORK_PER_PART = 1_000_000
 
 
 @dataclass(frozen=True)
-class Recipe(ShownInNotebook):
-    """The cheapest known way to make something from gliders. With none known, `cost` and `pattern` are None."""
-
-    product: str
-    cost: int | None = None
-    pattern: Pattern | None = None
-
-    @property
-    def rle(self) -> str | None:
-        return write_text(self.pattern) if self.pattern else None
-
-    def as_dict(self) -> dict[str, object]:
-        return {"cost": self.cost, "rle": self.rle}
-
-    def __str__(self) -> str:
-        if self.cost is None:
-            return f"No recipe for {self.product} is known"
-        return f"{self.product[0].upper()}{self.product[1:]} takes {counted(self.cost, 'glider')}"
-
-
-@dataclass(frozen=True)
 class Product:
-    """An object or a constellation, in any place, orientation and phase."""
+    """An object or a constellation to be made. `pattern` has it where it stands, on the open plane."""
 
     apgcode: str
     census: Mapping[str, int]
-    rule: Rule
+    pattern: Pattern
     words: str
 
     @classmethod
-    def of(cls, pattern: Pattern, progress: Progress) -> "Product":
-        """Raises PatternError unless the pattern is a still life, an oscillator or a spaceship."""
+    def of(cls, pattern: Pattern, progress: Progress, may_be_scattered: bool = False) -> "Product":
+        """Raises PatternError unless the pattern is a still life, an oscillator or a spaceship.
+
+        A constellation that `may_be_scattered` is taken even if it is too wide for an apgcode to spell.
+        """
         result = classify(pattern.plain, budget=Budget(DEFAULT_WORK, progress))
-        if not result.apgcode or not result.census or result.apgcode.startswith("ov_"):
-            verdict = (
-                "too large" if result.apgcode else f"none of them ({result.summary[0].lower()}{result.summary[1:]})"
-            )
-            raise PatternError(f"recipes are for still lifes, oscillators and spaceships, and this is {verdict}")
+        if not result.apgcode or not result.census:
+            raise _no_product(f"none of them ({result.summary[0].lower()}{result.summary[1:]})")
+        object_count = sum(result.census.values())
+        is_scattered = may_be_scattered and 1 < object_count <= MAX_OBJECTS
+        if result.apgcode.startswith("ov_") and not is_scattered:
+            raise _no_product("too large")
         rule = pattern.rule.plain.on(Grid())
-        is_one = sum(result.census.values()) == 1
-        unnamed = f"this {result.kind}" if is_one else f"this group of {objects_in_words(result.census, rule)}"
-        return cls(result.apgcode, result.census, rule, with_article(result.name) if result.name else unnamed)
+        if result.name:
+            words = with_article(result.name)
+        elif object_count == 1:
+            words = f"this {result.kind}"
+        else:
+            words = f"this group of {objects_in_words(result.census, rule)}"
+        return cls(result.apgcode, result.census, _on_open_plane(pattern, result, progress), words)
+
+    @property
+    def rule(self) -> Rule:
+        return self.pattern.rule
 
     def is_made_by(self, result: Classification) -> bool:
         """Whether a verdict is that on gliders alone which make it."""
@@ -90,35 +77,19 @@ def cost_of(result: Classification) -> int | None:
     return reaction["cost"] if reaction and reaction["cost"] == len(reaction["inputs"]) else None
 
 
-@cache
-def built_in_recipes() -> dict[str, tuple[int, str]]:
-    """The cost and the RLE of each, by its product's apgcode."""
-    rows = (line.split("\t") for line in RECIPES.read_text("utf-8").splitlines()[1:])
-    return {apgcode: (int(cost), rle) for apgcode, cost, rle in rows}
+def _no_product(verdict: str) -> PatternError:
+    return PatternError(f"recipes are for still lifes, oscillators and spaceships, and this is {verdict}")
 
 
-def recipe_for(product: Product, progress: Progress) -> Recipe:
-    known = [*_built_in(product), *_catalogued(product, progress)]
-    if not known:
-        return Recipe(product.words)
-    pattern = min(known, key=lambda each: each.population)
-    return Recipe(product.words, pattern.population // _GLIDER_CELLS, pattern)
-
-
-def _built_in(product: Product) -> Iterator[Pattern]:
-    if product.rule.is_life and (known := built_in_recipes().get(product.apgcode)):
-        name = f"{product.words.removeprefix('a ').removeprefix('an ')} from {known[0]} gliders"
-        yield replace(read_text(known[1])[0].pattern, name=name[0].upper() + name[1:])
-
-
-def _catalogued(product: Product, progress: Progress) -> Iterator[Pattern]:
-    """The cheapest, if there is one. The index goes by census, so each is run to see how its objects lie."""
-    if has_catalogue():
-        with open_catalogue() as catalogue:
-            for pattern in catalogue.settling_into(product.census, product.rule):
-                if product.is_made_by(classify(pattern.plain, budget=Budget(DEFAULT_WORK, progress))):
-                    yield pattern
-                    return
+def _on_open_plane(pattern: Pattern, result: Classification, progress: Progress) -> Pattern:
+    """The live cells in their place. What lies across the edge of a bounded grid is put together, near (0, 0)."""
+    rule = pattern.rule.plain.on(Grid())
+    in_place = Pattern(pattern.alive, rule)
+    if not pattern.rule.grid.is_bounded or not result.cycle:
+        return in_place
+    if classify(in_place, budget=Budget(DEFAULT_WORK, progress)).apgcode == result.apgcode:
+        return in_place
+    return Pattern(result.cycle.phases[0], rule)
 
 
 def recipes_in(

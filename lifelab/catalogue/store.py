@@ -11,11 +11,12 @@ from functools import partial
 from itertools import chain, count
 from typing import NamedTuple
 
+from lifelab.analysis.objects.signals import GLIDER_CODE
 from lifelab.catalogue import library
 from lifelab.catalogue.duplicates import DuplicateKeys, is_same_source
 from lifelab.catalogue.entry import Entry, Listing, clean_text, tidy_names, tidy_tags
 from lifelab.catalogue.features import completed
-from lifelab.catalogue.folding import folded
+from lifelab.catalogue.folding import folded, name_key
 from lifelab.catalogue.ordering import Ordered, Ordering, put_in_order
 from lifelab.catalogue.query import Query
 from lifelab.catalogue.reading import EntryReader, Extras
@@ -281,12 +282,23 @@ class CatalogueStore(EntryReader):
         return rows.fetchall()
 
     def settling_into(self, census: Mapping[str, int], rule: Rule) -> Iterator[Pattern]:
-        """The entries' patterns that may be syntheses of those objects, the cheapest first."""
+        """The entries' patterns that may be syntheses of just those objects, or steps to them; the smallest first."""
         rows = self._db.execute(
-            "SELECT id FROM entries WHERE product = ? AND rule = ? AND NOT trashed ORDER BY population, id",
-            (product_key(census), str(rule)),
+            "SELECT id, json_extract(json, '$.classification.census') FROM entries CROSS JOIN records USING (id)"
+            " WHERE id IN (SELECT id FROM entries WHERE product = :product"
+            " UNION SELECT id FROM memberships AS makes WHERE key = 'makes' AND value = :object AND EXISTS ("
+            " SELECT 1 FROM memberships WHERE id = makes.id"
+            " AND (key = 'role' AND value = 'synthesis' OR key = 'contains' AND value = :glider)))"
+            " AND +rule = :rule AND NOT trashed AND json_valid(json) ORDER BY population, id",
+            {
+                "product": product_key(census),
+                "object": name_key(min(census)),
+                "glider": name_key(GLIDER_CODE),
+                "rule": str(rule),
+            },
         )
-        return (pattern for _, pattern in self.with_patterns([number for (number,) in rows]))
+        numbers = [number for number, left in rows if left and json.loads(left) == census]
+        return (pattern for _, pattern in self.with_patterns(numbers))
 
     def apgcodes(self, rule: Rule) -> set[str]:
         rows = self._db.execute("SELECT apgcode FROM entries WHERE rule = ? AND NOT trashed", (str(rule),))

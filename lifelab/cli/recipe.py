@@ -1,21 +1,49 @@
 """`lifelab recipe`."""
 
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
 from lifelab.cli.common import Json, Pick, Result, Sources, for_each
-from lifelab.core import Pattern, Progress
+from lifelab.core import Pattern, Progress, counted
 from lifelab.formats.codecs.rle import rle_body
 
+if TYPE_CHECKING:
+    from lifelab.searches.syntheses.recipes.recipe import Recipe
 
-def command(sources: Sources, pick: Pick = None, as_json: Json = False) -> None:
+_OUTPUT_HELP = "Save the gliders; or, as .png or .svg, a figure of the steps."
+_Output = Annotated[str | None, typer.Option("--output", "-o", metavar="OUT", help=_OUTPUT_HELP)]
+
+
+def command(sources: Sources, output: _Output = None, pick: Pick = None, as_json: Json = False) -> None:
     """Show how to make an object from gliders."""
-    from lifelab.catalogue.recipes import Product, recipe_for
+    from lifelab.catalogue.recipes import Product
+    from lifelab.render.export import check_destination
+    from lifelab.searches.syntheses.recipes.finding import recipe_for
+    from lifelab.searches.syntheses.recipes.recipe import save_recipe
+
+    if output is not None and len(sources) > 1:
+        raise typer.BadParameter("it takes the recipe of one PATTERN", param_hint="--output")
 
     def work(source: str, pattern: Pattern) -> Result:
-        recipe = recipe_for(Product.of(pattern, Progress()), Progress())
-        rows = (
-            [("RLE", rle_body(recipe.rle))]
-            if recipe.rle
-            else [("To search", "lifelab collide --gliders 4 --make PATTERN")]
-        )
-        return Result(recipe.as_dict(), f"{source}: {recipe}", rows)
+        if output is not None:
+            check_destination(output)
+        recipe = recipe_for(Product.of(pattern, Progress(), may_be_scattered=True), Progress())
+        warnings = []
+        if output is not None and recipe.steps:
+            warnings = save_recipe(recipe, output, Progress())
+        elif output is not None:
+            warnings = [f"{output} was not written, since no recipe was found"]
+        return Result(recipe.as_dict(), f"{source}: {recipe}", _rows(recipe), warnings)
 
     for_each(sources, pick, as_json, work)
+
+
+def _rows(recipe: "Recipe") -> Iterator[tuple[str, str]]:
+    for number, step in enumerate(recipe.steps, 1):
+        yield f"Step {number}", f"{counted(step.cost, 'glider')}: {step.product_name} ({step.source.words})"
+    if recipe.rle:
+        yield "RLE", rle_body(recipe.rle)
+    else:
+        yield "To search", "lifelab collide --gliders 4 --make PATTERN"

@@ -61,7 +61,7 @@ class Workspace(EditorState):
         self.catalogue = CatalogueCommands(self, self.ghost, self.view)
         self.packs = PackCommands(self, self.catalogue)
         self.searches = SearchCommands(self, self._post, self.catalogue)
-        self.recipes = RecipeCommands(self, self.ghost, self.searches)
+        self.recipes = RecipeCommands(self, self.ghost, self.view, self.exports, self.searches)
         self.find = FindCommands(self, self.ghost, self.view, self.catalogue)
         self.scripts = ScriptCommands(self, self._post, self.view)
         self.classifier = ClassifierWatcher(self)

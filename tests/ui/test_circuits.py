@@ -79,10 +79,9 @@ def test_a_ship_that_was_always_there_started_further_back(app):
 
 def test_a_recipe_is_placed_rewound_and_run(app, in_dialog):
     app.open(lifelab.load("paperclip"), margin=40).press(app.window.classifier.make)
-    assert app.notices == "A paperclip takes 3 gliders."
-    app.answer("Place")
-    app.menu("new")
-    app.click((0, 0))
+    strip = app.window.desk.recipe_strip
+    assert strip.title.text() == "A paperclip takes 3 gliders"
+    app.press(strip.place)
     placed = app.pattern
     in_dialog(lambda dialog: QTest.keyClick(dialog, Qt.Key.Key_Return))
     app.key("Ctrl+,")

@@ -8,7 +8,7 @@ from lifelab.analysis.budget import DEFAULT_WORK, Budget
 from lifelab.analysis.objects.apgcodes import apgcode_of
 from lifelab.catalogue.addition import add_pattern
 from lifelab.catalogue.entry import Origin
-from lifelab.catalogue.recipes import TAG, Product, recipe_for
+from lifelab.catalogue.recipes import TAG, Product
 from lifelab.catalogue.store import open_catalogue
 from lifelab.core import LIFE, Ints, Pattern, PatternError, Progress, counted
 from lifelab.formats.codecs.rle import write_many
@@ -18,6 +18,7 @@ from lifelab.searches.collisions.products import classify_collision
 from lifelab.searches.collisions.results import Collision, Collisions
 from lifelab.searches.collisions.workbench import workbench_for
 from lifelab.searches.plan import Plan, Status, checkpoint_for
+from lifelab.searches.syntheses.recipes.finding import recipe_for
 
 _MAX_FINDS = 200
 

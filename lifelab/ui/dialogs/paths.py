@@ -102,6 +102,15 @@ def ask_export_path(parent: QWidget, title: str, suggestion: Path) -> Path | Non
     )
 
 
+def ask_figure_path(parent: QWidget, suggestion: Path) -> Path | None:
+    """A name that does not end in .png or .svg gets the first."""
+    filters = {f"{EXPORT_FORMATS[ExportKind.PICTURE][extension]} (*{extension})": extension for extension in FIGURES}
+    path = _ask_save_path(parent, "Export a Figure", suggestion, filters)
+    if path and not path.name.lower().endswith(FIGURES):
+        return _confirmed(parent, path.with_name(path.name + PNG))
+    return path
+
+
 def ask_table_path(parent: QWidget, suggestion: Path) -> Path | None:
     return _ask_save_path(parent, "Export the Table", suggestion, {"CSV table (*.csv)": ".csv"})
 

@@ -12,6 +12,7 @@ from lifelab.ui.appearance import TIGHT
 from lifelab.ui.bars.caption_bar import CaptionBar
 from lifelab.ui.bars.find_bar import FindBar
 from lifelab.ui.bars.marks_bar import MarksBar
+from lifelab.ui.bars.recipe_strip import RecipeStrip
 from lifelab.ui.bars.scoreboard import Scoreboard
 from lifelab.ui.bars.states_bar import StatesBar
 from lifelab.ui.browser.browser import Browser
@@ -38,6 +39,7 @@ class Desk(QWidget):
         self.states_bar = StatesBar(self._workspace)
         self.caption_bar = CaptionBar(self._workspace)
         self.find_bar = FindBar(context)
+        self.recipe_strip = RecipeStrip(context)
         self.console = Console(context)
         new = menus.button("new")
         new.setIconSize(QSize(18, 18))
@@ -51,7 +53,7 @@ class Desk(QWidget):
         self.stage = holding(side_by_side)
         splitter = QSplitter(Qt.Orientation.Vertical)
         bars = self.scoreboard, self.marks_bar, self.states_bar, self.find_bar
-        splitter.addWidget(holding(column(*bars, self.stage, self.caption_bar, spacing=0)))
+        splitter.addWidget(holding(column(*bars, self.stage, self.caption_bar, self.recipe_strip, spacing=0)))
         splitter.addWidget(self.timeline)
         splitter.addWidget(self.console)
         splitter.setStretchFactor(0, 1)

@@ -1,0 +1,98 @@
+"""Finding the cheapest recipe that the known steps give."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from lifelab.catalogue.recipes import MAX_OBJECTS, Product
+from lifelab.catalogue.store import CatalogueStore, catalogue_if_usable
+from lifelab.core import Pattern, PatternError, Progress, Rule
+from lifelab.formats.codecs.apgcode import decode
+from lifelab.searches.syntheses.recipes.constellations import one_after_another
+from lifelab.searches.syntheses.recipes.joining import join
+from lifelab.searches.syntheses.recipes.paths import Link, cheapest_path
+from lifelab.searches.syntheses.recipes.recipe import Recipe, RecipeStep, StepSource
+from lifelab.searches.syntheses.recipes.schedule import StepFails
+from lifelab.searches.syntheses.recipes.stored_steps import catalogued_steps_to, has_pack, pack_steps_to
+from lifelab.searches.syntheses.step import NOTHING
+from lifelab.searches.syntheses.table import built_in_steps_to
+
+
+def recipe_for(product: Product, progress: Progress) -> Recipe:
+    """The cheapest recipe found, whose product lands just where the given one stands."""
+    with catalogue_if_usable() as catalogue:
+        return _Finder(product.rule, catalogue, progress).recipe(product, builds_constellations=True)
+
+
+class _Finder:
+    """It keeps the links that it has read, and drops each one that turns out not to work."""
+
+    def __init__(self, rule: Rule, catalogue: CatalogueStore | None, progress: Progress) -> None:
+        self._rule = rule
+        self._catalogue = catalogue if catalogue and catalogue.has_rule(rule) else None
+        self._has_pack = rule.is_life and has_pack()
+        self._progress = progress
+        # These are all by apgcode.
+        self._products: dict[str, Product] = {}
+        self._stored_links: dict[str, list[Link]] = {}
+        self._building_links: dict[str, list[Link]] = {}
+        self._piece_steps: dict[str, Sequence[RecipeStep]] = {}
+        self._failed: set[Link] = set()
+
+    def recipe(self, product: Product, builds_constellations: bool) -> Recipe:
+        self._products[product.apgcode] = product
+        links_to = partial(self._links_to, product.apgcode, builds_constellations)
+        while path := cheapest_path(product.apgcode, links_to):
+            steps = [step for link in path for step in link.steps]
+            try:
+                return join(steps, product.pattern, product.words, self._progress)
+            except StepFails as error:
+                links_by_step = [link for link in path for _ in link.steps]
+                self._failed.add(links_by_step[error.index])
+        return Recipe(product.words)
+
+    def _links_to(self, goal: str, builds_constellations: bool, apgcode: str) -> list[Link]:
+        self._progress.check()
+        if apgcode not in self._stored_links:
+            self._stored_links[apgcode] = list(self._read_links_to(apgcode))
+        links = self._stored_links[apgcode]
+        # The built-in steps and the pack's lead all the way from empty space, but the user's may start from anything.
+        is_only_catalogued = all(link.steps[0].source is StepSource.CATALOGUE for link in links)
+        if builds_constellations and (apgcode == goal or is_only_catalogued):
+            if apgcode not in self._building_links:
+                self._building_links[apgcode] = self._build(apgcode)
+            links = links + self._building_links[apgcode]
+        return [link for link in links if link not in self._failed]
+
+    def _read_links_to(self, apgcode: str) -> Iterator[Link]:
+        if self._rule.is_life:
+            for step in built_in_steps_to(apgcode):
+                yield Link.of(step, StepSource.BUILT_IN)
+        if self._has_pack:
+            for step in pack_steps_to(apgcode):
+                yield Link.of(step, StepSource.PACK)
+        if self._catalogue and (product := self._product_of(apgcode)):
+            for step in catalogued_steps_to(self._catalogue, apgcode, product.census, self._rule, self._progress):
+                yield Link.of(step, StepSource.CATALOGUE)
+
+    def _product_of(self, apgcode: str) -> Product | None:
+        """None if the code spells no cells, or the classifier gives up on them."""
+        if apgcode not in self._products:
+            try:
+                self._products[apgcode] = Product.of(Pattern(decode(apgcode), self._rule), self._progress)
+            except PatternError:
+                return None
+        return self._products[apgcode]
+
+    def _build(self, apgcode: str) -> list[Link]:
+        product = self._product_of(apgcode)
+        if not product or not 1 < sum(product.census.values()) <= MAX_OBJECTS:
+            return []
+        steps = one_after_another(product.pattern, self._steps_for_piece, self._progress)
+        return [Link(NOTHING, tuple(steps))] if steps else []
+
+    def _steps_for_piece(self, apgcode: str) -> Sequence[RecipeStep]:
+        """A piece is not made by way of a constellation, which might hold that very piece."""
+        if apgcode not in self._piece_steps:
+            product = None if apgcode.startswith("ov_") else self._product_of(apgcode)
+            self._piece_steps[apgcode] = self.recipe(product, builds_constellations=False).steps if product else ()
+        return self._piece_steps[apgcode]

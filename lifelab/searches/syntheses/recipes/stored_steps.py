@@ -1,0 +1,60 @@
+"""The steps that are known to make an object: built in, in the syntheses pack, or in the user's catalogue."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from lifelab.analysis.budget import Budget, OutOfBudget
+from lifelab.analysis.objects.apgcodes import apgcode_of
+from lifelab.analysis.objects.cycle import NO_CELLS
+from lifelab.analysis.objects.signals import GLIDER_CODE, common_kinds
+from lifelab.catalogue.packs.contents import SynthesisStep
+from lifelab.catalogue.packs.registry import PACKS, SYNTHESES
+from lifelab.catalogue.packs.store import open_pack, status_of
+from lifelab.catalogue.store import CatalogueStore
+from lifelab.core import FLIP_X, FLIP_Y, HALF_TURN, IDENTITY, LIFE, Pattern, Progress, Rule
+from lifelab.formats.codecs.apgcode import cells_of_body
+from lifelab.searches.syntheses.recipes.course import EMPTY_SPACE, WORK_PER_STEP, gliders_and_start
+from lifelab.searches.syntheses.step import NOTHING, Step
+
+# The pack's standard glider, which flies north-west.
+_STANDARD_GLIDER = np.array([(0, 0), (1, 0), (2, 0), (0, 1), (1, 2)])
+# What turns it into the standard gliders that fly north-east, south-east, south-west and north-west.
+_DIRECTIONS = (FLIP_X, HALF_TURN, FLIP_Y, IDENTITY)
+
+
+def has_pack() -> bool:
+    return status_of(PACKS[SYNTHESES]).is_installed
+
+
+def pack_steps_to(apgcode: str) -> list[Step]:
+    with open_pack(PACKS[SYNTHESES]) as pack:
+        return [_unpacked(packed) for packed in pack.steps_to(apgcode)]
+
+
+def _unpacked(packed: SynthesisStep) -> Step:
+    [kind] = (kind for kind in common_kinds(LIFE) if kind.apgcode == GLIDER_CODE)
+    standard = kind.signal_with(_STANDARD_GLIDER)
+    cells = [cells_of_body(packed.start.partition("_")[2]) if packed.start else NO_CELLS]
+    for orientation, gliders in zip(_DIRECTIONS, packed.gliders, strict=True):
+        cells += [standard.placed(orientation, dx, 0).cells(generation) for dx, generation in gliders]
+    return Step(packed.start or NOTHING, packed.product, packed.cost, Pattern(np.concatenate(cells)))
+
+
+def catalogued_steps_to(
+    catalogue: CatalogueStore, apgcode: str, census: Mapping[str, int], rule: Rule, progress: Progress
+) -> Iterator[Step]:
+    """The entries that may be steps to it. The catalogue knows what they leave, but not how that lies."""
+    for stored in catalogue.settling_into(census, rule):
+        pattern = Pattern(stored.alive, rule)
+        try:
+            parts = gliders_and_start(pattern, Budget(WORK_PER_STEP, progress))
+        except OutOfBudget:
+            continue
+        if not parts:
+            continue
+        gliders, start = parts
+        start_code = NOTHING if start is EMPTY_SPACE else apgcode_of(start, rule)
+        # What is too large for an apgcode cannot be looked up in its turn.
+        if not start_code.startswith("ov_"):
+            yield Step(start_code, apgcode, len(gliders), pattern)
