@@ -9,7 +9,8 @@ import lifelab
 from lifelab.core import QuadTree, Rect
 from lifelab.searches.deadline import Deadline
 from lifelab.searches.sat.suggestions import cells_to_add
-from lifelab.searches.sat.tasks import Complete, Parent, Periodic, Stator
+from lifelab.searches.sat.tasks import Complete, Parent, Periodic
+from lifelab.searches.stators.tasks import Stator
 from tests.searches.brute_force import AROUND, World, are_equal, fewest, with_boundary
 from tests.support import cells_of
 

@@ -1,4 +1,4 @@
-"""The declarations of the tasks of `lifelab solve`."""
+"""The declarations of the tasks that find a still life, a parent or an oscillator."""
 
 import re
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ _LEAST_CELLS = Number("Least cells", "The fewest live cells that it may start wi
 
 
 @dataclass(frozen=True)
-class _StillLifeTask(OneShardTask):
+class StillLifeTask(OneShardTask):
     """A task that adds cells to a drawing until it is stable."""
 
     finds_objects = True
@@ -59,7 +59,7 @@ class _StillLifeTask(OneShardTask):
 
 
 @dataclass(frozen=True)
-class Complete(_StillLifeTask):
+class Complete(StillLifeTask):
     """Find the fewest cells that make a drawing into a still life."""
 
     name = "complete"
@@ -79,59 +79,6 @@ class Complete(_StillLifeTask):
         from lifelab.searches.sat.still_lifes import completions
 
         return completions(self.drawing(), self.alternatives, deadline)
-
-
-@dataclass(frozen=True)
-class Weld(_StillLifeTask):
-    """Find one still life that has the marked cells of two objects that lie over each other."""
-
-    name = "weld"
-    title = "Weld objects"
-    question = (
-        "Lay two objects over each other, mark the cells that must stay, and get one still life that has them. "
-        "A conduit or reflector that works needs no marks."
-    )
-    menu_title = "Weld Objects"
-    words = "merge, join, fuse"
-    blurb = "Join two objects that overlap into one still life."
-    picture = ("oo...", "o.+..", "..+..", "..+.o", "...oo")
-
-    def answers(self, deadline: Deadline) -> Iterator["Answer"]:
-        from lifelab.searches.sat.stator_runs import is_working_component
-        from lifelab.searches.sat.stators import StatorSearch
-        from lifelab.searches.sat.still_lifes import welds
-
-        if self.pattern.population and is_working_component(self.pattern, deadline):
-            return StatorSearch(self.pattern, self.margin, self.surroundings, deadline).answers(
-                self.alternatives, deadline
-            )
-        return welds(self.drawing(), self.alternatives, deadline)
-
-
-@dataclass(frozen=True)
-class Stator(OneShardTask):
-    """Find the fewest steady cells that hold up an oscillator, or a catalyst with its reaction."""
-
-    name = "stator"
-    title = "Shrink a stator"
-    question = "Get the fewest steady cells that hold up an oscillator, or a catalyst with its reaction."
-    menu_title = "Shrink a Stator"
-    words = "minimise, reduce, optimise, make it smaller"
-    blurb = "Hold an oscillator up with fewer steady cells."
-    picture = ("++....++", "+.+..+.+", "..+oo+..", "+.+..+.+", "++....++")
-    starts_from_menu = True
-    finds_objects = True
-
-    margin: Margin = 3
-
-    @classmethod
-    def fits(cls, chosen: ChosenCells) -> bool:
-        return super().fits(chosen) and chosen.period != 1 and not chosen.is_ship
-
-    def answers(self, deadline: Deadline) -> Iterator["Answer"]:
-        from lifelab.searches.sat.stators import StatorSearch
-
-        return StatorSearch(self.pattern, self.margin, self.surroundings, deadline).answers(self.alternatives, deadline)
 
 
 @dataclass(frozen=True)

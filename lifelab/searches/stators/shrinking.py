@@ -18,8 +18,8 @@ from lifelab.searches.constraints.drawing import (
 from lifelab.searches.constraints.terrain import Step, Terrain
 from lifelab.searches.deadline import Deadline
 from lifelab.searches.sat.minimising import confirm, smallest
-from lifelab.searches.sat.stator_runs import Run, runs_of
 from lifelab.searches.solver.formula import Formula, known
+from lifelab.searches.stators.runs import Run, runs_of
 
 # A frame is the cells near the stator in one generation. This bounds all frames together, at a byte for each cell.
 _MAX_FRAME_CELLS = 50_000_000
