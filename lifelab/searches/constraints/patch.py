@@ -95,6 +95,17 @@ class Patch:
         shared = (cells & self.tree).shifted(-self.origin[0], -self.origin[1])
         return np.isin(self.keys, shared.cells() @ _KEY_WEIGHTS)
 
+    def islands_with(self, chosen: Mask, alive: Mask) -> Mask:
+        """The live cells that are chosen, and all that are joined to those by live neighbours."""
+        live = self.where(alive)
+        around = live.indices(live.neighbourhoods)
+        is_reached = chosen[alive]
+        while True:
+            is_beside = np.asarray((is_reached[around] & (around >= 0)).any(axis=1))
+            if np.array_equal(is_beside, is_reached):
+                return self.is_in(live.where(is_reached))
+            is_reached = is_beside
+
     def is_near(self, cells: QuadTree | Patch, distance: int) -> Mask:
         """Which cells of the patch are within that distance of those."""
         if not cells:

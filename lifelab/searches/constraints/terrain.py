@@ -9,13 +9,16 @@ from functools import cached_property
 import numpy as np
 
 from lifelab.analysis.boundary import deadly_cells
-from lifelab.core import Board, Ints, Pattern, Progress, QuadTree, Rule
+from lifelab.core import Board, Ints, Mask, Pattern, Progress, QuadTree, Rule
 from lifelab.core.cells.board import BOUNDARY
 from lifelab.core.cells.marks import HISTORY
 from lifelab.core.rules.hensel import CENTRE
 from lifelab.engines.stepping import AT_ONCE, advanced
 from lifelab.searches.constraints.patch import Patch
-from lifelab.searches.solver.formula import DEAD, Formula
+from lifelab.searches.solver.formula import ALIVE, DEAD, Formula, known
+
+# What each of a neighbourhood's nine cells counts for in the index of a step table.
+CELL_WEIGHTS = 1 << np.arange(9)[::-1]
 
 
 class _CellKind(IntEnum):
@@ -89,6 +92,7 @@ class Step:
     def __init__(self, terrain: Terrain, before: Patch, after: Patch, checked: Patch | None = None) -> None:
         if checked is None:
             checked = before.grown()
+        self._tables = terrain.tables
         self._around = before.indices(checked.neighbourhoods)
         self._own = after.indices(checked.keys)
         self._kinds = np.full(len(checked), _CellKind.ORDINARY)
@@ -104,6 +108,13 @@ class Step:
         own = _with_dead_cell(after)[..., self._own]
         kinds = np.broadcast_to(self._kinds, own.shape)
         return np.column_stack([around.reshape(-1, 9), own.ravel(), kinds.ravel()])
+
+    def broken(self, before: Mask, after: Mask) -> Mask:
+        """Which checked cells do not go from those live cells to those by the rule."""
+        rows = self.transitions(known(before), known(after))
+        tables = np.array([np.frombuffer(table, np.uint8) for table in self._tables])
+        by_rule = tables[self._kinds, (rows[:, :9] == ALIVE) @ CELL_WEIGHTS]
+        return np.asarray(by_rule != (rows[:, 9] == ALIVE))
 
 
 def _with_dead_cell(literals: Ints) -> Ints:

@@ -12,7 +12,7 @@ from lifelab.searches.constraints.terrain import Step
 from lifelab.searches.deadline import Deadline, OutOfTime
 from lifelab.searches.solver.client import SolverJob
 from lifelab.searches.solver.formula import ALIVE, Formula, values_of
-from lifelab.searches.solver.messages import Conflict, Fewer, Fewest
+from lifelab.searches.solver.messages import Conflict, Fewer, Fewest, SoonFewer
 
 
 class Smallest(NamedTuple):
@@ -54,6 +54,14 @@ def smallest(formula: Formula, cells: Ints, max_solutions: int, deadline: Deadli
     with SolverJob(formula, Fewer(variables, unproved), deadline) as job:
         for reply in job:
             yield Smallest([values_of(cells, reply.literals)], reply.is_proved)
+
+
+def soon_smallest(formula: Formula, cells: Ints, max_dead_ends: int, deadline: Deadline) -> Mask | None:
+    """The smallest solution that the solver finds with that much work, if it finds any."""
+    question = SoonFewer(np.unique(cells[cells > ALIVE]).tolist(), max_dead_ends)
+    with SolverJob(formula, question, deadline) as job:
+        replies = list(job)
+    return values_of(cells, replies[-1].literals) if replies else None
 
 
 def conflicting_cells(drawing: Drawing, period: int, deadline: Deadline) -> tuple[Cell, ...]:

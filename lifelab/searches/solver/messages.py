@@ -43,13 +43,20 @@ class Fewer(NamedTuple):
     known: list[int]
 
 
+class SoonFewer(NamedTuple):
+    """Asks for ever smaller solutions, until the solver has met so many dead ends in all."""
+
+    counted: list[int]
+    max_dead_ends: int
+
+
 class Conflict(NamedTuple):
     """Asks for some of the assumed literals that cannot all hold, and then for such a set with few to spare."""
 
     assumed: list[int]
 
 
-Question = AnySolution | Fewest | Fewer | Conflict
+Question = AnySolution | Fewest | Fewer | SoonFewer | Conflict
 
 
 class Reply(NamedTuple):

@@ -11,7 +11,7 @@ from pysat.formula import WCNF
 from pysat.solvers import Solver
 
 from lifelab.jobs.child import Connection
-from lifelab.searches.solver.messages import AnySolution, Clauses, Conflict, Fewer, Fewest, Reply
+from lifelab.searches.solver.messages import AnySolution, Clauses, Conflict, Fewer, Fewest, Reply, SoonFewer
 
 _CADICAL = "cadical195"
 # Most cells of an answer are dead, so the solver tries each variable as false first.
@@ -103,6 +103,24 @@ def _fewer(clauses: Clauses, question: Fewer) -> Iterator[Reply]:
         yield Reply(best, is_proved=True)
 
 
+def _soon_fewer(clauses: Clauses, question: SoonFewer) -> Iterator[Reply]:
+    counted = set(question.counted)
+    with _loaded(Solver(_CADICAL), clauses) as solver, ITotalizer(question.counted, 1, clauses.variables) as counter:
+        fewer: list[int] = []
+        while (dead_ends_left := question.max_dead_ends - solver.accum_stats()["conflicts"]) > 0:
+            solver.conf_budget(dead_ends_left)
+            if not solver.solve_limited(fewer):
+                return
+            solution = _true_variables(solver.get_model(), clauses)
+            yield Reply(solution)
+            if not (size := len(counted.intersection(solution))):
+                return
+            if not fewer:
+                counter.increase(size)
+                solver.append_formula(counter.cnf.clauses)
+            fewer = [-counter.rhs[size - 1]]
+
+
 def _is_soon_refuted(solver: Any, assumed: list[int]) -> bool:
     solver.conf_budget(_DEAD_ENDS_TO_BLAME)
     return solver.solve_limited(assumed) is False
@@ -124,6 +142,7 @@ _METHODS: dict[type, Callable[[Clauses, Any], Iterator[Reply]]] = {
     AnySolution: _any_solution,
     Fewest: _fewest,
     Fewer: _fewer,
+    SoonFewer: _soon_fewer,
     Conflict: _conflict,
 }
 

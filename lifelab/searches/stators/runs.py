@@ -1,6 +1,6 @@
 """The runs that between them show all that a stator has to bear."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
@@ -25,13 +25,22 @@ _NO_ROTOR = "a still life has no rotor; select an oscillator, or a catalyst toge
 
 
 class Run(NamedTuple):
+    """So many generations from a start, as the engine runs them or else as they are `intended`."""
+
     start: QuadTree
     generations: int
+    # The live cells of each generation, where the board does not yet do what it should.
+    intended: tuple[QuadTree, ...] = ()
+
+    @classmethod
+    def through(cls, boards: Sequence[QuadTree]) -> "Run":
+        return cls(boards[0], len(boards) - 1, tuple(boards))
 
     def phases(self, terrain: Terrain, deadline: Deadline) -> Iterator[QuadTree]:
-        for phase in islice(phases_of(terrain.pattern(self.start), AT_ONCE, deadline.progress), self.generations + 1):
+        by_engine = (phase.alive for phase in phases_of(terrain.pattern(self.start), AT_ONCE, deadline.progress))
+        for phase in self.intended or islice(by_engine, self.generations + 1):
             deadline.check()
-            yield phase.alive
+            yield phase
 
 
 def is_working_component(pattern: Pattern, deadline: Deadline) -> bool:
@@ -55,7 +64,8 @@ def runs_of(alive: QuadTree, terrain: Terrain, margin: int, deadline: Deadline) 
     def is_unaffected(run: Run) -> bool:
         if not terrain.rule.grid.holds(run.start.bounds):
             return False
-        return terrain.after(*run, deadline.progress) == plane.after(*run, deadline.progress)
+        on_the_plane = plane.after(run.start, run.generations, deadline.progress)
+        return terrain.after(run.start, run.generations, deadline.progress) == on_the_plane
 
     if is_unaffected(Run(alive, _FIRST_LOOK_GENERATIONS)):
         with suppress(PatternError):

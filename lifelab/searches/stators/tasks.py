@@ -34,7 +34,7 @@ class Weld(StillLifeTask):
         from lifelab.searches.stators.shrinking import StatorSearch
 
         if self.pattern.population and is_working_component(self.pattern, deadline):
-            return StatorSearch(self.pattern, self.margin, self.surroundings, deadline).answers(
+            return StatorSearch.of(self.pattern, self.margin, self.surroundings, deadline).answers(
                 self.alternatives, deadline
             )
         return welds(self.drawing(), self.alternatives, deadline)
@@ -63,4 +63,6 @@ class Stator(OneShardTask):
     def answers(self, deadline: Deadline) -> Iterator["Answer"]:
         from lifelab.searches.stators.shrinking import StatorSearch
 
-        return StatorSearch(self.pattern, self.margin, self.surroundings, deadline).answers(self.alternatives, deadline)
+        return StatorSearch.of(self.pattern, self.margin, self.surroundings, deadline).answers(
+            self.alternatives, deadline
+        )
