@@ -28,7 +28,7 @@ def click_step(app, strip, step):
 
 
 def choose_from_menu(app, strip, text):
-    QTest.mouseClick(strip.more, LEFT)
+    QTest.mouseClick(strip.export, LEFT)
     menu = QApplication.activePopupWidget()
     [action] = (action for action in menu.actions() if action.text() == text)
     QTest.mouseClick(menu, LEFT, NONE, menu.actionGeometry(action).center())

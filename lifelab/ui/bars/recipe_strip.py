@@ -1,4 +1,4 @@
-"""The strip under the board that shows a recipe: what each step makes, and how many gliders that takes."""
+"""The strip over the board that shows a recipe: what each step makes, and how many gliders that takes."""
 
 from functools import partial
 from typing import Any
@@ -67,7 +67,7 @@ class _StepDelegate(QStyledItemDelegate):
         left = box.x() + TIGHT
         width = picture.x() - TIGHT - left
         middle = picture.center().y() + 1
-        self._paint_arrow(painter, QPointF(left + TIGHT, middle), QPointF(left + width - 1, middle))
+        self._paint_arrow(painter, QPointF(left + TIGHT, middle), QPointF(left + width - TIGHT, middle))
         line = option.fontMetrics.height()
         lines = (middle - TIGHT - line, Qt.ItemDataRole.DisplayRole, "text"), (middle + TIGHT, SUBTITLE, "muted")
         for top, role, colour in lines:
@@ -145,8 +145,10 @@ class RecipeStrip(QWidget):
         self.title = ElidedLabel("strong")
         self.watch = button("Watch", "Play the whole recipe in a new tab", recipes.watch)
         self.place = button("Place", "Put the gliders where they will make the object", recipes.place, "primary")
-        self.more = self._tool("Export, or take in hand", "dots-horizontal")
-        self.more.clicked.connect(self._show_menu)
+        self.take = self._tool("Take the gliders in hand, to place them elsewhere", "stamper")
+        self.take.clicked.connect(recipes.take)
+        self.export = self._tool("Export the gliders, or a figure of the steps", "export")
+        self.export.clicked.connect(self._offer_exports)
         self.close_button = self._tool("Close the recipe", "close")
         self.close_button.clicked.connect(recipes.close)
         thumbnails = Thumbnails(context, _PICTURE_PIXELS)
@@ -154,12 +156,12 @@ class RecipeStrip(QWidget):
         self.steps = _StepList(context)
         self.steps.setModel(self._model)
         thumbnails.drawn.connect(self.steps.viewport().update)
-        head = row(self.title, self.watch, self.place, self.more, self.close_button, spacing=TIGHT)
+        head = row(self.title, self.watch, self.place, self.take, self.export, self.close_button, spacing=TIGHT)
         head.setStretch(0, 1)
         head.setContentsMargins(TIGHT, 0, 0, 0)
         body = column(head, self.steps, spacing=TIGHT)
         body.setContentsMargins(TIGHT, TIGHT, TIGHT, 0)
-        self.setLayout(column(label(role="line"), body, spacing=0))
+        self.setLayout(column(body, label(role="line"), spacing=0))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
         context.workspace.changed.connect(self._refresh)
         self.hide()
@@ -191,14 +193,13 @@ class RecipeStrip(QWidget):
         else:
             selection.setCurrentIndex(self._model.index(self._watched, 0), selection.SelectionFlag.ClearAndSelect)
 
-    def _show_menu(self) -> None:
+    def _offer_exports(self) -> None:
         entries: list[MenuEntry] = [
             (self._recipes.export_gliders, "Export the Gliders…"),
             (self._export_figure, "Export a Figure of the Steps…"),
-            None,
-            (self._recipes.take, "Take in Hand"),
         ]
-        self._context.menus.popup(self._context.parent, entries, self.more.mapToGlobal(QPoint(0, self.more.height())))
+        under_button = self.export.mapToGlobal(QPoint(0, self.export.height()))
+        self._context.menus.popup(self._context.parent, entries, under_button)
 
     def _export_figure(self) -> None:
         if not (shown := self._shown):

@@ -52,8 +52,9 @@ class Desk(QWidget):
             side_by_side.addWidget(part, 1)
         self.stage = holding(side_by_side)
         splitter = QSplitter(Qt.Orientation.Vertical)
-        bars = self.scoreboard, self.marks_bar, self.states_bar, self.find_bar
-        splitter.addWidget(holding(column(*bars, self.stage, self.caption_bar, self.recipe_strip, spacing=0)))
+        # The recipe comes first, so that it stays under the pointer as its steps are opened in tabs.
+        bars = self.recipe_strip, self.scoreboard, self.marks_bar, self.states_bar, self.find_bar
+        splitter.addWidget(holding(column(*bars, self.stage, self.caption_bar, spacing=0)))
         splitter.addWidget(self.timeline)
         splitter.addWidget(self.console)
         splitter.setStretchFactor(0, 1)
