@@ -141,11 +141,17 @@ class PackStore:
 
     def steps_to(self, apgcode: str) -> list[SynthesisStep]:
         """The last steps of the recipes for an object. The steps to their `start` lead back to empty space."""
+        return self._steps("SELECT step FROM steps WHERE product = ?", apgcode)
+
+    def all_steps(self) -> list[SynthesisStep]:
+        return self._steps("SELECT step FROM steps ORDER BY product, step")
+
+    def _steps(self, query: str, *values: str) -> list[SynthesisStep]:
         import msgspec
 
         from lifelab.catalogue.packs.contents import SynthesisStep
 
-        rows = self.connection.execute("SELECT step FROM steps WHERE product = ?", [apgcode])
+        rows = self.connection.execute(query, values)
         return [msgspec.json.decode(step, type=SynthesisStep) for (step,) in rows]
 
 
