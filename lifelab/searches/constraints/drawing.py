@@ -44,6 +44,11 @@ def envelope_of(pattern: Pattern) -> QuadTree:
     return _cells_in(pattern, ENVELOPE)
 
 
+def marked_cells_of(pattern: Pattern) -> QuadTree:
+    """The live cells that are marked."""
+    return _cells_in(pattern, MARKED_ALIVE)
+
+
 def runs_into_its_envelope(pattern: Pattern) -> bool:
     """Whether all its next births lie in its envelope, as when that is the trail of an earlier run."""
     if not (envelope := envelope_of(pattern)):
@@ -101,7 +106,7 @@ class Drawing:
         terrain = Terrain.of(pattern)
         avoid = avoid or QuadTree()
         alive = patch.is_in(pattern.alive)
-        kept = patch.is_in(_cells_in(pattern, MARKED_ALIVE))
+        kept = patch.is_in(marked_cells_of(pattern))
         barred = patch.is_in(_cells_in(pattern, MARKED_DEAD))
         free = ~alive & ~barred & ~patch.is_in(terrain.boundary)
         limits: tuple[str, ...] = ()

@@ -11,6 +11,9 @@ from lifelab.searches.deadline import Deadline
 from lifelab.searches.sat.minimising import confirm, conflicting_cells, smallest
 from lifelab.searches.solver.formula import Formula
 
+ASK_FOR_MARKS = "mark the live cells that must stay: select them, and choose Mark the Selected Cells"
+FACE_STAYS_DEAD = "leaving dead the cells that touch only marked ones"
+
 
 def stable_cells(formula: Formula, drawing: Drawing) -> Ints:
     """Have the formula demand that the drawing is stable. Gives the literals of its cells."""
@@ -66,19 +69,24 @@ def _no_completion(drawing: Drawing, deadline: Deadline) -> Answer:
     return Answer(NONE, f"{words}: {len(places):,} of them, at and round {places[0]}, conflict", conflict=places)
 
 
+def face_of_marked(drawing: Drawing) -> Mask:
+    """The dead cells that touch marked live cells and no others. A reaction meets the object in these."""
+    patch = drawing.patch
+    loose = drawing.alive & ~drawing.kept
+    return patch.is_near(patch.where(drawing.kept), 1) & ~patch.is_near(patch.where(loose), 1) & ~drawing.alive
+
+
 def welds(drawing: Drawing, max_solutions: int, deadline: Deadline) -> Iterator[Answer]:
     """Keep the marked cells, with the dead ones that touch them and no other live cell, and complete them afresh."""
     if not drawing.kept.any():
-        raise PatternError("mark the live cells that must stay: select them, and choose Mark the Selected Cells")
-    patch = drawing.patch
+        raise PatternError(f"no signal is found to pass through these objects, so {ASK_FOR_MARKS}")
     loose = drawing.alive & ~drawing.kept
-    # A reaction meets the object in these dead cells.
-    face = patch.is_near(patch.where(drawing.kept), 1) & ~patch.is_near(patch.where(loose), 1) & ~drawing.alive
+    face = face_of_marked(drawing)
     parts = replace(
         drawing,
         alive=drawing.kept,
         free=(drawing.free | loose) & ~face,
         barred=drawing.barred | face,
-        conditions=(*drawing.conditions, "leaving dead the cells that touch only marked ones"),
+        conditions=(*drawing.conditions, FACE_STAYS_DEAD),
     )
     return completions(parts, max_solutions, deadline, "by welding", "The marked cells are stable alone")

@@ -21,7 +21,7 @@ MAX_GENERATIONS = 2000
 _FIRST_LOOK_GENERATIONS = 32
 # A glider, the slowest of the usual signals, takes this long to go one cell.
 _GENERATIONS_PER_CELL = 4
-_NO_ROTOR = "a still life has no rotor; select an oscillator, or a catalyst together with its reaction"
+_NO_ROTOR = "a still life has no rotor; select an oscillator, a known part, or a catalyst together with its reaction"
 
 
 class Run(NamedTuple):

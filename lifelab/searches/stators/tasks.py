@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from lifelab.core import PatternError
 from lifelab.searches.deadline import Deadline
 from lifelab.searches.sat.tasks import Margin, StillLifeTask
 from lifelab.searches.specification import ChosenCells
@@ -12,16 +13,19 @@ from lifelab.searches.task import OneShardTask
 if TYPE_CHECKING:
     from lifelab.searches.answer import Answer
 
+# A smaller still life is hardly ever a reflector or a conduit with a stator to shrink.
+_MIN_STILL_PART_CELLS = 20
+
 
 @dataclass(frozen=True)
 class Weld(StillLifeTask):
-    """Find one still life that has the marked cells of two objects that lie over each other."""
+    """Join objects that lie over each other, keeping their signal's passage and any marked cells."""
 
     name = "weld"
     title = "Weld objects"
     question = (
-        "Lay two objects over each other, mark the cells that must stay, and get one still life that has them. "
-        "A conduit or reflector that works needs no marks."
+        "Lay two parts over each other, and get one still life through which their signal passes. "
+        "Of objects that carry no signal, first mark the cells that must stay."
     )
     menu_title = "Weld Objects"
     words = "merge, join, fuse"
@@ -29,24 +33,33 @@ class Weld(StillLifeTask):
     picture = ("oo...", "o.+..", "..+..", "..+.o", "...oo")
 
     def answers(self, deadline: Deadline) -> Iterator["Answer"]:
-        from lifelab.searches.sat.still_lifes import welds
+        from lifelab.searches.sat.still_lifes import ASK_FOR_MARKS, welds
         from lifelab.searches.stators.runs import is_working_component
         from lifelab.searches.stators.shrinking import StatorSearch
+        from lifelab.searches.stators.signal_paths import signal_paths
+        from lifelab.searches.stators.welding import SignalSearch
 
+        paths = signal_paths(self.pattern, self.margin, deadline)
+        if paths and not paths.has_marks and (box := paths.clashing_bystanders.bounds):
+            raise PatternError(f"no signal meets the object at {box.centre}, so {ASK_FOR_MARKS}")
+        if paths and (paths.clash or paths.has_idle_parts):
+            search = SignalSearch(paths, self.margin, self.surroundings, deadline)
+            if paths.clash:
+                return search.welds(self.alternatives, deadline)
+            return search.stators(self.alternatives, deadline)
         if self.pattern.population and is_working_component(self.pattern, deadline):
-            return StatorSearch.of(self.pattern, self.margin, self.surroundings, deadline).answers(
-                self.alternatives, deadline
-            )
+            shrinking = StatorSearch.of(self.pattern, self.margin, self.surroundings, deadline)
+            return shrinking.answers(self.alternatives, deadline)
         return welds(self.drawing(), self.alternatives, deadline)
 
 
 @dataclass(frozen=True)
 class Stator(OneShardTask):
-    """Find the fewest steady cells that hold up an oscillator, or a catalyst with its reaction."""
+    """Find the fewest steady cells that hold up an oscillator, a known part, or a catalyst with its reaction."""
 
     name = "stator"
     title = "Shrink a stator"
-    question = "Get the fewest steady cells that hold up an oscillator, or a catalyst with its reaction."
+    question = "Get the fewest steady cells that hold up an oscillator, a known part, or a catalyst with its reaction."
     menu_title = "Shrink a Stator"
     words = "minimise, reduce, optimise, make it smaller"
     blurb = "Hold an oscillator up with fewer steady cells."
@@ -58,11 +71,20 @@ class Stator(OneShardTask):
 
     @classmethod
     def fits(cls, chosen: ChosenCells) -> bool:
-        return super().fits(chosen) and chosen.period != 1 and not chosen.is_ship
+        return (
+            super().fits(chosen)
+            and not chosen.is_ship
+            and (chosen.period != 1 or chosen.population >= _MIN_STILL_PART_CELLS)
+        )
 
     def answers(self, deadline: Deadline) -> Iterator["Answer"]:
         from lifelab.searches.stators.shrinking import StatorSearch
+        from lifelab.searches.stators.signal_paths import signal_paths
+        from lifelab.searches.stators.welding import SignalSearch
 
-        return StatorSearch.of(self.pattern, self.margin, self.surroundings, deadline).answers(
-            self.alternatives, deadline
-        )
+        paths = signal_paths(self.pattern, self.margin, deadline)
+        # Cells that change and that no signal meets may be a gun, which only the board's own run can show.
+        if paths and (paths.clash or paths.has_idle_parts) and not paths.clashing_bystanders:
+            return SignalSearch(paths, self.margin, self.surroundings, deadline).stators(self.alternatives, deadline)
+        shrinking = StatorSearch.of(self.pattern, self.margin, self.surroundings, deadline)
+        return shrinking.answers(self.alternatives, deadline)
