@@ -23,7 +23,8 @@ LONG_CHAIN = (MAKE_BOAT, BOAT_TO_BLINKER, BLINKER_TO_POND, POND_TO_SHIP, SHIP_TO
 
 
 def build_in(monkeypatch, *steps):
-    """From now on, those are the only built-in steps."""
+    """From now on, those are the only built-in steps, and no template fits."""
+    monkeypatch.setattr(finding, "steps_by_template", lambda *_: [])
     monkeypatch.setattr(finding, "built_in_steps_to", lambda code: [step for step in steps if step.product == code])
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lifelab.cli.common import Json, Pick, Result, Sources, for_each
+from lifelab.cli.common import Json, Pick, Result, Sources, for_each, progress_bar
 from lifelab.core import Pattern, Progress, counted
 from lifelab.formats.codecs.rle import rle_body
 
@@ -29,7 +29,8 @@ def command(sources: Sources, output: _Output = None, pick: Pick = None, as_json
     def work(source: str, pattern: Pattern) -> Result:
         if output is not None:
             check_destination(output)
-        recipe = recipe_for(Product.of(pattern, Progress(), may_be_scattered=True), Progress())
+        with progress_bar("Looking for a recipe") as progress:
+            recipe = recipe_for(Product.of(pattern, progress, may_be_scattered=True), progress)
         warnings = []
         if output is not None and recipe.steps:
             warnings = save_recipe(recipe, output, Progress())

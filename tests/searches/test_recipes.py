@@ -14,6 +14,7 @@ from lifelab.analysis.objects.signals import common_kinds
 from lifelab.catalogue.packs.registry import PACKS
 from lifelab.catalogue.recipes import Product
 from lifelab.core import LIFE, ORIENTATIONS, Cancelled, Progress, parse_rule
+from lifelab.searches.syntheses.recipes import finding
 from lifelab.searches.syntheses.recipes.finding import recipe_for
 from lifelab.searches.syntheses.recipes.flights import GLIDER_RADIUS_CELLS, Flights
 from lifelab.searches.syntheses.recipes.joining import recipe_from_steps
@@ -145,6 +146,22 @@ def test_a_path_goes_through_the_pack_and_passes_over_a_step_that_does_not_work(
     recipe = lifelab.recipe("beehive")
     assert [step.source for step in recipe.steps] == ["built-in", "syntheses", "catalogue"]
     assert_makes(recipe, lifelab.load("beehive"))
+
+
+def test_templates_are_asked_for_the_start_of_an_imported_step_and_cut_from_that_step(monkeypatch):
+    offered = []
+
+    def steps_by_template(apgcode, extra_steps, _progress):
+        offered.extend((step.start, step.product, step.cost) for step in extra_steps)
+        return [known.BOAT_TO_BLINKER, known.BLINKER_TO_POND] if apgcode == known.POND else []
+
+    build_in(monkeypatch, known.MAKE_BOAT)
+    monkeypatch.setattr(finding, "steps_by_template", steps_by_template)
+    add_to_catalogue(known.POND_TO_SHIP.pattern)
+    recipe = lifelab.recipe("ship")
+    assert [step.source for step in recipe.steps] == ["built-in", "templates", "templates", "catalogue"]
+    assert set(offered) == {(known.POND, known.SHIP, 1)}
+    assert_makes(recipe, lifelab.load("ship"))
 
 
 def test_another_rule_has_only_the_catalogues_steps():

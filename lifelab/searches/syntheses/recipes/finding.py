@@ -1,7 +1,7 @@
 """Finding the cheapest recipe that the known steps give."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cached_property
 
 from lifelab.catalogue.recipes import MAX_OBJECTS, Product
 from lifelab.catalogue.store import CatalogueStore, catalogue_if_usable
@@ -12,9 +12,18 @@ from lifelab.searches.syntheses.recipes.joining import join
 from lifelab.searches.syntheses.recipes.paths import Link, cheapest_path
 from lifelab.searches.syntheses.recipes.recipe import Recipe, RecipeStep, StepSource
 from lifelab.searches.syntheses.recipes.schedule import StepFails
-from lifelab.searches.syntheses.recipes.stored_steps import catalogued_steps_to, has_pack, pack_steps_to
-from lifelab.searches.syntheses.step import NOTHING
+from lifelab.searches.syntheses.recipes.stored_steps import (
+    catalogued_steps,
+    catalogued_steps_to,
+    has_pack,
+    pack_steps_to,
+)
+from lifelab.searches.syntheses.step import NOTHING, Step
+from lifelab.searches.syntheses.steps.templates import steps_by_template
 from lifelab.searches.syntheses.table import built_in_steps_to
+
+# Templates are matched to at most this many objects for one recipe.
+_MAX_OBJECTS_FITTED = 8
 
 
 def recipe_for(product: Product, progress: Progress) -> Recipe:
@@ -33,15 +42,32 @@ class _Finder:
         self._progress = progress
         # These are all by apgcode.
         self._products: dict[str, Product] = {}
-        self._stored_links: dict[str, list[Link]] = {}
+        self._links: dict[str, list[Link]] = {}
         self._building_links: dict[str, list[Link]] = {}
         self._piece_steps: dict[str, Sequence[RecipeStep]] = {}
         self._failed: set[Link] = set()
 
     def recipe(self, product: Product, builds_constellations: bool) -> Recipe:
+        """Templates are tried only where the stored steps lead nowhere, since matching them takes a moment."""
         self._products[product.apgcode] = product
-        links_to = partial(self._links_to, product.apgcode, builds_constellations)
-        while path := cheapest_path(product.apgcode, links_to):
+        recipe = self._joined(product, builds_constellations)
+        if recipe.steps or not self._rule.is_life:
+            return recipe
+        for apgcode in self._starts_behind(product.apgcode):
+            for step in steps_by_template(apgcode, self._catalogued_steps, self._progress):
+                self._links_to(step.product).append(Link.of(step, StepSource.TEMPLATES))
+        return self._joined(product, builds_constellations)
+
+    def _joined(self, product: Product, builds_constellations: bool) -> Recipe:
+        def working_links_to(apgcode: str) -> list[Link]:
+            links = self._links_to(apgcode)
+            # The built-in steps and the pack's lead from empty space, but the user's may start from anything.
+            is_only_catalogued = all(link.steps[0].source is StepSource.CATALOGUE for link in links)
+            if builds_constellations and (apgcode == product.apgcode or is_only_catalogued):
+                links = links + self._building_links_to(apgcode)
+            return [link for link in links if link not in self._failed]
+
+        while path := cheapest_path(product.apgcode, working_links_to):
             steps = [step for link in path for step in link.steps]
             try:
                 return join(steps, product.pattern, product.words, self._progress)
@@ -50,18 +76,23 @@ class _Finder:
                 self._failed.add(links_by_step[error.index])
         return Recipe(product.words)
 
-    def _links_to(self, goal: str, builds_constellations: bool, apgcode: str) -> list[Link]:
+    def _starts_behind(self, apgcode: str) -> list[str]:
+        """An object that cannot be made, and the nearest of those from which stored steps would lead to it."""
+        apgcodes = [apgcode]
+        for each in apgcodes:
+            starts = dict.fromkeys(link.start for link in self._links_to(each) if link not in self._failed)
+            apgcodes += [start for start in starts if start not in apgcodes]
+        return apgcodes[:_MAX_OBJECTS_FITTED]
+
+    @cached_property
+    def _catalogued_steps(self) -> list[Step]:
+        return list(catalogued_steps(self._catalogue, self._progress)) if self._catalogue else []
+
+    def _links_to(self, apgcode: str) -> list[Link]:
         self._progress.check()
-        if apgcode not in self._stored_links:
-            self._stored_links[apgcode] = list(self._read_links_to(apgcode))
-        links = self._stored_links[apgcode]
-        # The built-in steps and the pack's lead all the way from empty space, but the user's may start from anything.
-        is_only_catalogued = all(link.steps[0].source is StepSource.CATALOGUE for link in links)
-        if builds_constellations and (apgcode == goal or is_only_catalogued):
-            if apgcode not in self._building_links:
-                self._building_links[apgcode] = self._build(apgcode)
-            links = links + self._building_links[apgcode]
-        return [link for link in links if link not in self._failed]
+        if apgcode not in self._links:
+            self._links[apgcode] = list(self._read_links_to(apgcode))
+        return self._links[apgcode]
 
     def _read_links_to(self, apgcode: str) -> Iterator[Link]:
         if self._rule.is_life:
@@ -83,16 +114,19 @@ class _Finder:
                 return None
         return self._products[apgcode]
 
-    def _build(self, apgcode: str) -> list[Link]:
-        product = self._product_of(apgcode)
-        if not product or not 1 < sum(product.census.values()) <= MAX_OBJECTS:
-            return []
-        steps = one_after_another(product.pattern, self._steps_for_piece, self._progress)
-        return [Link(NOTHING, tuple(steps))] if steps else []
+    def _building_links_to(self, apgcode: str) -> list[Link]:
+        """The link that builds a constellation's objects one after another, if there is one."""
+        if apgcode not in self._building_links:
+            product = self._product_of(apgcode)
+            steps = []
+            if product and 1 < sum(product.census.values()) <= MAX_OBJECTS:
+                steps = one_after_another(product.pattern, self._steps_for_piece, self._progress)
+            self._building_links[apgcode] = [Link(NOTHING, tuple(steps))] if steps else []
+        return self._building_links[apgcode]
 
     def _steps_for_piece(self, apgcode: str) -> Sequence[RecipeStep]:
         """A piece is not made by way of a constellation, which might hold that very piece."""
         if apgcode not in self._piece_steps:
-            product = None if apgcode.startswith("ov_") else self._product_of(apgcode)
+            product = self._product_of(apgcode)
             self._piece_steps[apgcode] = self.recipe(product, builds_constellations=False).steps if product else ()
         return self._piece_steps[apgcode]
