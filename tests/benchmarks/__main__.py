@@ -23,7 +23,7 @@ SECTIONS = (
     "agreement",
 )
 # These take from minutes to an hour, and run only when named.
-LONG_SECTIONS = ("collection", "verdicts", "census", "walk", "endurance", "records", "packs", "pack_guns")
+LONG_SECTIONS = ("collection", "verdicts", "census", "walk", "endurance", "records", "packs", "recipes", "pack_guns")
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - {*SECTIONS, *LONG_SECTIONS}:
