@@ -139,7 +139,7 @@ def test_patterns_are_built_and_taken_apart():
         (lambda: lifelab.run("gosper glider gun", 10**9).to_array(), ValueError, "crop it first"),
         (lambda: lifelab.run("block", "3"), TypeError, "generations is a whole number"),
         (lambda: lifelab.search(10, symmetry="C3"), ValueError, "symmetry is one of"),
-        (lambda: lifelab.collide(3, "block"), ValueError, "one glider"),
+        (lambda: lifelab.collide(1), ValueError, "one glider"),
         (lambda: lifelab.enumerate(99), ValueError, "limit"),
         (lambda: lifelab.photo("sample", effect="melt"), ValueError, "effect is one of"),
     ],

@@ -21,6 +21,7 @@ SEARCHES = {
     "sample": Collide(4, count=150),
     "sweep": Collide(target="pulsar"),
     "recipe": Collide(3, make="pond", tries=4000),
+    "salvo": Collide(2, "block", count=20),
     "catalysts": Catalysts(lifelab.load("herschel"), ("eater 1",), count=2, generations=20),
     "ships": Ships("c/4", 7, "odd"),
     "still lifes": StillLifeList(16),

@@ -11,7 +11,7 @@ from itertools import count, product
 import numpy as np
 
 from lifelab.analysis.objects.symmetry import canonical_keys
-from lifelab.core import Ints, Mask, PatternError, Progress, Rect, Words
+from lifelab.core import Ints, Mask, Orientation, PatternError, Progress, Rect, Words
 from lifelab.core.limits import MAX_GLIDERS
 from lifelab.engines.kernels.collision_kernels import first_contacts
 
@@ -21,6 +21,7 @@ MIDDLE = slice(2, 4)
 AGE = 4
 HEADINGS = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)])
 GLIDER_PERIOD = 4
+NO_GLIDERS: Ints = np.zeros((0, 5), np.int64)
 # The cells of a glider that heads south-east, from its middle at the age of 0.
 _PHASES = np.array([
     [(0, -1), (1, 0), (-1, 1), (0, 1), (1, 1)],
@@ -71,6 +72,18 @@ def later(fleets: Ints, generations: int | Ints) -> Ints:
     return moved
 
 
+def oriented(gliders: Ints, orientation: Orientation) -> Ints:
+    """The gliders turned or mirrored about the cell (0, 0)."""
+    turned = gliders.copy()
+    turned[..., HEADING] = orientation.of_cells(gliders[..., HEADING])
+    turned[..., MIDDLE] = orientation.of_cells(gliders[..., MIDDLE])
+    if orientation.transposes:
+        # A glider's mirror image is the glider two generations on, one row back.
+        turned[..., AGE] += GLIDER_PERIOD // 2
+        turned[..., MIDDLE] -= turned[..., HEADING] * (0, 1)
+    return turned
+
+
 def contacts_of(fleets: Ints, start: int, stop: int) -> Ints:
     """For each fleet, the first of those generations at which two of its gliders interact; else `stop`."""
     return first_contacts(np.ascontiguousarray(fleets), _PHASES, start, stop)
@@ -115,13 +128,13 @@ def _meeting_fleets(random_numbers: Words, spread: int, seen: set[int]) -> Ints:
     return later(_unseen(later(fleets[meets], contacts[meets]), seen), -_LEAD_IN_GENERATIONS)
 
 
-def _seed_number(seed: str) -> int:
+def seed_number(seed: str) -> int:
     return int(hashlib.sha256(seed.encode(errors="replace")).hexdigest(), 16)
 
 
 def sampled_fleets(size: int, seed: str, progress: Progress) -> Iterator[Ints]:
     """Yield, without end, batches of random gliders that meet near one place."""
-    number = _seed_number(seed)
+    number = seed_number(seed)
     # The seed's 32-bit words, lowest first, and then the number of the attempt. NumPy would split it for each fleet.
     words = np.array([*(number >> bit & 0xFFFFFFFF for bit in range(0, number.bit_length(), 32)), 0], np.uint32)
     seen: set[int] = set()
@@ -140,7 +153,7 @@ def sampled_fleets(size: int, seed: str, progress: Progress) -> Iterator[Ints]:
 
 def random_fleets(size: int, seed: str, progress: Progress) -> Iterator[Ints]:
     """Yield batches of gliders that meet, closely or widely, until no new ones come. A glider may be late, or miss."""
-    random = np.random.PCG64([_seed_number(seed), size])
+    random = np.random.PCG64([seed_number(seed), size])
     seen: set[int] = set()
     has_found_new = True
     while has_found_new:

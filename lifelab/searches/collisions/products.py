@@ -8,6 +8,7 @@ from lifelab.analysis.classify.classifier import classify
 from lifelab.analysis.known_patterns import known_patterns, name_of
 from lifelab.analysis.objects.apgcodes import apgcode_of, prefix_of
 from lifelab.analysis.words.objects import census_words
+from lifelab.catalogue.recipes import Product
 from lifelab.core import Ints, Pattern, Progress, Rule
 from lifelab.engines.stepping import ONE_OF_MANY
 from lifelab.formats.codecs import apgcode
@@ -26,6 +27,14 @@ _MAX_GENERATIONS = 40_000
 def classify_collision(pattern: Pattern, progress: Progress) -> Classification:
     progress.check()
     return classify(pattern, _MAX_GENERATIONS, Budget(DEFAULT_WORK, progress.quiet(pauses=False)), ONE_OF_MANY)
+
+
+def is_only(product: Product, ash: Ash | None) -> bool:
+    """Whether the ash is that product and nothing else."""
+    if not ash or ash.census != product.census:
+        return False
+    cycle = ash.cycle
+    return bool(cycle and apgcode_of(cycle, product.rule) == product.apgcode)
 
 
 class ProductNamer:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from lifelab.analysis.budget import DEFAULT_WORK, Budget
-from lifelab.analysis.objects.apgcodes import apgcode_of
 from lifelab.catalogue.addition import add_pattern
 from lifelab.catalogue.entry import Origin
 from lifelab.catalogue.recipes import TAG, Product
@@ -14,7 +13,7 @@ from lifelab.core import LIFE, Ints, Pattern, PatternError, Progress, counted
 from lifelab.formats.codecs.rle import write_many
 from lifelab.searches.collisions import KERNELS
 from lifelab.searches.collisions.gliders import check_glider_count, fleet_cells, random_fleets, without_first
-from lifelab.searches.collisions.products import classify_collision
+from lifelab.searches.collisions.products import classify_collision, is_only
 from lifelab.searches.collisions.results import Collision, Collisions
 from lifelab.searches.collisions.workbench import workbench_for
 from lifelab.searches.plan import Plan, Status, checkpoint_for
@@ -108,9 +107,7 @@ def _finds_among(product: Product, fleets: Ints | None, progress: Progress) -> l
     patterns = fleet_cells(fleets)
     finds: list[Collision] = []
     for cells, ash in zip(patterns, workbench.runner.settle(patterns, progress, is_exact=False), strict=True):
-        if not ash or ash.census != product.census or len(finds) == _MAX_FINDS:
-            continue
-        if not (cycle := ash.cycle) or apgcode_of(cycle, LIFE) != product.apgcode:
+        if len(finds) == _MAX_FINDS or not is_only(product, ash):
             continue
         [rle] = write_many(cells[None], LIFE)
         [exact] = workbench.runner.settle(cells[None], progress)

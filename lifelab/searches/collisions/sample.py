@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lifelab.core import LIFE, Ints, Progress
+from lifelab.analysis.objects.cycle import longer_side
+from lifelab.core import LIFE, Ints, Mask, Progress, Rect
 from lifelab.formats.codecs.rle import write_many
 from lifelab.searches.collisions import KERNELS
 from lifelab.searches.collisions.gliders import (
+    GLIDER_PERIOD,
     HEADING,
     cells_of,
     check_glider_count,
@@ -77,7 +79,7 @@ class SamplePlan(Plan[Sampled, Ints, list[Collision], Collisions]):
 def _collide(fleets: Ints, progress: Progress) -> list[Collision]:
     workbench = workbench_for(LIFE)
     if fleets.shape[1] > 2:
-        fleets = _with_all_taking_part(fleets, workbench.runner)
+        fleets = fleets[all_take_part(fleets, fleet_cells(fleets), workbench.runner)]
     if not len(fleets):
         return []
     cells = fleet_cells(fleets)
@@ -88,10 +90,11 @@ def _collide(fleets: Ints, progress: Progress) -> list[Collision]:
     ]
 
 
-def _with_all_taking_part(fleets: Ints, runner: CollisionRunner) -> Ints:
-    later = _GENERATIONS_TO_PASS * (3 + fleets.shape[1])
-    have_missed = runner.stand_clear(fleet_cells(fleets), np.full(fleets.shape[:2], later), cells_of(fleets, later))
-    return fleets[~have_missed.any(axis=1)]
+def all_take_part(fleets: Ints, patterns: Ints, runner: CollisionRunner, zone: Rect | None = None) -> Mask:
+    """For each fleet, whether none of its gliders flies on. `patterns` may also have a target, within that zone."""
+    later = _GENERATIONS_TO_PASS * (3 + fleets.shape[1]) + GLIDER_PERIOD * longer_side(zone)
+    have_missed = runner.stand_clear(patterns, np.full(fleets.shape[:2], later), cells_of(fleets, later))
+    return np.asarray(~have_missed.any(axis=1))
 
 
 def _approach_of(fleet: Ints) -> str:

@@ -19,8 +19,13 @@ _USUAL_GLIDERS = 2
 # The few collisions of two gliders need no search.
 _USUAL_GLIDERS_FOR_PRODUCT = 3
 
-_GLIDERS = Number("Gliders", f"2 lists every collision; 3 to {MAX_GLIDERS} gives a sample.", range(3, MAX_GLIDERS + 1))
-_TARGET = OnePattern("Target", "Sweep one glider against this.", suggestion="block")
+_GLIDERS = Number(
+    "Gliders",
+    f"2 lists every collision, and so does 1 with a target. More, up to {MAX_GLIDERS}, give a sample.",
+    range(2, MAX_GLIDERS + 1),
+    suggestion=3,
+)
+_TARGET = OnePattern("Target", "Send the gliders at this.", suggestion="block")
 _COUNT = Number("Sample", "The size of a sample.", range(1, MAX_SAMPLE + 1), is_strict=True)
 _SEED = Text("Seed", "The same seed gives the same sample.")
 _MAKE = OnePattern("Product", "Search for collisions that make just this.", suggestion="paperclip")
@@ -36,7 +41,7 @@ def _name_of(pattern: Pattern | str) -> str:
 
 @dataclass(frozen=True)
 class Collide(Search["Collisions"]):
-    """Collide gliders with each other or, one at a time, with a target; or find collisions that make a thing."""
+    """Collide gliders with each other or with a target; or find collisions that make a thing."""
 
     name = "collisions"
     title = "Collisions"
@@ -63,6 +68,22 @@ class Collide(Search["Collisions"]):
         Mode("More gliders, sampled", ("gliders", "count", "seed")),
         Mode("Search for a product", ("make", "gliders", "tries", "seed")),
         Mode("Search for the selection", ("gliders", "tries", "seed"), selection_as="make", selection_noun="product"),
+        Mode(
+            "Gliders and selection",
+            ("gliders", "count", "seed"),
+            selection_as="target",
+            selection_noun="target",
+            name="salvo",
+            menu_title="Send Several Gliders at the Selection",
+        ),
+        Mode("Gliders and object", ("target", "gliders", "count", "seed")),
+        Mode(
+            "Turn the selection into a product",
+            ("make", "gliders", "tries", "seed"),
+            selection_as="target",
+            selection_noun="target",
+        ),
+        Mode("Turn an object into a product", ("target", "make", "gliders", "tries", "seed")),
     )
 
     gliders: Annotated[int | None, _GLIDERS] = None
@@ -75,35 +96,43 @@ class Collide(Search["Collisions"]):
     product: Annotated[str, _PRODUCT] = ""
 
     def __post_init__(self) -> None:
-        if self.target is not None and self.gliders not in (None, 1):
-            raise UsageError("a target is met by one glider")
         if self.target is None and self.gliders == 1:
             raise UsageError("one glider needs a target")
-        if self.make is not None and self.target is not None:
-            raise UsageError("a search for what to make has no target")
+
+    @property
+    def _glider_count(self) -> int:
+        if self.gliders is not None:
+            return self.gliders
+        if self.target is None:
+            return _USUAL_GLIDERS if self.make is None else _USUAL_GLIDERS_FOR_PRODUCT
+        return 1 if self.make is None else _USUAL_GLIDERS
 
     @property
     def subject(self) -> str:
-        if self.make is not None:
-            return f"making {_name_of(self.make)}"
-        if self.target is not None:
-            return f"a glider and {_name_of(self.target)}"
-        return counted(self.gliders or _USUAL_GLIDERS, "glider")
+        gliders = "a glider" if self._glider_count == 1 else counted(self._glider_count, "glider")
+        if self.make is None:
+            return gliders if self.target is None else f"{gliders} and {_name_of(self.target)}"
+        making = f"making {_name_of(self.make)}"
+        return making if self.target is None else f"{making} from {_name_of(self.target)}"
 
     def plan(self, progress: Progress) -> "Plan[Any, Any, Any, Collisions]":
         # The shards themselves are made with kernels.
         prepare_kernels(progress, *KERNELS)
         from lifelab.searches.collisions.recipe_search import RecipePlan
+        from lifelab.searches.collisions.salvo import SalvoPlan, Wanted
         from lifelab.searches.collisions.sample import SamplePlan
         from lifelab.searches.collisions.sweep import SweepPlan
 
-        if self.make is not None:
-            gliders = _USUAL_GLIDERS_FOR_PRODUCT if self.gliders is None else self.gliders
+        gliders = self._glider_count
+        if self.target is None and self.make is None:
+            return SamplePlan(gliders, self.count, self.seed, progress)
+        if self.target is None:
+            assert self.make is not None
             return RecipePlan(pattern_of(self.make), gliders, self.tries, self.seed, progress)
-        if self.target is not None:
+        if self.make is None and gliders == 1:
             return SweepPlan(pattern_of(self.target), progress)
-        gliders = _USUAL_GLIDERS if self.gliders is None else self.gliders
-        return SamplePlan(gliders, self.count, self.seed, progress)
+        wanted = None if self.make is None else Wanted(pattern_of(self.make), self.tries)
+        return SalvoPlan(pattern_of(self.target), gliders, self.count, wanted, self.seed, progress)
 
     def rows(self, outcome: "Collisions") -> "list[Row]":
         return outcome.rows(self.product)

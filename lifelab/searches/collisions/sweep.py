@@ -128,13 +128,11 @@ def _collide(alone: Alone, volley: Volley, progress: Progress) -> list[Collision
         approach = f"lane {course.lane}{phase_words}, heading {course.heading}"
         rle = write_text(volley.target.with_cells(QuadTree.from_cells(cells)))
         collision = replace(workbench.described(rle, approach, ash, progress), course=course)
-        collisions.append(_with_outcome(collision, ash, volley.target, alone, progress))
+        collisions.append(with_outcome(collision, ash, volley.target, alone, progress))
     return collisions
 
 
-def _with_outcome(
-    collision: Collision, ash: Ash | None, target: Pattern, alone: Alone, progress: Progress
-) -> Collision:
+def with_outcome(collision: Collision, ash: Ash | None, target: Pattern, alone: Alone, progress: Progress) -> Collision:
     """The collision with what became of the target."""
     if collision.census == {}:
         remark = "; the target also dies alone" if alone.dies else ""

@@ -10,6 +10,7 @@ from lifelab.analysis.objects.cycle import box_of
 from lifelab.analysis.objects.symmetry import canonical_keys
 from lifelab.core import Grid, Ints, Mask, Pattern, PatternError, Progress, QuadTree, Rect
 from lifelab.engines.stepping import ONE_OF_MANY, phases_of
+from lifelab.searches.collisions.aiming import Aim
 from lifelab.searches.collisions.gliders import AGE, GLIDER_PERIOD, HEADING, arrivals, cells_of
 
 MAX_TARGET_SIDE_CELLS = 400
@@ -61,6 +62,10 @@ class Target:
     def at(self, generation: int) -> Pattern:
         self._generations += islice(self._future, max(0, generation + 1 - len(self._generations)))
         return self._generations[generation]
+
+    @property
+    def aim(self) -> Aim:
+        return Aim(self.at(0).cells, self._zone, self.period, self._move)
 
     def _find_zone(self) -> Rect:
         """The box that holds all its phases as it moves along, with a margin."""
