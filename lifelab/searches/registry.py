@@ -21,6 +21,7 @@ _SEARCHES = {
     "catalysts": "catalysts.task:Catalysts",
     "ships": "ships.task:Ships",
     "solve periodic": "sat.tasks:Periodic",
+    "solve cleanup": "syntheses.workbench.cleanup.task:Cleanup",
 }
 # What a command is for that has several searches under it.
 GROUPS = {"solve": "Search for the cells that do what you want."}

@@ -143,7 +143,7 @@ def test_it_offers_the_design_tasks_that_fit(app):
     assert "How Do I Make This?" not in for_drawing
     assert "Find a Spaceship" not in for_drawing + for_still_life
     app.open(glider).key("Ctrl+A")
-    assert tasks_offered(app)[:3] == ["Find a Parent", "Find Catalysts", "How Do I Make This?"]
+    assert tasks_offered(app)[:4] == ["Find a Parent", "Find Catalysts", "Clean Up All Else", "How Do I Make This?"]
     app.take("block")
     assert tasks_offered(app) == ["How Do I Make This?", "Catalogue Entries That Contain This"]
 

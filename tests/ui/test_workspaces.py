@@ -163,9 +163,9 @@ def test_the_cards_that_fit_come_first(app):
     app.open(HOOK)
     assert fitting()[0] == "complete"
     app.open(lifelab.load("block"))
-    assert fitting() == ["weld", "parent"]
+    assert fitting() == ["weld", "parent", "cleanup"]
     app.open(lifelab.load("glider"))
-    assert fitting() == ["parent", "catalysts"]
+    assert fitting() == ["parent", "catalysts", "cleanup"]
 
 
 def test_a_menu_item_for_the_board_works_from_the_catalogue_and_its_key_does_not(app):

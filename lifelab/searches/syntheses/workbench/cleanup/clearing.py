@@ -1,0 +1,59 @@
+"""A whole clean-up: first the ships that leave, and then the objects that stand."""
+
+import math
+
+from lifelab.analysis.objects.cycle import Cycle
+from lifelab.core import LIFE, Progress
+from lifelab.searches.collisions.aiming import random_salvos
+from lifelab.searches.collisions.workbench import workbench_for
+from lifelab.searches.syntheses.workbench.cleanup.shots import Shot, aim_at, has_ships, mess_of, shots_to_clear
+from lifelab.searches.syntheses.workbench.cleanup.timing import Timetable
+from lifelab.searches.syntheses.workbench.scene import Scene, is_part_of
+
+# Of the shots that stop a ship, this many are tried. The best may come from a side on which something is in the way.
+_MAX_SHOTS_AT_SHIP = 12
+
+
+def without_ships(timetable: Timetable, kept: Scene, progress: Progress) -> Timetable | None:
+    """With a glider that stops each ship which is not kept; None if one cannot be stopped."""
+    for ship in timetable.scene.ships:
+        if any(is_part_of(own, ship) for own in kept.ships):
+            continue
+        tries = (timetable.with_shot_at_ship(ship, shot, progress) for shot in _shots_at(ship, progress))
+        stopped = next((each for each in tries if each), None)
+        if not stopped:
+            return None
+        timetable = stopped
+    return timetable
+
+
+def _shots_at(ship: Cycle, progress: Progress) -> list[Shot]:
+    """Single gliders that leave nothing that moves, and as little else as can be."""
+    aim = aim_at(ship)
+    salvos = next(random_salvos(aim, 1, "", progress))
+    ashes = workbench_for(LIFE).runner.settle(aim.with_salvos(salvos), progress, is_exact=False)
+    hits = [(gliders, ash) for gliders, ash in zip(salvos, ashes, strict=True) if ash and not has_ships(ash)]
+    hits.sort(key=lambda hit: mess_of(hit[1]))
+    scenes = ((gliders, Scene.of(ash), ash.end) for gliders, ash in hits[:_MAX_SHOTS_AT_SHIP])
+    return [Shot(gliders, scene.standing, end) for gliders, scene, end in scenes if scene]
+
+
+def without_objects(timetable: Timetable, kept: Scene, width: int, progress: Progress) -> Timetable | None:
+    """With gliders that remove all that stands and is not kept; None if none are found. `width` is the beam's."""
+    shots = shots_to_clear(timetable.scene.standing, kept.standing, width, progress)
+    if shots is None:
+        return None
+    # A shot must keep its phase toward what it meets, and leave what the later ones meet in theirs.
+    period = math.lcm(timetable.scene.standing.period, *(shot.leaves.period for shot in shots))
+    for shot in shots:
+        if not (timed := timetable.with_shot(shot, period, progress)):
+            return None
+        timetable = timed
+    return timetable
+
+
+def cleaned_up(timetable: Timetable, kept: Scene, width: int, progress: Progress) -> Timetable | None:
+    """With gliders that leave exactly what is kept; None if none are found."""
+    stopped = without_ships(timetable, kept, progress)
+    cleared = stopped and without_objects(stopped, kept, width, progress)
+    return cleared if cleared and kept.holds(cleared.scene) else None
