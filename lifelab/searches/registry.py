@@ -22,6 +22,7 @@ _SEARCHES = {
     "ships": "ships.task:Ships",
     "solve periodic": "sat.tasks:Periodic",
     "solve cleanup": "syntheses.workbench.cleanup.task:Cleanup",
+    "solve soup": "syntheses.workbench.from_soup.task:SoupRecipe",
 }
 # What a command is for that has several searches under it.
 GROUPS = {"solve": "Search for the cells that do what you want."}

@@ -37,6 +37,8 @@ class Page(Enum):
     TABLE = auto()
     # In Discover, with a plot and the soups that made each object.
     CENSUS = auto()
+    # In Discover, with the strip of a recipe's steps.
+    RECIPE = auto()
     # In Design, and on the board.
     ANSWER = auto()
 

@@ -104,10 +104,22 @@ def oscillators():
     return [lifelab.solve("periodic", period=period, size="4x4", seconds=600).status for period in (2, 3)]
 
 
+def ingredients():
+    from lifelab.searches.syntheses.workbench.from_soup.ancestry import Piece
+    from lifelab.searches.syntheses.workbench.from_soup.index import block
+    from lifelab.searches.syntheses.workbench.from_soup.ingredients import Ingredient
+    from lifelab.searches.syntheses.workbench.from_soup.window import Goal
+
+    # In a corner of the window, three cells turn into a block.
+    goal = Goal(lifelab.parse("2o$2o!").cells + 62, 3)
+    outline = Ingredient(Piece(goal.cells[1:], 0), [], goal).outline
+    return block(0).closest(*outline, count=20).fleets.tolist()
+
+
 def results():
     works = [
         tiles, growing_tiles, hashlife, hashlife_out_of_memory, many_states, lists_of_transitions,
-        soups, collisions, still_lifes, catalysts, ships, oscillators,
+        soups, collisions, still_lifes, catalysts, ships, oscillators, ingredients,
     ]  # fmt: skip
     return {work.__name__: work() for work in works}
 

@@ -26,6 +26,7 @@ from lifelab.editor.commands.ghost import GhostCommands
 from lifelab.editor.commands.view import ViewCommands
 from lifelab.editor.history.document import Description, Document
 from lifelab.editor.history.events import Replay
+from lifelab.editor.notices import Choices
 from lifelab.editor.runtime.events import Event
 from lifelab.editor.runtime.playback import Playback
 from lifelab.editor.runtime.workers import Job
@@ -351,8 +352,11 @@ class CatalogueCommands:
 
         self.open_origin(trace)
 
-    def open_origin(self, trace: Callable[[Progress], tuple[Origin, Pattern]]) -> None:
-        """Open an origin's start in a tab and run it to the place, so that the timeline holds the whole way."""
+    def open_origin(self, trace: Callable[[Progress], tuple[Origin, Pattern]], choices: Choices | None = None) -> None:
+        """Open an origin's start in a tab and run it to the place, so that the timeline holds the whole way.
+
+        The notice that tells of it offers the `choices`.
+        """
         editor = self._editor
         options = self._editor.engine_options
 
@@ -376,7 +380,7 @@ class CatalogueCommands:
             if origin.start:
                 reset = editor.key_names.phrase("reset", ", or press {},")
                 message += f" Drag the plot{reset} to replay it."
-            editor.notices.tell(message)
+            editor.notices.tell(message, choices)
 
         editor.notices.watch("Looking for the place…", self._worker.submit(load, show))
 

@@ -206,7 +206,7 @@ def _listed_stop(stopped: StoppedSearch) -> ListedSearch:
 def _loaded(stopped: StoppedSearch) -> tuple[Search[Any], Pattern | None]:
     """The search and, for a design task, the board that it was started on."""
     search = stopped.load()
-    if not isinstance(search, Task):
+    if not isinstance(search, Task) or not search.works_on_board:
         return search, None
     board = search.pattern
     if search.surroundings:

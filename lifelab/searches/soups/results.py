@@ -96,7 +96,7 @@ class SoupResults:
         """The keys and values that `lifelab search --json` prints."""
         series, census = self.soups, self.census
         counts = ranked(census.counts)
-        standings = standings_of(list(filter(_spells_cells, counts)), series.rule, self.own_names)
+        standings = standings_of(list(filter(spells_cells, counts)), series.rule, self.own_names)
         return {
             "soups": census.soups,
             "seed": series.seed,
@@ -136,13 +136,13 @@ class SoupResults:
         is_first_find = code not in self.familiar
         if self.soups.is_standard and (one_in := rarity_of(code, self.soups.rule)):
             return ObjectCount(code, count, total / one_in, one_in, is_first_find)
-        if self.soups.is_standard and _spells_cells(code):
+        if self.soups.is_standard and spells_cells(code):
             # What Catagolue's table lacks is rarer than all that it has.
             return ObjectCount(code, count, None, math.inf, is_first_find)
         return ObjectCount(code, count, None, total / count, is_first_find)
 
     def rare_rows(self) -> list[Row]:
-        rare = [each for each in self.object_counts() if each.one_in >= RARE_ONE_IN and _spells_cells(each.apgcode)]
+        rare = [each for each in self.object_counts() if each.one_in >= RARE_ONE_IN and spells_cells(each.apgcode)]
         return self._rows(rare)
 
     def rows(self, wanted: str = "") -> list[Row]:
@@ -157,7 +157,7 @@ class SoupResults:
         return self._rows(counts)
 
     def _rows(self, counts: list[ObjectCount]) -> list[Row]:
-        codes = [each.apgcode for each in counts if _spells_cells(each.apgcode)]
+        codes = [each.apgcode for each in counts if spells_cells(each.apgcode)]
         standings = standings_of(codes, self.soups.rule, self.own_names)
         return [self._row(each, standings.get(each.apgcode)) for each in counts]
 
@@ -171,7 +171,7 @@ class SoupResults:
             remarks.append(label)
         if each.one_in >= RARE_ONE_IN:
             remarks.append("Rare")
-        remarks.append(_kind_in_words(code, series.rule) if _spells_cells(code) else code)
+        remarks.append(_kind_in_words(code, series.rule) if spells_cells(code) else code)
         record: dict[str, object] = {
             "apgcode": code,
             "name": name,
@@ -183,12 +183,12 @@ class SoupResults:
             "samples": [series.seed_of(number) for number in numbers],
         }
         return Row(
-            key=(code, series.rule) if _spells_cells(code) else (code, series),
+            key=(code, series.rule) if spells_cells(code) else (code, series),
             title=name or next((title for start, title in _TITLES.items() if code.startswith(start)), code),
             subtitle=" · ".join(remarks),
             figures=(f"{each.occurrences:,}", _rounded(each.expected)),
             record=record,
-            load=partial(object_of, code, series.rule) if _spells_cells(code) else partial(series.pattern, numbers[0]),
+            load=partial(object_of, code, series.rule) if spells_cells(code) else partial(series.pattern, numbers[0]),
             trace_origin=partial(origin_in, series, numbers[0], code),
             apgcode=code,
             samples=tuple(numbers),
@@ -248,7 +248,7 @@ class SoupCensus(ShownInNotebook):
         return ResultList(self.objects)._repr_html_()
 
 
-def _spells_cells(code: str) -> bool:
+def spells_cells(code: str) -> bool:
     return code.startswith("x")
 
 

@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QCheckBox
 
 from lifelab.catalogue.entry import Origin
 from lifelab.core import LIFE, AnyArray, Grid, PatternError, Rule
+from lifelab.editor.commands.searches import SearchRequest
+from lifelab.editor.notices import Choices
 from lifelab.editor.search_run import SearchRun
 from lifelab.searches.results import Row
 from lifelab.searches.soups.generator import Soups, fresh_seed
 from lifelab.searches.soups.origin import origin_in
-from lifelab.searches.soups.results import ORDERS, SoupResults
+from lifelab.searches.soups.results import ORDERS, SoupResults, spells_cells
 from lifelab.ui.appearance import TIGHT
 from lifelab.ui.context import Context
 from lifelab.ui.controls import STRETCH, choice_box, column, described, row
@@ -55,7 +57,8 @@ class CensusPage(SearchPage[SoupResults]):
         self.sample = choice_box("Sample soup", ())
         self.soup = self.row_button("Its soup", "Open a soup that makes it", self._open_soup)
         self.where = self.row_button("Its birth", "Show the place and generation at which it appears", self._show_birth)
-        self.uses.addLayout(row(self.soup, self.where, self.sample, spacing=TIGHT))
+        self.recipe = self.row_button("Its recipe", "Get gliders that make it as its soups do", self._make_recipe)
+        self.uses.addLayout(row(self.soup, self.where, self.recipe, self.sample, spacing=TIGHT))
         self.lay_out_round(column(self.form, self.keeps_rare), column(self.plot, row(self.order, STRETCH, self.export)))
         self.show_options(False)
 
@@ -116,6 +119,7 @@ class CensusPage(SearchPage[SoupResults]):
             for number in samples:
                 self.sample.addItem(f"No. {number:,}", number)
         self.sample.setEnabled(bool(samples))
+        self.recipe.setEnabled(self._recipe_request(self.table.chosen) is not None)
 
     @property
     def _series(self) -> Soups:
@@ -131,9 +135,25 @@ class CensusPage(SearchPage[SoupResults]):
     def _show_birth(self, chosen: Row) -> None:
         series = self._series
         number = self.sample.currentData()
+        choices: Choices = {}
+        if request := self._recipe_request(chosen):
+            choices = {"Make it from gliders": partial(self._workspace.searches.requested.emit, request)}
         self._workspace.catalogue.open_origin(
-            lambda progress: (origin_in(series, number, chosen.apgcode, progress), series.pattern(number))
+            lambda progress: (origin_in(series, number, chosen.apgcode, progress), series.pattern(number)), choices
         )
+
+    def _recipe_request(self, chosen: Row | None) -> SearchRequest | None:
+        """The search for a recipe in all its sample soups; None unless it is an object of Life that repeats."""
+        if not (chosen and self.run.table and self._series.rule.is_life and spells_cells(chosen.apgcode)):
+            return None
+        series = self._series
+        numbers = ", ".join(map(str, chosen.samples))
+        values = {"make": chosen.apgcode, "seed": series.seed, "numbers": numbers, "symmetry": series.symmetry}
+        return SearchRequest("soup_recipe", values)
+
+    def _make_recipe(self, chosen: Row) -> None:
+        if request := self._recipe_request(chosen):
+            self._workspace.searches.requested.emit(request)
 
 
 def _plotted_counts(results: SoupResults) -> AnyArray:

@@ -9,8 +9,9 @@ from lifelab.searches.specification import Page
 from lifelab.ui.context import Context
 from lifelab.ui.lab.census_page import CensusPage
 from lifelab.ui.lab.page import LazyPages, SearchPage
+from lifelab.ui.lab.recipe_page import RecipePage
 
-_PAGES: dict[Page, type[SearchPage[Any]]] = {Page.TABLE: SearchPage, Page.CENSUS: CensusPage}
+_PAGES: dict[Page, type[SearchPage[Any]]] = {Page.TABLE: SearchPage, Page.CENSUS: CensusPage, Page.RECIPE: RecipePage}
 _LEAST_WIDTH_PIXELS = 320
 
 
