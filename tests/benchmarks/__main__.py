@@ -23,7 +23,18 @@ SECTIONS = (
     "agreement",
 )
 # These take from minutes to an hour, and run only when named.
-LONG_SECTIONS = ("collection", "verdicts", "census", "walk", "endurance", "records", "packs", "recipes", "pack_guns")
+LONG_SECTIONS = (
+    "collection",
+    "verdicts",
+    "census",
+    "walk",
+    "endurance",
+    "records",
+    "packs",
+    "recipes",
+    "pack_guns",
+    "workbench",
+)
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - {*SECTIONS, *LONG_SECTIONS}:
