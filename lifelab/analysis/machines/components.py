@@ -134,7 +134,7 @@ def _library_component(known: KnownPattern, facts: ComponentFacts) -> Component:
     return Component(
         name=known.name,
         rule=LIFE,
-        scaffold=_cycle_of(cells[np.lexsort(cells.T)], facts.period),
+        scaffold=cycle_of(cells, facts.period),
         signal_cells=cells_of_body(facts.signal_cells),
         known=known,
         needs_signal=facts.shares_scaffold or len(cells) < _MIN_CELLS,
@@ -143,8 +143,9 @@ def _library_component(known: KnownPattern, facts: ComponentFacts) -> Component:
     )
 
 
-def _cycle_of(cells: Ints, period: int) -> Cycle:
-    phases = [cells]
+def cycle_of(cells: Ints, period: int) -> Cycle:
+    """The cycle of a scaffold of Life, whose first phase has those cells."""
+    phases = [cells[np.lexsort(cells.T)]]
     if period > 1:
         arena = arena_round(box_of(cells), LIFE)
         bits = arena.bits_of(cells)

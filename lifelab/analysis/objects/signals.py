@@ -17,7 +17,7 @@ from lifelab.analysis.objects.cycle import Cycle, distinct
 from lifelab.analysis.objects.shape import shape_of
 from lifelab.analysis.objects.symmetry import form_of, forms_of_groups
 from lifelab.analysis.objects.trace import USUAL_GROWTH_CELLS, Trace
-from lifelab.core import LIFE, TURNS, Cell, Grid, Ints, Mask, Orientation, Rule
+from lifelab.core import IDENTITY, LIFE, TURNS, Cell, Grid, Ints, Mask, Orientation, Rule
 from lifelab.core.cells.orientation import ORIENTATIONS
 
 GLIDER = "Glider"
@@ -201,6 +201,12 @@ def ship_kind(cycle: Cycle, apgcode: str, rule: Rule) -> SignalKind:
 def common_kinds(rule: Rule) -> tuple[SignalKind, ...]:
     """Those of the four smallest ships that fly under the rule; and in Life, the active objects."""
     return _common_kinds(rule.plain.on(Grid()))
+
+
+def glider_of(rule: Rule) -> Signal | None:
+    """A glider at (0, 0), if it flies under the rule."""
+    kinds = (kind for kind in common_kinds(rule) if kind.apgcode == GLIDER_CODE)
+    return next((Signal(kind, IDENTITY, 0, 0, 0) for kind in kinds), None)
 
 
 @cache

@@ -39,7 +39,7 @@ class Spacing(NamedTuple):
 def spacing_of(passages: Sequence[Passage], rule: Rule, budget: Budget) -> Spacing:
     """The spacing of the signals of a round. Only multiples of the scaffold's period count."""
     period = passages[0].scaffold.period
-    repeat_time = period * math.ceil(_shortest_gap_in_flight(passages[0].inputs[0], rule, budget) / period)
+    repeat_time = period * math.ceil(shortest_gap_in_flight(passages[0].inputs[0], rule, budget) / period)
     blocked: set[int] = set()
     for first, second in zip(passages, [*passages[1:], passages[0]], strict=True):
         pair = _TwoSignals(first, second, rule, budget)
@@ -59,7 +59,7 @@ def spacing_of(passages: Sequence[Passage], rule: Rule, budget: Budget) -> Spaci
     return Spacing(repeat_time, _ranges(sorted(gap for gap in blocked if gap > repeat_time), period))
 
 
-def _shortest_gap_in_flight(signal: Signal, rule: Rule, budget: Budget) -> int:
+def shortest_gap_in_flight(signal: Signal, rule: Rule, budget: Budget) -> int:
     """How closely one ship can follow another. Closer ones may destroy each other, which would pass for being eaten."""
     if not signal.is_ship:
         return 1
