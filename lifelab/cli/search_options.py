@@ -30,10 +30,12 @@ def _options_of(kind: type[Search[Any]]) -> Iterator[tuple[str, Any, Any]]:
     fields = inspect.signature(kind).parameters
     for name, parameter in kind.parameters().items():
         if isinstance(parameter, kinds.BoardPattern):
-            metavar = "[PATTERN]" if parameter.is_optional else "PATTERN"
+            metavar = f"[{parameter.metavar}]" if parameter.is_optional else parameter.metavar
             argument = typer.Argument(metavar=metavar, help=parameter.help, show_default=False)
             yield name, Annotated[str, argument], None if parameter.is_optional else _REQUIRED
             yield "pick", Pick, None
+        elif isinstance(parameter, kinds.TargetPattern):
+            yield name, Annotated[str, typer.Argument(metavar=parameter.metavar, help=parameter.help)], _REQUIRED
         elif isinstance(parameter, kinds.SeveralPatterns):
             yield name, Annotated[list[str], typer.Option(f"--{name}", metavar="NAME...", help=parameter.help)], None
             yield FURTHER_NAMES, Annotated[list[str], typer.Argument(hidden=True, metavar="")], None
@@ -63,10 +65,11 @@ def _annotation_for(flag: str, parameter: kinds.Parameter) -> Any:
             most = parameter.span[-1] if parameter.is_strict else None
             return Annotated[int, typer.Option(flag, metavar="N", help=help, min=least, max=most)]
         case kinds.Count():
-            return Annotated[int, typer.Option(flag, metavar="N", help=help, parser=count)]
+            flags = filter(None, [parameter.short_option, flag])
+            return Annotated[int, typer.Option(*flags, metavar="N", help=help, parser=count)]
         case kinds.Duration():
             return Annotated[float, typer.Option(flag, metavar=parameter.metavar, help=help)]
         case kinds.OnePattern():
-            return Annotated[str, typer.Option(flag, metavar="PATTERN", help=help)]
+            return Annotated[str, typer.Option(flag, metavar=parameter.metavar, help=help)]
         case _:
             return Annotated[str, typer.Option(flag, metavar=parameter.metavar, help=help)]

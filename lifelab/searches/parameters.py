@@ -3,7 +3,7 @@
 import operator
 import os
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum, auto
 from numbers import Real
 from typing import Annotated, Any
@@ -36,6 +36,8 @@ class Parameter:
     # What a form shows at first, where that is not the field's default.
     suggestion: Any = None
     in_form: InForm = InForm.ALWAYS
+    # A command's short option for it, such as -g.
+    short_option: str = ""
 
     def checked(self, name: str, value: Any, read: PatternReader) -> Any:
         """The field's value for an argument; TypeError or ValueError if that will not do."""
@@ -118,6 +120,9 @@ class Number(Parameter):
 class Count(Parameter):
     """A whole number of any size, which may be written like 1e6."""
 
+    # What a form shows while the field is empty. With one, the number may be left out.
+    placeholder: str = ""
+
     def checked(self, name: str, value: Any, read: PatternReader) -> int:
         if isinstance(value, float) and value.is_integer():
             value = int(value)
@@ -139,6 +144,8 @@ class Duration(Parameter):
 class OnePattern(Parameter):
     """A PATTERN. A form gives its name, which the search reads with `pattern_of`."""
 
+    metavar: str = field(default="PATTERN", kw_only=True)
+
     def checked(self, name: str, value: Any, read: PatternReader) -> Pattern:
         return read(value)
 
@@ -148,6 +155,11 @@ class BoardPattern(OnePattern):
     """The pattern that a search works on: a command's argument, and in the window the selection or the board."""
 
     is_optional: bool = False
+
+
+@dataclass(frozen=True)
+class TargetPattern(OnePattern):
+    """The signal that a search is to make: a command's second argument, and in the window the pinned target."""
 
 
 @dataclass(frozen=True)

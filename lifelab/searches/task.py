@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import TYPE_CHECKING, Annotated, ClassVar, Self
 
-from lifelab.core import Area, Pattern, PatternError, Progress, QuadTree, Rule, Surface, counted
+from lifelab.core import Area, Pattern, PatternError, Progress, QuadTree, Rect, Rule, Surface, counted
 from lifelab.core.cells.board import BOUNDARY, MARKED_DEAD
 from lifelab.engines.warmup import prepare_kernels
 from lifelab.formats.codecs.rle import rle_body
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from lifelab.searches.results import Report
 
 EMPTY = Pattern()
+# The `kernels` of a task that runs many patterns in the usual engine.
+ENGINE_KERNELS = ("lifelab.engines.kernels.tile_kernels",)
 _PATTERN = BoardPattern("Pattern", "A file, - for standard input, a library name or an apgcode.", in_form=InForm.NEVER)
 _RULE = RuleText("Rule", "Search under this rule.", metavar="R", in_form=InForm.NEVER)
 # Answers keep clear of the cells this near the selection. No margin or box reaches further.
@@ -34,6 +36,8 @@ class Task(Search["Answer"]):
     outputs = Output.PATTERN | Output.CATALOGUE
     # The attributes of its answer that its command prints besides the usual ones.
     extra_keys: ClassVar[tuple[str, ...]] = ()
+    # Whether its answers are made of components, which the window then labels.
+    builds_from_parts: ClassVar[bool] = False
 
     pattern: Annotated[Pattern, _PATTERN] = EMPTY
     _: KW_ONLY
@@ -70,6 +74,11 @@ class Task(Search["Answer"]):
     def has_place(self) -> bool:
         """Whether its answers belong where its pattern is. If not, they are new things to be put anywhere."""
         return bool(self.pattern.alive)
+
+    @property
+    def focus(self) -> Rect | None:
+        """What should be in view together with the cells that an answer adds."""
+        return None
 
     def given_board(self, board: BoardInput) -> Self:
         if not board.area:

@@ -24,7 +24,7 @@ def _field_for(parameter: kinds.Parameter) -> Field:
         case kinds.Number(span=span):
             return described(spin_box(span[0], span[0], span[-1]), parameter.label, parameter.help)
     line = described(QLineEdit(), parameter.label, parameter.help)
-    if isinstance(parameter, kinds.Text):
+    if isinstance(parameter, kinds.Text | kinds.Count):
         line.setPlaceholderText(parameter.placeholder)
     return line
 
@@ -51,7 +51,8 @@ def _value_of(field: Field, parameter: kinds.Parameter) -> object:
         return field.value()
     text = field.text()
     if isinstance(parameter, kinds.Count):
-        return parse_count(text)
+        is_left_out = parameter.placeholder and not text.strip()
+        return None if is_left_out else parse_count(text)
     if isinstance(parameter, kinds.SeveralPatterns):
         return parameter.names_in(text)
     # The window has no standard input for "-" to read.
