@@ -54,7 +54,7 @@ class Workspace(EditorState):
         self.circuits = CircuitCommands(self)
         self.ghost = GhostCommands(self, self.edit, self.view, self.circuits)
         self.target = TargetCommands(self, self.ghost)
-        self.design = DesignCommands(self, self.ghost)
+        self.design = DesignCommands(self, self.ghost, self.view)
         self.input = PointerInput(self, self.ghost)
         self.files = FileCommands(self, self.ghost, self.photos, self.view)
         self.exports = ExportCommands(self, self.files)

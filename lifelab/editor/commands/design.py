@@ -5,8 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from lifelab.core import Pattern, QuadTree, counted
+from lifelab.core import Pattern, QuadTree, Rect, counted
 from lifelab.editor.commands.ghost import GhostCommands
+from lifelab.editor.commands.view import ViewCommands
 from lifelab.editor.keys import KeyNames
 from lifelab.editor.proposal import Proposal
 from lifelab.editor.state import EditorState
@@ -18,9 +19,10 @@ from lifelab.searches.task import Task
 
 
 class DesignCommands:
-    def __init__(self, editor: EditorState, ghost: GhostCommands) -> None:
+    def __init__(self, editor: EditorState, ghost: GhostCommands, view: ViewCommands) -> None:
         self._editor = editor
         self._ghost = ghost
+        self._view = view
         self._worker = editor.new_worker()
         self._suggester = editor.new_worker()
         # The board for which the proposal holds, and what shows the next of its group.
@@ -63,15 +65,24 @@ class DesignCommands:
         present = self._present()
 
         def show(found: Proposal | Pattern) -> None:
+            if task.builds_from_parts and not self._editor.settings.labels:
+                self._view.set("labels", True)
             if isinstance(found, Pattern):
                 self._ghost.take(found, takes_focus=False)
                 self._in_hand = self._ghost.ghost.source if self._ghost.ghost else None
             elif present == self._present():
                 self._show(found)
+                self._make_room(Rect.around([found.added.bounds, task.focus]))
                 if len(group) > 1:
                     self._next = partial(self.propose, task, group, (position + 1) % len(group))
 
         self._worker.replace(lambda _: _proposal_or_pattern(task, group, position, board, keys), show)
+
+    def _make_room(self, area: Rect | None) -> None:
+        """Zoom out if an answer reaches beyond the view."""
+        tab = self._editor.tab
+        if area and tab.camera.whole_cells.overlap(area) != area:
+            self._view.bring_into_view(area)
 
     def blame(self, task: Task, answer: Answer) -> None:
         """Point out the cells that conflict, if the task's cells are still there."""
