@@ -14,6 +14,9 @@ _SEARCHES = {
     "search": "soups.search:SoupSearch",
     "collide": "collisions.search:Collide",
     "enumerate": "still_lifes.search:StillLifeList",
+    "route": "routes.task:RouteTask",
+    "build oscillator": "building.tasks:BuildOscillator",
+    "build gun": "building.tasks:BuildGun",
     "solve complete": "sat.tasks:Complete",
     "solve weld": "stators.tasks:Weld",
     "solve stator": "stators.tasks:Stator",
@@ -25,7 +28,10 @@ _SEARCHES = {
     "solve soup": "syntheses.workbench.from_soup.task:SoupRecipe",
 }
 # What a command is for that has several searches under it.
-GROUPS = {"solve": "Search for the cells that do what you want."}
+GROUPS = {
+    "build": "Build a pattern of the period that you give.",
+    "solve": "Search for the cells that do what you want.",
+}
 COMMANDS = tuple(dict.fromkeys(words.split()[0] for words in _SEARCHES))
 
 

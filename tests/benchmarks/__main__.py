@@ -12,6 +12,7 @@ SECTIONS = (
     "files",
     "classifier",
     "circuits",
+    "routes",
     "design",
     "catalysts",
     "ships",
@@ -34,6 +35,7 @@ LONG_SECTIONS = (
     "recipes",
     "pack_guns",
     "workbench",
+    "building",
 )
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""Oscillators and glider guns of a given period."""

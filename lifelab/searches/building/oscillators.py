@@ -1,0 +1,56 @@
+"""Loops of reflectors, in which gliders follow each other at a given gap."""
+
+import math
+from collections.abc import Iterator
+from itertools import islice, product
+
+import numpy as np
+
+from lifelab.analysis.objects.signals import glider_of
+from lifelab.circuits.tracks.courses import CourseSearch, Span
+from lifelab.circuits.tracks.kit import Kit
+from lifelab.circuits.tracks.pieces import is_glider
+from lifelab.circuits.tracks.trial import Trial
+from lifelab.core import Pattern
+from lifelab.searches.building.built import BUILT, Built
+from lifelab.searches.building.loops import fill, has_period, least_phase, loop_sketch
+from lifelab.searches.deadline import Deadline
+from lifelab.searches.track_parts import keeps_up, track_parts
+
+_GLIDER_CELLS = 5
+# Eight gliders give a loop of Snarks any period. A short period needs more, for the loop to be long enough.
+_MAX_GLIDERS = 16
+# The limits of the search: its steps, the layouts drawn for each order of parts, and those of them that are run.
+_MAX_STEPS = 40_000
+_LAYOUTS_PER_COURSE = 600
+_TRIALS_PER_COURSE = 2
+
+
+def smallest_loop(period: int, trial: Trial, deadline: Deadline, max_cells: float = math.inf) -> Built | None:
+    """None if none is found with fewer than `max_cells`."""
+    return next(_loops(period, trial, deadline, max_cells), None)
+
+
+def _loops(period: int, trial: Trial, deadline: Deadline, max_cells: float) -> Iterator[Built]:
+    kit = Kit(part for part in track_parts(trial.rule, deadline) if keeps_up(part, period) and len(part.outputs) == 1)
+    glider = glider_of(trial.rule)
+    reflectors = [piece for piece in kit.pieces_after(glider) if is_glider(piece.output)] if glider else []
+    # A loop's mirror image is no other loop, so each part comes first in one orientation only.
+    firsts = {piece.part: piece for piece in reflectors}.values()
+    choices = list(product(firsts, range(1, _MAX_GLIDERS + 1)))
+    spans = [
+        Span(first.output, first.input.moved(0, 0, gliders * period), first.cost + gliders * _GLIDER_CELLS)
+        for first, gliders in choices
+    ]
+    random = np.random.default_rng(0)
+    for course in CourseSearch(kit, spans, is_timed=True).courses(_MAX_STEPS, deadline.budget()):
+        if course.cost >= max_cells:
+            return
+        first, gliders = choices[course.span]
+        layouts = loop_sketch([first, *course.reflectors], gliders * period).drawn(_LAYOUTS_PER_COURSE, random).clear()
+        for row in islice(np.argsort(layouts.areas, kind="stable"), _TRIALS_PER_COURSE):
+            track = layouts.track(row)
+            fill(track, period, gliders, trial)
+            cells = least_phase(trial.alive, period, trial)
+            if has_period(cells, period, trial):
+                yield Built(Pattern(cells, trial.rule), track.names, BUILT)

@@ -1,0 +1,130 @@
+"""From a request for a route to the answers that a user sees."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from lifelab.analysis.objects.signals import Signal
+from lifelab.analysis.words.names import in_sentence
+from lifelab.circuits.circuit import as_traced, can_trace, survey
+from lifelab.circuits.tracks.courses import MAX_REFLECTORS
+from lifelab.circuits.tracks.joints import Joints
+from lifelab.circuits.tracks.kit import Kit
+from lifelab.circuits.tracks.pieces import cells_of
+from lifelab.circuits.tracks.trial import Trial
+from lifelab.core import Area, Grid, Pattern, PatternError, QuadTree, counted
+from lifelab.formats.writer import write_text
+from lifelab.searches.answer import FOUND, NONE, UNKNOWN
+from lifelab.searches.deadline import Deadline
+from lifelab.searches.routes.chains import MAX_CONDUITS
+from lifelab.searches.routes.departure import departure_of
+from lifelab.searches.routes.order import Order
+from lifelab.searches.routes.router import Route, Router
+from lifelab.searches.routes.site import site_of
+from lifelab.searches.track_answers import TrackAnswer, TrackSolution, parts_in_words
+from lifelab.searches.track_parts import keeps_up, track_parts
+
+MAX_DISTANCE_CELLS = 1_000_000
+
+
+class RouteRequest(NamedTuple):
+    pattern: Pattern
+    selection: Area | None
+    goal: Pattern
+    # The generations from the board's own until the signal must stand at the goal; None for any.
+    wait: int | None
+    repeat_time: int | None
+    allows_periodic: bool
+
+
+def route_answers(request: RouteRequest, alternatives: int, deadline: Deadline) -> Iterator[TrackAnswer]:
+    order = _order_for(request, deadline)
+    router = Router(order)
+    solutions: list[TrackSolution] = []
+    for route in islice(router.routes(), alternatives):
+        solutions.append(_solution(route, request.pattern, order))
+        solutions.sort(key=lambda solution: solution.size)
+        best = solutions[0]
+        summary = f"A route of {best.title}: it arrives in generation {best.generation:,}"
+        if not best.parts:
+            summary = f"It needs no parts: it arrives in generation {best.generation:,}"
+        yield TrackAnswer(FOUND, f"{summary}, with a repeat time of {best.repeat_time:,}", tuple(solutions))
+    if not solutions:
+        yield _failure(request, order, router.is_impossible)
+
+
+def _order_for(request: RouteRequest, deadline: Deadline) -> Order:
+    pattern = request.pattern
+    departure = departure_of(pattern, request.selection, deadline.progress)
+    goal = _goal_in(request.goal.plain.with_rule(pattern.rule.plain), deadline)
+    start = departure.start.signal
+    if max(abs(goal.x - start.x), abs(goal.y - start.y)) > MAX_DISTANCE_CELLS:
+        raise PatternError(f"the goal is more than {MAX_DISTANCE_CELLS:,} cells from the signal")
+    trial = Trial(as_traced(pattern).rule, deadline.progress)
+    site = site_of(pattern, departure, trial, deadline)
+    if site.surroundings.fixed.touch(goal.cells()):
+        raise PatternError(f"the goal has no room: the {in_sentence(goal.kind.name)} would touch something there")
+    gaps = {*site.gaps, *filter(None, [request.repeat_time])}
+    parts = [
+        part
+        for part in track_parts(pattern.rule.plain.on(Grid()), deadline)
+        if (request.allows_periodic or part.scaffold.period == 1) and all(keeps_up(part, gap) for gap in gaps)
+    ]
+    return Order(site, goal, request.wait, min(gaps, default=None), Kit(parts), trial, Joints(trial), deadline)
+
+
+def _goal_in(pattern: Pattern, deadline: Deadline) -> Signal:
+    signals = survey(pattern, deadline.progress).contents.signals if can_trace(pattern) else []
+    if len(signals) != 1:
+        raise PatternError(f"the goal must be one ship, or a Herschel or the like, and it has {len(signals):,} such")
+    return signals[0]
+
+
+def _solution(route: Route, board: Pattern, order: Order) -> TrackSolution:
+    track = route.track
+    added = QuadTree.from_cells(cells_of(track.all_pieces, 0))
+    ships_ahead = board.alive - order.site.board.alive
+    pattern = board.with_cells((board.board - ships_ahead) | added)
+    generation = board.generation + route.generation
+    title = f"{counted(len(track.all_pieces), 'part')} and {counted(added.population, 'cell')}"
+    figures = f"generation {generation:,} · repeat time {route.repeat_time:,}"
+    return TrackSolution(
+        rle=write_text(pattern),
+        population=pattern.population,
+        title=title,
+        origin=f"Routed with {parts_in_words(track.names) or 'no parts'}",
+        subtitle=" · ".join(filter(None, [figures, parts_in_words(track.names)])),
+        parts=track.names,
+        generation=generation,
+        repeat_time=route.repeat_time,
+        size=added.population,
+    )
+
+
+def _failure(request: RouteRequest, order: Order, is_impossible: bool) -> TrackAnswer:
+    wish = "gets there"
+    if request.wait is not None:
+        wish = f"arrives in generation {request.pattern.generation + request.wait:,}"
+    if order.repeat_time:
+        wish += f" with a repeat time of {order.repeat_time:,} or less"
+    if is_impossible:
+        is_chain = not order.start_anchor.is_ship and not order.goal.is_ship
+        limit = f"{MAX_CONDUITS} conduits" if is_chain else f"{MAX_REFLECTORS} reflectors"
+        summary = f"No route of up to {limit} {wish}"
+    else:
+        summary = f"No route was found that {wish}"
+    earliest = _earliest(request, order)
+    if earliest is not None:
+        summary += f"; the earliest found arrives in generation {earliest:,}"
+    elif order.repeat_time and not request.allows_periodic:
+        summary += "; periodic parts recover sooner, and were not allowed"
+    return TrackAnswer(NONE if is_impossible else UNKNOWN, summary, earliest=earliest)
+
+
+def _earliest(request: RouteRequest, order: Order) -> int | None:
+    """The generation of the earliest route, if one was asked for that has not been found."""
+    if request.wait is None:
+        return None
+    route = next(Router(replace(order, generation=None), prefers_early=True).routes(), None)
+    return request.pattern.generation + route.generation if route else None

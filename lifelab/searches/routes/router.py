@@ -1,0 +1,87 @@
+"""Finding routes: candidates from arithmetic and geometry, each finished with eaters and then run."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from lifelab.circuits.tracks.eaters import with_eaters
+from lifelab.circuits.tracks.track import Track
+from lifelab.searches.routes.chains import ChainSearch
+from lifelab.searches.routes.confirming import repeat_time_of, works_on_board
+from lifelab.searches.routes.flights import Arrival, FlightSearch
+from lifelab.searches.routes.order import Order
+
+# The earliest route is chosen among so many orders of parts.
+_COURSES_FOR_EARLIEST = 100
+# The most candidates of each search that the engine runs.
+_MAX_TRIALS = 600
+
+
+class Route(NamedTuple):
+    """A track that the engine has confirmed. Its `generation` counts from the board's own."""
+
+    track: Track
+    generation: int
+    repeat_time: int
+
+
+class Router:
+    """Works on one order. If it `prefers_early`, it looks for the earliest routes and not for the smallest."""
+
+    def __init__(self, order: Order, prefers_early: bool = False) -> None:
+        self._order = order
+        self._prefers_early = prefers_early
+        # Once no route has been found: whether arithmetic alone has ruled them all out.
+        self.is_impossible = False
+
+    def routes(self) -> Iterator[Route]:
+        """No two have the same parts. From one active object to another, a glider is used only if no chain is found."""
+        order = self._order
+        has_chain_candidates = False
+        if not order.start_anchor.is_ship and not order.goal.is_ship:
+            chains = ChainSearch(order, self._prefers_early)
+            has_found = False
+            for route in self._confirmed(Arrival(Track(chain), chain[-1].output) for chain in chains.chains()):
+                has_found = True
+                yield route
+            if has_found:
+                return
+            has_chain_candidates = chains.has_candidates
+        flights = FlightSearch(order, self._prefers_early)
+        if self._prefers_early:
+            yield from self._confirmed(_earliest_first(flights))
+        else:
+            yield from self._confirmed(flights.arrivals())
+        self.is_impossible = flights.is_impossible and not has_chain_candidates
+
+    def _confirmed(self, arrivals: Iterable[Arrival]) -> Iterator[Route]:
+        order = self._order
+        found: list[Counter[str]] = []
+        trials = 0
+        for arrival in arrivals:
+            order.deadline.check()
+            names = Counter(arrival.track.names)
+            track = None if names in found else with_eaters(arrival.track, order.surroundings.busy)
+            if not track:
+                continue
+            if route := self._route_of(track, order.generation_of(arrival.signal)):
+                found.append(names)
+                yield route
+            trials += 1
+            if trials == _MAX_TRIALS:
+                return
+
+    def _route_of(self, track: Track, generation: int) -> Route | None:
+        order = self._order
+        if not works_on_board(track, generation, order):
+            return None
+        repeat_time = repeat_time_of(track, generation, order)
+        if not repeat_time or repeat_time > (order.repeat_time or repeat_time):
+            return None
+        return Route(track, generation, repeat_time)
+
+
+def _earliest_first(flights: FlightSearch) -> list[Arrival]:
+    return sorted(flights.arrivals(_COURSES_FOR_EARLIEST), key=lambda arrival: arrival.signal.birth)
