@@ -43,7 +43,6 @@ _WORK_TO_START_HASHLIFE = 3000
 _WORK_PER_HASHLIFE_PAUSE = 900
 # After this much work, waiting for the kernels is quicker than going on without them.
 _WORK_WITHOUT_KERNELS = 50_000
-_POLL_SECONDS = 0.02
 # So few cells are not worth measuring, and are taken to lie about so many to a square.
 _FEW_CELLS = 2000
 _CELLS_PER_SQUARE = 20
@@ -241,13 +240,8 @@ class CountedEngine:
             self.budget.spend(copying_work(self.snapshot()))
 
     def _wait_for_kernels(self) -> None:
-        extra = self._extra_kernels
-        if warmup.kernels_loaded(*extra) or self._costs is _SCIPY_COSTS:
-            return
-        # The window compiles them in the background, and a second compiler would only slow that one.
-        while not warmup.kernels_loaded(*extra) and warmup.prepare_in_background(*extra):
-            self.budget.progress.sleep(_POLL_SECONDS)
-        warmup.prepare_kernels(self.budget.progress, *extra)
+        if self._costs is not _SCIPY_COSTS:
+            warmup.wait_for_kernels(self.budget.progress, *self._extra_kernels)
 
     def snapshot(self) -> Board:
         if self._board is None:

@@ -57,6 +57,14 @@ def prepare_kernels(progress: Progress, *extra: str) -> None:
     load_kernels(*extra)
 
 
+def wait_for_kernels(progress: Progress, *extra: str) -> None:
+    """Like `prepare_kernels`, but leaves the work to the window if there is one: a second compiler would slow that."""
+    while not kernels_loaded(*extra) and prepare_in_background(*extra):
+        progress.sleep(_POLL_SECONDS)
+    if not kernels_loaded(*extra):
+        prepare_kernels(progress, *extra)
+
+
 def _compile(parent: Connection) -> None:
     """The compiling process. What it loads is left in the cache."""
     load_kernels(*next(parent.messages()))
