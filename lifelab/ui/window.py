@@ -20,7 +20,7 @@ from lifelab.engines import warmup
 from lifelab.storage.folders import RESOURCES
 from lifelab.ui.appearance import Appearance
 from lifelab.ui.arrangements import Arrangement
-from lifelab.ui.bars.context_bar import ContextBar
+from lifelab.ui.bars.context_bar import ContextBar, Neighbours
 from lifelab.ui.canvas.canvas import Canvas
 from lifelab.ui.canvas.note_editor import NoteEditor
 from lifelab.ui.classifier.panel import ClassifierPanel
@@ -107,7 +107,8 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
         self.setAcceptDrops(True)
         self._lay_out(self.context)
-        self.context_bar = ContextBar(self.context, self.notices.shown.values, self.desk.caption_bar)
+        neighbours = Neighbours(self.desk.caption_bar, self.status, self.desk.tab_strip, self.desk.new_tab_button)
+        self.context_bar = ContextBar(self.context, self.notices.shown.values, neighbours)
         self.command_palette = Palette(self.context, palette_search(self.context, self.lessons.runner))
         self._add_actions(self.context)
         self.desk.timeline.menu_wanted.connect(

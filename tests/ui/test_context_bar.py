@@ -191,3 +191,10 @@ def test_it_covers_no_cells_of_a_running_board(app):
     assert bar.isHidden()
     app.key("Space")
     assert bar.isVisible()
+
+
+def test_for_a_pattern_in_hand_it_covers_neither_the_status_bar_nor_the_board_nor_the_tabs(app):
+    window = app.open(glider).window
+    app.take("block")
+    for other in window.status, window.canvas, window.desk.caption_bar, window.desk.tab_bar:
+        assert not window.context_bar.geometry().intersects(QRect(other.mapTo(window, QPoint()), other.size()))

@@ -37,6 +37,11 @@ def place_under_board(size: Size, board: Rect, window: Rect) -> Rect:
     return Rect(left, min(board.bottom, window.bottom - height), width, height)
 
 
+def place_at_end_of_strip(size: Size, strip: Rect) -> Rect:
+    width, height = size
+    return Rect(strip.right - width - EDGE_GAP_PIXELS, strip.y + (strip.height - height) // 2, width, height)
+
+
 def _place_over_board(size: Size, board: Rect) -> Rect:
     """On the right, since the tabs are on the left."""
     width, height = size

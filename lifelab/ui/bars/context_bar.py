@@ -9,9 +9,8 @@ from PySide6.QtGui import QEnterEvent
 from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
 from lifelab.core import Rect
-from lifelab.editor.view.bar_place import EDGE_GAP_PIXELS, place_beside, place_under_board
+from lifelab.editor.view.bar_place import EDGE_GAP_PIXELS, place_at_end_of_strip, place_beside, place_under_board
 from lifelab.searches.specification import ChosenCells
-from lifelab.ui.bars.caption_bar import CaptionBar
 from lifelab.ui.context import Context
 from lifelab.ui.controls import described, label, menu_text, row
 from lifelab.ui.menus import MenuEntry
@@ -46,19 +45,29 @@ _BUTTONS = (
 _SPARED_WORDS = ("Shift", "Find", "Phase", "Copy", "Catalogue", "Turn", "Flip", "Export")
 
 
+class Neighbours(NamedTuple):
+    """The parts of the window round the board, by which the bar finds its place."""
+
+    caption_bar: QWidget
+    status_bar: QWidget
+    tab_strip: QWidget
+    # The last thing that the strip holds; to its right there is room.
+    new_tab_button: QWidget
+
+
 class ContextBar(QFrame):
-    """It stands beside a selection, and never on it. For a pattern in hand it waits under the board.
+    """It stands beside a selection, and never on it. For a pattern in hand it waits under or over the board.
 
     It could not be reached if it followed that, since the pattern follows the pointer. While a selection is dragged,
     `readout` takes its place. Both keep clear of the widgets that `others` gives.
     """
 
-    def __init__(self, context: Context, others: Callable[[], Iterable[QWidget]], caption_bar: CaptionBar) -> None:
+    def __init__(self, context: Context, others: Callable[[], Iterable[QWidget]], neighbours: Neighbours) -> None:
         super().__init__(context.parent)
         self._context = context
         self._workspace = workspace = context.workspace
         self._others = others
-        self._caption_bar = caption_bar
+        self._neighbours = neighbours
         # The room and the kind of subject that the words were last fitted to.
         self._fitted_to: tuple[int, bool] | None = None
         self.setObjectName("context_bar")
@@ -154,13 +163,24 @@ class ContextBar(QFrame):
         is_wanted = tab.view.ghost or (tab.selection and not tab.is_playing)
         if not is_wanted or not canvas.isVisible():
             return None
-        self._fit_words(canvas.width() - 2 * EDGE_GAP_PIXELS, bool(tab.view.ghost))
         if tab.view.ghost:
-            size = self.sizeHint()
-            board = self._box_of(canvas)
-            with_caption = board._replace(height=board.height + self._caption_bar.height())
-            return place_under_board((size.width(), size.height()), with_caption, self._box_of(self.window()))
+            return self._place_for_hand()
+        self._fit_words(canvas.width() - 2 * EDGE_GAP_PIXELS, is_in_hand=False)
         return self._place_beside_selection(self)
+
+    def _place_for_hand(self) -> Rect:
+        """Under the caption if the timeline or the like gives room there, and else beside the tabs."""
+        neighbours = self._neighbours
+        board = self._box_of(self._context.canvas)
+        with_caption = board._replace(height=board.height + neighbours.caption_bar.height())
+        room = self._room()
+        is_under = with_caption.bottom + self.sizeHint().height() <= room.bottom or not neighbours.tab_strip.isVisible()
+        width = board.width if is_under else board.right - self._box_of(neighbours.new_tab_button).right
+        self._fit_words(width - 2 * EDGE_GAP_PIXELS, is_in_hand=True)
+        size = self.sizeHint().width(), self.sizeHint().height()
+        if is_under:
+            return place_under_board(size, with_caption, room)
+        return place_at_end_of_strip(size, self._box_of(neighbours.tab_strip))
 
     def _place_beside_selection(self, widget: QWidget) -> Rect | None:
         canvas = self._context.canvas
@@ -174,9 +194,15 @@ class ContextBar(QFrame):
             return present
         others = [self._box_of(other) for other in self._others() if other.isVisible()]
         if self._workspace.tab.view.proposal:
-            others.append(self._box_of(self._caption_bar))
+            others.append(self._box_of(self._neighbours.caption_bar))
         size = widget.sizeHint()
-        return place_beside(cells, (size.width(), size.height()), board, self._box_of(self.window()), others)
+        return place_beside(cells, (size.width(), size.height()), board, self._room(), others)
+
+    def _room(self) -> Rect:
+        """The window without its status bar."""
+        window = self._box_of(self.window())
+        status_bar = self._neighbours.status_bar
+        return window._replace(height=self._box_of(status_bar).y) if status_bar.isVisible() else window
 
     def _box_of(self, widget: QWidget) -> Rect:
         corner = widget.mapTo(self.window(), QPoint())

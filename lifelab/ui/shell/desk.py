@@ -41,7 +41,7 @@ class Desk(QWidget):
         self.find_bar = FindBar(context)
         self.recipe_strip = RecipeStrip(context)
         self.console = Console(context)
-        new = menus.button("new")
+        self.new_tab_button = new = menus.button("new")
         new.setIconSize(QSize(18, 18))
         tabs = holding(row(self.tab_bar, new, STRETCH, spacing=1))
         tabs.setContentsMargins(0, 0, TIGHT, 0)
