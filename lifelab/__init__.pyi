@@ -3,6 +3,9 @@ import typing
 
 from .analysis.classify.classification import Classification as Classification
 from .api.catalogue import Catalogue as Catalogue
+from .api.circuits import fill as fill
+from .api.circuits import lanes as lanes
+from .api.circuits import slide as slide
 from .api.desktop import desktop as desktop
 from .api.matching import find as find
 from .api.matching import replace as replace

@@ -11,7 +11,7 @@ from lifelab.analysis.reactions.passage import Passage, working_round
 from lifelab.analysis.reactions.run import Removal
 from lifelab.circuits.lanes import LOOK_GENERATIONS, Lane, Meeting, Stretch, find_meetings, stretches_of
 from lifelab.circuits.tracing import MAX_TRACED_CELLS, TraceEnding, trace_lanes
-from lifelab.core import Cell, Ints, Pattern, Progress
+from lifelab.core import Cell, Ints, Pattern, PatternError, Progress
 from lifelab.core.cells.board import BOUNDARY
 
 # Cells are compared by one 64-bit number that holds both coordinates.
@@ -108,6 +108,16 @@ def can_trace(pattern: Pattern) -> bool:
     if not pattern.alive or pattern.board.occupied.population > MAX_TRACED_CELLS:
         return False
     return pattern.rule.takes_marks and not pattern.rule.has_b0
+
+
+def check_traceable(pattern: Pattern) -> None:
+    """Raise PatternError, with the cause, unless a board with any marks or notes can be traced."""
+    if not pattern.rule.takes_marks or pattern.rule.has_b0 or pattern.photo:
+        raise PatternError("signals are followed only under two-state rules like Life's, without B0")
+    if not pattern.alive:
+        raise PatternError("the board is empty")
+    if not can_trace(as_traced(pattern)):
+        raise PatternError(f"signals are followed on boards of up to {MAX_TRACED_CELLS:,} cells, near the origin")
 
 
 def survey(pattern: Pattern, progress: Progress) -> Circuit:

@@ -9,10 +9,15 @@ import math
 from functools import lru_cache
 from typing import NamedTuple
 
+from lifelab.analysis.budget import Budget
+from lifelab.analysis.objects.cycle import box_of
 from lifelab.analysis.objects.measures import heading_of
 from lifelab.analysis.objects.signals import GLIDER_CODE, GLIDER_LEADING_CELL, Signal, SignalKind
 from lifelab.analysis.objects.symmetry import form_of
-from lifelab.core import TURNS, Cell, Orientation
+from lifelab.analysis.reactions.rewinding import contents_of
+from lifelab.core import TURNS, Cell, Orientation, Pattern, PatternError, Progress, Rect
+
+_WORK_TO_FIND_SHIPS = 20_000_000
 
 
 class ShipNumbers(NamedTuple):
@@ -28,11 +33,17 @@ class ShipNumbers(NamedTuple):
     timing: int
 
 
+class PlacedShip(NamedTuple):
+    ship: Signal
+    bounds: Rect
+
+
 class _Mark(NamedTuple):
-    """The cell by which a ship is measured, at that age."""
+    """The cell by which a ship is measured, at that age, and the form that the ship has then."""
 
     cell: Cell
     age: int
+    form: bytes = b""
 
 
 def numbers_of(ship: Signal, generation: int = 0) -> ShipNumbers:
@@ -54,6 +65,11 @@ def numbers_of(ship: Signal, generation: int = 0) -> ShipNumbers:
     return ShipNumbers(heading_of(ship.move), lane, lane % 2 if is_glider else None, timing)
 
 
+def are_alike(ship: Signal, other: Signal) -> bool:
+    """Whether two ships go through the same forms. Not every ship is its own mirror image."""
+    return _mark_of(ship.kind, ship.orientation).form == _mark_of(other.kind, other.orientation).form
+
+
 def _turn_to_south_east(move: Cell) -> Orientation:
     """The turn after which a move goes east, south-east, or anywhere else short of south."""
     return next(turn for turn in TURNS if turn.of_cell(*move)[0] > 0 and turn.of_cell(*move)[1] >= 0)
@@ -71,4 +87,16 @@ def _mark_of(kind: SignalKind, orientation: Orientation) -> _Mark:
     phases = [orientation.of_cells(phase) for phase in kind.cycle.phases]
     age = min(range(len(phases)), key=lambda age: (len(phases[age]), form_of(phases[age])))
     x, y = max(phases[age].tolist(), key=lambda cell: (cell[0] * dx + cell[1] * dy, cell[0] * dy - cell[1] * dx))
-    return _Mark((x, y), age)
+    return _Mark((x, y), age, form_of(phases[age]))
+
+
+def ships_on(pattern: Pattern, progress: Progress) -> list[PlacedShip]:
+    """The ships of a board, in reading order."""
+    budget = Budget(_WORK_TO_FIND_SHIPS, progress)
+    contents, (left, top) = contents_of(pattern, budget)
+    progress.check()
+    if budget.is_spent() and len(contents.active):
+        raise PatternError("the board is too busy for all its ships to be found; choose a part of it")
+    ships = [signal for signal in contents.signals if signal.is_ship]
+    placed = (PlacedShip(ship.moved(left, top), box_of(ship.cells()).shifted(left, top)) for ship in ships)
+    return sorted(placed, key=lambda each: (each.bounds.y, each.bounds.x))

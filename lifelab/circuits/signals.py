@@ -4,7 +4,8 @@ import math
 
 from lifelab.analysis.objects.contact import Trajectory
 from lifelab.analysis.objects.cycle import box_of
-from lifelab.analysis.objects.signals import Signal
+from lifelab.analysis.objects.signals import Signal, common_kinds, find_signals
+from lifelab.core import QuadTree, Rule
 
 Point = tuple[float, float]
 
@@ -36,3 +37,10 @@ def seen_at(ship: Signal, generation: int) -> Signal:
 def trajectory_from(ship: Signal, generation: int) -> Trajectory:
     """A box that holds the ship, in every phase, from that generation on."""
     return Trajectory.of(box_of(ship.cells(generation)).grown(1), ship.velocity)
+
+
+def without_ships(alive: QuadTree, rule: Rule) -> QuadTree:
+    """The cells that belong to none of the common ships."""
+    cells = alive.cells()
+    _, is_ship = find_signals(cells, (kind for kind in common_kinds(rule) if kind.apgcode))
+    return QuadTree.from_cells(cells[~is_ship])

@@ -10,9 +10,11 @@ from typing import NamedTuple
 
 from lifelab.analysis.objects.cycle import Cycle
 from lifelab.analysis.objects.signals import Signal
+from lifelab.circuits.adjusting.closing import period_of_loop
 from lifelab.circuits.checking import clashes, works
 from lifelab.circuits.circuit import Circuit
 from lifelab.circuits.fitting import (
+    Destination,
     Fit,
     OutputConnection,
     connections,
@@ -25,7 +27,7 @@ from lifelab.circuits.lanes import Lane
 from lifelab.circuits.parts import Part
 from lifelab.circuits.ports import Port
 from lifelab.circuits.signals import distance_from_lane, time_of_passing
-from lifelab.core import IDENTITY, Cell, Ints, Orientation, Progress
+from lifelab.core import IDENTITY, Cell, Ints, Orientation, Progress, QuadTree
 from lifelab.engines.auto import AutoEngine
 from lifelab.engines.stepping import AT_ONCE
 
@@ -56,6 +58,8 @@ class Snap:
     orientation: Orientation = IDENTITY
     move: Cell = (0, 0)
     connection: OutputConnection | None = None
+    # That of the loop or gun which the part completes.
+    period: int | None = None
 
     def cells(self, generation: int) -> Ints:
         age = generation - self.generation
@@ -85,6 +89,7 @@ class Snapper:
         self.inputs = inputs
         self._engine = AutoEngine(options=AT_ONCE)
         self._has_worked: dict[Hashable, bool] = {}
+        self._periods: dict[Hashable, int | None] = {}
 
     def candidates(self, part: Part, held: Orientation, cell: Cell, reach: float) -> list[SnapCandidate]:
         """The places for a part near a cell, the best first. `reach` is how far from a lane the cell may be."""
@@ -131,8 +136,24 @@ class Snapper:
             settled_alternatives.add(candidate.alternative)
             if place not in offered_places:
                 offered_places.add(place)
+                if key not in self._periods:
+                    self._periods[key] = self._period_with(fit, candidate.connection, progress)
                 generation = self.circuit.pattern.generation
-                yield Snap(fit.scaffold, fit.port, generation, fit.orientation, (fit.x, fit.y), candidate.connection)
+                placement = fit.orientation, (fit.x, fit.y)
+                yield Snap(fit.scaffold, fit.port, generation, *placement, candidate.connection, self._periods[key])
+
+    def _period_with(self, fit: Fit, connection: OutputConnection | None, progress: Progress) -> int | None:
+        """The period of the loop that a part closes, if it does."""
+        leads_on = connection or any(not output.signal.is_ship for output in fit.port.outputs)
+        is_on_used_lane = connection and connection.destination is Destination.LOOP
+        # Behind a gun, signals keep coming to a part that closes nothing.
+        if not leads_on or (self.circuit.is_unfinished and not is_on_used_lane):
+            return None
+        board = self.circuit.pattern
+        flight = round(connection.flight) if connection else 0
+        return period_of_loop(
+            board.with_cells(board.board | QuadTree.from_cells(fit.cells())), fit.port, flight, progress
+        )
 
     def snap_signal(self, ports: list[Port], cell: Cell, reach: float, progress: Progress) -> Iterator[Snap]:
         """The inputs of those ports near a cell on which a signal works, the nearest first."""

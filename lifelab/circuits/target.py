@@ -1,15 +1,36 @@
 """The target: a signal as it must stand in some generation."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.signals import Signal
 from lifelab.analysis.reactions.contents import take_apart
-from lifelab.circuits.circuit import can_trace
+from lifelab.circuits.circuit import check_traceable
+from lifelab.circuits.measuring import are_alike, numbers_of
 from lifelab.core import Grid, Pattern, PatternError, Progress, QuadTree, Rule
 
 _WORK_TO_FIND_SIGNAL = 1_000_000
-_WHAT_CAN_BE_PINNED = "a target is one ship, or a Herschel or the like"
+
+
+class Miss(NamedTuple):
+    """How a signal differs from the target. For a hit, all is 0 or False."""
+
+    # Whether it has another heading, or is turned or mirrored. Then only its colour is compared.
+    is_turned: bool = False
+    # A ship's, to the left of the target as that flies.
+    lanes_left: int = 0
+    # Those of a Herschel or the like.
+    cells_right: int = 0
+    cells_down: int = 0
+    generations_early: int = 0
+    has_wrong_colour: bool = False
+
+    @property
+    def size(self) -> tuple[int, int, int]:
+        """It puts the nearer miss first."""
+        distance = abs(self.lanes_left) + abs(self.cells_right) + abs(self.cells_down)
+        return self.is_turned, distance, abs(self.generations_early)
 
 
 class Target(NamedTuple):
@@ -32,20 +53,40 @@ class Target(NamedTuple):
         """The same cells, wanted in another generation."""
         return Target.of(self.signal, self.pattern.rule, generation)
 
+    def nearest_miss(self, signals: Iterable[Signal], generation: int) -> Miss | None:
+        """That of the nearest signal of the target's kind, if any. Their generation 0 is that one of the board."""
+        kind = self.signal.in_usual_form.kind
+        measure = self._miss_of_ship if self.signal.is_ship else self._miss_of_active
+        alike = [each for each in signals if (each.kind.apgcode, each.kind.name) == (kind.apgcode, kind.name)]
+        return min((measure(each, generation) for each in alike), key=lambda miss: miss.size, default=None)
+
+    def _miss_of_ship(self, ship: Signal, generation: int) -> Miss:
+        own = numbers_of(ship, generation)
+        wanted = numbers_of(self.signal, self.generation)
+        has_wrong_colour = own.colour != wanted.colour
+        if ship.move != self.signal.move or not are_alike(ship, self.signal):
+            return Miss(is_turned=True, has_wrong_colour=has_wrong_colour)
+        early = own.timing - wanted.timing
+        return Miss(lanes_left=own.lane - wanted.lane, generations_early=early, has_wrong_colour=has_wrong_colour)
+
+    def _miss_of_active(self, signal: Signal, generation: int) -> Miss:
+        own = signal.in_usual_form.normalised
+        wanted = self.signal.in_usual_form.normalised
+        if own.orientation != wanted.orientation:
+            return Miss(is_turned=True)
+        early = self.generation + wanted.birth - generation - own.birth
+        return Miss(cells_right=own.x - wanted.x, cells_down=own.y - wanted.y, generations_early=early)
+
 
 def target_in(pattern: Pattern, progress: Progress) -> Target:
     """The one signal of a pattern, whatever else that holds."""
-    if not pattern.rule.is_life_like:
-        raise PatternError(f"signals are known only under two-state rules like Life's, not under {pattern.rule}")
-    plain = pattern.plain.with_rule(pattern.rule.plain.on(Grid()))
-    if plain.alive and not can_trace(plain):
-        raise PatternError(f"that is too large or too far out to be searched for a signal: {_WHAT_CAN_BE_PINNED}")
     signals = []
-    if plain.alive:
-        signals = take_apart(plain.cells, plain.rule, Budget(_WORK_TO_FIND_SIGNAL, progress)).signals
+    if pattern.alive:
+        check_traceable(pattern)
+        signals = take_apart(pattern.cells, pattern.rule, Budget(_WORK_TO_FIND_SIGNAL, progress)).signals
     progress.check()
     if not signals:
-        raise PatternError(f"there is no signal to pin: {_WHAT_CAN_BE_PINNED}")
+        raise PatternError("there is no signal to be the target: no ship, and no Herschel or the like")
     if len(signals) > 1:
-        raise PatternError(f"there are {len(signals):,} signals: select the one that is to be the target")
-    return Target.of(signals[0], plain.rule, pattern.generation)
+        raise PatternError(f"there are {len(signals):,} signals, and only one can be the target")
+    return Target.of(signals[0], pattern.rule, pattern.generation)

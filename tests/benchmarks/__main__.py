@@ -13,6 +13,7 @@ SECTIONS = (
     "classifier",
     "circuits",
     "routes",
+    "sliding",
     "design",
     "catalysts",
     "ships",

@@ -84,3 +84,14 @@ def test_a_part_does_not_snap_where_a_boundary_cell_would_break_it():
     board = GLIDER.mark([(x + 1, y + 1)], 6)
     eater = pattern_of(snaps(board, "eater 1", (40, 40))[0].cells(0))
     assert (board | eater).advance(400).alive == eater.alive
+
+
+def test_the_conduit_that_closes_a_loop_has_its_period():
+    board = lifelab.load("r64")
+    periods = []
+    for _ in range(3):
+        [herschel] = traced(board).outputs
+        snap = snaps(board, "r64", tuple(map(round, herschel.middle())))[0]
+        board |= pattern_of(snap.cells(0))
+        periods.append(snap.period)
+    assert periods == [None, None, 256]

@@ -60,7 +60,7 @@ def contents_of(pattern: Pattern, budget: Budget, horizon: int = _HORIZON) -> tu
     if pattern.population > MAX_POPULATION or longer_side(bounds) > MAX_SPAN:
         raise PatternError("the board is too large to take apart; select a part of it")
     if not pattern.rule.takes_marks or pattern.photo or pattern.rule.has_b0:
-        raise PatternError("only two-state rules like Life's, without B0, have ships that LifeLab can move in time")
+        raise PatternError("only two-state rules like Life's, without B0, have ships that LifeLab can follow")
     return take_apart(pattern.alive.moved_to(0, 0).cells(), pattern.rule, budget, horizon), (bounds.x, bounds.y)
 
 
