@@ -47,6 +47,7 @@ def command(
     marks: Annotated[bool, typer.Option("--marks/--no-marks", help="Show or keep the marks.")] = True,
     notes: Annotated[bool, typer.Option("--notes/--no-notes", help="Show or keep the notes.")] = True,
     labels: Annotated[bool, typer.Option("--labels", help="Figures: name the objects.")] = False,
+    lanes: Annotated[bool, typer.Option("--lanes", help="Figures: draw the lanes of the ships.")] = False,
     colour_by: Annotated[str, one_of("--colour-by", COLOURINGS, "Figures: what the cells' colours show.")] = "theme",
     legend: Annotated[bool | None, typer.Option("--legend/--no-legend", help="Figures: explain the colours.")] = None,
     caption: Annotated[str, typer.Option(metavar="TEXT", help="Figures: text under it.")] = "",
@@ -63,7 +64,9 @@ def command(
     def work(_source: str, pattern: Pattern) -> Result:
         style = ImageStyle(cell_size, margin, grid, theme_named(theme))
         animation = Animation(frames, every, frame_time, loop)
-        options = FigureOptions(marks, notes, labels, colour_by, legend, caption, phases, every, columns, transparent)
+        options = FigureOptions(
+            marks, notes, labels, colour_by, legend, caption, phases, every, columns, transparent, lanes
+        )
         with progress_bar("Writing") as progress:
             warnings = export(renamed(pattern, name, author), output, style, progress, animation, options)
         return Result({"output": output}, f"Wrote {output}", warnings=warnings)

@@ -256,6 +256,7 @@ class Pattern(ShownInNotebook):
         marks: bool = True,
         notes: bool = True,
         labels: bool = False,
+        lanes: bool = False,
         colour_by: str = "theme",
         legend: bool | None = None,
         caption: str = "",
@@ -266,9 +267,10 @@ class Pattern(ShownInNotebook):
         """Write a file in the format of its extension. The options are for figures and animations."""
         style = {"cell_size": cell_size, "margin": margin, "grid": grid, "theme": theme}
         timing = {"frames": frames, "every": every, "loop": loop, "milliseconds": frame_time}
-        shown = {"marks": marks, "notes": notes, "labels": labels, "colour_by": colour_by, "legend": legend}
+        shown = {"marks": marks, "notes": notes, "labels": labels, "lanes": lanes}
+        colours = {"colour_by": colour_by, "legend": legend}
         layout = {"caption": caption, "phases": phases, "every": every, "columns": columns, "transparent": transparent}
-        backend().save(self, path, style, timing, shown | layout)
+        backend().save(self, path, style, timing, shown | colours | layout)
 
     def history(self, generations: int) -> list[tuple[int, int, int, int]]:
         """The generation, population, births and deaths of this generation and of that many after it."""

@@ -27,6 +27,7 @@ class FigureOptions:
     every: int = 1
     columns: int | None = None
     transparent: bool = False
+    lanes: bool = False
 
     def __post_init__(self) -> None:
         if self.colour_by not in COLOURINGS:

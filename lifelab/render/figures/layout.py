@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
@@ -21,6 +22,9 @@ from lifelab.render.notes import note_shapes
 from lifelab.render.palette import BACKGROUND, colour_table
 from lifelab.render.shapes import Shape, TextShape, moved
 from lifelab.render.themes import mixed
+
+if TYPE_CHECKING:
+    from lifelab.render.figures.lanes import FigureLanes
 
 _LEAST_TEXT_PIXELS = 13
 _LEAST_PANEL_PIXELS = 400
@@ -76,6 +80,7 @@ class _Layout:
         phases = islice(phases_of(shown, None, progress.quiet(), options.every), options.phases)
         self._phases = [phase if options.marks else phase.with_marks(False) for phase in phases]
         self._gun_boxes = gun_boxes_in(pattern, progress.quiet()) if options.labels and not pattern.photo else ()
+        self._lanes = _traced_lanes(pattern, progress.quiet()) if options.lanes else None
         self._theme = style.theme.showing(self._phases[0].board)
         self._columns = min(options.columns or options.phases, options.phases)
         self._rows = math.ceil(options.phases / self._columns)
@@ -93,13 +98,15 @@ class _Layout:
     def _project(self, area: Rect | None) -> tuple[Rect | None, _PanelProjection]:
         if self._pattern.photo:
             return area, _PanelProjection(*layout_of(self._pattern, self._style, area))
-        rotor = [group.cells.bounds for group in self._groups]
-        whole = area or Rect.around([*rotor, *(phase.board.extent for phase in self._phases)])
+        besides = [group.cells.bounds for group in self._groups]
+        if self._lanes:
+            besides.append(self._lanes.box)
+        whole = area or Rect.around([*besides, *(phase.board.extent for phase in self._phases)])
         try:
             return whole, _PanelProjection(*layout_of(self._pattern, self._style, whole))
         except PatternError:
             # An envelope soon outgrows any picture, and is then shown only round the live cells.
-            live = area or Rect.around([*rotor, *(phase.bounds for phase in self._phases)])
+            live = area or Rect.around([*besides, *(phase.bounds for phase in self._phases)])
             return live, _PanelProjection(*layout_of(self._pattern, self._style, live))
 
     def figure(self, ages: KnownAges | None) -> Figure:
@@ -139,6 +146,10 @@ class _Layout:
         size = self._text_size
         seen = self._projection.view.cells
         shapes: list[Shape] = []
+        if self._lanes:
+            shapes += self._lanes.shapes(
+                phase.generation, self._projection.view, self._projection.size, self._theme, size
+            )
         if self._options.labels and not phase.photo:
             roomy = replace(self._projection, border=_ROOM_FOR_NAMES * size)
             names = name_shapes(phase, self._gun_boxes, seen, roomy, self._theme, size, self._progress.quiet())
@@ -165,6 +176,13 @@ class _Layout:
             return []
         used = {ALIVE, *chain.from_iterable(phase.marks or () for phase in self._phases)}
         return self._theme.legend(self._style.trails, marks_used=used, has_dead=False)
+
+
+def _traced_lanes(pattern: Pattern, progress: Progress) -> "FigureLanes":
+    # Imported here, since it takes time to load that a plain picture need not wait.
+    from lifelab.render.figures.lanes import FigureLanes
+
+    return FigureLanes(pattern, progress)
 
 
 def _box_of(shape: Shape) -> Rect:

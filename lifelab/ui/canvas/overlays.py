@@ -17,11 +17,11 @@ from lifelab.editor.view.camera import Camera
 from lifelab.editor.view.circuits import CircuitAnswer
 from lifelab.editor.view.frames import Frame, Layer
 from lifelab.render.labels import Label, label_shapes
+from lifelab.render.lanes import LaneShapes, PixelGrid
 from lifelab.render.notes import note_shapes
 from lifelab.render.palette import FIRST_MARK
 from lifelab.render.shapes import Shape
 from lifelab.render.themes import Tone, mixed
-from lifelab.ui.canvas.lanes import LaneShapes
 from lifelab.ui.canvas.shapes import draw_shapes, tinted
 
 # Grid lines fade in between these cell sizes, in logical pixels.
@@ -281,12 +281,21 @@ class Overlays:
         draw_shapes(self._painter, shapes, self._ratio)
 
     def lanes(self, answer: CircuitAnswer) -> None:
+        camera = self._camera
         # Lanes are traced only near the origin, and from further off their pixels would not fit a float.
-        if max(abs(self._camera.x), abs(self._camera.y)) < 2**50 and self._camera.shrink < 30:
-            lanes = LaneShapes(self._camera, self._theme, self._ratio)
-            draw_shapes(self._painter, lanes.of(answer, self._frame.generation), self._ratio)
-            if target := self._frame.view.pinned_target:
-                draw_shapes(self._painter, lanes.of_target(target), self._ratio)
+        if max(abs(camera.x), abs(camera.y)) >= 2**50 or camera.shrink >= 30:
+            return
+        grid = PixelGrid(float(camera.scale), camera.left, camera.top, camera.width, camera.height)
+        lanes = LaneShapes(grid, self._theme, self._ratio)
+        shapes = list[Shape]()
+        if answer.circuit:
+            shapes += lanes.of_circuit(answer.circuit, answer.meetings, self._frame.generation)
+        shapes += lanes.of_inputs(answer.inputs)
+        if answer.snap:
+            shapes += lanes.of_snap(answer.snap)
+        if target := self._frame.view.pinned_target:
+            shapes += lanes.of_target(target)
+        draw_shapes(self._painter, shapes, self._ratio)
 
     def notes(self, notes: Iterable[Note], are_in_hand: bool = False) -> None:
         near = self._camera.viewport.cells.grown(_NOTE_REACH_PIXELS // self._camera.sample_size << self._camera.shrink)

@@ -101,9 +101,11 @@ class PicturePage(OptionsPage):
         self.marks = _tick("Mar&ks", is_on=board.has_marks, is_enabled=board.has_marks)
         self.notes = _tick("Not&es", is_on=bool(board.notes), is_enabled=bool(board.notes))
         self.labels = _tick("&Object names", is_on=settings.labels and not board.photo, is_enabled=not board.photo)
+        has_lanes = whole.rule.takes_marks and not whole.rule.has_b0 and not board.photo
+        self.lanes = _tick("Lane&s", is_on=settings.lanes and has_lanes, is_enabled=has_lanes)
         self.legend = _tick("&Legend", is_enabled=not board.photo)
         self.transparent = _tick("T&ransparent")
-        boxes = (self.grid, self.marks, self.labels, self.legend, self.notes, self.transparent)
+        boxes = (self.grid, self.marks, self.labels, self.legend, self.notes, self.transparent, self.lanes)
         ticks = QGridLayout()
         ticks.setSpacing(USUAL)
         for index, box in enumerate(boxes):
@@ -146,6 +148,7 @@ class PicturePage(OptionsPage):
             marks=self.marks.isChecked(),
             notes=self.notes.isChecked(),
             labels=self.labels.isChecked(),
+            lanes=self.lanes.isChecked(),
             colour_by=list(COLOURINGS)[self.colour_by.currentIndex()],
             legend=self.legend.isChecked(),
             caption=self.caption.text(),

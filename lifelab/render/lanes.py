@@ -1,17 +1,17 @@
-"""The shapes of lanes, outputs and meetings on the canvas."""
+"""The shapes of lanes, outputs, meetings and the target, for the canvas and for figures."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from lifelab.analysis.objects.cycle import box_of
 from lifelab.analysis.objects.signals import Signal
 from lifelab.circuits.circuit import Circuit
 from lifelab.circuits.lanes import Meeting
+from lifelab.circuits.ports import Port
 from lifelab.circuits.snapping import Snap
 from lifelab.circuits.target import Target
 from lifelab.core import Ints, Rect, short_number
-from lifelab.editor.view.camera import Camera
-from lifelab.editor.view.circuits import CircuitAnswer
 from lifelab.render.shapes import Line, Point, Shape, TextShape, arrow, corners
 from lifelab.render.themes import Theme
 
@@ -22,31 +22,44 @@ _TARGET_RING_PIXELS = 9
 # In logical pixels: the gap between a lane's arrowheads, and the length of an input's lane.
 _ARROW_GAP_PIXELS = 110
 _INPUT_LANE_PIXELS = 260
+# The size of the words under a shadow, in logical pixels.
+LABEL_PIXELS = 12
 # A lane that ends is drawn on for this long, so that it reaches what it hits.
 _OVERSHOOT_GENERATIONS = 4
+
+
+class PixelGrid(NamedTuple):
+    """A picture of that many pixels. The corner of the cell (x, y) is at (x * scale - left, y * scale - top)."""
+
+    scale: float
+    left: int
+    top: int
+    width: int
+    height: int
+
+    def pixels_of(self, area: Rect) -> tuple[float, float, float, float]:
+        """The x, y, width and height."""
+        scale = self.scale
+        return area.x * scale - self.left, area.y * scale - self.top, area.width * scale, area.height * scale
 
 
 class LaneShapes:
     """Gives shapes in device pixels. `unit` is the size of a logical one."""
 
-    def __init__(self, camera: Camera, theme: Theme, unit: float) -> None:
-        self._camera = camera
+    def __init__(self, grid: PixelGrid, theme: Theme, unit: float) -> None:
+        self._grid = grid
         self._theme = theme
         self._unit = unit
-        self._scale = float(camera.scale)
+        self._scale = grid.scale
         self._labels: list[Point] = []
 
-    def of(self, answer: CircuitAnswer, generation: int) -> Iterator[Shape]:
-        if answer.circuit:
-            yield from self._circuit(answer.circuit, answer.meetings, generation)
-        for port in answer.inputs:
+    def of_inputs(self, ports: Iterable[Port]) -> Iterator[Shape]:
+        """The lanes on which those ports take ships."""
+        for port in ports:
             if port.input.is_ship:
                 length = _INPUT_LANE_PIXELS * self._unit / self._scale / math.hypot(*port.input.velocity)
-                yield from self._lane(
-                    port.input, port.contact - length, port.contact, self._theme.ink, 0.4, is_dashed=True
-                )
-        if answer.snap:
-            yield from self._snap(answer.snap)
+                first = port.contact - length
+                yield from self._lane(port.input, first, port.contact, self._theme.ink, 0.4, is_dashed=True)
 
     def of_target(self, target: Target) -> Iterator[Shape]:
         """Its shadow in a ring, with its generation, and for a ship the lane that leads there."""
@@ -55,13 +68,13 @@ class LaneShapes:
             yield from self._lane(signal, -math.inf, 0, _TARGET_COLOUR, 0.7, is_dashed=True)
         cells = signal.cells()
         yield from self._shadow(cells, _TARGET_COLOUR, 0.6)
-        box = self._camera.pixels_of(box_of(cells))
-        x, y = box.x + box.width / 2, box.y + box.height / 2
-        radius = max(_TARGET_RING_PIXELS * self._unit, math.hypot(box.width, box.height) / 2 + self._scale / 2)
+        left, top, width, height = self._grid.pixels_of(box_of(cells))
+        x, y = left + width / 2, top + height / 2
+        radius = max(_TARGET_RING_PIXELS * self._unit, math.hypot(width, height) / 2 + self._scale / 2)
         yield from self._ring((x, y), radius, _TARGET_COLOUR)
         yield self._label(x, y + radius, f"Target at {short_number(target.generation)}")
 
-    def _circuit(self, circuit: Circuit, meetings: tuple[Meeting, ...], generation: int) -> Iterator[Shape]:
+    def of_circuit(self, circuit: Circuit, meetings: Iterable[Meeting], generation: int) -> Iterator[Shape]:
         ink = self._theme.ink
         for ship, first, last in circuit.stretches_at(generation):
             yield from self._lane(ship, first, last + _OVERSHOOT_GENERATIONS, ink, 0.4)
@@ -71,7 +84,7 @@ class LaneShapes:
             if circuit.is_unfinished or circuit.pattern.generation + when >= generation:
                 yield from self._ring(self._pixel((x, y)), max(3 * self._unit, 2.5 * self._scale), _MEETING_COLOUR)
 
-    def _snap(self, snap: Snap) -> Iterator[Shape]:
+    def of_snap(self, snap: Snap) -> Iterator[Shape]:
         accent = self._theme.accent
         for signal, since, *_ in snap.port.outputs:
             if signal.is_ship:
@@ -82,8 +95,7 @@ class LaneShapes:
 
     def _pixel(self, place: Point) -> Point:
         """The pixel of a place in cells, where whole numbers are the middles of cells."""
-        camera = self._camera
-        return (place[0] + 0.5) * self._scale - camera.left, (place[1] + 0.5) * self._scale - camera.top
+        return (place[0] + 0.5) * self._scale - self._grid.left, (place[1] + 0.5) * self._scale - self._grid.top
 
     def _lane(
         self, ship: Signal, first: float, last: float, colour: str, opacity: float, is_dashed: bool = False
@@ -93,7 +105,7 @@ class LaneShapes:
         speeds = [speed * self._scale for speed in ship.velocity]
         # Arrowheads are counted from an end of the lane, so that they stay in place when the view moves.
         anchor = first if math.isfinite(first) else last
-        for start, speed, side in zip(origin, speeds, (self._camera.width, self._camera.height), strict=True):
+        for start, speed, side in zip(origin, speeds, (self._grid.width, self._grid.height), strict=True):
             if speed:
                 low, high = sorted((-start / speed, (side - start) / speed))
                 first, last = max(first, low), min(last, high)
@@ -114,27 +126,33 @@ class LaneShapes:
 
     def _output(self, signal: Signal, generation: int, colour: str) -> Iterator[Shape]:
         cells = signal.cells(signal.birth)
+        left, top, width, height = self._grid.pixels_of(box_of(cells))
+        if not self._is_near((left + width / 2, top + height / 2), max(width, height)):
+            return
         yield from self._shadow(cells, colour, 0.22)
-        box = self._camera.pixels_of(box_of(cells))
         words = f"{signal.kind.name} at {short_number(generation + signal.birth)}"
-        yield self._label(box.x + box.width / 2, box.bottom, words)
+        yield self._label(left + width / 2, top + height, words)
 
     def _shadow(self, cells: Ints, colour: str, opacity: float) -> Iterator[Shape]:
         for x, y in cells.tolist():
-            yield Line(corners(*self._camera.pixels_of(Rect(x, y, 1, 1))), colour, opacity=opacity, is_filled=True)
+            yield Line(corners(*self._grid.pixels_of(Rect(x, y, 1, 1))), colour, opacity=opacity, is_filled=True)
 
     def _label(self, x: float, top: float, words: str) -> TextShape:
         """Words under a point, and under any others that are there."""
         unit = self._unit
-        y = top + 12 * unit
+        y = top + LABEL_PIXELS * unit
         while any(abs(x - u) < 110 * unit and abs(y - v) < 16 * unit for u, v in self._labels):
             y += 16 * unit
         self._labels.append((x, y))
-        return TextShape(x, y, words, 12 * unit, self._theme.ink, self._theme.background)
+        return TextShape(x, y, words, LABEL_PIXELS * unit, self._theme.ink, self._theme.background)
 
     def _ring(self, middle: Point, radius: float, colour: str) -> Iterator[Shape]:
         x, y = middle
-        if -radius < x < self._camera.width + radius and -radius < y < self._camera.height + radius:
+        if self._is_near(middle, radius):
             turns = [math.tau * index / 24 for index in range(25)]
             points = tuple((x + radius * math.cos(turn), y + radius * math.sin(turn)) for turn in turns)
             yield Line(points, colour, 2 * self._unit)
+
+    def _is_near(self, point: Point, margin: float) -> bool:
+        """Whether a pixel lies in the picture, or within that margin of it."""
+        return -margin < point[0] < self._grid.width + margin and -margin < point[1] < self._grid.height + margin
