@@ -2,9 +2,10 @@
 
 from lifelab.core import Cell, Rect
 from lifelab.editor.commands.ghost import GhostCommands
+from lifelab.editor.commands.sliding import SlidingCommands
 from lifelab.editor.runtime.events import Event
 from lifelab.editor.state import EditorState
-from lifelab.editor.tools import TOOLS, PlaceTool, Pointer, Tool
+from lifelab.editor.tools import TOOLS, PlaceTool, Pointer, SelectTool, Tool
 
 Pixel = tuple[int, int]
 
@@ -12,9 +13,10 @@ Pixel = tuple[int, int]
 class PointerInput:
     """Turns presses, moves and releases into the gestures of the tool in force."""
 
-    def __init__(self, editor: EditorState, ghost: GhostCommands) -> None:
+    def __init__(self, editor: EditorState, ghost: GhostCommands, sliding: SlidingCommands) -> None:
         self._editor = editor
         self._ghost = ghost
+        self._sliding = sliding
         self.moved = Event[()]()
         self.stroke_mode = "toggle"
         self.last_gesture: Tool | None = None
@@ -58,7 +60,9 @@ class PointerInput:
 
     def press(self, pixel: Pixel, tool: type[Tool] | None = None, has_shift: bool = False) -> None:
         self._editor.tab.area_to_fit = None
-        self._editor.gesture = (tool or self.tool)(self._editor.tab, self.point_at(pixel, has_shift))
+        self._editor.gesture = gesture = (tool or self.tool)(self._editor.tab, self.point_at(pixel, has_shift))
+        if isinstance(gesture, SelectTool) and gesture.drag:
+            gesture.drag = self._sliding.drag_of_selection()
         self._editor.overlay_changed.emit()
 
     def release(self, pixel: Pixel, has_shift: bool = False) -> None:

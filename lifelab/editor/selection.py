@@ -57,6 +57,11 @@ class FloatingSelection:
         under, part = self.split(pattern)
         return self._laid(pattern, under, part.shifted(dx, dy), self.area.shifted(dx, dy))
 
+    def follow(self, dx: int, dy: int) -> None:
+        """Move the area after cells that another edit has moved."""
+        self.area = self.area.shifted(dx, dy)
+        self._last = None
+
     def turned(self, orientation: Orientation, pattern: Pattern) -> Pattern:
         under, part = self.split(pattern)
         old = self.area

@@ -22,7 +22,7 @@ from lifelab.editor.settings import SettingsFile
 from lifelab.editor.tab import Tab
 from lifelab.editor.tools import Pointer, Tool
 from lifelab.editor.view.camera import FIT_MARGIN, Camera
-from lifelab.editor.view.circuits import CircuitAnswer
+from lifelab.editor.view.circuits import CircuitAnswer, SlideHint
 from lifelab.editor.view.frames import View
 from lifelab.editor.view.labels import ObjectsInView
 from lifelab.engines.protocol import EngineOptions
@@ -56,6 +56,7 @@ class OverlayState:
     matches: Matches | None = None
     current_match: int | None = None
     circuit: CircuitAnswer = field(default_factory=CircuitAnswer)
+    slide: SlideHint | None = None
 
 
 def extent_of(document: Document) -> Rect | None:

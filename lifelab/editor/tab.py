@@ -241,9 +241,17 @@ class Tab:
 
         self.send(apply)
 
-    def edit_selection(self, label: str, change: Callable[[FloatingSelection, Pattern], Pattern]) -> None:
-        """Make an edit of the selected cells, if there are any. The selection then shows where they are."""
-        if not (floating := self.floating):
+    def edit_selection(
+        self,
+        label: str,
+        change: Callable[[FloatingSelection, Pattern], Pattern],
+        earlier: FloatingSelection | None = None,
+    ) -> None:
+        """Make an edit of the selected cells, if there are any. The selection then shows where they are.
+
+        An edit that had to wait gives the `earlier` selection that it is for.
+        """
+        if not (floating := earlier or self.floating):
             return
 
         def attempt(document: Document) -> Area:

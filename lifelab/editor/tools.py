@@ -68,9 +68,12 @@ class Tool:
         self.note: Note | None = None
         # And for a line round what is being selected.
         self.path: list[Cell] = []
-        # The figures to show beside the selection, such as how far it has been dragged.
-        self.readout = ""
         self.press()
+
+    @property
+    def readout(self) -> str:
+        """The figures to show beside the selection, such as how far it has been dragged."""
+        return ""
 
     def press(self) -> None:
         pass
@@ -121,6 +124,27 @@ class DrawTool(Tool):
             self.tab.stroke(fresh, mode, self)
 
 
+class SelectionDrag:
+    """Moves the selected cells to wherever they are dragged. An `offset` is from where they were taken hold of."""
+
+    def __init__(self, tab: Tab) -> None:
+        self.tab = tab
+        self.floating = tab.floating
+        self.readout = ""
+
+    def move(self, offset: Cell) -> None:
+        self.tab.show(lifted=self.floating, cell=offset)
+        self.readout = f"dx {_with_sign(offset[0])}, dy {_with_sign(offset[1])}"
+
+    def drop(self, offset: Cell) -> None:
+        if any(offset):
+            self.tab.edit_selection("Move", lambda selection, pattern: selection.moved(*offset, pattern), self.floating)
+        self.abandon()
+
+    def abandon(self) -> None:
+        self.tab.show(lifted=None)
+
+
 class SelectTool(Tool):
     keys = "M F4"
     words = "select, selection box, rectangle, marquee, move cells"
@@ -128,10 +152,16 @@ class SelectTool(Tool):
     hint = "Drag to select, or to move a selection · Shift adds, or locks the move"
 
     def press(self) -> None:
-        # Whether the gesture moves the selection; and the selection that it adds to, if any.
-        self._is_moving_selection = self.tab.is_selected(self.start.cell)
+        # What moves the selection, if the gesture began on that. `PointerInput` puts in one that can slide parts.
+        self.drag = SelectionDrag(self.tab) if self.tab.is_selected(self.start.cell) else None
+        # The selection that the gesture adds to, if any.
         self._added_to = self.tab.area if self.start.has_shift else None
         self._has_moved = False
+        self._size = ""
+
+    @property
+    def readout(self) -> str:
+        return self.drag.readout if self.drag else self._size
 
     def _offset(self, pointer: Pointer) -> Cell:
         dx = pointer.cell[0] - self.start.cell[0]
@@ -140,10 +170,8 @@ class SelectTool(Tool):
 
     def move(self, pointer: Pointer) -> None:
         self._has_moved |= pointer.cell != self.start.cell or span(pointer.pixel, self.start.pixel) > _CLICK_PIXELS
-        if self._is_moving_selection:
-            dx, dy = self._offset(pointer)
-            self.tab.show(lifted=self.tab.floating, cell=(dx, dy))
-            self.readout = f"dx {_with_sign(dx)}, dy {_with_sign(dy)}"
+        if self.drag:
+            self.drag.move(self._offset(pointer))
         elif self._has_moved:
             self._stretch(pointer)
 
@@ -162,25 +190,23 @@ class SelectTool(Tool):
         else:
             self.tab.select(self.tab.rule.grid.limits(area).overlap(area))
             if box := self.tab.selection:
-                self.readout = f"{short_number(box.width)} × {short_number(box.height)}"
+                self._size = f"{short_number(box.width)} × {short_number(box.height)}"
 
     def _finish_path(self, pointer: Pointer) -> None:
         self.tab.select_cells(partial(QuadTree.filled, self._box_to(pointer)), self._added_to)
 
     def release(self, pointer: Pointer) -> None:
         self.move(pointer)
-        dx, dy = self._offset(pointer)
-        if self._is_moving_selection and (dx or dy):
-            self.tab.edit_selection("Move", lambda selection, pattern: selection.moved(dx, dy, pattern))
+        if self.drag:
+            self.drag.drop(self._offset(pointer))
         elif self.path:
             self._finish_path(pointer)
-        elif not (self._is_moving_selection or self._has_moved or self._added_to):
+        elif not (self._has_moved or self._added_to):
             self.tab.select(None)
-        self.abandon()
 
     def abandon(self) -> None:
-        if self._is_moving_selection:
-            self.tab.show(lifted=None)
+        if self.drag:
+            self.drag.abandon()
 
 
 class LassoTool(SelectTool):

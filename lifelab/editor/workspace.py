@@ -21,6 +21,7 @@ from lifelab.editor.commands.recipes import RecipeCommands
 from lifelab.editor.commands.run import RunCommands
 from lifelab.editor.commands.scripts import ScriptCommands
 from lifelab.editor.commands.searches import SearchCommands
+from lifelab.editor.commands.sliding import SlidingCommands
 from lifelab.editor.commands.target import TargetCommands
 from lifelab.editor.commands.view import ViewCommands
 from lifelab.editor.errors import explain
@@ -55,7 +56,8 @@ class Workspace(EditorState):
         self.ghost = GhostCommands(self, self.edit, self.view, self.circuits)
         self.target = TargetCommands(self, self.ghost)
         self.design = DesignCommands(self, self.ghost, self.view)
-        self.input = PointerInput(self, self.ghost)
+        self.sliding = SlidingCommands(self, self.circuits)
+        self.input = PointerInput(self, self.ghost, self.sliding)
         self.files = FileCommands(self, self.ghost, self.photos, self.view)
         self.exports = ExportCommands(self, self.files)
         self.catalogue = CatalogueCommands(self, self.ghost, self.view)

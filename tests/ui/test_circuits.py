@@ -26,10 +26,14 @@ def test_four_snarks_and_a_glider_become_an_oscillator(app):
     # The first turns the glider to one side, and the others follow it round.
     side = 1 if lanes[-1].ship.move == (1, -1) else -1
     for along, across in (25, 25), (-12, 25), (-12, 0):
-        put(app, (along + side * across, along - side * across))
+        cell = along + side * across, along - side * across
+        app.hover(cell)
+        before_click = app.window.desk.caption_bar.caption
+        put(app, cell)
     app.key("Esc")
     result = app.window.classifier.report.result
     assert result.kind == "oscillator"
+    assert f"closes a loop of period {result.period}" in before_click
     assert app.pattern.population == 5 + 4 * 52
     assert app.pattern.advance(result.period) == app.pattern
     assert title(app) == "Glider loop"

@@ -45,7 +45,7 @@ class CircuitCommands:
         self._traced_in_full: Circuit | None = None
         # Which of the alternatives the ghost snaps to.
         self._choice = 0
-        self._is_free = False
+        self.is_free = False
         # The pattern in hand for which the view has been zoomed out.
         self._zoomed_for: Pattern | None = None
         # The tab and revision whose last edit has been asked for, and the answer once it has come.
@@ -58,9 +58,9 @@ class CircuitCommands:
         self.update()
 
     def set_free(self, is_free: bool) -> None:
-        """While it is free, the ghost stays at the pointer."""
-        if is_free != self._is_free:
-            self._is_free = is_free
+        """While it is free, the ghost or a dragged selection stays at the pointer."""
+        if is_free != self.is_free:
+            self.is_free = is_free
             if is_free and self._editor.tab.view.snap:
                 self._editor.tab.show(snap=None)
             self.update()
@@ -99,7 +99,7 @@ class CircuitCommands:
         area = _in_whole_steps(tab.camera.viewport.cells) if frame.population > MAX_CELLS_TRACED_WHOLE else None
         cell = tab.view.cell if ghost else (0, 0)
         reach = max(_MIN_REACH_CELLS, _REACH_PIXELS * editor.pixel_ratio / max(float(tab.camera.scale), 1))
-        choice = None if self._is_free else self._choice
+        choice = None if self.is_free else self._choice
         moment = frame.pattern.generation
         if frame.is_playing:
             moment //= _RETRACE_GENERATIONS
@@ -119,7 +119,7 @@ class CircuitCommands:
             self.update()
 
     def _take(self, answer: CircuitAnswer) -> None:
-        if self._is_free or not self._editor.tab.view.ghost:
+        if self.is_free or not self._editor.tab.view.ghost:
             answer = replace(answer, snap=None)
         self._show(answer)
         self._make_room(answer.size)

@@ -248,11 +248,12 @@ class GhostCommands:
         worker.submit(work, self._show, lambda error: self._show(None, explain(error)))
 
     def _wants_preview(self, frame: Frame) -> bool:
-        """A ghost that has snapped needs none, since its caption says what it will do."""
+        """A ghost that has snapped needs none, nor do parts that slide, since the caption says what they will do."""
         if not self._editor.settings.preview or not frame.population or frame.has_photo:
             return False
         view = self._editor.tab.view
-        is_dragging = view.lifted and any(view.cell)
+        slide = self._editor.overlay.slide
+        is_dragging = view.lifted and any(view.cell) and not (slide and slide.guide)
         return bool(view.ghost or is_dragging) and not view.snap
 
     def _show(self, outcome: Outcome | None, remark: str = "") -> None:

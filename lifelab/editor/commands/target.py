@@ -3,17 +3,22 @@
 from collections.abc import Callable
 from functools import partial
 
+from lifelab.analysis.objects.signals import Signal
 from lifelab.circuits.circuit import Circuit
 from lifelab.circuits.target import Target, target_in
-from lifelab.core import Area, Grid, Pattern, Progress, QuadTree, short_number
+from lifelab.core import Area, Grid, Pattern, PatternError, Progress, QuadTree, short_number
 from lifelab.editor.commands.ghost import GhostCommands
+from lifelab.editor.ghost import Ghost
 from lifelab.editor.state import EditorState
 from lifelab.editor.tab import Tab
-from lifelab.editor.view.frames import View
+from lifelab.editor.view.frames import Frame, View
+from lifelab.editor.view.measurements import measurement
 from lifelab.editor.view.selected_signal import outputs_in
 
 # The pointer may miss a signal by this much.
 _SLACK_CELLS = 1
+# A larger pattern in hand is taken for no signal.
+_MAX_CELLS_IN_HAND = 500
 
 
 class TargetCommands:
@@ -21,6 +26,27 @@ class TargetCommands:
         self._editor = editor
         self._ghost = ghost
         self._worker = editor.new_worker()
+        self._hand_worker = editor.new_worker()
+        # The pattern in hand at the cell (0, 0), if it is one signal.
+        self._signal_in_hand: Signal | None = None
+        editor.frame_changed.connect(self._examine_hand)
+
+    def _examine_hand(self) -> None:
+        ghost = self._editor.tab.view.ghost
+        if self._hand_worker.renew(ghost):
+            self._signal_in_hand = None
+            if ghost and ghost.source.population <= _MAX_CELLS_IN_HAND:
+                self._hand_worker.submit(partial(_lone_signal, ghost), self._take_signal_in_hand)
+
+    def _take_signal_in_hand(self, signal: Signal | None) -> None:
+        self._signal_in_hand = signal
+        self._editor.overlay_changed.emit()
+
+    def measurement_of_hand(self, frame: Frame) -> str:
+        """The numbers of the signal in hand where that frame shows it, and how it misses the target."""
+        if not self._signal_in_hand:
+            return ""
+        return measurement(self._signal_in_hand.moved(*frame.view.cell), frame.generation, frame.view.pinned_target)
 
     def pin(self) -> None:
         """Pin the signal in hand where it shows; or else the one selected, pointed at, or alone on the board."""
@@ -71,6 +97,15 @@ class TargetCommands:
 def _alone(cells: QuadTree, board: Pattern) -> Pattern:
     """Those cells on the open plane, under the board's rule and in its generation."""
     return Pattern(cells, board.rule.on(Grid()), board.generation)
+
+
+def _lone_signal(ghost: Ghost, progress: Progress) -> Signal | None:
+    pattern = Pattern(ghost.board.alive, ghost.source.rule)
+    try:
+        target = target_in(pattern, progress)
+    except PatternError:
+        return None
+    return target.signal if target.pattern.alive == pattern.alive else None
 
 
 def _target_in_hand(view: View, board: Pattern, progress: Progress) -> Target:

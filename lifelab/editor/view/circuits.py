@@ -16,7 +16,9 @@ from lifelab.circuits.lanes import Meeting
 from lifelab.circuits.parts import Part, part_of
 from lifelab.circuits.ports import Port, PortFinder, known_ports
 from lifelab.circuits.snapping import Snap, Snapper
+from lifelab.circuits.target import Target
 from lifelab.circuits.tracing import MAX_TRACED_CELLS, TraceEnding
+from lifelab.circuits.words import countdown_words
 from lifelab.core import Cell, Orientation, Pattern, Progress, Rect, Rule, counted
 from lifelab.editor.ghost import Ghost
 from lifelab.editor.history.events import Replay
@@ -80,22 +82,38 @@ class CircuitAnswer:
     remark: str = ""
     to_trace: Pattern | None = None
 
-    def caption(self, generation: int) -> str:
-        """What the snapped ghost would do, and the keys for it."""
+    def caption(self, generation: int, target: Target | None) -> str:
+        """What the snapped ghost would do, how near that comes to the target, and the keys for it."""
         snap = self.snap
         if not snap:
             return ""
         opening = "On an input that" if isinstance(snap.body, Signal) else "Snapped:"
         effect = f"{opening} {describe_reaction(snap.port.reaction)}"
-        if snap.connection:
+        if snap.period:
+            effect += f", and closes a loop of period {snap.period:,}"
+        elif snap.connection:
             effect += f", and {_DESTINATION_WORDS[snap.connection.destination]}"
         if snap.generation + snap.port.contact < generation:
             effect += ", if it is there from the start"
         hints = [effect]
+        if countdown := countdown_words((output.signal for output in snap.port.outputs), snap.generation, target):
+            hints.append(countdown)
         if self.has_alternatives:
             hints.append("E for another way")
-        hints.append(f"hold {'⌘' if is_mac() else 'Ctrl'} to place freely")
+        hints.append(f"hold {free_key_name()} to place freely")
         return " · ".join(hints)
+
+
+class SlideHint(NamedTuple):
+    """What the window shows while parts are dragged: the caption, and the ends of the line that they keep to."""
+
+    caption: str
+    guide: tuple[Cell, ...] = ()
+
+
+def free_key_name() -> str:
+    """The key that turns snapping and sliding off while it is held."""
+    return "⌘" if is_mac() else "Ctrl"
 
 
 @dataclass
@@ -114,7 +132,7 @@ class _Hand:
         return None
 
 
-class _Target(NamedTuple):
+class _Prepared(NamedTuple):
     """A circuit made ready for snapping, and its objects that belong to no component of the library."""
 
     snapper: Snapper
@@ -142,7 +160,7 @@ class CircuitFinder:
         # The latest first.
         self._surveys: list[Circuit] = []
         # By the surveyed circuit, and whether its lanes are traced.
-        self._targets: dict[tuple[Circuit, bool], _Target] = {}
+        self._prepared: dict[tuple[Circuit, bool], _Prepared] = {}
         # That of the last circuit that was traced in full.
         self._full_snapper: Snapper | None = None
 
@@ -160,10 +178,12 @@ class CircuitFinder:
         if question.wants_lanes:
             answer = self._traced(question, present, progress).answer
         if hand and (signal := hand.lone_signal):
-            target = self._target(self._survey(present, progress), progress, has_lanes=False)
-            near = self._ports.near(target.other_objects, question.cell, rule, progress)
-            inputs = [port for port in (*target.snapper.inputs, *near) if port.input.in_usual_form.kind is signal.kind]
-            snaps = target.snapper.snap_signal(inputs, question.cell, question.reach / 2, progress)
+            prepared = self._prepare(self._survey(present, progress), progress, has_lanes=False)
+            near = self._ports.near(prepared.other_objects, question.cell, rule, progress)
+            inputs = [
+                port for port in (*prepared.snapper.inputs, *near) if port.input.in_usual_form.kind is signal.kind
+            ]
+            snaps = prepared.snapper.snap_signal(inputs, question.cell, question.reach / 2, progress)
             answer = _with_choice(replace(answer, inputs=tuple(inputs)), snaps, question.choice)
         return answer
 
@@ -188,7 +208,7 @@ class CircuitFinder:
             if not self._full_snapper or self._full_snapper.circuit is not in_full:
                 self._full_snapper = Snapper(in_full, known_ports(in_full.contents, whole.rule, progress).ports)
             return _Traced(self._full_snapper, _answer_in_full(in_full))
-        snapper = self._target(at_rest or self._survey(present, progress), progress, has_lanes=True).snapper
+        snapper = self._prepare(at_rest or self._survey(present, progress), progress, has_lanes=True).snapper
         # A running board would have moved on before it was traced in full.
         may_go_on = at_rest is not None or not question.is_running
         return _Traced(snapper, _quick_answer(snapper.circuit, whole, may_go_on))
@@ -211,13 +231,13 @@ class CircuitFinder:
         self._surveys = [circuit, *others][:_SURVEYS_KEPT]
         return circuit
 
-    def _target(self, circuit: Circuit, progress: Progress, has_lanes: bool) -> _Target:
-        if (circuit, has_lanes) not in self._targets:
+    def _prepare(self, circuit: Circuit, progress: Progress, has_lanes: bool) -> _Prepared:
+        if (circuit, has_lanes) not in self._prepared:
             known = known_ports(circuit.contents, circuit.pattern.rule, progress)
             snapper = Snapper(with_lanes(circuit, progress) if has_lanes else circuit, known.ports)
-            self._targets = {key: target for key, target in self._targets.items() if key[0] in self._surveys}
-            self._targets[circuit, has_lanes] = _Target(snapper, known.other_objects)
-        return self._targets[circuit, has_lanes]
+            self._prepared = {key: each for key, each in self._prepared.items() if key[0] in self._surveys}
+            self._prepared[circuit, has_lanes] = _Prepared(snapper, known.other_objects)
+        return self._prepared[circuit, has_lanes]
 
 
 def _is_of(circuit: Circuit, pattern: Pattern) -> bool:

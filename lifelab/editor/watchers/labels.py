@@ -13,6 +13,7 @@ from lifelab.editor.view.camera import Camera
 from lifelab.editor.view.effort import Effort
 from lifelab.editor.view.frames import Frame
 from lifelab.editor.view.labels import MAX_CELLS_SEARCHED_WHOLE, LabelFinder, ObjectsInView, caption_of
+from lifelab.editor.view.measurements import measurement, signal_of_object
 from lifelab.editor.watchers.looks import Looks
 from lifelab.render.labels import LabelMetrics
 
@@ -117,9 +118,12 @@ class LabelWatcher:
         objects = editor.overlay.objects_in_view
         if not editor.pointer or not frame or not objects or frame.has_photo or editor.tab.guide.dots:
             return None
-        if found := objects.object_at(*editor.pointer.cell, _slack_cells(frame.camera)):
-            return caption_of(found, frame.rule, editor.overlay.source), found.reach
-        return None
+        if not (found := objects.object_at(*editor.pointer.cell, _slack_cells(frame.camera))):
+            return None
+        phrases = [caption_of(found, frame.rule, editor.overlay.source)]
+        if signal := signal_of_object(found, objects.pattern.rule):
+            phrases.append(measurement(signal, objects.pattern.generation, frame.view.pinned_target))
+        return " · ".join(filter(None, phrases)), found.reach
 
     def select_object(self, pointer: Pointer, first_click: object) -> None:
         """Select the object under a double-click, or with Shift add it. The first click's toggle is taken back."""

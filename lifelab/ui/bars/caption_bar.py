@@ -10,6 +10,7 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QLinearGradient, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from lifelab.analysis.words.names import capitalised
 from lifelab.editor.view.frames import Frame
 from lifelab.editor.workspace import Workspace
 from lifelab.render.themes import Legend, Theme, Tone
@@ -37,14 +38,15 @@ def _caption_of(workspace: Workspace, frame: Frame) -> str:
     shown = workspace.overlay
     if frame.view.proposal:
         return frame.view.proposal.caption
+    if shown.slide:
+        return shown.slide.caption
     if frame.ghost and frame.view.snap:
-        return shown.circuit.caption(frame.generation)
+        return shown.circuit.caption(frame.generation, frame.view.pinned_target)
     if frame.ghost:
-        return (
-            " · ".join(filter(None, (shown.circuit.refusal, shown.outcome, shown.circuit.remark)))
-            if shown.outcome
-            else ""
-        )
+        phrases = [shown.circuit.refusal, shown.outcome, shown.circuit.remark] if shown.outcome else []
+        if frame.view.ghost:
+            phrases.append(capitalised(workspace.target.measurement_of_hand(frame)))
+        return " · ".join(filter(None, phrases))
     if shown.hovered and not workspace.gesture:
         return " · ".join(filter(None, (shown.hovered[0], workspace.labels.remark)))
     return workspace.labels.remark

@@ -153,6 +153,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         overlays.matches(shown.matches, shown.current_match)
         overlays.selection(tab.area)
         overlays.path(gesture.path if gesture else [])
+        overlays.path(list(shown.slide.guide) if shown.slide else [])
         overlays.proposal()
         overlays.ghost()
         overlays.sketch(gesture.sketch if gesture else ())

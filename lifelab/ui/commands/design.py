@@ -7,6 +7,7 @@ from typing import Any
 
 from lifelab.searches.specification import Search
 from lifelab.ui.actions import Action
+from lifelab.ui.commands.circuits import circuit_actions
 from lifelab.ui.context import Context
 from lifelab.ui.dialogs.forms import ask_rewind
 from lifelab.ui.panels.design import DesignPanel
@@ -56,12 +57,6 @@ def design_actions(context: Context, docks: Docks, panel: DesignPanel) -> Iterat
                  is_enabled=lambda: workspace.tab.view.snap or workspace.design.has_alternatives,
                  needs="a snapped part or a design's answer", is_in_menu=False,
                  fits=lambda chosen: chosen.is_in_hand)
-    yield Action("target.pin", "Design", "Pin as Target", workspace.target.pin, "Shift+K", "target", starts_group=True,
-                 is_enabled=lambda: workspace.tab.rule.is_life_like, needs="a two-state rule like Life's",
-                 fits=lambda chosen: chosen.is_ship or not chosen.period, words="goal, destination, measure against",
-                 about="Marks where a signal must be: the one in hand, selected or under the pointer.")
-    yield Action("target.unpin", "Design", "Unpin the Target", workspace.target.unpin,
-                 is_enabled=lambda: workspace.tab.view.target, needs="a pinned target", words="remove, clear the goal")
     yield phase("previous", ",", -1, "Back", "step-backward")
     yield phase("next", ".", 1, "Forward", "step-forward")
     yield Action("rewind", "Design", "Rewind All Ships…", rewind, "Ctrl+,")
@@ -71,3 +66,4 @@ def design_actions(context: Context, docks: Docks, panel: DesignPanel) -> Iterat
     yield Action("recipe", "Design", "How Do I Make This?", look_up_recipe, "Shift+Q", starts_group=True,
                  fits=lambda chosen: chosen.period and chosen.rule.is_life_like,
                  words="recipe, glider synthesis, construct from gliders")
+    yield from circuit_actions(context)

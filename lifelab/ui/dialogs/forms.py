@@ -76,8 +76,10 @@ class Form(QDialog):
         return is_accepted
 
 
-def ask_generation(parent: QWidget, current: int, first: int) -> int | None:
-    form = Form(parent, "Go to Generation", "Go")
+def ask_generation(
+    parent: QWidget, current: int, first: int, title: str = "Go to Generation", verb: str = "Go"
+) -> int | None:
+    form = Form(parent, title, verb)
     field = QLineEdit()
     meaning = label(role="muted", wraps=True)
     field.setPlaceholderText("1103, 1e6, 2^30, +100 or -100")
