@@ -7,7 +7,7 @@ import numpy as np
 
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.cycle import NO_CELLS
-from lifelab.circuits.adjusting.running import GateRun, Sighting
+from lifelab.circuits.adjusting.running import ExpectedCells, GateRun
 from lifelab.circuits.adjusting.track import FollowedTrack
 from lifelab.circuits.lanes import LOOK_GENERATIONS, Lane
 from lifelab.circuits.signals import time_of_passing
@@ -19,7 +19,7 @@ class RunningTrack(NamedTuple):
 
     track: FollowedTrack
     cells: QuadTree
-    sightings: list[Sighting]
+    sightings: list[ExpectedCells]
     until: int
     last_cells: QuadTree
 
@@ -53,7 +53,7 @@ def running_track(
     """None unless every signal makes the `output` flight, and the scaffold is whole after the last."""
     recent = [time for time in times if time >= -track.duration]
     gone = [ship.cells(-time) for time in times if time < -track.duration for ship in track.exits]
-    sightings = [Sighting(time + output.first, output.ship.cells(output.first)) for time in recent]
+    sightings = [ExpectedCells(time + output.first, output.ship.cells(output.first)) for time in recent]
     run = track.empty_run(min([*recent, 0]), budget)
     if not run.bears_out(sightings, 0, entries=recent):
         return None

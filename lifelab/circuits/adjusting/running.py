@@ -14,7 +14,7 @@ from lifelab.core import Board, Ints, Mask, Pattern, QuadTree, Rect, Viewport
 from lifelab.engines.stepping import AT_ONCE
 
 
-class Sighting(NamedTuple):
+class ExpectedCells(NamedTuple):
     """Cells that must be alive in a generation."""
 
     generation: int
@@ -41,9 +41,9 @@ class Gate:
     def cells(self) -> QuadTree:
         return QuadTree.from_cells(self.signal.cells())
 
-    def sightings(self, generations: Iterable[int]) -> list[Sighting]:
+    def sightings(self, generations: Iterable[int]) -> list[ExpectedCells]:
         cells = self.signal.cells()
-        return [Sighting(generation, cells) for generation in generations]
+        return [ExpectedCells(generation, cells) for generation in generations]
 
     @property
     def look_every(self) -> int:
@@ -128,7 +128,7 @@ class GateRun:
             arrival = None
         return arrivals
 
-    def bears_out(self, sightings: Iterable[Sighting], until: int, entries: Iterable[int] = ()) -> bool:
+    def bears_out(self, sightings: Iterable[ExpectedCells], until: int, entries: Iterable[int] = ()) -> bool:
         """Run on, with a signal put in at each of the `entries`. False as soon as a sighting on the way fails."""
         waiting = sorted((entry for entry in entries if entry <= until), reverse=True)
         due = [sighting for sighting in sightings if self.generation <= sighting.generation <= until]
