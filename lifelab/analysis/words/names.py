@@ -7,7 +7,10 @@ from functools import lru_cache
 from lifelab.core import counted
 
 # Proper nouns, with which some objects' names begin.
-_PROPER = ("Herschel", "Snark", "Gosper", "Simkin", "Schick", "Canada", "Sir", "New")
+_PROPER = (
+    *("Herschel", "Snark", "Canada", "Sir", "New"),
+    *("Callahan", "Gosper", "Schick", "Scorbie", "Silver", "Simeks", "Simkin"),
+)
 # First words, as in `Sir Robin` and `four eaters hassling four bookends`.
 _TAKE_NO_ARTICLE = ("Sir", "two", "three", "four", "six", "eight")
 # The start of a name that is spoken with a vowel first.
