@@ -92,6 +92,9 @@ class Islands:
     def seem_alive(self, slots: Ints) -> Mask:
         return np.asarray(self._is_slot_alive[self._wrapped(slots)])
 
+    def seem_to_have(self, cells: Ints) -> Mask:
+        return self.seem_alive(cells @ _SLOT_WEIGHTS)
+
     @cached_property
     def _members(self) -> list[Ints]:
         return members(self.labels, self.cells)
