@@ -3,6 +3,7 @@ import typing
 
 from .analysis.classify.classification import Classification as Classification
 from .api.catalogue import Catalogue as Catalogue
+from .api.checking import check as check
 from .api.circuits import fill as fill
 from .api.circuits import lanes as lanes
 from .api.circuits import slide as slide

@@ -9,6 +9,7 @@ COMMANDS = (
     "convert",
     "forum",
     "classify",
+    "check",
     "compare",
     "find",
     "replace",

@@ -14,6 +14,7 @@ SECTIONS = (
     "circuits",
     "routes",
     "sliding",
+    "check",
     "design",
     "catalysts",
     "ships",

@@ -1,0 +1,83 @@
+"""Cells as one number each, and looking for many small pictures on a board at once.
+
+A *key* holds both coordinates of a cell. Keys are kept sorted, which is reading order.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lifelab.analysis.objects.cycle import box_of, within
+from lifelab.core import Ints, Mask, Rect
+
+NO_KEYS: Ints = np.zeros(0, np.int64)
+_ROW = 1 << 32
+_AROUND = np.array([dy * _ROW + dx for dy in (-1, 0, 1) for dx in (-1, 0, 1)])
+_WORK_PER_LOOK = 40
+_WORK_PER_CELL = 0.04
+
+
+def keys_of(cells: Ints) -> Ints:
+    return np.sort(cells[:, 1].astype(np.int64) * _ROW + cells[:, 0])
+
+
+def cells_of(keys: Ints) -> Ints:
+    y = (keys + _ROW // 2) // _ROW
+    return np.stack([keys - y * _ROW, y], axis=1)
+
+
+def box_of_keys(keys: Ints) -> Rect:
+    return box_of(cells_of(keys))
+
+
+def inside(keys: Ints, box: Rect) -> Ints:
+    return keys[within(cells_of(keys), box)]
+
+
+def united(key_sets: Sequence[Ints]) -> Ints:
+    return _without_repeats(np.concatenate([NO_KEYS, *key_sets]))
+
+
+def grown(keys: Ints, times: int = 1) -> Ints:
+    """The cells with their neighbours."""
+    for _ in range(times):
+        keys = _without_repeats((keys[:, None] + _AROUND).ravel())
+    return keys
+
+
+def _without_repeats(keys: Ints) -> Ints:
+    """Sorted. For so few numbers this is several times as quick as `np.unique`."""
+    keys = np.sort(keys)
+    is_first = np.ones(len(keys), bool)
+    is_first[1:] = keys[1:] != keys[:-1]
+    return keys[is_first]
+
+
+def are_in(keys: Ints, board: Ints) -> Mask:
+    """Which of the keys, which may be in any order, the board has."""
+    if not len(board):
+        return np.zeros(len(keys), bool)
+    return np.asarray(board.take(np.searchsorted(board, keys), mode="clip") == keys)
+
+
+def without(keys: Ints, others: Ints) -> Ints:
+    return keys[~are_in(keys, others)]
+
+
+class Pictures:
+    """Sets of cells that must be alive while their other neighbours are dead. The `ignored` cells may be either."""
+
+    def __init__(self, pictures: Sequence[Ints], ignored: Ints = NO_KEYS) -> None:
+        rings = [without(without(grown(live), live), ignored) for live in pictures]
+        cells = [*pictures, *rings]
+        sizes = [len(each) for each in cells]
+        self._count = len(pictures)
+        self._keys = np.concatenate([NO_KEYS, *cells])
+        self._owners = np.repeat(np.tile(np.arange(self._count), 2), sizes)
+        self._is_live = np.arange(len(self._keys)) < sum(sizes[: self._count])
+        self.work = _WORK_PER_LOOK + _WORK_PER_CELL * len(self._keys)
+
+    def wrong_cell_counts(self, board: Ints) -> Ints:
+        """For each picture, in how many cells the board differs from it."""
+        is_wrong = are_in(self._keys, board) != self._is_live
+        return np.bincount(self._owners[is_wrong], minlength=self._count)

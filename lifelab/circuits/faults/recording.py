@@ -1,0 +1,98 @@
+"""The run of a board, of which any generation can be looked at, in any order."""
+
+from bisect import bisect_right, insort
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from lifelab.analysis.budget import Budget
+from lifelab.analysis.counted_engine import CountedEngine
+from lifelab.circuits.faults.keys import inside, keys_of
+from lifelab.core import Bytes, Ints, Pattern, QuadTree, Rect, Viewport
+from lifelab.engines.stepping import AT_ONCE
+
+# Going back replays from a checkpoint. They are at least this far apart, and this share of the run so far.
+_GENERATIONS_BETWEEN_CHECKPOINTS = 128
+_SHARE_BETWEEN_CHECKPOINTS = 0.01
+_MAX_DRAWN_AREA = 1 << 21
+_WORK_PER_DRAWN_CELL = 0.0005
+_LOOKS_KEPT = 512
+_WORK_PER_LOOK = 1000
+_WORK_PER_CELL = 0.2
+_WORK_PER_OUTLET = 15
+
+
+class Outlet(NamedTuple):
+    """The open end of a track: where a Herschel or the like comes out, and is taken away before it does harm."""
+
+    name: str
+    cells: Ints
+    # A box round the output. It is there when the cells that are `cared` for are as in the `picture`.
+    box: Rect
+    cared: Bytes
+    picture: Bytes
+
+
+class Recording:
+    """Generations count from 0. An output is still on the board in the generation in which it is taken away."""
+
+    def __init__(self, pattern: Pattern, budget: Budget, outlets: Sequence[Outlet] = (), first_output: int = 0) -> None:
+        """Outputs are looked for in every generation from `first_output` on."""
+        self.rule = pattern.rule
+        self.budget = budget
+        self.boundary_cells = pattern.board.boundary.cells()
+        # The generation and the name of each output that has been taken away.
+        self.taken: set[tuple[int, str]] = set()
+        self.furthest_generation = 0
+        self._outlets = outlets
+        self._first_output = first_output
+        self._engine = CountedEngine(pattern, budget, AT_ONCE)
+        self._engine.load(pattern.board, 0)
+        self._checkpoints = {0: pattern.board}
+        self._checkpoint_times = [0]
+        self.at = lru_cache(_LOOKS_KEPT)(self._at)
+
+    def _at(self, generation: int) -> Ints:
+        """The keys of a generation's live cells. Raises OutOfBudget."""
+        self._go_to(generation)
+        self.budget.spend(_WORK_PER_LOOK + _WORK_PER_CELL * self._engine.population)
+        return keys_of(self._engine.snapshot().alive.cells())
+
+    def inside(self, generation: int, box: Rect) -> Ints:
+        """Those of them in a box. If that is small, this is several times as quick."""
+        if box.area > _MAX_DRAWN_AREA:
+            return inside(self.at(generation), box)
+        self._go_to(generation)
+        self.budget.spend(_WORK_PER_DRAWN_CELL * box.area + _WORK_PER_CELL * self._engine.population)
+        y, x = np.divmod(np.flatnonzero(self._engine.draw(Viewport.covering(box)) != 0), box.width)
+        return keys_of(np.stack([x + box.x, y + box.y], axis=1))
+
+    def _go_to(self, generation: int) -> None:
+        engine = self._engine
+        self.budget.check()
+        checkpoint = self._checkpoint_times[bisect_right(self._checkpoint_times, generation) - 1]
+        if not checkpoint <= engine.generation <= generation:
+            engine.load(self._checkpoints[checkpoint], checkpoint)
+        self._advance_to(generation)
+        self.furthest_generation = max(self.furthest_generation, generation)
+        if generation - checkpoint >= max(_GENERATIONS_BETWEEN_CHECKPOINTS, generation * _SHARE_BETWEEN_CHECKPOINTS):
+            self._checkpoints[generation] = engine.snapshot()
+            insort(self._checkpoint_times, generation)
+
+    def _advance_to(self, generation: int) -> None:
+        engine = self._engine
+        engine.advance(max(min(generation, self._first_output) - engine.generation, 0))
+        while self._outlets and engine.generation < generation:
+            for outlet in self._outlets:
+                self._take_output(outlet)
+            engine.advance(1)
+        engine.advance(generation - engine.generation)
+
+    def _take_output(self, outlet: Outlet) -> None:
+        engine = self._engine
+        self.budget.spend(_WORK_PER_OUTLET)
+        if np.array_equal((engine.draw(Viewport.covering(outlet.box)) != 0) & outlet.cared, outlet.picture):
+            self.taken.add((engine.generation, outlet.name))
+            engine.load(engine.snapshot() - QuadTree.from_cells(outlet.cells), engine.generation)
