@@ -53,6 +53,8 @@ class OverlayState:
     highlights: list[Rect] = field(default_factory=list)
     current: Rect | None = None
     chosen_object: BoardObject | None = None
+    # Where a check has found the circuit to break.
+    fault: Rect | None = None
     matches: Matches | None = None
     current_match: int | None = None
     circuit: CircuitAnswer = field(default_factory=CircuitAnswer)

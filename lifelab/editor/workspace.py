@@ -7,6 +7,7 @@ from dataclasses import replace
 from lifelab.catalogue.sql.database import CatalogueDamaged
 from lifelab.core import Orientation
 from lifelab.editor.commands.catalogue import CatalogueCommands
+from lifelab.editor.commands.check import CheckCommands
 from lifelab.editor.commands.circuits import CircuitCommands
 from lifelab.editor.commands.design import DesignCommands
 from lifelab.editor.commands.edit import EditCommands
@@ -53,6 +54,7 @@ class Workspace(EditorState):
         self.photos = PhotoCommands(self)
         self.marks = MarkCommands(self)
         self.circuits = CircuitCommands(self)
+        self.check = CheckCommands(self, self.view)
         self.ghost = GhostCommands(self, self.edit, self.view, self.circuits)
         self.target = TargetCommands(self, self.ghost)
         self.design = DesignCommands(self, self.ghost, self.view)

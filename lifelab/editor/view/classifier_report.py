@@ -12,6 +12,7 @@ from lifelab.analysis.words import verdicts as verdict_words
 from lifelab.analysis.words.reactions import damage_title, describe_damage, describe_reaction, title_of
 from lifelab.catalogue.packs.registry import Pack
 from lifelab.catalogue.recognition import recognise
+from lifelab.circuits.faults.suspicion import may_be_broken_circuit
 from lifelab.core import Area, Bytes, Pattern, Progress, QuadTree
 from lifelab.editor.errors import sentence
 from lifelab.engines.protocol import EngineOptions
@@ -49,6 +50,7 @@ class ClassifierReport:
     period_map: tuple[Bytes, dict[int, str]] | None
     # Whether it is an oscillator of gliders among objects that stay in place.
     is_loop: bool
+    may_be_broken_circuit: bool
 
     @property
     def is_ash(self) -> bool:
@@ -136,6 +138,7 @@ def examine(
         thumbnail_frames=_thumbnails(part, result, pixels, theme),
         period_map=cell_periods,
         is_loop=not name and _is_loop(part, result, progress),
+        may_be_broken_circuit=not area and may_be_broken_circuit(part, result, progress),
     )
 
 

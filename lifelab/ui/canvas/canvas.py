@@ -150,6 +150,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         overlays.notes(frame.pattern.board.notes)
         overlays.notes([gesture.note] if gesture and gesture.note else (), are_in_hand=True)
         overlays.highlights(shown.highlights, shown.current)
+        overlays.highlights([shown.fault] if shown.fault else [], shown.fault)
         overlays.matches(shown.matches, shown.current_match)
         overlays.selection(tab.area)
         overlays.path(gesture.path if gesture else [])

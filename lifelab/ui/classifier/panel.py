@@ -60,6 +60,7 @@ class ClassifierPanel(QWidget):
     def _make_buttons(self, context: Context) -> None:
         workspace = self._workspace
         self.go = button("", "Run the board to the generation at which it settles", self._go_to_end)
+        self.check = button("Where does it break?", "Find the first damage to a circuit", workspace.check.start)
         self.further = button("Look further", "Ten times as many generations", workspace.classifier.look_further)
         self.add = button("Add to catalogue", "", workspace.catalogue.add, "primary")
         self.export = button("Export…", "As RLE, a picture or an animation", context.menus.actions["export"].trigger)
@@ -74,7 +75,7 @@ class ClassifierPanel(QWidget):
         actions = row(self.add, self.export)
         actions.setStretch(0, 1)
         words = self.summary, self.record, self.note, self.offer
-        head = column(top, *words, self.go, self.further, progress, actions, self.make)
+        head = column(top, *words, self.check, self.go, self.further, progress, actions, self.make)
         head.setContentsMargins(WIDE, USUAL, WIDE, USUAL)
         layout = column(head, self.objects, self.details, spacing=0)
         layout.setStretch(1, 1)
@@ -104,6 +105,7 @@ class ClassifierPanel(QWidget):
             line.setVisible(bool(line.text()))
         self.bar.setVisible(verdict.status is VerdictStatus.LOOKING)
         self.stop.setVisible(verdict.status is VerdictStatus.LOOKING)
+        self.check.setVisible(bool(report and report.may_be_broken_circuit))
         self.further.setVisible(verdict.can_look_further)
         self.go.setText(f"Go to generation {short_number(verdict.settles_at or 0, 9)}")
         self.details.show_report(report)

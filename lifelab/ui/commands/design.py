@@ -57,6 +57,16 @@ def design_actions(context: Context, docks: Docks, panel: DesignPanel) -> Iterat
                  is_enabled=lambda: workspace.tab.view.snap or workspace.design.has_alternatives,
                  needs="a snapped part or a design's answer", is_in_menu=False,
                  fits=lambda chosen: chosen.is_in_hand)
+    yield Action("target.pin", "Design", "Pin as Target", workspace.target.pin, "Shift+K", "target", starts_group=True,
+                 is_enabled=lambda: workspace.tab.rule.is_life_like, needs="a two-state rule like Life's",
+                 fits=lambda chosen: chosen.is_ship or not chosen.period, words="goal, destination, measure against",
+                 about="Marks where a signal must be: the one in hand, selected or under the pointer.")
+    yield Action("target.unpin", "Design", "Unpin the Target", workspace.target.unpin,
+                 is_enabled=lambda: workspace.tab.view.target, needs="a pinned target", words="remove, clear the goal")
+    yield Action("check", "Design", "Where Does It Break?", workspace.check.start, "Shift+B", starts_group=True,
+                 is_enabled=lambda: workspace.tab.rule.is_life_like, needs="a two-state rule like Life's",
+                 words="check a circuit, debug, broken gun, damage, fault, does it work",
+                 about="Finds the first lasting damage to a circuit, or proves that it works.")
     yield phase("previous", ",", -1, "Back", "step-backward")
     yield phase("next", ".", 1, "Forward", "step-forward")
     yield Action("rewind", "Design", "Rewind All Ships…", rewind, "Ctrl+,")
