@@ -57,12 +57,6 @@ def design_actions(context: Context, docks: Docks, panel: DesignPanel) -> Iterat
                  is_enabled=lambda: workspace.tab.view.snap or workspace.design.has_alternatives,
                  needs="a snapped part or a design's answer", is_in_menu=False,
                  fits=lambda chosen: chosen.is_in_hand)
-    yield Action("target.pin", "Design", "Pin as Target", workspace.target.pin, "Shift+K", "target", starts_group=True,
-                 is_enabled=lambda: workspace.tab.rule.is_life_like, needs="a two-state rule like Life's",
-                 fits=lambda chosen: chosen.is_ship or not chosen.period, words="goal, destination, measure against",
-                 about="Marks where a signal must be: the one in hand, selected or under the pointer.")
-    yield Action("target.unpin", "Design", "Unpin the Target", workspace.target.unpin,
-                 is_enabled=lambda: workspace.tab.view.target, needs="a pinned target", words="remove, clear the goal")
     yield Action("check", "Design", "Where Does It Break?", workspace.check.start, "Shift+B", starts_group=True,
                  is_enabled=lambda: workspace.tab.rule.is_life_like, needs="a two-state rule like Life's",
                  words="check a circuit, debug, broken gun, damage, fault, does it work",
