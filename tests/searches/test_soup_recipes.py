@@ -1,5 +1,8 @@
 """From a soup to a recipe."""
 
+import os
+import sys
+
 import numpy as np
 import pytest
 
@@ -12,7 +15,7 @@ from lifelab.searches.syntheses.workbench.from_soup import index
 from lifelab.searches.syntheses.workbench.from_soup.attempt import Effort
 from lifelab.searches.syntheses.workbench.from_soup.task import SoupRecipe
 from lifelab.searches.syntheses.workbench.from_soup.window import cells_in, timed
-from tests.support import records, run, soup
+from tests.support import python, records, run, soup
 
 # No collision of three gliders makes it. In its soup, a small reaction meets a still life.
 STILL_LIFE = "xs15_3lk453z121"
@@ -30,6 +33,20 @@ def test_the_window_runs_life_as_the_reference_engine_does():
     boards = boards_of(timed(start.cells, 5), 5, 25)
     assert lifelab.Pattern(cells_in(boards[0])) == start
     assert lifelab.Pattern(cells_in(boards[-1])) == start.advance(20, "scipy")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="MALLOC_PERTURB_ is the GNU C library's")
+def test_the_kernels_use_no_memory_that_they_have_freed():
+    """With these settings, memory is filled with junk when it is freed."""
+    script = """
+import numpy as np
+from lifelab.engines.kernels.ingredient_kernels import boards_of, frames_of
+blinker = np.array([(0, 5, 5), (0, 6, 5), (0, 7, 5)])
+frames, _ = frames_of(blinker[None], np.array([(0, 3)]), 44)
+print(np.bitwise_count(boards_of(blinker, 0, 3)).sum(), np.bitwise_count(frames).sum())
+"""
+    settings = {"MALLOC_PERTURB_": "165", "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
+    assert python(script, env=os.environ | settings).stdout.split() == ["12", "12"]
 
 
 def test_the_index_has_every_pair_and_only_gliders_from_afar():

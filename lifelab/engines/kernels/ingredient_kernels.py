@@ -3,6 +3,9 @@
 The window is a word for each row, and all beyond it is dead. So these runs are quick guesses, which an engine must
 confirm. A run is given as timed cells: rows of a generation, an x and a y. Each is switched on in its generation, so
 the parts of a reaction can join it at different times.
+
+Numba frees an array after its last mention, whatever pointers to it are left. So the kernels take the pointer to an
+array of their own anew within their outer loop.
 """
 
 from typing import NamedTuple
@@ -100,8 +103,8 @@ def run_trials(shared: Int64Array2D, trials: Int64Array3D, stop: int, goal: UInt
     """
     populations = np.full(len(trials), FAILED)
     memory = np.zeros(_BOARD_WORDS, np.uint64)
-    board = pointer(memory)
     for index in range(len(trials)):
+        board = pointer(memory)
         own = offset(pointer(trials), 3 * trials.shape[1] * index)
         _clear(board)
         shared_due = _switch_on(board, pointer(shared), len(shared), -NEVER)
@@ -127,9 +130,9 @@ def boards_of(cells: Int64Array2D, start: int, stop: int) -> Words:
     """The rows of each generation from `start` to `stop`, both included, of some timed cells."""
     boards = np.zeros((stop + 1 - start, SIDE), np.uint64)
     memory = np.zeros(_BOARD_WORDS, np.uint64)
-    board = pointer(memory)
-    due = _switch_on(board, pointer(cells), len(cells), -NEVER)
+    due = _switch_on(pointer(memory), pointer(cells), len(cells), -NEVER)
     for generation in range(due, stop + 1):
+        board = pointer(memory)
         _step(board)
         if generation == due:
             due = _switch_on(board, pointer(cells), len(cells), generation)
@@ -172,9 +175,9 @@ def frames_of(collisions: Int64Array3D, spans: Int64Array2D, max_population: int
     frames = np.zeros((room, FRAME_SIDE), np.uint32)
     table = np.zeros((room, FRAME_COLUMNS), np.int64)
     memory = np.zeros(_BOARD_WORDS, np.uint64)
-    board = pointer(memory)
     count = 0
     for index in range(len(collisions)):
+        board = pointer(memory)
         _clear(board)
         _switch_on(board, offset(pointer(collisions), 3 * collisions.shape[1] * index), collisions.shape[1], 0)
         for generation in range(spans[index, 1] + 1):
@@ -239,8 +242,7 @@ def closest_matches(arrays: Frames, shapes: Int64Array3D, wanted: int, matches: 
     """
     frames = pointers(arrays)
     size = shapes.shape[1]
-    memory = np.zeros(LANES, np.uint32)
-    places = pointer(memory)
+    places = np.zeros(LANES, np.uint32)
     # A match is noted if at least `least` cells agree. That rises whenever `wanted` such matches have been noted.
     counts = np.zeros(size + 2, np.int64)
     least = 1
@@ -253,10 +255,10 @@ def closest_matches(arrays: Frames, shapes: Int64Array3D, wanted: int, matches: 
             orientation, y = divmod(turn, height)
             shape = offset(pointer(shapes), 3 * size * orientation)
             known = least
-            if known > size or not _find_places(places, group, height, y, shape, known):
+            if known > size or not _find_places(pointer(places), group, height, y, shape, known):
                 continue
             for lane in range(LANES):
-                columns = signed(memory[lane])
+                columns = signed(places[lane])
                 while columns:
                     x = lowest_bit(columns)
                     columns = without_lowest_bit(columns)
