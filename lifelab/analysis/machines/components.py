@@ -24,7 +24,7 @@ from lifelab.core import LIFE, Ints, Rule
 from lifelab.formats.codecs.apgcode import cells_of_body
 
 # What has fewer cells than this, such as an eater, is by itself an object and no component.
-_MIN_CELLS = 12
+MIN_COMPONENT_CELLS = 12
 # The most work for following a signal through a component.
 _WORK_TO_FOLLOW = 3_000_000
 # The list, the labels and the lanes ask at once, and only one of their threads need make them ready.
@@ -59,7 +59,7 @@ class Component:
         inputs = contents.signals or signals
         if not scaffold or not inputs or len(contents.active):
             return None
-        if len(scaffold.phases[0]) < _MIN_CELLS or scaffold.reach.grown(ROOM_CELLS).area > MAX_AREA:
+        if len(scaffold.phases[0]) < MIN_COMPONENT_CELLS or scaffold.reach.grown(ROOM_CELLS).area > MAX_AREA:
             return None
         return cls(name, rule, scaffold, inputs[0].cells(), given_input=inputs[0])
 
@@ -137,7 +137,7 @@ def _library_component(known: KnownPattern, facts: ComponentFacts) -> Component:
         scaffold=cycle_of(cells, facts.period),
         signal_cells=cells_of_body(facts.signal_cells),
         known=known,
-        needs_signal=facts.shares_scaffold or len(cells) < _MIN_CELLS,
+        needs_signal=facts.shares_scaffold or len(cells) < MIN_COMPONENT_CELLS,
         counts=facts.every > 1,
         steady_cells=cells_of_body(facts.steady_cells),
     )

@@ -7,13 +7,11 @@ import numpy as np
 
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.machines.anchors import Anchors, Islands, Placement
-from lifelab.analysis.machines.components import Component
+from lifelab.analysis.machines.components import MIN_COMPONENT_CELLS, Component
 from lifelab.analysis.objects.clusters import cluster_labels, members
 from lifelab.analysis.objects.cycle import Cycle
 from lifelab.analysis.objects.symmetry import among
 
-# A smaller scaffold is a common object or two, which could be anything.
-_MIN_COMPONENT_CELLS = 12
 # A component may lack one of its islands, or any number of them while it keeps this share of its cells.
 _MIN_SHARE = 0.6
 # The cells that are probed for a guess are only a sample, whose share may be off by this much.
@@ -76,7 +74,7 @@ def _index_of(components: tuple[Component, ...]) -> _Index:
 
 def find_likenesses(board: Islands, components: tuple[Component, ...], budget: Budget) -> list[Likeness]:
     """Many of them overlap, since conduits have stages in common. Raises OutOfBudget."""
-    components = tuple(each for each in components if each.size >= _MIN_COMPONENT_CELLS)
+    components = tuple(each for each in components if each.size >= MIN_COMPONENT_CELLS)
     if not components:
         return []
     index = _index_of(components)

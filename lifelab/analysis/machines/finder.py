@@ -12,6 +12,7 @@ import numpy as np
 from lifelab.analysis.budget import Budget, OutOfBudget
 from lifelab.analysis.known_patterns import COMPONENT
 from lifelab.analysis.machines.anchors import Islands
+from lifelab.analysis.machines.bare_conduits import bare_conduits
 from lifelab.analysis.machines.component_search import FoundComponent, find_components
 from lifelab.analysis.machines.components import Component, library_components
 from lifelab.analysis.machines.gun import Gun
@@ -108,6 +109,10 @@ class MachineFinder:
         for components in (library_components(self._pattern.rule), tuple(self._own.components)):
             # If the work runs out, the list keeps those that were found.
             self._found_components.extend(find_components(board, components, budget))
+        # A conduit goes without its eater only in a track, which has other parts too.
+        if self._pattern.rule.is_life and self._found_components:
+            bare = find_components(board, bare_conduits(), budget)
+            self._found_components.extend(found._replace(is_variant=True) for found in bare)
 
     def _listed_components(self, board: Islands) -> list[BoardObject]:
         listed = []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -10,9 +10,11 @@ import msgspec
 import numpy as np
 
 from lifelab.analysis.budget import Budget
+from lifelab.analysis.machines.bare_conduits import store_spare_eaters
 from lifelab.analysis.machines.components import cycle_of, library_components
 from lifelab.analysis.objects.cycle import Cycle, box_of
 from lifelab.analysis.objects.signals import Signal, common_kinds, find_signals
+from lifelab.analysis.objects.symmetry import among
 from lifelab.analysis.reactions.run import Removal
 from lifelab.circuits.tracks.measured import MeasuredPart, measure
 from lifelab.core import LIFE, ORIENTATIONS, Ints, QuadTree
@@ -138,6 +140,7 @@ def measure_library_parts() -> Iterator[MeasuredPart]:
             yield part
 
 
-def store_library_parts() -> None:
-    lines = map(StoredPart.of, measure_library_parts())
-    TRACK_PARTS_PATH.write_bytes(msgspec.json.Encoder().encode_lines(lines))
+def store_library_parts(parts: Sequence[MeasuredPart]) -> None:
+    TRACK_PARTS_PATH.write_bytes(msgspec.json.Encoder().encode_lines(map(StoredPart.of, parts)))
+    pairs = ((part.name, part.scaffold.phases[0], part.bare.scaffold.phases[0]) for part in parts if part.bare)
+    store_spare_eaters({name: whole[~among(whole, bare)] for name, whole, bare in pairs})
