@@ -22,6 +22,7 @@ _SEARCHES = {
     "solve stator": "stators.tasks:Stator",
     "solve parent": "sat.tasks:Parent",
     "catalysts": "catalysts.task:Catalysts",
+    "solve catalyst": "shaping.task:AnyCatalyst",
     "ships": "ships.task:Ships",
     "solve periodic": "sat.tasks:Periodic",
     "solve cleanup": "syntheses.workbench.cleanup.task:Cleanup",

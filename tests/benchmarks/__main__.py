@@ -17,6 +17,7 @@ SECTIONS = (
     "check",
     "design",
     "catalysts",
+    "shaping",
     "ships",
     "matching",
     "catalogue",

@@ -116,10 +116,18 @@ def ingredients():
     return block(0).closest(*outline, count=20).fleets.tolist()
 
 
+def catalysts_of_any_shape():
+    region = [(x, y) for x in range(5) for y in range(5)]
+    gliders = lifelab.parse("bo$2bo$3o7$10bo$11bo$9b3o!").shift(-15, -15)
+    starts = [gliders.mark(region, 2), gliders.with_rule("B36/S23:T40,40").mark(region, 2)]
+    return [lifelab.solve("catalyst", start, want="nothing", seconds=600).population for start in starts]
+
+
 def results():
     works = [
         tiles, growing_tiles, hashlife, hashlife_out_of_memory, many_states, lists_of_transitions,
         soups, collisions, still_lifes, catalysts, ships, oscillators, ingredients,
+        catalysts_of_any_shape,
     ]  # fmt: skip
     return {work.__name__: work() for work in works}
 

@@ -139,11 +139,22 @@ def test_it_offers_the_design_tasks_that_fit(app):
     app.tab.select(Rect(0, 5, 6, 6))
     assert tasks_offered(app) == ["Find an Oscillator"]
     assert {"How Do I Make This?", "Find a Parent", "Sweep a Glider at the Selection"} <= set(for_still_life)
-    assert set(for_drawing) - set(for_still_life) == {"Complete a Still Life", "Shrink a Stator", "Find Catalysts"}
+    assert set(for_drawing) - set(for_still_life) == {
+        "Complete a Still Life",
+        "Shrink a Stator",
+        "Find Catalysts",
+        "Shape a Catalyst",
+    }
     assert "How Do I Make This?" not in for_drawing
     assert "Find a Spaceship" not in for_drawing + for_still_life
     app.open(glider).key("Ctrl+A")
-    assert tasks_offered(app)[:4] == ["Find a Parent", "Find Catalysts", "Clean Up All Else", "How Do I Make This?"]
+    assert tasks_offered(app)[:5] == [
+        "Find a Parent",
+        "Find Catalysts",
+        "Shape a Catalyst",
+        "Clean Up All Else",
+        "How Do I Make This?",
+    ]
     app.take("block")
     assert tasks_offered(app) == ["How Do I Make This?", "Catalogue Entries That Contain This"]
 

@@ -165,7 +165,7 @@ def test_the_cards_that_fit_come_first(app):
     app.open(lifelab.load("block"))
     assert fitting() == ["weld", "parent", "cleanup"]
     app.open(lifelab.load("glider"))
-    assert fitting() == ["parent", "catalysts", "cleanup"]
+    assert fitting() == ["parent", "catalysts", "catalyst", "cleanup"]
 
 
 def test_a_menu_item_for_the_board_works_from_the_catalogue_and_its_key_does_not(app):

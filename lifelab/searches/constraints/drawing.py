@@ -89,7 +89,7 @@ class Drawing:
             raise PatternError(NO_LIVE_CELLS)
         if envelope_of(pattern):
             return cls.in_box(pattern, box, avoid, generations)
-        drawing = cls.over(_patch_round(box, margin, pattern.rule.grid, generations), pattern, avoid)
+        drawing = cls.over(patch_round(box, margin, pattern.rule.grid, generations), pattern, avoid)
         return replace(drawing, limits=(f"within a margin of {margin:,}", *drawing.limits))
 
     @classmethod
@@ -97,7 +97,7 @@ class Drawing:
         """The drawing of a box, widened to hold any envelope. If there is one, no other cell is free."""
         check_board(pattern)
         painted = envelope_of(pattern)
-        patch = _patch_round(box.union(painted.bounds or box), 0, pattern.rule.grid, generations)
+        patch = patch_round(box.union(painted.bounds or box), 0, pattern.rule.grid, generations)
         return cls.over(patch, pattern, avoid, painted)
 
     @classmethod
@@ -137,7 +137,7 @@ class Drawing:
         return tuple((x, y) for x, y in self.patch.where(cells).tree.cells().tolist())
 
 
-def _patch_round(box: Rect, margin: int, grid: Grid, generations: int) -> Patch:
+def patch_round(box: Rect, margin: int, grid: Grid, generations: int = 1) -> Patch:
     """The cells of the grid in and round a box. Too many are refused before any is listed."""
     if not (core := grid.limits(box).overlap(box)):
         raise PatternError(f"the box lies outside the grid, {grid.describe()}")

@@ -67,6 +67,13 @@ class Terrain:
         always_dead = bytes(len(table))
         return table, births, always_dead
 
+    def kinds_of(self, cells: Patch) -> Ints:
+        """Which of the `tables` each cell follows."""
+        kinds = np.full(len(cells), _CellKind.ORDINARY)
+        kinds[cells.is_in(self.deadly)] = _CellKind.BESIDE_BOUNDARY
+        kinds[cells.is_in(self.boundary)] = _CellKind.ON_BOUNDARY
+        return kinds
+
     def pattern(self, alive: QuadTree) -> Pattern:
         """Those live cells on the real board."""
         if not self.boundary:
@@ -95,9 +102,7 @@ class Step:
         self._tables = terrain.tables
         self._around = before.indices(checked.neighbourhoods)
         self._own = after.indices(checked.keys)
-        self._kinds = np.full(len(checked), _CellKind.ORDINARY)
-        self._kinds[checked.is_in(terrain.deadly)] = _CellKind.BESIDE_BOUNDARY
-        self._kinds[checked.is_in(terrain.boundary)] = _CellKind.ON_BOUNDARY
+        self._kinds = terrain.kinds_of(checked)
 
     def transitions(self, before: Ints, after: Ints) -> Ints:
         """A row for each checked cell: the nine literals at and round it, its next one, and its kind.

@@ -1,0 +1,1 @@
+"""The parts of `shaping_kernels`, which explains the method."""
