@@ -18,6 +18,7 @@ from lifelab.circuits.adjusting.sliding import OpenTraffic, Slider
 from lifelab.circuits.adjusting.track import FollowedTrack, follow_signal
 from lifelab.circuits.circuit import as_traced, check_traceable
 from lifelab.circuits.signals import without_ships
+from lifelab.circuits.tracing import TraceEnding
 from lifelab.core import Area, Board, Grid, Pattern, PatternError, Progress, QuadTree, divisors
 from lifelab.engines.stepping import AT_ONCE
 from lifelab.engines.warmup import wait_for_kernels
@@ -54,7 +55,7 @@ def find_slider(pattern: Pattern, area: Area, progress: Progress) -> Slider:
             wait_for_kernels(progress)
             slider = _slider_on_whole_track(board, area, entrances, budget)
             slider = slider or _slider_on_group_alone(board, area, entrances[0], budget)
-        elif board.has_ship_from(area):
+        elif board.traced.ending is TraceEnding.SETTLED and board.has_ship_from(area):
             wait_for_kernels(progress)
             slider = _slider_on_whole_track(board, area, board.entrances_by_ports(area, budget), budget)
         else:
