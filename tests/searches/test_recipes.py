@@ -195,6 +195,22 @@ def test_objects_are_built_in_an_order_that_works(monkeypatch):
     assert_makes(recipe, wanted.advance(1))
 
 
+def test_an_object_with_no_room_for_its_cheapest_recipe_takes_another(monkeypatch):
+    """The two gliders of a boat come head on, and here each boat is on the lanes of the other's."""
+    boat = known.MAKE_BOAT.pattern.advance(100)
+    wanted = boat | boat.shift(30, -30)
+    build_in(monkeypatch, known.MAKE_BOAT)
+    assert lifelab.recipe(wanted).cost is None
+    build_in(
+        monkeypatch,
+        known.MAKE_BOAT,
+        Step(NOTHING, known.BOAT, 3, lifelab.parse("bo$2bo$3o2$7bo$6b2o$6bobo2$b3o$bo$2bo!")),
+    )
+    recipe = lifelab.recipe(wanted)
+    assert recipe.cost == 2 + 3
+    assert_makes(recipe, wanted)
+
+
 @pytest.mark.parametrize("distance", [20, 5000])
 def test_oscillators_apart_are_made_in_their_phases(distance):
     wanted = lifelab.load("pulsar").advance(2) | lifelab.load("toad").advance(1).shift(distance, distance // 3)

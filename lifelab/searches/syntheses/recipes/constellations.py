@@ -2,11 +2,14 @@
 
 An object can be built last if its recipe, turned in some way, keeps clear of all the others. Taking that object away
 never makes another harder to build. So picking any such object, again and again, finds an order if there is one.
+Only when no object's cheapest recipe has room are its other recipes tried, whose gliders come from other sides.
 """
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,17 +24,25 @@ from lifelab.searches.syntheses.recipes.joining import LEAD_IN_GENERATIONS, Step
 from lifelab.searches.syntheses.recipes.recipe import RecipeStep
 from lifelab.searches.syntheses.recipes.sparse_run import cycle_of, keys_of
 
-# Gives the steps of the recipe for an apgcode, which are none if no recipe is found.
-StepsFor = Callable[[str], Sequence[RecipeStep]]
+# Gives the steps of a recipe for an apgcode, or none. Rank 0 is the cheapest, and the higher ones end in other steps.
+StepsFor = Callable[[str, int], Sequence[RecipeStep]]
+# The recipes that are tried for each object.
+_MAX_RECIPES = 6
 
 
 @dataclass(frozen=True, eq=False)
 class _Piece:
-    """An object in its place, or a few that touch and are made together; with its recipe, which may lie anywhere."""
+    """An object in its place, or a few that touch and are made together."""
 
+    apgcode: str
     cycle: Cycle
-    steps: Sequence[RecipeStep]
-    courses: list[Course]
+
+
+class _Stage(NamedTuple):
+    """A step of a piece's recipe, with its course."""
+
+    step: RecipeStep
+    course: Course
 
 
 class _Obstacles:
@@ -56,35 +67,38 @@ def one_after_another(constellation: Pattern, steps_for: StepsFor, progress: Pro
     if not whole or any(whole.displacement):
         return []
     pieces = _pieces_of(whole, rule, steps_for, progress)
+    if not all(steps_for(piece.apgcode, 0) for piece in pieces):
+        return []
+
+    @cache
+    def stages_for(apgcode: str, rank: int) -> list[_Stage]:
+        steps = steps_for(apgcode, rank)
+        return [_Stage(step, course) for step in steps if (course := course_of(step.pattern, progress))]
+
     # Those furthest out are the likeliest to have room.
     middle = cells.mean(axis=0)
     pieces.sort(key=lambda piece: -math.dist(piece.cycle.envelope.mean(axis=0), middle))
     steps: list[StepToJoin] = []
     while pieces:
-        last = _last_to_build(pieces, progress)
+        last = _last_to_build(pieces, stages_for, progress)
         if not last:
             return []
-        piece, courses = last
+        piece, stages = last
         pieces.remove(piece)
-        steps[:0] = [_beside(course, pieces, step) for course, step in zip(courses, piece.steps, strict=True)]
+        steps[:0] = [_beside(stage, pieces) for stage in stages]
     return steps
 
 
 def _pieces_of(whole: Cycle, rule: Rule, steps_for: StepsFor, progress: Progress) -> list[_Piece]:
-    """None if any has no recipe. Objects that touch, as in a bi-block, are one piece if they have a recipe as one."""
+    """Objects that touch, as in a bi-block, are one piece if they have a recipe as one."""
     pieces = []
-    for cluster in _clusters_of(whole, rule, progress):
-        is_whole = len(cluster.envelope) == len(whole.envelope)
-        if not is_whole and steps_for(apgcode_of(cluster, rule)):
-            cycles = [cluster]
+    clusters = _clusters_of(whole, rule, progress)
+    for cluster in clusters:
+        apgcode = apgcode_of(cluster, rule)
+        if len(clusters) > 1 and steps_for(apgcode, 0):
+            pieces.append(_Piece(apgcode, cluster))
         else:
-            cycles = split(cluster, rule, check=progress.check)
-        for cycle in cycles:
-            steps = steps_for(apgcode_of(cycle, rule))
-            if not steps:
-                return []
-            courses = [course for step in steps if (course := course_of(step.pattern, progress))]
-            pieces.append(_Piece(cycle, steps, courses))
+            pieces += [_Piece(apgcode_of(each, rule), each) for each in split(cluster, rule, check=progress.check)]
     return pieces
 
 
@@ -99,30 +113,36 @@ def _clusters_of(whole: Cycle, rule: Rule, progress: Progress) -> list[Cycle]:
     return clusters
 
 
-def _last_to_build(pieces: list[_Piece], progress: Progress) -> tuple[_Piece, list[Course]] | None:
-    for piece in pieces:
-        obstacles = _Obstacles([other for other in pieces if other is not piece])
-        if courses := _placed_clear(piece.courses, piece.cycle, obstacles, progress):
-            return piece, courses
+def _last_to_build(
+    pieces: list[_Piece], stages_for: Callable[[str, int], list[_Stage]], progress: Progress
+) -> tuple[_Piece, list[_Stage]] | None:
+    for rank in range(_MAX_RECIPES):
+        for piece in pieces:
+            if not (stages := stages_for(piece.apgcode, rank)):
+                continue
+            obstacles = _Obstacles([other for other in pieces if other is not piece])
+            if placed := _placed_clear(stages, piece.cycle, obstacles, progress):
+                return piece, placed
     return None
 
 
-def _placed_clear(courses: list[Course], goal: Cycle, obstacles: _Obstacles, progress: Progress) -> list[Course]:
+def _placed_clear(stages: list[_Stage], goal: Cycle, obstacles: _Obstacles, progress: Progress) -> list[_Stage]:
     """The steps, placed so that they make the goal and spare the obstacles; none if they cannot be."""
-    *earlier, last = courses
-    for placed in last.placements(goal):
+    *earlier, last = stages
+    for course in last.course.placements(goal):
         progress.check()
-        if not obstacles.are_clear_of(placed):
+        if not obstacles.are_clear_of(course):
             continue
         if not earlier:
-            return [placed]
-        if before := _placed_clear(earlier, placed.start, obstacles, progress):
-            return [*before, placed]
+            return [_Stage(last.step, course)]
+        if before := _placed_clear(earlier, course.start, obstacles, progress):
+            return [*before, _Stage(last.step, course)]
     return []
 
 
-def _beside(course: Course, standing: list[_Piece], step: RecipeStep) -> StepToJoin:
+def _beside(stage: _Stage, standing: list[_Piece]) -> StepToJoin:
     """A placed step, whose start now includes the objects that stand already."""
+    step, course = stage
     generation = course.contact - LEAD_IN_GENERATIONS
     cells: list[Ints] = [course.cells_at(generation), *(piece.cycle.at(generation) for piece in standing)]
     return StepToJoin(Pattern(np.concatenate(cells), step.pattern.rule), step.cost, step.source)

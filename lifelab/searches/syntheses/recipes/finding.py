@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from lifelab.catalogue.recipes import MAX_OBJECTS, Product
 from lifelab.catalogue.store import CatalogueStore, catalogue_if_usable
@@ -9,7 +10,7 @@ from lifelab.core import Pattern, PatternError, Progress, Rule
 from lifelab.formats.codecs.apgcode import decode
 from lifelab.searches.syntheses.recipes.constellations import one_after_another
 from lifelab.searches.syntheses.recipes.joining import join
-from lifelab.searches.syntheses.recipes.paths import Link, cheapest_path
+from lifelab.searches.syntheses.recipes.paths import Link, LinksTo, cheapest_path
 from lifelab.searches.syntheses.recipes.recipe import Recipe, RecipeStep, StepSource
 from lifelab.searches.syntheses.recipes.schedule import StepFails
 from lifelab.searches.syntheses.recipes.stored_steps import (
@@ -29,7 +30,13 @@ _MAX_OBJECTS_FITTED = 8
 def recipe_for(product: Product, progress: Progress) -> Recipe:
     """The cheapest recipe found, whose product lands just where the given one stands."""
     with catalogue_if_usable() as catalogue:
-        return _Finder(product.rule, catalogue, progress).recipe(product, builds_constellations=True)
+        return _Finder(product.rule, catalogue, progress).recipe(product)
+
+
+class _Found(NamedTuple):
+    recipe: Recipe
+    # It is empty if no recipe was found.
+    path: list[Link]
 
 
 class _Finder:
@@ -44,37 +51,43 @@ class _Finder:
         self._products: dict[str, Product] = {}
         self._links: dict[str, list[Link]] = {}
         self._building_links: dict[str, list[Link]] = {}
-        self._piece_steps: dict[str, Sequence[RecipeStep]] = {}
+        self._piece_recipes: dict[str, list[_Found]] = {}
         self._failed: set[Link] = set()
 
-    def recipe(self, product: Product, builds_constellations: bool) -> Recipe:
-        """Templates are tried only where the stored steps lead nowhere, since matching them takes a moment."""
-        self._products[product.apgcode] = product
-        recipe = self._joined(product, builds_constellations)
-        if recipe.steps or not self._rule.is_life:
-            return recipe
-        for apgcode in self._starts_behind(product.apgcode):
-            for step in steps_by_template(apgcode, self._catalogued_steps, self._progress):
-                self._links_to(step.product).append(Link.of(step, StepSource.TEMPLATES))
-        return self._joined(product, builds_constellations)
-
-    def _joined(self, product: Product, builds_constellations: bool) -> Recipe:
-        def working_links_to(apgcode: str) -> list[Link]:
+    def recipe(self, product: Product) -> Recipe:
+        def links_to(apgcode: str) -> list[Link]:
             links = self._links_to(apgcode)
             # The built-in steps and the pack's lead from empty space, but the user's may start from anything.
             is_only_catalogued = all(link.steps[0].source is StepSource.CATALOGUE for link in links)
-            if builds_constellations and (apgcode == product.apgcode or is_only_catalogued):
-                links = links + self._building_links_to(apgcode)
-            return [link for link in links if link not in self._failed]
+            if apgcode == product.apgcode or is_only_catalogued:
+                return links + self._building_links_to(apgcode)
+            return links
+
+        return self._cheapest(product, links_to).recipe
+
+    def _cheapest(self, product: Product, links_to: LinksTo) -> _Found:
+        """Templates are tried only where the stored steps lead nowhere, since matching them takes a moment."""
+        self._products[product.apgcode] = product
+        found = self._joined(product, links_to)
+        if found.path or not self._rule.is_life:
+            return found
+        for apgcode in self._starts_behind(product.apgcode):
+            for step in steps_by_template(apgcode, self._catalogued_steps, self._progress):
+                self._links_to(step.product).append(Link.of(step, StepSource.TEMPLATES))
+        return self._joined(product, links_to)
+
+    def _joined(self, product: Product, links_to: LinksTo) -> _Found:
+        def working_links_to(apgcode: str) -> list[Link]:
+            return [link for link in links_to(apgcode) if link not in self._failed]
 
         while path := cheapest_path(product.apgcode, working_links_to):
             steps = [step for link in path for step in link.steps]
             try:
-                return join(steps, product.pattern, product.words, self._progress)
+                return _Found(join(steps, product.pattern, product.words, self._progress), path)
             except StepFails as error:
                 links_by_step = [link for link in path for _ in link.steps]
                 self._failed.add(links_by_step[error.index])
-        return Recipe(product.words)
+        return _Found(Recipe(product.words), [])
 
     def _starts_behind(self, apgcode: str) -> list[str]:
         """An object that cannot be made, and the nearest of those from which stored steps would lead to it."""
@@ -124,9 +137,21 @@ class _Finder:
             self._building_links[apgcode] = [Link(NOTHING, tuple(steps))] if steps else []
         return self._building_links[apgcode]
 
-    def _steps_for_piece(self, apgcode: str) -> Sequence[RecipeStep]:
-        """A piece is not made by way of a constellation, which might hold that very piece."""
-        if apgcode not in self._piece_steps:
-            product = self._product_of(apgcode)
-            self._piece_steps[apgcode] = self.recipe(product, builds_constellations=False).steps if product else ()
-        return self._piece_steps[apgcode]
+    def _steps_for_piece(self, apgcode: str, rank: int) -> Sequence[RecipeStep]:
+        """Each rank has the cheapest recipe whose last step no lower rank has used.
+
+        A piece is not made by way of a constellation, which might hold that very piece.
+        """
+        ranked = self._piece_recipes.setdefault(apgcode, [])
+
+        def unused_links_to(start: str) -> list[Link]:
+            used = [found.path[-1] for found in ranked]
+            return [link for link in self._links_to(start) if link not in used]
+
+        if not (product := self._product_of(apgcode)):
+            return ()
+        if not ranked:
+            ranked.append(self._cheapest(product, unused_links_to))
+        while len(ranked) <= rank and ranked[-1].path:
+            ranked.append(self._joined(product, unused_links_to))
+        return ranked[rank].recipe.steps if rank < len(ranked) else ()

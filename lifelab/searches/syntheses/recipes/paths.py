@@ -26,7 +26,11 @@ class Link:
         return sum(step.cost for step in self.steps)
 
 
-def cheapest_path(apgcode: str, links_to: Callable[[str], Iterable[Link]]) -> list[Link] | None:
+# Gives the links to an apgcode.
+LinksTo = Callable[[str], Iterable[Link]]
+
+
+def cheapest_path(apgcode: str, links_to: LinksTo) -> list[Link] | None:
     """The links from empty space on. Of paths with equally few gliders, it is one with the fewest steps.
 
     This is Dijkstra's search, backwards from the object, so it asks only about objects from which that can be made.
