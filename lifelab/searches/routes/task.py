@@ -21,8 +21,8 @@ _GENERATION = Count(
 )
 _REPEAT_TIME = Count("Repeat time", "Signals must be able to follow each other this closely.", placeholder="Any")
 _PERIODIC = Flag("Periodic parts", "Also use parts that oscillate, which are smaller and quicker.")
-# A ship or an active object has no more cells, and a stream a few times as many.
-_MAX_SELECTED_SIGNAL_CELLS = 40
+# The populations of the R-pentomino, and of the Herschel and the other heptominoes.
+_ACTIVE_SIGNAL_CELLS = (5, 7)
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class RouteTask(OneShardTask):
 
     @classmethod
     def fits(cls, chosen: ChosenCells) -> bool:
-        may_be_signal = chosen.is_ship or (chosen.period is None and chosen.population <= _MAX_SELECTED_SIGNAL_CELLS)
+        may_be_signal = chosen.is_ship or (chosen.period is None and chosen.population in _ACTIVE_SIGNAL_CELLS)
         return super().fits(chosen) and may_be_signal
 
     @property
