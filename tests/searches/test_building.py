@@ -5,6 +5,7 @@ import pytest
 import lifelab
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.machines.components import library_components
+from lifelab.analysis.machines.survey import survey_objects
 from lifelab.circuits.tracks.library import StoredPart, library_parts
 from lifelab.circuits.tracks.measured import measure
 from lifelab.core import LIFE, PatternError
@@ -81,6 +82,13 @@ def test_the_stored_parts_are_what_a_run_measures(name):
     [component] = (each for each in library_components(LIFE) if each.name == name)
     part = measure(name, component.scaffold, component.input, LIFE, Budget())
     assert StoredPart.of(part) == StoredPart.of(library_parts()[name])
+
+
+def test_a_conduit_in_a_track_is_labelled_without_its_spare_eater():
+    bare = library_parts()["L155"].bare.scaffold.at(0)
+    board = lifelab.load("snark").shift(200, 0) | lifelab.Pattern.from_cells(map(tuple, bare.tolist()))
+    assert len(bare) == library_parts()["L155"].population - 7
+    assert "L155" in [each.name for each in survey_objects(board, Budget(), 128).objects]
 
 
 def test_there_is_no_gun_below_period_14():

@@ -5,8 +5,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lifelab
-from lifelab.analysis.budget import Budget
-from lifelab.analysis.machines.survey import survey_objects
 from lifelab.core import Cancelled, Pattern, PatternError, Progress, QuadTree, Rect
 from lifelab.searches.routes.task import RouteTask
 from tests.searches.signals import GLIDER, HERSCHEL, delivers, placed, plain
@@ -117,13 +115,6 @@ def test_a_chain_of_conduits_takes_a_herschel_to_its_place_and_time():
     assert delivers(answer, HERSCHEL, goal)
     assert lifelab.classify(answer.pattern).reaction["outputs"] == ["Herschel"]
     assert lifelab.classify(answer.pattern).reaction["repeat_time"] == answer.repeat_time
-
-
-def test_a_conduit_is_labelled_without_its_spare_eater():
-    track = route(HERSCHEL, *_after_conduits("F117", "L112")).pattern
-    names = [each.name for each in survey_objects(track, Budget(), 128).objects]
-    assert track.population < lifelab.load("f117").population + lifelab.load("l112").population - HERSCHEL.population
-    assert "L112" in names
 
 
 def _after_conduits(*names):
