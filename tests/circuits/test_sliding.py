@@ -5,7 +5,7 @@ import pytest
 import lifelab
 from lifelab.circuits.adjusting.filling import filled, find_loop
 from lifelab.circuits.adjusting.sliders import NoDirection, NoSlider, find_slider
-from lifelab.core import Cancelled, PatternError, Progress
+from lifelab.core import Cancelled, PatternError, Progress, Rect
 from tests.circuits.building import (
     BLOCK,
     GLIDER,
@@ -18,7 +18,7 @@ from tests.circuits.building import (
     snark_loop,
     trombone,
 )
-from tests.support import run
+from tests.support import run, soup
 
 # It has a lap of 488.
 LOOP = snark_loop(100)
@@ -80,6 +80,11 @@ def test_what_cannot_slide_says_why():
         find_slider(board, area_round(fits[1:2]), Progress())
     with pytest.raises(NoSlider, match="whole circuit"):
         find_slider(board | BLOCK.shift(-200, 0), board.bounds, Progress())
+
+
+def test_a_soups_ash_is_told_from_parts_without_being_traced():
+    with pytest.raises(NoSlider, match="holds no parts"):
+        find_slider(soup(100, seed=2).advance(600), Rect(30, 30, 40, 40), Progress())
 
 
 def test_the_search_for_a_slide_can_be_cancelled():

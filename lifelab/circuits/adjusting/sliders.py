@@ -7,8 +7,10 @@ import numpy as np
 
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.counted_engine import run_for
+from lifelab.analysis.known_patterns import rarity_of
 from lifelab.analysis.objects.clusters import clusters_with
 from lifelab.analysis.objects.cycle import NO_CELLS, among_any, within
+from lifelab.analysis.reactions.contents import take_apart
 from lifelab.circuits.adjusting.filling import limited_work
 from lifelab.circuits.adjusting.finding import FoundTrack, at_trail, differences, find_tracks, loop_on_board
 from lifelab.circuits.adjusting.gates import Entrance, TracedBoard
@@ -26,6 +28,8 @@ from lifelab.engines.warmup import wait_for_kernels
 # In a circuit, at least this share of the cells that are no ship's are alive again after this long.
 _MIN_STEADY_SHARE = 0.25
 _STEADY_GENERATIONS = 120
+# Soups leave one of a kind among so many objects. Eater 1 is rarer.
+_MAX_RARITY_OF_ASH = 5000
 # No smaller thing puts out a signal.
 _MIN_GROUP_CELLS = 8
 # The longest step that is tried, in periods of the ship.
@@ -72,10 +76,20 @@ def _may_be_parts(pattern: Pattern, area: Area, budget: Budget) -> bool:
     if pattern.inside(area).population < _MIN_GROUP_CELLS or not pattern.board.outside(area).alive:
         return False
     others = pattern.with_cells(without_ships(pattern.alive, pattern.rule))
-    steady = others & run_for(pattern, _STEADY_GENERATIONS, budget, AT_ONCE)
+    later = run_for(pattern, _STEADY_GENERATIONS, budget, AT_ONCE)
+    steady = others & later
     if steady.population < _MIN_STEADY_SHARE * others.population:
         return False
-    return steady.inside(area).population > _MIN_STEADY_SHARE * others.inside(area).population
+    if steady.inside(area).population <= _MIN_STEADY_SHARE * others.inside(area).population:
+        return False
+    # A signal may hide an object at one time.
+    return any(_has_more_than_ash(board.inside(area), budget) for board in (pattern, later))
+
+
+def _has_more_than_ash(pattern: Pattern, budget: Budget) -> bool:
+    """Whatever takes a ship and recovers has an eater, or something else that soups seldom leave."""
+    objects = take_apart(pattern.cells, pattern.rule, budget).objects if pattern.alive else []
+    return any((rarity_of(each.apgcode, pattern.rule) or math.inf) > _MAX_RARITY_OF_ASH for each in objects)
 
 
 def _slider_on_whole_track(board: TracedBoard, area: Area, entrances: list[Entrance], budget: Budget) -> Slider | None:
