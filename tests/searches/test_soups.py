@@ -5,7 +5,6 @@ import sys
 import threading
 import time
 from collections import Counter, deque
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
@@ -13,10 +12,11 @@ import pytest
 
 import lifelab
 from lifelab.core import ORIENTATIONS, Cancelled, Progress, parse_rule
+from lifelab.engines.warmup import load_kernels
 from lifelab.formats.reader import read_text
 from lifelab.searches.soups import stored
-from lifelab.searches.soups.census import census_of_soups, run_soups
-from lifelab.searches.soups.generator import SYMMETRIES, Soups
+from lifelab.searches.soups.census import KERNELS, census_of_soups, run_soups
+from lifelab.searches.soups.generator import SYMMETRIES, Soups, layout_of
 from lifelab.searches.soups.origin import origin_in
 from lifelab.searches.soups.replicators import has_replicator
 from lifelab.searches.soups.search import SoupSearch
@@ -138,10 +138,36 @@ def test_a_killed_search_counts_no_soup_twice(home, stop):
     soups, _, done = unfinished()
     assert done.soups >= first[2].soups
     count = done.soups + 100
-    # A rough lifespan can depend on the shapes that a thread has met, so this one starts as new as the search's did.
-    with ThreadPoolExecutor(1) as pool:
-        in_one_go = pool.submit(census_of_soups, soups, range(count)).result()
-    assert finish(search_of(soups, count)).census == in_one_go
+    assert finish(search_of(soups, count)).census == census_of_soups(soups, range(count))
+
+
+def new_runner(rule):
+    load_kernels(KERNELS)
+    from lifelab.searches.soups.soup_runner import ShapeCache, SoupRunner
+
+    return SoupRunner(ShapeCache(rule))
+
+
+def run_on(runner, soups, numbers):
+    return runner.run_soups(soups.bits(numbers), layout_of(soups.symmetry), Progress())
+
+
+def test_a_soup_ends_alike_whatever_shapes_its_runner_has_met():
+    soups = Soups("kill")
+    runner = new_runner(soups.rule)
+    first = run_on(runner, soups, range(1500, 1700))
+    again = run_on(runner, soups, range(1500, 1700))
+    assert again.ends.tolist() == first.ends.tolist()
+    assert again.lifespans.tolist() == first.lifespans.tolist()
+    assert first.lifespans[1662 - 1500] == 10_920
+
+
+def test_the_tiles_of_an_earlier_soup_are_not_counted():
+    soups = Soups("kill")
+    runner = new_runner(soups.rule)
+    for number in range(60):
+        run_on(runner, soups, range(number, number + 1))
+        assert runner.world.populations[0] == soups.pattern(number).population
 
 
 def test_the_first_format_of_checkpoint_opens_and_a_damaged_one_is_ignored(home):

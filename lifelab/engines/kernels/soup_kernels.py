@@ -51,10 +51,12 @@ _MAX_ISLAND_TRIES = 3
 # Gliders are looked for this often, from when the first can have got clear.
 _ESCAPE_EVERY_GENERATIONS = 3 * SAMPLE_EVERY
 _FIRST_ESCAPE_GENERATION = 144
-# How long to wait before the next try: after a shape that is new, one that does not repeat, and a ship's arrival.
-_NEW_SHAPE_DELAY = 4 * SAMPLE_EVERY
+# How long to wait before the next try: after a strange shape, one that does not repeat, and a ship's arrival.
+_STRANGE_SHAPE_DELAY = 4 * SAMPLE_EVERY
 _UNSETTLED_DELAY = 2 * SAMPLE_EVERY
 _ARRIVAL_DELAY = 6 * SAMPLE_EVERY
+# The blinker, the toad, the beacon and the glider have no more cells than this.
+_MAX_PLAIN_CELLS = 8
 # Marks this many cells apart, or nearer, are of one island, and of one cluster.
 _ISLAND_REACH = 1
 _CLUSTER_REACH = 2
@@ -102,7 +104,7 @@ class SoupState(Record):
     # The tries that have failed on a shape that does not repeat, and those by islands that found every shape.
     failures: int
     island_tries: int
-    # Whether the last try was put off because of a new shape.
+    # Whether the last try was put off because of a strange shape.
     was_put_off: int
     # The clusters, of which the last are the escaped gliders.
     cluster_count: int
@@ -351,16 +353,30 @@ def _reason_to_pause(state: SoupState, world: World) -> int:
 
 
 @inlined
+def _has_strange_cluster(state: SoupState, clusters: Pointer) -> bool:
+    """Whether any cluster is neither still nor small."""
+    for index in range(state.cluster_count - state.escaped_count):
+        cluster = record_at(clusters, index)
+        is_still = cluster.marks_key | 1 == cluster.key
+        if not is_still and cluster.end_cell - cluster.first_cell > _MAX_PLAIN_CELLS:
+            return True
+    return False
+
+
+@inlined
 def _judge(state: SoupState, world: World, clustering: Clustering, shapes: Pointer) -> int:
-    """0 if the soup is over; else the generations until the next try, or _MUST_ASK."""
-    if _look_up_shapes(state, clustering.clusters, shapes):
-        state.was_put_off = False
-        return _delay(state, clustering.clusters, shapes)
-    if state.was_put_off or not world.state.awake_count:
+    """0 if the soup is over; else the generations until the next try, or _MUST_ASK.
+
+    The table of shapes holds whatever earlier soups have left, so the answer must not depend on what it lacks.
+    """
+    if not state.was_put_off and world.state.awake_count and _has_strange_cluster(state, clustering.clusters):
+        # Most strange shapes are a reaction still under way, and are gone a little later.
+        state.was_put_off = True
+        return _STRANGE_SHAPE_DELAY
+    if not _look_up_shapes(state, clustering.clusters, shapes):
         return _MUST_ASK
-    # Most strange shapes are a reaction still under way, and are gone a little later.
-    state.was_put_off = True
-    return _NEW_SHAPE_DELAY
+    state.was_put_off = False
+    return _delay(state, clustering.clusters, shapes)
 
 
 @kernel

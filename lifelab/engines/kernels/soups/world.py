@@ -166,7 +166,6 @@ def _tile_at(world: World, x: int, y: int) -> int:
         fields.x, fields.y = x, y
         fields.slot = slot
         fields.population = fields.missing = 0
-        world.is_touched[tile] = 0
         for plane in (0, PLANE, MARKS):
             for word in range(TILE_WORDS):
                 world.cells[plane + TILE_WORDS * tile + word] = 0
@@ -252,6 +251,8 @@ def begin(world: World, starts: Starts, number: int) -> None:
     state = world.state
     for tile in range(1, state.tile_count):
         world.places[record_at(world.tiles, tile).slot] = 0
+        # Flags are read in whole groups, so one that was left beyond the tiles in use would be counted too.
+        world.is_touched[tile] = 0
     state.tile_count = 1
     state.generation = state.population = state.tile_steps = state.calm_samples = 0
     is_alive = pointer(starts.bits[number])
