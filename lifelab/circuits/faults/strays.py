@@ -40,6 +40,8 @@ _MAX_LANES_OFF = 100
 _MAX_LANES_OFF_IF_FEEDING = 12
 # A ship this near to a part's box has reached it.
 _NEAR_PART_CELLS = 6
+# What lacks more is only like the part, as two Snarks are like a converter that has them in it.
+_MAX_ABSENT_PIECES = 2
 _WORK_PER_QUESTION = 20
 
 
@@ -154,7 +156,9 @@ class Strays:
         return united([piece.envelope for piece in self._present_pieces])
 
     def _is_altered(self, part: PlacedPart) -> bool:
-        """Whether more foreign pieces stand in a signal's way than have been moved. It is some other part then."""
+        """Whether it is really some other part: it lacks too much, or has foreign pieces in a signal's way."""
+        if len(self._absent(part)) > _MAX_ABSENT_PIECES:
+            return True
         own = united([part.changeable, *(piece.envelope for piece in part.pieces)])
         way = grown(part.working_cells)
         near = [piece for piece in self._present_pieces if piece.box.overlap(part.box.grown(_BLAST_CELLS))]
@@ -206,6 +210,8 @@ class Strays:
     def _passed_gaps(self, flights: list[Flight]) -> Iterator[Fault]:
         """Ships that fly through the place of a part's missing eater, or the like."""
         for part in dict.fromkeys(arrival.part for arrival in self._traffic.arrivals):
+            if self._is_altered(part):
+                continue
             lanes = {signal.lane for signal in (part.input, *part.outputs) if signal.is_ship}
             for gap in self._gaps(part):
                 for ship, first, last in flights:
