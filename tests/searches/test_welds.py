@@ -4,7 +4,9 @@ import pytest
 
 import lifelab
 from lifelab.core import CLOCKWISE, Orientation, Progress
+from lifelab.searches.deadline import Deadline
 from lifelab.searches.stators.catalysts import reaction_as_if_welded, weld_catalysts
+from lifelab.searches.stators.signal_paths import signal_paths
 from lifelab.searches.stators.tasks import Stator, Weld
 from tests.searches.parts import clashing_snarks, part_and_signal
 
@@ -127,3 +129,10 @@ def test_the_stator_of_a_part_without_its_signal_still_takes_it(name):
     assert smaller & boat == boat
     assert reaction_of(smaller | signal)["outputs"] == reaction_of(part | signal)["outputs"]
     assert reaction_of(smaller | signal)["every"] == reaction_of(part | signal)["every"]
+
+
+def test_the_parts_of_a_loop_are_sent_no_signals_of_their_own(monkeypatch):
+    sent = []
+    monkeypatch.setattr("lifelab.searches.stators.holding.HeldScaffold.send", lambda *arguments: sent.append(arguments))
+    assert signal_paths(lifelab.load("p49 bumper loop"), 3, Deadline()) is None
+    assert not sent

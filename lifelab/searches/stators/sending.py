@@ -8,7 +8,7 @@ from operator import or_
 import numpy as np
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.objects.cycle import Cycle, with_neighbours
+from lifelab.analysis.objects.cycle import Cycle, among_any, with_neighbours
 from lifelab.analysis.objects.signals import Signal
 from lifelab.analysis.reactions.passage import arrival
 from lifelab.core import QuadTree
@@ -66,10 +66,7 @@ def _traffic(
     scaffold: HeldScaffold, signals: Sequence[Signal], parts: Sequence[RecognisedPart], budget: Budget
 ) -> Traffic | None:
     own_round = None
-    # An oscillator, such as a loop of reflectors, keeps its parts at work by itself.
-    phases = [QuadTree.from_cells(phase) for phase in scaffold.cycle.phases]
-    rotor = union(phase ^ phases[0] for phase in phases)
-    served = {part for part in parts if part.cycle.period == 1 and _goes_through(rotor, part)}
+    served = {part for part in parts if _is_kept_at_work(part, scaffold.cycle)}
     if signals:
         own_round = _send_own(scaffold, signals, budget)
         if not own_round:
@@ -86,6 +83,15 @@ def _traffic(
                 added.append((sent, reached))
                 served |= reached
     return Traffic(scaffold, own_round, [sent for sent, _ in added], [part for part in parts if part in served])
+
+
+def _is_kept_at_work(part: RecognisedPart, cycle: Cycle) -> bool:
+    """Whether signals go through it within the scaffold's own cycle, as in a loop of reflectors."""
+    working = part.working_cells.cells()
+    is_changed = np.zeros(len(working), bool)
+    for time, phase in enumerate(cycle.phases):
+        is_changed |= among_any(working, phase) != among_any(working, part.cycle.at(time))
+    return _goes_through(QuadTree.from_cells(working[is_changed]), part)
 
 
 def _goes_through(touched: QuadTree, part: RecognisedPart) -> bool:

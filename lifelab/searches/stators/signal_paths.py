@@ -7,11 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from lifelab.analysis.budget import DEFAULT_WORK, Budget, OutOfBudget
+from lifelab.analysis.classify.classifier import classify
 from lifelab.analysis.objects.clusters import cluster_labels, members
 from lifelab.analysis.objects.cycle import NO_CELLS, Cycle, box_of, distinct
 from lifelab.analysis.reactions.contents import Contents
 from lifelab.analysis.reactions.rewinding import contents_of
 from lifelab.core import Cell, Grid, Ints, Pattern, PatternError, QuadTree
+from lifelab.engines.stepping import AT_ONCE
 from lifelab.searches.constraints.drawing import MAX_VOLUME, check_board, envelope_of, marked_cells_of
 from lifelab.searches.constraints.terrain import Terrain
 from lifelab.searches.deadline import Deadline
@@ -24,6 +26,7 @@ from lifelab.searches.stators.sending import Traffic, near, traffic_through, uni
 _MAX_PART_PERIOD = 128
 # Fewer cells than the smallest still life has are a scrap of something that lies under a part.
 _MIN_OBJECT_CELLS = 4
+_WORK_TO_CLASSIFY = 500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +59,7 @@ class SignalPaths:
 
 
 def signal_paths(pattern: Pattern, margin: int, deadline: Deadline) -> SignalPaths | None:
-    """None if no signal is found to go through the board."""
+    """None if no signal is found to go through the board, or if its own run shows all that they do."""
     check_board(pattern)
     if not pattern.alive or pattern.population > MAX_VOLUME or margin < 0:
         return None
@@ -64,7 +67,9 @@ def signal_paths(pattern: Pattern, margin: int, deadline: Deadline) -> SignalPat
     plane = Pattern(pattern.alive, pattern.rule.on(Grid()))
     contents, origin = contents_of(plane, budget, _MAX_PART_PERIOD)
     cells = np.concatenate([contents.scaffold_at(0), contents.active])
-    if not len(cells) or box_of(cells).area > MAX_VOLUME:
+    if not len(cells):
+        return None
+    if contents.signals and _keeps_itself_going(plane, budget):
         return None
     cells = distinct(cells)
     box = box_of(cells)
@@ -84,6 +89,12 @@ def signal_paths(pattern: Pattern, margin: int, deadline: Deadline) -> SignalPat
     if not traffic or not near(traffic.touched) & QuadTree.from_cells(cycle.envelope):
         return None
     return _paths_of(pattern, origin, scaffold, traffic, budget)
+
+
+def _keeps_itself_going(pattern: Pattern, budget: Budget) -> bool:
+    """Whether it is a gun or a loop that works. Its signals in mid-reaction would be taken for a clash."""
+    result = classify(pattern, budget=budget.at_most(_WORK_TO_CLASSIFY), options=AT_ONCE)
+    return result.kind in ("oscillator", "gun") and not result.is_delayed
 
 
 def _cycle_of(cells: Ints, contents: Contents, parts: Sequence[RecognisedPart]) -> Cycle | None:
