@@ -52,11 +52,13 @@ def pytest_configure():
     from lifelab.core import Progress
     from lifelab.engines import warmup
     from lifelab.engines.registry import STATE_KERNELS
+    from lifelab.searches.syntheses.steps import TRIAL_KERNELS
 
     halves = [
         [f"lifelab.engines.kernels.{name}_kernels" for name in names]
         for names in (("soup", "collision", "still"), ("catalyst", "ship", "backtracking"))
     ]
+    halves[0] += TRIAL_KERNELS
     warmup.load_kernels(STATE_KERNELS)
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda modules: warmup.prepare_kernels(Progress(), *modules), halves))

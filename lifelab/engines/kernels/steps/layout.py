@@ -5,6 +5,8 @@ import numpy as np
 # An object is kept in the middle of a square of this side, as a number for each row, with a bit for each column.
 SIDE = 32
 MIDDLE = SIDE // 2
+# An object needs some room round it.
+MAX_OBJECT_SIDE = SIDE - 4
 MAX_GLIDERS = 20
 
 # The columns of a glider: the x and y of its heading, the x and y of its middle at the age of 0, and its age.

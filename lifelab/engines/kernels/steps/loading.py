@@ -52,12 +52,12 @@ def _draw_column(rows: AnyArray, x: int, top: int, bits: int) -> None:
         if max(x, y) < SIDE:
             rows[y] |= 1 << x
         else:
-            rows[:] = (1 << SIDE) - 1
+            rows[SIDE - 1] = 1
 
 
 @kernel
 def spell_boards(text: UInt8Array, boards: UInt32Array2D) -> None:
-    """Draw the bodies of apgcodes, each followed by a newline, at the top left. What does not fit fills its board."""
+    """Draw the bodies of apgcodes, each followed by a newline, at the top left. One too large gets a last row."""
     index = x = top = 0
     is_gap_length = False
     for letter in text:

@@ -157,10 +157,8 @@ def _fit(templates: Templates, example: StepRecord, given: BitBoard, spent: int,
     )
     if spent + example.cost > allowance:
         return
+    finds.steps[finds.tally.steps] = example
     step = finds.steps[finds.tally.steps]
-    step.gliders[:] = example.gliders
-    step.cost = example.cost
-    step.core = example.core
     store_board(step.start, other if templates.is_backward else given)
     store_board(step.product, given if templates.is_backward else other)
     run = run_core(step)
