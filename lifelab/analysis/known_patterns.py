@@ -173,6 +173,11 @@ def _rarities() -> dict[str, float]:
     return {apgcode: float(one_in) for apgcode, one_in in _rows(RESOURCES / "rarity.tsv")}
 
 
+def commonest_objects() -> list[str]:
+    """The apgcodes of those that random soups leave most often in Life, the commonest first."""
+    return list(_rarities())
+
+
 def look_up(apgcode: str | None, rule: Rule) -> KnownPattern | None:
     """In another rule than Life, an object has its name if it evolves there just as it does in Life."""
     known = _by_apgcode().get(apgcode or "")

@@ -5,13 +5,11 @@ from collections.abc import Iterable
 import numpy as np
 
 from lifelab.core import AnyArray, Ints, Mask
-from lifelab.engines.kernels.steps.layout import MIDDLE, SIDE
+from lifelab.engines.kernels.steps.layout import MAX_OBJECT_SIDE, MIDDLE, SIDE
 from lifelab.engines.kernels.steps.loading import spell_boards
 from lifelab.formats.codecs.apgcode import least_bodies
 from lifelab.searches.syntheses.step import NOTHING
 
-# An object needs some room round it on its board.
-MAX_OBJECT_SIDE = SIDE - 4
 _COLUMNS = np.arange(SIDE, dtype=np.uint32)
 
 

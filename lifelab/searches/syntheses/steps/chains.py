@@ -7,6 +7,9 @@ import numpy as np
 from lifelab.core import AnyArray, Ints
 from lifelab.engines.kernels.steps.layout import EMPTY_KEY, UNKNOWN_COST
 
+# As a limit, it allows any recipe.
+ANY_TOTAL = UNKNOWN_COST - 1
+
 
 class Chains(NamedTuple):
     """For each object that can be made, the last step and the cost of its cheapest recipe, in order of key."""
@@ -50,3 +53,9 @@ def cheapest_chains(steps: AnyArray) -> Chains:
     cheapest = np.flatnonzero(offers == totals[products])
     made, firsts = np.unique(products[cheapest], return_index=True)
     return Chains(steps[cheapest[firsts]], totals[made])
+
+
+def last_to_each_product(steps: AnyArray) -> AnyArray:
+    """The cheapest of a kernel's steps, since it keeps a second step to a product only if that is cheaper."""
+    _, from_end = np.unique(steps["product_key"][::-1], return_index=True)
+    return steps[len(steps) - 1 - from_end]

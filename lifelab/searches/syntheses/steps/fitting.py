@@ -9,7 +9,7 @@ from lifelab.searches.syntheses.steps.backward import steps_back_from
 from lifelab.searches.syntheses.steps.boards import boards_of
 from lifelab.searches.syntheses.steps.chains import Chains, cheapest_chains
 from lifelab.searches.syntheses.steps.known_steps import KnownSteps
-from lifelab.searches.syntheses.steps.records import is_confirmed, row_of
+from lifelab.searches.syntheses.steps.records import confirmed, row_of
 
 # So many of the objects that cannot be made are followed back from each level.
 _BREADTHS = (60, 120, 120)
@@ -31,7 +31,7 @@ def confirmed_steps_to(keys: Ints, steps: AnyArray, stand_ins: Chains, progress:
         chain = cheapest_chains(np.concatenate([known, steps])).steps_behind(keys)
         chain = chain[chain["core"] > 0]
         rows = [row_of(record) for record in chain]
-        failed = [record for record, row in zip(chain, rows, strict=True) if not is_confirmed(row, progress)]
-        if not failed:
+        answers = confirmed(rows, progress)
+        if all(answers):
             return [row.step for row in rows]
-        steps = steps[steps != failed[0]]
+        steps = steps[steps != chain[answers.index(False)]]

@@ -1,6 +1,6 @@
 """The steps that a user has already, in the kernels' form: built in, of the syntheses pack, and any others."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -30,7 +30,7 @@ _PACK_HEADINGS = [HEADINGS[name] for name in ("NE", "SE", "SW", "NW")]
 class KnownSteps:
     # A step for each template.
     examples: AnyArray
-    # For each still life that can be made, a stand-in for its whole recipe: a step from nothing, with no gliders.
+    # For each still life that can be made, a stand-in for its recipe.
     chains: Chains
 
     @cached_property
@@ -57,7 +57,7 @@ def _known_steps(has_pack: bool, extra_steps: tuple[Step, ...]) -> KnownSteps:
         rows += pack_rows
         costs += [StepCost(row.product, row.start, len(row.fleet)) for row in pack_rows]
     examples = records_of([row for row in template_rows() + rows if row.start != NOTHING])
-    return KnownSteps(distinct_templates(examples), cheapest_chains(_stand_ins(recipe_costs(costs))))
+    return KnownSteps(distinct_templates(examples), cheapest_chains(stand_ins_for(recipe_costs(costs))))
 
 
 def _row_of_pack(step: SynthesisStep) -> TableRow:
@@ -79,7 +79,8 @@ def _rows_of(steps: Sequence[Step]) -> Iterator[TableRow]:
                 yield TableRow(step.product, step.start, fleet_round_spelled(fleet, start, step.start))
 
 
-def _stand_ins(costs: dict[str, int]) -> AnyArray:
+def stand_ins_for(costs: Mapping[str, int]) -> AnyArray:
+    """For each still life, a step from nothing that has the cost of its whole recipe, and no gliders."""
     apgcodes = [apgcode for apgcode in costs if apgcode.startswith("xs")]
     boards = spelled_boards(apgcodes)
     steps = np.zeros(len(boards), STEP)

@@ -22,12 +22,15 @@ from lifelab.searches.syntheses.steps.boards import (
 from lifelab.searches.syntheses.table import TableRow, cells_of
 
 # A step's gliders first come near anything between these generations of its record.
-_CONTACT_GENERATIONS = np.arange(-200, 200)
+_CONTACT_GENERATIONS = np.arange(-200, 200, GLIDER_PERIOD)
 # A glider is near a cell, or near a glider of another heading, when its middle is this close to it.
 _NEAR_CELL = 5
 _NEAR_GLIDER = 7
 # The engine runs a step from this far back, which is further than any two of its gliders' lanes cross.
 _REWIND_GENERATIONS = 256
+# The engine takes long to start and little to run, so it runs many steps at once, further apart than any can reach.
+_STEPS_PER_BOARD = 200
+_SPACING_CELLS = 4096
 # A step must be over this long after its last glider has reached the middle.
 _SETTLING_GENERATIONS = 600
 # The columns that the kernels keep a glider's numbers in hold no more than this.
@@ -77,7 +80,7 @@ def _just_before_contact(start: Ints, fleet: Ints) -> Ints:
     to_gliders = np.abs(middles[:, :, None] - middles[:, None]).max(axis=-1)
     may_meet = (fleet[:, None, HEADING] != fleet[:, HEADING]).any(axis=-1)
     is_near = (to_cells <= _NEAR_CELL).any(axis=(1, 2)) | ((to_gliders <= _NEAR_GLIDER) & may_meet).any(axis=(1, 2))
-    return moved(fleet, generations=int(_CONTACT_GENERATIONS[is_near.argmax()]) - 1)
+    return moved(fleet, generations=int(_CONTACT_GENERATIONS[is_near.argmax()]) - GLIDER_PERIOD)
 
 
 def fleet_round_spelled(fleet: Ints, start: Ints, apgcode: str) -> Ints:
@@ -96,19 +99,32 @@ def row_of(record: AnyArray) -> TableRow:
     )
 
 
-def is_confirmed(row: TableRow, progress: Progress) -> bool:
-    """Whether the engine agrees that the gliders come from afar untouched, and leave the still life alone."""
+def confirmed(rows: Sequence[TableRow], progress: Progress) -> list[bool]:
+    """For each step, whether in the engine its gliders come from afar untouched, and leave just the still life."""
+    answers = []
+    for first in range(0, len(rows), _STEPS_PER_BOARD):
+        batch = rows[first : first + _STEPS_PER_BOARD]
+        near, far = (_side_by_side(batch, generation) for generation in (0, -_REWIND_GENERATIONS))
+        arrived = advanced(far, _REWIND_GENERATIONS, ONE_OF_MANY, progress, "tiles")
+        differences = _parts_of(arrived.alive ^ near.alive, len(batch))
+        furthest = max(int(np.abs(glider_cells(row.fleet)).max()) for row in batch)
+        ash = advanced(near, GLIDER_PERIOD * furthest + _SETTLING_GENERATIONS, ONE_OF_MANY, progress, "tiles")
+        for row, wrong, left in zip(batch, differences, _parts_of(ash.alive, len(batch)), strict=True):
+            answers.append(not len(wrong) and is_spelled_by(left, row.product))
+    return answers
 
-    def pattern_at(generation: int) -> Pattern:
-        gliders = glider_cells(row.fleet, generation).reshape(-1, 2)
-        return Pattern(QuadTree.from_cells(np.concatenate([row.start_cells, gliders])))
 
-    pattern = pattern_at(0)
-    if advanced(pattern_at(-_REWIND_GENERATIONS), _REWIND_GENERATIONS, ONE_OF_MANY, progress).alive != pattern.alive:
-        return False
-    furthest = int(np.abs(glider_cells(row.fleet)).max())
-    ash = advanced(pattern, GLIDER_PERIOD * furthest + _SETTLING_GENERATIONS, ONE_OF_MANY, progress).alive
-    return is_spelled_by(ash.cells(), row.product)
+def _side_by_side(rows: Sequence[TableRow], generation: int) -> Pattern:
+    parts = (np.concatenate([row.start_cells, *glider_cells(row.fleet, generation)]) for row in rows)
+    cells = [part + np.array([index * _SPACING_CELLS, 0]) for index, part in enumerate(parts)]
+    return Pattern(QuadTree.from_cells(np.concatenate(cells)))
+
+
+def _parts_of(board: QuadTree, count: int) -> list[Ints]:
+    """The cells of each of the steps that were put side by side."""
+    cells = board.cells()
+    cells = cells[np.argsort(cells[:, 0])]
+    return np.split(cells, np.searchsorted(cells[:, 0], np.arange(1, count) * _SPACING_CELLS - _SPACING_CELLS // 2))
 
 
 def packed(records: AnyArray) -> bytes:

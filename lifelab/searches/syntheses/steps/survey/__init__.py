@@ -1,0 +1,1 @@
+"""The long search that fills the built-in table."""

@@ -1,0 +1,1 @@
+"""Inventing steps by trials, in rounds of shards."""
