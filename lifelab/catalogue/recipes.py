@@ -14,9 +14,7 @@ from lifelab.analysis.words.names import with_article
 from lifelab.analysis.words.objects import objects_in_words
 from lifelab.core import Grid, Pattern, PatternError, Progress, Rule
 from lifelab.engines.protocol import EngineOptions
-from lifelab.storage.folders import PATTERNS
 
-RECIPES = PATTERNS / "recipes.tsv"
 TAG = "recipe"
 # The most objects of a constellation that are built one after another.
 MAX_OBJECTS = 100

@@ -36,6 +36,7 @@ LONG_SECTIONS = (
     "records",
     "packs",
     "recipes",
+    "steps",
     "pack_guns",
     "workbench",
     "building",
