@@ -150,6 +150,9 @@ class Answer(ShownInNotebook):
         return replace(row, subtitle=subtitle, standing=standing, rule=first.pattern.rule)
 
 
+def seconds_in_words(seconds: float) -> str:
+    return counted(int(seconds), "second") if seconds == int(seconds) else f"{seconds:g} seconds"
+
+
 def out_of_time(seconds: float, partial: Pattern | None = None) -> Answer:
-    spent = counted(int(seconds), "second") if seconds == int(seconds) else f"{seconds:g} seconds"
-    return Answer(UNKNOWN, f"Nothing found in {spent}", partial=partial, is_cut_short=True)
+    return Answer(UNKNOWN, f"Nothing found in {seconds_in_words(seconds)}", partial=partial, is_cut_short=True)

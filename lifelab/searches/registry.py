@@ -21,6 +21,7 @@ _SEARCHES = {
     "solve weld": "stators.tasks:Weld",
     "solve stator": "stators.tasks:Stator",
     "solve parent": "sat.tasks:Parent",
+    "solve steps": "syntheses.step_search.task:StepSearch",
     "catalysts": "catalysts.task:Catalysts",
     "solve catalyst": "shaping.task:AnyCatalyst",
     "ships": "ships.task:Ships",

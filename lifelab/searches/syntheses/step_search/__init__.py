@@ -1,0 +1,1 @@
+"""Looking on for new steps toward one still life, and keeping those that make it more cheaply."""
