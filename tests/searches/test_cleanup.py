@@ -51,10 +51,18 @@ def test_half_of_a_bi_block_can_be_kept():
 
 def test_what_is_kept_is_looked_for_if_it_is_not_in_its_place():
     boats = BOAT.rotate(90).shift(40, 40), BOAT.rotate(180).shift(60, 40)
-    assert left_by(clean(boats[0] | DEBRIS, "boat")) == boats[0]
+    answer = clean(boats[0] | DEBRIS, "boat")
+    assert left_by(answer) == boats[0]
+    assert f"found at ({boats[0].bounds.x}, {boats[0].bounds.y})" in answer.summary
     answer = clean(boats[0] | boats[1], "boat")
     assert left_by(answer) in boats
     assert "of 2 copies" in answer.summary
+
+
+def test_an_oscillator_is_found_in_any_phase():
+    oscillator = lifelab.load("pentadecathlon").advance(7).rotate(90).shift(30, 30)
+    answer = clean(oscillator | BOAT, "pentadecathlon")
+    assert left_by(answer) == oscillator.advance(answer.generations)
 
 
 def test_what_is_clean_already_costs_nothing():

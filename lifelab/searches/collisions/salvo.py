@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
+from lifelab.analysis.objects.cycle import longer_side
 from lifelab.catalogue.recipes import Product
 from lifelab.core import LIFE, Ints, Pattern, PatternError, Progress, counted
 from lifelab.core.limits import MAX_GLIDERS
@@ -13,7 +14,7 @@ from lifelab.formats.codecs.rle import write_many
 from lifelab.formats.writer import write_text
 from lifelab.searches.collisions import KERNELS
 from lifelab.searches.collisions.aiming import Aim, random_salvos
-from lifelab.searches.collisions.gliders import fleet_cells, without_first
+from lifelab.searches.collisions.gliders import GLIDER_PERIOD, fleet_cells, without_first
 from lifelab.searches.collisions.products import classify_collision, is_only
 from lifelab.searches.collisions.results import Collision, Collisions
 from lifelab.searches.collisions.sample import all_take_part
@@ -150,16 +151,20 @@ def _is_confirmed(collision: Collision, product: Product, progress: Progress) ->
 def _described(setting: _Setting, salvos: Ints, progress: Progress) -> list[Collision]:
     """The collisions of the salvos in which the target and every glider take part."""
     workbench = workbench_for(LIFE)
+    aim = setting.aim
     if len(salvos):
-        salvos = salvos[all_take_part(salvos, setting.aim.with_salvos(salvos), workbench.runner, setting.aim.zone)]
+        # The gliders set out up to a period early, and may have the whole target to cross.
+        delay = aim.period + GLIDER_PERIOD * longer_side(aim.zone)
+        salvos = salvos[all_take_part(salvos, aim.with_salvos(salvos), workbench.runner, delay)]
     if not len(salvos):
         return []
-    patterns = setting.aim.with_salvos(salvos)
+    patterns = aim.with_salvos(salvos)
     ashes = workbench.runner.settle(patterns, progress) if setting.alone.comes_to_rest else [None] * len(salvos)
     ashes_without_target = workbench.runner.settle(fleet_cells(salvos), progress, is_exact=False)
     approach = counted(salvos.shape[1], "glider")
     collisions = []
     for rle, ash, without_target in zip(write_many(patterns, LIFE), ashes, ashes_without_target, strict=True):
+        # The target has taken no part if it is simply added to what the gliders make by themselves.
         if ash and without_target and ash.census == without_target.census + Counter(setting.alone.census):
             continue
         collision = workbench.described(rle, approach, ash, progress)

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lifelab.analysis.objects.cycle import longer_side
-from lifelab.core import LIFE, Ints, Mask, Progress, Rect
+from lifelab.core import LIFE, Ints, Mask, Progress
 from lifelab.formats.codecs.rle import write_many
 from lifelab.searches.collisions import KERNELS
 from lifelab.searches.collisions.gliders import (
-    GLIDER_PERIOD,
     HEADING,
     cells_of,
     check_glider_count,
@@ -90,9 +88,9 @@ def _collide(fleets: Ints, progress: Progress) -> list[Collision]:
     ]
 
 
-def all_take_part(fleets: Ints, patterns: Ints, runner: CollisionRunner, zone: Rect | None = None) -> Mask:
-    """For each fleet, whether none of its gliders flies on. `patterns` may also have a target, within that zone."""
-    later = _GENERATIONS_TO_PASS * (3 + fleets.shape[1]) + GLIDER_PERIOD * longer_side(zone)
+def all_take_part(fleets: Ints, patterns: Ints, runner: CollisionRunner, delay: int = 0) -> Mask:
+    """For each fleet, whether none of its gliders flies on. A target in the `patterns` may `delay` the last meeting."""
+    later = _GENERATIONS_TO_PASS * (3 + fleets.shape[1]) + delay
     have_missed = runner.stand_clear(patterns, np.full(fleets.shape[:2], later), cells_of(fleets, later))
     return np.asarray(~have_missed.any(axis=1))
 

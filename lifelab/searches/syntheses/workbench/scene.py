@@ -54,17 +54,17 @@ class Scene:
         has_ships = all(any(is_part_of(ship, own) for own in self.ships) for ship in part.ships)
         return has_ships and is_part_of(part.standing, self.standing)
 
-    def copies_of(self, part: "Scene", generation: int) -> Iterator["Scene"]:
+    def copies_of(self, part: "Scene", generation: int, progress: Progress) -> Iterator["Scene"]:
         """The other scene in every place, orientation and phase in which this holds it. One may come several times.
 
         From that generation on, nothing in this scene touches anything else.
         """
         cells = distinct(self.at(generation))
         for orientation in ORIENTATIONS:
-            for delay in range(part.period):
-                turned = part._placed(orientation, generation + delay)
-                for dx, dy in _moves_into(turned.at(generation), cells).tolist():
-                    if self.holds(copy := turned.moved(dx, dy)):
+            for phase in range(part.period):
+                progress.check()
+                for dx, dy in _moves_into(orientation.of_cells(part.at(phase)), cells).tolist():
+                    if self.holds(copy := part._placed(orientation, generation - phase).moved(dx, dy)):
                         yield copy
 
     def _placed(self, orientation: Orientation, delay: int) -> "Scene":

@@ -19,12 +19,17 @@ def without_ships(timetable: Timetable, kept: Scene, progress: Progress) -> Time
     for ship in timetable.scene.ships:
         if any(is_part_of(own, ship) for own in kept.ships):
             continue
-        tries = (timetable.with_shot_at_ship(ship, shot, progress) for shot in _shots_at(ship, progress))
-        stopped = next((each for each in tries if each), None)
-        if not stopped:
+        if not (stopped := _without_ship(timetable, ship, progress)):
             return None
         timetable = stopped
     return timetable
+
+
+def _without_ship(timetable: Timetable, ship: Cycle, progress: Progress) -> Timetable | None:
+    for shot in _shots_at(ship, progress):
+        if stopped := timetable.with_shot_at_ship(ship, shot, progress):
+            return stopped
+    return None
 
 
 def _shots_at(ship: Cycle, progress: Progress) -> list[Shot]:
@@ -54,6 +59,7 @@ def without_objects(timetable: Timetable, kept: Scene, width: int, progress: Pro
 
 def cleaned_up(timetable: Timetable, kept: Scene, width: int, progress: Progress) -> Timetable | None:
     """With gliders that leave exactly what is kept; None if none are found."""
-    stopped = without_ships(timetable, kept, progress)
-    cleared = stopped and without_objects(stopped, kept, width, progress)
+    if not (stopped := without_ships(timetable, kept, progress)):
+        return None
+    cleared = without_objects(stopped, kept, width, progress)
     return cleared if cleared and kept.holds(cleared.scene) else None

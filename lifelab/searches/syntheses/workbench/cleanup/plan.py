@@ -107,7 +107,8 @@ class CleanupPlan(Plan[Cleaned, int, Cleaning | None, Answer]):
         summary = "There is nothing to remove"
         pattern = self._pattern.plain
         if cost:
-            summary = f"{title} remove{'s' if cost == 1 else ''} {counted(self._debris_count, 'object')}"
+            verb = "removes" if cost == 1 else "remove"
+            summary = f"{title} {verb} {counted(self._debris_count, 'object')}"
             gliders = QuadTree.from_cells(cells_of(np.array(cleaning.gliders)).reshape(-1, 2))
             pattern = Pattern(pattern.alive | gliders.shifted(*self._corner))
         subtitle = f"done within {counted(cleaning.generations, 'generation')}"
@@ -128,7 +129,7 @@ def _cleaning(timetable: Timetable, kept: Scene, width: int, progress: Progress)
 
 
 def _kept_part(keep: Pattern, corner: Cell, ash: Ash, scene: Scene, progress: Progress) -> tuple[Scene, str]:
-    """What is kept, counted from the pattern's corner; and what to say of it, if it was a choice among several."""
+    """What is kept, counted from the pattern's corner; and what to say of it, if it had to be looked for."""
     if not keep.bounds:
         return EMPTY_SCENE, ""
     check_small_life_pattern(Pattern(keep.alive), "what is kept in a clean-up")
@@ -138,13 +139,13 @@ def _kept_part(keep: Pattern, corner: Cell, ash: Ash, scene: Scene, progress: Pr
     dx, dy = keep.bounds.x - corner[0], keep.bounds.y - corner[1]
     if max(abs(dx), abs(dy)) <= MAX_SIDE_CELLS and scene.holds(in_place := own_scene.moved(dx, dy)):
         return in_place, ""
-    copies = {distinct(copy.at(ash.end)).tobytes(): copy for copy in scene.copies_of(own_scene, ash.end)}
+    copies = {distinct(copy.at(ash.end)).tobytes(): copy for copy in scene.copies_of(own_scene, ash.end, progress)}
     if not copies:
         raise PatternError("what is to be kept is not among what the pattern leaves")
     first = next(iter(copies.values()))
-    if len(copies) == 1:
-        return first, ""
     box = box_of(first.at(ash.lifespan)).shifted(*corner)
+    if len(copies) == 1:
+        return first, f"; what is kept was found at ({box.x}, {box.y})"
     return first, f"; of {len(copies):,} copies of what is kept, that at ({box.x}, {box.y}) stays"
 
 

@@ -40,10 +40,9 @@ class Birth(NamedTuple):
 def birth_in(soup: Ints, wanted: Scene, progress: Progress) -> Birth | None:
     """None unless the soup settles, and leaves the wanted object. Its cells count from the corner of their box."""
     ash = ash_of(soup, progress)
-    scene = ash and Scene.of(ash)
-    if not ash or not scene:
+    if not ash or not (scene := Scene.of(ash)):
         return None
-    copy = next(scene.copies_of(wanted, ash.end), None)
+    copy = next(scene.copies_of(wanted, ash.end, progress), None)
     if not copy:
         return None
     product = copy.ships[0] if copy.ships else copy.standing

@@ -65,8 +65,10 @@ class Tamer:
         fleets = later(assemblies.gliders[:_MAX_ASSEMBLIES_RUN], self._start)
         if run := self._best_of(fleets, assemblies.costs[:_MAX_ASSEMBLIES_RUN]):
             return run
-        rescues = (self._with_added_glider(np.unique(fleet, axis=0)) for fleet in fleets[:_MAX_RESCUES])
-        return next((run for run in rescues if run), None)
+        for fleet in fleets[:_MAX_RESCUES]:
+            if run := self._with_added_glider(np.unique(fleet, axis=0)):
+                return run
+        return None
 
     def tamed(self, run: Run) -> Run:
         """With further gliders, for as long as each saves more than itself in the clean-up."""
