@@ -12,10 +12,10 @@ from lifelab.catalogue.store import open_catalogue
 from lifelab.core import LIFE, Ints, Pattern, PatternError, Progress, counted
 from lifelab.formats.codecs.rle import write_many
 from lifelab.searches.collisions import KERNELS
+from lifelab.searches.collisions.collider import collider_for
 from lifelab.searches.collisions.gliders import check_glider_count, fleet_cells, random_fleets, without_first
 from lifelab.searches.collisions.products import classify_collision, is_only
 from lifelab.searches.collisions.results import Collision, Collisions
-from lifelab.searches.collisions.workbench import workbench_for
 from lifelab.searches.plan import Plan, Status, checkpoint_for
 from lifelab.searches.syntheses.recipes.finding import recipe_for
 
@@ -103,15 +103,15 @@ class RecipePlan(Plan[Tried, Ints | None, list[Collision], Collisions]):
 def _finds_among(product: Product, fleets: Ints | None, progress: Progress) -> list[Collision]:
     if fleets is None:
         return []
-    workbench = workbench_for(LIFE)
+    collider = collider_for(LIFE)
     patterns = fleet_cells(fleets)
     finds: list[Collision] = []
-    for cells, ash in zip(patterns, workbench.runner.settle(patterns, progress, is_exact=False), strict=True):
+    for cells, ash in zip(patterns, collider.runner.settle(patterns, progress, is_exact=False), strict=True):
         if len(finds) == _MAX_FINDS or not is_only(product, ash):
             continue
         [rle] = write_many(cells[None], LIFE)
-        [exact] = workbench.runner.settle(cells[None], progress)
-        collision = workbench.described(rle, f"{fleets.shape[1]} gliders", exact or ash, progress)
+        [exact] = collider.runner.settle(cells[None], progress)
+        collision = collider.described(rle, f"{fleets.shape[1]} gliders", exact or ash, progress)
         if product.is_made_by(classify_collision(collision.pattern(), progress)):
             finds.append(collision)
     return finds

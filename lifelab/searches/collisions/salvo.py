@@ -14,13 +14,13 @@ from lifelab.formats.codecs.rle import write_many
 from lifelab.formats.writer import write_text
 from lifelab.searches.collisions import KERNELS
 from lifelab.searches.collisions.aiming import Aim, random_salvos
+from lifelab.searches.collisions.collider import collider_for
 from lifelab.searches.collisions.gliders import GLIDER_PERIOD, fleet_cells, without_first
 from lifelab.searches.collisions.products import classify_collision, is_only
 from lifelab.searches.collisions.results import Collision, Collisions
 from lifelab.searches.collisions.sample import all_take_part
 from lifelab.searches.collisions.sweep import Alone, with_outcome
 from lifelab.searches.collisions.target import Target, checked_target
-from lifelab.searches.collisions.workbench import workbench_for
 from lifelab.searches.plan import Plan, Status, checkpoint_for
 
 _MAX_FINDS = 200
@@ -135,7 +135,7 @@ class SalvoPlan(Plan[Sent, Ints | None, list[Collision], Collisions]):
 def _collide(setting: _Setting, salvos: Ints | None, progress: Progress) -> list[Collision]:
     if salvos is None:
         return []
-    runner = workbench_for(LIFE).runner
+    runner = collider_for(LIFE).runner
     if not (product := setting.product):
         return _described(setting, salvos, progress)
     ashes = runner.settle(setting.aim.with_salvos(salvos), progress, is_exact=False)
@@ -150,23 +150,23 @@ def _is_confirmed(collision: Collision, product: Product, progress: Progress) ->
 
 def _described(setting: _Setting, salvos: Ints, progress: Progress) -> list[Collision]:
     """The collisions of the salvos in which the target and every glider take part."""
-    workbench = workbench_for(LIFE)
+    collider = collider_for(LIFE)
     aim = setting.aim
     if len(salvos):
         # The gliders set out up to a period early, and may have the whole target to cross.
         delay = aim.period + GLIDER_PERIOD * longer_side(aim.zone)
-        salvos = salvos[all_take_part(salvos, aim.with_salvos(salvos), workbench.runner, delay)]
+        salvos = salvos[all_take_part(salvos, aim.with_salvos(salvos), collider.runner, delay)]
     if not len(salvos):
         return []
     patterns = aim.with_salvos(salvos)
-    ashes = workbench.runner.settle(patterns, progress) if setting.alone.comes_to_rest else [None] * len(salvos)
-    ashes_without_target = workbench.runner.settle(fleet_cells(salvos), progress, is_exact=False)
+    ashes = collider.runner.settle(patterns, progress) if setting.alone.comes_to_rest else [None] * len(salvos)
+    ashes_without_target = collider.runner.settle(fleet_cells(salvos), progress, is_exact=False)
     approach = counted(salvos.shape[1], "glider")
     collisions = []
     for rle, ash, without_target in zip(write_many(patterns, LIFE), ashes, ashes_without_target, strict=True):
         # The target has taken no part if it is simply added to what the gliders make by themselves.
         if ash and without_target and ash.census == without_target.census + Counter(setting.alone.census):
             continue
-        collision = workbench.described(rle, approach, ash, progress)
+        collision = collider.described(rle, approach, ash, progress)
         collisions.append(with_outcome(collision, ash, setting.target, setting.alone, progress))
     return collisions

@@ -8,6 +8,7 @@ import numpy as np
 from lifelab.core import LIFE, Ints, Mask, Progress
 from lifelab.formats.codecs.rle import write_many
 from lifelab.searches.collisions import KERNELS
+from lifelab.searches.collisions.collider import collider_for
 from lifelab.searches.collisions.gliders import (
     HEADING,
     cells_of,
@@ -19,7 +20,6 @@ from lifelab.searches.collisions.gliders import (
 )
 from lifelab.searches.collisions.results import Collision, Collisions
 from lifelab.searches.collisions.runner import CollisionRunner
-from lifelab.searches.collisions.workbench import workbench_for
 from lifelab.searches.plan import Plan, Status, checkpoint_for
 
 # A small sample is cut finely, so that little is run beyond its end.
@@ -75,15 +75,15 @@ class SamplePlan(Plan[Sampled, Ints, list[Collision], Collisions]):
 
 
 def _collide(fleets: Ints, progress: Progress) -> list[Collision]:
-    workbench = workbench_for(LIFE)
+    collider = collider_for(LIFE)
     if fleets.shape[1] > 2:
-        fleets = fleets[all_take_part(fleets, fleet_cells(fleets), workbench.runner)]
+        fleets = fleets[all_take_part(fleets, fleet_cells(fleets), collider.runner)]
     if not len(fleets):
         return []
     cells = fleet_cells(fleets)
-    ashes = workbench.runner.settle(cells, progress)
+    ashes = collider.runner.settle(cells, progress)
     return [
-        workbench.described(rle, _approach_of(fleet), ash, progress)
+        collider.described(rle, _approach_of(fleet), ash, progress)
         for fleet, rle, ash in zip(fleets, write_many(cells, LIFE), ashes, strict=True)
     ]
 

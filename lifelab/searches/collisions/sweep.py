@@ -14,6 +14,7 @@ from lifelab.core import Grid, Ints, Pattern, Progress, QuadTree
 from lifelab.engines.stepping import ONE_OF_MANY, advanced, phases_of
 from lifelab.formats.writer import write_text
 from lifelab.searches.collisions import KERNELS
+from lifelab.searches.collisions.collider import collider_for
 from lifelab.searches.collisions.gliders import cells_of
 from lifelab.searches.collisions.products import classify_collision
 from lifelab.searches.collisions.results import (
@@ -28,7 +29,6 @@ from lifelab.searches.collisions.results import (
 )
 from lifelab.searches.collisions.runner import Ash
 from lifelab.searches.collisions.target import Target, checked_target, with_each
-from lifelab.searches.collisions.workbench import workbench_for
 from lifelab.searches.plan import Plan, Status, checkpoint_for
 
 _GLIDERS_PER_SHARD = 64
@@ -118,16 +118,16 @@ class SweepPlan(Plan[Swept, Volley, list[Collision], Collisions]):
 
 
 def _collide(alone: Alone, volley: Volley, progress: Progress) -> list[Collision]:
-    workbench = workbench_for(volley.target.rule)
+    collider = collider_for(volley.target.rule)
     patterns = with_each(volley.target, cells_of(volley.gliders))
-    ashes = workbench.runner.settle(patterns, progress) if alone.comes_to_rest else [None] * len(patterns)
+    ashes = collider.runner.settle(patterns, progress) if alone.comes_to_rest else [None] * len(patterns)
     collisions = []
     for (across, down, x, y, _), cells, ash in zip(volley.gliders.tolist(), patterns, ashes, strict=True):
         course = GliderCourse(lane=across * x - down * y, heading=heading_of((across, down)), phase=volley.phase)
         phase_words = f", phase {course.phase}" if alone.period > 1 else ""
         approach = f"lane {course.lane}{phase_words}, heading {course.heading}"
         rle = write_text(volley.target.with_cells(QuadTree.from_cells(cells)))
-        collision = replace(workbench.described(rle, approach, ash, progress), course=course)
+        collision = replace(collider.described(rle, approach, ash, progress), course=course)
         collisions.append(with_outcome(collision, ash, volley.target, alone, progress))
     return collisions
 

@@ -9,8 +9,8 @@ import numpy as np
 from lifelab.analysis.objects.cycle import NO_CELLS, Cycle, distinct, longer_side, with_neighbours
 from lifelab.analysis.objects.symmetry import among
 from lifelab.core import LIFE, ORIENTATIONS, Ints, Orientation, Pattern, PatternError, Progress
+from lifelab.searches.collisions.collider import collider_for
 from lifelab.searches.collisions.runner import Ash
-from lifelab.searches.collisions.workbench import workbench_for
 
 # The longest period of all the standing objects together.
 MAX_PERIOD = 1000
@@ -77,7 +77,7 @@ EMPTY_SCENE = Scene(Cycle((NO_CELLS,), (0, 0)))
 
 def ash_of(cells: Ints, progress: Progress) -> Ash | None:
     """What some cells settle into in Life; None if they do not."""
-    [ash] = workbench_for(LIFE).runner.settle(cells[None], progress)
+    [ash] = collider_for(LIFE).runner.settle(cells[None], progress)
     return ash
 
 

@@ -5,7 +5,7 @@ import math
 from lifelab.analysis.objects.cycle import Cycle
 from lifelab.core import LIFE, Progress
 from lifelab.searches.collisions.aiming import random_salvos
-from lifelab.searches.collisions.workbench import workbench_for
+from lifelab.searches.collisions.collider import collider_for
 from lifelab.searches.syntheses.workbench.cleanup.shots import Shot, aim_at, has_ships, mess_of, shots_to_clear
 from lifelab.searches.syntheses.workbench.cleanup.timing import Timetable
 from lifelab.searches.syntheses.workbench.scene import Scene, is_part_of
@@ -36,7 +36,7 @@ def _shots_at(ship: Cycle, progress: Progress) -> list[Shot]:
     """Single gliders that leave nothing that moves, and as little else as can be."""
     aim = aim_at(ship)
     salvos = next(random_salvos(aim, 1, "", progress))
-    ashes = workbench_for(LIFE).runner.settle(aim.with_salvos(salvos), progress, is_exact=False)
+    ashes = collider_for(LIFE).runner.settle(aim.with_salvos(salvos), progress, is_exact=False)
     hits = [(gliders, ash) for gliders, ash in zip(salvos, ashes, strict=True) if ash and not has_ships(ash)]
     hits.sort(key=lambda hit: mess_of(hit[1]))
     scenes = ((gliders, Scene.of(ash), ash.end) for gliders, ash in hits[:_MAX_SHOTS_AT_SHIP])

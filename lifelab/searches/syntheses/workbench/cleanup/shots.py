@@ -13,9 +13,9 @@ from lifelab.analysis.objects.cycle import Cycle, box_of, distinct
 from lifelab.analysis.objects.symmetry import among
 from lifelab.core import LIFE, Ints, Progress
 from lifelab.searches.collisions.aiming import Aim, random_salvos
+from lifelab.searches.collisions.collider import collider_for
 from lifelab.searches.collisions.gliders import HEADINGS, later
 from lifelab.searches.collisions.runner import Ash
-from lifelab.searches.collisions.workbench import workbench_for
 from lifelab.searches.syntheses.workbench.scene import Scene, is_part_of
 
 # The lanes on which a glider can touch a cell, counted from the cell's own.
@@ -113,7 +113,7 @@ def _trials_at(position: _Position, kept: Cycle, tries_pairs: bool, seed: int, p
     if tries_pairs:
         batches.append(next(random_salvos(aim, 2, str(seed), progress, debris)))
     for salvos in batches:
-        ashes = workbench_for(LIFE).runner.settle(aim.with_salvos(salvos), progress, is_exact=False)
+        ashes = collider_for(LIFE).runner.settle(aim.with_salvos(salvos), progress, is_exact=False)
         for gliders, ash in zip(salvos, ashes, strict=True):
             if ash and not has_ships(ash):
                 yield _Trial(position, gliders, ash)

@@ -6,9 +6,9 @@ import numpy as np
 
 from lifelab.analysis.objects.cycle import Cycle
 from lifelab.core import LIFE, Ints, Progress
+from lifelab.searches.collisions.collider import collider_for
 from lifelab.searches.collisions.gliders import HEADINGS, cells_of, fleet_cells, later
 from lifelab.searches.collisions.runner import Ash
-from lifelab.searches.collisions.workbench import workbench_for
 from lifelab.searches.syntheses.workbench.from_soup.assembly import Fleets, Stage
 from lifelab.searches.syntheses.workbench.from_soup.window import CENTRE
 from lifelab.searches.syntheses.workbench.scene import Scene, delayed
@@ -92,7 +92,7 @@ class Tamer:
     def _best_of(self, fleets: Ints, costs: Ints) -> Run | None:
         objects = self._standing.at(0)
         patterns = np.concatenate([np.broadcast_to(objects, (len(fleets), *objects.shape)), fleet_cells(fleets)], 1)
-        ashes = workbench_for(LIFE).runner.settle(patterns, self._progress, is_exact=False)
+        ashes = collider_for(LIFE).runner.settle(patterns, self._progress, is_exact=False)
         hopeful = [(number, ash) for number, ash in enumerate(ashes) if ash and self._apgcode in ash.census]
         for number, ash in sorted(hopeful, key=lambda each: _likely_cost(costs[each[0]], each[1])):
             scene = Scene.of(ash)

@@ -13,7 +13,7 @@ from lifelab.searches.collisions.runner import Ash, CollisionRunner
 _of_thread = threading.local()
 
 
-class Workbench:
+class Collider:
     """A runner and a namer for one rule. They learn as they go, so each thread keeps its own."""
 
     def __init__(self, rule: Rule) -> None:
@@ -36,8 +36,8 @@ class Workbench:
         return Collision(rle, approach, product, verdict.census, lifespan, verdict.final_population, growth=growth)
 
 
-def workbench_for(rule: Rule) -> Workbench:
+def collider_for(rule: Rule) -> Collider:
     """The calling thread's."""
-    if not hasattr(_of_thread, "workbench") or _of_thread.workbench.rule != rule:
-        _of_thread.workbench = Workbench(rule)
-    return _of_thread.workbench
+    if not hasattr(_of_thread, "collider") or _of_thread.collider.rule != rule:
+        _of_thread.collider = Collider(rule)
+    return _of_thread.collider
