@@ -3,7 +3,7 @@
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Self
 
-from lifelab.core import LIFE, Pattern, Progress
+from lifelab.core import LIFE, Pattern, Progress, Rect
 from lifelab.engines.warmup import prepare_kernels
 from lifelab.searches.collisions import KERNELS
 from lifelab.searches.parameters import InForm, OnePattern, Seconds
@@ -38,6 +38,10 @@ class Cleanup(Task):
     def fits(cls, chosen: ChosenCells) -> bool:
         is_open_life = chosen.rule.steps_like(LIFE) and not chosen.rule.grid.is_bounded
         return super().fits(chosen) and is_open_life and chosen.period is not None
+
+    @property
+    def focus(self) -> Rect | None:
+        return self.pattern.bounds
 
     def given_board(self, board: BoardInput) -> Self:
         return replace(self, pattern=board.pattern, keep=board.pattern.inside(board.area) if board.area else None)
