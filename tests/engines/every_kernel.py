@@ -3,6 +3,7 @@
 import importlib
 import json
 import pkgutil
+from pathlib import Path
 from unittest import mock
 
 import lifelab
@@ -123,11 +124,35 @@ def catalysts_of_any_shape():
     return [lifelab.solve("catalyst", start, want="nothing", seconds=600).population for start in starts]
 
 
+def steps():
+    from lifelab.searches.syntheses.steps.boards import boards_of
+    from lifelab.searches.syntheses.steps.records import records_of
+    from lifelab.searches.syntheses.steps.survey.plan import SurveyPlan
+    from lifelab.searches.syntheses.steps.trials import projectiles, shards, waves
+    from lifelab.searches.syntheses.table import read_table
+
+    # The last two objects are as wide as a board allows, and too wide.
+    wanted = boards_of(["xs7_25ac", "xs8_35ac", "xs8_33yk33", "xs8_33yz33"])
+    plan = SurveyPlan(wanted, records_of(read_table(Path(__file__).parents[1] / "data/steps-1.tsv")))
+    state = plan.start()
+    with (
+        mock.patch.object(shards, "_WAVES", 1),
+        mock.patch.object(waves, "_TRIALS_PER_BACKGROUND", 10),
+        mock.patch.multiple(waves, _BARE_BACKGROUNDS=1, _LEAD_BACKGROUNDS=2, _STEP_BACKGROUNDS=1),
+        mock.patch.object(projectiles, "_collisions", projectiles._collisions.__wrapped__),
+        mock.patch.object(projectiles, "_TRIPLES_TRIED", 1),
+    ):
+        while state.round < 2:
+            for shard in plan.shards(state):
+                state = plan.fold(state, shard, plan.work(shard, Progress()))
+    return [state.trials, plan.stock_of(state).chains.totals.tolist()]
+
+
 def results():
     works = [
         tiles, growing_tiles, hashlife, hashlife_out_of_memory, many_states, lists_of_transitions,
         soups, collisions, still_lifes, catalysts, ships, oscillators, ingredients,
-        catalysts_of_any_shape,
+        catalysts_of_any_shape, steps,
     ]  # fmt: skip
     return {work.__name__: work() for work in works}
 
@@ -147,6 +172,7 @@ def record_calls():
         return call
 
     names = [each.name for each in pkgutil.iter_modules(kernels.__path__) if each.name.endswith("_kernels")]
+    names += [f"steps.{each.name}" for each in pkgutil.iter_modules([f"{kernels.__path__[0]}/steps"])]
     for module in [importlib.import_module(f"{kernels.__name__}.{name}") for name in names]:
         for name, value in list(vars(module).items()):
             if is_jitted(value) and not value.targetoptions.get("no_cpython_wrapper") and not name.startswith("_"):
