@@ -72,7 +72,7 @@ class LaneShapes:
         x, y = left + width / 2, top + height / 2
         radius = max(_TARGET_RING_PIXELS * self._unit, math.hypot(width, height) / 2 + self._scale / 2)
         yield from self._ring((x, y), radius, _TARGET_COLOUR)
-        yield self._label(x, y + radius, f"Target at {short_number(target.generation)}")
+        yield self._label(x, y + radius, f"Target, generation {short_number(target.generation)}")
 
     def of_circuit(self, circuit: Circuit, meetings: Iterable[Meeting], generation: int) -> Iterator[Shape]:
         ink = self._theme.ink

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, NamedTuple,
 
 from lifelab.core import Area, Pattern, PatternError, Progress, Rule
 from lifelab.searches.outcome import Outcome
-from lifelab.searches.parameters import BoardPattern, Parameter, Scheduler, Workers
+from lifelab.searches.parameters import BoardPattern, Parameter, Scheduler, TargetPattern, Workers
 
 if TYPE_CHECKING:
     from lifelab.searches.bookmarks import Bookmark
@@ -94,6 +94,7 @@ class ChosenCells(NamedTuple):
     # 1 for a still life; None if it does not soon repeat.
     period: int | None
     is_ship: bool
+    has_target: bool = False
 
 
 @dataclass(frozen=True)
@@ -123,6 +124,8 @@ class Search(Generic[Outcome]):
     words: ClassVar[str] = ""
     # Whether it needs nothing but the board, so that its menu item can start it.
     starts_from_menu: ClassVar[bool] = False
+    # Whether its first field gets the keyboard when its page opens.
+    starts_by_typing: ClassVar[bool] = False
     # The headings of the table of results; none for a gallery.
     headings: ClassVar[tuple[str, ...]] = ()
     # What the field that filters the results says while it is empty; there is no such field without it.
@@ -158,6 +161,10 @@ class Search(Generic[Outcome]):
     def needs_cells(cls) -> bool:
         """Whether it works on cells of the board, and so has nothing to do on an empty one."""
         return any(isinstance(each, BoardPattern) and not each.is_optional for each in cls.parameters().values())
+
+    @classmethod
+    def takes_target(cls) -> bool:
+        return any(isinstance(each, TargetPattern) for each in cls.parameters().values())
 
     @classmethod
     def stopped(cls) -> Iterator[StoppedSearch]:

@@ -148,7 +148,8 @@ def test_it_offers_the_design_tasks_that_fit(app):
     assert "How Do I Make This?" not in for_drawing
     assert "Find a Spaceship" not in for_drawing + for_still_life
     app.open(glider).key("Ctrl+A")
-    assert tasks_offered(app)[:5] == [
+    assert tasks_offered(app)[:6] == [
+        "Route to the Target",
         "Find a Parent",
         "Find Catalysts",
         "Shape a Catalyst",

@@ -4,13 +4,11 @@ from tests.searches.signals import GLIDER
 OBSTACLE = lifelab.parse("2o$2o!").shift(30, 30)
 
 
-def search(app, words, name, **fields):
+def search(app, words, name, typed=""):
     app.palette(words)
-    page = app.window.design.pages[name]
-    for field, text in fields.items():
-        app.type(page.form.fields[field], text)
-    app.press(page.go)
-    return page
+    app.write(typed)
+    app.key("Return")
+    return app.window.design.pages[name]
 
 
 def test_a_glider_is_routed_round_an_obstacle_to_a_pinned_target(app):
@@ -20,7 +18,10 @@ def test_a_glider_is_routed_round_an_obstacle_to_a_pinned_target(app):
     app.hover((121, 104))
     app.key("Shift+K")
     target = app.tab.view.target
-    page = search(app, "route to the target", "route", generation="2500")
+    app.answer("Route a signal")
+    page = app.window.design.pages["route"]
+    app.type(page.form.fields["generation"], "2500")
+    app.press(page.go)
     assert "generation 2,500" in page.status.text()
     assert app.pattern == board
     app.press(page.accept)
@@ -35,10 +36,16 @@ def test_a_route_without_a_target_says_how_to_pin_one(app):
     assert "pin it" in page.status.text()
 
 
-def test_a_gun_is_built_placed_and_labelled(app):
-    page = search(app, "build a gun", "gun", period="997")
+def test_a_gun_is_built_labelled_broken_by_a_click_and_the_break_found(app):
+    page = search(app, "build a gun", "gun", "997")
     app.hover((0, 0))
     app.click((0, 0))
     assert lifelab.classify(app.pattern).period == 997
     titles = " ".join(label.title for label in app.window.workspace.overlay.objects_in_view.labels)
     assert all(name in titles for name in page.run.table.outcome.parts if name != "Eater 1")
+    board = app.pattern
+    eater = next(each for each in board.objects() if lifelab.classify(each).name == "Eater 1")
+    app.click(tuple(eater.cells[3].tolist()))
+    assert app.pattern.population == board.population - 1
+    app.key("Shift+B")
+    assert app.window.workspace.overlay.fault.overlap(eater.bounds)

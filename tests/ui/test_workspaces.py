@@ -159,13 +159,13 @@ def test_the_cards_that_fit_come_first(app):
         return [card.kind.name for card in app.window.design.cards.fitting]
 
     app.key("Ctrl+2")
-    assert fitting() == ["ships", "periodic"]
+    assert fitting() == ["oscillator", "gun", "ships", "periodic"]
     app.open(HOOK)
     assert fitting()[0] == "complete"
     app.open(lifelab.load("block"))
     assert fitting() == ["weld", "parent", "cleanup"]
     app.open(lifelab.load("glider"))
-    assert fitting() == ["parent", "catalysts", "catalyst", "cleanup"]
+    assert fitting() == ["route", "parent", "catalysts", "catalyst", "cleanup"]
 
 
 def test_a_menu_item_for_the_board_works_from_the_catalogue_and_its_key_does_not(app):

@@ -117,6 +117,9 @@ class SearchCommands:
         elif stopped := listed.stopped:
             self._worker.submit(lambda _: _loaded(stopped), partial(self._resume, stopped.checkpoint))
 
+    def show_page(self, name: str) -> None:
+        self._show(self.run_of(name))
+
     def _show(self, run: SearchRun[Any]) -> None:
         if run.tab:
             self._editor.switch_to(run.tab)

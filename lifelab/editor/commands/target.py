@@ -8,6 +8,7 @@ from lifelab.circuits.circuit import Circuit
 from lifelab.circuits.target import Target, target_in
 from lifelab.core import Area, Grid, Pattern, PatternError, Progress, QuadTree, short_number
 from lifelab.editor.commands.ghost import GhostCommands
+from lifelab.editor.commands.searches import SearchCommands
 from lifelab.editor.ghost import Ghost
 from lifelab.editor.state import EditorState
 from lifelab.editor.tab import Tab
@@ -22,8 +23,9 @@ _MAX_CELLS_IN_HAND = 500
 
 
 class TargetCommands:
-    def __init__(self, editor: EditorState, ghost: GhostCommands) -> None:
+    def __init__(self, editor: EditorState, ghost: GhostCommands, searches: SearchCommands) -> None:
         self._editor = editor
+        self._searches = searches
         self._ghost = ghost
         self._worker = editor.new_worker()
         self._hand_worker = editor.new_worker()
@@ -91,7 +93,9 @@ class TargetCommands:
         if tab is self._editor.tab:
             tab.show(pinned_target=target)
             message = f"Pinned as the target, for generation {short_number(target.generation)}."
-            self._editor.notices.tell(message, {"Unpin": self.unpin})
+            tasks = (kind for kind in self._searches.kinds if kind.takes_target())
+            choices = {kind.title: partial(self._searches.show_page, kind.name) for kind in tasks}
+            self._editor.notices.tell(message, {**choices, "Unpin": self.unpin})
 
 
 def _alone(cells: QuadTree, board: Pattern) -> Pattern:

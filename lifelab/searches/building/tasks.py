@@ -21,6 +21,7 @@ _PERIOD = Count("Period", f"In generations, up to {MAX_PERIOD:,}.", suggestion=1
 class _Build(OneShardTask):
     extra_keys = ("bounds", "parts")
     builds_from_parts = True
+    starts_by_typing = True
     kernels = ENGINE_KERNELS
 
     period: Annotated[int, _PERIOD]

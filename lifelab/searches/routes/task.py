@@ -39,6 +39,7 @@ class RouteTask(OneShardTask):
     outputs = Output.PATTERN
     extra_keys = ("parts", "generation", "repeat_time")
     builds_from_parts = True
+    starts_by_typing = True
     kernels = ENGINE_KERNELS
 
     pattern: Annotated[Pattern, _START] = EMPTY
@@ -55,7 +56,7 @@ class RouteTask(OneShardTask):
     @classmethod
     def fits(cls, chosen: ChosenCells) -> bool:
         may_be_signal = chosen.is_ship or (chosen.period is None and chosen.population in _ACTIVE_SIGNAL_CELLS)
-        return super().fits(chosen) and may_be_signal
+        return super().fits(chosen) and (may_be_signal or chosen.has_target)
 
     @property
     def focus(self) -> Rect | None:

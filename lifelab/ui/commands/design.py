@@ -9,6 +9,7 @@ from lifelab.searches.specification import Search
 from lifelab.ui.actions import Action
 from lifelab.ui.commands.circuits import circuit_actions
 from lifelab.ui.context import Context
+from lifelab.ui.controls import focus_first_in
 from lifelab.ui.dialogs.forms import ask_rewind
 from lifelab.ui.panels.design import DesignPanel
 from lifelab.ui.shell.docks import Docks
@@ -44,6 +45,8 @@ def design_actions(context: Context, docks: Docks, panel: DesignPanel) -> Iterat
         page = panel.show_task(kind.name)
         if kind.starts_from_menu and workspace.tab.frame and workspace.tab.frame.population:
             page.start()
+        elif kind.starts_by_typing:
+            focus_first_in(page.form)
 
     for kind in panel.kinds:
         yield Action(f"design.{kind.name}", "Design", kind.menu_title or kind.title, partial(open_task, kind), kind.key,

@@ -205,6 +205,8 @@ class SearchPage(QWidget, Generic[Outcome]):
         run = self.run
         self.stop.setVisible(run.is_under_way)
         self.bar.setVisible(run.is_under_way)
+        # Nothing can be set up meanwhile, and a narrow panel has no room for both.
+        self.more.setVisible(not run.is_under_way)
         # A bar with no range shows only that something is going on.
         is_unknown = run.phase is Phase.RUNNING and run.fraction is None
         self.bar.setRange(0, 0 if is_unknown else _BAR_STEPS)

@@ -42,7 +42,7 @@ class TaskCards(QWidget):
         tab = self._workspace.tab
         if not self.isVisible():
             return
-        chosen = _chosen_cells(tab)
+        chosen = _chosen_cells(tab)._replace(has_target=bool(tab.view.target))
         subject = (bool(tab.selection), chosen._replace(population=min(chosen.population, 1)))
         if subject == self._sorted_for:
             return
