@@ -209,3 +209,14 @@ def test_the_command_gives_the_report(tmp_path):
 def test_a_rule_of_many_states_is_refused():
     with pytest.raises(PatternError, match="two states"):
         lifelab.check(lifelab.load("glider").with_rule("WireWorld"))
+
+
+@pytest.mark.parametrize("y", [23, 24, 25])
+def test_the_period_is_the_least_though_the_scene_repeats_late(y):
+    assert lifelab.check(lifelab.load("gosper glider gun") | lifelab.load("block").shift(70, y)).period == 30
+
+
+@pytest.mark.parametrize("lead", [0, 1])
+def test_each_of_two_open_tracks_gives_its_output(lead):
+    conduit = lifelab.load("r64").advance(8)
+    assert lifelab.check(conduit | conduit.advance(lead).shift(0, 200)).outputs["Herschel"] == 2

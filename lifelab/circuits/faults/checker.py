@@ -190,9 +190,10 @@ class _Ending:
         regime = self._regime
         taken = self._recording.taken
         if not self._is_active:
-            outputs = Counter(name for _, name in taken) + Counter(ship.kind.name for ship in regime.departed)
+            outputs = Counter(output.name for output in taken) + Counter(ship.kind.name for ship in regime.departed)
             return Works(None, outputs, bool(taken))
-        in_period = Counter(name for time, name in taken if regime.start <= time < regime.start + regime.period)
+        one_period = range(regime.start, regime.start + regime.period)
+        in_period = Counter(output.name for output in taken if output.generation in one_period)
         return Works(regime.period, in_period + regime.emitted, bool(taken))
 
     def _without_activity(self, traffic: Traffic) -> Finding:

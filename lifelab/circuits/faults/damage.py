@@ -137,7 +137,8 @@ def _first_debris(recording: Recording, layout: Layout, regime: Regime) -> Damag
         return present
 
     generation = bisect_left(range(regime.start), True, key=lambda time: bool(heaps_at(time)))
-    heap = heaps_at(generation)[0]
+    # These looks may all miss a heap that belongs to an oscillator of a long period.
+    heap = (heaps_at(generation) or heaps)[0]
     return Damage(Fault(Cause.DEBRIS, generation, box_of_keys(heap), subject=_name_of_heap(recording, regime, heap)))
 
 

@@ -23,7 +23,7 @@ from lifelab.circuits.faults.layout import Layout
 from lifelab.circuits.faults.pieces import ships_among
 from lifelab.circuits.faults.recording import Recording
 from lifelab.circuits.signals import trajectory_from
-from lifelab.core import Ints, Mask, Rect
+from lifelab.core import Ints, Mask, Rect, divisors
 
 # The strides of the laps. They are primes, so that the looks see each phase of a stream.
 _STRIDES = (7, 17, 37, 67, 131, 257, 521, 1031, 1031, 2053)
@@ -109,12 +109,19 @@ class _FateFinder:
             keys = self._look(time, scene)
             earlier = seen_at.setdefault(hash(keys.tobytes()), time)
             if earlier != time:
-                # If it has begun to repeat only after the baby steps, the next lap must find the least period.
-                return range(earlier, time) if earlier in baby_steps else None
+                return self._least_period(range(earlier, time), scene) if earlier in baby_steps else None
             if self._is_wreck(len(keys)):
                 self._is_wrecked = True
                 break
         return None
+
+    def _least_period(self, repeat: range, scene: Rect) -> range:
+        """If the scene began to repeat during the baby steps, the looks may have matched only after several periods."""
+        first = self._recording.inside(repeat.start, scene)
+        for period in divisors(len(repeat))[:-1]:
+            if np.array_equal(self._recording.inside(repeat.start + period, scene), first):
+                return repeat[:period]
+        return repeat
 
     def _look(self, generation: int, box: Rect) -> Ints:
         """Go on to a generation, and note which pieces are whole in it. Gives the keys in a box."""

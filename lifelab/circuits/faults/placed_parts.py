@@ -152,7 +152,8 @@ class PlacedPart:
             near = arena.grown(signal) & ~scaffold
             wrong_count = ((bits & near) ^ signal).bit_count()
             size = signal.bit_count()
-            if size >= _MIN_SIGNAL_CELLS and wrong_count <= (size >= _MIN_CELLS_WITH_ONE_WRONG):
+            max_wrong = 1 if size >= _MIN_CELLS_WITH_ONE_WRONG else 0
+            if size >= _MIN_SIGNAL_CELLS and wrong_count <= max_wrong:
                 fits.append((wrong_count, -size, step))
         return min(fits)[-1] if fits else None
 

@@ -35,6 +35,12 @@ class Outlet(NamedTuple):
     picture: Bytes
 
 
+class TakenOutput(NamedTuple):
+    generation: int
+    name: str
+    box: Rect
+
+
 class Recording:
     """Generations count from 0. An output is still on the board in the generation in which it is taken away."""
 
@@ -43,8 +49,7 @@ class Recording:
         self.rule = pattern.rule
         self.budget = budget
         self.boundary_cells = pattern.board.boundary.cells()
-        # The generation and the name of each output that has been taken away.
-        self.taken: set[tuple[int, str]] = set()
+        self.taken: set[TakenOutput] = set()
         self.furthest_generation = 0
         self._outlets = outlets
         self._first_output = first_output
@@ -94,5 +99,5 @@ class Recording:
         engine = self._engine
         self.budget.spend(_WORK_PER_OUTLET)
         if np.array_equal((engine.draw(Viewport.covering(outlet.box)) != 0) & outlet.cared, outlet.picture):
-            self.taken.add((engine.generation, outlet.name))
+            self.taken.add(TakenOutput(engine.generation, outlet.name, outlet.box))
             engine.load(engine.snapshot() - QuadTree.from_cells(outlet.cells), engine.generation)
