@@ -17,7 +17,7 @@ from lifelab.circuits.adjusting.loops import RunningLoop, in_last_lap, running_l
 from lifelab.circuits.adjusting.running import Gate, GateRun
 from lifelab.circuits.adjusting.scaffold import Scaffold
 from lifelab.circuits.adjusting.track import Failure, FollowedTrack, follow_signal
-from lifelab.circuits.signals import without_ships
+from lifelab.circuits.signals import time_of_passing, without_ships
 from lifelab.core import Grid, Ints, Pattern, QuadTree
 from lifelab.engines.stepping import AT_ONCE
 
@@ -116,8 +116,7 @@ def loop_on_board(found: FoundTrack, board: TracedBoard, budget: Budget) -> Foun
     if not (loop := running_loop(track, in_last_lap(track, arrivals), budget)):
         return None
     ships, cells = differences(board.plain, loop.cells, track)
-    exit_lanes = {ship.lane for ship in track.exits}
-    others = [ship.cells() for ship in ships if ship.lane not in exit_lanes and not _is_on_trail(ship, track)]
+    others = [ship.cells() for ship in ships if not _has_left(ship, track) and not _is_on_trail(ship, track)]
     others.append(cells[~among_any(cells, at_trail(cells, track))])
     return FoundLoop(board.pattern, loop, QuadTree.from_cells(np.concatenate(others)))
 
@@ -134,6 +133,13 @@ def at_trail(cells: Ints, track: FollowedTrack) -> Ints:
     if not len(cells) or not within(cells, track.box).any():
         return NO_CELLS
     return clusters_with(cells, among_any(cells, with_neighbours(track.trail.inside(track.box).cells())))
+
+
+def _has_left(ship: Signal, track: FollowedTrack) -> bool:
+    """Whether a ship may be one that the track has sent out. One that has yet to come to the track is not."""
+    is_on_exit_lane = any(ship.lane == exit.lane for exit in track.exits)
+    is_past_track = time_of_passing(ship, track.box.centre) < 0
+    return is_on_exit_lane and (is_past_track or track.box.contains(*map(round, ship.middle())))
 
 
 def _is_on_trail(ship: Signal, track: FollowedTrack) -> bool:
