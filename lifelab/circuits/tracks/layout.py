@@ -117,6 +117,7 @@ class Sketch:
         for heading in dict.fromkeys(headings):
             flights = [index for index, each in enumerate(headings) if each == heading]
             lengths[:, flights] = _shared_out(totals[heading], len(flights), random)
+        # Equal rows are told by a random hash, which is far quicker than comparing them.
         _, distinct_rows = np.unique(lengths @ random.integers(1 << 40, size=len(headings)), return_index=True)
         return Layouts.of(self, lengths[distinct_rows])
 

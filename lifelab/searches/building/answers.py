@@ -46,7 +46,7 @@ def gun_answer(period: int, rule: Rule, alternatives: int, deadline: Deadline) -
         found.append(built)
     if not found:
         summary = f"No glider gun of period {period:,} is known or could be built{_in_rule(rule)}"
-        if rule.is_life and not has_guns_pack():
+        if rule.is_life and records_for(period) and not has_guns_pack():
             summary = f"The parts are too slow for a gun of period {period}; install the guns pack, which has one"
         return TrackAnswer(UNKNOWN, summary)
     records = records_for(period) if rule.is_life else None

@@ -54,14 +54,16 @@ class GunDesigner:
             designs = list(self._multiples(period))
             if loop := self._loops.get(period):
                 designs += guns_of_loop(loop.track, period, loop.signals)
+            confirmed = self._smallest_that_works(designs)
             # A stretched loop is larger than any multiple.
-            if period > MAX_TABLED_PERIOD and not designs:
+            if period > MAX_TABLED_PERIOD and not confirmed:
                 designs = [each for track in self._stretched_loops(period) for each in guns_of_loop(track, period, 1)]
-            self._smallest[period] = self._first_that_works(sorted(designs, key=lambda design: design.box.area))
+                confirmed = self._smallest_that_works(designs)
+            self._smallest[period] = confirmed
         return self._smallest[period]
 
-    def _first_that_works(self, designs: list[GunDesign]) -> _Confirmed | None:
-        for design in designs:
+    def _smallest_that_works(self, designs: list[GunDesign]) -> _Confirmed | None:
+        for design in sorted(designs, key=lambda design: design.box.area):
             self._deadline.check()
             if built := design.built(self._trial):
                 return _Confirmed(design, built)

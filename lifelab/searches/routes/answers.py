@@ -11,7 +11,8 @@ from lifelab.circuits.circuit import as_traced, can_trace, survey
 from lifelab.circuits.tracks.courses import MAX_REFLECTORS
 from lifelab.circuits.tracks.joints import Joints
 from lifelab.circuits.tracks.kit import Kit
-from lifelab.circuits.tracks.pieces import cells_of
+from lifelab.circuits.tracks.measured import MeasuredPart
+from lifelab.circuits.tracks.pieces import cells_of, is_glider
 from lifelab.circuits.tracks.trial import Trial
 from lifelab.core import Area, Grid, Pattern, PatternError, QuadTree, counted
 from lifelab.formats.writer import write_text
@@ -51,7 +52,13 @@ def route_answers(request: RouteRequest, alternatives: int, deadline: Deadline) 
             summary = f"It needs no parts: it arrives in generation {best.generation:,}"
         yield TrackAnswer(FOUND, f"{summary}, with a repeat time of {best.repeat_time:,}", tuple(solutions))
     if not solutions:
-        yield _failure(request, order, router.is_impossible)
+        # This stands if the time runs out while the earliest route is looked for.
+        yield (failure := _failure(request, order, router.is_impossible))
+        if (earliest := _earliest(request, order)) is not None:
+            summary = f"{failure.summary}; the earliest found arrives in generation {earliest:,}"
+            yield replace(failure, summary=summary, earliest=earliest)
+        elif order.repeat_time and not request.allows_periodic:
+            yield replace(failure, summary=f"{failure.summary}; periodic parts recover sooner, and were not allowed")
 
 
 def _order_for(request: RouteRequest, deadline: Deadline) -> Order:
@@ -65,13 +72,16 @@ def _order_for(request: RouteRequest, deadline: Deadline) -> Order:
     site = site_of(pattern, departure, trial, deadline)
     if site.surroundings.fixed.touch(goal.cells()):
         raise PatternError(f"the goal has no room: the {in_sentence(goal.kind.name)} would touch something there")
-    gaps = {*site.gaps, *filter(None, [request.repeat_time])}
-    parts = [
-        part
-        for part in track_parts(pattern.rule.plain.on(Grid()), deadline)
-        if (request.allows_periodic or part.scaffold.period == 1) and all(keeps_up(part, gap) for gap in gaps)
-    ]
-    return Order(site, goal, request.wait, min(gaps, default=None), Kit(parts), trial, Joints(trial), deadline)
+    gaps = set(site.gaps)
+    repeat_time = min(filter(None, [*gaps, request.repeat_time]), default=None)
+
+    def is_usable(part: MeasuredPart) -> bool:
+        is_allowed = request.allows_periodic or part.scaffold.period == 1
+        is_quick_enough = repeat_time is None or part.repeat_time <= repeat_time
+        return is_allowed and is_quick_enough and all(keeps_up(part, gap) for gap in gaps)
+
+    kit = Kit(filter(is_usable, track_parts(pattern.rule.plain.on(Grid()), deadline)))
+    return Order(site, goal, request.wait, repeat_time, kit, trial, Joints(trial), deadline)
 
 
 def _goal_in(pattern: Pattern, deadline: Deadline) -> Signal:
@@ -108,18 +118,15 @@ def _failure(request: RouteRequest, order: Order, is_impossible: bool) -> TrackA
         wish = f"arrives in generation {request.pattern.generation + request.wait:,}"
     if order.repeat_time:
         wish += f" with a repeat time of {order.repeat_time:,} or less"
-    if is_impossible:
-        is_chain = not order.start_anchor.is_ship and not order.goal.is_ship
-        limit = f"{MAX_CONDUITS} conduits" if is_chain else f"{MAX_REFLECTORS} reflectors"
-        summary = f"No route of up to {limit} {wish}"
-    else:
-        summary = f"No route was found that {wish}"
-    earliest = _earliest(request, order)
-    if earliest is not None:
-        summary += f"; the earliest found arrives in generation {earliest:,}"
-    elif order.repeat_time and not request.allows_periodic:
-        summary += "; periodic parts recover sooner, and were not allowed"
-    return TrackAnswer(NONE if is_impossible else UNKNOWN, summary, earliest=earliest)
+    if not is_impossible:
+        return TrackAnswer(UNKNOWN, f"No route was found that {wish}")
+    signals = order.start_anchor, order.goal
+    limit = f"{MAX_REFLECTORS} reflectors"
+    if not any(signal.is_ship for signal in signals):
+        limit = f"{MAX_CONDUITS} conduits"
+    elif not all(map(is_glider, signals)):
+        limit += " and the fewest converters"
+    return TrackAnswer(NONE, f"No route of up to {limit} {wish}")
 
 
 def _earliest(request: RouteRequest, order: Order) -> int | None:

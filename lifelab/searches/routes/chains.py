@@ -173,7 +173,10 @@ def _place_of(signal: Signal) -> tuple[int, int, int]:
 
 
 def _matches(ordered: Ints, wanted: Ints, limit: int) -> tuple[Ints, Ints]:
-    """The indices of each wanted number, and of its first so many equals among the ordered ones."""
+    """The indices of each wanted number, and of its first so many equals among the ordered ones.
+
+    For [5, 7, 7] and the wanted [7, 6, 5], those are [0, 0, 2] and [1, 2, 0].
+    """
     starts = ordered.searchsorted(wanted)
     counts = np.minimum(ordered.searchsorted(wanted, side="right") - starts, limit)
     rows = np.repeat(np.arange(len(wanted)), counts)

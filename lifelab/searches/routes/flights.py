@@ -66,8 +66,12 @@ class FlightSearch:
 
     @property
     def is_impossible(self) -> bool:
-        """Whether arithmetic has ruled out every order of parts."""
-        return self._search.is_exhausted and not self._has_candidates
+        """Whether arithmetic has ruled out every order of reflectors, with each of the shortest converters."""
+        signals = self._order.start_anchor, self._order.goal_anchor
+        # A converter is left out if it has no room, and any other ship than a glider is tried at a few places only.
+        has_room = not len(self._order.surroundings.fixed.cells)
+        has_every_end = all(is_glider(signal) or (has_room and not signal.is_ship) for signal in signals)
+        return has_every_end and self._search.is_exhausted and not self._has_candidates
 
     def arrivals(self, max_courses: int = _MAX_COURSES) -> Iterator[Arrival]:
         """Those in which nothing is in anything's way, the ones with the fewest cells first."""

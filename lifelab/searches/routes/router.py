@@ -6,8 +6,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from lifelab.circuits.signals import time_of_passing
 from lifelab.circuits.tracks.eaters import with_eaters
+from lifelab.circuits.tracks.pieces import anchor_before
 from lifelab.circuits.tracks.track import Track
+from lifelab.core import Surface
 from lifelab.searches.routes.chains import ChainSearch
 from lifelab.searches.routes.confirming import repeat_time_of, works_on_board
 from lifelab.searches.routes.flights import Arrival, FlightSearch
@@ -40,6 +43,9 @@ class Router:
         """No two have the same parts. From one active object to another, a glider is used only if no chain is found."""
         order = self._order
         has_chain_candidates = False
+        if route := self._without_parts():
+            yield route
+            return
         if not order.start_anchor.is_ship and not order.goal.is_ship:
             chains = ChainSearch(order, self._prefers_early)
             has_found = False
@@ -54,7 +60,20 @@ class Router:
             yield from self._confirmed(_earliest_first(flights))
         else:
             yield from self._confirmed(flights.arrivals())
-        self.is_impossible = flights.is_impossible and not has_chain_candidates
+        # Arithmetic knows nothing of a grid's joined edges.
+        is_on_plane = order.trial.rule.grid.surface is Surface.PLANE
+        self.is_impossible = flights.is_impossible and not has_chain_candidates and is_on_plane
+
+    def _without_parts(self) -> Route | None:
+        """The route of a signal that comes to the goal by itself."""
+        order = self._order
+        arrived = order.start_anchor
+        goal = order.goal_anchor
+        if arrived.is_ship:
+            arrived = anchor_before(arrived, round(time_of_passing(arrived, goal.middle(goal.birth))))
+        generation = order.generation_of(arrived)
+        is_there = arrived._replace(birth=0) == goal._replace(birth=0)
+        return self._route_of(Track(()), generation) if is_there and order.generation in (None, generation) else None
 
     def _confirmed(self, arrivals: Iterable[Arrival]) -> Iterator[Route]:
         order = self._order

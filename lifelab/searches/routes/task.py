@@ -21,8 +21,7 @@ _GENERATION = Count(
 )
 _REPEAT_TIME = Count("Repeat time", "Signals must be able to follow each other this closely.", placeholder="Any")
 _PERIODIC = Flag("Periodic parts", "Also use parts that oscillate, which are smaller and quicker.")
-# The populations of the R-pentomino, and of the Herschel and the other heptominoes.
-_ACTIVE_SIGNAL_CELLS = (5, 7)
+_HERSCHEL_CELLS = 7
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ class RouteTask(OneShardTask):
 
     @classmethod
     def fits(cls, chosen: ChosenCells) -> bool:
-        may_be_signal = chosen.is_ship or (chosen.period is None and chosen.population in _ACTIVE_SIGNAL_CELLS)
+        may_be_signal = chosen.is_ship or (chosen.period is None and chosen.population == _HERSCHEL_CELLS)
         return super().fits(chosen) and (may_be_signal or chosen.has_target)
 
     @property
