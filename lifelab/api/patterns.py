@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterable
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -126,9 +127,20 @@ def compare(first: Source, second: Source, generations: int = 0, *, align: bool 
     return comparison.advanced(whole("generations", generations, 0))
 
 
-def recipe(pattern: Source) -> "Recipe":
-    """The cheapest way found to make an object from gliders, just where it stands."""
-    from lifelab.catalogue.recipes import Product
-    from lifelab.searches.syntheses.recipes.finding import recipe_for
+def recipe(
+    pattern: Source, *, seconds: float | None = None, workers: int | None = None, scheduler: str = ""
+) -> "Recipe":
+    """The cheapest way found to make an object from gliders, just where it stands.
 
-    return recipe_for(Product.of(given(pattern, "recipe"), Progress(), may_be_scattered=True), Progress())
+    With `seconds`, it first searches that long for new steps, and keeps those that it finds in the catalogue.
+    """
+    from lifelab.searches.syntheses.step_search.searching_on import recipe_after
+
+    if not isinstance(seconds, Real | None):
+        raise TypeError(f"seconds is a number, not {type(seconds).__name__}")
+    if workers is not None:
+        workers = whole("workers", workers, 1)
+    check_texts(scheduler=scheduler)
+    found = recipe_after(given(pattern, "recipe"), seconds, workers, scheduler, Progress())
+    warn(found.warnings)
+    return found.recipe

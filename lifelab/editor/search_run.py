@@ -157,6 +157,10 @@ class SearchRun(Generic[Outcome]):
         if self.table and (seconds := self.table.search.time_limit):
             self._launch(partial(self.table.search.with_time_limit, seconds * FURTHER_FACTOR))
 
+    def start_as(self, search: Search[Outcome]) -> None:
+        """Start a search that has all its inputs already."""
+        self._launch(lambda: search, _Inbox(search=search))
+
     def resume(self, search: Search[Outcome], checkpoint: Path) -> None:
         """Have a search that was stopped go on."""
         self._launch(lambda: search, _Inbox(search=search, checkpoint=checkpoint))

@@ -4,7 +4,9 @@ import pytest
 
 import lifelab
 from lifelab.core import Progress
+from lifelab.searches.answer import FOUND, Answer, Solution
 from lifelab.searches.syntheses.recipes.joining import recipe_from_steps
+from lifelab.searches.syntheses.step_search.task import StepSearch
 from tests import recipes as known
 
 
@@ -83,3 +85,24 @@ def test_a_recipe_shows_with_its_own_tab_and_those_that_watch_it(workspace):
     workspace.recipes.close()
     workspace.switch_to(home)
     assert workspace.recipes.shown is None
+
+
+def test_search_for_one_looks_for_steps_to_that_object_and_then_shows_the_recipe(workspace, monkeypatch):
+    def find_the_step(search, _progress, _planned):
+        assert search.pattern == ship
+        lifelab.Catalogue().add(known.POND_TO_SHIP.pattern)
+        yield Answer(FOUND, "Found", [Solution.of(lifelab.recipe(ship).pattern, "A ship", "by a search")])
+
+    known.build_in(monkeypatch, known.MAKE_POND)
+    monkeypatch.setattr(StepSearch, "run", find_the_step)
+    ship = lifelab.load("ship").shift(7, 3)
+    workspace.open(ship | lifelab.load("block").shift(7, 40)).select(ship.bounds)
+    workspace.wait()
+    workspace.recipes.look_up()
+    workspace.wait()
+    [notice] = workspace.notices.shown
+    assert notice.text == "No recipe found for a ship, though there may be one."
+    workspace.tab.select(None)
+    workspace.notices.answer(notice, "Search for one")
+    workspace.wait()
+    assert known.products_of(workspace.recipes.shown.recipe) == [known.POND, known.SHIP]

@@ -14,6 +14,7 @@ from lifelab.analysis.objects.signals import common_kinds
 from lifelab.catalogue.packs.registry import PACKS
 from lifelab.catalogue.recipes import Product
 from lifelab.core import LIFE, ORIENTATIONS, Cancelled, Progress, parse_rule
+from lifelab.searches.answer import FOUND, Answer
 from lifelab.searches.syntheses.recipes import finding
 from lifelab.searches.syntheses.recipes.finding import recipe_for
 from lifelab.searches.syntheses.recipes.flights import GLIDER_RADIUS_CELLS, Flights
@@ -21,6 +22,7 @@ from lifelab.searches.syntheses.recipes.joining import recipe_from_steps
 from lifelab.searches.syntheses.recipes.schedule import StepFails
 from lifelab.searches.syntheses.recipes.sparse_run import boards_from, cells_of, keys_of
 from lifelab.searches.syntheses.step import NOTHING, Step
+from lifelab.searches.syntheses.step_search.task import StepSearch
 from tests import recipes as known
 from tests.recipes import assert_makes, build_in, products_of
 from tests.support import naive_step, records, run, soup
@@ -278,3 +280,22 @@ def test_the_command_writes_nothing_without_a_recipe(monkeypatch, tmp_path):
     assert "no recipe was found" in result.stderr
     assert not (tmp_path / "gliders.rle").exists()
     assert run("recipe", "block", "boat", "-o", tmp_path / "gliders.rle").exit_code == 2
+
+
+def test_seconds_search_for_steps_to_a_still_life_and_leave_other_recipes_as_they_are(monkeypatch):
+    def find_the_step(search, _progress, _planned=None):
+        assert search.seconds == 7
+        assert search.workers == 1
+        add_to_catalogue(known.POND_TO_SHIP.pattern)
+        yield Answer(FOUND, "One new step")
+
+    build_in(monkeypatch, *known.LONG_CHAIN[:3])
+    monkeypatch.setattr(StepSearch, "run", find_the_step)
+    assert lifelab.recipe("ship").cost is None
+    printed = run("recipe", "ship", "--seconds", 7, "--workers", 1).stdout
+    assert "A ship takes 5 gliders in 4 steps" in printed
+    assert "One new step" in printed
+    with pytest.warns(lifelab.PatternWarning, match="there was no search: .* makes only still lifes"):
+        assert lifelab.recipe("blinker", seconds=7).cost == 3
+    with pytest.raises(lifelab.PatternError, match="more than 0 seconds"):
+        lifelab.recipe("ship", seconds=0)

@@ -6,13 +6,17 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import lifelab
+from lifelab.searches.syntheses.table import built_in_products, built_in_steps_to
 from tests import recipes as known
 from tests.support import cells_of, golly, needs_golly
 from tests.ui.driver import LEFT, NONE, wait_until
 from tests.ui.exporting import save_as
 
-# Of 14 cells.
-STILL_LIFE = "xs14_69bqic"
+
+def still_life_of_several_steps():
+    """The first of 14 cells that no built-in step makes from empty space."""
+    apgcodes = sorted(apgcode for apgcode in built_in_products() if apgcode.startswith("xs14_"))
+    return next(lifelab.load(apgcode) for apgcode in apgcodes if all(step.start for step in built_in_steps_to(apgcode)))
 
 
 @pytest.fixture
@@ -36,13 +40,14 @@ def choose_from_menu(app, strip, text):
 
 @needs_golly
 def test_a_drawn_still_life_is_watched_placed_exported_and_made_by_golly(app, strip, in_dialog, choose_file, tmp_path):
-    wanted = lifelab.load(STILL_LIFE).rotate(90).shift(3, -2)
+    wanted = still_life_of_several_steps().rotate(90).shift(3, -2)
     assert wanted.population == 14
     for cell in cells_of(wanted):
         app.click(cell)
     app.key("Shift+Q")
     recipe = app.window.workspace.recipes.shown.recipe
-    assert strip.title.text() == str(recipe)
+    assert len(recipe.steps) > 1
+    assert strip.title.text().endswith(f"takes {recipe.cost} gliders in {len(recipe.steps)} steps")
     app.window.workspace.run.set_speed(14)
     for number, step in enumerate(recipe.steps):
         click_step(app, strip, number)

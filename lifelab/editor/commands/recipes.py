@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from lifelab.analysis.known_patterns import name_of
 from lifelab.catalogue.recipes import Product
@@ -14,11 +15,15 @@ from lifelab.editor.commands.ghost import GhostCommands
 from lifelab.editor.commands.searches import SearchCommands, SearchRequest
 from lifelab.editor.commands.view import ViewCommands
 from lifelab.editor.notices import Choices
+from lifelab.editor.search_run import SearchRun
 from lifelab.editor.state import EditorState
 from lifelab.editor.tab import Tab
+from lifelab.searches.answer import Answer
 from lifelab.searches.syntheses.recipes.finding import recipe_for
 from lifelab.searches.syntheses.recipes.placing import Exchange, exchange_on
 from lifelab.searches.syntheses.recipes.recipe import Recipe, save_recipe
+from lifelab.searches.syntheses.step_search.searching_on import why_not_searchable
+from lifelab.searches.syntheses.step_search.task import StepSearch
 
 _ROOM_TO_WATCH_CELLS = 8
 # The built-in recipes already have nearly all that three gliders make.
@@ -35,6 +40,13 @@ class ShownRecipe:
     tab: Tab
     # The generation in which its product stood on that tab's board; None if it never did.
     generation: int | None
+
+
+class _LookedUp(NamedTuple):
+    product: Product
+    recipe: Recipe
+    is_on_board: bool
+    takes_step_search: bool
 
 
 class RecipeCommands:
@@ -55,7 +67,10 @@ class RecipeCommands:
         self._shown: dict[Tab, ShownRecipe] = {}
         # For each tab that plays one step, which that is.
         self._watched: dict[Tab, int] = {}
+        # The search that "Search for one" has started, until its recipe is shown.
+        self._step_search: SearchRun[Answer] | None = None
         editor.tab_closed.connect(self._forget)
+        editor.tab_switched.connect(self._show_what_was_found)
 
     @property
     def shown(self) -> ShownRecipe | None:
@@ -76,7 +91,7 @@ class RecipeCommands:
         board = tab.pattern
         area = tab.area
 
-        def work(progress: Progress) -> tuple[Product, Recipe, bool]:
+        def work(progress: Progress) -> _LookedUp:
             if load:
                 pattern = load()
             elif chosen:
@@ -85,13 +100,13 @@ class RecipeCommands:
                 pattern = board.inside(area)
             product = Product.of(pattern, progress, may_be_scattered=True)
             is_on_board = not product.pattern.alive - board.alive
-            return product, recipe_for(product, progress), is_on_board
+            takes_step_search = not why_not_searchable(product, progress)
+            return _LookedUp(product, recipe_for(product, progress), is_on_board, takes_step_search)
 
-        def answer(found: tuple[Product, Recipe, bool]) -> None:
-            product, recipe, is_on_board = found
-            self._show(recipe, tab, board.generation if is_on_board else None)
-            if not recipe.steps:
-                self._offer_search(product, recipe)
+        def answer(found: _LookedUp) -> None:
+            self._show(found.recipe, tab, board.generation if found.is_on_board else None)
+            if not found.recipe.steps:
+                self._offer_search(found)
 
         self._editor.notices.watch("Looking for a recipe…", self._worker.replace(work, answer))
 
@@ -108,13 +123,30 @@ class RecipeCommands:
                 editor.board_wanted.emit()
         editor.changed.emit()
 
-    def _offer_search(self, product: Product, recipe: Recipe) -> None:
+    def _offer_search(self, found: _LookedUp) -> None:
+        product = found.product
         choices: Choices = {}
-        if product.rule.is_life:
+        if found.takes_step_search:
+            choices = {"Search for one": partial(self._search_for_steps, product.pattern)}
+        elif product.rule.is_life and not product.apgcode.startswith("ov_"):
             name = name_of(product.apgcode, product.rule) or product.apgcode
             request = SearchRequest("collisions", {"make": name, "gliders": _GLIDERS_TO_SEARCH_WITH})
             choices = {"Search for one": partial(self._searches.requested.emit, request)}
-        self._editor.notices.tell(f"{recipe}. There may well be one.", choices)
+        self._editor.notices.tell(f"{found.recipe}, though there may be one.", choices)
+
+    def _search_for_steps(self, pattern: Pattern) -> None:
+        self._step_search = self._searches.start(StepSearch(pattern))
+        self._step_search.table_changed.connect(self._show_what_was_found)
+
+    def _show_what_was_found(self) -> None:
+        """Once that search has put its steps into the catalogue, and its tab is in view, the strip shows them."""
+        run = self._step_search
+        if not (run and run.table and run.tab is self._editor.tab and run.table.outcome.pattern):
+            return
+        self._step_search = None
+        search = run.table.search
+        assert isinstance(search, StepSearch)
+        self.look_up(lambda: search.pattern)
 
     def _forget(self, tab: Tab) -> None:
         self._shown.pop(tab, None)
@@ -193,6 +225,7 @@ class RecipeCommands:
                 raise PatternError("the board has changed meanwhile; place the recipe again")
             return edits.paste(exchange.gliders)(pattern.with_cells(pattern.board - exchange.product))
 
+        self._ghost.drop()
         shown.tab.select(None)
         shown.tab.edit("Place recipe", change)
         self._view.reveal(shown.tab, exchange.gliders.bounds)

@@ -77,6 +77,13 @@ class SearchCommands:
                 run.table_changed.connect(partial(self._catalogue_rare_finds, run))
         return self._runs[name, tab]
 
+    def start(self, search: Search[Any]) -> SearchRun[Any]:
+        """Start a search just as it is, whatever is on the board, and bring its page into view."""
+        run = self.run_of(search.name)
+        run.start_as(search)
+        self._show(run)
+        return run
+
     def _note_phase(self, run: SearchRun[Any]) -> None:
         phase = (run.phase, run.table is not None)
         if self._phases.get(run) == phase:
