@@ -106,7 +106,9 @@ class _Found:
         kept = f"{counted(self.step_count, 'new step')} went into your catalogue"
         if not self.recipe.pattern:
             return Answer(UNKNOWN, f"{kept}, but could not be joined with the others", warning=warning)
-        title = str(self.recipe)
+        words = str(self.recipe)
         if earlier.cost:
-            title += f", where {earlier.cost} were known"
-        return Answer(FOUND, f"{title}; {kept}", [Solution.of(self.recipe.pattern, title, _ORIGIN)], warning=warning)
+            words += f", where {earlier.cost} were known"
+        title = counted(sum(step.cost for step in self.recipe.steps), "glider")
+        solution = Solution.of(self.recipe.pattern, title, _ORIGIN, counted(len(self.recipe.steps), "step"))
+        return Answer(FOUND, f"{words}; {kept}", [solution], warning=warning)

@@ -29,6 +29,7 @@ class StepSearch(Task):
     blurb = "Look for new steps that make a still life from gliders."
     picture = (".+......", "..+..oo.", "+++.o..o", ".....o.o", "......o.")
     tag = "recipe"
+    starts_from_menu = True
 
     _: KW_ONLY
     seconds: Seconds = 60
@@ -37,11 +38,6 @@ class StepSearch(Task):
     def fits(cls, chosen: ChosenCells) -> bool:
         is_still_life = chosen.rule.is_life and chosen.period == 1 and not chosen.is_ship
         return super().fits(chosen) and is_still_life and chosen.population >= _MIN_CELLS_OFFERED
-
-    @property
-    def has_place(self) -> bool:
-        """Its gliders are not to take the place of the still life."""
-        return False
 
     def plan(self, progress: Progress) -> "StepSearchPlan":
         from lifelab.searches.syntheses.step_search.goal import goal_of
