@@ -3,7 +3,7 @@
 A trial is a background and a projectile. The background is the start, with any gliders that have been sent at it
 already. The projectile is a few more gliders, such as two that collide and make a spark. Each is run once alone, which
 gives a film of it. The two films tell, for all offsets at once, when the projectile first comes near the background.
-A trial begins only then, and most end a dozen generations later, when the last cell of the start is gone.
+A trial begins only then, and most soon end, when the last cell of the start is gone.
 """
 
 from typing import Annotated, NamedTuple
@@ -70,6 +70,8 @@ _OPEN_GENERATIONS = 44
 # A projectile is tried with this many timings. Its gliders meet at most so long before it may strike.
 _TIMINGS = 4
 _MAX_LEAD_GENERATIONS = 20
+# A glider's trail is drawn from one frame in this many, in which it moves two cells.
+_TRAIL_GENERATIONS = 8
 _MAX_TRIAL_GENERATIONS = 200
 # A trial is looked at once in this many generations.
 _CHECK_GENERATIONS = 4
@@ -210,7 +212,7 @@ def _offsets_in_the_way(job: _Job, start: BitBoard) -> BitBoard:
     """The shifts at which the projectile's gliders would have flown through the start on their way in."""
     film = pointer(job.memory.projectile_film)
     trail = cleared(start)
-    for age in range(FIRST_FRAME, _FIRST_AGE, 2 * _CHECK_GENERATIONS):
+    for age in range(FIRST_FRAME, _FIRST_AGE, _TRAIL_GENERATIONS):
         trail |= load_board(frame_of(film, age))
     return offsets_that_touch(pointer(job.memory.start_film), FIRST_FRAME, trail)
 
@@ -237,9 +239,8 @@ def _run_trial(board: BitBoard, untouched: BitBoard, start: BitBoard, goal: BitB
             changed = population(wrong & (start ^ goal))
             near = population(wrong & near_goal)
             held = min(held + (touching == 0), _MAX_LOOKS_HELD)
-            distance = min(
-                distance, near + tactics.touching_weight * touching + tactics.changed_weight * changed - held
-            )
+            penalty = near + tactics.touching_weight * touching + tactics.changed_weight * changed
+            distance = min(distance, penalty - held)
         if is_empty(board ^ second):
             return _Trial(True, board, untouched, wounded, distance)
     return _Trial(False, board, untouched, wounded, distance)
@@ -253,21 +254,18 @@ def _put_together(job: _Job, step: StepRecord) -> None:
     store_board(step.start, load_board(background.start))
     store_board(step.product, load_board(background.product))
     step.core = step.cost = background.core + job.projectiles.sizes[volley.projectile]
-    for index in range(step.core):
-        is_added = index >= background.core
+    added = job.projectiles.gliders[volley.projectile]
+    # A step's generation 0 is about when its start is first touched.
+    delay = volley.delay if background.core else volley.delay - volley.generation
+    for index in range(background.core):
         for column in range(GLIDER_COLUMNS):
-            if is_added:
-                step.gliders[index, column] = job.projectiles.gliders[
-                    volley.projectile, index - background.core, column
-                ]
-            else:
-                step.gliders[index, column] = background.gliders[index, column]
-        if is_added:
-            step.gliders[index, X] += volley.dx
-            step.gliders[index, Y] += volley.dy
-            step.gliders[index, AGE] -= volley.delay
-        if not background.core:
-            step.gliders[index, AGE] += volley.generation
+            step.gliders[index, column] = background.gliders[index, column]
+    for index in range(background.core, step.core):
+        for column in range(GLIDER_COLUMNS):
+            step.gliders[index, column] = added[index - background.core, column]
+        step.gliders[index, X] += volley.dx
+        step.gliders[index, Y] += volley.dy
+        step.gliders[index, AGE] -= delay
 
 
 @called

@@ -17,6 +17,8 @@ from lifelab.searches.syntheses.steps.chains import Chains
 _MAX_FINDS = 30_000
 # An object on the way may have this many cells more than the goal.
 _MAX_EXTRA_CELLS = 8
+# In choosing the objects to follow, a cell more counts as this many gliders.
+_GLIDERS_PER_CELL = 2
 
 
 class WaysBack(NamedTuple):
@@ -44,9 +46,10 @@ def steps_back_from(
     finds = new_finds(_MAX_FINDS)
     for breadth in (*breadths, 0):
         first = finds.tally.steps
+        # On the last level, only a start that can be made is of use.
+        demand = Demand(known, needs_gain=breadth == 0, max_total=max_total)
         for index in range(len(objects)):
             progress.check()
-            demand = Demand(known, not breadth, max_total)
             fit_templates(templates, objects[index : index + 1], costs[index : index + 1], demand, finds)
         level = steps_in(finds)[first:]
         start_costs = chains.costs_of(level["start_key"])
@@ -55,7 +58,7 @@ def steps_back_from(
         if (start_costs + to_goal <= max_total).any():
             break
         is_open = (start_costs == UNKNOWN_COST) & ~np.isin(level["start_key"], followed)
-        ranks = populations_of(level["start"]) * 2 + to_goal
+        ranks = _GLIDERS_PER_CELL * populations_of(level["start"]) + to_goal
         chosen = np.flatnonzero(is_open)[np.argsort(ranks[is_open], kind="stable")]
         chosen = chosen[_firsts(level["start_key"][chosen])][:breadth]
         steps.append(level[chosen])

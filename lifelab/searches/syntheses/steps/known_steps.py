@@ -39,7 +39,7 @@ class KnownSteps:
 
     @cached_property
     def known(self) -> Known:
-        return Known(cost_table(self.chains.steps["product_key"], self.chains.totals), 0, 0)
+        return Known(cost_table(self.chains.steps["product_key"], self.chains.totals), max_cells=0, max_group_cells=0)
 
 
 def known_steps(extra_steps: Sequence[Step]) -> KnownSteps:

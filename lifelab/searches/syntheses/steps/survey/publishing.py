@@ -14,7 +14,7 @@ from lifelab.searches.syntheses.table import StepCost, TableRow, recipe_costs
 # Every still life up to this size is in the table, if it can be made. Larger ones are soon found by templates.
 _MAX_CELLS = 17
 # A template that fewer of the search's recipes end with is not worth its room.
-_MIN_TEMPLATE_USES = 6
+_MIN_TEMPLATE_USES = 3
 
 
 def rows_for_table(stock: Stock, present: Sequence[TableRow], progress: Progress) -> list[TableRow]:

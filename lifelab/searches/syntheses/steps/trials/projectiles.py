@@ -11,7 +11,7 @@ from lifelab.searches.collisions.gliders import pairs, random_fleets
 from lifelab.searches.syntheses.fleets import moved, oriented
 from lifelab.searches.syntheses.steps.trials.dice import Dice
 
-MAX_PROJECTILE_GLIDERS = 6
+_MAX_PROJECTILE_GLIDERS = 6
 # So many random collisions of three gliders are looked through for sparks.
 _TRIPLES_TRIED = 60_000
 # A spark is over within this long, and leaves no more than this.
@@ -19,6 +19,8 @@ _MAX_SPARK_GENERATIONS = 60
 _MAX_SPARK_ASH_CELLS = 4
 # `pairs` and `random_fleets` give their gliders this long before they meet.
 _LEAD_IN_GENERATIONS = 4
+# A fleet of one glider, which reaches the middle while a projectile may strike.
+_LONE_GLIDER = np.array([[(1, 1, 0, 0, -12)]])
 # How many of each kind a round of the search has to choose from.
 _SINGLE_GLIDERS = 3000
 _PAIRS = 1500
@@ -31,7 +33,7 @@ _PARTS_OF_SALVOS = 3000
 def _projectiles_of(fleets: Ints) -> Projectiles:
     """Fleets of one size that meet near (0, 0)."""
     count, size, _ = fleets.shape
-    gliders = np.zeros((count, MAX_PROJECTILE_GLIDERS, GLIDER_COLUMNS), np.int16)
+    gliders = np.zeros((count, _MAX_PROJECTILE_GLIDERS, GLIDER_COLUMNS), np.int16)
     gliders[:, :size] = moved(fleets, (MIDDLE, MIDDLE), _LEAD_IN_GENERATIONS)
     return Projectiles(gliders, np.full(count, size))
 
@@ -69,19 +71,19 @@ def with_a_glider_less(steps: AnyArray, dice: Dice) -> AnyArray:
 
 
 def _cores_of(steps: AnyArray) -> Projectiles:
-    return Projectiles(steps["gliders"][:, :MAX_PROJECTILE_GLIDERS], steps["core"])
+    return Projectiles(steps["gliders"][:, :_MAX_PROJECTILE_GLIDERS], steps["core"])
 
 
 def draw_projectiles(examples: AnyArray, dice: Dice) -> Projectiles:
     """A mixture of all kinds, in all orientations. The salvos are the cores of the examples."""
     all_pairs, sparks_of_two, sparks_of_three = _collisions()
     kinds = [
-        _some_of(_projectiles_of(np.array([[(1, 1, 0, 0, -12)]])), _SINGLE_GLIDERS, dice),
+        _some_of(_projectiles_of(_LONE_GLIDER), _SINGLE_GLIDERS, dice),
         _some_of(all_pairs, _PAIRS, dice),
         _some_of(sparks_of_two, _SPARKS_OF_TWO, dice),
         _some_of(sparks_of_three, _SPARKS_OF_THREE, dice),
     ]
-    usable = np.flatnonzero((examples["core"] > 1) & (examples["core"] <= MAX_PROJECTILE_GLIDERS))
+    usable = np.flatnonzero((examples["core"] > 1) & (examples["core"] <= _MAX_PROJECTILE_GLIDERS))
     if len(usable):
         kinds.append(_cores_of(examples[dice.pick(usable, _SALVOS)]))
         kinds.append(_cores_of(with_a_glider_less(examples[dice.pick(usable, _PARTS_OF_SALVOS)], dice)))
