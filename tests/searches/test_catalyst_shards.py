@@ -11,13 +11,14 @@ import pytest
 import lifelab
 from lifelab.core import Cancelled, Progress, QuadTree
 from lifelab.searches.catalysts import plan as plan_module
+from lifelab.searches.catalysts.stages import Method, Stage
 from lifelab.searches.catalysts.task import Catalysts
 from lifelab.searches.catalysts.work import CatalystShard
 
 HERSCHEL = lifelab.load("herschel")
 SEARCH = Catalysts(HERSCHEL, ("block", "eater 1"), count=2, generations=16, workers=1)
 # Written by SEARCH after its third shard.
-SAMPLE = Path(__file__).parents[1] / "data" / "catalysts-1.json"
+SAMPLE = Path(__file__).parents[1] / "data" / "catalysts-2.json"
 SHARDS_IN_SAMPLE = 3
 
 
@@ -73,16 +74,24 @@ def test_a_search_that_runs_out_of_time_with_nothing_is_unknown(searched):
     assert answer.summary.startswith("Nothing found in 0.5 seconds, in the ")
 
 
-def test_a_checkpoint_of_the_first_version_is_resumed(searched):
+def test_a_checkpoint_of_the_second_version_is_resumed(searched):
     whole = SEARCH.run_to_end()
     all_shards = searched[:]
     searched.clear()
     path = checkpoint_path(SEARCH)
-    assert path.name == "catalysts-ad8fd197243a2e96.json"
+    assert path.name == "catalysts-2ae10222ab29935c.json"
     path.parent.mkdir(parents=True, exist_ok=True)
     shutil.copy(SAMPLE, path)
     assert described(SEARCH.run_to_end()) == described(whole)
     assert searched == all_shards[SHARDS_IN_SAMPLE:]
+
+
+def test_a_checkpoint_of_the_first_version_is_passed_over():
+    """Its shards were others, and its finds do not say what they do."""
+    earlier = checkpoint_path(SEARCH).with_name("catalysts-ad8fd197243a2e96.json")
+    earlier.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy(SAMPLE.with_name("catalysts-1.json"), earlier)
+    assert SEARCH.plan(Progress()).resume().shards == 0
 
 
 def test_a_checkpoint_belongs_to_all_that_the_answer_depends_on():
@@ -130,11 +139,11 @@ def test_cancel_acts_within_a_shard():
                 raise Cancelled
 
     plan = Catalysts(HERSCHEL, count=3).plan(Progress())
-    quick = CatalystShard(1, range(500))
+    quick = CatalystShard(Stage(1, Method.EVERY_SET), 0, 16)
     expected = plan.work(quick, Progress())
     # This shard would take an hour.
     with pytest.raises(Cancelled):
-        plan.work(CatalystShard(3, range(3000)), CancelledSoon())
+        plan.work(CatalystShard(Stage(3, Method.EVERY_SET)), CancelledSoon())
     assert plan.work(quick, Progress()) == expected
 
 

@@ -324,4 +324,4 @@ def test_the_commands(tmp_path):
         run("catalysts", "herschel", "--use", "block", "eater 1", "--count", 1, "--generations", 60, "--json")
     )
     assert len(both) == 101
-    assert set(both[0]) == {"rle", "recovered", "census"}
+    assert set(both[0]) == {"rle", "recovered", "census", "title", "works", "gives_signal", "reaction", "is_welded"}

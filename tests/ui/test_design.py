@@ -87,7 +87,7 @@ def test_catalysts_are_grouped_and_a_key_steps_through_a_group(app):
     app.open(glider := lifelab.load("glider")).menu("design.catalysts")
     page = page_of(app, "catalysts")
     app.press(page.go)
-    assert page.table.rows[0].title == "Nothing"
+    assert page.table.rows[0].title == "Eats the glider"
     first = app.tab.view.proposal
     assert page.table.rows[0].load().name.startswith("Glider with ")
     app.window.patterns.library.search.setFocus()

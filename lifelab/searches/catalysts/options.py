@@ -1,6 +1,13 @@
 """The choices and limits of the search for catalysts."""
 
-MAX_CATALYSTS = 3
+from lifelab.core import PatternError
+
+KERNELS = "lifelab.engines.kernels.catalyst_kernels"
+USUAL_CATALYSTS = ("block", "eater 1", "boat", "tub")
+MAX_CATALYSTS = 6
+# A catalyst must be whole this soon after its first contact, and then stay whole for the second number.
+RECOVERY_GENERATIONS = 20
+HOLD_GENERATIONS = 10
 # The last generation that can be set for a first contact.
 MAX_CONTACT = 500
 # A search stops once it has this many results.
@@ -10,4 +17,13 @@ ANYTHING = "anything"
 GLIDER = "glider"
 NOTHING = "nothing"
 COMES_BACK = "comeback"
-FILTERS = (ANYTHING, GLIDER, NOTHING, COMES_BACK)
+SIGNAL = "signal"
+FILTERS = (ANYTHING, SIGNAL, GLIDER, NOTHING, COMES_BACK)
+
+
+def check_limits(count: int, *contacts: int) -> None:
+    for contact in contacts:
+        if not 1 <= contact <= MAX_CONTACT:
+            raise PatternError(f"the last contact is at a generation from 1 to {MAX_CONTACT}, not {contact}")
+    if not 1 <= count <= MAX_CATALYSTS:
+        raise PatternError(f"from 1 to {MAX_CATALYSTS} catalysts can be tried at once, not {count}")

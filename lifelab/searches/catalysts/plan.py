@@ -1,35 +1,45 @@
-"""A search for catalysts as shards: ranges of places for the first catalyst, for each number of catalysts in turn."""
+"""A search for catalysts as shards: its stages in turn, each dealt into parts."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from lifelab.analysis.words.names import things_in_words
+from lifelab.analysis.words.names import in_sentence
 from lifelab.core import Progress, counted
-from lifelab.engines.kernels.catalyst_kernels import RECOVERY_GENERATIONS
 from lifelab.formats.writer import pattern_text
 from lifelab.searches.answer import FOUND, NONE, UNKNOWN, Answer, out_of_time
 from lifelab.searches.catalysts.finds import Findings
-from lifelab.searches.catalysts.options import COMES_BACK, GLIDER, MAX_RESULTS, NOTHING
+from lifelab.searches.catalysts.options import COMES_BACK, GLIDER, MAX_RESULTS, NOTHING, RECOVERY_GENERATIONS, SIGNAL
 from lifelab.searches.catalysts.problem import CatalystProblem, setup_for
+from lifelab.searches.catalysts.shapes import kinds_in_words
 from lifelab.searches.catalysts.solutions import CatalystAnswer, SolutionList
+from lifelab.searches.catalysts.stages import Method, Stage, stages_for
+from lifelab.searches.catalysts.trials.searching import MAX_PARTS, Trials
 from lifelab.searches.catalysts.work import CatalystShard, search_shard
 from lifelab.searches.constraints.drawing import TRAIL_IGNORED
 from lifelab.searches.plan import Plan, Status, checkpoint_for
 
-# How many first places make one shard, by the number of catalysts. Off the open plane, checks take much longer.
-_PLACES_PER_SHARD_ON_THE_PLANE = {1: 4096, 2: 128, 3: 1}
-_PLACES_PER_SHARD_ELSEWHERE = {1: 64, 2: 4, 3: 1}
+# Where every set is tried: how many first places make one shard, by the size of the sets, and for any larger size.
+# Off the open plane, checks take much longer.
+_PLACES_PER_SHARD_ON_THE_PLANE = {1: 4096, 2: 128, 3: 8}
+_PLACES_PER_SHARD_ELSEWHERE = {1: 64, 2: 4}
+_PLACES_PER_DEEP_SHARD = 1
 # The finds of a checkpoint become solutions this many at a time, with a look at Cancel in between.
 _FINDS_PER_CHECK = 256
-_WANTED_WORDS = {GLIDER: " and gives a glider", NOTHING: " and leaves nothing", COMES_BACK: " and brings it back"}
+_WANTED_WORDS = {
+    SIGNAL: " and gives a signal",
+    GLIDER: " and gives a glider",
+    NOTHING: " and leaves nothing",
+    COMES_BACK: " and brings it back",
+}
 _LIMIT_WORDS = f"the search stopped at its limit of {MAX_RESULTS:,} sets"
 
 
 class CatalystPlan(Plan[Findings, CatalystShard, Findings, Answer]):
-    """Tries all sets of up to `max_size` catalysts. The name and the seconds are only for the answer's words."""
+    """Tries sets of up to `max_size` catalysts. The name and the seconds are only for the answer's words."""
 
     def __init__(
         self,
@@ -47,14 +57,12 @@ class CatalystPlan(Plan[Findings, CatalystShard, Findings, Answer]):
         self._setup = setup_for(problem, progress)
         self._window = self._setup.window
         self._solutions = SolutionList(self._setup, name)
-        is_open_plane = self._window.terrain.is_open_plane
-        places_per_shard = _PLACES_PER_SHARD_ON_THE_PLANE if is_open_plane else _PLACES_PER_SHARD_ELSEWHERE
-        places = range(self._setup.new_trials().place_count)
-        self._shards = [
-            CatalystShard(size, places[first : first + places_per_shard[size]])
-            for size in range(1, max_size + 1)
-            for first in places[:: places_per_shard[size]]
-        ]
+        self._place_count = self._count_places(Stage(1, Method.EVERY_SET))
+        self._stages = stages_for(max_size, self._place_count, self._setup.least_welded_size)
+        self._shards: list[CatalystShard] = []
+        for stage in self._stages:
+            parts = self._parts_of(stage)
+            self._shards += [CatalystShard(stage, part, parts) for part in range(parts)]
         self.kernels = kernels
         self.work = partial(search_shard, problem)
         self.checkpoint = checkpoint_for(
@@ -67,8 +75,22 @@ class CatalystPlan(Plan[Findings, CatalystShard, Findings, Answer]):
             problem.last_contact,
             problem.want,
             max_size,
-            places_per_shard,
+            version=2,
         )
+
+    def _count_places(self, stage: Stage) -> int:
+        trials = Trials(self._setup.tables_for(stage, self._progress))
+        return trials.count_places(self._setup.start, stage.set_size, self._progress)
+
+    def _parts_of(self, stage: Stage) -> int:
+        if stage.method is Method.EVERY_SET:
+            is_open_plane = self._window.terrain.is_open_plane
+            per_shard = _PLACES_PER_SHARD_ON_THE_PLANE if is_open_plane else _PLACES_PER_SHARD_ELSEWHERE
+            return math.ceil(self._place_count / per_shard.get(stage.set_size, _PLACES_PER_DEEP_SHARD))
+        # To count the places would keep all workers waiting while the catalysts' habits are learned.
+        if MAX_PARTS[stage.set_size] == 1:
+            return 1
+        return min(MAX_PARTS[stage.set_size], self._count_places(stage))
 
     def start(self) -> Findings:
         return Findings()
@@ -111,6 +133,11 @@ class CatalystPlan(Plan[Findings, CatalystShard, Findings, Answer]):
             words += self._share_words(state)
         elif not self.is_finished(state):
             words += " so far"
+        if self._window.goal:
+            words += f"; each {self._goal_words}"
+        if self._window.has_output_out_of_reach:
+            words += "; the marked output lies outside the search's window, and is no goal"
+        words += "".join(f"; {phrase}" for phrase in self._pruning_phrases)
         if self._window.seam_remark:
             words += f", {self._window.seam_remark}"
         if self._window.outgrown_at:
@@ -134,14 +161,26 @@ class CatalystPlan(Plan[Findings, CatalystShard, Findings, Answer]):
     def _share_words(self, state: Findings) -> str:
         return f", in the {self.fraction(state):.0%} of the search that there was time for"
 
+    @property
+    def _goal_words(self) -> str:
+        return f"gives the marked {in_sentence(self._window.goal.kind.name)}" if self._window.goal else ""
+
+    @property
+    def _pruning_phrases(self) -> list[str]:
+        """One phrase if any stage is pruned."""
+        sizes = [stage.set_size for stage in self._stages if stage.method is Method.PRUNED]
+        return [f"trying {size} or more only where each works in a usual way and lasts" for size in sizes[:1]]
+
     def _none_words(self) -> str:
         problem = self._problem
-        names = dict.fromkeys(shape.name for shape in problem.shapes)
-        kinds = " or ".join(things_in_words({name: 1}) for name in names)
+        wanted = _WANTED_WORDS.get(problem.want, "")
+        if self._window.goal:
+            wanted += f" and {self._goal_words}"
         phrases = [
-            f"No set of up to {self._max_size} works{_WANTED_WORDS.get(problem.want, '')}",
-            f"with {kinds}",
+            f"No set of up to {self._max_size} works{wanted}",
+            f"with {kinds_in_words(problem.shapes)}",
             f"first touched by generation {problem.last_contact} and whole again within {RECOVERY_GENERATIONS}",
+            *self._pruning_phrases,
             *self._window.conditions,
         ]
         return ", ".join(phrases)

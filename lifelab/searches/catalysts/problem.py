@@ -8,14 +8,38 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from lifelab.analysis.budget import Budget
+from lifelab.analysis.objects.signals import GHOST, common_kinds
 from lifelab.analysis.reactions.rewinding import contents_of
 from lifelab.core import Board, Grid, Ints, Pattern, Progress, QuadTree, Rule
-from lifelab.searches.catalysts.checks import keys_of
-from lifelab.searches.catalysts.options import COMES_BACK
+from lifelab.engines.kernels.catalysts.layout import Goal, Limits, Tables
+from lifelab.searches.catalysts.options import (
+    ANYTHING,
+    COMES_BACK,
+    HOLD_GENERATIONS,
+    NOTHING,
+    RECOVERY_GENERATIONS,
+    SIGNAL,
+)
+from lifelab.searches.catalysts.results.checks import keys_of
+from lifelab.searches.catalysts.results.effects import Parts
 from lifelab.searches.catalysts.shapes import CatalystShape
-from lifelab.searches.catalysts.tables import CatalystTrials, barred_corners, tables_for
+from lifelab.searches.catalysts.stages import Method, Stage
+from lifelab.searches.catalysts.trials.boards import board_of, border, stepping_for
+from lifelab.searches.catalysts.trials.goal import goal_of, probes_of
+from lifelab.searches.catalysts.trials.learning import URGENT_GENERATIONS, habits_of
+from lifelab.searches.catalysts.trials.room import room_for
+from lifelab.searches.catalysts.trials.stock import stock_of
 from lifelab.searches.catalysts.window import CatalystWindow
 from lifelab.searches.soups.soup_runner import ShapeCache
+
+# A reaction is followed for this long after the last contact: enough for a glider to cross the window.
+_GENERATIONS_AFTER_CONTACT = 300
+# A ship that leaves the window is wrecked at its edge, within this many cells.
+_WRECK_CELLS = 4
+# An active output is looked for at these ages, since it may first appear in another form.
+_OUTPUT_AGES = (0, 4)
+# A smaller still life has no cell that a weld could replace.
+_LEAST_CELLS_TO_WELD = 6
 
 
 @dataclass(frozen=True)
@@ -51,23 +75,79 @@ class Setup:
         self.plane_rule = problem.rule.on(Grid())
         self.shape_cache = ShapeCache(self.plane_rule)
         contents, (left, top) = contents_of(Pattern(window.alive, self.plane_rule), Budget(progress=progress))
-        corner = left - window.area.x, top - window.area.y
+        self.parts = Parts.of(contents, left - window.area.x, top - window.area.y)
         # The objects that are there already, such as the rest of a conduit.
         self.scaffold = [
-            Fixture(Counter([apgcode]), [keys_of(phase + corner) for phase in cycle.phases])
-            for apgcode, cycle in contents.objects
+            Fixture(Counter([apgcode]), [keys_of(phase) for phase in cycle.phases])
+            for apgcode, cycle in self.parts.objects
         ]
-        comeback: Ints | None = None
-        if problem.want == COMES_BACK:
-            signals = [signal.cells() for signal in contents.signals if not signal.is_ship]
-            active = np.concatenate([contents.active, *signals])
-            comeback = active if len(active) else window.start_cells
-        masks = [shape.mask for shape in problem.shapes]
-        self.tables = tables_for(masks, window, problem.last_contact, comeback)
-        self._barred = barred_corners(masks, window)
+        # The probes for each orientation of what must come back.
+        self.comebacks: list[Ints] = []
+        if problem.want == COMES_BACK and not window.goal:
+            active = [signal.cells() for signal in self.parts.signals if not signal.is_ship]
+            self.comebacks = probes_of(np.concatenate(active or [window.start_cells]), self.plane_rule)
+        self.start = board_of(window.start)
+        self._tables: dict[tuple[Method, float], Tables] = {}
 
-    def new_trials(self) -> CatalystTrials:
-        return CatalystTrials(self.tables, self.window.start, self._barred)
+    @property
+    def least_welded_size(self) -> int | None:
+        """The fewest catalysts that may need a weld; None if no weld is tried."""
+        can_be_welded = any(len(shape.cells) >= _LEAST_CELLS_TO_WELD for shape in self.problem.shapes)
+        # Many plain sets deal with an active object somehow, so a weld is worth its time only for something wanted.
+        has_active_input = not all(signal.is_ship for signal in self.parts.signals)
+        is_aimless = has_active_input and self.problem.want == ANYTHING and not self.window.goal
+        if is_aimless or not can_be_welded or not self.window.terrain.is_open_plane:
+            return None
+        return 1 if self._may_alter_scaffold else 2
+
+    @property
+    def _may_alter_scaffold(self) -> bool:
+        """A catalyst is welded to the pattern's own still lifes only for the sake of a signal."""
+        return bool(len(self.parts.still_cells)) and (self.problem.want == SIGNAL or bool(self.window.goal))
+
+    def tables_for(self, stage: Stage, progress: Progress) -> Tables:
+        key = stage.method, stage.share
+        if key not in self._tables:
+            self._tables[key] = self._new_tables(stage, progress)
+        return self._tables[key]
+
+    def _new_tables(self, stage: Stage, progress: Progress) -> Tables:
+        window = self.window
+        last_contact = self.problem.last_contact
+        masks = [shape.mask for shape in self.problem.shapes]
+        is_pruned = stage.method is not Method.EVERY_SET
+        habits = habits_of(masks, self.plane_rule, stage.share, progress) if is_pruned else []
+        barred = window.barred
+        if stage.method is Method.WELDS and self._may_alter_scaffold:
+            barred = window.barred_but_for(self.parts.still_cells)
+        limits = Limits(
+            first_contact=last_contact,
+            last_contact=last_contact,
+            recovery=RECOVERY_GENERATIONS,
+            hold=HOLD_GENERATIONS,
+            must_last=is_pruned,
+            is_patient=stage.method is Method.PRUNED,
+            urgency=URGENT_GENERATIONS if is_pruned else 0,
+            horizon=last_contact + _GENERATIONS_AFTER_CONTACT,
+            allows_clashes=stage.method is Method.WELDS,
+        )
+        stepping = stepping_for(window.terrain.rule, window.closed, window.deadly, window.joins)
+        stock = stock_of(masks, self.plane_rule, habits)
+        return Tables(stepping, stock, room_for(masks, barred), limits, self._goal(stage.method))
+
+    def _goal(self, method: Method) -> Goal:
+        window = self.window
+        want = self.problem.want
+        cells = window.mask_of(window.goal_cells)
+        if not window.terrain.is_open_plane:
+            return goal_of(cells, self.comebacks)
+        kinds = [kind for kind in common_kinds(self.plane_rule) if not kind.apgcode and kind.name != GHOST]
+        forms = [kind.cycle.phases[age] for kind in kinds for age in _OUTPUT_AGES]
+        outputs = [probes for form in forms for probes in probes_of(form, self.plane_rule)]
+        ignored = border(_WRECK_CELLS) | window.mask_of(self.parts.oscillating_cells)
+        goal = goal_of(cells, self.comebacks, outputs, window.mask_of(self.parts.still_cells), ignored)
+        is_clean_wanted = want == SIGNAL or (want == NOTHING and method is Method.PRUNED)
+        return goal._replace(needs_clean=is_clean_wanted or method is Method.WELDS)
 
 
 # A setup lasts as long as a plan or a worker's thread holds it.

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifelab.analysis.objects.shape import array_of
+from lifelab.analysis.words.names import things_in_words
 from lifelab.catalogue import library
 from lifelab.catalogue.folding import name_key
 from lifelab.catalogue.query import Query
@@ -14,7 +15,7 @@ from lifelab.catalogue.sources import read_source
 from lifelab.catalogue.sql.database import has_catalogue
 from lifelab.catalogue.store import open_catalogue
 from lifelab.core import ORIENTATIONS, Cell, Grid, Ints, Mask, Pattern, PatternError, QuadTree, Rule, quoted
-from lifelab.engines.kernels.catalyst_kernels import MAX_SIDE
+from lifelab.engines.kernels.catalysts.layout import MAX_SIDE
 from lifelab.engines.stepping import AT_ONCE, advanced
 from lifelab.searches.catalysts.finds import Placement
 
@@ -48,6 +49,24 @@ def still_life_named(name: str) -> Pattern:
     return pattern if pattern.name else replace(pattern, name=name)
 
 
+def shapes_for(chosen: Sequence[Pattern | str], usual: Sequence[str], rule: Rule) -> tuple[CatalystShape, ...]:
+    """The shapes of the `chosen` patterns or names. If there are none, of those `usual` ones that the rule has."""
+    if chosen:
+        named = [each for each in chosen if isinstance(each, Pattern) or each.strip()]
+        return shapes_of(
+            [each if isinstance(each, Pattern) else still_life_named(each.strip()) for each in named], rule
+        )
+    still_lifes = [each for each in map(library.pattern_named, usual) if _stable_orientations(each, rule)]
+    if not still_lifes:
+        raise PatternError(f"none of {', '.join(usual)} is a still life under the rule {rule.on(Grid())}; name others")
+    return shapes_of(still_lifes, rule)
+
+
+def kinds_in_words(shapes: Sequence[CatalystShape]) -> str:
+    """Such as `a block or an eater 1`."""
+    return " or ".join(things_in_words({name: 1}) for name in dict.fromkeys(shape.name for shape in shapes))
+
+
 def shapes_of(still_lifes: Sequence[Pattern], rule: Rule) -> tuple[CatalystShape, ...]:
     """Each still life in every orientation in which it is stable, whether or not the rule has that symmetry."""
     names: dict[tuple[Cell, ...], str] = {}
@@ -55,10 +74,7 @@ def shapes_of(still_lifes: Sequence[Pattern], rule: Rule) -> tuple[CatalystShape
         name = each.name or "still life"
         if not each.bounds or max(each.bounds.width, each.bounds.height) > _MAX_CELLS_ACROSS:
             raise PatternError(f"a catalyst is from 1 to {_MAX_CELLS_ACROSS} cells across, and {quoted(name)} is not")
-        upright = np.pad(each.alive.window(each.bounds), 1)
-        masks = [orientation.of_array(upright) for orientation in ORIENTATIONS]
-        distinct = {tuple((x, y) for y, x in np.argwhere(mask).tolist()): mask for mask in masks}
-        stable = [cells for cells, mask in distinct.items() if _is_stable(mask, rule)]
+        stable = _stable_orientations(each, rule)
         if not stable:
             raise PatternError(f"{quoted(name)} is not a still life under the rule {rule.on(Grid())}")
         for cells in stable:
@@ -66,6 +82,14 @@ def shapes_of(still_lifes: Sequence[Pattern], rule: Rule) -> tuple[CatalystShape
     if not 0 < len(names) <= MAX_SHAPES:
         raise PatternError(f"name at least one catalyst, and no more than have {MAX_SHAPES} orientations in all")
     return tuple(CatalystShape(name, cells) for cells, name in names.items())
+
+
+def _stable_orientations(still_life: Pattern, rule: Rule) -> list[tuple[Cell, ...]]:
+    assert still_life.bounds
+    upright = np.pad(still_life.alive.window(still_life.bounds), 1)
+    masks = [orientation.of_array(upright) for orientation in ORIENTATIONS]
+    distinct = {tuple((x, y) for y, x in np.argwhere(mask).tolist()): mask for mask in masks}
+    return [cells for cells, mask in distinct.items() if _is_stable(mask, rule)]
 
 
 def _is_stable(mask: Mask, rule: Rule) -> bool:

@@ -1,36 +1,32 @@
-"""The finds of a search for catalysts as the user gets them: patterns with titles, the cleanest first."""
+"""The finds of a search for catalysts as the user gets them: patterns with titles, those that work first."""
 
-import math
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
-from itertools import groupby
-from typing import Any, NamedTuple
+from functools import cached_property
+from itertools import groupby, repeat
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from lifelab.analysis.objects.apgcodes import ranked
-from lifelab.analysis.words.objects import census_words, objects_in_words
-from lifelab.core import Ints, Pattern, QuadTree, Rule, counted
+from lifelab.analysis.reaction_findings import Reaction
+from lifelab.catalogue.folding import name_key
+from lifelab.core import Ints, Pattern, QuadTree, counted
 from lifelab.formats.codecs.rle import write_many
 from lifelab.formats.writer import write_text
 from lifelab.searches.answer import Answer, Solution
-from lifelab.searches.catalysts.finds import Fate, Find
+from lifelab.searches.catalysts.finds import Find
+from lifelab.searches.catalysts.options import SIGNAL
 from lifelab.searches.catalysts.problem import Setup
+from lifelab.searches.catalysts.results.titles import input_in_words, rank_of, title_of
 from lifelab.searches.catalysts.shapes import ShapeCells
 from lifelab.searches.results import Row
-
-# A title is a phrase for up to this many kinds of object, and beyond that a list of the commonest.
-_MAX_KINDS_IN_PHRASE = 3
-_MAX_KINDS_IN_LIST = 4
-# In ranking, an object that is lost is as bad as this many that are left over.
-_WEIGHT_OF_LOSS = 2
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CatalystSolution(Solution):
-    """A reaction with its catalysts. The title says what is left over, and the subtitle what the catalysts are."""
+    """A reaction with its catalysts. The title says what they do, and the subtitle what they are."""
 
     find: Find = field(repr=False)
     # The cells of the catalysts, on the user's board.
@@ -50,13 +46,32 @@ class CatalystSolution(Solution):
         return ranked(Counter(fate.kept) + Counter(fate.left_over)) if fate else None
 
     @property
+    def works(self) -> bool:
+        """Whether all is whole again, with nothing left but signals."""
+        return self.find.works
+
+    @property
+    def gives_signal(self) -> bool:
+        return self.find.gives_signal
+
+    @property
+    def reaction(self) -> Reaction | None:
+        """Of a conduit or a reflector, its figures as `classify` gives them."""
+        return self.find.reaction
+
+    @property
+    def is_welded(self) -> bool:
+        return bool(self.find.weld)
+
+    @property
     def caption(self) -> str:
         """The title is that of its whole group, which the table shows."""
         return self.subtitle
 
     @property
     def record(self) -> dict[str, object]:
-        return {"rle": self.rle, "recovered": self.recovered, "census": self.census}
+        keys = ("rle", "recovered", "census", "title", "works", "gives_signal", "reaction", "is_welded")
+        return {key: getattr(self, key) for key in keys}
 
     def cells_added_to(self, before: QuadTree) -> Ints:
         """A group may have thousands of solutions, which would take long to read from their RLE."""
@@ -67,10 +82,17 @@ class CatalystSolution(Solution):
 
 
 class CatalystAnswer(Answer):
-    """Its table has a row for all the placements that leave the same."""
+    """Its table has a row for all the placements that do the same."""
 
     def group_key(self, solution: Solution) -> Hashable:
         return solution.title
+
+    def rows(self, wanted: str = "") -> list[Row]:
+        """The word `signal` keeps the groups that give one."""
+        if name_key(wanted) != SIGNAL:
+            return super().rows(wanted)
+        groups = self.groups.items()
+        return [self.row_for(group) for first, group in groups if cast(CatalystSolution, first).gives_signal]
 
     def row_for(self, group: Sequence[Solution]) -> Row:
         row = super().row_for(group)
@@ -98,14 +120,9 @@ class _Ranking(Sequence[Solution]):
         return iter(self._sorted)
 
 
-def _rank(solution: CatalystSolution) -> tuple[float, str, int, int]:
-    return _mess(solution.find.fate), solution.title, len(solution.find.placements), solution.recovered
-
-
-def _mess(fate: Fate | None) -> float:
-    if fate is None:
-        return math.inf
-    return sum(fate.left_over.values()) + _WEIGHT_OF_LOSS * (fate.lost_objects + fate.loses_catalyst)
+def _rank(solution: CatalystSolution) -> tuple[object, ...]:
+    find = solution.find
+    return *rank_of(find), solution.title, bool(find.weld), len(find.placements), find.recovered
 
 
 class _Drawn(NamedTuple):
@@ -113,6 +130,7 @@ class _Drawn(NamedTuple):
 
     rle: str
     added: Ints
+    population: int
 
 
 class SolutionList:
@@ -125,7 +143,8 @@ class SolutionList:
         self._shape_cells = ShapeCells(self._shapes)
         self._reaction_name = reaction_name or "Reaction"
         self._solutions: list[CatalystSolution] = []
-        self._left_over_words = cache(_left_over_words)
+        self._input_words = input_in_words(setup.parts.signals)
+        self._own_still_cells = QuadTree.from_cells(setup.parts.still_cells).shifted(*setup.window.corner)
         self.titles: set[str] = set()
 
     def __len__(self) -> int:
@@ -136,9 +155,9 @@ class SolutionList:
         return _Ranking(self._solutions)
 
     def extend(self, finds: Sequence[Find]) -> None:
-        for _, of_one_size in groupby(finds, key=lambda find: len(find.placements)):
-            alike = list(of_one_size)
-            if self._window.terrain.is_open_plane:
+        for (_, is_welded), group in groupby(finds, key=lambda find: (len(find.placements), bool(find.weld))):
+            alike = list(group)
+            if self._window.terrain.is_open_plane and not is_welded:
                 drawings = self._drawn_together(alike)
             else:
                 drawings = [self._drawn(find) for find in alike]
@@ -149,8 +168,11 @@ class SolutionList:
 
     def _drawn(self, find: Find) -> _Drawn:
         window = self._window
-        catalysts = self._shape_cells.tree_of(find.placements).shifted(*window.corner)
-        return _Drawn(write_text(window.restored(window.alive | catalysts)), window.restored(catalysts).cells)
+        if find.weld:
+            alive = (window.alive - self._own_still_cells) | QuadTree.from_cells(find.weld).shifted(*window.corner)
+        else:
+            alive = window.alive | self._shape_cells.tree_of(find.placements).shifted(*window.corner)
+        return _Drawn(write_text(window.restored(alive)), window.restored(alive - window.alive).cells, alive.population)
 
     def _drawn_together(self, finds: list[Find]) -> list[_Drawn]:
         """On the open plane, sets of one size can be written many times sooner together."""
@@ -162,38 +184,20 @@ class SolutionList:
             patterns = batch.patterns + self._window.corner
             rles = write_many(patterns, self._rule, keeps_places=True)
             added = patterns[:, len(reaction) :].copy()
-            drawn.update(zip(batch.indices, map(_Drawn, rles, added), strict=True))
+            drawn.update(zip(batch.indices, map(_Drawn, rles, added, repeat(patterns.shape[1])), strict=True))
         return [drawn[index] for index in range(len(finds))]
 
     def _solution(self, find: Find, drawn: _Drawn) -> CatalystSolution:
         names = " + ".join(self._shapes[placement.shape].name for placement in find.placements)
+        if find.weld:
+            names += ", welded"
         return CatalystSolution(
             rle=drawn.rle,
-            population=len(self._window.start_cells) + len(drawn.added),
-            title=self._title(find.fate),
+            population=drawn.population,
+            title=title_of(find, self._input_words, self._rule),
             origin="by a search for catalysts",
             subtitle=f"{names}, whole at {find.recovered}",
             find=find,
             added=drawn.added,
             name=f"{self._reaction_name} with {names}",
         )
-
-    def _title(self, fate: Fate | None) -> str:
-        if fate is None:
-            return "Not seen to settle"
-        title = self._left_over_words(frozenset(fate.left_over.items()), self._rule)
-        if fate.lost_objects:
-            title += f"; {counted(fate.lost_objects, 'object')} of the pattern lost"
-        if fate.loses_catalyst:
-            title += "; a catalyst is lost later"
-        return title
-
-
-def _left_over_words(census: frozenset[tuple[str, int]], rule: Rule) -> str:
-    if not census:
-        return "Nothing"
-    if len(census) > _MAX_KINDS_IN_PHRASE:
-        words = census_words(dict(census), rule, _MAX_KINDS_IN_LIST)
-    else:
-        words = objects_in_words(dict(census), rule)
-    return words[0].upper() + words[1:]

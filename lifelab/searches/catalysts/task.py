@@ -7,7 +7,15 @@ from lifelab.core import Pattern, PatternError, Progress, quoted
 from lifelab.engines.registry import STATE_KERNELS
 from lifelab.engines.warmup import prepare_kernels
 from lifelab.formats.codecs.rle import rle_body
-from lifelab.searches.catalysts.options import ANYTHING, FILTERS, MAX_CATALYSTS, MAX_CONTACT
+from lifelab.searches.catalysts.options import (
+    ANYTHING,
+    FILTERS,
+    KERNELS,
+    MAX_CATALYSTS,
+    MAX_CONTACT,
+    USUAL_CATALYSTS,
+    check_limits,
+)
 from lifelab.searches.collisions import KERNELS as COLLISION_KERNELS
 from lifelab.searches.parameters import Choice, Number, Seconds, SeveralPatterns
 from lifelab.searches.specification import ChosenCells, Output
@@ -18,21 +26,24 @@ if TYPE_CHECKING:
     from lifelab.searches.catalysts.plan import CatalystPlan
     from lifelab.searches.results import Report
 
-_KERNELS: tuple[str, ...] = (*COLLISION_KERNELS, "lifelab.engines.kernels.catalyst_kernels")
-_USUAL_CATALYSTS = ("block", "eater 1", "boat", "tub")
-_USE = SeveralPatterns(
+_KERNELS: tuple[str, ...] = (*COLLISION_KERNELS, KERNELS)
+USE = SeveralPatterns(
     "Use",
-    f"Still lifes of the library or your catalogue. By default: {', '.join(_USUAL_CATALYSTS)}.",
-    suggestion=", ".join(_USUAL_CATALYSTS),
+    f"Still lifes of the library or your catalogue. By default those of {', '.join(USUAL_CATALYSTS)} that are still.",
+    suggestion=", ".join(USUAL_CATALYSTS),
 )
 _COUNT = Number("At most", "How many catalysts at once.", range(1, MAX_CATALYSTS + 1))
 _CONTACT = Number("Contact by", "The last generation at which one may first be touched.", range(1, MAX_CONTACT + 1))
-_WANT = Choice("Want", "Keep only those that give a glider, leave nothing, or bring the pattern back.", FILTERS)
+_WANT = Choice(
+    "Want",
+    "Keep only those that work and give a signal, leave a glider, leave nothing, or bring the pattern back.",
+    FILTERS,
+)
 
 
 @dataclass(frozen=True)
 class Catalysts(Task):
-    """Try still lifes in every place round a reaction, and list those that recover."""
+    """Try still lifes in every place round a reaction, and list those that recover by what they do."""
 
     name = "catalysts"
     title = "Find catalysts"
@@ -42,10 +53,10 @@ class Catalysts(Task):
     blurb = "Place still lifes that change a reaction and survive it."
     picture = (".o......", "..o.....", "ooo.....", "........", "....++..", "....+.+.", "......+.", "......++")
     outputs = Output.CATALOGUE
-    headings = ("What is left",)
-    filter_hint = "Filter, such as glider"
+    headings = ("What it does",)
+    filter_hint = "Filter, such as signal"
 
-    use: Annotated[tuple[Pattern | str, ...], _USE] = ()
+    use: Annotated[tuple[Pattern | str, ...], USE] = ()
     count: Annotated[int, _COUNT] = 1
     generations: Annotated[int, _CONTACT] = 60
     _: KW_ONLY
@@ -60,17 +71,6 @@ class Catalysts(Task):
     def subject(self) -> str:
         return f"{super().subject}, at most {self.count}"
 
-    def still_lifes(self) -> list[Pattern]:
-        from lifelab.searches.catalysts.shapes import still_life_named
-
-        found = []
-        for each in self.use or _USUAL_CATALYSTS:
-            if isinstance(each, Pattern):
-                found.append(each)
-            elif name := each.strip():
-                found.append(still_life_named(name))
-        return found
-
     def plan(self, progress: Progress) -> "CatalystPlan":
         self._check()
         kernels = _KERNELS
@@ -80,10 +80,10 @@ class Catalysts(Task):
         prepare_kernels(progress, *kernels)
         from lifelab.searches.catalysts.plan import CatalystPlan
         from lifelab.searches.catalysts.problem import CatalystProblem
-        from lifelab.searches.catalysts.shapes import shapes_of
+        from lifelab.searches.catalysts.shapes import shapes_for
 
         rule = self.pattern.rule
-        shapes = shapes_of(self.still_lifes(), rule)
+        shapes = shapes_for(self.use, USUAL_CATALYSTS, rule)
         problem = CatalystProblem(self.pattern.board, rule, self.surroundings, shapes, self.generations, self.want)
         return CatalystPlan(problem, self.count, self.pattern.name, self.seconds, kernels, progress)
 
@@ -93,10 +93,7 @@ class Catalysts(Task):
         check_board(self.pattern)
         if self.want not in FILTERS:
             raise PatternError(f"unknown filter {quoted(self.want)}: choose from {', '.join(FILTERS)}")
-        if not 1 <= self.generations <= MAX_CONTACT:
-            raise PatternError(f"the last contact is at a generation from 1 to {MAX_CONTACT}, not {self.generations}")
-        if not 1 <= self.count <= MAX_CATALYSTS:
-            raise PatternError(f"from 1 to {MAX_CATALYSTS} catalysts can be tried at once, not {self.count}")
+        check_limits(self.count, self.generations)
 
     def for_scripts(self, outcome: "Answer") -> "Answer":
         return replace(outcome, solutions=tuple(outcome.solutions))

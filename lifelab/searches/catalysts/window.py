@@ -4,10 +4,12 @@ from itertools import islice
 
 import numpy as np
 
-from lifelab.analysis.objects.cycle import within
+from lifelab.analysis.objects.cycle import NO_CELLS, box_of, within
+from lifelab.analysis.objects.signals import Signal
 from lifelab.core import Cell, Ints, Mask, Pattern, PatternError, Progress, QuadTree, Rect, Surface
-from lifelab.engines.kernels.catalyst_kernels import HEIGHT, JOIN_SIZE, WIDTH
+from lifelab.engines.kernels.catalysts.layout import HEIGHT, JOIN_SIZE, WIDTH
 from lifelab.engines.stepping import AT_ONCE, phases_of
+from lifelab.searches.catalysts.goals import marked_output
 from lifelab.searches.constraints.drawing import CLEARANCE, NO_LIVE_CELLS, Drawing, envelope_of, runs_into_its_envelope
 from lifelab.searches.constraints.patch import Patch
 from lifelab.searches.constraints.terrain import Terrain
@@ -16,6 +18,8 @@ from lifelab.searches.constraints.terrain import Terrain
 _RIM_CELLS = 3
 # Coordinates must leave room for sums in 64 bits.
 _MAX_COORDINATE = 1 << 60
+# How far a marked ship is moved back along its lane.
+_MAX_PERIODS_BACK = 1000
 
 
 class CatalystWindow:
@@ -33,22 +37,28 @@ class CatalystWindow:
             pattern = pattern.without_envelope()
         self.move = _centring_move(pattern)
         pattern = pattern.shift(*self.move)
-        avoid = Pattern(avoid or QuadTree(), pattern.rule).shift(*self.move).alive
+        self._pattern = pattern
+        self.surroundings = Pattern(avoid or QuadTree(), pattern.rule).shift(*self.move).alive
         self.alive = pattern.alive
         self.terrain = Terrain.of(pattern)
         self._grid = pattern.rule.grid
-        reach, self.outgrown_at = self._reach(last_contact, progress)
+        self._check_size()
+        marked = marked_output(pattern)
+        reach, self.outgrown_at = self._reach(marked, last_contact, progress)
         self.area = Rect(
             _window_start(reach.x, reach.width, WIDTH, self._grid.width),
             _window_start(reach.y, reach.height, HEIGHT, self._grid.height),
             WIDTH,
             HEIGHT,
         )
+        # The marked output, if the window holds it.
+        self.goal = self._in_window(marked) if marked else None
+        self.has_output_out_of_reach = bool(marked and not self.goal)
         self._limits = self._grid.limits(self.area.grown(1))
         on_grid = QuadTree.filled(self.area).inside(self._limits)
         patch = Patch.of(on_grid, self._grid)
-        self._drawing = Drawing.over(patch, pattern, avoid, envelope_of(pattern))
-        room = patch.where(self._drawing.free & ~patch.is_near(self.alive, CLEARANCE)).tree - self.terrain.deadly
+        self._drawing = Drawing.over(patch, pattern, self.surroundings, envelope_of(pattern))
+        room = self._room_clear_of(self.alive)
         self._has_seams = self._grid.surface is not Surface.PLANE and not self._grid.holds(self.area.grown(1))
         if self._has_seams:
             # The kernel cannot draw a catalyst whose neighbours lie across a joined edge.
@@ -69,20 +79,56 @@ class CatalystWindow:
     def _mask(self, cells: QuadTree) -> Mask:
         return cells.window(self.area).astype(bool)
 
+    def mask_of(self, cells: Ints) -> Mask:
+        """The cells are counted from the window's corner."""
+        return self._mask(QuadTree.from_cells(cells).shifted(*self.corner))
+
+    @property
+    def goal_cells(self) -> Ints:
+        """Counted from the window's corner."""
+        return self.goal.cells() - self.corner if self.goal else NO_CELLS
+
+    def _room_clear_of(self, cells: QuadTree) -> QuadTree:
+        drawing = self._drawing
+        is_free = (drawing.free | drawing.alive) & ~drawing.patch.is_near(cells, CLEARANCE)
+        return drawing.patch.where(is_free).tree - self.terrain.deadly
+
+    def barred_but_for(self, still_cells: Ints) -> Mask:
+        """On the open plane, what is `barred` if catalysts may overlap those cells of the pattern."""
+        return ~self._mask(self._room_clear_of(self.alive - QuadTree.from_cells(still_cells).shifted(*self.corner)))
+
+    def marked(self, alive: QuadTree) -> Pattern:
+        """Those live cells in place of the pattern's, among its envelope and its marked dead cells."""
+        return self._pattern.with_cells((self._pattern.board - self.alive) | alive)
+
     def _fits(self, reach: Rect) -> bool:
         fits_across = reach.width <= WIDTH - 2 * _RIM_CELLS or _holds_side(WIDTH, self._grid.width)
         fits_down = reach.height <= HEIGHT - 2 * _RIM_CELLS or _holds_side(HEIGHT, self._grid.height)
         return fits_across and fits_down
 
-    def _reach(self, last_contact: int, progress: Progress) -> tuple[Rect, int | None]:
+    def _check_size(self) -> None:
+        box = self.alive.bounds
+        assert box
+        if not self._fits(box) or max(abs(box.x), abs(box.y)) >= _MAX_COORDINATE:
+            raise PatternError(
+                f"the reaction, {box.width:,} × {box.height:,}, is past the limit of "
+                f"{WIDTH - 2 * _RIM_CELLS} × {HEIGHT - 2 * _RIM_CELLS}, or too far out; select a part"
+            )
+
+    def _in_window(self, marked: Signal) -> Signal | None:
+        """A ship that is marked further out is wanted where its lane leaves the window."""
+        dx, dy = marked.move
+        inside = self.area.grown(-_RIM_CELLS)
+        periods = range(_MAX_PERIODS_BACK if marked.is_ship else 1)
+        earlier = (marked.moved(-back * dx, -back * dy) for back in periods)
+        return next((each for each in earlier if within(each.cells(), inside).all()), None)
+
+    def _reach(self, marked: Signal | None, last_contact: int, progress: Progress) -> tuple[Rect, int | None]:
         """The box of the reaction for as long as the window can hold it, and the generation at which it cannot."""
         reach = self.alive.bounds
         assert reach
-        if not self._fits(reach) or max(abs(reach.x), abs(reach.y)) >= _MAX_COORDINATE:
-            raise PatternError(
-                f"the reaction, {reach.width:,} × {reach.height:,}, is past the limit of "
-                f"{WIDTH - 2 * _RIM_CELLS} × {HEIGHT - 2 * _RIM_CELLS}, or too far out; select a part"
-            )
+        if marked and not marked.is_ship and self._fits(with_output := reach.union(box_of(marked.cells()))):
+            reach = with_output
         phases = phases_of(self.terrain.pattern(self.alive), AT_ONCE, progress)
         for generation, phase in enumerate(islice(phases, last_contact + 1)):
             wider = reach.union(phase.bounds or reach)

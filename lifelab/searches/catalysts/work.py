@@ -1,28 +1,38 @@
-"""Searching one shard: the kernel proposes sets, the engines confirm them, and the filter judges what they leave."""
+"""Searching one shard: the kernel proposes sets, the engines confirm them, and the filter judges what they do."""
 
 import threading
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from lifelab.analysis.objects.signals import GLIDER_CODE
-from lifelab.core import Progress
-from lifelab.searches.catalysts.checks import CatalystChecker, Ending, key_of, keys_of
-from lifelab.searches.catalysts.finds import Fate, Find, Findings, Placement
-from lifelab.searches.catalysts.options import GLIDER, MAX_RESULTS, NOTHING
+from lifelab.core import Ints, Progress
+from lifelab.engines.kernels.catalysts.layout import Proposals
+from lifelab.searches.catalysts.finds import Fate, Find, Findings
+from lifelab.searches.catalysts.options import GLIDER, MAX_RESULTS, NOTHING, SIGNAL
 from lifelab.searches.catalysts.problem import CatalystProblem, Fixture, setup_for
-from lifelab.searches.catalysts.shapes import CatalystShape
+from lifelab.searches.catalysts.results.checks import Candidate, CatalystChecker, Ending, candidates_in, key_of, keys_of
+from lifelab.searches.catalysts.results.welds import Welder
+from lifelab.searches.catalysts.shapes import ShapeCells
+from lifelab.searches.catalysts.stages import Method, Stage
+from lifelab.searches.catalysts.trials.searching import Portion, Trials
 from lifelab.searches.collisions.runner import CollisionRunner
 
+# A weld takes a thousand times as long as any other result, so a shard looks at only so many clashes, and welds fewer.
+_MAX_CLASHES_PER_SHARD = 200
+_MAX_WELDS_PER_SHARD = 12
 _of_thread = threading.local()
 
 
 class CatalystShard(NamedTuple):
-    """The sets of so many catalysts whose first is at one of those places, as the kernel lists them."""
+    """One of the parts into which a stage is dealt."""
 
-    set_size: int
-    first_places: range
+    stage: Stage
+    part: int = 0
+    parts: int = 1
 
 
 def search_shard(problem: CatalystProblem, shard: CatalystShard, progress: Progress) -> Findings:
@@ -39,44 +49,97 @@ class _Searcher:
     def __init__(self, problem: CatalystProblem, progress: Progress) -> None:
         self.problem = problem
         self._setup = setup = setup_for(problem, progress)
-        runner = CollisionRunner(setup.plane_rule, setup.shape_cache)
-        self._trials = setup.new_trials()
-        self._checker = CatalystChecker(setup.window, problem.shapes, setup.tables.wanted, runner)
-        self._catalysts = [_as_fixture(shape, runner, progress) for shape in problem.shapes]
+        self._runner = CollisionRunner(setup.plane_rule, setup.shape_cache)
+        self._trials = Trials(setup.tables_for(Stage(1, Method.EVERY_SET), progress))
+        self._shape_cells = ShapeCells(problem.shapes)
+        self._checker = CatalystChecker(setup.window, self._shape_cells, setup.comebacks, self._runner)
+        self._catalysts = [self._as_fixture(np.array(shape.cells), progress) for shape in problem.shapes]
+        self._own_still_cells = setup.parts.still_cells
+        self._has_one_ship = [signal.is_ship for signal in setup.parts.signals] == [True]
 
     def search(self, shard: CatalystShard, progress: Progress) -> Findings:
-        proposals = self._trials.propose(shard.set_size, shard.first_places, MAX_RESULTS, progress)
+        self._trials.tables = self._setup.tables_for(shard.stage, progress)
+        portion = Portion(shard.stage.set_size, shard.part, shard.parts)
+        batches = self._trials.proposals(self._setup.start, portion, progress)
+        is_welded = shard.stage.method is Method.WELDS
         finds = []
         undecided = 0
-        for candidate, ending in self._checker.confirmed(proposals, progress):
-            fate = self._fate(candidate.placements, ending) if ending else None
-            if fate is None and self.problem.want in (GLIDER, NOTHING):
+        for find in self._welded(batches, progress) if is_welded else self._confirmed(batches, progress):
+            if self._is_wanted(find):
+                finds.append(find)
+            elif find.fate is None:
                 undecided += 1
-            elif fate is None or self._is_wanted(fate):
-                finds.append(Find(candidate.placements, max(candidate.recovered), fate))
-        return Findings(1, tuple(finds), undecided, is_at_limit=len(proposals.places) == MAX_RESULTS)
+            if len(finds) == MAX_RESULTS:
+                break
+        return Findings(1, tuple(finds), undecided, is_at_limit=len(finds) == MAX_RESULTS)
 
-    def _fate(self, placements: tuple[Placement, ...], ending: Ending) -> Fate:
-        kept: dict[str, int] = {}
-        catalysts_stay = [_keep(self._catalysts[shape], key_of(x, y), ending, kept) for shape, x, y in placements]
-        objects_stay = [_keep(fixture, 0, ending, kept) for fixture in self._setup.scaffold]
-        left_over = {apgcode: count - kept.get(apgcode, 0) for apgcode, count in ending.census.items()}
-        left_over = {apgcode: count for apgcode, count in left_over.items() if count}
-        return Fate(kept, left_over, loses_catalyst=not all(catalysts_stay), lost_objects=objects_stay.count(False))
+    def _confirmed(self, batches: Iterable[Proposals], progress: Progress) -> Iterator[Find]:
+        for batch in batches:
+            for candidate, ending in self._checker.confirmed(batch, progress):
+                catalysts = [(self._catalysts[shape], key_of(x, y)) for shape, x, y in candidate.placements]
+                fate = _fate(catalysts, self._setup.scaffold, ending) if ending else None
+                find = Find(candidate.placements, max(candidate.recovered), fate)
+                if self._may_be_component(candidate, find):
+                    added = self._shape_cells.tree_of(candidate.placements).cells()
+                    find = self._with_reaction(find, np.concatenate([self._own_still_cells, added]), progress)
+                yield find
 
-    def _is_wanted(self, fate: Fate) -> bool:
+    def _may_be_component(self, candidate: Candidate, find: Find) -> bool:
+        """Whether it may be a conduit or a reflector. To make sure of that takes too long for every set."""
+        if not self._setup.window.terrain.is_open_plane:
+            return False
+        return bool(candidate.output_at) or (self._has_one_ship and find.gives_signal)
+
+    def _with_reaction(self, find: Find, still_cells: Ints, progress: Progress) -> Find:
+        return find._replace(reaction=self._setup.parts.reaction_among(still_cells, self._setup.plane_rule, progress))
+
+    def _welded(self, batches: Iterable[Proposals], progress: Progress) -> Iterator[Find]:
+        """The sets that clash, and work once they are welded."""
+        welder = Welder(self._setup.window, self._shape_cells, self._own_still_cells)
+        attempts = 0
+        for candidate in islice(chain.from_iterable(map(candidates_in, batches)), _MAX_CLASHES_PER_SHARD):
+            progress.check()
+            still_lifes, reaction = welder.reaction(candidate)
+            if self.problem.want in (SIGNAL, GLIDER) and reaction[-1] == still_lifes.alive:
+                continue
+            cells = welder.welded(still_lifes, reaction, progress)
+            if cells is not None and (find := self._weld_find(candidate, cells, progress)).works:
+                yield find
+            attempts += 1
+            if attempts == _MAX_WELDS_PER_SHARD:
+                return
+
+    def _weld_find(self, candidate: Candidate, cells: Ints, progress: Progress) -> Find:
+        ending = self._checker.ending_with(cells, self._own_still_cells, progress)
+        oscillators = [fixture for fixture in self._setup.scaffold if len(fixture.phases) > 1]
+        fate = _fate([(self._as_fixture(cells, progress), 0)], oscillators, ending) if ending else None
+        find = Find(candidate.placements, max(candidate.recovered), fate, weld=tuple(map(tuple, cells.tolist())))
+        return self._with_reaction(find, cells, progress) if self._may_be_component(candidate, find) else find
+
+    def _is_wanted(self, find: Find) -> bool:
+        fate = find.fate
+        if self.problem.want == SIGNAL:
+            return find.gives_signal
         if self.problem.want == GLIDER:
-            return GLIDER_CODE in fate.left_over
+            return bool(fate and GLIDER_CODE in fate.left_over)
         if self.problem.want == NOTHING:
-            return not fate.left_over and not fate.loses_catalyst
+            return bool(fate and not fate.left_over and not fate.loses_catalyst)
         return True
 
+    def _as_fixture(self, cells: Ints, progress: Progress) -> Fixture:
+        """A catalyst is counted as the ash is, so one such as the bi-block is several objects."""
+        [ash] = self._runner.settle((cells - cells.min(axis=0))[None], progress, is_exact=False)
+        return Fixture(ash.census if ash else Counter(), [keys_of(cells)])
 
-def _as_fixture(shape: CatalystShape, runner: CollisionRunner, progress: Progress) -> Fixture:
-    """A catalyst is counted as the ash is, so one such as the bi-block is several objects."""
-    cells = np.array(shape.cells)
-    [ash] = runner.settle(cells[None], progress, is_exact=False)
-    return Fixture(ash.census if ash else Counter(), [keys_of(cells)])
+
+def _fate(catalysts: list[tuple[Fixture, int]], scaffold: list[Fixture], ending: Ending) -> Fate:
+    """Each catalyst comes with the key of its corner."""
+    kept: dict[str, int] = {}
+    catalysts_stay = [_keep(fixture, corner, ending, kept) for fixture, corner in catalysts]
+    objects_stay = [_keep(fixture, 0, ending, kept) for fixture in scaffold]
+    left_over = {apgcode: count - kept.get(apgcode, 0) for apgcode, count in ending.census.items()}
+    left_over = {apgcode: count for apgcode, count in left_over.items() if count}
+    return Fate(kept, left_over, loses_catalyst=not all(catalysts_stay), lost_objects=objects_stay.count(False))
 
 
 def _keep(fixture: Fixture, corner: int, ending: Ending, kept: dict[str, int]) -> bool:

@@ -12,11 +12,12 @@ from lifelab.analysis.classify.classification import PERIODIC
 from lifelab.analysis.classify.classifier import classify
 from lifelab.analysis.objects.board_objects import stands_clear
 from lifelab.analysis.objects.cycle import Cycle
+from lifelab.analysis.objects.symmetry import among
 from lifelab.core import Ints, Progress, QuadTree
-from lifelab.engines.kernels import catalyst_kernels as kernels
+from lifelab.engines.kernels.catalysts.layout import PROBE_FLIP, PROBE_X, PROBE_Y, Proposals
 from lifelab.engines.stepping import ONE_OF_MANY, advanced
 from lifelab.searches.catalysts.finds import Placement
-from lifelab.searches.catalysts.shapes import CatalystShape, ShapeCells
+from lifelab.searches.catalysts.shapes import ShapeCells
 from lifelab.searches.catalysts.window import CatalystWindow
 from lifelab.searches.collisions.runner import Ash, CollisionRunner
 
@@ -34,7 +35,8 @@ class Candidate(NamedTuple):
 
     placements: tuple[Placement, ...]
     recovered: list[int]
-    back_at: int
+    seen_at: int
+    output_at: int
 
 
 class Ending(NamedTuple):
@@ -63,33 +65,36 @@ def _ending_of(ash: Ash) -> Ending:
     return Ending(ash.census, {corner + key for cycle, corner in corners for key in _first_keys(cycle)})
 
 
-def _candidate(proposals: kernels.Proposals, index: int) -> Candidate:
-    placements = tuple(Placement(shape, x, y) for shape, x, y, _contact in proposals.places[index].tolist())
-    return Candidate(placements, proposals.recovered[index].tolist(), int(proposals.back_at[index]))
+def candidates_in(proposals: Proposals) -> list[Candidate]:
+    facts = proposals.facts
+    placements = [tuple(Placement(shape, x, y) for shape, x, y, _contact in row) for row in proposals.places.tolist()]
+    columns = proposals.recovered.tolist(), facts["seen_at"].tolist(), facts["output_at"].tolist()
+    return list(map(Candidate, placements, *columns))
 
 
 class CatalystChecker:
-    """For one thread. `wanted` is that of the kernel's tables."""
+    """For one thread. `comebacks` has the probes of each orientation of what must come back."""
 
     def __init__(
-        self, window: CatalystWindow, shapes: Sequence[CatalystShape], wanted: Ints, runner: CollisionRunner
+        self, window: CatalystWindow, shape_cells: ShapeCells, comebacks: Sequence[Ints], runner: CollisionRunner
     ) -> None:
         self._window = window
         self._terrain = window.terrain
-        self._shape_cells = ShapeCells(shapes)
-        self._wanted = wanted
+        self._shape_cells = shape_cells
+        self._comebacks = comebacks
         self._runner = runner
 
-    def confirmed(self, proposals: kernels.Proposals, progress: Progress) -> Iterator[tuple[Candidate, Ending | None]]:
+    def confirmed(self, proposals: Proposals, progress: Progress) -> Iterator[tuple[Candidate, Ending | None]]:
         """Those that work on the real board. The ending is None for one that is not seen to settle."""
         if self._terrain.is_open_plane:
             return self._confirmed_in_batches(proposals, progress)
         return self._confirmed_singly(proposals, progress)
 
     def _confirmed_in_batches(
-        self, proposals: kernels.Proposals, progress: Progress
+        self, proposals: Proposals, progress: Progress
     ) -> Iterator[tuple[Candidate, Ending | None]]:
         """On the open plane the collisions' compiled loop is much faster than the engines."""
+        candidates = candidates_in(proposals)
         shapes = proposals.places["shape"]
         corners = np.dstack([proposals.places["x"], proposals.places["y"]])
         for batch in self._shape_cells.batches(shapes, corners, self._window.start_cells):
@@ -97,18 +102,25 @@ class CatalystChecker:
             ashes = self._runner.settle(batch.patterns, progress, is_exact=False)
             for index, each_is_whole, ash in zip(batch.indices, are_whole.tolist(), ashes, strict=True):
                 progress.check()
-                candidate = _candidate(proposals, index)
-                if all(each_is_whole) and self._has_effect(candidate) and self._comes_back(candidate):
+                candidate = candidates[index]
+                if all(each_is_whole) and self._has_effect(candidate) and self._is_seen(candidate):
                     yield candidate, _ending_of(ash) if ash else None
 
-    def _confirmed_singly(
-        self, proposals: kernels.Proposals, progress: Progress
-    ) -> Iterator[tuple[Candidate, Ending | None]]:
-        for index in range(len(proposals.places)):
+    def _confirmed_singly(self, proposals: Proposals, progress: Progress) -> Iterator[tuple[Candidate, Ending | None]]:
+        for candidate in candidates_in(proposals):
             progress.check()
-            candidate = _candidate(proposals, index)
-            if self._are_whole(candidate) and self._has_effect(candidate) and self._comes_back(candidate):
+            if self._are_whole(candidate) and self._has_effect(candidate) and self._is_seen(candidate):
                 yield candidate, self._ending(self._start(candidate), progress)
+
+    def ending_with(self, still_cells: Ints, replaced: Ints, progress: Progress) -> Ending | None:
+        """On the open plane, with some of the pattern's cells replaced. Both are counted from the window's corner."""
+        start = self._window.start_cells
+        cells = np.concatenate([start[~among(start, replaced)], still_cells])
+        # A weld may reach past the window, but no pattern of the runner's has a negative coordinate.
+        if cells.min() < 0:
+            return None
+        [ash] = self._runner.settle(cells[None], progress, is_exact=False)
+        return _ending_of(ash) if ash else None
 
     def _catalyst(self, placement: Placement) -> QuadTree:
         return self._shape_cells.tree_of([placement]).shifted(*self._window.corner)
@@ -137,17 +149,20 @@ class CatalystChecker:
                     return False
         return True
 
-    def _comes_back(self, candidate: Candidate) -> bool:
-        """Whether the pattern is there when the kernel saw it; true if no comeback is wanted."""
-        if not candidate.back_at:
+    def _is_seen(self, candidate: Candidate) -> bool:
+        """Whether the goal or the pattern is there when the kernel saw it; true if neither is wanted."""
+        if not candidate.seen_at:
             return True
-        board = self._after(self._start(candidate), candidate.back_at).window(self._window.area.grown(1))
+        then = self._after(self._start(candidate), candidate.seen_at)
+        if self._window.goal:
+            return stands_clear(QuadTree.from_cells(self._window.goal.cells()), then)
+        board = then.window(self._window.area.grown(1))
         alive = np.array(keys_of(np.argwhere(board)[:, ::-1]), np.int64)
-        for rows in self._wanted:
-            cells = rows[:, [kernels.WANTED_X, kernels.WANTED_Y]]
+        for probes in self._comebacks:
+            cells = probes[:, [PROBE_X, PROBE_Y]]
             # Each live cell of the board is tried as the pattern's first.
             places = alive[:, None] + keys_of(cells - cells[0])
-            if (np.isin(places, alive) == rows[:, kernels.WANTED_STATE]).all(axis=1).any():
+            if (np.isin(places, alive) == (probes[:, PROBE_FLIP] == 0)).all(axis=1).any():
                 return True
         return False
 
