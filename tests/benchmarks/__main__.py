@@ -18,6 +18,7 @@ SECTIONS = (
     "design",
     "catalysts",
     "shaping",
+    "hasslers",
     "ships",
     "matching",
     "catalogue",

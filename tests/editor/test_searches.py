@@ -118,6 +118,8 @@ LONG_SEARCHES = {
     "recipe": ({"make": "paperclip", "tries": 10**9}, "Collisions: making paperclip"),
     "still_lifes": ({"cells": 20}, "Still lifes: 20 cells"),
     "catalysts": ({"count": 3, "use": ("block", lifelab.load("tub"))}, "Find catalysts: 7 cells, at most 3"),
+    "hasslers": ({"count": 4, "use": ("block",)}, "Find a hassler: 7 cells, at most 4"),
+    "hunt": ({"objects": "herschel", "use": ("block",)}, "Hassler hunt: B3/S23, herschel"),
     "ships": ({"speed": "3c/7", "width": 9}, "Find a spaceship: 3c/7, width 9"),
 }
 
@@ -161,7 +163,7 @@ def test_every_search_with_a_checkpoint_is_listed_and_goes_on_after_a_restart(wo
         later.searches.take_up(stopped)
         later.wait()
         assert later.searches.run_of(name).search == search
-        assert (later.tab.pattern == workspace.tab.pattern) is (name == "catalysts")
+        assert (later.tab.pattern == workspace.tab.pattern) is (name in ("catalysts", "hasslers"))
 
 
 def test_a_search_that_ends_or_is_forgotten_leaves_the_list_and_no_file(workspace, home):

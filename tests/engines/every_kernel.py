@@ -96,6 +96,15 @@ def catalysts():
     return [*counts, len(lifelab.catalysts("herschel", "block", 2, 16, workers=1, seconds=600).solutions)]
 
 
+def pruned_catalysts():
+    pair = lifelab.load("glider") | lifelab.load("glider").rotate(180).shift(16, 16)
+    with mock.patch("lifelab.searches.catalysts.trials.learning._PLACES", 20_000):
+        welded = lifelab.catalysts(pair, "eater 1", 2, 8, want="nothing", workers=1, seconds=600)
+        back = lifelab.catalysts("herschel", "block", want="comeback", workers=1)
+        hasslers = lifelab.hasslers(lifelab.parse("7b3o$8bo$bo$3o!"), "eater 1", 2, generations=12, seconds=600)
+    return [len(welded.solutions), back.status, [each.period for each in hasslers]]
+
+
 def ships():
     searches = [("2c/4", 5, "none"), ("c/3", 4, "odd"), ("c/3", 6, "even"), ("c/2", 3, "gutter")]
     return [lifelab.ships(*search, seconds=600).status for search in searches]
@@ -152,7 +161,7 @@ def results():
     works = [
         tiles, growing_tiles, hashlife, hashlife_out_of_memory, many_states, lists_of_transitions,
         soups, collisions, still_lifes, catalysts, ships, oscillators, ingredients,
-        catalysts_of_any_shape, steps,
+        catalysts_of_any_shape, steps, pruned_catalysts,
     ]  # fmt: skip
     return {work.__name__: work() for work in works}
 

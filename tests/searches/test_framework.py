@@ -10,6 +10,7 @@ from lifelab.core import Cancelled, Progress
 from lifelab.searches import registry
 from lifelab.searches.catalysts.task import Catalysts
 from lifelab.searches.collisions.search import Collide
+from lifelab.searches.hasslers.task import Hasslers
 from lifelab.searches.ships.task import Ships
 from lifelab.searches.soups.search import SoupSearch
 from lifelab.searches.still_lifes.search import StillLifeList
@@ -23,6 +24,7 @@ SEARCHES = {
     "recipe": Collide(3, make="pond", tries=4000),
     "salvo": Collide(2, "block", count=20),
     "catalysts": Catalysts(lifelab.load("herschel"), ("eater 1",), count=2, generations=20),
+    "hasslers": Hasslers(lifelab.parse("3bo$2bobo$bo3bo$2b3o$2o3b2o!"), ("block",), 2, "none", generations=20),
     "ships": Ships("c/4", 7, "odd"),
     "still lifes": StillLifeList(16),
 }

@@ -144,6 +144,7 @@ def test_it_offers_the_design_tasks_that_fit(app):
         "Shrink a Stator",
         "Find Catalysts",
         "Shape a Catalyst",
+        "Find a Hassler",
     }
     assert "How Do I Make This?" not in for_drawing
     assert "Find a Spaceship" not in for_drawing + for_still_life
