@@ -96,7 +96,7 @@ def conduits(app):
 
 
 def recipe(app):
-    app.open(lifelab.load("paperclip")).key("Shift+Q")
+    app.open(lifelab.load("xs14_32qczx1248c")).key("Shift+Q")
 
 
 def meeting(app):
@@ -200,6 +200,7 @@ MANUAL = (
     circuit,
     design,
     catalysts,
+    recipe,
     catalogue,
     wires,
 )
@@ -219,7 +220,7 @@ OTHERS = {
     "full-screen": lambda app: app.key("F11"),
     **{
         scene.__name__: scene
-        for scene in (question, ash, details, conduits, recipe, meeting, gun_lanes, ships, conflict, gallery)
+        for scene in (question, ash, details, conduits, meeting, gun_lanes, ships, conflict, gallery)
     },
     **{scene.__name__: scene for scene in (fading, many_states)},
 }
