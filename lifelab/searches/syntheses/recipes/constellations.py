@@ -17,7 +17,6 @@ from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.apgcodes import apgcode_of
 from lifelab.analysis.objects.clusters import cluster_labels, members
 from lifelab.analysis.objects.cycle import NO_CELLS, Cycle, among_any, distinct, with_neighbours
-from lifelab.analysis.objects.islands import split
 from lifelab.core import Ints, Pattern, Progress, Rule
 from lifelab.searches.syntheses.recipes.course import MAX_START_PERIOD, Course, course_of
 from lifelab.searches.syntheses.recipes.joining import LEAD_IN_GENERATIONS, StepToJoin
@@ -32,7 +31,7 @@ _MAX_RECIPES = 6
 
 @dataclass(frozen=True, eq=False)
 class _Piece:
-    """An object in its place, or a few that touch and are made together."""
+    """An object in its place, or a few that lie so close, as in a bi-block, that they must be made together."""
 
     apgcode: str
     cycle: Cycle
@@ -66,8 +65,8 @@ def one_after_another(constellation: Pattern, steps_for: StepsFor, progress: Pro
     whole = cycle_of(cells, rule, MAX_START_PERIOD, Budget(progress=progress))
     if not whole or any(whole.displacement):
         return []
-    pieces = _pieces_of(whole, rule, steps_for, progress)
-    if not all(steps_for(piece.apgcode, 0) for piece in pieces):
+    pieces = [_Piece(apgcode_of(cluster, rule), cluster) for cluster in _clusters_of(whole, rule, progress)]
+    if len(pieces) == 1 or not all(steps_for(piece.apgcode, 0) for piece in pieces):
         return []
 
     @cache
@@ -87,19 +86,6 @@ def one_after_another(constellation: Pattern, steps_for: StepsFor, progress: Pro
         pieces.remove(piece)
         steps[:0] = [_beside(stage, pieces) for stage in stages]
     return steps
-
-
-def _pieces_of(whole: Cycle, rule: Rule, steps_for: StepsFor, progress: Progress) -> list[_Piece]:
-    """Objects that touch, as in a bi-block, are one piece if they have a recipe as one."""
-    pieces = []
-    clusters = _clusters_of(whole, rule, progress)
-    for cluster in clusters:
-        apgcode = apgcode_of(cluster, rule)
-        if len(clusters) > 1 and steps_for(apgcode, 0):
-            pieces.append(_Piece(apgcode, cluster))
-        else:
-            pieces += [_Piece(apgcode_of(each, rule), each) for each in split(cluster, rule, check=progress.check)]
-    return pieces
 
 
 def _clusters_of(whole: Cycle, rule: Rule, progress: Progress) -> list[Cycle]:

@@ -10,7 +10,7 @@ from lifelab.analysis.budget import Budget
 from lifelab.analysis.known_patterns import name_of
 from lifelab.analysis.objects.apgcodes import apgcode_of
 from lifelab.analysis.objects.cycle import Cycle, kind_of
-from lifelab.analysis.objects.signals import GLIDER_GENERATIONS_PER_CELL
+from lifelab.analysis.objects.signals import GLIDER_GENERATIONS_PER_CELL, Signal
 from lifelab.analysis.reactions.rewinding import rewound
 from lifelab.analysis.words.names import in_sentence, with_article
 from lifelab.core import Cell, Ints, Pattern, PatternError, Progress, QuadTree, Rule, counted
@@ -60,7 +60,8 @@ def join(steps: Sequence[StepToJoin], goal: Pattern | None, words: str, progress
     name = f"{title} from {counted(len(gliders), 'glider')}"
     cells = np.concatenate([glider.cells(-generations) for glider in gliders])
     pattern = _pattern(cells, rule, origin, name)
-    if not _runs_true(pattern, Flights.of(gliders).delayed(generations), generations, last.product_pattern, progress):
+    makes_product = advanced(pattern, generations, ONE_OF_MANY, progress) == last.product_pattern
+    if not (makes_product and _comes_from_afar(pattern, gliders, -generations, origin, progress)):
         raise _fault_in(steps, progress)
     return Recipe(words, pattern, generations, tuple(joined_steps))
 
@@ -119,11 +120,12 @@ def _kind_of(cycle: Cycle) -> str:
     return kind_of(cycle.period, cycle.displacement)
 
 
-def _runs_true(gliders: Pattern, flights: Flights, generations: int, product: Pattern, progress: Progress) -> bool:
-    """Whether, by the engine, the gliders can have come from any distance, and leave just the product."""
+def _comes_from_afar(pattern: Pattern, gliders: Sequence[Signal], first: int, origin: Cell, progress: Progress) -> bool:
+    """Whether the engine gets the pattern, which is the gliders in generation `first`, from before any could meet."""
     # Gliders with one heading keep their distance, so one period shows whether they ever touch.
-    past = GLIDER_GENERATIONS_PER_CELL + math.ceil(max(0, -flights.last_apart))
-    return _can_rewind(gliders, past, progress) and advanced(gliders, generations, ONE_OF_MANY, progress) == product
+    past = math.floor(min(first, Flights.of(gliders).last_apart)) - GLIDER_GENERATIONS_PER_CELL
+    earlier = _pattern(np.concatenate([glider.cells(past) for glider in gliders]), pattern.rule, origin)
+    return advanced(earlier, first - past, ONE_OF_MANY, progress) == pattern
 
 
 def _can_rewind(pattern: Pattern, generations: int, progress: Progress) -> bool:
