@@ -41,7 +41,7 @@ def test_a_known_hassler_is_found_in_place(rle, name, period, cells):
     assert found.known == "library"
     assert not found.is_new
     assert found.cells == cells
-    assert found.record["record"] == cells
+    assert found.record_cells == cells
     assert cells_of(start) < cells_of(found.pattern)
     assert found.pattern.advance(period).alive == found.pattern.alive
 
@@ -68,6 +68,13 @@ def test_near_misses_come_back_once_and_are_listed_apart():
     assert cells_of(start) < cells_of(miss.pattern.advance(miss.generation))
     assert miss.pattern.advance(miss.generation).population == miss.population + miss.debris
     assert [row.title for row in answer.rows()] == ["Near miss: back once, at 30"]
+
+
+def test_the_row_of_a_near_miss_gives_way_to_the_first_oscillator():
+    answers = list(Hasslers(lifelab.parse(QUEEN_BEE), ("block",), 2, "none", generations=30).run(Progress()))
+    early = next(answer for answer in answers if answer.near_misses)
+    assert not early.solutions
+    assert early.rows()[0].key not in answers[-1].groups
 
 
 def test_a_chosen_symmetry_copies_the_pattern_about_a_centre():

@@ -69,6 +69,7 @@ def test_what_is_in_no_source_is_catalogued_with_its_origin():
 
 def test_a_hunt_goes_on_with_more_catalysts_and_keeps_its_finds():
     finished = SMALL_HUNT.run_to_end()
+    assert list(Hunt.stopped()) == []
     deeper = replace(SMALL_HUNT, count=2).plan(Progress())
     state = deeper.resume()
     assert state.families == finished.families

@@ -44,5 +44,5 @@ def record_of(oscillator: Oscillator, standing: Standing) -> dict[str, object]:
         "catalysts": list(oscillator.catalysts),
         "name": standing.name,
         **standing.as_dict(),
-        "record": standing.record.smallest if standing.record else None,
+        "record_cells": standing.record.smallest if standing.record else None,
     }

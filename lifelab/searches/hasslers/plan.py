@@ -87,6 +87,9 @@ class HasslerPlan(Plan[HasslerFindings, HasslerShard, HasslerFindings, Answer]):
         return state.shards / len(self._shards)
 
     def outcome(self, state: HasslerFindings, status: Status) -> HasslerAnswer:
+        if state.oscillators and not self._solutions:
+            # The window keeps to the row that it has chosen. With new rows for the near misses, it takes the first.
+            self._near_misses.clear()
         for oscillator in state.oscillators[len(self._solutions) :]:
             self._progress.check()
             self._solutions.append(self._solution(oscillator))

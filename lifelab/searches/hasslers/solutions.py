@@ -17,7 +17,7 @@ _ORIGIN = "by a search for hasslers"
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class HasslerSolution(Solution):
-    """An oscillator. It has each of its command's JSON keys as an attribute, but for `record`, which is all of them."""
+    """An oscillator. It has each of its command's JSON keys as an attribute."""
 
     oscillator: Oscillator = field(repr=False)
     standing: Standing = field(repr=False)

@@ -1,5 +1,6 @@
 """The declaration of the hunt for hasslers."""
 
+from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
@@ -10,7 +11,7 @@ from lifelab.searches.hasslers.symmetries import moves_under
 from lifelab.searches.hasslers.task import CONTACT, COUNT, FIRST_CONTACT
 from lifelab.searches.parameters import Duration, InForm, PatternReader, RuleText, SeveralPatterns, Text
 from lifelab.searches.sat.symmetries import SYMMETRIES, symmetry_named
-from lifelab.searches.specification import Search
+from lifelab.searches.specification import Search, StoppedSearch
 
 if TYPE_CHECKING:
     from lifelab.searches.hasslers.hunt.objects import ActiveObject
@@ -82,6 +83,11 @@ class Hunt(Search["HuntResults"]):
             raise PatternError(f"a search needs more than 0 seconds, not {self.seconds}")
         # A stopped hunt is set up again from plain values.
         object.__setattr__(self, "rule", str(self.rule))
+
+    @classmethod
+    def stopped(cls) -> Iterator[StoppedSearch]:
+        """A hunt that has ended keeps its checkpoint too, for its finds."""
+        return (each for each in super().stopped() if each.fraction != 1)
 
     @property
     def subject(self) -> str:
