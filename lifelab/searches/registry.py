@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 # The words of each command, and the class that declares it, in the order in which the window shows them.
 _SEARCHES = {
     "search": "soups.search:SoupSearch",
-    "collide": "collisions.search:Collide",
+    "collide": "syntheses.workbench.collide:Collide",
     "enumerate": "still_lifes.search:StillLifeList",
     "route": "routes.task:RouteTask",
     "build oscillator": "building.tasks:BuildOscillator",

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import QApplication
 import lifelab
 from lifelab.analysis.known_patterns import known_patterns
 from lifelab.core import Progress
-from lifelab.searches.collisions.search import Collide
 from lifelab.searches.soups.search import SoupSearch
+from lifelab.searches.syntheses.workbench.collide import Collide
 from tests.benchmarks.measuring import best, heading, one_core, row, seconds, warm_up
 from tests.circuits.building import traced
 from tests.circuits.test_snapping import snaps

@@ -5,7 +5,7 @@ import pytest
 import lifelab
 from lifelab.analysis.objects.board_objects import census_of, find_objects
 from lifelab.core import Cancelled, Progress
-from lifelab.searches.collisions.search import Collide
+from lifelab.searches.syntheses.workbench.collide import Collide
 from tests.support import census, records, run
 
 # Each ash, with its collisions at right angles and head-on: the Life Lexicon's and Mark Niemiec's counts.

@@ -9,11 +9,11 @@ import lifelab
 from lifelab.core import Cancelled, Progress
 from lifelab.searches import registry
 from lifelab.searches.catalysts.task import Catalysts
-from lifelab.searches.collisions.search import Collide
 from lifelab.searches.hasslers.task import Hasslers
 from lifelab.searches.ships.task import Ships
 from lifelab.searches.soups.search import SoupSearch
 from lifelab.searches.still_lifes.search import StillLifeList
+from lifelab.searches.syntheses.workbench.collide import Collide
 from tests.support import run
 
 # Each has several shards.

@@ -118,10 +118,10 @@ class Collide(Search["Collisions"]):
     def plan(self, progress: Progress) -> "Plan[Any, Any, Any, Collisions]":
         # The shards themselves are made with kernels.
         prepare_kernels(progress, *KERNELS)
-        from lifelab.searches.collisions.recipe_search import RecipePlan
         from lifelab.searches.collisions.salvo import SalvoPlan, Wanted
         from lifelab.searches.collisions.sample import SamplePlan
         from lifelab.searches.collisions.sweep import SweepPlan
+        from lifelab.searches.syntheses.workbench.product_search import RecipePlan
 
         gliders = self._glider_count
         if self.target is None and self.make is None:
