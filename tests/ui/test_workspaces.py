@@ -151,7 +151,8 @@ def test_captions_stand_under_the_board_which_keeps_its_size(start):
     assert canvas.size() == size
     box = QRect(bar.mapTo(app.window, QPoint()), bar.size())
     assert box.top() > canvas.mapTo(app.window, canvas.rect().bottomLeft()).y()
-    assert app.window.context_bar.geometry().top() > box.bottom() - TIGHT
+    board = QRect(canvas.mapTo(app.window, QPoint()), canvas.size())
+    assert not app.window.context_bar.geometry().intersects(board.united(box).adjusted(0, TIGHT, 0, -TIGHT))
 
 
 def test_the_cards_that_fit_come_first(app):

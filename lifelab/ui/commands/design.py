@@ -49,7 +49,8 @@ def design_actions(context: Context, docks: Docks, panel: DesignPanel) -> Iterat
             focus_first_in(page.form)
 
     for kind in panel.kinds:
-        yield Action(f"design.{kind.name}", "Design", kind.menu_title or kind.title, partial(open_task, kind), kind.key,
+        menu = "Design" if kind.builds_from_parts else "Design/Search for Cells"
+        yield Action(f"design.{kind.name}", menu, kind.menu_title or kind.title, partial(open_task, kind), kind.key,
                      words=kind.words, about=kind.blurb, fits=kind.fits)
     yield Action("suggests", "Design", "Suggest as I Draw", workspace.design.toggle_suggestions, "Shift+U",
                  is_checked=lambda: settings.suggests)
