@@ -9,8 +9,8 @@ from lifelab.analysis.objects.signals import Signal
 from lifelab.core import Cell, Ints, Mask, Pattern, PatternError, Progress, QuadTree, Rect, Surface
 from lifelab.engines.kernels.catalysts.layout import HEIGHT, JOIN_SIZE, WIDTH
 from lifelab.engines.stepping import AT_ONCE, phases_of
-from lifelab.searches.catalysts.goals import marked_output
 from lifelab.searches.constraints.drawing import CLEARANCE, NO_LIVE_CELLS, Drawing, envelope_of, runs_into_its_envelope
+from lifelab.searches.constraints.outputs import marked_output
 from lifelab.searches.constraints.patch import Patch
 from lifelab.searches.constraints.terrain import Terrain
 

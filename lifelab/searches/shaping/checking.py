@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from lifelab.analysis.objects.signals import GLIDER_CODE, common_kinds, find_signals
 from lifelab.core import Progress, QuadTree
-from lifelab.searches.catalysts.options import GLIDER, NOTHING
+from lifelab.searches.catalysts.options import GLIDER, HOLD_GENERATIONS, NOTHING
 from lifelab.searches.constraints.patch import Patch
 from lifelab.searches.deadline import Deadline
-from lifelab.searches.shaping.problem import HOLD_GENERATIONS, ShapeProblem
+from lifelab.searches.shaping.problem import ShapeProblem
 from lifelab.searches.stators.runs import Run
 
 

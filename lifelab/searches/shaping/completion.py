@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from lifelab.core import Ints, QuadTree
+from lifelab.searches.catalysts.options import HOLD_GENERATIONS
 from lifelab.searches.constraints.terrain import Step
 from lifelab.searches.deadline import Deadline, OutOfTime
 from lifelab.searches.sat.minimising import smallest
-from lifelab.searches.shaping.problem import HOLD_GENERATIONS
 from lifelab.searches.shaping.reactions import Changes
 from lifelab.searches.shaping.scene import ShapeScene
 from lifelab.searches.solver.formula import Formula

@@ -10,7 +10,7 @@ from lifelab.analysis.objects.signals import Signal
 from lifelab.analysis.reactions.contents import Contents
 from lifelab.analysis.reactions.rewinding import contents_of
 from lifelab.core import Cell, Grid, Ints, Pattern, PatternError, QuadTree, Rect, counted
-from lifelab.searches.catalysts.options import ANYTHING, GLIDER, NOTHING
+from lifelab.searches.catalysts.options import ANYTHING, GLIDER, HOLD_GENERATIONS, NOTHING
 from lifelab.searches.constraints.drawing import (
     CLEARANCE,
     NO_LIVE_CELLS,
@@ -26,8 +26,6 @@ from lifelab.searches.deadline import Deadline
 
 MAX_REGION_CELLS = 900
 MAX_SHIPS = 8
-# A catalyst has recovered once it has been whole for this long.
-HOLD_GENERATIONS = 10
 # A glider has left once it has flown for this long, which is ten cells.
 _FLIGHT_GENERATIONS = 40
 _GLIDER_CELLS = 5
