@@ -124,6 +124,8 @@ class Search(Generic[Outcome]):
     words: ClassVar[str] = ""
     # Whether it needs nothing but the board, so that its menu item can start it.
     starts_from_menu: ClassVar[bool] = False
+    # Whether its answers are made of components, which the window then labels.
+    builds_from_parts: ClassVar[bool] = False
     # Whether its first field gets the keyboard when its page opens.
     starts_by_typing: ClassVar[bool] = False
     # The headings of the table of results; none for a gallery.

@@ -36,8 +36,6 @@ class Task(Search["Answer"]):
     outputs = Output.PATTERN | Output.CATALOGUE
     # The attributes of its answer that its command prints besides the usual ones.
     extra_keys: ClassVar[tuple[str, ...]] = ()
-    # Whether its answers are made of components, which the window then labels.
-    builds_from_parts: ClassVar[bool] = False
 
     pattern: Annotated[Pattern, _PATTERN] = EMPTY
     _: KW_ONLY
