@@ -21,7 +21,7 @@ _METHUSELAH_GENERATIONS_PER_CELL = 10
 
 
 @dataclass(frozen=True)
-class Part:
+class BoardPart:
     """Some of a board that never meets the rest, or `count` such parts that are alike."""
 
     kind: str
@@ -60,7 +60,7 @@ class Repeats:
     measures: Measures | None = None
     phases: tuple[Board, ...] = ()
     heat: float | None = None
-    parts: tuple[Part, ...] = ()
+    parts: tuple[BoardPart, ...] = ()
 
     @property
     def loose_count(self) -> int:
@@ -78,7 +78,7 @@ class Settles:
     population: int
     census: Mapping[str, int] | None
     whole: Repeats | None = None
-    parts: tuple[Part, ...] = ()
+    parts: tuple[BoardPart, ...] = ()
 
     @property
     def object_count(self) -> int:
@@ -103,8 +103,8 @@ class Settles:
 class Emits:
     """It is or becomes guns, puffers or rakes, perhaps beside other parts. The main source comes first."""
 
-    sources: tuple[Part, ...]
-    others: tuple[Part, ...]
+    sources: tuple[BoardPart, ...]
+    others: tuple[BoardPart, ...]
     # The least common period of the sources, and what they emit together in that.
     period: int
     emits: Mapping[str, int]
@@ -149,7 +149,7 @@ class Stretches:
     # Whether the line is in one piece.
     is_wick: bool
     seen_until: int | None
-    others: tuple[Part, ...] = ()
+    others: tuple[BoardPart, ...] = ()
 
 
 @dataclass(frozen=True)

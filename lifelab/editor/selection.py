@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.reactions.rewinding import Motion, contents_of
+from lifelab.analysis.reactions.rewinding import FreeMotion, contents_of
 from lifelab.core import Area, Board, Grid, Orientation, Pattern, PatternError, QuadTree, Rect, Region
 from lifelab.core.cells.region import area_of
 from lifelab.editor.edits import onto_grid
@@ -77,7 +77,7 @@ class FloatingSelection:
         parts, origin = contents_of(selected, Budget(_WORK_TO_FIND_SHIPS), _LONGEST_SHIP_PERIOD)
         if not (ships := [signal for signal in parts.signals if signal.is_ship]):
             raise PatternError("the selection holds no whole spaceship to move along its lane")
-        motion = Motion(replace(parts, signals=ships, objects=[]), origin)
+        motion = FreeMotion(replace(parts, signals=ships, objects=[]), origin)
         now, then = motion.at(0), motion.at(generations)
         earlier, later = (now, then) if generations > 0 else (then, now)
         if advanced(selected.with_cells(earlier), abs(generations), AT_ONCE).alive != later:

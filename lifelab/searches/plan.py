@@ -20,7 +20,7 @@ Part = TypeVar("Part")
 _MAX_CHECKPOINTS_OF_A_KIND = 20
 
 
-class Status(NamedTuple):
+class RunStatus(NamedTuple):
     """How the run stands, apart from what it has found."""
 
     # How long it has worked, without its pauses.
@@ -62,7 +62,7 @@ class Plan(ABC, Generic[State, Shard, Part, Outcome]):
         """How much of the search is done, if that can be told."""
 
     @abstractmethod
-    def outcome(self, state: State, status: Status) -> Outcome:
+    def outcome(self, state: State, status: RunStatus) -> Outcome:
         """The results so far. It is asked after each shard, so it leaves any sorting to whoever shows them."""
 
     def resume(self) -> State:

@@ -11,7 +11,7 @@ from lifelab.engines.warmup import load_kernels, prepare_kernels
 from lifelab.jobs.executors import Executor, Item, Result, Work, local_cores, thread_executor
 from lifelab.jobs.ordered_map import ordered_map
 from lifelab.searches.outcome import Outcome
-from lifelab.searches.plan import Plan, State, Status
+from lifelab.searches.plan import Plan, RunStatus, State
 from lifelab.storage.atomic import write_failure
 
 _CHECKPOINT_SECONDS = 2.0
@@ -34,7 +34,7 @@ class _Run(Generic[State, Outcome]):
         self._progress = progress
         self._time_limit = time_limit
         self._state = self._stored_state = plan.resume()
-        self._status = Status()
+        self._status = RunStatus()
         self._last_check = perf_counter()
         self._next_checkpoint_seconds = _CHECKPOINT_SECONDS
 

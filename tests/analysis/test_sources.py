@@ -9,7 +9,7 @@ import lifelab
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.classify import classifier
 from lifelab.analysis.classify.growth import separation
-from lifelab.analysis.classify.growth.model import GrowthModel, Line
+from lifelab.analysis.classify.growth.model import GrowingLine, GrowthModel
 from lifelab.core import QuadTree
 from lifelab.engines import warmup
 from lifelab.engines.stepping import AT_ONCE
@@ -164,7 +164,7 @@ def test_things_are_near_at_just_the_steps_that_the_separation_says(seed):
     random = np.random.default_rng(seed)
     moves = [tuple(move) for move in random.permutation([(0, 0), (1, 1), (2, 0), (-1, 1), (0, -2)])[:3].tolist()]
     stray, unit = random.integers(-60, 60, (2, 1, 2))
-    model = GrowthModel(0, 4, {moves[0]: stray}, (Line(unit, (moves[1], moves[2])),), {})
+    model = GrowthModel(0, 4, {moves[0]: stray}, (GrowingLine(unit, (moves[1], moves[2])),), {})
     found = separation.separation_of(model, Budget())
     for step in range(found.step, found.step + 60):
         distances = np.abs(model.lines[0].cells(step) - (stray + np.multiply(moves[0], step))).max(axis=1)
@@ -172,7 +172,7 @@ def test_things_are_near_at_just_the_steps_that_the_separation_says(seed):
 
 
 def test_a_long_line_is_its_units_one_by_one():
-    line = Line(glider.cells, ((0, 0), (15, 15)))
+    line = GrowingLine(glider.cells, ((0, 0), (15, 15)))
     assert line.tree(30_001, Budget()) == QuadTree.from_cells(line.cells(30_001))
 
 

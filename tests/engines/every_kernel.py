@@ -115,14 +115,14 @@ def oscillators():
 
 
 def ingredients():
-    from lifelab.searches.syntheses.workbench.from_soup.ancestry import Piece
+    from lifelab.searches.syntheses.workbench.from_soup.ancestry import ReactionPiece
     from lifelab.searches.syntheses.workbench.from_soup.index import block
     from lifelab.searches.syntheses.workbench.from_soup.ingredients import Ingredient
-    from lifelab.searches.syntheses.workbench.from_soup.window import Goal
+    from lifelab.searches.syntheses.workbench.from_soup.window import ProductGoal
 
     # In a corner of the window, three cells turn into a block.
-    goal = Goal(lifelab.parse("2o$2o!").cells + 62, 3)
-    outline = Ingredient(Piece(goal.cells[1:], 0), [], goal).outline
+    goal = ProductGoal(lifelab.parse("2o$2o!").cells + 62, 3)
+    outline = Ingredient(ReactionPiece(goal.cells[1:], 0), [], goal).outline
     return block(0).closest(*outline, count=20).fleets.tolist()
 
 

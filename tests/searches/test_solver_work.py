@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from lifelab.searches.solver import server
-from lifelab.searches.solver.messages import Block, Clauses, Fewest
+from lifelab.searches.solver.messages import ClauseBlock, Clauses, Fewest
 
 
 class Parent:
@@ -26,7 +26,7 @@ def sizes_of_smallest_covers():
     """Each of 1 to 6 is joined to 0 alone, and 7 to 10 to each other. A cover has an end of every link."""
     links = [(0, other) for other in range(1, 7)] + list(combinations(range(7, 11), 2))
     literals = np.array(links, np.int32) + 1
-    clauses = Clauses([Block(list(literals.shape), literals.tobytes())], 11, {})
+    clauses = Clauses([ClauseBlock(list(literals.shape), literals.tobytes())], 11, {})
     parent = Parent((clauses, Fewest(list(range(1, 12)), max_solutions=12)))
     server.serve(parent)
     return [len(reply.literals) for reply in parent.replies if reply and reply.is_proved]

@@ -12,7 +12,7 @@ from lifelab.engines.kernels.ingredient_kernels import boards_of
 from lifelab.searches.collisions.gliders import cells_of, contacts_of, pairs
 from lifelab.searches.soups.generator import Soups
 from lifelab.searches.syntheses.workbench.from_soup import index
-from lifelab.searches.syntheses.workbench.from_soup.attempt import Effort
+from lifelab.searches.syntheses.workbench.from_soup.attempt import AttemptLimits
 from lifelab.searches.syntheses.workbench.from_soup.task import SoupRecipe
 from lifelab.searches.syntheses.workbench.from_soup.window import cells_in, timed
 from tests.support import python, records, run, soup
@@ -24,8 +24,8 @@ SEED = "lifelab35738"
 
 @pytest.fixture
 def small_effort(monkeypatch):
-    efforts = [Effort(3, searches=8, wait=4)]
-    monkeypatch.setattr("lifelab.searches.syntheses.workbench.from_soup.plan.efforts", lambda: efforts)
+    limits = [AttemptLimits(3, searches=8, wait=4)]
+    monkeypatch.setattr("lifelab.searches.syntheses.workbench.from_soup.plan.attempt_limits", lambda: limits)
 
 
 def test_the_window_runs_life_as_the_reference_engine_does():

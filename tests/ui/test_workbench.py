@@ -1,7 +1,7 @@
 """The tools for making a synthesis, in the real window."""
 
 import lifelab
-from lifelab.searches.syntheses.workbench.from_soup.attempt import Effort
+from lifelab.searches.syntheses.workbench.from_soup.attempt import AttemptLimits
 
 BOAT = lifelab.parse("2o$obo$bo!")
 BOARD = BOAT | lifelab.parse("2o$2o!").shift(9, 7)
@@ -27,8 +27,8 @@ def test_several_gliders_are_sent_at_the_selection(app):
 
 
 def test_the_birth_of_a_find_leads_to_its_recipe(app, monkeypatch):
-    efforts = [Effort(2, searches=6, wait=4)]
-    monkeypatch.setattr("lifelab.searches.syntheses.workbench.from_soup.plan.efforts", lambda: efforts)
+    limits = [AttemptLimits(2, searches=6, wait=4)]
+    monkeypatch.setattr("lifelab.searches.syntheses.workbench.from_soup.plan.attempt_limits", lambda: limits)
     census = app.window.lab.pages["soups"]
     app.key("F7")
     census.start_with({"soups": 2, "seed": "k_test", "workers": 1})

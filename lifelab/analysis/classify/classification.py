@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from lifelab.analysis.findings import Empty, Finding, Part, Repeats, Settles
+from lifelab.analysis.findings import BoardPart, Empty, Finding, Repeats, Settles
 from lifelab.core import Rect, Rule
 from lifelab.core.backend import ShownInNotebook
 from lifelab.core.cells.board import Board
@@ -63,7 +63,7 @@ class Classification(ShownInNotebook):
     # Whether the verdict holds for ever, and was not merely observed for a while.
     proved: bool = False
     stream_period: int | None = None
-    parts: tuple[Part, ...] = ()
+    parts: tuple[BoardPart, ...] = ()
     # The classifier leaves these six None. They are filled in for scripts and commands, and are never stored.
     known: str | None = field(default=None, compare=False)
     is_new: bool | None = field(default=None, compare=False)

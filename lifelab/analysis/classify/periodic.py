@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.findings import Part, Repeats
+from lifelab.analysis.findings import BoardPart, Repeats
 from lifelab.analysis.known_patterns import name_of
 from lifelab.analysis.objects.apgcodes import apgcode_of, kind_in, period_in, prefix_of, ranked
 from lifelab.analysis.objects.board_objects import BoardObject, census_of, find_objects
@@ -31,9 +31,9 @@ def _is_listable(period: int, population: int) -> bool:
     return period <= _MAX_PHASES and period * population <= _MAX_PHASE_CELLS
 
 
-def parts_in(census: Mapping[str, int], rule: Rule) -> tuple[Part, ...]:
+def parts_in(census: Mapping[str, int], rule: Rule) -> tuple[BoardPart, ...]:
     return tuple(
-        Part(kind_in(code), period_in(code), name_of(code, rule), count) for code, count in ranked(census).items()
+        BoardPart(kind_in(code), period_in(code), name_of(code, rule), count) for code, count in ranked(census).items()
     )
 
 
@@ -123,12 +123,12 @@ def of_board(
     return Repeats(period, move, census, cycle=replace(cycle, displacement=(0, 0)), measures=measures, parts=parts)
 
 
-def _parts_on_grid(objects: list[BoardObject], census: Counter[str], rule: Rule) -> tuple[Part, ...]:
+def _parts_on_grid(objects: list[BoardObject], census: Counter[str], rule: Rule) -> tuple[BoardPart, ...]:
     """None if anything travels, since that may meet the rest. What leans on an edge has no name."""
     if not census or any(thing.kind == "spaceship" for thing in objects):
         return ()
     others = len(objects) - census.total()
-    unnamed = [Part("object", None, count=others)] if others > 0 else []
+    unnamed = [BoardPart("object", None, count=others)] if others > 0 else []
     return (*parts_in(census, rule), *unnamed)
 
 

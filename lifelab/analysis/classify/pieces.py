@@ -41,7 +41,7 @@ _WORK_PER_CELL_NAMED = 1
 
 
 @dataclass(frozen=True, eq=False)
-class Piece:
+class PeriodicPiece:
     """Cells that repeat when left alone. `box` holds all its phases, as seen by one who moves along with it."""
 
     cells: Ints
@@ -67,7 +67,7 @@ class PieceFinder:
         self._budget = budget
         self._engine = CountedEngine(Pattern(rule=rule), budget, options)
 
-    def in_place(self, board: QuadTree, generations: int) -> list[Piece] | None:
+    def in_place(self, board: QuadTree, generations: int) -> list[PeriodicPiece] | None:
         """The pieces of a board that all stay where they are. A run of so many generations tells them apart."""
         cells = board.cells()
         touched = touched_by(Pattern(board, self._rule), generations, self._budget, self._options)
@@ -85,7 +85,7 @@ class PieceFinder:
             regions = regions_of(cells, touched | more)
         return pieces if len(regions) == len(pieces) else None
 
-    def apart(self, board: QuadTree, max_period: int) -> list[Piece] | None:
+    def apart(self, board: QuadTree, max_period: int) -> list[PeriodicPiece] | None:
         """Two or more pieces that repeat, of which no two of one velocity ever touch."""
         cells = board.cells()
         grid = self._rule.grid
@@ -101,7 +101,7 @@ class PieceFinder:
                     return pieces
         return None
 
-    def _pieces(self, groups: list[Ints], max_period: int, must_stay: bool) -> list[Piece] | None:
+    def _pieces(self, groups: list[Ints], max_period: int, must_stay: bool) -> list[PeriodicPiece] | None:
         """A piece for each group of cells; None unless they all repeat."""
         pieces = []
         # The small ones come first, since they are the quickest to fail.
@@ -113,7 +113,7 @@ class PieceFinder:
             pieces.append(piece)
         return pieces
 
-    def _piece(self, cells: Ints, max_period: int, must_stay: bool) -> Piece | None:
+    def _piece(self, cells: Ints, max_period: int, must_stay: bool) -> PeriodicPiece | None:
         box = box_of(cells)
         if not self._rule.grid.is_bounded and box.area <= _MAX_TRACED_AREA and (shape := shape_of(cells)):
             trace = Trace(shape, self._rule)
@@ -124,7 +124,7 @@ class PieceFinder:
                 return None
         return self._run_alone(cells, box, max_period, must_stay)
 
-    def _run_alone(self, cells: Ints, box: Rect, max_period: int, must_stay: bool) -> Piece | None:
+    def _run_alone(self, cells: Ints, box: Rect, max_period: int, must_stay: bool) -> PeriodicPiece | None:
         engine = self._engine
         grid = self._rule.grid
         tree = QuadTree.from_cells(cells)
@@ -153,7 +153,7 @@ class PieceFinder:
         if not found:
             return None
         reach = box if must_stay else self._reach(tree, found.period, found.move)
-        return Piece(cells, found.period, found.move, reach, cycle=None)
+        return PeriodicPiece(cells, found.period, found.move, reach, cycle=None)
 
     def _reach(self, tree: QuadTree, period: int, move: Cell) -> Rect:
         """A box that holds all the phases, as seen by one who moves along with them."""
@@ -171,11 +171,11 @@ class PieceFinder:
             box = box._replace(y=-_ROUND_A_TUBE_CELLS, height=2 * _ROUND_A_TUBE_CELLS)
         return box
 
-    def cells_at(self, pieces: list[Piece], generation: int) -> Ints:
+    def cells_at(self, pieces: list[PeriodicPiece], generation: int) -> Ints:
         """The cells of the pieces, each left alone, that many generations on or back."""
         return np.concatenate([self._piece_at(piece, generation) for piece in pieces])
 
-    def _piece_at(self, piece: Piece, generation: int) -> Ints:
+    def _piece_at(self, piece: PeriodicPiece, generation: int) -> Ints:
         if piece.cycle:
             return piece.cycle.at(generation)
         periods, phase = divmod(generation, piece.period)
@@ -184,7 +184,7 @@ class PieceFinder:
         later = Pattern(self._engine.snapshot(), self._rule)
         return later.shift(periods * piece.move[0], periods * piece.move[1]).cells
 
-    def census(self, pieces: list[Piece], budget: Budget) -> Counter[str]:
+    def census(self, pieces: list[PeriodicPiece], budget: Budget) -> Counter[str]:
         """A piece that is too large to take apart, or for which there is no budget, counts as one oversized object."""
         census: Counter[str] = Counter()
         for piece in pieces:
@@ -194,7 +194,7 @@ class PieceFinder:
             census.update(own)
         return census
 
-    def _census_of(self, piece: Piece, budget: Budget) -> dict[str, int] | None:
+    def _census_of(self, piece: PeriodicPiece, budget: Budget) -> dict[str, int] | None:
         if piece.cycle:
             budget.spend(_WORK_TO_NAME + _WORK_PER_CELL_NAMED * len(piece.cells) * piece.period)
             plane = self._rule.on(Grid())
@@ -206,15 +206,15 @@ class PieceFinder:
         return None
 
 
-def _piece_of_cycle(cells: Ints, cycle: Cycle) -> Piece:
+def _piece_of_cycle(cells: Ints, cycle: Cycle) -> PeriodicPiece:
     box = box_of(cycle.envelope)
     if any(cycle.displacement):
         # An envelope rounds its drift down, which is up to a cell behind the steady motion.
         box = box.grown(1)
-    return Piece(cells, cycle.period, cycle.displacement, box, cycle)
+    return PeriodicPiece(cells, cycle.period, cycle.displacement, box, cycle)
 
 
-def _any_touch(pieces: list[Piece]) -> bool:
+def _any_touch(pieces: list[PeriodicPiece]) -> bool:
     """Whether the boxes of two pieces of one velocity come within reach."""
     starts = np.array([(piece.box.x, piece.box.y) for piece in pieces])
     ends = np.array([(piece.box.right, piece.box.bottom) for piece in pieces])

@@ -16,8 +16,8 @@ from lifelab.analysis.reactions.naming import name_of_reaction
 from lifelab.analysis.reactions.passage import Passage, follow_round
 from lifelab.analysis.reactions.reaction import factory_of, plain_reaction, reaction_of
 from lifelab.analysis.reactions.repeat_time import spacing_of
-from lifelab.analysis.reactions.run import Ending
-from lifelab.analysis.reactions.streams import Stream, stream_by_outcome, stream_by_trial
+from lifelab.analysis.reactions.run import RunEnding
+from lifelab.analysis.reactions.streams import IncomingStream, stream_by_outcome, stream_by_trial
 from lifelab.analysis.reactions.synthesis import any_flies_on, are_gliders_from_afar
 from lifelab.analysis.words.names import in_sentence
 from lifelab.analysis.words.reactions import damage_summary, reaction_summary, recipe_title, summary_with_cost
@@ -101,7 +101,7 @@ class _ReactionFinder:
         settled = run_for(self._start, self._lifespan, self._budget, self._options)
         return take_apart(settled.cells, self._rule, self._budget)
 
-    def _stream(self) -> Stream | None:
+    def _stream(self) -> IncomingStream | None:
         contents = self._contents
         ships = [signal for signal in contents.signals if signal.is_ship]
         is_at_work = 0 < len(contents.active) <= _MAX_CELLS_AT_WORK
@@ -166,7 +166,7 @@ class _ReactionFinder:
 
     def _with_damage(self, passage: Passage) -> Classification | None:
         has_parts = len(self._contents.objects) > 1 or passage.is_partly_working
-        if not has_parts or passage.ending is Ending.ENDLESS:
+        if not has_parts or passage.ending is RunEnding.ENDLESS:
             return None
         aftermath = self._slight_aftermath(passage) or self._aftermath_of_whole_run()
         if not aftermath or not (aftermath.lost or aftermath.new):

@@ -3,7 +3,18 @@
 from dataclasses import replace
 
 from lifelab.analysis.classify.classification import Classification
-from lifelab.analysis.findings import Dies, Emits, Empty, Finding, Grows, Part, Repeats, Settles, Stretches, Undecided
+from lifelab.analysis.findings import (
+    BoardPart,
+    Dies,
+    Emits,
+    Empty,
+    Finding,
+    Grows,
+    Repeats,
+    Settles,
+    Stretches,
+    Undecided,
+)
 from lifelab.analysis.objects.apgcodes import ranked
 from lifelab.analysis.objects.cycle import kind_of
 from lifelab.analysis.objects.measures import speed_of
@@ -73,7 +84,7 @@ def _of_settling(finding: Settles, pattern: Pattern) -> Classification:
 
 def _of_stretcher(finding: Stretches) -> Classification:
     family = "wickstretcher" if finding.is_wick else None
-    parts = (Part(family or "growing line", None), *finding.others)
+    parts = (BoardPart(family or "growing line", None), *finding.others)
     return Classification("growing", proved=finding.seen_until is None, growth="linear", family=family, parts=parts)
 
 

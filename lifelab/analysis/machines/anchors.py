@@ -42,7 +42,7 @@ _WORK_PER_WINDOW = 60
 _WORK_PER_CELL_IN_ROWS = 0.02
 
 
-class Placement(NamedTuple):
+class MachinePlacement(NamedTuple):
     """A machine is turned, then moved by (x, y), and is now in that phase."""
 
     orientation: Orientation
@@ -102,7 +102,7 @@ class Islands:
     def cells_of(self, islands: frozenset[int]) -> Ints:
         return np.concatenate([self._members[island] for island in sorted(islands)])
 
-    def window(self, placement: Placement, area: Rect, budget: Budget) -> Window:
+    def window(self, placement: MachinePlacement, area: Rect, budget: Budget) -> Window:
         """What the board has in an area of a machine that is placed so."""
         on_board = placement.place_box(area)
         first, last = np.searchsorted(self._rows, (on_board.y, on_board.bottom)).tolist()
@@ -144,10 +144,10 @@ class Anchors:
         self._row_phases = np.tile(anchor_phases, len(orientations))
         self._row_orientations = np.repeat(np.arange(len(orientations)), len(anchor_phases))
 
-    def guesses(self, board: Islands, budget: Budget) -> list[Placement]:
+    def guesses(self, board: Islands, budget: Budget) -> list[MachinePlacement]:
         """The placements at which enough of the machine's cells are alive, the best first."""
         # For each guess, by how many its live cells outnumber its dead ones.
-        scores: dict[Placement, int] = {}
+        scores: dict[MachinePlacement, int] = {}
         tried = set()
         for form in sorted(self._rows.keys() & board.by_form.keys()):
             for placement in self._guesses_round(form, board, budget):
@@ -160,7 +160,7 @@ class Anchors:
                         scores[placement] = 2 * alive - len(slots)
         return sorted(scores, key=lambda placement: -scores[placement])
 
-    def _guesses_round(self, form: bytes, board: Islands, budget: Budget) -> Iterator[Placement]:
+    def _guesses_round(self, form: bytes, board: Islands, budget: Budget) -> Iterator[MachinePlacement]:
         """The placements round the islands of that form at which enough of the probed cells are alive."""
         rows = np.array(self._rows[form])
         corners = board.corners_of(form)
@@ -173,7 +173,7 @@ class Anchors:
             for corner, row in self._passing(batch @ _SLOT_WEIGHTS, rows, board).tolist():
                 x, y = (self._row_moves[rows[row]] + batch[corner]).tolist()
                 orientation = self._orientations[self._row_orientations[rows[row]]]
-                yield Placement(orientation, x, y, int(self._row_phases[rows[row]]))
+                yield MachinePlacement(orientation, x, y, int(self._row_phases[rows[row]]))
 
     def _passing(self, corners: Ints, rows: Ints, board: Islands) -> Ints:
         """The pairs of a corner, given by its slot, and a row that pass the probes. Each is a place in its array."""

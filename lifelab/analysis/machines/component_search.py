@@ -9,7 +9,7 @@ from threading import Lock
 from typing import NamedTuple
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.machines.anchors import Anchors, Islands, Placement
+from lifelab.analysis.machines.anchors import Anchors, Islands, MachinePlacement
 from lifelab.analysis.machines.components import Component
 from lifelab.analysis.machines.template import Template
 from lifelab.analysis.machines.working_part import TemplateBits
@@ -33,7 +33,7 @@ class FoundComponent(NamedTuple):
     """A component on a board. It `is_variant` if other cells than the usual ones hold up its working part."""
 
     component: Component
-    placement: Placement
+    placement: MachinePlacement
     is_variant: bool
     # The islands of the board that have any of its cells.
     islands: frozenset[int]
@@ -104,7 +104,7 @@ def find_components(board: Islands, components: tuple[Component, ...], budget: B
             yield found
 
 
-def _found(picture: _Picture, placement: Placement, board: Islands, budget: Budget) -> FoundComponent | None:
+def _found(picture: _Picture, placement: MachinePlacement, board: Islands, budget: Budget) -> FoundComponent | None:
     """The component, in whichever of its states it is whole there, or else at work."""
     first = _Trial(picture.component, placement, board, budget)
     if found := first.whole(picture.has_signal):
@@ -124,7 +124,7 @@ def _found(picture: _Picture, placement: Placement, board: Islands, budget: Budg
 class _Trial:
     """Tries whether a component is where it has been guessed to be."""
 
-    def __init__(self, component: Component, placement: Placement, board: Islands, budget: Budget) -> None:
+    def __init__(self, component: Component, placement: MachinePlacement, board: Islands, budget: Budget) -> None:
         budget.check()
         budget.spend(_WORK_PER_GUESS + component.arena.conversion_work)
         self._component = component

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.machines.anchors import Anchors, Islands, Placement
+from lifelab.analysis.machines.anchors import Anchors, Islands, MachinePlacement
 from lifelab.analysis.machines.components import MIN_COMPONENT_CELLS, Component
 from lifelab.analysis.objects.clusters import cluster_labels, members
 from lifelab.analysis.objects.cycle import Cycle
@@ -29,7 +29,7 @@ class Likeness(NamedTuple):
     """A place where a component may be. Its islands are those of `islands_of`."""
 
     component: Component
-    placement: Placement
+    placement: MachinePlacement
     is_island_present: tuple[bool, ...]
     present_cell_count: int
     # Whether no cell is missing.
@@ -88,7 +88,7 @@ def find_likenesses(board: Islands, components: tuple[Component, ...], budget: B
     return likenesses
 
 
-def _likeness(component: Component, placement: Placement, board: Islands) -> Likeness | None:
+def _likeness(component: Component, placement: MachinePlacement, board: Islands) -> Likeness | None:
     islands = [island.phases[placement.phase % island.period] for island in islands_of(component.scaffold)]
     sizes = np.array([len(island) for island in islands])
     is_alive = board.seem_to_have(placement.place(np.concatenate(islands)))

@@ -13,7 +13,7 @@ import numpy as np
 
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.known_patterns import KnownPattern, known_patterns
-from lifelab.analysis.machines.anchors import Islands, Placement
+from lifelab.analysis.machines.anchors import Islands, MachinePlacement
 from lifelab.analysis.machines.gun import MIN_SHARE_GUESSED, Gun
 from lifelab.analysis.objects.clusters import REACH
 from lifelab.analysis.objects.shape import stepper_for
@@ -37,7 +37,7 @@ class FoundGun(NamedTuple):
     """A gun on a board, and the islands that it is made of."""
 
     gun: Gun
-    placement: Placement
+    placement: MachinePlacement
     islands: frozenset[int]
     # The share of the gun's usual cells that it now has.
     share: float
@@ -94,7 +94,7 @@ def find_guns(board: Islands, generation: int, guns: Iterable[Gun], budget: Budg
 class _Trial:
     """Tries whether a gun is where it has been guessed to be."""
 
-    def __init__(self, gun: Gun, placement: Placement, budget: Budget) -> None:
+    def __init__(self, gun: Gun, placement: MachinePlacement, budget: Budget) -> None:
         self._gun = gun
         self._placement = placement
         self._budget = budget

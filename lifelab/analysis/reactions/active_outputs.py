@@ -15,7 +15,7 @@ from lifelab.analysis.objects.signals import (
     finding_work,
     herschel_without_first_glider,
 )
-from lifelab.analysis.reactions.run import MAX_CELLS_AT_OUTPUT, Removal, Run, Runner, acts_as_catalyst
+from lifelab.analysis.reactions.run import MAX_CELLS_AT_OUTPUT, ArenaRun, Removal, Runner, acts_as_catalyst
 
 # An output may first appear in another form, which turns into the usual one by this age.
 _MAX_AGE_AT_APPEARANCE = 5
@@ -25,7 +25,7 @@ _GENERATIONS_TO_NEXT_PART = 50
 _MAX_WORK_PER_RUN = 700_000
 
 
-def with_active_outputs(runner: Runner, wild: Run, after: int) -> Run:
+def with_active_outputs(runner: Runner, wild: ArenaRun, after: int) -> ArenaRun:
     """The run in which the outputs, born after a generation, are taken away.
 
     If no such run leaves the scaffold whole, it is the one that comes nearest, which may be the wild one.
@@ -54,7 +54,7 @@ def with_active_outputs(runner: Runner, wild: Run, after: int) -> Run:
     return min((run for run in nearest if run.ending.is_settled), key=_cells_left_over, default=wild)
 
 
-def without_stopped_herschel(runner: Runner, settled: Run, after: int) -> Run | None:
+def without_stopped_herschel(runner: Runner, settled: ArenaRun, after: int) -> ArenaRun | None:
     """The run that is whole without a Herschel, if all that the settled run leaves is the work of its first glider.
 
     Such a board is a conduit with something in the way of its output, and no factory.
@@ -67,11 +67,11 @@ def without_stopped_herschel(runner: Runner, settled: Run, after: int) -> Run | 
     return None
 
 
-def _cells_left_over(run: Run) -> int:
+def _cells_left_over(run: ArenaRun) -> int:
     return run.changes[-1].bit_count()
 
 
-def _without_second_herschel(runner: Runner, run: Run) -> Run | None:
+def _without_second_herschel(runner: Runner, run: ArenaRun) -> ArenaRun | None:
     """The run that is whole once another Herschel is taken away too."""
     first_taken = max(removal.taken for removal in run.removals if not removal.signal.is_ship)
     for appearance in _appearances(runner, run, first_taken):
@@ -82,7 +82,7 @@ def _without_second_herschel(runner: Runner, run: Run) -> Run | None:
     return None
 
 
-def _appearances(runner: Runner, run: Run, after: int) -> Iterator[Removal]:
+def _appearances(runner: Runner, run: ArenaRun, after: int) -> Iterator[Removal]:
     """Each active object that is born after a generation, as it first appears. The last comes first."""
     # Going back in time, an object is seen younger and younger. It is complete once its birth is passed.
     youngest: dict[tuple[object, ...], Removal] = {}
@@ -111,7 +111,7 @@ def _young_active_objects(runner: Runner, bits: int) -> list[Signal]:
     return [signal for signal in signals if -signal.birth <= _MAX_AGE_AT_APPEARANCE]
 
 
-def _runs_without(runner: Runner, wild: Run, appearance: Removal) -> list[Run]:
+def _runs_without(runner: Runner, wild: ArenaRun, appearance: Removal) -> list[ArenaRun]:
     """The run without an object, and if that is not whole, the one that keeps a Herschel's first glider to tidy up."""
     runs = [runner.run_without(wild, appearance)]
     if not runs[0].is_whole and (with_glider := _run_with_first_glider(runner, wild, appearance)):
@@ -119,7 +119,7 @@ def _runs_without(runner: Runner, wild: Run, appearance: Removal) -> list[Run]:
     return runs
 
 
-def _run_with_first_glider(runner: Runner, wild: Run, appearance: Removal) -> Run | None:
+def _run_with_first_glider(runner: Runner, wild: ArenaRun, appearance: Removal) -> ArenaRun | None:
     """The run in which a Herschel is taken away only when it has sent out its first glider, if it gets that far."""
     if appearance.signal.kind.name != HERSCHEL:
         return None
@@ -133,7 +133,7 @@ def _run_with_first_glider(runner: Runner, wild: Run, appearance: Removal) -> Ru
     return runner.run_without(wild, appearance._replace(taken=time, cells=cells))
 
 
-def _is_inside_conduit(runner: Runner, wild: Run, appearance: Removal, runs: list[Run]) -> bool:
+def _is_inside_conduit(runner: Runner, wild: ArenaRun, appearance: Removal, runs: list[ArenaRun]) -> bool:
     """Whether an object, left alone, runs into more of a conduit: parts that are of no use without it.
 
     One such part is taken for a mere obstacle, unless it recovers.

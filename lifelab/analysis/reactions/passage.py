@@ -17,7 +17,7 @@ from lifelab.analysis.objects.cycle import Cycle, box_of, longer_side, within
 from lifelab.analysis.objects.signals import GLIDER, HERSCHEL, Signal
 from lifelab.analysis.reactions.active_outputs import with_active_outputs, without_stopped_herschel
 from lifelab.analysis.reactions.arena import MAX_AREA, Arena
-from lifelab.analysis.reactions.run import MAX_GENERATIONS, Ending, Removal, Run, Runner, acts_as_catalyst
+from lifelab.analysis.reactions.run import MAX_GENERATIONS, ArenaRun, Removal, RunEnding, Runner, acts_as_catalyst
 from lifelab.core import Ints, Rect, Rule
 
 # The room round the scaffold that a reaction may use.
@@ -45,7 +45,7 @@ class Passage:
     changes: list[int]
     # The last generation in which the inputs are as they would be alone.
     contact: int
-    ending: Ending
+    ending: RunEnding
     # Whether it leaves one new thing beside a scaffold that is whole.
     leaves_product: bool
     # Whether, though the scaffold is not left whole, a part of it was disturbed and recovered.
@@ -53,7 +53,7 @@ class Passage:
 
     @property
     def is_whole(self) -> bool:
-        return self.ending is Ending.WHOLE
+        return self.ending is RunEnding.WHOLE
 
     @property
     def last_generation(self) -> int:
@@ -128,7 +128,7 @@ def working_round(scaffold: Cycle, inputs: Sequence[Signal], rule: Rule, budget:
     if not passages:
         return []
     last = passages[-1]
-    return passages if last.is_whole or (last.leaves_product and last.ending is Ending.STILL) else []
+    return passages if last.is_whole or (last.leaves_product and last.ending is RunEnding.STILL) else []
 
 
 def scaffold_states(passages: Sequence[Passage]) -> list[Cycle]:
@@ -238,7 +238,7 @@ class _Follower:
             # A second Herschel may well clear a factory's product away, but that makes no counter of it.
             if passage.leaves_product and not self.inputs[0].is_ship:
                 break
-            if passage.ending is not Ending.STILL or left_over.bit_count() > _MAX_CELLS_BETWEEN_SIGNALS:
+            if passage.ending is not RunEnding.STILL or left_over.bit_count() > _MAX_CELLS_BETWEEN_SIGNALS:
                 break
         return passages[:1]
 
@@ -252,7 +252,7 @@ class _Follower:
         earliest = max((signal.formed for signal in self.inputs if not signal.is_ship), default=contact)
         if leaves_product:
             run = without_stopped_herschel(runner, run, earliest) or run
-        elif seeks_active_outputs and not run.is_whole and run.ending is not Ending.ENDLESS:
+        elif seeks_active_outputs and not run.is_whole and run.ending is not RunEnding.ENDLESS:
             run = with_active_outputs(runner, run, earliest)
         outputs = [removal._replace(since=_since(removal, runner, run)) for removal in run.removals]
         if run.ending.is_settled and _ships_meet(outputs):
@@ -281,7 +281,7 @@ def _may_lack_room(passage: Passage) -> bool:
     return any(not within(output.cells, roomy).all() for output in herschels)
 
 
-def _leaves_product(runner: Runner, run: Run) -> bool:
+def _leaves_product(runner: Runner, run: ArenaRun) -> bool:
     """Whether a run ends with the scaffold whole, and with one cluster of new cells that does not touch it."""
     if run.is_whole or not run.ending.is_settled:
         return False
@@ -291,7 +291,7 @@ def _leaves_product(runner: Runner, run: Run) -> bool:
     return not cluster_labels(runner.arena.cells_of(left_over)).any()
 
 
-def _since(output: Removal, runner: Runner, run: Run) -> int:
+def _since(output: Removal, runner: Runner, run: ArenaRun) -> int:
     """The generation from which an output has had its own shape, with nothing touching it."""
     since = output.since
     arena = runner.arena

@@ -24,7 +24,7 @@ _FIRST_STRETCH_GENERATIONS = 256
 _STRETCH_GROWTH = 4
 
 
-class Motion:
+class FreeMotion:
     """Where some ships and objects are at any generation, if each is left alone."""
 
     def __init__(self, contents: Contents, origin: Cell = (0, 0)) -> None:
@@ -77,7 +77,7 @@ def rewound(
         raise PatternError(
             f"it cannot be rewound: the cells at ({left + x}, {top + y}) are no ship, still life or oscillator"
         )
-    motion = Motion(contents, (left, top))
+    motion = FreeMotion(contents, (left, top))
     walls = pattern.with_cells(pattern.board & pattern.board.boundary)
 
     def board_at(generation: int) -> Pattern:

@@ -38,7 +38,7 @@ _UNCOMMON_SHIP_HORIZON = 16
 _RECOVERY_GENERATIONS = 10
 
 
-class Ending(Enum):
+class RunEnding(Enum):
     """Why a run stopped."""
 
     # Nothing differs from the scaffold.
@@ -54,7 +54,7 @@ class Ending(Enum):
 
     @property
     def is_settled(self) -> bool:
-        return self not in (Ending.WILD, Ending.ENDLESS)
+        return self not in (RunEnding.WILD, RunEnding.ENDLESS)
 
 
 class Removal(NamedTuple):
@@ -73,16 +73,16 @@ class Removal(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class ArenaRun:
     """The change in each generation, as it is before that generation's removals."""
 
     changes: list[int]
     removals: list[Removal]
-    ending: Ending
+    ending: RunEnding
 
     @property
     def is_whole(self) -> bool:
-        return self.ending is Ending.WHOLE
+        return self.ending is RunEnding.WHOLE
 
     @cached_property
     def touched(self) -> int:
@@ -102,7 +102,7 @@ class Runner:
         self.budget = budget
         self.arena = Arena(area, rule)
         self._max_length = max_length
-        self._runs: dict[int, Run] = {}
+        self._runs: dict[int, ArenaRun] = {}
         budget.spend(self.arena.conversion_work * (scaffold.period + 2))
         self._phases = [self.arena.bits_of(phase) for phase in scaffold.phases]
 
@@ -133,29 +133,29 @@ class Runner:
             self.budget.check()
         return None
 
-    def run(self, first_change: int) -> Run:
+    def run(self, first_change: int) -> ArenaRun:
         if first_change not in self._runs:
             self._runs[first_change] = self._run_on([first_change], [], first_change)
         return self._runs[first_change]
 
-    def run_without(self, run: Run, removal: Removal) -> Run:
+    def run_without(self, run: ArenaRun, removal: Removal) -> ArenaRun:
         """How a run would have gone on after one more removal, which is later than those of its active objects."""
         changes = run.changes[: removal.taken - self.start + 1]
         earlier = [each for each in run.removals if each.taken < removal.taken]
         return self._run_on(changes, [*earlier, removal], changes[-1] ^ self.arena.bits_of(removal.cells))
 
-    def _run_on(self, changes: list[int], removals: list[Removal], change: int) -> Run:
+    def _run_on(self, changes: list[int], removals: list[Removal], change: int) -> ArenaRun:
         """Add to the lists, going on from the `change` that is left of the last generation."""
         arena = self.arena
         seen_at: dict[tuple[int, int], int] = {}
         while change:
             index = len(changes) - 1
             if index >= self._max_length:
-                return Run(changes, removals, Ending.ENDLESS)
+                return ArenaRun(changes, removals, RunEnding.ENDLESS)
             if change & arena.rim:
                 ships = self._leaving(change)
                 if not ships:
-                    return Run(changes, removals, Ending.WILD)
+                    return ArenaRun(changes, removals, RunEnding.WILD)
                 time = self.start + index
                 removals += [Removal(ship.moved(0, 0, time), time, time, ship.cells()) for ship in ships]
                 change ^= arena.bits_of(np.concatenate([ship.cells() for ship in ships]))
@@ -164,18 +164,18 @@ class Runner:
                 self.budget.check()
                 earlier = seen_at.setdefault((change, index % len(self._phases)), index)
                 if earlier != index:
-                    return Run(changes, removals, self._ending_of(changes[earlier + 1 :]))
+                    return ArenaRun(changes, removals, self._ending_of(changes[earlier + 1 :]))
             change = arena.step(change ^ self.phase(index)) ^ self.phase(index + 1)
             changes.append(change)
         if changes[-1]:
             changes.append(0)
-        return Run(changes, removals, Ending.WHOLE)
+        return ArenaRun(changes, removals, RunEnding.WHOLE)
 
-    def _ending_of(self, repeating: list[int]) -> Ending:
+    def _ending_of(self, repeating: list[int]) -> RunEnding:
         """The ending of a run in which those changes come again and again."""
         if math.lcm(_DEBRIS_PERIOD, len(self._phases)) % len(repeating):
-            return Ending.ENDLESS
-        return Ending.STILL if len(set(repeating)) == 1 else Ending.OSCILLATING
+            return RunEnding.ENDLESS
+        return RunEnding.STILL if len(set(repeating)) == 1 else RunEnding.OSCILLATING
 
     def _leaving(self, change: int) -> list[Signal]:
         """The ships that have reached the rim, as of generation 0; none if anything else has."""

@@ -16,7 +16,7 @@ from lifelab.analysis.reactions.repeat_time import train_gets_through
 from lifelab.core import Ints, Rule
 
 
-class Stream(NamedTuple):
+class IncomingStream(NamedTuple):
     """The passages of a round, and the number of ships that are on their way in."""
 
     passages: list[Passage]
@@ -25,7 +25,7 @@ class Stream(NamedTuple):
 
 def stream_by_outcome(
     cells: Ints, contents: Contents, ending: Contents, generation: int, rule: Rule, budget: Budget
-) -> Stream | None:
+) -> IncomingStream | None:
     """The stream of a board whose outputs are all ships, given the `ending` that it has settled into by a generation.
 
     The scaffold is taken from the ending, since at the start it may be at work on an earlier ship.
@@ -48,10 +48,10 @@ def stream_by_outcome(
         return None
     if not _are_the_outputs(list(left.values()), passages, sorted(_delay(ship, last) for ship in incoming)):
         return None
-    return Stream(passages, len(incoming))
+    return IncomingStream(passages, len(incoming))
 
 
-def stream_by_trial(contents: Contents, rule: Rule, budget: Budget) -> Stream | None:
+def stream_by_trial(contents: Contents, rule: Rule, budget: Budget) -> IncomingStream | None:
     """The stream of a board that is only a scaffold and ships on one lane, whose outputs are taken away."""
     ships = contents.signals
     scaffold = contents.scaffold
@@ -66,7 +66,7 @@ def stream_by_trial(contents: Contents, rule: Rule, budget: Budget) -> Stream | 
         return None
     if not train_gets_through(passages, _closed_up(delays, passages), budget):
         return None
-    return Stream(passages, len(ships))
+    return IncomingStream(passages, len(ships))
 
 
 def _last_to_arrive(ships: Iterable[Signal], scaffold: Cycle) -> Signal | None:

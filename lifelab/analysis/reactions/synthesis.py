@@ -10,7 +10,7 @@ from lifelab.analysis.objects.regions import regions_of, touched_by
 from lifelab.analysis.objects.signals import GLIDER, GLIDER_GENERATIONS_PER_CELL, Signal
 from lifelab.analysis.objects.symmetry import among
 from lifelab.analysis.reactions.contents import Contents
-from lifelab.analysis.reactions.rewinding import Motion, last_meeting
+from lifelab.analysis.reactions.rewinding import FreeMotion, last_meeting
 from lifelab.core import Board, Ints, Pattern, QuadTree, Rect
 from lifelab.core.cells.board import START
 from lifelab.core.cells.marks import HISTORY
@@ -29,7 +29,7 @@ def are_gliders_from_afar(start: Pattern, contents: Contents, budget: Budget, op
     """Whether the signals of a pattern at (0, 0) are gliders that could have come from any distance."""
     if contents.ghosts or any(signal.kind.name != GLIDER for signal in contents.signals):
         return False
-    motion = Motion(contents)
+    motion = FreeMotion(contents)
     # Nothing closes on a glider more slowly than a still life does.
     generations = GLIDER_GENERATIONS_PER_CELL * (longer_side(start.bounds) + _CLEARANCE_CELLS)
     return not last_meeting(

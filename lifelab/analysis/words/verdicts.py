@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from lifelab.analysis.findings import (
+    BoardPart,
     Dies,
     Doubt,
     Emits,
     Empty,
     Finding,
     Grows,
-    Part,
     Repeats,
     Settles,
     Stretches,
@@ -95,7 +95,7 @@ def sentence_of(finding: Finding, pattern: Pattern, name: str | None) -> str:
             return f"{capitalised(_DOUBTS[finding.doubt])}."
 
 
-def part_name(part: Part, rule: Rule) -> str:
+def part_name(part: BoardPart, rule: Rule) -> str:
     """Its name, or else what it is: `Glider gun`, `Oscillator of period 7`."""
     if part.name:
         return part.name
@@ -108,13 +108,13 @@ def part_name(part: Part, rule: Rule) -> str:
     return f"{capitalised(part.kind)} of period {part.period:,}"
 
 
-def parts_words(parts: Sequence[Part], rule: Rule) -> str:
+def parts_words(parts: Sequence[BoardPart], rule: Rule) -> str:
     """Such as `Gosper glider gun, Pulsar, 2 × Block`."""
     counts = _counts_by_name(parts, rule)
     return ", ".join(name if count == 1 else f"{count:,} × {name}" for name, count in counts.items())
 
 
-def _counts_by_name(parts: Sequence[Part], rule: Rule) -> dict[str, int]:
+def _counts_by_name(parts: Sequence[BoardPart], rule: Rule) -> dict[str, int]:
     counts: dict[str, int] = {}
     for part in parts:
         name = part_name(part, rule)
@@ -210,7 +210,7 @@ def _settling_sentence(finding: Settles, pattern: Pattern, name: str | None) -> 
     return f"It settles at {when} into {made}."
 
 
-def _few_parts(parts: Sequence[Part], rule: Rule) -> str:
+def _few_parts(parts: Sequence[BoardPart], rule: Rule) -> str:
     """Such as `a pulsar and 2 blocks`; of many kinds, only their number."""
     counts = _counts_by_name(parts, rule)
     if len(counts) > _MAX_KINDS_NAMED:
@@ -252,7 +252,7 @@ def _source_summary(finding: Emits, pattern: Pattern) -> str:
         return f"{_source_title(finding, rule)}: {figures}{seen}"
     if finding.others:
         return f"{_source_title(finding, rule)}: the {finding.kind} has {figures}{seen}"
-    unnamed = Part(main.kind, main.period, emits=main.emits)
+    unnamed = BoardPart(main.kind, main.period, emits=main.emits)
     return f"{part_name(unnamed, rule)}, {figures}{seen}"
 
 

@@ -13,9 +13,9 @@ from lifelab.analysis.objects.signals import GHOST, common_kinds, find_signals
 from lifelab.analysis.reactions.contents import take_apart
 from lifelab.analysis.reactions.passage import working_round
 from lifelab.circuits.circuit import as_traced
-from lifelab.circuits.faults.damage import Damage, first_damage
-from lifelab.circuits.faults.fate import Fate, Regime, find_fate
-from lifelab.circuits.faults.findings import Cause, Doubt, Fault, Finding, Undecided, Works
+from lifelab.circuits.faults.damage import FirstDamage, first_damage
+from lifelab.circuits.faults.fate import CircuitFate, Regime, find_fate
+from lifelab.circuits.faults.findings import Cause, CheckDoubt, CheckFinding, Fault, Inconclusive, Works
 from lifelab.circuits.faults.keys import are_in, box_of_keys, cells_of, grown, keys_of, without
 from lifelab.circuits.faults.layout import Layout
 from lifelab.circuits.faults.outlets import open_outlets
@@ -23,7 +23,7 @@ from lifelab.circuits.faults.pieces import PieceSet, ships_among
 from lifelab.circuits.faults.recording import Recording
 from lifelab.circuits.faults.report import CheckReport, report_of
 from lifelab.circuits.faults.strays import Strays
-from lifelab.circuits.faults.traffic import Traffic, watch_traffic
+from lifelab.circuits.faults.traffic import SeenTraffic, watch_traffic
 from lifelab.core import Ints, Pattern, PatternError, Progress, QuadTree
 
 MAX_CELLS = 200_000
@@ -54,14 +54,14 @@ def check_circuit(
     board = as_traced(pattern)
     bounds = board.board.occupied.bounds
     if not bounds or not board.alive:
-        return report_of(Undecided(Doubt.NO_PARTS), (0, 0), pattern.generation)
+        return report_of(Inconclusive(CheckDoubt.NO_PARTS), (0, 0), pattern.generation)
     origin = (0, 0) if pattern.rule.grid.is_bounded else (bounds.x, bounds.y)
     board = _without_ghosts(board.with_cells(board.board.shifted(-origin[0], -origin[1])))
     recording = Recording(board, Budget(work, progress))
     try:
         finding = _find(board, recording, own_components)
     except OutOfBudget:
-        finding = Undecided(Doubt.OUT_OF_WORK, recording.furthest_generation)
+        finding = Inconclusive(CheckDoubt.OUT_OF_WORK, recording.furthest_generation)
     return report_of(finding, origin, pattern.generation)
 
 
@@ -84,7 +84,7 @@ def _without_ghosts(pattern: Pattern) -> Pattern:
     return pattern.with_cells(pattern.board - QuadTree.from_cells(np.concatenate(ghosts)))
 
 
-def _find(pattern: Pattern, recording: Recording, own_components: Sequence[Component]) -> Finding:
+def _find(pattern: Pattern, recording: Recording, own_components: Sequence[Component]) -> CheckFinding:
     """An output is taken away only if the board does not work as it is, so no loop is ever cut open."""
     budget = recording.budget
     layout = Layout(recording, own_components)
@@ -136,18 +136,18 @@ class _Run:
         self._recording = recording
         self._layout = layout
 
-    def finding(self) -> Finding:
+    def finding(self) -> CheckFinding:
         """Raises OutOfBudget."""
         fate = find_fate(self._recording, self._layout)
         if not fate:
-            return Undecided(Doubt.OUT_OF_WORK, self._recording.furthest_generation)
+            return Inconclusive(CheckDoubt.OUT_OF_WORK, self._recording.furthest_generation)
         if fate.regime and not self._layout.pieces and not _Ending(self._recording, self._layout, fate).is_as_designed:
-            return Undecided(Doubt.NO_PARTS)
+            return Inconclusive(CheckDoubt.NO_PARTS)
         if damage := first_damage(self._recording, self._layout, fate):
             return self._explained(damage, fate)
         return _Ending(self._recording, self._layout, fate).finding()
 
-    def _explained(self, damage: Damage, fate: Fate) -> Fault:
+    def _explained(self, damage: FirstDamage, fate: CircuitFate) -> Fault:
         stop = damage.fault.generation + _AFTERMATH_GENERATIONS
         traffic = _traffic(self._recording, self._layout, fate, range(stop))
         if traffic.end < stop:
@@ -156,7 +156,7 @@ class _Run:
         return Strays(self._recording, self._layout, fate, traffic).explained(damage)
 
 
-def _traffic(recording: Recording, layout: Layout, fate: Fate, times: range) -> Traffic:
+def _traffic(recording: Recording, layout: Layout, fate: CircuitFate, times: range) -> SeenTraffic:
     present = [piece for piece, time in zip(layout.pieces, fate.last_whole.tolist(), strict=True) if time >= 0]
     return watch_traffic(recording, layout, PieceSet(present, recording.budget), times, _WORK_TO_WATCH)
 
@@ -164,24 +164,24 @@ def _traffic(recording: Recording, layout: Layout, fate: Fate, times: range) -> 
 class _Ending:
     """Judges a run that is proved to repeat, and leaves every piece whole. It may still have lost a signal."""
 
-    def __init__(self, recording: Recording, layout: Layout, fate: Fate) -> None:
+    def __init__(self, recording: Recording, layout: Layout, fate: CircuitFate) -> None:
         assert fate.regime
         self._recording = recording
         self._layout = layout
         self._fate = fate
         self._regime: Regime = fate.regime
 
-    def finding(self) -> Finding:
+    def finding(self) -> CheckFinding:
         regime = self._regime
         if not self._is_active and not self._layout.signals and not self._layout.under_way and not self._lost_activity:
-            return Undecided(Doubt.NO_SIGNAL)
+            return Inconclusive(CheckDoubt.NO_SIGNAL)
         stop = regime.period if self.is_as_designed else regime.steady_from + regime.period
         traffic = _traffic(self._recording, self._layout, self._fate, range(stop))
         if traffic.end >= stop:
             if fault := Strays(self._recording, self._layout, self._fate, traffic).first(self.is_as_designed):
                 return fault
         elif not self._keeps_everything:
-            return Undecided(Doubt.OUT_OF_WORK, traffic.end)
+            return Inconclusive(CheckDoubt.OUT_OF_WORK, traffic.end)
         if self._lost_activity and not self._keeps_everything:
             return self._without_activity(traffic)
         return self._works()
@@ -196,14 +196,14 @@ class _Ending:
         in_period = Counter(output.name for output in taken if output.generation in one_period)
         return Works(regime.period, in_period + regime.emitted, bool(taken))
 
-    def _without_activity(self, traffic: Traffic) -> Finding:
+    def _without_activity(self, traffic: SeenTraffic) -> CheckFinding:
         """The finding when something that was going on at the start does not come again."""
         box = box_of_keys(max(self._lost_activity, key=len))
         has_new_signals = any(each.start >= 0 for each in traffic.arrivals) or any(
             each.first for each in traffic.flights
         )
         if not self._is_active and (has_new_signals or self._recording.taken):
-            return Undecided(Doubt.UNKNOWN_REACTION)
+            return Inconclusive(CheckDoubt.UNKNOWN_REACTION)
         parts = [part for part in self._layout.parts if part.is_certain and part.box.overlap(box)]
         return Fault(Cause.DIES, 0, box, parts[0].component.name if parts else None)
 

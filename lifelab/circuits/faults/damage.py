@@ -9,11 +9,11 @@ from lifelab.analysis.known_patterns import name_of
 from lifelab.analysis.objects.clusters import REACH
 from lifelab.analysis.objects.signals import GLIDER
 from lifelab.analysis.reactions.contents import take_apart
-from lifelab.circuits.faults.fate import Fate, Regime
+from lifelab.circuits.faults.fate import CircuitFate, Regime
 from lifelab.circuits.faults.findings import Cause, Fault
 from lifelab.circuits.faults.keys import NO_KEYS, are_in, box_of_keys, cells_of, grown, inside, without
 from lifelab.circuits.faults.layout import Layout
-from lifelab.circuits.faults.pieces import Piece, groups_of
+from lifelab.circuits.faults.pieces import ScaffoldPiece, groups_of
 from lifelab.circuits.faults.recording import Recording
 from lifelab.core import Ints, Mask
 
@@ -36,14 +36,14 @@ _BLINKER_PERIOD = 2
 _WORK_TO_NAME_DEBRIS = 100_000
 
 
-class Damage(NamedTuple):
+class FirstDamage(NamedTuple):
     """A fault whose component is yet to be named, and the piece that it happens to, if any."""
 
     fault: Fault
-    piece: Piece | None = None
+    piece: ScaffoldPiece | None = None
 
 
-def first_damage(recording: Recording, layout: Layout, fate: Fate) -> Damage | None:
+def first_damage(recording: Recording, layout: Layout, fate: CircuitFate) -> FirstDamage | None:
     """Raises OutOfBudget."""
     is_gone = fate.is_gone & ~layout.is_changeable
     if decay := _decay(recording, layout, fate, is_gone):
@@ -52,7 +52,7 @@ def first_damage(recording: Recording, layout: Layout, fate: Fate) -> Damage | N
     return damage and (_collapse(recording, layout, fate, is_gone) or damage)
 
 
-def _loss_or_debris(recording: Recording, layout: Layout, fate: Fate, is_gone: Mask) -> Damage | None:
+def _loss_or_debris(recording: Recording, layout: Layout, fate: CircuitFate, is_gone: Mask) -> FirstDamage | None:
     is_lost = is_gone & (fate.last_whole >= 0) & layout.is_known
     is_sure = is_lost.copy()
     for index in np.flatnonzero(is_lost & (fate.last_whole < _TEMPORARY_GENERATIONS)).tolist():
@@ -70,23 +70,23 @@ def _loss_or_debris(recording: Recording, layout: Layout, fate: Fate, is_gone: M
     return debris
 
 
-def _decay(recording: Recording, layout: Layout, fate: Fate, is_gone: Mask) -> Damage | None:
+def _decay(recording: Recording, layout: Layout, fate: CircuitFate, is_gone: Mask) -> FirstDamage | None:
     """What is one cell out of shape at the start, and never comes right."""
     for index in np.flatnonzero(is_gone & (fate.last_whole < 0) & (layout.wrong_cell_counts == 1)).tolist():
         piece = layout.pieces[index]
         if layout.is_replaced(piece) or layout.may_be_temporary(index):
             continue
         if layout.is_on_board(piece) or any(part.is_certain for part in layout.parts_with(piece)):
-            return Damage(Fault(Cause.DECAYS, 0, piece.box, subject=piece.name(layout.rule)), piece)
+            return FirstDamage(Fault(Cause.DECAYS, 0, piece.box, subject=piece.name(layout.rule)), piece)
     for box in layout.broken_gliders:
         # A spark of a working gun comes again in each period.
         later = recording.at(fate.regime.start) if fate.regime else NO_KEYS
         if not np.array_equal(inside(recording.at(0), box), inside(later, box)):
-            return Damage(Fault(Cause.DECAYS, 0, box, subject=GLIDER))
+            return FirstDamage(Fault(Cause.DECAYS, 0, box, subject=GLIDER))
     return None
 
 
-def _collapse(recording: Recording, layout: Layout, fate: Fate, is_gone: Mask) -> Damage | None:
+def _collapse(recording: Recording, layout: Layout, fate: CircuitFate, is_gone: Mask) -> FirstDamage | None:
     """A part's piece that is at work at the start, and only loses cells. One that is built differently gains some."""
     for index in np.flatnonzero(is_gone & (fate.last_whole < 0) & ~layout.is_loose).tolist():
         piece = layout.pieces[index]
@@ -95,11 +95,11 @@ def _collapse(recording: Recording, layout: Layout, fate: Fate, is_gone: Mask) -
             continue
         is_dwindling = all(piece.live_cell_count(recording, time) < first_count for time in _RECOVERY_LOOKS)
         if is_dwindling and not layout.is_replaced(piece) and any(part.is_certain for part in layout.parts_with(piece)):
-            return Damage(Fault(Cause.DAMAGED, 0, piece.box, subject=piece.name(layout.rule)), piece)
+            return FirstDamage(Fault(Cause.DAMAGED, 0, piece.box, subject=piece.name(layout.rule)), piece)
     return None
 
 
-def _first_loss(recording: Recording, layout: Layout, fate: Fate, is_lost: Mask) -> Damage:
+def _first_loss(recording: Recording, layout: Layout, fate: CircuitFate, is_lost: Mask) -> FirstDamage:
     """The earliest of the lost pieces is looked at more and more closely, until it is still the earliest."""
     last_whole = np.where(is_lost, fate.last_whole, np.iinfo(np.int64).max)
     stride = fate.stride
@@ -113,10 +113,12 @@ def _first_loss(recording: Recording, layout: Layout, fate: Fate, is_lost: Mask)
             is_whole = layout.piece_set.are_whole(recording.inside(time, layout.area), time)
             last_whole[is_whole] = np.maximum(last_whole[is_whole], time)
     piece = layout.pieces[int(last_whole.argmin())]
-    return Damage(Fault(Cause.DAMAGED, int(last_whole.min()) + 1, piece.box, subject=piece.name(layout.rule)), piece)
+    return FirstDamage(
+        Fault(Cause.DAMAGED, int(last_whole.min()) + 1, piece.box, subject=piece.name(layout.rule)), piece
+    )
 
 
-def _first_debris(recording: Recording, layout: Layout, regime: Regime) -> Damage | None:
+def _first_debris(recording: Recording, layout: Layout, regime: Regime) -> FirstDamage | None:
     """The first of the objects that lie about in the end, and were not there at the start."""
     budget = recording.budget
     new = without(without(regime.stator, layout.envelope), recording.at(0))
@@ -139,7 +141,9 @@ def _first_debris(recording: Recording, layout: Layout, regime: Regime) -> Damag
     generation = bisect_left(range(regime.start), True, key=lambda time: bool(heaps_at(time)))
     # These looks may all miss a heap that belongs to an oscillator of a long period.
     heap = (heaps_at(generation) or heaps)[0]
-    return Damage(Fault(Cause.DEBRIS, generation, box_of_keys(heap), subject=_name_of_heap(recording, regime, heap)))
+    return FirstDamage(
+        Fault(Cause.DEBRIS, generation, box_of_keys(heap), subject=_name_of_heap(recording, regime, heap))
+    )
 
 
 def _name_of_heap(recording: Recording, regime: Regime, heap: Ints) -> str | None:

@@ -55,7 +55,7 @@ class Regime(NamedTuple):
     stator: Ints
 
 
-class Fate(NamedTuple):
+class CircuitFate(NamedTuple):
     """How a run ends. Without a `regime` it is a wreck."""
 
     regime: Regime | None
@@ -67,7 +67,7 @@ class Fate(NamedTuple):
     stride: int
 
 
-def find_fate(recording: Recording, layout: Layout) -> Fate | None:
+def find_fate(recording: Recording, layout: Layout) -> CircuitFate | None:
     """None if it has no period within reach. Raises OutOfBudget."""
     return _FateFinder(recording, layout).find()
 
@@ -87,7 +87,7 @@ class _FateFinder:
             [not piece.is_ash(layout.rule) and len(piece.phases) == 1 for piece in layout.pieces], bool
         )
 
-    def find(self) -> Fate | None:
+    def find(self) -> CircuitFate | None:
         for stride in _STRIDES:
             scene = self._scene()
             repeat = self._lap(stride, scene)
@@ -95,9 +95,9 @@ class _FateFinder:
                 # An oscillator whose period does not divide the regime's is only a stage of a reaction.
                 is_back = self._layout.piece_set.are_whole(self._recording.at(regime.start), 0)
                 is_gone = (self._last_whole < regime.steady_from) & ~is_back
-                return Fate(regime, self._last_whole, is_gone, self._longest_stride)
+                return CircuitFate(regime, self._last_whole, is_gone, self._longest_stride)
             if self._is_wrecked:
-                return Fate(None, self._last_whole, self._are_long_gone(), self._longest_stride)
+                return CircuitFate(None, self._last_whole, self._are_long_gone(), self._longest_stride)
         return None
 
     def _lap(self, stride: int, scene: Rect) -> range | None:

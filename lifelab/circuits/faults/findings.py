@@ -60,7 +60,7 @@ class Works:
     has_open_end: bool = False
 
 
-class Doubt(Enum):
+class CheckDoubt(Enum):
     """Why a check has no answer."""
 
     NO_SIGNAL = auto()
@@ -71,10 +71,10 @@ class Doubt(Enum):
 
 
 @dataclass(frozen=True)
-class Undecided:
-    doubt: Doubt
+class Inconclusive:
+    doubt: CheckDoubt
     # How far it was run.
     generations: int = 0
 
 
-Finding = Fault | Works | Undecided
+CheckFinding = Fault | Works | Inconclusive

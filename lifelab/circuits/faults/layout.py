@@ -13,7 +13,14 @@ from lifelab.analysis.objects.clusters import REACH
 from lifelab.analysis.objects.cycle import within
 from lifelab.analysis.objects.signals import Signal, common_kinds, find_signals
 from lifelab.circuits.faults.keys import NO_KEYS, are_in, box_of_keys, cells_of, grown, united, without
-from lifelab.circuits.faults.pieces import Piece, PieceSet, changing_at, groups_of, oscillators_among, still_islands
+from lifelab.circuits.faults.pieces import (
+    PieceSet,
+    ScaffoldPiece,
+    changing_at,
+    groups_of,
+    oscillators_among,
+    still_islands,
+)
 from lifelab.circuits.faults.placed_parts import PlacedPart, find_parts
 from lifelab.circuits.faults.recording import Recording
 from lifelab.circuits.faults.repairs import find_repairs
@@ -30,7 +37,7 @@ _MIN_SIGNAL_CELLS = 4
 _WORK_PER_PIECE = 150
 
 
-class Arrival(NamedTuple):
+class SignalArrival(NamedTuple):
     """A signal goes into a part. `start` is the generation of step 0 of its passage, and may be negative."""
 
     part: PlacedPart
@@ -55,7 +62,9 @@ class Layout:
         self.parts = find_parts(picture, (library_components(self.rule), tuple(own_components)), budget)
         # The signals that are inside parts at the start.
         self.under_way = [
-            Arrival(part, -step) for part in self.parts if (step := part.step_under_way(recording.at(0))) is not None
+            SignalArrival(part, -step)
+            for part in self.parts
+            if (step := part.step_under_way(recording.at(0))) is not None
         ]
         of_parts = {piece.identity: piece for part in self.parts for state in part.states for piece in state}
         loose = [piece for piece in found if piece.identity not in of_parts and not self._is_explained(piece)]
@@ -66,7 +75,7 @@ class Layout:
         self.index_of = {piece.identity: index for index, piece in enumerate(self.pieces)}
         self._found = {piece.identity for piece in found}
 
-    def _pieces_on_board(self) -> list[Piece]:
+    def _pieces_on_board(self) -> list[ScaffoldPiece]:
         recording = self._recording
         budget = recording.budget
         board, changing, _ = self._repairs
@@ -77,9 +86,9 @@ class Layout:
             taken = grown(united([taken, *still]))
             later = still_islands(without(recording.at(generation), taken), changing_at(recording, generation), budget)
             still += [island for island in later if are_in(island, board).mean() >= _MIN_SHARE_AT_START]
-        return [*pieces, *(Piece((island,)) for island in still)]
+        return [*pieces, *(ScaffoldPiece((island,)) for island in still)]
 
-    def _is_explained(self, piece: Piece) -> bool:
+    def _is_explained(self, piece: ScaffoldPiece) -> bool:
         """Whether its cells are those of signals inside parts, or of the parts themselves."""
         return bool(are_in(piece.phases[0], self._explained).all())
 
@@ -115,7 +124,7 @@ class Layout:
         """In how many cells each piece is out of shape at the start."""
         return self.piece_set.wrong_cell_counts(self._recording.at(0), 0)
 
-    def is_on_board(self, piece: Piece) -> bool:
+    def is_on_board(self, piece: ScaffoldPiece) -> bool:
         """Whether it was found by itself, perhaps with a cell mended, and is not just one that a part should have."""
         return piece.identity in self._found
 
@@ -129,7 +138,7 @@ class Layout:
         indices = (self.index_of[piece.identity] for piece in part.pieces)
         return {index for index in indices if self.is_known[index]}
 
-    def is_replaced(self, piece: Piece) -> bool:
+    def is_replaced(self, piece: ScaffoldPiece) -> bool:
         """Whether another piece, which is whole at the start, has most of its cells. A boat may stand for a tub."""
         return bool(are_in(piece.envelope, self._whole_at_start).mean() > _MIN_SHARE_AT_START)
 
@@ -169,7 +178,7 @@ class Layout:
             near &= ~within(cells_of(self._signals_and_rest[1]), piece.box.grown(REACH))
         return bool(self.is_loose[index] and near.any() and piece.is_ash(self.rule))
 
-    def parts_with(self, piece: Piece) -> list[PlacedPart]:
+    def parts_with(self, piece: ScaffoldPiece) -> list[PlacedPart]:
         """The parts that have a piece, or another in its very place."""
         near = (part for part in self.parts if part.box.overlap(piece.box))
         return [part for part in near if any(are_in(piece.envelope, each.envelope).any() for each in part.pieces)]

@@ -30,7 +30,7 @@ _WORK_PER_CELL_SORTED = 1
 
 
 @dataclass(frozen=True, eq=False)
-class Piece:
+class ScaffoldPiece:
     """The keys of each phase, from generation 0."""
 
     phases: tuple[Ints, ...]
@@ -68,7 +68,7 @@ class Piece:
 class PieceSet:
     """Pieces, made ready to be looked for all at once."""
 
-    def __init__(self, pieces: Sequence[Piece], budget: Budget) -> None:
+    def __init__(self, pieces: Sequence[ScaffoldPiece], budget: Budget) -> None:
         self._budget = budget
         self._periods = np.array([len(piece.phases) for piece in pieces], np.int64)
         self._first_pictures = np.cumsum(self._periods) - self._periods
@@ -111,11 +111,11 @@ def changing_at(recording: Recording, generation: int) -> Ints:
     return np.setxor1d(recording.at(generation), recording.at(generation + 1), assume_unique=True)
 
 
-def oscillators_among(keys: Ints, rule: Rule, budget: Budget) -> Iterator[Piece]:
+def oscillators_among(keys: Ints, rule: Rule, budget: Budget) -> Iterator[ScaffoldPiece]:
     contents = take_apart(cells_of(keys), rule, budget.at_most(_WORK_TO_FIND_OSCILLATORS), _MAX_PIECE_PERIOD)
     for _, cycle in contents.objects:
         if 1 < cycle.period <= _MAX_PIECE_PERIOD:
-            yield Piece(tuple(map(keys_of, cycle.phases)))
+            yield ScaffoldPiece(tuple(map(keys_of, cycle.phases)))
 
 
 def ships_among(keys: Ints, rule: Rule, budget: Budget) -> tuple[list[Signal], Ints]:

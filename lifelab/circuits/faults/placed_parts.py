@@ -14,7 +14,7 @@ import numpy as np
 
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.component_facts import component_facts
-from lifelab.analysis.machines.anchors import Islands, Placement
+from lifelab.analysis.machines.anchors import Islands, MachinePlacement
 from lifelab.analysis.machines.components import Component
 from lifelab.analysis.machines.damaged import Likeness, find_likenesses, islands_of
 from lifelab.analysis.objects.cycle import Cycle, within
@@ -22,7 +22,7 @@ from lifelab.analysis.objects.signals import Signal
 from lifelab.analysis.reactions.passage import Passage, scaffold_states
 from lifelab.analysis.reactions.run import Removal
 from lifelab.circuits.faults.keys import NO_KEYS, are_in, cells_of, keys_of, united
-from lifelab.circuits.faults.pieces import Piece
+from lifelab.circuits.faults.pieces import ScaffoldPiece
 from lifelab.core import Ints, Rect
 
 # With fewer cells, what is left of a part is two or three common objects, which may lie so by chance.
@@ -41,7 +41,7 @@ class PlacedPart:
     """A component at a place. Its `pieces` are those that it should have."""
 
     component: Component
-    placement: Placement
+    placement: MachinePlacement
     # Whether all its pieces seem to be there at the start.
     is_whole: bool
     # The cells of those that do.
@@ -52,19 +52,19 @@ class PlacedPart:
         return self.is_whole or self.present_cell_count >= _MIN_CELLS_BEYOND_CHANCE
 
     @cached_property
-    def pieces(self) -> list[Piece]:
+    def pieces(self) -> list[ScaffoldPiece]:
         return self.pieces_of(self.component.scaffold)
 
-    def pieces_of(self, scaffold: Cycle) -> list[Piece]:
+    def pieces_of(self, scaffold: Cycle) -> list[ScaffoldPiece]:
         """Those of the component's scaffold in one of its states."""
         pieces = []
         for island in islands_of(scaffold):
             phases = (island.at(self.placement.phase + time) for time in range(island.period))
-            pieces.append(Piece(tuple(keys_of(self.placement.place(phase)) for phase in phases)))
+            pieces.append(ScaffoldPiece(tuple(keys_of(self.placement.place(phase)) for phase in phases)))
         return pieces
 
     @cached_property
-    def states(self) -> list[list[Piece]]:
+    def states(self) -> list[list[ScaffoldPiece]]:
         """Its pieces as each signal of a round finds them. A semi-Snark has two states."""
         others = scaffold_states(self.component.passages)[1:]
         return [self.pieces, *map(self.pieces_of, others)]
@@ -130,7 +130,7 @@ class PlacedPart:
             bits |= change
         return self._placed(passage, bits)
 
-    def first_step_at(self, piece: Piece) -> int | None:
+    def first_step_at(self, piece: ScaffoldPiece) -> int | None:
         """The step at which a signal first changes a piece of the part, or a cell beside it."""
         arena = self.passage.arena
         near = arena.grown(arena.bits_of(self._unplaced(piece.envelope)))

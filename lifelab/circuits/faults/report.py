@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lifelab.analysis.words.names import capitalised, in_sentence, things_in_words, with_article
-from lifelab.circuits.faults.findings import Cause, Doubt, Fault, Finding, Undecided, Works
+from lifelab.circuits.faults.findings import Cause, CheckDoubt, CheckFinding, Fault, Inconclusive, Works
 from lifelab.core import Cell, Rect, counted
 
 # So long before a fault, the signal that causes it can be seen coming.
@@ -22,10 +22,10 @@ _FAULT_WORDS = {
     Cause.DIES: "the reaction{in_component} dies out",
 }
 _DOUBT_WORDS = {
-    Doubt.NO_SIGNAL: "there is no signal to follow",
-    Doubt.NO_PARTS: "there are no parts for a signal to go through",
-    Doubt.UNKNOWN_REACTION: "nothing is damaged, but it starts in the middle of a reaction that no known part has",
-    Doubt.OUT_OF_WORK: "it was followed for {generations}, and neither broke nor was proved to work",
+    CheckDoubt.NO_SIGNAL: "there is no signal to follow",
+    CheckDoubt.NO_PARTS: "there are no parts for a signal to go through",
+    CheckDoubt.UNKNOWN_REACTION: "nothing is damaged, but it starts in the middle of a reaction that no known part has",
+    CheckDoubt.OUT_OF_WORK: "it was followed for {generations}, and neither broke nor was proved to work",
 }
 
 
@@ -64,9 +64,9 @@ class CheckReport:
         return self.summary
 
 
-def report_of(finding: Finding, origin: Cell, start: int) -> CheckReport:
+def report_of(finding: CheckFinding, origin: Cell, start: int) -> CheckReport:
     """The report on a board whose places were counted from `origin`, and whose generations from `start`."""
-    if isinstance(finding, Undecided):
+    if isinstance(finding, Inconclusive):
         doubt = _DOUBT_WORDS[finding.doubt].format(generations=counted(finding.generations, "generation"))
         return CheckReport(None, f"Undecided: {doubt}")
     if isinstance(finding, Works):

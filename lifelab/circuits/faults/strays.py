@@ -15,15 +15,15 @@ from lifelab.analysis.objects.cycle import box_of, within
 from lifelab.analysis.objects.signals import LaneKey
 from lifelab.analysis.reactions.passage import Passage
 from lifelab.analysis.reactions.run import Removal
-from lifelab.circuits.faults.damage import Damage
-from lifelab.circuits.faults.fate import Fate
+from lifelab.circuits.faults.damage import FirstDamage
+from lifelab.circuits.faults.fate import CircuitFate
 from lifelab.circuits.faults.findings import Cause, Fault
 from lifelab.circuits.faults.keys import are_in, cells_of, grown, keys_of, united
-from lifelab.circuits.faults.layout import Arrival, Layout
-from lifelab.circuits.faults.pieces import Piece
+from lifelab.circuits.faults.layout import Layout, SignalArrival
+from lifelab.circuits.faults.pieces import ScaffoldPiece
 from lifelab.circuits.faults.placed_parts import PlacedPart, is_same_way, main_outputs
 from lifelab.circuits.faults.recording import Recording
-from lifelab.circuits.faults.traffic import LOOK_GENERATIONS, Flight, Traffic
+from lifelab.circuits.faults.traffic import LOOK_GENERATIONS, SeenFlight, SeenTraffic
 from lifelab.circuits.signals import distance_from_lane, time_of_passing
 from lifelab.core import Ints
 
@@ -48,7 +48,7 @@ _WORK_PER_QUESTION = 20
 class Strays:
     """Judges the traffic of a run. Its methods raise OutOfBudget."""
 
-    def __init__(self, recording: Recording, layout: Layout, fate: Fate, traffic: Traffic) -> None:
+    def __init__(self, recording: Recording, layout: Layout, fate: CircuitFate, traffic: SeenTraffic) -> None:
         self._recording = recording
         self._layout = layout
         self._fate = fate
@@ -67,7 +67,7 @@ class Strays:
                 faults.append(self._lack(failure) or self._no_output(failure))
         return min(faults, key=lambda fault: fault.generation, default=None)
 
-    def explained(self, damage: Damage) -> Fault:
+    def explained(self, damage: FirstDamage) -> Fault:
         """The signal that went astray and led to the damage, or else the damage with its part's name."""
         fault = damage.fault
         if fault.cause is Cause.DECAYS:
@@ -79,7 +79,7 @@ class Strays:
         causes = [*lacks, *(cause for cause in causes if cause.generation <= fault.generation)]
         return min(causes, key=lambda cause: cause.generation, default=None) or self._named(damage)
 
-    def _named(self, damage: Damage) -> Fault:
+    def _named(self, damage: FirstDamage) -> Fault:
         fault = damage.fault
         if damage.piece:
             parts = self._layout.parts_with(damage.piece)
@@ -121,7 +121,7 @@ class Strays:
             elif (lack.generation <= damage.generation or arrival.part in damaged_parts) and self._fails(arrival):
                 yield lack
 
-    def _lack(self, arrival: Arrival) -> Fault | None:
+    def _lack(self, arrival: SignalArrival) -> Fault | None:
         """The first gap in its part that a signal comes to."""
         part = arrival.part
         met = [(step, gap) for gap in self._gaps(part) if (step := part.first_step_at(gap)) is not None]
@@ -132,7 +132,7 @@ class Strays:
         step, gap = min(met, key=lambda pair: pair[0])
         return Fault(Cause.MISSING, arrival.start + step, gap.box, part.component.name, gap.name(self._layout.rule))
 
-    def _absent(self, part: PlacedPart) -> list[Piece]:
+    def _absent(self, part: PlacedPart) -> list[ScaffoldPiece]:
         """The pieces that were never seen, in whichever of the part's states has the fewest such."""
         index_of = self._layout.index_of
         last_whole = self._fate.last_whole
@@ -140,13 +140,13 @@ class Strays:
             ([each for each in state if last_whole[index_of[each.identity]] < 0] for state in part.states), key=len
         )
 
-    def _gaps(self, part: PlacedPart) -> list[Piece]:
+    def _gaps(self, part: PlacedPart) -> list[ScaffoldPiece]:
         """The absent pieces that nothing stands in for, and that are not there for the most part at the start."""
         absent = [piece for piece in self._absent(part) if not are_in(grown(piece.envelope), self._present).any()]
         return [piece for piece in absent if 2 * piece.live_cell_count(self._recording, 0) <= len(piece.phases[0])]
 
     @cached_property
-    def _present_pieces(self) -> list[Piece]:
+    def _present_pieces(self) -> list[ScaffoldPiece]:
         layout = self._layout
         seen = np.flatnonzero(self._fate.last_whole >= 0).tolist()
         return [layout.pieces[index] for index in seen if not layout.may_be_temporary(index)]
@@ -165,7 +165,7 @@ class Strays:
         foreign = [each for each in near if are_in(each.envelope, way).any() and not are_in(each.envelope, own).all()]
         return len(foreign) > len(self._absent(part)) - len(self._gaps(part))
 
-    def _fails(self, arrival: Arrival) -> bool:
+    def _fails(self, arrival: SignalArrival) -> bool:
         """Whether the part's output does not come, nor that of any other part that the signal might be going into."""
         part = arrival.part
         rivals = [each for each in self._traffic.arrivals if _is_same_signal(each, arrival)]
@@ -176,13 +176,13 @@ class Strays:
         # A counter gives nothing for most of its signals.
         return bool(self._absent(part)) and not self._changes_state(arrival)
 
-    def _changes_state(self, arrival: Arrival) -> bool:
+    def _changes_state(self, arrival: SignalArrival) -> bool:
         part = arrival.part
         before = self._recording.at(max(arrival.contact, 0))
         after = self._recording.at(max(arrival.start + len(part.passage.changes), 0))
         return not np.array_equal(are_in(part.changeable, before), are_in(part.changeable, after))
 
-    def _delivers(self, arrival: Arrival) -> bool:
+    def _delivers(self, arrival: SignalArrival) -> bool:
         passages = arrival.part.component.passages
         if len(passages) == 1 and not passages[0].outputs:
             done = arrival.start + len(passages[0].changes)
@@ -193,7 +193,7 @@ class Strays:
             if passage.outputs
         )
 
-    def _has_output(self, arrival: Arrival, passage: Passage, output: Removal) -> bool:
+    def _has_output(self, arrival: SignalArrival, passage: Passage, output: Removal) -> bool:
         last_step = output.since - passage.start
         steps = [last_step] if output.signal.is_ship else [last_step, max(last_step - _LEAD_GENERATIONS, 0)]
         for step in steps:
@@ -203,11 +203,11 @@ class Strays:
                 return True
         return False
 
-    def _no_output(self, arrival: Arrival) -> Fault:
+    def _no_output(self, arrival: SignalArrival) -> Fault:
         part = arrival.part
         return Fault(Cause.NO_OUTPUT, max(arrival.contact, 0), part.box, part.component.name, part.input.kind.name)
 
-    def _passed_gaps(self, flights: list[Flight]) -> Iterator[Fault]:
+    def _passed_gaps(self, flights: list[SeenFlight]) -> Iterator[Fault]:
         """Ships that fly through the place of a part's missing eater, or the like."""
         for part in dict.fromkeys(arrival.part for arrival in self._traffic.arrivals):
             if self._is_altered(part):
@@ -222,7 +222,7 @@ class Strays:
 
     # Ships that collide.
 
-    def _has_ended(self, flight: Flight) -> bool:
+    def _has_ended(self, flight: SeenFlight) -> bool:
         return flight.last < self._traffic.end
 
     def _collisions(self) -> Iterator[tuple[Fault, bool]]:
@@ -236,7 +236,7 @@ class Strays:
                 fault = Fault(Cause.COLLISION, generation, box, subject=one.ship.kind.name)
                 yield fault, self._is_en_route(one) or self._is_en_route(other)
 
-    def _ending_together(self) -> Iterator[tuple[Flight, Flight]]:
+    def _ending_together(self) -> Iterator[tuple[SeenFlight, SeenFlight]]:
         ended = [flight for flight in self._traffic.flights if self._has_ended(flight)]
         last_looks = [flight.last for flight in ended]
         for index, one in enumerate(ended):
@@ -247,10 +247,10 @@ class Strays:
                 if distance <= _COLLISION_CELLS and one.ship.move != other.ship.move:
                     yield one, other
 
-    def _is_en_route(self, flight: Flight) -> bool:
+    def _is_en_route(self, flight: SeenFlight) -> bool:
         return flight.ship.lane in self._output_lanes or self._has_part_ahead(flight)
 
-    def _is_inside_part(self, flight: Flight) -> bool:
+    def _is_inside_part(self, flight: SeenFlight) -> bool:
         """Whether a ship is one of those that a large part makes and uses within itself."""
         cells = keys_of(flight.ship.cells(flight.last))
         for part, start in self._traffic.arrivals:
@@ -260,7 +260,7 @@ class Strays:
                 return not any(output.is_ship and output.lane == flight.ship.lane for output in part.outputs)
         return False
 
-    def _first_generation_changed(self, flight: Flight) -> int:
+    def _first_generation_changed(self, flight: SeenFlight) -> int:
         """The first generation in which a ship, or a cell beside it, is not as it would be alone."""
         for time in range(flight.last + 1, flight.last + LOOK_GENERATIONS):
             cells = keys_of(flight.ship.cells(time))
@@ -289,12 +289,12 @@ class Strays:
         parts = {arrival.part for arrival in self._traffic.arrivals if arrival.part.input.is_ship}
         return {output.lane for part in parts for output in part.outputs[:1] if output.is_ship}
 
-    def _is_bound_for(self, flight: Flight, part: PlacedPart) -> bool:
+    def _is_bound_for(self, flight: SeenFlight, part: PlacedPart) -> bool:
         if not part.input.is_ship or flight.ship.lane != part.input.lane:
             return False
         return time_of_passing(flight.ship, part.input.middle(part.passage.contact)) >= flight.first
 
-    def _has_part_ahead(self, flight: Flight) -> bool:
+    def _has_part_ahead(self, flight: SeenFlight) -> bool:
         return any(self._is_bound_for(flight, part) for part in self._parts_by_lane.get(flight.ship.lane, ()))
 
     @cached_property
@@ -311,7 +311,7 @@ class Strays:
         unused = [part for part in self._parts if not used.issuperset(piece.identity for piece in part.pieces)]
         return [part for part in unused if not any(self._is_bound_for(each, part) for each in self._traffic.flights)]
 
-    def _misses(self, flights: list[Flight]) -> Iterator[Fault]:
+    def _misses(self, flights: list[SeenFlight]) -> Iterator[Fault]:
         """Those of the ships that no part takes, and that pass a part which they seem to be meant for."""
         flights = [each for each in flights if not self._has_part_ahead(each) and not self._is_inside_part(each)]
         for part in self._unused_parts:
@@ -328,7 +328,7 @@ class Strays:
                     box = box_of(ship.cells(generation))
                     yield Fault(Cause.OFF_LANE, generation, box, part.component.name, ship.kind.name, lanes=lanes)
 
-    def _reaches(self, flight: Flight, part: PlacedPart) -> bool:
+    def _reaches(self, flight: SeenFlight, part: PlacedPart) -> bool:
         """Whether a ship that was last seen short of a part's input has run into the part, or will pass it."""
         if self._has_ended(flight):
             return bool(part.box.grown(_NEAR_PART_CELLS).overlap(box_of(flight.ship.cells(flight.last))))
@@ -341,7 +341,7 @@ class Strays:
         return any(is_same_way(output, taker) for output in part.outputs[:1] for taker in takers)
 
 
-def _is_same_signal(one: Arrival, other: Arrival) -> bool:
+def _is_same_signal(one: SignalArrival, other: SignalArrival) -> bool:
     """Whether two parts that overlap may both be taking it."""
     if one.part is other.part:
         return one == other
@@ -354,7 +354,7 @@ def _is_near(cause: Fault, damage: Fault) -> bool:
     return is_in_time and bool(cause.bounds.grown(_BLAST_CELLS).overlap(damage.bounds))
 
 
-def _may_cause(flight: Flight, damage: Fault) -> bool:
+def _may_cause(flight: SeenFlight, damage: Fault) -> bool:
     """Whether a ship ends where and when the damage begins."""
     end = Fault(damage.cause, flight.last, box_of(flight.ship.cells(flight.last)))
     return _is_near(end, damage)

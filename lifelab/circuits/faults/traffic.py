@@ -10,7 +10,7 @@ from lifelab.analysis.objects.contact import Trajectory, first_contact
 from lifelab.analysis.objects.cycle import box_of
 from lifelab.analysis.objects.signals import Signal
 from lifelab.circuits.faults.keys import Pictures, box_of_keys, without
-from lifelab.circuits.faults.layout import Arrival, Layout
+from lifelab.circuits.faults.layout import Layout, SignalArrival
 from lifelab.circuits.faults.pieces import PieceSet, groups_of, ships_among
 from lifelab.circuits.faults.placed_parts import PlacedPart
 from lifelab.circuits.faults.recording import Recording
@@ -24,7 +24,7 @@ _WORK_PER_CONTACT = 500
 _WORK_PER_THING = 10
 
 
-class Flight(NamedTuple):
+class SeenFlight(NamedTuple):
     """A ship, with the generations of the first and the last look that saw it."""
 
     ship: Signal
@@ -32,15 +32,15 @@ class Flight(NamedTuple):
     last: int
 
 
-class Traffic(NamedTuple):
+class SeenTraffic(NamedTuple):
     """What was seen up to the generation `end`. The lists are in order of time."""
 
-    flights: list[Flight]
-    arrivals: list[Arrival]
+    flights: list[SeenFlight]
+    arrivals: list[SignalArrival]
     end: int
 
 
-def watch_traffic(recording: Recording, layout: Layout, scaffold: PieceSet, times: range, max_work: int) -> Traffic:
+def watch_traffic(recording: Recording, layout: Layout, scaffold: PieceSet, times: range, max_work: int) -> SeenTraffic:
     """It ends early after that much work. `scaffold` has the pieces present."""
     entries = [(part, step) for part in layout.parts for step in _entry_steps(part)]
     inputs = Pictures([part.signal_cells(step) for part, step in entries], ignored=layout.envelope)
@@ -48,7 +48,7 @@ def watch_traffic(recording: Recording, layout: Layout, scaffold: PieceSet, time
     if len(recording.boundary_cells):
         obstacles.append(Trajectory.of(box_of(recording.boundary_cells)))
     arrivals = dict.fromkeys(layout.under_way)
-    flights: dict[Signal, Flight] = {}
+    flights: dict[Signal, SeenFlight] = {}
     earlier_others: Ints | None = None
     spent_before = recording.budget.spent
     time = times.start
@@ -57,11 +57,11 @@ def watch_traffic(recording: Recording, layout: Layout, scaffold: PieceSet, time
         recording.budget.spend(inputs.work)
         for index in np.flatnonzero(inputs.wrong_cell_counts(board) == 0).tolist():
             part, step = entries[index]
-            arrivals[Arrival(part, time - step)] = None
+            arrivals[SignalArrival(part, time - step)] = None
         found, others = ships_among(without(board, scaffold.at(time)), recording.rule, recording.budget)
         ships = [seen_at(ship, time) for ship in found]
         for ship in ships:
-            flights[ship] = flights.get(ship, Flight(ship, time, time))._replace(last=time)
+            flights[ship] = flights.get(ship, SeenFlight(ship, time, time))._replace(last=time)
         if time >= times.stop or recording.budget.spent - spent_before > max_work:
             break
         stride = LOOK_GENERATIONS
@@ -70,7 +70,9 @@ def watch_traffic(recording: Recording, layout: Layout, scaffold: PieceSet, time
         earlier_others = others
         time += stride
     real = [each for each in flights.values() if each.last - each.first >= _MIN_FLIGHT_GENERATIONS or not each.first]
-    return Traffic(sorted(real, key=lambda flight: flight.last), sorted(arrivals, key=lambda each: each.contact), time)
+    return SeenTraffic(
+        sorted(real, key=lambda flight: flight.last), sorted(arrivals, key=lambda each: each.contact), time
+    )
 
 
 def _entry_steps(part: PlacedPart) -> range:

@@ -32,7 +32,7 @@ class Span(NamedTuple):
     cost: int = 0
 
 
-class Course(NamedTuple):
+class ReflectorCourse(NamedTuple):
     """Reflectors for the span of that index, with flights of no length. They give the glider `output`."""
 
     span: int
@@ -89,7 +89,7 @@ class CourseSearch:
         # Whether every course of up to MAX_REFLECTORS has been given.
         self.is_exhausted = False
 
-    def courses(self, max_steps: int, budget: Budget) -> Iterator[Course]:
+    def courses(self, max_steps: int, budget: Budget) -> Iterator[ReflectorCourse]:
         # An entry is the least cost of a course that takes the choice of that rank after a node. Rank -1 is the node.
         queue: list[tuple[float, int, _Node, int]] = []
         order = count()
@@ -115,7 +115,7 @@ class CourseSearch:
             shortfall = self._shortfall(node)
             if self._has_arrived(node) and shortfall.can_be_flown(node.headings):
                 reflectors = tuple(move.after(glider) for move, glider in node.moves)
-                yield Course(node.span, reflectors, node.glider, shortfall, node.cost)
+                yield ReflectorCourse(node.span, reflectors, node.glider, shortfall, node.cost)
             moves_left = MAX_REFLECTORS - len(node.moves)
             if moves_left and self._may_be_in_time(shortfall, moves_left):
                 offer(node, 0)

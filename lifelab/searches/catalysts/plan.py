@@ -20,7 +20,7 @@ from lifelab.searches.catalysts.stages import Method, Stage, stages_for
 from lifelab.searches.catalysts.trials.searching import MAX_PARTS, Trials
 from lifelab.searches.catalysts.work import CatalystShard, search_shard
 from lifelab.searches.constraints.drawing import TRAIL_IGNORED
-from lifelab.searches.plan import Plan, Status, checkpoint_for
+from lifelab.searches.plan import Plan, RunStatus, checkpoint_for
 
 # Where every set is tried: how many first places make one shard, by the size of the sets, and for any larger size.
 # Off the open plane, checks take much longer.
@@ -120,12 +120,12 @@ class CatalystPlan(Plan[Findings, CatalystShard, Findings, Answer]):
     def fraction(self, state: Findings) -> float:
         return state.shards / len(self._shards) if self._shards else 1.0
 
-    def outcome(self, state: Findings, status: Status) -> Answer:
+    def outcome(self, state: Findings, status: RunStatus) -> Answer:
         self._solutions.extend(state.finds[len(self._solutions) :])
         answer = self._found(state, status) if state.finds else self._nothing_found(state, status)
         return replace(answer, is_cut_short=status.is_out_of_time, warning=status.warning)
 
-    def _found(self, state: Findings, status: Status) -> Answer:
+    def _found(self, state: Findings, status: RunStatus) -> Answer:
         words = f"{counted(len(state.finds), 'placement')} with {counted(len(self._solutions.titles), 'outcome')}"
         if state.is_at_limit:
             words += f"; {_LIMIT_WORDS}"
@@ -146,7 +146,7 @@ class CatalystPlan(Plan[Findings, CatalystShard, Findings, Answer]):
             words += TRAIL_IGNORED
         return CatalystAnswer(FOUND, words, self._solutions.ranked())
 
-    def _nothing_found(self, state: Findings, status: Status) -> Answer:
+    def _nothing_found(self, state: Findings, status: RunStatus) -> Answer:
         if state.is_at_limit:
             return Answer(UNKNOWN, f"Nothing found before {_LIMIT_WORDS}")
         if status.is_out_of_time:

@@ -20,8 +20,8 @@ from lifelab.searches.collisions.products import classify_collision, is_only
 from lifelab.searches.collisions.results import Collision, Collisions
 from lifelab.searches.collisions.sample import all_take_part
 from lifelab.searches.collisions.sweep import Alone, with_outcome
-from lifelab.searches.collisions.target import Target, checked_target
-from lifelab.searches.plan import Plan, Status, checkpoint_for
+from lifelab.searches.collisions.target import CollisionTarget, checked_target
+from lifelab.searches.plan import Plan, RunStatus, checkpoint_for
 
 _MAX_FINDS = 200
 # Each salvo of a sample is described, which takes far longer than to see that it is not the wanted product.
@@ -74,7 +74,7 @@ class SalvoPlan(Plan[Sent, Ints | None, list[Collision], Collisions]):
         alone = Alone.of(verdict)
         self._product = Product.of(wanted.pattern, progress) if wanted else None
         self._check_product(alone)
-        self._aim = Target(pattern, verdict, progress).aim
+        self._aim = CollisionTarget(pattern, verdict, progress).aim
         self._gliders = gliders
         self._seed = seed
         self._progress = progress
@@ -122,7 +122,7 @@ class SalvoPlan(Plan[Sent, Ints | None, list[Collision], Collisions]):
             return state.salvos_tried / self._tries
         return len(state.collisions) / self._count
 
-    def outcome(self, state: Sent, status: Status) -> Collisions:
+    def outcome(self, state: Sent, status: RunStatus) -> Collisions:
         if not self._product:
             return Collisions(state.collisions, status.warning)
         finds = f"{len(state.collisions):,}" if state.collisions else "None"

@@ -20,7 +20,7 @@ from lifelab.searches.collisions.gliders import (
 )
 from lifelab.searches.collisions.results import Collision, Collisions
 from lifelab.searches.collisions.runner import CollisionRunner
-from lifelab.searches.plan import Plan, Status, checkpoint_for
+from lifelab.searches.plan import Plan, RunStatus, checkpoint_for
 
 # A small sample is cut finely, so that little is run beyond its end.
 _MIN_SHARDS = 4
@@ -70,7 +70,7 @@ class SamplePlan(Plan[Sampled, Ints, list[Collision], Collisions]):
     def fraction(self, state: Sampled) -> float:
         return len(state.collisions) / self._count
 
-    def outcome(self, state: Sampled, status: Status) -> Collisions:
+    def outcome(self, state: Sampled, status: RunStatus) -> Collisions:
         return Collisions(state.collisions, status.warning)
 
 

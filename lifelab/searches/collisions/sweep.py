@@ -28,8 +28,8 @@ from lifelab.searches.collisions.results import (
     Growth,
 )
 from lifelab.searches.collisions.runner import Ash
-from lifelab.searches.collisions.target import Target, checked_target, with_each
-from lifelab.searches.plan import Plan, Status, checkpoint_for
+from lifelab.searches.collisions.target import CollisionTarget, checked_target, with_each
+from lifelab.searches.plan import Plan, RunStatus, checkpoint_for
 
 _GLIDERS_PER_SHARD = 64
 
@@ -85,7 +85,7 @@ class SweepPlan(Plan[Swept, Volley, list[Collision], Collisions]):
         pattern = checked_target(pattern, progress)
         verdict = classify_collision(pattern, progress)
         alone = Alone.of(verdict)
-        self._target = Target(pattern, verdict, progress)
+        self._target = CollisionTarget(pattern, verdict, progress)
         self._shard_size = _GLIDERS_PER_SHARD if alone.comes_to_rest else 1
         self.work = partial(_collide, alone)
         self.checkpoint = checkpoint_for("sweep", Swept, write_text(pattern), self._shard_size)
@@ -113,7 +113,7 @@ class SweepPlan(Plan[Swept, Volley, list[Collision], Collisions]):
     def fraction(self, state: Swept) -> float:
         return state.phases_done / self._target.period
 
-    def outcome(self, state: Swept, status: Status) -> Collisions:
+    def outcome(self, state: Swept, status: RunStatus) -> Collisions:
         return Collisions(state.collisions, status.warning)
 
 

@@ -44,7 +44,7 @@ def with_each(target: Pattern, gliders: Ints) -> Ints:
     return np.concatenate([np.broadcast_to(cells, (len(gliders), *cells.shape)), gliders], axis=1)
 
 
-class Target:
+class CollisionTarget:
     def __init__(self, pattern: Pattern, verdict: Classification, progress: Progress) -> None:
         self.period = verdict.period or 1
         if self.period > MAX_TARGET_PERIOD:

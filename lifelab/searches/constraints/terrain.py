@@ -90,7 +90,7 @@ class Terrain:
             formula.obey(transitions[transitions[:, -1] == kind, :-1], table)
 
 
-class Step:
+class StepConstraint:
     """One generation, from an array of literals over one patch to an array over another. All other cells are dead.
 
     It constrains the `checked` cells; by default, all that the first patch can affect.

@@ -19,7 +19,7 @@ from lifelab.searches.hasslers.problem import HasslerProblem, Stage, setup_for, 
 from lifelab.searches.hasslers.solutions import HasslerAnswer, HasslerSolution, NearMissSolution
 from lifelab.searches.hasslers.symmetries import symmetry_in_words
 from lifelab.searches.hasslers.work import HasslerShard, best_near_misses, search_shard
-from lifelab.searches.plan import Plan, Status, checkpoint_for
+from lifelab.searches.plan import Plan, RunStatus, checkpoint_for
 
 MAX_OSCILLATORS = 1000
 # Every pair is as much work as the usual sets of three or four.
@@ -86,7 +86,7 @@ class HasslerPlan(Plan[HasslerFindings, HasslerShard, HasslerFindings, Answer]):
     def fraction(self, state: HasslerFindings) -> float:
         return state.shards / len(self._shards)
 
-    def outcome(self, state: HasslerFindings, status: Status) -> HasslerAnswer:
+    def outcome(self, state: HasslerFindings, status: RunStatus) -> HasslerAnswer:
         if state.oscillators and not self._solutions:
             # The window keeps to the row that it has chosen. With new rows for the near misses, it takes the first.
             self._near_misses.clear()
@@ -113,7 +113,7 @@ class HasslerPlan(Plan[HasslerFindings, HasslerShard, HasslerFindings, Answer]):
         families = (each.family for each in self._solutions if oscillator.is_variant_of(each.oscillator))
         return HasslerSolution.of_oscillator(oscillator, standing, next(families, oscillator.apgcode))
 
-    def _found(self, state: HasslerFindings, status: Status) -> HasslerAnswer:
+    def _found(self, state: HasslerFindings, status: RunStatus) -> HasslerAnswer:
         words = f"{counted(len(state.oscillators), 'oscillator')} {self._symmetry_words}"
         if len(state.oscillators) >= MAX_OSCILLATORS:
             words += "; the search stopped at that limit"
@@ -124,7 +124,7 @@ class HasslerPlan(Plan[HasslerFindings, HasslerShard, HasslerFindings, Answer]):
         solutions = sorted(self._solutions, key=_rank)
         return HasslerAnswer(FOUND, words, solutions, standings={each: each.standing for each in solutions})
 
-    def _nothing_found(self, state: HasslerFindings, status: Status) -> HasslerAnswer:
+    def _nothing_found(self, state: HasslerFindings, status: RunStatus) -> HasslerAnswer:
         if status.is_out_of_time:
             return HasslerAnswer(UNKNOWN, out_of_time(self._seconds).summary + self._share_words(state))
         if not self.is_finished(state):

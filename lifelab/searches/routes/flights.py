@@ -10,7 +10,7 @@ import numpy as np
 
 from lifelab.analysis.objects.cycle import box_of, longer_side
 from lifelab.analysis.objects.signals import Signal, glider_of
-from lifelab.circuits.tracks.courses import Course, CourseSearch, Span
+from lifelab.circuits.tracks.courses import CourseSearch, ReflectorCourse, Span
 from lifelab.circuits.tracks.joints import is_in_the_way
 from lifelab.circuits.tracks.layout import Layouts, Sketch
 from lifelab.circuits.tracks.pieces import Chain, flown, is_glider
@@ -45,7 +45,7 @@ class _Converter(NamedTuple):
         return sum(piece.cost for piece in self.pieces)
 
 
-class Arrival(NamedTuple):
+class RouteCandidate(NamedTuple):
     """A track, and the signal that it brings to the goal's anchor."""
 
     track: Track
@@ -73,13 +73,13 @@ class FlightSearch:
         has_every_end = all(is_glider(signal) or (has_room and not signal.is_ship) for signal in signals)
         return has_every_end and self._search.is_exhausted and not self._has_candidates
 
-    def arrivals(self, max_courses: int = _MAX_COURSES) -> Iterator[Arrival]:
+    def candidates(self, max_courses: int = _MAX_COURSES) -> Iterator[RouteCandidate]:
         """Those in which nothing is in anything's way, the ones with the fewest cells first."""
         for course in islice(self._search.courses(_MAX_STEPS, self._order.deadline.budget()), max_courses):
             self._has_candidates = True
             yield from islice(self._laid_out(course), _TRIALS_PER_COURSE)
 
-    def _laid_out(self, course: Course) -> Iterator[Arrival]:
+    def _laid_out(self, course: ReflectorCourse) -> Iterator[RouteCandidate]:
         order = self._order
         opening, closing = self._ends[course.span]
         # Like the reflectors, the closing pieces start with no flight before them.
@@ -96,7 +96,7 @@ class FlightSearch:
             track = layouts.track(row)
             if not any(order.surroundings.busy.touch(piece.footprint) for piece in track.pieces[reflectors]):
                 delay = course.output.birth - closing.glider.birth + int(layouts.generations[row])
-                yield Arrival(track, order.goal_anchor.moved(0, 0, delay))
+                yield RouteCandidate(track, order.goal_anchor.moved(0, 0, delay))
 
     def _best_first(self, layouts: Layouts) -> list[int]:
         if self._prefers_early:

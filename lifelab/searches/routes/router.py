@@ -13,7 +13,7 @@ from lifelab.circuits.tracks.track import Track
 from lifelab.core import Surface
 from lifelab.searches.routes.chains import ChainSearch
 from lifelab.searches.routes.confirming import repeat_time_of, works_on_board
-from lifelab.searches.routes.flights import Arrival, FlightSearch
+from lifelab.searches.routes.flights import FlightSearch, RouteCandidate
 from lifelab.searches.routes.order import Order
 
 # The earliest route is chosen among so many orders of parts.
@@ -49,7 +49,7 @@ class Router:
         if not order.start_anchor.is_ship and not order.goal.is_ship:
             chains = ChainSearch(order, self._prefers_early)
             has_found = False
-            for route in self._confirmed(Arrival(Track(chain), chain[-1].output) for chain in chains.chains()):
+            for route in self._confirmed(RouteCandidate(Track(chain), chain[-1].output) for chain in chains.chains()):
                 has_found = True
                 yield route
             if has_found:
@@ -59,7 +59,7 @@ class Router:
         if self._prefers_early:
             yield from self._confirmed(_earliest_first(flights))
         else:
-            yield from self._confirmed(flights.arrivals())
+            yield from self._confirmed(flights.candidates())
         # Arithmetic knows nothing of a grid's joined edges.
         is_on_plane = order.trial.rule.grid.surface is Surface.PLANE
         self.is_impossible = flights.is_impossible and not has_chain_candidates and is_on_plane
@@ -75,17 +75,17 @@ class Router:
         is_there = arrived._replace(birth=0) == goal._replace(birth=0)
         return self._route_of(Track(()), generation) if is_there and order.generation in (None, generation) else None
 
-    def _confirmed(self, arrivals: Iterable[Arrival]) -> Iterator[Route]:
+    def _confirmed(self, candidates: Iterable[RouteCandidate]) -> Iterator[Route]:
         order = self._order
         found: list[Counter[str]] = []
         trials = 0
-        for arrival in arrivals:
+        for candidate in candidates:
             order.deadline.check()
-            names = Counter(arrival.track.names)
-            track = None if names in found else with_eaters(arrival.track, order.surroundings.busy)
+            names = Counter(candidate.track.names)
+            track = None if names in found else with_eaters(candidate.track, order.surroundings.busy)
             if not track:
                 continue
-            if route := self._route_of(track, order.generation_of(arrival.signal)):
+            if route := self._route_of(track, order.generation_of(candidate.signal)):
                 found.append(names)
                 yield route
             trials += 1
@@ -102,5 +102,5 @@ class Router:
         return Route(track, generation, repeat_time)
 
 
-def _earliest_first(flights: FlightSearch) -> list[Arrival]:
-    return sorted(flights.arrivals(_COURSES_FOR_EARLIEST), key=lambda arrival: arrival.signal.birth)
+def _earliest_first(flights: FlightSearch) -> list[RouteCandidate]:
+    return sorted(flights.candidates(_COURSES_FOR_EARLIEST), key=lambda candidate: candidate.signal.birth)

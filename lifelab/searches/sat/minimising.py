@@ -8,7 +8,7 @@ import numpy as np
 
 from lifelab.core import Cell, Ints, Mask, Pattern
 from lifelab.searches.constraints.drawing import Drawing
-from lifelab.searches.constraints.terrain import Step
+from lifelab.searches.constraints.terrain import StepConstraint
 from lifelab.searches.deadline import Deadline, OutOfTime
 from lifelab.searches.solver.client import SolverJob
 from lifelab.searches.solver.formula import ALIVE, Formula, values_of
@@ -70,7 +70,7 @@ def conflicting_cells(drawing: Drawing, period: int, deadline: Deadline) -> tupl
     checked = drawing.patch.grown()
     patch = checked.grown()
     cells = formula.new(period, len(patch))
-    step = Step(drawing.terrain, patch, patch, checked)
+    step = StepConstraint(drawing.terrain, patch, patch, checked)
     drawing.terrain.obey(formula, step.transitions(cells, np.roll(cells, -1, axis=0)))
     # Each cell's literal as it is painted: positive if alive, negative if marked dead, and otherwise 0.
     signs = drawing.alive.astype(int) - drawing.barred

@@ -18,7 +18,7 @@ from lifelab.core import Ints, Mask, Orientation, Pattern, PatternError, QuadTre
 from lifelab.engines.stepping import AT_ONCE
 from lifelab.searches.answer import FOUND, NONE, Answer, Solution
 from lifelab.searches.constraints.drawing import Drawing
-from lifelab.searches.constraints.terrain import Step
+from lifelab.searches.constraints.terrain import StepConstraint
 from lifelab.searches.deadline import Deadline
 from lifelab.searches.sat.backtracking import Backtracker
 from lifelab.searches.sat.minimising import confirm, conflicting_cells
@@ -72,7 +72,7 @@ class OscillatorSearch:
             raise PatternError(f"the rule {rule} does not have the symmetry {symmetry_name}")
         # Every shorter period divides one of these.
         self._lags = [period // prime for prime in divisors(period)[1:] if len(divisors(prime)) == 2]
-        self._step = Step(drawing.terrain, drawing.patch, drawing.patch)
+        self._step = StepConstraint(drawing.terrain, drawing.patch, drawing.patch)
         # These masks are indexed [y, x].
         self._alive = drawing.alive.reshape(box.height, box.width)
         self._dead = ~(drawing.alive | drawing.free).reshape(box.height, box.width)

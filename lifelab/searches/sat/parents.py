@@ -7,7 +7,7 @@ from lifelab.core import Ints, Mask, Pattern, PatternError, QuadTree, counted
 from lifelab.searches.answer import FOUND, NONE, UNKNOWN, Answer, Solution
 from lifelab.searches.constraints.drawing import MAX_VOLUME, Drawing
 from lifelab.searches.constraints.patch import Patch
-from lifelab.searches.constraints.terrain import Step
+from lifelab.searches.constraints.terrain import StepConstraint
 from lifelab.searches.deadline import Deadline
 from lifelab.searches.sat.minimising import confirm, smallest
 from lifelab.searches.solver.client import first_model
@@ -69,7 +69,7 @@ class ParentSearch:
         literals = [*(formula.new(len(room)) for room in rooms), known(drawing.alive)]
         for time in range(len(rooms)):
             deadline.check()
-            step = Step(drawing.terrain, patches[time], patches[time + 1])
+            step = StepConstraint(drawing.terrain, patches[time], patches[time + 1])
             drawing.terrain.obey(formula, step.transitions(literals[time], literals[time + 1]))
         return formula, literals[0]
 
@@ -120,6 +120,6 @@ class ParentSearch:
         formula = Formula()
         child = drawing.patch.grown()
         parent = child.grown()
-        step = Step(drawing.terrain, parent, drawing.patch, checked=child)
+        step = StepConstraint(drawing.terrain, parent, drawing.patch, checked=child)
         drawing.terrain.obey(formula, step.transitions(formula.new(len(parent)), known(drawing.alive)))
         return first_model(formula, deadline) is None

@@ -6,7 +6,7 @@ from dataclasses import replace
 from lifelab.core import Ints, Mask, Pattern, PatternError, counted
 from lifelab.searches.answer import FOUND, NONE, Answer, Solution
 from lifelab.searches.constraints.drawing import Drawing
-from lifelab.searches.constraints.terrain import Step
+from lifelab.searches.constraints.terrain import StepConstraint
 from lifelab.searches.deadline import Deadline
 from lifelab.searches.sat.minimising import confirm, conflicting_cells, smallest
 from lifelab.searches.solver.formula import Formula
@@ -18,7 +18,7 @@ FACE_STAYS_DEAD = "leaving dead the cells that touch only marked ones"
 def stable_cells(formula: Formula, drawing: Drawing) -> Ints:
     """Have the formula demand that the drawing is stable. Gives the literals of its cells."""
     cells = formula.cells(drawing.alive, drawing.free)
-    step = Step(drawing.terrain, drawing.patch, drawing.patch)
+    step = StepConstraint(drawing.terrain, drawing.patch, drawing.patch)
     drawing.terrain.obey(formula, step.transitions(cells, cells))
     return cells
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from lifelab.core import Ints, QuadTree
 from lifelab.searches.catalysts.options import HOLD_GENERATIONS
-from lifelab.searches.constraints.terrain import Step
+from lifelab.searches.constraints.terrain import StepConstraint
 from lifelab.searches.deadline import Deadline, OutOfTime
 from lifelab.searches.sat.minimising import smallest
 from lifelab.searches.shaping.reactions import Changes
@@ -50,7 +50,7 @@ def _formula(changes: Changes, scene: ShapeScene) -> tuple[Formula, Ints]:
         return literals
 
     terrain = scene.problem.terrain
-    step = Step(terrain, patch, patch, checked=patch.where(scene.is_open[:-1]))
+    step = StepConstraint(terrain, patch, patch, checked=patch.where(scene.is_open[:-1]))
     at_rest = step.transitions(still, still)
     rows = [at_rest]
     for frames in changes:

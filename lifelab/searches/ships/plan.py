@@ -13,7 +13,7 @@ import numpy as np
 
 from lifelab.core import Progress
 from lifelab.searches.answer import Answer, out_of_time
-from lifelab.searches.plan import Plan, Status, checkpoint_for
+from lifelab.searches.plan import Plan, RunStatus, checkpoint_for
 from lifelab.searches.ships import answers
 from lifelab.searches.ships.courses import ShipRows, WantedShip, table_facing_north
 from lifelab.searches.ships.frontier import Frontier, after_round, first_frontier, rows_of, shard_count, shard_of
@@ -104,10 +104,10 @@ class ShipPlan(Plan[ShipState, Shard, ShardResult, Answer]):
         ]
         return float(sum(shares) / len(shares))
 
-    def outcome(self, state: ShipState, status: Status) -> Answer:
+    def outcome(self, state: ShipState, status: RunStatus) -> Answer:
         return replace(self._answer(state, status), warning=status.warning)
 
-    def _answer(self, state: ShipState, status: Status) -> Answer:
+    def _answer(self, state: ShipState, status: RunStatus) -> Answer:
         if state.ship and (ship := self._on_grid(state.ship)):
             return answers.found(self._wanted, ship, self._progress)
         longest = self._on_plane(state.longest) if state.longest else None

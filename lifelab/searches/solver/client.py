@@ -13,7 +13,7 @@ from lifelab.core import PatternError
 from lifelab.jobs.child import ChildProcess
 from lifelab.searches.deadline import Deadline
 from lifelab.searches.solver.formula import Formula
-from lifelab.searches.solver.messages import AnySolution, Block, Clauses, Question, Reply
+from lifelab.searches.solver.messages import AnySolution, ClauseBlock, Clauses, Question, Reply
 
 # How often a job that waits for the solver looks at its deadline.
 _POLL_SECONDS = 0.02
@@ -53,7 +53,7 @@ class SolverJob:
     def __init__(self, formula: Formula, question: Question, deadline: Deadline) -> None:
         self._budget = deadline
         self.is_over = False
-        blocks = [Block(list(block.shape), block.tobytes()) for block in formula.blocks()]
+        blocks = [ClauseBlock(list(block.shape), block.tobytes()) for block in formula.blocks()]
         request = Clauses(blocks, formula.variables, formula.options), question
         self._solver = _take_solver()
         self._messages: queue.SimpleQueue[Any] = queue.SimpleQueue()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 
-class Block(NamedTuple):
+class ClauseBlock(NamedTuple):
     """Clauses of one length, as the shape and the bytes of an array of 32-bit literals."""
 
     shape: list[int]
@@ -14,7 +14,7 @@ class Block(NamedTuple):
 class Clauses(NamedTuple):
     """A formula. `options` are CaDiCaL's."""
 
-    blocks: list[Block]
+    blocks: list[ClauseBlock]
     variables: int
     options: dict[str, int]
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from lifelab.core import PatternError
-from lifelab.searches.plan import Plan, Status
+from lifelab.searches.plan import Plan, RunStatus
 from lifelab.searches.soups import stored
 from lifelab.searches.soups.census import KERNELS, Census, census_of_soups
 from lifelab.searches.soups.generator import Soups
@@ -73,6 +73,6 @@ class SoupPlan(Plan[SoupRecord, range, Census, SoupResults]):
     def fraction(self, state: SoupRecord) -> float:
         return state.soups / self._wanted
 
-    def outcome(self, state: SoupRecord, status: Status) -> SoupResults:
+    def outcome(self, state: SoupRecord, status: RunStatus) -> SoupResults:
         rate = (state.soups - self._first.soups) / status.seconds if status.seconds else 0.0
         return replace(self._no_results, census=state.as_census(), rate=rate, warning=status.warning)

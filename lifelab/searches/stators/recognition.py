@@ -8,7 +8,7 @@ from operator import or_
 import numpy as np
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.machines.anchors import Islands, Placement
+from lifelab.analysis.machines.anchors import Islands, MachinePlacement
 from lifelab.analysis.machines.component_search import find_components
 from lifelab.analysis.machines.components import Component, library_components
 from lifelab.analysis.machines.nesting import wholes_among
@@ -28,7 +28,7 @@ class RecognisedPart:
     """A component on the board. It `is_variant` if other cells than the usual ones hold it up."""
 
     component: Component
-    placement: Placement
+    placement: MachinePlacement
     is_variant: bool
     # Its live cells on the board.
     cells: QuadTree
@@ -99,7 +99,7 @@ def _is_within_another(part: RecognisedPart, parts: Sequence[RecognisedPart]) ->
 
 def _places_with_all_cells(
     cells: Ints, components: Sequence[Component], budget: Budget
-) -> Iterator[tuple[Component, Placement]]:
+) -> Iterator[tuple[Component, MachinePlacement]]:
     """The places at which all cells of a component are alive, whatever else lies on or beside them."""
     box = box_of(cells)
     # A row has room for a component that starts at its last cell, so that none runs on into the next row.
@@ -120,7 +120,7 @@ def _places_with_all_cells(
                     continue
                 for corner in _corners_with(board, ((turned - (own.x, own.y)) @ (1, stride)).tolist()):
                     y, x = divmod(corner, stride)
-                    yield component, Placement(orientation, box.x + x - own.x, box.y + y - own.y, phase)
+                    yield component, MachinePlacement(orientation, box.x + x - own.x, box.y + y - own.y, phase)
 
 
 def _corners_with(board: int, offsets: list[int]) -> list[int]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from lifelab.core import Ints, Mask, Pattern, PatternError, Progress, QuadTree, Rect, counted
 from lifelab.searches.constraints.drawing import CLEARANCE, Drawing, envelope_of
-from lifelab.searches.constraints.terrain import Step
+from lifelab.searches.constraints.terrain import StepConstraint
 from lifelab.searches.deadline import Deadline
 from lifelab.searches.solver.formula import Formula, known
 from lifelab.searches.stators.runs import Run
@@ -53,7 +53,7 @@ class SteadyCells:
         # The frames hold all that bears on the cells which a change can affect.
         self._watched = drawing.patch.grown(CLEARANCE)
         self._checked = drawing.patch.grown()
-        self._step = Step(drawing.terrain, self._watched, self._watched, self._checked)
+        self._step = StepConstraint(drawing.terrain, self._watched, self._watched, self._checked)
         # The places of the drawing's cells in a frame.
         self._drawn = self._watched.indices(drawing.patch.keys)
         if len(self._watched) * sum(run.generations for run in runs) > _MAX_FRAME_CELLS:

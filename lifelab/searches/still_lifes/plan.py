@@ -18,7 +18,7 @@ from lifelab.formats.codecs.apgcode import least_bodies
 from lifelab.knowledge.asking import own_names_of, standings_of
 from lifelab.knowledge.standing import Standing
 from lifelab.knowledge.words import label_of
-from lifelab.searches.plan import Plan, Status, checkpoint_for
+from lifelab.searches.plan import Plan, RunStatus, checkpoint_for
 from lifelab.searches.results import Row
 
 _KERNELS = "lifelab.engines.kernels.still_kernels"
@@ -115,7 +115,7 @@ class StillLifePlan(Plan[Found, int, Apgcodes, StillLifes]):
     def fraction(self, state: Found) -> float:
         return len(state.shards) / self._shard_count
 
-    def outcome(self, state: Found, status: Status) -> StillLifes:
+    def outcome(self, state: Found, status: RunStatus) -> StillLifes:
         return StillLifes(self._cells, state, status.warning)
 
 

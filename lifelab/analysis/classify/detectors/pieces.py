@@ -9,7 +9,7 @@ from lifelab.analysis.budget import OutOfBudget
 from lifelab.analysis.classify import periodic
 from lifelab.analysis.classify.detectors.ash import WORK_FOR_A_CENSUS
 from lifelab.analysis.classify.detectors.short_life import TRACED_GENERATIONS
-from lifelab.analysis.classify.pieces import Piece, PieceFinder
+from lifelab.analysis.classify.pieces import PeriodicPiece, PieceFinder
 from lifelab.analysis.classify.watch import Look, Watch, is_near
 from lifelab.analysis.findings import Finding, Settles, ending
 from lifelab.analysis.objects.contact import first_contact
@@ -70,7 +70,7 @@ class PiecesDetector:
         _, early, _, late = np.array_split(populations, 4)
         return bool(late.mean() <= _MAX_RISE * early.mean())
 
-    def _pieces(self, now: int) -> list[Piece] | None:
+    def _pieces(self, now: int) -> list[PeriodicPiece] | None:
         watch = self._watch
         board = self._run.board(now)
         room = (self._run.board(now // 2).bounds or Rect(0, 0, 1, 1)).grown(_MAX_BOUNDS_DRIFT_CELLS)
@@ -85,7 +85,7 @@ class PiecesDetector:
             return finder.apart(board, max(now // 2, TRACED_GENERATIONS))
         return None
 
-    def _finding(self, pieces: list[Piece], now: int) -> Finding:
+    def _finding(self, pieces: list[PeriodicPiece], now: int) -> Finding:
         """For pieces that never meet."""
         run = self._run
         budget = self._watch.budget

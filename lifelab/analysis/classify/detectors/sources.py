@@ -7,15 +7,15 @@ from contextlib import suppress
 from lifelab.analysis.budget import MAX_POPULATION, OutOfBudget
 from lifelab.analysis.classify.growth.fitting import fitted_models
 from lifelab.analysis.classify.growth.joint_lag import joint_lag
-from lifelab.analysis.classify.growth.model import GrowthModel, Line
+from lifelab.analysis.classify.growth.model import GrowingLine, GrowthModel
 from lifelab.analysis.classify.growth.parts import PartFinder
-from lifelab.analysis.classify.growth.proof import FIRST_TESTED_STEP, Standing, try_model
+from lifelab.analysis.classify.growth.proof import FIRST_TESTED_STEP, ModelStatus, try_model
 from lifelab.analysis.classify.growth.streams import Stream, stream_of
 from lifelab.analysis.classify.growth.stretchers import without_stretchers
 from lifelab.analysis.classify.population_series import observed_growth
 from lifelab.analysis.classify.sampled_run import SAMPLE_EVERY
 from lifelab.analysis.classify.watch import Look, Watch
-from lifelab.analysis.findings import Doubt, Emits, Finding, Part, Stretches, Undecided
+from lifelab.analysis.findings import BoardPart, Doubt, Emits, Finding, Stretches, Undecided
 from lifelab.analysis.objects.apgcodes import ranked
 
 # The multiples of the population's lag that are tried as the span. The population can repeat sooner than the cells,
@@ -45,14 +45,14 @@ class SourceDetector:
             model = self._model(look.now + lag, [lag])
         if not model:
             return None
-        standing, held_until, broken_at = try_model(model, watch)
-        if standing is Standing.BROKEN:
+        status, held_until, broken_at = try_model(model, watch)
+        if status is ModelStatus.BROKEN:
             self._has_seen_a_meeting = True
             watch.wait_for(broken_at)
             return None
-        if standing is Standing.MEETING_AHEAD:
+        if status is ModelStatus.MEETING_AHEAD:
             return Undecided(min(held_until, watch.limit), Doubt.MEETING_AHEAD)
-        return self._finding(model, seen_until=None if standing is Standing.PROVED else held_until)
+        return self._finding(model, seen_until=None if status is ModelStatus.PROVED else held_until)
 
     def _model(self, start: int, spans: list[int]) -> GrowthModel | None:
         watch = self._watch
@@ -90,7 +90,7 @@ class SourceDetector:
             )
         return self._emits(model, streams, seen_until)
 
-    def _beside(self, model: GrowthModel, wicks: list[Line], streams: list[Stream]) -> tuple[Part, ...]:
+    def _beside(self, model: GrowthModel, wicks: list[GrowingLine], streams: list[Stream]) -> tuple[BoardPart, ...]:
         """The parts of a board other than what stretches those lines."""
         rest = without_stretchers(model, wicks, self._watch)
         if not rest:

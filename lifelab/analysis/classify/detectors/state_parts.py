@@ -12,7 +12,7 @@ import numpy as np
 
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.counted_engine import CountedEngine, copying_work
-from lifelab.analysis.findings import Finding, Part, Repeats, Settles, ending
+from lifelab.analysis.findings import BoardPart, Finding, Repeats, Settles, ending
 from lifelab.analysis.objects.clusters import REACH, cluster_labels, connected, gap_labels, members
 from lifelab.analysis.objects.contact import Trajectory, first_contact
 from lifelab.analysis.objects.cycle import kind_of
@@ -161,7 +161,7 @@ class StateParts:
         lifespan = 0 if is_parts(0) else bisect_left(range(now), True, key=is_parts)
         population = sum(cycle.at(lifespan - now).alive.population for cycle in cycles)
         kinds = Counter((kind_of(cycle.period, cycle.move), cycle.period) for cycle in cycles)
-        parts = tuple(Part(kind, period, count=count) for (kind, period), count in kinds.most_common())
+        parts = tuple(BoardPart(kind, period, count=count) for (kind, period), count in kinds.most_common())
         if len({cycle.velocity for cycle in cycles}) > 1:
             return Settles(lifespan, population, None, parts=parts)
         period = math.lcm(*(cycle.period for cycle in cycles))

@@ -11,7 +11,7 @@ from itertools import permutations
 import numpy as np
 
 from lifelab.analysis.classify.growth.clusters import Cluster, cells_of, clusters_of, corners_by_form
-from lifelab.analysis.classify.growth.model import GrowthModel, Line
+from lifelab.analysis.classify.growth.model import GrowingLine, GrowthModel
 from lifelab.analysis.classify.growth.streams import repeating_groups
 from lifelab.analysis.classify.growth.wicks import WickCut, cut_wick
 from lifelab.analysis.classify.watch import Watch
@@ -192,7 +192,7 @@ class _Fitter:
         for wick in wicks:
             for move, half in zip(wick.line.moves, wick.halves, strict=True):
                 bodies[move] = np.concatenate([bodies[move], half]) if move in bodies else half
-        lines = [Line(cells_of(clusters), ends) for ends, clusters in units.items()]
+        lines = [GrowingLine(cells_of(clusters), ends) for ends, clusters in units.items()]
         return GrowthModel(self._start, self._span, bodies, (*lines, *(wick.line for wick in wicks)), outside)
 
     def _older_units(self, cluster: Cluster, ends: tuple[Cell, Cell]) -> list[Cluster]:

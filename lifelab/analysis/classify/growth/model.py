@@ -21,7 +21,7 @@ from lifelab.core import Cell, Ints, QuadTree
 _MAX_CELLS_LISTED = 50_000
 
 
-class Line(NamedTuple):
+class GrowingLine(NamedTuple):
     """`unit` is the line at step 1. Its two ends, in either order, make the moves of the bodies that it joins."""
 
     unit: Ints
@@ -61,7 +61,7 @@ class GrowthModel:
     span: int
     # The cells of each body at step 0, by its move.
     bodies: Mapping[Cell, Ints]
-    lines: tuple[Line, ...]
+    lines: tuple[GrowingLine, ...]
     # The cells of each body that are not merely the older units of a line.
     outside_lines: Mapping[Cell, Ints]
 

@@ -11,7 +11,7 @@ from lifelab.analysis.classify.growth.sources import Body, pattern_of, source_pa
 from lifelab.analysis.classify.growth.streams import Stream, stream_of, times
 from lifelab.analysis.classify.periodic import parts_in
 from lifelab.analysis.classify.watch import Watch
-from lifelab.analysis.findings import Part
+from lifelab.analysis.findings import BoardPart
 from lifelab.analysis.objects.clusters import cluster_labels, gap_labels
 from lifelab.analysis.objects.cycle import NO_CELLS, Cycle, among_any, distinct
 from lifelab.analysis.objects.regions import touched_by
@@ -29,12 +29,12 @@ _MAX_CELLS_TOUCHED = 600_000
 _WORK_PER_CELL = 1
 
 
-class Parts(NamedTuple):
+class GrowthParts(NamedTuple):
     # One that moves comes first, and then the larger.
-    sources: tuple[Part, ...]
+    sources: tuple[BoardPart, ...]
     # The other parts that were there from the start; and those together with what has been made since.
-    others: tuple[Part, ...]
-    others_with_debris: tuple[Part, ...]
+    others: tuple[BoardPart, ...]
+    others_with_debris: tuple[BoardPart, ...]
     has_staying_debris: bool
 
 
@@ -74,7 +74,7 @@ class PartFinder:
         self._unnamed: Counter[str] = Counter()
         self._has_staying_debris = False
 
-    def find(self, streams: list[Stream]) -> Parts:
+    def find(self, streams: list[Stream]) -> GrowthParts:
         model = self._model
         consumers = {stream.far_move for stream in streams if stream.is_consumed}
         for move, cells in model.bodies.items():
@@ -84,8 +84,8 @@ class PartFinder:
                 self._add_loose(cells, move)
         self._sources.sort(key=lambda source: (not any(source.move), -len(source.cells)))
         rule = self._watch.rule
-        unnamed = [Part(kind, None, count=count) for kind, count in self._unnamed.items()]
-        return Parts(
+        unnamed = [BoardPart(kind, None, count=count) for kind, count in self._unnamed.items()]
+        return GrowthParts(
             sources=tuple(source_part(source, model, self._watch) for source in self._sources),
             others=(*parts_in(self._from_the_start, rule), *unnamed),
             others_with_debris=(*parts_in(self._from_the_start + self._debris, rule), *unnamed),

@@ -19,7 +19,7 @@ _SHORT_WAY_GENERATIONS = 2000
 _BUDGET_SHARE = 0.7
 
 
-class Standing(Enum):
+class ModelStatus(Enum):
     PROVED = auto()
     # It held for as long as it was run, but some of its parts never draw apart, or the budget ran out.
     OBSERVED = auto()
@@ -28,14 +28,14 @@ class Standing(Enum):
     BROKEN = auto()
 
 
-class Trial(NamedTuple):
-    standing: Standing
+class ModelCheck(NamedTuple):
+    status: ModelStatus
     # The last generation at which the model held; and if it is broken, one at which it did not.
     held_until: int
     broken_at: int = 0
 
 
-def try_model(model: GrowthModel, watch: Watch) -> Trial:
+def try_model(model: GrowthModel, watch: Watch) -> ModelCheck:
     """For a model that has held at its first tested step."""
     budget = watch.budget.at_most(_BUDGET_SHARE * watch.budget.left)
     separation = separation_of(model, budget)
@@ -48,13 +48,13 @@ def try_model(model: GrowthModel, watch: Watch) -> Trial:
             budget.spend(copying_work(engine.snapshot()))
             if engine.snapshot().alive != model.board(step, budget):
                 if model.generation(held) >= watch.limit:
-                    return Trial(Standing.MEETING_AHEAD, model.generation(held))
-                return Trial(Standing.BROKEN, model.generation(held), model.generation(step))
+                    return ModelCheck(ModelStatus.MEETING_AHEAD, model.generation(held))
+                return ModelCheck(ModelStatus.BROKEN, model.generation(held), model.generation(step))
             held = step
     except OutOfBudget:
-        standing = Standing.MEETING_AHEAD if separation.last_arrival > held else Standing.OBSERVED
-        return Trial(standing, model.generation(held))
-    return Trial(Standing.OBSERVED if separation.is_endless else Standing.PROVED, model.generation(held))
+        status = ModelStatus.MEETING_AHEAD if separation.last_arrival > held else ModelStatus.OBSERVED
+        return ModelCheck(status, model.generation(held))
+    return ModelCheck(ModelStatus.OBSERVED if separation.is_endless else ModelStatus.PROVED, model.generation(held))
 
 
 def _steps_to_check(model: GrowthModel, separation: Separation, limit: int) -> list[int]:

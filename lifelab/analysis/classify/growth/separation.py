@@ -20,7 +20,7 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.classify.growth.model import GrowthModel, Line
+from lifelab.analysis.classify.growth.model import GrowingLine, GrowthModel
 from lifelab.analysis.objects.clusters import gap_labels, members
 from lifelab.analysis.objects.cycle import box_of
 from lifelab.core import Cell, Ints, Rect
@@ -72,7 +72,7 @@ def separation_of(model: GrowthModel, budget: Budget) -> Separation:
     return Separation(step, stride, last_arrival, is_endless)
 
 
-def _bodies_passed(line: Line, moves: set[Cell]) -> dict[Cell, Fraction]:
+def _bodies_passed(line: GrowingLine, moves: set[Cell]) -> dict[Cell, Fraction]:
     """The moves that lie between those of the line's ends, each with how far it is from the first to the second."""
     (x, y), (end_x, end_y) = line.moves
     along_x, along_y = end_x - x, end_y - y

@@ -14,7 +14,7 @@ from lifelab.analysis.classify.growth.model import GrowthModel
 from lifelab.analysis.classify.growth.streams import Stream, stream_period, times
 from lifelab.analysis.classify.sampled_run import SampledRun
 from lifelab.analysis.classify.watch import Watch
-from lifelab.analysis.findings import Part
+from lifelab.analysis.findings import BoardPart
 from lifelab.analysis.known_guns import gun_named
 from lifelab.analysis.objects.apgcodes import is_spaceship_code, ranked
 from lifelab.analysis.objects.clusters import clusters_with
@@ -47,15 +47,15 @@ def pattern_of(cells: Ints, model: GrowthModel, watch: Watch) -> Pattern:
     return Pattern(QuadTree.from_cells(cells), watch.rule, watch.run.start + model.start)
 
 
-def source_part(source: Body, model: GrowthModel, watch: Watch) -> Part:
+def source_part(source: Body, model: GrowthModel, watch: Watch) -> BoardPart:
     census = sum((stream.census for stream in source.streams), Counter[str]())
     periods = _periods_in_span(source, model, watch)
     period = model.span // periods
     emits = {apgcode: count // periods for apgcode, count in ranked(census).items()}
     if not any(source.move):
-        return _with_gun_details(Part("gun", period, emits=emits), period, source, model, watch)
+        return _with_gun_details(BoardPart("gun", period, emits=emits), period, source, model, watch)
     kind = "rake" if all(map(is_spaceship_code, census)) else "puffer"
-    return Part(kind, period, move=(source.move[0] // periods, source.move[1] // periods), emits=emits)
+    return BoardPart(kind, period, move=(source.move[0] // periods, source.move[1] // periods), emits=emits)
 
 
 def _periods_in_span(source: Body, model: GrowthModel, watch: Watch) -> int:
@@ -85,7 +85,7 @@ def _periods_in_span(source: Body, model: GrowthModel, watch: Watch) -> int:
     return 1
 
 
-def _with_gun_details(gun: Part, period: int, source: Body, model: GrowthModel, watch: Watch) -> Part:
+def _with_gun_details(gun: BoardPart, period: int, source: Body, model: GrowthModel, watch: Watch) -> BoardPart:
     """The gun with the period of its stream, its name and its box."""
     gun = replace(gun, stream_period=stream_period(source.streams, watch, model.start, model.span, period))
     ships = frozenset(ship for stream in source.streams for ship in stream.ships)

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
-from lifelab.analysis.classify.growth.model import Line
+from lifelab.analysis.classify.growth.model import GrowingLine
 from lifelab.analysis.classify.watch import Watch
 from lifelab.analysis.counted_engine import run_for
 from lifelab.analysis.objects.clusters import Gaps
@@ -26,7 +26,7 @@ _MAX_UNITS_SPANNED = 100
 class Stream(NamedTuple):
     """A line that a source emits, with the objects of its unit and the kinds of ship among them."""
 
-    line: Line
+    line: GrowingLine
     source_move: Cell
     far_move: Cell
     census: Counter[str]
@@ -47,7 +47,7 @@ def repeating_groups(cells: Ints, watch: Watch, generation: int, span: int) -> P
     return partition
 
 
-def stream_of(line: Line, watch: Watch, generation: int, span: int) -> Stream | None:
+def stream_of(line: GrowingLine, watch: Watch, generation: int, span: int) -> Stream | None:
     """None unless the line is objects that all move alike."""
     partition = repeating_groups(distinct(line.unit), watch, generation, span)
     census = partition.census()

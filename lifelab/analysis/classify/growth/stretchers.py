@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lifelab.analysis.classify.growth.model import GrowthModel, Line
+from lifelab.analysis.classify.growth.model import GrowingLine, GrowthModel
 from lifelab.analysis.classify.growth.parts import GAP_BETWEEN_PARTS_CELLS
 from lifelab.analysis.classify.watch import Watch
 from lifelab.analysis.counted_engine import run_for
@@ -12,7 +12,7 @@ from lifelab.analysis.objects.clusters import gap_labels
 from lifelab.core import Pattern
 
 
-def without_stretchers(model: GrowthModel, wicks: list[Line], watch: Watch) -> GrowthModel | None:
+def without_stretchers(model: GrowthModel, wicks: list[GrowingLine], watch: Watch) -> GrowthModel | None:
     """The model less those lines and all that lies close to them; None unless that works by itself."""
     units = np.concatenate([wick.unit for wick in wicks])
     at_first_step = [cells + move for move, cells in model.bodies.items()]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifelab.analysis.classify.growth.clusters import Cluster
-from lifelab.analysis.classify.growth.model import Line
+from lifelab.analysis.classify.growth.model import GrowingLine
 from lifelab.analysis.objects.clusters import cluster_labels
 from lifelab.analysis.objects.cycle import box_of
 from lifelab.analysis.objects.symmetry import among
@@ -14,7 +14,7 @@ from lifelab.core import Ints, Mask
 
 class WickCut(NamedTuple):
     halves: tuple[Ints, Ints]
-    line: Line
+    line: GrowingLine
     # What the cluster has become after a span.
     grown: Cluster
 
@@ -44,7 +44,7 @@ def cut_wick(cluster: Cluster, new: list[Cluster]) -> WickCut | None:
     is_old = among(later - corner, moved - corner)
     if is_old.sum() != len(cells):
         return None
-    line = Line(later[~is_old], (tuple(low_move.tolist()), tuple(high_move.tolist())), is_wick=True)
+    line = GrowingLine(later[~is_old], (tuple(low_move.tolist()), tuple(high_move.tolist())), is_wick=True)
     return WickCut((cells[is_low], cells[~is_low]), line, grown)
 
 

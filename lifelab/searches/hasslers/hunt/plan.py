@@ -13,7 +13,7 @@ from lifelab.searches.hasslers.hunt.families import Family, HuntState, with_find
 from lifelab.searches.hasslers.hunt.results import HuntResults, Judged
 from lifelab.searches.hasslers.hunt.work import HuntFind, HuntProblem, HuntShard, hunt_shard, setup_for
 from lifelab.searches.hasslers.knowing import standings_for
-from lifelab.searches.plan import Plan, Status, checkpoint_for
+from lifelab.searches.plan import Plan, RunStatus, checkpoint_for
 from lifelab.searches.results import catalogue_row
 
 TAG = "hassler"
@@ -127,7 +127,7 @@ class HuntPlan(Plan[HuntState, HuntShard, tuple[HuntFind, ...], HuntResults]):
         current, index = position
         return index / current.shard_count
 
-    def outcome(self, state: HuntState, status: Status) -> HuntResults:
+    def outcome(self, state: HuntState, status: RunStatus) -> HuntResults:
         starts = counted(len(self._setup.starts), "start")
         reach = f"all {starts} are searched with up to {counted(len(self._rounds), 'catalyst')}"
         if position := self._position(state):

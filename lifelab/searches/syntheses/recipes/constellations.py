@@ -18,7 +18,7 @@ from lifelab.analysis.objects.apgcodes import apgcode_of
 from lifelab.analysis.objects.clusters import cluster_labels, members
 from lifelab.analysis.objects.cycle import NO_CELLS, Cycle, among_any, distinct, with_neighbours
 from lifelab.core import Ints, Pattern, Progress, Rule
-from lifelab.searches.syntheses.recipes.course import MAX_START_PERIOD, Course, course_of
+from lifelab.searches.syntheses.recipes.course import MAX_START_PERIOD, StepCourse, course_of
 from lifelab.searches.syntheses.recipes.joining import LEAD_IN_GENERATIONS, StepToJoin
 from lifelab.searches.syntheses.recipes.recipe import RecipeStep
 from lifelab.searches.syntheses.recipes.sparse_run import cycle_of, keys_of
@@ -41,7 +41,7 @@ class _Stage(NamedTuple):
     """A step of a piece's recipe, with its course."""
 
     step: RecipeStep
-    course: Course
+    course: StepCourse
 
 
 class _Obstacles:
@@ -51,7 +51,7 @@ class _Obstacles:
         self._cells = np.concatenate([NO_CELLS, *(piece.cycle.envelope for piece in pieces)])
         self._surroundings = keys_of(with_neighbours(self._cells))
 
-    def are_clear_of(self, course: Course) -> bool:
+    def are_clear_of(self, course: StepCourse) -> bool:
         """Whether the step has no neighbouring cell in common with them, however far its gliders have come."""
         if (course.flights.arrivals_at(self._cells) <= course.contact).any():
             return False

@@ -40,7 +40,7 @@ _CLEARANCE_CELLS = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
+class StepCourse:
     """A step in some place and at some time.
 
     The gliders and both cycles are as they would be in generation 0, if nothing ever happened to them.
@@ -64,9 +64,9 @@ class Course:
         """The start and the gliders, in a generation up to the contact."""
         return np.concatenate([self.start.at(generation), *(glider.cells(generation) for glider in self.gliders)])
 
-    def placed(self, orientation: Orientation, move: Cell, delay: int) -> "Course":
+    def placed(self, orientation: Orientation, move: Cell, delay: int) -> "StepCourse":
         """Turned about (0, 0), then moved, and that many generations later."""
-        return Course(
+        return StepCourse(
             tuple(glider.placed(orientation, *move, delay) for glider in self.gliders),
             _placed_cycle(self.start, orientation, move, delay),
             _placed_cycle(self.product, orientation, move, delay),
@@ -76,7 +76,7 @@ class Course:
             self.used_until + delay,
         )
 
-    def placements(self, goal: Cycle) -> Iterator["Course"]:
+    def placements(self, goal: Cycle) -> Iterator["StepCourse"]:
         """Each way to turn, move and time it so that it has just made the goal's cells by generation 0."""
         wanted = goal.at(0)
         wanted_form = form_of(wanted)
@@ -118,7 +118,7 @@ def gliders_and_start(pattern: Pattern, budget: Budget) -> tuple[list[Signal], C
     return gliders, start
 
 
-def course_of(pattern: Pattern, progress: Progress) -> Course | None:
+def course_of(pattern: Pattern, progress: Progress) -> StepCourse | None:
     """The course of a step, from the corner of its box; None unless its gliders strike and leave what repeats."""
     budget = Budget(WORK_PER_STEP, progress)
     try:
@@ -128,7 +128,7 @@ def course_of(pattern: Pattern, progress: Progress) -> Course | None:
         return None
 
 
-def _followed(gliders: list[Signal], start: Cycle, rule: Rule, last_contact: int, budget: Budget) -> Course | None:
+def _followed(gliders: list[Signal], start: Cycle, rule: Rule, last_contact: int, budget: Budget) -> StepCourse | None:
     untouched = _untouched_boards(gliders, start)
     board = next(untouched)
     boards = boards_from(board, rule, budget)
@@ -155,7 +155,7 @@ def _untouched_boards(gliders: list[Signal], start: Cycle) -> Iterator[Ints]:
         generation += 1
 
 
-def _course(gliders: list[Signal], start: Cycle, contact: int, repeat: Repeat) -> Course:
+def _course(gliders: list[Signal], start: Cycle, contact: int, repeat: Repeat) -> StepCourse:
     """`repeat` is that of the boards from the contact on."""
     settled = contact + repeat.first
     generations = np.repeat(contact + np.arange(len(repeat.boards)), [len(board) for board in repeat.boards])
@@ -163,4 +163,4 @@ def _course(gliders: list[Signal], start: Cycle, contact: int, repeat: Repeat) -
     keys, places = np.unique(np.concatenate(repeat.boards)[::-1], return_index=True)
     used_until = np.minimum(generations[::-1][places], settled)
     product = _placed_cycle(repeat.cycle, Orientation(), (0, 0), settled)
-    return Course(tuple(gliders), start, product, contact, settled, cells_of(keys), used_until)
+    return StepCourse(tuple(gliders), start, product, contact, settled, cells_of(keys), used_until)

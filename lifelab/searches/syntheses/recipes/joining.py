@@ -15,7 +15,7 @@ from lifelab.analysis.reactions.rewinding import rewound
 from lifelab.analysis.words.names import in_sentence, with_article
 from lifelab.core import Cell, Ints, Pattern, PatternError, Progress, QuadTree, Rule, counted
 from lifelab.engines.stepping import ONE_OF_MANY, advanced
-from lifelab.searches.syntheses.recipes.course import Course, course_of, generations_to_cross
+from lifelab.searches.syntheses.recipes.course import StepCourse, course_of, generations_to_cross
 from lifelab.searches.syntheses.recipes.flights import Flights
 from lifelab.searches.syntheses.recipes.recipe import Recipe, RecipeStep, StepSource
 from lifelab.searches.syntheses.recipes.schedule import StepFails, scheduled
@@ -66,7 +66,7 @@ def join(steps: Sequence[StepToJoin], goal: Pattern | None, words: str, progress
     return Recipe(words, pattern, generations, tuple(joined_steps))
 
 
-def _courses_of(steps: Sequence[StepToJoin], progress: Progress) -> list[Course]:
+def _courses_of(steps: Sequence[StepToJoin], progress: Progress) -> list[StepCourse]:
     courses = []
     for index, step in enumerate(steps):
         course = course_of(step.pattern, progress)
@@ -76,7 +76,7 @@ def _courses_of(steps: Sequence[StepToJoin], progress: Progress) -> list[Course]
     return courses
 
 
-def _goal_of(goal: Pattern | None, last: StepToJoin, course: Course, progress: Progress) -> tuple[Cycle, Cell]:
+def _goal_of(goal: Pattern | None, last: StepToJoin, course: StepCourse, progress: Progress) -> tuple[Cycle, Cell]:
     """The cycle to be made, and the cell from which it is counted. `course` is that of the last step."""
     rule = last.pattern.rule
     if goal:
@@ -95,7 +95,7 @@ def _pattern(cells: Ints, rule: Rule, origin: Cell, name: str = "") -> Pattern:
     return Pattern(QuadTree.from_cells(cells).shifted(*origin), rule, name=name)
 
 
-def _recipe_step(course: Course, step: StepToJoin, origin: Cell) -> RecipeStep:
+def _recipe_step(course: StepCourse, step: StepToJoin, origin: Cell) -> RecipeStep:
     rule = step.pattern.rule
     product = apgcode_of(course.product, rule)
     made = course.product.at(0)

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 from lifelab.analysis.objects.cycle import Cycle
 from lifelab.core import IDENTITY, PatternError, Progress
-from lifelab.searches.syntheses.recipes.course import Course
+from lifelab.searches.syntheses.recipes.course import StepCourse
 from lifelab.searches.syntheses.recipes.flights import Flights
 
 
@@ -23,9 +23,9 @@ class StepFails(PatternError):
         self.index = index
 
 
-def scheduled(courses: Sequence[Course], goal: Cycle, progress: Progress) -> list[Course]:
+def scheduled(courses: Sequence[StepCourse], goal: Cycle, progress: Progress) -> list[StepCourse]:
     """The steps on one board, where the last has made the goal by generation 0. Raises StepFails."""
-    laid: list[Course] = []
+    laid: list[StepCourse] = []
     later_flights = Flights.of([])
     for index in reversed(range(len(courses))):
         progress.check()
@@ -41,14 +41,14 @@ def scheduled(courses: Sequence[Course], goal: Cycle, progress: Progress) -> lis
     return laid[::-1]
 
 
-def _latest(options: list[Course], next_contact: int, later_flights: Flights) -> Course:
+def _latest(options: list[StepCourse], next_contact: int, later_flights: Flights) -> StepCourse:
     """Where the product is symmetric, a step has several placements. The latest makes the most compact recipe."""
     delays = {option: _greatest_delay(option, next_contact, later_flights) for option in options}
     best = max(options, key=lambda option: option.contact + delays[option])
     return best.placed(IDENTITY, (0, 0), delays[best])
 
 
-def _greatest_delay(course: Course, next_contact: int, later_flights: Flights) -> int:
+def _greatest_delay(course: StepCourse, next_contact: int, later_flights: Flights) -> int:
     """It is a multiple of the product's period, which keeps the product in phase; and is seldom above 0."""
     period = course.product.period
     time_to_spare = (later_flights.arrivals_at(course.used_cells) - course.used_until).min() - 1

@@ -13,7 +13,7 @@ from lifelab.catalogue.store import catalogue_if_usable, open_catalogue
 from lifelab.core import Mask, Progress, counted
 from lifelab.engines.kernels.steps.loading import keys_of
 from lifelab.searches.answer import FOUND, UNKNOWN, Answer, Solution, seconds_in_words
-from lifelab.searches.plan import Status, checkpoint_for
+from lifelab.searches.plan import RunStatus, checkpoint_for
 from lifelab.searches.syntheses.recipes.finding import recipe_for
 from lifelab.searches.syntheses.recipes.recipe import Recipe
 from lifelab.searches.syntheses.recipes.stored_steps import catalogued_steps
@@ -24,8 +24,8 @@ from lifelab.searches.syntheses.steps.fitting import confirmed_steps_to
 from lifelab.searches.syntheses.steps.known_steps import known_steps, stand_ins_for
 from lifelab.searches.syntheses.steps.records import packed
 from lifelab.searches.syntheses.steps.trials.rounds import RoundsPlan, Searched, first_state
-from lifelab.searches.syntheses.steps.trials.shards import Aim, Haul, Retrace, Shard
-from lifelab.searches.syntheses.steps.trials.stock import Stock
+from lifelab.searches.syntheses.steps.trials.shards import AimedTrials, FoundSteps, Retrace, StepShard
+from lifelab.searches.syntheses.steps.trials.stock import StepStock
 
 # A find is seen at the end of its round, so the first rounds are short, and none has more shards than this.
 _MAX_SHARDS_PER_ROUND = 16
@@ -56,11 +56,11 @@ class StepSearchPlan(RoundsPlan[Answer]):
     def start(self) -> Searched:
         return first_state(self._stand_ins.steps, self._examples)
 
-    def shards_of_round(self, stock: Stock, is_cheaper: Mask) -> Sequence[Shard]:
-        aims = [Aim(stock, 0, number) for number in range(min(stock.round, _MAX_SHARDS_PER_ROUND))]
+    def shards_of_round(self, stock: StepStock, is_cheaper: Mask) -> Sequence[StepShard]:
+        aims = [AimedTrials(stock, 0, number) for number in range(min(stock.round, _MAX_SHARDS_PER_ROUND))]
         return [Retrace(stock, np.zeros(1, np.int64)), *aims]
 
-    def fold(self, state: Searched, shard: Shard, part: Haul) -> Searched:
+    def fold(self, state: Searched, shard: StepShard, part: FoundSteps) -> Searched:
         state = super().fold(state, shard, part)
         chains = self.stock_of(state).chains
         if chains.costs_of(self._keys)[0] >= self._cost_to_beat:
@@ -85,7 +85,7 @@ class StepSearchPlan(RoundsPlan[Answer]):
     def fraction(self, state: Searched) -> None:
         return None
 
-    def outcome(self, state: Searched, status: Status) -> Answer:
+    def outcome(self, state: Searched, status: RunStatus) -> Answer:
         if self._found:
             return self._found.answer(self._known_recipe, status.warning)
         if not status.is_out_of_time:

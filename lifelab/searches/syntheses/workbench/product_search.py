@@ -16,7 +16,7 @@ from lifelab.searches.collisions.collider import collider_for
 from lifelab.searches.collisions.gliders import check_glider_count, fleet_cells, random_fleets, without_first
 from lifelab.searches.collisions.products import classify_collision, is_only
 from lifelab.searches.collisions.results import Collision, Collisions
-from lifelab.searches.plan import Plan, Status, checkpoint_for
+from lifelab.searches.plan import Plan, RunStatus, checkpoint_for
 from lifelab.searches.syntheses.recipes.finding import recipe_for
 
 _MAX_FINDS = 200
@@ -88,7 +88,7 @@ class RecipePlan(Plan[Tried, Ints | None, list[Collision], Collisions]):
     def fraction(self, state: Tried) -> float:
         return state.fleets_tried / self._tries
 
-    def outcome(self, state: Tried, status: Status) -> Collisions:
+    def outcome(self, state: Tried, status: RunStatus) -> Collisions:
         finds = f"{len(state.finds):,}" if state.finds else "None"
         if len(state.finds) == _MAX_FINDS:
             finds += " or more"

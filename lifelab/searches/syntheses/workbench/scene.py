@@ -20,14 +20,14 @@ MAX_SIDE_CELLS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class SettledScene:
     """Each cycle is as it would be in generation 0 if it had always been there."""
 
     standing: Cycle
     ships: tuple[Cycle, ...] = ()
 
     @classmethod
-    def of(cls, ash: Ash) -> "Scene | None":
+    def of(cls, ash: Ash) -> "SettledScene | None":
         """None if its objects take too long to repeat together."""
         cycles = [delayed(cycle, ash.end).moved(x, y) for cycle, x, y in ash.clusters]
         standing = [cycle for cycle in cycles if not any(cycle.displacement)]
@@ -36,7 +36,7 @@ class Scene:
         return cls(together(*standing), tuple(cycle for cycle in cycles if any(cycle.displacement)))
 
     @classmethod
-    def of_cycle(cls, cycle: Cycle) -> "Scene":
+    def of_cycle(cls, cycle: Cycle) -> "SettledScene":
         return cls(together(), (cycle,)) if any(cycle.displacement) else cls(cycle)
 
     @property
@@ -46,15 +46,15 @@ class Scene:
     def at(self, generation: int) -> Ints:
         return np.concatenate([cycle.at(generation) for cycle in (self.standing, *self.ships)])
 
-    def moved(self, dx: int, dy: int) -> "Scene":
-        return Scene(self.standing.moved(dx, dy), tuple(ship.moved(dx, dy) for ship in self.ships))
+    def moved(self, dx: int, dy: int) -> "SettledScene":
+        return SettledScene(self.standing.moved(dx, dy), tuple(ship.moved(dx, dy) for ship in self.ships))
 
-    def holds(self, part: "Scene") -> bool:
+    def holds(self, part: "SettledScene") -> bool:
         """Whether all the objects and ships of the other are among its own, in the same places and phases."""
         has_ships = all(any(is_part_of(ship, own) for own in self.ships) for ship in part.ships)
         return has_ships and is_part_of(part.standing, self.standing)
 
-    def copies_of(self, part: "Scene", generation: int, progress: Progress) -> Iterator["Scene"]:
+    def copies_of(self, part: "SettledScene", generation: int, progress: Progress) -> Iterator["SettledScene"]:
         """The other scene in every place, orientation and phase in which this holds it. One may come several times.
 
         From that generation on, nothing in this scene touches anything else.
@@ -67,12 +67,12 @@ class Scene:
                     if self.holds(copy := part._placed(orientation, generation - phase).moved(dx, dy)):
                         yield copy
 
-    def _placed(self, orientation: Orientation, delay: int) -> "Scene":
+    def _placed(self, orientation: Orientation, delay: int) -> "SettledScene":
         standing, *ships = (delayed(_turned(cycle, orientation), delay) for cycle in (self.standing, *self.ships))
-        return Scene(standing, tuple(ships))
+        return SettledScene(standing, tuple(ships))
 
 
-EMPTY_SCENE = Scene(Cycle((NO_CELLS,), (0, 0)))
+EMPTY_SCENE = SettledScene(Cycle((NO_CELLS,), (0, 0)))
 
 
 def ash_of(cells: Ints, progress: Progress) -> Ash | None:
@@ -92,11 +92,11 @@ def check_small_life_pattern(pattern: Pattern, purpose: str) -> None:
         raise PatternError(f"{purpose} has a limit of {MAX_CELLS:,} cells, and of {MAX_SIDE_CELLS:,} across")
 
 
-def settled(cells: Ints, noun: str, progress: Progress) -> tuple[Ash, Scene]:
+def settled(cells: Ints, noun: str, progress: Progress) -> tuple[Ash, SettledScene]:
     """Raises PatternError, which names the cells by that noun, if they do not settle."""
     if not (ash := ash_of(cells, progress)):
         raise PatternError(f"{noun} does not settle into still lifes, oscillators and spaceships")
-    if not (scene := Scene.of(ash)):
+    if not (scene := SettledScene.of(ash)):
         raise PatternError(f"the oscillators of {noun} together have a period past the limit of {MAX_PERIOD:,}")
     return ash, scene
 

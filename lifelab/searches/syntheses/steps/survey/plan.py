@@ -8,15 +8,15 @@ import numpy as np
 from lifelab.analysis.known_patterns import commonest_objects
 from lifelab.core import AnyArray, Mask, Progress
 from lifelab.engines.kernels.steps.layout import UNKNOWN_COST
-from lifelab.searches.plan import Status, checkpoint_for
+from lifelab.searches.plan import RunStatus, checkpoint_for
 from lifelab.searches.results import Row
 from lifelab.searches.still_lifes.search import StillLifeList
 from lifelab.searches.syntheses.steps.boards import populations_of
 from lifelab.searches.syntheses.steps.index import distinct_templates
 from lifelab.searches.syntheses.steps.trials.dice import Dice
 from lifelab.searches.syntheses.steps.trials.rounds import RoundsPlan, Searched, first_state
-from lifelab.searches.syntheses.steps.trials.shards import Aim, Exploration, Retrace, Shard, Sweep
-from lifelab.searches.syntheses.steps.trials.stock import Stock
+from lifelab.searches.syntheses.steps.trials.shards import AimedTrials, Exploration, Retrace, StepShard, TemplateSweep
+from lifelab.searches.syntheses.steps.trials.stock import StepStock
 
 MAX_WANTED_CELLS = 16
 _OBJECTS_PER_SWEEP = 2000
@@ -55,7 +55,7 @@ def wanted_still_lifes(progress: Progress) -> list[str]:
 
 @dataclass(frozen=True)
 class Surveyed:
-    stock: Stock
+    stock: StepStock
     trials: int
     warning: str
 
@@ -84,10 +84,10 @@ class SurveyPlan(RoundsPlan[Surveyed]):
     def start(self) -> Searched:
         return first_state(self._first_steps, distinct_templates(self._first_steps))
 
-    def shards_of_round(self, stock: Stock, is_cheaper: Mask) -> Sequence[Shard]:
+    def shards_of_round(self, stock: StepStock, is_cheaper: Mask) -> Sequence[StepShard]:
         dice = Dice(stock.round, 0, 0)
         batches = min(stock.round + 1, _MAX_BATCHES)
-        shards: list[Shard] = []
+        shards: list[StepShard] = []
         shards += _sweeps(stock, is_cheaper, needs_all_templates=True)
         shards += _sweeps(stock, ~is_cheaper, needs_all_templates=False)
         for place in dice.weighted(_odds_for_local_steps(stock), batches * _LOCAL_SHARDS).tolist():
@@ -99,7 +99,7 @@ class SurveyPlan(RoundsPlan[Surveyed]):
         sizes = populations_of(stock.wanted)
         dearness = np.minimum(stock.wanted_costs / sizes, _GLIDERS_PER_CELL_IF_MISSING) ** _DEARNESS_POWER
         for place in dice.weighted(dearness * _ODDS_PER_CELL**sizes, batches * _AIMED_SHARDS).tolist():
-            shards.append(Aim(stock, place, len(shards)))
+            shards.append(AimedTrials(stock, place, len(shards)))
         for _ in range(batches * _RETRACING_SHARDS):
             shards.append(Retrace(stock, dice.weighted(dearness, _OBJECTS_PER_RETRACE)))
         return shards
@@ -110,19 +110,19 @@ class SurveyPlan(RoundsPlan[Surveyed]):
     def fraction(self, state: Searched) -> None:
         return None
 
-    def outcome(self, state: Searched, status: Status) -> Surveyed:
+    def outcome(self, state: Searched, status: RunStatus) -> Surveyed:
         return Surveyed(self.stock_of(state), state.trials, status.warning)
 
 
-def _sweeps(stock: Stock, is_chosen: Mask, needs_all_templates: bool) -> list[Sweep]:
+def _sweeps(stock: StepStock, is_chosen: Mask, needs_all_templates: bool) -> list[TemplateSweep]:
     """The cheapest objects come first, so that fewer steps are found only to be beaten."""
     places = np.flatnonzero(is_chosen)
     places = places[np.argsort(stock.chains.totals[places], kind="stable")]
     firsts = range(0, len(places), _OBJECTS_PER_SWEEP)
-    return [Sweep(stock, places[first : first + _OBJECTS_PER_SWEEP], needs_all_templates) for first in firsts]
+    return [TemplateSweep(stock, places[first : first + _OBJECTS_PER_SWEEP], needs_all_templates) for first in firsts]
 
 
-def _odds_for_local_steps(stock: Stock) -> AnyArray:
+def _odds_for_local_steps(stock: StepStock) -> AnyArray:
     """Each size gets about as many trials."""
     is_wanted = np.isin(stock.chains.steps["product_key"], stock.wanted_keys)
     weights = np.where(is_wanted, 1, _ODDS_IF_UNWANTED) * (stock.sizes <= _MAX_START_CELLS)

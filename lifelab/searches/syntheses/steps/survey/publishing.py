@@ -8,7 +8,7 @@ from lifelab.core import AnyArray, Progress
 from lifelab.engines.kernels.steps.loading import template_keys
 from lifelab.searches.syntheses.step import NOTHING
 from lifelab.searches.syntheses.steps.records import confirmed, row_of
-from lifelab.searches.syntheses.steps.trials.stock import Stock
+from lifelab.searches.syntheses.steps.trials.stock import StepStock
 from lifelab.searches.syntheses.table import StepCost, TableRow, recipe_costs
 
 # Every still life up to this size is in the table, if it can be made. Larger ones are soon found by templates.
@@ -17,7 +17,7 @@ _MAX_CELLS = 17
 _MIN_TEMPLATE_USES = 3
 
 
-def rows_for_table(stock: Stock, present: Sequence[TableRow], progress: Progress) -> list[TableRow]:
+def rows_for_table(stock: StepStock, present: Sequence[TableRow], progress: Progress) -> list[TableRow]:
     """The cheapest step to each object, of the present ones and those of the search that the engine confirms."""
     records = _steps_worth_keeping(stock)
     found = [row_of(record) for record in records]
@@ -30,7 +30,7 @@ def rows_for_table(stock: Stock, present: Sequence[TableRow], progress: Progress
     return _cheapest_of([*rows, *present])
 
 
-def _steps_worth_keeping(stock: Stock) -> AnyArray:
+def _steps_worth_keeping(stock: StepStock) -> AnyArray:
     """The recipes of the wanted objects and the small ones, and one for each of the templates that are most used."""
     products = stock.chains.steps["product_key"]
     smallest_first = np.argsort(stock.sizes, kind="stable")

@@ -13,8 +13,8 @@ from lifelab.searches.syntheses.steps import TRIAL_KERNELS
 from lifelab.searches.syntheses.steps.chains import cheapest_chains
 from lifelab.searches.syntheses.steps.index import distinct_templates
 from lifelab.searches.syntheses.steps.records import packed, unpacked
-from lifelab.searches.syntheses.steps.trials.shards import Haul, Shard, run_shard
-from lifelab.searches.syntheses.steps.trials.stock import Stock
+from lifelab.searches.syntheses.steps.trials.shards import FoundSteps, StepShard, run_shard
+from lifelab.searches.syntheses.steps.trials.stock import StepStock
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def first_state(steps: AnyArray, examples: AnyArray) -> Searched:
     return Searched(packed(chains.steps), is_cheaper.tobytes(), (packed(examples),))
 
 
-class RoundsPlan(Plan[Searched, Shard, Haul, Outcome]):
+class RoundsPlan(Plan[Searched, StepShard, FoundSteps, Outcome]):
     """A subclass says what the search begins with, which shards a round has, and when it is over."""
 
     kernels = TRIAL_KERNELS
@@ -50,13 +50,13 @@ class RoundsPlan(Plan[Searched, Shard, Haul, Outcome]):
     def __init__(self, wanted: AnyArray) -> None:
         self.work = run_shard
         self.wanted = wanted
-        self._stock: Stock | None = None
-        self._shards: Sequence[Shard] = ()
+        self._stock: StepStock | None = None
+        self._shards: Sequence[StepShard] = ()
 
     @abstractmethod
-    def shards_of_round(self, stock: Stock, is_cheaper: Mask) -> Sequence[Shard]: ...
+    def shards_of_round(self, stock: StepStock, is_cheaper: Mask) -> Sequence[StepShard]: ...
 
-    def stock_of(self, state: Searched) -> Stock:
+    def stock_of(self, state: Searched) -> StepStock:
         """It is made once for each round."""
         if self._stock and self._stock.round == state.round:
             return self._stock
@@ -68,15 +68,15 @@ class RoundsPlan(Plan[Searched, Shard, Haul, Outcome]):
             first_count = len(unpacked(state.examples[0]))
         chains = cheapest_chains(unpacked(state.chains))
         examples = np.concatenate([*earlier, fresh])
-        self._stock = Stock(state.round, chains, examples, first_count, len(fresh), self.wanted)
+        self._stock = StepStock(state.round, chains, examples, first_count, len(fresh), self.wanted)
         self._shards = self.shards_of_round(self._stock, np.frombuffer(state.is_cheaper, bool))
         return self._stock
 
-    def shards(self, state: Searched) -> Sequence[Shard]:
+    def shards(self, state: Searched) -> Sequence[StepShard]:
         self.stock_of(state)
         return self._shards[len(state.invented) :]
 
-    def fold(self, state: Searched, shard: Shard, part: Haul) -> Searched:
+    def fold(self, state: Searched, shard: StepShard, part: FoundSteps) -> Searched:
         state = replace(
             state,
             invented=(*state.invented, packed(part.invented)),
@@ -88,7 +88,7 @@ class RoundsPlan(Plan[Searched, Shard, Haul, Outcome]):
         return _after_round(state, shard.stock)
 
 
-def _after_round(state: Searched, stock: Stock) -> Searched:
+def _after_round(state: Searched, stock: StepStock) -> Searched:
     invented = np.concatenate([unpacked(steps) for steps in state.invented])
     chains = cheapest_chains(np.concatenate([stock.chains.steps, invented, *map(unpacked, state.fitted)]))
     is_cheaper = chains.totals < stock.chains.costs_of(chains.steps["product_key"])

@@ -15,7 +15,7 @@ from lifelab.searches.syntheses.steps.backward import WaysBack, steps_back_from
 from lifelab.searches.syntheses.steps.boards import populations_of
 from lifelab.searches.syntheses.steps.chains import ANY_TOTAL, last_to_each_product
 from lifelab.searches.syntheses.steps.trials.dice import Dice
-from lifelab.searches.syntheses.steps.trials.stock import Stock
+from lifelab.searches.syntheses.steps.trials.stock import StepStock
 from lifelab.searches.syntheses.steps.trials.waves import Waves
 
 _NO_STEPS = np.zeros(0, STEP)
@@ -39,7 +39,7 @@ _GLIDERS_TO_HALVE = 4
 _NEAR_CELLS = 5
 
 
-class Haul(NamedTuple):
+class FoundSteps(NamedTuple):
     """What a shard has found: steps by trial, whose templates are new, and steps by known templates."""
 
     invented: AnyArray = _NO_STEPS
@@ -48,26 +48,26 @@ class Haul(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Shard:
-    stock: Stock
+class StepShard:
+    stock: StepStock
 
-    def run(self, progress: Progress) -> Haul:
+    def run(self, progress: Progress) -> FoundSteps:
         raise NotImplementedError
 
 
-def run_shard(shard: Shard, progress: Progress) -> Haul:
+def run_shard(shard: StepShard, progress: Progress) -> FoundSteps:
     return shard.run(progress)
 
 
 @dataclass(frozen=True)
-class Sweep(Shard):
+class TemplateSweep(StepShard):
     """Fitting templates forwards to some objects that can be made, given by their places in the stock."""
 
     places: Ints
     # If not, they have had all but the last round's templates, and have not become cheaper since.
     needs_all_templates: bool
 
-    def run(self, progress: Progress) -> Haul:
+    def run(self, progress: Progress) -> FoundSteps:
         stock = self.stock
         templates = stock.forward if self.needs_all_templates else stock.fresh_forward
         demand = Demand(stock.known, needs_gain=True, max_total=ANY_TOTAL)
@@ -76,11 +76,11 @@ class Sweep(Shard):
             progress.check()
             places = self.places[first : first + _OBJECTS_PER_CALL]
             fit_templates(templates, stock.objects[places], stock.chains.totals[places], demand, finds)
-        return Haul(fitted=last_to_each_product(steps_in(finds)))
+        return FoundSteps(fitted=last_to_each_product(steps_in(finds)))
 
 
 @dataclass(frozen=True)
-class Exploration(Shard):
+class Exploration(StepShard):
     """Trials for any new step from an object, given by its place in the stock; with None, from nothing."""
 
     place: int | None
@@ -88,35 +88,35 @@ class Exploration(Shard):
     is_local: bool
     number: int
 
-    def run(self, progress: Progress) -> Haul:
+    def run(self, progress: Progress) -> FoundSteps:
         waves = Waves(self.stock, self.place, Dice(self.stock.round, self.number))
         waves.explore(_WAVES, self.is_local, progress)
-        return Haul(waves.invented, trials=waves.trials)
+        return FoundSteps(waves.invented, trials=waves.trials)
 
 
 @dataclass(frozen=True)
-class Retrace(Shard):
+class Retrace(StepShard):
     """Fitting templates backwards from some wanted objects, by way of objects too large to be in the stock."""
 
     wanted_places: Ints
 
-    def run(self, progress: Progress) -> Haul:
+    def run(self, progress: Progress) -> FoundSteps:
         ways = [_ways_back(self.stock, place, _RETRACE_BREADTHS, progress) for place in self.wanted_places.tolist()]
-        return Haul(fitted=np.concatenate([back.steps for back in ways]))
+        return FoundSteps(fitted=np.concatenate([back.steps for back in ways]))
 
 
-def _ways_back(stock: Stock, wanted_place: int, breadths: Sequence[int], progress: Progress) -> WaysBack:
+def _ways_back(stock: StepStock, wanted_place: int, breadths: Sequence[int], progress: Progress) -> WaysBack:
     return steps_back_from(stock.wanted[wanted_place], stock.backward, stock.chains, stock.known, breadths, progress)
 
 
 @dataclass(frozen=True)
-class Aim(Shard):
+class AimedTrials(StepShard):
     """Trials toward a wanted object, or toward one from which templates lead to it, on a start that is much like it."""
 
     wanted_place: int
     number: int
 
-    def run(self, progress: Progress) -> Haul:
+    def run(self, progress: Progress) -> FoundSteps:
         stock = self.stock
         dice = Dice(stock.round, self.number)
         back = _ways_back(stock, self.wanted_place, _AIM_BREADTHS, progress)
@@ -124,7 +124,7 @@ class Aim(Shard):
         max_cells = populations_of(stock.wanted[self.wanted_place]) + _MAX_EXTRA_START_CELLS
         places = np.flatnonzero(is_cheap_enough & (stock.sizes <= max_cells))
         if not len(places):
-            return Haul(fitted=back.steps)
+            return FoundSteps(fitted=back.steps)
         starts = stock.objects[places]
         goals = [stock.wanted[self.wanted_place], *dice.pick(back.open, _OTHER_GOALS)]
         distances, placed_goals = map(np.concatenate, zip(*(likenesses(goal, starts) for goal in goals), strict=True))
@@ -133,4 +133,4 @@ class Aim(Shard):
         waves = Waves(stock, int(places[chosen % len(places)]), dice)
         count = _WAVES * _NEAR_CELLS**2 // max(_NEAR_CELLS, int(distances[chosen])) ** 2
         waves.aim(count, placed_goals[chosen], progress)
-        return Haul(waves.invented, back.steps, waves.trials)
+        return FoundSteps(waves.invented, back.steps, waves.trials)

@@ -22,7 +22,7 @@ _MAX_CELLS = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Stock:
+class StepStock:
     round: int
     chains: Chains
     # A step for each template. So many at the start were there before the search, and so many at the end are new.

@@ -12,7 +12,7 @@ from lifelab.searches.syntheses.steps.boards import populations_of
 from lifelab.searches.syntheses.steps.chains import ANY_TOTAL, last_to_each_product
 from lifelab.searches.syntheses.steps.trials.dice import Dice
 from lifelab.searches.syntheses.steps.trials.projectiles import with_a_glider_less
-from lifelab.searches.syntheses.steps.trials.stock import Stock
+from lifelab.searches.syntheses.steps.trials.stock import StepStock
 
 _MAX_FINDS = 30_000
 _TRIALS_PER_BACKGROUND = 2500
@@ -38,7 +38,7 @@ _LEADS_OF_A_KIND = 4
 class Waves:
     """A step counts as invented only if no known template makes its product from that start as cheaply."""
 
-    def __init__(self, stock: Stock, place: int | None, dice: Dice) -> None:
+    def __init__(self, stock: StepStock, place: int | None, dice: Dice) -> None:
         """The start is given by its place in the stock; None is empty space."""
         self._stock = stock
         self._dice = dice

@@ -8,13 +8,13 @@ from lifelab.searches.collisions.aiming import random_salvos
 from lifelab.searches.collisions.collider import collider_for
 from lifelab.searches.syntheses.workbench.cleanup.shots import Shot, aim_at, has_ships, mess_of, shots_to_clear
 from lifelab.searches.syntheses.workbench.cleanup.timing import Timetable
-from lifelab.searches.syntheses.workbench.scene import Scene, is_part_of
+from lifelab.searches.syntheses.workbench.scene import SettledScene, is_part_of
 
 # Of the shots that stop a ship, this many are tried. The best may come from a side on which something is in the way.
 _MAX_SHOTS_AT_SHIP = 12
 
 
-def without_ships(timetable: Timetable, kept: Scene, progress: Progress) -> Timetable | None:
+def without_ships(timetable: Timetable, kept: SettledScene, progress: Progress) -> Timetable | None:
     """With a glider that stops each ship which is not kept; None if one cannot be stopped."""
     for ship in timetable.scene.ships:
         if any(is_part_of(own, ship) for own in kept.ships):
@@ -39,11 +39,11 @@ def _shots_at(ship: Cycle, progress: Progress) -> list[Shot]:
     ashes = collider_for(LIFE).runner.settle(aim.with_salvos(salvos), progress, is_exact=False)
     hits = [(gliders, ash) for gliders, ash in zip(salvos, ashes, strict=True) if ash and not has_ships(ash)]
     hits.sort(key=lambda hit: mess_of(hit[1]))
-    scenes = ((gliders, Scene.of(ash), ash.end) for gliders, ash in hits[:_MAX_SHOTS_AT_SHIP])
+    scenes = ((gliders, SettledScene.of(ash), ash.end) for gliders, ash in hits[:_MAX_SHOTS_AT_SHIP])
     return [Shot(gliders, scene.standing, end) for gliders, scene, end in scenes if scene]
 
 
-def without_objects(timetable: Timetable, kept: Scene, width: int, progress: Progress) -> Timetable | None:
+def without_objects(timetable: Timetable, kept: SettledScene, width: int, progress: Progress) -> Timetable | None:
     """With gliders that remove all that stands and is not kept; None if none are found. `width` is the beam's."""
     shots = shots_to_clear(timetable.scene.standing, kept.standing, width, progress)
     if shots is None:
@@ -57,7 +57,7 @@ def without_objects(timetable: Timetable, kept: Scene, width: int, progress: Pro
     return timetable
 
 
-def cleaned_up(timetable: Timetable, kept: Scene, width: int, progress: Progress) -> Timetable | None:
+def cleaned_up(timetable: Timetable, kept: SettledScene, width: int, progress: Progress) -> Timetable | None:
     """With gliders that leave exactly what is kept; None if none are found."""
     if not (stopped := without_ships(timetable, kept, progress)):
         return None

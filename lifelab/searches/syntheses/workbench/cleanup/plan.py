@@ -12,13 +12,13 @@ from lifelab.searches.answer import FOUND, UNKNOWN, Answer, Solution, out_of_tim
 from lifelab.searches.collisions import KERNELS
 from lifelab.searches.collisions.gliders import cells_of
 from lifelab.searches.collisions.runner import Ash
-from lifelab.searches.plan import Plan, Status, checkpoint_for
+from lifelab.searches.plan import Plan, RunStatus, checkpoint_for
 from lifelab.searches.syntheses.workbench.cleanup.clearing import cleaned_up
 from lifelab.searches.syntheses.workbench.cleanup.timing import Timetable
 from lifelab.searches.syntheses.workbench.scene import (
     EMPTY_SCENE,
     MAX_SIDE_CELLS,
-    Scene,
+    SettledScene,
     ash_of,
     check_small_life_pattern,
     settled,
@@ -90,7 +90,7 @@ class CleanupPlan(Plan[Cleaned, int, Cleaning | None, Answer]):
     def fraction(self, state: Cleaned) -> float:
         return sum(self._widths[: state.shards]) / sum(self._widths)
 
-    def outcome(self, state: Cleaned, status: Status) -> Answer:
+    def outcome(self, state: Cleaned, status: RunStatus) -> Answer:
         if state.best:
             return self._found(state.best, status)
         if status.is_out_of_time:
@@ -101,7 +101,7 @@ class CleanupPlan(Plan[Cleaned, int, Cleaning | None, Answer]):
             summary = "Nothing found so far"
         return CleanupAnswer(UNKNOWN, summary, is_cut_short=status.is_out_of_time, warning=status.warning)
 
-    def _found(self, cleaning: Cleaning, status: Status) -> Answer:
+    def _found(self, cleaning: Cleaning, status: RunStatus) -> Answer:
         cost = len(cleaning.gliders)
         title = counted(cost, "glider")
         summary = "There is nothing to remove"
@@ -123,12 +123,14 @@ class CleanupPlan(Plan[Cleaned, int, Cleaning | None, Answer]):
         )
 
 
-def _cleaning(timetable: Timetable, kept: Scene, width: int, progress: Progress) -> Cleaning | None:
+def _cleaning(timetable: Timetable, kept: SettledScene, width: int, progress: Progress) -> Cleaning | None:
     cleaned = cleaned_up(timetable, kept, width, progress)
     return Cleaning(tuple(map(tuple, cleaned.gliders.tolist())), cleaned.end) if cleaned else None
 
 
-def _kept_part(keep: Pattern, corner: Cell, ash: Ash, scene: Scene, progress: Progress) -> tuple[Scene, str]:
+def _kept_part(
+    keep: Pattern, corner: Cell, ash: Ash, scene: SettledScene, progress: Progress
+) -> tuple[SettledScene, str]:
     """What is kept, counted from the pattern's corner; and what to say of it, if it had to be looked for."""
     if not keep.bounds:
         return EMPTY_SCENE, ""
@@ -149,7 +151,7 @@ def _kept_part(keep: Pattern, corner: Cell, ash: Ash, scene: Scene, progress: Pr
     return first, f"; of {len(copies):,} copies of what is kept, that at ({box.x}, {box.y}) stays"
 
 
-def _count_debris(ash: Ash, kept: Scene, progress: Progress) -> int:
+def _count_debris(ash: Ash, kept: SettledScene, progress: Progress) -> int:
     cells = kept.at(ash.end)
     kept_ash = ash_of(cells, progress) if len(cells) else None
     return ash.census.total() - (kept_ash.census.total() if kept_ash else 0)

@@ -16,7 +16,7 @@ from lifelab.searches.collisions.aiming import Aim, random_salvos
 from lifelab.searches.collisions.collider import collider_for
 from lifelab.searches.collisions.gliders import HEADINGS, later
 from lifelab.searches.collisions.runner import Ash
-from lifelab.searches.syntheses.workbench.scene import Scene, is_part_of
+from lifelab.searches.syntheses.workbench.scene import SettledScene, is_part_of
 
 # The lanes on which a glider can touch a cell, counted from the cell's own.
 _TOUCHING_LANES = np.arange(-5, 7)
@@ -153,7 +153,7 @@ def _best_positions(
         progress.check()
         if len(kept_cells) and not among(kept_cells, trial.ash.cells(0)).all():
             continue
-        scene = Scene.of(trial.ash)
+        scene = SettledScene.of(trial.ash)
         if not scene or (key := _key_of(scene.standing)) in seen or not is_part_of(kept, scene.standing):
             continue
         seen.add(key)

@@ -13,7 +13,7 @@ from lifelab.core import Ints, Pattern, Progress, QuadTree
 from lifelab.engines.stepping import ONE_OF_MANY, advanced
 from lifelab.searches.collisions.gliders import GLIDER_PERIOD, MIDDLE, NO_GLIDERS, cells_of, later
 from lifelab.searches.syntheses.workbench.cleanup.shots import Shot
-from lifelab.searches.syntheses.workbench.scene import Scene, together
+from lifelab.searches.syntheses.workbench.scene import SettledScene, together
 
 # A glider that has left a box by this much can meet nothing in it.
 _CLEARANCE_CELLS = 4
@@ -29,8 +29,8 @@ class Timetable:
 
     cells: Ints
     # The parts of the pattern whose past is known, which the gliders must not have met on their way in.
-    past: Scene
-    scene: Scene
+    past: SettledScene
+    scene: SettledScene
     end: int
     # The generation from which the pattern alone has settled, and the one at which the last shot set out.
     first_start: int
@@ -38,12 +38,12 @@ class Timetable:
     gliders: Ints
 
     @classmethod
-    def of(cls, cells: Ints, scene: Scene, lifespan: int, progress: Progress) -> "Timetable":
+    def of(cls, cells: Ints, scene: SettledScene, lifespan: int, progress: Progress) -> "Timetable":
         """Without gliders. The scene is what the cells have settled into after their lifespan."""
         past = scene if lifespan == 0 else _known_past(cells, progress)
         # Ships that have left an ash were not always there.
         if past.ships and not _came_from_afar(past, NO_GLIDERS, progress):
-            past = Scene(past.standing)
+            past = SettledScene(past.standing)
         return cls(cells, past, scene, lifespan, lifespan, lifespan, NO_GLIDERS)
 
     @property
@@ -53,7 +53,7 @@ class Timetable:
     def with_shot(self, shot: Shot, period: int, progress: Progress) -> "Timetable | None":
         """With a shot at the standing objects, which may be put off by multiples of that period."""
         for start in self._starts(period):
-            scene = Scene(shot.leaves, self.scene.ships)
+            scene = SettledScene(shot.leaves, self.scene.ships)
             if timed := self._with_gliders(shot.gliders, start, shot.end, scene, progress):
                 return timed
         return None
@@ -65,7 +65,7 @@ class Timetable:
             dx, dy = np.multiply(ship.displacement, start // ship.period).tolist()
             gliders = shot.gliders.copy()
             gliders[:, MIDDLE] += (dx, dy)
-            scene = Scene(together(self.scene.standing, shot.leaves.moved(dx, dy)), others)
+            scene = SettledScene(together(self.scene.standing, shot.leaves.moved(dx, dy)), others)
             if timed := self._with_gliders(gliders, start, shot.end, scene, progress):
                 return timed
         return None
@@ -81,7 +81,7 @@ class Timetable:
         yield from sorted({period * math.ceil(start / period) for start in starts})
 
     def _with_gliders(
-        self, gliders: Ints, start: int, duration: int, scene: Scene, progress: Progress
+        self, gliders: Ints, start: int, duration: int, scene: SettledScene, progress: Progress
     ) -> "Timetable | None":
         """With gliders that stand as given in the generation `start`, if they then leave that scene."""
         timed = replace(
@@ -95,11 +95,11 @@ class Timetable:
         return timed if leaves_scene and _came_from_afar(self.past, timed.gliders, progress) else None
 
 
-def _known_past(cells: Ints, progress: Progress) -> Scene:
+def _known_past(cells: Ints, progress: Progress) -> SettledScene:
     contents, (left, top) = contents_of(Pattern(QuadTree.from_cells(cells)), Budget(_WORK_TO_TAKE_APART, progress))
     standing = contents.scaffold or together()
     ships = tuple(signal.cycle.moved(left, top) for signal in contents.signals if signal.is_ship)
-    return Scene(standing.moved(left, top), ships)
+    return SettledScene(standing.moved(left, top), ships)
 
 
 def _time_to_cross(cells: Ints) -> int:
@@ -107,7 +107,7 @@ def _time_to_cross(cells: Ints) -> int:
     return GLIDER_PERIOD * (longer_side(box_of(cells)) + _CLEARANCE_CELLS)
 
 
-def _came_from_afar(past: Scene, gliders: Ints, progress: Progress) -> bool:
+def _came_from_afar(past: SettledScene, gliders: Ints, progress: Progress) -> bool:
     """Whether those objects, ships and gliders can have left each other alone for all time before generation 0."""
 
     def cells_at(generation: int) -> Ints:

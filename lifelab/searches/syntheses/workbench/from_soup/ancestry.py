@@ -11,7 +11,7 @@ from scipy import ndimage
 from lifelab.analysis.objects.clusters import connected
 from lifelab.core import Cell, Ints, Mask, Pattern, Progress
 from lifelab.engines.stepping import ONE_OF_MANY, advanced, phases_of
-from lifelab.searches.syntheses.workbench.from_soup.window import NO_TIMED_CELLS, WINDOW, Goal, selections, timed
+from lifelab.searches.syntheses.workbench.from_soup.window import NO_TIMED_CELLS, WINDOW, ProductGoal, selections, timed
 
 # The parents of some cells are first sought among the islands that touch them, and then further and further out.
 _PARENT_REACHES_CELLS = (1, 3, 6, 12, 64)
@@ -20,7 +20,7 @@ _NEIGHBOURS_FOR_BIRTH = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Piece:
+class ReactionPiece:
     """Cells of one generation that, just then, neither affect the rest of their reaction nor are affected by it."""
 
     cells: Ints
@@ -31,14 +31,14 @@ class Piece:
         return timed(self.cells, self.generation)
 
 
-def timed_cells_of(pieces: Sequence[Piece]) -> Ints:
+def timed_cells_of(pieces: Sequence[ReactionPiece]) -> Ints:
     return np.concatenate([NO_TIMED_CELLS, *(piece.timed_cells for piece in pieces)])
 
 
 class Ancestry:
     """A soup's last generations before the goal's, as far as they lie in the window. `corner` is the window's."""
 
-    def __init__(self, soup: Pattern, corner: Cell, goal: Goal, depth: int, progress: Progress) -> None:
+    def __init__(self, soup: Pattern, corner: Cell, goal: ProductGoal, depth: int, progress: Progress) -> None:
         self._goal = goal
         self._progress = progress
         self._first = max(0, goal.generation - depth)
@@ -46,7 +46,9 @@ class Ancestry:
         area = WINDOW.shifted(*corner)
         self._boards = [phase.alive.window(area) for phase in islice(phases, goal.generation - self._first)]
 
-    def reactions(self, pieces: Sequence[Piece], others: Sequence[Piece] = ()) -> Iterator[list[Piece]]:
+    def reactions(
+        self, pieces: Sequence[ReactionPiece], others: Sequence[ReactionPiece] = ()
+    ) -> Iterator[list[ReactionPiece]]:
         """For each generation before that of the pieces, what must be there in their place to meet the goal.
 
         The `others` join in at their own times, and are not traced.
@@ -59,7 +61,7 @@ class Ancestry:
             if not islands:
                 return
             cells = np.concatenate(islands)
-            yield [Piece(group, generation) for group in _independent_groups(islands)]
+            yield [ReactionPiece(group, generation) for group in _independent_groups(islands)]
 
     def _needed_parents(self, cells: Ints, generation: int, shared: Ints) -> list[Ints]:
         """Islands of a generation that meet the goal, of which none can be left out. The cells are of the next one."""

@@ -10,9 +10,9 @@ from lifelab.core import Ints, Progress
 from lifelab.engines.kernels.ingredient_kernels import FAILED
 from lifelab.searches.collisions.gliders import NO_GLIDERS
 from lifelab.searches.syntheses.workbench.from_soup.ancestry import timed_cells_of
-from lifelab.searches.syntheses.workbench.from_soup.index import MAX_FRAME_GENERATION, Block, Matches, block
+from lifelab.searches.syntheses.workbench.from_soup.index import MAX_FRAME_GENERATION, IndexBlock, Matches, block
 from lifelab.searches.syntheses.workbench.from_soup.ingredients import Ingredient
-from lifelab.searches.syntheses.workbench.from_soup.window import Goal, timed, timed_gliders
+from lifelab.searches.syntheses.workbench.from_soup.window import ProductGoal, timed, timed_gliders
 from lifelab.searches.syntheses.workbench.scene import together
 
 # Of each block of the index, this many of the closest matches are tried.
@@ -33,10 +33,10 @@ class Fleets(NamedTuple):
     costs: Ints
 
 
-class Stage(NamedTuple):
+class AssemblyStage(NamedTuple):
     """What the collisions for a reaction's active ingredients are tried on."""
 
-    goal: Goal
+    goal: ProductGoal
     # The objects that are built beforehand, and the ingredients that need a collision.
     standing: Cycle
     active: Sequence[Ingredient]
@@ -44,7 +44,7 @@ class Stage(NamedTuple):
     start: int
 
     @classmethod
-    def of(cls, built: Sequence[Ingredient], active: Sequence[Ingredient]) -> "Stage":
+    def of(cls, built: Sequence[Ingredient], active: Sequence[Ingredient]) -> "AssemblyStage":
         standing = together(*(each.standing for each in built if each.standing))
         start = min(each.last_alone.generation for each in active) - MAX_FRAME_GENERATION
         return cls(active[0].goal, standing, active, start)
@@ -65,7 +65,7 @@ class Substitutes:
     def __init__(self, block_count: int, progress: Progress) -> None:
         self._block_count = block_count
         self._progress = progress
-        self._blocks: dict[int, Block] = {}
+        self._blocks: dict[int, IndexBlock] = {}
         self._matches: dict[tuple[object, int], Matches] = {}
 
     @property
@@ -73,7 +73,7 @@ class Substitutes:
         """The measure of its work so far."""
         return len(self._matches)
 
-    def for_ingredient(self, ingredient: Ingredient, stage: Stage) -> Fleets:
+    def for_ingredient(self, ingredient: Ingredient, stage: AssemblyStage) -> Fleets:
         others = [each for each in stage.active if each is not ingredient]
         found: list[Fleets] = []
         for number in range(self._block_count):
@@ -90,7 +90,7 @@ class Substitutes:
         return self._matches[ingredient.key, number]
 
 
-def assemblies(stage: Stage, substitutes: dict[Ingredient, Fleets], progress: Progress) -> Fleets:
+def assemblies(stage: AssemblyStage, substitutes: dict[Ingredient, Fleets], progress: Progress) -> Fleets:
     """The gliders for all the active ingredients, in ways that meet the goal."""
     # The ingredient with the fewest substitutes chooses first, since the others can more easily keep out of its way.
     unmade = sorted(stage.active, key=lambda each: len(substitutes[each].costs))

@@ -19,7 +19,7 @@ from lifelab.searches.syntheses.recipes.schedule import StepFails
 from lifelab.searches.syntheses.workbench.cleanup.clearing import without_objects, without_ships
 from lifelab.searches.syntheses.workbench.cleanup.timing import Timetable
 from lifelab.searches.syntheses.workbench.from_soup.ancestry import Ancestry
-from lifelab.searches.syntheses.workbench.from_soup.assembly import Stage, Substitutes, assemblies
+from lifelab.searches.syntheses.workbench.from_soup.assembly import AssemblyStage, Substitutes, assemblies
 from lifelab.searches.syntheses.workbench.from_soup.birth import Birth
 from lifelab.searches.syntheses.workbench.from_soup.cuts import Cut, Cuts
 from lifelab.searches.syntheses.workbench.from_soup.findings import (
@@ -31,7 +31,7 @@ from lifelab.searches.syntheses.workbench.from_soup.findings import (
     Supply,
 )
 from lifelab.searches.syntheses.workbench.from_soup.ingredients import Ingredient
-from lifelab.searches.syntheses.workbench.from_soup.taming import Run, Tamer
+from lifelab.searches.syntheses.workbench.from_soup.taming import AssemblyRun, Tamer
 
 # The soup's history is followed back at most this far from the goal.
 _DEPTH_GENERATIONS = 120
@@ -40,7 +40,7 @@ _SEARCHES_AFTER_FIRST_RECIPE = 40
 _CLEANUP_WIDTH = 3
 
 
-class Effort(NamedTuple):
+class AttemptLimits(NamedTuple):
     """How hard an attempt tries."""
 
     # The blocks of the index that it uses, and how often it searches one before it gives up.
@@ -58,28 +58,28 @@ class Source(NamedTuple):
     origin: Cell
 
 
-def attempt(apgcode: str, shard: tuple[Source, Effort], progress: Progress) -> Attempt:
+def attempt(apgcode: str, shard: tuple[Source, AttemptLimits], progress: Progress) -> Attempt:
     return _Attempter(apgcode, *shard, progress).best()
 
 
 class _Attempter:
-    def __init__(self, apgcode: str, source: Source, effort: Effort, progress: Progress) -> None:
+    def __init__(self, apgcode: str, source: Source, limits: AttemptLimits, progress: Progress) -> None:
         self._apgcode = apgcode
         self._source = source
-        self._effort = effort
+        self._limits = limits
         self._progress = progress
-        self._substitutes = Substitutes(effort.block_count, progress)
+        self._substitutes = Substitutes(limits.block_count, progress)
         # The recipes of objects and of constellations, by their cells.
         self._recipes: dict[Pattern, Recipe] = {}
         birth = source.birth
-        goal = birth.goal(effort.wait)
+        goal = birth.goal(limits.wait)
         ancestry = Ancestry(Pattern(birth.soup), birth.corner, goal, _DEPTH_GENERATIONS, progress)
         self._cuts = Cuts(ancestry, goal, birth.generation, self._has_recipe)
 
     def best(self) -> Attempt:
         """The cheapest recipe; or else the reaction that came nearest to one, and of those the easiest."""
         best: Attempt | None = None
-        limit = self._effort.searches
+        limit = self._limits.searches
         while (self._substitutes.blocks_searched < limit or not best) and (cut := self._cuts.pop()):
             tried = self._try(cut)
             if tried.steps:
@@ -92,7 +92,7 @@ class _Attempter:
         return best
 
     def _try(self, cut: Cut) -> Attempt:
-        stage = Stage.of(cut.built, cut.active)
+        stage = AssemblyStage.of(cut.built, cut.active)
         substitutes = {each: self._substitutes.for_ingredient(each, stage) for each in cut.active}
         if missing := [each for each in cut.active if not len(substitutes[each].costs)]:
             self._cuts.retrace(cut, missing)
@@ -122,7 +122,7 @@ class _Attempter:
             self._recipes[objects] = recipe_for(product, self._progress)
         return self._recipes[objects]
 
-    def _confirmed(self, first_steps: list[StepToJoin], run: Run) -> tuple[FoundStep, ...]:
+    def _confirmed(self, first_steps: list[StepToJoin], run: AssemblyRun) -> tuple[FoundStep, ...]:
         """Those steps, the run and its clean-up, if the engine confirms them as one recipe."""
         if not (last_steps := _reaction_and_cleanup(run, self._progress)):
             return ()
@@ -149,7 +149,7 @@ class _Attempter:
         return write_text(Pattern(cells + np.array(self._source.birth.corner)).shift(*self._source.origin))
 
 
-def _reaction_and_cleanup(run: Run, progress: Progress) -> list[StepToJoin]:
+def _reaction_and_cleanup(run: AssemblyRun, progress: Progress) -> list[StepToJoin]:
     """A step must leave things that keep together. So the reaction's also stops the ships that it sends away."""
     alone = Timetable.of(run.cells, run.scene, run.ash.end, progress)
     if not (stopped := without_ships(alone, run.product, progress)):

@@ -10,8 +10,8 @@ from lifelab.analysis.objects.board_objects import stands_clear
 from lifelab.analysis.objects.cycle import Cycle, box_of
 from lifelab.core import Cell, Ints, Pattern, Progress, QuadTree
 from lifelab.engines.stepping import ONE_OF_MANY
-from lifelab.searches.syntheses.workbench.from_soup.window import CENTRE, Goal
-from lifelab.searches.syntheses.workbench.scene import Scene, ash_of
+from lifelab.searches.syntheses.workbench.from_soup.window import CENTRE, ProductGoal
+from lifelab.searches.syntheses.workbench.scene import SettledScene, ash_of
 
 
 class Birth(NamedTuple):
@@ -32,15 +32,15 @@ class Birth(NamedTuple):
         left, top = self.corner
         return self.product.moved(-left, -top)
 
-    def goal(self, wait: int) -> Goal:
+    def goal(self, wait: int) -> ProductGoal:
         """The object, in the window, so many generations after its birth."""
-        return Goal(self.product_in_window.at(self.generation + wait), self.generation + wait)
+        return ProductGoal(self.product_in_window.at(self.generation + wait), self.generation + wait)
 
 
-def birth_in(soup: Ints, wanted: Scene, progress: Progress) -> Birth | None:
+def birth_in(soup: Ints, wanted: SettledScene, progress: Progress) -> Birth | None:
     """None unless the soup settles, and leaves the wanted object. Its cells count from the corner of their box."""
     ash = ash_of(soup, progress)
-    if not ash or not (scene := Scene.of(ash)):
+    if not ash or not (scene := SettledScene.of(ash)):
         return None
     copy = next(scene.copies_of(wanted, ash.end, progress), None)
     if not copy:

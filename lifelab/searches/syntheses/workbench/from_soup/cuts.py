@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from itertools import count, islice, takewhile
 from typing import NamedTuple
 
-from lifelab.searches.syntheses.workbench.from_soup.ancestry import Ancestry, Piece, timed_cells_of
+from lifelab.searches.syntheses.workbench.from_soup.ancestry import Ancestry, ReactionPiece, timed_cells_of
 from lifelab.searches.syntheses.workbench.from_soup.ingredients import Ingredient, ingredients_of
-from lifelab.searches.syntheses.workbench.from_soup.window import NO_TIMED_CELLS, Goal
+from lifelab.searches.syntheses.workbench.from_soup.window import NO_TIMED_CELLS, ProductGoal
 
 # The history is followed back until it has more pieces than this, and a cut has at most so many active ones.
 _MAX_PIECES = 9
@@ -27,7 +27,7 @@ class Cut(NamedTuple):
 
     built: Sequence[Ingredient]
     active: Sequence[Ingredient]
-    reaction: Sequence[Piece]
+    reaction: Sequence[ReactionPiece]
 
     @property
     def is_retraced(self) -> bool:
@@ -43,7 +43,7 @@ class Cut(NamedTuple):
 class Cuts:
     """A queue of cuts, to which those that fail add more. `has_recipe` says which objects can be built beforehand."""
 
-    def __init__(self, ancestry: Ancestry, goal: Goal, birth: int, has_recipe: Callable[[str], bool]) -> None:
+    def __init__(self, ancestry: Ancestry, goal: ProductGoal, birth: int, has_recipe: Callable[[str], bool]) -> None:
         self._ancestry = ancestry
         self._goal = goal
         self._has_recipe = has_recipe
@@ -51,7 +51,7 @@ class Cuts:
         self._arrivals = count()
         self._seen: set[object] = set()
         self._retraced: set[object] = set()
-        newborn = [Piece(goal.cells, goal.generation)]
+        newborn = [ReactionPiece(goal.cells, goal.generation)]
         history = list(takewhile(lambda pieces: len(pieces) <= _MAX_PIECES, ancestry.reactions(newborn)))
         # Every lone piece turns into the object by itself, so the smallest from before the birth does for them all.
         lone = [pieces for pieces in history if len(pieces) == 1 and pieces[0].generation < birth]
@@ -82,7 +82,7 @@ class Cuts:
         for chosen in cut.built:
             self._push(Cut([each for each in cut.built if each is not chosen], [*cut.active, chosen], cut.reaction))
 
-    def _needed(self, pieces: list[Piece]) -> list[Piece]:
+    def _needed(self, pieces: list[ReactionPiece]) -> list[ReactionPiece]:
         """An ancestor of one piece may make another too, which then need not be added."""
         for piece in list(pieces):
             rest = [each for each in pieces if each is not piece]
@@ -90,7 +90,7 @@ class Cuts:
                 pieces = rest
         return pieces
 
-    def _add(self, pieces: Sequence[Piece], reaction: Sequence[Piece]) -> None:
+    def _add(self, pieces: Sequence[ReactionPiece], reaction: Sequence[ReactionPiece]) -> None:
         ingredients = ingredients_of(pieces, self._goal)
         if all(len(each.last_alone.cells) for each in ingredients):
             built = [each for each in ingredients if each.apgcode and self._has_recipe(each.apgcode)]

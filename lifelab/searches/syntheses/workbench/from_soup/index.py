@@ -74,7 +74,7 @@ def frames_in(index: Index, max_population: int = MAX_FRAME_POPULATION) -> tuple
     return frames, table
 
 
-class Block:
+class IndexBlock:
     """Some collisions, with their frames laid out for searching."""
 
     def __init__(self, index: Index) -> None:
@@ -126,11 +126,11 @@ def block_count() -> int:
 
 
 # The frames of all blocks take some 100 MB. Searches share them, and the last to end frees them.
-_blocks_in_use = WeakValueDictionary[int, Block]()
+_blocks_in_use = WeakValueDictionary[int, IndexBlock]()
 
 
-def block(number: int) -> Block:
+def block(number: int) -> IndexBlock:
     if not (found := _blocks_in_use.get(number)):
         start, stop = _block_starts()[number : number + 2]
-        found = _blocks_in_use[number] = Block(built_in_index().part(slice(start, stop)))
+        found = _blocks_in_use[number] = IndexBlock(built_in_index().part(slice(start, stop)))
     return found

@@ -17,8 +17,8 @@ from lifelab.analysis.objects.cycle import Cycle, distinct, with_neighbours
 from lifelab.analysis.objects.symmetry import among
 from lifelab.core import LIFE, Ints, Mask, Words
 from lifelab.engines.kernels.ingredient_kernels import FRAME_SIDE, boards_of
-from lifelab.searches.syntheses.workbench.from_soup.ancestry import Piece, timed_cells_of
-from lifelab.searches.syntheses.workbench.from_soup.window import Goal, cells_in, selections, timed
+from lifelab.searches.syntheses.workbench.from_soup.ancestry import ReactionPiece, timed_cells_of
+from lifelab.searches.syntheses.workbench.from_soup.window import ProductGoal, cells_in, selections, timed
 from lifelab.searches.syntheses.workbench.scene import delayed
 
 # The periods of the objects that are told from active cells.
@@ -29,7 +29,7 @@ _BARRED_REACH_CELLS = 5
 _KEY_REACH_CELLS = 7
 
 
-class Outline(NamedTuple):
+class WantedCells(NamedTuple):
     """What a collision should be like in a generation: cells in the order of their importance, and which are alive."""
 
     cells: Ints
@@ -41,9 +41,9 @@ class Outline(NamedTuple):
 class Ingredient:
     """A piece, beside the other pieces of its reaction."""
 
-    piece: Piece
-    others: Sequence[Piece]
-    goal: Goal
+    piece: ReactionPiece
+    others: Sequence[ReactionPiece]
+    goal: ProductGoal
 
     @cached_property
     def standing(self) -> Cycle | None:
@@ -59,11 +59,11 @@ class Ingredient:
     def apgcode(self) -> str | None:
         return apgcode_of(self.standing, LIFE) if self.standing else None
 
-    def _boards(self, pieces: Sequence[Piece]) -> Words:
+    def _boards(self, pieces: Sequence[ReactionPiece]) -> Words:
         return boards_of(timed_cells_of(pieces), self.piece.generation, self.goal.generation)
 
     @cached_property
-    def _meeting(self) -> tuple[Piece, Ints, Ints]:
+    def _meeting(self) -> tuple[ReactionPiece, Ints, Ints]:
         """The piece in its last generation alone; the rest then; and the cells in which they affect each other."""
         own, rest, both = (
             self._boards([self.piece]),
@@ -74,10 +74,10 @@ class Ingredient:
         [times] = np.nonzero(changes[1:].any(axis=1))
         time = int(times[0]) if len(times) else len(own) - 1
         contact = cells_in(changes[time + 1]) if len(times) else self.goal.cells
-        return Piece(cells_in(own[time]), self.piece.generation + time), cells_in(rest[time]), contact
+        return ReactionPiece(cells_in(own[time]), self.piece.generation + time), cells_in(rest[time]), contact
 
     @property
-    def last_alone(self) -> Piece:
+    def last_alone(self) -> ReactionPiece:
         return self._meeting[0]
 
     @cached_property
@@ -88,7 +88,7 @@ class Ingredient:
         return alone.generation, alone.cells[is_near].tobytes()
 
     @cached_property
-    def outline(self) -> Outline:
+    def outline(self) -> WantedCells:
         alone, rest, contact = self._meeting
         near = with_neighbours(with_neighbours(alone.cells))
         barred = rest[np.abs(rest[:, None] - alone.cells).max(axis=2).min(axis=1) <= _BARRED_REACH_CELLS]
@@ -101,8 +101,8 @@ class Ingredient:
         anchor = order[are_alive[order]][0]
         order = order[(order != anchor) & (np.abs(cells[order] - cells[anchor]).max(axis=1) < FRAME_SIDE)]
         order = np.concatenate([[anchor], order])
-        return Outline(cells[order], are_alive[order], alone.generation)
+        return WantedCells(cells[order], are_alive[order], alone.generation)
 
 
-def ingredients_of(pieces: Sequence[Piece], goal: Goal) -> list[Ingredient]:
+def ingredients_of(pieces: Sequence[ReactionPiece], goal: ProductGoal) -> list[Ingredient]:
     return [Ingredient(piece, [other for other in pieces if other is not piece], goal) for piece in pieces]

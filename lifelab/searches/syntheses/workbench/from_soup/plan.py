@@ -13,24 +13,24 @@ from lifelab.formats.codecs.apgcode import decode
 from lifelab.formats.reader import read_stored
 from lifelab.formats.writer import pattern_text
 from lifelab.searches.answer import FOUND, UNKNOWN, Answer, Solution, out_of_time
-from lifelab.searches.plan import Plan, Status, checkpoint_for
+from lifelab.searches.plan import Plan, RunStatus, checkpoint_for
 from lifelab.searches.syntheses.recipes.joining import StepToJoin, join
 from lifelab.searches.syntheses.recipes.recipe import Recipe
 from lifelab.searches.syntheses.workbench.from_soup import KERNELS
 from lifelab.searches.syntheses.workbench.from_soup.answer import SoupAnswer, obstacle_in_words
-from lifelab.searches.syntheses.workbench.from_soup.attempt import Effort, Source, attempt
+from lifelab.searches.syntheses.workbench.from_soup.attempt import AttemptLimits, Source, attempt
 from lifelab.searches.syntheses.workbench.from_soup.birth import birth_in
 from lifelab.searches.syntheses.workbench.from_soup.findings import Attempt
 from lifelab.searches.syntheses.workbench.from_soup.index import block_count
-from lifelab.searches.syntheses.workbench.scene import Scene, check_small_life_pattern, settled
+from lifelab.searches.syntheses.workbench.scene import SettledScene, check_small_life_pattern, settled
 
 # The object lies in the middle of a window, with room round it for its reaction.
 MAX_PRODUCT_SIDE_CELLS = 40
 
 
-def efforts() -> list[Effort]:
+def attempt_limits() -> list[AttemptLimits]:
     """A short wait leaves the fewest ingredients, and a longer one allows for sparks that are slow to fade."""
-    return [Effort(5, searches=150, wait=4), Effort(block_count(), searches=900, wait=8)]
+    return [AttemptLimits(5, searches=150, wait=4), AttemptLimits(block_count(), searches=900, wait=8)]
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Attempted:
     best: Attempt | None = None
 
 
-class SoupRecipePlan(Plan[Attempted, tuple[Source, Effort], Attempt, Answer]):
+class SoupRecipePlan(Plan[Attempted, tuple[Source, AttemptLimits], Attempt, Answer]):
     """Every soup gets the quick attempt, since each may give a cheaper recipe. The others stop at the first recipe."""
 
     kernels = KERNELS
@@ -49,20 +49,20 @@ class SoupRecipePlan(Plan[Attempted, tuple[Source, Effort], Attempt, Answer]):
             check_small_life_pattern(soup, "a recipe from a soup")
         self._product = Product.of(wanted or _rarest_object(soups[0], progress), progress)
         self._sources = _sources_of(self._product, soups, progress)
-        self._shards = [(source, effort) for effort in efforts() for source in self._sources]
+        self._shards = [(source, limits) for limits in attempt_limits() for source in self._sources]
         self._seconds = seconds
         self._recipes: dict[Attempt, Recipe] = {}
         self.work = partial(attempt, self._product.apgcode)
-        identity = self._product.apgcode, efforts(), *(pattern_text(soup) for soup in soups)
+        identity = self._product.apgcode, attempt_limits(), *(pattern_text(soup) for soup in soups)
         self.checkpoint = checkpoint_for("soup-recipe", Attempted, *identity)
 
     def start(self) -> Attempted:
         return Attempted()
 
-    def shards(self, state: Attempted) -> list[tuple[Source, Effort]]:
+    def shards(self, state: Attempted) -> list[tuple[Source, AttemptLimits]]:
         return self._shards[state.shards :]
 
-    def fold(self, state: Attempted, shard: tuple[Source, Effort], part: Attempt) -> Attempted:
+    def fold(self, state: Attempted, shard: tuple[Source, AttemptLimits], part: Attempt) -> Attempted:
         return Attempted(state.shards + 1, part if part.is_better_than(state.best) else state.best)
 
     def is_finished(self, state: Attempted) -> bool:
@@ -74,7 +74,7 @@ class SoupRecipePlan(Plan[Attempted, tuple[Source, Effort], Attempt, Answer]):
             return 1.0
         return state.shards / len(self._shards)
 
-    def outcome(self, state: Attempted, status: Status) -> Answer:
+    def outcome(self, state: Attempted, status: RunStatus) -> Answer:
         best = state.best
         answer = partial(SoupAnswer, is_cut_short=status.is_out_of_time, warning=status.warning, attempt=best)
         if best and best.steps:
@@ -123,7 +123,7 @@ def _sources_of(product: Product, soups: Sequence[Pattern], progress: Progress) 
     return sources
 
 
-def _scene_of(product: Product, progress: Progress) -> Scene:
+def _scene_of(product: Product, progress: Progress) -> SettledScene:
     if not product.rule.is_life:
         raise PatternError(f"a recipe from a soup is for an object in Life, not in {product.rule}")
     if longer_side(product.pattern.bounds) > MAX_PRODUCT_SIDE_CELLS:

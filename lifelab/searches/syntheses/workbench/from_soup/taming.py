@@ -9,9 +9,9 @@ from lifelab.core import LIFE, Ints, Progress
 from lifelab.searches.collisions.collider import collider_for
 from lifelab.searches.collisions.gliders import HEADINGS, cells_of, fleet_cells, later
 from lifelab.searches.collisions.runner import Ash
-from lifelab.searches.syntheses.workbench.from_soup.assembly import Fleets, Stage
+from lifelab.searches.syntheses.workbench.from_soup.assembly import AssemblyStage, Fleets
 from lifelab.searches.syntheses.workbench.from_soup.window import CENTRE
-from lifelab.searches.syntheses.workbench.scene import Scene, delayed
+from lifelab.searches.syntheses.workbench.scene import SettledScene, delayed
 
 # This long before a stage's start, its gliders are so far out that they cannot have met anything.
 _APPROACH_GENERATIONS = 160
@@ -26,14 +26,14 @@ _ADDED_GLIDERS_TRIED = 1200
 _MAX_RESCUES = 4
 
 
-class Run(NamedTuple):
+class AssemblyRun(NamedTuple):
     """Objects and gliders in generation 0, and what they leave. The `product` is part of that."""
 
     standing: Cycle
     gliders: Ints
-    product: Scene
+    product: SettledScene
     ash: Ash
-    scene: Scene
+    scene: SettledScene
 
     @property
     def cells(self) -> Ints:
@@ -52,15 +52,15 @@ def _likely_cost(gliders: int, ash: Ash) -> float:
 class Tamer:
     """For the assemblies of one stage. `product` is the object in the soup's generations."""
 
-    def __init__(self, stage: Stage, product: Cycle, apgcode: str, progress: Progress) -> None:
+    def __init__(self, stage: AssemblyStage, product: Cycle, apgcode: str, progress: Progress) -> None:
         self._start = stage.start - _APPROACH_GENERATIONS
         self._standing = delayed(stage.standing, -self._start)
-        self._product = Scene.of_cycle(delayed(product, -self._start))
+        self._product = SettledScene.of_cycle(delayed(product, -self._start))
         self._formed = stage.goal.generation - self._start
         self._apgcode = apgcode
         self._progress = progress
 
-    def best_run(self, assemblies: Fleets) -> Run | None:
+    def best_run(self, assemblies: Fleets) -> AssemblyRun | None:
         """The assembly that is likely to be cheapest in the end; None if the object survives in none."""
         fleets = later(assemblies.gliders[:_MAX_ASSEMBLIES_RUN], self._start)
         if run := self._best_of(fleets, assemblies.costs[:_MAX_ASSEMBLIES_RUN]):
@@ -70,7 +70,7 @@ class Tamer:
                 return run
         return None
 
-    def tamed(self, run: Run) -> Run:
+    def tamed(self, run: AssemblyRun) -> AssemblyRun:
         """With further gliders, for as long as each saves more than itself in the clean-up."""
         while run.likely_cost > len(run.gliders) + 1:
             longer = self._with_added_glider(run.gliders)
@@ -79,7 +79,7 @@ class Tamer:
             run = longer
         return run
 
-    def _with_added_glider(self, gliders: Ints) -> Run | None:
+    def _with_added_glider(self, gliders: Ints) -> AssemblyRun | None:
         numbers = np.random.PCG64(len(gliders)).random_raw((4, _ADDED_GLIDERS_TRIED)) >> np.uint64(1)
         heading, x, y, time = numbers.astype(np.int64)
         spread = _ADDED_GLIDER_SPREAD_CELLS
@@ -89,14 +89,14 @@ class Tamer:
         fleets = np.concatenate([np.broadcast_to(gliders, (len(added), *gliders.shape)), added[:, None]], axis=1)
         return self._best_of(fleets, np.full(len(fleets), len(gliders) + 1))
 
-    def _best_of(self, fleets: Ints, costs: Ints) -> Run | None:
+    def _best_of(self, fleets: Ints, costs: Ints) -> AssemblyRun | None:
         objects = self._standing.at(0)
         patterns = np.concatenate([np.broadcast_to(objects, (len(fleets), *objects.shape)), fleet_cells(fleets)], 1)
         ashes = collider_for(LIFE).runner.settle(patterns, self._progress, is_exact=False)
         hopeful = [(number, ash) for number, ash in enumerate(ashes) if ash and self._apgcode in ash.census]
         for number, ash in sorted(hopeful, key=lambda each: _likely_cost(costs[each[0]], each[1])):
-            scene = Scene.of(ash)
+            scene = SettledScene.of(ash)
             gliders = np.unique(fleets[number], axis=0)
             if scene and scene.holds(self._product) and len(gliders) == costs[number]:
-                return Run(self._standing, gliders, self._product, ash, scene)
+                return AssemblyRun(self._standing, gliders, self._product, ash, scene)
         return None

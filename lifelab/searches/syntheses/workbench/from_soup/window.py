@@ -48,7 +48,7 @@ def cells_in(rows: Words) -> Ints:
     return np.ascontiguousarray(np.argwhere(bits)[:, ::-1])
 
 
-class Goal:
+class ProductGoal:
     """Cells that must be alive in a generation, with nothing touching them."""
 
     def __init__(self, cells: Ints, generation: int) -> None:
