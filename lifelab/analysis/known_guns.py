@@ -7,7 +7,7 @@ import numpy as np
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.known_patterns import KnownPattern
 from lifelab.analysis.machines.guns import known_guns, library_gun, stored_pattern
-from lifelab.analysis.objects.signals import common_kinds, find_signals
+from lifelab.analysis.objects.signals import find_signals, ship_kinds
 from lifelab.analysis.objects.symmetry import form_of
 from lifelab.analysis.objects.trace import Trace
 from lifelab.core import LIFE, ORIENTATIONS, Ints, Pattern
@@ -36,7 +36,7 @@ def gun_named(gun: Pattern, period: int, budget: Budget) -> KnownPattern | None:
 
 
 def _without_ships(cells: Ints) -> Ints:
-    _, is_ship = find_signals(cells, (kind for kind in common_kinds(LIFE) if kind.apgcode))
+    _, is_ship = find_signals(cells, ship_kinds(LIFE))
     return np.asarray(cells[~is_ship])
 
 

@@ -8,7 +8,7 @@ from lifelab.analysis.budget import DEFAULT_WORK, Budget, OutOfBudget
 from lifelab.analysis.classify.classification import PERIODIC, Classification
 from lifelab.analysis.classify.classifier import classify
 from lifelab.analysis.objects.cycle import longer_side
-from lifelab.analysis.objects.signals import GLIDER_CODE, common_kinds, find_signals
+from lifelab.analysis.objects.signals import GLIDER_CELLS, find_signals, glider_kinds
 from lifelab.analysis.reactions.synthesis import MAX_SIDE, separate_parts
 from lifelab.analysis.words.names import with_article
 from lifelab.analysis.words.objects import objects_in_words
@@ -24,7 +24,6 @@ _MAX_SHEET_CELLS = 50_000
 _MAX_TARGET_CELLS = 100
 # The parts of a sheet are run for at most this long, to see which of them meet.
 _MAX_RECIPE_GENERATIONS = 500
-_GLIDER_CELLS = 5
 # The work of classifying each of the reactions of a sheet.
 _WORK_PER_PART = 1_000_000
 
@@ -108,7 +107,7 @@ def recipes_in(
     for part in parts:
         gliders = _count_gliders(part)
         is_whole_sheet = part.population == sheet.population
-        if gliders and not is_whole_sheet and part.population - _GLIDER_CELLS * gliders <= _MAX_TARGET_CELLS:
+        if gliders and not is_whole_sheet and part.population - GLIDER_CELLS * gliders <= _MAX_TARGET_CELLS:
             verdict = classify(part, budget=budget.at_most(_WORK_PER_PART), options=options)
             if verdict.reaction and verdict.reaction["cost"]:
                 found.append((part, verdict))
@@ -140,5 +139,5 @@ def _shows_product(drawing: Classification, synthesis: Classification) -> bool:
 
 
 def _count_gliders(pattern: Pattern) -> int:
-    kinds = (kind for kind in common_kinds(pattern.rule) if kind.apgcode == GLIDER_CODE)
+    kinds = glider_kinds(pattern.rule)
     return len(find_signals(pattern.alive.moved_to(0, 0).cells(), kinds)[0])

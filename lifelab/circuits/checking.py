@@ -5,7 +5,7 @@ from operator import xor
 from typing import NamedTuple
 
 from lifelab.analysis.objects.cycle import box_of
-from lifelab.analysis.objects.signals import common_kinds, find_signals
+from lifelab.analysis.objects.signals import find_signals, ship_kinds
 from lifelab.analysis.reactions.passage import Passage
 from lifelab.analysis.reactions.run import Removal
 from lifelab.circuits.circuit import Circuit
@@ -55,8 +55,8 @@ def works(cells: Ints, port: Port, circuit: Circuit, progress: Progress, engine:
     # The Herschel that feeds the part sends a glider back, which some conduits need and others cannot stand.
     changes = [added, *map(QuadTree.from_cells, (feeder.scaffold.at(end), feeder.left_over, port.left_over))]
     strays = reduce(xor, changes, engine.snapshot().alive).cells()
-    ship_kinds = (kind for kind in common_kinds(rule) if kind.apgcode)
-    return bool(find_signals(strays, ship_kinds)[1].all())
+    _, is_ship = find_signals(strays, ship_kinds(rule))
+    return bool(is_ship.all())
 
 
 def _feeder(port: Port, circuit: Circuit) -> Passage | None:

@@ -16,12 +16,11 @@ from typing import NamedTuple
 import numpy as np
 
 from lifelab.analysis.objects.cycle import Cycle
-from lifelab.analysis.objects.signals import Signal
+from lifelab.analysis.objects.signals import Point, Signal
 from lifelab.analysis.reactions.run import Removal
 from lifelab.circuits.lanes import Lane
 from lifelab.circuits.parts import Part
 from lifelab.circuits.ports import Port
-from lifelab.circuits.signals import Point, time_of_passing
 from lifelab.core import ORIENTATIONS, Cell, Ints, Orientation
 
 # A ship that is put on an input has at least this long to fly before it touches the scaffold.
@@ -180,6 +179,6 @@ def port_starting_near(port: Port, cell: Cell) -> Port | None:
     signal = port.input
     if not signal.is_ship:
         return None if signal.birth % port.period else port.delayed(-signal.birth)
-    nearest = round(-time_of_passing(signal, cell) / port.period)
+    nearest = round(-signal.time_of_passing(cell) / port.period)
     earliest = -((port.contact - _MIN_APPROACH_GENERATIONS) // port.period)
     return port.delayed(port.period * max(nearest, earliest))

@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lifelab.analysis.objects.cycle import box_of
-from lifelab.analysis.objects.signals import LaneKey, Signal
+from lifelab.analysis.objects.signals import LaneKey, Point, Signal
 from lifelab.analysis.reactions.arena import Arena
-from lifelab.circuits.signals import Point, time_of_passing
 from lifelab.core import Ints, Progress, Rule
 
 # The time between two looks at the board. Most debris repeats in it, so a calm board looks the same at each.
@@ -55,7 +54,7 @@ def stretches_of(lanes: list[Lane]) -> list[Stretch]:
     flights: dict[Signal, list[tuple[float, float]]] = defaultdict(list)
     for ship, first, last in lanes:
         leader = leaders.setdefault(ship.lane, ship)
-        lead = time_of_passing(leader, ship.middle())
+        lead = leader.time_of_passing(ship.middle())
         flights[leader].append((first + lead, math.inf if last is None else last + lead))
     stretches: list[Stretch] = []
     for leader, own in flights.items():

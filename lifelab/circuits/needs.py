@@ -10,7 +10,6 @@ from lifelab.analysis.objects.signals import Signal
 from lifelab.analysis.reactions.contents import take_apart
 from lifelab.analysis.words.names import in_sentence
 from lifelab.circuits.circuit import as_traced, can_trace
-from lifelab.circuits.signals import time_of_passing
 from lifelab.core import Pattern, PatternError, Progress
 
 _WORK_TO_FIND_SIGNALS = 1_000_000
@@ -67,5 +66,5 @@ def need_of(signals: Sequence[Signal]) -> Need:
         return Need(name, is_forming=not first.is_ship and first.formed > 0)
     if not all(signal.is_ship and signal.lane == first.lane for signal in signals):
         raise PatternError(f"there are {len(signals):,} signals, and they are not ships on one lane")
-    times = sorted(round(time_of_passing(signal, first.middle())) for signal in signals)
+    times = sorted(round(signal.time_of_passing(first.middle())) for signal in signals)
     return Need(name, tuple(time - times[0] for time in times))

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from lifelab.analysis.machines.components import library_components
 from lifelab.analysis.objects.cycle import Cycle
+from lifelab.analysis.objects.signals import Point
 from lifelab.analysis.reactions.contents import Contents
 from lifelab.circuits.ports import Port, PortFinder, port_of
-from lifelab.circuits.signals import Point
 from lifelab.core import LIFE, Progress, Rule
 
 

@@ -19,7 +19,7 @@ from lifelab.analysis.machines.components import Component, library_components
 from lifelab.analysis.objects.clusters import cluster_labels
 from lifelab.analysis.objects.cycle import NO_CELLS, Cycle, distinct
 from lifelab.analysis.objects.partition import PeriodicObject
-from lifelab.analysis.objects.signals import GLIDER_CODE, Signal, common_kinds
+from lifelab.analysis.objects.signals import Signal, glider_kinds
 from lifelab.analysis.reactions.contents import Contents
 from lifelab.analysis.reactions.passage import Passage, follow, working_round
 from lifelab.analysis.reactions.reaction import Reaction, reaction_of_round
@@ -190,16 +190,13 @@ class PortFinder:
 
 def _try_every_lane(scaffold: Cycle, rule: Rule, budget: Budget) -> Iterator[Port]:
     """The ports for a glider, from each direction, on each lane and in each phase of the scaffold."""
-    kind = next((kind for kind in common_kinds(rule) if kind.apgcode == GLIDER_CODE), None)
-    if not kind:
-        return
     box = scaffold.reach
     x, y = box.centre
     widest_offset = (box.width + box.height) // 2 + _LANE_MARGIN_CELLS
     offsets = range(-widest_offset, widest_offset + 1)
     # A glider takes four generations for a cell, so this starts it twice that offset away.
     arrival = 8 * widest_offset
-    for delay, orientation, offset in product(range(scaffold.period), TURNS, offsets):
+    for kind, delay, orientation, offset in product(glider_kinds(rule), range(scaffold.period), TURNS, offsets):
         glider = Signal(kind, orientation, x + offset, y, arrival + delay)
         if passage := follow(scaffold, [glider], rule, budget, is_quick=True):
             yield Port.of([passage], rule)

@@ -4,10 +4,8 @@ import math
 
 from lifelab.analysis.objects.contact import Trajectory
 from lifelab.analysis.objects.cycle import box_of
-from lifelab.analysis.objects.signals import Signal, common_kinds, find_signals
+from lifelab.analysis.objects.signals import Point, Signal, find_signals, ship_kinds
 from lifelab.core import QuadTree, Rule
-
-Point = tuple[float, float]
 
 
 def distance_from_lane(ship: Signal, point: Point) -> float:
@@ -15,13 +13,6 @@ def distance_from_lane(ship: Signal, point: Point) -> float:
     x, y = ship.middle()
     dx, dy = ship.move
     return abs((point[0] - x) * dy - (point[1] - y) * dx) / math.hypot(dx, dy)
-
-
-def time_of_passing(ship: Signal, point: Point) -> float:
-    """The generation, perhaps a negative one, at which a ship is nearest to a point."""
-    x, y = ship.middle()
-    vx, vy = ship.velocity
-    return ((point[0] - x) * vx + (point[1] - y) * vy) / (vx * vx + vy * vy)
 
 
 def seen_at(ship: Signal, generation: int) -> Signal:
@@ -42,5 +33,5 @@ def trajectory_from(ship: Signal, generation: int) -> Trajectory:
 def without_ships(alive: QuadTree, rule: Rule) -> QuadTree:
     """The cells that belong to none of the common ships."""
     cells = alive.cells()
-    _, is_ship = find_signals(cells, (kind for kind in common_kinds(rule) if kind.apgcode))
+    _, is_ship = find_signals(cells, ship_kinds(rule))
     return QuadTree.from_cells(cells[~is_ship])

@@ -26,7 +26,7 @@ from lifelab.circuits.fitting import (
 from lifelab.circuits.lanes import Lane
 from lifelab.circuits.parts import Part
 from lifelab.circuits.ports import Port
-from lifelab.circuits.signals import distance_from_lane, time_of_passing
+from lifelab.circuits.signals import distance_from_lane
 from lifelab.core import IDENTITY, Cell, Ints, Orientation, Progress, QuadTree
 from lifelab.engines.auto import AutoEngine
 from lifelab.engines.stepping import AT_ONCE
@@ -171,7 +171,7 @@ class Snapper:
         """Of each stream within reach, the first ship to pass the cell; or else the one that comes nearest."""
 
         def rank(lane: Lane) -> tuple[float, float]:
-            time = time_of_passing(lane.ship, cell)
+            time = lane.ship.time_of_passing(cell)
             too_early = lane.first + _APPROACH_GENERATIONS - time
             too_late = 0 if lane.last is None else time - lane.last
             return max(too_early, too_late, 0), time

@@ -13,11 +13,11 @@ from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.clusters import cluster_labels, members
 from lifelab.analysis.objects.contact import Trajectory, first_contact
 from lifelab.analysis.objects.cycle import NO_CELLS, box_of, longer_side, within
-from lifelab.analysis.objects.signals import LaneKey, Signal, common_kinds, find_signals
+from lifelab.analysis.objects.signals import LaneKey, Point, Signal, common_kinds, find_signals
 from lifelab.analysis.reactions.contents import Contents
 from lifelab.analysis.reactions.run import Removal
 from lifelab.circuits.lanes import LOOK_GENERATIONS, Lane
-from lifelab.circuits.signals import Point, seen_at, time_of_passing, trajectory_from
+from lifelab.circuits.signals import seen_at, trajectory_from
 from lifelab.core import AnyArray, Ints, Mask, Pattern, QuadTree, Rect
 from lifelab.engines.stepping import AT_ONCE, advance, engine_for
 
@@ -131,7 +131,7 @@ class _Tracer:
         endless = set()
         for ship in self._ships:
             self._budget.check_stopped()
-            if all(time_of_passing(ship, end) < self.time - 2 * LOOK_GENERATIONS for end in ends[ship.lane]):
+            if all(ship.time_of_passing(end) < self.time - 2 * LOOK_GENERATIONS for end in ends[ship.lane]):
                 near = [Trajectory(*row) for row in obstacles[_are_near_lane(obstacles, ship)].tolist()]
                 if first_contact([trajectory_from(ship, self.time)], near) is None:
                     endless.add(ship)

@@ -11,6 +11,7 @@ from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.known_patterns import KnownPattern
 from lifelab.analysis.objects.cycle import Cycle
 from lifelab.analysis.objects.measures import measure
+from lifelab.analysis.objects.signals import GLIDER_CODE
 from lifelab.analysis.records import GUN_RECORD_YEAR, OSCILLATOR_RECORD_YEAR, records_for
 from lifelab.catalogue.recognition import recognise
 from lifelab.core import Pattern, Progress, Rule
@@ -24,7 +25,6 @@ from lifelab.knowledge.words import standing_in_words
 _MAX_CELLS_COMPARED = 20_000
 # A search may have a dozen finds to classify.
 _WORK_FOR_A_FIND = 1_000_000
-_GLIDER = "xq4_153"
 # What is several things, or merely their product, competes for no record.
 _WITHOUT_RECORD = (Status.SEVERAL_OBJECTS, Status.PRODUCT_OF_PERIODS, Status.NOTHING_TO_COMPARE, Status.NO_OBJECT)
 
@@ -96,7 +96,7 @@ def _gun_record(result: Classification, standing: Standing) -> Record | None:
     records = records_for(result.stream_period)
     if not records or not records.gun_area or not result.box or not result.period:
         return None
-    if result.emits != {_GLIDER: result.period // records.period}:
+    if result.emits != {GLIDER_CODE: result.period // records.period}:
         return None
     # The community's box may have a row more than the classifier's, and a gun must not beat its own record.
     area = next((each.box_area for each in standing.sightings if each.box_area), result.box.area)

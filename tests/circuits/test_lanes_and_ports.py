@@ -5,7 +5,7 @@ import pytest
 import lifelab
 from lifelab.circuits.circuit import FULL_TRACING_WORK, can_trace, survey, with_lanes
 from lifelab.circuits.ports import known_ports
-from lifelab.circuits.signals import distance_from_lane, seen_at, time_of_passing
+from lifelab.circuits.signals import distance_from_lane, seen_at
 from lifelab.circuits.tracing import TraceEnding
 from lifelab.core import LIFE, Cancelled, Progress
 from tests.circuits.building import BLOCK, GLIDER, part_named, pattern_of, snark_loop, traced, without_signal
@@ -15,7 +15,7 @@ from tests.support import golly_pattern
 def test_a_point_is_measured_along_a_lane_and_across_it():
     [lane] = traced(GLIDER).lanes
     x, y = lane.ship.middle(120)
-    assert time_of_passing(lane.ship, (x + 5, y - 5)) == pytest.approx(120)
+    assert lane.ship.time_of_passing((x + 5, y - 5)) == pytest.approx(120)
     assert distance_from_lane(lane.ship, (x + 5, y - 5)) == pytest.approx(50**0.5)
 
 

@@ -17,7 +17,7 @@ from lifelab.analysis.machines.anchors import Islands, MachinePlacement
 from lifelab.analysis.machines.gun import MIN_SHARE_GUESSED, Gun
 from lifelab.analysis.objects.clusters import REACH
 from lifelab.analysis.objects.shape import stepper_for
-from lifelab.analysis.objects.signals import common_kinds, find_signals, finding_work
+from lifelab.analysis.objects.signals import find_signals, finding_work, ship_kinds
 from lifelab.analysis.objects.symmetry import among
 from lifelab.analysis.rule_range import evolves_alike
 from lifelab.core import LIFE, Grid, Pattern, Rect, Rule
@@ -185,5 +185,5 @@ class _Trial:
         arena = self._arena
         cells = arena.cells_of(bits & self._bitmaps.inside)
         self._budget.spend(finding_work(len(cells)) + 2 * arena.conversion_work)
-        _, is_ship = find_signals(cells, (kind for kind in common_kinds(self._gun.rule) if kind.apgcode))
+        _, is_ship = find_signals(cells, ship_kinds(self._gun.rule))
         return bits & ~(arena.bits_of(cells[is_ship]) & ~self._bitmaps.phases[phase % self._gun.period])

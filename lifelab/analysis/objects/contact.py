@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import combinations, count, product
 from typing import NamedTuple
 
@@ -57,11 +57,6 @@ def _trajectory_of(cycle: Cycle) -> Trajectory:
     left, top = (cycle.envelope.min(axis=0) - (np.array([dx, dy]) != 0)).tolist()
     right, bottom = cycle.envelope.max(axis=0).tolist()
     return Trajectory(left, top, right, bottom, dx / generations, dy / generations)
-
-
-def earliest_contact(contacts: Iterable[int | None]) -> int | None:
-    """The earliest of some results of `first_contact`."""
-    return min((contact for contact in contacts if contact is not None), default=None)
 
 
 def first_contact(

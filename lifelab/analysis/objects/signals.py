@@ -20,11 +20,15 @@ from lifelab.analysis.objects.trace import USUAL_GROWTH_CELLS, Trace
 from lifelab.core import IDENTITY, LIFE, TURNS, Cell, Grid, Ints, Mask, Orientation, Rule
 from lifelab.core.cells.orientation import ORIENTATIONS
 
+# A place between cells.
+Point = tuple[float, float]
+
 GLIDER = "Glider"
 HERSCHEL = "Herschel"
 # Files mark the place of a conduit's output with a Herschel that lacks a cell, and soon dies.
 GHOST = "Ghost Herschel"
 GLIDER_CODE = "xq4_153"
+GLIDER_CELLS = 5
 # The glider and the three orthogonal spaceships, with `/` between rows.
 _SHIP_PICTURES = (
     "ooo/..o/.o.",
@@ -139,11 +143,17 @@ class Signal(NamedTuple):
     def cells(self, generation: int = 0) -> Ints:
         return self.orientation.of_cells(self.kind.cycle.at(generation - self.birth)) + np.array([self.x, self.y])
 
-    def middle(self, generation: float = 0) -> tuple[float, float]:
+    def middle(self, generation: float = 0) -> Point:
         """The middle of a ship, as if it glided steadily; of an active object, where it starts."""
         x, y = _middle_of(self.kind, self.orientation)
         vx, vy = self.velocity
         return self.x + x + vx * (generation - self.birth), self.y + y + vy * (generation - self.birth)
+
+    def time_of_passing(self, point: Point) -> float:
+        """The generation, perhaps a negative one, at which a ship's middle is nearest to a point."""
+        x, y = self.middle()
+        vx, vy = self.velocity
+        return ((point[0] - x) * vx + (point[1] - y) * vy) / (vx * vx + vy * vy)
 
     def placed(self, orientation: Orientation, dx: int, dy: int, delay: int = 0) -> Signal:
         """Turned about (0, 0), then moved, and that many generations later."""
@@ -172,7 +182,7 @@ class Signal(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def _middle_of(kind: SignalKind, orientation: Orientation) -> tuple[float, float]:
+def _middle_of(kind: SignalKind, orientation: Orientation) -> Point:
     cycle = kind.cycle
     drift = np.array(cycle.displacement) / cycle.period
     phases = cycle.phases if kind.apgcode else cycle.phases[:1]
@@ -203,10 +213,24 @@ def common_kinds(rule: Rule) -> tuple[SignalKind, ...]:
     return _common_kinds(rule.plain.on(Grid()))
 
 
+def ship_kinds(rule: Rule) -> tuple[SignalKind, ...]:
+    """The ships among the `common_kinds`."""
+    return tuple(kind for kind in common_kinds(rule) if kind.apgcode)
+
+
+def glider_kinds(rule: Rule) -> tuple[SignalKind, ...]:
+    """The glider alone, or nothing if it does not fly under the rule."""
+    return tuple(kind for kind in common_kinds(rule) if kind.apgcode == GLIDER_CODE)
+
+
+def active_kinds(rule: Rule) -> tuple[SignalKind, ...]:
+    """The Herschel and the other active objects among the `common_kinds`, without the ghost Herschel."""
+    return tuple(kind for kind in common_kinds(rule) if not kind.apgcode and kind.name != GHOST)
+
+
 def glider_of(rule: Rule) -> Signal | None:
     """A glider at (0, 0), if it flies under the rule."""
-    kinds = (kind for kind in common_kinds(rule) if kind.apgcode == GLIDER_CODE)
-    return next((Signal(kind, IDENTITY, 0, 0, 0) for kind in kinds), None)
+    return next((Signal(kind, IDENTITY, 0, 0, 0) for kind in glider_kinds(rule)), None)
 
 
 @cache
@@ -264,7 +288,7 @@ def finding_work(cell_count: int) -> float:
 
 def early_signal(cells: Ints, rule: Rule) -> Signal | None:
     """The signal of a few cells that, left alone, soon turn into a Herschel or another active object."""
-    kinds = tuple(kind for kind in common_kinds(rule) if not kind.apgcode and kind.name != GHOST)
+    kinds = active_kinds(rule)
     if not kinds or not shape_of(cells):
         return None
     trace = _trace_of_cells(cells, rule, _MAX_LEAD_GENERATIONS)
@@ -292,7 +316,7 @@ def herschel_without_first_glider(herschel: Signal) -> tuple[int, Ints]:
 def _herschel_without_first_glider() -> Ints:
     trace = _trace_of(_ACTIVE_PICTURES[HERSCHEL], LIFE, _FIRST_GLIDER_AGE)
     cells, _ = trace.trail(range(_FIRST_GLIDER_AGE, _FIRST_GLIDER_AGE + 1))
-    _, is_glider = find_signals(cells, (kind for kind in common_kinds(LIFE) if kind.name == GLIDER))
+    _, is_glider = find_signals(cells, glider_kinds(LIFE))
     assert is_glider.any()
     return cells[~is_glider]
 

@@ -7,10 +7,9 @@ one first, to see whether the scaffold is then left whole. Those that the condui
 from collections.abc import Iterator
 
 from lifelab.analysis.objects.signals import (
-    GHOST,
     HERSCHEL,
     Signal,
-    common_kinds,
+    active_kinds,
     find_signals,
     finding_work,
     herschel_without_first_glider,
@@ -102,7 +101,7 @@ def _appearances(runner: Runner, run: ArenaRun, after: int) -> Iterator[Removal]
 def _young_active_objects(runner: Runner, bits: int) -> list[Signal]:
     """The active objects among some cells that are in one of their first generations."""
     count = bits.bit_count()
-    kinds = [kind for kind in common_kinds(runner.rule) if not kind.apgcode and kind.name != GHOST]
+    kinds = active_kinds(runner.rule)
     if not kinds or not 0 < count <= MAX_CELLS_AT_OUTPUT:
         return []
     runner.budget.spend(runner.arena.conversion_work + finding_work(count))

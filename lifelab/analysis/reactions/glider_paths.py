@@ -3,11 +3,9 @@
 They are worked out with the board turned so that the input heads south-east.
 """
 
-import numpy as np
-
-from lifelab.analysis.objects.signals import GLIDER_GENERATIONS_PER_CELL, GLIDER_LEADING_CELL, Signal
+from lifelab.analysis.objects.signals import GLIDER_GENERATIONS_PER_CELL, GLIDER_LEADING_CELL, Point, Signal
 from lifelab.analysis.reaction_findings import DELAY_MODULUS, GliderPath
-from lifelab.core import TURNS, AnyArray, Cell
+from lifelab.core import TURNS, Cell
 
 _SOUTH_EAST = (1, 1)
 _NORTH_EAST = (1, -1)
@@ -25,8 +23,8 @@ def glider_path(before: Signal, after: Signal, contact: int) -> GliderPath:
     after = after.placed(turn, 0, 0).normalised
     is_parallel = after.move in (_SOUTH_EAST, _NORTH_WEST)
     # The time lost is measured where the lanes cross, or else abreast of the first contact.
-    turning_time = contact if is_parallel else _time_abreast(before, np.array(after.middle()))
-    time_lost = round(_time_abreast(after, np.array(before.middle(turning_time))) - turning_time)
+    turning_time = contact if is_parallel else _time_abreast(before, after.middle())
+    time_lost = round(_time_abreast(after, before.middle(turning_time)) - turning_time)
     return GliderPath(
         angle=_ANGLES[after.move],
         colour="preserving" if _colour(before) == _colour(after) else "changing",
@@ -35,11 +33,9 @@ def glider_path(before: Signal, after: Signal, contact: int) -> GliderPath:
     )
 
 
-def _time_abreast(glider: Signal, point: AnyArray) -> float:
-    """The generation at which a glider's middle passes nearest to a point."""
-    velocity = np.array(glider.velocity)
-    # Rounding keeps the result the same wherever on its lane the glider starts.
-    return round(float((point - glider.middle()) @ velocity / (velocity @ velocity)), 3)
+def _time_abreast(glider: Signal, point: Point) -> float:
+    """When a glider passes a point. Rounding keeps that the same wherever on its lane the glider starts."""
+    return round(glider.time_of_passing(point), 3)
 
 
 def _published_remainder(before: Signal, after: Signal) -> int:

@@ -13,7 +13,7 @@ import numpy as np
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.clusters import REACH
 from lifelab.analysis.objects.cycle import box_of, longer_side
-from lifelab.analysis.objects.signals import Signal, common_kinds, find_signals, finding_work
+from lifelab.analysis.objects.signals import Signal, find_signals, finding_work, ship_kinds
 from lifelab.analysis.reactions.arena import Arena
 from lifelab.analysis.reactions.passage import Passage
 from lifelab.core import Rule
@@ -163,7 +163,7 @@ class _TwoSignals:
         arena = self._arena
         cells = arena.cells_of(change)
         self._budget.spend(2 * arena.conversion_work + finding_work(len(cells)))
-        ships, _ = find_signals(cells, (kind for kind in common_kinds(self._rule) if kind.apgcode))
+        ships, _ = find_signals(cells, ship_kinds(self._rule))
         return next((ship for ship in ships if not part & ~arena.bits_of(ship.cells())), None)
 
     def _next_meeting(self, gap: int, index: int) -> int | None:

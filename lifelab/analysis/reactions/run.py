@@ -18,7 +18,7 @@ import numpy as np
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.clusters import REACH, cluster_labels, clusters_with, members
 from lifelab.analysis.objects.cycle import Cycle, within
-from lifelab.analysis.objects.signals import Signal, common_kinds, find_signals, finding_work
+from lifelab.analysis.objects.signals import Signal, find_signals, finding_work, ship_kinds
 from lifelab.analysis.reactions.arena import Arena
 from lifelab.analysis.reactions.contents import take_apart
 from lifelab.core import Ints, Orientation, Rect, Rule
@@ -183,7 +183,7 @@ class Runner:
         cells = arena.cells_of(change)
         self.budget.spend(arena.conversion_work + 2 * finding_work(len(cells)))
         cells = clusters_with(cells, ~within(cells, arena.area.grown(-REACH)))
-        ships, is_taken = find_signals(cells, (kind for kind in common_kinds(self.rule) if kind.apgcode))
+        ships, is_taken = find_signals(cells, ship_kinds(self.rule))
         if is_taken.all():
             return ships
         if len(cells) > MAX_CELLS_AT_OUTPUT:

@@ -76,8 +76,7 @@ def _last_to_arrive(ships: Iterable[Signal], scaffold: Cycle) -> Signal | None:
 
 def _delay(ship: Signal, other: Signal) -> int:
     """How many generations a ship is behind another on its lane."""
-    behind = np.subtract(other.middle(), ship.middle())
-    return round(float(np.dot(behind, ship.velocity) / np.dot(ship.velocity, ship.velocity)))
+    return round(ship.time_of_passing(other.middle()))
 
 
 def _is_scaffold_at_work(cells: Ints, passages: list[Passage]) -> bool:

@@ -14,7 +14,7 @@ import numpy as np
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.cycle import box_of, within
 from lifelab.analysis.objects.shape import Shape, array_of, fits
-from lifelab.analysis.objects.signals import common_kinds, find_signals
+from lifelab.analysis.objects.signals import find_signals, ship_kinds
 from lifelab.analysis.objects.trace import Trace
 from lifelab.core import LIFE, ORIENTATIONS, Bytes, Ints, Pattern, Progress, Rect, Viewport
 from lifelab.engines.stepping import ONE_OF_MANY, advance, engine_for
@@ -133,5 +133,5 @@ def _has_only_ships_outside(cells: Ints, box: Rect) -> bool:
     is_far = ~within(outside, box.grown(_SHIP_SIZE_CELLS))
     if not is_far.any():
         return True
-    _, is_ship = find_signals(outside, (kind for kind in common_kinds(LIFE) if kind.apgcode))
+    _, is_ship = find_signals(outside, ship_kinds(LIFE))
     return bool(is_ship[is_far].all())

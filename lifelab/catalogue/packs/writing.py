@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 
+from lifelab.analysis.objects.signals import GLIDER_CODE
 from lifelab.catalogue.folding import folded, name_key, searchable
 from lifelab.catalogue.packs.contents import PackContents, PackPattern
 from lifelab.catalogue.packs.store import FORMAT_VERSION
@@ -12,7 +13,6 @@ from lifelab.catalogue.query import velocity_of
 from lifelab.catalogue.sql.search import ORDERS
 from lifelab.core import Progress
 
-_GLIDER = "xq4_153"
 # `trashed` is set for what has no cells to show. The last columns are the same in every row, and serve only searches.
 _TABLES = """
     CREATE TABLE entries (
@@ -92,4 +92,4 @@ def _memberships(pattern: PackPattern) -> Iterator[tuple[str, str]]:
     if pattern.apgcode:
         yield "contains", pattern.apgcode
     if pattern.kind == "gun":
-        yield "makes", _GLIDER
+        yield "makes", GLIDER_CODE

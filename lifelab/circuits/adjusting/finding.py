@@ -17,7 +17,7 @@ from lifelab.circuits.adjusting.loops import RunningLoop, in_last_lap, running_l
 from lifelab.circuits.adjusting.running import Gate, GateRun
 from lifelab.circuits.adjusting.scaffold import Scaffold
 from lifelab.circuits.adjusting.track import Failure, FollowedTrack, follow_signal
-from lifelab.circuits.signals import time_of_passing, without_ships
+from lifelab.circuits.signals import without_ships
 from lifelab.core import Grid, Ints, Pattern, QuadTree
 from lifelab.engines.stepping import AT_ONCE
 
@@ -138,7 +138,7 @@ def at_trail(cells: Ints, track: FollowedTrack) -> Ints:
 def _has_left(ship: Signal, track: FollowedTrack) -> bool:
     """Whether a ship may be one that the track has sent out. One that has yet to come to the track is not."""
     is_on_exit_lane = any(ship.lane == exit.lane for exit in track.exits)
-    is_past_track = time_of_passing(ship, track.box.centre) < 0
+    is_past_track = ship.time_of_passing(track.box.centre) < 0
     return is_on_exit_lane and (is_past_track or track.box.contains(*map(round, ship.middle())))
 
 

@@ -10,13 +10,13 @@ import numpy as np
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.counted_engine import CountedEngine, run_for
 from lifelab.analysis.objects.cycle import within
-from lifelab.analysis.objects.signals import GHOST, HERSCHEL, LaneKey, Signal, common_kinds, find_signals, finding_work
+from lifelab.analysis.objects.signals import HERSCHEL, LaneKey, Signal, active_kinds, find_signals, finding_work
 from lifelab.analysis.reactions.contents import Contents, take_apart
 from lifelab.circuits.adjusting.running import Gate
 from lifelab.circuits.circuit import QUICK_TRACING_WORK, as_traced, check_traceable, survey
 from lifelab.circuits.lanes import Lane, stretches_of
 from lifelab.circuits.ports import PortFinder
-from lifelab.circuits.signals import time_of_passing, without_ships
+from lifelab.circuits.signals import without_ships
 from lifelab.circuits.tracing import TracedLanes, trace_lanes
 from lifelab.core import Area, Ints, Pattern, QuadTree
 from lifelab.engines.stepping import AT_ONCE
@@ -111,7 +111,7 @@ class TracedBoard:
         return [*herschels, *others][:_MAX_GATES]
 
     def _active_gates(self, budget: Budget) -> Iterator[Gate]:
-        kinds = [kind for kind in common_kinds(self.plain.rule) if not kind.apgcode and kind.name != GHOST]
+        kinds = active_kinds(self.plain.rule)
         engine = CountedEngine(self.plain, budget, AT_ONCE)
         bounds = self.plain.bounds
         assert bounds
@@ -192,7 +192,7 @@ class TracedBoard:
 
 
 def _starting_furthest_back(lanes: list[Lane]) -> Lane:
-    return min(lanes, key=lambda lane: time_of_passing(lanes[0].ship, lane.ship.middle(lane.first)))
+    return min(lanes, key=lambda lane: lanes[0].ship.time_of_passing(lane.ship.middle(lane.first)))
 
 
 def _lies_in(gate: Gate, area: Area | None) -> bool:

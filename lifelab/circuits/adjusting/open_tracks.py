@@ -10,7 +10,6 @@ from lifelab.analysis.objects.cycle import NO_CELLS
 from lifelab.circuits.adjusting.running import ExpectedCells, GateRun
 from lifelab.circuits.adjusting.track import FollowedTrack
 from lifelab.circuits.lanes import LOOK_GENERATIONS, Lane
-from lifelab.circuits.signals import time_of_passing
 from lifelab.core import Pattern, QuadTree
 
 
@@ -38,7 +37,7 @@ def past_times(track: FollowedTrack, own_flights: Sequence[Lane], board_flights:
         for seen in board_flights:
             if seen.ship.lane != lane:
                 continue
-            time = round(time_of_passing(seen.ship, own.ship.middle()))
+            time = round(seen.ship.time_of_passing(own.ship.middle()))
             age = seen.first - time
             has_begun = age >= own.first - LOOK_GENERATIONS
             has_ended = own.last is not None and age > own.last + LOOK_GENERATIONS

@@ -68,7 +68,7 @@ class FollowedTrack:
 
     @property
     def ship_kinds(self) -> list[SignalKind]:
-        return ship_kinds(self.scaffold, self.gate)
+        return _ship_kinds(self.scaffold, self.gate)
 
     def empty_run(self, generation: int, budget: Budget) -> GateRun:
         """A run of the scaffold with no signal yet."""
@@ -91,7 +91,7 @@ class FollowedTrack:
         return sorted(lanes, key=lambda lane: lane.first)
 
 
-def ship_kinds(scaffold: Scaffold, gate: Gate) -> list[SignalKind]:
+def _ship_kinds(scaffold: Scaffold, gate: Gate) -> list[SignalKind]:
     return [kind for kind in dict.fromkeys((*common_kinds(scaffold.rule), gate.signal.kind)) if kind.apgcode]
 
 
@@ -141,5 +141,5 @@ def _change_in(run: GateRun, scaffold: Scaffold, gate: Gate) -> QuadTree:
 
 def _exits(run: GateRun, scaffold: Scaffold, gate: Gate) -> tuple[Signal, ...]:
     outside = run.board.alive.outside(scaffold.box).cells()
-    ships, _ = find_signals(outside, ship_kinds(scaffold, gate))
+    ships, _ = find_signals(outside, _ship_kinds(scaffold, gate))
     return tuple(ship.moved(0, 0, run.generation - gate.generation) for ship in ships)

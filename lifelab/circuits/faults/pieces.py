@@ -13,7 +13,7 @@ from lifelab.analysis.known_patterns import name_of, rarity_of
 from lifelab.analysis.objects.apgcodes import apgcode_of
 from lifelab.analysis.objects.clusters import cluster_labels, members
 from lifelab.analysis.objects.cycle import Cycle, kind_of
-from lifelab.analysis.objects.signals import Signal, common_kinds, find_signals, finding_work
+from lifelab.analysis.objects.signals import Signal, find_signals, finding_work, ship_kinds
 from lifelab.analysis.reactions.contents import take_apart
 from lifelab.circuits.faults.keys import NO_KEYS, Pictures, are_in, box_of_keys, cells_of, grown, keys_of, united
 from lifelab.circuits.faults.recording import Recording
@@ -123,5 +123,5 @@ def ships_among(keys: Ints, rule: Rule, budget: Budget) -> tuple[list[Signal], I
     if not len(keys):
         return [], NO_KEYS
     budget.spend(finding_work(len(keys)))
-    ships, is_taken = find_signals(cells_of(keys), (kind for kind in common_kinds(rule) if kind.apgcode))
+    ships, is_taken = find_signals(cells_of(keys), ship_kinds(rule))
     return ships, keys[~is_taken]

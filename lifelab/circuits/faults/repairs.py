@@ -11,7 +11,7 @@ import numpy as np
 
 from lifelab.analysis.objects.clusters import REACH
 from lifelab.analysis.objects.cycle import box_of, within
-from lifelab.analysis.objects.signals import GLIDER, common_kinds
+from lifelab.analysis.objects.signals import GLIDER_CELLS, glider_kinds
 from lifelab.analysis.objects.symmetry import form_of
 from lifelab.analysis.reactions.arena import Arena
 from lifelab.circuits.faults.keys import are_in, box_of_keys, cells_of, grown, keys_of, united, without
@@ -25,7 +25,6 @@ _HEALING_GENERATIONS = 12
 _WINDOW_MARGIN_CELLS = 5
 # A reaction's sparks, which may look like anything, lie within this distance of the rest of it.
 _SPARK_REACH_CELLS = 12
-_GLIDER_CELLS = 5
 _WORK_PER_TRY = 80
 
 
@@ -86,14 +85,13 @@ def _heals(recording: Recording, toggle: Ints) -> bool:
 
 def _broken_gliders(recording: Recording, changing: Ints) -> Iterator[Rect]:
     budget = recording.budget
-    gliders = [kind for kind in common_kinds(recording.rule) if kind.name == GLIDER]
-    forms = {form for kind in gliders for form in kind.forms}
+    forms = {form for kind in glider_kinds(recording.rule) for form in kind.forms}
     _, others = ships_among(recording.at(0), recording.rule, budget)
     unsettled = grown(changing)
     active = [cluster for cluster in groups_of(others, REACH, budget) if are_in(cluster, unsettled).any()]
     active_cells = cells_of(united(active))
     for cluster in active:
-        if abs(len(cluster) - _GLIDER_CELLS) != 1:
+        if abs(len(cluster) - GLIDER_CELLS) != 1:
             continue
         box = box_of_keys(cluster)
         budget.spend(_WORK_PER_TRY * len(cluster))

@@ -24,7 +24,7 @@ from lifelab.circuits.faults.pieces import ScaffoldPiece
 from lifelab.circuits.faults.placed_parts import PlacedPart, is_same_way, main_outputs
 from lifelab.circuits.faults.recording import Recording
 from lifelab.circuits.faults.traffic import LOOK_GENERATIONS, SeenFlight, SeenTraffic
-from lifelab.circuits.signals import distance_from_lane, time_of_passing
+from lifelab.circuits.signals import distance_from_lane
 from lifelab.core import Ints
 
 # A dependent conduit acts on its input up to this long before that has its usual form.
@@ -101,7 +101,7 @@ class Strays:
         # The second ship may never get as far as the part.
         ships = [flight.ship for flight in self._traffic.flights if self._is_bound_for(flight, part)]
         entry = part.input.middle(part.passage.start)
-        starts |= {round(time_of_passing(ship, entry)) for ship in ships}
+        starts |= {round(ship.time_of_passing(entry)) for ship in ships}
         near = sorted(start for start in starts if abs(start + part.contact_step - generation) < _BLAST_GENERATIONS)
         gap = min(np.diff(near).tolist(), default=None)
         return gap if gap and gap < (part.repeat_time or 0) else None
@@ -215,7 +215,7 @@ class Strays:
             lanes = {signal.lane for signal in (part.input, *part.outputs) if signal.is_ship}
             for gap in self._gaps(part):
                 for ship, first, last in flights:
-                    time = round(time_of_passing(ship, gap.box.centre))
+                    time = round(ship.time_of_passing(gap.box.centre))
                     is_hit = distance_from_lane(ship, gap.box.centre) <= max(gap.box.width, gap.box.height)
                     if is_hit and first <= time <= last and ship.lane not in lanes:
                         yield Fault(Cause.MISSING, time, gap.box, part.component.name, gap.name(self._layout.rule))
@@ -292,7 +292,7 @@ class Strays:
     def _is_bound_for(self, flight: SeenFlight, part: PlacedPart) -> bool:
         if not part.input.is_ship or flight.ship.lane != part.input.lane:
             return False
-        return time_of_passing(flight.ship, part.input.middle(part.passage.contact)) >= flight.first
+        return flight.ship.time_of_passing(part.input.middle(part.passage.contact)) >= flight.first
 
     def _has_part_ahead(self, flight: SeenFlight) -> bool:
         return any(self._is_bound_for(flight, part) for part in self._parts_by_lane.get(flight.ship.lane, ()))
@@ -322,7 +322,7 @@ class Strays:
                 lanes = round(abs(ship.lane.offset - part.input.lane.offset) / math.gcd(*ship.move))
                 if (ship.kind.name, ship.move) != (part.input.kind.name, part.input.move) or not 0 < lanes <= max_lanes:
                     continue
-                time = round(time_of_passing(ship, part.input.middle(part.passage.contact)))
+                time = round(ship.time_of_passing(part.input.middle(part.passage.contact)))
                 if time >= flight.first and (time <= flight.last or self._reaches(flight, part)):
                     generation = min(time, flight.last + 1) if self._has_ended(flight) else time
                     box = box_of(ship.cells(generation))

@@ -6,7 +6,7 @@ from itertools import islice, product
 
 import numpy as np
 
-from lifelab.analysis.objects.signals import glider_of
+from lifelab.analysis.objects.signals import GLIDER_CELLS, glider_of
 from lifelab.circuits.tracks.courses import CourseSearch, Span
 from lifelab.circuits.tracks.kit import Kit
 from lifelab.circuits.tracks.pieces import is_glider
@@ -17,7 +17,6 @@ from lifelab.searches.building.loops import fill, has_period, least_phase, loop_
 from lifelab.searches.deadline import Deadline
 from lifelab.searches.track_parts import keeps_up, track_parts
 
-_GLIDER_CELLS = 5
 # Eight gliders give a loop of Snarks any period. A short period needs more, for the loop to be long enough.
 _MAX_GLIDERS = 16
 # The limits of the search: its steps, the layouts drawn for each order of parts, and those of them that are run.
@@ -39,7 +38,7 @@ def _loops(period: int, trial: Trial, deadline: Deadline, max_cells: float) -> I
     firsts = {piece.part: piece for piece in reflectors}.values()
     choices = list(product(firsts, range(1, _MAX_GLIDERS + 1)))
     spans = [
-        Span(first.output, first.input.moved(0, 0, gliders * period), first.cost + gliders * _GLIDER_CELLS)
+        Span(first.output, first.input.moved(0, 0, gliders * period), first.cost + gliders * GLIDER_CELLS)
         for first, gliders in choices
     ]
     random = np.random.default_rng(0)

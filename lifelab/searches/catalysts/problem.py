@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.objects.signals import GHOST, common_kinds
+from lifelab.analysis.objects.signals import active_kinds
 from lifelab.analysis.reactions.rewinding import contents_of
 from lifelab.core import Board, Grid, Ints, Pattern, Progress, QuadTree, Rule
 from lifelab.engines.kernels.catalysts.layout import Goal, Limits, Tables
@@ -141,7 +141,7 @@ class Setup:
         cells = window.mask_of(window.goal_cells)
         if not window.terrain.is_open_plane:
             return goal_of(cells, self.comebacks)
-        kinds = [kind for kind in common_kinds(self.plane_rule) if not kind.apgcode and kind.name != GHOST]
+        kinds = active_kinds(self.plane_rule)
         forms = [kind.cycle.phases[age] for kind in kinds for age in _OUTPUT_AGES]
         outputs = [probes for form in forms for probes in probes_of(form, self.plane_rule)]
         ignored = border(_WRECK_CELLS) | window.mask_of(self.parts.oscillating_cells)

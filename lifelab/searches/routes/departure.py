@@ -5,7 +5,6 @@ from typing import NamedTuple
 from lifelab.analysis.objects.signals import Signal
 from lifelab.analysis.reactions.run import Removal
 from lifelab.circuits.circuit import Circuit, as_traced, can_trace, survey, with_lanes
-from lifelab.circuits.signals import time_of_passing
 from lifelab.circuits.tracing import TraceEnding
 from lifelab.core import Area, Pattern, PatternError, Progress
 
@@ -56,7 +55,7 @@ def _from_gun(circuit: Circuit) -> Departure | None:
     if circuit.ending is not TraceEnding.REPEATS or len({lane.ship.lane for lane in leaving}) != 1:
         return None
     place = leaving[0].ship.middle()
-    leaving.sort(key=lambda lane: time_of_passing(lane.ship, place))
+    leaving.sort(key=lambda lane: lane.ship.time_of_passing(place))
     present = [lane for lane in leaving if lane.first == 0]
     lane = present[-1] if present else leaving[0]
     return _departure(lane.ship, circuit, lane.first)
@@ -66,7 +65,7 @@ def _leader(signals: list[Signal], subject: str) -> Signal:
     first = signals[0]
     if len(signals) > 1 and not all(signal.is_ship and signal.lane == first.lane for signal in signals):
         raise PatternError(f"{subject} {len(signals):,} signals that are not one stream, and a route takes one")
-    return min(signals, key=lambda signal: time_of_passing(signal, first.middle())) if first.is_ship else first
+    return min(signals, key=lambda signal: signal.time_of_passing(first.middle())) if first.is_ship else first
 
 
 def _departure(signal: Signal, circuit: Circuit, generation: int = 0) -> Departure:
@@ -74,5 +73,5 @@ def _departure(signal: Signal, circuit: Circuit, generation: int = 0) -> Departu
     if signal.is_ship:
         place = signal.middle(generation)
         stream = (other for other in circuit.contents.signals if other.is_ship and other.lane == signal.lane)
-        ahead = [other for other in stream if round(time_of_passing(other, place)) < generation]
+        ahead = [other for other in stream if round(other.time_of_passing(place)) < generation]
     return Departure(Removal(signal, generation, generation, signal.cells(generation)), tuple(ahead))

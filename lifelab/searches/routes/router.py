@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from lifelab.circuits.signals import time_of_passing
 from lifelab.circuits.tracks.eaters import with_eaters
 from lifelab.circuits.tracks.pieces import anchor_before
 from lifelab.circuits.tracks.track import Track
@@ -70,7 +69,7 @@ class Router:
         arrived = order.start_anchor
         goal = order.goal_anchor
         if arrived.is_ship:
-            arrived = anchor_before(arrived, round(time_of_passing(arrived, goal.middle(goal.birth))))
+            arrived = anchor_before(arrived, round(arrived.time_of_passing(goal.middle(goal.birth))))
         generation = order.generation_of(arrived)
         is_there = arrived._replace(birth=0) == goal._replace(birth=0)
         return self._route_of(Track(()), generation) if is_there and order.generation in (None, generation) else None

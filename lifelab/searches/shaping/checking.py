@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lifelab.analysis.objects.signals import GLIDER_CODE, common_kinds, find_signals
+from lifelab.analysis.objects.signals import find_signals, glider_kinds
 from lifelab.core import Progress, QuadTree
 from lifelab.searches.catalysts.options import GLIDER, HOLD_GENERATIONS, NOTHING
 from lifelab.searches.constraints.patch import Patch
@@ -52,7 +52,7 @@ def _meets_goal(boards: list[QuadTree], still: QuadTree, problem: ShapeProblem) 
     if goal.want == NOTHING:
         return not left
     if goal.want == GLIDER:
-        kinds = (kind for kind in common_kinds(problem.terrain.rule) if kind.apgcode == GLIDER_CODE)
+        kinds = glider_kinds(problem.terrain.rule)
         gliders, is_glider = find_signals(left.moved_to(0, 0).cells(), kinds)
         return len(gliders) == 1 and bool(is_glider.all())
     return True

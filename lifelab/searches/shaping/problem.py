@@ -6,7 +6,7 @@ import numpy as np
 
 from lifelab.analysis.budget import DEFAULT_WORK
 from lifelab.analysis.objects.cycle import NO_CELLS
-from lifelab.analysis.objects.signals import Signal
+from lifelab.analysis.objects.signals import GLIDER_CELLS, Signal
 from lifelab.analysis.reactions.contents import Contents
 from lifelab.analysis.reactions.rewinding import contents_of
 from lifelab.core import Cell, Grid, Ints, Pattern, PatternError, QuadTree, Rect, counted
@@ -28,7 +28,6 @@ MAX_REGION_CELLS = 900
 MAX_SHIPS = 8
 # A glider has left once it has flown for this long, which is ten cells.
 _FLIGHT_GENERATIONS = 40
-_GLIDER_CELLS = 5
 # Once the catalyst is whole, sparks have this long to die, and a marked output has this long to appear.
 _SETTLING_GENERATIONS = 40
 _GENERATIONS_TO_OUTPUT = 150
@@ -59,7 +58,7 @@ class ShapeGoal:
     @property
     def population(self) -> int | None:
         """How many cells are left besides the still lifes, if that matters."""
-        return {NOTHING: 0, GLIDER: _GLIDER_CELLS}.get(self.want)
+        return {NOTHING: 0, GLIDER: GLIDER_CELLS}.get(self.want)
 
     @property
     def duration(self) -> int:

@@ -9,13 +9,7 @@ import numpy as np
 
 from lifelab.analysis.budget import Budget, OutOfBudget
 from lifelab.analysis.objects.cycle import NO_CELLS, Cycle, longer_side
-from lifelab.analysis.objects.signals import (
-    GLIDER_CODE,
-    GLIDER_GENERATIONS_PER_CELL,
-    Signal,
-    common_kinds,
-    find_signals,
-)
+from lifelab.analysis.objects.signals import GLIDER_GENERATIONS_PER_CELL, Signal, find_signals, glider_kinds
 from lifelab.analysis.objects.symmetry import form_of
 from lifelab.core import Cell, Ints, Orientation, Pattern, Progress, Rule
 from lifelab.core.cells.orientation import ORIENTATIONS
@@ -106,8 +100,7 @@ def gliders_and_start(pattern: Pattern, budget: Budget) -> tuple[list[Signal], C
     if not pattern.bounds or longer_side(pattern.bounds) > MAX_SIDE_CELLS:
         return None
     cells = pattern.alive.moved_to(0, 0).cells()
-    kinds = (kind for kind in common_kinds(pattern.rule) if kind.apgcode == GLIDER_CODE)
-    gliders, is_glider = find_signals(cells, kinds)
+    gliders, is_glider = find_signals(cells, glider_kinds(pattern.rule))
     if not gliders:
         return None
     if is_glider.all():

@@ -7,7 +7,7 @@ import numpy as np
 from lifelab.analysis.budget import Budget, OutOfBudget
 from lifelab.analysis.objects.apgcodes import apgcode_of
 from lifelab.analysis.objects.cycle import NO_CELLS
-from lifelab.analysis.objects.signals import GLIDER_CODE, common_kinds
+from lifelab.analysis.objects.signals import glider_kinds
 from lifelab.catalogue.packs.contents import SynthesisStep
 from lifelab.catalogue.packs.registry import PACKS, SYNTHESES
 from lifelab.catalogue.packs.store import open_pack, status_of
@@ -36,7 +36,7 @@ def pack_steps_to(apgcode: str) -> list[Step]:
 
 
 def _unpacked(packed: SynthesisStep) -> Step:
-    [kind] = (kind for kind in common_kinds(LIFE) if kind.apgcode == GLIDER_CODE)
+    [kind] = glider_kinds(LIFE)
     standard = kind.signal_with(_STANDARD_GLIDER)
     cells = [cells_of_body(packed.start.partition("_")[2]) if packed.start else NO_CELLS]
     for orientation, gliders in zip(_DIRECTIONS, packed.gliders, strict=True):
