@@ -23,10 +23,11 @@ from lifelab.circuits.tracks.library import library_parts
 from lifelab.circuits.tracks.pieces import Chain, Piece, is_glider, period_of
 from lifelab.circuits.tracks.track import Track
 from lifelab.circuits.tracks.trial import Trial
-from lifelab.core import LIFE, Ints, Progress, Rect, divisors
+from lifelab.core import LIFE, Ints, Mask, Progress, Rect, divisors
 from lifelab.searches.building.gun_table import MAX_TABLED_PERIOD, GunLoop, gun_loops, store_gun_loops
 from lifelab.searches.building.guns import GunDesign, guns_of_loop
 from lifelab.searches.building.loops import loop_sketch
+from lifelab.searches.track_parts import keeps_up
 
 MAX_CORE_PIECES = 4
 MAX_CORE_AREA = 7500
@@ -171,7 +172,7 @@ class GunSearch:
         """By the lap: the area of the largest gun that a loop with those pieces might replace."""
         key = max(piece.part.repeat_time for piece in pieces), period_of(pieces)
         if key not in self._to_beat:
-            is_served = _keeps_up(pieces, self._periods)
+            is_served = _all_keep_up(pieces, self._periods)
             self._to_beat[key] = np.zeros(MAX_LAP + 1, np.int64)
             np.maximum.at(self._to_beat[key], self._laps[is_served], self._areas[self._periods[is_served]])
         return self._to_beat[key]
@@ -183,7 +184,7 @@ class GunSearch:
         failures: list[int] = []
         for row in np.argsort(areas, kind="stable").tolist():
             periods = np.array(divisors(laps[row]))
-            periods = periods[_keeps_up(layouts.sketch.pieces, periods) & (self._areas[periods] > areas[row])]
+            periods = periods[_all_keep_up(layouts.sketch.pieces, periods) & (self._areas[periods] > areas[row])]
             for period in periods.tolist():
                 if period not in failures and not self._try_loop(layouts.track(row), period, laps[row] // period):
                     failures.append(period)
@@ -200,8 +201,8 @@ class GunSearch:
         return False
 
 
-def _keeps_up(pieces: Sequence[Piece], periods: Ints) -> Ints:
-    return (periods >= max(piece.part.repeat_time for piece in pieces)) & (periods % period_of(pieces) == 0)
+def _all_keep_up(pieces: Sequence[Piece], periods: Ints) -> Mask:
+    return np.all([keeps_up(piece.part, periods) for piece in pieces], axis=0)
 
 
 def _laps_of(layouts: Layouts) -> Ints:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lifelab.analysis.component_facts import component_facts
+from lifelab.analysis.objects.apgcodes import kind_in, period_in
 from lifelab.analysis.records import OSCILLATOR_RECORD_YEAR, PeriodRecords, all_records
 from lifelab.analysis.rule_range import evolves_alike
 from lifelab.core import LIFE, Rule
@@ -31,8 +32,6 @@ KINDS = {
     "scenes": "scene",
 }
 _FIELD = re.compile(r"#C (?P<key>aliases|apgcode|period|role|speed): (?P<value>.*)")
-# By the second letter of an apgcode.
-_CODE_KINDS = {"s": "still life", "p": "oscillator", "q": "spaceship"}
 
 
 @dataclass(frozen=True)
@@ -69,10 +68,6 @@ def _rows(path: Path) -> list[list[str]]:
     return [line.split("\t") for line in path.read_text("utf-8").splitlines()[1:]]
 
 
-def _period_in(apgcode: str) -> int:
-    return 1 if apgcode[1] == "s" else int(apgcode[2:].partition("_")[0])
-
-
 def _classic(path: Path, kind: str) -> KnownPattern:
     """The entry of an RLE file, from its comment lines."""
     fields = {}
@@ -85,7 +80,7 @@ def _classic(path: Path, kind: str) -> KnownPattern:
             texts[tag].append(text)
     period = None
     if "apgcode" in fields:
-        period = _period_in(fields["apgcode"])
+        period = period_in(fields["apgcode"])
     elif "period" in fields:
         period = int(fields["period"])
     return KnownPattern(
@@ -129,7 +124,7 @@ def _listed(row: list[str]) -> KnownPattern:
     """The entry of a row of `objects.tsv`."""
     name, apgcode, speed, *credits = row
     credit = ", ".join(each for each in credits if each)
-    return KnownPattern(name, _CODE_KINDS[apgcode[1]], _period_in(apgcode), apgcode, speed or None, credit)
+    return KnownPattern(name, kind_in(apgcode), period_in(apgcode), apgcode, speed or None, credit)
 
 
 def _as_record_holder(known: KnownPattern, records: PeriodRecords) -> KnownPattern:

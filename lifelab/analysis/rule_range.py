@@ -4,18 +4,18 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from lifelab.analysis.objects.cycle import NEIGHBOURHOOD
 from lifelab.core import ORIENTATIONS, Ints, Mask, Rule, group_pairs
 from lifelab.core.rules.notation import notation_of
 
-# From a live cell to each cell whose neighbourhood it is in, and the bit that it has in that cell's index.
-_AROUND = np.array([(1 - x, 1 - y) for y in range(3) for x in range(3)])
+# In the index of a rule's table, the bit of each cell of the `NEIGHBOURHOOD`.
 _BITS = 256 >> np.arange(9)
 _NEIGHBOURHOODS = 512
 
 
 def neighbourhoods(cells: Ints) -> tuple[Ints, Ints]:
     """The cells on and beside those, and the index of each in a rule's table."""
-    x, y, places = group_pairs(*(cells[:, None] + _AROUND).reshape(-1, 2).T)
+    x, y, places = group_pairs(*(cells[:, None] - NEIGHBOURHOOD).reshape(-1, 2).T)
     return np.column_stack([x, y]), np.bincount(places, np.tile(_BITS, len(cells))).astype(np.int64)
 
 

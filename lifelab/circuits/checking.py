@@ -11,6 +11,7 @@ from lifelab.analysis.reactions.run import Removal
 from lifelab.circuits.circuit import Circuit
 from lifelab.circuits.ports import Port
 from lifelab.core import Ints, Progress, QuadTree, Viewport
+from lifelab.core.periods import rounded_up
 from lifelab.engines.auto import AutoEngine
 from lifelab.engines.stepping import AT_ONCE, advance
 
@@ -71,7 +72,7 @@ def _takes(port: Port, removal: Removal) -> bool:
 def _end_of_run(port: Port, feeder: Passage | None) -> int:
     """A generation by which all is over, and at which the part is in the phase in which it was added."""
     end = max(port.end + (port.end - port.contact), feeder.end if feeder else 0) + _EXTRA_GENERATIONS
-    return end + -end % port.period
+    return rounded_up(end, port.period)
 
 
 def _expectations(port: Port, circuit: Circuit, end: int) -> list[_Expectation]:

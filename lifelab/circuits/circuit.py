@@ -9,7 +9,7 @@ from lifelab.analysis.objects.signals import LaneKey, Signal
 from lifelab.analysis.reactions.contents import Contents, take_apart
 from lifelab.analysis.reactions.passage import Passage, working_round
 from lifelab.analysis.reactions.run import Removal
-from lifelab.circuits.lanes import LOOK_GENERATIONS, Lane, Meeting, Stretch, find_meetings, stretches_of
+from lifelab.circuits.lanes import TRACE_STEP_GENERATIONS, Lane, Meeting, Stretch, find_meetings, stretches_of
 from lifelab.circuits.tracing import MAX_TRACED_CELLS, TraceEnding, trace_lanes
 from lifelab.core import Cell, Ints, Pattern, PatternError, Progress
 from lifelab.core.cells.board import BOUNDARY
@@ -85,7 +85,7 @@ class Circuit:
         if self.is_unfinished:
             return self.lanes
         age = generation - self.pattern.generation
-        return [lane for lane in self.lanes if lane.last is None or lane.last + LOOK_GENERATIONS >= age]
+        return [lane for lane in self.lanes if lane.last is None or lane.last + TRACE_STEP_GENERATIONS >= age]
 
     def stretches_at(self, generation: int) -> list[Stretch]:
         lanes = self.lanes_at(generation)

@@ -51,7 +51,7 @@ class Fit:
     @property
     def scaffold(self) -> Cycle:
         """The part's cycle in its place, from generation 0."""
-        return Cycle(tuple(self.cells(time) for time in range(self.part.scaffold.period)), (0, 0))
+        return self.part.scaffold.placed(self.orientation, self.x, self.y, self.delay)
 
     def cells(self, generation: int = 0) -> Ints:
         """The part's cells in their place, as they are if no signal comes."""

@@ -13,15 +13,15 @@ from lifelab.analysis.reactions.arena import Arena
 from lifelab.core import Ints, Progress, Rule
 
 # The time between two looks at the board. Most debris repeats in it, so a calm board looks the same at each.
-LOOK_GENERATIONS = 6
+TRACE_STEP_GENERATIONS = 6
 # Two ships whose flights end this near to each other may have met.
 _MEETING_CELLS = 9
 # Meetings this near to each other are one, as where two streams cross.
 _SAME_MEETING_CELLS = 6
 # Two ships that meet have changed each other within this long of the last look that saw both.
-_MEETING_GENERATIONS = 2 * LOOK_GENERATIONS
+_MEETING_GENERATIONS = 2 * TRACE_STEP_GENERATIONS
 # Flights along one line are drawn as one if the gap between them takes less than this to fly.
-_MAX_GAP_GENERATIONS = 4 * LOOK_GENERATIONS
+_MAX_GAP_GENERATIONS = 4 * TRACE_STEP_GENERATIONS
 
 
 class Lane(NamedTuple):
@@ -73,7 +73,7 @@ def find_meetings(lanes: list[Lane], object_cells: Ints, rule: Rule, progress: P
         progress.check()
         earlier, later = sorted((one.last or 0, other.last or 0))
         # They meet some time between the last look that saw them and the next.
-        generation = later + LOOK_GENERATIONS // 2
+        generation = later + TRACE_STEP_GENERATIONS // 2
         here = one.ship.middle(generation)
         there = other.ship.middle(generation)
         place = (here[0] + there[0]) / 2, (here[1] + there[1]) / 2
@@ -96,8 +96,8 @@ def _ending_together(lanes: list[Lane]) -> Iterator[tuple[Lane, Lane]]:
         if lane.last is not None:
             by_end[lane.last].append(lane)
     for end, ending in sorted(by_end.items()):
-        both = [*ending, *by_end.get(end + LOOK_GENERATIONS, ())]
-        places = np.array([lane.ship.middle(end + LOOK_GENERATIONS) for lane in both])
+        both = [*ending, *by_end.get(end + TRACE_STEP_GENERATIONS, ())]
+        places = np.array([lane.ship.middle(end + TRACE_STEP_GENERATIONS) for lane in both])
         for index, lane in enumerate(ending):
             distances = np.abs(places[index + 1 :] - places[index]).max(axis=1)
             near = (both[index + 1 + each] for each in np.flatnonzero(distances <= 2 * _MEETING_CELLS).tolist())

@@ -20,9 +20,10 @@ from lifelab.analysis.objects.clusters import cluster_labels
 from lifelab.analysis.objects.cycle import NO_CELLS, Cycle, distinct
 from lifelab.analysis.objects.partition import PeriodicObject
 from lifelab.analysis.objects.signals import Signal, glider_kinds
+from lifelab.analysis.reaction_findings import Reaction
 from lifelab.analysis.reactions.contents import Contents
 from lifelab.analysis.reactions.passage import Passage, follow, working_round
-from lifelab.analysis.reactions.reaction import Reaction, reaction_of_round
+from lifelab.analysis.reactions.reaction import reaction_of_round
 from lifelab.analysis.reactions.run import Removal
 from lifelab.core import IDENTITY, TURNS, Cell, Ints, Orientation, Progress, Rule
 

@@ -16,7 +16,7 @@ from lifelab.analysis.objects.cycle import NO_CELLS, box_of, longer_side, within
 from lifelab.analysis.objects.signals import LaneKey, Point, Signal, common_kinds, find_signals
 from lifelab.analysis.reactions.contents import Contents
 from lifelab.analysis.reactions.run import Removal
-from lifelab.circuits.lanes import LOOK_GENERATIONS, Lane
+from lifelab.circuits.lanes import TRACE_STEP_GENERATIONS, Lane
 from lifelab.circuits.signals import seen_at, trajectory_from
 from lifelab.core import AnyArray, Ints, Mask, Pattern, QuadTree, Rect
 from lifelab.engines.stepping import AT_ONCE, advance, engine_for
@@ -28,7 +28,7 @@ _MIN_GENERATIONS = 288
 # A skip ends at least this long before a contact, so that the ship is seen whole once more.
 _CONTACT_MARGIN_GENERATIONS = 2
 # A reaction may pass through a ship's shape, but does not stay in it for this long.
-_MIN_FLIGHT_GENERATIONS = 2 * LOOK_GENERATIONS
+_MIN_FLIGHT_GENERATIONS = 2 * TRACE_STEP_GENERATIONS
 # A ship whose middle is this far outside the box in which things happen is clear of it.
 _CLEAR_CELLS = 12
 # The work of a look: in any case, for each cell, and for each ship.
@@ -96,13 +96,13 @@ class _Tracer:
         while True:
             earlier_cells = self._other_cells
             self._look()
-            generations = LOOK_GENERATIONS
+            generations = TRACE_STEP_GENERATIONS
             if self._is_calm(earlier_cells) and not self._rule.grid.is_bounded:
                 contact = self._next_contact()
                 if contact is None:
                     return TraceEnding.SETTLED
                 # Nothing happens before the contact, so skip to the last look that is safely ahead of it.
-                generations *= max(1, (contact - _CONTACT_MARGIN_GENERATIONS) // LOOK_GENERATIONS)
+                generations *= max(1, (contact - _CONTACT_MARGIN_GENERATIONS) // TRACE_STEP_GENERATIONS)
             if self._has_repeated() and self.time >= _MIN_GENERATIONS and self._are_departures_clear():
                 return TraceEnding.REPEATS
             if self._budget.is_spent() or len(self._cells) > 2 * MAX_TRACED_CELLS:
@@ -131,7 +131,7 @@ class _Tracer:
         endless = set()
         for ship in self._ships:
             self._budget.check_stopped()
-            if all(ship.time_of_passing(end) < self.time - 2 * LOOK_GENERATIONS for end in ends[ship.lane]):
+            if all(ship.time_of_passing(end) < self.time - 2 * TRACE_STEP_GENERATIONS for end in ends[ship.lane]):
                 near = [Trajectory(*row) for row in obstacles[_are_near_lane(obstacles, ship)].tolist()]
                 if first_contact([trajectory_from(ship, self.time)], near) is None:
                     endless.add(ship)

@@ -46,6 +46,14 @@ def group_quads(rows: AnyArray) -> tuple[Indices, Ints]:
     return np.stack([a[upper], b[upper], c[lower], d[lower]], axis=1).astype(np.int32), place
 
 
+def sorted_distinct(numbers: Ints) -> Ints:
+    """What `np.unique` gives, several times as quickly."""
+    ordered = np.sort(numbers)
+    is_first = np.ones(len(ordered), bool)
+    is_first[1:] = ordered[1:] != ordered[:-1]
+    return ordered[is_first]
+
+
 def ramps(lengths: Ints) -> Ints:
     """0, 1, .., n-1 for each n of `lengths`, end to end."""
     starts = np.cumsum(lengths) - lengths

@@ -16,6 +16,11 @@ def divisors(number: int) -> list[int]:
     return sorted({*low, *(number // d for d in low)})
 
 
+def rounded_up(number: int, step: int) -> int:
+    """The least multiple of the step that is not below the number."""
+    return number + -number % step
+
+
 def repeats(series: AnyArray, lag: int) -> bool:
     """Whether every item of the series equals the one `lag` before it."""
     return np.array_equal(series[lag:], series[:-lag])

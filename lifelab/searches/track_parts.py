@@ -2,12 +2,14 @@
 
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from lifelab.analysis.budget import OutOfBudget
 from lifelab.analysis.machines.components import Component
 from lifelab.catalogue.machines import catalogued_machines
 from lifelab.circuits.tracks.library import library_parts
 from lifelab.circuits.tracks.measured import MeasuredPart, measure
-from lifelab.core import Rule
+from lifelab.core import Ints, Mask, Rule
 from lifelab.searches.deadline import Deadline
 
 # A part that takes more work to measure is left out.
@@ -34,6 +36,6 @@ def _measure(component: Component, deadline: Deadline) -> MeasuredPart | None:
         return None
 
 
-def keeps_up(part: MeasuredPart, gap: int) -> bool:
-    """Whether the part takes signals that come at that gap."""
-    return part.repeat_time <= gap and gap % part.scaffold.period == 0
+def keeps_up(part: MeasuredPart, gap: Ints | int) -> Mask:
+    """Whether the part takes signals that come at that gap, or at each of those gaps."""
+    return np.logical_and(part.repeat_time <= gap, gap % part.scaffold.period == 0)

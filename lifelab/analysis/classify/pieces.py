@@ -15,7 +15,7 @@ from lifelab.analysis.objects.apgcodes import apgcode_of, prefix_of
 from lifelab.analysis.objects.board_objects import census_of, find_objects
 from lifelab.analysis.objects.clusters import REACH, Gaps, gap_labels, members
 from lifelab.analysis.objects.contact import Trajectory
-from lifelab.analysis.objects.cycle import Cycle, box_of
+from lifelab.analysis.objects.cycle import Cycle, box_moving_along, box_of
 from lifelab.analysis.objects.islands import split
 from lifelab.analysis.objects.regions import regions_of, touched_by
 from lifelab.analysis.objects.shape import shape_of
@@ -28,7 +28,7 @@ from lifelab.engines.protocol import EngineOptions
 _MAX_TRACED_AREA = 1 << 14
 _TRACED_GENERATIONS = 200
 # The engine's board is looked at only this often.
-_LOOK_GENERATIONS = 4
+_COMPARE_STEP_GENERATIONS = 4
 # A piece that stays in place may take this many times as long to come back as the run that told the pieces apart.
 _MAX_PERIOD_PER_RUN = 48
 # A piece is given up once it has grown to so many times its cells, and so many more.
@@ -133,7 +133,7 @@ class PieceFinder:
 
         def spans() -> Iterator[int]:
             while engine.generation < max_period and 0 < engine.population < max_population:
-                yield engine.generation + _LOOK_GENERATIONS
+                yield engine.generation + _COMPARE_STEP_GENERATIONS
 
         def move_after(span: int) -> Cell | None:
             if span < engine.generation:
@@ -159,12 +159,11 @@ class PieceFinder:
         """A box that holds all the phases, as seen by one who moves along with them."""
         self._engine.load(Board.of(tree), 0)
         boxes = []
-        for time in range(0, period, _LOOK_GENERATIONS):
-            bounds = self._engine.bounds or Rect(0, 0, 1, 1)
-            boxes.append(bounds.shifted(-(move[0] * time // period), -(move[1] * time // period)))
-            self._engine.advance(_LOOK_GENERATIONS)
+        for time in range(0, period, _COMPARE_STEP_GENERATIONS):
+            boxes.append((time, self._engine.bounds))
+            self._engine.advance(_COMPARE_STEP_GENERATIONS)
         # Between two looks it can spread by a cell in each generation.
-        box = (Rect.around(boxes) or Rect(0, 0, 1, 1)).grown(_LOOK_GENERATIONS)
+        box = (box_moving_along(boxes, move, period) or Rect(0, 0, 1, 1)).grown(_COMPARE_STEP_GENERATIONS)
         if self._rule.grid.width:
             box = box._replace(x=-_ROUND_A_TUBE_CELLS, width=2 * _ROUND_A_TUBE_CELLS)
         if self._rule.grid.height:

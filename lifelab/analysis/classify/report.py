@@ -5,11 +5,10 @@ from lifelab.analysis.known_patterns import rarity_of
 from lifelab.analysis.objects.measures import Measures
 from lifelab.analysis.objects.symmetry import SYMMETRY_WORDS
 from lifelab.analysis.words.objects import census_words
-from lifelab.analysis.words.reactions import damage_rows, reaction_rows
+from lifelab.analysis.words.reactions import Row, damage_rows, reaction_rows
 from lifelab.analysis.words.verdicts import parts_words
 from lifelab.core import Pattern, Rule, counted
 
-Row = tuple[str, str]
 # A rarity below this is shown with its decimals.
 _MIN_ROUNDED_RARITY = 100
 

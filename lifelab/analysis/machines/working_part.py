@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
@@ -19,6 +18,7 @@ from lifelab.analysis.objects.symmetry import among
 from lifelab.analysis.reactions.arena import Arena
 from lifelab.analysis.reactions.passage import ROOM_CELLS, Passage
 from lifelab.core import Cell, Orientation, Rect, Rule
+from lifelab.core.periods import rounded_up
 
 # The work of seeing whether a piece is idle, as a share of that of a generation.
 _STEPS_PER_PIECE = 0.1
@@ -120,7 +120,7 @@ class WorkingPart:
 def arena_round(box: Rect, rule: Rule) -> Arena:
     """The arena of a component with that box: it has room round it, and is of whole blocks of 8×8 cells."""
     area = box.grown(ROOM_CELLS)
-    return Arena(Rect(area.x, area.y, 8 * math.ceil(area.width / 8), 8 * math.ceil(area.height / 8)), rule)
+    return Arena(Rect(area.x, area.y, rounded_up(area.width, 8), rounded_up(area.height, 8)), rule)
 
 
 def inside_rim(arena: Arena) -> int:

@@ -12,7 +12,7 @@ import numpy as np
 
 from lifelab.analysis.boundary import deadly_cells
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.objects.cycle import Cycle, box_of, distinct, kind_of, with_neighbours, within
+from lifelab.analysis.objects.cycle import NEIGHBOURHOOD, Cycle, box_of, distinct, kind_of, with_neighbours, within
 from lifelab.analysis.objects.partition import Partition, Partitioner
 from lifelab.analysis.objects.signals import GHOST, Signal, common_kinds, find_signals, finding_work
 from lifelab.core import Cell, Grid, Ints, Pattern, QuadTree, Rect, Surface
@@ -28,7 +28,6 @@ _WORK_TO_WIDEN = 1_000_000
 _WORK_PER_REGION = 15
 # How far an object may reach over the seam of a torus, or beyond the present cells, and still be seen whole.
 _OVERHANG_CELLS = 40
-_AROUND = list(product((-1, 0, 1), repeat=2))
 # The largest box that `stands_clear` compares as an array.
 _MAX_WINDOW_AREA = 1 << 20
 
@@ -210,5 +209,5 @@ def stands_clear(thing: QuadTree, board: QuadTree) -> bool:
         return not thing - board
     area = thing.bounds.grown(1)
     own = thing.window(area)
-    is_near = np.logical_or.reduce([np.roll(own, step, (0, 1)) for step in _AROUND])
+    is_near = np.logical_or.reduce([np.roll(own, step, (0, 1)) for step in NEIGHBOURHOOD.tolist()])
     return bool(np.array_equal(board.window(area) & is_near, own))

@@ -1,15 +1,17 @@
 """One period of something that repeats."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from lifelab.core import Ints, Mask, Rect, group_pairs
+from lifelab.core import Cell, Ints, Mask, Orientation, Rect, group_pairs
 
 NO_CELLS: Ints = np.zeros((0, 2), np.int64)
-_NEIGHBOURHOOD = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])
+# From a cell to itself and its neighbours, in reading order.
+NEIGHBOURHOOD: Ints = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,15 @@ class Cycle:
     def moved(self, dx: int, dy: int) -> "Cycle":
         return Cycle(tuple(phase + np.array([dx, dy]) for phase in self.phases), self.displacement)
 
+    def delayed(self, generations: int) -> "Cycle":
+        """The same thing, with each of its phases that many generations later."""
+        return Cycle(tuple(self.at(phase - generations) for phase in range(self.period)), self.displacement)
+
+    def placed(self, orientation: Orientation, dx: int, dy: int, delay: int) -> "Cycle":
+        """Turned about (0, 0), then moved, and that many generations later."""
+        phases = (orientation.of_cells(phase) + np.array([dx, dy]) for phase in self.delayed(delay).phases)
+        return Cycle(tuple(phases), orientation.of_cell(*self.displacement))
+
     @cached_property
     def envelope(self) -> Ints:
         """Every cell that is ever alive, as seen by one who moves along at its velocity, rounded down."""
@@ -63,6 +74,12 @@ def box_of(cells: Ints) -> Rect:
     return Rect.spanning((left, top), (right, bottom))
 
 
+def box_moving_along(boxes: Iterable[tuple[int, Rect | None]], move: Cell, period: int) -> Rect | None:
+    """The box round the boxes of some generations, as seen by one who makes that move in each period, rounded down."""
+    dx, dy = move
+    return Rect.around(box.shifted(-(dx * time // period), -(dy * time // period)) for time, box in boxes if box)
+
+
 def distinct(cells: Ints) -> Ints:
     """The cells without repeats, in reading order."""
     y, x, _ = group_pairs(cells[:, 1], cells[:, 0])
@@ -70,7 +87,7 @@ def distinct(cells: Ints) -> Ints:
 
 
 def with_neighbours(cells: Ints) -> Ints:
-    return distinct((cells[:, None] + _NEIGHBOURHOOD).reshape(-1, 2))
+    return distinct((cells[:, None] + NEIGHBOURHOOD).reshape(-1, 2))
 
 
 def within(cells: Ints, area: Rect) -> Mask:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifelab.analysis.objects.clusters import FEW_CELLS, cluster_labels, connected, touching
-from lifelab.analysis.objects.cycle import Cycle
+from lifelab.analysis.objects.cycle import NEIGHBOURHOOD, Cycle
 from lifelab.analysis.recurrence import find_cycle
 from lifelab.core import Cell, Ints, Rule, group_pairs
 
@@ -20,8 +20,7 @@ _MAX_ISLANDS = 16
 _MAX_ASSIGNMENTS = 1 << 20
 # The most cells of space and time, dead ones too, that are looked at.
 _MAX_VOLUME = 1 << 26
-# A cell's neighbourhood in the order of a rule's table, whose index has the first of them as its highest bit.
-_AROUND = [(dy, dx) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
+# In the index of a rule's table, the first cell of the `NEIGHBOURHOOD` has this bit.
 _HIGHEST_BIT = 256
 
 
@@ -104,10 +103,10 @@ def _crowdings(cells: Ints, times: Ints, islands: Ints, rule: Rule, generation: 
     owner = np.zeros((int(times[-1]) + 1) * height * width, np.int32)
     places = (times * height + y) * width + x
     owner[places] = islands + 1
-    steps = np.array([dy * width + dx for dy, dx in _AROUND])
+    steps = NEIGHBOURHOOD @ (1, width)
     beside = (places[:, None] + steps).ravel()
     # Each live cell writes its island on its neighbourhood. Where two islands meet, one of them is overwritten.
-    writers = np.repeat(islands, len(_AROUND))
+    writers = np.repeat(islands, len(NEIGHBOURHOOD))
     last = np.zeros_like(owner)
     last[beside] = writers
     between = np.unique(beside[last[beside] != writers])

@@ -6,12 +6,11 @@ from fractions import Fraction
 import numpy as np
 
 from lifelab.analysis.objects.clusters import connected
-from lifelab.analysis.objects.cycle import Cycle
+from lifelab.analysis.objects.cycle import NEIGHBOURHOOD, Cycle
 from lifelab.analysis.objects.symmetry import canonical_form, symmetry_of
 from lifelab.core import Ints, Rule, divisors, group_pairs
 
-# A cell and its eight neighbours; the cell itself is the one at `_OWN_PLACE`.
-_NEIGHBOURHOOD = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1)]
+# The place of the cell itself in its `NEIGHBOURHOOD`.
 _OWN_PLACE = 4
 # A dead cell with more live neighbours than this is kept dead by crowding.
 _BIRTH_NEIGHBOURS = 3
@@ -90,8 +89,8 @@ def _cell_periods(times: Ints, place: Ints, count: int, period: int) -> Ints:
 
 def _is_crowded_together(cells: Ints) -> bool:
     """Whether all the cells are linked, by touching or by way of dead cells that they crowd."""
-    size = len(_NEIGHBOURHOOD)
-    around = (cells[:, None] + _NEIGHBOURHOOD).reshape(-1, 2)
+    size = len(NEIGHBOURHOOD)
+    around = (cells[:, None] + NEIGHBOURHOOD).reshape(-1, 2)
     *_, place = group_pairs(around[:, 0], around[:, 1])
     is_link = np.bincount(place) > _BIRTH_NEIGHBOURS
     is_link[place[_OWN_PLACE::size]] = True

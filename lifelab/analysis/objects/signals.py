@@ -13,11 +13,11 @@ from lifelab.analysis.budget import Budget
 from lifelab.analysis.known_patterns import name_of
 from lifelab.analysis.objects.apgcodes import apgcode_of
 from lifelab.analysis.objects.clusters import REACH, cluster_labels
-from lifelab.analysis.objects.cycle import Cycle, distinct
+from lifelab.analysis.objects.cycle import Cycle, distinct, longer_side
 from lifelab.analysis.objects.shape import shape_of
 from lifelab.analysis.objects.symmetry import form_of, forms_of_groups
 from lifelab.analysis.objects.trace import USUAL_GROWTH_CELLS, Trace
-from lifelab.core import IDENTITY, LIFE, TURNS, Cell, Grid, Ints, Mask, Orientation, Rule
+from lifelab.core import IDENTITY, LIFE, TURNS, Cell, Grid, Ints, Mask, Orientation, Rect, Rule
 from lifelab.core.cells.orientation import ORIENTATIONS
 
 # A place between cells.
@@ -38,6 +38,8 @@ _SHIP_PICTURES = (
 )
 _SHIP_PERIOD = 4
 GLIDER_GENERATIONS_PER_CELL = 4
+# A glider that has left a box by this much can meet nothing in it.
+_CLEARANCE_CELLS = 4
 # The leading cell of the glider in that picture, whose square of a chessboard gives the glider's colour.
 GLIDER_LEADING_CELL = (2, 0)
 # The Herschel travels to the right.
@@ -231,6 +233,11 @@ def active_kinds(rule: Rule) -> tuple[SignalKind, ...]:
 def glider_of(rule: Rule) -> Signal | None:
     """A glider at (0, 0), if it flies under the rule."""
     return next((Signal(kind, IDENTITY, 0, 0, 0) for kind in glider_kinds(rule)), None)
+
+
+def generations_to_cross(box: Rect | None) -> int:
+    """The time after which, and before which, no glider that is now in a box can meet anything in it."""
+    return GLIDER_GENERATIONS_PER_CELL * (longer_side(box) + _CLEARANCE_CELLS)
 
 
 @cache

@@ -1,12 +1,11 @@
 """A fixed rectangle of the plane whose boards are Python integers, to be stepped and compared quickly."""
 
-import math
-
 import numpy as np
 
 from lifelab.analysis.objects.cycle import within
 from lifelab.analysis.objects.shape import packed, stepper_for, unpacked
 from lifelab.core import Ints, Rect, Rule
+from lifelab.core.periods import rounded_up
 
 # Past this area, a generation costs too much for thousands of them to be kept.
 MAX_AREA = 1 << 19
@@ -25,7 +24,7 @@ class Arena:
     def __init__(self, area: Rect, rule: Rule) -> None:
         self.area = area
         # The bits in a row, which is a whole number of bytes.
-        self.stride = 8 * math.ceil(area.width / 8)
+        self.stride = rounded_up(area.width, 8)
         self._step = stepper_for(rule.step_table(0))
         rim = np.ones((area.height, self.stride), np.uint8)
         rim[_RIM_CELLS:-_RIM_CELLS, _RIM_CELLS : area.width - _RIM_CELLS] = 0

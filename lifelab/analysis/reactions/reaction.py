@@ -6,23 +6,12 @@ from collections.abc import Iterable, Sequence
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.known_patterns import name_of
 from lifelab.analysis.objects.signals import GLIDER, HERSCHEL, Signal
-from lifelab.analysis.reaction_findings import Damage, Reaction
+from lifelab.analysis.reaction_findings import Reaction
 from lifelab.analysis.reactions.contents import take_apart
 from lifelab.analysis.reactions.glider_paths import glider_path
 from lifelab.analysis.reactions.passage import Passage
 from lifelab.analysis.words.names import in_sentence
 from lifelab.core import Rule
-
-__all__ = [
-    "Damage",
-    "Reaction",
-    "factory_of",
-    "names_of",
-    "plain_reaction",
-    "reaction_of",
-    "reaction_of_round",
-    "role_of",
-]
 
 # By the direction in which a Herschel comes out that went in to the right.
 _TURNS = {(1, 0): "F", (0, 1): "R", (0, -1): "L", (-1, 0): "B"}

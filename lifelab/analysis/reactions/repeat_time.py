@@ -17,6 +17,7 @@ from lifelab.analysis.objects.signals import Signal, find_signals, finding_work,
 from lifelab.analysis.reactions.arena import Arena
 from lifelab.analysis.reactions.passage import Passage
 from lifelab.core import Rule
+from lifelab.core.periods import rounded_up
 
 # The scaffold may take this much longer to recover from two signals than from one.
 _EXTRA_GENERATIONS = 64
@@ -39,7 +40,7 @@ class Spacing(NamedTuple):
 def spacing_of(passages: Sequence[Passage], rule: Rule, budget: Budget) -> Spacing:
     """The spacing of the signals of a round. Only multiples of the scaffold's period count."""
     period = passages[0].scaffold.period
-    repeat_time = period * math.ceil(shortest_gap_in_flight(passages[0].inputs[0], rule, budget) / period)
+    repeat_time = rounded_up(shortest_gap_in_flight(passages[0].inputs[0], rule, budget), period)
     blocked: set[int] = set()
     for first, second in zip(passages, [*passages[1:], passages[0]], strict=True):
         pair = _TwoSignals(first, second, rule, budget)

@@ -92,10 +92,7 @@ def rewound(
             f"it cannot be rewound by {counted(generations, 'generation')}: a ship would have met something "
             f"near ({x}, {y}), {counted(ago, 'generation')} ago"
         )
-    before = board_at(-generations).alive
-    now = pattern.alive
-    # Only the cells that differ are changed, so that the others keep their marks.
-    board = (pattern.board - (now - before)) | (before - now)
+    board = pattern.board.with_alive(board_at(-generations).alive)
     return replace(pattern, board=board, generation=max(pattern.generation - generations, 0))
 
 

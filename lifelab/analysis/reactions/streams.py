@@ -32,8 +32,7 @@ def stream_by_outcome(
     """
     if not ending.scaffold or not ending.can_be_rewound:
         return None
-    times = range(ending.scaffold.period)
-    scaffold = Cycle(tuple(ending.scaffold.at(time - generation) for time in times), (0, 0))
+    scaffold = ending.scaffold.delayed(generation)
     left = {ship.identity: ship for ship in (each.moved(0, 0, generation) for each in ending.signals)}
     ships = [signal for signal in contents.signals if signal.is_ship]
     passers_by = {ship for ship in ships if left.pop(ship.identity, None)}

@@ -5,9 +5,8 @@ import numpy as np
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.counted_engine import run_for
 from lifelab.analysis.objects.clusters import cluster_labels
-from lifelab.analysis.objects.cycle import longer_side
 from lifelab.analysis.objects.regions import regions_of, touched_by
-from lifelab.analysis.objects.signals import GLIDER, GLIDER_GENERATIONS_PER_CELL, Signal
+from lifelab.analysis.objects.signals import GLIDER, Signal, generations_to_cross
 from lifelab.analysis.objects.symmetry import among
 from lifelab.analysis.reactions.contents import Contents
 from lifelab.analysis.reactions.rewinding import FreeMotion, last_meeting
@@ -18,8 +17,6 @@ from lifelab.engines.protocol import EngineOptions
 
 # The longest side of a sheet of recipes that is taken apart, in cells.
 MAX_SIDE = 1 << 20
-# Gliders that have left the pattern's box by this much cannot meet each other any further back.
-_CLEARANCE_CELLS = 4
 # An island with fewer cells is a dot of a frame or of lettering, and vanishes at once.
 _MIN_ISLAND_CELLS = 3
 _WORK_PER_SHIP_SOUGHT = 400
@@ -30,11 +27,9 @@ def are_gliders_from_afar(start: Pattern, contents: Contents, budget: Budget, op
     if contents.ghosts or any(signal.kind.name != GLIDER for signal in contents.signals):
         return False
     motion = FreeMotion(contents)
-    # Nothing closes on a glider more slowly than a still life does.
-    generations = GLIDER_GENERATIONS_PER_CELL * (longer_side(start.bounds) + _CLEARANCE_CELLS)
     return not last_meeting(
         lambda time: start.with_cells(motion.at(time)),
-        generations,
+        generations_to_cross(start.bounds),
         lambda board, time: run_for(board, time, budget, options),
     )
 

@@ -7,6 +7,7 @@ from lifelab.analysis.words.names import in_sentence, things_in_words, with_arti
 from lifelab.analysis.words.objects import census_words, objects_in_words
 from lifelab.core import Rule, counted
 
+# A label and its text.
 Row = tuple[str, str]
 # More damaged objects than this are only counted: in a sentence, and in a row of details.
 _MAX_DAMAGED_IN_SENTENCE = 2

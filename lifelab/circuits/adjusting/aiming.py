@@ -24,7 +24,7 @@ from lifelab.core.cells.region import area_of
 # A board is cut in two at no more than this many places, in search of parts that slide.
 _MAX_CUTS = 6
 # The parts to one side of a cut are selected with this much round them.
-_ROOM_CELLS = 4
+_SELECTION_MARGIN_CELLS = 4
 # A ship is seen to set out up to this long after it does, and its flight is seen to end as much too soon.
 _OVERSHOOT_GENERATIONS = 12
 # Of the slides that would give a period, this many of the shortest are run each way.
@@ -55,7 +55,7 @@ def _sides_of_cuts(board: TracedBoard) -> Iterator[Area]:
     cells = without_ships(board.plain.alive, board.plain.rule).cells()
     # A part that is at work may lack some of its cells just now.
     with_room = cells
-    for _ in range(_ROOM_CELLS):
+    for _ in range(_SELECTION_MARGIN_CELLS):
         with_room = with_neighbours(with_room)
     for cut in sorted(_cuts(cells, board.traced.lanes), reverse=True)[:_MAX_CUTS]:
         is_beyond = with_room @ cut.direction > cut.place

@@ -1,6 +1,7 @@
 """The period of a loop that a part would close."""
 
 from lifelab.analysis.budget import Budget, OutOfBudget
+from lifelab.analysis.reactions.passage import ROOM_CELLS
 from lifelab.circuits.adjusting.gates import CLEAR_GENERATIONS
 from lifelab.circuits.adjusting.running import Gate, GateRun
 from lifelab.circuits.ports import Port
@@ -11,8 +12,6 @@ _WORK_TO_FIND_PERIOD = 1_000_000
 _UNKNOWN_WAY_GENERATIONS = 1000
 # A loop with so many signals, or with parts that count so many, still repeats before the run is given up.
 _MAX_ARRIVALS = 64
-# A reaction keeps within this distance of the board's cells.
-_ROOM_CELLS = 24
 
 
 def period_of_loop(board: Pattern, port: Port, flight: int, progress: Progress) -> int | None:
@@ -23,7 +22,7 @@ def period_of_loop(board: Pattern, port: Port, flight: int, progress: Progress) 
     signal = port.input
     gate = Gate.passed_by(signal, port.contact - CLEAR_GENERATIONS if signal.is_ship else signal.birth)
     assert board.bounds
-    box = board.bounds.grown(_ROOM_CELLS)
+    box = board.bounds.grown(ROOM_CELLS)
     longest_lap = port.end + flight + _UNKNOWN_WAY_GENERATIONS
     run = GateRun(board, 0, gate, Budget(_WORK_TO_FIND_PERIOD, progress))
     seen: dict[QuadTree, int] = {}

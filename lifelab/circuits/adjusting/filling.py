@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from lifelab.analysis.budget import Budget, OutOfBudget
-from lifelab.circuits.adjusting.finding import FoundLoop, find_tracks, loop_on_board, with_live_cells
+from lifelab.circuits.adjusting.finding import FoundLoop, find_tracks, loop_on_board
 from lifelab.circuits.adjusting.gates import MIN_GAP_GENERATIONS, TracedBoard
 from lifelab.circuits.adjusting.loops import (
     RunningLoop,
@@ -133,7 +133,8 @@ def _filling(found: FoundLoop, signals: int, progress: Progress) -> Filling | No
             return None
         if not (loop := running_loop(track, evenly_spaced(track, signals, found.loop.times[-1]), budget)):
             return None
-        pattern = with_live_cells(found.pattern, found.pattern.on_grid(loop.cells ^ found.other_cells).alive)
-        return (
-            Filling(FoundLoop(pattern, loop, found.other_cells)) if loop.runs_in(as_traced(pattern), budget) else None
-        )
+        alive = found.pattern.on_grid(loop.cells ^ found.other_cells).alive
+        pattern = found.pattern.with_cells(found.pattern.board.with_alive(alive))
+        if not loop.runs_in(as_traced(pattern), budget):
+            return None
+        return Filling(FoundLoop(pattern, loop, found.other_cells))

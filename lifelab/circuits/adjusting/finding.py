@@ -149,8 +149,3 @@ def _is_on_trail(ship: Signal, track: FollowedTrack) -> bool:
         return not QuadTree.from_cells(ship.cells(generation)) - track.trail
 
     return lies_on_trail(0) and (lies_on_trail(ship.period) or lies_on_trail(-ship.period))
-
-
-def with_live_cells(pattern: Pattern, cells: QuadTree) -> Pattern:
-    """Only the cells that differ are changed, so that the others keep their marks."""
-    return pattern.with_cells((pattern.board - (pattern.alive - cells)) | (cells - pattern.alive))

@@ -10,7 +10,15 @@ import numpy as np
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.counted_engine import CountedEngine, run_for
 from lifelab.analysis.objects.cycle import within
-from lifelab.analysis.objects.signals import HERSCHEL, LaneKey, Signal, active_kinds, find_signals, finding_work
+from lifelab.analysis.objects.signals import (
+    GLIDER_CELLS,
+    HERSCHEL,
+    LaneKey,
+    Signal,
+    active_kinds,
+    find_signals,
+    finding_work,
+)
 from lifelab.analysis.reactions.contents import Contents, take_apart
 from lifelab.circuits.adjusting.running import Gate
 from lifelab.circuits.circuit import QUICK_TRACING_WORK, as_traced, check_traceable, survey
@@ -29,8 +37,6 @@ _ENOUGH_HERSCHEL_GATES = 3
 _SEARCH_GENERATIONS = 1000
 # No ships or Herschels can follow each other more closely.
 MIN_GAP_GENERATIONS = 14
-# No signal has fewer cells.
-_MIN_SIGNAL_CELLS = 5
 # A gate lies at least this long before the end of a flight, so that the ship is free in each phase that is watched for.
 CLEAR_GENERATIONS = 8
 # A gate lies this long after the start of a flight, when the sparks behind the ship are further off.
@@ -82,7 +88,9 @@ class TracedBoard:
         """The board has no more signals than this, counting those that are in mid-reaction."""
         # A whole loop may have been taken for one oscillator, but then its period is long enough for a signal.
         idle = [each.cycle for each in self.contents.objects if each.cycle.period < MIN_GAP_GENERATIONS]
-        return (self.plain.population - sum(len(cycle.at(0)) for cycle in idle)) // _MIN_SIGNAL_CELLS + 1
+        busy_cell_count = self.plain.population - sum(len(cycle.at(0)) for cycle in idle)
+        # No signal is smaller than a glider.
+        return busy_cell_count // GLIDER_CELLS + 1
 
     def ship_gates(self, area: Area | None) -> list[Gate]:
         """One in the middle of the longest flight on each lane. Those of ships that fly away cannot be on a loop."""

@@ -12,6 +12,7 @@ from lifelab.analysis.objects.cycle import within
 from lifelab.circuits.adjusting.running import GateRun
 from lifelab.circuits.adjusting.track import FollowedTrack
 from lifelab.core import Pattern, QuadTree, divisors
+from lifelab.core.periods import rounded_up
 
 # At these shares of its lap, a signal is far from the gate.
 _SHARES_OF_LAP_SAMPLED = (0.35, 0.5, 0.65)
@@ -28,7 +29,7 @@ class RunningLoop(NamedTuple):
     def runs_in(self, board: Pattern, budget: Budget) -> bool:
         """Whether it runs on a board that holds other things too, as it does alone."""
         track = self.track
-        until = _rounded_up(track.duration, self.period)
+        until = rounded_up(track.duration, self.period)
         run = GateRun(board, 0, track.gate, budget)
         if not run.bears_out(track.gate.sightings(_arrivals(track, self.times, 0, until)), until):
             return False
@@ -67,7 +68,7 @@ def running_loop(track: FollowedTrack, times: tuple[int, ...], budget: Budget) -
     if len(set(times)) < len(times):
         return None
     # They are put in early enough for all that they feed to be at work by generation 0.
-    lead = _rounded_up(track.duration, lap) + lap
+    lead = rounded_up(track.duration, lap) + lap
     run = track.empty_run(times[0] - lead, budget)
     sightings = track.gate.sightings(_arrivals(track, times, -lead, 0))
     if not run.bears_out(sightings, 0, entries=[time - lead for time in times]):
@@ -126,7 +127,3 @@ def _without_departed_ships(run: GateRun, track: FollowedTrack) -> QuadTree:
     scaffold = track.scaffold.at(run.generation)
     change = (run.board.alive ^ scaffold).cells()
     return scaffold ^ QuadTree.from_cells(clusters_with(change, within(change, track.box)))
-
-
-def _rounded_up(number: int, step: int) -> int:
-    return number + -number % step

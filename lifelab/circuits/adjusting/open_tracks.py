@@ -9,7 +9,7 @@ from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.cycle import NO_CELLS
 from lifelab.circuits.adjusting.running import ExpectedCells, GateRun
 from lifelab.circuits.adjusting.track import FollowedTrack
-from lifelab.circuits.lanes import LOOK_GENERATIONS, Lane
+from lifelab.circuits.lanes import TRACE_STEP_GENERATIONS, Lane
 from lifelab.core import Pattern, QuadTree
 
 
@@ -39,8 +39,8 @@ def past_times(track: FollowedTrack, own_flights: Sequence[Lane], board_flights:
                 continue
             time = round(seen.ship.time_of_passing(own.ship.middle()))
             age = seen.first - time
-            has_begun = age >= own.first - LOOK_GENERATIONS
-            has_ended = own.last is not None and age > own.last + LOOK_GENERATIONS
+            has_begun = age >= own.first - TRACE_STEP_GENERATIONS
+            has_ended = own.last is not None and age > own.last + TRACE_STEP_GENERATIONS
             if time <= 0 and has_begun and not has_ended and (time - track.gate.generation) % track.period == 0:
                 times.add(time)
     return tuple(sorted(times))

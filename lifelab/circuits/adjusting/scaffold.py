@@ -7,13 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from lifelab.analysis.objects.cycle import NO_CELLS, Cycle, among_any, box_of, with_neighbours
+from lifelab.analysis.objects.cycle import NO_CELLS, among_any, box_of, with_neighbours
 from lifelab.analysis.objects.partition import PeriodicObject
 from lifelab.analysis.reactions.contents import Contents
+from lifelab.analysis.reactions.passage import ROOM_CELLS
 from lifelab.core import Area, Cell, Ints, Pattern, QuadTree, Rect, Rule
-
-# A reaction keeps within this distance of the objects that it uses.
-_ROOM_CELLS = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +49,7 @@ class Scaffold:
 
     def box_round(self, indices: Iterable[int]) -> Rect:
         """The box of those objects, with room for their reactions."""
-        return box_of(self._envelope_of(indices)).grown(_ROOM_CELLS)
+        return box_of(self._envelope_of(indices)).grown(ROOM_CELLS)
 
     def footprint_of(self, indices: Iterable[int]) -> QuadTree:
         """The cells of those objects in any phase, and their neighbours."""
@@ -76,8 +74,7 @@ class Scaffold:
         objects = list(self.objects)
         for index in indices:
             apgcode, cycle = objects[index]
-            phases = tuple(cycle.at(time - delay) for time in range(cycle.period))
-            objects[index] = PeriodicObject(apgcode, Cycle(phases, (0, 0)).moved(*move))
+            objects[index] = PeriodicObject(apgcode, cycle.delayed(delay).moved(*move))
         return Scaffold(tuple(objects), self.rule)
 
     def delayed(self, generations: int) -> "Scaffold":

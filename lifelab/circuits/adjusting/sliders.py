@@ -28,8 +28,8 @@ from lifelab.engines.warmup import wait_for_kernels
 # In a circuit, at least this share of the cells that are no ship's are alive again after this long.
 _MIN_STEADY_SHARE = 0.25
 _STEADY_GENERATIONS = 120
-# Soups leave one of a kind among so many objects. Eater 1 is rarer.
-_MAX_RARITY_OF_ASH = 5000
+# A part has an object that is rarer than one in so many of those that soups leave, as eater 1 is.
+_MIN_RARITY_OF_PART = 5000
 # No smaller thing puts out a signal.
 _MIN_GROUP_CELLS = 8
 # The longest step that is tried, in periods of the ship.
@@ -89,7 +89,7 @@ def _may_be_parts(pattern: Pattern, area: Area, budget: Budget) -> bool:
 def _has_more_than_ash(pattern: Pattern, budget: Budget) -> bool:
     """Whatever takes a ship and recovers has an eater, or something else that soups seldom leave."""
     objects = take_apart(pattern.cells, pattern.rule, budget).objects if pattern.alive else []
-    return any((rarity_of(each.apgcode, pattern.rule) or math.inf) > _MAX_RARITY_OF_ASH for each in objects)
+    return any((rarity_of(each.apgcode, pattern.rule) or math.inf) > _MIN_RARITY_OF_PART for each in objects)
 
 
 def _slider_on_whole_track(board: TracedBoard, area: Area, entrances: list[Entrance], budget: Budget) -> Slider | None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.signals import Signal
 from lifelab.circuits.adjusting.filling import limited_work
-from lifelab.circuits.adjusting.finding import FoundLoop, with_live_cells
+from lifelab.circuits.adjusting.finding import FoundLoop
 from lifelab.circuits.adjusting.gates import CLEAR_GENERATIONS, Entrance
 from lifelab.circuits.adjusting.loops import lap_of, respaced, running_loop
 from lifelab.circuits.adjusting.open_tracks import running_track
@@ -171,4 +171,4 @@ class Slider:
         """The board with those live cells. The marks and notes in the selection go along with it."""
         board = self.pattern.board
         moved = board.outside(self.area) | self.pattern.on_grid(board.inside(self.area).shifted(*self.move_of(steps)))
-        return with_live_cells(self.pattern.with_cells(moved), self.pattern.on_grid(cells).alive)
+        return self.pattern.with_cells(moved.with_alive(self.pattern.on_grid(cells).alive))

@@ -24,6 +24,7 @@ from lifelab.circuits.faults.pieces import ships_among
 from lifelab.circuits.faults.recording import Recording
 from lifelab.circuits.signals import trajectory_from
 from lifelab.core import Ints, Mask, Rect, divisors
+from lifelab.core.periods import rounded_up
 
 # The strides of the laps. They are primes, so that the looks see each phase of a stream.
 _STRIDES = (7, 17, 37, 67, 131, 257, 521, 1031, 1031, 2053)
@@ -176,7 +177,7 @@ class _FateFinder:
         near = scene.grown(_REACTION_ROOM_CELLS // 2)
         wide = scene.grown(longer_side(scene) + _REACTION_ROOM_CELLS)
         filled = self._time + GLIDER_GENERATIONS_PER_CELL * longer_side(wide)
-        start = filled + -filled % period
+        start = rounded_up(filled, period)
         before = self._recording.at(start)
         stator = inside(before, near)
         for time in range(start, start + period, period // _LOOKS_AT_REGIME | 1):

@@ -7,12 +7,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lifelab.analysis.objects.cycle import box_of, within
+from lifelab.analysis.objects.cycle import NEIGHBOURHOOD, box_of, within
 from lifelab.core import Ints, Mask, Rect
+from lifelab.core.arrays import sorted_distinct
 
 NO_KEYS: Ints = np.zeros(0, np.int64)
 _ROW = 1 << 32
-_AROUND = np.array([dy * _ROW + dx for dy in (-1, 0, 1) for dx in (-1, 0, 1)])
+_NEIGHBOUR_STEPS = NEIGHBOURHOOD @ (1, _ROW)
 _WORK_PER_LOOK = 40
 _WORK_PER_CELL = 0.04
 
@@ -35,22 +36,14 @@ def inside(keys: Ints, box: Rect) -> Ints:
 
 
 def united(key_sets: Sequence[Ints]) -> Ints:
-    return _without_repeats(np.concatenate([NO_KEYS, *key_sets]))
+    return sorted_distinct(np.concatenate([NO_KEYS, *key_sets]))
 
 
 def grown(keys: Ints, times: int = 1) -> Ints:
     """The cells with their neighbours."""
     for _ in range(times):
-        keys = _without_repeats((keys[:, None] + _AROUND).ravel())
+        keys = sorted_distinct((keys[:, None] + _NEIGHBOUR_STEPS).ravel())
     return keys
-
-
-def _without_repeats(keys: Ints) -> Ints:
-    """Sorted. For so few numbers this is several times as quick as `np.unique`."""
-    keys = np.sort(keys)
-    is_first = np.ones(len(keys), bool)
-    is_first[1:] = keys[1:] != keys[:-1]
-    return keys[is_first]
 
 
 def are_in(keys: Ints, board: Ints) -> Mask:

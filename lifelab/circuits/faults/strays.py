@@ -23,7 +23,7 @@ from lifelab.circuits.faults.layout import Layout, SignalArrival
 from lifelab.circuits.faults.pieces import ScaffoldPiece
 from lifelab.circuits.faults.placed_parts import PlacedPart, is_same_way, main_outputs
 from lifelab.circuits.faults.recording import Recording
-from lifelab.circuits.faults.traffic import LOOK_GENERATIONS, SeenFlight, SeenTraffic
+from lifelab.circuits.faults.traffic import WATCH_STEP_GENERATIONS, SeenFlight, SeenTraffic
 from lifelab.circuits.signals import distance_from_lane
 from lifelab.core import Ints
 
@@ -241,7 +241,7 @@ class Strays:
         last_looks = [flight.last for flight in ended]
         for index, one in enumerate(ended):
             self._recording.budget.check()
-            for other in ended[index + 1 : bisect_right(last_looks, one.last + LOOK_GENERATIONS)]:
+            for other in ended[index + 1 : bisect_right(last_looks, one.last + WATCH_STEP_GENERATIONS)]:
                 self._recording.budget.spend(_WORK_PER_QUESTION)
                 distance = math.dist(one.ship.middle(one.last), other.ship.middle(one.last))
                 if distance <= _COLLISION_CELLS and one.ship.move != other.ship.move:
@@ -262,12 +262,12 @@ class Strays:
 
     def _first_generation_changed(self, flight: SeenFlight) -> int:
         """The first generation in which a ship, or a cell beside it, is not as it would be alone."""
-        for time in range(flight.last + 1, flight.last + LOOK_GENERATIONS):
+        for time in range(flight.last + 1, flight.last + WATCH_STEP_GENERATIONS):
             cells = keys_of(flight.ship.cells(time))
             near = grown(cells)
             if not np.array_equal(near[are_in(near, self._recording.at(time))], cells):
                 return time
-        return flight.last + LOOK_GENERATIONS
+        return flight.last + WATCH_STEP_GENERATIONS
 
     def _recurs(self, collision: Fault) -> bool:
         """Whether it goes on happening for ever, as it does between the streams of a logic gate."""

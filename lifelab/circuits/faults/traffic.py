@@ -17,9 +17,9 @@ from lifelab.circuits.faults.recording import Recording
 from lifelab.circuits.signals import seen_at, trajectory_from
 from lifelab.core import Ints
 
-LOOK_GENERATIONS = 4
+WATCH_STEP_GENERATIONS = 4
 # A reaction may pass through a ship's shape, but does not stay in it for this long.
-_MIN_FLIGHT_GENERATIONS = 2 * LOOK_GENERATIONS
+_MIN_FLIGHT_GENERATIONS = 2 * WATCH_STEP_GENERATIONS
 _WORK_PER_CONTACT = 500
 _WORK_PER_THING = 10
 
@@ -64,7 +64,7 @@ def watch_traffic(recording: Recording, layout: Layout, scaffold: PieceSet, time
             flights[ship] = flights.get(ship, SeenFlight(ship, time, time))._replace(last=time)
         if time >= times.stop or recording.budget.spent - spent_before > max_work:
             break
-        stride = LOOK_GENERATIONS
+        stride = WATCH_STEP_GENERATIONS
         if earlier_others is not None and np.array_equal(others, earlier_others):
             stride = _calm_stride(recording, ships, time, [*obstacles, *_obstacles(others, recording)], times.stop)
         earlier_others = others
@@ -79,9 +79,9 @@ def _entry_steps(part: PlacedPart) -> range:
     """Steps in a row at which an input is known by its picture, so that one look is sure to see it."""
     if part.input.is_ship:
         last = part.contact_step
-        return range(max(last - LOOK_GENERATIONS + 1, 0), last + 1)
+        return range(max(last - WATCH_STEP_GENERATIONS + 1, 0), last + 1)
     first = max(part.input.formed - part.passage.start, 0)
-    return range(first, min(first + LOOK_GENERATIONS, len(part.passage.changes) - 1))
+    return range(first, min(first + WATCH_STEP_GENERATIONS, len(part.passage.changes) - 1))
 
 
 def _obstacles(keys: Ints, recording: Recording) -> Iterator[Trajectory]:
@@ -93,8 +93,8 @@ def _obstacles(keys: Ints, recording: Recording) -> Iterator[Trajectory]:
 def _calm_stride(recording: Recording, ships: list[Signal], time: int, obstacles: list[Trajectory], stop: int) -> int:
     """While only ships move, the looks skip to shortly before one meets anything."""
     if recording.rule.grid.is_bounded:
-        return LOOK_GENERATIONS
+        return WATCH_STEP_GENERATIONS
     recording.budget.spend(_WORK_PER_CONTACT + _WORK_PER_THING * (len(ships) + len(obstacles)))
     contact = first_contact([*(trajectory_from(ship, time) for ship in ships), *obstacles])
-    free = stop - time if contact is None else min(contact - LOOK_GENERATIONS, stop - time)
-    return LOOK_GENERATIONS * max(1, free // LOOK_GENERATIONS)
+    free = stop - time if contact is None else min(contact - WATCH_STEP_GENERATIONS, stop - time)
+    return WATCH_STEP_GENERATIONS * max(1, free // WATCH_STEP_GENERATIONS)

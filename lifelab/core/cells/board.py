@@ -229,6 +229,10 @@ class Board:
             plane | cells if state >> bit & 1 else plane - cells for bit, plane in enumerate(self.planes)
         )
 
+    def with_alive(self, cells: QuadTree) -> Board:
+        """With just those cells alive. Only the cells that differ are changed, so the others keep their marks."""
+        return (self - (self.alive - cells)) | (cells - self.alive)
+
     def shifted(self, dx: int, dy: int) -> Board:
         planes, notes = (plane.shifted(dx, dy) for plane in self.planes), (note.shifted(dx, dy) for note in self.notes)
         return self._with_planes(planes, notes).knowing(self.alive.shifted(dx, dy))

@@ -13,7 +13,7 @@ from lifelab.formats.writer import write_text
 from lifelab.searches.answer import FOUND, NONE, UNKNOWN
 from lifelab.searches.building.built import BUILT, Built
 from lifelab.searches.building.gun_designer import GunDesigner
-from lifelab.searches.building.known import has_guns_pack, known_guns, known_oscillators
+from lifelab.searches.building.known import has_guns_pack, known_guns_of_period, known_oscillators_of_period
 from lifelab.searches.building.oscillators import smallest_loop
 from lifelab.searches.deadline import Deadline
 from lifelab.searches.track_answers import TrackAnswer, TrackSolution, parts_in_words
@@ -21,7 +21,7 @@ from lifelab.searches.track_answers import TrackAnswer, TrackSolution, parts_in_
 
 def oscillator_answer(period: int, rule: Rule, alternatives: int, deadline: Deadline) -> TrackAnswer:
     trial = Trial(rule, deadline.progress)
-    found = list(known_oscillators(period, trial))
+    found = list(known_oscillators_of_period(period, trial))
     # Where there is a choice, a loop is offered even if it is larger, since it can be taken apart and changed.
     max_cells = min((each.size for each in found if alternatives == 1), default=math.inf)
     if loop := smallest_loop(period, trial, deadline, max_cells):
@@ -41,7 +41,7 @@ def gun_answer(period: int, rule: Rule, alternatives: int, deadline: Deadline) -
     if period < least_gap:
         reason = f"gliders on one lane collide if they are fewer than {least_gap} generations apart"
         return TrackAnswer(NONE, f"There is no glider gun of period {period}: {reason}")
-    found = list(known_guns(period, rule, deadline))
+    found = list(known_guns_of_period(period, rule, deadline))
     if built := GunDesigner(rule, deadline).smallest(period):
         found.append(built)
     if not found:

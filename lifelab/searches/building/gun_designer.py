@@ -15,7 +15,7 @@ from lifelab.core import Rule
 from lifelab.searches.building.built import Built
 from lifelab.searches.building.gun_table import MAX_TABLED_PERIOD, gun_loops
 from lifelab.searches.building.guns import GunDesign, design_of_known, guns_of_loop
-from lifelab.searches.building.known import known_guns
+from lifelab.searches.building.known import known_guns_of_period
 from lifelab.searches.building.loops import loop_sketch
 from lifelab.searches.deadline import Deadline
 from lifelab.searches.track_parts import keeps_up, track_parts
@@ -94,7 +94,7 @@ class GunDesigner:
             confirmed = self._confirmed(period)
             sources = [confirmed.design] if confirmed else []
             rule = self._trial.rule
-            known = [gun for gun in known_guns(period, rule, self._deadline) if not gun.true_period]
+            known = [gun for gun in known_guns_of_period(period, rule, self._deadline) if not gun.true_period]
             if known and (glider := glider_of(rule)):
                 smallest = min(known, key=lambda gun: gun.size)
                 sources.extend(filter(None, [design_of_known(smallest, period, glider, self._trial)]))

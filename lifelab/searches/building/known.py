@@ -29,7 +29,7 @@ class _Candidate(NamedTuple):
     source: str
 
 
-def known_oscillators(period: int, trial: Trial) -> Iterator[Built]:
+def known_oscillators_of_period(period: int, trial: Trial) -> Iterator[Built]:
     """The smallest of each source, in its smallest phase."""
     rule = trial.rule
     candidates = [*_stored("oscillator" if period > 1 else "still life", "oscillators", period, rule)]
@@ -42,7 +42,7 @@ def known_oscillators(period: int, trial: Trial) -> Iterator[Built]:
             yield Built(smallest, (pattern.name,), source)
 
 
-def known_guns(period: int, rule: Rule, deadline: Deadline) -> Iterator[Built]:
+def known_guns_of_period(period: int, rule: Rule, deadline: Deadline) -> Iterator[Built]:
     """Those that send out one stream of gliders with that period, and nothing else."""
     guns = (known for known in known_patterns() if known.kind == "gun" and known.period == period and rule.is_life)
     candidates = [_Candidate(library.pattern_of(known), "from the library") for known in guns]

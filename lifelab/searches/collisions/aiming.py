@@ -19,6 +19,8 @@ from lifelab.searches.collisions.gliders import (
     seed_number,
 )
 
+# Gliders start this far from anything that the target touches.
+ZONE_MARGIN_CELLS = 4
 # A glider's centre, along its heading's x and y from its middle, at the age of 0. It then moves evenly.
 _CENTRE_OFFSET_CELLS = np.array([-0.125, 0.375])
 # How far a glider's cells reach from its centre.

@@ -22,6 +22,8 @@ MOVES = "moves"
 DESTROYED = "is destroyed cleanly"
 CHANGES = "becomes something else"
 OUTCOMES = (SURVIVES, MOVES, DESTROYED, CHANGES)
+# A search for a product stops at this many finds.
+MAX_FINDS = 200
 _MAX_NAME_CHARACTERS = 80
 
 
@@ -97,6 +99,14 @@ def _filter_for(wanted: str) -> Callable[[Collision], bool]:
             key in name_key(text) for text in (each.product, each.outcome or "", *(each.census or ()))
         )
     return lambda _: True
+
+
+def finds_in_words(finds: int, tries: int) -> str:
+    """Such as `3 of 1,000 collisions`."""
+    count = f"{finds:,}" if finds else "None"
+    if finds == MAX_FINDS:
+        count += " or more"
+    return f"{count} of {counted(tries, 'collision')}"
 
 
 @dataclass(frozen=True)

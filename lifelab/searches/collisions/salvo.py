@@ -17,13 +17,12 @@ from lifelab.searches.collisions.aiming import Aim, random_salvos
 from lifelab.searches.collisions.collider import collider_for
 from lifelab.searches.collisions.gliders import GLIDER_PERIOD, fleet_cells, without_first
 from lifelab.searches.collisions.products import classify_collision, is_only
-from lifelab.searches.collisions.results import Collision, Collisions
+from lifelab.searches.collisions.results import MAX_FINDS, Collision, Collisions, finds_in_words
 from lifelab.searches.collisions.sample import all_take_part
 from lifelab.searches.collisions.sweep import Alone, with_outcome
 from lifelab.searches.collisions.target import CollisionTarget, checked_target
 from lifelab.searches.plan import Plan, RunStatus, checkpoint_for
 
-_MAX_FINDS = 200
 # Each salvo of a sample is described, which takes far longer than to see that it is not the wanted product.
 _SAMPLE_SHARD_SALVOS = 128
 _SEARCH_SHARD_SALVOS = 2048
@@ -78,7 +77,7 @@ class SalvoPlan(Plan[Sent, Ints | None, list[Collision], Collisions]):
         self._gliders = gliders
         self._seed = seed
         self._progress = progress
-        self._count = _MAX_FINDS if wanted else count
+        self._count = MAX_FINDS if wanted else count
         self._tries = wanted.tries if wanted else None
         self._shard_size = _SEARCH_SHARD_SALVOS if wanted else min(count, _SAMPLE_SHARD_SALVOS)
         if not alone.comes_to_rest:
@@ -125,10 +124,8 @@ class SalvoPlan(Plan[Sent, Ints | None, list[Collision], Collisions]):
     def outcome(self, state: Sent, status: RunStatus) -> Collisions:
         if not self._product:
             return Collisions(state.collisions, status.warning)
-        finds = f"{len(state.collisions):,}" if state.collisions else "None"
-        if len(state.collisions) == _MAX_FINDS:
-            finds += " or more"
-        words = f"{finds} of {counted(state.salvos_tried, 'collision')} turned the target into {self._product.words}"
+        finds = finds_in_words(len(state.collisions), state.salvos_tried)
+        words = f"{finds} turned the target into {self._product.words}"
         return Collisions(state.collisions, status.warning, words)
 
 
@@ -139,7 +136,7 @@ def _collide(setting: _Setting, salvos: Ints | None, progress: Progress) -> list
     if not (product := setting.product):
         return _described(setting, salvos, progress)
     ashes = runner.settle(setting.aim.with_salvos(salvos), progress, is_exact=False)
-    finds = salvos[[is_only(product, ash) for ash in ashes]][:_MAX_FINDS]
+    finds = salvos[[is_only(product, ash) for ash in ashes]][:MAX_FINDS]
     return [each for each in _described(setting, finds, progress) if _is_confirmed(each, product, progress)]
 
 

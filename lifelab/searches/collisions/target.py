@@ -6,19 +6,17 @@ import numpy as np
 from scipy import ndimage
 
 from lifelab.analysis.classify.classification import Classification
-from lifelab.analysis.objects.cycle import box_of
+from lifelab.analysis.objects.cycle import box_moving_along, box_of
 from lifelab.analysis.objects.symmetry import canonical_keys
 from lifelab.core import Grid, Ints, Mask, Pattern, PatternError, Progress, QuadTree, Rect
 from lifelab.engines.stepping import ONE_OF_MANY, phases_of
-from lifelab.searches.collisions.aiming import Aim
+from lifelab.searches.collisions.aiming import ZONE_MARGIN_CELLS, Aim
 from lifelab.searches.collisions.gliders import AGE, GLIDER_PERIOD, HEADING, arrivals, cells_of
 
 MAX_TARGET_SIDE_CELLS = 400
 MAX_TARGET_PERIOD = 5000
 # A glider's box, with all that can affect the cells beside it in one generation.
 _PATCH_CELLS = 7
-# Gliders start this far from anything that the target touches.
-_ZONE_MARGIN_CELLS = 4
 _NEIGHBOURHOOD_BITS = (256 >> np.arange(9)).reshape(1, 3, 3)
 
 
@@ -69,15 +67,10 @@ class CollisionTarget:
 
     def _find_zone(self) -> Rect:
         """The box that holds all its phases as it moves along, with a margin."""
-        dx, dy = self._move
-        boxes = (
-            box.shifted(-(dx * generation // self.period), -(dy * generation // self.period))
-            for generation in range(self.period)
-            if (box := self.at(generation).bounds)
-        )
-        zone = Rect.around(boxes)
+        boxes = ((generation, self.at(generation).bounds) for generation in range(self.period))
+        zone = box_moving_along(boxes, self._move, self.period)
         assert zone
-        return zone.grown(_ZONE_MARGIN_CELLS)
+        return zone.grown(ZONE_MARGIN_CELLS)
 
     def new_hits(self, phase: int) -> Ints:
         """The gliders that meet the target from that phase on, but for the images of those of earlier calls."""
@@ -97,7 +90,7 @@ class CollisionTarget:
         """For the index of each glider that hits, a key of the board just before it does."""
         velocities = gliders[:, HEADING] / GLIDER_PERIOD
         closing_speeds = np.abs(velocities - np.array(self._move) / self.period).max(axis=1)
-        distance = max(self._zone.width, self._zone.height) + 2 * _ZONE_MARGIN_CELLS
+        distance = max(self._zone.width, self._zone.height) + 2 * ZONE_MARGIN_CELLS
         # By these generations, each has crossed the zone. One that keeps pace with it never does.
         passed_at = np.where(closing_speeds, distance // np.maximum(closing_speeds, 1e-9), 0)
         keys: dict[int, int] = {}

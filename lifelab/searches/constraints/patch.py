@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from lifelab.analysis.objects.cycle import NEIGHBOURHOOD
 from lifelab.core import Cell, Grid, Ints, Mask, QuadTree, Rect, Surface
 
 # A cell's key is x + y × 2^32, counted from the origin. No grid is as wide as 2^31 cells.
@@ -16,7 +17,6 @@ _KEY_WEIGHTS = np.array([1, 1 << _X_BITS])
 _OFF_THE_GRID = np.iinfo(np.int64).max
 # Cells are read fastest through a window, but a patch across a seam has a box as large as its grid.
 _MAX_WINDOW_CELLS = 1 << 18
-_NEIGHBOURHOOD = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +52,7 @@ class Patch:
     @cached_property
     def neighbourhoods(self) -> Ints:
         """For each cell, the keys of the nine at and round it, as the engines see them."""
-        around = self._cells[:, None] + _NEIGHBOURHOOD
+        around = self._cells[:, None] + NEIGHBOURHOOD
         x, y = around[..., 0], around[..., 1]
         is_outside = self.grid.is_outside(x, y)
         keys: Ints = around @ _KEY_WEIGHTS

@@ -17,6 +17,7 @@ from lifelab.circuits.tracks.joints import barest, is_in_the_way, variants_of
 from lifelab.circuits.tracks.kit import Move
 from lifelab.circuits.tracks.pieces import Chain, Piece
 from lifelab.core import Ints, Orientation
+from lifelab.core.arrays import sorted_distinct
 from lifelab.searches.routes.order import Order
 
 MAX_CONDUITS = 6
@@ -188,17 +189,11 @@ def _meetings(forward: _Ends, backward: _Ends, keys_of: Callable[[_Ends], Ints])
     forward_keys = keys_of(forward)
     backward_keys = keys_of(backward)
     # Few keys are shared, and it is quick to look among few.
-    shared = np.intersect1d(_distinct(forward_keys), _distinct(backward_keys), assume_unique=True)
+    shared = np.intersect1d(sorted_distinct(forward_keys), sorted_distinct(backward_keys), assume_unique=True)
     met, _ = _matches(shared, forward_keys, 1)
     met = met[np.lexsort((forward.weight[met], forward_keys[met]))]
     second, rank = _matches(forward_keys[met], backward_keys, _MAX_MEETINGS)
     return met[rank], second
-
-
-def _distinct(keys: Ints) -> Ints:
-    """By sorting, which for millions of numbers is several times as quick as `np.unique`."""
-    ordered = np.sort(keys)
-    return ordered[np.diff(ordered, prepend=ordered[:1] - 1) > 0]
 
 
 def _moves_back_from(rows: Ints, halves: list[_Ends]) -> list[Ints]:

@@ -1,6 +1,5 @@
 """Running a route: on its board, and alone with signals as close as its repeat time allows."""
 
-import math
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 from typing import NamedTuple
@@ -16,6 +15,7 @@ from lifelab.circuits.tracks.pieces import Piece, cells_of, period_of, scaffold_
 from lifelab.circuits.tracks.track import Track
 from lifelab.circuits.tracks.trial import Trial
 from lifelab.core import Board, Ints, QuadTree
+from lifelab.core.periods import rounded_up
 from lifelab.searches.routes.order import Order
 
 # So many signals are sent through, if there are as many. The middle one has another on either side.
@@ -57,8 +57,7 @@ def repeat_time_of(track: Track, generation: int, order: Order) -> int | None:
     times = [_repeat_time_of_chain(chain, track.eaters, order) for chain in _chains_of(track.pieces)]
     if None in times:
         return None
-    period = period_of(track.pieces)
-    repeat_time = period * math.ceil(max(filter(None, times)) / period)
+    repeat_time = rounded_up(max(filter(None, times)), period_of(track.pieces))
     return repeat_time if _works_at_gap(track, generation, repeat_time, order) else None
 
 

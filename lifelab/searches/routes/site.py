@@ -10,7 +10,7 @@ from itertools import count, pairwise
 import numpy as np
 
 from lifelab.analysis.objects.cycle import NO_CELLS, box_of, distinct, within
-from lifelab.analysis.objects.signals import Signal
+from lifelab.analysis.objects.signals import GLIDER_GENERATIONS_PER_CELL, Signal
 from lifelab.analysis.objects.symmetry import among
 from lifelab.analysis.reactions.run import Removal
 from lifelab.circuits.circuit import as_traced
@@ -22,7 +22,7 @@ from lifelab.searches.deadline import Deadline
 from lifelab.searches.routes.departure import Departure
 
 # The board is looked at this often, which is once for each cell that a glider flies.
-_LOOK_GENERATIONS = 4
+_SCAN_STEP_GENERATIONS = GLIDER_GENERATIONS_PER_CELL
 # The most cells that are looked at in all, where a look counts as at least so many. The engine judges what comes later.
 _MAX_CELLS_LOOKED_AT = 8_000_000
 _MIN_CELLS_PER_LOOK = 1000
@@ -73,7 +73,7 @@ def site_of(pattern: Pattern, departure: Departure, trial: Trial, deadline: Dead
     looks = [_cells_in(scene, trial)]
     seen_at = {looks[0].tobytes(): 0}
     cycle = steady_from = 0
-    for age in range(_LOOK_GENERATIONS, _longest_watch(len(looks[0])), _LOOK_GENERATIONS):
+    for age in range(_SCAN_STEP_GENERATIONS, _longest_watch(len(looks[0])), _SCAN_STEP_GENERATIONS):
         deadline.check()
         trial.go_to(start.taken + age)
         cells = _cells_in(scene, trial)
@@ -91,7 +91,7 @@ def site_of(pattern: Pattern, departure: Departure, trial: Trial, deadline: Dead
 
 
 def _longest_watch(population: int) -> int:
-    return _LOOK_GENERATIONS * math.ceil(_MAX_CELLS_LOOKED_AT / max(population, _MIN_CELLS_PER_LOOK))
+    return _SCAN_STEP_GENERATIONS * math.ceil(_MAX_CELLS_LOOKED_AT / max(population, _MIN_CELLS_PER_LOOK))
 
 
 def _cells_in(scene: Rect, trial: Trial) -> Ints:
@@ -103,8 +103,8 @@ def _lead_of_follower(start: Removal, cells: Ints) -> int | None:
     """If another ship of the stream is at the start, by how many generations it is past it."""
     if not start.signal.is_ship:
         return None
-    near = cells[within(cells, box_of(start.cells).grown(_LOOK_GENERATIONS))]
-    leads = range(_LOOK_GENERATIONS) if len(near) else ()
+    near = cells[within(cells, box_of(start.cells).grown(_SCAN_STEP_GENERATIONS))]
+    leads = range(_SCAN_STEP_GENERATIONS) if len(near) else ()
     return next((lead for lead in leads if _stands_free(start.signal, start.taken + lead, near)), None)
 
 

@@ -15,7 +15,7 @@ from lifelab.analysis.counted_engine import CountedEngine, copying_work
 from lifelab.analysis.findings import BoardPart, Finding, Repeats, Settles, ending
 from lifelab.analysis.objects.clusters import REACH, cluster_labels, connected, gap_labels, members
 from lifelab.analysis.objects.contact import Trajectory, first_contact
-from lifelab.analysis.objects.cycle import kind_of
+from lifelab.analysis.objects.cycle import box_moving_along, kind_of
 from lifelab.core import Board, Bytes, Cell, Ints, Pattern, QuadTree, Rect
 from lifelab.engines.protocol import EngineOptions
 
@@ -49,15 +49,10 @@ class _Cycle:
     @property
     def box(self) -> Rect:
         """It holds every phase, as seen by one who moves along."""
-        dx, dy = self.move
-        boxes = (
-            board.bounds.shifted(-(dx * time // self.period), -(dy * time // self.period))
-            for time, board in enumerate(self.phases)
-            if board.bounds
-        )
-        box = Rect.around(boxes) or Rect(0, 0, 1, 1)
+        boxes = enumerate(board.bounds for board in self.phases)
+        box = box_moving_along(boxes, self.move, self.period) or Rect(0, 0, 1, 1)
         # The drift is rounded down, which is up to a cell behind the steady motion.
-        return box.grown(1) if dx or dy else box
+        return box.grown(1) if any(self.move) else box
 
 
 class StateParts:

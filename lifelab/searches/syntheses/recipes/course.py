@@ -9,7 +9,13 @@ import numpy as np
 
 from lifelab.analysis.budget import Budget, OutOfBudget
 from lifelab.analysis.objects.cycle import NO_CELLS, Cycle, longer_side
-from lifelab.analysis.objects.signals import GLIDER_GENERATIONS_PER_CELL, Signal, find_signals, glider_kinds
+from lifelab.analysis.objects.signals import (
+    GLIDER_GENERATIONS_PER_CELL,
+    Signal,
+    find_signals,
+    generations_to_cross,
+    glider_kinds,
+)
 from lifelab.analysis.objects.symmetry import form_of
 from lifelab.core import Cell, Ints, Orientation, Pattern, Progress, Rule
 from lifelab.core.cells.orientation import ORIENTATIONS
@@ -29,8 +35,6 @@ MAX_START_PERIOD = 1000
 EMPTY_SPACE = Cycle((NO_CELLS,), (0, 0))
 # A step that has not settled after this much work, some seconds, is taken to make nothing.
 WORK_PER_STEP = 10_000_000
-# A glider that has left a pattern's box by this much can meet nothing in it.
-_CLEARANCE_CELLS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,8 +66,8 @@ class StepCourse:
         """Turned about (0, 0), then moved, and that many generations later."""
         return StepCourse(
             tuple(glider.placed(orientation, *move, delay) for glider in self.gliders),
-            _placed_cycle(self.start, orientation, move, delay),
-            _placed_cycle(self.product, orientation, move, delay),
+            self.start.placed(orientation, *move, delay),
+            self.product.placed(orientation, *move, delay),
             self.contact + delay,
             self.settled + delay,
             orientation.of_cells(self.used_cells) + np.array(move),
@@ -83,16 +87,6 @@ class StepCourse:
                 if form_of(turned) == wanted_form:
                     dx, dy = (wanted.min(axis=0) - turned.min(axis=0)).tolist()
                     yield self.placed(orientation, (dx, dy), -generation)
-
-
-def _placed_cycle(cycle: Cycle, orientation: Orientation, move: Cell, delay: int) -> Cycle:
-    phases = (orientation.of_cells(cycle.at(phase - delay)) + np.array(move) for phase in range(cycle.period))
-    return Cycle(tuple(phases), orientation.of_cell(*cycle.displacement))
-
-
-def generations_to_cross(pattern: Pattern) -> int:
-    """The time after which, and before which, none of a pattern's gliders can meet anything in it."""
-    return GLIDER_GENERATIONS_PER_CELL * (longer_side(pattern.bounds) + _CLEARANCE_CELLS)
 
 
 def gliders_and_start(pattern: Pattern, budget: Budget) -> tuple[list[Signal], Cycle] | None:
@@ -116,7 +110,7 @@ def course_of(pattern: Pattern, progress: Progress) -> StepCourse | None:
     budget = Budget(WORK_PER_STEP, progress)
     try:
         parts = gliders_and_start(pattern, budget)
-        return _followed(*parts, pattern.rule, generations_to_cross(pattern), budget) if parts else None
+        return _followed(*parts, pattern.rule, generations_to_cross(pattern.bounds), budget) if parts else None
     except OutOfBudget:
         return None
 
@@ -155,5 +149,5 @@ def _course(gliders: list[Signal], start: Cycle, contact: int, repeat: Repeat) -
     # The lists are reversed, since `unique` gives the first place of each key.
     keys, places = np.unique(np.concatenate(repeat.boards)[::-1], return_index=True)
     used_until = np.minimum(generations[::-1][places], settled)
-    product = _placed_cycle(repeat.cycle, Orientation(), (0, 0), settled)
+    product = repeat.cycle.delayed(settled)
     return StepCourse(tuple(gliders), start, product, contact, settled, cells_of(keys), used_until)

@@ -10,12 +10,13 @@ from lifelab.analysis.budget import Budget
 from lifelab.analysis.known_patterns import name_of
 from lifelab.analysis.objects.apgcodes import apgcode_of
 from lifelab.analysis.objects.cycle import Cycle, kind_of
-from lifelab.analysis.objects.signals import GLIDER_GENERATIONS_PER_CELL, Signal
+from lifelab.analysis.objects.signals import GLIDER_GENERATIONS_PER_CELL, Signal, generations_to_cross
 from lifelab.analysis.reactions.rewinding import rewound
 from lifelab.analysis.words.names import in_sentence, with_article
 from lifelab.core import Cell, Ints, Pattern, PatternError, Progress, QuadTree, Rule, counted
+from lifelab.core.periods import rounded_up
 from lifelab.engines.stepping import ONE_OF_MANY, advanced
-from lifelab.searches.syntheses.recipes.course import StepCourse, course_of, generations_to_cross
+from lifelab.searches.syntheses.recipes.course import StepCourse, course_of
 from lifelab.searches.syntheses.recipes.flights import Flights
 from lifelab.searches.syntheses.recipes.recipe import Recipe, RecipeStep, StepSource
 from lifelab.searches.syntheses.recipes.schedule import StepFails, scheduled
@@ -52,7 +53,7 @@ def join(steps: Sequence[StepToJoin], goal: Pattern | None, words: str, progress
     generations = LEAD_IN_GENERATIONS - courses[0].contact
     if not any(goal_cycle.displacement):
         # An oscillator then keeps step with whatever stood beside the goal.
-        generations += -generations % goal_cycle.period
+        generations = rounded_up(generations, goal_cycle.period)
     joined_steps = [_recipe_step(course, step, origin) for course, step in zip(courses, steps, strict=True)]
     last = joined_steps[-1]
     words = words or _product_words(last.product, goal_cycle, rule)
@@ -139,6 +140,6 @@ def _can_rewind(pattern: Pattern, generations: int, progress: Progress) -> bool:
 def _fault_in(steps: Sequence[StepToJoin], progress: Progress) -> StepFails:
     """Why the engine did not confirm the joined steps."""
     for index, step in enumerate(steps):
-        if not _can_rewind(step.pattern, generations_to_cross(step.pattern), progress):
+        if not _can_rewind(step.pattern, generations_to_cross(step.pattern.bounds), progress):
             return StepFails(index, "has gliders that would have met something on their way in")
     return StepFails(len(steps) - 1, "does not run true with the others")

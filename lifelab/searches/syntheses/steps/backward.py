@@ -12,9 +12,8 @@ from lifelab.engines.kernels.steps.loading import keys_of
 from lifelab.engines.kernels.steps.matching import Demand, Templates, fit_templates
 from lifelab.engines.kernels.steps.shapes import Known
 from lifelab.searches.syntheses.steps.boards import populations_of
-from lifelab.searches.syntheses.steps.chains import Chains
+from lifelab.searches.syntheses.steps.chains import MAX_FINDS, Chains
 
-_MAX_FINDS = 30_000
 # An object on the way may have this many cells more than the goal.
 _MAX_EXTRA_CELLS = 8
 # In choosing the objects to follow, a cell more counts as this many gliders.
@@ -43,7 +42,7 @@ def steps_back_from(
     max_total = int(chains.costs_of(followed)[0]) - 1
     steps = []
     open_objects = [objects[:0]]
-    finds = new_finds(_MAX_FINDS)
+    finds = new_finds(MAX_FINDS)
     for breadth in (*breadths, 0):
         first = finds.tally.steps
         # On the last level, only a start that can be made is of use.

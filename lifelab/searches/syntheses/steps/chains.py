@@ -9,6 +9,8 @@ from lifelab.engines.kernels.steps.layout import EMPTY_KEY, UNKNOWN_COST
 
 # As a limit, it allows any recipe.
 ANY_TOTAL = UNKNOWN_COST - 1
+# The room that a kernel is given for the steps that it finds.
+MAX_FINDS = 30_000
 
 
 class Chains(NamedTuple):

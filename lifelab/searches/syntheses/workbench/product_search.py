@@ -15,11 +15,9 @@ from lifelab.searches.collisions import KERNELS
 from lifelab.searches.collisions.collider import collider_for
 from lifelab.searches.collisions.gliders import check_glider_count, fleet_cells, random_fleets, without_first
 from lifelab.searches.collisions.products import classify_collision, is_only
-from lifelab.searches.collisions.results import Collision, Collisions
+from lifelab.searches.collisions.results import MAX_FINDS, Collision, Collisions, finds_in_words
 from lifelab.searches.plan import Plan, RunStatus, checkpoint_for
 from lifelab.searches.syntheses.recipes.finding import recipe_for
-
-_MAX_FINDS = 200
 
 
 @dataclass(frozen=True)
@@ -70,7 +68,7 @@ class RecipePlan(Plan[Tried, Ints | None, list[Collision], Collisions]):
             return replace(state, is_exhausted=True)
         if part and not state.finds:
             state = self._catalogued(state, part[0])
-        return replace(state, fleets_tried=state.fleets_tried + len(shard), finds=(*state.finds, *part)[:_MAX_FINDS])
+        return replace(state, fleets_tried=state.fleets_tried + len(shard), finds=(*state.finds, *part)[:MAX_FINDS])
 
     def _catalogued(self, state: Tried, find: Collision) -> Tried:
         known = recipe_for(self._product, self._progress)
@@ -83,16 +81,13 @@ class RecipePlan(Plan[Tried, Ints | None, list[Collision], Collisions]):
         return replace(state, entry_name=entry.name)
 
     def is_finished(self, state: Tried) -> bool:
-        return state.is_exhausted or state.fleets_tried >= self._tries or len(state.finds) == _MAX_FINDS
+        return state.is_exhausted or state.fleets_tried >= self._tries or len(state.finds) == MAX_FINDS
 
     def fraction(self, state: Tried) -> float:
         return state.fleets_tried / self._tries
 
     def outcome(self, state: Tried, status: RunStatus) -> Collisions:
-        finds = f"{len(state.finds):,}" if state.finds else "None"
-        if len(state.finds) == _MAX_FINDS:
-            finds += " or more"
-        words = f"{finds} of {counted(state.fleets_tried, 'collision')} made {self._product.words}"
+        words = f"{finds_in_words(len(state.finds), state.fleets_tried)} made {self._product.words}"
         if state.known_cost is not None:
             words += f"; a recipe of {counted(state.known_cost, 'glider')} was known already"
         if state.entry_name is not None:
@@ -107,7 +102,7 @@ def _finds_among(product: Product, fleets: Ints | None, progress: Progress) -> l
     patterns = fleet_cells(fleets)
     finds: list[Collision] = []
     for cells, ash in zip(patterns, collider.runner.settle(patterns, progress, is_exact=False), strict=True):
-        if len(finds) == _MAX_FINDS or not is_only(product, ash):
+        if len(finds) == MAX_FINDS or not is_only(product, ash):
             continue
         [rle] = write_many(cells[None], LIFE)
         [exact] = collider.runner.settle(cells[None], progress)

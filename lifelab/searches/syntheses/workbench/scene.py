@@ -29,7 +29,7 @@ class SettledScene:
     @classmethod
     def of(cls, ash: Ash) -> "SettledScene | None":
         """None if its objects take too long to repeat together."""
-        cycles = [delayed(cycle, ash.end).moved(x, y) for cycle, x, y in ash.clusters]
+        cycles = [cycle.delayed(ash.end).moved(x, y) for cycle, x, y in ash.clusters]
         standing = [cycle for cycle in cycles if not any(cycle.displacement)]
         if math.lcm(*(cycle.period for cycle in standing)) > MAX_PERIOD:
             return None
@@ -68,7 +68,7 @@ class SettledScene:
                         yield copy
 
     def _placed(self, orientation: Orientation, delay: int) -> "SettledScene":
-        standing, *ships = (delayed(_turned(cycle, orientation), delay) for cycle in (self.standing, *self.ships))
+        standing, *ships = (cycle.placed(orientation, 0, 0, delay) for cycle in (self.standing, *self.ships))
         return SettledScene(standing, tuple(ships))
 
 
@@ -108,10 +108,6 @@ def together(*cycles: Cycle) -> Cycle:
     return Cycle(tuple(np.concatenate([NO_CELLS, *parts]) for parts in phases), (0, 0))
 
 
-def delayed(cycle: Cycle, generations: int) -> Cycle:
-    return Cycle(tuple(cycle.at(phase - generations) for phase in range(cycle.period)), cycle.displacement)
-
-
 def is_part_of(part: Cycle, whole: Cycle) -> bool:
     """Whether its cells are always among those of the whole, and touch none of the others."""
     if part.velocity != whole.velocity:
@@ -123,10 +119,6 @@ def is_part_of(part: Cycle, whole: Cycle) -> bool:
         if not among(own, every).all() or among(every, with_neighbours(own)).sum() != len(own):
             return False
     return True
-
-
-def _turned(cycle: Cycle, orientation: Orientation) -> Cycle:
-    return Cycle(tuple(map(orientation.of_cells, cycle.phases)), orientation.of_cell(*cycle.displacement))
 
 
 def _moves_into(cells: Ints, others: Ints) -> Ints:

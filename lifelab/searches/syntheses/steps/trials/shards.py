@@ -13,13 +13,12 @@ from lifelab.engines.kernels.steps.likeness import likenesses
 from lifelab.engines.kernels.steps.matching import Demand, fit_templates
 from lifelab.searches.syntheses.steps.backward import WaysBack, steps_back_from
 from lifelab.searches.syntheses.steps.boards import populations_of
-from lifelab.searches.syntheses.steps.chains import ANY_TOTAL, last_to_each_product
+from lifelab.searches.syntheses.steps.chains import ANY_TOTAL, MAX_FINDS, last_to_each_product
 from lifelab.searches.syntheses.steps.trials.dice import Dice
 from lifelab.searches.syntheses.steps.trials.stock import StepStock
 from lifelab.searches.syntheses.steps.trials.waves import Waves
 
 _NO_STEPS = np.zeros(0, STEP)
-_MAX_FINDS = 30_000
 # Templates are fitted to this many objects between two looks for Cancel.
 _OBJECTS_PER_CALL = 50
 # A shard has this many waves of trials, which take about a second.
@@ -71,7 +70,7 @@ class TemplateSweep(StepShard):
         stock = self.stock
         templates = stock.forward if self.needs_all_templates else stock.fresh_forward
         demand = Demand(stock.known, needs_gain=True, max_total=ANY_TOTAL)
-        finds = new_finds(_MAX_FINDS)
+        finds = new_finds(MAX_FINDS)
         for first in range(0, len(self.places), _OBJECTS_PER_CALL):
             progress.check()
             places = self.places[first : first + _OBJECTS_PER_CALL]

@@ -9,12 +9,11 @@ from lifelab.engines.kernels.steps.matching import Demand, fit_templates
 from lifelab.engines.kernels.steps.replay import NEVER
 from lifelab.engines.kernels.steps.trials import Tactics, fire, new_memory
 from lifelab.searches.syntheses.steps.boards import populations_of
-from lifelab.searches.syntheses.steps.chains import ANY_TOTAL, last_to_each_product
+from lifelab.searches.syntheses.steps.chains import ANY_TOTAL, MAX_FINDS, last_to_each_product
 from lifelab.searches.syntheses.steps.trials.dice import Dice
 from lifelab.searches.syntheses.steps.trials.projectiles import with_a_glider_less
 from lifelab.searches.syntheses.steps.trials.stock import StepStock
 
-_MAX_FINDS = 30_000
 _TRIALS_PER_BACKGROUND = 2500
 # How many backgrounds of each kind a wave has.
 _BARE_BACKGROUNDS = 6
@@ -46,7 +45,7 @@ class Waves:
         self._memory = new_memory(int(dice.below(NEVER, 1)[0]))
         self._bare = np.zeros(1, STEP)
         self._start_cost = 0
-        self._finds = new_finds(_MAX_FINDS)
+        self._finds = new_finds(MAX_FINDS)
         if place is not None:
             self._bare["start"] = stock.objects[place]
             self._start_cost = int(stock.chains.totals[place])

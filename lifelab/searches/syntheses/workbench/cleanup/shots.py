@@ -12,7 +12,7 @@ from lifelab.analysis.objects.apgcodes import is_spaceship_code
 from lifelab.analysis.objects.cycle import Cycle, box_of, distinct
 from lifelab.analysis.objects.symmetry import among
 from lifelab.core import LIFE, Ints, Progress
-from lifelab.searches.collisions.aiming import Aim, random_salvos
+from lifelab.searches.collisions.aiming import ZONE_MARGIN_CELLS, Aim, random_salvos
 from lifelab.searches.collisions.collider import collider_for
 from lifelab.searches.collisions.gliders import HEADINGS, later
 from lifelab.searches.collisions.runner import Ash
@@ -23,7 +23,6 @@ _TOUCHING_LANES = np.arange(-5, 7)
 # A glider starts this far, in x + y, before the first cell that is within so many lanes of its own.
 _LEAD_CELLS = 12
 _LANES_IN_THE_WAY = 7
-_ZONE_MARGIN_CELLS = 4
 # Of a longer period, only this many phases are shot at.
 _MAX_TIMINGS = 30
 # Of more single gliders, a sample is tried. It has fewer when that would take more than so many cells in all.
@@ -69,7 +68,7 @@ def has_ships(ash: Ash) -> bool:
 
 
 def aim_at(cycle: Cycle) -> Aim:
-    return Aim(cycle.at(0), box_of(cycle.envelope).grown(_ZONE_MARGIN_CELLS), cycle.period, cycle.displacement)
+    return Aim(cycle.at(0), box_of(cycle.envelope).grown(ZONE_MARGIN_CELLS), cycle.period, cycle.displacement)
 
 
 def shots_to_clear(standing: Cycle, kept: Cycle, width: int, progress: Progress) -> tuple[Shot, ...] | None:

@@ -7,16 +7,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.objects.cycle import Cycle, box_of, longer_side
+from lifelab.analysis.objects.cycle import Cycle, box_of
+from lifelab.analysis.objects.signals import generations_to_cross
 from lifelab.analysis.reactions.rewinding import contents_of
 from lifelab.core import Ints, Pattern, Progress, QuadTree
+from lifelab.core.periods import rounded_up
 from lifelab.engines.stepping import ONE_OF_MANY, advanced
-from lifelab.searches.collisions.gliders import GLIDER_PERIOD, MIDDLE, NO_GLIDERS, cells_of, later
+from lifelab.searches.collisions.gliders import MIDDLE, NO_GLIDERS, cells_of, later
 from lifelab.searches.syntheses.workbench.cleanup.shots import Shot
 from lifelab.searches.syntheses.workbench.scene import SettledScene, together
 
-# A glider that has left a box by this much can meet nothing in it.
-_CLEARANCE_CELLS = 4
 # A shot that cannot come with the last one waits this long, and then twice as long each time.
 _FIRST_WAIT_GENERATIONS = 32
 # A larger pattern is not taken apart further than this work allows; the rest counts as having no past.
@@ -72,13 +72,14 @@ class Timetable:
 
     def _starts(self, period: int) -> Iterator[int]:
         """Ever later generations, up to one at which a glider that sets out has been clear of all else until then."""
-        surely_clear = self.end + _time_to_cross(np.concatenate([self.cells, self.scene.standing.at(0)]))
+        box = box_of(np.concatenate([self.cells, self.scene.standing.at(0)]))
+        surely_clear = self.end + generations_to_cross(box)
         starts = [self.first_start, self.last_start]
         wait = _FIRST_WAIT_GENERATIONS
         while starts[-1] < surely_clear:
             starts.append(self.last_start + wait)
             wait *= 2
-        yield from sorted({period * math.ceil(start / period) for start in starts})
+        yield from sorted({rounded_up(start, period) for start in starts})
 
     def _with_gliders(
         self, gliders: Ints, start: int, duration: int, scene: SettledScene, progress: Progress
@@ -102,11 +103,6 @@ def _known_past(cells: Ints, progress: Progress) -> SettledScene:
     return SettledScene(standing.moved(left, top), ships)
 
 
-def _time_to_cross(cells: Ints) -> int:
-    """Nothing closes on a glider more slowly than a still life does."""
-    return GLIDER_PERIOD * (longer_side(box_of(cells)) + _CLEARANCE_CELLS)
-
-
 def _came_from_afar(past: SettledScene, gliders: Ints, progress: Progress) -> bool:
     """Whether those objects, ships and gliders can have left each other alone for all time before generation 0."""
 
@@ -114,7 +110,7 @@ def _came_from_afar(past: SettledScene, gliders: Ints, progress: Progress) -> bo
         return np.concatenate([past.at(generation), cells_of(gliders, generation).reshape(-1, 2)])
 
     now = cells_at(0)
-    generations = _time_to_cross(now)
+    generations = generations_to_cross(box_of(now))
     return _runs_into(cells_at(-generations), generations, now, progress)
 
 

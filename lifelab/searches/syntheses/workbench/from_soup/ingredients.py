@@ -19,7 +19,6 @@ from lifelab.core import LIFE, Ints, Mask, Words
 from lifelab.engines.kernels.ingredient_kernels import FRAME_SIDE, boards_of
 from lifelab.searches.syntheses.workbench.from_soup.ancestry import ReactionPiece, timed_cells_of
 from lifelab.searches.syntheses.workbench.from_soup.window import ProductGoal, cells_in, selections, timed
-from lifelab.searches.syntheses.workbench.scene import delayed
 
 # The periods of the objects that are told from active cells.
 _STANDING_PERIODS = (1, 2, 3)
@@ -52,7 +51,7 @@ class Ingredient:
         boards = boards_of(self.piece.timed_cells, start, start + max(_STANDING_PERIODS))
         for period in _STANDING_PERIODS:
             if np.array_equal(boards[period], boards[0]):
-                return delayed(Cycle(tuple(map(cells_in, boards[:period])), (0, 0)), start)
+                return Cycle(tuple(map(cells_in, boards[:period])), (0, 0)).delayed(start)
         return None
 
     @cached_property

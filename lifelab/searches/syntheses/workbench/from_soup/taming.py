@@ -11,7 +11,7 @@ from lifelab.searches.collisions.gliders import HEADINGS, cells_of, fleet_cells,
 from lifelab.searches.collisions.runner import Ash
 from lifelab.searches.syntheses.workbench.from_soup.assembly import AssemblyStage, Fleets
 from lifelab.searches.syntheses.workbench.from_soup.window import CENTRE
-from lifelab.searches.syntheses.workbench.scene import SettledScene, delayed
+from lifelab.searches.syntheses.workbench.scene import SettledScene
 
 # This long before a stage's start, its gliders are so far out that they cannot have met anything.
 _APPROACH_GENERATIONS = 160
@@ -54,8 +54,8 @@ class Tamer:
 
     def __init__(self, stage: AssemblyStage, product: Cycle, apgcode: str, progress: Progress) -> None:
         self._start = stage.start - _APPROACH_GENERATIONS
-        self._standing = delayed(stage.standing, -self._start)
-        self._product = SettledScene.of_cycle(delayed(product, -self._start))
+        self._standing = stage.standing.delayed(-self._start)
+        self._product = SettledScene.of_cycle(product.delayed(-self._start))
         self._formed = stage.goal.generation - self._start
         self._apgcode = apgcode
         self._progress = progress
