@@ -15,7 +15,9 @@ from scipy import ndimage
 from lifelab.analysis.objects.symmetry import canonical_keys
 from lifelab.core import LIFE, AnyArray, Ints, Words
 from lifelab.engines.kernels.ingredient_kernels import SIDE, boards_of
-from lifelab.searches.collisions.gliders import GLIDER_PERIOD, HEADINGS, cells_of, contacts_of, fleet_cells, pairs
+from lifelab.engines.kernels.steps.layout import GLIDER_PERIOD
+from lifelab.searches.collisions.fleets import HEADINGS, fleet_cells, glider_cells
+from lifelab.searches.collisions.gliders import contacts_of, pairs
 from lifelab.searches.collisions.runner import CollisionRunner
 from lifelab.searches.syntheses.workbench.from_soup.index import (
     INDEX,
@@ -55,7 +57,7 @@ def triples_with(pair: Ints, runner: CollisionRunner) -> Index:
     fleets = np.concatenate([np.broadcast_to(pair, (len(thirds), *pair.shape)), thirds[:, None]], axis=1)
     comes_from_afar = contacts_of(fleets, -PAST_GENERATIONS, PAIR_CONTACT_GENERATION) == PAIR_CONTACT_GENERATION
     checks = GLIDER_PERIOD * ((arrivals + GENERATIONS_TO_STRIKE) // GLIDER_PERIOD)
-    has_missed = runner.stand_clear(fleet_cells(fleets), checks[:, None], cells_of(thirds, checks)[:, None])[:, 0]
+    has_missed = runner.stand_clear(fleet_cells(fleets), checks[:, None], glider_cells(thirds, checks)[:, None])[:, 0]
     is_kept = comes_from_afar & ~has_missed
     spans = np.column_stack([arrivals + 1, np.full(len(arrivals), MAX_FRAME_GENERATION)])
     return Index(fleets[is_kept], np.full(is_kept.sum(), 3), spans[is_kept])
@@ -63,11 +65,11 @@ def triples_with(pair: Ints, runner: CollisionRunner) -> Index:
 
 def arrivals_of(gliders: Ints, pair: Ints) -> Ints:
     """The first generation in which each glider has a neighbour in common with what the pair makes; else -1."""
-    boards = boards_of(timed(cells_of(pair).reshape(-1, 2) + CENTRE, 0), 0, LAST_ARRIVAL_GENERATION)
+    boards = boards_of(timed(glider_cells(pair).reshape(-1, 2) + CENTRE, 0), 0, LAST_ARRIVAL_GENERATION)
     alive = np.unpackbits(boards.view(np.uint8), bitorder="little").reshape(-1, SIDE, SIDE)
     arrivals = np.full(len(gliders), -1)
     for generation, is_near in enumerate(ndimage.maximum_filter(alive, (1, 5, 5))):
-        x, y = np.clip(cells_of(gliders, generation) + CENTRE, 0, SIDE - 1).T
+        x, y = np.clip(glider_cells(gliders, generation) + CENTRE, 0, SIDE - 1).T
         arrivals[is_near[y, x].any(axis=0) & (arrivals < 0)] = generation
     return arrivals
 

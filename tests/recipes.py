@@ -2,7 +2,10 @@
 
 import lifelab
 from lifelab.searches.syntheses.recipes import finding
+from lifelab.searches.syntheses.recipes.joining import StepToJoin, join
+from lifelab.searches.syntheses.recipes.recipe import StepSource
 from lifelab.searches.syntheses.step import NOTHING, Step
+from lifelab.searches.syntheses.table import built_in_costs
 
 BEEHIVE = "xs6_696"
 BLINKER = "xp2_7"
@@ -26,6 +29,15 @@ def build_in(monkeypatch, *steps):
     """From now on, those are the only built-in steps, and no template fits."""
     monkeypatch.setattr(finding, "steps_by_template", lambda *_: [])
     monkeypatch.setattr(finding, "built_in_steps_to", lambda code: [step for step in steps if step.product == code])
+
+
+def built_in_products():
+    """The apgcodes of all that the built-in steps make."""
+    return list(dict.fromkeys(step.product for step in built_in_costs()))
+
+
+def recipe_from_steps(steps, progress, goal=None):
+    return join([StepToJoin(step.pattern, step.cost, StepSource.SEARCH) for step in steps], goal, "", progress)
 
 
 def products_of(recipe):

@@ -11,9 +11,9 @@ from statistics import mean, median, quantiles
 import lifelab
 from lifelab.catalogue.packs.registry import PACKS, SYNTHESES
 from lifelab.catalogue.packs.store import open_pack
-from lifelab.searches.syntheses.table import built_in_products
 from tests.benchmarks.measuring import heading, row, warm_up
 from tests.benchmarks.packs import install, new_home
+from tests.recipes import built_in_products
 
 UNSTORED_CELLS = 17
 

@@ -5,7 +5,7 @@ import pytest
 
 import lifelab
 from lifelab.analysis.known_patterns import _rarities
-from lifelab.searches.syntheses.table import built_in_products
+from tests.recipes import built_in_products
 from tests.support import records, run
 
 # The still lifes of two and three gliders, from the ConwayLife community's table of costs.

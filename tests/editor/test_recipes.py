@@ -5,9 +5,9 @@ import pytest
 import lifelab
 from lifelab.core import Progress
 from lifelab.searches.answer import FOUND, Answer, Solution
-from lifelab.searches.syntheses.recipes.joining import recipe_from_steps
 from lifelab.searches.syntheses.step_search.task import StepSearch
 from tests import recipes as known
+from tests.recipes import recipe_from_steps
 
 
 def look_up(workspace, wanted, rest=None):

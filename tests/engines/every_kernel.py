@@ -123,7 +123,7 @@ def ingredients():
     # In a corner of the window, three cells turn into a block.
     goal = ProductGoal(lifelab.parse("2o$2o!").cells + 62, 3)
     outline = Ingredient(ReactionPiece(goal.cells[1:], 0), [], goal).outline
-    return block(0).closest(*outline, count=20).fleets.tolist()
+    return block(0).closest(*outline, count=20).gliders.tolist()
 
 
 def catalysts_of_any_shape():

@@ -18,13 +18,12 @@ from lifelab.searches.answer import FOUND, Answer
 from lifelab.searches.syntheses.recipes import finding
 from lifelab.searches.syntheses.recipes.finding import recipe_for
 from lifelab.searches.syntheses.recipes.flights import GLIDER_RADIUS_CELLS, Flights
-from lifelab.searches.syntheses.recipes.joining import recipe_from_steps
 from lifelab.searches.syntheses.recipes.schedule import StepFails
 from lifelab.searches.syntheses.recipes.sparse_run import boards_from, cells_of, keys_of
 from lifelab.searches.syntheses.step import NOTHING, Step
 from lifelab.searches.syntheses.step_search.task import StepSearch
 from tests import recipes as known
-from tests.recipes import assert_makes, build_in, products_of
+from tests.recipes import assert_makes, build_in, products_of, recipe_from_steps
 from tests.support import naive_step, records, run, soup
 
 GLIDER = common_kinds(LIFE)[0].signal_with(lifelab.load("glider").cells)

@@ -5,7 +5,7 @@ import pytest
 
 import lifelab
 from lifelab.core import ORIENTATIONS, PatternError
-from lifelab.searches.collisions.gliders import HEADINGS, cells_of, oriented
+from lifelab.searches.collisions.fleets import HEADINGS, glider_cells, oriented
 from tests.support import records, run
 
 
@@ -58,6 +58,6 @@ def test_refusals(arguments, cause):
 @pytest.mark.parametrize("orientation", ORIENTATIONS)
 def test_a_turned_glider_has_the_turned_cells(orientation):
     gliders = np.array([(*heading, 3, -5, age) for heading in HEADINGS for age in range(-3, 4)])
-    turned_cells = orientation.of_cells(cells_of(gliders))
-    for cells, wanted in zip(cells_of(oriented(gliders, orientation)), turned_cells, strict=True):
+    turned_cells = orientation.of_cells(glider_cells(gliders))
+    for cells, wanted in zip(glider_cells(oriented(gliders, orientation)), turned_cells, strict=True):
         assert sorted(cells.tolist()) == sorted(wanted.tolist())

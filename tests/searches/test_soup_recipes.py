@@ -9,7 +9,8 @@ import pytest
 import lifelab
 from lifelab.core import ANTICLOCKWISE, FLIP_X, Cancelled, Progress
 from lifelab.engines.kernels.ingredient_kernels import boards_of
-from lifelab.searches.collisions.gliders import cells_of, contacts_of, pairs
+from lifelab.searches.collisions.fleets import glider_cells
+from lifelab.searches.collisions.gliders import contacts_of, pairs
 from lifelab.searches.soups.generator import Soups
 from lifelab.searches.syntheses.workbench.from_soup import index
 from lifelab.searches.syntheses.workbench.from_soup.attempt import AttemptLimits
@@ -74,7 +75,7 @@ def test_a_shape_is_found_in_any_orientation_place_and_time(orientation):
     cells = np.concatenate([alive, dead])
     matches = index.block(0).closest(cells, np.arange(len(cells)) < len(alive), generation=500, count=1)
     assert matches.costs.tolist() == [2]
-    assert lifelab.Pattern(cells_of(matches.fleets[0]).reshape(-1, 2)).advance(500) == eater
+    assert lifelab.Pattern(glider_cells(matches.gliders[0]).reshape(-1, 2)).advance(500) == eater
 
 
 def test_a_soup_gives_gliders_from_afar_that_leave_just_the_object(small_effort):

@@ -9,27 +9,19 @@ import lifelab
 from lifelab.core import ORIENTATIONS, Progress
 from lifelab.engines.kernels.steps.layout import STEP, UNKNOWN_COST
 from lifelab.engines.kernels.steps.loading import keys_of
-from lifelab.searches.syntheses.fleets import (
-    HEADINGS,
-    fleet_as_text,
-    fleet_from_text,
-    glider_cells,
-    moved,
-    oriented,
-    split_off_gliders,
-)
+from lifelab.searches.collisions.fleets import NAMED_HEADINGS, glider_cells, moved, oriented, split_off_gliders
 from lifelab.searches.syntheses.step import NOTHING
 from lifelab.searches.syntheses.steps.boards import apgcode_on, boards_of, cells_on, spelled_boards
 from lifelab.searches.syntheses.steps.chains import cheapest_chains
 from lifelab.searches.syntheses.steps.records import confirmed, records_of, row_of
-from lifelab.searches.syntheses.table import TableRow, cells_of
+from lifelab.searches.syntheses.table import TableRow, cells_of, fleet_as_text, fleet_from_text
 
 BLOCK = "xs4_33"
 POND = "xs8_6996"
 SHIP = "xs6_356"
 
 numbers = st.integers(-50, 50)
-gliders = st.tuples(st.sampled_from(list(HEADINGS.values())), numbers, numbers, numbers)
+gliders = st.tuples(st.sampled_from(list(NAMED_HEADINGS.values())), numbers, numbers, numbers)
 fleets = st.lists(gliders, min_size=1, max_size=4).map(lambda rows: np.array([(*way, *rest) for way, *rest in rows]))
 
 

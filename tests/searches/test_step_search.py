@@ -10,7 +10,7 @@ from lifelab.catalogue.packs.contents import SynthesisStep
 from lifelab.core import Cancelled, PatternError, Progress
 from lifelab.searches.runner import run_plan
 from lifelab.searches.syntheses import table
-from lifelab.searches.syntheses.recipes import stored_steps
+from lifelab.searches.syntheses.recipes import catalogued_steps
 from lifelab.searches.syntheses.step_search import plan as step_search_plan
 from lifelab.searches.syntheses.step_search.task import StepSearch
 from lifelab.searches.syntheses.steps import known_steps
@@ -77,7 +77,7 @@ def test_templates_are_cut_from_the_extra_steps(small_table):
 def test_a_step_of_the_pack_has_its_gliders_where_recipes_put_them():
     packed = SynthesisStep(BLOCK, BOAT, (((3, -40),), ((1, -61), (9, -70)), ((-4, -47),), ((0, -82),)), (), 0)
     ours = known_steps._row_of_pack(packed).step.pattern.alive
-    assert ours == stored_steps._unpacked(packed).pattern.alive.moved_to(0, 0)
+    assert ours == catalogued_steps._unpacked(packed).pattern.alive.moved_to(0, 0)
 
 
 @pytest.mark.parametrize("apgcode", [BLOCK, "xp2_7", "xs8_33yz33"])

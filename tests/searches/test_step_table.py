@@ -13,13 +13,13 @@ from lifelab.searches.syntheses.steps.records import confirmed
 from lifelab.searches.syntheses.table import (
     TABLE,
     built_in_costs,
-    built_in_products,
     built_in_steps_to,
     cells_of,
     read_table,
     recipe_costs,
     write_table,
 )
+from tests.recipes import built_in_products
 
 DATA = Path(__file__).parents[1] / "data"
 

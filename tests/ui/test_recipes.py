@@ -6,8 +6,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import lifelab
-from lifelab.searches.syntheses.table import built_in_products, built_in_steps_to
+from lifelab.searches.syntheses.table import built_in_steps_to
 from tests import recipes as known
+from tests.recipes import built_in_products
 from tests.support import cells_of, golly, needs_golly
 from tests.ui.driver import LEFT, NONE, wait_until
 from tests.ui.exporting import save_as

@@ -7,15 +7,13 @@ import numpy as np
 
 from lifelab.analysis.objects.symmetry import canonical_keys
 from lifelab.core import AnyArray, Ints, Progress, Rect
+from lifelab.engines.kernels.steps.layout import AGE, GLIDER_PERIOD
+from lifelab.searches.collisions.fleets import HEADING, HEADINGS, MIDDLE, fleet_cells, later
 from lifelab.searches.collisions.gliders import (
-    AGE,
-    GLIDER_PERIOD,
-    HEADING,
-    HEADINGS,
-    MIDDLE,
+    LEAD_IN_GENERATIONS,
+    MAX_FLEETS_REMEMBERED,
     contacts_of,
-    fleet_cells,
-    later,
+    first_seen,
     seed_number,
 )
 
@@ -30,7 +28,6 @@ _CREEP_CELLS_PER_GENERATION = 1e-12
 _NEVER = 1 << 30
 # Gliders that pass close to one place do not meet each other more generations before or after that.
 _MEETING_SPAN_GENERATIONS = 200
-_LEAD_IN_GENERATIONS = 4
 # The first glider passes this near a live cell. The others are spread further, to meet what the first has made.
 _FIRST_SPREAD_CELLS = 2
 _SPREADS_CELLS = (3, 4, 6, 8, 12)
@@ -41,8 +38,6 @@ _MAX_BATCH_SALVOS = 2048
 _MAX_BATCH_CELLS = 200_000
 # The last few salvos of all that there are would take far longer to draw than the others.
 _MIN_NEW_SHARE = 0.05
-# Past this many, the salvos that have been tried are forgotten, to bound the memory.
-_MAX_SALVOS_REMEMBERED = 4_000_000
 
 
 class Aim(NamedTuple):
@@ -86,11 +81,11 @@ def random_salvos(aim: Aim, size: int, seed: str, progress: Progress, marks: Int
         new_share = 0.0
         for spread in _SPREADS_CELLS:
             progress.check()
-            if len(seen) >= _MAX_SALVOS_REMEMBERED:
+            if len(seen) >= MAX_FLEETS_REMEMBERED:
                 seen = set()
             numbers = random.random_raw((batch_size, size, _NUMBERS_PER_GLIDER))
             salvos = _before_contact(aim, _near_marks(aim, marks, numbers, spread))
-            salvos = _unseen(aim, salvos, seen)
+            salvos = salvos[first_seen(canonical_keys(aim.with_salvos(salvos)).tolist(), seen)]
             new_share += len(salvos) / (batch_size * len(_SPREADS_CELLS))
             yield salvos
 
@@ -113,17 +108,8 @@ def _before_contact(aim: Aim, salvos: Ints) -> Ints:
     contacts = contacts_of(salvos, -_MEETING_SPAN_GENERATIONS, aim.period + _MEETING_SPAN_GENERATIONS)
     # Gliders that fly side by side, and touch, do so within any one period.
     are_sound = (np.abs(entries) < _NEVER) & (contacts >= GLIDER_PERIOD - _MEETING_SPAN_GENERATIONS)
-    starts = np.minimum(entries, contacts - _LEAD_IN_GENERATIONS)[are_sound].astype(np.int64)
+    starts = np.minimum(entries, contacts - LEAD_IN_GENERATIONS)[are_sound].astype(np.int64)
     periods = starts // aim.period
     moved = later(salvos[are_sound], periods * aim.period)
     moved[..., MIDDLE] -= np.outer(periods, aim.move)[:, None]
     return moved
-
-
-def _unseen(aim: Aim, salvos: Ints, seen: set[int]) -> Ints:
-    fresh = []
-    for index, key in enumerate(canonical_keys(aim.with_salvos(salvos)).tolist()):
-        if key not in seen:
-            seen.add(key)
-            fresh.append(index)
-    return salvos[fresh]

@@ -1,8 +1,4 @@
-"""Setting gliders on course: every pair that meets, those that come at a target, and random fleets.
-
-A glider is a row of five numbers: the x and y of its heading, the x and y of its middle at the age of 0, and its age.
-A fleet is some such rows.
-"""
+"""Setting gliders on course: every pair that meets, those that come at a target, and random fleets."""
 
 import hashlib
 from collections.abc import Iterable, Iterator
@@ -11,28 +7,16 @@ from itertools import count, product
 import numpy as np
 
 from lifelab.analysis.objects.symmetry import canonical_keys
-from lifelab.core import Ints, Mask, Orientation, PatternError, Progress, Rect, Words
+from lifelab.core import Ints, Mask, PatternError, Progress, Rect, Words
 from lifelab.core.limits import MAX_GLIDERS
 from lifelab.engines.kernels.collision_kernels import first_contacts
+from lifelab.engines.kernels.steps.layout import GLIDER_PERIOD, GLIDER_PHASES
+from lifelab.searches.collisions.fleets import HEADINGS, fleet_cells, glider_cells, later
 
-# The columns of a glider.
-HEADING = slice(0, 2)
-MIDDLE = slice(2, 4)
-AGE = 4
-HEADINGS = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)])
-GLIDER_PERIOD = 4
-NO_GLIDERS: Ints = np.zeros((0, 5), np.int64)
-# The cells of a glider that heads south-east, from its middle at the age of 0.
-_PHASES = np.array([
-    [(0, -1), (1, 0), (-1, 1), (0, 1), (1, 1)],
-    [(-1, 0), (1, 0), (0, 1), (1, 1), (0, 2)],
-    [(1, 0), (-1, 1), (1, 1), (0, 2), (1, 2)],
-    [(0, 0), (1, 1), (2, 1), (0, 2), (1, 2)],
-])  # fmt: skip
 # Gliders that have not met in this many generations have come from afar.
 _PAST_GENERATIONS = 48
 # A fleet is shown this many generations before its first contact.
-_LEAD_IN_GENERATIONS = 4
+LEAD_IN_GENERATIONS = 4
 # Two gliders that are about to touch have their middles at most this far apart.
 _MAX_PAIR_DISTANCE_CELLS = 6
 # A glider takes a random number for each of its heading, x, y and age.
@@ -44,7 +28,7 @@ _SEARCH_BATCH = 2048
 # Close meetings are the most fruitful, and wide ones let a glider act on what the others have made.
 _SEARCH_SPREADS_CELLS = (3, 4, 5, 7, 10)
 # Past this many, a search forgets which fleets it has tried, to bound its memory.
-_MAX_FLEETS_REMEMBERED = 4_000_000
+MAX_FLEETS_REMEMBERED = 4_000_000
 
 
 def check_glider_count(gliders: int) -> None:
@@ -52,41 +36,9 @@ def check_glider_count(gliders: int) -> None:
         raise PatternError(f"a collision takes at least 2 gliders, and has a limit of {MAX_GLIDERS}")
 
 
-def cells_of(gliders: Ints, generation: int | Ints = 0) -> Ints:
-    """The cells of each glider, indexed [..., cell, x or y]."""
-    periods, phase = np.divmod(gliders[..., AGE] + generation, GLIDER_PERIOD)
-    offsets = _PHASES[phase] + periods[..., None, None]
-    cells: Ints = gliders[..., None, MIDDLE] + gliders[..., None, HEADING] * offsets
-    return cells
-
-
-def fleet_cells(fleets: Ints) -> Ints:
-    """The cells of each fleet."""
-    return cells_of(fleets).reshape(len(fleets), _PHASES.shape[1] * fleets.shape[1], 2)
-
-
-def later(fleets: Ints, generations: int | Ints) -> Ints:
-    """The fleets, each that many generations on."""
-    moved = fleets.copy()
-    moved[..., AGE] += np.reshape(generations, (-1, 1))
-    return moved
-
-
-def oriented(gliders: Ints, orientation: Orientation) -> Ints:
-    """The gliders turned or mirrored about the cell (0, 0)."""
-    turned = gliders.copy()
-    turned[..., HEADING] = orientation.of_cells(gliders[..., HEADING])
-    turned[..., MIDDLE] = orientation.of_cells(gliders[..., MIDDLE])
-    if orientation.transposes:
-        # A glider's mirror image is the glider two generations on, one row back.
-        turned[..., AGE] += GLIDER_PERIOD // 2
-        turned[..., MIDDLE] -= turned[..., HEADING] * (0, 1)
-    return turned
-
-
 def contacts_of(fleets: Ints, start: int, stop: int) -> Ints:
     """For each fleet, the first of those generations at which two of its gliders interact; else `stop`."""
-    return first_contacts(np.ascontiguousarray(fleets), _PHASES, start, stop)
+    return first_contacts(np.ascontiguousarray(fleets), GLIDER_PHASES, start, stop)
 
 
 def without_first(skipped: int, batches: Iterable[Ints]) -> Iterator[Ints]:
@@ -97,14 +49,19 @@ def without_first(skipped: int, batches: Iterable[Ints]) -> Iterator[Ints]:
         skipped = max(0, skipped - len(fleets))
 
 
-def _unseen(fleets: Ints, seen: set[int]) -> Ints:
-    """Those that are not, up to symmetry, like any before."""
-    fresh = []
-    for index, key in enumerate(canonical_keys(fleet_cells(fleets)).tolist()):
+def first_seen(keys: Iterable[int], seen: set[int]) -> list[int]:
+    """The indices of the keys that are new. They are added to `seen`."""
+    indices = []
+    for index, key in enumerate(keys):
         if key not in seen:
             seen.add(key)
-            fresh.append(index)
-    return fleets[fresh]
+            indices.append(index)
+    return indices
+
+
+def _unseen(fleets: Ints, seen: set[int]) -> Ints:
+    """Those that are not, up to symmetry, like any before."""
+    return fleets[first_seen(canonical_keys(fleet_cells(fleets)).tolist(), seen)]
 
 
 def pairs() -> Ints:
@@ -114,7 +71,7 @@ def pairs() -> Ints:
     choices = product(range(2), HEADINGS.tolist(), range(GLIDER_PERIOD), near, near)
     found = np.array([[(1, 1, 0, 0, age), (*heading, x, y, other_age)] for age, heading, other_age, x, y in choices])
     meet_now = contacts_of(found, 1 - _PAST_GENERATIONS, 1) == 0
-    return later(_unseen(found[meet_now], set()), -_LEAD_IN_GENERATIONS)
+    return later(_unseen(found[meet_now], set()), -LEAD_IN_GENERATIONS)
 
 
 def _meeting_fleets(random_numbers: Words, spread: int, seen: set[int]) -> Ints:
@@ -124,8 +81,8 @@ def _meeting_fleets(random_numbers: Words, spread: int, seen: set[int]) -> Ints:
     lead = 16 * (1 + spread)
     fleets = np.dstack([HEADINGS[heading], x - spread, y - spread, age - lead])
     contacts = contacts_of(fleets, 0, 2 * lead)
-    meets = (contacts > _LEAD_IN_GENERATIONS) & (contacts < 2 * lead)
-    return later(_unseen(later(fleets[meets], contacts[meets]), seen), -_LEAD_IN_GENERATIONS)
+    meets = (contacts > LEAD_IN_GENERATIONS) & (contacts < 2 * lead)
+    return later(_unseen(later(fleets[meets], contacts[meets]), seen), -LEAD_IN_GENERATIONS)
 
 
 def seed_number(seed: str) -> int:
@@ -160,7 +117,7 @@ def random_fleets(size: int, seed: str, progress: Progress) -> Iterator[Ints]:
         has_found_new = False
         for spread in _SEARCH_SPREADS_CELLS:
             progress.check()
-            if len(seen) >= _MAX_FLEETS_REMEMBERED:
+            if len(seen) >= MAX_FLEETS_REMEMBERED:
                 seen = set()
             fleets = _meeting_fleets(random.random_raw((_SEARCH_BATCH, size, _NUMBERS_PER_GLIDER)), spread, seen)
             has_found_new |= len(fleets) > 0
@@ -174,7 +131,7 @@ def arrivals(zone: Rect, move: tuple[int, int], period: int, phase: int) -> Ints
         return zone.shifted(move[0] * generation // period, move[1] * generation // period)
 
     def touch(gliders: Ints, ago: int) -> Mask:
-        corners = cells_of(gliders, -ago).min(axis=1)
+        corners = glider_cells(gliders, -ago).min(axis=1)
         box = zone_at(phase - ago)
         return np.asarray(((corners + 3 > (box.x, box.y)) & (corners < (box.right, box.bottom))).all(axis=1))
 

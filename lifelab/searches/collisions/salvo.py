@@ -10,12 +10,14 @@ from lifelab.analysis.objects.cycle import longer_side
 from lifelab.catalogue.recipes import Product
 from lifelab.core import LIFE, Ints, Pattern, PatternError, Progress, counted
 from lifelab.core.limits import MAX_GLIDERS
+from lifelab.engines.kernels.steps.layout import GLIDER_PERIOD
 from lifelab.formats.codecs.rle import write_many
 from lifelab.formats.writer import write_text
 from lifelab.searches.collisions import KERNELS
 from lifelab.searches.collisions.aiming import Aim, random_salvos
 from lifelab.searches.collisions.collider import collider_for
-from lifelab.searches.collisions.gliders import GLIDER_PERIOD, fleet_cells, without_first
+from lifelab.searches.collisions.fleets import fleet_cells
+from lifelab.searches.collisions.gliders import without_first
 from lifelab.searches.collisions.products import classify_collision, is_only
 from lifelab.searches.collisions.results import MAX_FINDS, Collision, Collisions, finds_in_words
 from lifelab.searches.collisions.sample import all_take_part

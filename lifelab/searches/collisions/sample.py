@@ -9,15 +9,8 @@ from lifelab.core import LIFE, Ints, Mask, Progress
 from lifelab.formats.codecs.rle import write_many
 from lifelab.searches.collisions import KERNELS
 from lifelab.searches.collisions.collider import collider_for
-from lifelab.searches.collisions.gliders import (
-    HEADING,
-    cells_of,
-    check_glider_count,
-    fleet_cells,
-    pairs,
-    sampled_fleets,
-    without_first,
-)
+from lifelab.searches.collisions.fleets import HEADING, fleet_cells, glider_cells
+from lifelab.searches.collisions.gliders import check_glider_count, pairs, sampled_fleets, without_first
 from lifelab.searches.collisions.results import Collision, Collisions
 from lifelab.searches.collisions.runner import CollisionRunner
 from lifelab.searches.plan import Plan, RunStatus, checkpoint_for
@@ -91,7 +84,7 @@ def _collide(fleets: Ints, progress: Progress) -> list[Collision]:
 def all_take_part(fleets: Ints, patterns: Ints, runner: CollisionRunner, delay: int = 0) -> Mask:
     """For each fleet, whether none of its gliders flies on. A target in the `patterns` may `delay` the last meeting."""
     later = _GENERATIONS_TO_PASS * (3 + fleets.shape[1]) + delay
-    have_missed = runner.stand_clear(patterns, np.full(fleets.shape[:2], later), cells_of(fleets, later))
+    have_missed = runner.stand_clear(patterns, np.full(fleets.shape[:2], later), glider_cells(fleets, later))
     return np.asarray(~have_missed.any(axis=1))
 
 

@@ -15,7 +15,7 @@ from lifelab.engines.stepping import ONE_OF_MANY, advanced, phases_of
 from lifelab.formats.writer import write_text
 from lifelab.searches.collisions import KERNELS
 from lifelab.searches.collisions.collider import collider_for
-from lifelab.searches.collisions.gliders import cells_of
+from lifelab.searches.collisions.fleets import glider_cells
 from lifelab.searches.collisions.products import classify_collision
 from lifelab.searches.collisions.results import (
     CHANGES,
@@ -119,7 +119,7 @@ class SweepPlan(Plan[Swept, Volley, list[Collision], Collisions]):
 
 def _collide(alone: Alone, volley: Volley, progress: Progress) -> list[Collision]:
     collider = collider_for(volley.target.rule)
-    patterns = with_each(volley.target, cells_of(volley.gliders))
+    patterns = with_each(volley.target, glider_cells(volley.gliders))
     ashes = collider.runner.settle(patterns, progress) if alone.comes_to_rest else [None] * len(patterns)
     collisions = []
     for (across, down, x, y, _), cells, ash in zip(volley.gliders.tolist(), patterns, ashes, strict=True):

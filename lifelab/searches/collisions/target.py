@@ -9,9 +9,11 @@ from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.objects.cycle import box_moving_along, box_of
 from lifelab.analysis.objects.symmetry import canonical_keys
 from lifelab.core import Grid, Ints, Mask, Pattern, PatternError, Progress, QuadTree, Rect
+from lifelab.engines.kernels.steps.layout import AGE, GLIDER_PERIOD
 from lifelab.engines.stepping import ONE_OF_MANY, phases_of
 from lifelab.searches.collisions.aiming import ZONE_MARGIN_CELLS, Aim
-from lifelab.searches.collisions.gliders import AGE, GLIDER_PERIOD, HEADING, arrivals, cells_of
+from lifelab.searches.collisions.fleets import HEADING, glider_cells
+from lifelab.searches.collisions.gliders import arrivals, first_seen
 
 MAX_TARGET_SIDE_CELLS = 400
 MAX_TARGET_PERIOD = 5000
@@ -29,7 +31,7 @@ def checked_target(pattern: Pattern, progress: Progress) -> Pattern:
     if max(pattern.bounds.width, pattern.bounds.height) > MAX_TARGET_SIDE_CELLS:
         raise PatternError(f"the target is past the limit of {MAX_TARGET_SIDE_CELLS} cells across")
     target = Pattern(pattern.alive.moved_to(0, 0), pattern.rule.plain.on(Grid()))
-    in_life = [QuadTree.from_cells(cells_of(np.array([1, 1, 0, 0, age]))) for age in range(GLIDER_PERIOD + 1)]
+    in_life = [QuadTree.from_cells(glider_cells(np.array([1, 1, 0, 0, age]))) for age in range(GLIDER_PERIOD + 1)]
     in_rule = phases_of(target.with_cells(in_life[0]), ONE_OF_MANY, progress, name="tiles")
     if target.rule.has_b0 or any(cells != phase.alive for cells, phase in zip(in_life, in_rule, strict=False)):
         raise PatternError(f"the glider does not fly under the rule {target.rule}")
@@ -79,12 +81,9 @@ class CollisionTarget:
             # What never repeats is met by gliders of four timings.
             gliders = np.repeat(gliders, GLIDER_PERIOD, axis=0)
             gliders[:, AGE] -= np.arange(len(gliders)) % GLIDER_PERIOD
-        fresh = []
-        for index, key in sorted(self._keys_at_contact(gliders, phase).items()):
-            if key not in self._seen:
-                self._seen.add(key)
-                fresh.append(index)
-        return gliders[fresh]
+        keys = self._keys_at_contact(gliders, phase)
+        hits = sorted(keys)
+        return gliders[hits][first_seen((keys[index] for index in hits), self._seen)]
 
     def _keys_at_contact(self, gliders: Ints, phase: int) -> dict[int, int]:
         """For the index of each glider that hits, a key of the board just before it does."""
@@ -100,7 +99,7 @@ class CollisionTarget:
             flying = flying[passed_at[flying] > time]
             have_met = self._interact(gliders[flying], phase, time)
             if have_met.any():
-                boards = with_each(self.at(phase + time), cells_of(gliders[flying[have_met]], time))
+                boards = with_each(self.at(phase + time), glider_cells(gliders[flying[have_met]], time))
                 keys.update(zip(flying[have_met].tolist(), canonical_keys(boards).tolist(), strict=True))
                 flying = flying[~have_met]
         return keys
@@ -111,7 +110,7 @@ class CollisionTarget:
         now = self.at(phase + time)
         if not len(gliders) or not now.bounds:
             return answers
-        cells = cells_of(gliders, time)
+        cells = glider_cells(gliders, time)
         corners = cells.min(axis=1) - _PATCH_CELLS // 2 + 1
         if not (overlap := now.bounds.grown(_PATCH_CELLS).overlap(box_of(corners).grown(_PATCH_CELLS))):
             return answers
@@ -125,7 +124,9 @@ class CollisionTarget:
         near = np.flatnonzero(is_inside)
         near = near[patches_now[y[near], x[near]].any(axis=(1, 2))]
         together = _with_gliders(patches_now[y[near], x[near]], cells[near] - corners[near, None])
-        apart = _with_gliders(patches_next[y[near], x[near]], cells_of(gliders[near], time + 1) - corners[near, None])
+        apart = _with_gliders(
+            patches_next[y[near], x[near]], glider_cells(gliders[near], time + 1) - corners[near, None]
+        )
         stepped = self._step_table[ndimage.correlate(together.clip(max=1), _NEIGHBOURHOOD_BITS)]
         answers[near] = (stepped != apart)[:, 1:-1, 1:-1].any(axis=(1, 2))
         return answers

@@ -41,7 +41,7 @@ class HeldRound(NamedTuple):
     """The runs of signals that are sent again and again, until the scaffold is whole."""
 
     runner: reactions.Runner
-    runs: list[reactions.Run]
+    runs: list[reactions.ArenaRun]
 
     @property
     def touched(self) -> QuadTree:
@@ -91,21 +91,21 @@ class HeldScaffold:
         return HeldRound(runner, runs) if runs else None
 
 
-def _round(runner: reactions.Runner, inputs: int, outputs_after: int | None) -> list[reactions.Run]:
+def _round(runner: reactions.Runner, inputs: int, outputs_after: int | None) -> list[reactions.ArenaRun]:
     """Empty if the scaffold is never whole again. Active objects born after that generation may be taken away."""
-    runs: list[reactions.Run] = []
+    runs: list[reactions.ArenaRun] = []
     left_over = 0
     seen = set()
     while len(runs) < _MAX_SIGNALS_IN_ROUND and left_over not in seen and not left_over & inputs:
         seen.add(left_over)
         run = runner.run(inputs ^ left_over)
         is_loop = run.changes[0] in run.changes[1:]
-        if outputs_after is not None and not run.is_whole and run.ending is not reactions.Ending.ENDLESS:
+        if outputs_after is not None and not run.is_whole and run.ending is not reactions.RunEnding.ENDLESS:
             run = with_active_outputs(runner, run, outputs_after)
         runs.append(run)
         if run.is_whole or is_loop:
             return runs
-        if run.ending is not reactions.Ending.STILL:
+        if run.ending is not reactions.RunEnding.STILL:
             break
         left_over = run.changes[-1]
     return []
@@ -115,6 +115,8 @@ def _leaves_product(runner: reactions.Runner, inputs: int) -> bool:
     """Whether the scaffold is left whole beside one new still life, as a factory is."""
     run = runner.run(inputs)
     left_over = run.changes[-1]
-    if run.ending is not reactions.Ending.STILL or runner.arena.grown(left_over) & runner.phase(len(run.changes) - 1):
+    if run.ending is not reactions.RunEnding.STILL or runner.arena.grown(left_over) & runner.phase(
+        len(run.changes) - 1
+    ):
         return False
     return not cluster_labels(runner.arena.cells_of(left_over)).any()

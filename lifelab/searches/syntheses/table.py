@@ -1,6 +1,6 @@
 """The built-in table of steps, which `scripts/find_steps.py` writes.
 
-After two lines of headings, each line is a step: the apgcodes of its product and its start, its gliders round the start
+After a header of two lines, each line is a step: the apgcodes of its product and its start, its gliders round the start
 as its apgcode spells it, and its core. That is how many of the gliders make the product, while the others clear up. It
 is given only for one step of each template.
 """
@@ -15,15 +15,17 @@ from typing import NamedTuple
 import numpy as np
 
 from lifelab.core import Ints, Pattern, PatternError, QuadTree
+from lifelab.engines.kernels.steps.layout import GLIDER_PERIOD
 from lifelab.formats.codecs.apgcode import cells_of_body
-from lifelab.searches.syntheses.fleets import fleet_as_text, fleet_from_text, glider_cells
+from lifelab.searches.collisions.fleets import NAMED_HEADINGS, glider_cells
 from lifelab.searches.syntheses.step import NOTHING, Step
 from lifelab.storage.atomic import atomic_file
 from lifelab.storage.folders import PATTERNS
 
 TABLE = PATTERNS / "steps.tsv"
 _VERSION = 1
-_HEADINGS = f"version\t{_VERSION}\nproduct\tstart\tgliders\tcore"
+_HEADER = f"version\t{_VERSION}\nproduct\tstart\tgliders\tcore"
+_HEADING_NAMES = {heading: name for name, heading in NAMED_HEADINGS.items()}
 
 
 class TableRow(NamedTuple):
@@ -55,6 +57,24 @@ def cells_of(apgcode: str) -> Ints:
     return cells_of_body(apgcode.partition("_")[2])
 
 
+def fleet_as_text(fleet: Ints) -> str:
+    """Each glider as its heading, and the x and age that it has with its middle at y = 0: `SE3,-40 NW7,-38`."""
+    words = []
+    for heading_x, heading_y, x, y, age in fleet.tolist():
+        periods = y * heading_y
+        name = _HEADING_NAMES[heading_x, heading_y]
+        words.append(f"{name}{x - heading_x * periods},{age + GLIDER_PERIOD * periods}")
+    return " ".join(words)
+
+
+def fleet_from_text(text: str) -> Ints:
+    gliders = []
+    for word in text.split():
+        x, age = word[2:].split(",")
+        gliders.append((*NAMED_HEADINGS[word[:2]], int(x), 0, int(age)))
+    return np.array(gliders)
+
+
 def _row_from(line: str) -> TableRow:
     product, start, gliders, core = line.split("\t")
     return TableRow(product, start, fleet_from_text(gliders), int(core) if core else None)
@@ -64,9 +84,9 @@ def _row_from(line: str) -> TableRow:
 def _text_of(path: Path) -> str:
     """The lines of the steps, each of which comes after a newline and ends with one."""
     text = path.read_text("utf-8")
-    if not text.startswith(f"{_HEADINGS}\n"):
+    if not text.startswith(f"{_HEADER}\n"):
         raise PatternError(f"{path.name} is not a table of steps of version {_VERSION}")
-    return text.removeprefix(_HEADINGS)
+    return text.removeprefix(_HEADER)
 
 
 def _lines_of(path: Path) -> list[str]:
@@ -85,7 +105,7 @@ def template_rows() -> list[TableRow]:
 def write_table(rows: Iterable[TableRow], path: Path) -> None:
     lines = sorted(f"{row.product}\t{row.start}\t{fleet_as_text(row.fleet)}\t{row.core or ''}" for row in rows)
     with atomic_file(path) as file:
-        file.write("\n".join([_HEADINGS, *lines, ""]).encode())
+        file.write("\n".join([_HEADER, *lines, ""]).encode())
     _text_of.cache_clear()
 
 
@@ -93,11 +113,6 @@ def built_in_costs() -> list[StepCost]:
     """All the built-in steps, without their gliders."""
     rows = (line.split("\t") for line in _lines_of(TABLE))
     return [StepCost(product, start, gliders.count(",")) for product, start, gliders, _ in rows]
-
-
-def built_in_products() -> list[str]:
-    """The apgcodes of all that the built-in steps make."""
-    return list(dict.fromkeys(step.product for step in built_in_costs()))
 
 
 def recipe_costs(steps: Iterable[StepCost]) -> dict[str, int]:

@@ -8,17 +8,13 @@ from lifelab.catalogue.recipes import MAX_OBJECTS, Product
 from lifelab.catalogue.store import CatalogueStore, catalogue_if_usable
 from lifelab.core import Pattern, PatternError, Progress, Rule
 from lifelab.formats.codecs.apgcode import decode
+from lifelab.searches.syntheses.pack_steps import has_pack, pack_steps_to
+from lifelab.searches.syntheses.recipes.catalogued_steps import catalogued_steps, catalogued_steps_to
 from lifelab.searches.syntheses.recipes.constellations import one_after_another
 from lifelab.searches.syntheses.recipes.joining import join
 from lifelab.searches.syntheses.recipes.paths import Link, LinksTo, cheapest_path
 from lifelab.searches.syntheses.recipes.recipe import Recipe, RecipeStep, StepSource
 from lifelab.searches.syntheses.recipes.schedule import StepFails
-from lifelab.searches.syntheses.recipes.stored_steps import (
-    catalogued_steps,
-    catalogued_steps_to,
-    has_pack,
-    pack_steps_to,
-)
 from lifelab.searches.syntheses.step import NOTHING, Step
 from lifelab.searches.syntheses.steps.templates import steps_by_template
 from lifelab.searches.syntheses.table import built_in_steps_to

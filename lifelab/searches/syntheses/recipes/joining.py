@@ -21,7 +21,6 @@ from lifelab.searches.syntheses.recipes.flights import Flights
 from lifelab.searches.syntheses.recipes.recipe import Recipe, RecipeStep, StepSource
 from lifelab.searches.syntheses.recipes.schedule import StepFails, scheduled
 from lifelab.searches.syntheses.recipes.sparse_run import cycle_of
-from lifelab.searches.syntheses.step import Step
 
 # Gliders are shown at least this long before they strike, so that they are easy to tell apart.
 LEAD_IN_GENERATIONS = 12
@@ -35,16 +34,12 @@ class StepToJoin(NamedTuple):
     source: StepSource
 
 
-def recipe_from_steps(steps: Sequence[Step], progress: Progress, goal: Pattern | None = None) -> Recipe:
-    """The recipe of steps that a search has found, which lead from empty space. Raises StepFails.
+def join(steps: Sequence[StepToJoin], goal: Pattern | None, words: str, progress: Progress) -> Recipe:
+    """The recipe of steps that lead from empty space. Raises StepFails.
 
     Its product lands on the `goal`, in that one's phase; with none, where the last step's own pattern leaves it.
+    `words` stand for the product in a sentence, if its name will not do.
     """
-    return join([StepToJoin(step.pattern, step.cost, StepSource.SEARCH) for step in steps], goal, "", progress)
-
-
-def join(steps: Sequence[StepToJoin], goal: Pattern | None, words: str, progress: Progress) -> Recipe:
-    """The same for steps from any source. `words` stand for the product in a sentence, if its name will not do."""
     rule = steps[-1].pattern.rule
     courses = _courses_of(steps, progress)
     goal_cycle, origin = _goal_of(goal, steps[-1], courses[-1], progress)

@@ -14,9 +14,9 @@ from lifelab.core import Mask, Progress, counted
 from lifelab.engines.kernels.steps.loading import keys_of
 from lifelab.searches.answer import FOUND, UNKNOWN, Answer, Solution, seconds_in_words
 from lifelab.searches.plan import RunStatus, checkpoint_for
+from lifelab.searches.syntheses.recipes.catalogued_steps import catalogued_steps
 from lifelab.searches.syntheses.recipes.finding import recipe_for
 from lifelab.searches.syntheses.recipes.recipe import Recipe
-from lifelab.searches.syntheses.recipes.stored_steps import catalogued_steps
 from lifelab.searches.syntheses.step import Step
 from lifelab.searches.syntheses.steps.boards import boards_of
 from lifelab.searches.syntheses.steps.chains import cheapest_chains

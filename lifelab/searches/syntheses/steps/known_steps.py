@@ -6,24 +6,19 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from lifelab.catalogue.packs.contents import SynthesisStep
-from lifelab.catalogue.packs.registry import PACKS, SYNTHESES
-from lifelab.catalogue.packs.store import open_pack, status_of
 from lifelab.core import AnyArray
 from lifelab.engines.kernels.steps.layout import EMPTY_KEY, STEP
 from lifelab.engines.kernels.steps.loading import keys_of
 from lifelab.engines.kernels.steps.matching import Templates
 from lifelab.engines.kernels.steps.shapes import Known
-from lifelab.searches.syntheses.fleets import HEADINGS, split_off_gliders
+from lifelab.searches.collisions.fleets import split_off_gliders
+from lifelab.searches.syntheses.pack_steps import has_pack, pack_rows
 from lifelab.searches.syntheses.step import NOTHING, Step
 from lifelab.searches.syntheses.steps.boards import centred, has_room, spelled_boards
 from lifelab.searches.syntheses.steps.chains import Chains, cheapest_chains
 from lifelab.searches.syntheses.steps.index import cost_table, distinct_templates, templates_of
 from lifelab.searches.syntheses.steps.records import fleet_round_spelled, is_spelled_by, records_of
 from lifelab.searches.syntheses.table import StepCost, TableRow, built_in_costs, recipe_costs, template_rows
-
-# The order of the headings in a step of the pack.
-_PACK_HEADINGS = [HEADINGS[name] for name in ("NE", "SE", "SW", "NW")]
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,31 +38,20 @@ class KnownSteps:
 
 
 def known_steps(extra_steps: Sequence[Step]) -> KnownSteps:
-    return _known_steps(status_of(PACKS[SYNTHESES]).is_installed, tuple(extra_steps))
+    return _known_steps(has_pack(), tuple(extra_steps))
 
 
 @lru_cache(maxsize=1)
-def _known_steps(has_pack: bool, extra_steps: tuple[Step, ...]) -> KnownSteps:
+def _known_steps(uses_pack: bool, extra_steps: tuple[Step, ...]) -> KnownSteps:
     """Cutting all the templates takes a moment, so it is done anew in each process, and not stored."""
     rows = list(_rows_of(extra_steps))
     costs = built_in_costs() + [StepCost(step.product, step.start, step.cost) for step in extra_steps]
-    if has_pack:
-        with open_pack(PACKS[SYNTHESES]) as pack:
-            pack_rows = [_row_of_pack(step) for step in pack.all_steps()]
-        rows += pack_rows
-        costs += [StepCost(row.product, row.start, len(row.fleet)) for row in pack_rows]
+    if uses_pack:
+        of_pack = pack_rows()
+        rows += of_pack
+        costs += [StepCost(row.product, row.start, len(row.fleet)) for row in of_pack]
     examples = records_of([row for row in template_rows() + rows if row.start != NOTHING])
     return KnownSteps(distinct_templates(examples), cheapest_chains(stand_ins_for(recipe_costs(costs))))
-
-
-def _row_of_pack(step: SynthesisStep) -> TableRow:
-    """The pack's standard glider has its leading corner at (0, 0), which is a cell ahead of its middle."""
-    gliders = [
-        (heading_x, heading_y, dx - heading_x, -heading_y, age)
-        for (heading_x, heading_y), of_heading in zip(_PACK_HEADINGS, step.gliders, strict=True)
-        for dx, age in of_heading
-    ]
-    return TableRow(step.product, step.start or NOTHING, np.array(gliders))
 
 
 def _rows_of(steps: Sequence[Step]) -> Iterator[TableRow]:

@@ -9,7 +9,7 @@ from lifelab.core import ORIENTATIONS, AnyArray, Ints, Orientation, Pattern, Pro
 from lifelab.engines.kernels.steps.layout import GLIDER_COLUMNS, GLIDER_PERIOD, MAX_GLIDERS, MIDDLE, STEP
 from lifelab.engines.kernels.steps.loading import complete_steps
 from lifelab.engines.stepping import ONE_OF_MANY, advanced
-from lifelab.searches.syntheses.fleets import HEADING, glider_cells, moved, oriented
+from lifelab.searches.collisions.fleets import HEADING, glider_cells, moved, oriented
 from lifelab.searches.syntheses.step import NOTHING
 from lifelab.searches.syntheses.steps.boards import (
     apgcode_on,

@@ -13,7 +13,8 @@ from lifelab.core import LIFE, Ints, Pattern, PatternError, Progress, counted
 from lifelab.formats.codecs.rle import write_many
 from lifelab.searches.collisions import KERNELS
 from lifelab.searches.collisions.collider import collider_for
-from lifelab.searches.collisions.gliders import check_glider_count, fleet_cells, random_fleets, without_first
+from lifelab.searches.collisions.fleets import fleet_cells
+from lifelab.searches.collisions.gliders import check_glider_count, random_fleets, without_first
 from lifelab.searches.collisions.products import classify_collision, is_only
 from lifelab.searches.collisions.results import MAX_FINDS, Collision, Collisions, finds_in_words
 from lifelab.searches.plan import Plan, RunStatus, checkpoint_for

@@ -7,8 +7,8 @@ import numpy as np
 from lifelab.core import ORIENTATIONS, AnyArray, Ints, Progress
 from lifelab.engines.kernels.steps.layout import GLIDER_COLUMNS, MIDDLE
 from lifelab.engines.kernels.steps.trials import Projectiles, ash_of_fleets
-from lifelab.searches.collisions.gliders import pairs, random_fleets
-from lifelab.searches.syntheses.fleets import moved, oriented
+from lifelab.searches.collisions.fleets import moved, oriented
+from lifelab.searches.collisions.gliders import LEAD_IN_GENERATIONS, pairs, random_fleets
 from lifelab.searches.syntheses.steps.trials.dice import Dice
 
 _MAX_PROJECTILE_GLIDERS = 6
@@ -17,8 +17,6 @@ _TRIPLES_TRIED = 60_000
 # A spark is over within this long, and leaves no more than this.
 _MAX_SPARK_GENERATIONS = 60
 _MAX_SPARK_ASH_CELLS = 4
-# `pairs` and `random_fleets` give their gliders this long before they meet.
-_LEAD_IN_GENERATIONS = 4
 # A fleet of one glider, which reaches the middle while a projectile may strike.
 _LONE_GLIDER = np.array([[(1, 1, 0, 0, -12)]])
 # How many of each kind a round of the search has to choose from.
@@ -34,7 +32,7 @@ def _projectiles_of(fleets: Ints) -> Projectiles:
     """Fleets of one size that meet near (0, 0)."""
     count, size, _ = fleets.shape
     gliders = np.zeros((count, _MAX_PROJECTILE_GLIDERS, GLIDER_COLUMNS), np.int16)
-    gliders[:, :size] = moved(fleets, (MIDDLE, MIDDLE), _LEAD_IN_GENERATIONS)
+    gliders[:, :size] = moved(fleets, (MIDDLE, MIDDLE), LEAD_IN_GENERATIONS)
     return Projectiles(gliders, np.full(count, size))
 
 

@@ -10,7 +10,7 @@ from lifelab.core import Cell, Pattern, PatternError, Progress, QuadTree, counte
 from lifelab.formats.writer import pattern_text
 from lifelab.searches.answer import FOUND, UNKNOWN, Answer, Solution, out_of_time
 from lifelab.searches.collisions import KERNELS
-from lifelab.searches.collisions.gliders import cells_of
+from lifelab.searches.collisions.fleets import glider_cells
 from lifelab.searches.collisions.runner import Ash
 from lifelab.searches.plan import Plan, RunStatus, checkpoint_for
 from lifelab.searches.syntheses.workbench.cleanup.clearing import cleaned_up
@@ -109,7 +109,7 @@ class CleanupPlan(Plan[Cleaned, int, Cleaning | None, Answer]):
         if cost:
             verb = "removes" if cost == 1 else "remove"
             summary = f"{title} {verb} {counted(self._debris_count, 'object')}"
-            gliders = QuadTree.from_cells(cells_of(np.array(cleaning.gliders)).reshape(-1, 2))
+            gliders = QuadTree.from_cells(glider_cells(np.array(cleaning.gliders)).reshape(-1, 2))
             pattern = Pattern(pattern.alive | gliders.shifted(*self._corner))
         subtitle = f"done within {counted(cleaning.generations, 'generation')}"
         return CleanupAnswer(

@@ -14,7 +14,7 @@ from lifelab.analysis.objects.symmetry import among
 from lifelab.core import LIFE, Ints, Progress
 from lifelab.searches.collisions.aiming import ZONE_MARGIN_CELLS, Aim, random_salvos
 from lifelab.searches.collisions.collider import collider_for
-from lifelab.searches.collisions.gliders import HEADINGS, later
+from lifelab.searches.collisions.fleets import HEADINGS, later
 from lifelab.searches.collisions.runner import Ash
 from lifelab.searches.syntheses.workbench.scene import SettledScene, is_part_of
 

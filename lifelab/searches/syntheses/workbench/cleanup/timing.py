@@ -13,7 +13,7 @@ from lifelab.analysis.reactions.rewinding import contents_of
 from lifelab.core import Ints, Pattern, Progress, QuadTree
 from lifelab.core.periods import rounded_up
 from lifelab.engines.stepping import ONE_OF_MANY, advanced
-from lifelab.searches.collisions.gliders import MIDDLE, NO_GLIDERS, cells_of, later
+from lifelab.searches.collisions.fleets import MIDDLE, NO_GLIDERS, glider_cells, later
 from lifelab.searches.syntheses.workbench.cleanup.shots import Shot
 from lifelab.searches.syntheses.workbench.scene import SettledScene, together
 
@@ -48,7 +48,7 @@ class Timetable:
 
     @property
     def all_cells(self) -> Ints:
-        return np.concatenate([self.cells, cells_of(self.gliders).reshape(-1, 2)])
+        return np.concatenate([self.cells, glider_cells(self.gliders).reshape(-1, 2)])
 
     def with_shot(self, shot: Shot, period: int, progress: Progress) -> "Timetable | None":
         """With a shot at the standing objects, which may be put off by multiples of that period."""
@@ -107,7 +107,7 @@ def _came_from_afar(past: SettledScene, gliders: Ints, progress: Progress) -> bo
     """Whether those objects, ships and gliders can have left each other alone for all time before generation 0."""
 
     def cells_at(generation: int) -> Ints:
-        return np.concatenate([past.at(generation), cells_of(gliders, generation).reshape(-1, 2)])
+        return np.concatenate([past.at(generation), glider_cells(gliders, generation).reshape(-1, 2)])
 
     now = cells_at(0)
     generations = generations_to_cross(box_of(now))

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from lifelab.analysis.objects.cycle import Cycle
-from lifelab.core import Ints, Progress
+from lifelab.core import Progress
 from lifelab.engines.kernels.ingredient_kernels import FAILED
-from lifelab.searches.collisions.gliders import NO_GLIDERS
+from lifelab.searches.collisions.fleets import NO_GLIDERS
 from lifelab.searches.syntheses.workbench.from_soup.ancestry import timed_cells_of
-from lifelab.searches.syntheses.workbench.from_soup.index import MAX_FRAME_GENERATION, IndexBlock, Matches, block
+from lifelab.searches.syntheses.workbench.from_soup.index import MAX_FRAME_GENERATION, Fleets, IndexBlock, block
 from lifelab.searches.syntheses.workbench.from_soup.ingredients import Ingredient
 from lifelab.searches.syntheses.workbench.from_soup.window import ProductGoal, timed, timed_gliders
 from lifelab.searches.syntheses.workbench.scene import together
@@ -24,13 +24,6 @@ _MAX_ASSEMBLIES = 60
 _MAX_SUBSTITUTES = 150
 # Of two assemblies, one may take a glider more if it has this many cells fewer once the object has formed.
 _CELLS_PER_GLIDER = 20
-
-
-class Fleets(NamedTuple):
-    """Sets of gliders, the best first. A glider may be listed twice, so each set has its cost."""
-
-    gliders: Ints
-    costs: Ints
 
 
 class AssemblyStage(NamedTuple):
@@ -66,7 +59,7 @@ class Substitutes:
         self._block_count = block_count
         self._progress = progress
         self._blocks: dict[int, IndexBlock] = {}
-        self._matches: dict[tuple[object, int], Matches] = {}
+        self._matches: dict[tuple[object, int], Fleets] = {}
 
     @property
     def blocks_searched(self) -> int:
@@ -78,12 +71,12 @@ class Substitutes:
         found: list[Fleets] = []
         for number in range(self._block_count):
             self._progress.check()
-            found.append(stage.working(Fleets(*self._matches_in(number, ingredient)), others))
+            found.append(stage.working(self._matches_in(number, ingredient), others))
             if sum(len(each.costs) for each in found) >= _ENOUGH_SUBSTITUTES:
                 break
         return stage.working(Fleets(*map(np.concatenate, zip(*found, strict=True))), others)
 
-    def _matches_in(self, number: int, ingredient: Ingredient) -> Matches:
+    def _matches_in(self, number: int, ingredient: Ingredient) -> Fleets:
         if (ingredient.key, number) not in self._matches:
             searched = self._blocks[number] = block(number)
             self._matches[ingredient.key, number] = searched.closest(*ingredient.outline, _MATCHES_PER_BLOCK)

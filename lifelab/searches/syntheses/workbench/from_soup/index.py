@@ -20,7 +20,7 @@ from lifelab.engines.kernels.ingredient_kernels import (
     closest_matches,
     frames_of,
 )
-from lifelab.searches.collisions.gliders import MIDDLE, fleet_cells, later, oriented
+from lifelab.searches.collisions.fleets import MIDDLE, fleet_cells, later, oriented
 from lifelab.searches.syntheses.workbench.from_soup.window import CENTRE, timed
 from lifelab.storage.folders import PATTERNS
 
@@ -47,10 +47,10 @@ class Index(NamedTuple):
         return Index(self.fleets[chosen], self.costs[chosen], self.spans[chosen])
 
 
-class Matches(NamedTuple):
-    """Collisions, turned, moved and timed to give a shape."""
+class Fleets(NamedTuple):
+    """Sets of gliders, the best first. A glider may be listed twice, so each set has its cost."""
 
-    fleets: Ints
+    gliders: Ints
     costs: Ints
 
 
@@ -89,7 +89,7 @@ class IndexBlock:
         rows = np.ascontiguousarray(groups[np.arange(FRAME_SIDE) < group_heights[:, None]])
         self._frames = Frames(rows, np.cumsum([0, *group_heights]))
 
-    def closest(self, cells: Ints, are_alive: AnyArray, generation: int, count: int) -> Matches:
+    def closest(self, cells: Ints, are_alive: AnyArray, generation: int, count: int) -> Fleets:
         """The collisions that, in that generation, agree with the most of those cells before one differs.
 
         The first cell is alive, and the others are less than `FRAME_SIDE` from it.
@@ -106,7 +106,7 @@ class IndexBlock:
         for number, orientation in enumerate(ORIENTATIONS):
             fleets[orientations == number] = oriented(fleets[orientations == number], orientation.inverse)
         fleets[..., MIDDLE] += anchor
-        return Matches(fleets, self._index.costs[collisions])
+        return Fleets(fleets, self._index.costs[collisions])
 
 
 @cache

@@ -53,7 +53,7 @@ class SoupRecipePlan(Plan[Attempted, tuple[Source, AttemptLimits], Attempt, Answ
         self._seconds = seconds
         self._recipes: dict[Attempt, Recipe] = {}
         self.work = partial(attempt, self._product.apgcode)
-        identity = self._product.apgcode, attempt_limits(), *(pattern_text(soup) for soup in soups)
+        identity = self._product.apgcode, list(map(tuple, attempt_limits())), *(pattern_text(soup) for soup in soups)
         self.checkpoint = checkpoint_for("soup-recipe", Attempted, *identity)
 
     def start(self) -> Attempted:

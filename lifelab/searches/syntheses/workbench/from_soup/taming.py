@@ -7,9 +7,10 @@ import numpy as np
 from lifelab.analysis.objects.cycle import Cycle
 from lifelab.core import LIFE, Ints, Progress
 from lifelab.searches.collisions.collider import collider_for
-from lifelab.searches.collisions.gliders import HEADINGS, cells_of, fleet_cells, later
+from lifelab.searches.collisions.fleets import HEADINGS, fleet_cells, glider_cells, later
 from lifelab.searches.collisions.runner import Ash
-from lifelab.searches.syntheses.workbench.from_soup.assembly import AssemblyStage, Fleets
+from lifelab.searches.syntheses.workbench.from_soup.assembly import AssemblyStage
+from lifelab.searches.syntheses.workbench.from_soup.index import Fleets
 from lifelab.searches.syntheses.workbench.from_soup.window import CENTRE
 from lifelab.searches.syntheses.workbench.scene import SettledScene
 
@@ -37,7 +38,7 @@ class AssemblyRun(NamedTuple):
 
     @property
     def cells(self) -> Ints:
-        return np.concatenate([self.standing.at(0), cells_of(self.gliders).reshape(-1, 2)])
+        return np.concatenate([self.standing.at(0), glider_cells(self.gliders).reshape(-1, 2)])
 
     @property
     def likely_cost(self) -> float:

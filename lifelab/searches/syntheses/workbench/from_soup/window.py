@@ -5,7 +5,8 @@ import numpy as np
 from lifelab.analysis.objects.cycle import with_neighbours, within
 from lifelab.core import Ints, Mask, Rect, Words
 from lifelab.engines.kernels.ingredient_kernels import FAILED, NEVER, SIDE, run_trials
-from lifelab.searches.collisions.gliders import AGE, GLIDER_PERIOD, HEADING, MIDDLE, cells_of
+from lifelab.engines.kernels.steps.layout import AGE, GLIDER_PERIOD
+from lifelab.searches.collisions.fleets import HEADING, MIDDLE, glider_cells
 
 WINDOW = Rect(0, 0, SIDE, SIDE)
 CENTRE = np.array(WINDOW.centre)
@@ -24,7 +25,7 @@ def timed_gliders(fleets: Ints, start: int) -> Ints:
     """The timed cells of each fleet. A glider is switched on at the start, or else as soon as it is in the window."""
     cells_to_go = (-_GLIDER_REACH_CELLS - fleets[..., HEADING] * (fleets[..., MIDDLE] - CENTRE)).max(axis=-1)
     entries = np.maximum(start, GLIDER_PERIOD * cells_to_go - fleets[..., AGE])
-    cells = timed(cells_of(fleets, entries), entries)
+    cells = timed(glider_cells(fleets, entries), entries)
     return cells.reshape(len(fleets), cells.shape[1] * cells.shape[2], 3)
 
 
