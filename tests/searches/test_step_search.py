@@ -7,10 +7,9 @@ import pytest
 
 import lifelab
 from lifelab.catalogue.packs.contents import SynthesisStep
-from lifelab.core import Cancelled, PatternError, Progress
+from lifelab.core import FLIP_X, FLIP_Y, HALF_TURN, IDENTITY, Cancelled, PatternError, Progress
 from lifelab.searches.runner import run_plan
-from lifelab.searches.syntheses import table
-from lifelab.searches.syntheses.recipes import catalogued_steps
+from lifelab.searches.syntheses import pack_steps, table
 from lifelab.searches.syntheses.step_search import plan as step_search_plan
 from lifelab.searches.syntheses.step_search.task import StepSearch
 from lifelab.searches.syntheses.steps import known_steps
@@ -74,10 +73,14 @@ def test_templates_are_cut_from_the_extra_steps(small_table):
     assert len(chains_found(wanted, extra_steps)) >= 5
 
 
-def test_a_step_of_the_pack_has_its_gliders_where_recipes_put_them():
+def test_a_step_of_the_pack_has_its_gliders_where_the_packs_format_puts_them():
     packed = SynthesisStep(BLOCK, BOAT, (((3, -40),), ((1, -61), (9, -70)), ((-4, -47),), ((0, -82),)), (), 0)
-    ours = known_steps._row_of_pack(packed).step.pattern.alive
-    assert ours == catalogued_steps._unpacked(packed).pattern.alive.moved_to(0, 0)
+    north_west = lifelab.parse("3o$o$bo!").alive.moved_to(0, 0)
+    expected = lifelab.parse("2o$2o!").alive.moved_to(0, 0)
+    for orientation, gliders in zip((FLIP_X, HALF_TURN, FLIP_Y, IDENTITY), packed.gliders, strict=True):
+        for dx, age in gliders:
+            expected |= lifelab.Pattern(north_west.oriented(orientation).shifted(dx, 0)).rewind(-age).alive
+    assert pack_steps._row_of(packed).step.pattern.alive == expected.moved_to(0, 0)
 
 
 @pytest.mark.parametrize("apgcode", [BLOCK, "xp2_7", "xs8_33yz33"])
