@@ -15,6 +15,7 @@ from numba.extending import intrinsic
 from lifelab.engines.kernels.cache import CHECKS_BOUNDS, cache_folder
 from lifelab.engines.kernels.support.arguments import signature_of
 from lifelab.engines.kernels.support.bounds import builder_for, pointer_type
+from lifelab.engines.kernels.support.compiler import HelperCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 # A bare address, indexed like a flat array. It costs no reference counting, and is checked only under `CHECKS_BOUNDS`.
@@ -28,7 +29,7 @@ I64 = ir.IntType(64)
 # Numba's setting is global. If another thread put it back early, a kernel would be cached in the working folder.
 _CACHE_FOLDER_LOCK = threading.Lock()
 _OPTIONS = {"nogil": True, "error_model": "numpy", "boundscheck": CHECKS_BOUNDS}
-_HELPER_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_HELPER_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "pipeline_class": HelperCompiler}
 
 
 def kernel(function: Function) -> Function:
@@ -56,7 +57,8 @@ def inlined(function: Function) -> Function:
 
 def called(function: Function) -> Function:
     """A helper that only kernels call, and that stays out of their loops."""
-    return cast(Function, numba.njit(**_HELPER_OPTIONS)(function))
+    # Unless it is told, Numba hands a caller's `forceinline` on to what that calls.
+    return cast(Function, numba.njit(forceinline=False, **_HELPER_OPTIONS)(function))
 
 
 def operation(returns: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:

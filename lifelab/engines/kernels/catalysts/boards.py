@@ -22,10 +22,9 @@ from lifelab.engines.kernels.catalysts.layout import (
     Stepping,
     board_of,
     level_of,
-    never_inlined,
     plane_of,
 )
-from lifelab.engines.kernels.intrinsics import Pointer, inlined, lowest_bit, offset
+from lifelab.engines.kernels.intrinsics import Pointer, called, inlined, lowest_bit, offset
 
 _CHUNK_BITS = (1 << CHUNK_ROWS) - 1
 
@@ -75,7 +74,7 @@ def _step_by_gates(network: Pointer, slots: Pointer, padded: Pointer, old: Point
         rows &= ~(_CHUNK_BITS << top)
 
 
-@never_inlined
+@called
 def step_board(stepping: Stepping, slots: Pointer, padded: Pointer, old: Pointer, new: Pointer) -> None:
     if stepping.is_life:
         vectors.step_life(old, new)
@@ -87,7 +86,7 @@ def step_board(stepping: Stepping, slots: Pointer, padded: Pointer, old: Pointer
         join_edges(stepping, new)
 
 
-@never_inlined
+@called
 def _freeze(overlay: Pointer, frozen: Pointer, board: Pointer) -> None:
     for y in range(HEIGHT):
         board[y] ^= (board[y] ^ overlay[y]) & frozen[y]

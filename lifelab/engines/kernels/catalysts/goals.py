@@ -25,11 +25,18 @@ from lifelab.engines.kernels.catalysts.layout import (
     board_of,
     catalyst_of,
     level_of,
-    never_inlined,
     plane_of,
 )
 from lifelab.engines.kernels.catalysts.runs import has_held, last_whole_of, meets, recoveries_of
-from lifelab.engines.kernels.intrinsics import Pointer, count_bits, inlined, lowest_bit, offset, without_lowest_bit
+from lifelab.engines.kernels.intrinsics import (
+    Pointer,
+    called,
+    count_bits,
+    inlined,
+    lowest_bit,
+    offset,
+    without_lowest_bit,
+)
 
 # How long after the last contact the pattern is looked for.
 COMEBACK_GENERATIONS = 80
@@ -46,7 +53,7 @@ _FULL_ROW = (1 << WIDTH) - 1
 _BAND_BITS = (1 << BAND_ROWS) - 1
 
 
-@never_inlined
+@called
 def _cells_out_of_place(goal: Goal, overlay: Pointer, board: Pointer) -> int:
     count = 0
     for y in range(HEIGHT):
@@ -54,7 +61,7 @@ def _cells_out_of_place(goal: Goal, overlay: Pointer, board: Pointer) -> int:
     return count
 
 
-@never_inlined
+@called
 def _find_pattern(board: Pointer, rows: int, probes: Pointer, probe_count: int) -> int:
     """The corner, as x + 64 y, of a pattern whose rim begins in one of those rows of a padded board."""
     while rows:

@@ -6,10 +6,10 @@ eight at a time from anywhere, so every array of boards has `MAX_SIDE` spare row
 
 from __future__ import annotations
 
-from typing import Annotated, Any, NamedTuple, cast
+from typing import Annotated, Any, NamedTuple
 
 from lifelab.core import AnyArray
-from lifelab.engines.kernels.intrinsics import Function, Pointer, called, inlined, offset, record_at
+from lifelab.engines.kernels.intrinsics import Pointer, inlined, offset, record_at
 from lifelab.engines.kernels.support.arguments import (
     Int32Array,
     Int64Array,
@@ -280,13 +280,6 @@ class Search(NamedTuple):
     limits: Limits
     goal: Goal
     scratch: Scratch
-
-
-def never_inlined(function: Function) -> Function:
-    """A large helper with many callers. One that is merely `called` takes over the inlining of its first caller."""
-    helper: Any = called(function)
-    helper.targetoptions["forceinline"] = False
-    return cast(Function, helper)
 
 
 @inlined
