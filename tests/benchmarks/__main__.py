@@ -25,6 +25,7 @@ SECTIONS = (
     "laboratory",
     "variants",
     "states",
+    "squares",
     "agreement",
 )
 # These take from minutes to an hour, and run only when named.

@@ -25,21 +25,24 @@ def soup(side, density, rule):
     return lifelab.Pattern(QuadTree.from_array(cells, -side // 2, -side // 2), rule)
 
 
-def speed(folder):
+def compare_speed(rows, folder):
+    """Each row is a name, a pattern and a number of generations."""
     heading("Workload", "Generations", "LifeLab, s", "Golly, s", "Times as fast")
-    for name, pattern, generations in [
-        ("512×512 soup, Brian's Brain", soup(512, 0.35, "/2/3"), 500),
-        ("512×512 soup, Star Wars", soup(512, 0.35, "345/2/4"), 500),
-        ("1024×1024 torus, Bosco's Rule", soup(1024, 0.5, "R5,C0,M1,S34..58,B34..45,NM:T1024,1024"), 500),
-        ("1024×1024 torus, Globe on a disc", soup(1024, 0.5, "R8,C0,M0,S123..173,B60..190,NC:T1024,1024"), 100),
-        ("primes.mc, WireWorld", lifelab.load(golly_path("primes.mc")), 2**20),
-        ("Evoloop.rle", lifelab.load(golly_path("Evoloop.rle")), 2**13),
-        ("Langtons-Loops.rle", lifelab.load(golly_path("Langtons-Loops.rle")), 2**14),
-    ]:
+    for name, pattern, generations in rows:
         algorithm = ALGORITHMS[pattern.rule.family]
         pattern.save(path := folder / ("workload.mc" if algorithm == "RuleLoader" else "workload.rle"))
-        ours, golly = best(lambda: pattern.advance(generations)), golly_seconds(path, generations, algorithm)  # noqa: B023
+        ours = best(partial(pattern.advance, generations))
+        golly = golly_seconds(path, generations, algorithm)
         row(name, f"{generations:,}", ours, golly, f"{golly / ours:.1f}")
+
+
+def workloads():
+    yield "512×512 soup, Brian's Brain", soup(512, 0.35, "/2/3"), 500
+    yield "512×512 soup, Star Wars", soup(512, 0.35, "345/2/4"), 500
+    yield "1024×1024 torus, Globe on a disc", soup(1024, 0.5, "R8,C0,M0,S123..173,B60..190,NC:T1024,1024"), 100
+    yield "primes.mc, WireWorld", lifelab.load(golly_path("primes.mc")), 2**20
+    yield "Evoloop.rle", lifelab.load(golly_path("Evoloop.rle")), 2**13
+    yield "Langtons-Loops.rle", lifelab.load(golly_path("Langtons-Loops.rle")), 2**14
 
 
 def range_costs():
@@ -113,6 +116,6 @@ def main():
     warm_up()
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         with one_core():
-            speed(Path(folder))
+            compare_speed(workloads(), Path(folder))
             range_costs()
         agreement(Path(folder))

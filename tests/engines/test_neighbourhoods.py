@@ -157,6 +157,22 @@ def test_tiles_agrees_with_the_reference_wherever_the_cells_lie(notation, grid):
         assert start.advance(40, "tiles") == start.advance(40, "scipy")
 
 
+@pytest.mark.parametrize("radius", [2, 8, 63, 64])
+def test_a_square_counts_every_cell_where_full_rows_follow_empty_ones(radius):
+    """Only the cells whose whole square is alive survive."""
+    full = (2 * radius + 1) ** 2
+    start = soup(2 * radius + 70, density=1, rule=f"R{radius},C0,M1,S{full}..{full},B{full}..{full},NM")
+    later = start.advance(1, "tiles")
+    assert later.bounds == start.bounds.grown(-radius)
+    assert later.population == 70 * 70
+
+
+@pytest.mark.parametrize("grid", ["", ":T150,140", ":P150,140"])
+def test_squares_are_counted_alike_while_a_soup_thins_out(grid):
+    start = soup(140, density=0.45, rule="R5,C0,M1,S34..58,B34..45,NM" + grid)
+    assert start.advance(60, "tiles") == start.advance(60, "scipy")
+
+
 def test_tiles_counts_rightly_when_the_range_is_a_whole_number_of_chunks():
     start = soup(384, density=0.45, rule="R64,C0,M1,S7438..9984,B7488..9984,NM:T384")
     assert start.advance(1, "tiles") == start.advance(1, "scipy")

@@ -55,7 +55,11 @@ COUNT_NINE = 3
 # A shape has the number of its plain edges and of its weighted ones, and then those edges.
 # An edge is an offset to add and one to take, and then any weight.
 SUM_EDGES = 4
+# Counts of a square whose range is up to MAX_SLIDING_REACH: the same runs.
+SLIDE_SQUARE = 5
 
+# The cells in two rows of such a square differ by no more than a signed byte holds.
+MAX_SLIDING_REACH = 63
 # A tree asks about one of these numbers of cells, so that its loops are unrolled.
 FEW_TREE_CELLS = 5
 ALL_TREE_CELLS = 9

@@ -8,7 +8,7 @@ from lifelab.core.arrays import Indices
 from lifelab.core.cells.board import StateSet
 from lifelab.core.rules.counting import Counting
 from lifelab.core.rules.decision_tree import DecisionTree
-from lifelab.core.rules.neighbourhoods import MOORE
+from lifelab.core.rules.neighbourhoods import MOORE, Neighbourhood
 from lifelab.core.rules.rule import Lookup, Rule
 from lifelab.core.rules.super_states import lookup_for
 from lifelab.core.rules.transition_list import TransitionList
@@ -17,9 +17,14 @@ from lifelab.engines.kernels.vectors.chunks import CHUNK
 from lifelab.engines.multistate.edges import Edge, edges_of
 
 
+def window_margin(reach: int) -> int:
+    """The cells to either side of a tile in the window: whole chunks, and more than the reach, as the sums need."""
+    return (reach // CHUNK + 1) * CHUNK
+
+
 def window_stride(side: int, reach: int) -> int:
-    """The cells in a row of the window: a tile's, and a margin of whole chunks on each side."""
-    return side + 2 * (reach // CHUNK + 1) * CHUNK
+    """The cells in a row of the window."""
+    return side + 2 * window_margin(reach)
 
 
 def program_for(rule: Rule, states: StateSet, generation: int, side: int, is_corner_odd: bool) -> Indices:
@@ -81,22 +86,32 @@ def _list_program(transitions: TransitionList, stride: int) -> Indices:
     return np.concatenate([_head(head), places, accepts, transitions.results], dtype=np.int32)
 
 
+def _counting_method(neighbourhood: Neighbourhood) -> int:
+    if neighbourhood == MOORE:
+        return layout.COUNT_NINE
+    if neighbourhood.code == MOORE.code and neighbourhood.reach <= layout.MAX_SLIDING_REACH:
+        return layout.SLIDE_SQUARE
+    return layout.SUM_EDGES
+
+
 def _counting_program(counting: Counting, stride: int, rows: int, is_corner_odd: bool) -> Indices:
     neighbourhood = counting.neighbourhood
-    shapes = [edges_of(neighbourhood, is_flipped=False)]
-    if neighbourhood.is_triangular:
-        shapes.insert(0 if is_corner_odd else 1, edges_of(neighbourhood, is_flipped=True))
-    slants = sorted({edge.slant for edges in shapes for edge in edges})
     head = {
-        layout.METHOD: layout.COUNT_NINE if neighbourhood == MOORE else layout.SUM_EDGES,
+        layout.METHOD: _counting_method(neighbourhood),
         layout.REACH: neighbourhood.reach,
         layout.STATES: counting.state_count,
         layout.BIRTHS: len(counting.births),
         layout.SURVIVALS: len(counting.survivals),
-        layout.SLANTS: len(slants),
-        layout.EDGES: sum(map(len, shapes)),
     }
     body = [each for least, most in (*counting.births, *counting.survivals) for each in (least, most - least)]
+    if head[layout.METHOD] != layout.SUM_EDGES:
+        return np.array([*_head(head), *body], np.int32)
+    shapes = [edges_of(neighbourhood, is_flipped=False)]
+    if neighbourhood.is_triangular:
+        shapes.insert(0 if is_corner_odd else 1, edges_of(neighbourhood, is_flipped=True))
+    slants = sorted({edge.slant for edges in shapes for edge in edges})
+    head[layout.SLANTS] = len(slants)
+    head[layout.EDGES] = sum(map(len, shapes))
     body += slants
     if neighbourhood.state_weights:
         head[layout.STATE_WEIGHTS] = layout.HEAD + len(body)

@@ -5,7 +5,7 @@ import numpy as np
 from lifelab.core.arrays import AnyArray, Indices, Ints, group_pairs
 from lifelab.core.rules.grid import Surface
 from lifelab.core.rules.rule import Rule
-from lifelab.engines.kernels.state_kernels import RING_RUN_DTYPE
+from lifelab.engines.kernels.states.layout import RING_RUN_DTYPE
 from lifelab.engines.layout import AROUND
 
 

@@ -17,9 +17,10 @@ from lifelab.core.geometry import Rect
 from lifelab.core.rules.rule import Rule
 from lifelab.engines.kernels import decision_step
 from lifelab.engines.kernels import state_kernels as kernels
+from lifelab.engines.kernels.states.layout import CHANGE_BOX_DTYPE, ByteStepper, ByteTiles, ByteTileState, TileSurvey
 from lifelab.engines.kernels.support.calls import without_type_checks
 from lifelab.engines.layout import aligned_zeros, blocks_from, board_of_tables, origin_on_grid
-from lifelab.engines.multistate.programs import program_for, window_stride
+from lifelab.engines.multistate.programs import program_for, window_margin, window_stride
 from lifelab.engines.multistate.tile_list import TileList
 from lifelab.engines.protocol import Engine, OutOfRoom, Stop, never
 from lifelab.engines.registry import require, tile_side
@@ -56,14 +57,14 @@ class StateTilesEngine(Engine):
             tile_y, row = np.divmod(blocks.y, side // 8)
             squares[tiles.find(tile_x, tile_y), row, :, column] |= unpack(blocks.bits) << bit
         cells[1] = cells[0]
-        boxes = np.zeros((2, len(tiles)), kernels.CHANGE_BOX_DTYPE)
+        boxes = np.zeros((2, len(tiles)), CHANGE_BOX_DTYPE)
         boxes[0, tiles.find(x, y)] = 0, 0, side, side
         self._rule = rule
         self._origin = origin
         self._side = side
         self._states = board.states
         self.generation = generation
-        self._state = kernels.ByteTileState(next_tile=1, has_changed=True)
+        self._state = ByteTileState(next_tile=1, has_changed=True)
         self._use(tiles, cells, boxes)
         # The tiles whose neighbours are all in the list, and how long the list is sure to serve.
         self._is_surrounded = boxes[0]["right"] > 0
@@ -74,7 +75,7 @@ class StateTilesEngine(Engine):
 
     def _use(self, tiles: TileList, cells: Bytes, boxes: AnyArray) -> None:
         self._tiles = tiles
-        self._arrays = kernels.ByteTiles(cells, boxes, tiles.links, tiles.limits, tiles.ring, self._state)
+        self._arrays = ByteTiles(cells, boxes, tiles.links, tiles.limits, tiles.ring, self._state)
         self._counts: Ints | None = None
 
     def _allocated(self, x: Ints, y: Ints, rule: Rule) -> tuple[TileList, Bytes]:
@@ -121,7 +122,7 @@ class StateTilesEngine(Engine):
             places = tiles.find(x, y)
             cells[0, places] = self._present[is_used]
             cells[1] = cells[0]
-            boxes = np.zeros((2, len(tiles)), kernels.CHANGE_BOX_DTYPE)
+            boxes = np.zeros((2, len(tiles)), CHANGE_BOX_DTYPE)
             boxes[now, places] = present_boxes[is_used]
             self._use(tiles, cells, boxes)
             self._is_surrounded = np.bincount(places, minlength=len(tiles)) > 0
@@ -160,8 +161,8 @@ class StateTilesEngine(Engine):
         boxes = boxes[boxes["right"] > 0]
         return int((boxes["bottom"] - boxes["top"] + 2 * self._rule.reach).sum()) * self._side
 
-    def _surveyed(self, tiles: Ints) -> kernels.TileSurvey:
-        found = kernels.TileSurvey(
+    def _surveyed(self, tiles: Ints) -> TileSurvey:
+        found = TileSurvey(
             boxes=np.empty((len(tiles), 4), np.int64),
             keys=np.empty(len(tiles), np.uint64),
             state_counts=np.zeros(MAX_STATES, np.int64),
@@ -204,16 +205,23 @@ class StateTilesEngine(Engine):
         return self._snapshot
 
 
-def _stepper_for(rule: Rule, states: StateSet, generation: int, is_corner_odd: bool) -> kernels.ByteStepper:
+def _stepper_for(rule: Rule, states: StateSet, generation: int, is_corner_odd: bool) -> ByteStepper:
     side = tile_side(rule)
     first_program = second_program = program_for(rule, states, generation, side, is_corner_odd)
     if rule.alternates:
         second_program = program_for(rule, states, generation + 1, side, is_corner_odd)
     stride = window_stride(side, rule.reach)
     rows = side + 2 * rule.reach + 2
-    window = aligned_zeros((rows * stride,), np.uint8)
-    sums = aligned_zeros(((first_program[decision_step.SLANTS] * rows + 4) * stride,), np.int32)
-    return kernels.ByteStepper(first_program, second_program, window, sums)
+    return ByteStepper(
+        first_program=first_program,
+        second_program=second_program,
+        margin=window_margin(rule.reach),
+        stride=stride,
+        window=aligned_zeros((rows * stride,), np.uint8),
+        sums=aligned_zeros(((first_program[decision_step.SLANTS] * rows + 4) * stride,), np.int32),
+        totals=aligned_zeros((rows * stride,), np.uint8),
+        square_counts=aligned_zeros((side,), np.uint16),
+    )
 
 
 @cache

@@ -8,8 +8,13 @@ from llvmlite import ir
 from numba import types
 
 from lifelab.engines.kernels.intrinsics import I1, I8, I32, I64, load_as, operation, store_at
+from lifelab.engines.kernels.vectors.rows import shuffle
 
 CHUNK = 64
+# `sum_along` takes this many cells.
+HALF_CHUNK = CHUNK // 2
+# Processors shift bytes cheaply only within groups of this many.
+_GROUP = 16
 
 _BYTES = ir.VectorType(I8, CHUNK)
 _SUMS = ir.VectorType(I32, CHUNK)
@@ -37,8 +42,15 @@ def copy_chunk(builder: Any, target: Any, source: Any) -> None:
 
 
 @operation(types.int64)
-def unequal_bytes(builder: Any, first: Any, second: Any) -> Any:
-    return _bits(builder, builder.icmp_unsigned("!=", *(load_as(builder, each, _BYTES) for each in (first, second))))
+def changed_cells(builder: Any, after: Any, before: Any, counts_occupied: Any) -> Any:
+    """A bit for each cell that differs; and, if that flag is 1, for each that is not empty afterwards.
+
+    The flag is no `if` in the caller, since LLVM would then move the bits one by one unless it has AVX-512.
+    """
+    cells = load_as(builder, after, _BYTES)
+    differences = builder.xor(cells, load_as(builder, before, _BYTES))
+    occupied = builder.and_(cells, _spread(builder, builder.neg(counts_occupied), _BYTES))
+    return _bits(builder, builder.icmp_unsigned("!=", builder.or_(differences, occupied), _BYTES(None)))
 
 
 def _sum_of_nine(builder: Any, corner: Any, stride: Any, term: Callable[[Any], Any]) -> Any:
@@ -72,8 +84,8 @@ def copy_or_clear(builder: Any, target: Any, source: Any, kept: Any) -> None:
 
 @operation(types.int64)
 def in_run(builder: Any, counts: Any, first: Any, more: Any) -> Any:
-    """A bit for each of a chunk's counts, which are bytes or int32, that is from `first` to `first + more`."""
-    kind = _BYTES if counts.type.pointee == I8 else _SUMS
+    """A bit for each of a chunk's counts, of whatever size they are, that is from `first` to `first + more`."""
+    kind = ir.VectorType(counts.type.pointee, CHUNK)
     above = builder.sub(load_as(builder, counts, kind), _spread(builder, first, kind))
     return _bits(builder, builder.icmp_unsigned("<=", above, _spread(builder, more, kind)))
 
@@ -93,14 +105,31 @@ def age(builder: Any, target: Any, source: Any, born: Any, survives: Any, last: 
 
 @operation(types.int64)
 def sum_along(builder: Any, sums: Any, cells: Any, before: Any) -> Any:
-    """Write the running total of 16 cells' being alive, from `before`; and give its end."""
-    kind = ir.VectorType(I8, 16)
-    places = ir.VectorType(I32, 16)
+    """Write the running total of half a chunk's live cells, from `before`; and give its end. Byte totals wrap round."""
+    kind = ir.VectorType(I8, HALF_CHUNK)
     total = _are_alive(builder, cells, kind)
-    for lag in (1, 2, 4, 8):
-        total = builder.add(total, builder.shuffle_vector(kind(None), total, places(list(range(16 - lag, 32 - lag)))))
-    store_at(builder, sums, builder.add(builder.zext(total, places), _spread(builder, before, places)))
-    return builder.add(before, builder.zext(builder.extract_element(total, I32(15)), I64))
+    lanes = range(HALF_CHUNK)
+    zero_lane = HALF_CHUNK
+    steps = [[lane - lag if lane % _GROUP >= lag else zero_lane for lane in lanes] for lag in (1, 2, 4, 8)]
+    # The second group then takes in the total of the first.
+    steps.append([zero_lane] * _GROUP + [_GROUP - 1] * _GROUP)
+    for order in steps:
+        total = builder.add(total, shuffle(builder, total, kind(None), order))
+    stored = ir.VectorType(sums.type.pointee, HALF_CHUNK)
+    store_at(builder, sums, builder.add(builder.zext(total, stored), _spread(builder, before, stored)))
+    return builder.add(before, builder.zext(builder.extract_element(total, I32(HALF_CHUNK - 1)), I64))
+
+
+@operation(types.void)
+def slide_down(builder: Any, counts: Any, entering: Any, leaving: Any, width: Any) -> None:
+    """Move the counts of a chunk's squares down a row, given the running totals just left of those two rows."""
+
+    def cells_in_row(totals: Any) -> Any:
+        return builder.sub(load_as(builder, builder.gep(totals, [width]), _BYTES), load_as(builder, totals, _BYTES))
+
+    kind = ir.VectorType(counts.type.pointee, CHUNK)
+    change = builder.sext(builder.sub(cells_in_row(entering), cells_in_row(leaving)), kind)
+    store_at(builder, counts, builder.add(load_as(builder, counts, kind), change))
 
 
 @operation(types.void)
