@@ -6,12 +6,13 @@ from lifelab.core import AnyArray, Ints, Mask
 
 # Cells further apart than this have no neighbour in common, so cannot affect the next generation together.
 REACH = 2
-# Up to these, plain Python is quicker than a call of SciPy, let alone its import.
+# Up to these, plain Python is quicker than NumPy.
 FEW_CELLS = 48
 _FEW_LINKS = 400
-# Cells are drawn into an array, to be labelled there, if it needs no more than this area for each and this besides.
+# SciPy labels cells quicker in an array. It is imported for at least this many,
+_MIN_CELLS_DRAWN = 2000
+# if the array needs no more than this area for each.
 _DRAWN_AREA_PER_CELL = 60
-_DRAWN_AREA_FREE = 10_000
 # Within a span this short, closing up the gaps would save less than it costs.
 _NARROW_SPAN_CELLS = 96
 _KNIGHTS_MOVE_SQUARED = 5
@@ -37,21 +38,26 @@ def gap_labels(cells: Ints, gap: int) -> Ints:
 
 
 def connected(count: int, first: AnyArray, second: AnyArray) -> Ints:
-    """A label for each of `count` things, equal where the pairs link them."""
+    """A label for each of `count` things, equal where the pairs link them, in the order of the groups' first members.
+
+    SciPy has this too, but takes longer to import than most commands take to run.
+    """
     if count + len(first) <= _FEW_LINKS:
         return _connected_few(count, first.tolist(), second.tolist())
-    from scipy.sparse import csgraph, csr_array
-
-    # SciPy takes its own form of a graph as it is; converting another costs more than most searches.
-    order = np.argsort(first, kind="stable")
-    starts = np.searchsorted(first[order], np.arange(count + 1)).astype(np.int32)
-    links = csr_array((np.ones(len(first)), second[order].astype(np.int32), starts), shape=(count, count))
-    _, labels = csgraph.connected_components(links, directed=False)
-    return labels.astype(np.int64)
+    # Each thing points to the least member that is known of its group. Links within a group are dropped.
+    least = np.arange(count)
+    while len(first):
+        np.minimum.at(least, np.maximum(first, second), np.minimum(first, second))
+        while not np.array_equal(further := least[least], least):
+            least = further
+        first, second = least[first], least[second]
+        is_open = first != second
+        first, second = first[is_open], second[is_open]
+    return (np.cumsum(least == np.arange(count)) - 1)[least]
 
 
 def _connected_few(count: int, first: list[int], second: list[int]) -> Ints:
-    """The same as `connected`, numbered as SciPy does: in the order of the groups' first members."""
+    """The same as `connected`."""
     groups = [[each] for each in range(count)]
     for one, other in zip(first, second, strict=True):
         if groups[one] is not groups[other]:
@@ -88,7 +94,7 @@ def cluster_labels(cells: Ints, corners: bool = True, reach: int = REACH) -> Int
     y = _squeezed(cells[:, 1])
     width = int(x.max()) + REACH + 1
     height = int(y.max()) + REACH
-    if corners and width * height < _DRAWN_AREA_PER_CELL * len(cells) + _DRAWN_AREA_FREE:
+    if corners and len(cells) >= _MIN_CELLS_DRAWN and width * height < _DRAWN_AREA_PER_CELL * len(cells):
         return _labels_by_drawing(x, y, width, height, reach)
     return _labels_by_searching(y * width + x, width, reach, corners)
 
