@@ -19,6 +19,7 @@ import lifelab
 from lifelab.catalogue import library_search
 from lifelab.editor.browsing.rules import RuleChoice, rule_choices
 from lifelab.engines import warmup
+from lifelab.engines.kernels.modules import Kernels
 from tests.ui.driver import SHIFT, Driver, wait_until
 
 
@@ -308,7 +309,7 @@ def film(path):
 
 def main():
     application = QApplication([])
-    warmup.load_kernels(*(f"lifelab.engines.kernels.{name}_kernels" for name in ("collision", "catalyst", "ship")))
+    warmup.load_kernels(*Kernels)
     scenes = {scene.__name__: scene for scene in MANUAL}
     folder, size, appearance = Path(__file__).parent.parent / "docs/images", (1280, 760), "Light"
     if sys.argv[1:2] == ["--review"]:

@@ -1,7 +1,6 @@
 import os
 import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -50,18 +49,11 @@ def unhurried_tasks(monkeypatch):
 def pytest_configure():
     """Compiled once, before the other processes start, so that no test depends on whether another has stepped."""
     from lifelab.core import Progress
-    from lifelab.engines import warmup
-    from lifelab.engines.registry import STATE_KERNELS
-    from lifelab.searches.syntheses.steps import TRIAL_KERNELS
+    from lifelab.engines import compiling, warmup
+    from lifelab.engines.kernels.modules import Kernels
 
-    halves = [
-        [f"lifelab.engines.kernels.{name}_kernels" for name in names]
-        for names in (("soup", "collision", "still"), ("catalyst", "ship", "backtracking"))
-    ]
-    halves[0] += TRIAL_KERNELS
-    warmup.load_kernels(STATE_KERNELS)
-    with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda modules: warmup.prepare_kernels(Progress(), *modules), halves))
+    compiling.compile_now(list(Kernels), Progress())
+    warmup.load_kernels(Kernels.STATES)
 
 
 @pytest.fixture(autouse=True)

@@ -215,3 +215,8 @@ a,b,c,d,e,e
 2 0 255 0
 """
 DRIFTERS = "x = 3, y = 1, rule = Drift\nA.B!\n"
+
+
+def loaded(engine, pattern):
+    engine.load(pattern.board, pattern.rule, pattern.generation)
+    return engine

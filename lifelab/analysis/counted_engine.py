@@ -13,7 +13,7 @@ from lifelab.core import Board, Bytes, Pattern, QuadTree, Rect, Rule, Viewport
 from lifelab.engines import warmup
 from lifelab.engines.auto import AutoEngine
 from lifelab.engines.protocol import EngineOptions
-from lifelab.engines.registry import STATE_KERNELS, STATE_TILES, TILES, engines_for, tile_side
+from lifelab.engines.registry import STATE_TILES, TILES, engines_for, tile_side
 
 # The generations of a round. It is the tiles engine's stride, at which that skips what has settled.
 ROUND = 4
@@ -41,8 +41,6 @@ _HASHLIFE_SHARE = 0.5
 _WORK_TO_START_HASHLIFE = 3000
 # HashLife asks whether to stop after a fixed number of nodes.
 _WORK_PER_HASHLIFE_PAUSE = 900
-# After this much work, waiting for the kernels is quicker than going on without them.
-_WORK_WITHOUT_KERNELS = 50_000
 # So few cells are not worth measuring, and are taken to lie about so many to a square.
 _FEW_CELLS = 2000
 _CELLS_PER_SQUARE = 20
@@ -127,12 +125,13 @@ class CountedEngine:
     def __init__(self, pattern: Pattern, budget: Budget, options: EngineOptions) -> None:
         self.budget = budget
         self._rule = pattern.rule
-        self._options = replace(options, threads=1, memory_budget=min(options.memory_budget, _MAX_ENGINE_BYTES))
+        memory_budget = min(options.memory_budget, _MAX_ENGINE_BYTES)
+        # The waiting for kernels is done here, where it can be cancelled.
+        self._options = EngineOptions(memory_budget, threads=1, waits_for_kernels=False)
         self._costs = _costs_for(pattern.board, pattern.rule)
-        self._extra_kernels = () if pattern.rule.is_life_like else (STATE_KERNELS,)
+        self._tile_kernels = engines_for(pattern.board, pattern.rule, "tiles")[0].kernels
         self._engine = AutoEngine("auto" if self._costs is _SCIPY_COSTS else "tiles", self._options)
         self._hashlife: AutoEngine | None = None
-        self._work_of_rounds = 0.0
         self.load(pattern.board, pattern.generation)
 
     def load(self, board: Board, generation: int) -> None:
@@ -189,8 +188,7 @@ class CountedEngine:
 
     def _prepare(self) -> None:
         self.budget.check()
-        if self._work_of_rounds > _WORK_WITHOUT_KERNELS or self._extra_kernels:
-            self._wait_for_kernels()
+        self._wait_for_tiles()
         if not self._is_loaded:
             self._engine.load(self.snapshot(), self._rule, self.generation)
             self.budget.spend(copying_work(self.snapshot()))
@@ -202,7 +200,6 @@ class CountedEngine:
         self.generation += generations
         self.population = self._engine.population
         work = self._work_per_round * generations / ROUND
-        self._work_of_rounds += work
         self._work_until_measure -= work
         self.budget.spend(_WORK_PER_CALL * calls + work)
 
@@ -217,10 +214,11 @@ class CountedEngine:
     def _try_hashlife(self, generations: int, work: float) -> None:
         """Go as far as HashLife gets with that much work, if it can run the board."""
         board = self.snapshot()
-        if engines_for(board, self._rule, "hashlife")[0].obstacle(board, self._rule):
+        [spec, *_] = engines_for(board, self._rule, "hashlife")
+        if spec.obstacle(board, self._rule):
             return
         self.budget.check()
-        self._wait_for_kernels()
+        warmup.wait_for_kernels(self.budget.progress, spec.kernels)
         trial = self.budget.at_most(work)
         trial.spend(_WORK_TO_START_HASHLIFE + copying_work(board))
 
@@ -239,9 +237,13 @@ class CountedEngine:
             self.load(hashlife.snapshot(), hashlife.generation)
             self.budget.spend(copying_work(self.snapshot()))
 
-    def _wait_for_kernels(self) -> None:
-        if self._costs is not _SCIPY_COSTS:
-            warmup.wait_for_kernels(self.budget.progress, *self._extra_kernels)
+    def _wait_for_tiles(self) -> None:
+        """Wait for the kernels of the tiles engine, once that is quicker than going on without them."""
+        kernels = self._tile_kernels
+        if self._costs is _SCIPY_COSTS or warmup.are_loaded(kernels):
+            return
+        if not self._rule.is_life_like or warmup.is_worth_waiting_for(kernels):
+            warmup.wait_for_kernels(self.budget.progress, kernels)
 
     def snapshot(self) -> Board:
         if self._board is None:

@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import logging
 import sys
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -66,7 +67,22 @@ def run_command(app: typer.Typer, arguments: list[str]) -> None:
         sys.stdout.reconfigure(errors="replace")
     command = typer.main.get_command(app)
     _allow_wildcards(command)
+    _show_compiling()
     command(arguments, prog_name="lifelab")
+
+
+class _PrintingHandler(logging.Handler):
+    """Prints to whatever is standard error at the time, which a progress bar replaces with its own."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr)
+
+
+def _show_compiling() -> None:
+    logger = logging.getLogger("lifelab.engines.compiling")
+    logger.setLevel(logging.INFO)
+    logger.handlers = [_PrintingHandler()]
+    logger.propagate = False
 
 
 def _allow_wildcards(command: Any) -> None:

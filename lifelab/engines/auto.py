@@ -3,18 +3,17 @@
 import time
 from collections.abc import Iterator
 
-from lifelab.core import LIFE, Board, Bytes, Cells, PatternError, QuadTree, Rect, Rule, Viewport, quoted
+from lifelab.core import LIFE, Board, Bytes, Cells, PatternError, Progress, QuadTree, Rect, Rule, Viewport, quoted
 from lifelab.core.cells import marks
 from lifelab.core.periods import RepeatDetector
 from lifelab.engines import warmup
 from lifelab.engines.protocol import Engine, EngineOptions, Stop, never
 from lifelab.engines.registry import ENGINE_NAMES, EngineSpec, engines_for, require
 
-# How long a stand-in may work before loading, or compiling, the kernels is the quicker way.
-_SECONDS_TO_LOAD = 0.3
-_SECONDS_TO_COMPILE = 5.0
-# The least that the stand-in takes.
-_STAND_IN_SECONDS_PER_GENERATION = 1e-4
+# The least that a stand-in takes.
+_STAND_IN_SECONDS_PER_GENERATION = 3e-5
+# More generations than this are taken for this many, so that their time fits in a float.
+_MAX_GENERATIONS_TIMED = 10**12
 # The stand-in works for this long before it looks whether the kernels have come.
 _STAND_IN_SLICE_SECONDS = 0.05
 # Where nothing can stand in, the kernels are looked for this often.
@@ -23,6 +22,10 @@ _POLL_SECONDS = 0.01
 _LOOK_EVERY_GENERATIONS = 3840
 # A shorter run is not worth the comparing.
 _LONG_WAY_GENERATIONS = 20_000
+
+
+def _is_ready(spec: EngineSpec) -> bool:
+    return not spec.kernels or warmup.are_loaded(spec.kernels)
 
 
 class AutoEngine:
@@ -34,7 +37,6 @@ class AutoEngine:
         self.pinned = pinned
         self._options = options or EngineOptions()
         self._engines: dict[str, Engine] = {}
-        self._stand_in_time = 0.0
         self.load(QuadTree(), LIFE, 0)
 
     def load(self, cells: Cells, rule: Rule, generation: int) -> None:
@@ -89,29 +91,28 @@ class AutoEngine:
             self._best = next(self._able(self.pinned), None) or engines_for(self._board, self._rule)[-1]
         return self._best
 
-    def _has_kernels(self) -> bool:
-        best = self._best_spec()
-        return not best.uses_kernels or warmup.kernels_loaded(*best.extra_kernels)
-
     def _stand_in(self) -> EngineSpec | None:
-        return next((spec for spec in self._able() if not spec.needs_kernels), None)
+        return next(filter(_is_ready, self._able()), None)
 
     def _choose(self, generations: int) -> EngineSpec | None:
-        """The engine to use now; None if that has to wait for the kernels."""
+        """The engine to use now; None if that has to wait for the window to prepare the kernels."""
         best = self._best_spec()
-        if self._has_kernels():
+        if _is_ready(best):
             return best
-        extra = best.extra_kernels
-        if not self._options.waits_for_kernels and (
-            warmup.prepare_in_background(*extra) or not warmup.kernels_loaded()
-        ):
-            return self._stand_in()
-        seconds_for_kernels = _SECONDS_TO_LOAD if warmup.kernels_cached(*extra) else _SECONDS_TO_COMPILE
-        is_short = generations < (seconds_for_kernels - self._stand_in_time) / _STAND_IN_SECONDS_PER_GENERATION
-        if is_short and self.pinned == "auto" and (stand_in := self._stand_in()):
+        stand_in = self._stand_in()
+        is_coming = warmup.prepare_in_background(best.kernels)
+        if stand_in and self._prefers_stand_in(generations, is_coming):
             return stand_in
-        warmup.load_kernels(*extra)
+        if is_coming:
+            return None
+        warmup.load(best.kernels, Progress())
         return best
+
+    def _prefers_stand_in(self, generations: int, are_kernels_coming: bool) -> bool:
+        if not self._options.waits_for_kernels and (are_kernels_coming or not warmup.are_loaded()):
+            return True
+        seconds = _STAND_IN_SECONDS_PER_GENERATION * min(generations, _MAX_GENERATIONS_TIMED)
+        return self.pinned == "auto" and not warmup.is_worth_waiting_for(self._best_spec().kernels, seconds)
 
     def _loaded(self, spec: EngineSpec) -> Engine:
         if spec.path not in self._engines:
@@ -125,16 +126,15 @@ class AutoEngine:
 
     def step_counting_births(self) -> int:
         """Step one generation, and give the number of cells born."""
-        if self._best_spec().uses_kernels:
-            warmup.load_kernels(*self._best_spec().extra_kernels)
+        warmup.load(self._best_spec().kernels, Progress())
         return self._loaded(self._best_spec()).step_counting_births()
 
     def _run(self, spec: EngineSpec, generations: int, stop: Stop) -> None:
         engine = self._loaded(spec)
-        if not self._has_kernels():
+        if spec is not self._best_spec():
             began = time.perf_counter()
             engine.advance(generations, lambda: stop() or time.perf_counter() - began > _STAND_IN_SLICE_SECONDS)
-            self._stand_in_time += time.perf_counter() - began
+            warmup.note_stand_in(time.perf_counter() - began)
         else:
             engine.advance(generations, stop)
 
@@ -143,8 +143,6 @@ class AutoEngine:
         """The engine at work, or the one that a step would start with."""
         if self._engine:
             return self._engine.name
-        if not (self._options.waits_for_kernels or warmup.kernels_loaded(*self._best_spec().extra_kernels)):
-            return engines_for(self._board, self._rule)[-1].name
         return next((spec for spec in self._able(self.pinned) if spec.can_be_pinned), self._best_spec()).name
 
     @property

@@ -25,7 +25,7 @@ class EngineOptions:
 
     memory_budget: int = 2 * 2**30
     threads: int = field(default_factory=lambda: min(cpu_count() or 1, 8))
-    # If False, the scipy engine serves until something else has loaded the kernels.
+    # If False, an engine without kernels serves until something else has loaded the kernels.
     waits_for_kernels: bool = True
 
 

@@ -8,6 +8,7 @@ from lifelab.core import Board, PatternError, QuadTree, Rule, Surface
 from lifelab.core.cells.marks import HISTORY
 from lifelab.core.geometry import Rect
 from lifelab.core.limits import MAX_LISTED_CELLS, MAX_LISTED_SPAN
+from lifelab.engines.kernels.modules import ENGINE_KERNELS, Kernels
 from lifelab.engines.protocol import Engine, EngineOptions
 
 # A tile takes some 300 bytes, and a sparse pattern has about one for each block.
@@ -16,7 +17,8 @@ MAX_TILE_BLOCKS = 16_000_000
 _MAX_TILED_AREA = 1 << 34
 # The cells of the one array in which the scipy engine runs Larger than Life.
 MAX_BOX_AREA = 1 << 27
-STATE_KERNELS = "lifelab.engines.kernels.state_kernels"
+# Tiles in NumPy take some milliseconds for a generation of this many blocks, and cannot stop within one.
+_MAX_NUMPY_BLOCKS = 20_000
 # Says what of a board or its rule an engine cannot run, or gives None.
 Obstacle = Callable[[QuadTree, Rule], str | None]
 
@@ -43,6 +45,10 @@ def _cell_count(cells: QuadTree, _rule: Rule) -> str | None:
 
 def _block_count(cells: QuadTree, _rule: Rule) -> str | None:
     return f"as many as {cells.population:,} cells" if cells.block_count > MAX_TILE_BLOCKS else None
+
+
+def _numpy_block_count(cells: QuadTree, _rule: Rule) -> str | None:
+    return f"as many as {cells.population:,} cells" if cells.block_count > _MAX_NUMPY_BLOCKS else None
 
 
 def _wide(_cells: QuadTree, rule: Rule) -> str | None:
@@ -79,14 +85,7 @@ class EngineSpec:
     takes: Callable[[Board, Rule], object]
     obstacles: tuple[Obstacle, ...] = ()
     can_be_pinned: bool = False
-    # An engine may use the kernels and yet run without them, more slowly.
-    uses_kernels: bool = True
-    needs_kernels: bool = True
-
-    @property
-    def extra_kernels(self) -> tuple[str, ...]:
-        """The modules that it uses besides those of the two-state engines."""
-        return (STATE_KERNELS,) if self.takes is _has_many_states else ()
+    kernels: tuple[Kernels, ...] = ()
 
     def obstacle(self, board: Board, rule: Rule) -> str | None:
         """The first thing about the board or its rule that this engine cannot run."""
@@ -112,37 +111,69 @@ def _has_many_states(board: Board, rule: Rule) -> bool:
 
 
 TILES = EngineSpec(
-    "tiles", "binary.tiles:TilesEngine", _has_two_states, (_b0, _twisted_edges, _span, _block_count), can_be_pinned=True
+    name="tiles",
+    path="binary.tiles:TilesEngine",
+    takes=_has_two_states,
+    obstacles=(_b0, _twisted_edges, _span, _block_count),
+    can_be_pinned=True,
+    kernels=(Kernels.TILES,),
 )
 STATE_TILES = EngineSpec(
-    "tiles", "multistate.tiles:StateTilesEngine", _has_many_states, (_span, _tile_count), can_be_pinned=True
+    name="tiles",
+    path="multistate.tiles:StateTilesEngine",
+    takes=_has_many_states,
+    obstacles=(_span, _tile_count),
+    can_be_pinned=True,
+    kernels=(Kernels.STATES,),
 )
-# `auto` takes the first that can run the board.
+# `auto` takes the first that can run the board. The first without kernels stands in until those are loaded.
 ENGINES = (
-    EngineSpec("adaptive", "binary.adaptive:AdaptiveEngine", _has_two_states, (_b0, _edges)),
+    EngineSpec(
+        name="adaptive",
+        path="binary.adaptive:AdaptiveEngine",
+        takes=_has_two_states,
+        obstacles=(_b0, _edges),
+        kernels=ENGINE_KERNELS,
+    ),
     TILES,
-    EngineSpec("hashlife", "binary.hashlife:HashLifeEngine", _has_two_states, (_b0, _edges), can_be_pinned=True),
-    EngineSpec("adaptive", "multistate.adaptive:StateAdaptiveEngine", _has_many_states, (_wide, _b0, _edges)),
+    EngineSpec(
+        name="hashlife",
+        path="binary.hashlife:HashLifeEngine",
+        takes=_has_two_states,
+        obstacles=(_b0, _edges),
+        can_be_pinned=True,
+        kernels=(Kernels.HASHLIFE,),
+    ),
+    EngineSpec(
+        name="adaptive",
+        path="multistate.adaptive:StateAdaptiveEngine",
+        takes=_has_many_states,
+        obstacles=(_wide, _b0, _edges),
+        kernels=(Kernels.STATES, *ENGINE_KERNELS),
+    ),
     STATE_TILES,
     EngineSpec(
-        "hashlife",
-        "multistate.hashlife:StateHashLifeEngine",
-        _has_many_states,
-        (_wide, _b0, _edges),
+        name="hashlife",
+        path="multistate.hashlife:StateHashLifeEngine",
+        takes=_has_many_states,
+        obstacles=(_wide, _b0, _edges),
         can_be_pinned=True,
+        kernels=(Kernels.HASHLIFE,),
     ),
     EngineSpec(
-        "scipy",
-        "reference.scipy_engine:ScipyEngine",
-        lambda board, _: not board.photo,
-        (_span, _cell_count, _box_area),
-        can_be_pinned=True,
-        uses_kernels=False,
-        needs_kernels=False,
+        name="numpy tiles",
+        path="binary.numpy_tiles:NumpyTilesEngine",
+        takes=lambda board, rule: rule.is_life_like and board.is_plain,
+        obstacles=(_b0, _edges, _span, _numpy_block_count),
     ),
     EngineSpec(
-        "picture", "multistate.photo:PhotoEngine", lambda board, _: board.photo, uses_kernels=False, needs_kernels=False
+        name="scipy",
+        path="reference.scipy_engine:ScipyEngine",
+        takes=lambda board, _: not board.photo,
+        obstacles=(_span, _cell_count, _box_area),
+        can_be_pinned=True,
     ),
+    EngineSpec(name="picture", path="multistate.photo:PhotoEngine", takes=lambda board, _: board.photo),
 )
 ENGINE_NAMES = ("auto", "scipy", "tiles", "hashlife")
 

@@ -21,6 +21,7 @@ if sys.platform == "win32":
     _APART_FROM_TERMINAL: dict[str, Any] = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
 else:
     _APART_FROM_TERMINAL: dict[str, Any] = {"process_group": 0}
+_GREATEST_NICENESS = 19
 
 
 class _Pickler(pickle.Pickler):
@@ -61,23 +62,28 @@ class Connection:
 class ChildProcess(Connection):
     """Calls `function`, given as "module:name", with the child's end of the connection, and ends when that returns.
 
-    A child that `is_quiet` does not share LifeLab's standard error.
+    A child that `is_quiet` does not share LifeLab's standard error. One that `is_idle` has the lowest priority.
     """
 
-    def __init__(self, function: str, is_quiet: bool = False) -> None:
+    def __init__(self, function: str, is_quiet: bool = False, is_idle: bool = False) -> None:
         self._group = ProcessGroup()
         import_path = [entry for entry in sys.path if isinstance(entry, str)]
         program = (
             f"import sys; sys.path[:] = {import_path!a}; "
             f"from {__name__} import _run; _run({function!a}, {self._group.name!a})"
         )
+        options = _APART_FROM_TERMINAL.copy()
+        if is_idle and sys.platform == "win32":
+            options["creationflags"] |= subprocess.IDLE_PRIORITY_CLASS
         self._process = subprocess.Popen(
             [sys.executable, "-c", program],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL if is_quiet else None,
-            **_APART_FROM_TERMINAL,
+            **options,
         )
+        if is_idle and sys.platform != "win32":
+            os.setpriority(os.PRIO_PROCESS, self._process.pid, _GREATEST_NICENESS)
         assert self._process.stdin
         assert self._process.stdout
         super().__init__(self._process.stdout, self._process.stdin)

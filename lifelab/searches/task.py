@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     from lifelab.searches.results import Report
 
 EMPTY = Pattern()
-# The `kernels` of a task that runs many patterns in the usual engine.
-ENGINE_KERNELS = ("lifelab.engines.kernels.tile_kernels",)
 _PATTERN = BoardPattern("Pattern", "A file, - for standard input, a library name or an apgcode.", in_form=InForm.NEVER)
 _RULE = RuleText("Rule", "Search under this rule.", metavar="R", in_form=InForm.NEVER)
 # Answers keep clear of the cells this near the selection. No margin or box reaches further.

@@ -201,7 +201,8 @@ def test_the_work_is_the_same_whichever_engine_runs(name, monkeypatch):
     warmup.load_kernels()
     with_kernels = Budget()
     expected = classifier.classify(pattern, budget=with_kernels, options=AT_ONCE)
-    monkeypatch.setattr(warmup, "kernels_loaded", lambda *_: False)
+    monkeypatch.setattr(warmup, "are_loaded", lambda *_: False)
+    monkeypatch.setattr(warmup, "is_worth_waiting_for", lambda *_: False)
     without = Budget()
     assert classifier.classify(pattern, budget=without, options=AT_ONCE) == expected
     assert math.isclose(without.spent, with_kernels.spent)

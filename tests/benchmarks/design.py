@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication
 import lifelab
 from lifelab.analysis.known_patterns import known_patterns
 from lifelab.core import Cancelled, Progress
+from lifelab.engines.kernels.modules import Kernels
 from lifelab.engines.warmup import load_kernels
 from lifelab.searches.catalysts.task import Catalysts
 from lifelab.searches.sat.tasks import Parent, Periodic
@@ -87,9 +88,7 @@ def print_rows():
 
 
 def main():
-    load_kernels(
-        *(f"lifelab.engines.kernels.{name}_kernels" for name in ("collision", "catalyst", "ship", "backtracking"))
-    )
+    load_kernels(*Kernels)
     heading("Task", "Figure")
     # The cancelled searches leave checkpoints, and the window its settings.
     with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, LIFELAB_HOME=home):

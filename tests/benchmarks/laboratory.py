@@ -20,9 +20,9 @@ RATE = """
 import sys, time
 from tests.benchmarks.laboratory import *
 from lifelab.engines.warmup import load_kernels
-from lifelab.searches.soups.census import KERNELS
+from lifelab.engines.kernels.modules import Kernels
 os.environ["LIFELAB_HOME"] = sys.argv[2]
-load_kernels(KERNELS)
+load_kernels(Kernels.SOUPS)
 search = SoupSearch(int(sys.argv[4]), "lifelab", rule=sys.argv[3], workers=int(sys.argv[1]))
 print(search.soups / seconds(search.outcome))
 """

@@ -24,10 +24,10 @@ def first_frame(app, window):
 
 def open_when_warm(app, window, pattern):
     from lifelab.editor.history.document import Document
-    from lifelab.engines.warmup import kernels_loaded
+    from lifelab.engines.warmup import are_loaded
 
     window.resize(1920, 1080)
-    until(app, kernels_loaded)
+    until(app, are_loaded)
     window.workspace.open(Document(pattern, options=window.workspace.engine_options))
     until(app, lambda: window.workspace.tab.is_settled)
 
@@ -130,19 +130,19 @@ def preview(app, window):
 
 
 def scrolling(app, window):
-    from lifelab.engines.warmup import kernels_loaded
+    from lifelab.engines.warmup import are_loaded
 
     window.patterns.setCurrentWidget(window.patterns.catalogue)
-    until(app, lambda: kernels_loaded() and window.patterns.catalogue.model.items)
+    until(app, lambda: are_loaded() and window.patterns.catalogue.model.items)
     print(scrolled(window.patterns.catalogue.list))
 
 
 def browsing(app, window):
-    from lifelab.engines.warmup import kernels_loaded
+    from lifelab.engines.warmup import are_loaded
 
     window.workspace.catalogue.browse()
     browser = window.desk.browser
-    until(app, lambda: kernels_loaded() and browser.model.items)
+    until(app, lambda: are_loaded() and browser.model.items)
     browser.table.selectAll()
     table = scrolled(browser.table)
     browser.view_buttons[1].click()

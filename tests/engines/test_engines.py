@@ -2,25 +2,17 @@ import itertools
 import os
 import subprocess
 import sys
-import threading
 import tracemalloc
 
 import pytest
 
 import lifelab
 from lifelab.core import QuadTree
-from lifelab.engines import warmup
 from lifelab.engines.auto import AutoEngine
 from lifelab.engines.binary import tiles
 from lifelab.engines.binary.hashlife import HashLifeEngine
 from lifelab.engines.protocol import EngineOptions
-from lifelab.engines.registry import STATE_KERNELS
-from tests.support import golly, needs_golly, python, soup
-
-
-def loaded(engine, pattern):
-    engine.load(pattern.board, pattern.rule, pattern.generation)
-    return engine
+from tests.support import golly, loaded, needs_golly, python, soup
 
 
 @pytest.mark.parametrize("engine", ["scipy", "tiles", "hashlife", "auto"])
@@ -114,38 +106,6 @@ def test_auto_moves_to_hashlife_for_a_gun_and_back_for_chaos():
 def test_an_engine_that_cannot_says_why(engine, rule, cause):
     with pytest.raises(lifelab.PatternError, match=cause):
         lifelab.load("glider").with_rule(rule).advance(1, engine)
-
-
-def test_scipy_serves_until_the_kernels_are_there(monkeypatch):
-    glider = lifelab.load("glider")
-    engine = loaded(AutoEngine("tiles", EngineOptions(waits_for_kernels=False)), glider)
-    with monkeypatch.context() as patch:
-        patch.setattr(warmup, "kernels_loaded", lambda *_: False)
-        engine.advance(4)
-        assert engine.name == "scipy"
-    engine.advance(4)
-    assert engine.name == "tiles"
-    assert engine.snapshot() == glider.shift(2, 2).board
-
-
-def test_kernels_for_many_states_are_prepared_when_a_board_needs_them(monkeypatch):
-    monkeypatch.setattr(warmup, "_loaded", warmup._loaded - {STATE_KERNELS})
-    ready = threading.Semaphore(0)
-    background = warmup.BackgroundWarmup(ready.release)
-    background.start()
-    try:
-        assert ready.acquire(timeout=200)
-        assert warmup.kernels_loaded() is True
-        assert warmup.kernels_loaded(STATE_KERNELS) is False
-        start = lifelab.load("glider").with_rule("23/3/4")
-        engine = loaded(AutoEngine("tiles", EngineOptions(waits_for_kernels=False)), start)
-        engine.advance(1)
-        assert ready.acquire(timeout=200)
-        engine.advance(2)
-        assert engine.name == "tiles"
-        assert engine.snapshot() == start.advance(3, "scipy").board
-    finally:
-        background.stop()
 
 
 def test_an_empty_board_stays_empty_for_ever():

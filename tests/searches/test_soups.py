@@ -12,10 +12,11 @@ import pytest
 
 import lifelab
 from lifelab.core import ORIENTATIONS, Cancelled, Progress, parse_rule
+from lifelab.engines.kernels.modules import Kernels
 from lifelab.engines.warmup import load_kernels
 from lifelab.formats.reader import read_text
 from lifelab.searches.soups import stored
-from lifelab.searches.soups.census import KERNELS, census_of_soups, run_soups
+from lifelab.searches.soups.census import census_of_soups, run_soups
 from lifelab.searches.soups.generator import SYMMETRIES, Soups, layout_of
 from lifelab.searches.soups.origin import origin_in
 from lifelab.searches.soups.replicators import has_replicator
@@ -142,7 +143,7 @@ def test_a_killed_search_counts_no_soup_twice(home, stop):
 
 
 def new_runner(rule):
-    load_kernels(KERNELS)
+    load_kernels(Kernels.SOUPS)
     from lifelab.searches.soups.soup_runner import ShapeCache, SoupRunner
 
     return SoupRunner(ShapeCache(rule))

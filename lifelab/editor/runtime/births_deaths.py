@@ -63,7 +63,7 @@ class BirthsDeaths:
         )
 
     def _births(self, before: QuadTree, document: Document, began: float) -> int | None:
-        if document.rule.is_life_like and warmup.kernels_loaded() and self._engine.name != "scipy":
+        if document.rule.is_life_like and warmup.are_loaded() and self._engine.name != "scipy":
             return self._engine.step_counting_births()
         self._engine.advance(1, lambda: self._clock.now() > began + _LONGEST_STEP_SECONDS)
         if self._engine.generation == document.generation:

@@ -47,6 +47,17 @@ def cache_folder() -> Path | None:
     return None
 
 
+def is_cached(module: str) -> bool:
+    """Whether all kernels of that module are in the cache."""
+    folder = cache_folder()
+    return folder is not None and (folder / f"{module}.complete").exists()
+
+
+def note_cached(module: str) -> None:
+    if folder := cache_folder():
+        (folder / f"{module}.complete").touch()
+
+
 def _remove_unused(parent: Path) -> None:
     """Remove the kernels of versions that have not been run for a long time."""
     for folder in parent.glob("kernels-" + "[0-9a-f]" * 16):

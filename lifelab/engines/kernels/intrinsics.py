@@ -15,7 +15,7 @@ from numba.extending import intrinsic
 from lifelab.engines.kernels.cache import CHECKS_BOUNDS, cache_folder
 from lifelab.engines.kernels.support.arguments import signature_of
 from lifelab.engines.kernels.support.bounds import builder_for, pointer_type
-from lifelab.engines.kernels.support.compiler import HelperCompiler
+from lifelab.engines.kernels.support.compiler import HelperCompiler, KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 # A bare address, indexed like a flat array. It costs no reference counting, and is checked only under `CHECKS_BOUNDS`.
@@ -37,14 +37,15 @@ def kernel(function: Function) -> Function:
 
     Its types are those of its annotations: see `support.arguments`.
     """
-    folder = cache_folder()
-    with _CACHE_FOLDER_LOCK:
-        users_folder = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = str(folder or "")
-        try:
-            compiled = numba.njit(cache=folder is not None, no_cfunc_wrapper=True, **_OPTIONS)(function)
-        finally:
-            numba.config.CACHE_DIR = users_folder
+    compiled = numba.njit(no_cfunc_wrapper=True, **_OPTIONS)(function)
+    if folder := cache_folder():
+        with _CACHE_FOLDER_LOCK:
+            users_folder = numba.config.CACHE_DIR
+            numba.config.CACHE_DIR = str(folder)
+            try:
+                compiled._cache = KernelCache(function)
+            finally:
+                numba.config.CACHE_DIR = users_folder
     compiled.compile(signature_of(function))
     compiled.disable_compile()
     return cast(Function, compiled)

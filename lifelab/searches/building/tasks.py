@@ -5,10 +5,11 @@ from dataclasses import KW_ONLY, dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Self
 
 from lifelab.core import Grid, Pattern, PatternError, Rule
+from lifelab.engines.kernels.modules import ENGINE_KERNELS
 from lifelab.searches.deadline import Deadline
 from lifelab.searches.parameters import Count, Seconds
 from lifelab.searches.specification import BoardInput
-from lifelab.searches.task import EMPTY, ENGINE_KERNELS, OneShardTask
+from lifelab.searches.task import EMPTY, OneShardTask
 
 if TYPE_CHECKING:
     from lifelab.searches.answer import Answer

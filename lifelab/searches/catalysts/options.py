@@ -2,7 +2,6 @@
 
 from lifelab.core import PatternError
 
-KERNELS = "lifelab.engines.kernels.catalyst_kernels"
 USUAL_CATALYSTS = ("block", "eater 1", "boat", "tub")
 MAX_CATALYSTS = 6
 # A catalyst must be whole this soon after its first contact, and then stay whole for the second number.

@@ -4,19 +4,18 @@ from dataclasses import KW_ONLY, dataclass, replace
 from typing import TYPE_CHECKING, Annotated
 
 from lifelab.core import Pattern, PatternError, Progress, quoted
-from lifelab.engines.registry import STATE_KERNELS
+from lifelab.engines.kernels.modules import Kernels
 from lifelab.engines.warmup import prepare_kernels
 from lifelab.formats.codecs.rle import rle_body
 from lifelab.searches.catalysts.options import (
     ANYTHING,
     FILTERS,
-    KERNELS,
     MAX_CATALYSTS,
     MAX_CONTACT,
     USUAL_CATALYSTS,
     check_limits,
 )
-from lifelab.searches.collisions import KERNELS as COLLISION_KERNELS
+from lifelab.searches.collisions import COLLISION_KERNELS
 from lifelab.searches.parameters import Choice, Number, Seconds, SeveralPatterns
 from lifelab.searches.specification import ChosenCells, Output
 from lifelab.searches.task import Task
@@ -26,7 +25,7 @@ if TYPE_CHECKING:
     from lifelab.searches.catalysts.plan import CatalystPlan
     from lifelab.searches.results import Report
 
-_KERNELS: tuple[str, ...] = (*COLLISION_KERNELS, KERNELS)
+_KERNELS: tuple[str, ...] = (*COLLISION_KERNELS, Kernels.CATALYSTS)
 USE = SeveralPatterns(
     "Use",
     f"Still lifes of the library or your catalogue. By default those of {', '.join(USUAL_CATALYSTS)} that are still.",
@@ -75,7 +74,7 @@ class Catalysts(Task):
         self._check()
         kernels = _KERNELS
         if self.pattern.board.boundary:
-            kernels += (STATE_KERNELS,)
+            kernels += (Kernels.STATES,)
         # The modules below import kernels, which must first be compiled where that can be cancelled.
         prepare_kernels(progress, *kernels)
         from lifelab.searches.catalysts.plan import CatalystPlan

@@ -13,7 +13,7 @@ from lifelab.core.limits import MAX_GLIDERS
 from lifelab.engines.kernels.steps.layout import GLIDER_PERIOD
 from lifelab.formats.codecs.rle import write_many
 from lifelab.formats.writer import write_text
-from lifelab.searches.collisions import KERNELS
+from lifelab.searches.collisions import COLLISION_KERNELS
 from lifelab.searches.collisions.aiming import Aim, random_salvos
 from lifelab.searches.collisions.collider import collider_for
 from lifelab.searches.collisions.fleets import fleet_cells
@@ -60,7 +60,7 @@ class SalvoPlan(Plan[Sent, Ints | None, list[Collision], Collisions]):
     The shard None marks the end of the salvos.
     """
 
-    kernels = KERNELS
+    kernels = COLLISION_KERNELS
     needs_processes = True
 
     def __init__(

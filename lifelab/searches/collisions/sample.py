@@ -7,7 +7,7 @@ import numpy as np
 
 from lifelab.core import LIFE, Ints, Mask, Progress
 from lifelab.formats.codecs.rle import write_many
-from lifelab.searches.collisions import KERNELS
+from lifelab.searches.collisions import COLLISION_KERNELS
 from lifelab.searches.collisions.collider import collider_for
 from lifelab.searches.collisions.fleets import HEADING, fleet_cells, glider_cells
 from lifelab.searches.collisions.gliders import check_glider_count, pairs, sampled_fleets, without_first
@@ -31,7 +31,7 @@ class Sampled:
 class SamplePlan(Plan[Sampled, Ints, list[Collision], Collisions]):
     """Of more than two gliders, it finds `count` collisions in which every glider takes part."""
 
-    kernels = KERNELS
+    kernels = COLLISION_KERNELS
     needs_processes = True
 
     def __init__(self, gliders: int, count: int, seed: str, progress: Progress) -> None:

@@ -13,7 +13,7 @@ from lifelab.analysis.recurrence import translation
 from lifelab.core import Grid, Ints, Pattern, Progress, QuadTree
 from lifelab.engines.stepping import ONE_OF_MANY, advanced, phases_of
 from lifelab.formats.writer import write_text
-from lifelab.searches.collisions import KERNELS
+from lifelab.searches.collisions import COLLISION_KERNELS
 from lifelab.searches.collisions.collider import collider_for
 from lifelab.searches.collisions.fleets import glider_cells
 from lifelab.searches.collisions.products import classify_collision
@@ -78,7 +78,7 @@ class Swept:
 
 
 class SweepPlan(Plan[Swept, Volley, list[Collision], Collisions]):
-    kernels = KERNELS
+    kernels = COLLISION_KERNELS
     needs_processes = True
 
     def __init__(self, pattern: Pattern, progress: Progress) -> None:

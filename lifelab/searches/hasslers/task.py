@@ -5,9 +5,10 @@ from dataclasses import KW_ONLY, dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Self, cast
 
 from lifelab.core import Pattern, PatternError, Progress, Rect
+from lifelab.engines.kernels.modules import Kernels
 from lifelab.engines.warmup import prepare_kernels
 from lifelab.formats.codecs.rle import rle_body
-from lifelab.searches.catalysts.options import KERNELS, MAX_CATALYSTS, MAX_CONTACT, USUAL_CATALYSTS, check_limits
+from lifelab.searches.catalysts.options import MAX_CATALYSTS, MAX_CONTACT, USUAL_CATALYSTS, check_limits
 from lifelab.searches.catalysts.task import USE
 from lifelab.searches.hasslers.options import MAX_START_SIDE
 from lifelab.searches.hasslers.symmetries import OWN, SYMMETRY_CHOICES, choice_named, symmetry_for
@@ -85,7 +86,7 @@ class Hasslers(Task):
         selection = Rect(*self.selection) if self.selection else None
         symmetry = symmetry_for(self.pattern, choice_named(self.symmetry), self.centre, selection)
         # The modules below import kernels, which must first be compiled where that can be cancelled.
-        prepare_kernels(progress, KERNELS)
+        prepare_kernels(progress, Kernels.CATALYSTS)
         from lifelab.searches.catalysts.shapes import shapes_for
         from lifelab.searches.hasslers.plan import HasslerPlan
         from lifelab.searches.hasslers.problem import HasslerProblem
@@ -93,7 +94,7 @@ class Hasslers(Task):
         board, rule = self.pattern.board, self.pattern.rule
         shapes = shapes_for(self.use, USUAL_CATALYSTS, rule)
         problem = HasslerProblem(board, rule, self.surroundings, shapes, symmetry, self.first, self.generations)
-        return HasslerPlan(problem, self.count, self.seconds, (KERNELS,), progress)
+        return HasslerPlan(problem, self.count, self.seconds, (Kernels.CATALYSTS,), progress)
 
     def _check(self) -> None:
         from lifelab.searches.constraints.drawing import NO_LIVE_CELLS, check_board

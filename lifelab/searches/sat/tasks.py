@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Self
 
 from lifelab.core import Grid, Pattern, PatternError, Rect, quoted
+from lifelab.engines.kernels.modules import Kernels
 from lifelab.searches.deadline import Deadline
 from lifelab.searches.parameters import BoardPattern, Choice, Flag, InForm, Number, Size
 from lifelab.searches.sat.symmetries import SYMMETRIES, symmetry_named
@@ -117,7 +118,7 @@ class Periodic(OneShardTask):
     words = "oscillator search"
     blurb = "Search a box for one of the period that you give."
     picture = ("..+...", "..+.+.", "+.....", "....++", ".+.+..", "...+..")
-    kernels = ("lifelab.engines.kernels.backtracking_kernels",)
+    kernels = (Kernels.BACKTRACKING,)
     finds_objects = True
 
     pattern: Annotated[Pattern, _KEPT] = EMPTY

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Annotated
 
+from lifelab.engines.kernels.modules import Kernels
 from lifelab.searches.catalysts.options import ANYTHING, GLIDER, MAX_CONTACT, NOTHING
 from lifelab.searches.deadline import Deadline
 from lifelab.searches.parameters import Choice, InForm, Number, Seconds
@@ -57,7 +58,7 @@ class AnyCatalyst(OneShardTask):
     words = "catalyst of any shape, new eater, Bellman, Barrister"
     blurb = "Paint a region, and get a new catalyst that fits in it."
     picture = (".o......", "..o.....", "ooo...+.", ".....+.+", "...++.+.", "...++.+.", "......++")
-    kernels = ("lifelab.engines.kernels.shaping_kernels",)
+    kernels = (Kernels.SHAPING,)
 
     _: KW_ONLY
     want: Annotated[str, _WANT] = ANYTHING

@@ -4,6 +4,7 @@ from dataclasses import KW_ONLY, dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Self
 
 from lifelab.core import Pattern, Progress
+from lifelab.engines.kernels.modules import Kernels
 from lifelab.engines.warmup import prepare_kernels
 from lifelab.searches.parameters import Choice, Number, Seconds, Text
 from lifelab.searches.ships.options import MAX_SHIP_WIDTH, SHIP_SYMMETRIES
@@ -13,7 +14,6 @@ from lifelab.searches.task import EMPTY, Task
 if TYPE_CHECKING:
     from lifelab.searches.ships.plan import ShipPlan
 
-_KERNELS = "lifelab.engines.kernels.ship_kernels"
 _SPEED = Text("Speed", "An orthogonal speed, such as c/4 or 2c/5.", metavar="SPEED", suggestion="c/4")
 _WIDTH = Number("Width", "In cells; of a symmetric ship, that of one half.", range(1, MAX_SHIP_WIDTH + 1), suggestion=7)
 _SYMMETRY = Choice(
@@ -61,7 +61,7 @@ class Ships(Task):
 
         wanted = wanted_ship(self.pattern.rule, self.speed, self.width, self.symmetry)
         # The fold needs the kernels too, even if the shards go to a cluster. Importing the plan would compile them.
-        prepare_kernels(progress, _KERNELS)
+        prepare_kernels(progress, Kernels.SHIPS)
         from lifelab.searches.ships.plan import ShipPlan
 
         return ShipPlan(wanted, self.seconds, progress)

@@ -12,13 +12,13 @@ import numpy as np
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.classify.classifier import classify
 from lifelab.core import Progress, Rule
+from lifelab.engines.kernels.modules import Kernels
 from lifelab.engines.warmup import load_kernels
 from lifelab.searches.soups.generator import Soups, layout_of
 
 if TYPE_CHECKING:
     from lifelab.searches.soups.soup_runner import ShapeCache, SoupOutcomes
 
-KERNELS = "lifelab.engines.kernels.soup_kernels"
 # The soups that are kept for each object, and for the list of the longest-lived.
 _SAMPLES_KEPT = 10
 _LONGEST_KEPT = 10
@@ -70,7 +70,7 @@ def _shapes(rule: Rule) -> "ShapeCache":
 
 
 def run_soups(soups: Soups, numbers: range, progress: Progress) -> "SoupOutcomes":
-    load_kernels(KERNELS)
+    load_kernels(Kernels.SOUPS)
     from lifelab.searches.soups.soup_runner import SoupRunner
 
     if getattr(_this_thread, "rule", None) != soups.rule:

@@ -5,16 +5,17 @@ from lifelab.analysis.classify.sampled_run import SampledRun
 from lifelab.analysis.objects.board_objects import BoardObject, find_objects, stands_clear
 from lifelab.catalogue.entry import Origin
 from lifelab.core import Pattern, Progress, QuadTree, Rect
+from lifelab.engines.kernels.modules import Kernels
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.warmup import prepare_kernels
 from lifelab.formats.writer import pattern_text
-from lifelab.searches.soups.census import KERNELS, run_soups
+from lifelab.searches.soups.census import run_soups
 from lifelab.searches.soups.generator import Soups
 
 
 def origin_in(series: Soups, number: int, apgcode: str, progress: Progress) -> Origin:
     """The soup, and the place and generation from which the object stays. With no such object, the soup's end."""
-    prepare_kernels(progress, KERNELS)
+    prepare_kernels(progress, Kernels.SOUPS)
     soup = series.pattern(number)
     outcomes = run_soups(series, range(number, number + 1), progress)
     end = int(outcomes.ends[0])

@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import partial
 
 from lifelab.core import PatternError
+from lifelab.engines.kernels.modules import Kernels
 from lifelab.searches.plan import Plan, RunStatus
 from lifelab.searches.soups import stored
-from lifelab.searches.soups.census import KERNELS, Census, census_of_soups
+from lifelab.searches.soups.census import Census, census_of_soups
 from lifelab.searches.soups.generator import Soups
 from lifelab.searches.soups.results import SoupResults
 from lifelab.searches.soups.stored import SoupRecord
@@ -26,7 +27,7 @@ _SHORTEST_SECONDS = 1e-6
 
 
 class SoupPlan(Plan[SoupRecord, range, Census, SoupResults]):
-    kernels = (KERNELS,)
+    kernels = (Kernels.SOUPS,)
 
     def __init__(self, series: Soups, wanted: int, earlier: Census | None = None) -> None:
         if not 1 <= wanted <= _MAX_SOUPS:

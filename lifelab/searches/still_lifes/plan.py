@@ -13,6 +13,7 @@ from lifelab.catalogue.folding import name_key
 from lifelab.catalogue.library import object_of
 from lifelab.core import LIFE, PatternError, Progress, counted
 from lifelab.core.limits import MAX_STILL_LIFE_CELLS
+from lifelab.engines.kernels.modules import Kernels
 from lifelab.engines.warmup import load_kernels
 from lifelab.formats.codecs.apgcode import least_bodies
 from lifelab.knowledge.asking import own_names_of, standings_of
@@ -21,7 +22,6 @@ from lifelab.knowledge.words import label_of
 from lifelab.searches.plan import Plan, RunStatus, checkpoint_for
 from lifelab.searches.results import Row
 
-_KERNELS = "lifelab.engines.kernels.still_kernels"
 # Up to this many cells, the whole search is a moment's work.
 _MAX_CELLS_IN_ONE_SHARD = 15
 # Each cell more makes the work nearly this many times as long.
@@ -87,7 +87,7 @@ def _words_for_unnamed(standing: Standing) -> str:
 
 
 class StillLifePlan(Plan[Found, int, Apgcodes, StillLifes]):
-    kernels = (_KERNELS,)
+    kernels = (Kernels.STILL_LIFES,)
 
     def __init__(self, cells: int) -> None:
         if not 1 <= cells <= MAX_STILL_LIFE_CELLS:
@@ -120,7 +120,7 @@ class StillLifePlan(Plan[Found, int, Apgcodes, StillLifes]):
 
 
 def _search_shard(cells: int, shard_count: int, shard: int, progress: Progress) -> Apgcodes:
-    load_kernels(_KERNELS)
+    load_kernels(Kernels.STILL_LIFES)
     from lifelab.engines.kernels import still_kernels as kernels
 
     progress.check()

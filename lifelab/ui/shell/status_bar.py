@@ -58,7 +58,7 @@ class StatusBar(QStatusBar):
         self.engine.setText(frame.engine + (" (pinned)" if frame.pinned == frame.engine else ""))
         self.zoom.setHidden(self.is_calm)
         self.engine.setHidden(self.is_calm and frame.pinned != frame.engine)
-        waits = "" if warmup.kernels_loaded() else " The faster engines are being prepared."
+        waits = "" if warmup.are_loaded() else " The faster engines are being prepared."
         self.engine.setToolTip(f"The engine at work; Run > Engine pins one.{waits}")
         self.hint.setText(self._hint_for_tool())
 

@@ -16,8 +16,9 @@ from lifelab.analysis.findings import Dies, Empty, Finding, Grows, Repeats, Unde
 from lifelab.analysis.recurrence import Recurrence, find_cycle
 from lifelab.core import Board, Cell, Grid, Pattern, Rect, Surface
 from lifelab.engines import warmup
+from lifelab.engines.kernels.modules import Kernels
 from lifelab.engines.protocol import EngineOptions, OutOfRoom
-from lifelab.engines.registry import STATE_KERNELS, tile_side
+from lifelab.engines.registry import tile_side
 from lifelab.engines.stepping import phases_of
 
 # A key is remembered for each of at most so many generations.
@@ -52,7 +53,7 @@ def watch_states(pattern: Pattern, limit: int, budget: Budget, options: EngineOp
     pattern = pattern.with_notes(())
     if not pattern.bounds and not pattern.rule.fills_space:
         return Empty()
-    warmup.prepare_kernels(budget.progress, STATE_KERNELS)
+    warmup.wait_for_kernels(budget.progress, (Kernels.STATES,))
     watcher = _Watcher(pattern, budget, _with_modest_memory(pattern, options))
     try:
         return watcher.watch(min(limit, _MAX_KEYS))

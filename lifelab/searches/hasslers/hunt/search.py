@@ -5,8 +5,9 @@ from dataclasses import KW_ONLY, dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from lifelab.core import Grid, Pattern, PatternError, Progress, Rule, parse_rule
+from lifelab.engines.kernels.modules import Kernels
 from lifelab.engines.warmup import prepare_kernels
-from lifelab.searches.catalysts.options import KERNELS, USUAL_CATALYSTS, check_limits
+from lifelab.searches.catalysts.options import USUAL_CATALYSTS, check_limits
 from lifelab.searches.hasslers.symmetries import moves_under
 from lifelab.searches.hasslers.task import CONTACT, COUNT, FIRST_CONTACT
 from lifelab.searches.parameters import Duration, InForm, PatternReader, RuleText, SeveralPatterns, Text
@@ -108,7 +109,7 @@ class Hunt(Search["HuntResults"]):
         check_limits(self.count, self.generations, self.first)
         symmetries = self._symmetries_under(rule)
         # The modules below import kernels, which must first be compiled where that can be cancelled.
-        prepare_kernels(progress, KERNELS)
+        prepare_kernels(progress, Kernels.CATALYSTS)
         from lifelab.searches.catalysts.shapes import shapes_for
         from lifelab.searches.hasslers.hunt.plan import HuntPlan
         from lifelab.searches.hasslers.hunt.work import HuntProblem
@@ -116,7 +117,7 @@ class Hunt(Search["HuntResults"]):
         shapes = shapes_for(self.use, _CATALYSTS, rule)
         objects = self._objects_under(rule, progress)
         problem = HuntProblem(rule, objects, symmetries, shapes, self.first, self.generations)
-        return HuntPlan(problem, self.count, (KERNELS,), progress)
+        return HuntPlan(problem, self.count, (Kernels.CATALYSTS,), progress)
 
     def _plane_rule(self) -> Rule:
         from lifelab.searches.constraints.drawing import check_rule

@@ -1,12 +1,8 @@
 """Finding new steps: by trials, and by fitting the templates of known steps to other objects."""
 
-from lifelab.searches.collisions import KERNELS as COLLISION_KERNELS
+from lifelab.engines.kernels.modules import Kernels
+from lifelab.searches.collisions import COLLISION_KERNELS
 
-TEMPLATE_KERNELS = ("lifelab.engines.kernels.steps.loading", "lifelab.engines.kernels.steps.matching")
+TEMPLATE_KERNELS = (Kernels.STEP_LOADING, Kernels.STEP_MATCHING)
 # Sparks are chosen from the collisions of a few gliders.
-TRIAL_KERNELS = (
-    *TEMPLATE_KERNELS,
-    *COLLISION_KERNELS,
-    "lifelab.engines.kernels.steps.trials",
-    "lifelab.engines.kernels.steps.likeness",
-)
+TRIAL_KERNELS = (*TEMPLATE_KERNELS, *COLLISION_KERNELS, Kernels.STEP_TRIALS, Kernels.STEP_LIKENESS)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from lifelab.core import Pattern, Progress, counted
 from lifelab.core.limits import MAX_GLIDERS, MAX_SAMPLE
 from lifelab.engines.warmup import prepare_kernels
-from lifelab.searches.collisions import KERNELS
+from lifelab.searches.collisions import COLLISION_KERNELS
 from lifelab.searches.parameters import Count, InForm, Number, OnePattern, Text, pattern_of
 from lifelab.searches.specification import Mode, Search, UsageError
 
@@ -117,7 +117,7 @@ class Collide(Search["Collisions"]):
 
     def plan(self, progress: Progress) -> "Plan[Any, Any, Any, Collisions]":
         # The shards themselves are made with kernels.
-        prepare_kernels(progress, *KERNELS)
+        prepare_kernels(progress, *COLLISION_KERNELS)
         from lifelab.searches.collisions.salvo import SalvoPlan, Wanted
         from lifelab.searches.collisions.sample import SamplePlan
         from lifelab.searches.collisions.sweep import SweepPlan

@@ -11,7 +11,7 @@ from lifelab.catalogue.recipes import TAG, Product
 from lifelab.catalogue.store import open_catalogue
 from lifelab.core import LIFE, Ints, Pattern, PatternError, Progress, counted
 from lifelab.formats.codecs.rle import write_many
-from lifelab.searches.collisions import KERNELS
+from lifelab.searches.collisions import COLLISION_KERNELS
 from lifelab.searches.collisions.collider import collider_for
 from lifelab.searches.collisions.fleets import fleet_cells
 from lifelab.searches.collisions.gliders import check_glider_count, random_fleets, without_first
@@ -35,7 +35,7 @@ class Tried:
 class RecipePlan(Plan[Tried, Ints | None, list[Collision], Collisions]):
     """The first find goes into the catalogue, unless a recipe as cheap is known. The shard None marks the end."""
 
-    kernels = KERNELS
+    kernels = COLLISION_KERNELS
     needs_processes = True
 
     def __init__(self, wanted: Pattern, gliders: int, tries: int, seed: str, progress: Progress) -> None:

@@ -9,7 +9,7 @@ from lifelab.analysis.objects.cycle import box_of, distinct
 from lifelab.core import Cell, Pattern, PatternError, Progress, QuadTree, counted
 from lifelab.formats.writer import pattern_text
 from lifelab.searches.answer import FOUND, UNKNOWN, Answer, Solution, out_of_time
-from lifelab.searches.collisions import KERNELS
+from lifelab.searches.collisions import COLLISION_KERNELS
 from lifelab.searches.collisions.fleets import glider_cells
 from lifelab.searches.collisions.runner import Ash
 from lifelab.searches.plan import Plan, RunStatus, checkpoint_for
@@ -54,7 +54,7 @@ class Cleaned:
 class CleanupPlan(Plan[Cleaned, int, Cleaning | None, Answer]):
     """A shard is the width of a beam. The seconds are only for the answer's words."""
 
-    kernels = KERNELS
+    kernels = COLLISION_KERNELS
 
     def __init__(self, pattern: Pattern, keep: Pattern, seconds: float, progress: Progress) -> None:
         check_small_life_pattern(pattern, "a clean-up")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Self
 
 from lifelab.core import LIFE, Pattern, Progress, Rect
 from lifelab.engines.warmup import prepare_kernels
-from lifelab.searches.collisions import KERNELS
+from lifelab.searches.collisions import COLLISION_KERNELS
 from lifelab.searches.parameters import InForm, OnePattern, Seconds
 from lifelab.searches.specification import BoardInput, ChosenCells
 from lifelab.searches.task import EMPTY, Task
@@ -47,7 +47,7 @@ class Cleanup(Task):
         return replace(self, pattern=board.pattern, keep=board.pattern.inside(board.area) if board.area else None)
 
     def plan(self, progress: Progress) -> "CleanupPlan":
-        prepare_kernels(progress, *KERNELS)
+        prepare_kernels(progress, *COLLISION_KERNELS)
         from lifelab.searches.syntheses.workbench.cleanup.plan import CleanupPlan
 
         return CleanupPlan(self.pattern, self.keep or EMPTY, self.seconds, progress)

@@ -16,7 +16,7 @@ from lifelab.searches.answer import FOUND, UNKNOWN, Answer, Solution, out_of_tim
 from lifelab.searches.plan import Plan, RunStatus, checkpoint_for
 from lifelab.searches.syntheses.recipes.joining import StepToJoin, join
 from lifelab.searches.syntheses.recipes.recipe import Recipe
-from lifelab.searches.syntheses.workbench.from_soup import KERNELS
+from lifelab.searches.syntheses.workbench.from_soup import INGREDIENT_KERNELS
 from lifelab.searches.syntheses.workbench.from_soup.answer import SoupAnswer, obstacle_in_words
 from lifelab.searches.syntheses.workbench.from_soup.attempt import AttemptLimits, Source, attempt
 from lifelab.searches.syntheses.workbench.from_soup.birth import birth_in
@@ -42,7 +42,7 @@ class Attempted:
 class SoupRecipePlan(Plan[Attempted, tuple[Source, AttemptLimits], Attempt, Answer]):
     """Every soup gets the quick attempt, since each may give a cheaper recipe. The others stop at the first recipe."""
 
-    kernels = KERNELS
+    kernels = INGREDIENT_KERNELS
 
     def __init__(self, soups: Sequence[Pattern], wanted: Pattern | None, seconds: float, progress: Progress) -> None:
         for soup in soups:

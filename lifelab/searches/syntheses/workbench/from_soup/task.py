@@ -10,7 +10,7 @@ from lifelab.formats.codecs.rle import rle_body
 from lifelab.searches.parameters import BoardPattern, Choice, InForm, OnePattern, Seconds, Text, pattern_of
 from lifelab.searches.soups.generator import SYMMETRIES, Soups
 from lifelab.searches.specification import BoardInput, Mode, Page, UsageError
-from lifelab.searches.syntheses.workbench.from_soup import KERNELS
+from lifelab.searches.syntheses.workbench.from_soup import INGREDIENT_KERNELS
 from lifelab.searches.task import EMPTY, Task
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ class SoupRecipe(Task):
     def plan(self, progress: Progress) -> "SoupRecipePlan":
         soups = self.soups()
         wanted = None if self.make is None else pattern_of(self.make)
-        prepare_kernels(progress, *KERNELS)
+        prepare_kernels(progress, *INGREDIENT_KERNELS)
         from lifelab.searches.syntheses.workbench.from_soup.plan import SoupRecipePlan
 
         return SoupRecipePlan(soups, wanted, self.seconds, progress)
