@@ -15,15 +15,16 @@ from itertools import islice
 
 import numpy as np
 
+from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.signals import Signal, glider_of
+from lifelab.circuits.run import CircuitRun
 from lifelab.circuits.tracks.joints import Joints, barest, is_in_the_way
 from lifelab.circuits.tracks.kit import Kit
 from lifelab.circuits.tracks.layout import Layouts, Shortfall
 from lifelab.circuits.tracks.library import library_parts
 from lifelab.circuits.tracks.pieces import Chain, Piece, is_glider, period_of
 from lifelab.circuits.tracks.track import Track
-from lifelab.circuits.tracks.trial import Trial
-from lifelab.core import LIFE, Ints, Mask, Progress, Rect, divisors
+from lifelab.core import LIFE, Ints, Mask, Rect, divisors
 from lifelab.searches.building.gun_table import MAX_TABLED_PERIOD, GunLoop, gun_loops, store_gun_loops
 from lifelab.searches.building.guns import GunDesign, guns_of_loop
 from lifelab.searches.building.loops import loop_sketch
@@ -94,8 +95,8 @@ def ways_back(kit: Kit, glider: Signal, room: int, has_other: bool = False) -> I
 class GunSearch:
     def __init__(self) -> None:
         self.loops = dict(gun_loops())
-        self._trial = Trial(LIFE, Progress())
-        self._joints = Joints(self._trial)
+        self._run = CircuitRun.for_trials(LIFE, Budget())
+        self._joints = Joints(self._run)
         self._kit = Kit(library_parts().values())
         self._random = np.random.default_rng(0)
         # By the period; 0 for one that is not wanted.
@@ -129,7 +130,7 @@ class GunSearch:
     def _confirm(self, rank: int) -> None:
         """Run the candidates, and store the best."""
         for period, candidates in self._candidates.items():
-            confirmed = ((track, design) for track, design in reversed(candidates) if design.built(self._trial))
+            confirmed = ((track, design) for track, design in reversed(candidates) if design.built(self._run))
             for track, design in islice(confirmed, 1):
                 self.loops[period] = GunLoop.of(period, design.signals, track)
                 self._confirmed_areas[period] = design.box.area

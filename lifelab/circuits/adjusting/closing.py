@@ -30,7 +30,7 @@ def period_of_loop(board: Pattern, port: Port, flight: int, progress: Progress) 
         while len(seen) < _MAX_ARRIVALS and (arrival := run.next_arrival(run.generation + longest_lap)) is not None:
             # A ship is seen at any age, and the boards must be compared at the same.
             run.advance_to(arrival + gate.look_every)
-            earlier = seen.setdefault(run.board.alive.inside(box), arrival)
+            earlier = seen.setdefault(run.alive.inside(box), arrival)
             if earlier != arrival:
                 return arrival - earlier
     except OutOfBudget:

@@ -66,7 +66,7 @@ class _Drain:
         A signal that then gets through within the duration shows that the board's own have had time to leave.
         """
         self._arrivals += self._run.drain(generation)
-        cells = without_ships(self._run.board.alive, self._rule)
+        cells = without_ships(self._run.alive, self._rule)
         is_fed = len(self._arrivals) > self._board.most_signals
         if (cells - envelope).population > _WRECK_CELLS or (self._must_be_loop and is_fed):
             self.is_hopeless = True

@@ -33,7 +33,7 @@ class RunningLoop(NamedTuple):
         run = GateRun(board, 0, track.gate, budget)
         if not run.bears_out(track.gate.sightings(_arrivals(track, self.times, 0, until)), until):
             return False
-        return run.board.alive & track.footprint == self.cells & track.footprint
+        return run.alive & track.footprint == self.cells & track.footprint
 
 
 def lap_of(track: FollowedTrack) -> int:
@@ -125,5 +125,5 @@ def _period_of(run: GateRun, track: FollowedTrack, times: tuple[int, ...]) -> in
 
 def _without_departed_ships(run: GateRun, track: FollowedTrack) -> QuadTree:
     scaffold = track.scaffold.at(run.generation)
-    change = (run.board.alive ^ scaffold).cells()
+    change = (run.alive ^ scaffold).cells()
     return scaffold ^ QuadTree.from_cells(clusters_with(change, within(change, track.box)))

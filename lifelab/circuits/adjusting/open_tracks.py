@@ -26,7 +26,7 @@ class RunningTrack(NamedTuple):
         """Whether it runs on a board that holds other things too, as it does alone."""
         run = GateRun(board, 0, self.track.gate, budget)
         footprint = self.track.footprint
-        return run.bears_out(self.sightings, self.until) and run.board.alive & footprint == self.last_cells & footprint
+        return run.bears_out(self.sightings, self.until) and run.alive & footprint == self.last_cells & footprint
 
 
 def past_times(track: FollowedTrack, own_flights: Sequence[Lane], board_flights: Sequence[Lane]) -> tuple[int, ...]:
@@ -56,9 +56,9 @@ def running_track(
     run = track.empty_run(min([*recent, 0]), budget)
     if not run.bears_out(sightings, 0, entries=recent):
         return None
-    cells = run.board.alive | QuadTree.from_cells(np.concatenate([NO_CELLS, *gone]))
+    cells = run.alive | QuadTree.from_cells(np.concatenate([NO_CELLS, *gone]))
     if not run.bears_out(sightings, until, entries=[time for time in recent if time > 0]):
         return None
-    last_cells = run.board.alive
+    last_cells = run.alive
     run.advance_to(until + track.duration)
     return RunningTrack(track, cells, sightings, until, last_cells) if track.is_whole_in(run) else None

@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.counted_engine import CountedEngine
 from lifelab.analysis.objects.cycle import box_of, with_neighbours
 from lifelab.analysis.objects.signals import Signal
-from lifelab.core import Board, Ints, Mask, Pattern, QuadTree, Rect, Viewport
-from lifelab.engines.stepping import AT_ONCE
+from lifelab.circuits.run import CircuitRun
+from lifelab.core import Ints, Mask, Pattern, QuadTree, Rect
 
 
 class ExpectedCells(NamedTuple):
@@ -75,57 +74,46 @@ class Gate:
         return alive, compared
 
 
-class GateRun:
-    """A run that begins in any generation, even a negative one. It raises OutOfBudget."""
+class GateRun(CircuitRun):
+    """A run whose signals are put in, taken away and watched for at one gate."""
 
     def __init__(self, pattern: Pattern, generation: int, gate: Gate, budget: Budget) -> None:
-        self._engine = CountedEngine(Pattern(pattern.board, pattern.rule), budget, AT_ONCE)
-        self._start = generation
+        super().__init__(pattern, budget, generation)
         self._gate = gate
-
-    @property
-    def generation(self) -> int:
-        return self._start + self._engine.generation
-
-    @property
-    def board(self) -> Board:
-        return self._engine.snapshot()
-
-    def advance_to(self, generation: int) -> None:
-        self._engine.advance(max(generation - self.generation, 0))
 
     def put_in(self, generation: int) -> None:
         """Run on to that generation, and put a signal at the gate."""
         self.advance_to(generation)
-        self._load(self.board | self._gate.cells)
+        self.add(self._gate.signal.cells())
 
     def take_away(self, generation: int) -> None:
         """Take away the signal that passes the gate in that generation, or has only just done so."""
         self.advance_to(generation)
-        self._load(self.board - QuadTree.from_cells(self._gate.signal.cells(self.generation - generation)))
+        self.take(self._gate.signal.cells(self.generation - generation))
 
     def next_arrival(self, limit: int) -> int | None:
         """Run until a signal is seen at the gate, and give the generation in which it passed; or run to the limit."""
-        gate = self._gate
         while self.generation < limit:
-            self._engine.advance(min(gate.look_every, limit - self.generation))
+            self.advance_to(min(self.generation + self._gate.look_every, limit))
             if (arrival := self.arrival_now()) is not None:
                 return arrival
         return None
 
     def arrival_now(self) -> int | None:
         """The generation in which the signal that is now at the gate passed it."""
-        age = self._gate.age_in(self._window(self._gate.box))
+        age = self._gate.age_in(self.window(self._gate.box))
         return None if age is None else self.generation - age
 
     def drain(self, limit: int) -> list[int]:
         """Take away each signal that comes to the gate until the limit, and give the generations in which they did."""
         arrivals = []
         arrival = self.arrival_now()
-        while arrival is not None or (arrival := self.next_arrival(limit)) is not None:
+        if arrival is None:
+            arrival = self.next_arrival(limit)
+        while arrival is not None:
             self.take_away(arrival)
             arrivals.append(arrival)
-            arrival = None
+            arrival = self.next_arrival(limit)
         return arrivals
 
     def bears_out(self, sightings: Iterable[ExpectedCells], until: int, entries: Iterable[int] = ()) -> bool:
@@ -136,16 +124,9 @@ class GateRun:
             while waiting and waiting[-1] <= generation:
                 self.put_in(waiting.pop())
             self.advance_to(generation)
-            box = box_of(cells)
-            if not self._window(box)[cells[:, 1] - box.y, cells[:, 0] - box.x].all():
+            if not self.has(cells):
                 return False
         while waiting:
             self.put_in(waiting.pop())
         self.advance_to(until)
         return True
-
-    def _window(self, box: Rect) -> Mask:
-        return np.asarray(self._engine.draw(Viewport.covering(box)) != 0)
-
-    def _load(self, board: Board) -> None:
-        self._engine.load(board, self._engine.generation)

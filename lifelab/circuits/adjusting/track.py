@@ -76,7 +76,7 @@ class FollowedTrack:
 
     def change_in(self, run: GateRun) -> QuadTree:
         """How a run now differs from the scaffold, but for ships that have left."""
-        return (run.board.alive ^ self.scaffold.at(run.generation)).inside(self.box)
+        return (run.alive ^ self.scaffold.at(run.generation)).inside(self.box)
 
     def is_whole_in(self, run: GateRun) -> bool:
         return _change_in(run, self.scaffold, self.gate) in self.states
@@ -136,10 +136,10 @@ def _send_signal(run: GateRun, duration: int) -> int | None:
 
 
 def _change_in(run: GateRun, scaffold: Scaffold, gate: Gate) -> QuadTree:
-    return (run.board.alive ^ scaffold.at(run.generation)).inside(scaffold.box.union(gate.box))
+    return (run.alive ^ scaffold.at(run.generation)).inside(scaffold.box.union(gate.box))
 
 
 def _exits(run: GateRun, scaffold: Scaffold, gate: Gate) -> tuple[Signal, ...]:
-    outside = run.board.alive.outside(scaffold.box).cells()
+    outside = run.alive.outside(scaffold.box).cells()
     ships, _ = find_signals(outside, _ship_kinds(scaffold, gate))
     return tuple(ship.moved(0, 0, run.generation - gate.generation) for ship in ships)

@@ -8,10 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.counted_engine import CountedEngine
 from lifelab.circuits.faults.keys import inside, keys_of
-from lifelab.core import Bytes, Ints, Pattern, QuadTree, Rect, Viewport
-from lifelab.engines.stepping import AT_ONCE
+from lifelab.circuits.run import CircuitRun
+from lifelab.core import Ints, Mask, Pattern, Rect
 
 # Going back replays from a checkpoint. They are at least this far apart, and this share of the run so far.
 _GENERATIONS_BETWEEN_CHECKPOINTS = 128
@@ -29,10 +28,10 @@ class Outlet(NamedTuple):
 
     name: str
     cells: Ints
-    # A box round the output. It is there when the cells that are `cared` for are as in the `picture`.
+    # The output is there when, of the cells of this box that are compared, just its own are alive.
     box: Rect
-    cared: Bytes
-    picture: Bytes
+    is_compared: Mask
+    is_alive: Mask
 
 
 class TakenOutput(NamedTuple):
@@ -53,8 +52,7 @@ class Recording:
         self.furthest_generation = 0
         self._outlets = outlets
         self._first_output = first_output
-        self._engine = CountedEngine(pattern, budget, AT_ONCE)
-        self._engine.load(pattern.board, 0)
+        self._run = CircuitRun(pattern, budget)
         self._checkpoints = {0: pattern.board}
         self._checkpoint_times = [0]
         self.at = lru_cache(_LOOKS_KEPT)(self._at)
@@ -62,42 +60,40 @@ class Recording:
     def _at(self, generation: int) -> Ints:
         """The keys of a generation's live cells. Raises OutOfBudget."""
         self._go_to(generation)
-        self.budget.spend(_WORK_PER_LOOK + _WORK_PER_CELL * self._engine.population)
-        return keys_of(self._engine.snapshot().alive.cells())
+        self.budget.spend(_WORK_PER_LOOK + _WORK_PER_CELL * self._run.population)
+        return keys_of(self._run.alive.cells())
 
     def inside(self, generation: int, box: Rect) -> Ints:
         """Those of them in a box. If that is small, this is several times as quick."""
         if box.area > _MAX_DRAWN_AREA:
             return inside(self.at(generation), box)
         self._go_to(generation)
-        self.budget.spend(_WORK_PER_DRAWN_CELL * box.area + _WORK_PER_CELL * self._engine.population)
-        y, x = np.divmod(np.flatnonzero(self._engine.draw(Viewport.covering(box)) != 0), box.width)
+        self.budget.spend(_WORK_PER_DRAWN_CELL * box.area + _WORK_PER_CELL * self._run.population)
+        y, x = np.divmod(np.flatnonzero(self._run.window(box)), box.width)
         return keys_of(np.stack([x + box.x, y + box.y], axis=1))
 
     def _go_to(self, generation: int) -> None:
-        engine = self._engine
         self.budget.check()
         checkpoint = self._checkpoint_times[bisect_right(self._checkpoint_times, generation) - 1]
-        if not checkpoint <= engine.generation <= generation:
-            engine.load(self._checkpoints[checkpoint], checkpoint)
+        if not checkpoint <= self._run.generation <= generation:
+            self._run.start(self._checkpoints[checkpoint], checkpoint)
         self._advance_to(generation)
         self.furthest_generation = max(self.furthest_generation, generation)
         if generation - checkpoint >= max(_GENERATIONS_BETWEEN_CHECKPOINTS, generation * _SHARE_BETWEEN_CHECKPOINTS):
-            self._checkpoints[generation] = engine.snapshot()
+            self._checkpoints[generation] = self._run.board
             insort(self._checkpoint_times, generation)
 
     def _advance_to(self, generation: int) -> None:
-        engine = self._engine
-        engine.advance(max(min(generation, self._first_output) - engine.generation, 0))
-        while self._outlets and engine.generation < generation:
+        run = self._run
+        run.advance_to(min(generation, self._first_output))
+        while self._outlets and run.generation < generation:
             for outlet in self._outlets:
                 self._take_output(outlet)
-            engine.advance(1)
-        engine.advance(generation - engine.generation)
+            run.advance_to(run.generation + 1)
+        run.advance_to(generation)
 
     def _take_output(self, outlet: Outlet) -> None:
-        engine = self._engine
         self.budget.spend(_WORK_PER_OUTLET)
-        if np.array_equal((engine.draw(Viewport.covering(outlet.box)) != 0) & outlet.cared, outlet.picture):
-            self.taken.add(TakenOutput(engine.generation, outlet.name, outlet.box))
-            engine.load(engine.snapshot() - QuadTree.from_cells(outlet.cells), engine.generation)
+        if np.array_equal(self._run.window(outlet.box) & outlet.is_compared, outlet.is_alive):
+            self.taken.add(TakenOutput(self._run.generation, outlet.name, outlet.box))
+            self._run.take(outlet.cells)

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from lifelab.circuits.run import CircuitRun
 from lifelab.circuits.tracks.clearance import around_scaffold
 from lifelab.circuits.tracks.measured import MeasuredPart
 from lifelab.circuits.tracks.pieces import Chain, Piece, cells_of
-from lifelab.circuits.tracks.trial import Trial
 from lifelab.core import Ints, Orientation, QuadTree
 
 # By this long after both parts are done, any glider has hit what it is going to hit.
@@ -23,8 +23,8 @@ _JointKey = tuple[MeasuredPart, int | None, MeasuredPart, int | None, Orientatio
 class Joints:
     """Runs each pair of parts once."""
 
-    def __init__(self, trial: Trial) -> None:
-        self._trial = trial
+    def __init__(self, run: CircuitRun) -> None:
+        self._run = run
         # The outputs that escape from the second part; None if the pair does not work.
         self._known: dict[_JointKey, tuple[int, ...] | None] = {}
 
@@ -52,10 +52,10 @@ class Joints:
     def _escaping(self, before: Piece, piece: Piece) -> tuple[int, ...] | None:
         if _lies_beside(before, piece):
             return None
-        trial = self._trial
+        run = self._run
         pair = before, piece
         start = before.entry_generation
-        trial.start(QuadTree.from_cells(np.concatenate([cells_of(pair, start), before.entry])), start)
+        run.start(QuadTree.from_cells(np.concatenate([cells_of(pair, start), before.entry])), start)
         end = max(before.end, piece.end) + _FLIGHT_GENERATIONS
         ships = Piece.alone(before.part, before.exit).escaping
         expected = [cells_of(pair, end), *(before.anchor_of(index).cells(end) for index in ships)]
@@ -63,11 +63,11 @@ class Joints:
             expected.append(piece.output.cells(end))
         else:
             removal = piece.removal
-            trial.go_to(removal.taken)
-            if not trial.take(removal.cells):
+            run.advance_to(removal.taken)
+            if not run.take(removal.cells):
                 return None
-        trial.go_to(end)
-        found = _as_set(trial.alive.cells())
+        run.advance_to(end)
+        found = _as_set(run.alive.cells())
         strays = {index: piece.anchor_of(index).cells(end) for index in piece.escaping}
         escaping = tuple(index for index, cells in strays.items() if _as_set(cells) <= found)
         expected += [strays[index] for index in escaping]

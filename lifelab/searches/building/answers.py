@@ -7,7 +7,7 @@ from dataclasses import replace
 from lifelab.analysis.objects.signals import glider_of
 from lifelab.analysis.reactions.repeat_time import shortest_gap_in_flight
 from lifelab.analysis.records import GUN_RECORD_YEAR, OSCILLATOR_RECORD_YEAR, records_for
-from lifelab.circuits.tracks.trial import Trial
+from lifelab.circuits.run import CircuitRun
 from lifelab.core import Rule, counted
 from lifelab.formats.writer import write_text
 from lifelab.searches.answer import FOUND, NONE, UNKNOWN
@@ -20,11 +20,11 @@ from lifelab.searches.track_answers import TrackAnswer, TrackSolution, parts_in_
 
 
 def oscillator_answer(period: int, rule: Rule, alternatives: int, deadline: Deadline) -> TrackAnswer:
-    trial = Trial(rule, deadline.progress)
-    found = list(known_oscillators_of_period(period, trial))
+    run = CircuitRun.for_trials(rule, deadline.budget())
+    found = list(known_oscillators_of_period(period, run))
     # Where there is a choice, a loop is offered even if it is larger, since it can be taken apart and changed.
     max_cells = min((each.size for each in found if alternatives == 1), default=math.inf)
-    if loop := smallest_loop(period, trial, deadline, max_cells):
+    if loop := smallest_loop(period, run, deadline, max_cells):
         found.append(loop)
     if not found:
         return TrackAnswer(UNKNOWN, f"No oscillator of period {period:,} is known or could be built{_in_rule(rule)}")

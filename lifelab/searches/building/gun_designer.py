@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from lifelab.analysis.objects.signals import glider_of
+from lifelab.circuits.run import CircuitRun
 from lifelab.circuits.tracks.measured import MeasuredPart
 from lifelab.circuits.tracks.pieces import is_glider, period_of
 from lifelab.circuits.tracks.track import Track
-from lifelab.circuits.tracks.trial import Trial
 from lifelab.core import Rule
 from lifelab.searches.building.built import Built
 from lifelab.searches.building.gun_table import MAX_TABLED_PERIOD, gun_loops
@@ -39,7 +39,7 @@ class GunDesigner:
     def __init__(self, rule: Rule, deadline: Deadline) -> None:
         self._loops = gun_loops() if rule.is_life else {}
         self._multipliers = [part for part in track_parts(rule, deadline) if _is_multiplier(part)]
-        self._trial = Trial(rule, deadline.progress)
+        self._run = CircuitRun.for_trials(rule, deadline.budget())
         self._deadline = deadline
         self._smallest: dict[int, _Confirmed | None] = {}
         self._sources: dict[int, list[GunDesign]] = {}
@@ -65,7 +65,7 @@ class GunDesigner:
     def _smallest_that_works(self, designs: list[GunDesign]) -> _Confirmed | None:
         for design in sorted(designs, key=lambda design: design.box.area):
             self._deadline.check()
-            if built := design.built(self._trial):
+            if built := design.built(self._run):
                 return _Confirmed(design, built)
         return None
 
@@ -93,11 +93,11 @@ class GunDesigner:
         if period not in self._sources:
             confirmed = self._confirmed(period)
             sources = [confirmed.design] if confirmed else []
-            rule = self._trial.rule
+            rule = self._run.rule
             known = [gun for gun in known_guns_of_period(period, rule, self._deadline) if not gun.true_period]
             if known and (glider := glider_of(rule)):
                 smallest = min(known, key=lambda gun: gun.size)
-                sources.extend(filter(None, [design_of_known(smallest, period, glider, self._trial)]))
+                sources.extend(filter(None, [design_of_known(smallest, period, glider, self._run)]))
             self._sources[period] = sources
         return self._sources[period]
 

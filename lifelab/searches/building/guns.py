@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from lifelab.analysis.objects.cycle import NO_CELLS, longer_side, within
 from lifelab.analysis.objects.signals import GLIDER_GENERATIONS_PER_CELL, Signal, find_signals
+from lifelab.circuits.run import CircuitRun
 from lifelab.circuits.tracks.clearance import Obstacles
 from lifelab.circuits.tracks.eaters import along_lane, pieces_in_the_way, strays_of, with_eaters
 from lifelab.circuits.tracks.kit import pieces_taking
 from lifelab.circuits.tracks.measured import MeasuredPart
 from lifelab.circuits.tracks.pieces import Piece, anchor_before, cells_of, flown
 from lifelab.circuits.tracks.track import Flight, Track
-from lifelab.circuits.tracks.trial import Trial
 from lifelab.core import Pattern, QuadTree, Rect
 from lifelab.searches.building.built import BUILT, Built
 from lifelab.searches.building.loops import fill, is_gun, least_phase, without_leavers
@@ -39,19 +39,19 @@ class GunDesign(NamedTuple):
         assert box
         return box
 
-    def built(self, trial: Trial) -> Built | None:
+    def built(self, run: CircuitRun) -> Built | None:
         """None unless the engine confirms it."""
         names = self.track.names
         if self.known:
             names = *self.known.parts, *names
-            trial.start(self.known.pattern.alive | QuadTree.from_cells(cells_of(self.track.pieces, 0)))
-            trial.go_to(self.track.end + self.gap)
+            run.start(self.known.pattern.alive | QuadTree.from_cells(cells_of(self.track.pieces, 0)))
+            run.advance_to(self.track.end + self.gap)
         else:
-            fill(self.track, self.gap, self.signals, trial)
-        cells = without_leavers(least_phase(trial.alive, self.gap, trial), self.box)
-        if not is_gun(cells, self.period, self.output, trial):
+            fill(self.track, self.gap, self.signals, run)
+        cells = without_leavers(least_phase(run.alive, self.gap, run), self.box)
+        if not is_gun(cells, self.period, self.output, run):
             return None
-        return Built(Pattern(cells, trial.rule), names, BUILT, self.box)
+        return Built(Pattern(cells, run.rule), names, BUILT, self.box)
 
     def multiplied(self, part: MeasuredPart) -> Iterator[GunDesign]:
         """With one more multiplier, in each place where it has room, the nearest first."""
@@ -81,17 +81,17 @@ def guns_of_loop(track: Track, period: int, signals: int) -> list[GunDesign]:
     return sorted(designs, key=lambda design: design.box.area)
 
 
-def design_of_known(gun: Built, period: int, glider: Signal, trial: Trial) -> GunDesign | None:
+def design_of_known(gun: Built, period: int, glider: Signal, run: CircuitRun) -> GunDesign | None:
     """A gun whose mechanism has that period, as a source. None if its output cannot be told from the rest."""
     box = gun.box
     assert box
     cells = without_leavers(gun.pattern.alive, box)
-    trial.start(cells)
-    trial.go_to(period * (2 + GLIDER_GENERATIONS_PER_CELL * longer_side(box) // period))
-    gliders, _ = find_signals((trial.alive - cells).cells(), [glider.kind])
+    run.start(cells)
+    run.advance_to(period * (2 + GLIDER_GENERATIONS_PER_CELL * longer_side(box) // period))
+    gliders, _ = find_signals((run.alive - cells).cells(), [glider.kind])
     if not gliders:
         return None
-    output = anchor_before(gliders[0].moved(0, 0, trial.generation), trial.generation)
+    output = anchor_before(gliders[0].moved(0, 0, run.generation), run.generation)
     while output.birth >= output.period and not within(output.cells(output.birth), box).any():
         output = flown(output, -1)
     return GunDesign(Track(()), period, 0, period, output, gun._replace(pattern=gun.pattern.with_cells(cells)))

@@ -14,7 +14,7 @@ from lifelab.catalogue.packs.registry import PACKS
 from lifelab.catalogue.packs.store import is_present, open_pack
 from lifelab.catalogue.query import Filter, Query
 from lifelab.catalogue.store import catalogue_if_usable
-from lifelab.circuits.tracks.trial import Trial
+from lifelab.circuits.run import CircuitRun
 from lifelab.core import Pattern, Rule
 from lifelab.searches.building.built import Built
 from lifelab.searches.building.loops import has_period, least_phase
@@ -29,16 +29,16 @@ class _Candidate(NamedTuple):
     source: str
 
 
-def known_oscillators_of_period(period: int, trial: Trial) -> Iterator[Built]:
+def known_oscillators_of_period(period: int, run: CircuitRun) -> Iterator[Built]:
     """The smallest of each source, in its smallest phase."""
-    rule = trial.rule
+    rule = run.rule
     candidates = [*_stored("oscillator" if period > 1 else "still life", "oscillators", period, rule)]
     records = records_for(period)
     if records and records.holder and rule.is_life and (known := look_up(records.holder.apgcode, rule)):
         candidates.insert(0, _Candidate(library.pattern_of(known), "from the library"))
     for pattern, source in candidates:
-        if has_period(pattern.alive, period, trial):
-            smallest = replace(pattern.plain, generation=0).with_cells(least_phase(pattern.alive, period, trial))
+        if has_period(pattern.alive, period, run):
+            smallest = replace(pattern.plain, generation=0).with_cells(least_phase(pattern.alive, period, run))
             yield Built(smallest, (pattern.name,), source)
 
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from lifelab.analysis.objects.clusters import clusters_with
 from lifelab.analysis.objects.cycle import longer_side, within
 from lifelab.analysis.objects.signals import GLIDER_GENERATIONS_PER_CELL, Signal, find_signals
+from lifelab.circuits.run import CircuitRun
 from lifelab.circuits.tracks.layout import Shortfall, Sketch
 from lifelab.circuits.tracks.pieces import Piece, cells_of
 from lifelab.circuits.tracks.track import Track
-from lifelab.circuits.tracks.trial import Trial
 from lifelab.core import QuadTree, Rect, divisors
 
 # The phase with the fewest cells is chosen among so many.
@@ -23,15 +23,15 @@ def loop_sketch(pieces: Sequence[Piece], lap: int | None) -> Sketch:
     return Sketch(start, tuple(pieces), Shortfall(start.x - end.x, start.y - end.y, generations), is_loop=True)
 
 
-def fill(track: Track, gap: int, signals: int, trial: Trial) -> None:
+def fill(track: Track, gap: int, signals: int, run: CircuitRun) -> None:
     """Start the loop with so many signals at that gap, and run it until the last has been through every part."""
     first = track.pieces[0]
     start = first.entry_generation
-    trial.start(QuadTree.from_cells(cells_of(track.all_pieces, start)), start)
+    run.start(QuadTree.from_cells(cells_of(track.all_pieces, start)), start)
     for signal in range(signals):
-        trial.go_to(start + signal * gap)
-        trial.add(first.entry)
-    trial.go_to(track.end + signals * gap)
+        run.advance_to(start + signal * gap)
+        run.add(first.entry)
+    run.advance_to(track.end + signals * gap)
 
 
 def without_leavers(cells: QuadTree, box: Rect) -> QuadTree:
@@ -40,35 +40,35 @@ def without_leavers(cells: QuadTree, box: Rect) -> QuadTree:
     return cells - QuadTree.from_cells(clusters_with(listed, ~within(listed, box)))
 
 
-def least_phase(cells: QuadTree, period: int, trial: Trial) -> QuadTree:
+def least_phase(cells: QuadTree, period: int, run: CircuitRun) -> QuadTree:
     """The one with the fewest cells, or for a long period the fewest of its first phases."""
-    trial.start(cells)
+    run.start(cells)
     populations = []
     for generation in range(min(period, _MAX_PHASES_COMPARED)):
-        trial.go_to(generation)
-        populations.append(trial.population)
-    trial.start(cells)
-    trial.go_to(populations.index(min(populations)))
-    return trial.alive
+        run.advance_to(generation)
+        populations.append(run.population)
+    run.start(cells)
+    run.advance_to(populations.index(min(populations)))
+    return run.alive
 
 
-def has_period(cells: QuadTree, period: int, trial: Trial) -> bool:
+def has_period(cells: QuadTree, period: int, run: CircuitRun) -> bool:
     """Whether it comes back after that long, and no sooner."""
-    trial.start(cells)
+    run.start(cells)
     for generation in divisors(period):
-        trial.go_to(generation)
-        if trial.alive == cells:
+        run.advance_to(generation)
+        if run.alive == cells:
             return generation == period
     return False
 
 
-def is_gun(cells: QuadTree, period: int, output: Signal, trial: Trial) -> bool:
+def is_gun(cells: QuadTree, period: int, output: Signal, run: CircuitRun) -> bool:
     """Whether each period adds one glider on that lane and changes nothing else, until the first is well away."""
     periods = 2 + GLIDER_GENERATIONS_PER_CELL * longer_side(cells.bounds) // period
-    trial.start(cells)
+    run.start(cells)
     for count in (1, periods):
-        trial.go_to(count * period)
-        later = trial.alive
+        run.advance_to(count * period)
+        later = run.alive
         added = later - cells
         if cells - later or added.population != count * len(output.cells()):
             return False

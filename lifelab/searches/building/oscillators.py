@@ -7,10 +7,10 @@ from itertools import islice, product
 import numpy as np
 
 from lifelab.analysis.objects.signals import GLIDER_CELLS, glider_of
+from lifelab.circuits.run import CircuitRun
 from lifelab.circuits.tracks.courses import CourseSearch, Span
 from lifelab.circuits.tracks.kit import Kit
 from lifelab.circuits.tracks.pieces import is_glider
-from lifelab.circuits.tracks.trial import Trial
 from lifelab.core import Pattern
 from lifelab.searches.building.built import BUILT, Built
 from lifelab.searches.building.loops import fill, has_period, least_phase, loop_sketch
@@ -25,14 +25,14 @@ _LAYOUTS_PER_COURSE = 600
 _TRIALS_PER_COURSE = 2
 
 
-def smallest_loop(period: int, trial: Trial, deadline: Deadline, max_cells: float = math.inf) -> Built | None:
+def smallest_loop(period: int, run: CircuitRun, deadline: Deadline, max_cells: float = math.inf) -> Built | None:
     """None if none is found with fewer than `max_cells`."""
-    return next(_loops(period, trial, deadline, max_cells), None)
+    return next(_loops(period, run, deadline, max_cells), None)
 
 
-def _loops(period: int, trial: Trial, deadline: Deadline, max_cells: float) -> Iterator[Built]:
-    kit = Kit(part for part in track_parts(trial.rule, deadline) if keeps_up(part, period) and len(part.outputs) == 1)
-    glider = glider_of(trial.rule)
+def _loops(period: int, run: CircuitRun, deadline: Deadline, max_cells: float) -> Iterator[Built]:
+    kit = Kit(part for part in track_parts(run.rule, deadline) if keeps_up(part, period) and len(part.outputs) == 1)
+    glider = glider_of(run.rule)
     reflectors = [piece for piece in kit.pieces_after(glider) if is_glider(piece.output)] if glider else []
     # A loop's mirror image is no other loop, so each part comes first in one orientation only.
     firsts = {piece.part: piece for piece in reflectors}.values()
@@ -49,7 +49,7 @@ def _loops(period: int, trial: Trial, deadline: Deadline, max_cells: float) -> I
         layouts = loop_sketch([first, *course.reflectors], gliders * period).drawn(_LAYOUTS_PER_COURSE, random).clear()
         for row in islice(np.argsort(layouts.areas, kind="stable"), _TRIALS_PER_COURSE):
             track = layouts.track(row)
-            fill(track, period, gliders, trial)
-            cells = least_phase(trial.alive, period, trial)
-            if has_period(cells, period, trial):
-                yield Built(Pattern(cells, trial.rule), track.names, BUILT)
+            fill(track, period, gliders, run)
+            cells = least_phase(run.alive, period, run)
+            if has_period(cells, period, run):
+                yield Built(Pattern(cells, run.rule), track.names, BUILT)

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from lifelab.analysis.objects.signals import Signal
 from lifelab.analysis.words.names import in_sentence
 from lifelab.circuits.circuit import as_traced, can_trace, survey
+from lifelab.circuits.run import CircuitRun
 from lifelab.circuits.tracks.courses import MAX_REFLECTORS
 from lifelab.circuits.tracks.joints import Joints
 from lifelab.circuits.tracks.kit import Kit
 from lifelab.circuits.tracks.measured import MeasuredPart
 from lifelab.circuits.tracks.pieces import cells_of, is_glider
-from lifelab.circuits.tracks.trial import Trial
 from lifelab.core import Area, Grid, Pattern, PatternError, QuadTree, counted
 from lifelab.formats.writer import write_text
 from lifelab.searches.answer import FOUND, NONE, UNKNOWN
@@ -68,8 +68,8 @@ def _order_for(request: RouteRequest, deadline: Deadline) -> Order:
     start = departure.start.signal
     if max(abs(goal.x - start.x), abs(goal.y - start.y)) > MAX_DISTANCE_CELLS:
         raise PatternError(f"the goal is more than {MAX_DISTANCE_CELLS:,} cells from the signal")
-    trial = Trial(as_traced(pattern).rule, deadline.progress)
-    site = site_of(pattern, departure, trial, deadline)
+    run = CircuitRun.for_trials(as_traced(pattern).rule, deadline.budget())
+    site = site_of(pattern, departure, run, deadline)
     if site.surroundings.fixed.touch(goal.cells()):
         raise PatternError(f"the goal has no room: the {in_sentence(goal.kind.name)} would touch something there")
     gaps = set(site.gaps)
@@ -81,7 +81,7 @@ def _order_for(request: RouteRequest, deadline: Deadline) -> Order:
         return is_allowed and is_quick_enough and all(keeps_up(part, gap) for gap in gaps)
 
     kit = Kit(filter(is_usable, track_parts(pattern.rule.plain.on(Grid()), deadline)))
-    return Order(site, goal, request.wait, repeat_time, kit, trial, Joints(trial), deadline)
+    return Order(site, goal, request.wait, repeat_time, kit, run, Joints(run), deadline)
 
 
 def _goal_in(pattern: Pattern, deadline: Deadline) -> Signal:

@@ -10,10 +10,10 @@ from lifelab.analysis.objects.signals import early_signal
 from lifelab.analysis.objects.symmetry import among
 from lifelab.analysis.reactions.passage import follow
 from lifelab.analysis.reactions.repeat_time import shortest_gap_in_flight
+from lifelab.circuits.run import CircuitRun
 from lifelab.circuits.tracks.measured import steady_repeat_time
 from lifelab.circuits.tracks.pieces import Piece, cells_of, period_of, scaffold_of
 from lifelab.circuits.tracks.track import Track
-from lifelab.circuits.tracks.trial import Trial
 from lifelab.core import Board, Ints, QuadTree
 from lifelab.core.periods import rounded_up
 from lifelab.searches.routes.order import Order
@@ -43,17 +43,17 @@ def works_on_board(track: Track, generation: int, order: Order) -> bool:
     delays = takewhile(lambda delay: start.taken + delay <= end, site.all_delays())
     stopped = [_Change(start.taken + delay, start.cells) for delay in delays]
     arrivals = [_Change(generation + delay, order.goal.cells()) for delay in routed]
-    found = _run(order.trial, site.board | added, 0, [*stopped[len(routed) :], *arrivals], end)
+    found = _end_with(order.run, site.board | added, 0, [*stopped[len(routed) :], *arrivals], end)
     if found is None:
         return False
-    without_route = _run(order.trial, site.board, 0, stopped, end)
+    without_route = _end_with(order.run, site.board, 0, stopped, end)
     return without_route is not None and found == without_route | QuadTree.from_cells(cells_of(track.all_pieces, end))
 
 
 def repeat_time_of(track: Track, generation: int, order: Order) -> int | None:
     """That of the slowest stretch between two flights; None unless the engine bears it out."""
     if not track.pieces:
-        return shortest_gap_in_flight(order.goal, order.trial.rule, order.deadline.budget())
+        return shortest_gap_in_flight(order.goal, order.run.rule, order.deadline.budget())
     times = [_repeat_time_of_chain(chain, track.eaters, order) for chain in _chains_of(track.pieces)]
     if None in times:
         return None
@@ -62,7 +62,7 @@ def repeat_time_of(track: Track, generation: int, order: Order) -> int | None:
 
 
 def _is_on_grid(track: Track, order: Order) -> bool:
-    return all(order.trial.rule.grid.holds(box_of(piece.footprint)) for piece in track.all_pieces)
+    return all(order.run.rule.grid.holds(box_of(piece.footprint)) for piece in track.all_pieces)
 
 
 def _has_left(track: Track, generation: int, order: Order) -> bool:
@@ -74,17 +74,19 @@ def _end_of(track: Track, generation: int) -> int:
     return max(generation, track.end) + _SETTLING_GENERATIONS
 
 
-def _run(trial: Trial, board: Board | QuadTree, start: int, changes: list[_Change], end: int) -> QuadTree | None:
-    """The live cells at the end; None if some that were to be taken away were not there."""
-    trial.start(board, start)
+def _end_with(
+    run: CircuitRun, board: Board | QuadTree, start: int, changes: list[_Change], end: int
+) -> QuadTree | None:
+    """The live cells at the end of a run with those changes; None if some that were to be taken away were not there."""
+    run.start(board, start)
     for change in sorted(changes, key=lambda change: change.generation):
-        trial.go_to(change.generation)
+        run.advance_to(change.generation)
         if change.is_added:
-            trial.add(change.cells)
-        elif not trial.take(change.cells):
+            run.add(change.cells)
+        elif not run.take(change.cells):
             return None
-    trial.go_to(end)
-    return trial.alive
+    run.advance_to(end)
+    return run.alive
 
 
 def _chains_of(pieces: Sequence[Piece]) -> Iterator[list[Piece]]:
@@ -98,7 +100,7 @@ def _chains_of(pieces: Sequence[Piece]) -> Iterator[list[Piece]]:
 
 
 def _repeat_time_of_chain(chain: list[Piece], eaters: Sequence[Piece], order: Order) -> int | None:
-    rule = order.trial.rule
+    rule = order.run.rule
     first = chain[0]
     if len(chain) == 1:
         return first.part.repeat_time
@@ -125,5 +127,5 @@ def _works_at_gap(track: Track, generation: int, gap: int, order: Order) -> bool
     arrivals = [_Change(generation + delay, order.goal.cells()) for delay in delays]
     start = first.entry_generation
     end = _end_of(track, generation) + delays[-1]
-    found = _run(order.trial, QuadTree.from_cells(cells_of(track.all_pieces, start)), start, entries + arrivals, end)
+    found = _end_with(order.run, QuadTree.from_cells(cells_of(track.all_pieces, start)), start, entries + arrivals, end)
     return bool(found and among(cells_of(track.all_pieces, end), found.cells()).all())

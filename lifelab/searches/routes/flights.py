@@ -124,7 +124,7 @@ def _closings(order: Order) -> list[_Converter]:
     if is_glider(goal):
         return [_Converter((), goal)]
     goals = [flown(goal, -periods) for periods in _SHIP_FLIGHTS] if goal.is_ship else [goal]
-    glider = glider_of(order.trial.rule)
+    glider = glider_of(order.run.rule)
     pieces = order.kit.pieces_after(glider) if glider else []
     chains: list[Chain] = [(piece,) for piece in pieces if not is_glider(piece.output)]
     for length in range(1, _MAX_CONVERTERS + 1):

@@ -8,12 +8,12 @@ from functools import cached_property
 import numpy as np
 
 from lifelab.analysis.objects.signals import Signal
+from lifelab.circuits.run import CircuitRun
 from lifelab.circuits.tracks.clearance import Obstacles
 from lifelab.circuits.tracks.joints import Joints
 from lifelab.circuits.tracks.kit import Kit
 from lifelab.circuits.tracks.layout import Surroundings
 from lifelab.circuits.tracks.pieces import anchor_after, anchor_before
-from lifelab.circuits.tracks.trial import Trial
 from lifelab.searches.deadline import Deadline
 from lifelab.searches.routes.site import Site
 
@@ -30,7 +30,7 @@ class Order:
     # The route must be ready for another signal after this long.
     repeat_time: int | None
     kit: Kit
-    trial: Trial
+    run: CircuitRun
     joints: Joints
     deadline: Deadline
 

@@ -60,7 +60,7 @@ class Router:
         else:
             yield from self._confirmed(flights.candidates())
         # Arithmetic knows nothing of a grid's joined edges.
-        is_on_plane = order.trial.rule.grid.surface is Surface.PLANE
+        is_on_plane = order.run.rule.grid.surface is Surface.PLANE
         self.is_impossible = flights.is_impossible and not has_chain_candidates and is_on_plane
 
     def _without_parts(self) -> Route | None:

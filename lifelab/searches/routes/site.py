@@ -14,9 +14,9 @@ from lifelab.analysis.objects.signals import GLIDER_GENERATIONS_PER_CELL, Signal
 from lifelab.analysis.objects.symmetry import among
 from lifelab.analysis.reactions.run import Removal
 from lifelab.circuits.circuit import as_traced
+from lifelab.circuits.run import CircuitRun
 from lifelab.circuits.tracks.clearance import TIGHT_MARGIN_CELLS, Obstacles
 from lifelab.circuits.tracks.layout import Surroundings
-from lifelab.circuits.tracks.trial import Trial
 from lifelab.core import Board, Ints, Pattern, QuadTree, Rect
 from lifelab.searches.deadline import Deadline
 from lifelab.searches.routes.departure import Departure
@@ -58,7 +58,7 @@ class Site:
         return [later - earlier for (earlier, _), (later, _) in pairwise(delays)]
 
 
-def site_of(pattern: Pattern, departure: Departure, trial: Trial, deadline: Deadline) -> Site:
+def site_of(pattern: Pattern, departure: Departure, run: CircuitRun, deadline: Deadline) -> Site:
     """Run the board until it repeats, and take each signal away as it comes to the start."""
     ahead = np.concatenate([NO_CELLS, *(ship.cells() for ship in departure.ahead)])
     board = as_traced(pattern).board - QuadTree.from_cells(ahead)
@@ -66,21 +66,21 @@ def site_of(pattern: Pattern, departure: Departure, trial: Trial, deadline: Dead
     scene = Rect.around([board.bounds, box_of(start.cells)])
     assert scene
     scene = scene.grown(_SCENE_MARGIN_CELLS)
-    trial.start(board)
-    trial.go_to(start.taken)
-    trial.take(start.cells)
+    run.start(board)
+    run.advance_to(start.taken)
+    run.take(start.cells)
     delays = [0]
-    looks = [_cells_in(scene, trial)]
+    looks = [_cells_in(scene, run)]
     seen_at = {looks[0].tobytes(): 0}
     cycle = steady_from = 0
     for age in range(_SCAN_STEP_GENERATIONS, _longest_watch(len(looks[0])), _SCAN_STEP_GENERATIONS):
         deadline.check()
-        trial.go_to(start.taken + age)
-        cells = _cells_in(scene, trial)
+        run.advance_to(start.taken + age)
+        cells = _cells_in(scene, run)
         if (lead := _lead_of_follower(start, cells)) is not None:
-            trial.take(start.signal.cells(start.taken + lead))
+            run.take(start.signal.cells(start.taken + lead))
             delays.append(age - lead)
-            cells = _cells_in(scene, trial)
+            cells = _cells_in(scene, run)
         looks.append(cells)
         earlier = seen_at.setdefault(cells.tobytes(), age)
         if earlier != age:
@@ -94,8 +94,8 @@ def _longest_watch(population: int) -> int:
     return _SCAN_STEP_GENERATIONS * math.ceil(_MAX_CELLS_LOOKED_AT / max(population, _MIN_CELLS_PER_LOOK))
 
 
-def _cells_in(scene: Rect, trial: Trial) -> Ints:
-    cells = trial.alive.cells()
+def _cells_in(scene: Rect, run: CircuitRun) -> Ints:
+    cells = run.alive.cells()
     return cells[within(cells, scene)]
 
 
