@@ -20,9 +20,10 @@ from lifelab.analysis.objects.signals import Signal, glider_of
 from lifelab.circuits.run import CircuitRun
 from lifelab.circuits.tracks.joints import Joints, barest, is_in_the_way
 from lifelab.circuits.tracks.kit import Kit
-from lifelab.circuits.tracks.layout import Layouts, Shortfall
+from lifelab.circuits.tracks.layout import Layouts
 from lifelab.circuits.tracks.library import library_parts
 from lifelab.circuits.tracks.pieces import Chain, Piece, is_glider, period_of
+from lifelab.circuits.tracks.sketch import FlightTotal
 from lifelab.circuits.tracks.track import Track
 from lifelab.core import LIFE, Ints, Mask, Rect, divisors
 from lifelab.searches.building.gun_table import MAX_TABLED_PERIOD, GunLoop, gun_loops, store_gun_loops
@@ -150,8 +151,10 @@ class GunSearch:
         bare = tuple(map(barest, core))
         for reflectors in self._closing(core):
             sketch = loop_sketch([*bare, *reflectors], None)
-            layouts = sketch.drawn(LAYOUTS_DRAWN[len(core)], self._random, MAX_DETOUR_CELLS)
-            layouts = layouts.only(layouts.areas < self._areas_to_beat(sketch.pieces)[_laps_of(layouts)]).clear()
+            layouts = Layouts.drawn(sketch, LAYOUTS_DRAWN[len(core)], self._random, MAX_DETOUR_CELLS)
+            layouts = layouts.only(
+                layouts.areas < self._areas_to_beat(sketch.pieces)[_laps_of(layouts)]
+            ).without_clashes()
             if not layouts:
                 continue
             if not (fitted := self._fitted(core)):
@@ -166,7 +169,7 @@ class GunSearch:
         for reflectors, end in self._ways_back[len(core)]:
             if end.orientation == goal.orientation and (goal.x - end.x + goal.y - end.y) % 2 == 0:
                 headings = frozenset([self._glider.move, *(piece.output.move for piece in reflectors)])
-                if Shortfall(goal.x - end.x, goal.y - end.y, None).can_be_flown(headings):
+                if FlightTotal(goal.x - end.x, goal.y - end.y, None).can_be_flown(headings):
                     yield [piece.placed(output.orientation, output.x, output.y, output.birth) for piece in reflectors]
 
     def _areas_to_beat(self, pieces: Sequence[Piece]) -> Ints:

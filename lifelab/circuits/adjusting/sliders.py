@@ -12,7 +12,7 @@ from lifelab.analysis.objects.clusters import clusters_with
 from lifelab.analysis.objects.cycle import NO_CELLS, among_any, within
 from lifelab.analysis.reactions.contents import take_apart
 from lifelab.circuits.adjusting.filling import limited_work
-from lifelab.circuits.adjusting.finding import FoundTrack, at_trail, differences, find_tracks, loop_on_board
+from lifelab.circuits.adjusting.finding import FoundTrack, clusters_at_trail, differences, find_tracks, loop_on_board
 from lifelab.circuits.adjusting.gates import Entrance, TracedBoard
 from lifelab.circuits.adjusting.open_tracks import past_times, running_track
 from lifelab.circuits.adjusting.scaffold import Scaffold
@@ -135,7 +135,7 @@ def _open_traffic(found: FoundTrack, board: TracedBoard, budget: Budget) -> Open
         return None
     ships, cells = differences(board.plain, running.cells, track)
     ship_cells = QuadTree.from_cells(np.concatenate([NO_CELLS, *(ship.cells() for ship in ships)]))
-    eaten = at_trail(cells, track)
+    eaten = clusters_at_trail(cells, track)
     if len(eaten):
         eaten = eaten[~among_any(eaten, clusters_with(eaten, within(eaten, track.gate.box.grown(_NEAR_GATE_CELLS))))]
     if ship_cells - board.plain.alive or len(eaten) > _MAX_EATEN_CELLS:

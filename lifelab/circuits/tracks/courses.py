@@ -16,12 +16,13 @@ from typing import NamedTuple
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.signals import GLIDER_GENERATIONS_PER_CELL, Signal
 from lifelab.circuits.tracks.kit import Kit, Move
-from lifelab.circuits.tracks.layout import Shortfall
 from lifelab.circuits.tracks.pieces import Piece, is_glider
+from lifelab.circuits.tracks.sketch import DETOUR_GENERATIONS_PER_CELL, FlightTotal
 from lifelab.core import TURNS, Cell, Orientation
 
 MAX_REFLECTORS = 10
-_TIMINGS = 2 * GLIDER_GENERATIONS_PER_CELL
+# A detour changes a glider's timing by any multiple of this.
+_TIMINGS = DETOUR_GENERATIONS_PER_CELL
 
 
 class Span(NamedTuple):
@@ -38,7 +39,7 @@ class ReflectorCourse(NamedTuple):
     span: int
     reflectors: tuple[Piece, ...]
     output: Signal
-    shortfall: Shortfall
+    total: FlightTotal
     cost: int
 
 
@@ -112,20 +113,20 @@ class CourseSearch:
             if rank >= 0:
                 offer(node, rank + 1)
                 node = _after(node, self._choices_after(node)[rank])
-            shortfall = self._shortfall(node)
-            if self._has_arrived(node) and shortfall.can_be_flown(node.headings):
+            total = self._total_left(node)
+            if self._has_arrived(node) and total.can_be_flown(node.headings):
                 reflectors = tuple(move.after(glider) for move, glider in node.moves)
-                yield ReflectorCourse(node.span, reflectors, node.glider, shortfall, node.cost)
+                yield ReflectorCourse(node.span, reflectors, node.glider, total, node.cost)
             moves_left = MAX_REFLECTORS - len(node.moves)
-            if moves_left and self._may_be_in_time(shortfall, moves_left):
+            if moves_left and self._may_be_in_time(total, moves_left):
                 offer(node, 0)
 
-    def _may_be_in_time(self, shortfall: Shortfall, moves_left: int) -> bool:
-        if shortfall.generations is None:
+    def _may_be_in_time(self, total: FlightTotal, moves_left: int) -> bool:
+        if total.generations is None:
             return True
-        cells = max(abs(shortfall.x), abs(shortfall.y))
+        cells = max(abs(total.x), abs(total.y))
         with_savings = GLIDER_GENERATIONS_PER_CELL * cells - moves_left * self._max_saving
-        return shortfall.generations >= max(with_savings, self._best_pace * cells)
+        return total.generations >= max(with_savings, self._best_pace * cells)
 
     def _class_of(self, glider: Signal) -> _Class:
         timing = (glider.birth - GLIDER_GENERATIONS_PER_CELL * glider.x) % _TIMINGS if self._is_timed else 0
@@ -134,10 +135,10 @@ class CourseSearch:
     def _has_arrived(self, node: _Node) -> bool:
         return self._class_of(node.glider) == self._class_of(self._spans[node.span].goal)
 
-    def _shortfall(self, node: _Node) -> Shortfall:
+    def _total_left(self, node: _Node) -> FlightTotal:
         glider = node.glider
         goal = self._spans[node.span].goal
-        return Shortfall(goal.x - glider.x, goal.y - glider.y, goal.birth - glider.birth if self._is_timed else None)
+        return FlightTotal(goal.x - glider.x, goal.y - glider.y, goal.birth - glider.birth if self._is_timed else None)
 
     def _steps_from(self, glider: Signal) -> list[tuple[Move, _Class]]:
         return [

@@ -8,8 +8,10 @@ import numpy as np
 
 from lifelab.analysis.objects.signals import glider_of
 from lifelab.circuits.run import CircuitRun
+from lifelab.circuits.tracks.layout import Layouts
 from lifelab.circuits.tracks.measured import MeasuredPart
 from lifelab.circuits.tracks.pieces import is_glider, period_of
+from lifelab.circuits.tracks.sketch import DETOUR_GENERATIONS_PER_CELL
 from lifelab.circuits.tracks.track import Track
 from lifelab.core import Rule
 from lifelab.searches.building.built import Built
@@ -20,8 +22,6 @@ from lifelab.searches.building.loops import loop_sketch
 from lifelab.searches.deadline import Deadline
 from lifelab.searches.track_parts import keeps_up, track_parts
 
-# Making a loop one cell longer adds this much to its lap.
-_LAP_STEP_GENERATIONS = 8
 # For a longer period, so many loops of the table are stretched. Of the layouts drawn for each, the smallest are kept.
 _LOOPS_STRETCHED = 8
 _LAYOUTS_DRAWN = 1500
@@ -73,12 +73,12 @@ class GunDesigner:
         """Loops of the table that have a U-turn, laid out anew with one signal and a lap of that period."""
         random = np.random.default_rng(0)
         laps = {loop.period * loop.signals: loop for loop in self._loops.values()}
-        alike = (laps[lap] for lap in sorted(laps, reverse=True) if (period - lap) % _LAP_STEP_GENERATIONS == 0)
+        alike = (laps[lap] for lap in sorted(laps, reverse=True) if (period - lap) % DETOUR_GENERATIONS_PER_CELL == 0)
         sketches = (loop_sketch(list(loop.pieces()), period) for loop in alike)
         fitting = (sketch for sketch in sketches if sketch.can_be_flown and period % period_of(sketch.pieces) == 0)
         for sketch in islice(fitting, _LOOPS_STRETCHED):
             self._deadline.check()
-            layouts = sketch.drawn(_LAYOUTS_DRAWN, random).clear()
+            layouts = Layouts.drawn(sketch, _LAYOUTS_DRAWN, random).without_clashes()
             yield from map(layouts.track, np.argsort(layouts.areas, kind="stable")[:_LAYOUTS_KEPT])
 
     def _multiples(self, period: int) -> Iterator[GunDesign]:

@@ -6,8 +6,8 @@ from lifelab.analysis.objects.clusters import clusters_with
 from lifelab.analysis.objects.cycle import longer_side, within
 from lifelab.analysis.objects.signals import GLIDER_GENERATIONS_PER_CELL, Signal, find_signals
 from lifelab.circuits.run import CircuitRun
-from lifelab.circuits.tracks.layout import Shortfall, Sketch
 from lifelab.circuits.tracks.pieces import Piece, cells_of
+from lifelab.circuits.tracks.sketch import FlightTotal, Sketch
 from lifelab.circuits.tracks.track import Track
 from lifelab.core import QuadTree, Rect, divisors
 
@@ -20,7 +20,7 @@ def loop_sketch(pieces: Sequence[Piece], lap: int | None) -> Sketch:
     start = pieces[0].input
     end = pieces[-1].output
     generations = None if lap is None else start.birth + lap - end.birth
-    return Sketch(start, tuple(pieces), Shortfall(start.x - end.x, start.y - end.y, generations), is_loop=True)
+    return Sketch(start, tuple(pieces), FlightTotal(start.x - end.x, start.y - end.y, generations), is_loop=True)
 
 
 def fill(track: Track, gap: int, signals: int, run: CircuitRun) -> None:

@@ -10,6 +10,7 @@ from lifelab.analysis.objects.signals import GLIDER_CELLS, glider_of
 from lifelab.circuits.run import CircuitRun
 from lifelab.circuits.tracks.courses import CourseSearch, Span
 from lifelab.circuits.tracks.kit import Kit
+from lifelab.circuits.tracks.layout import Layouts
 from lifelab.circuits.tracks.pieces import is_glider
 from lifelab.core import Pattern
 from lifelab.searches.building.built import BUILT, Built
@@ -46,7 +47,8 @@ def _loops(period: int, run: CircuitRun, deadline: Deadline, max_cells: float) -
         if course.cost >= max_cells:
             return
         first, gliders = choices[course.span]
-        layouts = loop_sketch([first, *course.reflectors], gliders * period).drawn(_LAYOUTS_PER_COURSE, random).clear()
+        sketch = loop_sketch([first, *course.reflectors], gliders * period)
+        layouts = Layouts.drawn(sketch, _LAYOUTS_PER_COURSE, random).without_clashes()
         for row in islice(np.argsort(layouts.areas, kind="stable"), _TRIALS_PER_COURSE):
             track = layouts.track(row)
             fill(track, period, gliders, run)

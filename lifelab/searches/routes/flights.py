@@ -12,8 +12,9 @@ from lifelab.analysis.objects.cycle import box_of, longer_side
 from lifelab.analysis.objects.signals import Signal, glider_of
 from lifelab.circuits.tracks.courses import CourseSearch, ReflectorCourse, Span
 from lifelab.circuits.tracks.joints import is_in_the_way
-from lifelab.circuits.tracks.layout import Layouts, Sketch
+from lifelab.circuits.tracks.layout import Layouts
 from lifelab.circuits.tracks.pieces import Chain, flown, is_glider
+from lifelab.circuits.tracks.sketch import Sketch
 from lifelab.circuits.tracks.track import Track
 from lifelab.core import ORIENTATIONS
 from lifelab.searches.routes.chains import first_variants
@@ -85,11 +86,13 @@ class FlightSearch:
         # Like the reflectors, the closing pieces start with no flight before them.
         last_pieces = (piece.moved_by(closing.glider, course.output) for piece in closing.pieces)
         pieces = (*opening.pieces, *course.reflectors, *last_pieces)
-        sketch = Sketch(order.start_anchor, pieces, course.shortfall)
+        sketch = Sketch(order.start_anchor, pieces, course.total)
         # Most orders of parts force two lanes to cross, which a few layouts show.
-        if not sketch.drawn(_LAYOUTS_AT_A_GLANCE, self._random, self._max_detour).clear():
+        if not Layouts.drawn(sketch, _LAYOUTS_AT_A_GLANCE, self._random, self._max_detour).without_clashes():
             return
-        layouts = sketch.drawn(_LAYOUTS_PER_COURSE, self._random, self._max_detour).clear(order.surroundings)
+        layouts = Layouts.drawn(sketch, _LAYOUTS_PER_COURSE, self._random, self._max_detour).without_clashes(
+            order.surroundings
+        )
         reflectors = slice(len(opening.pieces), len(opening.pieces) + len(course.reflectors))
         for row in self._best_first(layouts):
             order.deadline.check()
