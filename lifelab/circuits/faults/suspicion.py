@@ -4,13 +4,13 @@ import numpy as np
 
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.classify.classification import Classification
-from lifelab.circuits.faults.keys import keys_of
-from lifelab.circuits.faults.pieces import still_islands
+from lifelab.analysis.objects.cycle import longer_side
+from lifelab.circuits.faults.board.keys import MAX_SIDE_CELLS, keys_of
+from lifelab.circuits.faults.board.pieces import still_islands
 from lifelab.core import Pattern, Progress
 from lifelab.engines.stepping import AT_ONCE, advanced
 
 _MAX_CELLS = 50_000
-_MAX_SIDE_CELLS = 1 << 28
 # A circuit has at least so many still lifes, with this share of its cells. A soup or a methuselah has fewer.
 _MIN_STILL_LIFES = 2
 _MIN_STILL_SHARE = 0.2
@@ -22,7 +22,7 @@ def may_be_broken_circuit(pattern: Pattern, verdict: Classification, progress: P
     if not changes_for_good or verdict.reaction or not pattern.rule.is_life_like or pattern.rule.has_b0:
         return False
     bounds = pattern.bounds
-    if not bounds or pattern.population > _MAX_CELLS or max(bounds.width, bounds.height) > _MAX_SIDE_CELLS:
+    if not bounds or pattern.population > _MAX_CELLS or longer_side(bounds) > MAX_SIDE_CELLS:
         return False
     now, later = (
         keys_of(each.alive.shifted(-bounds.x, -bounds.y).cells())

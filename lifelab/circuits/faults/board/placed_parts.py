@@ -21,8 +21,8 @@ from lifelab.analysis.objects.cycle import Cycle, within
 from lifelab.analysis.objects.signals import Signal
 from lifelab.analysis.reactions.passage import Passage, scaffold_states
 from lifelab.analysis.reactions.run import Removal
-from lifelab.circuits.faults.keys import NO_KEYS, are_in, cells_of, keys_of, united
-from lifelab.circuits.faults.pieces import ScaffoldPiece
+from lifelab.circuits.faults.board.keys import NO_KEYS, are_in, cells_of, keys_of, united
+from lifelab.circuits.faults.board.pieces import ScaffoldPiece
 from lifelab.core import Ints, Rect
 
 # With fewer cells, what is left of a part is two or three common objects, which may lie so by chance.

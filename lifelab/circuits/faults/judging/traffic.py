@@ -1,6 +1,7 @@
 """Watching the signals of a run: which ships fly when, and which parts signals go into."""
 
 from collections.abc import Iterator
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -9,17 +10,19 @@ from lifelab.analysis.objects.clusters import REACH
 from lifelab.analysis.objects.contact import Trajectory, first_contact
 from lifelab.analysis.objects.cycle import box_of
 from lifelab.analysis.objects.signals import Signal
-from lifelab.circuits.faults.keys import Pictures, box_of_keys, without
-from lifelab.circuits.faults.layout import Layout, SignalArrival
-from lifelab.circuits.faults.pieces import PieceSet, groups_of, ships_among
-from lifelab.circuits.faults.placed_parts import PlacedPart
-from lifelab.circuits.faults.recording import Recording
+from lifelab.circuits.faults.board.inventory import SignalArrival
+from lifelab.circuits.faults.board.keys import Pictures, box_of_keys, without
+from lifelab.circuits.faults.board.pieces import PieceSet, groups_of, ships_among
+from lifelab.circuits.faults.board.placed_parts import PlacedPart
+from lifelab.circuits.faults.board.recording import Recording
+from lifelab.circuits.faults.judging.fate import FinishedRun
 from lifelab.circuits.signals import seen_at, trajectory_from
 from lifelab.core import Ints
 
 WATCH_STEP_GENERATIONS = 4
 # A reaction may pass through a ship's shape, but does not stay in it for this long.
 _MIN_FLIGHT_GENERATIONS = 2 * WATCH_STEP_GENERATIONS
+_MAX_WORK = 3_000_000
 _WORK_PER_CONTACT = 500
 _WORK_PER_THING = 10
 
@@ -40,14 +43,17 @@ class SeenTraffic(NamedTuple):
     end: int
 
 
-def watch_traffic(recording: Recording, layout: Layout, scaffold: PieceSet, times: range, max_work: int) -> SeenTraffic:
-    """It ends early after that much work. `scaffold` has the pieces present."""
-    entries = [(part, step) for part in layout.parts for step in _entry_steps(part)]
-    inputs = Pictures([part.signal_cells(step) for part, step in entries], ignored=layout.envelope)
-    obstacles = [Trajectory.of(piece.box) for piece in layout.pieces]
+def watch_traffic(run: FinishedRun, times: range) -> SeenTraffic:
+    """It ends early if that takes too much work."""
+    recording = run.recording
+    inventory = run.inventory
+    scaffold = PieceSet(list(compress(inventory.pieces, run.last_whole >= 0)), recording.budget)
+    entries = [(part, step) for part in inventory.parts for step in _entry_steps(part)]
+    inputs = Pictures([part.signal_cells(step) for part, step in entries], ignored=inventory.envelope)
+    obstacles = [Trajectory.of(piece.box) for piece in inventory.pieces]
     if len(recording.boundary_cells):
         obstacles.append(Trajectory.of(box_of(recording.boundary_cells)))
-    arrivals = dict.fromkeys(layout.under_way)
+    arrivals = dict.fromkeys(inventory.under_way)
     flights: dict[Signal, SeenFlight] = {}
     earlier_others: Ints | None = None
     spent_before = recording.budget.spent
@@ -62,7 +68,7 @@ def watch_traffic(recording: Recording, layout: Layout, scaffold: PieceSet, time
         ships = [seen_at(ship, time) for ship in found]
         for ship in ships:
             flights[ship] = flights.get(ship, SeenFlight(ship, time, time))._replace(last=time)
-        if time >= times.stop or recording.budget.spent - spent_before > max_work:
+        if time >= times.stop or recording.budget.spent - spent_before > _MAX_WORK:
             break
         stride = WATCH_STEP_GENERATIONS
         if earlier_others is not None and np.array_equal(others, earlier_others):

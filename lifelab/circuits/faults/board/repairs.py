@@ -14,9 +14,9 @@ from lifelab.analysis.objects.cycle import box_of, within
 from lifelab.analysis.objects.signals import GLIDER_CELLS, glider_kinds
 from lifelab.analysis.objects.symmetry import form_of
 from lifelab.analysis.reactions.arena import Arena
-from lifelab.circuits.faults.keys import are_in, box_of_keys, cells_of, grown, keys_of, united, without
-from lifelab.circuits.faults.pieces import changing_at, groups_of, ships_among
-from lifelab.circuits.faults.recording import Recording
+from lifelab.circuits.faults.board.keys import are_in, box_of_keys, cells_of, grown, keys_of, united, without
+from lifelab.circuits.faults.board.pieces import changing_at, groups_of, ships_among
+from lifelab.circuits.faults.board.recording import Recording
 from lifelab.core import Ints, Rect
 
 # What is going to heal by itself has done so by this generation.

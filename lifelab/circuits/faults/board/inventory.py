@@ -12,8 +12,8 @@ from lifelab.analysis.machines.components import Component, library_components
 from lifelab.analysis.objects.clusters import REACH
 from lifelab.analysis.objects.cycle import within
 from lifelab.analysis.objects.signals import Signal, common_kinds, find_signals
-from lifelab.circuits.faults.keys import NO_KEYS, are_in, box_of_keys, cells_of, grown, united, without
-from lifelab.circuits.faults.pieces import (
+from lifelab.circuits.faults.board.keys import NO_KEYS, are_in, box_of_keys, cells_of, grown, united, without
+from lifelab.circuits.faults.board.pieces import (
     PieceSet,
     ScaffoldPiece,
     changing_at,
@@ -21,9 +21,9 @@ from lifelab.circuits.faults.pieces import (
     oscillators_among,
     still_islands,
 )
-from lifelab.circuits.faults.placed_parts import PlacedPart, find_parts
-from lifelab.circuits.faults.recording import Recording
-from lifelab.circuits.faults.repairs import find_repairs
+from lifelab.circuits.faults.board.placed_parts import PlacedPart, find_parts
+from lifelab.circuits.faults.board.recording import Recording
+from lifelab.circuits.faults.board.repairs import find_repairs
 from lifelab.core import Ints, Mask, Rect
 
 # A catalyst that is at work at the start is looked for again in these generations.
@@ -48,8 +48,12 @@ class SignalArrival(NamedTuple):
         return self.start + self.part.contact_step
 
 
-class Layout:
-    """The lists and masks of pieces are all in one order. Raises OutOfBudget."""
+class Inventory:
+    """What a board holds in generation 0. Making it raises OutOfBudget.
+
+    Its `pieces` are those that its parts should have, whether they are there or not, and then the *loose* ones, which
+    belong to no part. Every mask and array here has an entry for each piece, in that order.
+    """
 
     def __init__(self, recording: Recording, own_components: Sequence[Component]) -> None:
         self._recording = recording
@@ -127,6 +131,10 @@ class Layout:
     def is_on_board(self, piece: ScaffoldPiece) -> bool:
         """Whether it was found by itself, perhaps with a cell mended, and is not just one that a part should have."""
         return piece.identity in self._found
+
+    def has_signal_in(self, part: PlacedPart) -> bool:
+        """Whether a signal is on its way through a part at the start."""
+        return any(arrival.part is part for arrival in self.under_way)
 
     @cached_property
     def is_known(self) -> Mask:

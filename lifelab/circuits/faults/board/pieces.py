@@ -15,8 +15,8 @@ from lifelab.analysis.objects.clusters import cluster_labels, members
 from lifelab.analysis.objects.cycle import Cycle, kind_of
 from lifelab.analysis.objects.signals import Signal, find_signals, finding_work, ship_kinds
 from lifelab.analysis.reactions.contents import take_apart
-from lifelab.circuits.faults.keys import NO_KEYS, Pictures, are_in, box_of_keys, cells_of, grown, keys_of, united
-from lifelab.circuits.faults.recording import Recording
+from lifelab.circuits.faults.board.keys import NO_KEYS, Pictures, are_in, box_of_keys, cells_of, grown, keys_of, united
+from lifelab.circuits.faults.board.recording import Recording
 from lifelab.core import Ints, Mask, Rect, Rule
 
 # What takes longer to repeat counts as signals at work, and not as a piece.

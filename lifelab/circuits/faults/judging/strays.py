@@ -15,15 +15,14 @@ from lifelab.analysis.objects.cycle import box_of, within
 from lifelab.analysis.objects.signals import LaneKey
 from lifelab.analysis.reactions.passage import Passage
 from lifelab.analysis.reactions.run import Removal
-from lifelab.circuits.faults.damage import FirstDamage
-from lifelab.circuits.faults.fate import CircuitFate
+from lifelab.circuits.faults.board.inventory import SignalArrival
+from lifelab.circuits.faults.board.keys import are_in, cells_of, grown, keys_of, united
+from lifelab.circuits.faults.board.pieces import ScaffoldPiece
+from lifelab.circuits.faults.board.placed_parts import PlacedPart, is_same_way, main_outputs
 from lifelab.circuits.faults.findings import Cause, Fault
-from lifelab.circuits.faults.keys import are_in, cells_of, grown, keys_of, united
-from lifelab.circuits.faults.layout import Layout, SignalArrival
-from lifelab.circuits.faults.pieces import ScaffoldPiece
-from lifelab.circuits.faults.placed_parts import PlacedPart, is_same_way, main_outputs
-from lifelab.circuits.faults.recording import Recording
-from lifelab.circuits.faults.traffic import WATCH_STEP_GENERATIONS, SeenFlight, SeenTraffic
+from lifelab.circuits.faults.judging.damage import FirstDamage
+from lifelab.circuits.faults.judging.fate import FinishedRun
+from lifelab.circuits.faults.judging.traffic import WATCH_STEP_GENERATIONS, SeenFlight, SeenTraffic
 from lifelab.circuits.signals import distance_from_lane
 from lifelab.core import Ints
 
@@ -48,19 +47,19 @@ _WORK_PER_QUESTION = 20
 class Strays:
     """Judges the traffic of a run. Its methods raise OutOfBudget."""
 
-    def __init__(self, recording: Recording, layout: Layout, fate: CircuitFate, traffic: SeenTraffic) -> None:
-        self._recording = recording
-        self._layout = layout
-        self._fate = fate
+    def __init__(self, run: FinishedRun, traffic: SeenTraffic) -> None:
+        self._run = run
+        self._recording = run.recording
+        self._inventory = run.inventory
         self._traffic = traffic
 
-    def first(self, is_as_designed: bool) -> Fault | None:
+    def first(self, repeats_from_start: bool) -> Fault | None:
         """The first signal to go astray on a board that takes no damage.
 
-        One that `is_as_designed` repeats from the start, so its signals meet each other on purpose.
+        On a board that `repeats_from_start`, the signals meet each other on purpose.
         """
         faults = list(self._misses(self._traffic.flights))
-        if not is_as_designed:
+        if not repeats_from_start:
             faults += [fault for fault, is_en_route in self._collisions() if is_en_route or not self._recurs(fault)]
             failures = (arrival for arrival in self._traffic.arrivals if self._fails(arrival))
             if failure := next(failures, None):
@@ -75,16 +74,16 @@ class Strays:
         culprits = [flight for flight in self._traffic.flights if self._has_ended(flight) and _may_cause(flight, fault)]
         causes = [*self._misses(culprits), *self._passed_gaps(culprits)]
         causes += [each for each, is_en_route in self._collisions() if is_en_route or _is_near(each, fault)]
-        lacks = self._lacks(fault, self._layout.parts_with(damage.piece) if damage.piece else [])
+        lacks = self._lacks(fault, self._inventory.parts_with(damage.piece) if damage.piece else [])
         causes = [*lacks, *(cause for cause in causes if cause.generation <= fault.generation)]
         return min(causes, key=lambda cause: cause.generation, default=None) or self._named(damage)
 
     def _named(self, damage: FirstDamage) -> Fault:
         fault = damage.fault
         if damage.piece:
-            parts = self._layout.parts_with(damage.piece)
+            parts = self._inventory.parts_with(damage.piece)
         else:
-            parts = [part for part in self._layout.parts if part.box.grown(_NEAR_PART_CELLS).overlap(fault.bounds)]
+            parts = [part for part in self._inventory.parts if part.box.grown(_NEAR_PART_CELLS).overlap(fault.bounds)]
         arrivals = [each for each in self._traffic.arrivals if each.part in parts and each.start <= fault.generation]
         certain = [part for part in parts if part.is_certain]
         if not arrivals:
@@ -130,12 +129,12 @@ class Strays:
         if not met or self._is_altered(part):
             return None
         step, gap = min(met, key=lambda pair: pair[0])
-        return Fault(Cause.MISSING, arrival.start + step, gap.box, part.component.name, gap.name(self._layout.rule))
+        return Fault(Cause.MISSING, arrival.start + step, gap.box, part.component.name, gap.name(self._inventory.rule))
 
     def _absent(self, part: PlacedPart) -> list[ScaffoldPiece]:
         """The pieces that were never seen, in whichever of the part's states has the fewest such."""
-        index_of = self._layout.index_of
-        last_whole = self._fate.last_whole
+        index_of = self._inventory.index_of
+        last_whole = self._run.last_whole
         return min(
             ([each for each in state if last_whole[index_of[each.identity]] < 0] for state in part.states), key=len
         )
@@ -147,9 +146,9 @@ class Strays:
 
     @cached_property
     def _present_pieces(self) -> list[ScaffoldPiece]:
-        layout = self._layout
-        seen = np.flatnonzero(self._fate.last_whole >= 0).tolist()
-        return [layout.pieces[index] for index in seen if not layout.may_be_temporary(index)]
+        inventory = self._inventory
+        seen = np.flatnonzero(self._run.last_whole >= 0).tolist()
+        return [inventory.pieces[index] for index in seen if not inventory.may_be_temporary(index)]
 
     @cached_property
     def _present(self) -> Ints:
@@ -218,7 +217,7 @@ class Strays:
                     time = round(ship.time_of_passing(gap.box.centre))
                     is_hit = distance_from_lane(ship, gap.box.centre) <= max(gap.box.width, gap.box.height)
                     if is_hit and first <= time <= last and ship.lane not in lanes:
-                        yield Fault(Cause.MISSING, time, gap.box, part.component.name, gap.name(self._layout.rule))
+                        yield Fault(Cause.MISSING, time, gap.box, part.component.name, gap.name(self._inventory.rule))
 
     # Ships that collide.
 
@@ -271,9 +270,9 @@ class Strays:
 
     def _recurs(self, collision: Fault) -> bool:
         """Whether it goes on happening for ever, as it does between the streams of a logic gate."""
-        regime = self._fate.regime
-        assert regime
-        later = cells_of(self._recording.at(regime.start + collision.generation % regime.period))
+        steady_state = self._run.steady_state
+        assert steady_state
+        later = cells_of(self._recording.at(steady_state.start + collision.generation % steady_state.period))
         return bool(within(later, collision.bounds).any())
 
     # Ships that miss their parts.
@@ -281,7 +280,7 @@ class Strays:
     @cached_property
     def _parts(self) -> list[PlacedPart]:
         """The parts that take ships."""
-        return [part for part in self._layout.parts if part.is_certain and part.input.is_ship]
+        return [part for part in self._inventory.parts if part.is_certain and part.input.is_ship]
 
     @cached_property
     def _output_lanes(self) -> set[LaneKey]:
@@ -332,12 +331,12 @@ class Strays:
         """Whether a ship that was last seen short of a part's input has run into the part, or will pass it."""
         if self._has_ended(flight):
             return bool(part.box.grown(_NEAR_PART_CELLS).overlap(box_of(flight.ship.cells(flight.last))))
-        regime = self._fate.regime
-        return regime is not None and any(ship.lane == flight.ship.lane for ship in regime.departed)
+        steady_state = self._run.steady_state
+        return steady_state is not None and any(ship.lane == flight.ship.lane for ship in steady_state.departed)
 
     def _feeds_another(self, part: PlacedPart) -> bool:
         """Whether its output is in place for what comes next. The signal may then just start further on."""
-        takers = [*(other.input for other in self._layout.parts), *(flight.ship for flight in self._traffic.flights)]
+        takers = [*(other.input for other in self._inventory.parts), *(flight.ship for flight in self._traffic.flights)]
         return any(is_same_way(output, taker) for output in part.outputs[:1] for taker in takers)
 
 

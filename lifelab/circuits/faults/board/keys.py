@@ -11,6 +11,8 @@ from lifelab.analysis.objects.cycle import NEIGHBOURHOOD, box_of, within
 from lifelab.core import Ints, Mask, Rect
 from lifelab.core.arrays import sorted_distinct
 
+# A key holds a cell of a board of this side, even after that has flown for millions of generations.
+MAX_SIDE_CELLS = 1 << 28
 NO_KEYS: Ints = np.zeros(0, np.int64)
 _ROW = 1 << 32
 _NEIGHBOUR_STEPS = NEIGHBOURHOOD @ (1, _ROW)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifelab.analysis.budget import Budget
-from lifelab.circuits.faults.keys import inside, keys_of
+from lifelab.circuits.faults.board.keys import inside, keys_of
 from lifelab.circuits.run import CircuitRun
 from lifelab.core import Ints, Mask, Pattern, Rect
 
@@ -37,6 +37,7 @@ class Outlet(NamedTuple):
 class TakenOutput(NamedTuple):
     generation: int
     name: str
+    # It tells apart two outputs that are taken in one generation.
     box: Rect
 
 

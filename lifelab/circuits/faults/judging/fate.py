@@ -1,6 +1,6 @@
 """Running a circuit until it is proved to repeat, or is plainly wrecked.
 
-A period is found by baby steps and giant steps. A *lap* looks at some generations in a row, and then as many times
+A period is found by baby steps and giant steps. A *pass* looks at some generations in a row, and then as many times
 again in strides of that length. If the board repeats by then, one of the later looks is the same as one of the
 earlier, so a period of a million takes two thousand looks.
 
@@ -18,20 +18,20 @@ from lifelab.analysis.objects.contact import Trajectory, first_contact
 from lifelab.analysis.objects.cycle import box_of, longer_side, within
 from lifelab.analysis.objects.signals import GLIDER_GENERATIONS_PER_CELL, Signal
 from lifelab.analysis.reactions.contents import take_apart
-from lifelab.circuits.faults.keys import are_in, box_of_keys, cells_of, inside, keys_of
-from lifelab.circuits.faults.layout import Layout
-from lifelab.circuits.faults.pieces import ships_among
-from lifelab.circuits.faults.recording import Recording
+from lifelab.circuits.faults.board.inventory import Inventory
+from lifelab.circuits.faults.board.keys import are_in, box_of_keys, cells_of, inside, keys_of
+from lifelab.circuits.faults.board.pieces import ships_among
+from lifelab.circuits.faults.board.recording import Recording
 from lifelab.circuits.signals import trajectory_from
 from lifelab.core import Ints, Mask, Rect, divisors
 from lifelab.core.periods import rounded_up
 
-# The strides of the laps. They are primes, so that the looks see each phase of a stream.
+# The strides of the passes. They are primes, so that the looks see each phase of a stream.
 _STRIDES = (7, 17, 37, 67, 131, 257, 521, 1031, 1031, 2053)
 # The room that a reaction may take, beyond where it was when it was looked at.
 _REACTION_ROOM_CELLS = 48
 # A period that is to be proved is looked at about so many times.
-_LOOKS_AT_REGIME = 64
+_LOOKS_PER_PERIOD = 64
 # No reaction keeps a piece away for longer.
 _RECOVERY_GENERATIONS = 600
 # Even in a dense stream, a piece is whole at one of so many looks.
@@ -41,7 +41,7 @@ _WRECK_GROWTH_CELLS = 200
 _WORK_TO_FIND_UNCOMMON_SHIPS = 100_000
 
 
-class Regime(NamedTuple):
+class SteadyState(NamedTuple):
     """What a board does for ever, from the generation `start`. That is a multiple of its period."""
 
     start: int
@@ -56,10 +56,13 @@ class Regime(NamedTuple):
     stator: Ints
 
 
-class CircuitFate(NamedTuple):
-    """How a run ends. Without a `regime` it is a wreck."""
+class FinishedRun(NamedTuple):
+    """A board that has been run far enough to be judged."""
 
-    regime: Regime | None
+    recording: Recording
+    inventory: Inventory
+    # None if it is a wreck.
+    steady_state: SteadyState | None
     # For each piece, the last generation in which it was seen whole, or -1.
     last_whole: Ints
     # Which pieces are not whole in the end. Some of those never were.
@@ -68,41 +71,47 @@ class CircuitFate(NamedTuple):
     stride: int
 
 
-def find_fate(recording: Recording, layout: Layout) -> CircuitFate | None:
+def run_to_its_end(recording: Recording, inventory: Inventory) -> FinishedRun | None:
     """None if it has no period within reach. Raises OutOfBudget."""
-    return _FateFinder(recording, layout).find()
+    return _FateFinder(recording, inventory).find()
 
 
 class _FateFinder:
-    def __init__(self, recording: Recording, layout: Layout) -> None:
+    def __init__(self, recording: Recording, inventory: Inventory) -> None:
         self._recording = recording
-        self._layout = layout
+        self._inventory = inventory
         self._time = 0
-        self._last_whole = np.full(len(layout.pieces), -1)
+        self._last_whole = np.full(len(inventory.pieces), -1)
         self._first_box = box_of(np.concatenate([cells_of(recording.at(0)), recording.boundary_cells]))
-        self._looks_missed = np.zeros(len(layout.pieces), np.int64)
+        self._looks_missed = np.zeros(len(inventory.pieces), np.int64)
         self._first_population = len(recording.at(0))
         self._longest_stride = 1
         self._is_wrecked = False
+        # No reaction makes these again, once they are lost.
         self._is_sturdy = np.array(
-            [not piece.is_ash(layout.rule) and len(piece.phases) == 1 for piece in layout.pieces], bool
+            [not piece.is_ash(inventory.rule) and len(piece.phases) == 1 for piece in inventory.pieces], bool
         )
 
-    def find(self) -> CircuitFate | None:
+    def find(self) -> FinishedRun | None:
         for stride in _STRIDES:
             scene = self._scene()
-            repeat = self._lap(stride, scene)
-            if repeat and (regime := self._proved(repeat, scene)):
-                # An oscillator whose period does not divide the regime's is only a stage of a reaction.
-                is_back = self._layout.piece_set.are_whole(self._recording.at(regime.start), 0)
-                is_gone = (self._last_whole < regime.steady_from) & ~is_back
-                return CircuitFate(regime, self._last_whole, is_gone, self._longest_stride)
+            repeat = self._pass(stride, scene)
+            if repeat and (steady_state := self._proved(repeat, scene)):
+                # An oscillator whose period does not divide the board's is only a stage of a reaction.
+                is_back = self._inventory.piece_set.are_whole(self._recording.at(steady_state.start), 0)
+                is_gone = (self._last_whole < steady_state.steady_from) & ~is_back
+                return self._finished(steady_state, is_gone)
             if self._is_wrecked:
-                return CircuitFate(None, self._last_whole, self._are_long_gone(), self._longest_stride)
+                return self._finished(None, self._are_long_gone())
         return None
 
-    def _lap(self, stride: int, scene: Rect) -> range | None:
-        """One period of the scene, if the lap finds it."""
+    def _finished(self, steady_state: SteadyState | None, is_gone: Mask) -> FinishedRun:
+        return FinishedRun(
+            self._recording, self._inventory, steady_state, self._last_whole, is_gone, self._longest_stride
+        )
+
+    def _pass(self, stride: int, scene: Rect) -> range | None:
+        """One period of the scene, if a pass with that stride finds it."""
         seen_at: dict[int, int] = {}
         baby_steps = range(self._time, self._time + stride)
         giant_steps = range(baby_steps[-1] + stride, baby_steps[-1] + (stride + 1) * stride, stride)
@@ -128,8 +137,8 @@ class _FateFinder:
         """Go on to a generation, and note which pieces are whole in it. Gives the keys in a box."""
         self._longest_stride = max(self._longest_stride, generation - self._time)
         self._time = generation
-        keys = self._recording.inside(generation, box.union(self._layout.area))
-        is_whole = self._layout.piece_set.are_whole(keys, generation)
+        keys = self._recording.inside(generation, box.union(self._inventory.area))
+        is_whole = self._inventory.piece_set.are_whole(keys, generation)
         self._last_whole[is_whole] = generation
         self._looks_missed = np.where(is_whole, 0, self._looks_missed + 1)
         return inside(keys, box)
@@ -141,8 +150,8 @@ class _FateFinder:
 
     def _is_wreck(self, population: int) -> bool:
         """Common objects may come back after any time, as a counter's do. Others cannot."""
-        layout = self._layout
-        is_lost = self._are_long_gone() & (self._last_whole >= 0) & layout.is_known & ~layout.is_changeable
+        inventory = self._inventory
+        is_lost = self._are_long_gone() & (self._last_whole >= 0) & inventory.is_known & ~inventory.is_changeable
         has_grown = population > 2 * self._first_population + _WRECK_GROWTH_CELLS
         return bool((is_lost & (self._is_sturdy | has_grown)).any())
 
@@ -171,8 +180,8 @@ class _FateFinder:
             others = keys_of(np.concatenate([contents.scaffold_at(0), contents.active, *rest]))
         return ships, others
 
-    def _proved(self, repeat: range, scene: Rect) -> Regime | None:
-        """The regime, if all that happens round the scene repeats likewise, and what has left meets nothing."""
+    def _proved(self, repeat: range, scene: Rect) -> SteadyState | None:
+        """The steady state, if all that happens round the scene repeats likewise, and what has left meets nothing."""
         period = len(repeat)
         near = scene.grown(_REACTION_ROOM_CELLS // 2)
         wide = scene.grown(longer_side(scene) + _REACTION_ROOM_CELLS)
@@ -180,7 +189,7 @@ class _FateFinder:
         start = rounded_up(filled, period)
         before = self._recording.at(start)
         stator = inside(before, near)
-        for time in range(start, start + period, period // _LOOKS_AT_REGIME | 1):
+        for time in range(start, start + period, period // _LOOKS_PER_PERIOD | 1):
             stator = stator[are_in(stator, self._look(time, near))]
         after = self._recording.at(start + period)
         if not np.array_equal(inside(before, wide), inside(after, wide)):
@@ -197,4 +206,4 @@ class _FateFinder:
         if first_contact([*paths, Trajectory.of(near)]) is not None:
             return None
         emitted = Counter(ship.kind.name for ship in ships if ship.identity not in flown_on)
-        return Regime(start, period, repeat.start, scene, ships, emitted, stator)
+        return SteadyState(start, period, repeat.start, scene, ships, emitted, stator)
