@@ -8,11 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lifelab.analysis.component_facts import component_facts
-from lifelab.analysis.objects.apgcodes import kind_in, period_in
 from lifelab.analysis.records import OSCILLATOR_RECORD_YEAR, PeriodRecords, all_records
 from lifelab.analysis.rule_range import evolves_alike
 from lifelab.core import LIFE, Rule
-from lifelab.formats.codecs.apgcode import decode
+from lifelab.formats.codecs.apgcode import decode, kind_in, period_in
 from lifelab.storage.folders import PATTERNS, RESOURCES
 
 # An entry that is stored with a signal on its way in. Its apgcode is that of the rest.

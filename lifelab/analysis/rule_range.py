@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from lifelab.analysis.objects.cycle import NEIGHBOURHOOD
 from lifelab.core import ORIENTATIONS, Ints, Mask, Rule, group_pairs
+from lifelab.core.arrays import NEIGHBOURHOOD
 from lifelab.core.rules.notation import notation_of
 
 # In the index of a rule's table, the bit of each cell of the `NEIGHBOURHOOD`.

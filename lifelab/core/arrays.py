@@ -13,6 +13,9 @@ Bytes = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 AnyArray = NDArray[Any]
 
+# The steps from a cell to itself and to its neighbours, in reading order.
+NEIGHBOURHOOD: Ints = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])
+
 
 def group_pairs(major: AnyArray, minor: AnyArray) -> tuple[Ints, Ints, Ints]:
     """The distinct pairs in sorted order, as two columns, and the place of each input among them."""

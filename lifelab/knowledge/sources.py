@@ -9,7 +9,6 @@ from contextlib import closing, contextmanager, suppress
 from functools import lru_cache, partial
 from typing import NamedTuple, TypeVar
 
-from lifelab.analysis.objects.apgcodes import kind_in, period_in
 from lifelab.analysis.objects.cycle import Cycle
 from lifelab.analysis.objects.measures import Measures, measure
 from lifelab.catalogue.packs.fingerprints import LONGEST_PERIOD_TRACED, Fingerprints, cycle_of, fingerprints_of
@@ -17,6 +16,7 @@ from lifelab.catalogue.packs.registry import CENSUS, GUNS, OSCILLATORS, PACKS, S
 from lifelab.catalogue.packs.sampled_phases import is_a_phase
 from lifelab.catalogue.packs.store import PackMatch, PackStore, UnreadablePack, connect, is_present
 from lifelab.core import LIFE, Ints, Rect, Rule
+from lifelab.formats.codecs.apgcode import kind_in, period_in
 from lifelab.knowledge.in_library import library_sightings, oscillators_by_rotor, sighting_of
 from lifelab.knowledge.standing import Sighting, Standing, Status
 

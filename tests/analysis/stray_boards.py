@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 
 import lifelab
-from lifelab.analysis.objects.apgcodes import period_in
 from lifelab.core import ORIENTATIONS
+from lifelab.formats.codecs.apgcode import period_in
 
 SOURCES = (
     *["gosper glider gun"] * 3,

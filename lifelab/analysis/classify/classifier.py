@@ -18,10 +18,10 @@ from lifelab.analysis.classify.reactions import with_reaction
 from lifelab.analysis.classify.verdicts import verdict_on
 from lifelab.analysis.classify.watch import Detector, Watch
 from lifelab.analysis.findings import Dies, Doubt, Emits, Empty, Finding, Repeats, Settles, Undecided
-from lifelab.analysis.objects.apgcodes import period_in
 from lifelab.analysis.objects.trace import Hasher
 from lifelab.core import Pattern
 from lifelab.engines.protocol import EngineOptions
+from lifelab.formats.codecs.apgcode import period_in
 
 # At each look they are asked in this order, the cheap and certain ones first.
 DETECTORS: tuple[Callable[[Watch], Detector], ...] = (

@@ -10,7 +10,7 @@ import numpy as np
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.findings import BoardPart, Repeats
 from lifelab.analysis.known_patterns import name_of
-from lifelab.analysis.objects.apgcodes import apgcode_of, kind_in, period_in, prefix_of, ranked
+from lifelab.analysis.objects.apgcodes import apgcode_of, prefix_of, ranked
 from lifelab.analysis.objects.board_objects import BoardObject, census_of, find_objects
 from lifelab.analysis.objects.cycle import Cycle, box_of, distinct
 from lifelab.analysis.objects.islands import split
@@ -19,6 +19,7 @@ from lifelab.analysis.objects.partition import Partition, Partitioner
 from lifelab.analysis.objects.symmetry import canonical_form
 from lifelab.analysis.recurrence import translation
 from lifelab.core import Grid, Ints, Pattern, QuadTree, Rect, Rule, Surface
+from lifelab.formats.codecs.apgcode import kind_in, period_in
 
 # Beyond this many phases, or cells in all phases together, a board gets no measures and no spelled-out code.
 _MAX_PHASES = 5000

@@ -14,8 +14,6 @@ from lifelab.formats.codecs.apgcode import least_body
 # Catagolue passes over a phase whose box, with a margin of a cell, has a larger area, or whose code is longer.
 _MAX_BOX_AREA = 40_000
 _MAX_BODY_LETTERS = 1280
-# By the first letter of a prefix.
-_KINDS = {"s": "still life", "p": "oscillator", "q": "spaceship"}
 
 
 def apgcode_of(cycle: Cycle, rule: Rule, generation: int = 0, check: Callable[[], object] = lambda: None) -> str:
@@ -50,19 +48,6 @@ def prefix_of(period: int, displacement: tuple[int, int], population: int) -> st
     if period > 1:
         return f"p{period}"
     return f"s{population}"
-
-
-def period_in(apgcode: str) -> int:
-    prefix = _prefix_in(apgcode)
-    return 1 if prefix[0] == "s" else int(prefix[1:])
-
-
-def kind_in(apgcode: str) -> str:
-    return _KINDS[_prefix_in(apgcode)[0]]
-
-
-def _prefix_in(apgcode: str) -> str:
-    return apgcode.removeprefix("ov_").removeprefix("x").partition("_")[0]
 
 
 def is_spaceship_code(apgcode: str) -> bool:

@@ -12,10 +12,11 @@ import numpy as np
 
 from lifelab.analysis.boundary import deadly_cells
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.objects.cycle import NEIGHBOURHOOD, Cycle, box_of, distinct, kind_of, with_neighbours, within
+from lifelab.analysis.objects.cycle import Cycle, box_of, distinct, kind_of, with_neighbours, within
 from lifelab.analysis.objects.partition import Partition, Partitioner
 from lifelab.analysis.objects.signals import GHOST, Signal, common_kinds, find_signals, finding_work
 from lifelab.core import Cell, Grid, Ints, Pattern, QuadTree, Rect, Surface
+from lifelab.core.arrays import NEIGHBOURHOOD
 
 GUN = "gun"
 # A horizon is the longest period that is looked for, in generations.

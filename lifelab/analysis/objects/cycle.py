@@ -8,10 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from lifelab.core import Cell, Ints, Mask, Orientation, Rect, group_pairs
+from lifelab.core.arrays import NEIGHBOURHOOD
 
 NO_CELLS: Ints = np.zeros((0, 2), np.int64)
-# From a cell to itself and its neighbours, in reading order.
-NEIGHBOURHOOD: Ints = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from lifelab.analysis.objects.clusters import FEW_CELLS, cluster_labels, connected, touching
-from lifelab.analysis.objects.cycle import NEIGHBOURHOOD, Cycle
+from lifelab.analysis.objects.cycle import Cycle
 from lifelab.analysis.recurrence import find_cycle
 from lifelab.core import Cell, Ints, Rule, group_pairs
+from lifelab.core.arrays import NEIGHBOURHOOD
 
 # Catagolue's limits on the search; past them the group counts as one object.
 _MAX_ISLANDS = 16

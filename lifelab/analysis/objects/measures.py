@@ -6,9 +6,10 @@ from fractions import Fraction
 import numpy as np
 
 from lifelab.analysis.objects.clusters import connected
-from lifelab.analysis.objects.cycle import NEIGHBOURHOOD, Cycle
+from lifelab.analysis.objects.cycle import Cycle
 from lifelab.analysis.objects.symmetry import canonical_form, symmetry_of
 from lifelab.core import Ints, Rule, divisors, group_pairs
+from lifelab.core.arrays import NEIGHBOURHOOD
 
 # The place of the cell itself in its `NEIGHBOURHOOD`.
 _OWN_PLACE = 4

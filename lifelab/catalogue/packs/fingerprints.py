@@ -8,11 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.objects.apgcodes import period_in
 from lifelab.analysis.objects.cycle import Cycle
 from lifelab.analysis.objects.trace import Trace
 from lifelab.core import ORIENTATIONS, Ints, Mask, Pattern, Words, group_pairs
-from lifelab.formats.codecs.apgcode import decode
+from lifelab.formats.codecs.apgcode import decode, period_in
 
 # No oscillator of a longer period has a fingerprint.
 LONGEST_PERIOD_TRACED = 1500

@@ -18,6 +18,8 @@ _IN_TEXT = re.compile(rf"(?<!\w)(?:{APGCODE.pattern})(?!\w)(?:/(?!x[spq][0-9]+_)
 _COMMENT_OR_CODE = re.compile(rf"(?<!\S)#.*|{_IN_TEXT.pattern}")
 _NOT_A_COMMENT = re.compile(r"^[ \t]*[^#\s]", re.MULTILINE)
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+# By the first letter of a prefix.
+_KINDS = {"s": "still life", "p": "oscillator", "q": "spaceship"}
 _ADDRESS = "object/"
 _STRIP = 5
 # Generations of 256 states takes ten.
@@ -129,6 +131,19 @@ def size_of(code: str) -> tuple[int, int]:
     """The width and height of the cells that a valid code of two states spells."""
     xs, ys = zip(*_decode_layer(code.partition("_")[2]), strict=True)
     return max(xs) - min(xs) + 1, max(ys) - min(ys) + 1
+
+
+def period_in(apgcode: str) -> int:
+    prefix = _prefix_in(apgcode)
+    return 1 if prefix[0] == "s" else int(prefix[1:])
+
+
+def kind_in(apgcode: str) -> str:
+    return _KINDS[_prefix_in(apgcode)[0]]
+
+
+def _prefix_in(apgcode: str) -> str:
+    return apgcode.removeprefix("ov_").removeprefix("x").partition("_")[0]
 
 
 def least_body(arrays: Sequence[AnyArray]) -> str:

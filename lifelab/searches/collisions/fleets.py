@@ -8,8 +8,8 @@ from itertools import product
 
 import numpy as np
 
-from lifelab.analysis.objects.cycle import NEIGHBOURHOOD
 from lifelab.core import Cell, Ints, Orientation
+from lifelab.core.arrays import NEIGHBOURHOOD
 from lifelab.engines.kernels.steps.layout import (
     AGE,
     GLIDER_CELLS,

@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from lifelab.analysis.objects.cycle import NEIGHBOURHOOD
 from lifelab.core import Cell, Grid, Ints, Mask, QuadTree, Rect, Surface
+from lifelab.core.arrays import NEIGHBOURHOOD
 
 # A cell's key is x + y × 2^32, counted from the origin. No grid is as wide as 2^31 cells.
 _X_BITS = 32

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lifelab.analysis.objects.cycle import NEIGHBOURHOOD, box_of, within
+from lifelab.analysis.objects.cycle import box_of, within
 from lifelab.core import Ints, Mask, Rect
-from lifelab.core.arrays import sorted_distinct
+from lifelab.core.arrays import NEIGHBOURHOOD, sorted_distinct
 
 # A key holds a cell of a board of this side, even after that has flown for millions of generations.
 MAX_SIDE_CELLS = 1 << 28
