@@ -5,7 +5,6 @@ a repetitive board has few distinct groups. So one tile is tried at the 64 place
 gives a quadtree of the places where it fits. Those are few as a rule, and the other tiles are looked up at each.
 """
 
-from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -21,10 +20,8 @@ MAX_MATCHES = 2_000_000
 _HIGHEST_LEVEL = 59
 # More places than this are thinned out as trees, before any are listed.
 _MOST_LISTED = 100_000
-# The most blocks of 8×8 cells that are looked up at once, which bounds the memory; and the most for trying tiles,
-# where a smaller batch lets more places fail before the next.
-_LOOKUPS_AT_ONCE = 1 << 18
-_TILE_LOOKUPS_AT_ONCE = 1 << 14
+# The most blocks of 8×8 cells that are looked up at once to try tiles. A small batch lets more places fail early.
+TILE_LOOKUPS_AT_ONCE = 1 << 14
 # After each so many cells of a tile, the groups in which it can no longer fit are dropped.
 _CELLS_PER_THINNING = 3
 _ALL_PLACES = 2**64 - 1
@@ -165,19 +162,16 @@ class Haystack:
             while own and len(left):
                 self._progress.check()
                 # Most places fail at the first tiles, so the fewer are left, the more tiles are tried at once.
-                count = max(1, _TILE_LOOKUPS_AT_ONCE // len(left))
+                count = max(1, TILE_LOOKUPS_AT_ONCE // len(left))
                 _, x, y, cared, wanted = zip(*own[:count], strict=True)
                 seen = plane.windows(places[left, :1] + x, places[left, 1:] + y) & np.array(cared, np.uint64)
                 left = left[(seen == np.array(wanted, np.uint64)).all(axis=1)]
                 own = own[count:]
         return np.bincount(left, minlength=len(places)) != 0
 
-    def surroundings(self, places: Ints, columns: int, rows: int) -> Iterator[Words]:
-        """For some places at a time: that many blocks of the first plane from each on, indexed [place, y, x]."""
-        y, x = 8 * np.mgrid[:rows, :columns]
-        for some in np.array_split(places, len(places) * x.size // _LOOKUPS_AT_ONCE + 1):
-            self._progress.check()
-            yield self._planes[0].windows(some[:, :1, None] + x, some[:, 1:, None] + y)
+    def windows(self, x: Ints, y: Ints) -> Words:
+        """The 8×8 cells of the first plane from each of those on."""
+        return self._planes[0].windows(x, y)
 
 
 def check_match_count(count: int) -> None:

@@ -208,6 +208,10 @@ def searched_states(rule: Rule) -> StateSet:
     return TWO_STATES if rule.is_life_like else rule.states
 
 
+def searched_board(pattern: Pattern) -> Board:
+    return Board.of(pattern.alive) if pattern.rule.is_life_like else pattern.board
+
+
 class _Hits(NamedTuple):
     """Places at which forms match, a row for each. Two rows with equal `shapes` and `anchors` are one copy."""
 
@@ -227,15 +231,8 @@ def find_matches(needle: Needle, pattern: Pattern, progress: Progress) -> Matche
     hits = [_Hits(no_numbers, NO_CELLS, no_numbers, no_numbers, NO_CELLS)]
     shape_numbers: dict[Hashable, int] = {}
     total = 0
-    for form in _forms(needle, pattern.rule, progress):
-        if part:
-            corners = find_working_part(part.placed(form.orientation, form.move, form.phase), haystack, progress)
-        else:
-            corners = haystack.find(form.template)
-        corners = corners[_is_on_grid(corners, pattern, haystack.origin)]
+    for form, corners in _places_of_forms(needle, pattern, haystack, progress):
         count = len(corners)
-        if not count:
-            continue
         total += count
         check_match_count(total)
         shape: Hashable
@@ -259,6 +256,25 @@ def find_matches(needle: Needle, pattern: Pattern, progress: Progress) -> Matche
     )
 
 
+def has_match(needle: Needle, pattern: Pattern, progress: Progress) -> bool:
+    """Whether `find_matches` would find any."""
+    return any(_places_of_forms(needle, pattern, _haystack(pattern, needle, progress), progress))
+
+
+def _places_of_forms(
+    needle: Needle, pattern: Pattern, haystack: Haystack, progress: Progress
+) -> Iterator[tuple[NeedleForm, Ints]]:
+    """Each form that is on the board, with the corners of its copies."""
+    for form in forms_of(needle, pattern.rule, progress):
+        if part := needle.working_part:
+            corners = find_working_part(part.placed(form.orientation, form.move, form.phase), haystack, progress)
+        else:
+            corners = haystack.find(form.template)
+        corners = corners[_is_on_grid(corners, pattern, haystack.origin)]
+        if len(corners):
+            yield form, corners
+
+
 def _conditions(part: WorkingPart, form: NeedleForm, corners: Ints, haystack: Haystack) -> Ints:
     """The index into `CONDITIONS` of a component at each of the corners where it has been found."""
     core = part.core[form.phase].placed(form.orientation, form.move)
@@ -280,7 +296,7 @@ def _best_of_each_copy(hits: _Hits) -> Ints:
     return kept[np.lexsort(hits.corners[kept].T)]
 
 
-def _forms(needle: Needle, rule: Rule, progress: Progress) -> Iterator[NeedleForm]:
+def forms_of(needle: Needle, rule: Rule, progress: Progress) -> Iterator[NeedleForm]:
     """The needle's distinct forms. Of those that are alike, the earliest phase and the least turn is kept."""
     orientations = [orientation for orientation in ORIENTATION_NAMES if orientation in rule.orientations]
     seen = set()
@@ -296,13 +312,17 @@ def _forms(needle: Needle, rule: Rule, progress: Progress) -> Iterator[NeedleFor
                 yield NeedleForm(turned, orientation, (x, y), phase)
 
 
+def seam_margin(needle: Needle) -> int:
+    """How many cells beyond its seams a torus is searched."""
+    return max(longer_side(each.box) for each in needle.phases if len(each.live)) + _SEAM_MARGIN_CELLS
+
+
 def _haystack(pattern: Pattern, needle: Needle, progress: Progress) -> Haystack:
     """The board made ready to be searched. A torus is repeated a little way beyond its seams."""
-    board = Board.of(pattern.alive) if pattern.rule.is_life_like else pattern.board
+    board = searched_board(pattern)
     grid = pattern.rule.grid
     if grid.is_plain_torus and board.bounds:
-        margin = max(longer_side(each.box) for each in needle.phases if len(each.live)) + _SEAM_MARGIN_CELLS
-        near = grid.limits(board.bounds).grown(margin)
+        near = grid.limits(board.bounds).grown(seam_margin(needle))
         for dx, dy in (grid.width, 0), (0, grid.height):
             board = (board | board.shifted(dx, dy) | board.shifted(-dx, -dy)).inside(near)
     return Haystack(board.planes, board.alive, progress)
