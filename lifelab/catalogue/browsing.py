@@ -8,26 +8,24 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from lifelab.analysis.known_patterns import known_patterns
-from lifelab.catalogue import library, library_search
+from lifelab.catalogue import library, library_contents, library_search
 from lifelab.catalogue.entry import Entry, Listing
-from lifelab.catalogue.ordering import NOTHING, Ordered, Ordering, put_in_order
+from lifelab.catalogue.ordering import NOTHING, Ordered, Ordering, ShowFound, put_in_order
 from lifelab.catalogue.packs.registry import PACKS, Pack, pack_named
 from lifelab.catalogue.packs.searching import find_in_pack, pack_entry, pack_listings, pack_pattern
 from lifelab.catalogue.query import Filter, Query
 from lifelab.catalogue.reading import EntryReader
 from lifelab.catalogue.sql.database import catalogue_path, change_stamp, has_catalogue
-from lifelab.catalogue.sql.search import Passes
+from lifelab.catalogue.sql.search import kept_passes
 from lifelab.catalogue.store import Groups, open_catalogue
 from lifelab.core import Ints, Pattern, Progress
 
-# The passes over the catalogue that are kept between searches. Each takes 8 bytes for an entry.
-_MAX_KEPT_PASSES = 40
 # The names that are suggested from the catalogue, and again from the library.
 _MAX_SUGGESTIONS = 8
 # More than the library or any pack has patterns.
@@ -61,12 +59,6 @@ class ListRequest:
     ordering: Ordering = NEWEST_FIRST
 
 
-@lru_cache(maxsize=1)
-def passes_of(_version: object) -> Passes:
-    """What searches of one version of the catalogue have read. The next mostly changes one filter, or the order."""
-    return {}
-
-
 def find(search: ListRequest, favourites: Collection[str], progress: Progress) -> Ints:
     """The numbers of all the entries that a search finds, in order."""
     return find_ordered(search, favourites, progress).numbers
@@ -77,6 +69,7 @@ def find_ordered(
     favourites: Collection[str],
     progress: Progress,
     warn: Callable[[list[str]], object] | None = None,
+    show: ShowFound | None = None,
 ) -> Ordered:
     """All the entries that a search finds, and their groups. `warn` is told of any that it could not read."""
     kind, name = search.place
@@ -84,23 +77,30 @@ def find_ordered(
     if kind == "library":
         return _find_built_in(search, favourites, progress)
     if kind == "pack":
-        pack = pack_named(name)
-        in_pack = find_in_pack(pack, query, search.ordering, progress)
-        return in_pack._replace(numbers=-(_first_number_of(pack) + in_pack.numbers))
+        return _find_in_pack(pack_named(name), query, search.ordering, progress, show)
     if kind == "packs" or not has_catalogue():
         return NOTHING
-    kept = passes_of((catalogue_path(), repr(change_stamp())))
-    if len(kept) > _MAX_KEPT_PASSES:
-        kept.clear()
+    kept = kept_passes((catalogue_path(), repr(change_stamp())))
     with open_catalogue() as catalogue:
         if kind == "search":
             query &= catalogue.saved_search(name)
         elif kind in ("collection", "tag"):
             query &= Query((Filter(kind, name.casefold()),))
-        found = catalogue.ordered(query, search.ordering, kind == "trash", kept, progress)
+        found = catalogue.ordered(query, search.ordering, kind == "trash", kept, progress, show)
         if warn:
             warn(catalogue.take_warnings())
         return found
+
+
+def _find_in_pack(pack: Pack, query: Query, ordering: Ordering, progress: Progress, show: ShowFound | None) -> Ordered:
+    def renumbered(found: Ordered) -> Ordered:
+        return found._replace(numbers=-(_first_number_of(pack) + found.numbers))
+
+    def show_renumbered(found: Ordered) -> None:
+        if show:
+            show(renumbered(found))
+
+    return renumbered(find_in_pack(pack, query, ordering, progress, show_renumbered))
 
 
 def _first_number_of(pack: Pack) -> int:
@@ -188,7 +188,7 @@ class _LibraryAndPacks(EntryReader):
     def get(self, number: int) -> Entry:
         if pack := _pack_of(number):
             return pack_entry(pack, _number_in_pack(number))
-        return library_search.entry_of(known_patterns()[~number])
+        return library_contents.entry_of(known_patterns()[~number])
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 import msgspec
+from msgspec.structs import astuple
 
 from lifelab.analysis.classify.classification import Classification
 from lifelab.catalogue.duplicates import DuplicateKeys, keys_of
@@ -161,23 +162,82 @@ class Entry:
     def from_record(cls, record: Any) -> Entry:
         """The inverse of `as_record`, for data from outside."""
         try:
-            origin = record["origin"] | {"area": record["origin"]["area"] and tuple(record["origin"]["area"])}
-            parts = {
-                "keys": DuplicateKeys(**record["keys"]),
-                "origin": Origin(**origin),
-                "tags": tidy_tags(record["tags"]),
-                "collections": tidy_names(record.get("collections", ())),
-                "features": msgspec.convert(record.get("features"), Features | None),
-                "has_timed_features": bool(record.get("has_timed_features", record.get("features"))),
-            }
-            entry = cls(**record | parts | {"id": 0})
-            known = entry.classification
-            texts = [entry.text, entry.rule, entry.name, entry.author, entry.notes, entry.created, entry.keys.form]
-            texts += [known["kind"], known["summary"], entry.origin.kind, entry.origin.detail]
-            texts += [text or "" for text in (*entry.keys, known["speed"], known["apgcode"], entry.origin.start)]
-            numbers = [entry.population, known["period"] or 0, entry.origin.generation or 0, *(entry.origin.area or ())]
-            if all(clean_text(text) == text for text in texts) and all(type(number) is int for number in numbers):
-                return entry
-        except (TypeError, KeyError, AttributeError, msgspec.ValidationError):
-            pass
-        raise PatternError("its record in the index is malformed")
+            stored = msgspec.convert(record, _Record)
+        except (msgspec.ValidationError, UnicodeError):
+            stored = None
+        if not stored or any(text and clean_text(text) != text for text in stored.texts):
+            raise PatternError("its record in the index is malformed")
+        parts = {
+            "classification": record["classification"],
+            "keys": DuplicateKeys(*astuple(stored.keys)),
+            "origin": Origin(*astuple(stored.origin)),
+            "tags": tidy_tags(stored.tags),
+            "collections": tidy_names(stored.collections),
+            "features": stored.features,
+            "has_timed_features": bool(record.get("has_timed_features", stored.features)),
+            "id": 0,
+        }
+        return cls(**record | parts)
+
+
+class _RecordVerdict(msgspec.Struct):
+    """The keys that the catalogue relies on. A verdict has many more."""
+
+    kind: str
+    summary: str
+    period: int | None
+    speed: str | None
+    apgcode: str | None
+
+
+class _RecordKeys(msgspec.Struct, forbid_unknown_fields=True):
+    form: str
+    cycle: str | None
+    family: str | None
+
+
+class _RecordOrigin(msgspec.Struct, forbid_unknown_fields=True):
+    kind: str = Origin.kind
+    detail: str = ""
+    start: str | None = None
+    generation: int | None = None
+    area: tuple[int, ...] | None = None
+
+
+class _Record(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
+    """What the record of an `Entry` must look like, whichever release wrote it."""
+
+    text: str
+    rule: str
+    population: int
+    classification: _RecordVerdict
+    keys: _RecordKeys
+    name: str
+    author: str = ""
+    notes: str = ""
+    tags: tuple[str, ...]
+    origin: _RecordOrigin
+    created: str = ""
+    id: object = 0
+    collections: tuple[str, ...] = ()
+    features: Features | None = None
+    has_timed_features: object = False
+
+    @property
+    def texts(self) -> list[str | None]:
+        verdict = self.classification
+        own = [self.text, self.rule, self.name, self.author, self.notes, self.created, *astuple(self.keys)]
+        of_verdict = [verdict.kind, verdict.summary, verdict.speed, verdict.apgcode]
+        return [*own, *of_verdict, self.origin.kind, self.origin.detail, self.origin.start]
+
+
+_RECORD_DECODER = msgspec.json.Decoder(_Record)
+
+
+def text_in_record(data: bytes) -> str:
+    """The `text` of a record in JSON. It is empty if `Entry.from_record` might refuse the record."""
+    try:
+        # msgspec does not check that what it skips is UTF-8, and it lets a NUL through.
+        return "" if rb"\u0000" in data else _RECORD_DECODER.decode(data.decode()).text
+    except (ValueError, RecursionError):
+        return ""

@@ -7,30 +7,28 @@ words are matched here, since any part of a built-in name counts, whatever its s
 import json
 import math
 import sqlite3
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
 from functools import cache, partial
-from itertools import compress
+from itertools import chain, compress
 from typing import Any
 
-from lifelab.analysis.budget import Budget
-from lifelab.analysis.classify.classification import PERIODIC
 from lifelab.analysis.component_facts import component_facts
 from lifelab.analysis.known_patterns import KINDS, KnownPattern, known_patterns, rarity_of
 from lifelab.analysis.records import records_for
 from lifelab.catalogue.credits import credit_in
-from lifelab.catalogue.entry import Entry, Listing, Origin
-from lifelab.catalogue.features import measures_of, objects_in_oscillator
+from lifelab.catalogue.entry import Listing
+from lifelab.catalogue.features import measures_of
 from lifelab.catalogue.folding import folded, name_key
-from lifelab.catalogue.library import FAVOURITE, named, object_keys, pattern_named, pattern_of
+from lifelab.catalogue.library import FAVOURITE, named, pattern_named, pattern_of
+from lifelab.catalogue.library_contents import stored_contents
 from lifelab.catalogue.query import REACTION_FILTERS, WORD, Filter, Query, velocity_of
 from lifelab.catalogue.sql.filters import KIND_WORDS
 from lifelab.catalogue.sql.search import find_ids
 from lifelab.core import LIFE, Progress, Rect
 
 # The filters that read or run the pattern, the cheapest first. Each is tried only on what the earlier ones leave.
-_COSTLY_FILTERS = ("rule", "cells", "box", "heat", "makes", "contains", "pattern")
-_WORK_TO_CLASSIFY = 2_000_000
+_COSTLY_FILTERS = ("rule", "cells", "box", "heat", "pattern")
 # As much of the catalogue's schema as filters read. `folded_name` and `apgcode` are for users' names, and stay empty.
 _SCHEMA = """
     CREATE TABLE entries (
@@ -106,17 +104,24 @@ def _passing(
         word = name_key(condition.text)
         return [known for known in patterns if (word in _words_of(known)) != condition.is_negated]
     if condition.key == "pattern":
-        from lifelab.catalogue.containing import have_pattern
-
-        has = have_pattern(pattern_named(condition.text), [partial(pattern_of, known) for known in patterns], progress)
-        return list(compress(patterns, has != condition.is_negated))
-    if condition.key in ("contains", "makes"):
-        # This refuses an unknown name before any pattern is classified.
-        object_keys(condition.text)
+        return _with_pattern(condition, patterns, progress)
     with closing(sqlite3.connect(":memory:")) as connection:
         _fill(connection, condition.key, patterns, favourites, progress)
         places = find_ids(connection, Query((condition,)))
     return [patterns[place] for place in sorted(places.tolist())]
+
+
+def _with_pattern(condition: Filter, patterns: list[KnownPattern], progress: Progress) -> list[KnownPattern]:
+    from lifelab.catalogue.containing import CellSource, PatternFilter, passing
+
+    def spelling_apgcodes(places: list[int]) -> list[str]:
+        chosen = (patterns[place] for place in places)
+        return ["" if known.path or known.rle else known.apgcode or "" for known in chosen]
+
+    wanted = PatternFilter(pattern_named(condition.text), condition.is_negated, progress)
+    source = CellSource(spelling_apgcodes, lambda place: pattern_of(patterns[place]))
+    masks = passing([wanted], source, list(range(len(patterns))), progress)
+    return list(compress(patterns, chain.from_iterable(masks)))
 
 
 def _fill(
@@ -156,35 +161,15 @@ def _record_of(component: KnownPattern) -> str:
     return json.dumps({"classification": {"reaction": reaction}})
 
 
-@cache
-def _contents_of_component(component: KnownPattern) -> list[tuple[str, str]]:
-    """Its objects, its input, the components within it, and what it gives. None of these needs a verdict."""
-    from lifelab.analysis.machines.finder import component_names_in
-
-    facts = component_facts()[component.name]
-    contained = {*facts.objects, facts.input, *component_names_in(pattern_of(component))}
-    made = {*facts.outputs, *facts.products}
-    return [("contains", name_key(each)) for each in contained] + [("makes", name_key(each)) for each in made]
-
-
-def _memberships(known: KnownPattern, key: str) -> Iterable[tuple[str, str]]:
+def _memberships(known: KnownPattern, key: str) -> list[tuple[str, str]]:
     """As much of `Entry.memberships` as the filter of that key reads."""
     if key in ("kind", *REACTION_FILTERS) and known.role:
         return [("role", known.role)]
-    if key == "contains" and known.is_only_a_record:
-        # Their periods are long, so they are not classified for this.
-        return _contents_of_record_holder(known)
-    if key in ("contains", "makes") and known.rle:
-        return _contents_of_component(known)
-    # What repeats as a whole makes nothing, so it need not be classified for that.
-    if key == "contains" or (key == "makes" and known.kind not in PERIODIC):
-        return entry_of(known).memberships()
+    if key == "contains":
+        return [(key, each) for each in stored_contents()[known.name].contains]
+    if key == "makes":
+        return [(key, each) for each in stored_contents()[known.name].makes]
     return []
-
-
-@cache
-def _contents_of_record_holder(known: KnownPattern) -> list[tuple[str, str]]:
-    return [("contains", name_key(each)) for each in objects_in_oscillator(pattern_of(known), known.apgcode or "")]
 
 
 @cache
@@ -220,23 +205,6 @@ def _browsing_order(favourites: Collection[str], known: KnownPattern) -> tuple[b
     """First the favourites, then the classics with the best known at their head, and otherwise by kind."""
     rank = _LISTED_FIRST.index(known.name) if known.name in _LISTED_FIRST else len(_LISTED_FIRST)
     return known.name not in favourites, not known.path, rank, list(KINDS.values()).index(known.kind)
-
-
-@cache
-def entry_of(known: KnownPattern) -> Entry:
-    """A built-in pattern as if it were in the catalogue."""
-    from lifelab.analysis.classify.classifier import classify
-
-    pattern = pattern_of(known)
-    return Entry.of(
-        pattern,
-        classify(pattern, budget=Budget(_WORK_TO_CLASSIFY)),
-        known.name,
-        author=known.credit,
-        notes=known.note,
-        origin=Origin("library", known.name),
-        created="",
-    )
 
 
 @cache

@@ -3,7 +3,7 @@
 A search gives its entries in the order of the last key. Each earlier key is then one stable sort of their ranks.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import NamedTuple
@@ -12,7 +12,7 @@ import numpy as np
 
 from lifelab.catalogue.entry import Listing
 from lifelab.catalogue.library import subtitle_of
-from lifelab.core import Ints, PatternError
+from lifelab.core import Ints, Mask, PatternError
 
 NEWEST = "newest"
 # The columns that entries can be grouped by, and of which the smallest can be picked.
@@ -66,8 +66,33 @@ class Ordered(NamedTuple):
     # The place in `numbers` at which each group starts; empty if they are not grouped, or only one is kept of each.
     group_starts: Ints
 
+    def only(self, places: Ints) -> "Ordered":
+        """The entries at those places, which are in order."""
+        starts = np.unique(np.searchsorted(places, self.group_starts))
+        return Ordered(self.numbers[places], starts[starts < len(places)])
+
 
 NOTHING = Ordered(np.zeros(0, np.int64), np.zeros(0, np.int64))
+# Is given all that a slow search has found so far. Those entries are the first of its whole answer.
+ShowFound = Callable[[Ordered], object]
+# Tells whether each of those entries passes the slow filters, for some of them at a time.
+SlowTest = Callable[[Ints], Iterable[Mask]]
+
+
+def passing_in_order(
+    numbers: Ints, ordering: Ordering, ranks_of: RanksOf, test: SlowTest, show: ShowFound | None = None
+) -> Ordered:
+    """What `put_in_order` gives for the entries that pass. They are tested in the order in which they are listed."""
+    passes = np.zeros(0, bool)
+    if ordering.best:
+        # Any entry that is still to come may be the smallest, so nothing is shown before the end.
+        return put_in_order(numbers[np.concatenate([passes, *test(numbers)])], ordering, ranks_of)
+    every = put_in_order(numbers, ordering, ranks_of)
+    for more in test(every.numbers):
+        passes = np.concatenate([passes, more])
+        if show and len(passes) < len(numbers):
+            show(every.only(np.flatnonzero(passes)))
+    return every.only(np.flatnonzero(passes))
 
 
 def put_in_order(numbers: Ints, ordering: Ordering, ranks_of: RanksOf) -> Ordered:

@@ -82,6 +82,10 @@ class Query:
     def words(self) -> list[str]:
         return [each.text for each in self.filters if each.key == WORD and not each.is_negated]
 
+    @property
+    def patterns(self) -> list[Filter]:
+        return [each for each in self.filters if each.key == "pattern"]
+
     def without(self, key: str) -> Query:
         return replace(self, filters=tuple(each for each in self.filters if each.key != key))
 

@@ -11,20 +11,22 @@ from functools import partial
 from itertools import chain, count
 from typing import NamedTuple
 
+import numpy as np
+
 from lifelab.analysis.objects.signals import GLIDER_CODE
 from lifelab.catalogue import library
 from lifelab.catalogue.duplicates import DuplicateKeys, is_same_source
 from lifelab.catalogue.entry import Entry, Listing, clean_text, tidy_names, tidy_tags
 from lifelab.catalogue.features import completed
 from lifelab.catalogue.folding import folded, name_key
-from lifelab.catalogue.ordering import Ordered, Ordering, put_in_order
-from lifelab.catalogue.query import Query
+from lifelab.catalogue.ordering import Ordered, Ordering, ShowFound, passing_in_order, put_in_order
+from lifelab.catalogue.query import Filter, Query
 from lifelab.catalogue.reading import EntryReader, Extras
 from lifelab.catalogue.sql import database
 from lifelab.catalogue.sql.filters import distinct_values
-from lifelab.catalogue.sql.rows import product_key, read_entry, write_entry
+from lifelab.catalogue.sql.rows import product_key, read_entry, read_texts, write_entry
 from lifelab.catalogue.sql.search import Passes, find_ids, ranks_in
-from lifelab.core import Ints, Pattern, PatternError, Progress, Rule, quoted
+from lifelab.core import Ints, Mask, Pattern, PatternError, Progress, Rule, quoted
 from lifelab.engines.protocol import EngineOptions
 
 # The guns or puffers of one family that are run to see whether one of them is a duplicate.
@@ -83,27 +85,9 @@ class CatalogueStore(EntryReader):
     def _searches(self) -> dict[str, str]:
         return dict(self._db.execute("SELECT name, query FROM searches").fetchall())
 
-    def find(
-        self,
-        query: Query,
-        sort: str = "newest",
-        descending: bool = False,
-        in_trash: bool = False,
-        kept: Passes | None = None,
-        progress: Progress | None = None,
-    ) -> Ints:
+    def find(self, query: Query, sort: str = "newest", descending: bool = False, in_trash: bool = False) -> Ints:
         """The ids of all the entries that match, in order."""
-        progress = progress or Progress()
-        if any(each.key in _FEATURE_FILTERS for each in query.filters):
-            self.finish_surveys(progress)
-        ids = find_ids(self._db, query.without("pattern"), sort, descending, in_trash, kept)
-        for each in query.filters:
-            if each.key == "pattern":
-                from lifelab.catalogue.containing import have_pattern
-
-                loads = [partial(self._pattern_or_nothing, number) for number in ids.tolist()]
-                ids = ids[have_pattern(self.pattern_named(each.text), loads, progress) != each.is_negated]
-        return ids
+        return self.ordered(query, Ordering(sort, descending), in_trash).numbers
 
     def ordered(
         self,
@@ -112,13 +96,36 @@ class CatalogueStore(EntryReader):
         in_trash: bool = False,
         kept: Passes | None = None,
         progress: Progress | None = None,
+        show: ShowFound | None = None,
     ) -> Ordered:
         """The ids of the entries that match, in order and with their groups."""
-        if ordering.best:
-            self.finish_surveys(progress or Progress())
+        progress = progress or Progress()
+        kept = {} if kept is None else kept
+        if ordering.best or any(each.key in _FEATURE_FILTERS for each in query.filters):
+            self.finish_surveys(progress)
         last = ordering.keys[-1]
-        ids = self.find(query, last.column, last.descending, in_trash, kept, progress)
-        return put_in_order(ids, ordering, partial(ranks_in, self._db, in_trash, kept))
+        ids = find_ids(self._db, query.without("pattern"), last.column, last.descending, in_trash, kept)
+        ranks_of = partial(ranks_in, self._db, in_trash, kept)
+        if not query.patterns:
+            return put_in_order(ids, ordering, ranks_of)
+        return passing_in_order(ids, ordering, ranks_of, partial(self._passing, query.patterns, kept, progress), show)
+
+    def _passing(self, conditions: list[Filter], kept: Passes, progress: Progress, ids: Ints) -> Iterator[Mask]:
+        """The answer is `kept`, so that another order or one more filter need not read the cells again."""
+        from lifelab.catalogue.containing import CellSource, PatternFilter, passing
+
+        tested, passed = ("tested", *conditions), ("passed", *conditions)
+        known_tested, known_passed = kept.get(tested), kept.get(passed)
+        if known_tested is not None and known_passed is not None and np.isin(ids, known_tested).all():
+            yield np.isin(ids, known_passed)
+            return
+        filters = [PatternFilter(self.pattern_named(each.text), each.is_negated, progress) for each in conditions]
+        source = CellSource(partial(read_texts, self._db), self._pattern_or_nothing)
+        masks = [np.zeros(0, bool)]
+        for mask in passing(filters, source, ids.tolist(), progress):
+            masks.append(mask)
+            yield mask
+        kept.update({tested: ids, passed: ids[np.concatenate(masks)]})
 
     def _pattern_or_nothing(self, number: int) -> Pattern:
         return next((pattern for _, pattern in self.with_patterns([number])), Pattern())

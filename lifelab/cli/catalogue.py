@@ -1,13 +1,10 @@
 """`lifelab catalogue`."""
 
-import json
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
-from functools import partial
-from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -18,26 +15,13 @@ from lifelab.analysis.budget import DEFAULT_GENERATIONS, DEFAULT_WORK, Budget
 from lifelab.catalogue.credits import credit_of
 from lifelab.catalogue.entry import Entry, Listing, Origin
 from lifelab.catalogue.exchange.exporter import export_entries
-from lifelab.catalogue.library import subtitle_of
-from lifelab.catalogue.ordering import GROUPINGS, Ordering, group_of, group_title
+from lifelab.catalogue.ordering import GROUPINGS, Ordering
 from lifelab.catalogue.query import FILTER_HELP, Query
 from lifelab.catalogue.sql.database import CatalogueDamaged
 from lifelab.catalogue.sql.search import ORDERS
 from lifelab.catalogue.store import CatalogueStore, open_catalogue, regrouped, retagged
-from lifelab.cli.common import (
-    Json,
-    Pick,
-    Result,
-    Sources,
-    count,
-    fail,
-    for_each,
-    one_of,
-    printable,
-    progress_bar,
-    show,
-    warn,
-)
+from lifelab.cli.common import Json, Pick, Result, Sources, count, fail, for_each, one_of, progress_bar, show, warn
+from lifelab.cli.listing import ListPrinter
 from lifelab.core import Pattern, PatternError, counted
 
 if TYPE_CHECKING:
@@ -153,27 +137,8 @@ def list_entries(
     """List the entries that match."""
     with _catalogue(as_json) as catalogue:
         ordering = Ordering(sort, reverse, then, then_reverse, group, best)
-        found = catalogue.ordered(_query(catalogue, words, saved), ordering, trash)
-        listings = catalogue.listings(found.numbers)
-    if as_json:
-        for listing in listings:
-            in_group = {"group": group_of(listing, group)} if group else {}
-            print(json.dumps(listing._asdict() | in_group))
-    elif group:
-        for title, members in groupby(listings, partial(group_title, column=group)):
-            print(printable(title))
-            print_rows(members)
-    else:
-        print_rows(listings)
-
-
-def print_rows(listings: Iterable[Listing]) -> None:
-    for each in listings:
-        facts = subtitle_of(each.role or each.kind, each.period, each.speed)
-        size = counted(each.cells, "cell")
-        credit = f"{each.discoverer or '':<20}  {each.year or '':<4}"
-        line = f"{each.id:>6}  {each.name:<32}  {facts:<28}  {size:>11}  {credit}  {', '.join(each.tags)}"
-        print(printable(line.rstrip()))
+        printer = ListPrinter(catalogue.listings, Listing._asdict if as_json else None, group)
+        printer.show(catalogue.ordered(_query(catalogue, words, saved), ordering, trash, show=printer.show))
 
 
 def _described(entry: Entry) -> Result:

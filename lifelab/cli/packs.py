@@ -1,19 +1,21 @@
 """`lifelab packs`."""
 
-import json
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from lifelab.catalogue.entry import Listing
 from lifelab.catalogue.ordering import Ordering
 from lifelab.catalogue.packs.registry import PACKS, Pack, pack_named
-from lifelab.catalogue.packs.store import PackStatus, open_pack, statuses
+from lifelab.catalogue.packs.store import PackStatus, statuses
 from lifelab.catalogue.query import Query
-from lifelab.cli.catalogue import Best, Reverse, Sort, TakesQuery, Words, print_rows, query_text
+from lifelab.cli.catalogue import Best, Reverse, Sort, TakesQuery, Words, query_text
 from lifelab.cli.common import Json, Result, fail, progress_bar, reporting, show
-from lifelab.core import PatternError, counted
+from lifelab.cli.listing import ListPrinter
+from lifelab.core import PatternError, Progress, counted
 from lifelab.formats.writer import write_text
 
 command = typer.Typer(rich_markup_mode=None)
@@ -98,16 +100,13 @@ def search(
     as_json: Json = False,
 ) -> None:
     """List the patterns of a pack that match."""
-    from lifelab.catalogue.packs.searching import find_in_pack, listing_record, pack_listings
+    from lifelab.catalogue.packs.searching import find_in_pack, listing_record, open_to_browse, pack_listings
 
-    with reporting(as_json):
-        pack = pack_named(name)
-        with progress_bar("Searching") as progress:
-            found = find_in_pack(pack, Query.parse(query_text(words)), Ordering(sort, reverse, best=best), progress)
-        listings = pack_listings(pack, found.numbers.tolist())
-        if not as_json:
-            print_rows(listings)
-            return
-        with open_pack(pack) as store:
-            for listing in listings:
-                print(json.dumps(listing_record(listing) | {"rle": write_text(store.pattern(listing.id))}))
+    with reporting(as_json), open_to_browse(pack_named(name)) as store:
+
+        def record_of(listing: Listing) -> dict[str, Any]:
+            return listing_record(listing) | {"rle": write_text(store.pattern(listing.id))}
+
+        query = Query.parse(query_text(words))
+        printer = ListPrinter(partial(pack_listings, store.pack), record_of if as_json else None)
+        printer.show(find_in_pack(store.pack, query, Ordering(sort, reverse, best=best), Progress(), printer.show))

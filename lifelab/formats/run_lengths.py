@@ -36,7 +36,7 @@ def read_runs(
 
     def items() -> Iterator[tuple[int, Bytes, Ints]]:
         for position, piece in _pieces(segment, spans, prefixes):
-            yield position, *_items(segment, simplify(piece, position), position)
+            yield position, *items_of(segment, simplify(piece, position), position)
 
     # The counts are added up before any cell is stored.
     first_piece = []
@@ -119,7 +119,7 @@ def _long_count(segment: TextSegment, position: int) -> PatternError:
     return segment.error(cause, found.start() if found else position)
 
 
-def _items(segment: TextSegment, piece: bytes, position: int) -> tuple[Bytes, Ints]:
+def items_of(segment: TextSegment, piece: bytes, position: int) -> tuple[Bytes, Ints]:
     data = np.frombuffer(b"$" + piece, np.uint8)
     digits = data - np.uint8(ord("0"))
     places = np.flatnonzero(digits > 9)[1:]

@@ -22,6 +22,7 @@ SECTIONS = (
     "ships",
     "matching",
     "catalogue",
+    "queries",
     "laboratory",
     "variants",
     "states",

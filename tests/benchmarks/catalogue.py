@@ -18,7 +18,7 @@ from lifelab.catalogue.entry import Entry
 from lifelab.catalogue.exchange.importer import Importer, ImportReport
 from lifelab.catalogue.library import pattern_of
 from lifelab.catalogue.ordering import Ordering
-from lifelab.catalogue.sql.search import ORDERS
+from lifelab.catalogue.sql.search import ORDERS, passes_of
 from lifelab.catalogue.store import open_catalogue
 from lifelab.core import Progress
 from tests.benchmarks import window
@@ -90,7 +90,7 @@ def seconds_after(earlier, search):
     """The best of three, each with nothing kept but what the earlier searches have read."""
     times = []
     for _ in range(3):
-        browsing.passes_of.cache_clear()
+        passes_of.cache_clear()
         for each in earlier:
             first_page(*each)
         times.append(best(partial(first_page, *search), 1))
@@ -110,10 +110,6 @@ def searches():
     for title, ordering in ORDERINGS.items():
         times = sorted(seconds_after([], (text, ordering)) for text in QUERIES)
         row(title, f"median {times[len(times) // 2] * 1000:.0f} ms; slowest {times[-1] * 1000:.0f} ms")
-    row(
-        "`pattern:eater`, which reads every entry's cells",
-        f"{best(partial(first_page, 'pattern:eater', 'newest'), 1):.0f} s",
-    )
 
 
 def small_files(folder, count):

@@ -16,8 +16,8 @@ from lifelab.analysis.classify.classifier import classify
 from lifelab.catalogue import browsing
 from lifelab.catalogue.browsing import CataloguePlace, ListRequest
 from lifelab.catalogue.ordering import Ordering
-from lifelab.catalogue.packs import searching
 from lifelab.catalogue.packs.registry import PACKS
+from lifelab.catalogue.sql.search import passes_of
 from lifelab.core import Progress
 from lifelab.knowledge.asking import standing_of
 from tests.benchmarks.measuring import best, heading, row, seconds, warm_up
@@ -63,7 +63,7 @@ def look_ups(name):
 
 def first_page(request):
     """With nothing kept from an earlier search."""
-    searching._passes_of.cache_clear()
+    passes_of.cache_clear()
     numbers = browsing.find(request, (), Progress())
     browsing.listings(numbers[:ROWS_OF_FIRST_PAGE].tolist(), (), Progress())
 

@@ -25,7 +25,6 @@ def filled(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LIFELAB_HOME", str(folder))
         patch.setattr(library_search, "known_patterns", lambda: [library.named(name) for name in NAMES])
-        library_search.entry_of.cache_clear()
         for name in NAMES:
             lifelab.Catalogue().add(name, tags=[library.FAVOURITE] if name in FAVOURITES else [])
         yield folder
@@ -53,9 +52,3 @@ def test_a_filter_and_its_negation_find_the_same_in_both(catalogue, query):
 def test_a_filter_that_takes_all_or_none_does_so_in_both(catalogue, query, names):
     assert built_in(query) == set(names)
     assert {entry.name for entry in catalogue.list(query)} == set(names)
-
-
-def test_only_what_the_cheap_filters_leave_is_classified(filled):
-    library_search.entry_of.cache_clear()
-    assert built_in("contains:block kind:still") == {"Block"}
-    assert library_search.entry_of.cache_info().currsize == 2

@@ -4,6 +4,7 @@ import lifelab
 from lifelab.analysis.known_patterns import known_patterns
 from lifelab.catalogue import library, library_search
 from lifelab.catalogue.folding import name_key
+from lifelab.catalogue.library_contents import contents_of, entry_of, stored_contents
 from lifelab.catalogue.recognition import recognise
 from lifelab.core import Progress
 
@@ -77,3 +78,17 @@ def test_a_component_is_found_by_what_it_does():
         names = {known.name for known in library_search.search(query)}
         assert "R64" in names
         assert "Snark" not in names
+
+
+def test_the_table_of_contents_is_up_to_date():
+    """If this fails, run scripts/list_contents.py."""
+    stored = stored_contents()
+    assert stored.keys() == {known.name for known in known_patterns()}
+    for known in (*known_patterns()[::150], library.named("Gosper glider gun"), library.named("Bi-block")):
+        assert stored[known.name] == contents_of(known), known.name
+
+
+def test_a_search_by_contents_classifies_nothing():
+    entry_of.cache_clear()
+    assert library.named("Fx119") in library_search.search("contains:block makes:glider")
+    assert entry_of.cache_info().currsize == 0

@@ -1,6 +1,8 @@
 """Searching and listing a pack, with the catalogue's own filters and orders."""
 
-from functools import lru_cache, partial
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,61 +11,60 @@ from lifelab.analysis.budget import Budget
 from lifelab.catalogue import library
 from lifelab.catalogue.entry import Entry, Listing, Origin, clean_text
 from lifelab.catalogue.folding import folded
-from lifelab.catalogue.ordering import NEWEST, Ordered, Ordering, put_in_order
+from lifelab.catalogue.ordering import NEWEST, Ordered, Ordering, ShowFound, passing_in_order, put_in_order
 from lifelab.catalogue.packs.registry import CENSUS, Pack
 from lifelab.catalogue.packs.store import PackStore, open_pack, statuses
 from lifelab.catalogue.query import WORD, Filter, Query
-from lifelab.catalogue.sql.search import Passes, find_ids, ranks_in
-from lifelab.core import Ints, Pattern, PatternError, Progress
+from lifelab.catalogue.sql.search import find_ids, kept_passes, ranks_in
+from lifelab.core import Ints, Mask, Pattern, PatternError, Progress
 from lifelab.formats.codecs.apgcode import APGCODE
 
 # Enough for the largest gun.
 _WORK_TO_CLASSIFY = 6_000_000
-# The passes over a pack that are kept between searches. Each takes 8 bytes for an entry.
-_MAX_KEPT_PASSES = 40
 
 
-@lru_cache(maxsize=1)
-def _passes_of(_pack: Pack, _file_stamp: object) -> Passes:
-    return {}
-
-
-def find_in_pack(pack: Pack, query: Query, ordering: Ordering, progress: Progress) -> Ordered:
-    """The numbers of the patterns that match, in order and with their groups. Unsorted, they keep the pack's order."""
+def open_to_browse(pack: Pack) -> AbstractContextManager[PackStore]:
     if not pack.is_browsable:
         raise PatternError(f"the {pack.name} pack holds no patterns to list")
-    with open_pack(pack) as store:
-        kept = _passes_of(pack, (pack.installed_path, pack.installed_path.stat().st_mtime_ns))
-        if len(kept) > _MAX_KEPT_PASSES:
-            kept.clear()
+    return open_pack(pack)
+
+
+def find_in_pack(
+    pack: Pack, query: Query, ordering: Ordering, progress: Progress, show: ShowFound | None = None
+) -> Ordered:
+    """The numbers of the patterns that match, in order and with their groups. Unsorted, they keep the pack's order."""
+    with open_to_browse(pack) as store:
+        kept = kept_passes((pack.installed_path, pack.installed_path.stat().st_mtime_ns))
         last = ordering.keys[-1]
         descending = not last.descending if last.column == NEWEST else last.descending
         by_cells = [each for each in query.filters if _needs_cells(pack, each)]
-        indexed = Query(tuple(each for each in query.filters if each not in by_cells))
+        by_fingerprint = [each for each in query.filters if _needs_fingerprint(pack, each)]
+        indexed = Query(tuple(each for each in query.filters if each not in by_cells + by_fingerprint))
         numbers = find_ids(store.connection, indexed, last.column, descending, kept=kept)
-        for condition in by_cells:
-            numbers = _passing(store, condition, numbers, progress)
-        return put_in_order(numbers, ordering, partial(ranks_in, store.connection, False, kept))
+        for condition in by_fingerprint:
+            numbers = numbers[np.isin(numbers, _numbers_of_oscillator(store, condition.text)) != condition.is_negated]
+        ranks_of = partial(ranks_in, store.connection, False, kept)
+        if not by_cells:
+            return put_in_order(numbers, ordering, ranks_of)
+        return passing_in_order(numbers, ordering, ranks_of, partial(_passing, store, by_cells, progress), show)
 
 
 def _needs_cells(pack: Pack, condition: Filter) -> bool:
     """Whether no index can answer a filter. An object of the census contains only itself, which is indexed."""
-    if pack.name == CENSUS:
-        return condition.key == "pattern"
-    if condition.key == WORD:
-        return condition.text.startswith("xp") and bool(APGCODE.fullmatch(condition.text))
-    return condition.key in ("pattern", "contains")
+    return condition.key == "pattern" or (condition.key == "contains" and pack.name != CENSUS)
 
 
-def _passing(store: PackStore, condition: Filter, numbers: Ints, progress: Progress) -> Ints:
-    from lifelab.catalogue.containing import have_pattern
+def _needs_fingerprint(pack: Pack, condition: Filter) -> bool:
+    """Whether a filter is the apgcode of an oscillator. Only the census has the apgcodes of all that it holds."""
+    is_code = condition.key == WORD and condition.text.startswith("xp") and bool(APGCODE.fullmatch(condition.text))
+    return is_code and pack.name != CENSUS
 
-    if condition.key == WORD:
-        passes = np.isin(numbers, _numbers_of_oscillator(store, condition.text))
-    else:
-        loads = [partial(store.pattern, number) for number in numbers.tolist()]
-        passes = have_pattern(library.pattern_named(condition.text), loads, progress)
-    return numbers[passes != condition.is_negated]
+
+def _passing(store: PackStore, conditions: list[Filter], progress: Progress, numbers: Ints) -> Iterator[Mask]:
+    from lifelab.catalogue.containing import CellSource, PatternFilter, passing
+
+    filters = [PatternFilter(library.pattern_named(each.text), each.is_negated, progress) for each in conditions]
+    return passing(filters, CellSource(store.spelling_apgcodes, store.pattern), numbers.tolist(), progress)
 
 
 def _numbers_of_oscillator(store: PackStore, apgcode: str) -> list[int]:

@@ -95,6 +95,15 @@ class PackStore:
         cells = read_text(rle)[0].pattern.alive if rle else decode(apgcode)
         return Pattern(cells, name=name, author=author, comments=(notes,) if notes else ())
 
+    def spelling_apgcodes(self, numbers: list[int]) -> list[str]:
+        """The apgcode that each pattern is stored as; empty for one that is stored as RLE."""
+        rows = self.connection.execute(
+            "SELECT CASE WHEN rle ISNULL THEN apgcode END FROM json_each(?) AS wanted"
+            " LEFT JOIN entries ON entries.id = wanted.value ORDER BY wanted.key",
+            [json.dumps(numbers)],
+        )
+        return [apgcode or "" for (apgcode,) in rows]
+
     def numbers_named(self, folded_name: str) -> list[int]:
         query = "SELECT id FROM entries WHERE trashed = 0 AND folded_name = ? ORDER BY id"
         return [number for (number,) in self.connection.execute(query, [folded_name])]

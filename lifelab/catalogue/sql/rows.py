@@ -2,16 +2,18 @@
 
 import json
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from lifelab.analysis.known_patterns import rarity_of
 from lifelab.catalogue.credits import credit_of
-from lifelab.catalogue.entry import DamagedEntry, Entry, clean_text, entry_label, tidy_names, tidy_tags
+from lifelab.catalogue.entry import DamagedEntry, Entry, clean_text, entry_label, text_in_record, tidy_names, tidy_tags
 from lifelab.catalogue.features import features_of
 from lifelab.catalogue.folding import folded, searchable
 from lifelab.catalogue.query import MOST, velocity_of
 from lifelab.core import PatternError, parse_rule
+
+_RECORDS_AT_ONCE = 200
 
 
 def product_key(census: Mapping[str, int], population: int = 0) -> str | None:
@@ -33,6 +35,18 @@ def read_entry(connection: sqlite3.Connection, number: int) -> Entry:
         return replace(Entry.from_record(json.loads(record)), id=number)
     except (ValueError, RecursionError):
         raise DamagedEntry(f"{entry_label(number, name)} has a damaged record", record) from None
+
+
+def read_texts(connection: sqlite3.Connection, numbers: list[int]) -> Iterator[str]:
+    """The `text` of each entry, far sooner than by `read_entry`. It is empty if only that can say what is stored."""
+    for first in range(0, len(numbers), _RECORDS_AT_ONCE):
+        some = numbers[first : first + _RECORDS_AT_ONCE]
+        rows = connection.execute(
+            "SELECT id, CAST(json AS BLOB) FROM records WHERE id IN (SELECT value FROM json_each(?))",
+            [json.dumps(some)],
+        )
+        texts = {number: text_in_record(record) for number, record in rows}
+        yield from (texts.get(number, "") for number in some)
 
 
 def write_entry(connection: sqlite3.Connection, entry: Entry) -> Entry:

@@ -6,7 +6,7 @@ for the sake of its order, and the whole answer is at hand for a scroll bar or S
 
 import sqlite3
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -24,8 +24,23 @@ ORDERS = {
 _WHOLE_KEYS = {"velocity": "velocity, speed"}
 # A pass that gives at least this many ids is kept for the next search.
 _LONG_PASS = 10_000
+# The passes that are kept between searches. Each takes 8 bytes for an entry.
+_MAX_KEPT_PASSES = 40
 # The ids that each piece of SQL gave.
 Passes = dict[tuple[object, ...], Ints]
+
+
+def kept_passes(version: object) -> Passes:
+    """What searches of that version of a database have read. The next mostly changes one filter, or the order."""
+    kept = passes_of(version)
+    if len(kept) > _MAX_KEPT_PASSES:
+        kept.clear()
+    return kept
+
+
+@lru_cache(maxsize=2)
+def passes_of(_version: object) -> Passes:
+    return {}
 
 
 def find_ids(

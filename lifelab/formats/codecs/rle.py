@@ -27,11 +27,11 @@ _OTHER_KEY = re.compile(r"[ \t]*[,; \t][ \t]*(?!r(?:ule)?\b)([a-z]{1,12})[ \t]*=
 _BODY_WORD = re.compile(r"[0-9A-Xbop-y.$]+(?:!.*)?|!.*")
 _NOT_TWO_STATE = re.compile(r"[^0-9bop-zABO.$* \t\n\f\v]")
 _NOT_MULTI_STATE = re.compile(r"[^0-9bop-yA-X.$ \t\n\f\v]")
-_PREFIXES = b"pqrstuvwxy"
-_TWO_STATES = bytes.maketrans(b".BO*z" + _PREFIXES, b"bb" + b"o" * 13)
+PREFIXES = b"pqrstuvwxy"
+_TWO_STATES = bytes.maketrans(b".BO*z" + PREFIXES, b"bb" + b"o" * 13)
 # The one or two letters of each state.
 _SYMBOLS = np.array(
-    [ord("."), *(prefix << 8 | ord("A") + step for prefix in (0, *_PREFIXES) for step in range(24))], np.uint16
+    [ord("."), *(prefix << 8 | ord("A") + step for prefix in (0, *PREFIXES) for step in range(24))], np.uint16
 )
 _UNMARKED_POSITION = re.compile(r"#CXRLE Pos=-?[0-9]+,-?[0-9]+(?: Gen=[0-9]+)?")
 _OWN_HEADER = re.compile(r"x = [0-9]+, y = [0-9]+, rule = ")
@@ -103,7 +103,7 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
         spans[-1] = first, last - len(tail) + len(tail.rstrip("0123456789 \t\n"))
     if not is_closed and not any(segment.text[first:last].strip() for first, last in spans):
         raise segment.error("the RLE header has no cells after it", start)
-    board = builder.gathered(lambda bit: read_runs(segment, spans, _PREFIXES, partial(_simplified, builder, bit)))
+    board = builder.gathered(lambda bit: read_runs(segment, spans, PREFIXES, partial(_simplified, builder, bit)))
     if not is_closed and (not board.bounds or board.bounds.bottom < height):
         builder.warnings.append("the RLE has no closing '!' and fewer rows than its header says; it may be cut short")
     corner = corner or _default_corner(builder, board.alive or board.occupied, width, height)
@@ -250,7 +250,7 @@ def _simplified(builder: PatternBuilder, bit: int, piece: bytes, position: int) 
     # Under a two-state rule, B and O with no A about are b and o in capitals.
     if builder.last_state == 1 and b"A" not in piece:
         return piece.translate(_TWO_STATES)
-    simple, highest = lettered_states(piece, _PREFIXES, bit)
+    simple, highest = lettered_states(piece, PREFIXES, bit)
     if highest > builder.last_state:
         symbol = int(_SYMBOLS[highest]).to_bytes(2).lstrip(b"\0").decode()
         builder.note_state(highest, max(position, builder.segment.text.find(symbol, position)))

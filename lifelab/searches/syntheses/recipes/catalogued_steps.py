@@ -25,7 +25,7 @@ def catalogued_steps_to(
 
 def catalogued_steps(catalogue: CatalogueStore, progress: Progress) -> Iterator[Step]:
     """The newest of the syntheses and steps that make one object in Life."""
-    numbers = catalogue.find(Query.parse(f"kind:synthesis rule:{LIFE}"), progress=progress).tolist()
+    numbers = catalogue.find(Query.parse(f"kind:synthesis rule:{LIFE}")).tolist()
     for entry, pattern in catalogue.with_patterns(numbers[:_MAX_STEPS_LISTED]):
         census = entry.census("census")
         if sum(census.values()) == 1 and (step := _step_of(pattern, next(iter(census)), progress)):
