@@ -83,7 +83,7 @@ class EditorState:
     """The open tabs, of which the current `tab` alone runs. One thread uses it, and `post` leads to that thread."""
 
     def __init__(self, post: Post, call_later: CallLater) -> None:
-        self._post = post
+        self.post = post
         self._call_later = call_later
         self.settings_file = SettingsFile()
         self.settings = self.settings_file.settings
@@ -135,7 +135,7 @@ class EditorState:
         return Timer(self._call_later, seconds, callback)
 
     def new_worker(self) -> Worker:
-        self.workers.append(Worker(self._post, self.report))
+        self.workers.append(Worker(self.post, self.report))
         return self.workers[-1]
 
     def retire(self, worker: Worker, then: Callable[[], object] = lambda: None) -> None:
@@ -252,7 +252,7 @@ class EditorState:
             area = area.grown(margin)
         camera = Camera().resized(*self.canvas_size).fitted(area, self.pixel_ratio)
         view = View(camera, self.theme, self.settings.trails)
-        tab = Tab(document, view, self._post, path, label or self._unused_label())
+        tab = Tab(document, view, self.post, path, label or self._unused_label())
         tab.area_to_fit = area
         tab.changed.connect(lambda: self._note_change(tab))
         tab.text_wanted.connect(self.text_wanted.emit)

@@ -63,18 +63,18 @@ class Workspace(EditorState):
         self.exports = ExportCommands(self, self.files)
         self.catalogue = CatalogueCommands(self, self.ghost, self.view)
         self.packs = PackCommands(self, self.catalogue)
-        self.searches = SearchCommands(self, self._post, self.catalogue)
+        self.searches = SearchCommands(self, self.post, self.catalogue)
         self.target = TargetCommands(self, self.ghost, self.searches)
         self.recipes = RecipeCommands(self, self.ghost, self.view, self.exports, self.searches)
         self.find = FindCommands(self, self.ghost, self.view, self.catalogue)
-        self.scripts = ScriptCommands(self, self._post, self.view)
+        self.scripts = ScriptCommands(self, self.post, self.view)
         self.classifier = ClassifierWatcher(self)
         self.objects = ObjectWatcher(self, self.view)
         self.labels = LabelWatcher(self)
         self.score = ScoreWatcher(self)
 
     def _call_soon(self, _seconds: float, callback: Callable[[], object]) -> None:
-        self._post(callback)
+        self.post(callback)
 
     def watch_board(self) -> None:
         """From now on, keep the verdict, the objects, the labels and the final score up to date."""

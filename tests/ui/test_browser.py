@@ -1,3 +1,4 @@
+import threading
 from dataclasses import replace
 
 import pytest
@@ -7,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 import lifelab
+from lifelab.catalogue import stored_cells
 from lifelab.catalogue.browsing import CataloguePlace
 from lifelab.catalogue.duplicates import DuplicateKeys
 from lifelab.catalogue.sql import database
@@ -242,3 +244,42 @@ def test_a_damaged_entry_is_named_in_place_of_its_details(app, browser):
     app.click_entry(1)
     assert browser.details.hint.text() == "Entry 3, 'Block', has a damaged record."
     assert not browser.details.name.isVisible()
+
+
+@pytest.fixture
+def slow_search(browser, monkeypatch):
+    """A search reads one entry at a time, and each only once the test has released this."""
+    permits = threading.Semaphore(0)
+    fill = stored_cells.Batch.fill
+
+    def fill_when_permitted(batch, texts):
+        assert permits.acquire(timeout=120)
+        fill(batch, texts)
+
+    monkeypatch.setattr(stored_cells, "_BATCH_CHARACTERS", 1)
+    monkeypatch.setattr(stored_cells.Batch, "fill", fill_when_permitted)
+    browser.search.setText("pattern:block")
+    permits.release()
+    wait_until(lambda: names(browser) == ["Gosper glider gun"])
+    yield permits
+    permits.release(4)
+
+
+def test_a_slow_search_shows_its_matches_as_they_come_and_keeps_the_choice(app, browser, slow_search):
+    assert "1 entry so far" in browser.status.text()
+    browser.table.selectRow(0)
+    slow_search.release(3)
+    app.settle()
+    assert names(browser) == ["Gosper glider gun", "Block"]
+    assert browser.selection.numbers == [4]
+    assert browser.status.text() == "2 entries"
+    assert not browser.stop_search.isVisible()
+
+
+def test_a_slow_search_is_stopped_and_keeps_what_it_has_found(app, browser, slow_search):
+    QTest.mouseClick(browser.stop_search, LEFT)
+    slow_search.release()
+    app.settle()
+    assert names(browser) == ["Gosper glider gun"]
+    assert browser.status.text() == "1 entry when the search was stopped"
+    assert not browser.stop_search.isVisible()

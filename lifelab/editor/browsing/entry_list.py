@@ -1,6 +1,7 @@
 """What a search of the catalogue or the library finds: every number at once, and the rows a page at a time."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from lifelab.catalogue.browsing import ListRequest
 from lifelab.catalogue.entry import Listing
 from lifelab.catalogue.ordering import NEWEST, NOTHING, Ordered, Ordering, group_title
 from lifelab.catalogue.reading import damage_in_words
-from lifelab.core import PatternError, Progress
+from lifelab.core import PatternError, Progress, counted
 from lifelab.editor.errors import explain
 from lifelab.editor.runtime.events import Event
 from lifelab.editor.runtime.workers import Job
@@ -19,6 +20,8 @@ from lifelab.editor.state import EditorState
 _PAGE_ROWS = 100
 _MOST_ROWS_KEPT = 20_000
 _MOST_PAGES_WAITING = 4
+# A slow search shows what it has found so far at most this often.
+_SECONDS_BETWEEN_UPDATES = 0.3
 
 
 class GroupHeading(NamedTuple):
@@ -27,17 +30,33 @@ class GroupHeading(NamedTuple):
     rows: range
 
 
+class _Answer(NamedTuple):
+    search: ListRequest
+    found: Ordered
+    first_page: list[Listing]
+    is_whole: bool = True
+    problem: str = ""
+
+
 class EntryList:
     """`numbers` are those of `browsing`. `problem` says what is wrong with the text of the search, if anything."""
 
     def __init__(self, editor: EditorState) -> None:
         self._editor = editor
         self.worker = editor.new_worker()
+        # Rows are read while a slow search goes on.
+        self._page_worker = editor.new_worker()
+        self._job: Job | None = None
         # The search that has been asked for, and the one that `numbers` answer.
         self.search = self.shown = ListRequest()
         self.numbers = NOTHING.numbers
         self.group_starts = NOTHING.group_starts
         self.problem = ""
+        # Whether `numbers` are all that the search finds, and not only the first of them.
+        self.is_whole = True
+        # The newest part of an answer, while it waits for its turn to be shown.
+        self._waiting: _Answer | None = None
+        self._rest = editor.new_timer(_SECONDS_BETWEEN_UPDATES, self._take_waiting)
         # `found` gives whether the search is the one that was shown before.
         self.found = Event[bool]()
         self.rows_loaded = Event[()]()
@@ -48,36 +67,91 @@ class EntryList:
         self._pages: dict[int, Job | None] = {}
 
     def show(self, search: ListRequest) -> None:
+        # A list that is only being renewed stays as it is until the whole answer is there.
+        is_renewal = search == self.shown and self.is_whole
         self.search = search
         favourites = self._editor.settings.favourites
         warnings: list[str] = []
 
-        def work(progress: Progress) -> tuple[Ordered, list[Listing]]:
-            found = browsing.find_ordered(search, favourites, progress, warnings.extend)
-            return found, browsing.listings(found.numbers[:_PAGE_ROWS].tolist(), favourites, progress)
+        def answer(found: Ordered, progress: Progress, is_whole: bool) -> _Answer:
+            first_page = browsing.listings(found.numbers[:_PAGE_ROWS].tolist(), favourites, progress.quiet())
+            return _Answer(search, found, first_page, is_whole)
 
-        def done(result: tuple[Ordered, list[Listing]], problem: str = "") -> None:
-            is_same = search == self.shown
-            self.shown = search
-            self.problem = problem
-            found, first_page = result
-            self.numbers = found.numbers
-            self.group_starts = found.group_starts
-            self._pages = {0: None}
-            self._keep(first_page)
-            self.found.emit(is_same)
-            if warnings and not is_same:
+        def work(progress: Progress) -> _Answer:
+            def show_part(found: Ordered) -> None:
+                self._editor.post(partial(self._offer, answer(found, progress, is_whole=False), progress))
+
+            found = browsing.find_ordered(
+                search, favourites, progress, warnings.extend, None if is_renewal else show_part
+            )
+            return answer(found, progress, is_whole=True)
+
+        def done(whole: _Answer) -> None:
+            self._take(whole)
+            if warnings and not is_renewal:
                 self._editor.notices.ask(damage_in_words(warnings))
 
         def failed(error: Exception) -> None:
             # An error of the catalogue's file names it as its source.
             if type(error) is PatternError and not error.source:
-                done((NOTHING, []), explain(error))
+                self._take(_Answer(search, NOTHING, [], problem=explain(error)))
             else:
+                self.stop()
                 self._editor.report(error)
 
+        self._waiting = None
+        self._rest.stop()
         self.worker.cancel()
-        self.worker.submit(work, done, failed)
+        self._job = self.worker.submit(work, done, failed)
+
+    def _offer(self, part: _Answer, progress: Progress) -> None:
+        if not progress.cancelled:
+            self._waiting = part
+            if not self._rest.is_active:
+                self._take_waiting()
+
+    def _take_waiting(self) -> None:
+        if self._waiting:
+            self._take(self._waiting)
+            self._rest.start()
+
+    def _take(self, answer: _Answer) -> None:
+        is_same = answer.search == self.shown
+        self._waiting = None
+        self.shown = answer.search
+        self.problem = answer.problem
+        self.is_whole = answer.is_whole
+        self.numbers = answer.found.numbers
+        self.group_starts = answer.found.group_starts
+        self._page_worker.cancel()
+        self._pages = {0: None}
+        self._keep(answer.first_page)
+        self.found.emit(is_same)
+
+    @property
+    def is_searching(self) -> bool:
+        """Whether the list has yet to show the whole answer to a search that is under way."""
+        return bool(self._job and self._job.is_running) and (self.search != self.shown or not self.is_whole)
+
+    @property
+    def status(self) -> str:
+        """How many entries the list has, and whether there may be more."""
+        count = counted(len(self.numbers), "entry")
+        if not self.is_searching:
+            return count if self.is_whole else f"{count} when the search was stopped"
+        if self._job and self.search == self.shown:
+            return f"Searching, {self._job.progress.fraction or 0:.0%} · {count} so far"
+        return "Searching…"
+
+    def stop(self) -> None:
+        """Give up the search, and keep what it has found."""
+        self.worker.cancel()
+        if self._waiting:
+            self._take(self._waiting)
+        elif self.search != self.shown:
+            self._take(_Answer(self.search, NOTHING, [], is_whole=False))
+        else:
+            self.found.emit(True)
 
     def refresh(self) -> None:
         self.show(self.search)
@@ -141,7 +215,7 @@ class EntryList:
         if (page := row // _PAGE_ROWS) not in self._pages and self.search == self.shown:
             numbers = self.numbers[page * _PAGE_ROWS :][:_PAGE_ROWS].tolist()
             favourites = self._editor.settings.favourites
-            self._pages[page] = self.worker.submit(lambda p: browsing.listings(numbers, favourites, p), self._keep)
+            self._pages[page] = self._page_worker.submit(partial(browsing.listings, numbers, favourites), self._keep)
             # Pages that have been scrolled past are not worth the wait.
             waiting = [(each, job) for each, job in self._pages.items() if job and not job.is_over]
             for each, job in waiting[:-_MOST_PAGES_WAITING]:

@@ -25,7 +25,7 @@ from lifelab.ui.browser.views import (
 from lifelab.ui.context import Context
 from lifelab.ui.controls import STRETCH, EmptyState, button, column, described, holding, label, row
 from lifelab.ui.keys import ENTER
-from lifelab.ui.widgets.entry_model import EntrySelection, show_entry_menu, words_for_nothing
+from lifelab.ui.widgets.entry_model import EntrySelection, show_entry_menu, stop_button, words_for_nothing
 from lifelab.ui.widgets.list_search import search_with
 from lifelab.ui.widgets.thumbnails import Thumbnails
 
@@ -59,13 +59,15 @@ class Browser(QWidget):
         self.search.setClearButtonEnabled(True)
         search_with(self.search, self.table, self.gallery)
         self.status = label(role="small")
+        self.stop_search = stop_button(self.entries)
         self.stop = button("Stop", "Leave the rest undecided until the next start", self._stop_finishing)
         tools = (menus.button(f"catalogue.{name}") for name in ("save_search", "compare", "import_folder", "export"))
         self.ordering = OrderingControls(context, self.entries)
         first_line = row(self.search, self.ordering.smallest, *tools, *self.view_buttons, spacing=3)
         head = column(first_line, self._ordering_line(), margin=6)
         splitter = QSplitter()
-        middle = holding(column(head, self.views, row(self.status, self.stop, STRETCH, margin=6), spacing=0))
+        foot = row(self.status, self.stop_search, self.stop, STRETCH, margin=6)
+        middle = holding(column(head, self.views, foot, spacing=0))
         self.packs_page = PacksPage(context)
         self._middle = QStackedWidget()
         self._middle.addWidget(middle)
@@ -175,8 +177,7 @@ class Browser(QWidget):
     def _show_status(self) -> None:
         job = self._workspace.catalogue.finishing
         done = job.progress.fraction if job and job.is_running else None
-        is_searching = self.entries.search != self.entries.shown
-        parts = ["Searching…" if is_searching else counted(len(self.entries.numbers), "entry")]
+        parts = [self.entries.status]
         if groups := len(self.entries.group_starts):
             parts.append(counted(groups, "group"))
         if self.selection.count > 1:

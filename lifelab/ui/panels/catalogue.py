@@ -7,13 +7,12 @@ from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QToolButton, QWidg
 from lifelab.catalogue.browsing import CataloguePlace, ListRequest
 from lifelab.catalogue.library import FAVOURITE
 from lifelab.catalogue.store import retagged
-from lifelab.core import counted
 from lifelab.editor.browsing.entry_list import EntryList
 from lifelab.ui.browser.group_bands import GroupBands
 from lifelab.ui.browser.ordering import OrderingControls
 from lifelab.ui.context import Context
 from lifelab.ui.controls import STRETCH, column, described, holding, label, row
-from lifelab.ui.widgets.entry_model import EntrySelection, show_entry_menu, words_for_nothing
+from lifelab.ui.widgets.entry_model import EntrySelection, show_entry_menu, stop_button, words_for_nothing
 from lifelab.ui.widgets.pattern_list import PatternListPanel
 from lifelab.ui.widgets.pattern_model import Item
 
@@ -39,7 +38,9 @@ class CataloguePanel(PatternListPanel):
         head = column(
             self.search, row(self.place, self.ordering.sort, self.more), further, self.ordering.smallest, margin=8
         )
-        self.setLayout(column(head, self.list, column(self.remark, buttons, margin=6), spacing=0))
+        self.stop_search = stop_button(self.entries)
+        foot = column(self.remark, self.stop_search, buttons, margin=6)
+        self.setLayout(column(head, self.list, foot, spacing=0))
         catalogue = context.workspace.catalogue
         self.entries.found.connect(lambda _: self._count())
         catalogue.changed.connect(self.refresh)
@@ -85,9 +86,8 @@ class CataloguePanel(PatternListPanel):
         self.refresh()
 
     def _count(self) -> None:
-        count = len(self.entries.numbers)
         self.empty.setText(words_for_nothing(self.entries))
-        self.remark.setText(counted(count, "entry") if count else "")
+        self.remark.setText(self.entries.status if len(self.entries.numbers) or not self.entries.is_whole else "")
         self._workspace.changed.emit()
 
     def toggle_star(self, item: Item) -> None:

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint
-from PySide6.QtWidgets import QAbstractItemView
+from PySide6.QtWidgets import QAbstractItemView, QPushButton
 
 from lifelab.catalogue import browsing
 from lifelab.catalogue.entry import Listing
@@ -12,6 +12,7 @@ from lifelab.catalogue.library import FAVOURITE, subtitle_of
 from lifelab.core import LIFE, Ints, Pattern, counted
 from lifelab.editor.browsing.entry_list import EntryList
 from lifelab.ui.context import Context
+from lifelab.ui.controls import button
 from lifelab.ui.menus import MenuEntry
 from lifelab.ui.widgets.pattern_model import Item, LazyItems, PatternModel
 
@@ -125,6 +126,8 @@ class EntrySelection:
 def words_for_nothing(entries: EntryList) -> str:
     """What an empty list says."""
     search = entries.shown
+    if not entries.is_whole:
+        return "Nothing has matched so far."
     if entries.problem or search.text.strip() or search.place.name:
         return entries.problem or "Nothing here matches."
     if search.ordering.best:
@@ -135,6 +138,14 @@ def words_for_nothing(entries: EntryList) -> str:
         "Your own patterns are kept here. Add to Catalogue adds the board or the selection,"
         " and the Catalogue menu imports folders."
     )
+
+
+def stop_button(entries: EntryList) -> QPushButton:
+    """A button that shows only while a slow search goes on."""
+    stop = button("Stop Searching", "Keep the entries that have been found so far", entries.stop)
+    stop.hide()
+    entries.found.connect(lambda _: stop.setVisible(entries.is_searching))
+    return stop
 
 
 def show_entry_menu(context: Context, view: QAbstractItemView, point: QPoint) -> None:
