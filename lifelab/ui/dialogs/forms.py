@@ -25,6 +25,7 @@ from lifelab.ui.controls import STRETCH, column, described, label, row, spin_box
 _Buttons = QDialogButtonBox.StandardButton
 # A spin box holds 32 bits. The palette takes any number.
 _MAX_SHIFT_CELLS = 1_000_000_000
+_LEAST_WIDTH_PIXELS = 352
 
 
 def _cancel_all(jobs: list[Job], *_signal: object) -> None:
@@ -38,7 +39,6 @@ class Form(QDialog):
     def __init__(self, parent: QWidget, title: str, verb: str = "OK", can_cancel: bool = True) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
-        self.setMinimumWidth(380)
         self._jobs: list[Job] = []
         self.destroyed.connect(partial(_cancel_all, self._jobs))
         self.rows = QFormLayout()
@@ -48,6 +48,8 @@ class Form(QDialog):
         self.ok = buttons.button(_Buttons.Ok)
         self.ok.setText(verb)
         self.body = column(self.rows, margin=14, spacing=12)
+        # A minimum width would take the place of the layout's, and let Qt clip a wide form on a small screen.
+        self.body.addStrut(_LEAST_WIDTH_PIXELS)
         self.setLayout(self.body)
 
     def add(self, name: str, field: QWidget | QLayout) -> None:
