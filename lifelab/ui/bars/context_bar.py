@@ -70,6 +70,8 @@ class ContextBar(QFrame):
         self._neighbours = neighbours
         # The room and the kind of subject that the words were last fitted to.
         self._fitted_to: tuple[int, bool] | None = None
+        # Where the board was when the bar last found a place beside a selection.
+        self._board_box: Rect | None = None
         self.setObjectName("context_bar")
         self.setAccessibleName("Selection or pattern in hand")
         self.buttons: dict[str, QToolButton] = {}
@@ -189,7 +191,9 @@ class ContextBar(QFrame):
         board = self._box_of(canvas)
         cells = cells.shifted(board.x, board.y)
         present = self._box_of(widget)
-        if widget.isVisible() and widget.underMouse() and not present.overlap(cells):
+        has_board_moved = board != self._board_box
+        self._board_box = board
+        if widget.isVisible() and widget.underMouse() and not present.overlap(cells) and not has_board_moved:
             # The next click is likely to be on the same button.
             return present
         others = [self._box_of(other) for other in self._others() if other.isVisible()]
