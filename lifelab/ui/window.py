@@ -68,7 +68,7 @@ from lifelab.ui.widgets.list_search import ListSearch
 # Room for the title bar and borders, whose size is not known before the window is shown, and for a task bar.
 _FRAME = QSize(24, 80)
 _WARM_UP_DELAY_SECONDS = 0.2
-# The first pattern fills the view, with room for its widest phase and for the welcome above it.
+# The first pattern fills the view, with room for its widest phase.
 _FIRST_MARGIN_CELLS = 3
 _FIRST_CLOSENESS = 2
 _WELCOME = "Press Space to run this pulsar. Click to draw, drag in patterns from the library, or press F1."
@@ -146,8 +146,8 @@ class MainWindow(QMainWindow):
         self.docks.asked.connect(self._make_room)
         self.design.task_changed.connect(self._note_task)
         self.workspace.searches.run_wanted.connect(self._show_run)
-        self.setCentralWidget(middle := holding(column(self.docks)))
-        self.notices = NoticeStack(self.workspace, middle, self.desk.stage)
+        self.setCentralWidget(holding(column(self.docks)))
+        self.notices = NoticeStack(self.workspace, self, self.desk.stage)
         self.full_screen_controls = FullScreenControls(context, self.desk)
         self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1360, 840)))
         self.restoreGeometry(QByteArray.fromBase64(self.workspace.settings.geometry.encode()))

@@ -1,4 +1,4 @@
-"""Messages, questions and progress, shown one at a time along the top edge of the canvas."""
+"""Messages, questions and progress, shown one at a time over the status bar, where they cover no cells."""
 
 from functools import partial
 
@@ -13,8 +13,6 @@ from lifelab.ui.appearance import TIGHT, WIDE
 from lifelab.ui.controls import button, described, label, row
 
 _GAP_PIXELS = 4
-# A notice reaches beyond a narrow canvas, rather than leave its text less room than this beside its buttons.
-_LEAST_TEXT_PIXELS = 240
 _QUIET_MILLISECONDS = 250
 _BAR_STEPS = 1000
 
@@ -36,7 +34,7 @@ class NoticeView(QFrame):
         closer.setText("×")
         closer.clicked.connect(lambda: notices.dismiss(notice))
         layout = row(self.label, self.others, self.bar, *self.buttons.values(), closer)
-        layout.setContentsMargins(WIDE, TIGHT, TIGHT, TIGHT)
+        layout.setContentsMargins(WIDE, 1, TIGHT, 1)
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.bar.hide()
@@ -121,17 +119,16 @@ class NoticeStack(QObject):
         front.ensurePolished()
         text_width = front.label.fontMetrics().horizontalAdvance(front.label.text()) + WIDE
         buttons_width = front.minimumSizeHint().width() - front.label.minimumSizeHint().width()
-        under = self._canvas if self._canvas.isVisible() else self._host
-        corner = under.mapTo(self._host, QPoint())
-        width = min(
-            text_width + buttons_width, max(under.width() - 2 * _GAP_PIXELS, _LEAST_TEXT_PIXELS + buttons_width)
-        )
-        left = min(corner.x() + (under.width() - width) // 2, self._host.width() - width - _GAP_PIXELS)
+        host = self._host
+        subject = self._canvas if self._canvas.isVisible() else host
+        middle = subject.mapTo(host, QPoint()).x() + subject.width() // 2
+        width = min(text_width + buttons_width, host.width() - 2 * _GAP_PIXELS)
+        left = min(middle - width // 2, host.width() - width - _GAP_PIXELS)
         height = max(front.heightForWidth(width), front.minimumSizeHint().height())
-        top = _GAP_PIXELS + corner.y()
-        # The catalogue's search field is along its top edge.
-        if self._workspace.catalogue.is_in_front:
-            top = self._host.height() - height - _GAP_PIXELS
+        top = host.height() - height
+        # In full screen the controls are along the bottom edge.
+        if host.isFullScreen() and self._canvas.isVisible():
+            top = _GAP_PIXELS
         front.setGeometry(max(left, _GAP_PIXELS), top, width, height)
         front.raise_()
 
