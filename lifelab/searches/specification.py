@@ -120,6 +120,8 @@ class Search(Generic[Outcome]):
     # Its item in the menu, where that is not its title, and its key.
     menu_title: ClassVar[str] = ""
     key: ClassVar[str] = ""
+    # What the button that starts it says.
+    verb: ClassVar[str] = "Start"
     # Other things that a user may call it in the palette, separated by commas.
     words: ClassVar[str] = ""
     # Whether it needs nothing but the board, so that its menu item can start it.

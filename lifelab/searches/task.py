@@ -30,6 +30,7 @@ class Task(Search["Answer"]):
     """The window gives a task the `pattern`, and the live cells round that."""
 
     tag = "design"
+    verb = "Search"
     page = Page.ANSWER
     outputs = Output.PATTERN | Output.CATALOGUE
     # The attributes of its answer that its command prints besides the usual ones.

@@ -20,6 +20,7 @@ _PERIOD = Count("Period", f"In generations, up to {MAX_PERIOD:,}.", suggestion=1
 
 @dataclass(frozen=True)
 class _Build(OneShardTask):
+    verb = "Build"
     extra_keys = ("bounds", "parts")
     builds_from_parts = True
     starts_by_typing = True

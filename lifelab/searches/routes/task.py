@@ -32,6 +32,7 @@ class RouteTask(OneShardTask):
     name = "route"
     title = "Route a signal"
     question = "Pin a glider or a Herschel where the signal must go, and LifeLab finds the parts that take it there."
+    verb = "Find a route"
     menu_title = "Route to the Target"
     words = "send a glider, connect, wire, track, lane, delay, Herschel track"
     blurb = "Find the parts that take it to the pinned target."

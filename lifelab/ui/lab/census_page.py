@@ -36,8 +36,6 @@ class CensusPage(SearchPage[SoupResults]):
         self.seed = self.form.fields["seed"]
         self.rule = self.form.fields["rule"]
         self.seed.setText(fresh_seed())
-        for field in (self.count, self.seed, self.rule):
-            field.textChanged.connect(self.show_state)
         self._has_recalled = False
         self._board_rule: Rule | None = None
         run.digest = _plotted_counts

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from PySide6.QtCore import Signal, SignalInstance
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox, QWidget
 
 from lifelab.core import Pattern, PatternError, parse_count
@@ -42,6 +43,14 @@ def _fill(field: Field, value: Any) -> None:
         field.setText(f"{value:,}" if isinstance(value, int) else str(value))
 
 
+def _change_of(field: Field) -> SignalInstance:
+    if isinstance(field, QCheckBox):
+        return field.toggled
+    if isinstance(field, QComboBox):
+        return field.currentIndexChanged
+    return field.textChanged
+
+
 def _value_of(field: Field, parameter: kinds.Parameter) -> object:
     if isinstance(field, QCheckBox):
         return field.isChecked()
@@ -64,6 +73,8 @@ def _value_of(field: Field, parameter: kinds.Parameter) -> object:
 class ParameterForm(QWidget):
     """A field for each parameter, in `fields`, and a choice of the search's modes if it has any."""
 
+    edited = Signal()
+
     def __init__(self, kind: type[Search[Any]], on_enter: Callable[[], object]) -> None:
         super().__init__()
         self._modes = kind.modes
@@ -78,6 +89,14 @@ class ParameterForm(QWidget):
         first_values = {name: each.suggestion or getattr(kind, name, None) for name, each in self.parameters.items()}
         self.fill(first_values | {"workers": local_cores()})
         self._show_fields()
+        # Whether a field has changed since the page last started a search, or showed one.
+        self.is_edited = False
+        for field in self.fields.values():
+            _change_of(field).connect(self._note_edit)
+
+    def _note_edit(self) -> None:
+        self.is_edited = True
+        self.edited.emit()
 
     @property
     def mode(self) -> Mode | None:
@@ -105,6 +124,7 @@ class ParameterForm(QWidget):
                 self.choose_mode(mode)
                 break
         self.fill({name: value for name, value in values.items() if name not in patterns})
+        self.is_edited = False
 
     def values(self) -> dict[str, Any]:
         """The parameters as they are set up; raises PatternError if a field will not do."""

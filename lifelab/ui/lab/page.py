@@ -56,6 +56,7 @@ class SearchPage(QWidget, Generic[Outcome]):
         self.lay_out()
         self._progress_timer = QTimer(self, interval=_PROGRESS_MILLISECONDS)
         self._progress_timer.timeout.connect(self.show_state)
+        self.form.edited.connect(self.show_state)
         self.listen_to(run)
 
     def listen_to(self, run: SearchRun[Outcome]) -> None:
@@ -146,6 +147,7 @@ class SearchPage(QWidget, Generic[Outcome]):
         if self.form.isAncestorOf(self.window().focusWidget() or self):
             # The field is about to be disabled, and Return on Pause would undo what Return has just started.
             self.table.setFocus()
+        self.form.is_edited = False
         self.run.start(values, self.form.mode)
 
     def start_with(self, values: Mapping[str, object]) -> None:
@@ -173,7 +175,10 @@ class SearchPage(QWidget, Generic[Outcome]):
         self.form.show_options(shown)
 
     def start_text(self) -> str:
-        return "Start"
+        """A search that takes nothing from the board goes on from its checkpoint, if it is set up as before."""
+        run = self.run
+        is_stopped = run.phase is Phase.STOPPED and run.checkpoint and not (run.tab or run.kind.modes)
+        return "Go on" if is_stopped and not self.form.is_edited else run.kind.verb
 
     def show_table(self) -> None:
         if table := self.run.table:

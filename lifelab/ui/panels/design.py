@@ -89,9 +89,6 @@ class DesignPage(SearchPage[Answer]):
         self._partial_box = holding(column(label("The longest partial ship", "small"), self.partial, STRETCH))
         self.lay_out_round(self.form, column(self.further, self._partial_box, self.filter, self.export))
 
-    def start_text(self) -> str:
-        return "Search"
-
     def _picture_of_partial(self, answer: Answer) -> Bytes | None:
         """A worker calls this."""
         if not answer.partial:
