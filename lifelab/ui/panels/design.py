@@ -142,9 +142,8 @@ class DesignPage(SearchPage[Answer]):
             self._propose()
 
     def _propose_again(self) -> None:
-        """A click on the chosen row brings back an answer that has been dismissed from the board."""
-        search = self.run.table.search if self.run.table else None
-        if isinstance(search, Task) and search.has_place and not self._workspace.design.proposal:
+        """A click on the chosen row brings back an answer that has been dismissed from the board or the hand."""
+        if not self._workspace.design.is_proposing and not self._workspace.ghost.ghost:
             self._propose()
 
     def _propose(self) -> None:
