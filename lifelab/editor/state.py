@@ -220,6 +220,13 @@ class EditorState:
     def is_spare(self, tab: Tab) -> bool:
         return tab is self._spare
 
+    def clear_spare(self) -> None:
+        """Put an empty board in the place of the first start's sample, unless the user has worked on that."""
+        tab = self.tab
+        is_untouched = tab.is_current and tab.frame and tab.frame.version == tab.first_version
+        if self.is_spare(tab) and is_untouched and tab.board and not tab.selection:
+            self.open_spare(Pattern())
+
     def keep_tab(self, tab: Tab) -> None:
         """From now on that tab does not make way for another, though it may be untouched."""
         tab.is_preview = False

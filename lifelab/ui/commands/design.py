@@ -41,6 +41,8 @@ def design_actions(context: Context, docks: Docks, panel: DesignPanel) -> Iterat
         workspace.recipes.look_up(ghost.as_pattern if ghost else None)
 
     def open_task(kind: type[Search[Any]]) -> None:
+        if not kind.needs_cells():
+            workspace.clear_spare()
         docks.show_panel("Design")
         page = panel.show_task(kind.name)
         if kind.starts_from_menu and workspace.tab.frame and workspace.tab.frame.population:
