@@ -47,6 +47,7 @@ class _Run(Generic[State, Outcome]):
         self._last_check = perf_counter()
         try:
             while not self._plan.is_finished(self._state):
+                self._progress.fraction = self._plan.fraction(self._state) or None
                 yield from self._one_round(executor)
         except _TimeIsUp:
             self._status = self._status._replace(is_out_of_time=True)

@@ -73,7 +73,7 @@ class HuntPlan(Plan[HuntState, HuntShard, tuple[HuntFind, ...], HuntResults]):
 
     def resume(self) -> HuntState:
         state = super().resume()
-        for family in self._progress.each(state.families):
+        for family in self._progress.quiet().each(state.families):
             self._look_up(family)
         return state
 
