@@ -58,6 +58,7 @@ class Standing:
     sightings: tuple[Sighting, ...] = ()
     # Its name in the user's catalogue.
     own_name: str | None = None
+    is_catalogue_searched: bool = True
     # The packs that were searched in vain.
     searched_packs: tuple[str, ...] = ()
     # A pack that is not installed, and might know it.

@@ -88,7 +88,9 @@ def _sighting_in_words(sighting: Sighting, name_shown: str | None) -> str:
 
 def _not_found_in_words(standing: Standing) -> str:
     opening = "not in" if standing.own_name else "new: not in"
-    sources = ["the library"] if standing.own_name else ["the library", _OWN_CATALOGUE]
+    sources = ["the library"]
+    if standing.is_catalogue_searched and not standing.own_name:
+        sources.append(_OWN_CATALOGUE)
     if not standing.searched_packs:
         return f"{opening} {_listed(sources, 'or')}"
     return f"{opening} {', '.join(sources)}, or the {_listed(standing.searched_packs, 'or')} pack"

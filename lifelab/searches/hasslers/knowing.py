@@ -16,7 +16,10 @@ def standings_for(oscillators: Sequence[Oscillator], rule: Rule, asks_catalogue:
     if not codes:
         return {}
     standings = standings_of(codes, rule, own_names_of(codes, rule) if asks_catalogue else {})
-    return {each.apgcode: replace(standings[each.apgcode], record=_record(each, rule)) for each in oscillators}
+    return {
+        each.apgcode: replace(standings[each.apgcode], record=_record(each, rule), is_catalogue_searched=asks_catalogue)
+        for each in oscillators
+    }
 
 
 def _record(oscillator: Oscillator, rule: Rule) -> Record | None:
