@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from lifelab.editor.workspace import Workspace
 from lifelab.searches.specification import Search
 from lifelab.ui.actions import Action
 from lifelab.ui.commands.circuits import circuit_actions
@@ -13,6 +14,17 @@ from lifelab.ui.controls import focus_first_in
 from lifelab.ui.dialogs.forms import ask_rewind
 from lifelab.ui.panels.design import DesignPanel
 from lifelab.ui.shell.docks import Docks
+
+
+def _open_task(workspace: Workspace, docks: Docks, panel: DesignPanel, kind: type[Search[Any]]) -> None:
+    if not kind.needs_cells():
+        workspace.clear_spare()
+    docks.show_panel("Design")
+    page = panel.show_task(kind.name)
+    if kind.starts_from_menu and workspace.tab.frame and workspace.tab.frame.population:
+        page.start()
+    elif kind.starts_by_typing:
+        focus_first_in(page.form)
 
 
 # fmt: off
@@ -40,19 +52,10 @@ def design_actions(context: Context, docks: Docks, panel: DesignPanel) -> Iterat
         ghost = workspace.ghost.ghost
         workspace.recipes.look_up(ghost.as_pattern if ghost else None)
 
-    def open_task(kind: type[Search[Any]]) -> None:
-        if not kind.needs_cells():
-            workspace.clear_spare()
-        docks.show_panel("Design")
-        page = panel.show_task(kind.name)
-        if kind.starts_from_menu and workspace.tab.frame and workspace.tab.frame.population:
-            page.start()
-        elif kind.starts_by_typing:
-            focus_first_in(page.form)
-
     for kind in panel.kinds:
         menu = "Design" if kind.builds_from_parts else "Design/Search for Cells"
-        yield Action(f"design.{kind.name}", menu, kind.menu_title or kind.title, partial(open_task, kind), kind.key,
+        open_task = partial(_open_task, workspace, docks, panel, kind)
+        yield Action(f"design.{kind.name}", menu, kind.menu_title or kind.title, open_task, kind.key,
                      words=kind.words, about=kind.blurb, fits=kind.fits)
     yield Action("suggests", "Design", "Suggest as I Draw", workspace.design.toggle_suggestions, "Shift+U",
                  is_checked=lambda: settings.suggests)
