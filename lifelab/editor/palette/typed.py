@@ -1,11 +1,12 @@
-"""Texts that are orders in themselves: `go to 1103`, `shift 3 -2`, an apgcode, a line of RLE or a rule string."""
+"""Texts that are orders in themselves: `go to 1103`, `shift 3 -2`, `wrap 30x30`, an apgcode, RLE or a rule."""
 
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
 from lifelab.catalogue import library
-from lifelab.core import LIFE, Grid, PatternError, Progress, counted, parse_count, short_number
+from lifelab.core import LIFE, Grid, PatternError, Progress, Surface, counted, parse_count, short_number
+from lifelab.core.rules.grid import MAX_SIDE
 from lifelab.editor.commands.edit import rule_for_board
 from lifelab.editor.commands.run import generation_meant
 from lifelab.editor.errors import sentence
@@ -23,6 +24,10 @@ _SHIFT = re.compile(
     r"(?P<dx>[+-]?[0-9][0-9e^]*)(?:\s*,\s*|\s+)(?P<dy>[+-]?[0-9][0-9e^]*)",
     re.IGNORECASE,
 )
+_BOARD_WORDS = r"(?:\s*(?:an?|board|grid|size|of|with|edges|hard|wrap|wraps|wrapping|wrapped|torus)\b)*\s*"
+_BOARD = re.compile(
+    rf"{_BOARD_WORDS}(?P<width>[0-9]{{1,12}})\s*(?:x|×|by)\s*(?P<height>[0-9]{{1,12}}){_BOARD_WORDS}", re.IGNORECASE
+)
 _LINE_OF_RLE = re.compile(r"[0-9bo$\s]*o[0-9bo$\s]*!")
 _RULE_WORDS = re.compile(r"(?:(?:set|use|change)\s+)?(?:the\s+)?rule\s+(?:to\s+)?", re.IGNORECASE)
 # What is surely meant as a rule, so that a mistake in it is worth pointing out.
@@ -38,6 +43,10 @@ def typed_orders(workspace: Workspace, text: str, _progress: Progress) -> Iterat
         yield _checked(text, "Go to a generation", partial(_go_to, workspace, text, match["generation"]))
     elif match := _SHIFT.fullmatch(text):
         yield _checked(text, "Shift the selection", partial(_shift, workspace, text, match["dx"], match["dy"]))
+    elif match := _BOARD.fullmatch(text):
+        for surface in _surfaces_meant(text.lower()):
+            make = partial(_board, workspace, text, surface, int(match["width"]), int(match["height"]))
+            yield _checked(text, "Give the board a size", make)
     elif APGCODE.fullmatch(text) or _LINE_OF_RLE.fullmatch(text):
         yield _checked(text, "Take a pattern in hand", partial(_pattern, workspace, text))
     elif _MAY_BE_RULE.fullmatch(rule_text):
@@ -86,6 +95,27 @@ def _shift(workspace: Workspace, text: str, across: str, down: str) -> Suggestio
 
     title = f"Shift by dx {short_number(dx)}, dy {short_number(dy)}"
     return Suggestion(SuggestionKind.TYPED, text, title, "To the right and down; minus is left and up", run)
+
+
+def _surfaces_meant(text: str) -> list[Surface]:
+    if "hard" in text:
+        return [Surface.PLANE]
+    if "wrap" in text or "torus" in text:
+        return [Surface.TORUS]
+    return [Surface.TORUS, Surface.PLANE]
+
+
+def _board(workspace: Workspace, text: str, surface: Surface, width: int, height: int) -> Suggestion:
+    if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
+        raise PatternError(f"a board is from 1 to {MAX_SIDE:,} cells across")
+
+    def run() -> None:
+        workspace.board_wanted.emit()
+        workspace.edit.set_grid(Grid(surface, width, height))
+
+    edges = "wrapping edges" if surface is Surface.TORUS else "hard edges"
+    title = f"Make the board {width:,} × {height:,}, with {edges}"
+    return Suggestion(SuggestionKind.TYPED, f"{text}/{edges}", title, "Board size", run)
 
 
 def _pattern(workspace: Workspace, text: str) -> Suggestion:

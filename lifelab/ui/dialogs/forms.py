@@ -154,9 +154,11 @@ def ask_board_size(parent: QWidget, grid: Grid, in_view: Rect) -> tuple[Grid, Re
     wraps.setChecked(grid.surface is not Surface.PLANE)
     unbounded.toggled.connect(wraps.setDisabled)
     for box in (width, height):
-        box.valueChanged.connect(lambda: sized.setChecked(True))
+        box.textChanged.connect(lambda: sized.setChecked(True))
     form.rows.addRow(column(unbounded, fitted, row(sized, width, label("×"), height, STRETCH), wraps, spacing=10))
     (sized if grid.is_bounded else unbounded).setChecked(True)
+    width.setFocus()
+    width.selectAll()
     if not form.ask():
         return None
     if unbounded.isChecked():
