@@ -194,7 +194,7 @@ class EditorState:
         spare = self._spare
         self._spare = None
         if spare and spare in self.tabs:
-            spare.ask(lambda document: document.is_untouched, partial(self._close_spare, spare))
+            spare.ask(lambda document: document.is_untouched, partial(self.close_tab_if, spare))
         return tab
 
     def preview(self, source: Pattern | Document, label: str = "", margin: int = 0, takes_focus: bool = True) -> Tab:
@@ -234,9 +234,9 @@ class EditorState:
             self._spare = None
         self.changed.emit()
 
-    def _close_spare(self, spare: Tab, is_untouched: bool) -> None:
-        if is_untouched:
-            self.close_tab(spare)
+    def close_tab_if(self, tab: Tab, is_unneeded: bool) -> None:
+        if is_unneeded:
+            self.close_tab(tab)
 
     def open_unsaved(self, pattern: Pattern) -> Tab:
         """Open a result that is stored nowhere, so that it is kept for recovery and asked about on closing."""

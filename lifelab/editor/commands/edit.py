@@ -9,7 +9,7 @@ from lifelab.core.rules.families import installed_table, parse_marked_rule
 from lifelab.core.rules.grid import MAX_SIDE
 from lifelab.editor import edits
 from lifelab.editor.commands.view import ViewCommands
-from lifelab.editor.history.document import Description, Document
+from lifelab.editor.history.document import Description, Document, StepKind
 from lifelab.editor.notices import Notice
 from lifelab.editor.state import EditorState
 from lifelab.editor.strokes import SYMMETRIES
@@ -173,7 +173,7 @@ class EditCommands:
         change = edits.change_rule(rule, keep, adds_marks)
         if tab.has_marks and not rule.takes_marks:
             editor.notices.tell(f"{rule.name or rule} cannot hold marks. Undo brings them back.")
-        label = "Change rule" if not rule.steps_like(tab.rule) else "Change board"
+        label, kind = ("Change board", StepKind.BOARD) if rule.steps_like(tab.rule) else ("Change rule", StepKind.EDIT)
         is_new_size = rule.grid.width != tab.rule.grid.width or rule.grid.height != tab.rule.grid.height
 
         def attempt(document: Document, may_cut: bool) -> int:
@@ -182,7 +182,7 @@ class EditCommands:
             lost = pattern.population - change(pattern).population
             if lost and not may_cut:
                 return lost
-            document.edit(label, change)
+            document.edit(label, change, kind=kind)
             return 0
 
         def conclude(lost: int) -> None:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -10,7 +11,7 @@ from typing import TypeVar
 from lifelab.catalogue import library
 from lifelab.catalogue.entry import Origin
 from lifelab.catalogue.sources import read_source
-from lifelab.core import Pattern, PatternError, Progress
+from lifelab.core import Grid, Pattern, PatternError, Progress, Rect
 from lifelab.editor.commands.ghost import GhostCommands
 from lifelab.editor.commands.photos import PhotoCommands
 from lifelab.editor.commands.view import ViewCommands
@@ -24,6 +25,9 @@ from lifelab.formats.reader import ReadResult, ReadResults, read_file, read_past
 from lifelab.formats.writer import cautions, file_stem, format_for, write_file
 
 Loaded = TypeVar("Loaded")
+# Picks one of the several patterns of a named source. It may instead call the function that opens them all, if given.
+Chooser = Callable[[ReadResults, str, Callable[[], object] | None], ReadResult | None]
+_MAX_OPENED_AT_ONCE = 24
 # Of the patterns of one source, this many have their population and bounds worked out for the list.
 _MOST_MEASURED = 500
 # Files of other kinds, such as a script or a forum post, hold more than Save would write back.
@@ -37,8 +41,8 @@ class FileCommands:
         self._photos = photos
         self._view = view
         self._worker = editor.file_worker
-        # Picks one of the several patterns of a source. The window has the user do it.
-        self.choose: Callable[[ReadResults, str], ReadResult | None] = lambda found, _: found[0]
+        # The window has the user choose.
+        self.choose: Chooser = lambda found, _source, _open_all: found[0]
 
     def open(self, source: str | Path) -> None:
         """Open a file in a tab; or, given as a string, anything that the command line takes."""
@@ -68,13 +72,13 @@ class FileCommands:
         editor.notices.watch(f"Opening {Path(source).name}…", self._worker.submit(load, opened))
 
     def _open_from_file(self, found: ReadResults, path: Path, stamp: object) -> None:
-        if not (chosen := self._choose(found, path.name)):
+        if not (chosen := self._choose(found, path.name, partial(self._open_all, found, path.name, path))):
             return
         is_whole = len(found) == 1 and not chosen.warnings and not chosen.is_reduced
         may_write_back = is_whole and path.name.lower().endswith(_REWRITABLE)
         tab = self._editor.open(chosen.pattern, path if may_write_back else None, Path(chosen.member).name or path.name)
         tab.source = str(path) if len(found) == 1 else ""
-        tab.origin = lambda _: Origin("file", str(path / chosen.member))
+        tab.origin = partial(_origin_in_file, path / chosen.member)
         tab.file_stamp = stamp
         self._warn(chosen, path.name)
 
@@ -118,9 +122,35 @@ class FileCommands:
 
         self._worker.submit(lambda _: measured(load()), opened)
 
-    def _choose(self, found: ReadResults, source: str) -> ReadResult | None:
-        chosen = found[0] if len(found) == 1 else self.choose(found, source)
+    def _choose(
+        self, found: ReadResults, source: str, open_all: Callable[[], object] | None = None
+    ) -> ReadResult | None:
+        if len(found) > _MAX_OPENED_AT_ONCE:
+            open_all = None
+        chosen = found[0] if len(found) == 1 else self.choose(found, source, open_all)
         return chosen and found.with_omissions(chosen)
+
+    def _open_all(self, found: ReadResults, source: str, path: Path | None = None) -> None:
+        """A tab for each pattern. Those that are pasted, and so have no `path`, get the present board's edges."""
+        editor = self._editor
+        grid = Grid() if path else editor.tab.rule.grid
+        # A tab that the user did not ask for has served its turn, if it has only been given those edges.
+        spare = editor.tab if editor.is_spare(editor.tab) else None
+
+        def open_tabs(patterns: list[Pattern]) -> None:
+            tabs = []
+            for place, (each, pattern) in enumerate(zip(found, patterns, strict=True)):
+                tabs.append(tab := editor.open(pattern, label=Path(each.member).name or f"Pattern {place + 1}"))
+                if path:
+                    tab.origin = partial(_origin_in_file, path / each.member)
+                self._warn(each if place else found.with_omissions(each), source)
+            editor.switch_to(tabs[0])
+            if spare in editor.tabs:
+                spare.ask(lambda document: document.has_only_changed_board, partial(editor.close_tab_if, spare))
+            next_key = editor.key_names.phrase("next_tab", " {} goes to the next.")
+            editor.notices.tell(f"Opened {len(tabs)} patterns.{next_key}")
+
+        self._worker.submit(lambda _: [measured(_on_grid(each.pattern, grid)) for each in found], open_tabs)
 
     def _warn(self, chosen: ReadResult, source: str) -> None:
         if chosen.warnings:
@@ -139,7 +169,7 @@ class FileCommands:
         def loaded(found: ReadResults | None) -> None:
             if not found:
                 self._photos.open(paths[0])
-            elif chosen := self._choose(found, source):
+            elif chosen := self._choose(found, source, partial(self._open_all, found, source)):
                 self._warn(chosen, source)
                 if chosen.pattern.board:
                     self._ghost.take(chosen.pattern)
@@ -261,6 +291,22 @@ class FileCommands:
         if pattern.bounds and not pattern.bounds.overlap(tab.camera.viewport.cells):
             self._view.fit(tab)
         self._editor.notices.tell(f"Loaded the quick save, generation {pattern.generation:,}.")
+
+
+def _origin_in_file(path: Path, _progress: Progress) -> Origin:
+    return Origin("file", str(path))
+
+
+def _on_grid(pattern: Pattern, grid: Grid) -> Pattern:
+    """In the middle of that grid, unless the pattern has edges of its own or does not fit."""
+    rule = pattern.rule.on(grid)
+    if not grid.is_bounded or not pattern.bounds or pattern.rule.grid.is_bounded or rule.grid_fault:
+        return pattern
+    middle = Rect.centred(pattern.bounds.width, pattern.bounds.height)
+    if not grid.holds(middle):
+        return pattern
+    board = pattern.board.shifted(middle.x - pattern.bounds.x, middle.y - pattern.bounds.y)
+    return replace(pattern, board=board, rule=rule)
 
 
 def _fuller_format(pattern: Pattern, path: Path) -> str:

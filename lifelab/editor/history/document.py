@@ -53,6 +53,8 @@ class StepKind(Enum):
 
     EDIT = auto()
     STROKE = auto()
+    # A change of the board's size or edges.
+    BOARD = auto()
     # Running from the first generation. It is the last thing to undo, and has no place on the undo stack.
     RUN = auto()
 
@@ -168,6 +170,11 @@ class Document:
     @property
     def is_untouched(self) -> bool:
         return not self._undo and not self._redo
+
+    @property
+    def has_only_changed_board(self) -> bool:
+        """Whether no edit, done or undone, has changed more than the board's size and edges."""
+        return all(step.kind is StepKind.BOARD for step in (*self._undo, *self._redo))
 
     @property
     def shown_version(self) -> tuple[EditEvent, Description]:

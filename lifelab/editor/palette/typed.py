@@ -115,7 +115,7 @@ def _board(workspace: Workspace, text: str, surface: Surface, width: int, height
 
     edges = "wrapping edges" if surface is Surface.TORUS else "hard edges"
     title = f"Make the board {width:,} × {height:,}, with {edges}"
-    return Suggestion(SuggestionKind.TYPED, f"{text}/{edges}", title, "Board size", run)
+    return Suggestion(SuggestionKind.TYPED, f"{width}x{height} {edges}", title, "Board size", run)
 
 
 def _pattern(workspace: Workspace, text: str) -> Suggestion:

@@ -1,9 +1,10 @@
 """Choosing one of the several patterns that a text or a zip holds."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QListView
+from PySide6.QtWidgets import QDialogButtonBox, QListView
 
 from lifelab.core import counted
 from lifelab.formats.reader import ReadResult
@@ -25,7 +26,10 @@ def _item(found: list[ReadResult], place: int) -> Item:
     return Item(place, title, " · ".join(facts), lambda: each.pattern)
 
 
-def choose_pattern(context: Context, found: list[ReadResult], source: str) -> ReadResult | None:
+def choose_pattern(
+    context: Context, found: list[ReadResult], source: str, open_all: Callable[[], object] | None
+) -> ReadResult | None:
+    """None if the user cancels, or has them all opened."""
     form = Form(context.parent, "Choose a Pattern", "Choose")
     choices = described(QListView(), "Patterns")
     thumbnails = Thumbnails(context, _THUMBNAIL_PIXELS)
@@ -38,4 +42,8 @@ def choose_pattern(context: Context, found: list[ReadResult], source: str) -> Re
     choices.doubleClicked.connect(form.accept)
     form.rows.addRow(label(f"{source} holds {len(found):,} patterns.", wraps=True))
     form.rows.addRow(choices)
+    if open_all:
+        each_in_a_tab = form.buttons.addButton("Open &All in Tabs", QDialogButtonBox.ButtonRole.ActionRole)
+        each_in_a_tab.clicked.connect(form.reject)
+        each_in_a_tab.clicked.connect(lambda: open_all())
     return found[choices.currentIndex().row()] if form.ask() else None
