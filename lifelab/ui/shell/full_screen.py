@@ -6,11 +6,12 @@ from PySide6.QtWidgets import QFrame, QGraphicsOpacityEffect, QWidget
 
 from lifelab.ui.appearance import USUAL, WIDE
 from lifelab.ui.context import Context
-from lifelab.ui.controls import row
+from lifelab.ui.controls import ElidedLabel, button, row
 from lifelab.ui.shell.toolbar import Counters, SpeedControl, play_button
 
 _REST_MILLISECONDS = 2500
 _FADE_MILLISECONDS = 500
+_TITLE_PIXELS = 150
 
 
 class FullScreenControls(QFrame):
@@ -25,7 +26,14 @@ class FullScreenControls(QFrame):
         self._canvas = context.canvas
         self.speed = SpeedControl(context.workspace)
         counters = Counters(context.workspace)
-        self.setLayout(row(play_button(menus), *buttons[:3], counters, self.speed, *buttons[3:], margin=USUAL))
+        self._workspace = context.workspace
+        self.title = ElidedLabel("strong", Qt.AlignmentFlag.AlignRight)
+        # Next must stay under the pointer, whatever the title.
+        self.title.setFixedWidth(_TITLE_PIXELS)
+        self.next_tab = button("Next", "Go to the next tab", menus.actions["next_tab"].trigger)
+        tabs = row(self.title, self.next_tab)
+        self.setLayout(row(play_button(menus), *buttons[:3], counters, self.speed, tabs, *buttons[3:], margin=USUAL))
+        context.workspace.tab_switched.connect(self.wake)
         self.opacity = QGraphicsOpacityEffect(self)
         self.setGraphicsEffect(self.opacity)
         self._fade = QPropertyAnimation(self.opacity, b"opacity", self)
@@ -52,10 +60,17 @@ class FullScreenControls(QFrame):
             self.wake()
         return False
 
+    def _show_tab(self) -> None:
+        """The bar of tabs is hidden, so this says which of several is in front."""
+        self.title.setText(self._workspace.tab.title)
+        for part in (self.title, self.next_tab):
+            part.setVisible(len(self._workspace.tabs) > 1)
+
     def wake(self) -> None:
         """Show the controls for a while, if the window fills the screen."""
         self.setVisible(self.window().isFullScreen())
         if self.isVisible():
+            self._show_tab()
             self._fade.stop()
             self.opacity.setOpacity(1)
             self.adjustSize()
