@@ -58,6 +58,8 @@ class Settings:
     recent: tuple[str, ...] = ()
     # The files and library names of the tabs at the last quit, the current one last; None before the first.
     tabs: tuple[str, ...] | None = None
+    # The checkpoints of the searches that were running at the last quit.
+    interrupted_searches: tuple[str, ...] = ()
     folder: str = ""
     geometry: str = ""
     workspace: str = _one_of(BOARD_WORKSPACES, BOARD_WORKSPACES[0])

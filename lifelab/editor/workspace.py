@@ -185,6 +185,7 @@ class Workspace(EditorState):
 
     def close(self) -> None:
         """Save the settings, finish what must be finished, and end every thread."""
+        self.searches.remember_running()
         self.save_settings()
         for tab in self.tabs:
             tab.simulation.stop()

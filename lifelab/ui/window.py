@@ -250,6 +250,7 @@ class MainWindow(QMainWindow):
             self._open_sources(sources or workspace.settings.tabs or ())
             if not sources and workspace.settings.tabs == () and not complaint:
                 self.pages.show_home()
+        workspace.searches.offer_interrupted()
         self.recovery.offer()
 
     def _open_sources(self, sources: Sequence[str]) -> None:

@@ -10,6 +10,7 @@ from lifelab.catalogue.addition import Addition
 from lifelab.catalogue.store import CatalogueStore
 from lifelab.core import Pattern, Progress, counted
 from lifelab.editor.commands.catalogue import CatalogueCommands
+from lifelab.editor.notices import Notice
 from lifelab.editor.runtime.events import Event, Post
 from lifelab.editor.search_run import Phase, SearchRun
 from lifelab.editor.state import EditorState
@@ -58,6 +59,8 @@ class SearchCommands:
         # The phase of each run when `changed` last told of it, and whether it had results.
         self._phases: dict[SearchRun[Any], tuple[Phase, bool]] = {}
         self._stopped: list[StoppedSearch] = []
+        # The notices that offer to go on, by checkpoint.
+        self._offers: dict[Hashable, Notice] = {}
         # A search has started, paused or ended, or the stopped ones have been listed anew.
         self.changed = Event[()]()
         self.requested = Event[SearchRequest]()
@@ -89,6 +92,7 @@ class SearchCommands:
         if self._phases.get(run) == phase:
             return
         self._phases[run] = phase
+        self._editor.notices.dismiss(self._offers.pop(run.checkpoint, None))
         # A search may take the place of another, whose checkpoint is stored by the time the first results come.
         self.look_for_stopped()
         self.changed.emit()
@@ -116,6 +120,26 @@ class SearchCommands:
             self.changed.emit()
 
         self._worker.submit(lambda _: _stopped_searches(self.kinds), take)
+
+    def remember_running(self) -> None:
+        """Note the searches that quitting cuts off, for `offer_interrupted`."""
+        running = (run for run in self.under_way if run.checkpoint)
+        self._editor.settings.interrupted_searches = tuple(str(run.checkpoint) for run in running)
+
+    def offer_interrupted(self) -> None:
+        """Offer to go on with each search that was running at the last quit."""
+        settings = self._editor.settings
+        checkpoints = settings.interrupted_searches
+        settings.interrupted_searches = ()
+
+        def offer(stopped: list[StoppedSearch]) -> None:
+            for listed in (_listed_stop(each) for each in stopped if str(each.checkpoint) in checkpoints):
+                text = f"“{listed.title}” was stopped when you quit."
+                notice = self._editor.notices.ask(text, {"Go on": partial(self.take_up, listed)})
+                self._offers[listed.key] = notice
+
+        if checkpoints:
+            self._worker.submit(lambda _: _stopped_searches(self.kinds), offer)
 
     def take_up(self, listed: ListedSearch) -> None:
         """Show a search that is under way, or have a stopped one go on."""
@@ -148,6 +172,7 @@ class SearchCommands:
         """Delete the checkpoint of a stopped search, once the user has confirmed it."""
 
         def delete(stopped: StoppedSearch) -> None:
+            self._editor.notices.dismiss(self._offers.pop(stopped.checkpoint, None))
             self._worker.submit(lambda _: _delete(stopped), lambda _: self.look_for_stopped(), must_finish=True)
 
         if listed.stopped:
