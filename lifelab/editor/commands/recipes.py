@@ -82,8 +82,11 @@ class RecipeCommands:
         """The step that the current tab plays, counted from 0."""
         return self._watched.get(self._editor.tab)
 
-    def look_up(self, load: Callable[[], Pattern] | None = None) -> None:
-        """Show the recipe for a pattern; by default for the object chosen in the list, the selection or the board."""
+    def look_up(self, load: Callable[[], Pattern] | None = None, from_soups: SearchRequest | None = None) -> None:
+        """Show the recipe for a pattern; by default for the object chosen in the list, the selection or the board.
+
+        The search `from_soups` is started if none is known, and otherwise offered.
+        """
         tab = self._editor.tab
         chosen = self._editor.overlay.chosen_object
         if not load and not tab.frame:
@@ -105,7 +108,9 @@ class RecipeCommands:
 
         def answer(found: _LookedUp) -> None:
             self._show(found.recipe, tab, board.generation if found.is_on_board else None)
-            if not found.recipe.steps:
+            if from_soups:
+                self._search_soups(found.recipe, from_soups)
+            elif not found.recipe.steps:
                 self._offer_search(found)
 
         self._editor.notices.watch("Looking for a recipe…", self._worker.replace(work, answer))
@@ -122,6 +127,13 @@ class RecipeCommands:
             if tab is editor.tab:
                 editor.board_wanted.emit()
         editor.changed.emit()
+
+    def _search_soups(self, known: Recipe, request: SearchRequest) -> None:
+        start = partial(self._searches.requested.emit, request)
+        if known.steps:
+            self._editor.notices.tell(f"{known}.", {"Search its soups for a cheaper recipe": start})
+        else:
+            start()
 
     def _offer_search(self, found: _LookedUp) -> None:
         product = found.product

@@ -55,7 +55,9 @@ class CensusPage(SearchPage[SoupResults]):
         self.sample = choice_box("Sample soup", ())
         self.soup = self.row_button("Its soup", "Open a soup that makes it", self._open_soup)
         self.where = self.row_button("Its birth", "Show the place and generation at which it appears", self._show_birth)
-        self.recipe = self.row_button("Its recipe", "Get gliders that make it as its soups do", self._make_recipe)
+        self.recipe = self.row_button(
+            "Its recipe", "Get gliders that make it: a known recipe, or one from its soups", self._make_recipe
+        )
         self.uses.addLayout(row(self.soup, self.where, self.recipe, self.sample, spacing=TIGHT))
         self.lay_out_round(column(self.form, self.keeps_rare), column(self.plot, row(self.order, STRETCH, self.export)))
         self.show_options(False)
@@ -151,7 +153,7 @@ class CensusPage(SearchPage[SoupResults]):
 
     def _make_recipe(self, chosen: Row) -> None:
         if request := self._recipe_request(chosen):
-            self._workspace.searches.requested.emit(request)
+            self._workspace.recipes.look_up(chosen.load, request)
 
 
 def _plotted_counts(results: SoupResults) -> AnyArray:
