@@ -10,13 +10,11 @@ from PySide6.QtWidgets import QApplication, QListView, QSizePolicy, QStyle, QSty
 from lifelab.analysis.words.names import capitalised
 from lifelab.core import Pattern, counted
 from lifelab.editor.commands.recipes import ShownRecipe
-from lifelab.formats.writer import file_stem
-from lifelab.render.export import PNG
 from lifelab.searches.syntheses.recipes.recipe import RecipeStep
 from lifelab.ui.appearance import TIGHT
 from lifelab.ui.context import Context
 from lifelab.ui.controls import ElidedLabel, button, column, described, label, row
-from lifelab.ui.dialogs.paths import ask_figure_path
+from lifelab.ui.export.steps import export_steps
 from lifelab.ui.keys import ENTER
 from lifelab.ui.menus import MenuEntry
 from lifelab.ui.widgets.pattern_model import Item, PatternModel
@@ -142,7 +140,8 @@ class RecipeStrip(QWidget):
         self._recipes = recipes = context.workspace.recipes
         self._shown: ShownRecipe | None = None
         self._watched: int | None = None
-        self.title = ElidedLabel("strong")
+        # The number of gliders comes last, and must stay in view.
+        self.title = ElidedLabel("strong", elides=Qt.TextElideMode.ElideLeft)
         self.watch = button("Watch", "Play the whole recipe in a new tab", recipes.watch)
         self.place = button("Place", "Put the gliders where they will make the object", recipes.place, "primary")
         self.take = self._tool("Take the gliders in hand, to place them elsewhere", "stamper")
@@ -202,8 +201,5 @@ class RecipeStrip(QWidget):
         self._context.menus.popup(self._context.parent, entries, under_button)
 
     def _export_figure(self) -> None:
-        if not (shown := self._shown):
-            return
-        suggestion = self._context.workspace.settings.in_folder(file_stem(shown.pattern.name) + PNG)
-        if path := ask_figure_path(self._context.parent, suggestion):
-            self._recipes.save_figure(shown.recipe, path)
+        if self._shown:
+            export_steps(self._context, self._shown.recipe)
