@@ -57,6 +57,27 @@ def test_a_ship_that_gets_there_by_itself_needs_no_parts(name):
     assert answer.generation == 401
 
 
+@pytest.mark.parametrize("name", ["snark", "rectifier", "r64"])
+def test_a_route_goes_on_from_the_parts_on_the_signals_lane(name):
+    board = lifelab.load(name)
+    goal = placed(GLIDER, 170, -140, 1)
+    answer = route(board, goal)
+    assert answer.repeat_time >= lifelab.classify(board).reaction.repeat_time
+    assert not board.advance(60).alive - answer.pattern.advance(60).alive
+    assert not goal.alive - answer.pattern.advance(answer.generation).alive
+
+
+@pytest.mark.parametrize("generation", [20, 600])
+def test_a_goal_before_or_after_a_part_on_the_lane_needs_no_more(generation):
+    snark = lifelab.load("snark")
+    [glider] = (each for each in snark.objects() if each.population == 5)
+    scaffold = snark - glider
+    board = scaffold | glider.rewind(100)
+    answer = route(board, plain(board.advance(generation) - scaffold))
+    assert answer.parts == []
+    assert answer.generation == generation
+
+
 def test_a_route_finds_the_gap_in_a_wall():
     obstacles = wall(100, range(-400, -60, 4)) | wall(100, range(-30, 400, 4))
     goal = placed(GLIDER, 230, 200)

@@ -1,5 +1,6 @@
 """From a request for a route to the answers that a user sees."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -19,7 +20,7 @@ from lifelab.formats.writer import write_text
 from lifelab.searches.answer import FOUND, NONE, UNKNOWN
 from lifelab.searches.deadline import Deadline
 from lifelab.searches.routes.chains import MAX_CONDUITS
-from lifelab.searches.routes.departure import departure_of
+from lifelab.searches.routes.departure import Departure, departures_of
 from lifelab.searches.routes.order import Order
 from lifelab.searches.routes.router import Route, Router
 from lifelab.searches.routes.site import site_of
@@ -40,10 +41,28 @@ class RouteRequest(NamedTuple):
 
 
 def route_answers(request: RouteRequest, alternatives: int, deadline: Deadline) -> Iterator[TrackAnswer]:
-    order = _order_for(request, deadline)
-    router = Router(order)
+    orders = _orders_for(request, deadline)
+    routers = [Router(order) for order in orders]
+    for order, router in zip(orders, routers, strict=True):
+        answer = None
+        for answer in _found(islice(router.routes(), alternatives), request, order):
+            yield answer
+        if answer:
+            return
+    # This stands if the time runs out while the earliest route is looked for.
+    yield (failure := _failure(request, orders[-1], all(router.is_impossible for router in routers)))
+    arrivals = [generation for order in orders if (generation := _earliest(request, order)) is not None]
+    if arrivals:
+        summary = f"{failure.summary}; the earliest found arrives in generation {min(arrivals):,}"
+        yield replace(failure, summary=summary, earliest=min(arrivals))
+    elif orders[-1].repeat_time and not request.allows_periodic:
+        yield replace(failure, summary=f"{failure.summary}; periodic parts recover sooner, and were not allowed")
+
+
+def _found(routes: Iterator[Route], request: RouteRequest, order: Order) -> Iterator[TrackAnswer]:
+    """An answer after each route, with all so far."""
     solutions: list[TrackSolution] = []
-    for route in islice(router.routes(), alternatives):
+    for route in routes:
         solutions.append(_solution(route, request.pattern, order))
         solutions.sort(key=lambda solution: solution.size)
         best = solutions[0]
@@ -51,19 +70,20 @@ def route_answers(request: RouteRequest, alternatives: int, deadline: Deadline) 
         if not best.parts:
             summary = f"It needs no parts: it arrives in generation {best.generation:,}"
         yield TrackAnswer(FOUND, f"{summary}, with a repeat time of {best.repeat_time:,}", tuple(solutions))
-    if not solutions:
-        # This stands if the time runs out while the earliest route is looked for.
-        yield (failure := _failure(request, order, router.is_impossible))
-        if (earliest := _earliest(request, order)) is not None:
-            summary = f"{failure.summary}; the earliest found arrives in generation {earliest:,}"
-            yield replace(failure, summary=summary, earliest=earliest)
-        elif order.repeat_time and not request.allows_periodic:
-            yield replace(failure, summary=f"{failure.summary}; periodic parts recover sooner, and were not allowed")
 
 
-def _order_for(request: RouteRequest, deadline: Deadline) -> Order:
+def _orders_for(request: RouteRequest, deadline: Deadline) -> list[Order]:
+    """One for each place where the route may begin, in the order in which they are tried."""
+    departures = departures_of(request.pattern, request.selection, deadline.progress)
+    orders = [_order_from(departure, request, deadline) for departure in departures]
+    orders = [order for order in orders if order.site.repeat_time <= (order.repeat_time or math.inf)]
+    if len(orders) == 1:
+        return orders
+    return [order for order in orders if Router(order).without_parts()] or orders
+
+
+def _order_from(departure: Departure, request: RouteRequest, deadline: Deadline) -> Order:
     pattern = request.pattern
-    departure = departure_of(pattern, request.selection, deadline.progress)
     goal = _goal_in(request.goal.plain.with_rule(pattern.rule.plain), deadline)
     start = departure.start.signal
     if max(abs(goal.x - start.x), abs(goal.y - start.y)) > MAX_DISTANCE_CELLS:

@@ -1,14 +1,20 @@
 """Which signal of a board a route is to take."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
+from lifelab.analysis.budget import Budget, OutOfBudget
 from lifelab.analysis.objects.signals import Signal
+from lifelab.analysis.reactions.passage import follow
 from lifelab.analysis.reactions.run import Removal
 from lifelab.circuits.circuit import Circuit, as_traced, can_trace, survey, with_lanes
 from lifelab.circuits.tracing import TraceEnding
+from lifelab.circuits.tracks.measured import steady_repeat_time
 from lifelab.core import Area, Pattern, PatternError, Progress
 
 _KINDS = "ship, Herschel, B-heptomino, R-pentomino or pi-heptomino"
+_WORK_TO_FOLLOW = 20_000_000
 
 
 class Departure(NamedTuple):
@@ -17,15 +23,44 @@ class Departure(NamedTuple):
     start: Removal
     # The ships of its stream that are past that place already.
     ahead: tuple[Signal, ...] = ()
+    # The repeat time and the period of the parts that it has come through.
+    repeat_time: int = 1
+    period: int = 1
 
 
-def departure_of(pattern: Pattern, selection: Area | None, progress: Progress) -> Departure:
-    """That of the selected signal; or else of a gun's stream, or of the only signal. Raises PatternError."""
+def departures_of(pattern: Pattern, selection: Area | None, progress: Progress) -> list[Departure]:
+    """Where a route may begin: after the parts that already lie on the signal's lane, and last at the signal itself.
+
+    Raises PatternError.
+    """
     if not pattern.alive:
         raise PatternError(f"there is nothing to route: the board has no {_KINDS}")
     if not can_trace(pattern):
         raise PatternError("a route needs a rule like Life, and a board that is not too large or too far out")
     circuit = survey(as_traced(pattern), progress)
+    own = _own_departure(circuit, selection, progress)
+    with suppress(OutOfBudget):
+        return [*_after_parts(own, circuit, Budget(_WORK_TO_FOLLOW, progress)), own]
+    progress.check()
+    return [own]
+
+
+def _after_parts(own: Departure, circuit: Circuit, budget: Budget) -> Iterator[Departure]:
+    """One for each output of the parts that the signal goes through and leaves whole. Raises OutOfBudget."""
+    scaffold = circuit.contents.scaffold
+    rule = circuit.pattern.rule.plain
+    if not scaffold or own.start.signal not in circuit.contents.signals:
+        return
+    passage = follow(scaffold, [own.start.signal], rule, budget)
+    if not passage or not passage.outputs or not (repeat_time := steady_repeat_time([passage], rule, budget)):
+        return
+    for output in passage.outputs:
+        ahead = (*own.ahead, *_departure(output.signal, circuit, output.since).ahead)
+        yield Departure(output, ahead, repeat_time, scaffold.period)
+
+
+def _own_departure(circuit: Circuit, selection: Area | None, progress: Progress) -> Departure:
+    """That of the selected signal; or else of a gun's stream, or of the only signal."""
     signals = circuit.contents.signals
     if selection and (selected := _selected(circuit, selection, progress)):
         return selected

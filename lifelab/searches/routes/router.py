@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from lifelab.circuits.tracks.eaters import with_eaters
-from lifelab.circuits.tracks.pieces import anchor_before
+from lifelab.circuits.tracks.pieces import anchor_before, period_of
 from lifelab.circuits.tracks.track import Track
 from lifelab.core import Surface
+from lifelab.core.periods import rounded_up
 from lifelab.searches.routes.chains import ChainSearch
 from lifelab.searches.routes.confirming import repeat_time_of, works_on_board
 from lifelab.searches.routes.flights import FlightSearch, RouteCandidate
@@ -42,7 +44,7 @@ class Router:
         """No two have the same parts. From one active object to another, a glider is used only if no chain is found."""
         order = self._order
         has_chain_candidates = False
-        if route := self._without_parts():
+        if route := self.without_parts():
             yield route
             return
         if not order.start_anchor.is_ship and not order.goal.is_ship:
@@ -63,7 +65,7 @@ class Router:
         is_on_plane = order.run.rule.grid.surface is Surface.PLANE
         self.is_impossible = flights.is_impossible and not has_chain_candidates and is_on_plane
 
-    def _without_parts(self) -> Route | None:
+    def without_parts(self) -> Route | None:
         """The route of a signal that comes to the goal by itself."""
         order = self._order
         arrived = order.start_anchor
@@ -96,7 +98,11 @@ class Router:
         if not works_on_board(track, generation, order):
             return None
         repeat_time = repeat_time_of(track, generation, order)
-        if not repeat_time or repeat_time > (order.repeat_time or repeat_time):
+        if not repeat_time:
+            return None
+        site = order.site
+        repeat_time = rounded_up(max(repeat_time, site.repeat_time), math.lcm(site.period, period_of(track.pieces)))
+        if repeat_time > (order.repeat_time or repeat_time):
             return None
         return Route(track, generation, repeat_time)
 

@@ -43,6 +43,9 @@ class Site:
     # The delays from `steady_from` on come again and again after this long; 0 if there are no more.
     cycle: int
     steady_from: int
+    # Those of the parts that the signals come through before the start.
+    repeat_time: int
+    period: int
 
     def all_delays(self) -> Iterator[int]:
         """Without end, if a gun sends the signals."""
@@ -87,7 +90,8 @@ def site_of(pattern: Pattern, departure: Departure, run: CircuitRun, deadline: D
             cycle = age - earlier
             steady_from = earlier + 1
             break
-    return Site(board, start, _surroundings(looks, board.boundary.cells()), tuple(delays), cycle, steady_from)
+    surroundings = _surroundings(looks, board.boundary.cells())
+    return Site(board, start, surroundings, tuple(delays), cycle, steady_from, departure.repeat_time, departure.period)
 
 
 def _longest_watch(population: int) -> int:
