@@ -3,14 +3,20 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
+
 from lifelab.analysis.budget import Budget
 from lifelab.analysis.objects.signals import Signal
 from lifelab.analysis.reactions.contents import take_apart
-from lifelab.circuits.circuit import check_traceable
+from lifelab.circuits.circuit import check_traceable, survey
+from lifelab.circuits.fitting import port_starting_near
 from lifelab.circuits.measuring import are_alike, numbers_of
-from lifelab.core import Grid, Pattern, PatternError, Progress, QuadTree, Rule
+from lifelab.circuits.ports import Port, PortFinder, known_ports
+from lifelab.core import Cell, Grid, Pattern, PatternError, Progress, QuadTree, Rule
 
 _WORK_TO_FIND_SIGNAL = 1_000_000
+# A cell belongs to a part if it is this near to one that stays alive there. A Snark's block is not such a one.
+_MAX_PART_DISTANCE_CELLS = 8
 
 
 class Miss(NamedTuple):
@@ -78,13 +84,32 @@ class Target(NamedTuple):
         return Miss(cells_right=own.x - wanted.x, cells_down=own.y - wanted.y, generations_early=early)
 
 
-def target_in(pattern: Pattern, progress: Progress) -> Target:
-    """The one signal of a pattern, whatever else that holds."""
+def input_target(board: Pattern, cell: Cell, progress: Progress) -> Target:
+    """A signal that is just about to enter the eater or the part at that cell."""
+    check_traceable(board)
+    plain = board.plain
+    known = known_ports(survey(plain, progress).contents, plain.rule, progress)
+    ports = [*known.ports, *PortFinder().near(known.other_objects, cell, plain.rule, progress)]
+
+    def distance(port: Port) -> int:
+        return int(np.abs(port.stator - cell).max(axis=1).min(initial=_MAX_PART_DISTANCE_CELLS + 1))
+
+    # A periodic part takes a signal only in some generations, which a target cannot say.
+    near = [port for port in ports if port.period == 1 and distance(port) <= _MAX_PART_DISTANCE_CELLS]
+    if not near or not (port := port_starting_near(min(near, key=distance), cell)):
+        raise PatternError("there is no signal to be the target, and no still eater or part that would take one")
+    return Target.of(port.input, board.rule, board.generation)
+
+
+def target_in(pattern: Pattern, progress: Progress, may_be_input: bool = False) -> Target:
+    """The one signal of a pattern, whatever else that holds. Of a part with no signal, it `may_be_input`."""
     signals = []
     if pattern.alive:
         check_traceable(pattern)
         signals = take_apart(pattern.cells, pattern.rule, Budget(_WORK_TO_FIND_SIGNAL, progress)).signals
     progress.check()
+    if not signals and may_be_input and pattern.bounds:
+        return input_target(pattern, pattern.bounds.centre, progress)
     if not signals:
         raise PatternError("there is no signal to be the target: no ship, and no Herschel or the like")
     if len(signals) > 1:

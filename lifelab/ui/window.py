@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QAbstractButton, QDialog, QMainWindow, QWidget
 
 from lifelab.catalogue import library
 from lifelab.core import Pattern
+from lifelab.editor.commands.searches import SearchRequest
 from lifelab.editor.errors import explain
 from lifelab.editor.search_run import SearchRun
 from lifelab.editor.workspace import Workspace
@@ -146,6 +147,7 @@ class MainWindow(QMainWindow):
         self.docks.asked.connect(self._make_room)
         self.design.task_changed.connect(self._note_task)
         self.workspace.searches.run_wanted.connect(self._show_run)
+        self.workspace.searches.requested.connect(self._start_requested)
         self.setCentralWidget(holding(column(self.docks)))
         self.notices = NoticeStack(self.workspace, self, self.desk.stage)
         self.full_screen_controls = FullScreenControls(context, self.desk)
@@ -195,6 +197,17 @@ class MainWindow(QMainWindow):
             self.design.show_cards()
 
     def _show_run(self, run: SearchRun[Any]) -> None:
+        self._bring_up_page(run).show_setup()
+
+    def _start_requested(self, request: SearchRequest) -> None:
+        run = self.workspace.searches.run_of(request.name)
+        page = self._bring_up_page(run)
+        # A design task's answer is accepted on the board, which keeps the keyboard.
+        if not run.tab:
+            page.go.setFocus()
+        page.start_with(request.values)
+
+    def _bring_up_page(self, run: SearchRun[Any]) -> SearchPage[Any]:
         page: SearchPage[Any]
         if run.tab:
             page = self.design.show_task(run.kind.name)
@@ -202,7 +215,7 @@ class MainWindow(QMainWindow):
         else:
             page = self.lab.show_page(run.kind.name)
             self.docks.show_panel("Lab")
-        page.show_setup()
+        return page
 
     def _show_bars(self) -> None:
         shows_board = not (self.pages.is_at_home or self.workspace.catalogue.is_in_front)

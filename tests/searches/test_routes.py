@@ -62,7 +62,7 @@ def test_a_route_goes_on_from_the_parts_on_the_signals_lane(name):
     board = lifelab.load(name)
     goal = placed(GLIDER, 170, -140, 1)
     answer = route(board, goal)
-    assert answer.repeat_time >= lifelab.classify(board).reaction.repeat_time
+    assert answer.repeat_time >= lifelab.classify(board).reaction["repeat_time"]
     assert not board.advance(60).alive - answer.pattern.advance(60).alive
     assert not goal.alive - answer.pattern.advance(answer.generation).alive
 

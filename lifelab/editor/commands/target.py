@@ -3,18 +3,20 @@
 from collections.abc import Callable
 from functools import partial
 
+from lifelab.analysis.objects.board_objects import BoardObject
 from lifelab.analysis.objects.signals import Signal
 from lifelab.circuits.circuit import Circuit
-from lifelab.circuits.target import Target, target_in
-from lifelab.core import Area, Grid, Pattern, PatternError, Progress, QuadTree, short_number
+from lifelab.circuits.target import Target, input_target, target_in
+from lifelab.core import Area, Cell, Grid, Pattern, PatternError, Progress, QuadTree, short_number
 from lifelab.editor.commands.ghost import GhostCommands
-from lifelab.editor.commands.searches import SearchCommands
+from lifelab.editor.commands.searches import SearchCommands, SearchRequest
 from lifelab.editor.ghost import Ghost
 from lifelab.editor.state import EditorState
 from lifelab.editor.tab import Tab
 from lifelab.editor.view.frames import Frame, View
 from lifelab.editor.view.measurements import measurement
 from lifelab.editor.view.selected_signal import outputs_in
+from lifelab.searches.routes.task import RouteTask
 
 # The pointer may miss a signal by this much.
 _SLACK_CELLS = 1
@@ -51,15 +53,31 @@ class TargetCommands:
         return measurement(self._signal_in_hand.moved(*frame.view.cell), frame.generation, frame.view.pinned_target)
 
     def pin(self) -> None:
-        """Pin the signal in hand where it shows; or else the one selected, pointed at, or alone on the board."""
+        """Pin the signal in hand where it shows; or else the one selected, pointed at, or alone on the board.
+
+        Of an eater or a part that is selected or pointed at, it pins the input.
+        """
         tab = self._editor.tab
         if tab.view.ghost:
             self._start(partial(_target_in_hand, tab.view, tab.pattern))
             self._ghost.drop()
         elif tab.area:
             self._start(partial(_selected_target, tab.pattern, tab.area, self._editor.overlay.circuit.circuit))
+        elif cell := self.still_life_pointed_at:
+            self._start(partial(input_target, tab.pattern, cell))
         else:
             self.pin_pattern(self.pointed_at or tab.pattern)
+
+    def route_to(self, cell: Cell) -> None:
+        """Pin the input of the eater or the part at that cell, and look for a route to it."""
+        tab = self._editor.tab
+
+        def route(target: Target) -> None:
+            if tab is self._editor.tab:
+                tab.show(pinned_target=target)
+                self._searches.requested.emit(SearchRequest(RouteTask.name, {}))
+
+        self._worker.replace(partial(input_target, tab.pattern, cell), route)
 
     def pin_pattern(self, pattern: Pattern) -> None:
         """Pin that pattern's signal, in its place and generation."""
@@ -68,13 +86,24 @@ class TargetCommands:
     @property
     def pointed_at(self) -> Pattern | None:
         """The ship or named active object under the pointer."""
-        pointer = self._editor.pointer
         objects = self._editor.overlay.objects_in_view
-        if not pointer or not objects or not (found := objects.object_at(*pointer.cell, _SLACK_CELLS)):
+        if not objects or not (found := self._object_pointed_at):
             return None
         if found.kind != "spaceship" and not (found.is_active and found.name):
             return None
         return _alone(found.tree, objects.pattern)
+
+    @property
+    def still_life_pointed_at(self) -> Cell | None:
+        """The middle of the still life under the pointer."""
+        found = self._object_pointed_at
+        return found.tree.bounds.centre if found and found.kind == "still life" and found.tree.bounds else None
+
+    @property
+    def _object_pointed_at(self) -> BoardObject | None:
+        pointer = self._editor.pointer
+        objects = self._editor.overlay.objects_in_view
+        return objects.object_at(*pointer.cell, _SLACK_CELLS) if pointer and objects else None
 
     def set_generation(self, generation: int) -> None:
         """Want the target in another generation, in the same place."""
@@ -122,4 +151,4 @@ def _selected_target(board: Pattern, area: Area, circuit: Circuit | None, progre
     if circuit and (outputs := outputs_in(area, circuit)):
         output = outputs[0]
         return Target.of(output.moved(0, 0, -output.birth), board.rule, circuit.pattern.generation + output.birth)
-    return target_in(board.inside(area), progress)
+    return target_in(board.inside(area), progress, may_be_input=True)

@@ -23,6 +23,7 @@ _GENERATION = Count(
 _REPEAT_TIME = Count("Repeat time", "Signals must be able to follow each other this closely.", placeholder="Any")
 _PERIODIC = Flag("Periodic parts", "Also use parts that oscillate, which are smaller and quicker.")
 _HERSCHEL_CELLS = 7
+_NO_TARGET = "there is no target: right-click an eater or a part, or take a glider in hand and pin it where it must be"
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class RouteTask(OneShardTask):
 
     name = "route"
     title = "Route a signal"
-    question = "Pin a glider or a Herschel where the signal must go, and LifeLab finds the parts that take it there."
+    question = "Right-click the eater or part that the signal must reach, or pin a glider where it must go."
     verb = "Find a route"
     menu_title = "Route to the Target"
     words = "send a glider, connect, wire, track, lane, delay, Herschel track"
@@ -65,7 +66,7 @@ class RouteTask(OneShardTask):
 
     def given_board(self, board: BoardInput) -> Self:
         if not board.target:
-            raise PatternError("there is no target: take a glider or a Herschel in hand, and pin it where it must be")
+            raise PatternError(_NO_TARGET)
         generation = self.generation
         if generation is None and board.target.generation > board.pattern.generation:
             generation = board.target.generation

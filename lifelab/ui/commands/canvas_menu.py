@@ -47,6 +47,8 @@ def _entries_at_pointer(workspace: Workspace) -> Iterator[MenuEntry]:
         yield partial(workspace.find.find, lambda: Pattern(found.tree), ""), "Find All Like This"
     if signal := workspace.target.pointed_at:
         yield partial(workspace.target.pin_pattern, signal), "Pin as Target"
+    if tab.rule.is_life_like and (cell := workspace.target.still_life_pointed_at):
+        yield partial(workspace.target.route_to, cell), "Route a Signal into This"
     if tab.view.target:
         yield "target.unpin", "Unpin the Target"
     note = tab.note_at(pointer.pixel)

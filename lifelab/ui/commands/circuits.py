@@ -44,7 +44,7 @@ def circuit_actions(context: Context) -> Iterator[Action]:
     yield Action("target.pin", "Design", "Pin as Target", workspace.target.pin, "Shift+K", "target",
                  is_enabled=lambda: workspace.tab.rule.is_life_like, needs=_LIFE_LIKE,
                  fits=_may_be_signal, words="goal, destination, measure against",
-                 about="Marks where a signal must be: the one in hand, selected or under the pointer.")
+                 about="Marks where a signal must be: the one in hand or chosen, or the input of a part.")
     yield Action("target.generation", "Design", "Target's Generation…", set_target_generation,
                  is_enabled=lambda: workspace.tab.view.target, needs="a pinned target", words="when, arrival time")
     yield Action("target.unpin", "Design", "Unpin the Target", workspace.target.unpin,

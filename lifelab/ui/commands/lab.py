@@ -8,7 +8,6 @@ from lifelab.analysis.known_patterns import known_patterns
 from lifelab.catalogue import library
 from lifelab.catalogue.folding import name_key
 from lifelab.core import Pattern, parse_rule
-from lifelab.editor.commands.searches import SearchRequest
 from lifelab.searches.specification import Mode
 from lifelab.ui.actions import Action
 from lifelab.ui.context import Context
@@ -38,10 +37,6 @@ def lab_actions(context: Context, docks: Docks, lab: LabPanel) -> Iterator[Actio
         page.form.choose_mode(mode)
         page.start()
 
-    def start_requested(request: SearchRequest) -> None:
-        show_page(request.name).start_with(request.values)
-
-    workspace.searches.requested.connect(start_requested)
     for kind in lab.kinds:
         name = kind.name
         title = kind.menu_title or kind.title
