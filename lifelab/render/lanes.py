@@ -72,7 +72,10 @@ class LaneShapes:
         x, y = left + width / 2, top + height / 2
         radius = max(_TARGET_RING_PIXELS * self._unit, math.hypot(width, height) / 2 + self._scale / 2)
         yield from self._ring((x, y), radius, _TARGET_COLOUR)
-        yield self._label(x, y + radius, f"Target, generation {short_number(target.generation)}")
+        # The words keep clear of the part that a ship is about to enter.
+        is_heading_down = signal.is_ship and signal.move[1] > 0
+        top = y - radius - 2 * LABEL_PIXELS * self._unit if is_heading_down else y + radius
+        yield self._label(x, top, f"Target, generation {short_number(target.generation)}")
 
     def of_circuit(self, circuit: Circuit, meetings: Iterable[Meeting], generation: int) -> Iterator[Shape]:
         ink = self._theme.ink
