@@ -201,6 +201,12 @@ class Driver:
             next(notice.buttons[choice] for notice in self.window.notices.shown.values() if choice in notice.buttons)
         )
 
+    def choose_from_menu(self, text):
+        """Click an item of the menu that has popped up."""
+        menu = QApplication.activePopupWidget()
+        [action] = (action for action in menu.actions() if action.text() == text)
+        QTest.mouseClick(menu, LEFT, NONE, menu.actionGeometry(action).center())
+
     def menu(self, action):
         self.window.menus.actions[action].trigger()
         self.settle()

@@ -3,7 +3,6 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 
 import lifelab
 from lifelab.searches.syntheses.table import built_in_steps_to
@@ -34,9 +33,7 @@ def click_step(app, strip, step):
 
 def choose_from_menu(app, strip, text):
     QTest.mouseClick(strip.export, LEFT)
-    menu = QApplication.activePopupWidget()
-    [action] = (action for action in menu.actions() if action.text() == text)
-    QTest.mouseClick(menu, LEFT, NONE, menu.actionGeometry(action).center())
+    app.choose_from_menu(text)
 
 
 @needs_golly
