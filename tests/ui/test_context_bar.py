@@ -211,3 +211,12 @@ def test_for_a_pattern_in_hand_it_covers_neither_the_status_bar_nor_the_board_no
     app.take("block")
     for other in window.status, window.canvas, window.desk.caption_bar, window.desk.tab_bar:
         assert not window.context_bar.geometry().intersects(QRect(other.mapTo(window, QPoint()), other.size()))
+
+
+def test_the_bar_follows_the_board_to_another_workspace_from_under_the_pointer(app):
+    bar = app.open(glider).window.context_bar
+    app.key("Ctrl+A")
+    click_on_screen(app, bar.buttons["turn.>"])
+    assert bar.underMouse()
+    app.key("Ctrl+3")
+    assert bar.x() >= app.viewport.mapTo(app.window, QPoint()).x()

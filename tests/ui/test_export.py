@@ -228,3 +228,12 @@ def test_the_sheet_keeps_one_size_that_fits_a_small_screen(app):
     ((width, height),) = sizes
     assert width <= 1024
     assert height <= 600
+
+
+def test_the_sheet_shows_its_whole_preview_on_a_small_screen(app, in_dialog):
+    seen = []
+    in_dialog(lambda sheet: seen.append((sheet.preview.geometry().right(), sheet.width())))
+    app.open(lifelab.load("glider")).key("Ctrl+E")
+    wait_until(lambda: seen)
+    [(right, width)] = seen
+    assert right < width

@@ -147,3 +147,12 @@ def test_births_and_deaths_differ_in_style_and_in_more_than_red_and_green(app):
     population, births, deaths = (curve.opts["pen"] for curve in app.window.desk.timeline.curves[:3])
     assert len({population.style(), births.style(), deaths.style()}) == 3
     assert births.color().blue() - deaths.color().blue() > 128
+
+
+@pytest.mark.parametrize("workspace_key", ["Ctrl+1", "Ctrl+3"])
+def test_a_notice_covers_no_cells(app, workspace_key):
+    app.key(workspace_key)
+    app.window.workspace.notices.tell("Something happened, and there is much to say of it. " * 3, {"Undo": print})
+    [notice] = app.window.notices.shown.values()
+    assert notice.y() >= app.viewport.mapTo(app.window, app.viewport.rect().bottomLeft()).y()
+    assert app.window.rect().contains(notice.geometry())

@@ -1,3 +1,5 @@
+import pytest
+
 import lifelab
 from tests.searches.signals import GLIDER
 
@@ -49,3 +51,29 @@ def test_a_gun_is_built_labelled_broken_by_a_click_and_the_break_found(app):
     assert app.pattern.population == board.population - 1
     app.key("Shift+B")
     assert app.window.workspace.overlay.fault.overlap(eater.bounds)
+
+
+def test_a_click_on_its_row_puts_a_built_pattern_back_in_hand(app):
+    page = search(app, "build an oscillator", "oscillator", "3")
+    app.hover((0, 0))
+    app.key("Esc")
+    assert not app.frame.ghost
+    app.choose_row(page.table, page.table.chosen.title)
+    assert app.frame.ghost
+
+
+@pytest.mark.parametrize("is_selected", [True, False])
+def test_the_input_of_a_part_is_pinned(app, is_selected):
+    snark = lifelab.load("snark")
+    scaffold = snark - next(each for each in snark.objects() if each.population == 5)
+    app.open(scaffold).hover(tuple(scaffold.cells[0].tolist()))
+    if is_selected:
+        app.key("Ctrl+A")
+    app.key("Shift+K")
+    assert lifelab.classify(scaffold | app.tab.view.target).name == "Snark"
+
+
+def test_a_still_life_that_takes_no_signal_is_no_target(app):
+    app.open(OBSTACLE).hover((30, 30))
+    app.key("Shift+K")
+    assert "no still eater or part" in app.notices
