@@ -29,7 +29,7 @@ from lifelab.engines.kernels.catalysts.layout import (
     plane_of,
 )
 from lifelab.engines.kernels.catalysts.places import done_corners, open_level, take_next_place
-from lifelab.engines.kernels.catalysts.placing import add_newest, may_help, may_recover
+from lifelab.engines.kernels.catalysts.placing import add_newest, may_help, may_recover, note_damage
 from lifelab.engines.kernels.catalysts.runs import draw, meets, recoveries_of, run, whole_since
 from lifelab.engines.kernels.intrinsics import inlined, kernel, offset, pointer, pointers, record_at
 from lifelab.engines.kernels.support.arguments import Int64Array, Int64Array2D, Int64Array3D
@@ -72,6 +72,7 @@ def start_search(tables: Tables, scratch: Scratch, start: Int64Array) -> None:
     vectors.clear_board(plane_of(search, depth, USED))
     level = level_of(search, depth)
     level.ending = HELD
+    level.help_by = 0
     level.last_board = 0
     open_level(search, depth, search.room.barred, tables.limits.first_contact)
 
@@ -102,7 +103,8 @@ def _go_deeper(search: Search, depth: int) -> int:
     level = level_of(search, depth)
     last_contact = search.limits.last_contact
     if level.ending != HELD:
-        last_contact = min(last_contact, level.ended_at)
+        last_contact = min(last_contact, level.help_by)
+    note_damage(search, depth)
     vectors.copy_board(plane_of(search, depth - 1, USED), plane_of(search, depth, USED))
     open_level(search, depth, done_corners(search, depth - 1), last_contact)
     cursor_of(search).depth = depth
@@ -175,14 +177,14 @@ def trace_recoveries(tables: Tables, scratch: Scratch, proposals: Proposals, tra
         for age in range(proposals.recovered[index, 0] - place.contact + 2):
             for row in range(traces.shape[2]):
                 traces[index, age, row] = old[place.y - 1 + row] >> (place.x - 1)
-            step_board(search.stepping, search.scratch.slots, search.scratch.padded, old, new)
+            step_board(search.stepping, old, new)
             old, new = new, old
 
 
 @kernel
-def run_boards(stepping: Stepping, scratch: Scratch, boards: Int64Array2D) -> None:
+def run_boards(stepping: Stepping, boards: Int64Array2D) -> None:
     """Fill in the generations that follow the first of the boards."""
     tables = pointers(stepping)
     for generation in range(1, len(boards)):
         old = offset(pointer(boards), HEIGHT * (generation - 1))
-        step_board(tables, pointer(scratch.slots), pointer(scratch.padded), old, offset(old, HEIGHT))
+        step_board(tables, old, offset(old, HEIGHT))

@@ -10,7 +10,7 @@ from lifelab.analysis.objects.cycle import Cycle, with_neighbours
 from lifelab.analysis.objects.islands import split
 from lifelab.analysis.objects.symmetry import among, canonical_keys
 from lifelab.core import AnyArray, Cell, Ints, Pattern, Progress, QuadTree, Rule, Symmetry
-from lifelab.engines.kernels.catalysts.layout import HEIGHT
+from lifelab.engines.kernels.catalysts.layout import HEIGHT, LEAST_PERIOD
 from lifelab.engines.stepping import AT_ONCE, advanced
 from lifelab.formats.writer import write_text
 from lifelab.searches.catalysts.shapes import CatalystShape
@@ -19,7 +19,6 @@ from lifelab.searches.catalysts.trials.searching import Stepper
 from lifelab.searches.hasslers.finds import Oscillator
 from lifelab.searches.hasslers.tables import FORBIDDEN, HORIZON_GENERATIONS
 
-_LEAST_PERIOD = 3
 # Of the hashes of an oscillator's phases, the least so many are kept. Its variants nearly always share one of those.
 _PHASE_KEYS = 6
 _CYCLES_REMEMBERED = 2000
@@ -133,7 +132,7 @@ class OscillatorFinder:
         catalyst_cells = np.concatenate([cells_of(each.cells) for each in catalysts])
         pieces = split(whole, self._rule, check=progress.check)
         hasslers = [
-            each for each in pieces if each.period >= _LEAST_PERIOD and among(catalyst_cells, each.envelope).any()
+            each for each in pieces if each.period >= LEAST_PERIOD and among(catalyst_cells, each.envelope).any()
         ]
         if not hasslers:
             return None

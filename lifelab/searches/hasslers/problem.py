@@ -22,9 +22,9 @@ class Stage(NamedTuple):
 # The quick stages come first. Larger sets are far more, so their catalysts are allowed less.
 _STAGES = (
     Stage(1, Pruning(None)),
-    Stage(2, Pruning(1.0, is_patient=True)),
-    Stage(3, Pruning(0.97, is_patient=True)),
-    Stage(4, Pruning(0.95, is_patient=True)),
+    Stage(2, Pruning(1.0, waits_for_recovery=True)),
+    Stage(3, Pruning(0.97, waits_for_recovery=True)),
+    Stage(4, Pruning(0.95, waits_for_recovery=True)),
     Stage(2, Pruning(None)),
     Stage(5, Pruning(0.95)),
     Stage(6, Pruning(0.95)),

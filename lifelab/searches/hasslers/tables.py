@@ -27,7 +27,7 @@ class Pruning(NamedTuple):
     # The share of its recoveries that are allowed for; None for any contact and any damage.
     share: float | None
     # Whether it is given time to recover from unusual damage, as a block that vanishes and is made again needs.
-    is_patient: bool = False
+    waits_for_recovery: bool = False
 
 
 class HasslerTables:
@@ -55,7 +55,9 @@ class HasslerTables:
             recovery=RECOVERY_GENERATIONS,
             hold=0,
             must_last=True,
-            is_patient=pruning.is_patient,
+            waits_for_recovery=pruning.waits_for_recovery,
+            late_help=0,
+            drops_idle=bool(share),
             urgency=URGENT_GENERATIONS if share else 0,
             horizon=HORIZON_GENERATIONS,
             allows_clashes=False,

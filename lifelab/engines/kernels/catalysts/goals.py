@@ -7,8 +7,10 @@ from lifelab.engines.kernels.catalysts.boards import board_at, step
 from lifelab.engines.kernels.catalysts.layout import (
     BAND_ROWS,
     FAILED,
+    FULL_ROW,
     HEIGHT,
     LASTED,
+    LEAST_PERIOD,
     OVERLAY,
     PROBE_FLIP,
     PROBE_SIZE,
@@ -17,7 +19,6 @@ from lifelab.engines.kernels.catalysts.layout import (
     ROWS_ABOVE_PADDED,
     SPARE_BOARDS,
     STRAYED,
-    WIDTH,
     WORD_BITS,
     Goal,
     Proposal,
@@ -39,7 +40,7 @@ from lifelab.engines.kernels.intrinsics import (
 )
 
 # How long after the last contact the pattern is looked for.
-COMEBACK_GENERATIONS = 80
+_COMEBACK_GENERATIONS = 80
 # The last catalyst may only tidy up, so an output is looked for from this long before its contact.
 _TIDYING_GENERATIONS = 20
 # When an output appears, at most this many cells are out of place.
@@ -47,9 +48,7 @@ _MAX_CELLS_AT_OUTPUT = 64
 # Without the output, the rest has this long to die or to fly off, and must not grow past so many cells.
 _CLEARING_GENERATIONS = 260
 _MAX_CELLS_WHILE_CLEARING = 120
-_LEAST_PERIOD = 3
 _NOWHERE = -1
-_FULL_ROW = (1 << WIDTH) - 1
 _BAND_BITS = (1 << BAND_ROWS) - 1
 
 
@@ -71,7 +70,7 @@ def _find_pattern(board: Pointer, rows: int, probes: Pointer, probe_count: int) 
         while likely:
             y = top + lowest_bit(likely)
             likely = without_lowest_bit(likely)
-            corners = _FULL_ROW
+            corners = FULL_ROW
             index = 0
             while corners and index < probe_count:
                 probe = offset(probes, PROBE_SIZE * index)
@@ -99,7 +98,7 @@ def _padded(search: Search, depth: int, board: Pointer) -> tuple[Pointer, int]:
 def _comeback(search: Search, depth: int, last: int) -> int:
     """The generation at which the pattern is back; 0 if it does not come back in time."""
     contact = catalyst_of(search, depth - 1).contact
-    for generation in range(contact, min(contact + COMEBACK_GENERATIONS, last + 1)):
+    for generation in range(contact, min(contact + _COMEBACK_GENERATIONS, last + 1)):
         board, rows = _padded(search, depth, board_at(search, depth, generation))
         for pattern in range(search.goal.comeback_count):
             if _find_pattern(board, rows, _probes_of(search, pattern), search.goal.probe_count) != _NOWHERE:
@@ -148,11 +147,8 @@ def _gives_output(search: Search, depth: int, board: Pointer) -> bool:
     for pattern in range(goal.comeback_count, goal.comeback_count + goal.output_count):
         probes = _probes_of(search, pattern)
         corner = _find_pattern(copy, rows, probes, goal.probe_count)
-        if corner != _NOWHERE:
-            if _clears_without(search, depth, board, probes, corner):
-                return True
-            # Stepping may have used the copy's room.
-            vectors.copy_board(board, copy)
+        if corner != _NOWHERE and _clears_without(search, depth, board, probes, corner):
+            return True
     return False
 
 
@@ -234,7 +230,7 @@ def _period(search: Search, depth: int) -> int:
     """The period of a run that has lasted; 0 if it has not repeated."""
     level = level_of(search, depth)
     last = board_of(search, depth, level.ended_at)
-    for period in range(_LEAST_PERIOD, level.ended_at - level.first_board + 1):
+    for period in range(LEAST_PERIOD, level.ended_at - level.first_board + 1):
         if not vectors.differs(last, offset(last, -HEIGHT * period)):
             return period
     return 0

@@ -10,31 +10,24 @@ from typing import Annotated, Any, NamedTuple
 
 from lifelab.core import AnyArray
 from lifelab.engines.kernels.intrinsics import Pointer, inlined, offset, record_at
-from lifelab.engines.kernels.support.arguments import (
-    Int32Array,
-    Int64Array,
-    Int64Array2D,
-    Record,
-    UInt8Array,
-    array_type,
-    record,
-)
+from lifelab.engines.kernels.support.arguments import Int64Array, Int64Array2D, Record, UInt8Array, array_type, record
 
 WORD_BITS = 64
 # The window, in cells. A row leaves out the sign bit of its word.
 WIDTH = WORD_BITS - 1
 HEIGHT = 64
+FULL_ROW = (1 << WIDTH) - 1
 # The longest side of a shape in cells, with its empty rim.
 MAX_SIDE = 32
 MAX_DEPTH = 6
 # This many rows make one vector.
 BAND_ROWS = 8
-# Under any rule but Life's, this many rows go through the rule's gates together.
-CHUNK_ROWS = 16
 # `Scratch.padded` has this many empty rows above a board, and enough below for the tallest pattern that is looked for.
 ROWS_ABOVE_PADDED = MAX_SIDE // 2
 PADDED_ROWS = ROWS_ABOVE_PADDED + 2 * HEIGHT + BAND_ROWS
 SPARE_BOARDS = 4
+# What repeats sooner than this is taken for ash, and no hassler.
+LEAST_PERIOD = 3
 # The key of a catalyst's damage is the bits of a sum from this one up.
 KEY_SHIFT = 40
 
@@ -94,6 +87,11 @@ class Level(Record):
     ending: int
     ended_at: int
     culprit: int
+    # The last generation in which one more catalyst may be touched.
+    help_by: int
+    # If all pairs are tried: a bit for each column, and for each row, in which the culprit is damaged in the end.
+    damaged_columns: int
+    damaged_rows: int
     # Whether any two of its catalysts would have to be welded.
     has_clash: int
     # Its boards are those of these generations.
@@ -140,7 +138,8 @@ class Stepping(NamedTuple):
     is_life: bool
     has_obstacles: bool
     join_count: int
-    network: Int32Array
+    # Under any rule but Life's, that of its `vectors.compiled_step`.
+    step_address: int
     # The cells that are never born, and those that never survive.
     closed: Int64Array
     deadly: Int64Array
@@ -162,6 +161,8 @@ class Stock(NamedTuple):
     # The contacts that are tried, and those that rule a place out.
     good_stamps: Int64Array
     bad_stamps: Int64Array
+    # The contacts at a cell on an axis of symmetry, which may take a catalyst together with its copy.
+    axis_stamps: Int64Array
     # For each key, whether such damage is usual for a catalyst that recovers.
     safe_damage: UInt8Array
 
@@ -176,6 +177,8 @@ class Room(NamedTuple):
     barred: Int64Array
     # The cells at which a catalyst can be touched.
     reachable: Int64Array
+    # The cells that a mirror or a turn of the symmetry leaves in place.
+    axes: Int64Array
     forbidden: Int64Array
 
 
@@ -192,7 +195,11 @@ class Limits(NamedTuple):
     # Whether it must recover every time, and not only the first.
     must_last: bool
     # Whether a run goes on after unusual damage that spares the fixed cells, in case the catalyst recovers after all.
-    is_patient: bool
+    waits_for_recovery: bool
+    # For how long after such damage a further catalyst may still be touched.
+    late_help: int
+    # Whether a catalyst that changes nothing by itself is dropped. It seldom does its work only once a later one has.
+    drops_idle: bool
     # If a catalyst fails this soon after its contact, the next one has to be near enough to help it.
     urgency: int
     horizon: int
@@ -246,8 +253,6 @@ class Scratch(NamedTuple):
     corners: Int64Array
     spare_boards: Int64Array
     padded: Int64Array
-    # A chunk of rows for each slot of the rule's network.
-    slots: Int64Array
 
 
 # The planes of a depth. First the catalysts alone.

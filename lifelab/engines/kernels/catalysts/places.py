@@ -67,8 +67,10 @@ def _stamp_front(search: Search, depth: int, board: Pointer, front: Pointer) -> 
             x = lowest_bit(cells)
             cells = without_lowest_bit(cells)
             neighbourhood = _neighbourhood(board, x, y)
-            _stamp(search.stock, search.stock.good_stamps, neighbourhood, x, y, touched)
-            if search.stock.is_pruned:
+            is_on_axis = (search.room.axes[y] >> x) & 1
+            stamps = search.stock.axis_stamps if is_on_axis else search.stock.good_stamps
+            _stamp(search.stock, stamps, neighbourhood, x, y, touched)
+            if search.stock.is_pruned and not is_on_axis:
                 _stamp(search.stock, search.stock.bad_stamps, neighbourhood, x, y, done)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from lifelab.engines.kernels.catalysts import vectors
 from lifelab.engines.kernels.catalysts.boards import step_board
 from lifelab.engines.kernels.catalysts.layout import (
+    AROUND,
     CENTRED_AROUND,
     CENTRED_CELLS,
     FAILED,
@@ -17,6 +18,7 @@ from lifelab.engines.kernels.catalysts.layout import (
     ROWS_ABOVE_PADDED,
     SHAPE_HEIGHT,
     SHAPE_WIDTH,
+    WIDTH,
     Place,
     Search,
     board_of,
@@ -46,6 +48,41 @@ def _gap_between(search: Search, first: Place, second: Place, first_image: int) 
 
 
 @inlined
+def note_damage(search: Search, depth: int) -> None:
+    """Note where the culprit of a run is damaged at its deadline, in a search that is not pruned."""
+    level = level_of(search, depth)
+    level.damaged_columns = 0
+    level.damaged_rows = 0
+    if level.ending != FAILED or search.limits.must_last:
+        return
+    culprit = catalyst_of(search, level.culprit)
+    shape = shape_of(search, culprit.shape)
+    board = board_of(search, depth, level.ended_at)
+    overlay = plane_of(search, depth, OVERLAY)
+    for y in range(culprit.y, culprit.y + shape[SHAPE_HEIGHT]):
+        damaged = (board[y] ^ overlay[y]) & (shape[AROUND + y - culprit.y] << culprit.x)
+        level.damaged_columns |= damaged
+        level.damaged_rows |= (damaged != 0) << y
+
+
+@inlined
+def _lie_within(bits: int, first: int, end: int) -> bool:
+    return not bits & ((1 << max(first, 0)) - 1) and (end > WIDTH or not bits >> end)
+
+
+@inlined
+def _reaches_all_damage(search: Search, depth: int) -> bool:
+    """Whether the newest catalyst may bear on each cell that is damaged at the deadline without it."""
+    before = level_of(search, depth - 1)
+    newest = catalyst_of(search, depth - 1)
+    shape = shape_of(search, newest.shape)
+    reach = before.ended_at - newest.contact
+    if not _lie_within(before.damaged_columns, newest.x - reach, newest.x + shape[SHAPE_WIDTH] + reach):
+        return False
+    return _lie_within(before.damaged_rows, newest.y - reach, newest.y + shape[SHAPE_HEIGHT] + reach)
+
+
+@inlined
 def may_help(search: Search, depth: int) -> bool:
     """False if the newest catalyst has to save the one that fails without it, and is too far away or too late."""
     before = level_of(search, depth - 1)
@@ -58,7 +95,11 @@ def may_help(search: Search, depth: int) -> bool:
         return True
     newest = catalyst_of(search, depth - 1)
     # Help travels at one cell a generation at most.
-    return bool(newest.contact + _gap_between(search, newest, culprit, 0) < before.ended_at)
+    spare_generations = before.help_by - newest.contact - _gap_between(search, newest, culprit, 0)
+    # The culprit must be whole at its deadline, unless it has recovered and held before that.
+    return bool(
+        spare_generations > search.limits.hold or (spare_generations > 0 and _reaches_all_damage(search, depth))
+    )
 
 
 @inlined
@@ -104,7 +145,7 @@ def _find_clash(search: Search, depth: int) -> bool:
     """Whether the catalysts are no still life together. If so, the cells that would change are frozen."""
     overlay = plane_of(search, depth, OVERLAY)
     frozen = plane_of(search, depth, FROZEN)
-    step_board(search.stepping, search.scratch.slots, search.scratch.padded, overlay, frozen)
+    step_board(search.stepping, overlay, frozen)
     for y in range(HEIGHT):
         frozen[y] ^= overlay[y]
     vectors.grow_board(frozen, plane_of(search, depth, NEAR_FROZEN))

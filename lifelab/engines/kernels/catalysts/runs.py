@@ -177,7 +177,7 @@ def _judge_damage(search: Search, depth: int, generation: int, board: Pointer) -
                 culprit = number
             elif not _is_damage_usual(search, board, overlay, catalyst):
                 suspect = number
-                if not search.limits.is_patient or _is_changed(search, board, overlay, catalyst, FIXED):
+                if not search.limits.waits_for_recovery or _is_changed(search, board, overlay, catalyst, FIXED):
                     culprit = number
         last_whole[number] = last
     return culprit, suspect
@@ -255,7 +255,7 @@ def _take_over(search: Search, depth: int) -> Pointer:
     vectors.swap_overlay(without, plane_of(search, depth - 1, OVERLAY), plane_of(search, depth, OVERLAY), board)
     recoveries = recoveries_of(search, depth, generation)
     last_whole = last_whole_of(search, depth, generation)
-    judged_at = min(generation, level_of(search, depth - 1).ended_at)
+    judged_at = min(generation, level_of(search, depth - 1).help_by)
     for number in range(MAX_DEPTH):
         recoveries[number] = recoveries_of(search, depth - 1, judged_at)[number]
         last_whole[number] = last_whole_of(search, depth - 1, judged_at)[number]
@@ -290,7 +290,7 @@ def run(search: Search, depth: int) -> None:
     elif level.culprit != _NO_CULPRIT:
         ending = FAILED
     level.ending = ending
-    # A catalyst that is idle so far may do its work once a later one has changed the reaction, but seldom does.
-    drops_idle = search.stock.is_pruned or depth == cursor_of(search).set_size
+    level.help_by = min(level.ended_at + search.limits.late_help, generation)
+    drops_idle = search.limits.drops_idle or depth == cursor_of(search).set_size
     if search.limits.must_last and drops_idle and level.culprit != depth - 1 and _is_idle(search, depth):
         level.ending = IDLE

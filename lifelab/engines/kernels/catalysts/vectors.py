@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import cfunc, types
 from numba.core import cgutils
+from numba.extending import intrinsic
 
 from lifelab.engines.kernels import gates
 from lifelab.engines.kernels.catalysts.layout import (
     BAND_ROWS,
-    CHUNK_ROWS,
+    FULL_ROW,
     HEIGHT,
     MAX_SIDE,
     PROBE_FLIP,
@@ -19,12 +22,9 @@ from lifelab.engines.kernels.catalysts.layout import (
     PROBE_X,
     PROBE_Y,
     QUICK_PROBES,
-    WIDTH,
 )
 from lifelab.engines.kernels.intrinsics import I1, I32, I64, load_as, operation, store_at
 from lifelab.engines.kernels.vectors.rows import Rows, RowSums, add, life, shuffle
-
-_FULL_ROW = (1 << WIDTH) - 1
 
 
 def _load(builder: Any, address: Any, count: int, first_row: int = 0) -> Rows:
@@ -104,14 +104,73 @@ def _life(above: Rows, middle: Rows, below: Rows) -> Rows:
     return life(column, (_rightward(low), _rightward(high)), (_leftward(low), _leftward(high)))
 
 
-@operation(types.void)
-def step_life(builder: Any, old: Any, new: Any) -> None:
-    """The two boards may be one. It goes band by band, so that few vectors are in use at once."""
+def _step_bands(builder: Any, old: Any, new: Any, rule: Callable[[Rows, Rows, Rows], Rows]) -> None:
+    """It goes band by band, so that few vectors are in use at once. The two boards may be one."""
     bands = [_load(builder, old, BAND_ROWS, row) for row in range(0, HEIGHT, BAND_ROWS)]
     nothing = _filled(bands[0], 0)
     for index, (earlier, band, later) in enumerate(zip([nothing, *bands], bands, [*bands[1:], nothing], strict=False)):
-        alive = _life(_rows_above(band, earlier), band, _rows_below(band, later))
-        _store(new, alive & _filled(band, _FULL_ROW), BAND_ROWS * index)
+        alive = rule(_rows_above(band, earlier), band, _rows_below(band, later))
+        _store(new, alive & _filled(band, FULL_ROW), BAND_ROWS * index)
+
+
+@operation(types.void)
+def step_life(builder: Any, old: Any, new: Any) -> None:
+    _step_bands(builder, old, new, _life)
+
+
+def _inputs_of(kind: int, above: Rows, middle: Rows, below: Rows) -> list[Rows]:
+    """What a network of that kind asks about."""
+    if kind != gates.COUNTING_KIND:
+        return [rows for line in (above, middle, below) for rows in (_rightward(line), line, _leftward(line))]
+    low, high = add(above, middle, below)
+    # A cell is not its own neighbour.
+    one, two = add(_rightward(low), above ^ below, _leftward(low))
+    other_two, four = add(_rightward(high), above & below, _leftward(high))
+    carry = two & other_two
+    return [four & carry, four ^ carry, two ^ other_two, one, middle]
+
+
+def _through_gates(network: list[int], above: Rows, middle: Rows, below: Rows) -> Rows:
+    slots = dict(enumerate([_filled(middle, 0), _filled(middle, -1)]))
+    slots.update(enumerate(_inputs_of(network[gates.KIND], above, middle, below), gates.FIRST_INPUT))
+    for slot, first in enumerate(range(gates.HEAD_SIZE, len(network), gates.GATE_SIZE), gates.FIRST_GATE):
+        condition, if_clear, if_set = (slots[each] for each in network[first : first + gates.GATE_SIZE])
+        slots[slot] = if_clear ^ ((if_clear ^ if_set) & condition)
+    return slots[network[gates.OUTPUT]]
+
+
+def _unless_empty(network: list[int], above: Rows, middle: Rows, below: Rows) -> Rows:
+    """A rule may have a hundred gates, so a band without a live cell is spared them."""
+    builder = middle.builder
+    alive = cgutils.alloca_once_value(builder, _filled(middle, 0).value)
+    with builder.if_then(_any(above | middle | below)):
+        builder.store(_through_gates(network, above, middle, below).value, alive)
+    return Rows(builder, builder.load(alive))
+
+
+@cache
+def compiled_step(table: bytes) -> Any:
+    """A C function that steps a board by a rule other than Life's. `step_by` takes its `address`.
+
+    It takes a moment to compile, and is then several times as fast as the rule's gates would be if interpreted.
+    """
+    rule = partial(_unless_empty, gates.network_for(table).tolist())
+    board = types.CPointer(types.int64)
+
+    # It is no `operation`, since its pointers have no extent to check. `step_by` checks them.
+    @intrinsic  # type: ignore[untyped-decorator]
+    def step_by_gates(_context: Any, old: Any, new: Any) -> Any:
+        return types.void(old, new), lambda _context, builder, _signature, boards: _step_bands(builder, *boards, rule)
+
+    return cfunc(types.void(board, board))(lambda old, new: step_by_gates(old, new))
+
+
+@operation(types.void)
+def step_by(builder: Any, address: Any, old: Any, new: Any) -> None:
+    for board in old, new:
+        builder.check(board, ir.VectorType(I64, HEIGHT))
+    signature = ir.FunctionType(ir.VoidType(), [old.type, new.type])
+    builder.call(builder.inttoptr(address, signature.as_pointer()), [old, new])
 
 
 def _narrowed(rows: Rows) -> Rows:
@@ -141,42 +200,6 @@ def square_comes_to(builder: Any, rows: Any, x: Any, first: Any, last: Any, cell
         is_there = builder.and_(is_due, builder.not_(_any(Rows(builder, faults))))
         builder.store(builder.or_(builder.load(has_come), is_there), has_come)
     return builder.load(has_come)
-
-
-def _store_inputs(slots: Any, inputs: list[Rows]) -> None:
-    for slot, rows in enumerate(inputs, gates.FIRST_INPUT):
-        _store(slots, rows, CHUNK_ROWS * slot)
-
-
-@operation(types.void)
-def load_counts(builder: Any, chunk: Any, slots: Any) -> None:
-    """Fill in the inputs of a network that counts neighbours."""
-    above, middle, below = (_load(builder, chunk, CHUNK_ROWS, row) for row in (-1, 0, 1))
-    low, high = add(above, middle, below)
-    # A cell is not its own neighbour.
-    one, two = add(_rightward(low), above ^ below, _leftward(low))
-    other_two, four = add(_rightward(high), above & below, _leftward(high))
-    carry = two & other_two
-    _store_inputs(slots, [four & carry, four ^ carry, two ^ other_two, one, middle])
-
-
-@operation(types.void)
-def load_neighbours(builder: Any, chunk: Any, slots: Any) -> None:
-    """Fill in the inputs of a network that asks about each of the nine cells."""
-    lines = [_load(builder, chunk, CHUNK_ROWS, row) for row in (-1, 0, 1)]
-    _store_inputs(slots, [rows for line in lines for rows in (_rightward(line), line, _leftward(line))])
-
-
-@operation(types.void)
-def choose_chunk(builder: Any, condition: Any, if_clear: Any, if_set: Any, target: Any) -> None:
-    test, first, second = (_load(builder, each, CHUNK_ROWS) for each in (condition, if_clear, if_set))
-    _store(target, first ^ ((first ^ second) & test))
-
-
-@operation(types.void)
-def store_chunk(builder: Any, source: Any, target: Any) -> None:
-    rows = _load(builder, source, CHUNK_ROWS)
-    _store(target, rows & _filled(rows, _FULL_ROW))
 
 
 def _boards(builder: Any, *addresses: Any) -> list[Rows]:

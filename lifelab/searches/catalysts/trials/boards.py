@@ -5,7 +5,7 @@ from scipy import ndimage
 
 from lifelab.core import Ints, Mask, Rule
 from lifelab.engines.kernels.catalysts.layout import HEIGHT, JOIN_SIZE, MAX_SIDE, WIDTH, Stepping
-from lifelab.engines.kernels.gates import network_for
+from lifelab.engines.kernels.catalysts.vectors import compiled_step
 
 # A vector that lies across two lines of the processor's cache takes twice as long to load.
 _WORDS_PER_CACHE_LINE = 8
@@ -71,7 +71,7 @@ def stepping_for(rule: Rule, closed: Mask = NO_CELLS, deadly: Mask = NO_CELLS, j
         is_life=rule.is_life,
         has_obstacles=bool(closed.any() or deadly.any()),
         join_count=len(joins),
-        network=network_for(rule.step_table(0)),
+        step_address=0 if rule.is_life else compiled_step(rule.step_table(0)).address,
         closed=board_of(closed),
         deadly=board_of(deadly),
         joins=joins.flatten(),

@@ -27,6 +27,7 @@ from lifelab.searches.catalysts.trials.stock import (
     keys_of_damages,
     neighbourhoods_of,
     stock_of,
+    turned_habits,
 )
 
 # How many places are tried. A symmetric still life needs fewer, since each recovery shows its mirror images too.
@@ -46,7 +47,9 @@ _LIMITS = Limits(
     recovery=RECOVERY_GENERATIONS,
     hold=HOLD_GENERATIONS,
     must_last=False,
-    is_patient=False,
+    waits_for_recovery=False,
+    late_help=0,
+    drops_idle=False,
     urgency=0,
     horizon=_LAST_CONTACT + RECOVERY_GENERATIONS + HOLD_GENERATIONS,
     allows_clashes=False,
@@ -86,16 +89,8 @@ def habits_of(shapes: Sequence[Mask], rule: Rule, share: float, progress: Progre
         if _key_of(upright) not in of_upright:
             of_upright[_key_of(upright)] = _commonest(_recoveries_of(upright, rule, progress), upright, rule, share)
         learned = of_upright[_key_of(upright)]
-        habits.append(_turned(learned, turn.inverse) if learned else None)
+        habits.append(turned_habits(learned, turn.inverse) if learned else None)
     return habits
-
-
-def _turned(habits: Habits, orientation: Orientation) -> Habits:
-    # A neighbourhood's bottom row has its lowest bits.
-    squares = mask_of(np.arange(NEIGHBOURHOODS), 9).reshape(-1, 3, 3)[:, ::-1]
-    before_turning = neighbourhoods_of(orientation.inverse.of_array(squares)).ravel()
-    contacts, damages, fixed = map(orientation.of_array, habits)
-    return Habits(contacts[before_turning], damages, fixed)
 
 
 def _key_of(shape: Mask) -> tuple[tuple[int, ...], bytes]:

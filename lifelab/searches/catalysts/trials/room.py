@@ -33,8 +33,17 @@ def room_for(
         images=images.flatten(),
         barred=for_kernel(corners),
         reachable=board_of(_covered(free, sizes) & ~border(1)),
+        axes=board_of(_axes(symmetry)),
         forbidden=board_of(forbidden),
     )
+
+
+def _axes(symmetry: Symmetry) -> Mask:
+    """The cells that one of the moves, other than the identity, leaves in place."""
+    y, x = np.indices(NO_CELLS.shape)
+    halves = np.column_stack([2 * x.ravel() - symmetry.x, 2 * y.ravel() - symmetry.y])
+    moves_that_keep = sum((move.of_cells(halves) == halves).all(axis=1) for move in {IDENTITY, *symmetry.moves})
+    return np.reshape(moves_that_keep, NO_CELLS.shape) > 1
 
 
 def _image(shape: Mask, move: Orientation, symmetry: Symmetry, numbers: dict[object, int]) -> Ints:

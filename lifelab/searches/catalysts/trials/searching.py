@@ -7,7 +7,6 @@ import numpy as np
 
 from lifelab.core import Ints, Progress, Rule
 from lifelab.engines.kernels import catalyst_kernels as kernels
-from lifelab.engines.kernels import gates
 from lifelab.engines.kernels.catalysts import layout
 from lifelab.engines.kernels.catalysts.layout import HEIGHT, MAX_DEPTH, Proposals, Scratch, Tables
 from lifelab.searches.catalysts.trials.boards import stepping_for, zero_rows
@@ -15,15 +14,14 @@ from lifelab.searches.catalysts.trials.boards import stepping_for, zero_rows
 # The kernel returns after this many steps of Life, some hundredths of a second, so that it can be cancelled.
 # Each return may wait for the interpreter while another thread holds it, so it should be no sooner.
 _QUICK_WORK_PER_CALL = 3_000_000
-# A step takes far longer under any other rule, and among obstacles.
-_SLOW_WORK_PER_CALL = 200_000
+# A step takes longer under any other rule, and among obstacles.
+_SLOW_WORK_PER_CALL = 500_000
 _PROPOSALS_PER_BATCH = 1024
 # From this size of set on, one place for the first catalyst may hold too much for one portion.
 _LEAST_SIZE_DEALT_BY_SECOND = 4
 # Into how many parts a pruned search is dealt, by the size of its sets. A part then takes from a moment to a minute.
 MAX_PARTS = {1: 1, 2: 1, 3: 32, 4: 256, 5: 2048, 6: 16_384}
 _NO_PART = -1
-_ALIVE_SLOT = 1
 
 
 class Portion(NamedTuple):
@@ -38,8 +36,6 @@ def _empty_scratch(generations: int, corner_rows: int) -> Scratch:
     # A run has from no catalyst to MAX_DEPTH.
     depths = MAX_DEPTH + 1
     moments = depths * generations
-    slots = zero_rows(gates.MAX_SLOTS * layout.CHUNK_ROWS)
-    slots[_ALIVE_SLOT * layout.CHUNK_ROWS :][: layout.CHUNK_ROWS] = -1
     return Scratch(
         cursor=np.zeros(1, layout.Cursor),
         levels=np.zeros(depths, layout.Level),
@@ -51,7 +47,6 @@ def _empty_scratch(generations: int, corner_rows: int) -> Scratch:
         corners=zero_rows(2 * depths * corner_rows),
         spare_boards=zero_rows(layout.SPARE_BOARDS * HEIGHT),
         padded=zero_rows(layout.PADDED_ROWS),
-        slots=slots,
     )
 
 
@@ -106,15 +101,14 @@ class Trials:
 
 
 class Stepper:
-    """Runs boards of the window on the open plane. For one thread."""
+    """Runs boards of the window on the open plane."""
 
     def __init__(self, rule: Rule) -> None:
         self._stepping = stepping_for(rule)
-        self._scratch = _empty_scratch(0, 0)
 
     def run(self, start: Ints, generations: int) -> Ints:
         """The boards from a start to that generation, indexed [generation, y]."""
         boards = np.empty((generations + 1, HEIGHT), np.int64)
         boards[0] = start[:HEIGHT]
-        kernels.run_boards(self._stepping, self._scratch, boards)
+        kernels.run_boards(self._stepping, boards)
         return boards

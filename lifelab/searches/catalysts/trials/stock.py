@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifelab.core import Ints, Mask, Rule
+from lifelab.core import HALF_TURN, ORIENTATIONS, Ints, Mask, Orientation, Rule
 from lifelab.engines.kernels.catalysts import layout
 from lifelab.engines.kernels.catalysts.layout import BAND_ROWS, MAX_SIDE, WORD_BITS, Stock
-from lifelab.searches.catalysts.trials.boards import for_kernel, grown, words_of
+from lifelab.searches.catalysts.trials.boards import for_kernel, grown, mask_of, words_of
 
 NEIGHBOURHOODS = 512
 # The table of safe damage is so much larger than its entries that other damage seldom has the key of one.
@@ -53,6 +53,29 @@ def _touching(rule: Rule) -> Mask:
 def contacts_of(shape: Mask, rule: Rule) -> Mask:
     """Every way to touch a shape, indexed as `Habits.contacts`."""
     return _touching(rule)[:, neighbourhoods_of(np.pad(shape, 1))]
+
+
+def _turned_neighbourhoods(orientation: Orientation) -> Ints:
+    # A neighbourhood's bottom row has its lowest bits.
+    squares = mask_of(np.arange(NEIGHBOURHOODS), 9).reshape(-1, 3, 3)[:, ::-1]
+    return neighbourhoods_of(orientation.of_array(squares)).ravel()
+
+
+def turned_habits(habits: Habits, orientation: Orientation) -> Habits:
+    contacts, damages, fixed = map(orientation.of_array, habits)
+    return Habits(contacts[_turned_neighbourhoods(orientation.inverse)], damages, fixed)
+
+
+@lru_cache(maxsize=8)
+def _touching_on_axis(rule: Rule) -> Mask:
+    """As `_touching`, where a mirror or a half turn keeps the reaction's cells, and copies the catalyst's."""
+    neighbourhoods = np.arange(NEIGHBOURHOODS)
+    touching = np.zeros_like(_touching(rule))
+    for orientation in ORIENTATIONS:
+        if orientation.mirrors or orientation == HALF_TURN:
+            turned = _turned_neighbourhoods(orientation)
+            touching |= _touching(rule)[:, neighbourhoods | turned] & (turned == neighbourhoods)[:, None]
+    return touching
 
 
 def _stamps(contacts: Sequence[Mask], stamp_rows: int) -> Ints:
@@ -101,6 +124,7 @@ def stock_of(shapes: Sequence[Mask], rule: Rule, habits: Sequence[Habits | None]
     contacts = [contacts_of(shape, rule) for shape in shapes]
     good = [known[number].contacts if number in known else own for number, own in enumerate(contacts)]
     bad = [own & ~tried for own, tried in zip(contacts, good, strict=True)]
+    on_axis = [_touching_on_axis(rule)[:, neighbourhoods_of(np.pad(shape, 1))] for shape in shapes]
     damage_count = sum(len(each.damages) for each in known.values())
     key_count = 1 << min((_KEYS_PER_DAMAGE * damage_count).bit_length(), _MAX_KEY_BITS)
     safe_damage = np.zeros(key_count, np.uint8)
@@ -117,5 +141,6 @@ def stock_of(shapes: Sequence[Mask], rule: Rule, habits: Sequence[Habits | None]
         ),
         good_stamps=_stamps(good, stamp_rows),
         bad_stamps=_stamps(bad if known else [], stamp_rows),
+        axis_stamps=_stamps(on_axis, stamp_rows),
         safe_damage=safe_damage,
     )

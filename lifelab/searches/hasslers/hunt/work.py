@@ -18,8 +18,8 @@ from lifelab.searches.hasslers.hunt.starts import Start, Starts
 from lifelab.searches.hasslers.oscillators import OscillatorFinder, placed_catalysts, with_catalysts
 from lifelab.searches.hasslers.tables import HasslerTables, Pruning, periodic_goal
 
-# By the size of the sets. More starts find more than more patience does, once each start takes a while.
-_PRUNINGS = {1: Pruning(1.0, is_patient=True), 2: Pruning(0.97, is_patient=True)}
+# By the size of the sets. More starts find more than rarer reactions do, once each start takes a while.
+_PRUNINGS = {1: Pruning(1.0, waits_for_recovery=True), 2: Pruning(0.97, waits_for_recovery=True)}
 _DEEP_PRUNING = Pruning(0.95)
 # Finds are placed with the window's middle at the origin.
 _CORNER = (-31, -31)
