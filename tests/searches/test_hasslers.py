@@ -15,6 +15,10 @@ from tests.support import cells_of, records, run
 P36 = "7b3o$8bo$bo$3o!"
 P31 = "b2obo2bob2o$o2bo4bo2bo$bobo4bobo$2bo6bo6$2bo6bo$bobo4bobo$o2bo4bo2bo$b2obo2bob2o!"
 P58 = "8b3o$7bo3bo$7b2ob2o16$2ob2o$o3bo$b3o!"
+# Two of its eaters are first touched at the cell between them, which neither alone would notice.
+P32 = "2o$2obo$4bo$bo$2bob2o$4b2o4$9bo$9bo$9bobobo$11b2ob2o$9bobobo$9bo$9bo4$4b2o$2bob2o$bo$4bo$2obo$2o!"
+# One of its blocks vanishes, and is made again only if another is touched meanwhile.
+P16 = "3b2o$3b2o$2bobo7b2o$2b2o8bob2o$13b3o7$3o$2obo8b2o$2b2o7bobo$11b2o$11b2o!"
 # With blocks, it has period 11 under B2n3/S23-q.
 BAR = "3o$3o$3o$3o!"
 QUEEN_BEE = "3bo$2bobo$bo3bo$2b3o$2o3b2o!"
@@ -28,6 +32,8 @@ def first_run(search):
     states = [plan.start()]
     for shard in plan.shards(states[0]):
         states.append(plan.fold(states[-1], shard, plan.work(shard, Progress())))
+        if plan.is_finished(states[-1]):
+            break
     return plan, states
 
 
@@ -50,6 +56,21 @@ def test_three_catalysts_are_found_by_the_pruned_search():
     answer = lifelab.hasslers(lifelab.parse(P58), ["block", "eater 1"], 3, first=12, generations=52)
     assert answer.solutions[0].name == "p58 pi-heptomino hassler"
     assert sorted(answer.solutions[0].catalysts) == ["Block", "Eater 1", "Eater 1"]
+
+
+def test_a_catalyst_may_be_touched_only_together_with_its_mirror_image():
+    answer = lifelab.hasslers(lifelab.parse(P32), "eater 1", 2, first=24, generations=24)
+    assert 32 in [each.period for each in answer]
+
+
+def test_the_search_turns_lenient_only_while_it_has_no_oscillator():
+    def lenient_shards(search):
+        plan, states = first_run(search)
+        assert states[-1].oscillators
+        return [shard for shard in plan.shards(states[0])[: states[-1].shards] if shard.stage.pruning.is_lenient]
+
+    assert lenient_shards(Hasslers(lifelab.parse(P16), ("block",), 3, generations=12))
+    assert not lenient_shards(Hasslers(lifelab.parse(P36), ("eater 1",), 3, generations=12))
 
 
 def test_variants_share_a_row_and_have_no_spare_catalyst():

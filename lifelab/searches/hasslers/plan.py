@@ -28,7 +28,11 @@ _LARGEST_SIZE_TRIED_IN_FULL = 2
 
 
 class HasslerPlan(Plan[HasslerFindings, HasslerShard, HasslerFindings, Answer]):
-    """Tries sets of up to `max_size` catalysts. The seconds are only for the answer's words."""
+    """Tries sets of up to `max_size` catalysts. The seconds are only for the answer's words.
+
+    The last stages are lenient, and by far the longest. They are searched only for as long as the pattern has not been
+    made into an oscillator.
+    """
 
     def __init__(
         self, problem: HasslerProblem, max_size: int, seconds: float, kernels: Sequence[str], progress: Progress
@@ -39,9 +43,12 @@ class HasslerPlan(Plan[HasslerFindings, HasslerShard, HasslerFindings, Answer]):
         self._progress = progress
         self._setup = setup_for(problem)
         self._shards: list[HasslerShard] = []
+        self._usual_shard_count = 0
         for stage in stages_for(max_size):
             parts = self._parts_of(stage)
             self._shards += [HasslerShard(stage, part, parts) for part in range(parts)]
+            if not stage.pruning.is_lenient:
+                self._usual_shard_count = len(self._shards)
         # Each solution is made once, so the window can tell that a row is still the same.
         self._solutions: list[HasslerSolution] = []
         self._near_misses: dict[NearMiss, NearMissSolution] = {}
@@ -71,6 +78,11 @@ class HasslerPlan(Plan[HasslerFindings, HasslerShard, HasslerFindings, Answer]):
     def start(self) -> HasslerFindings:
         return HasslerFindings()
 
+    def _shard_count(self, state: HasslerFindings) -> int:
+        # An oscillator that takes over a period to form is merely one that the pattern's debris has made.
+        has_answer = any(each.generation < each.period for each in state.oscillators)
+        return self._usual_shard_count if has_answer else len(self._shards)
+
     def shards(self, state: HasslerFindings) -> list[HasslerShard]:
         return self._shards[state.shards :]
 
@@ -81,10 +93,10 @@ class HasslerPlan(Plan[HasslerFindings, HasslerShard, HasslerFindings, Answer]):
         return HasslerFindings(state.shards + part.shards, oscillators[:MAX_OSCILLATORS], near_misses)
 
     def is_finished(self, state: HasslerFindings) -> bool:
-        return state.shards >= len(self._shards) or len(state.oscillators) >= MAX_OSCILLATORS
+        return state.shards >= self._shard_count(state) or len(state.oscillators) >= MAX_OSCILLATORS
 
     def fraction(self, state: HasslerFindings) -> float:
-        return state.shards / len(self._shards)
+        return min(state.shards / self._shard_count(state), 1.0)
 
     def outcome(self, state: HasslerFindings, status: RunStatus) -> HasslerAnswer:
         if state.oscillators and not self._solutions:

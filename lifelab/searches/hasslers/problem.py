@@ -19,15 +19,21 @@ class Stage(NamedTuple):
     pruning: Pruning
 
 
+_USUAL = Pruning(0.95)
+_LENIENT = Pruning(0.95, is_lenient=True)
 # The quick stages come first. Larger sets are far more, so their catalysts are allowed less.
 _STAGES = (
     Stage(1, Pruning(None)),
-    Stage(2, Pruning(1.0, waits_for_recovery=True)),
-    Stage(3, Pruning(0.97, waits_for_recovery=True)),
-    Stage(4, Pruning(0.95, waits_for_recovery=True)),
+    Stage(2, Pruning(1.0)),
+    Stage(3, Pruning(0.97)),
+    Stage(4, _USUAL),
     Stage(2, Pruning(None)),
-    Stage(5, Pruning(0.95)),
-    Stage(6, Pruning(0.95)),
+    Stage(3, _LENIENT),
+    Stage(5, _USUAL),
+    Stage(4, _LENIENT),
+    Stage(6, _USUAL),
+    Stage(5, _LENIENT),
+    Stage(6, _LENIENT),
 )
 
 

@@ -19,6 +19,8 @@ HORIZON_GENERATIONS = 1000
 FORBIDDEN = border(2)
 # No catalyst has a cell this near to the window's edge.
 EDGE_CELLS = 3
+# A lenient search lets a further catalyst be touched for this long after another's unusual damage.
+_LATE_HELP_GENERATIONS = 7
 
 
 class Pruning(NamedTuple):
@@ -27,7 +29,9 @@ class Pruning(NamedTuple):
     # The share of its recoveries that are allowed for; None for any contact and any damage.
     share: float | None
     # Whether it is given time to recover from unusual damage, as a block that vanishes and is made again needs.
-    waits_for_recovery: bool = False
+    waits_for_recovery: bool = True
+    # Whether it may need a later catalyst for that, or to be of any use at all. That takes some ten times as long.
+    is_lenient: bool = False
 
 
 class HasslerTables:
@@ -56,8 +60,8 @@ class HasslerTables:
             hold=0,
             must_last=True,
             waits_for_recovery=pruning.waits_for_recovery,
-            late_help=0,
-            drops_idle=bool(share),
+            late_help=_LATE_HELP_GENERATIONS if pruning.is_lenient else 0,
+            drops_idle=bool(share) and not pruning.is_lenient,
             urgency=URGENT_GENERATIONS if share else 0,
             horizon=HORIZON_GENERATIONS,
             allows_clashes=False,

@@ -19,8 +19,8 @@ from lifelab.searches.hasslers.oscillators import OscillatorFinder, placed_catal
 from lifelab.searches.hasslers.tables import HasslerTables, Pruning, periodic_goal
 
 # By the size of the sets. More starts find more than rarer reactions do, once each start takes a while.
-_PRUNINGS = {1: Pruning(1.0, waits_for_recovery=True), 2: Pruning(0.97, waits_for_recovery=True)}
-_DEEP_PRUNING = Pruning(0.95)
+_PRUNINGS = {1: Pruning(1.0), 2: Pruning(0.97)}
+_DEEP_PRUNING = Pruning(0.95, waits_for_recovery=False)
 # Finds are placed with the window's middle at the origin.
 _CORNER = (-31, -31)
 _of_thread = threading.local()
