@@ -5,12 +5,14 @@ import pytest
 
 import lifelab
 from lifelab.core import LIFE, Progress, parse_rule
+from lifelab.core.cells.board import ENVELOPE
 from lifelab.searches.catalysts import stages
 from lifelab.searches.catalysts.shapes import shapes_of
 from lifelab.searches.catalysts.trials.boards import board_of_cells
 from lifelab.searches.catalysts.trials.boards import cells_of as cells_of_board
 from lifelab.searches.catalysts.trials.learning import habits_of
 from lifelab.searches.catalysts.trials.searching import Stepper
+from tests.searches.parts import part_and_signal
 from tests.searches.test_catalysts import FX77_LESS_AN_EATER
 from tests.support import cells_of, soup
 
@@ -75,6 +77,21 @@ def test_a_conduit_is_named_and_comes_first():
     assert not works[-1]
     assert answer.rows("signal")[0].key is first
     assert all(row.key.gives_signal for row in answer.rows("signal"))
+
+
+@pytest.mark.parametrize(
+    ("name", "want"),
+    [
+        pytest.param("Lx86", "signal", id="its output's glider tidies up"),
+        pytest.param("L156", "anything", id="its output is outside the window"),
+    ],
+)
+def test_a_conduit_is_named_although_it_is_hard_to_tell(name, want):
+    conduit, herschel = part_and_signal(name)
+    eater = conduit.inside(conduit.find(lifelab.load("eater 1"))[0].bounds)
+    board = ((conduit - eater) | herschel).mark(eater.cells, ENVELOPE)
+    [found] = lifelab.catalysts(board, "eater 1", generations=150, want=want).solutions
+    assert found.title.startswith(f"Conduit {name}, repeat time")
 
 
 @pytest.mark.parametrize("is_ghost", [False, True])

@@ -8,7 +8,6 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.objects.signals import active_kinds
 from lifelab.analysis.reactions.rewinding import contents_of
 from lifelab.core import Board, Grid, Ints, Pattern, Progress, QuadTree, Rule
 from lifelab.engines.kernels.catalysts.layout import Goal, Limits, Tables
@@ -21,7 +20,7 @@ from lifelab.searches.catalysts.options import (
     SIGNAL,
 )
 from lifelab.searches.catalysts.results.checks import keys_of
-from lifelab.searches.catalysts.results.effects import Parts
+from lifelab.searches.catalysts.results.effects import Parts, output_forms
 from lifelab.searches.catalysts.shapes import CatalystShape
 from lifelab.searches.catalysts.stages import Method, Stage
 from lifelab.searches.catalysts.trials.boards import board_of, border, stepping_for
@@ -36,8 +35,6 @@ from lifelab.searches.soups.soup_runner import ShapeCache
 _GENERATIONS_AFTER_CONTACT = 300
 # A ship that leaves the window is wrecked at its edge, within this many cells.
 _WRECK_CELLS = 4
-# An active output is looked for at these ages, since it may first appear in another form.
-_OUTPUT_AGES = (0, 4)
 # A smaller still life has no cell that a weld could replace.
 _LEAST_CELLS_TO_WELD = 6
 
@@ -143,9 +140,7 @@ class Setup:
         cells = window.mask_of(window.goal_cells)
         if not window.terrain.is_open_plane:
             return goal_of(cells, self.comebacks)
-        kinds = active_kinds(self.plane_rule)
-        forms = [kind.cycle.phases[age] for kind in kinds for age in _OUTPUT_AGES]
-        outputs = [probes for form in forms for probes in probes_of(form, self.plane_rule)]
+        outputs = [probes for form in output_forms(self.plane_rule) for probes in probes_of(form, self.plane_rule)]
         ignored = border(_WRECK_CELLS) | window.mask_of(self.parts.oscillating_cells)
         goal = goal_of(cells, self.comebacks, outputs, window.mask_of(self.parts.still_cells), ignored)
         is_clean_wanted = want == SIGNAL or (want == NOTHING and method is Method.PRUNED)

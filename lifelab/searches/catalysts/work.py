@@ -2,13 +2,15 @@
 
 import threading
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
-from lifelab.analysis.objects.signals import GLIDER_CODE
+from lifelab.analysis.objects.apgcodes import is_spaceship_code
+from lifelab.analysis.objects.cycle import NO_CELLS
+from lifelab.analysis.objects.signals import GLIDER_CODE, active_kinds
 from lifelab.core import Ints, Progress
 from lifelab.engines.kernels.catalysts.layout import Proposals
 from lifelab.searches.catalysts.finds import Fate, Find, Findings
@@ -56,6 +58,9 @@ class _Searcher:
         self._catalysts = [self._as_fixture(np.array(shape.cells), progress) for shape in problem.shapes]
         self._own_still_cells = setup.parts.still_cells
         self._has_one_ship = [signal.is_ship for signal in setup.parts.signals] == [True]
+        outputs = (kind.cycle.phases[0] for kind in active_kinds(setup.plane_rule))
+        self._ashes_of_outputs = [_without_ships(self._census_of(cells, progress)) for cells in outputs]
+        self._own_ending = self._checker.ending_with(NO_CELLS, NO_CELLS, progress)
 
     def search(self, shard: CatalystShard, progress: Progress) -> Findings:
         self._trials.tables = self._setup.tables_for(shard.stage, progress)
@@ -79,16 +84,25 @@ class _Searcher:
                 catalysts = [(self._catalysts[shape], key_of(x, y)) for shape, x, y in candidate.placements]
                 fate = _fate(catalysts, self._setup.scaffold, ending) if ending else None
                 find = Find(candidate.placements, max(candidate.recovered), fate)
-                if self._may_be_component(candidate, find):
+                if self._may_be_component(candidate, find, ending):
                     added = self._shape_cells.tree_of(candidate.placements).cells()
                     find = self._with_reaction(find, np.concatenate([self._own_still_cells, added]), progress)
                 yield find
 
-    def _may_be_component(self, candidate: Candidate, find: Find) -> bool:
+    def _may_be_component(self, candidate: Candidate, find: Find, ending: Ending | None) -> bool:
         """Whether it may be a conduit or a reflector. To make sure of that takes too long for every set."""
         if not self._setup.window.terrain.is_open_plane:
             return False
-        return bool(candidate.output_at) or (self._has_one_ship and find.gives_signal)
+        if candidate.output_at or (self._has_one_ship and find.gives_signal):
+            return True
+        return bool(find.fate and ending and self._is_ash_of_an_output(find.fate, ending))
+
+    def _is_ash_of_an_output(self, fate: Fate, ending: Ending) -> bool:
+        """The kernel misses an output that appears outside its window, but the ash gives that away."""
+        if fate.loses_catalyst or fate.lost_objects or _without_ships(fate.left_over) not in self._ashes_of_outputs:
+            return False
+        # An input that the catalysts have hardly touched leaves such ash too.
+        return not (self._own_ending and self._own_ending.keys <= ending.keys)
 
     def _with_reaction(self, find: Find, still_cells: Ints, progress: Progress) -> Find:
         return find._replace(reaction=self._setup.parts.reaction_among(still_cells, self._setup.plane_rule, progress))
@@ -114,7 +128,7 @@ class _Searcher:
         oscillators = [fixture for fixture in self._setup.scaffold if len(fixture.phases) > 1]
         fate = _fate([(self._as_fixture(cells, progress), 0)], oscillators, ending) if ending else None
         find = Find(candidate.placements, max(candidate.recovered), fate, weld=tuple(map(tuple, cells.tolist())))
-        return self._with_reaction(find, cells, progress) if self._may_be_component(candidate, find) else find
+        return self._with_reaction(find, cells, progress) if self._may_be_component(candidate, find, ending) else find
 
     def _is_wanted(self, find: Find) -> bool:
         fate = find.fate
@@ -128,8 +142,15 @@ class _Searcher:
 
     def _as_fixture(self, cells: Ints, progress: Progress) -> Fixture:
         """A catalyst is counted as the ash is, so one such as the bi-block is several objects."""
+        return Fixture(self._census_of(cells, progress), [keys_of(cells)])
+
+    def _census_of(self, cells: Ints, progress: Progress) -> Counter[str]:
         [ash] = self._runner.settle((cells - cells.min(axis=0))[None], progress, is_exact=False)
-        return Fixture(ash.census if ash else Counter(), [keys_of(cells)])
+        return ash.census if ash else Counter()
+
+
+def _without_ships(census: Mapping[str, int]) -> dict[str, int]:
+    return {apgcode: count for apgcode, count in census.items() if not is_spaceship_code(apgcode)}
 
 
 def _fate(catalysts: list[tuple[Fixture, int]], scaffold: list[Fixture], ending: Ending) -> Fate:

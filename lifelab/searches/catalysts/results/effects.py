@@ -8,7 +8,7 @@ import numpy as np
 from lifelab.analysis.budget import Budget, OutOfBudget
 from lifelab.analysis.objects.cycle import NO_CELLS, Cycle
 from lifelab.analysis.objects.partition import PeriodicObject
-from lifelab.analysis.objects.signals import Signal, SignalKind
+from lifelab.analysis.objects.signals import HERSCHEL, Signal, SignalKind, active_kinds, herschel_without_first_glider
 from lifelab.analysis.reaction_findings import Reaction
 from lifelab.analysis.reactions.contents import Contents
 from lifelab.analysis.reactions.passage import follow
@@ -20,6 +20,18 @@ from lifelab.core import IDENTITY, Ints, Progress, Rule
 _UNNAMED = "Reaction"
 # For one set. The standard conduits take less than half of it.
 _WORK_TO_FOLLOW = 1_500_000
+# An active output is looked for at these ages, since it may first appear in another form.
+_OUTPUT_AGES = (1, 4)
+
+
+def output_forms(rule: Rule) -> list[Ints]:
+    """The cells that the next conduit may take away. A Herschel may first leave its glider behind, to tidy up."""
+    forms = []
+    for kind in active_kinds(rule):
+        forms += [kind.cycle.phases[age] for age in _OUTPUT_AGES]
+        if kind.name == HERSCHEL:
+            forms.append(herschel_without_first_glider(Signal(kind, IDENTITY, 0, 0, 0))[1])
+    return forms
 
 
 class Parts(NamedTuple):
