@@ -11,6 +11,7 @@ from lifelab.analysis.objects.signals import find_signals, ship_kinds
 from lifelab.analysis.objects.symmetry import form_of
 from lifelab.analysis.objects.trace import Trace
 from lifelab.core import LIFE, ORIENTATIONS, Ints, Pattern
+from lifelab.core.progress import give_way
 
 # A file may leave out sparks and ships, so its second period is taken as well as its first.
 _PERIODS_RUN = 2
@@ -36,6 +37,7 @@ def gun_named(gun: Pattern, period: int, budget: Budget) -> KnownPattern | None:
 
 
 def _without_ships(cells: Ints) -> Ints:
+    give_way()
     _, is_ship = find_signals(cells, ship_kinds(LIFE))
     return np.asarray(cells[~is_ship])
 

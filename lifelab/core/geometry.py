@@ -67,6 +67,14 @@ class Rect(NamedTuple):
         x, y = min(self.x, other.x), min(self.y, other.y)
         return Rect(x, y, max(self.right, other.right) - x, max(self.bottom, other.bottom) - y)
 
+    def in_whole_steps(self, step: int) -> Rect:
+        """Grown on each side to the next multiple of `step`."""
+        left = self.x // step * step
+        top = self.y // step * step
+        right = (self.right // step + 1) * step
+        bottom = (self.bottom // step + 1) * step
+        return Rect(left, top, right - left, bottom - top)
+
     def overlap(self, other: Rect) -> Rect | None:
         x, y = max(self.x, other.x), max(self.y, other.y)
         width, height = min(self.right, other.right) - x, min(self.bottom, other.bottom) - y

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from threading import Event
+from collections.abc import Callable, Iterator, Sequence
+from threading import Event, local
 from time import monotonic
 from typing import TypeVar
 
@@ -12,6 +12,24 @@ from lifelab.core.errors import Cancelled
 Item = TypeVar("Item")
 # How often paused work looks whether it may go on, or has been cancelled.
 _PAUSE_POLL_SECONDS = 0.02
+
+
+class _ThisThread(local):
+    wait: Callable[[], None] | None = None
+
+
+_this_thread = _ThisThread()
+
+
+def set_thread_to_give_way(wait: Callable[[], None]) -> None:
+    """From now on, the calling thread's `give_way` calls that function."""
+    _this_thread.wait = wait
+
+
+def give_way() -> None:
+    """Wait here, if this thread's work can wait and something else cannot. Asking any `Progress` does this too."""
+    if wait := _this_thread.wait:
+        wait()
 
 
 class Progress:
@@ -30,6 +48,7 @@ class Progress:
 
     @property
     def cancelled(self) -> bool:
+        give_way()
         return self._cancelled.is_set() or (self._whole is not None and self._whole.cancelled)
 
     def cancel(self) -> None:

@@ -16,6 +16,7 @@ from lifelab.editor.keys import KeyNames
 from lifelab.editor.notices import Notices
 from lifelab.editor.runtime.events import Event, Post
 from lifelab.editor.runtime.pacing import SPEEDS
+from lifelab.editor.runtime.right_of_way import RightOfWay
 from lifelab.editor.runtime.timer import CallLater, Timer
 from lifelab.editor.runtime.workers import Worker
 from lifelab.editor.settings import SettingsFile
@@ -90,6 +91,7 @@ class EditorState:
         # The window fills this in whenever it binds the keys.
         self.key_names = KeyNames()
         self.notices = Notices()
+        self.right_of_way = RightOfWay()
         self.workers: list[Worker] = []
         self.file_worker = self.new_worker()
         self.render_worker = self.new_worker()
@@ -134,8 +136,9 @@ class EditorState:
     def new_timer(self, seconds: float, callback: Callable[[], object]) -> Timer:
         return Timer(self._call_later, seconds, callback)
 
-    def new_worker(self) -> Worker:
-        self.workers.append(Worker(self.post, self.report))
+    def new_worker(self, gives_way: bool = False) -> Worker:
+        """One that `gives_way` does analysis that nobody has asked for, and waits while `right_of_way` is claimed."""
+        self.workers.append(Worker(self.post, self.report, self.right_of_way if gives_way else None))
         return self.workers[-1]
 
     def retire(self, worker: Worker, then: Callable[[], object] = lambda: None) -> None:

@@ -15,6 +15,7 @@ from lifelab.analysis.objects.clusters import REACH, cluster_labels, members
 from lifelab.analysis.objects.cycle import box_of, within
 from lifelab.analysis.objects.symmetry import forms_of_groups
 from lifelab.core import Ints, Mask, Orientation, Rect
+from lifelab.core.progress import give_way
 
 # A machine is looked for round this many of its largest islands, since some of those may be disturbed.
 _MAX_ANCHORS = 4
@@ -131,11 +132,13 @@ class Anchors:
         self._min_shares = np.array(min_shares)
         self._probes = _spread_slots(phases, _PROBE_CELLS, orientations)
         self._sieves = _spread_slots(required, _SIFTING_CELLS, orientations) if required else None
+        give_way()
         cells, labels, anchor_phases = _anchor_islands(phases, min_shares)
         # By an island's form: the rows of the placements that have that island with its corner at (0, 0).
         self._rows: dict[bytes, list[int]] = defaultdict(list)
         corners = []
         for number, orientation in enumerate(orientations):
+            give_way()
             forms, own_corners = forms_of_groups(orientation.of_cells(cells), labels)
             corners.append(own_corners)
             for row, form in enumerate(forms, start=number * len(forms)):
@@ -214,6 +217,7 @@ def _anchor_islands(phases: Sequence[Ints], min_shares: Sequence[float]) -> tupl
     sizes = np.bincount(labels)
     island_phases = np.zeros(len(sizes), np.int64)
     island_phases[labels] = cell_phases
+    give_way()
     anchors = []
     for islands, min_share in zip(members(island_phases), min_shares, strict=True):
         largest = islands[np.argsort(-sizes[islands], kind="stable")][:_MAX_ANCHORS]

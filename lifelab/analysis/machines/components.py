@@ -21,6 +21,7 @@ from lifelab.analysis.reactions.arena import MAX_AREA, Arena
 from lifelab.analysis.reactions.contents import take_apart
 from lifelab.analysis.reactions.passage import ROOM_CELLS, Passage, scaffold_states, working_round
 from lifelab.core import LIFE, Ints, Rule
+from lifelab.core.progress import give_way
 from lifelab.formats.codecs.apgcode import cells_of_body
 
 # What has fewer cells than this, such as an eater, is by itself an object and no component.
@@ -130,6 +131,7 @@ def _library_components() -> tuple[Component, ...]:
 
 
 def _library_component(known: KnownPattern, facts: ComponentFacts) -> Component:
+    give_way()
     cells = cells_of_body(facts.scaffold_cells)
     return Component(
         name=known.name,

@@ -37,11 +37,11 @@ _REWOUND_MARGIN_CELLS = 4
 class CircuitCommands:
     def __init__(self, editor: EditorState) -> None:
         self._editor = editor
-        self._worker = editor.new_worker()
+        self._worker = editor.new_worker(gives_way=True)
         self._rewinder = editor.new_worker()
         self._finder = CircuitFinder()
         # Lanes that are partial are traced again by a worker of their own, so that snapping need not wait.
-        self._tracer = editor.new_worker()
+        self._tracer = editor.new_worker(gives_way=True)
         self._traced_in_full: Circuit | None = None
         # Which of the alternatives the ghost snaps to.
         self._choice = 0
@@ -96,7 +96,9 @@ class CircuitCommands:
         editor = self._editor
         tab = editor.tab
         wants_lanes = editor.settings.lanes
-        area = _in_whole_steps(tab.camera.viewport.cells) if frame.population > MAX_CELLS_TRACED_WHOLE else None
+        area = None
+        if frame.population > MAX_CELLS_TRACED_WHOLE:
+            area = tab.camera.viewport.cells.in_whole_steps(_VIEW_STEP_CELLS)
         cell = tab.view.cell if ghost else (0, 0)
         reach = max(_MIN_REACH_CELLS, _REACH_PIXELS * editor.pixel_ratio / max(float(tab.camera.scale), 1))
         choice = None if self.is_free else self._choice
@@ -185,13 +187,3 @@ class CircuitCommands:
 
         tab.pause()
         tab.ask(lambda document: document.pattern, start)
-
-
-def _in_whole_steps(area: Rect) -> Rect:
-    """The area, grown on each side to the next multiple of the view's step."""
-    step = _VIEW_STEP_CELLS
-    left = area.x // step * step
-    top = area.y // step * step
-    right = (area.right // step + 1) * step
-    bottom = (area.bottom // step + 1) * step
-    return Rect(left, top, right - left, bottom - top)

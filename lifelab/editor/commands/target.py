@@ -30,7 +30,7 @@ class TargetCommands:
         self._searches = searches
         self._ghost = ghost
         self._worker = editor.new_worker()
-        self._hand_worker = editor.new_worker()
+        self._hand_worker = editor.new_worker(gives_way=True)
         # The pattern in hand at the cell (0, 0), if it is one signal.
         self._signal_in_hand: Signal | None = None
         editor.frame_changed.connect(self._examine_hand)

@@ -9,7 +9,9 @@ from functools import partial
 from typing import Any, TypeVar
 
 from lifelab.core import Cancelled, Progress
+from lifelab.core.progress import set_thread_to_give_way
 from lifelab.editor.runtime.events import Post, start_thread
+from lifelab.editor.runtime.right_of_way import RightOfWay
 
 Result = TypeVar("Result")
 _SECONDS_BETWEEN_YIELDS = 0.001
@@ -56,7 +58,11 @@ class Job:
 class Worker:
     """Runs jobs one at a time. A cancelled job's callbacks are never called."""
 
-    def __init__(self, post: Post, report: Callable[[Exception], object]) -> None:
+    def __init__(
+        self, post: Post, report: Callable[[Exception], object], right_of_way: RightOfWay | None = None
+    ) -> None:
+        """With a `right_of_way`, its jobs wait while that is claimed."""
+        self._right_of_way = right_of_way
         self._post = post
         self._report = report
         self._waiting: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
@@ -119,6 +125,8 @@ class Worker:
             self._thread.join()
 
     def _run(self) -> None:
+        if self._right_of_way:
+            set_thread_to_give_way(self._right_of_way.give_way)
         while job := self._waiting.get():
             try:
                 job.progress.check()

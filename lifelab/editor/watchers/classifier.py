@@ -33,7 +33,7 @@ class ClassifierWatcher:
         self._editor = editor
         # The current tab has another verdict, or another tab has become current.
         self.changed = Event[()]()
-        self._worker = editor.new_worker()
+        self._worker = editor.new_worker(gives_way=True)
         self._job: Job | None = None
         self._subject: Subject | None = None
         self._paused_at = 0

@@ -24,7 +24,7 @@ class Looks(Generic[Look]):
     """Runs looks in a worker of its own. Of a paused board it shows each in turn, up to the last that is needed."""
 
     def __init__(self, editor: EditorState) -> None:
-        self._worker = editor.new_worker()
+        self._worker = editor.new_worker(gives_way=True)
         self._hold = editor.new_timer(_HOLD_SECONDS, self._show_held)
         self._held: Callable[[], object] | None = None
 
