@@ -8,6 +8,7 @@ SECTIONS = (
     "engines",
     "marks",
     "window",
+    "preview",
     "commands",
     "files",
     "classifier",

@@ -112,23 +112,6 @@ def idle(seconds):
     loop.exec()
 
 
-def preview(app, window):
-
-    import lifelab
-
-    open_when_warm(app, window, lifelab.load("gun").advance(120))
-    window.workspace.ghost.take(lifelab.load("eater"))
-    times = []
-    for x in range(25, 45):
-        for y in (20, 22, 24):
-            old, began = window.workspace.tab.view.outcome, time.perf_counter()
-            window.workspace.input.hover(window.workspace.tab.camera.pixel_of(x, y))
-            until(app, lambda: (new := window.workspace.tab.frame.view.outcome) is not old and new is not None)  # noqa: B023
-            window.canvas.viewport().repaint()
-            times.append(1000 * (time.perf_counter() - began))
-    print(f"median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms")
-
-
 def scrolling(app, window):
     from lifelab.engines.warmup import are_loaded
 
@@ -163,8 +146,8 @@ def scrolled(view):
 
 
 @contextmanager
-def display():
-    """Gives a function that runs one of the functions above in a new process, and returns what it prints."""
+def display(module=__name__):
+    """Gives a function that runs one of that module's functions in a new process, and returns what it prints."""
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         screen = {"DISPLAY": f":{server.stdout.readline().decode().strip()}", "QT_QPA_PLATFORM": "xcb"}
@@ -173,7 +156,7 @@ def display():
             with tempfile.TemporaryDirectory() as empty:
                 environment = os.environ | screen | {"LIFELAB_HOME": home or empty}
                 environment.pop("PYTHONDONTWRITEBYTECODE", None)
-                output = subprocess.check_output([sys.executable, "-m", __name__, *arguments], env=environment)
+                output = subprocess.check_output([sys.executable, "-m", module, *arguments], env=environment)
                 return output.decode().strip()
 
         try:
@@ -200,7 +183,6 @@ def main():
         heading("In the window", "Figure")
         row("From the start to the first frame", f"{start_seconds(measure):.2f} s")
         row("Longest gap while the soup is paused and classified, ms", *five_runs(measure, "classifying"))
-        row("Outcome preview on a Gosper gun, from a move to its picture", measure("preview"))
         heading(
             "The soup at Max", "Frames a second", "Million generations a second", "Longest gap, ms", "Longest frame, ms"
         )

@@ -5,13 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lifelab
-from lifelab.core import ANTICLOCKWISE, CLOCKWISE, FLIP_X, FLIP_Y, LIFE, Progress, Rect, Symmetry
+from lifelab.core import ANTICLOCKWISE, CLOCKWISE, FLIP_X, FLIP_Y, LIFE, Rect, Symmetry
 from lifelab.editor import edits
 from lifelab.editor.ghost import Ghost
 from lifelab.editor.selection import FloatingSelection
 from lifelab.editor.strokes import SYMMETRIES, line, turned_area, turned_in_place
 from lifelab.editor.view.camera import Camera
-from lifelab.editor.view.preview import Previewer
 from tests.support import cells_of, soup
 
 WAYS = {"x": FLIP_X, "y": FLIP_Y, ">": CLOCKWISE, "<": ANTICLOCKWISE}
@@ -69,19 +68,6 @@ def test_advancing_one_side_of_a_selection():
     left, right, area = lifelab.load("blinker"), lifelab.load("toad").shift(20, 0), Rect(-2, -2, 8, 8)
     assert FloatingSelection(area).advanced(True, left | right) == left.advance() | right
     assert FloatingSelection(area).advanced(False, left | right) == left | right.advance()
-
-
-@pytest.mark.parametrize(
-    ("shift", "interacts", "survives"), [((0, 0), True, True), ((2, 0), True, False), ((30, 0), False, True)]
-)
-def test_the_preview_finds_the_lane_on_which_an_eater_eats(shift, interacts, survives):
-    gun, eater = lifelab.load("gun"), lifelab.load("eater")
-    cell = (36 + shift[0], 22 + shift[1])
-    for generations in range(200, 230, 3) if survives else [200]:
-        outcome = Previewer().outcome(gun, Ghost.of(eater, LIFE), cell, "or", generations, Progress())
-        assert outcome.interacts == interacts
-        assert outcome.survives == survives
-        assert outcome.board.alive == (gun | eater.shift(cell[0] - 2, cell[1] - 2)).advance(generations).alive
 
 
 @given(st.sampled_from([0, 10**15, -(10**30)]), st.integers(0, 799), st.integers(0, 599), st.integers(-6, 6))

@@ -11,15 +11,13 @@ from lifelab.core import LIFE, TWO_STATES, Cell, Orientation, Pattern, PatternEr
 from lifelab.editor import edits
 from lifelab.editor.commands.circuits import CircuitCommands
 from lifelab.editor.commands.edit import EditCommands
+from lifelab.editor.commands.preview import PreviewRunner
 from lifelab.editor.commands.view import ViewCommands
-from lifelab.editor.errors import explain
 from lifelab.editor.ghost import Ghost
 from lifelab.editor.history.document import Document
 from lifelab.editor.settings import MAX_PREVIEW_GENERATIONS
 from lifelab.editor.state import EditorState
 from lifelab.editor.tab import Tab
-from lifelab.editor.view.frames import Frame
-from lifelab.editor.view.preview import Outcome, Previewer
 
 _MOST_CELLS_BACKDATED = 20_000
 # The room that is left round a ghost for which the view has to zoom out.
@@ -47,8 +45,7 @@ class GhostCommands:
         # A key of `edits.PASTE_MODES`.
         self.mode = "or"
         self._loader = editor.new_worker()
-        self._preview_worker = editor.new_worker()
-        self._previewer = Previewer()
+        self._preview = PreviewRunner(editor)
         editor.frame_changed.connect(self._update_preview)
 
     @property
@@ -228,34 +225,4 @@ class GhostCommands:
         self._backdater.submit(work, offer, failed=lambda _: None)
 
     def _update_preview(self) -> None:
-        tab = self._editor.tab
-        frame = tab.frame
-        view = tab.view
-        worker = self._preview_worker
-        if not frame or not self._wants_preview(frame):
-            if worker.renew(None):
-                self._show(None)
-            return
-        generations = self._editor.settings.preview_generations
-        question = view.ghost or view.lifted, view.cell, self.mode, generations
-        key = (tab, question, frame.revision, frame.pattern.generation)
-        if not worker.renew(key, series=question if frame.is_playing else None):
-            return
-        if view.ghost:
-            work = partial(self._previewer.outcome, frame.pattern, view.ghost, view.cell, self.mode, generations)
-        elif view.lifted:
-            work = partial(self._previewer.outcome_of_move, frame.pattern, view.lifted, view.cell, generations)
-        worker.submit(work, self._show, lambda error: self._show(None, explain(error)))
-
-    def _wants_preview(self, frame: Frame) -> bool:
-        """A ghost that has snapped needs none, nor do parts that slide, since the caption says what they will do."""
-        if not self._editor.settings.preview or not frame.population or frame.has_photo:
-            return False
-        view = self._editor.tab.view
-        slide = self._editor.overlay.slide
-        is_dragging = view.lifted and any(view.cell) and not (slide and slide.guide)
-        return bool(view.ghost or is_dragging) and not view.snap
-
-    def _show(self, outcome: Outcome | None, remark: str = "") -> None:
-        self._editor.overlay.outcome = outcome.sentence if outcome else remark
-        self._editor.tab.show(outcome=outcome.changes if outcome else None)
+        self._preview.update(self.mode)

@@ -1,148 +1,140 @@
-"""What would come of placing the ghost, or dropping the selection, here."""
+"""What would come of placing the ghost, or dropping the selection, here. `outcome_words` then names it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from lifelab.analysis.budget import Budget
-from lifelab.analysis.objects.board_objects import census_of, find_objects, stands_clear
-from lifelab.analysis.words.objects import objects_in_words
-from lifelab.core import Board, Cell, Pattern, Progress, QuadTree, counted
+from lifelab.core import Board, Cell, Grid, Pattern, Progress, QuadTree, Rect
 from lifelab.core.cells.board import BOUNDARY
 from lifelab.core.cells.marks import with_marks
-from lifelab.core.rules.grid import Grid
 from lifelab.editor import edits
 from lifelab.editor.ghost import Ghost
 from lifelab.editor.selection import FloatingSelection
 from lifelab.engines.auto import AutoEngine
-from lifelab.engines.stepping import AT_ONCE, advance, advanced
+from lifelab.engines.stepping import AT_ONCE, advance, reached
 
-# An eater is not itself for a few generations of each meal, so it gets this long to recover.
-_RECOVERY_GENERATIONS = 12
-# What a reaction leaves is named only within these limits, since the pointer is waiting for it.
-_MOST_CELLS_NAMED = 400
-_WORK_TO_NAME = 80_000
-_LONGEST_PERIOD_NAMED = 31
-_WIDEST_SPAN_NAMED_CELLS = 2**40
-# The objects to which the changed cells belong may reach this far beyond them.
-_MARGIN_CELLS = 8
+# An outcome is right for this many more generations round the ghost, which naming it needs.
+SPARE_GENERATIONS = 16
+# Of a board with more cells, only the part that the ghost can affect is run.
+_MAX_CELLS_RUN_WHOLE = 10_000
+# That part follows the ghost in steps of this size, so that most moves need not run it undisturbed again.
+_STEP_CELLS = 64
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """What placing some cells leads to. `survives` is None for cells that would not last even if left alone."""
+    """What placing some cells leads to after so many generations."""
 
-    board: Board
-    # The cells of `board` that would not be there without them.
-    changes: Board
+    ghost: Ghost
     generations: int
+    # The board with them. It may lack what lies beyond their reach.
+    together: Pattern
+    # They alone, on an empty board.
+    alone: Pattern
+    # The cells of `together` that would not be there without them.
+    changes: Board
     interacts: bool
-    survives: bool | None
-    sentence: str
+    # Under a Life-like rule, how many fewer cells there are than if nothing had met; else, how many have changed.
+    count: int
+
+
+class _Undisturbed(NamedTuple):
+    """The part of a board that is run, and what it becomes with nothing placed. `key` is all that they depend on."""
+
+    key: object
+    start: Pattern
+    end: Board
+
+
+class _Lifted(NamedTuple):
+    """A board without the selection that is being dragged, that selection's cells, and the same as a ghost."""
+
+    key: object
+    rest: Pattern
+    part: Board
+    ghost: Ghost
 
 
 class Previewer:
     """Works out outcomes, for one worker thread. It remembers the board's future while only the placed cells move."""
 
     def __init__(self) -> None:
-        self._together = AutoEngine(options=AT_ONCE)
-        self._alone = AutoEngine(options=AT_ONCE)
-        # What the board becomes with nothing placed, with all that this depends on.
-        self._undisturbed: tuple[object, QuadTree] | None = None
-        # The cells of the selection that is being dragged, and the same as a ghost.
-        self._lifted: tuple[Board, Ghost] | None = None
+        self._board_engine = AutoEngine(options=AT_ONCE)
+        self._ghost_engine = AutoEngine(options=AT_ONCE)
+        self._undisturbed: _Undisturbed | None = None
+        self._lifted: _Lifted | None = None
 
     def outcome_of_move(
         self, board: Pattern, selection: FloatingSelection, move: Cell, generations: int, progress: Progress
     ) -> Outcome:
-        under, part = selection.split(board)
-        under |= (part & part.boundary).shifted(*move)
-        if not self._lifted or self._lifted[0] != part:
-            if board.rule.is_life_like:
-                lifted = Pattern(part.alive, board.rule.plain.on(Grid()))
-            else:
-                lifted = Pattern(part, board.rule.on(Grid()))
-            self._lifted = part, Ghost.of(lifted, lifted.rule)
+        key = board.board, board.rule, board.generation, selection, selection.area
+        if not self._lifted or self._lifted.key != key:
+            under, part = selection.split(board)
+            self._lifted = _Lifted(key, board.with_cells(under), part, _ghost_of(part, board))
+        _, rest, part, ghost = self._lifted
+        if part.boundary:
+            rest = rest.with_cells(rest.board | (part & part.boundary).shifted(*move))
         x, y = part.alive.bounds.centre if part.alive.bounds else (0, 0)
-        return self.outcome(
-            board.with_cells(under), self._lifted[1], (x + move[0], y + move[1]), "or", generations, progress
-        )
+        return self.outcome(rest, ghost, (x + move[0], y + move[1]), "or", generations, progress)
 
     def outcome(
         self, board: Pattern, ghost: Ghost, cell: Cell, mode: str, generations: int, progress: Progress
     ) -> Outcome:
         """Compares three runs: of the board, of the ghost, and of the two together."""
-        if not board.rule.is_life_like:
-            return _outcome_in_states(board, ghost.at(cell), mode, generations, progress)
-        # Only boundary cells change what the live cells do.
-        walls = board.board.boundary | ghost.at(cell).boundary
-        board = board.plain
+        placed = ghost.at(cell)
+        is_life_like = board.rule.is_life_like
+        # Of all marks, only boundary cells change what the live cells do.
+        own_walls = placed.boundary if is_life_like else QuadTree()
+        area = _area_in_reach(board, placed, generations)
+        walls = (board.board.boundary.inside(area) if area else board.board.boundary) | own_walls
 
-        def run(engine: AutoEngine, cells: QuadTree) -> QuadTree:
-            start = with_marks(Board.of(cells)).repainted(walls - cells, BOUNDARY) if walls else cells
-            engine.load(start, board.rule, board.generation)
-            return _stepped(engine, generations, progress)
+        def run(engine: AutoEngine, start: Pattern) -> Pattern:
+            engine.load(_with_walls(start.board, walls), start.rule, start.generation)
+            advance(engine, generations, progress)
+            return reached(start, engine)
 
-        key = (board, walls, board.generation, generations)
-        if not self._undisturbed or self._undisturbed[0] != key:
-            self._undisturbed = key, run(self._together, board.alive)
-        _, undisturbed = self._undisturbed
-        placed = ghost.at(cell).alive
-        together = run(self._together, edits.paste(placed, mode)(board).alive)
-        alone = run(self._alone, edits.onto_grid(board, placed).alive)
-        changes = together - undisturbed
-        cells_lost = undisturbed.population + alone.population - together.population
-        interacts = cells_lost != 0 or together != undisturbed | alone
-        survives = None
-        if ghost.period:
-            survives = not interacts or self._recovers(together, alone, progress)
-        if not interacts:
-            words = "Touches nothing"
-        elif survives and cells_lost > 0:
-            words = f"Survives a reaction, and takes {counted(cells_lost, 'cell')} off the board"
-        elif survives:
-            words = "Survives a reaction"
-        else:
-            words = self._remains(Pattern(together, board.rule, board.generation + generations), changes, progress)
-        sentence = f"{words} · {counted(generations, 'generation')} on"
-        return Outcome(Board.of(together), Board.of(changes), generations, interacts, survives, sentence)
-
-    def _recovers(self, together: QuadTree, alone: QuadTree, progress: Progress) -> bool:
-        """Whether the ghost is soon found whole and clear of other cells. The two engines run on from those boards."""
-        for _ in range(_RECOVERY_GENERATIONS):
-            if stands_clear(alone, together):
-                return True
-            together = _stepped(self._together, 1, progress)
-            alone = _stepped(self._alone, 1, progress)
-        return False
-
-    def _remains(self, result: Pattern, changes: QuadTree, progress: Progress) -> str:
-        """Words for the objects to which the changed cells belong."""
-        if not changes.bounds:
-            return "Leaves nothing"
-        near = result.inside(changes.bounds.grown(_MARGIN_CELLS))
-        if (
-            near.population <= _MOST_CELLS_NAMED
-            and max(changes.bounds.width, changes.bounds.height) < _WIDEST_SPAN_NAMED_CELLS
-        ):
-            objects = find_objects(near, None, Budget(_WORK_TO_NAME, progress), _LONGEST_PERIOD_NAMED)
-            cells = set(map(tuple, changes.cells().tolist()))
-            new = [each for each in objects if not cells.isdisjoint(map(tuple, (each.cells + each.origin).tolist()))]
-            if new and all(each.cycle for each in new):
-                return f"Leaves {objects_in_words(census_of(new), result.rule)}"
-        return f"Reacts, and leaves {counted(changes.population, 'cell')} of debris"
+        key = board, board.generation, area, walls, generations
+        if not self._undisturbed or self._undisturbed.key != key:
+            start = (board.plain if is_life_like else board.with_notes(())).inside(area)
+            self._undisturbed = _Undisturbed(key, start, run(self._board_engine, start).board)
+        _, start, without = self._undisturbed
+        placed = Board.of(placed.alive) if is_life_like else placed.with_notes(())
+        together = run(self._board_engine, edits.paste(placed, mode)(start))
+        alone = run(self._ghost_engine, start.with_cells(edits.onto_grid(start, placed)))
+        compare = _compare_live_cells if is_life_like else _compare_states
+        return Outcome(ghost, generations, together, alone, *compare(together.board, alone.board, without))
 
 
-def _stepped(engine: AutoEngine, generations: int, progress: Progress) -> QuadTree:
-    advance(engine, generations, progress)
-    return engine.snapshot().alive
+def _ghost_of(part: Board, board: Pattern) -> Ghost:
+    if board.rule.is_life_like:
+        lifted = Pattern(part.alive, board.rule.plain.on(Grid()))
+    else:
+        lifted = Pattern(part, board.rule.on(Grid()))
+    return Ghost.of(lifted, lifted.rule)
 
 
-def _outcome_in_states(board: Pattern, placed: Board, mode: str, generations: int, progress: Progress) -> Outcome:
-    """Such a rule's objects have no names, so this only says how far the ghost changes things."""
-    starts = board, edits.paste(placed, mode)(board), board.with_cells(edits.onto_grid(board, placed))
-    without, together, alone = (advanced(each.with_notes(()), generations, AT_ONCE, progress).board for each in starts)
+def _with_walls(cells: Board, walls: QuadTree) -> Board:
+    return with_marks(cells).repainted(walls - cells.alive, BOUNDARY) if walls else cells
+
+
+def _area_in_reach(board: Pattern, placed: Board, generations: int) -> Rect | None:
+    """The part of a large board that has a say in any cell that the placed ones can change; None for all of it."""
+    if board.population <= _MAX_CELLS_RUN_WHOLE or not placed.bounds or not board.bounds:
+        return None
+    area = placed.bounds.grown(2 * (generations + SPARE_GENERATIONS) * board.rule.reach).in_whole_steps(_STEP_CELLS)
+    used = area.overlap(board.bounds)
+    is_worth_it = not used or 2 * used.area < board.bounds.area
+    return area if is_worth_it and board.rule.grid.holds(area) else None
+
+
+def _compare_live_cells(together: Board, alone: Board, without: Board) -> tuple[Board, bool, int]:
+    """The `changes`, `interacts` and `count` of an outcome."""
+    changes = together.alive - without.alive
+    cells_lost = without.alive.population + alone.alive.population - together.alive.population
+    # With no cell lost, the runs have kept apart just if the new cells are the ghost's own.
+    return Board.of(changes), cells_lost != 0 or changes != alone.alive, cells_lost
+
+
+def _compare_states(together: Board, alone: Board, without: Board) -> tuple[Board, bool, int]:
     changed = together.toggled(without).alive
-    interacts = together != without | alone or bool(without.alive & alone.alive)
-    words = f"Reacts, and changes {counted(changed.population, 'cell')}" if interacts else "Touches nothing"
-    return Outcome(
-        together, together & changed, generations, interacts, None, f"{words} · {counted(generations, 'generation')} on"
-    )
+    interacts = bool(without.alive & alone.alive) or together != without | alone
+    return together & changed, interacts, changed.population
