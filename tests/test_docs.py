@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 import pytest
 
+import lifelab
 from lifelab.api.board import ScriptBoard
 from lifelab.api.scripts import namespace_of
 from lifelab.core import Pattern
@@ -24,7 +25,8 @@ from lifelab.lessons.course import read_course, teachers_folder
 from tests.support import run
 
 ROOT = Path(__file__).parent.parent
-PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
+DOCS = ROOT / "docs"
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(DOCS.rglob("*.md"))]
 pages = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 
 STATED = "# =>"
@@ -156,10 +158,43 @@ def test_an_example_that_is_wrong_or_unchecked_is_refused(language, text, cause)
         run_block(block)
 
 
+def links_in(page):
+    """Each link's file, and the anchor in it."""
+    found = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
+    return [((page.parent / (target or page.name)).resolve(), anchor) for target, anchor in found]
+
+
+def anchors_in(page):
+    """As GitHub makes them of the headings."""
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 @pages
 def test_the_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
-        path = page.parent / target if target else page
-        assert path.exists(), target
-        headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE) if anchor else [""]
-        assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (target, anchor)
+    for path, anchor in links_in(page):
+        assert path.exists()
+        assert not anchor or anchor in anchors_in(path)
+
+
+def test_the_index_lists_every_page():
+    index = DOCS / "index.md"
+    listed = {path for path, _ in links_in(index)}
+    assert {page.resolve() for page in DOCS.rglob("*.md") if page != index} <= listed
+
+
+def test_every_picture_is_shown():
+    shown = {path for page in PAGES for path, _ in links_in(page)}
+    assert {picture.resolve() for picture in (DOCS / "images").iterdir()} <= shown
+
+
+def test_every_command_is_in_the_reference():
+    commands = re.findall(r"^  ([a-z]+)  ", run("--help").output, re.MULTILINE)
+    reference = (DOCS / "scripting.md").read_text("utf-8")
+    assert "classify" in commands
+    assert [command for command in commands if f"| `{command} " not in reference] == []
+
+
+def test_every_public_name_is_in_the_reference():
+    reference = (DOCS / "python.md").read_text("utf-8")
+    assert [name for name in lifelab.__all__ if not re.search(rf"[`.]{name}[`(]", reference)] == []

@@ -1,1 +1,1 @@
-"""The Python interface that `lifelab` exports. docs/scripting.md describes it."""
+"""The Python interface that `lifelab` exports. docs/python.md describes it."""

@@ -1,7 +1,7 @@
 """The tests of this folder hold LifeLab to its releases, so they are added to and never changed.
 
-They use only what docs/scripting.md offers. What the window alone reads is reached through `internals.py`, the one
-file here that follows the code.
+They use only what docs/scripting.md and python.md offer. What the window alone reads is reached through
+`internals.py`, the one file here that follows the code.
 """
 
 import io

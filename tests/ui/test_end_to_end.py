@@ -18,7 +18,7 @@ from tests.support import GOLLY_PATTERNS, cells_of, golly, golly_path, records, 
 from tests.ui.driver import LEFT, NONE, wait_until
 from tests.ui.exporting import close_by, save_as, turn_to
 
-TOUR = Path(__file__).parents[2] / "docs/tour.md"
+TOUR = Path(__file__).parents[2] / "docs/guides/tour.md"
 GALAXY = next(GOLLY_PATTERNS.rglob("metapixel-galaxy.mc.gz"), None)
 
 
