@@ -3,6 +3,7 @@
 With `--review FOLDER WIDTHxHEIGHT Light|Dark`, it saves every screen there instead, for looking at after a change.
 """
 
+import argparse
 import os
 import sys
 import tempfile
@@ -11,7 +12,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from PIL import Image, ImageQt
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -21,6 +23,9 @@ from lifelab.editor.browsing.rules import RuleChoice, rule_choices
 from lifelab.engines import warmup
 from lifelab.engines.kernels.modules import Kernels
 from tests.ui.driver import SHIFT, Driver, wait_until
+
+EATER_CELL = (55, -30)
+ROUTE_ITEM = "Route a Signal into This"
 
 
 def window(app):
@@ -109,13 +114,53 @@ def gun_lanes(app):
     app.hover((42, 28))
 
 
-def find(app):
-    app.open(lifelab.run("r-pentomino", 1103).inside(lifelab.core.Rect(-50, -30, 120, 70)), margin=0).key("F12")
-    QTest.keyClicks(app.window.desk.console.field, 'len(board.find("blinker"))')
+def route_steps(app):
+    """Build a gun and route it into an eater. Yields whenever there is something to see."""
+    app.key("Ctrl+N", "Ctrl+2")
+    yield
+    app.palette("build a gun")
+    app.write("120")
+    app.key("Return")
+    app.hover((0, 0))
+    yield
+    app.click((0, 0))
+    app.key("O")
+    app.tab.look(app.tab.camera.fitted(lifelab.core.Rect(-35, -80, 110, 100)))
+    app.palette("eater 1")
+    app.hover(EATER_CELL)
+    yield
+    app.click(EATER_CELL)
+    app.hover(EATER_CELL)
+    app.drag(EATER_CELL, button=Qt.MouseButton.RightButton)
+    menu = QApplication.activePopupWidget()
+    menu.setActiveAction(next(action for action in menu.actions() if action.text() == ROUTE_ITEM))
+    yield
+    app.choose_from_menu(ROUTE_ITEM)
+    yield
+
+
+def route(app):
+    for _ in route_steps(app):
+        app.settle()
+
+
+def hunt(app):
+    app.palette("hunt for hasslers")
+    page = app.window.lab.pages["hunt"]
+    page.form.fill({"objects": "3o$bo!", "symmetries": "half-turn", "use": "eater 1", "count": 1})
+    app.press(page.go)
+    app.choose_row(page.table, "Period 36: 22P36")
+
+
+def console(app):
+    app.key("F12")
+    QTest.keyClicks(app.window.desk.console.field, "board.pattern.population")
     app.key("Return")
     wait_until(lambda: not app.window.workspace.scripts.is_running)
-    app.window.canvas.setFocus()
-    app.key("/")
+
+
+def find(app):
+    app.open(lifelab.run("r-pentomino", 1103).inside(lifelab.core.Rect(-50, -30, 120, 70)), margin=0).key("/")
     QTest.keyClicks(app.window.desk.find_bar.sought, "block")
     app.key("Return")
     app.window.canvas.setFocus()
@@ -198,6 +243,8 @@ MANUAL = (
     laboratory,
     lessons,
     marks,
+    route,
+    hunt,
     circuit,
     design,
     catalysts,
@@ -223,12 +270,11 @@ OTHERS = {
         scene.__name__: scene
         for scene in (question, ash, details, conduits, meeting, gun_lanes, ships, conflict, gallery)
     },
-    **{scene.__name__: scene for scene in (fading, many_states)},
+    **{scene.__name__: scene for scene in (fading, many_states, console)},
 }
 DIALOGS = (
     "about",
-    "export",
-    "export_picture",
+    "export_pattern",
     "export_animation",
     "board_size",
     "preferences",
@@ -251,11 +297,11 @@ def shoot(scene, path, size, appearance):
             else:
                 QTimer.singleShot(2000, grab_dialog)
 
-        QTimer.singleShot(2000, grab_dialog)
         if scene.startswith("export"):
             marks(app)
         if scene == "catalogue.compare":
             app.open(lifelab.load("gosper glider gun")).open(lifelab.load("queen bee shuttle"))
+        QTimer.singleShot(2000, grab_dialog)
         app.menu(scene)
         wait_until(path.exists)
     else:
@@ -265,63 +311,71 @@ def shoot(scene, path, size, appearance):
     app.close()
 
 
+def grab_with_menu(window):
+    """A menu is a window of its own, which `grab` leaves out."""
+    picture = window.grab()
+    if menu := QApplication.activePopupWidget():
+        with QPainter(picture) as painter:
+            top = min(window.mapFromGlobal(menu.pos()).y(), window.height() - menu.height())
+            painter.drawPixmap(window.mapFromGlobal(menu.pos()).x(), top, menu.grab())
+    return ImageQt.fromqpixmap(picture).convert("RGB")
+
+
 def film(path):
-    """The README's animation: a loop is closed by snapping, and a drawing is made a still life."""
+    """The README's animation: a gun is built and routed into an eater, and a still life is made from gliders."""
     os.environ["LIFELAB_HOME"] = tempfile.mkdtemp()
-    app, frames, times = Driver(size=(1080, 640)), [], []
+    app = Driver(size=(1080, 640))
+    frames = []
+    times = []
 
     def frame(milliseconds):
         app.settle()
-        frames.append(ImageQt.fromqpixmap(app.window.grab()).convert("RGB"))
+        frames.append(grab_with_menu(app.window).quantize(128, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE))
         times.append(milliseconds)
 
+    def run(generations):
+        for generation in generations:
+            app.window.workspace.run.go_to(generation)
+            frame(80)
+        frame(1200)
+
     app.menu("appearance.light")
-    app.open(lifelab.load("snark"), margin=36).take("snark")
-    app.tab.look(app.tab.camera.panned(45, 75))
-    for path_of_pointer in ((40, 22), (45, 27), (50, 32)), ((36, 46), (30, 52), (24, 58)), ((-8, 42), (-14, 36)):
-        for cell in path_of_pointer:
-            app.hover(cell)
-            frame(500)
-        app.click(cell, SHIFT)
-    app.key("Esc", "O")
-    frame(1200)
-    for generation in range(8, 200, 8):
-        app.window.workspace.run.go_to(generation)
-        frame(90)
-    app.key("O", "Ctrl+N", "+")
-    frame(300)
-    for stroke in (
-        ((0, -2), (1, -2)),
-        ((-1, -1), (-1, 0)),
-        ((2, -1), (2, 0), (1, 0)),
-        ((-2, 1), (-1, 1)),
-        ((1, 2), (3, 2)),
-    ):
-        app.drag(*stroke)
-        frame(300)
-    for key in "UV":
-        app.key(key)
-        frame(1800)
+    app.menu("panel.timeline")
+    for _ in route_steps(app):
+        frame(1500)
+    app.key("V")
+    app.menu("target.unpin")
+    app.key("Ctrl+1")
+    run(range(0, 600, 12))
+    recipe(app)
+    frame(2500)
     app.close()
-    frames = [each.quantize(128, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE) for each in frames]
     frames[0].save(path, save_all=True, append_images=frames[1:], duration=times, loop=0)
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--review", nargs=3, metavar=("FOLDER", "WIDTHxHEIGHT", "Light|Dark"))
+    parser.add_argument("names", nargs="*", help="only these screens; `film` is the README's animation")
+    arguments = parser.parse_args()
+    scenes = {scene.__name__: scene for scene in MANUAL} | {"export": "export_picture"}
+    folder, size, appearance = Path(__file__).parent.parent / "docs/images", "1280x760", "Light"
+    if arguments.review:
+        folder, size, appearance = arguments.review
+        scenes |= OTHERS | {name: name for name in DIALOGS}
+    names = arguments.names or [*scenes, *([] if arguments.review else ["film"])]
+
     application = QApplication([])
     warmup.load_kernels(*Kernels)
-    scenes = {scene.__name__: scene for scene in MANUAL}
-    folder, size, appearance = Path(__file__).parent.parent / "docs/images", (1280, 760), "Light"
-    if sys.argv[1:2] == ["--review"]:
-        folder, size, appearance = Path(sys.argv[2]), tuple(map(int, sys.argv[3].split("x"))), sys.argv[4]
-        scenes |= OTHERS | {name: name for name in DIALOGS}
-        scenes = {name: scene for name, scene in scenes.items() if name in sys.argv[5:] or not sys.argv[5:]}
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, scene in scenes.items():
-        (path := folder / f"{name}.png").unlink(missing_ok=True)
-        shoot(scene, path, size, "Dark" if name == "species" and not sys.argv[1:] else appearance)
-    if not sys.argv[1:] or "film" in sys.argv[5:]:
-        film(folder / "designing.gif")
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    for name in names:
+        if name == "film":
+            film(Path(folder, "designing.gif"))
+            continue
+        path = Path(folder, f"{name}.png")
+        path.unlink(missing_ok=True)
+        is_dark = name == "species" and not arguments.review
+        shoot(scenes[name], path, tuple(map(int, size.split("x"))), "Dark" if is_dark else appearance)
     application.quit()
 
 
