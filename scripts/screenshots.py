@@ -24,7 +24,7 @@ from lifelab.engines import warmup
 from lifelab.engines.kernels.modules import Kernels
 from tests.ui.driver import SHIFT, Driver, wait_until
 
-EATER_CELL = (55, -30)
+EATER_CELL = (54, -30)
 ROUTE_ITEM = "Route a Signal into This"
 
 
@@ -333,20 +333,22 @@ def film(path):
         frames.append(grab_with_menu(app.window).quantize(128, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE))
         times.append(milliseconds)
 
-    def run(generations):
-        for generation in generations:
-            app.window.workspace.run.go_to(generation)
-            frame(80)
-        frame(1200)
-
     app.menu("appearance.light")
-    app.menu("panel.timeline")
     for _ in route_steps(app):
         frame(1500)
     app.key("V")
     app.menu("target.unpin")
-    app.key("Ctrl+1")
-    run(range(0, 600, 12))
+    app.key("Ctrl+1", "K", "N")
+    app.menu("panel.timeline")
+    app.key("F")
+    for generation in range(12, 600, 12):
+        app.window.workspace.run.go_to(generation)
+        frame(80)
+    frame(1200)
+    # A viewer that does not play animations shows the first frame, so that is the circuit at work.
+    frames.insert(0, frames[-1])
+    times.insert(0, 800)
+    app.key("K", "O")
     recipe(app)
     frame(2500)
     app.close()
