@@ -338,7 +338,7 @@ def film(path):
         frame(1500)
     app.key("V")
     app.menu("target.unpin")
-    app.key("Ctrl+1", "K", "N")
+    app.key("K", "N")
     app.menu("panel.timeline")
     app.key("F")
     for generation in range(12, 600, 12):
@@ -348,7 +348,7 @@ def film(path):
     # A viewer that does not play animations shows the first frame, so that is the circuit at work.
     frames.insert(0, frames[-1])
     times.insert(0, 800)
-    app.key("K", "O")
+    app.key("K", "O", "Ctrl+1")
     recipe(app)
     frame(2500)
     app.close()
