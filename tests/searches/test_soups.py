@@ -144,7 +144,8 @@ def test_a_killed_search_counts_no_soup_twice(home, stop):
 
 def new_runner(rule):
     load_kernels(Kernels.SOUPS)
-    from lifelab.searches.soups.soup_runner import ShapeCache, SoupRunner
+    from lifelab.searches.soups.shapes import ShapeCache
+    from lifelab.searches.soups.soup_runner import SoupRunner
 
     return SoupRunner(ShapeCache(rule))
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lifelab.analysis.objects.clusters import FEW_CELLS
 from lifelab.core import Bytes, Ints
 from lifelab.engines.kernels.gates import COUNTING_KIND, LIFE_KIND, network_for
 
@@ -82,8 +83,22 @@ def fits(width: int, height: int) -> bool:
 
 def shape_of(cells: Ints) -> Shape | None:
     """The shape of those cells, or None if they are too spread out."""
+    if len(cells) <= FEW_CELLS:
+        return _shape_of_few(*cells.T.tolist())
     width, height = (cells.max(axis=0) - cells.min(axis=0) + 1).tolist()
     return Shape.from_array(array_of(cells)) if fits(width, height) else None
+
+
+def _shape_of_few(xs: list[int], ys: list[int]) -> Shape | None:
+    left, top = min(xs), min(ys)
+    width, height = max(xs) - left + 1, max(ys) - top + 1
+    if not fits(width, height):
+        return None
+    stride = _stride(width)
+    bits = 0
+    for x, y in zip(xs, ys, strict=True):
+        bits |= 1 << ((y - top) * stride + x - left)
+    return Shape(bits, width, height)
 
 
 def step(shape: Shape, table: bytes) -> tuple[Shape, int, int]:

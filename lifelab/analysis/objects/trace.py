@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -97,6 +98,6 @@ class Trace:
         assert self.repeat is not None
         x, y = self.corners[self.repeat]
         end_x, end_y = self.corners[-1]
-        cells, times = self.trail(range(self.repeat, self.length))
-        phases = np.split(cells, np.flatnonzero(np.diff(times)) + 1)
-        return Cycle(tuple(phases), (end_x - x, end_y - y))
+        cells, _ = self.trail(range(self.repeat, self.length))
+        ends = accumulate((shape.bits.bit_count() for shape in self.shapes[self.repeat : -1]), initial=0)
+        return Cycle(tuple(cells[start:end] for start, end in pairwise(ends)), (end_x - x, end_y - y))

@@ -29,7 +29,7 @@ from lifelab.searches.catalysts.trials.learning import URGENT_GENERATIONS, habit
 from lifelab.searches.catalysts.trials.room import room_for
 from lifelab.searches.catalysts.trials.stock import stock_of
 from lifelab.searches.catalysts.window import CatalystWindow
-from lifelab.searches.soups.soup_runner import ShapeCache
+from lifelab.searches.soups.shapes import ShapeCache
 
 # A reaction is followed for this long after the last contact: enough for a glider to cross the window.
 _GENERATIONS_AFTER_CONTACT = 300

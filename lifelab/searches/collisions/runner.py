@@ -10,7 +10,8 @@ from lifelab.analysis.objects.cycle import Cycle
 from lifelab.core import Bytes, Ints, Mask, Progress, Rule
 from lifelab.engines.kernels import collision_kernels as kernels
 from lifelab.engines.kernels.soups.world import SAMPLE_EVERY
-from lifelab.searches.soups.soup_runner import INSET, ShapeCache, SoupOutcomes, SoupRunner, starts_of
+from lifelab.searches.soups.shapes import ShapeCache
+from lifelab.searches.soups.soup_runner import INSET, SoupOutcomes, SoupRunner, starts_of
 
 # Clusters whose common period is longer than this many generations are not taken for one object.
 _MAX_JOINT_PERIOD = 120

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.classify.classifier import classify
-from lifelab.core import Progress, Rule
+from lifelab.core import Ints, Progress, Rule
 from lifelab.engines.kernels.modules import Kernels
 from lifelab.engines.warmup import load_kernels
 from lifelab.searches.soups.generator import Soups, layout_of
 
 if TYPE_CHECKING:
-    from lifelab.searches.soups.soup_runner import ShapeCache, SoupOutcomes
+    from lifelab.searches.soups.shapes import ShapeCache
+    from lifelab.searches.soups.soup_runner import SoupOutcomes
 
 # The soups that are kept for each object, and for the list of the longest-lived.
 _SAMPLES_KEPT = 10
@@ -64,7 +64,7 @@ def _longest_first(entry: tuple[int, int]) -> tuple[int, int]:
 
 @lru_cache(maxsize=2)
 def _shapes(rule: Rule) -> "ShapeCache":
-    from lifelab.searches.soups.soup_runner import ShapeCache
+    from lifelab.searches.soups.shapes import ShapeCache
 
     return ShapeCache(rule)
 
@@ -87,13 +87,15 @@ def census_of_soups(soups: Soups, numbers: range, progress: Progress | None = No
     outcomes = run_soups(soups, numbers, progress)
     if soups.is_standard:
         _count_remarkable(soups, numbers, outcomes, progress)
-    samples = {
-        code: tuple(numbers[place] for place in np.unique(np.concatenate(parts))[:_SAMPLES_KEPT].tolist())
-        for code, parts in outcomes.owners.items()
-    }
+    samples = {code: _first_soups(numbers, parts) for code, parts in outcomes.owners.items()}
     places = np.argsort(-outcomes.lifespans, kind="stable")[:_LONGEST_KEPT].tolist()
     longest = tuple((int(outcomes.lifespans[place]), numbers[place]) for place in places if outcomes.lifespans[place])
     return Census(len(numbers), outcomes.census(), samples, longest, perf_counter() - began)
+
+
+def _first_soups(numbers: range, owners: list[Ints]) -> tuple[int, ...]:
+    places = np.flatnonzero(np.bincount(np.concatenate(owners)))[:_SAMPLES_KEPT]
+    return tuple(numbers[place] for place in places.tolist())
 
 
 def _count_remarkable(soups: Soups, numbers: range, outcomes: "SoupOutcomes", progress: Progress) -> None:
@@ -102,6 +104,9 @@ def _count_remarkable(soups: Soups, numbers: range, outcomes: "SoupOutcomes", pr
     is_long = outcomes.lifespans > thresholds - _LIFESPAN_MARGIN_GENERATIONS
     is_large = outcomes.populations > _NEARLY_MEGASIZED_CELLS
     for place in np.flatnonzero(is_long | is_large).tolist():
+        # Few searches meet such a soup, and the classifier is slow to import.
+        from lifelab.analysis.classify.classifier import classify
+
         verdict = classify(soups.pattern(numbers[place]), budget=Budget(progress=progress.quiet()))
         lifespan = verdict.lifespan or 0
         population = verdict.final_population or 0

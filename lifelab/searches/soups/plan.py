@@ -21,6 +21,8 @@ _MAX_SHARD_SOUPS = 4000
 _MAX_SHARD_GROWTH = 4
 # Near the end, what is left is cut into this many shards, so that all workers finish together.
 _CLOSING_SHARDS = 16
+# Each shard has a cost of its own, so those are at most this many times smaller than the usual ones.
+_MAX_CLOSING_SHRINKAGE = 8
 _MIN_CLOSING_SHARD_SOUPS = 50
 # A clock may be too coarse to time a small shard.
 _SHORTEST_SECONDS = 1e-6
@@ -58,7 +60,8 @@ class SoupPlan(Plan[SoupRecord, range, Census, SoupResults]):
     def shards(self, state: SoupRecord) -> Iterator[range]:
         start = state.soups
         while left := self._wanted - start:
-            closing_size = max(left // _CLOSING_SHARDS, _MIN_CLOSING_SHARD_SOUPS)
+            least_size = max(self._shard_soups // _MAX_CLOSING_SHRINKAGE, _MIN_CLOSING_SHARD_SOUPS)
+            closing_size = max(left // _CLOSING_SHARDS, least_size)
             stop = start + min(self._shard_soups, closing_size, left)
             yield range(start, stop)
             start = stop

@@ -3,27 +3,24 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import pairwise
 
 import numpy as np
 
-from lifelab.analysis.budget import Budget
 from lifelab.analysis.classify.population_series import observed_growth
-from lifelab.analysis.objects.apgcodes import apgcode_of
-from lifelab.analysis.objects.cycle import NO_CELLS, Cycle
-from lifelab.analysis.objects.islands import split
-from lifelab.analysis.objects.shape import Shape, array_of, shape_of
-from lifelab.analysis.objects.trace import Trace
+from lifelab.analysis.objects.cycle import NO_CELLS
 from lifelab.core import AnyArray, Bytes, Ints, Pattern, Progress, QuadTree, Rule
 from lifelab.engines.kernels import soup_kernels as kernels
 from lifelab.engines.kernels.gates import networks_for
 from lifelab.engines.kernels.soups import world
 from lifelab.engines.kernels.soups.clusters import MAX_CELLS, MAX_CLUSTERS, Clustering, MarkCluster
 from lifelab.engines.kernels.soups.gliders import HEADINGS, MAX_ESCAPED, EscapedGlider, Escapes
+from lifelab.engines.kernels.support.calls import without_type_checks
 from lifelab.engines.kernels.vectors.tile_layout import HALO, NEIGHBOURS, SIDE, TILE_WORDS
 from lifelab.engines.layout import aligned_zeros
 from lifelab.searches.soups import growth
 from lifelab.searches.soups.replicators import FAR_OUT_CELLS, has_replicator
+from lifelab.searches.soups.shapes import ShapeCache, ShapeFacts
 from lifelab.searches.soups.speed_limit import glider_headings
 
 # The budget of one soup. It counts work, not time, so that a census is the same on every machine.
@@ -34,15 +31,14 @@ MAX_TILE_STEPS = 8_000_000
 _MILESTONE_GENERATIONS = 6000
 # Before the first of those, it is searched for replicators this often, if its rule may have any.
 _EARLY_MILESTONE_GENERATIONS = 600
-# The cache of shapes is emptied when it has this many.
-_MAX_CACHED_SHAPES = 200_000
-# A shape that grows by this many cells across is taken not to repeat.
-_MAX_SHAPE_GROWTH_CELLS = 24
 # The kernel's list of finds has room for the clusters of this many of the largest soups. It is emptied when half full.
 _FOUND_ROWS = 4 * MAX_CLUSTERS
 _SOUP_END_DTYPE = np.dtype(kernels.SoupEnd)
 # A 16×16 soup starts in the middle of a tile.
 INSET = 4
+
+_run_soups = without_type_checks(kernels.run_soups)
+_add_shape = without_type_checks(kernels.add_shape)
 
 
 @dataclass
@@ -56,7 +52,7 @@ class SoupOutcomes:
     # For each apgcode, arrays that name a pattern once for each such object in its ash.
     owners: dict[str, list[Ints]] = field(default_factory=dict)
     # The clusters of the ash, by their cycle: rows of a pattern's place, and the x and y of the cluster's corner.
-    clusters: list[tuple["ShapeFacts", Ints]] = field(default_factory=list)
+    clusters: list[tuple[ShapeFacts, Ints]] = field(default_factory=list)
     # The places of the patterns that never came to rest.
     unsettled: list[int] = field(default_factory=list)
 
@@ -66,62 +62,6 @@ class SoupOutcomes:
 
     def census(self) -> Counter[str]:
         return Counter({apgcode: sum(map(len, parts)) for apgcode, parts in self.owners.items()})
-
-
-class ShapeFacts(NamedTuple):
-    """What a cluster does when it is alone. The period is 0 if it does not repeat."""
-
-    marks_key: int = 0
-    period: int = 0
-    dx: int = 0
-    dy: int = 0
-    objects: tuple[str, ...] = ()
-    cycle: Cycle | None = None
-
-
-class ShapeCache:
-    """What clusters of cells are, under one rule. Any number of threads may share it."""
-
-    def __init__(self, rule: Rule) -> None:
-        self.rule = rule
-        self._facts: dict[int, ShapeFacts] = {}
-        self._objects: dict[Shape, tuple[str, ...]] = {}
-
-    def study(self, key: int, cells: Ints, progress: Progress) -> ShapeFacts:
-        """The facts about the cluster of those cells, whose hash is the key."""
-        if known := self._facts.get(key):
-            return known
-        if len(self._facts) > _MAX_CACHED_SHAPES:
-            self._facts = {}
-            self._objects = {}
-        answer = ShapeFacts()
-        if shape := shape_of(cells):
-            trace = Trace(shape, self.rule)
-            trace.extend(
-                kernels.LONGEST_PERIOD,
-                _MAX_SHAPE_GROWTH_CELLS + max(shape.width, shape.height),
-                Budget(progress=progress),
-            )
-            if trace.repeat == 0:
-                cycle = trace.cycle
-                marks = kernels.marks_key(cycle.envelope)
-                answer = ShapeFacts(marks, cycle.period, *cycle.displacement, self._objects_in(cycle), cycle)
-        self._facts[key] = answer
-        return answer
-
-    def _objects_in(self, cycle: Cycle) -> tuple[str, ...]:
-        """The apgcodes of the objects that a cluster is made of."""
-        first = array_of(cycle.phases[0])
-        if known := self._objects.get(Shape.from_array(first)):
-            return known
-        parts = split(cycle, self.rule)
-        if len(parts) > 1:
-            objects = tuple(apgcode for part in parts for apgcode in self._objects_in(part))
-        else:
-            objects = (apgcode_of(cycle, self.rule),)
-        for orientation in self.rule.orientations:
-            self._objects[Shape.from_array(orientation.of_array(first))] = objects
-        return objects
 
 
 def starts_of(bits: Bytes, layouts: Ints) -> world.Starts:
@@ -204,7 +144,7 @@ class SoupRunner:
         collected = 0
         while True:
             progress.check()
-            status = kernels.run_soups(self._memory, starts, ends)
+            status = _run_soups(self._memory, starts, ends)
             is_crowded = len(self._facts) > kernels.MAX_SHAPES // 2
             if status == kernels.FINISHED or is_crowded or state.found_count > _FOUND_ROWS // 2:
                 for facts, places in self._collect(ends["found_end"][collected : state.soup], collected):
@@ -245,10 +185,11 @@ class SoupRunner:
         slots = found["shape"].astype(np.uint16)
         order = np.argsort(slots, kind="stable")
         owners = np.repeat(np.arange(first, first + len(ends)), np.diff(ends, prepend=0))
-        kinds, starts = np.unique(slots[order], return_index=True)
-        places = np.column_stack([owners, found["x"] - INSET, found["y"] - INSET])[order]
-        for slot, part in zip(kinds.tolist(), np.split(places, starts[1:]), strict=False):
-            yield self._facts[slot], part
+        places = np.column_stack([owners, found["x"] - INSET, found["y"] - INSET]).take(order, axis=0)
+        slots = slots.take(order)
+        starts = (np.flatnonzero(slots[1:] != slots[:-1]) + 1).tolist()
+        for start, end in pairwise([0, *starts, len(slots)] if len(slots) else []):
+            yield self._facts[int(slots[start])], places[start:end]
 
     def _learn(self, progress: Progress) -> None:
         """Add to the kernel's table the shape that it has asked about."""
@@ -257,7 +198,7 @@ class SoupRunner:
         key = int(cluster["key"])
         facts = self._shapes.study(key, clustering.members[cluster["first_cell"] : cluster["end_cell"]], progress)
         shape = kernels.KnownShape(key=key, marks_key=facts.marks_key, period=facts.period, dx=facts.dx, dy=facts.dy)
-        self._facts[kernels.add_shape(self._memory.shapes, shape)] = facts
+        self._facts[_add_shape(self._memory.shapes, shape)] = facts
 
     def _far_cells(self) -> Ints:
         """The live cells but for the escaped gliders; none, if none of them is `FAR_OUT_CELLS` from the start."""
