@@ -7,7 +7,7 @@ along its diagonal meets nothing again. `headings` is empty of gliders for a rul
 from typing import Annotated, NamedTuple
 
 from lifelab.core import AnyArray
-from lifelab.engines.kernels.intrinsics import inlined, lowest_bit, offset, record_at, signed
+from lifelab.engines.kernels.intrinsics import inlined, lowest_bit, offset, record_at, select, signed
 from lifelab.engines.kernels.soups.world import World, WorldTile, present_cells
 from lifelab.engines.kernels.support.arguments import Int64Array, Record, array_type, record
 from lifelab.engines.kernels.vectors.tile_layout import HALO, SIDE, TILE_WORDS, word_of
@@ -96,22 +96,31 @@ def _read_glider(world: World, escapes: Escapes, tile: int, glider: EscapedGlide
 
 @inlined
 def _list_gliders(world: World, escapes: Escapes, end: int) -> int:
-    """List the board's lone gliders from `end` on, and measure the fronts of all else. Gives the list's new end."""
+    """List the board's lone gliders from `end` on, in the order of their tiles. Gives the list's new end."""
+    for index in range(world.state.touched_count):
+        tile = world.touched[index]
+        may_fly = record_at(world.tiles, tile).population == GLIDER_CELLS
+        if may_fly and end < MAX_ESCAPED and _read_glider(world, escapes, tile, record_at(escapes.gliders, end)):
+            end += 1
+    return end
+
+
+@inlined
+def _measure_fronts(world: World, escapes: Escapes, first: int, end: int) -> None:
+    """For each heading, find the front of all but those of the listed gliders that fly that way."""
     fronts = escapes.fronts
     for heading in range(HEADINGS):
         fronts[heading] = _FAR_BEHIND
+    index = first
     for tile in range(1, world.state.tile_count):
         fields = record_at(world.tiles, tile)
-        glider = record_at(escapes.gliders, end)
         own_heading = NO_GLIDER
-        may_fly = fields.population == GLIDER_CELLS and fields.changed_at == world.state.generation
-        if may_fly and end < MAX_ESCAPED and _read_glider(world, escapes, tile, glider):
-            own_heading = glider.heading
-            end += 1
+        if index < end and record_at(escapes.gliders, index).tile == tile:
+            own_heading = record_at(escapes.gliders, index).heading
+            index += 1
         for heading in range(HEADINGS):
             is_counted = (fields.population != 0) & (heading != own_heading)
-            fronts[heading] = max(fronts[heading], _front_of(fields, heading) if is_counted else _FAR_BEHIND)
-    return end
+            fronts[heading] = max(fronts[heading], select(is_counted, _front_of(fields, heading), _FAR_BEHIND))
 
 
 @inlined
@@ -144,7 +153,11 @@ def remove_escaped(world: World, escapes: Escapes, count: int) -> int:
 
     This must come just after a sample, when each tile's population is right. The board's goes on counting them.
     """
-    end = _keep_leaders(world, escapes, count, _list_gliders(world, escapes, count))
+    end = _list_gliders(world, escapes, count)
+    if end == count:
+        return count
+    _measure_fronts(world, escapes, count, end)
+    end = _keep_leaders(world, escapes, count, end)
     for index in range(count, end):
         glider = record_at(escapes.gliders, index)
         rows = offset(present_cells(world), TILE_WORDS * glider.tile)

@@ -73,6 +73,8 @@ class WorldState(Record):
     # The tiles in use, and those that the next round steps. Tile 0 is empty, and stands for all that do not exist.
     tile_count: int
     awake_count: int
+    # The tiles that had changed before the last sample.
+    touched_count: int
     # The work done so far.
     tile_steps: int
 
@@ -84,8 +86,6 @@ class WorldTile(Record):
     x: Int32
     y: Int32
     population: Int32
-    # The generation of the last sample before which it had changed.
-    changed_at: Int32
     # Its slot of `places`.
     slot: Int32
     # A bit for each direction in which it has no neighbour yet.
@@ -233,13 +233,13 @@ def sample(world: World) -> None:
     state = world.state
     cells = present_cells(world)
     change = 0
-    for index in range(_take_flagged(world.is_touched, state.tile_count, world.touched)):
+    state.touched_count = _take_flagged(world.is_touched, state.tile_count, world.touched)
+    for index in range(state.touched_count):
         tile = world.touched[index]
         fields = record_at(world.tiles, tile)
         population = tile_population(offset(cells, TILE_WORDS * tile))
         change += population - fields.population
         fields.population = population
-        fields.changed_at = state.generation
     state.population += change
     state.calm_samples = 0 if change else state.calm_samples + 1
     world.populations[state.generation // SAMPLE_EVERY] = state.population
