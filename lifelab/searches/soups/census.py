@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lifelab.analysis.budget import Budget
+from lifelab.analysis.classify.classifier import classify
 from lifelab.core import Ints, Progress, Rule
 from lifelab.engines.kernels.modules import Kernels
 from lifelab.engines.warmup import load_kernels
@@ -104,9 +105,6 @@ def _count_remarkable(soups: Soups, numbers: range, outcomes: "SoupOutcomes", pr
     is_long = outcomes.lifespans > thresholds - _LIFESPAN_MARGIN_GENERATIONS
     is_large = outcomes.populations > _NEARLY_MEGASIZED_CELLS
     for place in np.flatnonzero(is_long | is_large).tolist():
-        # Few searches meet such a soup, and the classifier is slow to import.
-        from lifelab.analysis.classify.classifier import classify
-
         verdict = classify(soups.pattern(numbers[place]), budget=Budget(progress=progress.quiet()))
         lifespan = verdict.lifespan or 0
         population = verdict.final_population or 0

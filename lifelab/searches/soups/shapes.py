@@ -34,7 +34,8 @@ class ShapeCache:
     def __init__(self, rule: Rule) -> None:
         self.rule = rule
         self._facts: dict[int, ShapeFacts] = {}
-        self._objects: dict[Shape, tuple[str, ...]] = {}
+        # One phase of each single object, in every orientation.
+        self._apgcodes: dict[Shape | None, str] = {}
 
     def study(self, key: int, cells: Ints, progress: Progress) -> ShapeFacts:
         """The facts about the cluster of those cells, whose hash is the key."""
@@ -42,7 +43,7 @@ class ShapeCache:
             return known
         if len(self._facts) > _MAX_CACHED_SHAPES:
             self._facts = {}
-            self._objects = {}
+            self._apgcodes = {}
         facts = ShapeFacts()
         if cycle := self._cycle_of(cells, progress):
             marks_key = kernels.marks_key(cycle.envelope)
@@ -61,16 +62,19 @@ class ShapeCache:
         return trace.cycle if trace.is_periodic else None
 
     def _objects_in(self, cycle: Cycle) -> tuple[str, ...]:
-        """The apgcodes of the objects that a cluster is made of."""
-        shape = shape_of(cycle.phases[0])
-        if shape and (known := self._objects.get(shape)):
-            return known
+        """The apgcodes of the objects that a cluster is made of.
+
+        A cluster that splits may do so in several ways, so it does not take the answer of one that lies another way.
+        """
+        # Where the background flashes, only even phases are alike.
+        for phase in cycle.phases[:: 2 if self.rule.alternates else 1]:
+            if apgcode := self._apgcodes.get(shape_of(phase)):
+                return (apgcode,)
         parts = split_once(cycle, self.rule)
         if len(parts) > 1:
-            objects = tuple(apgcode for part in parts for apgcode in self._objects_in(part))
-        else:
-            objects = (apgcode_of(cycle, self.rule),)
+            return tuple(apgcode for part in parts for apgcode in self._objects_in(part))
+        apgcode = apgcode_of(cycle, self.rule)
         first = array_of(cycle.phases[0])
         for orientation in self.rule.orientations:
-            self._objects[Shape.from_array(orientation.of_array(first))] = objects
-        return objects
+            self._apgcodes[Shape.from_array(orientation.of_array(first))] = apgcode
+        return (apgcode,)
