@@ -6,6 +6,7 @@ import threading
 import time
 from collections import Counter, deque
 from contextlib import closing
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -162,6 +163,19 @@ def test_a_soup_ends_alike_whatever_shapes_its_runner_has_met():
     assert again.ends.tolist() == first.ends.tolist()
     assert again.lifespans.tolist() == first.lifespans.tolist()
     assert first.lifespans[1662 - 1500] == 10_920
+
+
+@pytest.mark.parametrize("name", ["pulsar", "pentadecathlon", "lwss", "xs8_rr", "xp2_s01110szw222"])
+def test_a_shape_has_the_same_objects_in_every_phase_and_orientation(name):
+    pattern = lifelab.load(name)
+    expected = lifelab.classify(pattern).census
+    load_kernels(Kernels.SOUPS)
+    from lifelab.searches.soups.shapes import ShapeCache
+
+    cache = ShapeCache(pattern.rule)
+    for key, (generation, orientation) in enumerate(product(range(4), ORIENTATIONS)):
+        cells = orientation.of_cells(pattern.advance(generation).cells)
+        assert Counter(cache.study(key, cells, Progress()).objects) == expected
 
 
 def test_the_tiles_of_an_earlier_soup_are_not_counted():

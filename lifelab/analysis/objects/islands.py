@@ -52,7 +52,7 @@ class _Volume(NamedTuple):
     steps: Ints
 
     @classmethod
-    def round(cls, cells: Ints, times: Ints) -> "_Volume | None":
+    def around(cls, cells: Ints, times: Ints) -> "_Volume | None":
         """The box of cells that are alive at those times; None if it would be too large."""
         cells = cells - (cells.min(axis=0) - _MARGIN_CELLS)
         width, height = (cells.max(axis=0) + _MARGIN_CELLS + 1).tolist()
@@ -79,11 +79,11 @@ def split_once(
     """The cycle alone if it is one object; else parts, which may split further."""
     phases = [*cycle.phases, cycle.at(cycle.period)]
     cells = np.concatenate(phases)
-    ends = list(accumulate(map(len, phases)))
-    volume = _Volume.round(cells, np.repeat(np.arange(len(phases)), [len(phase) for phase in phases]))
+    populations = [len(phase) for phase in phases]
+    volume = _Volume.around(cells, np.repeat(np.arange(len(phases)), populations))
     if volume is None:
         return [cycle]
-    islands = _islands(volume, len(phases[0]))
+    islands = _islands(volume, populations[0])
     if not islands.any():
         return [cycle]
     check()
@@ -93,7 +93,8 @@ def split_once(
     sets = _sets(joined, crowdings, islands, cells)[islands]
     if not sets.any():
         return [cycle]
-    labelled = [(phase, sets[end - len(phase) : end]) for phase, end in zip(cycle.phases, ends, strict=False)]
+    ends = accumulate(populations[:-1])
+    labelled = [(phase, sets[end - len(phase) : end]) for phase, end in zip(cycle.phases, ends, strict=True)]
     parts = (tuple(phase[labels == label] for phase, labels in labelled) for label in sorted(set(sets.tolist())))
     return [_with_least_period(Cycle(own, cycle.displacement), rule) for own in parts]
 
@@ -124,6 +125,7 @@ def _islands(volume: _Volume, population: int) -> Ints:
     if len(places) < _MIN_CELLS_DRAWN:
         # Each cell is linked to its later neighbours: four in its own generation, and nine in the next.
         steps = np.concatenate([volume.steps[-4:], volume.steps + volume.area])
+        # The live cells count from 1 here. The last generation is followed by an empty one.
         numbers = np.zeros(volume.size + volume.area, np.int16)
         numbers[places] = np.arange(1, len(places) + 1)
         beside = numbers[places[:, None] + steps]

@@ -181,6 +181,8 @@ class SoupRunner:
         """Empty the kernel's list of finds, in which each pattern from the `first` has a part that stops at its end."""
         found = self._memory.found[: self._state.found_count]
         self._state.found_count = 0
+        if not len(found):
+            return
         # NumPy sorts numbers of 16 bits in linear time.
         slots = found["shape"].astype(np.uint16)
         order = np.argsort(slots, kind="stable")
@@ -188,7 +190,7 @@ class SoupRunner:
         places = np.column_stack([owners, found["x"] - INSET, found["y"] - INSET]).take(order, axis=0)
         slots = slots.take(order)
         starts = (np.flatnonzero(slots[1:] != slots[:-1]) + 1).tolist()
-        for start, end in pairwise([0, *starts, len(slots)] if len(slots) else []):
+        for start, end in pairwise([0, *starts, len(slots)]):
             yield self._facts[int(slots[start])], places[start:end]
 
     def _learn(self, progress: Progress) -> None:
