@@ -24,6 +24,7 @@ SECTIONS = (
     "matching",
     "catalogue",
     "queries",
+    "soups",
     "laboratory",
     "variants",
     "states",

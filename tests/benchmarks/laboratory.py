@@ -6,45 +6,24 @@ from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
-import lifelib
-
 from lifelab.core import Progress
 from lifelab.searches.soups.search import SoupSearch
 from lifelab.searches.still_lifes.search import StillLifeList
 from tests.benchmarks.measuring import heading, megabytes, one_core, row, seconds
+from tests.benchmarks.soups import baseline, rate
 from tests.support import python
 
-SOUPS, HIGHLIFE_SOUPS, BASELINE_SOUPS, ROUNDS = 300_000, 50_000, 10_000, 3
-# A process of its own each time, so that no search profits from the shapes that another has learnt.
-RATE = """
-import sys, time
-from tests.benchmarks.laboratory import *
-from lifelab.engines.warmup import load_kernels
-from lifelab.engines.kernels.modules import Kernels
-os.environ["LIFELAB_HOME"] = sys.argv[2]
-load_kernels(Kernels.SOUPS)
-search = SoupSearch(int(sys.argv[4]), "lifelab", rule=sys.argv[3], workers=int(sys.argv[1]))
-print(search.soups / seconds(search.outcome))
-"""
-
-
-def rate(workers, rule="B3/S23", soups=SOUPS):
-    with tempfile.TemporaryDirectory() as home:
-        return float(python(RATE, str(workers), home, rule, str(soups), check=True).stdout.split()[-1])
-
-
-def baseline():
-    tree = lifelib.load_rules("b3s23").lifetree(n_layers=1, memory=1000)
-    soups = (tree.hashsoup("b3s23", "C1", f"lifelab{number}") for number in range(BASELINE_SOUPS))
-    return BASELINE_SOUPS / seconds(lambda: [soup[8192].population for soup in soups])
+SOUPS = 300_000
+HIGHLIFE_SOUPS = 50_000
+ROUNDS = 3
 
 
 def round_of_rates():
     """Taken close together, since the machine's speed drifts. Two separate searches show what two cores can give."""
     with one_core():
-        theirs, one = baseline(), rate(1)
+        theirs, one = baseline(), rate(SOUPS)
     with ThreadPoolExecutor(2) as pool:
-        return theirs, one, rate(2), sum(pool.map(rate, (1, 1)))
+        return theirs, one, rate(SOUPS, workers=2), sum(pool.map(rate, (SOUPS, SOUPS)))
 
 
 def memory():
@@ -64,7 +43,7 @@ def main():
         row("Search, two cores", f"{two:,.0f} soups a second: {two / one:.2f} × one")
         row("Two separate searches at once", f"{apart:,.0f} soups a second: {apart / one:.2f} × one")
         with one_core():
-            row("HighLife, one core", f"{rate(1, 'B36/S23', HIGHLIFE_SOUPS):,.0f} soups a second")
+            row("HighLife, one core", f"{rate(HIGHLIFE_SOUPS, rule='B36/S23'):,.0f} soups a second")
         row("Memory after each quarter of a million soups", f"{held} MB")
         StillLifeList(4).run_to_end()
         for cells in (14, 16, 18):
