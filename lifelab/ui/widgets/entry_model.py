@@ -93,7 +93,8 @@ class EntrySelection:
             self.wanted = None
         elif len(numbers) and self._is_up_to_date:
             return
-        self._selection.clear()
+        # Unlike `clear`, this tells no one, so the details of an entry that stays chosen do not blink.
+        self._selection.reset()
         self._shown = numbers
         self._shown_starts = self.entries.group_starts
         self._model.show(LazyItems(len(numbers), self._item_in))
