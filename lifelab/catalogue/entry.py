@@ -159,13 +159,13 @@ class Entry:
         return vars(self) | {"keys": self.keys._asdict(), "origin": vars(self.origin)}
 
     @classmethod
-    def from_record(cls, record: Any) -> Entry:
-        """The inverse of `as_record`, for data from outside."""
+    def from_record(cls, record: Any, number: int = 0) -> Entry:
+        """The inverse of `as_record`, for data from outside. Its id is `number`, whatever the record says."""
         try:
             stored = msgspec.convert(record, _Record)
         except (msgspec.ValidationError, UnicodeError):
             stored = None
-        if not stored or any(text and clean_text(text) != text for text in stored.texts):
+        if not stored or not stored.has_clean_texts:
             raise PatternError("its record in the index is malformed")
         parts = {
             "classification": record["classification"],
@@ -175,7 +175,7 @@ class Entry:
             "collections": tidy_names(stored.collections),
             "features": stored.features,
             "has_timed_features": bool(record.get("has_timed_features", stored.features)),
-            "id": 0,
+            "id": number,
         }
         return cls(**record | parts)
 
@@ -224,11 +224,13 @@ class _Record(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     has_timed_features: object = False
 
     @property
-    def texts(self) -> list[str | None]:
+    def has_clean_texts(self) -> bool:
         verdict = self.classification
         own = [self.text, self.rule, self.name, self.author, self.notes, self.created, *astuple(self.keys)]
         of_verdict = [verdict.kind, verdict.summary, verdict.speed, verdict.apgcode]
-        return [*own, *of_verdict, self.origin.kind, self.origin.detail, self.origin.start]
+        of_origin = [self.origin.kind, self.origin.detail, self.origin.start]
+        joined = "".join(filter(None, [*own, *of_verdict, *of_origin]))
+        return clean_text(joined) == joined
 
 
 _RECORD_DECODER = msgspec.json.Decoder(_Record)

@@ -32,7 +32,7 @@ def read_entry(connection: sqlite3.Connection, number: int) -> Entry:
         raise PatternError(f"the catalogue has no entry {number}")
     name, record = row[0].decode(errors="replace"), row[1] or b""
     try:
-        return replace(Entry.from_record(json.loads(record)), id=number)
+        return Entry.from_record(json.loads(record), number)
     except (ValueError, RecursionError):
         raise DamagedEntry(f"{entry_label(number, name)} has a damaged record", record) from None
 
