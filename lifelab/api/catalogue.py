@@ -7,30 +7,30 @@ import operator
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from lifelab.analysis.budget import DEFAULT_GENERATIONS, DEFAULT_WORK, Budget
-from lifelab.api.arguments import check_choice, check_texts, given, warn
+from lifelab.api.arguments import check_texts, given, warn
+from lifelab.api.entries import StoredEntry, checked, parsed_query
 from lifelab.catalogue.addition import add_pattern
 from lifelab.catalogue.credits import credit_of
 from lifelab.catalogue.entry import Entry, Origin
 from lifelab.catalogue.exchange.exporter import export_entries
 from lifelab.catalogue.exchange.importer import Importer, ImportReport
-from lifelab.catalogue.ordering import GROUPINGS, Ordering
+from lifelab.catalogue.ordering import Ordering
 from lifelab.catalogue.query import Query
 from lifelab.catalogue.reclassification import reclassify
-from lifelab.catalogue.sql.search import ORDERS
-from lifelab.catalogue.store import CatalogueStore, open_catalogue, regrouped, retagged
+from lifelab.catalogue.store import CatalogueStore, edited, open_catalogue
 from lifelab.core import Pattern, Progress, counted
-from lifelab.core.backend import ResultList, ShownInNotebook
+from lifelab.core.backend import ResultList
 
 Names = str | Iterable[str]
 
 
 @dataclass(frozen=True)
-class CatalogueEntry(ShownInNotebook):
+class CatalogueEntry(StoredEntry):
     """An entry as it was when it was read."""
 
     id: int
@@ -53,13 +53,6 @@ class CatalogueEntry(ShownInNotebook):
     discoverer: str | None = field(repr=False)
     year: int | None = field(repr=False)
     _load: Callable[[], Pattern] = field(repr=False, compare=False)
-
-    @property
-    def pattern(self) -> Pattern:
-        return self._load()
-
-    def as_dict(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if not key.startswith("_")}
 
 
 @contextmanager
@@ -93,18 +86,6 @@ def _names(names: Names) -> tuple[str, ...]:
     return listed
 
 
-def _query(query: str) -> Query:
-    check_texts(query=query)
-    return Query.parse(query)
-
-
-def _checked(ordering: Ordering) -> Ordering:
-    for name, choices in (("group", GROUPINGS), ("best", GROUPINGS), ("sort", ORDERS), ("then", ORDERS)):
-        if (value := getattr(ordering, name)) is not None:
-            check_choice(name, value, choices)
-    return ordering
-
-
 class Catalogue:
     """The user's catalogue. Each method does what the command of its name does; nothing needs closing."""
 
@@ -128,7 +109,8 @@ class Catalogue:
         collections: Names = (),
     ) -> CatalogueEntry:
         """The new entry, or the one that is there already, which gains the name, tags, notes and collections."""
-        pattern, origin = given(pattern, "add"), Origin("script")
+        pattern = given(pattern, "add")
+        origin = Origin("script")
         check_texts(name=name, notes=notes or "")
         with _opened() as catalogue:
             budget = Budget(DEFAULT_WORK)
@@ -150,9 +132,9 @@ class Catalogue:
         trash: bool = False,
     ) -> builtins.list[CatalogueEntry]:
         """With `group`, the entries of each group stand together."""
-        ordering = _checked(Ordering(sort, reverse, then, then_reverse, group, best))
+        ordering = checked(Ordering(sort, reverse, then, then_reverse, group, best))
         with _opened() as catalogue:
-            numbers = catalogue.ordered(_query(query), ordering, trash).numbers.tolist()
+            numbers = catalogue.ordered(parsed_query(query), ordering, trash).numbers.tolist()
             return ResultList(map(_public, catalogue.readable(numbers)))
 
     def show(self, entry: CatalogueEntry | int) -> CatalogueEntry:
@@ -171,11 +153,11 @@ class Catalogue:
         collect: Names = (),
         uncollect: Names = (),
     ) -> CatalogueEntry:
-        texts: dict[str, Any] = {"name": name, "author": author, "notes": notes}
-        check_texts(**(texts := {key: text for key, text in texts.items() if text is not None}))
-        retag, regroup = retagged(_names(tag), _names(untag)), regrouped(_names(collect), _names(uncollect))
+        texts = {"name": name, "author": author, "notes": notes}
+        check_texts(**{key: text for key, text in texts.items() if text is not None})
+        change = edited(texts, _names(tag), _names(untag), _names(collect), _names(uncollect))
         with _opened() as catalogue:
-            return _public(*catalogue.edit([_id(entry)], lambda old: replace(regroup(retag(old)), **texts)))
+            return _public(*catalogue.edit([_id(entry)], change))
 
     def remove(self, *entries: CatalogueEntry | int) -> None:
         """Move entries to the trash."""
@@ -203,9 +185,9 @@ class Catalogue:
         title: str = "",
     ) -> int:
         """The number of entries written."""
-        ordering = _checked(Ordering(sort or best or "date", reverse, then, then_reverse, best=best))
+        ordering = checked(Ordering(sort or best or "date", reverse, then, then_reverse, best=best))
         with _opened() as catalogue:
-            ids = catalogue.ordered(_query(query), ordering).numbers.tolist()
+            ids = catalogue.ordered(parsed_query(query), ordering).numbers.tolist()
             return export_entries(catalogue, ids, path, Progress(), title).count
 
     def import_(self, path: str | os.PathLike[str], *, quick: bool = False) -> dict[str, Any]:
@@ -227,8 +209,10 @@ class Catalogue:
 
 
 def _imported(work: Callable[[Importer], None], is_quick: bool) -> dict[str, Any]:
+    report = ImportReport()
     with _opened() as catalogue:
-        work(importer := Importer(catalogue, report := ImportReport(), Progress()))
+        importer = Importer(catalogue, report, Progress())
+        work(importer)
         if not is_quick:
             importer.finish(Progress())
     return report.as_dict()

@@ -10,14 +10,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lifelab.api.arguments import check_choice, check_texts
-from lifelab.catalogue.ordering import GROUPINGS, Ordering
+from lifelab.api.arguments import check_texts
+from lifelab.api.entries import StoredEntry, checked, parsed_query
+from lifelab.catalogue.ordering import Ordering
 from lifelab.catalogue.packs import installing
 from lifelab.catalogue.packs.registry import Pack, pack_named
 from lifelab.catalogue.packs.searching import find_in_pack, listing_record, pack_listings, pack_pattern
 from lifelab.catalogue.packs.store import PackStatus, statuses
-from lifelab.catalogue.query import Query
-from lifelab.catalogue.sql.search import ORDERS
 from lifelab.core import Pattern, Progress
 from lifelab.core.backend import ResultList, ShownInNotebook
 
@@ -40,7 +39,7 @@ class PackInfo(ShownInNotebook):
 
 
 @dataclass(frozen=True)
-class PackEntry(ShownInNotebook):
+class PackEntry(StoredEntry):
     """A pattern of a pack."""
 
     id: int
@@ -57,13 +56,6 @@ class PackEntry(ShownInNotebook):
     discoverer: str | None = field(repr=False)
     year: int | None = field(repr=False)
     _load: Callable[[], Pattern] = field(repr=False, compare=False)
-
-    @property
-    def pattern(self) -> Pattern:
-        return self._load()
-
-    def as_dict(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if not key.startswith("_")}
 
 
 def _pack(name: str) -> Pack:
@@ -97,12 +89,7 @@ class Packs:
     ) -> builtins.list[PackEntry]:
         """The patterns of a pack that match."""
         pack = _pack(name)
-        check_texts(query=query)
-        if sort is not None:
-            check_choice("sort", sort, ORDERS)
-        if best is not None:
-            check_choice("best", best, GROUPINGS)
-        found = find_in_pack(pack, Query.parse(query), Ordering(sort, reverse, best=best), Progress())
+        found = find_in_pack(pack, parsed_query(query), checked(Ordering(sort, reverse, best=best)), Progress())
         return ResultList(
             PackEntry(**listing_record(listing), _load=partial(pack_pattern, pack, listing.id))
             for listing in pack_listings(pack, found.numbers.tolist())

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, nullco
 from dataclasses import replace
 from functools import partial
 from itertools import chain, count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -114,8 +114,10 @@ class CatalogueStore(EntryReader):
         """The answer is `kept`, so that another order or one more filter need not read the cells again."""
         from lifelab.catalogue.containing import CellSource, PatternFilter, passing
 
-        tested, passed = ("tested", *conditions), ("passed", *conditions)
-        known_tested, known_passed = kept.get(tested), kept.get(passed)
+        tested = ("tested", *conditions)
+        passed = ("passed", *conditions)
+        known_tested = kept.get(tested)
+        known_passed = kept.get(passed)
         if known_tested is not None and known_passed is not None and np.isin(ids, known_tested).all():
             yield np.isin(ids, known_passed)
             return
@@ -373,6 +375,20 @@ def regrouped(added: Iterable[str], removed: Iterable[str] = ()) -> Callable[[En
     return lambda entry: replace(
         entry, collections=tuple(name for name in (*entry.collections, *more) if name.casefold() not in fewer)
     )
+
+
+def edited(
+    texts: Mapping[str, str | None],
+    tags: Iterable[str],
+    removed_tags: Iterable[str],
+    collections: Iterable[str],
+    removed_collections: Iterable[str],
+) -> Callable[[Entry], Entry]:
+    """The change that does all that. `texts` are by the names of an entry's fields, and None leaves one as it is."""
+    given: dict[str, Any] = {field: text for field, text in texts.items() if text is not None}
+    retag = retagged(tags, removed_tags)
+    regroup = regrouped(collections, removed_collections)
+    return lambda entry: replace(regroup(retag(entry)), **given)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -19,7 +19,7 @@ from lifelab.catalogue.ordering import GROUPINGS, Ordering
 from lifelab.catalogue.query import FILTER_HELP, Query
 from lifelab.catalogue.sql.database import CatalogueDamaged
 from lifelab.catalogue.sql.search import ORDERS
-from lifelab.catalogue.store import CatalogueStore, open_catalogue, regrouped, retagged
+from lifelab.catalogue.store import CatalogueStore, edited, open_catalogue
 from lifelab.cli.common import Json, Pick, Result, Sources, count, fail, for_each, one_of, progress_bar, show, warn
 from lifelab.cli.listing import ListPrinter
 from lifelab.core import Pattern, PatternError, counted
@@ -189,13 +189,11 @@ def edit(
     as_json: Json = False,
 ) -> None:
     """Change the name, author, notes, tags or collections of entries."""
-    changes: dict[str, Any] = {
-        key: text for key, text in (("name", name), ("author", author), ("notes", notes)) if text is not None
-    }
-    retag, regroup = retagged(tags or (), untags or ()), regrouped(collections or (), leaves or ())
+    texts = {"name": name, "author": author, "notes": notes}
+    change = edited(texts, tags or (), untags or (), collections or (), leaves or ())
 
     def work(catalogue: CatalogueStore, number: int) -> Result:
-        return _described(*catalogue.edit([number], lambda entry: replace(regroup(retag(entry)), **changes)))
+        return _described(*catalogue.edit([number], change))
 
     _for_each_input(ids, as_json, work)
 
@@ -256,7 +254,8 @@ def _imported(
 
     report = ImportReport()
     with progress_bar("Importing") as progress:
-        work(importer := Importer(catalogue, report, progress))
+        importer = Importer(catalogue, report, progress)
+        work(importer)
     with progress_bar("Finishing undecided entries") as progress:
         if not is_quick:
             importer.finish(progress)
