@@ -21,6 +21,8 @@ from lifelab.formats.registry import FORMATS
 
 _EXTENSIONS = "|".join(re.escape(extension) for format in FORMATS for extension in format.extensions)
 _EXTENSION = re.compile(rf"({_EXTENSIONS})(\.gz)?$", re.IGNORECASE)
+# The kinds of verdict that more work may improve, the less telling first.
+UNFINISHED = ("undecided", "growing")
 
 
 @dataclass(frozen=True)
@@ -184,9 +186,6 @@ def name_from(result: Classification, pattern: Pattern) -> str:
         return recipe_title(result.reaction, pattern.rule)
     if result.reaction:
         return title_of(result.reaction, result.name)
-    is_known = result.kind not in ("undecided", "growing")
-    return (
-        result.summary
-        if is_known
-        else f"{'Growing pattern' if result.growth else 'Pattern'} of {counted(pattern.population, 'cell')}"
-    )
+    if result.kind not in UNFINISHED:
+        return result.summary
+    return f"{'Growing pattern' if result.growth else 'Pattern'} of {counted(pattern.population, 'cell')}"

@@ -6,15 +6,12 @@ from dataclasses import replace
 from lifelab.analysis.budget import DEFAULT_GENERATIONS, Budget, work_for
 from lifelab.analysis.classify.classifier import classify
 from lifelab.analysis.findings import Doubt, Undecided
-from lifelab.catalogue.addition import name_from, named_entry
+from lifelab.catalogue.addition import UNFINISHED, name_from, named_entry
 from lifelab.catalogue.entry import Entry
 from lifelab.catalogue.recognition import recognise
 from lifelab.catalogue.store import CatalogueStore
 from lifelab.core import Progress
 from lifelab.engines.protocol import EngineOptions
-
-# The kinds of verdict that more work may improve, the less telling first.
-UNFINISHED = ("undecided", "growing")
 
 
 def _rank(kind: str) -> int:
@@ -33,7 +30,8 @@ def reclassify(
     A name that LifeLab made up from the old verdict is made again.
     """
     old = catalogue.get(number)
-    pattern, was = old.pattern(), old.classification
+    pattern = old.pattern()
+    was = old.classification
     result = classify(pattern, generations, Budget(work_for(generations), progress), options)
     # A source that an earlier LifeLab only observed is wrong if something is on course to meet it.
     is_refuted = "proved" not in was and result.finding == Undecided(result.generations or 0, Doubt.MEETING_AHEAD)

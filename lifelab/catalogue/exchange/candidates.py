@@ -86,7 +86,8 @@ class CandidateMaker:
         """What is in each of those paths with their labels, in order. Closing the generator stops the work."""
         options = self.options or EngineOptions()
         work = sum(_work_of(path) for path, _ in files[: options.threads * _FILES_PER_PROCESS])
-        if (count := min(options.threads, work // _FILES_PER_PROCESS, len(files) // (2 * _FILES_PER_SHARD))) < 2:
+        count = min(options.threads, work // _FILES_PER_PROCESS, len(files) // (2 * _FILES_PER_SHARD))
+        if count < 2:
             yield from (self.of_file(path, label, progress) for path, label in files)
             return
         shared = replace(self, options=EngineOptions(options.memory_budget // count, threads=1))

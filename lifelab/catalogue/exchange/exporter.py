@@ -119,8 +119,10 @@ def _write_zip(
             with reader.passing_over(number):
                 entry = reader.get(number)
                 pattern = entry.pattern()
-                report.count += number not in trashed
-                report.trashed += number in trashed
+                if number in trashed:
+                    report.trashed += 1
+                else:
+                    report.count += 1
             if entry:
                 writer.add(entry, pattern, number in trashed, number in pending)
             else:

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lifelab.catalogue.addition import EntryCandidate, add_candidate
+from lifelab.catalogue.addition import UNFINISHED, EntryCandidate, add_candidate
 from lifelab.catalogue.entry import Entry, Origin
 from lifelab.catalogue.exchange.candidates import CandidateMaker, FoundPattern, reason_of
 from lifelab.catalogue.exchange.indexed_zip import DAMAGED_FOLDER, INDEX_STORE, ZipIndex, entry_in
@@ -17,7 +17,7 @@ from lifelab.catalogue.exchange.restoring import Arrival, restore
 from lifelab.catalogue.exchange.zip_size import check_zip_size
 from lifelab.catalogue.merging import UserDetails
 from lifelab.catalogue.query import Query
-from lifelab.catalogue.reclassification import UNFINISHED, reclassify_all
+from lifelab.catalogue.reclassification import reclassify_all
 from lifelab.catalogue.sql import database
 from lifelab.catalogue.store import CatalogueStore
 from lifelab.core import PatternError, Progress, counted
@@ -71,6 +71,7 @@ class Importer:
         self._report = report
         self._progress = progress
         self._options = options
+        # Of the whole progress: where the present file begins, and how much it takes.
         self._share = (0.0, 1.0)
         self._pending: list[int] = []
 
@@ -92,14 +93,15 @@ class Importer:
         entry = self._catalogue.get(number)
         if len(stamps := stamps_of(entry.pattern(), self._progress.quiet())) < 2:
             raise PatternError(f"“{entry.name}” is all of a piece")
-        self._report.collection, seen = entry.name, set()
+        self._report.collection = entry.name
+        origin = Origin("part of", entry.name)
+        seen = set()
         for stamp in self._progress.each(stamps):
-            if (form := stamp.board.moved_to(0, 0)) not in seen:
+            form = stamp.board.moved_to(0, 0)
+            if stamp.bounds and form not in seen:
                 seen.add(form)
-                label = f"the stamp at {', '.join(map(str, (stamp.bounds or ())[:2]))}"
-                self._take(
-                    [FoundPattern(label, self._maker.of_pattern(stamp, Origin("part of", entry.name), self._progress))]
-                )
+                label = f"the stamp at {stamp.bounds.x}, {stamp.bounds.y}"
+                self._take([FoundPattern(label, self._maker.of_pattern(stamp, origin, self._progress))])
         self._report.is_complete = True
 
     def finish(self, progress: Progress) -> None:
@@ -107,7 +109,8 @@ class Importer:
         reclassify_all(self._catalogue, self._pending, progress, self._options)
 
     def _reached(self, fraction: float) -> None:
-        self._progress.report(self._share[0] + fraction * self._share[1])
+        start, share = self._share
+        self._progress.report(start + fraction * share)
 
     def _attempt(self, label: str, work: Callable[[], object]) -> None:
         try:

@@ -61,12 +61,8 @@ def _take_copy(catalogue: CatalogueStore, arrival: Arrival, taken: set[int]) -> 
     if arrival.is_trashed:
         numbers = _like_entries(catalogue, entry, taken, in_trash=True) + numbers
     for stored in catalogue.readable(numbers):
-        is_same = (UserDetails.of(stored), stored.created, stored.origin) == (
-            UserDetails.of(entry),
-            entry.created,
-            entry.origin,
-        )
-        if is_same and _can_stand_for(stored, entry):
+        has_same_history = stored.created == entry.created and stored.origin == entry.origin
+        if has_same_history and UserDetails.of(stored) == UserDetails.of(entry) and _can_stand_for(stored, entry):
             taken.add(stored.id)
             return stored
     return None

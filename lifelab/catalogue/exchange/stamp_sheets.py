@@ -27,13 +27,19 @@ _MAX_NAME_LETTERS = 32
 
 def stamps_of(sheet: Pattern, progress: Progress) -> list[Pattern]:
     """Each object that repeats by itself, and each group of the other cells with what is near it, in reading order."""
-    if not (bounds := sheet.bounds) or sheet.population > MAX_POPULATION or max(bounds[2:]) > MAX_SPAN:
-        raise PatternError("it is too large to take apart" if bounds else "it has no live cells")
+    if not (bounds := sheet.bounds):
+        raise PatternError("it has no live cells")
+    if sheet.population > MAX_POPULATION or max(bounds.width, bounds.height) > MAX_SPAN:
+        raise PatternError("it is too large to take apart")
     flat = Pattern(sheet.alive.moved_to(0, 0), sheet.rule.plain.on(Grid()), sheet.generation)
     groups: list[Ints] = []
     active = [np.zeros((0, 2), np.int64)]
     for thing in find_objects(flat, budget=Budget(3 * DEFAULT_WORK, progress)):
-        (groups if thing.cycle else active).append(thing.cells + np.array(thing.origin))
+        own = thing.cells + np.array(thing.origin)
+        if thing.cycle:
+            groups.append(own)
+        else:
+            active.append(own)
     if len(cells := np.concatenate(active)):
         # A gun's blocks are still lifes for a while, so what lies near active cells goes with them.
         near = KDTree(cells)

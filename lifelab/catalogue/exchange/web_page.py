@@ -62,5 +62,6 @@ def _picture(entry: Entry, pattern: Pattern, progress: Progress) -> str:
     period = period if period <= _LONGEST_PERIOD_SHOWN else 1
     frames = animated_thumbnail(pattern, period, _PIXELS, theme_named("classic"), progress)
     first, *others = map(Image.fromarray, frames)
-    first.save(data := io.BytesIO(), "PNG", save_all=True, append_images=others, duration=_FRAME_MILLISECONDS)
+    data = io.BytesIO()
+    first.save(data, "PNG", save_all=True, append_images=others, duration=_FRAME_MILLISECONDS)
     return f"data:image/png;base64,{base64.b64encode(data.getvalue()).decode()}"
