@@ -32,14 +32,17 @@ def parse(text: str | bytes | Iterable[Any] | os.PathLike[str], *, pick: int | N
     if isinstance(text, os.PathLike):
         return chosen(read_source(text), pick)
     if isinstance(text, np.ndarray | list | tuple | set):
-        text = (
-            f"{{{json.dumps(list(text), default=_as_plain)[1:-1]}}}"
-            if isinstance(text, set)
-            else json.dumps(text, default=_as_plain)
-        )
+        text = _as_literal(text)
     if not isinstance(text, str | bytes | bytearray):
         raise TypeError(f"parse takes text, bytes, or a list or array of rows, not {type(text).__name__}")
     return chosen(read_text(bytes(text) if isinstance(text, bytearray) else text), pick)
+
+
+def _as_literal(items: Iterable[Any]) -> str:
+    """The text of a list, as it might be pasted. A set keeps its braces, which tell the reader that it holds cells."""
+    if isinstance(items, set):
+        return "{" + _as_literal(list(items))[1:-1] + "}"
+    return json.dumps(items, default=_as_plain)
 
 
 def _as_plain(value: object) -> object:

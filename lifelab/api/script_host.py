@@ -100,14 +100,16 @@ def _joined(messages: list[Any]) -> list[Any]:
     for kind, run in groupby(messages, lambda each: getattr(each, "kind", None)):
         if kind not in ("text", "error"):
             joined += run
-        elif len(text := "".join(each.content for each in run)) > _MOST_LETTERS_AT_ONCE:
-            half = _MOST_LETTERS_AT_ONCE // 2
-            joined.append(
-                ScriptOutput(kind, f"{text[:half]}\n[{len(text) - 2 * half:,} letters left out]\n{text[-half:]}")
-            )
         else:
-            joined.append(ScriptOutput(kind, text))
+            joined.append(ScriptOutput(kind, _shortened("".join(each.content for each in run))))
     return joined[-_MOST_MESSAGES_AT_ONCE:]
+
+
+def _shortened(text: str) -> str:
+    if len(text) <= _MOST_LETTERS_AT_ONCE:
+        return text
+    half = _MOST_LETTERS_AT_ONCE // 2
+    return f"{text[:half]}\n[{len(text) - 2 * half:,} letters left out]\n{text[-half:]}"
 
 
 class _Stream(io.TextIOBase):

@@ -69,7 +69,5 @@ def _annotation_for(flag: str, parameter: kinds.Parameter) -> Any:
             return Annotated[int, typer.Option(*flags, metavar="N", help=help, parser=count)]
         case kinds.Duration():
             return Annotated[float, typer.Option(flag, metavar=parameter.metavar, help=help)]
-        case kinds.OnePattern():
-            return Annotated[str, typer.Option(flag, metavar=parameter.metavar, help=help)]
         case _:
             return Annotated[str, typer.Option(flag, metavar=parameter.metavar, help=help)]

@@ -20,7 +20,8 @@ _MAX_CHARACTERS = 48 * 2**20
 
 def held_text(pattern: Pattern) -> str:
     """The text for a picture to hold; PatternError if it would be too long."""
-    if len(text := pattern_text(pattern)) > _MAX_CHARACTERS:
+    text = pattern_text(pattern)
+    if len(text) > _MAX_CHARACTERS:
         raise PatternError(f"its text is past the limit of {_MAX_CHARACTERS >> 20} MB")
     return f"LifeLab figure {VERSION}\n{text}"
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from operator import itemgetter
 from pathlib import Path
 from typing import BinaryIO
 
@@ -21,7 +22,9 @@ from lifelab.formats.segments import CellCount, TextSegment, segments_of
 
 MAX_PATTERNS = 1_000_000
 _PICTURE = re.compile(rb"\x89PNG|GIF8[79]a|\s*P[14]\s+(?:#.*\s+)*[0-9]+\s+(?:#.*\s+)*[0-9]+\s")
-_LONG_PROSE = 2000
+# A file's kind is told from its first so many characters.
+_HEAD_CHARACTERS = 4000
+_LONG_PROSE_CHARACTERS = 2000
 _WEB_PAGE = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.{0,2000}?-->\s*)?<(?:!doctype\s+html|html|head|body)\b", re.I | re.S
 )
@@ -47,9 +50,9 @@ class ReadResult:
 
     @property
     def place(self) -> str:
-        return (
-            f"{self.member}, line {self.line}" if self.member and self.line > 1 else self.member or f"line {self.line}"
-        )
+        if not self.member:
+            return f"line {self.line}"
+        return f"{self.member}, line {self.line}" if self.line > 1 else self.member
 
 
 class ReadResults(list[ReadResult]):
@@ -58,6 +61,10 @@ class ReadResults(list[ReadResult]):
     def __init__(self, found: Iterable[ReadResult] = ()) -> None:
         super().__init__(found)
         self.skipped: list[PatternError] = []
+
+    @property
+    def count_with_skipped(self) -> int:
+        return len(self) + len(self.skipped)
 
     def with_omissions(self, chosen: ReadResult) -> ReadResult:
         """One of the patterns, with a warning of whatever was passed over."""
@@ -173,9 +180,9 @@ def _empty_board(name: str, tables: RuleFinder) -> ReadResult:
 
 def _read_one_file(data: str | bytes, progress: Progress, cell_count: CellCount, tables: RuleFinder) -> ReadResults:
     data = without_gzip(data, progress) if isinstance(data, bytes) else data
-    text = data if isinstance(data, str) or _PICTURE.match(data[:4000]) else decode(data)
+    text = data if isinstance(data, str) or _PICTURE.match(data[:_HEAD_CHARACTERS]) else decode(data)
     text = text.removeprefix("\ufeff") if isinstance(text, str) else text
-    if isinstance(text, bytes) or _PICTURE.match(text[:4000].encode(errors="replace")):
+    if isinstance(text, bytes) or _PICTURE.match(text[:_HEAD_CHARACTERS].encode(errors="replace")):
         # Imported here, since Pillow takes time to load that text need not wait.
         from lifelab.formats.pictures import read_picture, text_in_png
 
@@ -187,9 +194,9 @@ def _read_one_file(data: str | bytes, progress: Progress, cell_count: CellCount,
         return ReadResults([ReadResult(lambda: picture, 1, tuple(warnings), is_reduced=True)])
     if not text or text.isspace():
         raise PatternError("the input is empty")
-    if embedded.SVG_START.match(text[:4000]):
+    if embedded.SVG_START.match(text[:_HEAD_CHARACTERS]):
         return _read_held(embedded.text_in_svg(text, progress), progress, cell_count)
-    if _WEB_PAGE.match(text[:4000]):
+    if _WEB_PAGE.match(text[:_HEAD_CHARACTERS]):
         raise PatternError("this is a web page, not a pattern: copy the pattern's own text, or save its file")
     segments = segments_of(text, progress, cell_count, tables)
     # Prose is searched for things that merely look like patterns only if nothing surer is found.
@@ -233,51 +240,64 @@ def _read_held(text: str, progress: Progress, cell_count: CellCount) -> ReadResu
 
 
 def _read_segments(segments: list[TextSegment], bare_prose: bool) -> ReadResults:
-    found, earlier = ReadResults(), ""
+    """A bare pattern has no signature. It is sought only where there is no other: in code, and if asked, in prose."""
+    found = ReadResults()
+    # The end of the segment before, if that held no pattern, since it may give the rule or the name of the next.
+    earlier = ""
     for segment in segments:
-        count = len(found) + len(found.skipped)
-        for bare in (False, True):
-            if len(found) + len(found.skipped) == count and (not bare or bare_prose or segment.is_code_block):
-                _read_segment(segment, bare, found, earlier)
-        earlier = "" if len(found) + len(found.skipped) > count else segment.text[-context.REACH :]
+        count_before = found.count_with_skipped
+        _read_segment(segment, found, earlier, bare=False)
+        if found.count_with_skipped == count_before and (bare_prose or segment.is_code_block):
+            _read_segment(segment, found, earlier, bare=True)
+        earlier = segment.text[-context.REACH :] if found.count_with_skipped == count_before else ""
     return found
 
 
-def _read_segment(segment: TextSegment, bare: bool, found: ReadResults, earlier: str) -> None:
-    finders = {format: finder for format in FORMATS if (finder := format.find_bare if bare else format.find)}
-    starts: dict[Format, int] = dict.fromkeys(finders, -1)
+class _PatternStarts:
+    """Where patterns begin in a segment. A format is sought again only once its last find has been passed."""
+
+    def __init__(self, segment: TextSegment, bare: bool) -> None:
+        self._segment = segment
+        self._finders = {format: finder for format in FORMATS if (finder := format.find_bare if bare else format.find)}
+        self._starts = dict.fromkeys(self._finders, -1)
+
+    def first_from(self, position: int) -> tuple[Format, int] | None:
+        self._segment.progress.check()
+        passed = [format for format, start in self._starts.items() if start < position]
+        for format in passed:
+            start = self._finders[format](self._segment, position)
+            if start is None:
+                del self._starts[format]
+            else:
+                self._starts[format] = start
+        return min(self._starts.items(), key=itemgetter(1), default=None)
+
+
+def _read_segment(segment: TextSegment, found: ReadResults, earlier: str, bare: bool) -> None:
+    starts = _PatternStarts(segment, bare)
     builders: list[PatternBuilder] = []
     position = 0
-    while position < len(segment.text):
-        segment.progress.check()
-        for format in [format for format, start in starts.items() if start < position]:
-            if (start := finders[format](segment, position)) is None:
-                del starts[format]
-            else:
-                starts[format] = start
-        if not starts:
+    while position < len(segment.text) and (first := starts.first_from(position)):
+        format, start = first
+        if found.count_with_skipped + len(builders) >= MAX_PATTERNS:
+            found.skipped.append(segment.error(f"the limit is {MAX_PATTERNS:,} patterns in one text", start))
             break
-        format = min(starts, key=starts.__getitem__)
-        if len(found) + len(found.skipped) + len(builders) >= MAX_PATTERNS:
-            found.skipped.append(segment.error(f"the limit is {MAX_PATTERNS:,} patterns in one text", starts[format]))
-            break
+        is_bare_block = bare and format.is_multiline
         try:
-            builders.append(format.read(segment, starts[format]))
-            if bare and format.is_multiline:
-                builders[-1].lead_in = _lead_in(segment, position, starts[format], earlier)
-            position = max(builders[-1].end, starts[format] + 1)
+            builder = format.read(segment, start)
         except PatternError as error:
-            # With no signature to go by, what is left of a broken pattern would be taken for the next.
-            is_last = bare and format.is_multiline
             if not found.skipped or str(found.skipped[-1]) != str(error):
-                has_more = is_last and (found or builders)
-                found.skipped.append(
-                    PatternError(f"{error.cause}; nor is the rest" if has_more else error.cause, error.line)
-                )
-            if is_last:
-                position = len(segment.text)
-            else:
-                position = starts[format] + 1 if bare else segment.next_line(starts[format])
+                rest = "; nor is the rest" if is_bare_block and (found or builders) else ""
+                found.skipped.append(PatternError(error.cause + rest, error.line))
+            # With no signature to go by, what is left of a broken pattern would be taken for the next.
+            if is_bare_block:
+                break
+            position = start + 1 if bare else segment.next_line(start)
+        else:
+            if is_bare_block:
+                builder.lead_in = _lead_in(segment, position, start, earlier)
+            builders.append(builder)
+            position = max(builder.end, start + 1)
     _add_results(builders, segment, bare, found, earlier)
 
 
@@ -307,13 +327,14 @@ def _add_results(
 
 
 def _result(builder: PatternBuilder, is_doubtful: bool) -> ReadResult:
-    line, make = builder.segment.line_number(builder.start), builder.pattern
-    if not builder.deferred:
-        pattern = builder.pattern()
-        make = lambda: pattern  # noqa: E731
-        builder.warnings += [] if pattern.board.bounds else ["the pattern has no live cells"]
-    if is_doubtful and len(builder.segment.text) > max(_LONG_PROSE, 10 * (builder.end - builder.start)):
+    line = builder.segment.line_number(builder.start)
+    # Cells that are not deferred are laid out now, so that a fault in them is found while the text is read.
+    pattern = None if builder.deferred else builder.pattern()
+    if pattern is not None and not pattern.board.bounds:
+        builder.warnings.append("the pattern has no live cells")
+    if is_doubtful and len(builder.segment.text) > max(_LONG_PROSE_CHARACTERS, 10 * (builder.end - builder.start)):
         builder.warnings.append(f"most of the text is no pattern; this is what line {line} looks like")
+    make = builder.pattern if pattern is None else lambda: pattern
     return ReadResult(make, line, tuple(builder.warnings), lead_in=builder.lead_in)
 
 
@@ -327,6 +348,7 @@ def choose(found: ReadResults, number: int | None, how: str) -> ReadResult:
     places = [each.member or str(each.line) for each in found[:8]]
     if len(found) > len(places):
         places.append("...")
-    where = f"zip holds {len(found)} patterns (in" if chosen.member else f"text holds {len(found)} patterns (at lines"
-    note = f"the {where} {', '.join(places)}); this is the first, and {how} chooses another"
+    source, preposition = ("zip", "in") if chosen.member else ("text", "at lines")
+    where = f"{preposition} {', '.join(places)}"
+    note = f"the {source} holds {len(found)} patterns ({where}); this is the first, and {how} chooses another"
     return replace(chosen, warnings=(*chosen.warnings, note))

@@ -97,9 +97,8 @@ def animation_period(pattern: Pattern, progress: Progress, options: EngineOption
         return AnimationPeriod(period, (dx, dy))
     # On a small torus the camera stands still while a ship goes round; and colours may take many periods to come back.
     dx, dy = (0, 0) if is_whole else (dx, dy)
-    for laps, later in enumerate(
-        islice(phases_of(pattern, options, progress, period), _LONGEST_LOOP_GENERATIONS // period + 1)
-    ):
+    lap_ends = islice(phases_of(pattern, options, progress, period), _LONGEST_LOOP_GENERATIONS // period + 1)
+    for laps, later in enumerate(lap_ends):
         if laps and later.board.shifted(-dx * laps, -dy * laps) == pattern.board:
             return AnimationPeriod(period * laps, (dx * laps, dy * laps))
     return AnimationPeriod() if is_whole else AnimationPeriod(period, (dx, dy), is_seamless=False)
@@ -164,11 +163,12 @@ class AnimationRenderer:
     def write(self, path: str | os.PathLike[str], progress: Progress) -> int:
         """Write the animation, and give its number of frames."""
         self.measure(progress)
-        is_gif = Path(path).suffix.lower() == ".gif"
+        # Where each frame starts in the spool, and its length. A reflected loop writes frames twice.
         spans = []
         texts = {"Title": self._pattern.name, "Author": self._pattern.author}
         texts = {key: text for key, text in texts.items() if text}
-        writer: AnimationWriter = (GifWriter if is_gif else ApngWriter)(self._animation.milliseconds, texts)
+        new_writer = GifWriter if Path(path).suffix.lower() == ".gif" else ApngWriter
+        writer: AnimationWriter = new_writer(self._animation.milliseconds, texts)
         with atomic_file(path) as file, tempfile.TemporaryFile(dir=Path(file.name).parent) as spool:
             for image in self._images(self._style, progress):
                 spans.append((spool.tell(), spool.write(writer.encode(image))))
@@ -234,6 +234,7 @@ class AnimationRenderer:
             while now < time:
                 stride = time - now
                 if has_ages:
+                    # One leap, and then the last generations one by one.
                     watched = _EXACT_AGE_GENERATIONS if now else _RUN_IN_GENERATIONS
                     stride = max(1, stride - watched)
                 advance(engine, stride, progress)

@@ -24,6 +24,9 @@ _ARROW_GAP_PIXELS = 110
 _INPUT_LANE_PIXELS = 260
 # The size of the words under a shadow, in logical pixels.
 LABEL_PIXELS = 12
+# The room that a label is taken to need, in logical pixels.
+_LABEL_WIDTH_PIXELS = 110
+_LINE_HEIGHT_PIXELS = 16
 # A lane that ends is drawn on for this long, so that it reaches what it hits.
 _OVERSHOOT_GENERATIONS = 4
 
@@ -144,8 +147,9 @@ class LaneShapes:
         """Words under a point, and under any others that are there."""
         unit = self._unit
         y = top + LABEL_PIXELS * unit
-        while any(abs(x - u) < 110 * unit and abs(y - v) < 16 * unit for u, v in self._labels):
-            y += 16 * unit
+        width, height = _LABEL_WIDTH_PIXELS * unit, _LINE_HEIGHT_PIXELS * unit
+        while any(abs(x - other_x) < width and abs(y - other_y) < height for other_x, other_y in self._labels):
+            y += height
         self._labels.append((x, y))
         return TextShape(x, y, words, LABEL_PIXELS * unit, self._theme.ink, self._theme.background)
 

@@ -112,7 +112,10 @@ def _slider_on_group_alone(board: TracedBoard, area: Area, entrance: Entrance, b
     if not group.objects:
         return None
     track = follow_signal(group, entrance.gate, entrance.flight + board.longest_way, budget)
-    if not isinstance(track, FollowedTrack) or track.lap or len(flights := track.flights(budget)) < 2:
+    if not isinstance(track, FollowedTrack) or track.lap:
+        return None
+    flights = track.flights(budget)
+    if len(flights) < 2:
         return None
     # The signals that are further on may have met the other parts, so they are left as they are.
     within_group = [flight for flight in flights if flight.last is not None]

@@ -194,9 +194,11 @@ def _with_lists(counting: Counting, births: Spans, survivals: Spans) -> str:
 def _in_letters(text: str) -> str:
     """Kellie Evans's notation and Catagolue's, in Golly's. Both count the middle cell."""
     if match := _EVANS.fullmatch(text):
-        return "R{0},M1,S{3}..{4},B{1}..{2}".format(*match.groups())
+        reach, birth_from, birth_to, survival_from, survival_to = match.groups()
+        return f"R{reach},M1,S{survival_from}..{survival_to},B{birth_from}..{birth_to}"
     if match := _CATAGOLUE.fullmatch(text):
-        return "R{1},C{0},M1,S{4}..{5},B{2}..{3}".format(*match.groups("0"))
+        states, reach, birth_from, birth_to, survival_from, survival_to = match.groups("0")
+        return f"R{reach},C{states},M1,S{survival_from}..{survival_to},B{birth_from}..{birth_to}"
     return text
 
 

@@ -21,7 +21,14 @@ _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 # By the first letter of a prefix.
 _KINDS = {"s": "still life", "p": "oscillator", "q": "spaceship"}
 _ADDRESS = "object/"
+# A digit spells a column of a strip that is this many rows high.
 _STRIP = 5
+# For `bytes.translate`: the digit of each value.
+_DIGIT_OF_BYTE = _DIGITS.encode().ljust(256)
+# The spellings of runs of empty columns, by length.
+_GAPS = ("", "0", "w", "x", *(f"y{digit}" for digit in _DIGITS))
+_GAP_LENGTHS = {spelling: length for length, spelling in enumerate(_GAPS)}
+_ZEROS = re.compile("00+")
 # Generations of 256 states takes ten.
 _MAX_LAYERS = 10
 _MAX_LENGTH = 1_000_000
@@ -109,8 +116,8 @@ def _decode_layer(layer: str) -> list[Cell]:
     for item in re.findall(r"y.|.", layer):
         if item == "z":
             x, top = 0, top + _STRIP
-        elif item[0] in "wxy":
-            x += {"w": 2, "x": 3}.get(item) or 4 + _DIGITS.index(item[1])
+        elif item in _GAP_LENGTHS:
+            x += _GAP_LENGTHS[item]
         else:
             cells += [(x, top + row) for row in range(_STRIP) if _DIGITS.index(item) >> row & 1]
             x += 1
@@ -167,15 +174,11 @@ def least_bodies(shapes: Ints) -> list[str]:
 
 def _least_spelling(strips: AnyArray) -> str:
     """Of some arrays, each given as rows of the digits of its strips."""
-    bodies = {tuple(strip.tobytes().translate(_LETTERS).decode() for strip in each) for each in strips}
-    spelled = (_GAP.sub(_spell_gap, "z".join(strip.rstrip("0") for strip in body).rstrip("z")) for body in bodies)
+    bodies = {tuple(strip.tobytes().translate(_DIGIT_OF_BYTE).decode() for strip in each) for each in strips}
+    spelled = (_ZEROS.sub(_spell_gap, "z".join(strip.rstrip("0") for strip in body).rstrip("z")) for body in bodies)
     return min(spelled, key=lambda body: (len(body), body))
 
 
-_LETTERS = _DIGITS.encode().ljust(256)
-_GAP = re.compile("00+")
-
-
 def _spell_gap(zeros: re.Match[str]) -> str:
-    longest, rest = divmod(len(zeros[0]) - 1, 39)
-    return "yz" * longest + ("0wx"[rest] if rest < 3 else "y" + _DIGITS[rest - 3])
+    longest_gaps, rest = divmod(len(zeros[0]), len(_GAPS) - 1)
+    return _GAPS[-1] * longest_gaps + _GAPS[rest]

@@ -62,8 +62,10 @@ def read(segment: TextSegment, start: int) -> PatternBuilder:
     assert opening
     builder = PatternBuilder(segment, start, opening.end())
     runs = _PAIRS if opening["lines"] is None else _LINES
-    if runs is _LINES and start and _NEAR_MISS.match(text, above := segment.line_start(start - 1)):
-        raise segment.error(f"expected a cell's x and y, not {quoted(segment.line(above))}", above)
+    if runs is _LINES and start:
+        above = segment.line_start(start - 1)
+        if _NEAR_MISS.match(text, above):
+            raise segment.error(f"expected a cell's x and y, not {quoted(segment.line(above))}", above)
     while run := runs.match(text, builder.end):
         numbers = _numbers(run[0])
         if fraction := next((each for each in numbers if "." in each), None):

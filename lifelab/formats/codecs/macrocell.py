@@ -111,10 +111,12 @@ def _read_plane(builder: PatternBuilder, bit: int) -> QuadTree:
         if count % _LINES_PER_PIECE == 0:
             segment.reached(position)
         if line.startswith((".", "*", "$")):
-            nodes.add_leaf(line, last_node := position)
+            nodes.add_leaf(line, position)
+            last_node = position
         elif branch := _BRANCH.fullmatch(line):
             level, *children = map(int, branch.groups())
-            nodes.add_branch(level, children, last_node := position)
+            nodes.add_branch(level, children, position)
+            last_node = position
         elif line.startswith("#FRAME"):
             has_frames = True
         elif line.startswith("#"):

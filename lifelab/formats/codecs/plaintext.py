@@ -96,7 +96,8 @@ def _take_comment(builder: PatternBuilder, text: str, position: int) -> None:
 
 def refuse_two_live_marks(marks: set[str], segment: TextSegment, position: int) -> None:
     """Refuse rows such as `XOX`, in which one of the marks must be meant as dead."""
-    if len(live := sorted(marks - {" "})) > 1 and not marks & set(DEAD + "0"):
+    live = sorted(marks - {" "})
+    if len(live) > 1 and not marks & set(DEAD + "0"):
         cause = f"the picture has both '{live[0]}' and '{live[1]}' but no dead cells; write those as '.'"
         raise segment.error(cause, position)
 

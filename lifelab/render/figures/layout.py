@@ -90,10 +90,11 @@ class _Layout:
         self._is_photo = bool(pattern.photo) and style.shows != "cells"
         across = 2 if self._is_photo and style.shows == "both" else 1
         self._panel = Rect(0, 0, self._projection.width * across, self._projection.height)
-        check_pixels(*(sides := (self._panel.width * self._columns, self._panel.height * self._rows)))
-        self._text_size = round(
-            max(_LEAST_TEXT_PIXELS, min(0.85 * self._projection.size, max(sides) / 30), max(sides) / 110)
-        )
+        sides = (self._panel.width * self._columns, self._panel.height * self._rows)
+        check_pixels(*sides)
+        # Letters are a little smaller than a cell, but stay in proportion to the whole figure.
+        smallest, largest = max(sides) / 110, max(sides) / 30
+        self._text_size = round(max(_LEAST_TEXT_PIXELS, smallest, min(0.85 * self._projection.size, largest)))
 
     def _project(self, area: Rect | None) -> tuple[Rect | None, _PanelProjection]:
         if self._pattern.photo:

@@ -85,7 +85,7 @@ class Terrain:
         return advanced(self.pattern(alive), generations, AT_ONCE, progress).alive
 
     def obey(self, formula: Formula, transitions: Ints) -> None:
-        """Have each row of `Step.transitions` follow the table of its kind."""
+        """Have each row of `StepConstraint.transitions` follow the table of its kind."""
         for kind, table in enumerate(self.tables):
             formula.obey(transitions[transitions[:, -1] == kind, :-1], table)
 

@@ -1,1 +1,1 @@
-"""The searches for cells that a SAT solver does: still lifes, stators, parents and oscillators."""
+"""The searches for cells that a SAT solver does: still lifes, parents and oscillators."""

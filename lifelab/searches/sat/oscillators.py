@@ -33,13 +33,12 @@ _STEPS_PER_TURN = 20_000
 _SMALL_VOLUME = 2000
 # Objects are told apart over at least this many generations, in which a glider repeats.
 _MIN_HORIZON_GENERATIONS = 4
-Symmetry = tuple[Orientation, ...]
 
 
 class _Version(NamedTuple):
     """The task with some symmetry, in a box of that size at the top left of its own."""
 
-    symmetry: Symmetry
+    symmetry: tuple[Orientation, ...]
     width: int
     height: int
 

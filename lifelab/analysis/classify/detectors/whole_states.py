@@ -199,7 +199,8 @@ class _Watcher:
         outcome = Repeats(period, move)
         if lifespan:
             return ending(lifespan, self._populations[lifespan], outcome)
-        if isinstance(split := self._as_parts(repeating.board, 0, period), Repeats):
+        split = self._as_parts(repeating.board, 0, period)
+        if isinstance(split, Repeats):
             outcome = replace(outcome, parts=split.parts)
         if period > _MAX_PHASES or sum(self._populations[:period]) > _MAX_PHASE_CELLS:
             return outcome

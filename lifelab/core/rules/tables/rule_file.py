@@ -84,7 +84,9 @@ def parse_rule_file(text: str) -> TableRule:
     if "RULE" not in sections:
         raise PatternError("a rule file starts with @RULE and the rule's name", 1)
     heading = sections["RULE"].heading
-    if not TABLE_NAME.fullmatch(name := "".join(heading.text.split()[1:2])):
+    words = heading.text.split()
+    name = words[1] if len(words) > 1 else ""
+    if not TABLE_NAME.fullmatch(name):
         raise heading.error(
             f"@RULE needs a name that starts with a letter or digit and has no / \\ or :, not {quoted(name)}"
         )

@@ -192,7 +192,10 @@ class _TableReader:
     def _orders(self) -> list[tuple[int, ...]]:
         """The ways in which the symmetries reorder a transition's neighbours."""
         count = len(self._cells)
-        turns = int(re.sub("[^0-9]", "", self._symmetries) or 1) * (2 if self._symmetries == "reflect" else 1)
+        # A name such as "rotate4reflect" gives the number of turns.
+        turns = int(re.sub("[^0-9]", "", self._symmetries) or 1)
+        if self._symmetries == "reflect":
+            turns = 2
         signs = (1, -1) if "reflect" in self._symmetries else (1,)
         starts = range(0, count, count // turns)
         return sorted({tuple((start + sign * i) % count for i in range(count)) for start in starts for sign in signs})

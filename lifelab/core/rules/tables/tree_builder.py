@@ -54,7 +54,8 @@ class _Builder:
 
     def __init__(self, state_count: int, permutes: bool) -> None:
         self._state_count = state_count
-        self._everything, self._permutes = (1 << state_count) - 1, permutes
+        self._everything = (1 << state_count) - 1
+        self._permutes = permutes
         self._numbers: dict[_Remainder, int] = {}
         self._remainders: list[_Remainder] = []
         # For each remainder: a number for its sets alone, 0 if they fit anything; and what follows each set.
@@ -72,8 +73,11 @@ class _Builder:
             raise _TooLarge
 
     def number_of(self, remainder: _Remainder) -> int:
-        masks = tuple(sorted(remainder[0])) if self._permutes else remainder[0]
-        if (number := self._numbers.get(key := (masks, remainder[1]))) is None:
+        masks, next_state = remainder
+        if self._permutes:
+            masks = tuple(sorted(masks))
+        key = (masks, next_state)
+        if (number := self._numbers.get(key)) is None:
             number = self._numbers[key] = len(self._remainders)
             self._remainders.append(key)
             condition = self._condition_numbers.setdefault(masks, len(self._condition_numbers) + 1)
@@ -93,7 +97,8 @@ class _Builder:
         ]
         # States that none of the sets tells apart lead to the same node.
         groups = [self._everything]
-        for mask in (masks := {mask for mask, _ in successors}):
+        masks = {mask for mask, _ in successors}
+        for mask in masks:
             groups = [part for group in groups for part in (group & mask, group & ~mask) if part]
         self.count_steps(len(groups) * (len(masks) + len(successors)) // 4 + 20)
         row = np.empty(self._state_count, np.int32)
@@ -104,12 +109,16 @@ class _Builder:
     def _in_force(self, numbers: list[int]) -> tuple[int, ...]:
         """Those that can still be the first to fit. A run with one next state is sorted, so that more lists agree."""
         runs: list[list[int]] = []
-        seen, last = set(), -1
+        seen = set()
+        state_of_run = None
         for number in numbers:
             if (condition := self._conditions[number]) not in seen:
                 seen.add(condition)
-                if last != (last := self._remainders[number][1]):
+                _, next_state = self._remainders[number]
+                if next_state != state_of_run:
+                    state_of_run = next_state
                     runs.append([])
+                # It fits anything, so it stands for its whole run, and nothing after it is reached.
                 if not condition:
                     runs[-1] = [number]
                     break
@@ -121,7 +130,8 @@ class _Builder:
         if not depth:
             return self._remainders[numbers[0]][1]
         self.count_steps(len(numbers) + 4)
-        if (node := self._nodes.get(key := self._in_force(numbers))) is None:
+        key = self._in_force(numbers)
+        if (node := self._nodes.get(key)) is None:
             row = self._row_for(key, depth)
             node = self._row_numbers.setdefault((depth, row.tobytes()), len(self.rows))
             if node == len(self.rows):

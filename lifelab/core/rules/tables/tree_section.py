@@ -45,6 +45,7 @@ def read_tree(section: Section) -> DecisionTree:
         raise last.error(
             f"the tree ends after {len(rows):,} nodes, and num_nodes is {settings.get('num_nodes', 'missing')}"
         )
-    if depths[-1] != len(cells := _CELLS[settings["num_neighbors"]]):
+    cells = _CELLS[settings["num_neighbors"]]
+    if depths[-1] != len(cells):
         raise last.error(f"the last node is the root, so its depth must be {len(cells)}")
     return DecisionTree(cells, np.array(rows, np.int32))

@@ -19,7 +19,7 @@ from lifelab.searches.syntheses.recipes.finding import recipe_for
 from lifelab.searches.syntheses.recipes.recipe import Recipe
 from lifelab.searches.syntheses.step import Step
 from lifelab.searches.syntheses.steps.boards import boards_of
-from lifelab.searches.syntheses.steps.chains import cheapest_chains
+from lifelab.searches.syntheses.steps.chains import cheapest_chains, without_stand_ins
 from lifelab.searches.syntheses.steps.fitting import confirmed_steps_to
 from lifelab.searches.syntheses.steps.known_steps import known_steps, stand_ins_for
 from lifelab.searches.syntheses.steps.records import packed
@@ -65,13 +65,14 @@ class StepSearchPlan(RoundsPlan[Answer]):
         chains = self.stock_of(state).chains
         if chains.costs_of(self._keys)[0] >= self._cost_to_beat:
             return state
-        new_steps = chains.steps[chains.steps["core"] > 0]
+        new_steps = without_stand_ins(chains.steps)
         if steps := confirmed_steps_to(self._keys, new_steps, self._stand_ins, self._progress):
             self._keep(steps)
             self._found = _Found(len(steps), recipe_for(self._goal, self._progress))
             return state
         # The engine has refused a step, so the search goes on in a new round from the recipes that it began with.
-        return replace(self.start(), examples=(*state.examples, packed(new_steps[:0])), trials=state.trials)
+        no_new_examples = packed(new_steps[:0])
+        return replace(self.start(), examples=(*state.examples, no_new_examples), trials=state.trials)
 
     def _keep(self, steps: Sequence[Step]) -> None:
         with open_catalogue() as catalogue:

@@ -43,6 +43,12 @@ class Chains(NamedTuple):
         return self.steps[needed[np.argsort(self.totals[needed], kind="stable")]]
 
 
+def without_stand_ins(steps: AnyArray) -> AnyArray:
+    """A stand-in takes the place of a whole known recipe. It has the cost of that, and no gliders."""
+    real_steps: AnyArray = steps[steps["core"] > 0]
+    return real_steps
+
+
 def cheapest_chains(steps: AnyArray) -> Chains:
     """Of two steps that are as good, the earlier is taken."""
     keys = np.concatenate([[EMPTY_KEY], steps["start_key"], steps["product_key"]])

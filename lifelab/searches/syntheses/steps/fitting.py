@@ -7,7 +7,7 @@ from lifelab.engines.kernels.steps.loading import keys_of
 from lifelab.searches.syntheses.step import Step
 from lifelab.searches.syntheses.steps.backward import steps_back_from
 from lifelab.searches.syntheses.steps.boards import boards_of
-from lifelab.searches.syntheses.steps.chains import Chains, cheapest_chains
+from lifelab.searches.syntheses.steps.chains import Chains, cheapest_chains, without_stand_ins
 from lifelab.searches.syntheses.steps.known_steps import KnownSteps
 from lifelab.searches.syntheses.steps.records import confirmed, row_of
 
@@ -29,7 +29,7 @@ def confirmed_steps_to(keys: Ints, steps: AnyArray, stand_ins: Chains, progress:
     known = stand_ins.steps[np.unique(starts[starts >= 0])]
     while True:
         chain = cheapest_chains(np.concatenate([known, steps])).steps_behind(keys)
-        chain = chain[chain["core"] > 0]
+        chain = without_stand_ins(chain)
         rows = [row_of(record) for record in chain]
         answers = confirmed(rows, progress)
         if all(answers):

@@ -64,7 +64,8 @@ class SettledScene:
             for phase in range(part.period):
                 progress.check()
                 for dx, dy in _moves_into(orientation.of_cells(part.at(phase)), cells).tolist():
-                    if self.holds(copy := part._placed(orientation, generation - phase).moved(dx, dy)):
+                    copy = part._placed(orientation, generation - phase).moved(dx, dy)
+                    if self.holds(copy):
                         yield copy
 
     def _placed(self, orientation: Orientation, delay: int) -> "SettledScene":

@@ -139,8 +139,10 @@ def _kept_part(
     if own_ash.lifespan or not own_ash.census:
         raise PatternError("what is to be kept must be whole still lifes, oscillators or spaceships")
     dx, dy = keep.bounds.x - corner[0], keep.bounds.y - corner[1]
-    if max(abs(dx), abs(dy)) <= MAX_SIDE_CELLS and scene.holds(in_place := own_scene.moved(dx, dy)):
-        return in_place, ""
+    if max(abs(dx), abs(dy)) <= MAX_SIDE_CELLS:
+        in_place = own_scene.moved(dx, dy)
+        if scene.holds(in_place):
+            return in_place, ""
     copies = {distinct(copy.at(ash.end)).tobytes(): copy for copy in scene.copies_of(own_scene, ash.end, progress)}
     if not copies:
         raise PatternError("what is to be kept is not among what the pattern leaves")

@@ -82,7 +82,10 @@ class Ancestry:
             return []
         chosen = working[0]
         sizes = np.bincount(island_of_cell, minlength=count)
-        while len(smaller := _without_one_or_two(chosen)) and len(working := smaller[meet_goal(smaller)]):
+        while len(smaller := _without_one_or_two(chosen)):
+            working = smaller[meet_goal(smaller)]
+            if not len(working):
+                break
             chosen = working[np.argmin(working @ sizes)]
         return [alive[island_of_cell == island] for island in np.flatnonzero(chosen)]
 

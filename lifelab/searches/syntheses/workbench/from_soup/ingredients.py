@@ -64,11 +64,9 @@ class Ingredient:
     @cached_property
     def _meeting(self) -> tuple[ReactionPiece, Ints, Ints]:
         """The piece in its last generation alone; the rest then; and the cells in which they affect each other."""
-        own, rest, both = (
-            self._boards([self.piece]),
-            self._boards(self.others),
-            self._boards([self.piece, *self.others]),
-        )
+        own = self._boards([self.piece])
+        rest = self._boards(self.others)
+        both = self._boards([self.piece, *self.others])
         changes = (both ^ (own | rest)) | (own & rest)
         [times] = np.nonzero(changes[1:].any(axis=1))
         time = int(times[0]) if len(times) else len(own) - 1
