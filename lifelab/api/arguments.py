@@ -1,6 +1,5 @@
 """Checking the arguments of the public functions, so that a wrong one is named."""
 
-import operator
 import os
 import sys
 import warnings
@@ -9,6 +8,7 @@ from typing import Any
 
 from lifelab.catalogue.sources import read_source
 from lifelab.core import Pattern, PatternWarning
+from lifelab.core.numbers import whole_argument
 from lifelab.formats.reader import ReadResults, choose
 
 Source = Pattern | str | os.PathLike[str]
@@ -30,11 +30,10 @@ def chosen(found: ReadResults, pick: int | None) -> Pattern:
 
 
 def whole(name: str, value: Any, least: int | None = None) -> int:
-    if not hasattr(value, "__index__"):
-        raise TypeError(f"{name} is a whole number, not {type(value).__name__}")
-    if least is not None and value < least:
-        raise ValueError(f"{name} is {value}, below {least}")
-    return operator.index(value)
+    number = whole_argument(name, value)
+    if least is not None and number < least:
+        raise ValueError(f"{name} is {number}, below {least}")
+    return number
 
 
 def check_texts(**named: object) -> None:

@@ -1,7 +1,9 @@
 """Counts as people type and read them."""
 
 import math
+import operator
 import re
+from typing import Any
 
 from lifelab.core.errors import PatternError, quoted
 from lifelab.core.limits import MAX_DIGITS
@@ -21,6 +23,13 @@ def parse_count(text: str) -> int:
         raise PatternError(f"{quoted(text)} is past the limit of {MAX_DIGITS:,} digits")
     value: int = first**exponent if is_power else first * 10**exponent
     return value
+
+
+def whole_argument(name: str, value: Any) -> int:
+    """An argument that was given in Python; TypeError, with its name, unless it is a whole number."""
+    if not hasattr(value, "__index__"):
+        raise TypeError(f"{name} is a whole number, not {type(value).__name__}")
+    return operator.index(value)
 
 
 def short_number(number: int, most_digits: int = 15) -> str:

@@ -1,6 +1,5 @@
 """The kinds of parameter that a search can have. A form has a field for each kind, and a command an option."""
 
-import operator
 import os
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import KW_ONLY, dataclass, field
@@ -11,6 +10,7 @@ from typing import Annotated, Any
 from lifelab.catalogue.sources import read_source
 from lifelab.core import Pattern, PatternError, Rule
 from lifelab.core.limits import MAX_WORKERS
+from lifelab.core.numbers import whole_argument
 
 # Gives the pattern of an argument that is one or names one, and reports any warnings in the caller's own way.
 PatternReader = Callable[[object], Pattern]
@@ -93,12 +93,6 @@ class Choice(Parameter):
         return value
 
 
-def _whole(name: str, value: Any) -> int:
-    if not hasattr(value, "__index__"):
-        raise TypeError(f"{name} is a whole number, not {type(value).__name__}")
-    return operator.index(value)
-
-
 @dataclass(frozen=True)
 class Number(Parameter):
     """A whole number within the `span` that a form offers."""
@@ -108,7 +102,7 @@ class Number(Parameter):
     is_strict: bool = False
 
     def checked(self, name: str, value: Any, read: PatternReader) -> int:
-        number = _whole(name, value)
+        number = whole_argument(name, value)
         if self.is_strict and number < self.span[0]:
             raise PatternError(f"{name} is {number}, below {self.span[0]}")
         if self.is_strict and number > self.span[-1]:
@@ -126,7 +120,7 @@ class Count(Parameter):
     def checked(self, name: str, value: Any, read: PatternReader) -> int:
         if isinstance(value, float) and value.is_integer():
             value = int(value)
-        number = _whole(name, value)
+        number = whole_argument(name, value)
         if number < 1:
             raise PatternError(f"{name} is {number}, below 1")
         return number
