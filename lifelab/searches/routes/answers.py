@@ -21,7 +21,7 @@ from lifelab.searches.answer import FOUND, NONE, UNKNOWN
 from lifelab.searches.deadline import Deadline
 from lifelab.searches.routes.chains import MAX_CONDUITS
 from lifelab.searches.routes.departure import Departure, departures_of
-from lifelab.searches.routes.order import Order
+from lifelab.searches.routes.problem import RouteProblem
 from lifelab.searches.routes.router import Route, Router
 from lifelab.searches.routes.site import site_of
 from lifelab.searches.track_answers import TrackAnswer, TrackSolution, parts_in_words
@@ -41,29 +41,29 @@ class RouteRequest(NamedTuple):
 
 
 def route_answers(request: RouteRequest, alternatives: int, deadline: Deadline) -> Iterator[TrackAnswer]:
-    orders = _orders_for(request, deadline)
-    routers = [Router(order) for order in orders]
-    for order, router in zip(orders, routers, strict=True):
+    problems = _problems_for(request, deadline)
+    routers = [Router(problem) for problem in problems]
+    for problem, router in zip(problems, routers, strict=True):
         answer = None
-        for answer in _found(islice(router.routes(), alternatives), request, order):
+        for answer in _found(islice(router.routes(), alternatives), request, problem):
             yield answer
         if answer:
             return
     # This stands if the time runs out while the earliest route is looked for.
-    yield (failure := _failure(request, orders[-1], all(router.is_impossible for router in routers)))
-    arrivals = [generation for order in orders if (generation := _earliest(request, order)) is not None]
+    yield (failure := _failure(request, problems[-1], all(router.is_impossible for router in routers)))
+    arrivals = [generation for problem in problems if (generation := _earliest(request, problem)) is not None]
     if arrivals:
         summary = f"{failure.summary}; the earliest found arrives in generation {min(arrivals):,}"
         yield replace(failure, summary=summary, earliest=min(arrivals))
-    elif orders[-1].repeat_time and not request.allows_periodic:
+    elif problems[-1].repeat_time and not request.allows_periodic:
         yield replace(failure, summary=f"{failure.summary}; periodic parts recover sooner, and were not allowed")
 
 
-def _found(routes: Iterator[Route], request: RouteRequest, order: Order) -> Iterator[TrackAnswer]:
+def _found(routes: Iterator[Route], request: RouteRequest, problem: RouteProblem) -> Iterator[TrackAnswer]:
     """An answer after each route, with all so far."""
     solutions: list[TrackSolution] = []
     for route in routes:
-        solutions.append(_solution(route, request.pattern, order))
+        solutions.append(_solution(route, request.pattern, problem))
         solutions.sort(key=lambda solution: solution.size)
         best = solutions[0]
         summary = f"A route of {best.title}: it arrives in generation {best.generation:,}"
@@ -72,17 +72,17 @@ def _found(routes: Iterator[Route], request: RouteRequest, order: Order) -> Iter
         yield TrackAnswer(FOUND, f"{summary}, with a repeat time of {best.repeat_time:,}", tuple(solutions))
 
 
-def _orders_for(request: RouteRequest, deadline: Deadline) -> list[Order]:
+def _problems_for(request: RouteRequest, deadline: Deadline) -> list[RouteProblem]:
     """One for each place where the route may begin, in the order in which they are tried."""
     departures = departures_of(request.pattern, request.selection, deadline.progress)
-    orders = [_order_from(departure, request, deadline) for departure in departures]
-    orders = [order for order in orders if order.site.repeat_time <= (order.repeat_time or math.inf)]
-    if len(orders) == 1:
-        return orders
-    return [order for order in orders if Router(order).without_parts()] or orders
+    problems = [_problem_from(departure, request, deadline) for departure in departures]
+    problems = [problem for problem in problems if problem.site.repeat_time <= (problem.repeat_time or math.inf)]
+    if len(problems) == 1:
+        return problems
+    return [problem for problem in problems if Router(problem).without_parts()] or problems
 
 
-def _order_from(departure: Departure, request: RouteRequest, deadline: Deadline) -> Order:
+def _problem_from(departure: Departure, request: RouteRequest, deadline: Deadline) -> RouteProblem:
     pattern = request.pattern
     goal = _goal_in(request.goal.plain.with_rule(pattern.rule.plain), deadline)
     start = departure.start.signal
@@ -101,7 +101,7 @@ def _order_from(departure: Departure, request: RouteRequest, deadline: Deadline)
         return is_allowed and is_quick_enough and all(keeps_up(part, gap) for gap in gaps)
 
     kit = Kit(filter(is_usable, track_parts(pattern.rule.plain.on(Grid()), deadline)))
-    return Order(site, goal, request.wait, repeat_time, kit, run, Joints(run), deadline)
+    return RouteProblem(site, goal, request.wait, repeat_time, kit, run, Joints(run), deadline)
 
 
 def _goal_in(pattern: Pattern, deadline: Deadline) -> Signal:
@@ -111,10 +111,10 @@ def _goal_in(pattern: Pattern, deadline: Deadline) -> Signal:
     return signals[0]
 
 
-def _solution(route: Route, board: Pattern, order: Order) -> TrackSolution:
+def _solution(route: Route, board: Pattern, problem: RouteProblem) -> TrackSolution:
     track = route.track
     added = QuadTree.from_cells(cells_of(track.all_pieces, 0))
-    ships_ahead = board.alive - order.site.board.alive
+    ships_ahead = board.alive - problem.site.board.alive
     pattern = board.with_cells((board.board - ships_ahead) | added)
     generation = board.generation + route.generation
     title = f"{counted(len(track.all_pieces), 'part')} and {counted(added.population, 'cell')}"
@@ -132,15 +132,15 @@ def _solution(route: Route, board: Pattern, order: Order) -> TrackSolution:
     )
 
 
-def _failure(request: RouteRequest, order: Order, is_impossible: bool) -> TrackAnswer:
+def _failure(request: RouteRequest, problem: RouteProblem, is_impossible: bool) -> TrackAnswer:
     wish = "gets there"
     if request.wait is not None:
         wish = f"arrives in generation {request.pattern.generation + request.wait:,}"
-    if order.repeat_time:
-        wish += f" with a repeat time of {order.repeat_time:,} or less"
+    if problem.repeat_time:
+        wish += f" with a repeat time of {problem.repeat_time:,} or less"
     if not is_impossible:
         return TrackAnswer(UNKNOWN, f"No route was found that {wish}")
-    signals = order.start_anchor, order.goal
+    signals = problem.start_anchor, problem.goal
     limit = f"{MAX_REFLECTORS} reflectors"
     if not any(signal.is_ship for signal in signals):
         limit = f"{MAX_CONDUITS} conduits"
@@ -149,9 +149,9 @@ def _failure(request: RouteRequest, order: Order, is_impossible: bool) -> TrackA
     return TrackAnswer(NONE, f"No route of up to {limit} {wish}")
 
 
-def _earliest(request: RouteRequest, order: Order) -> int | None:
+def _earliest(request: RouteRequest, problem: RouteProblem) -> int | None:
     """The generation of the earliest route, if one was asked for that has not been found."""
     if request.wait is None:
         return None
-    route = next(Router(replace(order, generation=None), prefers_early=True).routes(), None)
+    route = next(Router(replace(problem, generation=None), prefers_early=True).routes(), None)
     return request.pattern.generation + route.generation if route else None

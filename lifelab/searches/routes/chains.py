@@ -18,7 +18,7 @@ from lifelab.circuits.tracks.kit import Move
 from lifelab.circuits.tracks.pieces import Chain, Piece
 from lifelab.core import Ints, Orientation
 from lifelab.core.arrays import sorted_distinct
-from lifelab.searches.routes.order import Order
+from lifelab.searches.routes.problem import RouteProblem
 
 MAX_CONDUITS = 6
 # Chains up to this long are found at once, so they are all tried before the longer ones are looked for.
@@ -46,10 +46,10 @@ class _Ends(NamedTuple):
 
 
 class ChainSearch:
-    """Finds the chains for an order whose start and goal are both active objects."""
+    """Finds the chains for a problem whose start and goal are both active objects."""
 
-    def __init__(self, order: Order, prefers_early: bool) -> None:
-        self._order = order
+    def __init__(self, problem: RouteProblem, prefers_early: bool) -> None:
+        self._problem = problem
         self._states: dict[tuple[SignalKind, Orientation], int] = {}
         self._moves: list[Move] = []
         sources, targets = self._list_moves()
@@ -58,8 +58,8 @@ class ChainSearch:
         self._steps = np.array([_place_of(move.output) for move in self._moves], np.int64).reshape(-1, 3)
         costs = np.array([move.cost for move in self._moves], np.int64)
         self._weights = self._steps[:, 2] if prefers_early else costs
-        start = order.start_anchor
-        goal = order.goal_anchor
+        start = problem.start_anchor
+        goal = problem.goal_anchor
         self._to_goal = np.subtract(_place_of(goal), _place_of(start))
         self._forward = [self._first_ends(start, np.zeros(3, np.int64))]
         self._backward = [self._first_ends(goal, self._to_goal)]
@@ -73,7 +73,7 @@ class ChainSearch:
         for lengths in (range(1, _QUICK_CONDUITS + 1), range(_QUICK_CONDUITS + 1, MAX_CONDUITS + 1)):
             for _, moves in sorted(candidate for length in lengths for candidate in self._candidates(length)):
                 self.has_candidates = True
-                self._order.deadline.check()
+                self._problem.deadline.check()
                 pieces = self._pieces(moves)
                 if self._has_room(pieces):
                     yield from self._fitted(pieces)
@@ -82,10 +82,10 @@ class ChainSearch:
         """Collect the moves between active objects, and give the state before each and the state after it."""
         sources = []
         targets = []
-        signals = [self._order.start_anchor]
+        signals = [self._problem.start_anchor]
         self._state_of(signals[0])
         for signal in signals:
-            for move in self._order.kit.moves_from(signal):
+            for move in self._problem.kit.moves_from(signal):
                 if move.output.is_ship:
                     continue
                 if (move.output.kind, move.output.orientation) not in self._states:
@@ -103,21 +103,21 @@ class ChainSearch:
         return _Ends(np.array([self._state_of(signal)]), place[None], zero, zero, zero)
 
     def _extended(self, ends: _Ends, is_forward: bool) -> _Ends:
-        self._order.deadline.check()
+        self._problem.deadline.check()
         before, after = (self._sources, self._targets) if is_forward else (self._targets, self._sources)
         by_state = np.argsort(before, kind="stable")
         parent, rank = _matches(before[by_state], ends.state, len(before))
         move = by_state[rank]
         place = ends.place[parent] + (self._steps if is_forward else -self._steps)[move]
         longer = _Ends(after[move], place, ends.weight[parent] + self._weights[move], parent, move)
-        if not self._order.is_timed:
+        if not self._problem.is_timed:
             return longer
         is_in_time = (place[:, 2] >= 0) & (place[:, 2] <= self._to_goal[2])
         return _Ends(*(column[is_in_time] for column in longer))
 
     def _keys(self, ends: _Ends) -> Ints:
         keys = ends.state
-        for field in ends.place.T[: 3 if self._order.is_timed else 2]:
+        for field in ends.place.T[: 3 if self._problem.is_timed else 2]:
             keys = (keys << _FIELD_BITS) + field
         return keys
 
@@ -136,7 +136,7 @@ class ChainSearch:
         return zip(weights[best].tolist(), np.transpose([*reversed(forward), *backward]).tolist(), strict=True)
 
     def _pieces(self, moves: list[int]) -> list[Piece]:
-        signal = self._order.start_anchor
+        signal = self._problem.start_anchor
         pieces = []
         for number in moves:
             move = self._moves[number]
@@ -149,18 +149,18 @@ class ChainSearch:
         apart = (pair for pair in combinations(range(len(bare)), 2) if pair[1] - pair[0] > 1)
         if any(is_in_the_way(bare[one], bare[other]) for one, other in apart):
             return False
-        if any(self._order.goal_room.touch(piece.cells(0)) for piece in bare[:-1]):
+        if any(self._problem.goal_room.touch(piece.cells(0)) for piece in bare[:-1]):
             return False
-        return not any(self._order.surroundings.fixed.touch(piece.footprint) for piece in bare)
+        return not any(self._problem.surroundings.fixed.touch(piece.footprint) for piece in bare)
 
     def _fitted(self, pieces: list[Piece]) -> Iterator[Chain]:
-        for first in first_variants(pieces[0], self._order):
-            yield from self._order.joints.chains(first, pieces[1:])
+        for first in first_variants(pieces[0], self._problem):
+            yield from self._problem.joints.chains(first, pieces[1:])
 
 
-def first_variants(piece: Piece, order: Order) -> list[Piece]:
-    """The forms in which a piece may take the signal of an order."""
-    is_from_conduit = order.site.start.since > 0 and not order.start_anchor.is_ship
+def first_variants(piece: Piece, problem: RouteProblem) -> list[Piece]:
+    """The forms in which a piece may take the signal at the start."""
+    is_from_conduit = problem.site.start.since > 0 and not problem.start_anchor.is_ship
     if not is_from_conduit:
         return [] if piece.part.is_dependent else variants_of(piece)
     # The conduit on the board may itself eat the glider that its Herschel sends back, which is the first to appear.

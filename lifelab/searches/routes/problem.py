@@ -19,7 +19,7 @@ from lifelab.searches.routes.site import Site
 
 
 @dataclass(frozen=True, eq=False)
-class Order:
+class RouteProblem:
     """Generations count from the board's own."""
 
     site: Site
