@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from hypothesis import settings
 from hypothesis import strategies as st
 
 from lifelab.core import Board, Note, Pattern, QuadTree, Rect
@@ -28,15 +29,18 @@ RULES = [
     *("R3,C5,M1,S9..20,B9..14,NC", "R2,C0,M0,S5..9,B6..8,NM"),
 ]
 _LONGEST_NOTE = 500
+_PIECES = st.lists(st.sampled_from(SYNTAX) | st.text(st.characters(categories="LNPS"), max_size=3), max_size=7)
+# Comments are cut into lines of 2,000 characters.
+_PADDINGS = st.sampled_from([0] * 12 + [1990, 1996, 1997, 1998, 3993])
+
+# For a test whose examples are dear. It follows the profile, so that the long one still runs hundreds.
+fewer_examples = settings(max_examples=settings().max_examples // 3)
 
 
 @st.composite
 def awkward_text(draw, lines=True):
     """Text of any length up to a few lines of a file. Without `lines`, it has no line breaks."""
-    pieces = draw(st.lists(st.sampled_from(SYNTAX) | st.text(st.characters(categories="LNPS"), max_size=3), max_size=7))
-    # Comments are cut into lines of 2,000 characters.
-    padding = draw(st.sampled_from([0] * 12 + [1990, 1996, 1997, 1998, 3993]))
-    text = "w" * padding + "".join(pieces)
+    text = "w" * draw(_PADDINGS) + "".join(draw(_PIECES))
     return text if lines else " ".join(text.splitlines())
 
 

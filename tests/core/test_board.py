@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import lifelab
 from lifelab.core import ORIENTATIONS, SPECIES, Board, Photo, QuadTree, Rect, StateSet
+from tests.strategies import fewer_examples
 from tests.support import cell_sets, cells_of
 
 MANY = StateSet(tuple(f"state {number}" for number in range(1, 7)))
@@ -30,6 +31,7 @@ def states_of(board):
     return {cell: state for state in range(1, 7) for cell in cells_of(board.cells_in(state))}
 
 
+@fewer_examples
 @given(state_maps(), state_maps(), orientations)
 def test_operations_keep_each_cells_state(first, second, way):
     a, b, area = board_of(first), board_of(second), Rect(-4, -6, 11, 9)

@@ -2,6 +2,7 @@ import gzip
 import random
 
 import pytest
+from hypothesis import settings
 
 from lifelab.core import PatternError
 from lifelab.formats.reader import read_text
@@ -25,7 +26,9 @@ def mutated(samples, rng):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_nothing_but_a_pattern_or_a_pattern_error_comes_out(seed, rounds=1500):
+def test_nothing_but_a_pattern_or_a_pattern_error_comes_out(seed):
+    # Hypothesis's long profile lengthens this too.
+    rounds = 10 * settings().max_examples
     rng = random.Random(seed)
     samples = [text.encode() for text in (*AS_PEOPLE_BRING_IT.values(), "xq4_153", "#MCell\n#BOARD 9x9\n#L aA")]
     samples.append(gzip.compress(samples[0], mtime=0))

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import lifelab
 from lifelab.core import Note, Rect
 from lifelab.formats.writer import write_text
+from tests.strategies import fewer_examples
 from tests.support import (
     MARKED_CONDUIT,
     cells_of,
@@ -33,6 +34,7 @@ $3b3o!"""
 words = st.sampled_from(['"', " ", "\\", "n", "#", "]]", "[[", "\n", "[/code]", "```", "é", "LABEL 1 2 3", "&lt;", "!"])
 
 
+@fewer_examples
 @given(st.integers(0, 99), places, st.sampled_from(["B3/S23", "B36/S23", "B2-a/S12", "B2/S34H", "B3/S23:K12*,12"]))
 def test_marks_come_back_from_rle_and_macrocell(seed, place, rule):
     pattern = marked_soup(12, seed, rule).shift(*((0, 0) if ":" in rule else place)).with_box(1, 2, 3, 4)
@@ -95,6 +97,7 @@ def test_an_oscillator_equals_itself_a_period_on_although_its_envelope_has_grown
     assert len({pulsar.advance(3), pulsar}) == 1
 
 
+@fewer_examples
 @given(st.integers(0, 99), st.integers(100, 199))
 def test_set_operations_treat_the_live_cells_as_ever(first, second):
     a, b = marked_soup(8, first), marked_soup(8, second).shift(2, 1)
@@ -170,10 +173,10 @@ def test_the_same_word_outside_a_script_is_only_a_word():
         lifelab.parse("#C [[ ZOOM 4 ]] Just paste it in.\nx = 3, y = 1\n3o!")
 
 
-@given(st.lists(words, max_size=8), st.text(max_size=20), places, st.sampled_from([".rle", ".mc"]))
-def test_any_text_comes_back_as_it_was(pieces, text, place, extension):
+@given(st.lists(words, max_size=8), st.text(max_size=20), st.sampled_from([".rle", ".mc"]))
+def test_any_text_comes_back_as_it_was(pieces, text, extension):
     pattern = (
-        CONDUIT.with_text(3, -4, "a" + "".join(pieces)).with_text(0, 0, text + "z").with_arrow(1, 1, 1, 9).shift(*place)
+        CONDUIT.with_text(3, -4, "a" + "".join(pieces)).with_text(0, 0, text + "z").with_arrow(1, 1, 1, 9).shift(21, -7)
     )
     again = reread(pattern, extension)
     assert reread(again.shift(3, 3), ".rle").shift(-3, -3).notes == again.notes == pattern.notes

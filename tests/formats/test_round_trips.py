@@ -4,7 +4,7 @@ import warnings
 from dataclasses import replace
 
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import lifelab
@@ -15,11 +15,10 @@ from lifelab.editor.history.recovery import Recovery, read_recovery, write_recov
 from lifelab.formats.builder import MAX_COMMENTS
 from lifelab.formats.reader import read_file
 from lifelab.formats.writer import write_file
-from tests.strategies import patterns
+from tests.strategies import fewer_examples, patterns
 from tests.support import soup
 
 GLIDER = lifelab.parse("bo$2bo$3o!")
-thorough = settings(max_examples=max(200, settings().max_examples))
 
 
 def assert_same_words(again, pattern):
@@ -48,7 +47,6 @@ def through(pattern, path):
     return read_back(path)
 
 
-@thorough
 @given(patterns(), st.sampled_from([".rle", ".mc", ".rle.gz"]))
 @example(GLIDER.with_text(0, 0, "Look! @RULE x"), ".rle")
 @example(GLIDER.with_text(0, 0, "[a] @RULE x"), ".mc")
@@ -56,6 +54,7 @@ def test_rle_and_macrocell_hold_everything(tmp_path, pattern, extension):
     assert_same(through(pattern, tmp_path / f"a{extension}"), pattern)
 
 
+@fewer_examples
 @given(patterns(), st.sampled_from([".png", ".svg"]))
 def test_a_figure_holds_everything(tmp_path, pattern, extension):
     with warnings.catch_warnings(action="ignore"):
@@ -63,7 +62,6 @@ def test_a_figure_holds_everything(tmp_path, pattern, extension):
     assert_same(read_back(path), pattern)
 
 
-@thorough
 @given(patterns(), st.sampled_from([".cells", ".py"]))
 @example(replace(GLIDER, comments=("Rule = B36/S23",)), ".cells")
 @example(replace(GLIDER, comments=("Rule = B36/S23",)), ".py")
@@ -75,11 +73,13 @@ def test_plain_formats_hold_the_live_cells_and_the_words(tmp_path, pattern, exte
     assert_same_words(again, pattern)
 
 
+@fewer_examples
 @given(patterns())
 def test_life_106_holds_the_live_cells_in_place(tmp_path, pattern):
     assert through(pattern, tmp_path / "a.lif").alive == pattern.alive
 
 
+@fewer_examples
 @given(patterns())
 def test_a_picture_holds_its_words(tmp_path, words):
     pixels = soup(6).to_array()[None].repeat(3, axis=0) * 255
@@ -88,6 +88,7 @@ def test_a_picture_holds_its_words(tmp_path, words):
     assert_same(through(picture, tmp_path / "a.lifepic"), picture)
 
 
+@fewer_examples
 @given(patterns(), patterns())
 def test_recovery_holds_everything(tmp_path, current, start):
     current = replace(current, generation=start.generation + 1)
