@@ -10,12 +10,12 @@ REACH = 2
 FEW_CELLS = 48
 _FEW_LINKS = 400
 # SciPy labels cells quicker in an array. It is imported for at least this many,
-_MIN_CELLS_DRAWN = 2000
+_MIN_CELLS_DRAWN = 5000
 # if the array needs no more than this area for each.
-_DRAWN_AREA_PER_CELL = 60
+_DRAWN_AREA_PER_CELL = 20
 # Within a span this short, closing up the gaps would save less than it costs.
 _NARROW_SPAN_CELLS = 96
-_KNIGHTS_MOVE_SQUARED = 5
+_BEYOND_ALL = np.iinfo(np.int64).max
 
 
 class Gaps:
@@ -69,10 +69,10 @@ def _connected_few(count: int, first: list[int], second: list[int]) -> Ints:
     return np.array([labels.setdefault(group[0], len(labels)) for group in groups], np.int64)
 
 
-def touching(points: Ints, reach: int = 1) -> Ints:
-    """Labels for a few points of any dimension, equal for those within reach. They follow the points' order."""
-    first, second = np.nonzero(np.abs(points[:, None] - points).max(axis=2) <= reach)
-    return _connected_few(len(points), first[first < second].tolist(), second[first < second].tolist())
+def _labels_of_few(cells: Ints, reach: int) -> Ints:
+    """The labels follow the order of the cells."""
+    first, second = np.nonzero(np.abs(cells[:, None] - cells).max(axis=2) <= reach)
+    return _connected_few(len(cells), first[first < second].tolist(), second[first < second].tolist())
 
 
 def _squeezed(positions: Ints) -> Ints:
@@ -89,14 +89,14 @@ def cluster_labels(cells: Ints, corners: bool = True, reach: int = REACH) -> Int
     """Labels from 0, equal for cells within a reach of 1 or 2; without `corners`, two steps diagonally is too far."""
     if corners and len(cells) <= FEW_CELLS:
         order = np.lexsort(cells.T)
-        return touching(cells[order], reach)[np.argsort(order)]
+        return _labels_of_few(cells[order], reach)[np.argsort(order)]
     x = _squeezed(cells[:, 0])
     y = _squeezed(cells[:, 1])
     width = int(x.max()) + REACH + 1
     height = int(y.max()) + REACH
     if corners and len(cells) >= _MIN_CELLS_DRAWN and width * height < _DRAWN_AREA_PER_CELL * len(cells):
         return _labels_by_drawing(x, y, width, height, reach)
-    return _labels_by_searching(y * width + x, width, reach, corners)
+    return _labels_by_runs(y * width + x, width, reach, corners)
 
 
 def _labels_by_drawing(x: Ints, y: Ints, width: int, height: int, reach: int) -> Ints:
@@ -111,16 +111,26 @@ def _labels_by_drawing(x: Ints, y: Ints, width: int, height: int, reach: int) ->
     return labels[y, x].astype(np.int64) - 1
 
 
-def _labels_by_searching(numbers: Ints, width: int, reach: int, corners: bool) -> Ints:
-    """For sparse cells, numbered row by row: each one's later neighbours are looked up among the sorted numbers."""
-    keys, place = np.unique(numbers, return_inverse=True)
-    near = range(-reach, reach + 1)
-    steps = [dy * width + dx for dy in near for dx in near if corners or dx * dx + dy * dy <= _KNIGHTS_MOVE_SQUARED]
-    wanted = keys + np.array([step for step in steps if step > 0])[:, None]
-    found = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
-    is_linked = keys[found] == wanted
-    _, linked_cells = np.nonzero(is_linked)
-    return connected(len(keys), linked_cells, found[is_linked])[place]
+def _labels_by_runs(numbers: Ints, width: int, reach: int, corners: bool) -> Ints:
+    """For cells that are numbered row by row. Those of one row that are within reach form a run.
+
+    Runs cannot touch crosswise, so it is enough to link each to the first that it touches in each row nearby.
+    """
+    order = np.argsort(numbers, kind="stable")
+    numbers = numbers[order]
+    is_break = np.ones(len(numbers) + 1, bool)
+    is_break[1:-1] = numbers[1:] - numbers[:-1] > reach
+    is_start, is_end = is_break[:-1], is_break[1:]
+    starts, ends = numbers[is_start], numbers[is_end]
+    down = np.array([[dy] for dy in range(-reach, reach + 1) if dy])
+    sideways = reach if corners else np.where(abs(down) == REACH, 1, reach)
+    # The first run that ends late enough is touched if it also starts soon enough.
+    found = np.searchsorted(ends, starts + (down * width - sideways))
+    is_linked = np.append(starts, _BEYOND_ALL)[found] <= ends + (down * width + sideways)
+    _, linked_runs = np.nonzero(is_linked)
+    labels = np.empty(len(numbers), np.int64)
+    labels[order] = connected(len(starts), linked_runs, found[is_linked])[np.cumsum(is_start) - 1]
+    return labels
 
 
 def clusters_with(cells: Ints, is_chosen: Mask, reach: int = REACH) -> Ints:

@@ -25,7 +25,7 @@ _MAX_VOLUME = 1 << 26
 # Room for the neighbours of the live cells' neighbours.
 _MARGIN_CELLS = 2
 # SciPy labels many cells quicker than NumPy does, but is slow to import.
-_MIN_CELLS_DRAWN = 4000
+_MIN_CELLS_DRAWN = 20_000
 # In the index of a rule's table, the first cell of the `NEIGHBOURHOOD` has this bit.
 _HIGHEST_BIT = 256
 
