@@ -22,6 +22,9 @@ from lifelab.catalogue import library_search
 from lifelab.editor.browsing.rules import RuleChoice, rule_choices
 from lifelab.engines import warmup
 from lifelab.engines.kernels.modules import Kernels
+from lifelab.searches.registry import all_searches
+from lifelab.searches.ships.task import Ships
+from lifelab.searches.specification import Page
 from tests.ui.driver import SHIFT, Driver, wait_until
 
 EATER_CELL = (54, -30)
@@ -234,6 +237,43 @@ def details(app):
     app.window.patterns.setCurrentIndex(1)
 
 
+def started(app, name, **values):
+    app.menu(f"design.{name}")
+    page = app.window.design.pages[name]
+    page.form.fill(values)
+    app.press(page.go)
+
+
+def gun(app):
+    started(app, "gun", period=120)
+
+
+def hasslers(app):
+    app.open(lifelab.parse("7b3o$8bo$bo$3o!"), margin=12)
+    started(app, "hasslers", use="eater 1", count=1)
+
+
+def out_of_time(app):
+    app.window.workspace.searches.start(Ships(speed="3c/7", width=9, seconds=0.5))
+
+
+def soup_recipe(app):
+    app.menu("lab.soup_recipe")
+    app.window.lab.pages["soup_recipe"].start_with({"make": "tub", "seed": "k_test", "numbers": "0, 1"})
+    app.settle()
+    app.press(app.window.lab.pages["soup_recipe"].steps)
+    app.key("Space")
+
+
+def task_page(name):
+    def scene(app):
+        app.menu(f"design.{name}")
+        app.settle()
+        app.press(app.window.design.pages[name].more)
+
+    return scene
+
+
 MANUAL = (
     window,
     preview,
@@ -270,7 +310,8 @@ OTHERS = {
         scene.__name__: scene
         for scene in (question, ash, details, conduits, meeting, gun_lanes, ships, conflict, gallery)
     },
-    **{scene.__name__: scene for scene in (fading, many_states, console)},
+    **{scene.__name__: scene for scene in (fading, many_states, console, gun, hasslers, out_of_time, soup_recipe)},
+    **{f"task-{kind.name}": task_page(kind.name) for kind in all_searches() if kind.page is Page.ANSWER},
 }
 DIALOGS = (
     "about",
