@@ -149,7 +149,7 @@ class MainWindow(QMainWindow):
         self.workspace.searches.run_wanted.connect(self._show_run)
         self.workspace.searches.requested.connect(self._start_requested)
         self.setCentralWidget(holding(column(self.docks)))
-        self.notices = NoticeStack(self.workspace, self, self.desk.stage)
+        self.notices = NoticeStack(self.workspace, self, self.desk.stage, self.status.hint)
         self.full_screen_controls = FullScreenControls(context, self.desk)
         self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1360, 840)))
         self.restoreGeometry(QByteArray.fromBase64(self.workspace.settings.geometry.encode()))

@@ -1,4 +1,4 @@
-"""Messages, questions and progress, shown one at a time over the status bar, where they cover no cells."""
+"""Messages, questions and progress, shown one at a time in the place of the status bar's hint. They cover no cells."""
 
 from functools import partial
 
@@ -46,16 +46,17 @@ class NoticeView(QFrame):
 class NoticeStack(QObject):
     """Shows the workspace's notices, and the progress of its long jobs and seeks."""
 
-    def __init__(self, workspace: Workspace, host: QWidget, canvas: QWidget) -> None:
+    def __init__(self, workspace: Workspace, host: QWidget, canvas: QWidget, hint: QWidget) -> None:
         super().__init__(host)
         self._workspace = workspace
         self._notices = workspace.notices
         self._host = host
         self._canvas = canvas
+        self._hint = hint
         self.shown: dict[Notice, NoticeView] = {}
         self._seek: Notice | None = None
-        host.installEventFilter(self)
-        canvas.installEventFilter(self)
+        for watched in (host, canvas, hint):
+            watched.installEventFilter(self)
         self._notices.added.connect(self._add)
         self._notices.removed.connect(self._remove)
         self._notices.job_started.connect(self._watch)
@@ -120,10 +121,11 @@ class NoticeStack(QObject):
         text_width = front.label.fontMetrics().horizontalAdvance(front.label.text()) + WIDE
         buttons_width = front.minimumSizeHint().width() - front.label.minimumSizeHint().width()
         host = self._host
-        subject = self._canvas if self._canvas.isVisible() else host
-        middle = subject.mapTo(host, QPoint()).x() + subject.width() // 2
         width = min(text_width + buttons_width, host.width() - 2 * _GAP_PIXELS)
-        left = min(middle - width // 2, host.width() - width - _GAP_PIXELS)
+        left = (host.width() - width) // 2
+        if self._hint.isVisible():
+            width = max(width, self._hint.width())
+            left = self._hint.mapTo(host, QPoint(self._hint.width(), 0)).x() - width
         height = max(front.heightForWidth(width), front.minimumSizeHint().height())
         top = host.height() - height
         # In full screen the controls are along the bottom edge.
