@@ -209,16 +209,10 @@ def swatch(colour: str) -> QPixmap:
 
 
 class ElidedLabel(QLabel):
-    """One line that gives way to its neighbours, and is cut with an ellipsis when it must be."""
+    """One line that gives way to its neighbours, and ends in an ellipsis when it must."""
 
-    def __init__(
-        self,
-        role: str = "",
-        alignment: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft,
-        elides: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
-    ) -> None:
+    def __init__(self, role: str = "", alignment: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft) -> None:
         super().__init__()
-        self._elides = elides
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("role", role)
         self.setAlignment(alignment | Qt.AlignmentFlag.AlignVCenter)
@@ -233,7 +227,7 @@ class ElidedLabel(QLabel):
         return QSize(0, super().minimumSizeHint().height())
 
     def paintEvent(self, _event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), self._elides, self.width() - 4)
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() - 4)
         with QPainter(self) as painter:
             painter.drawText(self.rect().adjusted(0, 0, -4, 0), self.alignment(), text)
 

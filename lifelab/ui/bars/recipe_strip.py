@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, QPoint, QPointF, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen, QWheelEvent
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QListView, QSizePolicy, QStyle, QStyledItemDelegate, QToolButton, QWidget
 
 from lifelab.analysis.words.names import capitalised
@@ -28,6 +28,7 @@ _ARROW_HEAD_PIXELS = 4
 _WIDEST_LABEL = "88 gliders"
 # The scroll bar has room under the steps even while it is hidden, so that the board never moves.
 _SCROLL_BAR_PIXELS = 10
+_NARROW_PIXELS = 480
 
 
 def _product_of(step: RecipeStep) -> Pattern:
@@ -140,8 +141,7 @@ class RecipeStrip(QWidget):
         self._recipes = recipes = context.workspace.recipes
         self._shown: ShownRecipe | None = None
         self._watched: int | None = None
-        # The number of gliders comes last, and must stay in view.
-        self.title = ElidedLabel("strong", elides=Qt.TextElideMode.ElideLeft)
+        self.title = ElidedLabel("strong")
         self.watch = button("Watch", "Play the whole recipe in a new tab", recipes.watch)
         self.place = button("Place", "Put the gliders where they will make the object", recipes.place, "primary")
         self.take = self._tool("Take the gliders in hand, to place them elsewhere", "stamper")
@@ -179,11 +179,21 @@ class RecipeStrip(QWidget):
             self._shown = shown
             self._watched = None
             self._model.show([_item(shown, index) for index in range(len(shown.recipe.steps))] if shown else [])
-            self.title.setText(str(shown.recipe) if shown else "")
+            self._show_title()
             self.setVisible(shown is not None)
         if self._recipes.watched_step != self._watched:
             self._watched = self._recipes.watched_step
             self._mark_watched()
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        self._show_title()
+
+    def _show_title(self) -> None:
+        """A narrow strip has room only for the cost."""
+        if self._shown:
+            recipe = self._shown.recipe
+            is_narrow = self.width() < _NARROW_PIXELS
+            self.title.setText(counted(recipe.cost or 0, "glider") if is_narrow else str(recipe))
 
     def _mark_watched(self) -> None:
         selection = self.steps.selectionModel()
