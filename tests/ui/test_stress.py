@@ -1,6 +1,7 @@
 import errno
 import os
 import threading
+from collections import Counter
 
 import lifelab
 from lifelab.core import Rect
@@ -11,11 +12,14 @@ from tests.support import records as records_of
 from tests.support import run, soup
 from tests.ui.driver import wait_until
 from tests.ui.walk import Walk
+from tests.ui.walk_steps import names_to_walk
 
 
 def test_a_random_walk_raises_nothing_and_can_all_be_undone(app, tmp_path):
     (tmp_path / "files").mkdir()
-    Walk(app, tmp_path / "files", seed=1).go(300)
+    done = Counter()
+    Walk(app, tmp_path / "files", seed=1, done=done).go(100, tries_everything=True)
+    assert done.keys() == names_to_walk(app.window)
 
 
 def test_quitting_during_every_kind_of_long_work(app, tmp_path):
