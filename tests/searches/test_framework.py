@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from dataclasses import replace
+from functools import cache
 
 import pytest
 
@@ -28,21 +29,20 @@ SEARCHES = {
     "ships": Ships("c/4", 7, "odd"),
     "still lifes": StillLifeList(16),
 }
-every_search = pytest.mark.parametrize("search", SEARCHES.values(), ids=SEARCHES)
 
 
 def last_report(search):
     return search.report(search.run_to_end()).records
 
 
-@every_search
-def test_any_number_of_workers_give_one_answer(search):
-    assert last_report(replace(search, workers=1)) == last_report(replace(search, workers=3))
+@cache
+def undisturbed_report(name):
+    return last_report(replace(SEARCHES[name], workers=3))
 
 
-@every_search
-def test_a_cancelled_search_goes_on_from_its_checkpoint(search, home):
-    whole = last_report(search)
+@pytest.mark.parametrize("name", SEARCHES)
+def test_a_cancelled_search_goes_on_from_its_checkpoint(name, home):
+    search, whole = SEARCHES[name], undisturbed_report(name)
     progress = Progress()
     with pytest.raises(Cancelled):
         for reached in replace(search, workers=1).run(progress):  # noqa: B007
@@ -55,9 +55,9 @@ def test_a_cancelled_search_goes_on_from_its_checkpoint(search, home):
     assert [path.name for path in home.glob("searches/*") if not path.name.startswith("seen")] == []
 
 
-@every_search
-def test_a_damaged_checkpoint_is_passed_over(search):
-    whole = last_report(search)
+@pytest.mark.parametrize("name", SEARCHES)
+def test_one_worker_gives_the_answer_of_three_and_passes_over_a_damaged_checkpoint(name):
+    search, whole = replace(SEARCHES[name], workers=1), undisturbed_report(name)
     path = search.plan(Progress()).checkpoint.path
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text('{"version": 1, "collisions": 7, "shards": 7, "finds": 7')
