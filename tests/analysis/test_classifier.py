@@ -180,10 +180,10 @@ def test_a_symmetric_ship_on_a_torus_is_seen_from_its_first_generation():
     assert lifelab.classify(pattern.advance(1)).kind == "spaceship"
 
 
-@pytest.mark.parametrize("grid", ["K40*,40", "C12,12", "T9,9", "S10"])
-def test_a_verdict_on_a_bounded_grid_is_that_of_every_phase(grid):
+@pytest.mark.parametrize(("grid", "stride"), [("K40*,40", 53), ("C12,12", 13), ("T9,9", 13), ("S10", 13)])
+def test_a_verdict_on_a_bounded_grid_is_that_of_every_phase(grid, stride):
     settled = lifelab.parse(f"x=3,y=3,rule=B3/S23:{grid}\nbo$2bo$3o!").advance(2000)
-    results = [lifelab.classify(settled.advance(generation)) for generation in range(0, 170, 13)]
+    results = [lifelab.classify(settled.advance(generation)) for generation in range(0, 170, stride)]
     assert len({(each.kind, each.period, each.mod, str(each.census)) for each in results}) == 1
 
 

@@ -1,4 +1,7 @@
-"""Every component of the library does what is stored and published of it, and is named wherever it is seen."""
+"""The library's components do what is stored and published of them, and are named wherever they are seen.
+
+What needs a run is tested on a sample. `scripts/bench library` runs every component.
+"""
 
 import csv
 import random
@@ -14,7 +17,7 @@ from lifelab.analysis.known_patterns import component_rows, known_patterns, name
 from lifelab.analysis.machines import components
 from lifelab.analysis.machines.anchors import Islands
 from lifelab.analysis.machines.component_search import find_components
-from lifelab.analysis.machines.measuring import measure_library
+from lifelab.analysis.machines.measuring import component_texts, measure_component
 from lifelab.analysis.machines.survey import survey_objects
 from lifelab.catalogue.library import named
 from lifelab.core import LIFE
@@ -28,6 +31,8 @@ with (Path(__file__).parents[1] / "data" / "published-components.tsv").open(enco
 # Their published repeat times allow for a neighbouring conduit, or for another way of taking the output away.
 OTHER_REPEAT_TIMES = {"F166", "F176", "Fx158", "R284", "Rx162", "L156-2", "L198", "Lx156", "Lx195", "Bx106", "BRx46B"}
 SAMPLE = random.Random("components").sample([row["name"] for row in PUBLISHED], 8)
+# One of each role and input, stable and periodic, that counts or does not.
+ONE_OF_EACH_KIND = {(each.role, each.input, each.period > 1, each.every > 1): each.name for each in FACTS.values()}
 
 
 def machines_on(pattern):
@@ -38,9 +43,19 @@ def names_on(pattern):
     return [each.name for each in machines_on(pattern)]
 
 
-def test_the_stored_facts_are_those_that_simulation_gives():
+def is_listed_alone(name):
+    """In an orientation that varies through the library."""
+    return names_on(turned(lifelab.load(name), list(FACTS).index(name) % 8)) == [name]
+
+
+@pytest.mark.parametrize("name", sorted({*SAMPLE, *ONE_OF_EACH_KIND.values()}))
+def test_the_stored_facts_are_those_that_simulation_gives(name):
     """If this fails after a change that was meant, run scripts/measure_components.py."""
-    assert list(measure_library()) == list(FACTS.values())
+    assert measure_component(name, component_texts()[name]) == FACTS[name]._replace(shares_scaffold=False)
+
+
+def test_each_component_has_stored_facts():
+    assert list(component_texts()) == list(FACTS)
 
 
 def test_every_row_is_an_entry_with_a_sentence_and_has_published_figures():
@@ -78,8 +93,9 @@ def test_no_two_components_are_the_same_thing():
 
 
 def test_each_is_listed_as_one_component_in_any_orientation():
-    for number, name in enumerate(FACTS):
-        assert names_on(turned(lifelab.load(name), number % 8)) == [name]
+    # The stride is odd, so that all eight orientations come up.
+    for name in [*list(FACTS)[::9], *ONE_OF_EACH_KIND.values()]:
+        assert is_listed_alone(name), name
 
 
 @pytest.mark.parametrize("name", [*SAMPLE, "F166", "BF20H", "RF48H", "H-to-boat", "G-to-LWSS (book)"])

@@ -1,4 +1,7 @@
-"""Every built-in pattern, in a random phase and orientation, is what its entry says."""
+"""A built-in pattern, in a random phase and orientation, is what its entry says.
+
+Of the periodic objects this takes a sample. `scripts/bench library` takes them all.
+"""
 
 import random
 
@@ -11,6 +14,7 @@ from lifelab.catalogue.library import pattern_of
 from tests.support import census, table
 
 SPLITS = {row["name"]: census(row["census"]) for row in table("splits.tsv")}
+PERIODIC_KINDS = ("still life", "oscillator", "spaceship")
 FATES = {row["name"]: row for row in table("fates.tsv")}
 
 
@@ -19,19 +23,27 @@ def disguised(known, rng):
     return pattern.flip() if rng.random() < 0.5 else pattern
 
 
-@pytest.mark.parametrize("kind", ["still life", "oscillator", "spaceship"])
+def entries_of(kind):
+    return [known for known in known_patterns() if known.kind == kind and not known.is_only_a_record]
+
+
+def verdict_on(known):
+    rng = random.Random(known.name)
+    result = lifelab.classify(disguised(known, rng).advance(rng.randrange(known.period), "tiles"))
+    return result.name, result.kind, result.period, result.speed, result.apgcode, result.census
+
+
+def expected_verdict_on(known):
+    parts = SPLITS.get(known.name, {known.apgcode: 1})
+    return known.name, known.kind, known.period, known.speed, known.apgcode, parts
+
+
+@pytest.mark.parametrize("kind", PERIODIC_KINDS)
 def test_periodic_objects(kind):
-    rng = random.Random(kind)
-    entries = [known for known in known_patterns() if known.kind == kind and not known.is_only_a_record]
+    entries = entries_of(kind)
     assert len(entries) > 150
-    for known in entries:
-        result = lifelab.classify(disguised(known, rng).advance(rng.randrange(known.period), "tiles"))
-        assert result.name == known.name
-        assert result.kind == kind
-        assert result.period == known.period
-        assert result.speed == known.speed
-        assert result.apgcode == known.apgcode
-        assert result.census == SPLITS.get(known.name, {known.apgcode: 1})
+    for known in random.Random(kind).sample(entries, 40) + [each for each in entries if each.name in SPLITS]:
+        assert verdict_on(known) == expected_verdict_on(known)
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ SECTIONS = (
     "commands",
     "files",
     "classifier",
+    "library",
     "circuits",
     "routes",
     "sliding",

@@ -25,22 +25,27 @@ from lifelab.formats.reader import read_text
 
 def measure_library() -> Iterator[ComponentFacts]:
     """The facts of the components that have files, and then of those in the table."""
-    texts = {
-        known.name: known.path.read_text("utf-8")
-        for known in known_patterns()
-        if known.kind == COMPONENT and known.path
-    }
-    texts |= {row.name: row.rle for row in component_rows()}
     taken_keys = {known.apgcode for known in known_patterns() if known.kind != COMPONENT}
-    for name, text in texts.items():
-        facts = _measured(name, read_text(text)[0].pattern.cells)
+    for name, text in component_texts().items():
+        facts = measure_component(name, text)
         yield facts._replace(shares_scaffold=not taken_keys.isdisjoint(facts.scaffold_keys))
         taken_keys.update(facts.scaffold_keys)
 
 
-def _measured(name: str, cells: Ints) -> ComponentFacts:
+def component_texts() -> dict[str, str]:
+    """The RLE of each, by name."""
+    in_files = {
+        known.name: known.path.read_text("utf-8")
+        for known in known_patterns()
+        if known.kind == COMPONENT and known.path
+    }
+    return in_files | {row.name: row.rle for row in component_rows()}
+
+
+def measure_component(name: str, text: str) -> ComponentFacts:
+    """All its facts but `shares_scaffold`, which depends on the rest of the library."""
     budget = Budget()
-    contents = take_apart(cells, LIFE, budget)
+    contents = take_apart(read_text(text)[0].pattern.cells, LIFE, budget)
     scaffold = contents.scaffold
     if not scaffold or len(contents.signals) != 1 or len(contents.active):
         raise PatternError(f"{name} is not a scaffold with one signal")
