@@ -23,6 +23,10 @@ MAX_BOARDS = 1 << 13
 # Bit i of a neighbourhood is the cell's neighbour i.
 NEIGHBOURS = tuple((dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy)
 _SAMPLED_BLOCKS = 1024
+# A block's slot in a table of bitmaps is its row times this odd number, plus its column.
+_SLOTS_PER_ROW = 40_503
+# For that, each board counts as this many rows further on than the last.
+_ROWS_PER_BOARD = 1021
 _WEST_COLUMN = np.uint64(0x0101010101010101)
 _EAST_COLUMN = np.uint64(0x8080808080808080)
 
@@ -142,6 +146,19 @@ class Sheet:
         groups = np.stack([self._planes[planes, each].ravel() for each in indices], axis=1)
         return offset_leaves(groups, (x & 7).reshape(-1, 1), (y & 7).ravel()).reshape(x.shape)
 
+    def seems_occupied(self, x: Ints, y: Ints) -> Mask:
+        """True for each occupied cell, and for a few others. It is ten times as quick as `windows`."""
+        table = self._bits_by_slot
+        bits = table[_slots_of(x >> 3, y >> 3, len(table))]
+        return np.asarray(bits >> ((y & 7) << 3 | x & 7) & 1 != 0)
+
+    @cached_property
+    def _bits_by_slot(self) -> Ints:
+        blocks = self._occupied
+        table = np.zeros(1 << len(blocks).bit_length(), np.int64)
+        np.bitwise_or.at(table, _slots_of(blocks.x, blocks.y, len(table)), blocks.bits.view(np.int64))
+        return table
+
     @cached_property
     def _neighbours(self) -> list[Words]:
         """For each of `NEIGHBOURS`: the cells of each block that have such a neighbour."""
@@ -181,6 +198,11 @@ class Sheet:
         bits = np.flatnonzero(unpack(fits[used]).view(np.bool_))
         blocks = used[bits >> 6]
         return np.stack([8 * self._occupied.x[blocks] + (bits & 7), 8 * self._occupied.y[blocks] + (bits >> 3 & 7)], 1)
+
+
+def _slots_of(columns: Ints, rows: Ints, count: int) -> Ints:
+    """`count` is a power of two. The rows of different boards differ only in their high bits, so those are mixed in."""
+    return ((rows + rows // (_PITCH_CELLS // 8) * _ROWS_PER_BOARD) * _SLOTS_PER_ROW + columns) & (count - 1)
 
 
 def _keys_of(blocks: Blocks) -> Ints:

@@ -1,11 +1,13 @@
 """Which of many small boards have a needle on them, at a cost that hardly grows with the number of its forms.
 
 Each form is anchored at the live cell whose 3×3 neighbourhood is the rarest on the boards. The cells that have such a
-neighbourhood are the candidates, and the tiles of all the forms are then looked up at all their candidates together.
+neighbourhood are the candidates. A glance at a few more live cells rules out most of them, and the tiles of all the
+forms are then looked up at the rest together.
 """
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +22,8 @@ from lifelab.core import Ints, Mask, Progress, Rule
 
 # The live cells of a form among which its anchor is chosen.
 _ANCHOR_CHOICES = 48
+# By how many places in that list each cell that is glanced at comes after the anchor.
+_GLANCES = (24, 12, 36, 6)
 # More candidates than this are checked before any more are listed, which bounds the memory.
 _CANDIDATES_AT_ONCE = 1 << 15
 
@@ -42,9 +46,10 @@ class Sieve:
     def passed_by(self, boards: Boards) -> Mask:
         """Whether each board has a match."""
         sheet = boards.sheet(self._seam_margin)
-        anchors, neighbourhoods = self._anchors.rarest_on(sheet)
+        anchors, neighbourhoods, glances = self._anchors.rarest_on(sheet)
         has_match = np.zeros(len(boards.torus_sides), bool)
-        for forms, cells in self._candidates(sheet, neighbourhoods):
+        for candidates in self._candidates(sheet, neighbourhoods):
+            forms, cells = _after_glances(sheet, *candidates, glances)
             numbers = boards_at(cells)
             corners = on_own_board(cells) - anchors[forms]
             sides = boards.torus_sides[numbers]
@@ -89,6 +94,25 @@ class Sieve:
         return self._placed_parts[index]
 
 
+def _after_glances(sheet: Sheet, forms: Ints, cells: Ints, glances: Ints) -> tuple[Ints, Ints]:
+    """Those of the candidates that seem to have the cells that are glanced at."""
+    x, y = cells.T
+    for steps_x, steps_y in glances:
+        left = np.flatnonzero(sheet.seems_occupied(x + steps_x[forms], y + steps_y[forms]))
+        forms, x, y = forms[left], x[left], y[left]
+    return forms, np.stack([x, y], axis=1)
+
+
+class _Choice(NamedTuple):
+    """How each form is looked for on one sheet."""
+
+    anchors: Ints
+    # The cared and the wanted bits of each anchor's neighbourhood.
+    neighbourhoods: Ints
+    # The steps from the anchors to other live cells, indexed [glance, x or y, form].
+    glances: Ints
+
+
 class _Anchors:
     """The live cells at which each form may be anchored, with what it wants of their neighbourhoods."""
 
@@ -110,13 +134,15 @@ class _Anchors:
         cared, wanted = self._neighbourhoods.T
         self._allows = np.arange(256) & cared[:, None] == wanted[:, None]
 
-    def rarest_on(self, sheet: Sheet) -> tuple[Ints, Ints]:
-        """For each form: its anchor, and the cared and the wanted bits of that cell's neighbourhood."""
+    def rarest_on(self, sheet: Sheet) -> _Choice:
         counts = self._allows @ sheet.neighbourhood_counts()
         # All forms break ties alike, so that few neighbourhoods have to be looked for.
         ranks = np.argsort(np.argsort(counts))
-        chosen = np.arange(len(self._cells)), ranks[self._places].argmin(axis=1)
-        return self._cells[chosen], self._neighbourhoods[self._places[chosen]]
+        forms = np.arange(len(self._cells))
+        rarest = ranks[self._places].argmin(axis=1)
+        anchors = self._cells[forms, rarest]
+        glances = [(self._cells[forms, (rarest + later) % _ANCHOR_CHOICES] - anchors).T for later in _GLANCES]
+        return _Choice(anchors, self._neighbourhoods[self._places[forms, rarest]], np.array(glances))
 
 
 class _Tiles:
