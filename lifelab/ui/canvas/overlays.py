@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
+import pyqtgraph
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
@@ -120,13 +121,13 @@ class Overlays:
         if np.count_nonzero(is_across) > _MOST_EDGES:
             self.layer(layer, colour, 0.3)
             return
-        across, down = np.argwhere(is_across), np.argwhere(is_down)
+        # The two ends of each edge, as (row, column).
+        across = np.argwhere(is_across)[:, None] + ((0, 0), (0, 1))
+        down = np.argwhere(is_down)[:, None] + ((0, 0), (1, 0))
+        y, x = side * np.concatenate([across, down]).reshape(-1, 2).T
         left, top = (value / self._ratio for value in self._camera.pixels_of(layer.view.cells)[:2])
-        edges = [(x, y, x + 1, y) for y, x in across.tolist()] + [(x, y, x, y + 1) for y, x in down.tolist()]
-        self._painter.setPen(QPen(tinted(colour, opacity), 1.5 if side > 7 else 1))
-        self._painter.drawLines(
-            [QLineF(left + a * side, top + b * side, left + c * side, top + d * side) for a, b, c, d in edges]
-        )
+        path = pyqtgraph.arrayToQPath(left + x, top + y, connect="pairs", finiteCheck=False)
+        self._painter.strokePath(path, QPen(tinted(colour, opacity), 1.5 if side > 7 else 1))
 
     def hover(self, area: Rect) -> None:
         self._outline(self._box(area).adjusted(-3, -3, 3, 3), QPen(tinted(self._theme.accent, 0.6), 1))
