@@ -24,15 +24,15 @@ _GENERATIONS_TO_NEXT_PART = 50
 _MAX_WORK_PER_RUN = 700_000
 
 
-def with_active_outputs(runner: Runner, wild: ArenaRun, after: int) -> ArenaRun:
-    """The run in which the outputs, born after a generation, are taken away.
+def with_active_outputs(runner: Runner, wild: ArenaRun, after: int, until: int | None = None) -> ArenaRun:
+    """The run in which the outputs, born after a generation and seen `until` another, are taken away.
 
     If no such run leaves the scaffold whole, it is the one that comes nearest, which may be the wild one.
     """
     work_limit = runner.budget.spent + _MAX_WORK_PER_RUN
     nearest = [wild]
     without_one_herschel = []
-    for appearance in _appearances(runner, wild, after):
+    for appearance in _appearances(runner, wild, after, until):
         runs = _runs_without(runner, wild, appearance)
         settled = [run for run in runs if run.ending.is_settled]
         if settled and _is_inside_conduit(runner, wild, appearance, runs):
@@ -81,13 +81,14 @@ def _without_second_herschel(runner: Runner, run: ArenaRun) -> ArenaRun | None:
     return None
 
 
-def _appearances(runner: Runner, run: ArenaRun, after: int) -> Iterator[Removal]:
+def _appearances(runner: Runner, run: ArenaRun, after: int, until: int | None = None) -> Iterator[Removal]:
     """Each active object that is born after a generation, as it first appears. The last comes first."""
     # Going back in time, an object is seen younger and younger. It is complete once its birth is passed.
     youngest: dict[tuple[object, ...], Removal] = {}
     # The work includes what the caller does with each.
     work_limit = runner.budget.spent + _MAX_WORK_PER_RUN
-    for time in range(runner.start + len(run.changes) - 1, after, -1):
+    end = runner.start + len(run.changes) - 1
+    for time in range(min(end, until or end), after, -1):
         if runner.budget.spent > work_limit:
             return
         index = time - runner.start

@@ -102,13 +102,19 @@ class Passage:
 
 
 def follow(
-    scaffold: Cycle, inputs: Sequence[Signal], rule: Rule, budget: Budget, is_quick: bool = False
+    scaffold: Cycle,
+    inputs: Sequence[Signal],
+    rule: Rule,
+    budget: Budget,
+    is_quick: bool = False,
+    output_by: int | None = None,
 ) -> Passage | None:
     """None if the scaffold is not left whole, or is never touched. Generation 0 is that of the cycle's first phase.
 
-    A look that `is_quick` finds only short reactions whose outputs are ships.
+    A look that `is_quick` finds only short reactions whose outputs are ships. It saves work to know the generation
+    `output_by` which an active output has appeared.
     """
-    passages = _Follower(scaffold, tuple(inputs), rule, budget, is_quick, max_signals=1).passages()
+    passages = _Follower(scaffold, tuple(inputs), rule, budget, is_quick, max_signals=1, output_by=output_by).passages()
     return passages[0] if passages and passages[0].is_whole else None
 
 
@@ -168,6 +174,7 @@ class _Follower:
     budget: Budget
     is_quick: bool
     max_signals: int
+    output_by: int | None = None
 
     def passages(self) -> list[Passage]:
         box = self.scaffold.reach
@@ -253,7 +260,7 @@ class _Follower:
         if leaves_product:
             run = without_stopped_herschel(runner, run, earliest) or run
         elif seeks_active_outputs and not run.is_whole and run.ending is not RunEnding.ENDLESS:
-            run = with_active_outputs(runner, run, earliest)
+            run = with_active_outputs(runner, run, earliest, self.output_by)
         outputs = [removal._replace(since=_since(removal, runner, run)) for removal in run.removals]
         if run.ending.is_settled and _ships_meet(outputs):
             return None

@@ -14,7 +14,7 @@ from lifelab.analysis.objects.signals import GLIDER_CODE, active_kinds
 from lifelab.core import Ints, Progress
 from lifelab.engines.kernels.catalysts.layout import Proposals
 from lifelab.searches.catalysts.finds import Fate, Find, Findings
-from lifelab.searches.catalysts.options import GLIDER, MAX_RESULTS, NOTHING, SIGNAL
+from lifelab.searches.catalysts.options import GLIDER, HOLD_GENERATIONS, MAX_RESULTS, NOTHING, SIGNAL
 from lifelab.searches.catalysts.problem import CatalystProblem, Fixture, setup_for
 from lifelab.searches.catalysts.results.checks import Candidate, CatalystChecker, Ending, candidates_in, key_of, keys_of
 from lifelab.searches.catalysts.results.welds import Welder
@@ -86,7 +86,9 @@ class _Searcher:
                 find = Find(candidate.placements, max(candidate.recovered), fate)
                 if self._may_be_component(candidate, find, ending):
                     added = self._shape_cells.tree_of(candidate.placements).cells()
-                    find = self._with_reaction(find, np.concatenate([self._own_still_cells, added]), progress)
+                    find = self._with_reaction(
+                        find, candidate, np.concatenate([self._own_still_cells, added]), progress
+                    )
                 yield find
 
     def _may_be_component(self, candidate: Candidate, find: Find, ending: Ending | None) -> bool:
@@ -104,8 +106,12 @@ class _Searcher:
         # An input that the catalysts have hardly touched leaves such ash too.
         return not (self._own_ending and self._own_ending.keys <= ending.keys)
 
-    def _with_reaction(self, find: Find, still_cells: Ints, progress: Progress) -> Find:
-        return find._replace(reaction=self._setup.parts.reaction_among(still_cells, self._setup.plane_rule, progress))
+    def _with_reaction(self, find: Find, candidate: Candidate, still_cells: Ints, progress: Progress) -> Find:
+        parts = self._setup.parts
+        # The kernel tells of the first output, which the pattern's own objects may carry further.
+        is_last_output = candidate.output_at and not parts.objects
+        output_by = max(candidate.output_at, find.recovered) + HOLD_GENERATIONS if is_last_output else None
+        return find._replace(reaction=parts.reaction_among(still_cells, output_by, self._setup.plane_rule, progress))
 
     def _welded(self, batches: Iterable[Proposals], progress: Progress) -> Iterator[Find]:
         """The sets that clash, and work once they are welded."""
@@ -128,7 +134,11 @@ class _Searcher:
         oscillators = [fixture for fixture in self._setup.scaffold if len(fixture.phases) > 1]
         fate = _fate([(self._as_fixture(cells, progress), 0)], oscillators, ending) if ending else None
         find = Find(candidate.placements, max(candidate.recovered), fate, weld=tuple(map(tuple, cells.tolist())))
-        return self._with_reaction(find, cells, progress) if self._may_be_component(candidate, find, ending) else find
+        return (
+            self._with_reaction(find, candidate, cells, progress)
+            if self._may_be_component(candidate, find, ending)
+            else find
+        )
 
     def _is_wanted(self, find: Find) -> bool:
         fate = find.fate

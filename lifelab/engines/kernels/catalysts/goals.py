@@ -43,6 +43,8 @@ from lifelab.engines.kernels.intrinsics import (
 _COMEBACK_GENERATIONS = 80
 # The last catalyst may only tidy up, so an output is looked for from this long before its contact.
 _TIDYING_GENERATIONS = 20
+# An output is looked for until this long after that contact, unless the pattern's own still lifes may carry it on.
+_OUTPUT_GENERATIONS = 100
 # When an output appears, at most this many cells are out of place.
 _MAX_CELLS_AT_OUTPUT = 64
 # Without the output, the rest has this long to die or to fly off, and must not grow past so many cells.
@@ -155,6 +157,8 @@ def _gives_output(search: Search, depth: int, board: Pointer) -> bool:
 @inlined
 def _first_output(search: Search, depth: int, first: int, last: int) -> int:
     """The first of those generations at which a clean output appears; 0 if there is none."""
+    if not vectors.occupied_rows(search.goal.scaffold):
+        last = min(last, catalyst_of(search, depth - 1).contact + _OUTPUT_GENERATIONS)
     for generation in range(first, last + 1):
         board = board_at(search, depth, generation)
         if generation >= first + 2 and not vectors.differs(board, offset(board, -2 * HEIGHT)):

@@ -56,15 +56,19 @@ class Parts(NamedTuple):
     def oscillating_cells(self) -> Ints:
         return np.concatenate([NO_CELLS, *(cycle.envelope for _, cycle in self.objects if cycle.period > 1)])
 
-    def reaction_among(self, still_cells: Ints, rule: Rule, progress: Progress) -> Reaction | None:
+    def reaction_among(
+        self, still_cells: Ints, output_by: int | None, rule: Rule, progress: Progress
+    ) -> Reaction | None:
         """What the signals do among its oscillators and those still cells; None unless they leave all of that whole."""
         objects = [each for each in self.objects if each.cycle.period > 1]
         objects.append(PeriodicObject("", Cycle((still_cells,), (0, 0))))
         scaffold = Contents(self.signals, objects, NO_CELLS, []).scaffold
+        if not scaffold or not self.signals:
+            return None
         budget = Budget(_WORK_TO_FOLLOW, progress)
         reaction = None
         with suppress(OutOfBudget):
-            if scaffold and self.signals and (passage := follow(scaffold, self.signals, rule, budget)):
+            if passage := follow(scaffold, self.signals, rule, budget, output_by=output_by):
                 reaction = reaction_of(passage)
                 if len(self.signals) == 1 and self.signals[0].kind.name != _UNNAMED:
                     reaction["repeat_time"] = spacing_of([passage], rule, budget).repeat_time
