@@ -16,8 +16,8 @@ from lifelab.searches.shaping.scene import ShapeScene
 MAX_CHANGED_CELLS = 300
 # The kernel is back within about a fiftieth of a second.
 _STEPS_PER_CALL = 50_000
-# Most probes that fail do so within this many dead ends.
-_PROBE_DEAD_ENDS = 20
+# Most probes that fail do so within this many dead ends, and to allow more costs more than it saves.
+_PROBE_DEAD_ENDS = 1
 # After so many dead ends in completing a still life, the SAT solver is the quicker.
 _LAST_PROBE_DEAD_ENDS = 50_000
 

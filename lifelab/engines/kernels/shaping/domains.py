@@ -19,6 +19,8 @@ from lifelab.engines.kernels.shaping.layout import (
 
 # How many members of a domain are in a set.
 NO_MEMBERS, SOME_MEMBERS, ALL_MEMBERS = range(3)
+# A cell that needs more live neighbours has at least this many unknown ones, since a last one would be forced.
+_LEAST_UNKNOWN = 2
 
 
 @inlined
@@ -190,4 +192,6 @@ def cell_to_probe(scene: Scene, stacks: Stacks) -> int:
             if count_bits(unknown) < fewest_unknown:
                 fewest_unknown = count_bits(unknown)
                 best = scene.around[CELLS_AROUND * cell + lowest_bit(unknown)]
+                if fewest_unknown <= _LEAST_UNKNOWN:
+                    break
     return best
