@@ -27,7 +27,7 @@ _APPROACH_CELLS = 4
 # The longest reaction that a quick look follows.
 _MAX_QUICK_GENERATIONS = 600
 # A scaffold that counts signals is whole again after at most this many, and meanwhile differs in at most so many cells.
-_MAX_SIGNALS_IN_ROUND = 16
+MAX_SIGNALS_IN_ROUND = 16
 _MAX_CELLS_BETWEEN_SIGNALS = 48
 
 
@@ -124,7 +124,7 @@ def follow_round(scaffold: Cycle, inputs: Sequence[Signal], rule: Rule, budget: 
     A Snark's round has one passage, and a semi-Snark's two. Each is timed as if it were the first. If the scaffold is
     never whole again, there is only the first passage, and if it is never touched, none.
     """
-    max_signals = _MAX_SIGNALS_IN_ROUND if len(inputs) == 1 else 1
+    max_signals = MAX_SIGNALS_IN_ROUND if len(inputs) == 1 else 1
     return _Follower(scaffold, tuple(inputs), rule, budget, is_quick=False, max_signals=max_signals).passages()
 
 
@@ -254,7 +254,7 @@ class _Follower:
         run = runner.run(first_change)
         if self.is_quick and not run.is_whole:
             return None
-        leaves_product = _leaves_product(runner, run)
+        leaves_product = has_left_product(runner, run)
         # An active input may turn into the output by itself, before it has met anything.
         earliest = max((signal.formed for signal in self.inputs if not signal.is_ship), default=contact)
         if leaves_product:
@@ -288,7 +288,7 @@ def _may_lack_room(passage: Passage) -> bool:
     return any(not within(output.cells, roomy).all() for output in herschels)
 
 
-def _leaves_product(runner: Runner, run: ArenaRun) -> bool:
+def has_left_product(runner: Runner, run: ArenaRun) -> bool:
     """Whether a run ends with the scaffold whole, and with one cluster of new cells that does not touch it."""
     if run.is_whole or not run.ending.is_settled:
         return False

@@ -20,6 +20,11 @@ SIGNAL = "signal"
 FILTERS = (ANYTHING, SIGNAL, GLIDER, NOTHING, COMES_BACK)
 
 
+def share_in_words(fraction: float) -> str:
+    """What follows the summary of a search that has run out of time."""
+    return f", in the {fraction:.0%} of the search that there was time for"
+
+
 def check_limits(count: int, *contacts: int) -> None:
     for contact in contacts:
         if not 1 <= contact <= MAX_CONTACT:

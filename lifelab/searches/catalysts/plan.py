@@ -12,12 +12,21 @@ from lifelab.core import Progress, counted
 from lifelab.formats.writer import pattern_text
 from lifelab.searches.answer import FOUND, NONE, UNKNOWN, Answer, out_of_time
 from lifelab.searches.catalysts.finds import Findings
-from lifelab.searches.catalysts.options import COMES_BACK, GLIDER, MAX_RESULTS, NOTHING, RECOVERY_GENERATIONS, SIGNAL
-from lifelab.searches.catalysts.problem import CatalystProblem, setup_for
+from lifelab.searches.catalysts.options import (
+    COMES_BACK,
+    GLIDER,
+    MAX_RESULTS,
+    NOTHING,
+    RECOVERY_GENERATIONS,
+    SIGNAL,
+    share_in_words,
+)
+from lifelab.searches.catalysts.problem import CatalystProblem, CatalystSetup
 from lifelab.searches.catalysts.shapes import kinds_in_words
 from lifelab.searches.catalysts.solutions import CatalystAnswer, SolutionList
 from lifelab.searches.catalysts.stages import Method, Stage, stages_for
 from lifelab.searches.catalysts.trials.searching import MAX_PARTS, Trials
+from lifelab.searches.catalysts.trials.sharing import shared_setup
 from lifelab.searches.catalysts.work import CatalystShard, search_shard
 from lifelab.searches.constraints.drawing import TRAIL_IGNORED
 from lifelab.searches.plan import Plan, RunStatus, checkpoint_for
@@ -54,7 +63,7 @@ class CatalystPlan(Plan[Findings, CatalystShard, Findings, Answer]):
         self._max_size = max_size
         self._seconds = seconds
         self._progress = progress
-        self._setup = setup_for(problem, progress)
+        self._setup = shared_setup(CatalystSetup, problem, progress)
         self._window = self._setup.window
         self._solutions = SolutionList(self._setup, name)
         self._place_count = self._count_places(Stage(1, Method.EVERY_SET))
@@ -130,7 +139,7 @@ class CatalystPlan(Plan[Findings, CatalystShard, Findings, Answer]):
         if state.is_at_limit:
             words += f"; {_LIMIT_WORDS}"
         elif status.is_out_of_time:
-            words += self._share_words(state)
+            words += share_in_words(self.fraction(state))
         elif not self.is_finished(state):
             words += " so far"
         if self._window.goal:
@@ -150,16 +159,13 @@ class CatalystPlan(Plan[Findings, CatalystShard, Findings, Answer]):
         if state.is_at_limit:
             return Answer(UNKNOWN, f"Nothing found before {_LIMIT_WORDS}")
         if status.is_out_of_time:
-            return Answer(UNKNOWN, out_of_time(self._seconds).summary + self._share_words(state))
+            return Answer(UNKNOWN, out_of_time(self._seconds).summary + share_in_words(self.fraction(state)))
         if not self.is_finished(state):
             return Answer(UNKNOWN, "Nothing found so far")
         if state.undecided:
             placements = counted(state.undecided, "placement")
             return Answer(UNKNOWN, f"Nothing found, but the end of {placements} is not known")
         return Answer(NONE, self._none_words())
-
-    def _share_words(self, state: Findings) -> str:
-        return f", in the {self.fraction(state):.0%} of the search that there was time for"
 
     @property
     def _goal_words(self) -> str:

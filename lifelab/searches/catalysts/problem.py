@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
-from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -63,8 +62,8 @@ class Fixture(NamedTuple):
     phases: list[list[int]]
 
 
-class Setup:
-    """What the threads of one process share while they work on a problem."""
+class CatalystSetup:
+    """What the threads of one process share while they work on a problem. Refuses a reaction past the window."""
 
     def __init__(self, problem: CatalystProblem, progress: Progress) -> None:
         self.problem = problem
@@ -145,15 +144,3 @@ class Setup:
         goal = goal_of(cells, self.comebacks, outputs, window.mask_of(self.parts.still_cells), ignored)
         is_clean_wanted = want == SIGNAL or (want == NOTHING and method is Method.PRUNED)
         return goal._replace(needs_clean=is_clean_wanted or method is Method.WELDS)
-
-
-# A setup lasts as long as a plan or a worker's thread holds it.
-_setups: WeakValueDictionary[CatalystProblem, Setup] = WeakValueDictionary()
-
-
-def setup_for(problem: CatalystProblem, progress: Progress) -> Setup:
-    """Raises PatternError if the reaction does not fit the window."""
-    setup = _setups.get(problem)
-    if setup is None:
-        setup = _setups[problem] = Setup(problem, progress)
-    return setup

@@ -18,7 +18,7 @@ from lifelab.formats.writer import write_text
 from lifelab.searches.answer import Answer, Solution
 from lifelab.searches.catalysts.finds import Find
 from lifelab.searches.catalysts.options import SIGNAL
-from lifelab.searches.catalysts.problem import Setup
+from lifelab.searches.catalysts.problem import CatalystSetup
 from lifelab.searches.catalysts.results.titles import input_in_words, rank_of, title_of
 from lifelab.searches.catalysts.shapes import ShapeCells
 from lifelab.searches.results import Row
@@ -136,7 +136,7 @@ class _Drawn(NamedTuple):
 class SolutionList:
     """The solutions of one run. Each is made once, so the window can tell that a row is still the same."""
 
-    def __init__(self, setup: Setup, reaction_name: str) -> None:
+    def __init__(self, setup: CatalystSetup, reaction_name: str) -> None:
         self._window = setup.window
         self._rule = setup.plane_rule
         self._shapes = setup.problem.shapes

@@ -1,6 +1,5 @@
 """Searching one shard: the kernel proposes sets, the engines confirm them, and the filter judges what they do."""
 
-import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
@@ -15,18 +14,18 @@ from lifelab.core import Ints, Progress
 from lifelab.engines.kernels.catalysts.layout import Proposals
 from lifelab.searches.catalysts.finds import Fate, Find, Findings
 from lifelab.searches.catalysts.options import GLIDER, HOLD_GENERATIONS, MAX_RESULTS, NOTHING, SIGNAL
-from lifelab.searches.catalysts.problem import CatalystProblem, Fixture, setup_for
+from lifelab.searches.catalysts.problem import CatalystProblem, CatalystSetup, Fixture
 from lifelab.searches.catalysts.results.checks import Candidate, CatalystChecker, Ending, candidates_in, key_of, keys_of
 from lifelab.searches.catalysts.results.welds import Welder
 from lifelab.searches.catalysts.shapes import ShapeCells
 from lifelab.searches.catalysts.stages import Method, Stage
 from lifelab.searches.catalysts.trials.searching import Portion, Trials
+from lifelab.searches.catalysts.trials.sharing import own_searcher, shared_setup
 from lifelab.searches.collisions.runner import CollisionRunner
 
 # A weld takes a thousand times as long as any other result, so a shard looks at only so many clashes, and welds fewer.
 _MAX_CLASHES_PER_SHARD = 200
 _MAX_WELDS_PER_SHARD = 12
-_of_thread = threading.local()
 
 
 class CatalystShard(NamedTuple):
@@ -38,19 +37,15 @@ class CatalystShard(NamedTuple):
 
 
 def search_shard(problem: CatalystProblem, shard: CatalystShard, progress: Progress) -> Findings:
-    progress.check()
-    if not hasattr(_of_thread, "searcher") or _of_thread.searcher.problem != problem:
-        _of_thread.searcher = _Searcher(problem, progress)
-    searcher: _Searcher = _of_thread.searcher
-    return searcher.search(shard, progress)
+    return own_searcher(_Searcher, problem, progress).search(shard, progress)
 
 
 class _Searcher:
     """What one thread keeps from shard to shard."""
 
     def __init__(self, problem: CatalystProblem, progress: Progress) -> None:
-        self.problem = problem
-        self._setup = setup = setup_for(problem, progress)
+        self._problem = problem
+        self._setup = setup = shared_setup(CatalystSetup, problem, progress)
         self._runner = CollisionRunner(setup.plane_rule, setup.shape_cache)
         self._trials = Trials(setup.tables_for(Stage(1, Method.EVERY_SET), progress))
         self._shape_cells = ShapeCells(problem.shapes)
@@ -120,7 +115,7 @@ class _Searcher:
         for candidate in islice(chain.from_iterable(map(candidates_in, batches)), _MAX_CLASHES_PER_SHARD):
             progress.check()
             still_lifes, reaction = welder.reaction(candidate)
-            if self.problem.want in (SIGNAL, GLIDER) and reaction[-1] == still_lifes.alive:
+            if self._problem.want in (SIGNAL, GLIDER) and reaction[-1] == still_lifes.alive:
                 continue
             cells = welder.welded(still_lifes, reaction, progress)
             if cells is not None and (find := self._weld_find(candidate, cells, progress)).works:
@@ -142,11 +137,11 @@ class _Searcher:
 
     def _is_wanted(self, find: Find) -> bool:
         fate = find.fate
-        if self.problem.want == SIGNAL:
+        if self._problem.want == SIGNAL:
             return find.gives_signal
-        if self.problem.want == GLIDER:
+        if self._problem.want == GLIDER:
             return bool(fate and GLIDER_CODE in fate.left_over)
-        if self.problem.want == NOTHING:
+        if self._problem.want == NOTHING:
             return bool(fate and not fate.left_over and not fate.loses_catalyst)
         return True
 

@@ -10,12 +10,13 @@ from lifelab.core import Pattern, Progress, counted
 from lifelab.engines.kernels.catalysts.layout import HEIGHT, WIDTH
 from lifelab.formats.writer import pattern_text
 from lifelab.searches.answer import FOUND, NONE, UNKNOWN, Answer, out_of_time
-from lifelab.searches.catalysts.options import RECOVERY_GENERATIONS
+from lifelab.searches.catalysts.options import RECOVERY_GENERATIONS, share_in_words
 from lifelab.searches.catalysts.shapes import kinds_in_words
 from lifelab.searches.catalysts.trials.searching import MAX_PARTS, Trials
+from lifelab.searches.catalysts.trials.sharing import shared_setup
 from lifelab.searches.hasslers.finds import HasslerFindings, NearMiss, Oscillator
 from lifelab.searches.hasslers.knowing import standings_for
-from lifelab.searches.hasslers.problem import HasslerProblem, Stage, setup_for, stages_for
+from lifelab.searches.hasslers.problem import HasslerProblem, HasslerSetup, Stage, stages_for
 from lifelab.searches.hasslers.solutions import HasslerAnswer, HasslerSolution, NearMissSolution
 from lifelab.searches.hasslers.symmetries import symmetry_in_words
 from lifelab.searches.hasslers.work import HasslerShard, best_near_misses, search_shard
@@ -41,7 +42,7 @@ class HasslerPlan(Plan[HasslerFindings, HasslerShard, HasslerFindings, Answer]):
         self._max_size = max_size
         self._seconds = seconds
         self._progress = progress
-        self._setup = setup_for(problem)
+        self._setup = shared_setup(HasslerSetup, problem)
         self._shards: list[HasslerShard] = []
         self._usual_shard_count = 0
         for stage in stages_for(max_size):
@@ -130,7 +131,7 @@ class HasslerPlan(Plan[HasslerFindings, HasslerShard, HasslerFindings, Answer]):
         if len(state.oscillators) >= MAX_OSCILLATORS:
             words += "; the search stopped at that limit"
         elif status.is_out_of_time:
-            words += self._share_words(state)
+            words += share_in_words(self.fraction(state))
         elif not self.is_finished(state):
             words += " so far"
         solutions = sorted(self._solutions, key=_rank)
@@ -138,7 +139,7 @@ class HasslerPlan(Plan[HasslerFindings, HasslerShard, HasslerFindings, Answer]):
 
     def _nothing_found(self, state: HasslerFindings, status: RunStatus) -> HasslerAnswer:
         if status.is_out_of_time:
-            return HasslerAnswer(UNKNOWN, out_of_time(self._seconds).summary + self._share_words(state))
+            return HasslerAnswer(UNKNOWN, out_of_time(self._seconds).summary + share_in_words(self.fraction(state)))
         if not self.is_finished(state):
             return HasslerAnswer(UNKNOWN, "No oscillator so far")
         return HasslerAnswer(NONE, self._none_words())
@@ -147,9 +148,6 @@ class HasslerPlan(Plan[HasslerFindings, HasslerShard, HasslerFindings, Answer]):
     def _symmetry_words(self) -> str:
         words = f"under the symmetry “{symmetry_in_words(self._problem.symmetry.moves)}”"
         return f"{words}, which copies the pattern" if self._setup.is_copied else words
-
-    def _share_words(self, state: HasslerFindings) -> str:
-        return f", in the {self.fraction(state):.0%} of the search that there was time for"
 
     def _none_words(self) -> str:
         problem = self._problem

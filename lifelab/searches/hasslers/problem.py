@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from typing import NamedTuple
-from weakref import WeakValueDictionary
 
 from lifelab.core import Board, Pattern, PatternError, Progress, QuadTree, Rect, Rule, Symmetry
 from lifelab.engines.kernels.catalysts.layout import HEIGHT, WIDTH, Tables
@@ -59,7 +58,6 @@ class HasslerSetup:
     """The window, whose middle is the symmetry's. The threads of one process share it."""
 
     def __init__(self, problem: HasslerProblem) -> None:
-        self.problem = problem
         pattern = Pattern(problem.board, problem.rule)
         if runs_into_its_envelope(pattern):
             pattern = pattern.without_envelope()
@@ -86,15 +84,3 @@ class HasslerSetup:
 
     def tables_for(self, stage: Stage, progress: Progress) -> Tables:
         return self._tables.tables(stage.pruning, self._room, self._goal, progress)
-
-
-# A setup lasts as long as a plan or a worker's thread holds it.
-_setups: WeakValueDictionary[HasslerProblem, HasslerSetup] = WeakValueDictionary()
-
-
-def setup_for(problem: HasslerProblem) -> HasslerSetup:
-    """Raises PatternError if the start does not fit the window."""
-    setup = _setups.get(problem)
-    if setup is None:
-        setup = _setups[problem] = HasslerSetup(problem)
-    return setup

@@ -1,6 +1,5 @@
 """Searching one shard for hasslers: the kernel proposes sets, and the engine confirms them."""
 
-import threading
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -13,12 +12,12 @@ from lifelab.engines.stepping import AT_ONCE, advanced
 from lifelab.formats.writer import write_text
 from lifelab.searches.catalysts.trials.boards import cells_of
 from lifelab.searches.catalysts.trials.searching import Portion, Trials
+from lifelab.searches.catalysts.trials.sharing import own_searcher, shared_setup
 from lifelab.searches.hasslers.finds import HasslerFindings, NearMiss, Oscillator
 from lifelab.searches.hasslers.oscillators import OscillatorFinder, PlacedCatalyst, placed_catalysts, with_catalysts
-from lifelab.searches.hasslers.problem import HasslerProblem, Stage, setup_for, stages_for
+from lifelab.searches.hasslers.problem import HasslerProblem, HasslerSetup, Stage, stages_for
 
 MAX_NEAR_MISSES = 20
-_of_thread = threading.local()
 
 
 class HasslerShard(NamedTuple):
@@ -30,11 +29,7 @@ class HasslerShard(NamedTuple):
 
 
 def search_shard(problem: HasslerProblem, shard: HasslerShard, progress: Progress) -> HasslerFindings:
-    progress.check()
-    if not hasattr(_of_thread, "searcher") or _of_thread.searcher.problem != problem:
-        _of_thread.searcher = _Searcher(problem, progress)
-    searcher: _Searcher = _of_thread.searcher
-    return searcher.search(shard, progress)
+    return own_searcher(_Searcher, problem, progress).search(shard, progress)
 
 
 def best_near_misses(near_misses: Iterable[NearMiss]) -> tuple[NearMiss, ...]:
@@ -49,8 +44,8 @@ class _Searcher:
     """What one thread keeps from shard to shard."""
 
     def __init__(self, problem: HasslerProblem, progress: Progress) -> None:
-        self.problem = problem
-        self._setup = setup = setup_for(problem)
+        self._problem = problem
+        self._setup = setup = shared_setup(HasslerSetup, problem)
         self._trials = Trials(setup.tables_for(stages_for(1)[0], progress))
         self._finder = OscillatorFinder(problem.rule, (setup.area.x, setup.area.y))
 
@@ -69,7 +64,7 @@ class _Searcher:
         return HasslerFindings(1, tuple(oscillators.values()), best_near_misses(near_misses))
 
     def _catalysts(self, places: AnyArray) -> list[PlacedCatalyst]:
-        return placed_catalysts(places, self.problem.shapes, self._setup.symmetry)
+        return placed_catalysts(places, self._problem.shapes, self._setup.symmetry)
 
     def _near_misses_in(self, batch: Proposals) -> list[NearMiss]:
         """For each generation, the one with the least debris. What comes back without any is periodic."""

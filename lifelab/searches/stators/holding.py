@@ -13,17 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from lifelab.analysis.budget import Budget
-from lifelab.analysis.objects.clusters import cluster_labels
 from lifelab.analysis.objects.cycle import Cycle, box_of
 from lifelab.analysis.objects.signals import Signal
 from lifelab.analysis.reactions import run as reactions
 from lifelab.analysis.reactions.active_outputs import with_active_outputs
 from lifelab.analysis.reactions.arena import MAX_AREA, Arena
-from lifelab.analysis.reactions.passage import ROOM_CELLS
+from lifelab.analysis.reactions.passage import MAX_SIGNALS_IN_ROUND, ROOM_CELLS, has_left_product
 from lifelab.core import Ints, QuadTree, Rect, Rule
-
-# A scaffold that counts signals, as a semi-Snark does, is whole again after at most this many.
-_MAX_SIGNALS_IN_ROUND = 16
 
 
 class HoldingArena(Arena):
@@ -86,7 +82,7 @@ class HeldScaffold:
         earliest = max((signal.formed for signal in signals if not signal.is_ship), default=start)
         # A scaffold that counts may make an R-pentomino on its way to the next state, and that is no output.
         runs = _round(runner, inputs, None) or _round(runner, inputs, earliest)
-        if not runs and _leaves_product(runner, inputs):
+        if not runs and _is_factory(runner, inputs):
             runs = [runner.run(inputs)]
         return HeldRound(runner, runs) if runs else None
 
@@ -96,7 +92,7 @@ def _round(runner: reactions.Runner, inputs: int, outputs_after: int | None) -> 
     runs: list[reactions.ArenaRun] = []
     left_over = 0
     seen = set()
-    while len(runs) < _MAX_SIGNALS_IN_ROUND and left_over not in seen and not left_over & inputs:
+    while len(runs) < MAX_SIGNALS_IN_ROUND and left_over not in seen and not left_over & inputs:
         seen.add(left_over)
         run = runner.run(inputs ^ left_over)
         is_loop = run.changes[0] in run.changes[1:]
@@ -111,12 +107,7 @@ def _round(runner: reactions.Runner, inputs: int, outputs_after: int | None) -> 
     return []
 
 
-def _leaves_product(runner: reactions.Runner, inputs: int) -> bool:
+def _is_factory(runner: reactions.Runner, inputs: int) -> bool:
     """Whether the scaffold is left whole beside one new still life, as a factory is."""
     run = runner.run(inputs)
-    left_over = run.changes[-1]
-    if run.ending is not reactions.RunEnding.STILL or runner.arena.grown(left_over) & runner.phase(
-        len(run.changes) - 1
-    ):
-        return False
-    return not cluster_labels(runner.arena.cells_of(left_over)).any()
+    return run.ending is reactions.RunEnding.STILL and has_left_product(runner, run)

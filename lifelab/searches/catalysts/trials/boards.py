@@ -1,9 +1,11 @@
 """The window's cells as the kernel's boards, and the tables by which it steps them."""
 
+import hashlib
+
 import numpy as np
 from scipy import ndimage
 
-from lifelab.core import Ints, Mask, Rule
+from lifelab.core import AnyArray, Ints, Mask, Rule
 from lifelab.engines.kernels.catalysts.layout import HEIGHT, JOIN_SIZE, MAX_SIDE, WIDTH, Stepping
 from lifelab.engines.kernels.catalysts.vectors import compiled_step
 
@@ -54,6 +56,19 @@ def board_of_cells(cells: Ints) -> Ints:
 def cells_of(board: Ints) -> Ints:
     """Rows of x and y, in reading order."""
     return np.ascontiguousarray(np.argwhere(mask_of(board))[:, ::-1])
+
+
+def key_of_shape(shape: AnyArray) -> tuple[tuple[int, ...], bytes]:
+    """By which equal arrays are found in a dictionary."""
+    return shape.shape, shape.tobytes()
+
+
+def small_soup(name: str, side: int, x: int, y: int) -> Ints:
+    """A board with a random square at that corner. Its name gives the same on every machine."""
+    rows = np.frombuffer(hashlib.shake_128(name.encode()).digest(side), np.uint8).astype(np.int64)
+    board = zero_rows(HEIGHT)
+    board[y : y + side] = rows % (1 << side) << x
+    return board
 
 
 def grown(cells: Mask, distance: int = 1) -> Mask:

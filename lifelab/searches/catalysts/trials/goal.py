@@ -8,7 +8,7 @@ from scipy import ndimage
 from lifelab.analysis.objects.shape import array_of
 from lifelab.core import Ints, Mask, Rule
 from lifelab.engines.kernels.catalysts.layout import PROBE_SIZE, Goal
-from lifelab.searches.catalysts.trials.boards import NO_CELLS, board_of, grown
+from lifelab.searches.catalysts.trials.boards import NO_CELLS, board_of, grown, key_of_shape
 
 _ALIVE_FLIP = 0
 _DEAD_FLIP = -1
@@ -20,7 +20,7 @@ def probes_of(cells: Ints, rule: Rule) -> list[Ints]:
     """For each orientation of a pattern, a probe for each of its cells and their neighbours."""
     upright = np.pad(array_of(cells), 1).astype(bool)
     turned = [orientation.of_array(upright) for orientation in rule.orientations]
-    distinct = {(alive.shape, alive.tobytes()): alive for alive in turned}
+    distinct = {key_of_shape(alive): alive for alive in turned}
     return [_probes(alive) for alive in distinct.values()]
 
 

@@ -6,7 +6,6 @@ commoner contacts and damages, and so gives up on most places within a generatio
 same, so every machine learns the same.
 """
 
-import hashlib
 import threading
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,7 +15,7 @@ import numpy as np
 from lifelab.core import Ints, Mask, Orientation, Progress, Rule
 from lifelab.engines.kernels.catalysts.layout import HEIGHT, WIDTH, Limits, Tables
 from lifelab.searches.catalysts.options import HOLD_GENERATIONS, RECOVERY_GENERATIONS
-from lifelab.searches.catalysts.trials.boards import border, grown, mask_of, stepping_for, zero_rows
+from lifelab.searches.catalysts.trials.boards import border, grown, key_of_shape, mask_of, small_soup, stepping_for
 from lifelab.searches.catalysts.trials.goal import goal_of
 from lifelab.searches.catalysts.trials.room import room_for
 from lifelab.searches.catalysts.trials.searching import Portion, Trials
@@ -84,21 +83,19 @@ def habits_of(shapes: Sequence[Mask], rule: Rule, share: float, progress: Progre
     habits = []
     for shape in shapes:
         # What is learned of one orientation holds for all that the rule treats alike.
-        turn = min(rule.orientations, key=lambda each: _key_of(each.of_array(shape)))
+        turn = min(rule.orientations, key=lambda each: key_of_shape(each.of_array(shape)))
         upright = turn.of_array(shape)
-        if _key_of(upright) not in of_upright:
-            of_upright[_key_of(upright)] = _commonest(_recoveries_of(upright, rule, progress), upright, rule, share)
-        learned = of_upright[_key_of(upright)]
+        if key_of_shape(upright) not in of_upright:
+            of_upright[key_of_shape(upright)] = _commonest(
+                _recoveries_of(upright, rule, progress), upright, rule, share
+            )
+        learned = of_upright[key_of_shape(upright)]
         habits.append(turned_habits(learned, turn.inverse) if learned else None)
     return habits
 
 
-def _key_of(shape: Mask) -> tuple[tuple[int, ...], bytes]:
-    return shape.shape, shape.tobytes()
-
-
 def _recoveries_of(shape: Mask, rule: Rule, progress: Progress) -> _Recoveries:
-    key = (rule, *_key_of(shape))
+    key = (rule, *key_of_shape(shape))
     with _remembered_lock:
         recoveries = _remembered.get(key)
     if recoveries is None:
@@ -111,10 +108,7 @@ def _recoveries_of(shape: Mask, rule: Rule, progress: Progress) -> _Recoveries:
 
 
 def _soup(number: int) -> Ints:
-    rows = np.frombuffer(hashlib.shake_128(f"soup {number}".encode()).digest(_SOUP_SIDE), np.uint8).astype(np.int64)
-    board = zero_rows(HEIGHT)
-    board[(HEIGHT - _SOUP_SIDE) // 2 :][:_SOUP_SIDE] = rows % (1 << _SOUP_SIDE) << (WIDTH - _SOUP_SIDE) // 2
-    return board
+    return small_soup(f"soup {number}", _SOUP_SIDE, (WIDTH - _SOUP_SIDE) // 2, (HEIGHT - _SOUP_SIDE) // 2)
 
 
 def _simulated(shape: Mask, rule: Rule, progress: Progress) -> _Recoveries:

@@ -7,7 +7,7 @@ import numpy as np
 from lifelab.core import IDENTITY, Ints, Mask, Orientation, Symmetry
 from lifelab.engines.kernels.catalysts import layout
 from lifelab.engines.kernels.catalysts.layout import HEIGHT, WIDTH, WORD_BITS, Room
-from lifelab.searches.catalysts.trials.boards import NO_CELLS, board_of, border, for_kernel, words_of
+from lifelab.searches.catalysts.trials.boards import NO_CELLS, board_of, border, for_kernel, key_of_shape, words_of
 from lifelab.searches.catalysts.trials.stock import stamp_rows_for
 
 NO_SYMMETRY = Symmetry()
@@ -20,7 +20,7 @@ def room_for(
 
     The symmetry is counted from the window's corner, and the shapes must include each other's images under it.
     """
-    numbers: dict[object, int] = {(shape.shape, shape.tobytes()): number for number, shape in enumerate(shapes)}
+    numbers: dict[object, int] = {key_of_shape(shape): number for number, shape in enumerate(shapes)}
     moves = dict.fromkeys((IDENTITY, *symmetry.moves))
     images = np.array([[_image(shape, move, symmetry, numbers) for move in moves] for shape in shapes])
     alone = np.array([_free_corners(shape, barred) for shape in shapes])
@@ -52,7 +52,7 @@ def _image(shape: Mask, move: Orientation, symmetry: Symmetry, numbers: dict[obj
     turned = move.of_array(shape)
     corners = symmetry._replace(moves=(move,)).images([(0, 0), (width - 1, height - 1)])
     row = np.zeros(layout.IMAGE_SIZE, np.int64)
-    row[layout.IMAGE_SHAPE] = numbers[turned.shape, turned.tobytes()]
+    row[layout.IMAGE_SHAPE] = numbers[key_of_shape(turned)]
     row[[layout.IMAGE_X, layout.IMAGE_Y]] = np.min(list(corners), axis=0)
     row[[layout.X_PER_X, layout.Y_PER_X]] = move.of_cell(1, 0)
     row[[layout.X_PER_Y, layout.Y_PER_Y]] = move.of_cell(0, 1)

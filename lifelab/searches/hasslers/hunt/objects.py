@@ -4,7 +4,6 @@ A hassler needs its active object to be made again, so the objects that a rule m
 counted in the first generations of small seeds, which are always the same.
 """
 
-import hashlib
 from collections import Counter
 from typing import NamedTuple, Self
 
@@ -16,7 +15,7 @@ from lifelab.core import Cell, Ints, Pattern, PatternError, Progress, QuadTree, 
 from lifelab.engines.kernels.catalysts.layout import HEIGHT
 from lifelab.formats.codecs.rle import rle_body
 from lifelab.formats.writer import write_text
-from lifelab.searches.catalysts.trials.boards import board_of_cells, cells_of, mask_of
+from lifelab.searches.catalysts.trials.boards import board_of_cells, cells_of, mask_of, small_soup
 from lifelab.searches.catalysts.trials.searching import Stepper
 from lifelab.searches.parameters import pattern_of
 
@@ -81,10 +80,7 @@ def usual_objects(rule: Rule, progress: Progress) -> tuple[ActiveObject, ...]:
 
 
 def _seed(number: int) -> Ints:
-    rows = np.frombuffer(hashlib.shake_128(f"seed {number}".encode()).digest(_SEED_SIDE), np.uint8).astype(np.int64)
-    board = np.zeros(HEIGHT, np.int64)
-    board[_MIDDLE:][:_SEED_SIDE] = rows % (1 << _SEED_SIDE) << _MIDDLE
-    return board
+    return small_soup(f"seed {number}", _SEED_SIDE, _MIDDLE, _MIDDLE)
 
 
 def _commonest_forms(stepper: Stepper, progress: Progress) -> list[Ints]:

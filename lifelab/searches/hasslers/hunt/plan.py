@@ -9,9 +9,10 @@ from lifelab.catalogue.store import open_catalogue
 from lifelab.core import PatternError, Progress, counted
 from lifelab.knowledge.standing import Standing
 from lifelab.searches.catalysts.trials.searching import Portion
+from lifelab.searches.catalysts.trials.sharing import shared_setup
 from lifelab.searches.hasslers.hunt.families import Family, HuntState, with_find
 from lifelab.searches.hasslers.hunt.results import HuntResults, Judged
-from lifelab.searches.hasslers.hunt.work import HuntFind, HuntProblem, HuntShard, hunt_shard, setup_for
+from lifelab.searches.hasslers.hunt.work import HuntFind, HuntProblem, HuntSetup, HuntShard, hunt_shard
 from lifelab.searches.hasslers.knowing import standings_for
 from lifelab.searches.plan import Plan, RunStatus, checkpoint_for
 from lifelab.searches.results import catalogue_row
@@ -50,7 +51,7 @@ class HuntPlan(Plan[HuntState, HuntShard, tuple[HuntFind, ...], HuntResults]):
     def __init__(self, problem: HuntProblem, max_size: int, kernels: Sequence[str], progress: Progress) -> None:
         self._rule = problem.rule
         self._progress = progress
-        self._setup = setup_for(problem)
+        self._setup = shared_setup(HuntSetup, problem)
         self._rounds = [_Round(size, len(self._setup.starts)) for size in range(1, max_size + 1)]
         self._standings: dict[str, Standing] = {}
         self._warning = ""

@@ -8,6 +8,7 @@ import numpy as np
 from lifelab.analysis.objects.shape import array_of
 from lifelab.core import Ints, Orientation, Rule, Symmetry
 from lifelab.engines.kernels.catalysts.layout import WIDTH
+from lifelab.searches.catalysts.trials.boards import key_of_shape
 from lifelab.searches.hasslers.hunt.objects import ActiveObject
 from lifelab.searches.sat.symmetries import SYMMETRIES
 
@@ -74,15 +75,11 @@ class Starts:
         return Start(self._objects[row[_OBJECT]].name, name, symmetry, np.array(sorted(cells)))
 
 
-def _key_of(form: Ints) -> tuple[tuple[int, ...], bytes]:
-    return form.shape, form.tobytes()
-
-
 def _forms_of(active: ActiveObject, rule: Rule) -> list[Ints]:
     """Its distinct orientations, as arrays."""
     upright = array_of(np.array(active.cells))
     forms = (orientation.of_array(upright) for orientation in rule.orientations)
-    return list({_key_of(form): form for form in forms}.values())
+    return list({key_of_shape(form): form for form in forms}.values())
 
 
 def _keeps(turn: Orientation, symmetry: Symmetry) -> bool:
@@ -94,7 +91,7 @@ def _keeps(turn: Orientation, symmetry: Symmetry) -> bool:
 
 def _places(forms: list[Ints], symmetry: Symmetry, rule: Rule) -> Ints:
     """Rows of a form's number, the x and y of its corner, and the square of its doubled distance from the centre."""
-    numbers = {_key_of(form): number for number, form in enumerate(forms)}
+    numbers = {key_of_shape(form): number for number, form in enumerate(forms)}
     turns = [turn for turn in rule.orientations if _keeps(turn, symmetry)]
     steps = np.arange(WIDTH)
     corners = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
@@ -109,7 +106,7 @@ def _places(forms: list[Ints], symmetry: Symmetry, rule: Rule) -> Ints:
         is_kept = (np.abs(drift) <= len(symmetry.moves)).all(axis=1)
         own = _packed(number, offsets)
         for turn in turns:
-            is_kept &= own <= _packed(numbers[_key_of(turn.of_array(form))], turn.of_cells(offsets))
+            is_kept &= own <= _packed(numbers[key_of_shape(turn.of_array(form))], turn.of_cells(offsets))
         distances = (offsets**2).sum(axis=1)
         rows.append(np.column_stack([np.full(len(offsets), number), corners[is_near], distances])[is_kept])
     return np.concatenate(rows)

@@ -1,9 +1,7 @@
 """Searching some of a hunt's starts for hasslers."""
 
-import threading
 from dataclasses import dataclass
 from typing import NamedTuple
-from weakref import WeakValueDictionary
 
 from lifelab.core import Progress, Rule, Symmetry
 from lifelab.engines.kernels.catalysts.layout import Room, Tables
@@ -12,6 +10,7 @@ from lifelab.searches.catalysts.shapes import CatalystShape
 from lifelab.searches.catalysts.trials.boards import board_of_cells, cells_of, for_kernel
 from lifelab.searches.catalysts.trials.room import NO_SYMMETRY
 from lifelab.searches.catalysts.trials.searching import Portion, Trials
+from lifelab.searches.catalysts.trials.sharing import own_searcher, shared_setup
 from lifelab.searches.hasslers.finds import Oscillator
 from lifelab.searches.hasslers.hunt.objects import ActiveObject
 from lifelab.searches.hasslers.hunt.starts import Start, Starts
@@ -23,7 +22,6 @@ _PRUNINGS = {1: Pruning(1.0), 2: Pruning(0.97)}
 _DEEP_PRUNING = Pruning(0.95, waits_for_recovery=False)
 # Finds are placed with the window's middle at the origin.
 _CORNER = (-31, -31)
-_of_thread = threading.local()
 
 
 @dataclass(frozen=True)
@@ -69,32 +67,17 @@ class HuntSetup:
         return self._tables.tables(pruning, self._rooms[symmetry], self._goal, progress)
 
 
-# A setup lasts as long as a plan or a worker's thread holds it.
-_setups: WeakValueDictionary[HuntProblem, HuntSetup] = WeakValueDictionary()
-
-
-def setup_for(problem: HuntProblem) -> HuntSetup:
-    setup = _setups.get(problem)
-    if setup is None:
-        setup = _setups[problem] = HuntSetup(problem)
-    return setup
-
-
 def hunt_shard(problem: HuntProblem, shard: HuntShard, progress: Progress) -> tuple[HuntFind, ...]:
     """Each oscillator once."""
-    progress.check()
-    if not hasattr(_of_thread, "hunter") or _of_thread.hunter.problem != problem:
-        _of_thread.hunter = _Hunter(problem, progress)
-    hunter: _Hunter = _of_thread.hunter
-    return hunter.hunt(shard, progress)
+    return own_searcher(_Hunter, problem, progress).hunt(shard, progress)
 
 
 class _Hunter:
     """What one thread keeps from shard to shard."""
 
     def __init__(self, problem: HuntProblem, progress: Progress) -> None:
-        self.problem = problem
-        self._setup = setup_for(problem)
+        self._problem = problem
+        self._setup = shared_setup(HuntSetup, problem)
         self._trials = Trials(self._setup.tables_for(Pruning(None), NO_SYMMETRY, progress))
         self._finder = OscillatorFinder(problem.rule, _CORNER)
 
@@ -111,7 +94,7 @@ class _Hunter:
         for batch in self._trials.proposals(board, portion, progress):
             for places, period in zip(batch.places, batch.facts["period"].tolist(), strict=True):
                 progress.check()
-                catalysts = placed_catalysts(places, self.problem.shapes, start.symmetry)
+                catalysts = placed_catalysts(places, self._problem.shapes, start.symmetry)
                 found = self._finder.oscillator(board, catalysts, period, progress)
                 if found and found.apgcode not in finds:
                     start_rle = write_text(self._finder.pattern_of(cells_of(with_catalysts(board, catalysts))))
