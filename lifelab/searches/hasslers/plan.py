@@ -26,6 +26,8 @@ MAX_OSCILLATORS = 1000
 # Every pair is as much work as the usual sets of three or four.
 _PARTS_FOR_EVERY_PAIR = 64
 _LARGEST_SIZE_TRIED_IN_FULL = 2
+# A pattern that is an oscillator this soon differs from it only by sparks. Any later, it has turned into another.
+_SPARK_GENERATIONS = 4
 
 
 class HasslerPlan(Plan[HasslerFindings, HasslerShard, HasslerFindings, Answer]):
@@ -80,8 +82,7 @@ class HasslerPlan(Plan[HasslerFindings, HasslerShard, HasslerFindings, Answer]):
         return HasslerFindings()
 
     def _shard_count(self, state: HasslerFindings) -> int:
-        # An oscillator that takes over a period to form is merely one that the pattern's debris has made.
-        has_answer = any(each.generation < each.period for each in state.oscillators)
+        has_answer = any(each.generation <= _SPARK_GENERATIONS for each in state.oscillators)
         return self._usual_shard_count if has_answer else len(self._shards)
 
     def shards(self, state: HasslerFindings) -> list[HasslerShard]:
