@@ -62,6 +62,14 @@ def test_every_weld_of_two_snarks_lets_the_glider_through():
     assert reaction_of(answer.pattern)["angle"] == 180
 
 
+def test_a_closed_loop_is_welded_where_its_glider_goes_round():
+    snarks, glider = clashing_snarks()
+    opposite = lifelab.Pattern([(3 - x, 71 - y) for x, y in snarks.cells.tolist()])
+    loop = best(Weld, snarks | opposite | glider)
+    assert (loop - glider).advance(1) == loop - glider
+    assert loop.advance(400).alive == loop.alive
+
+
 def test_a_weld_alters_only_the_objects_that_clash():
     snarks, _ = clashing_snarks()
     far_from_the_clash = snarks.crop(0, 0, 40, 15) | snarks.crop(25, 0, 15, 30)
