@@ -160,7 +160,10 @@ def compiled_step(table: bytes) -> Any:
     # It is no `operation`, since its pointers have no extent to check. `step_by` checks them.
     @intrinsic  # type: ignore[untyped-decorator]
     def step_by_gates(_context: Any, old: Any, new: Any) -> Any:
-        return types.void(old, new), lambda _context, builder, _signature, boards: _step_bands(builder, *boards, rule)
+        def generate(_context: Any, builder: Any, _signature: Any, boards: Any) -> None:
+            _step_bands(builder, boards[0], boards[1], rule)
+
+        return types.void(old, new), generate
 
     return cfunc(types.void(board, board))(lambda old, new: step_by_gates(old, new))
 
