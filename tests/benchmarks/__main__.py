@@ -12,7 +12,6 @@ SECTIONS = (
     "commands",
     "files",
     "classifier",
-    "library",
     "circuits",
     "routes",
     "sliding",
@@ -36,6 +35,7 @@ SECTIONS = (
 LONG_SECTIONS = (
     "collection",
     "verdicts",
+    "library",
     "census",
     "walk",
     "endurance",
