@@ -40,6 +40,7 @@ def test_a_teacher_runs_a_worksheet_in_full_screen_and_exports_a_picture(start, 
     app.key("F11")
     for title, cells in ("glider", 5), ("toad", 6), ("r pentomino", 5):
         assert controls.title.text() == title
+        assert not controls.title.geometry().intersects(controls.next_tab.geometry())
         assert app.pattern.population == cells
         assert str(app.frame.rule) == "B3/S23:T30,30"
         assert 30 <= app.tab.camera.whole_cells.height < 40

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, QPropertyAnimation, QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QGraphicsOpacityEffect, QWidget
+from PySide6.QtWidgets import QFrame, QGraphicsOpacityEffect, QSizePolicy, QWidget
 
 from lifelab.ui.appearance import USUAL, WIDE
 from lifelab.ui.context import Context
@@ -29,6 +29,7 @@ class FullScreenControls(QFrame):
         self._workspace = context.workspace
         self.title = ElidedLabel("strong", Qt.AlignmentFlag.AlignRight)
         # Next must stay under the pointer, whatever the title.
+        self.title.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.title.setFixedWidth(_TITLE_PIXELS)
         self.next_tab = button("Next", "Go to the next tab", menus.actions["next_tab"].trigger)
         tabs = row(self.title, self.next_tab)
