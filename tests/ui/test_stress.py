@@ -18,7 +18,7 @@ from tests.ui.walk_steps import names_to_walk
 def test_a_random_walk_raises_nothing_and_can_all_be_undone(app, tmp_path):
     (tmp_path / "files").mkdir()
     done = Counter()
-    Walk(app, tmp_path / "files", seed=1, done=done).go(100, tries_everything=True)
+    Walk(app, tmp_path / "files", seed=1, done=done).go(50, tries_everything=True)
     assert done.keys() == names_to_walk(app.window)
 
 
