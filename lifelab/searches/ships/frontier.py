@@ -13,7 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lifelab.core import AnyArray, Indices
-from lifelab.engines.kernels.ship_kernels import Nodes
+from lifelab.engines.kernels.ships.layout import Nodes
+from lifelab.searches.ships.options import Speed
 from lifelab.searches.ships.shards import Shard, Trail, TreeGrowth
 from lifelab.searches.ships.tree import (
     NodeCursor,
@@ -26,6 +27,7 @@ from lifelab.searches.ships.tree import (
     packed_numbers,
     root_alone,
     selected,
+    shifted_repeats,
     with_ancestors,
 )
 
@@ -112,9 +114,9 @@ class _Tree(NamedTuple):
     cursors: list[NodeCursor]
 
 
-def after_round(frontier: Frontier, period: int, growths: Sequence[TreeGrowth]) -> Frontier:
-    tree = _grown(frontier, period, growths)
-    wanted = _without_repeats(tree, waiting=_not_dealt(frontier))
+def after_round(frontier: Frontier, speed: Speed, growths: Sequence[TreeGrowth]) -> Frontier:
+    tree = _grown(frontier, speed.period, growths)
+    wanted = _without_repeats(tree, waiting=_not_dealt(frontier), has_ties=math.gcd(*speed) > 1)
     repeats = frontier.repeats + len(tree.open_nodes) - len(wanted)
     kept = wanted[tree.nodes.depths[wanted] < _MAX_SHIP_ROWS][:_MAX_OPEN_NODES]
     tree = _with_open_nodes(tree, kept)
@@ -164,7 +166,7 @@ def _shifted(growth: TreeGrowth, period: int, first_new: int, shift: int) -> _Tr
     )
 
 
-def _without_repeats(tree: _Tree, waiting: Indices) -> AnyArray:
+def _without_repeats(tree: _Tree, waiting: Indices, has_ties: bool) -> AnyArray:
     """The open nodes that repeat no earlier node. That one is open or finished, so no ship is lost.
 
     The many nodes that have only waited during the round are not compared again.
@@ -176,7 +178,13 @@ def _without_repeats(tree: _Tree, waiting: Indices) -> AnyArray:
     is_compared[0] = False
     compared = np.flatnonzero(is_compared)
     is_new[compared] = add_to_seen(tree.nodes, nothing_seen(len(is_new), expected_count=len(compared)), compared)
-    return tree.open_nodes[is_new[tree.open_nodes]]
+    open_nodes = tree.open_nodes[is_new[tree.open_nodes]]
+    if has_ties:
+        return open_nodes
+    # What follows rows in the middle of a node is left to that node's parent. So a parent itself must not be dropped.
+    is_compared[tree.nodes.parents] = False
+    candidates = open_nodes[is_compared[open_nodes]].astype(np.int64)
+    return open_nodes[~shifted_repeats(tree.nodes, candidates, compared)[open_nodes]]
 
 
 def _with_open_nodes(tree: _Tree, open_nodes: AnyArray) -> _Tree:

@@ -85,7 +85,7 @@ class ShipPlan(Plan[ShipState, Shard, ShardResult, Answer]):
         growths = (*state.growths, part.growth)
         if len(growths) < shard_count(frontier):
             return replace(state, growths=growths)
-        return _next_round(state, after_round(frontier, self._period, growths))
+        return _next_round(state, after_round(frontier, self._wanted.speed, growths))
 
     def _with_ship(self, state: ShipState, ship: ShipRows) -> ShipState:
         if self._on_grid(ship):
@@ -129,7 +129,6 @@ def _problems(wanted: WantedShip) -> tuple[ShipProblem, ...]:
             speed=wanted.speed,
             width=course.width,
             symmetry=wanted.symmetry,
-            shares=len(wanted.courses),
         )
         for course in wanted.courses
     )

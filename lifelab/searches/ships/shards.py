@@ -8,7 +8,7 @@ import numpy as np
 
 from lifelab.core import Indices, Progress
 from lifelab.engines.kernels import ship_kernels as kernels
-from lifelab.engines.kernels.ship_kernels import Nodes
+from lifelab.engines.kernels.ships.layout import FOUND, PAUSED, Nodes, Queue, Trial
 from lifelab.searches.ships.tables import SharedTables, ShipProblem
 from lifelab.searches.ships.tree import (
     NodeCursor,
@@ -26,14 +26,14 @@ from lifelab.searches.ships.tree import (
 # Its levels and its rows grow with each round. So a small search is nearly breadth first, which finds short ships, and
 # a long one seldom hands its nodes back. The first shard is alone, and is short so that all workers soon have work.
 _FIRST_LEVELS = 2
-_FIRST_ROWS = 10_000
-_MORE_ROWS_PER_ROUND = 100_000
-_MAX_ROWS = 2_000_000
+_FIRST_ROWS = 1000
+_MORE_ROWS_PER_ROUND = 10_000
+_MAX_ROWS = 300_000
 _MAX_NEW_NODES = 65_536
 
 # These two affect only the speed.
-# So many rows take some tens of milliseconds. Cancel is looked for after each call.
-_ROWS_PER_CALL = 100_000
+# So many take some tens of milliseconds. Cancel is looked for after each call.
+_LOOKUPS_PER_CALL = 1_000_000
 # Most shards make fewer nodes than this.
 _USUAL_NODES = 10_000
 
@@ -91,7 +91,7 @@ class Searcher:
 
     def __call__(self, shard: Shard, progress: Progress) -> ShardResult:
         search = _ShardSearch(shard, self._tables[shard.course])
-        has_ship = search.run(progress) == kernels.FOUND
+        has_ship = search.run(progress) == FOUND
         return ShardResult(search.growth(), search.trail(has_ship), has_ship)
 
 
@@ -111,43 +111,37 @@ class _ShardSearch:
         self._nodes = with_room(shard.nodes, capacity)
         self._seen = nothing_seen(capacity, expected_count=_USUAL_NODES)
         add_to_seen(self._nodes, self._seen, np.arange(self._first_root, self._first_new))
-        self._trial = kernels.Trial(
+        self._trial = Trial(
             rows=np.zeros(3 * period, np.uint16),
-            starts=np.zeros(period, np.int64),
-            ends=np.zeros(period, np.int64),
-            places=np.zeros(period, np.int64),
-            earlier_blocks=np.zeros(period, np.int64),
-            questions=np.zeros(period, np.int64),
-            answer_places=np.zeros(period, np.int64),
+            choice_counts=np.zeros(period, np.int64),
+            choice_ranks=np.zeros(period << tables.tables.width, np.uint16),
+            ranks=np.zeros(period, np.int64),
+            outlooks=np.zeros(period, np.int64),
             cursors=np.zeros((capacity, period), np.uint16),
         )
         for cursor in shard.cursors:
             self._trial.cursors[cursor.node] = cursor.choices_done
-        self._queue = kernels.Queue(
+        self._queue = Queue(
             head=self._first_root,
             level_end=self._first_new,
             end=self._first_new,
             max_end=capacity,
             max_length=len(shard.roots) + shard.max_growth,
             levels_left=_FIRST_LEVELS + shard.rounds_before,
+            rows_left=min(_FIRST_ROWS + _MORE_ROWS_PER_ROUND * shard.rounds_before, _MAX_ROWS),
         )
 
     def run(self, progress: Progress) -> int:
         """Gives the kernel's reason for stopping."""
-        rows = min(_FIRST_ROWS + _MORE_ROWS_PER_ROUND * self._shard.rounds_before, _MAX_ROWS)
-        for rows_done in range(0, rows, _ROWS_PER_CALL):
-            self._queue.rows_left = min(rows - rows_done, _ROWS_PER_CALL)
-            while (reason := self._extend(progress)) == kernels.OUT_OF_ROOM:
-                self._tables.with_new_room()
-            if reason != kernels.OUT_OF_ROWS:
-                break
+        tables, layout, scratch = self._tables.tables, self._tables.layout, self._tables.scratch
+        reason = PAUSED
+        while reason == PAUSED:
+            progress.check()
+            scratch.cache.effort.lookups_left = _LOOKUPS_PER_CALL
+            reason = kernels.extend_nodes(
+                tables, scratch.cache, layout, scratch.outlooks, self._trial, self._nodes, self._seen, self._queue
+            )
         return reason
-
-    def _extend(self, progress: Progress) -> int:
-        progress.check()
-        tables, room = self._tables.for_this_thread()
-        layout = self._tables.layout
-        return kernels.extend_nodes(tables, room, layout, self._nodes, self._seen, self._trial, self._queue)
 
     def growth(self) -> TreeGrowth:
         queue = self._queue

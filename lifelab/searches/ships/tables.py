@@ -1,24 +1,34 @@
-"""The tables of the search for a ship that flies north on the open plane. The threads of a process share them."""
+"""The tables of the search for a ship that flies north on the open plane."""
 
-import math
 import threading
 from typing import NamedTuple
 
 import numpy as np
 
-from lifelab.core import AnyArray, Bytes, Ints
-from lifelab.engines.kernels import ship_kernels as kernels
+from lifelab.core import Bytes, Ints, Mask
+from lifelab.core.arrays import Words
+from lifelab.engines.kernels.ships.layout import (
+    FORBIDDEN,
+    GROUP_INDEX_BITS,
+    HIGH_GROUPS,
+    KEY_BITS_PER_GROUP,
+    LOW_GROUPS,
+    WORDS_PER_VECTOR,
+    Effort,
+    Outlooks,
+    ResultCache,
+    Tables,
+)
+from lifelab.engines.layout import aligned_zeros
 from lifelab.searches.ships.options import Speed
+from lifelab.searches.ships.phases import layout_for
 
-_MIRRORS = {"none": kernels.NO_MIRROR, "odd": kernels.ODD, "even": kernels.EVEN, "gutter": kernels.GUTTER}
-# 1.2 GB, divided among the directions of a search. Only what is used takes memory.
-_MAX_ENTRIES = 600_000_000
-# A thread takes this many entries at a time, and fills them in about a millisecond.
-_ENTRIES_PER_ROOM = 1 << 18
-# Each thread may leave a room partly empty.
-_SPARE_ROOMS = 64
-# A power of two. It affects only the speed.
-_MIN_ANSWERS = 1 << 20
+_WORD_BITS = 64
+_GROUPS = LOW_GROUPS + HIGH_GROUPS
+# The high groups bind the cells from this one on.
+_FIRST_HIGH_CELL = 6
+# A thread's cache of results has at most 2 to this power of words, which is 64 MB. It affects only the speed.
+_MAX_CACHE_WORD_BITS = 23
 
 
 class ShipProblem(NamedTuple):
@@ -29,73 +39,117 @@ class ShipProblem(NamedTuple):
     speed: Speed
     width: int
     symmetry: str
-    # The number of directions that share the memory.
-    shares: int
 
 
-class _ThreadsPart(threading.local):
-    """A thread's view of the tables, and its room in them."""
+class _Scratch(threading.local):
+    """What each thread has of its own."""
 
-    view: tuple[kernels.Tables, kernels.Room] | None = None
+    def __init__(self, tables: Tables, period: int) -> None:
+        words = tables.set_words
+        place_bits = min(2 * tables.width, _MAX_CACHE_WORD_BITS - (words - 1).bit_length())
+        self.cache = ResultCache(
+            place_bits=place_bits,
+            pairs=np.zeros(1 << place_bits, np.int32),
+            sets=aligned_zeros((words << place_bits,), np.uint64),
+            partial_sets=np.zeros(8 * words, np.uint64),
+            effort=Effort(),
+        )
+        outlook_count = 2 * period + 1
+        item_count = outlook_count << tables.width
+        self.outlooks = Outlooks(
+            lengths=np.zeros(outlook_count, np.int64),
+            first_rows=np.zeros(item_count, np.uint16),
+            second_rows=aligned_zeros((item_count * words,), np.uint64),
+            keys=np.zeros(item_count, np.int64),
+            results=aligned_zeros((outlook_count * words,), np.uint64),
+            vector=aligned_zeros((WORDS_PER_VECTOR,), np.uint64),
+            listed_rows=np.zeros(1 << tables.width, np.uint16),
+        )
 
 
 class SharedTables:
-    """When the blocks outgrow their memory, they are all forgotten, and made again as they are needed."""
+    """The threads of a process share the tables and the layout, and each sees scratch space of its own."""
 
     def __init__(self, problem: ShipProblem) -> None:
-        self.layout = _layout_for(problem.speed)
-        self._problem = problem
-        self._row_count = 1 << problem.width
-        self._set_words = math.ceil(self._row_count / 64)
-        self._order = rows_in_order(problem.width).astype(np.uint16)
-        self._answers = np.zeros(max(_MIN_ANSWERS, self._row_count**2), np.int64)
-        self._own = _ThreadsPart()
-        self._lock = threading.Lock()
-        self._forget_blocks()
+        self.layout = layout_for(problem.speed)
+        self.tables = _tables_for(problem)
+        self.scratch = _Scratch(self.tables, problem.speed.period)
 
-    def _forget_blocks(self) -> None:
-        """Other threads keep the old arrays until their rooms are full."""
-        pair_count = self._row_count**2
-        header_entries = kernels.ENTRIES_PER_WORD * (self._set_words + 1)
-        block_entries = 2 * self._row_count + 1
-        enough = pair_count * (header_entries + block_entries) + _SPARE_ROOMS * _ENTRIES_PER_ROOM
-        self._blocks = np.zeros(pair_count, np.uint32)
-        self._entries: AnyArray = np.zeros(min(enough, _MAX_ENTRIES // self._problem.shares), np.uint16)
-        # The first room is left empty, for the empty block.
-        self._entries_taken = _ENTRIES_PER_ROOM
 
-    def for_this_thread(self) -> tuple[kernels.Tables, kernels.Room]:
-        return self._own.view or self.with_new_room()
+def _tables_for(problem: ShipProblem) -> Tables:
+    rows = np.arange(1 << problem.width)
+    set_words = max(len(rows) // _WORD_BITS, WORDS_PER_VECTOR)
+    cell_rules = _cell_rules(problem)
+    in_vector = np.arange(_WORD_BITS * WORDS_PER_VECTOR)
+    in_words = np.arange(_WORD_BITS) << _FIRST_HIGH_CELL
+    order = rows_in_order(problem.width)
+    return Tables(
+        width=problem.width,
+        set_words=set_words,
+        cell_rules=cell_rules.ravel(),
+        # In a key, a group's result follows the cells before it, of the row above and of the middle row.
+        row_keys=_spread(rows) << KEY_BITS_PER_GROUP,
+        result_keys=_spread(rows << 1) << KEY_BITS_PER_GROUP - 2,
+        low_groups=_packed([_allowed(cell_rules, group, in_vector) for group in range(LOW_GROUPS)]),
+        high_groups=_packed([_allowed(cell_rules, group, in_words) for group in range(LOW_GROUPS, _GROUPS)]),
+        order=order.astype(np.uint16),
+        ranks=np.argsort(order).astype(np.uint16),
+        all_rows=np.full(set_words, -1).view(np.uint64),
+    )
 
-    def with_new_room(self) -> tuple[kernels.Tables, kernels.Room]:
-        with self._lock:
-            room = self._take_room()
-            self._own.view = self._with_scratch_space(), room
-        return self._own.view
 
-    def _take_room(self) -> kernels.Room:
-        if self._entries_taken + _ENTRIES_PER_ROOM > len(self._entries):
-            self._forget_blocks()
-        start = self._entries_taken
-        self._entries_taken += _ENTRIES_PER_ROOM
-        return kernels.Room(start=start, end=self._entries_taken)
+def _cell_rules(problem: ShipProblem) -> Bytes:
+    """What each cell of the groups becomes, by three cells each of the rows above, in the middle and below.
 
-    def _with_scratch_space(self) -> kernels.Tables:
-        return kernels.Tables(
-            width=self._problem.width,
-            mirror=_MIRRORS[self._problem.symmetry],
-            rule=np.frombuffer(self._problem.rule, np.uint8).copy(),
-            order=self._order,
-            blocks=self._blocks,
-            entries=self._entries,
-            set_words=self._set_words,
-            answers=self._answers,
-            answer_count=len(self._answers),
-            results=np.empty(self._row_count, np.int32),
-            low_results=np.empty(self._row_count, np.int32),
-            high_results=np.empty(self._row_count, np.int32),
-            candidates=np.empty(self._set_words, np.uint64),
-        )
+    Cell 0 is next to the mirror, and is given as though a dead cell lay beside it. The table knows what really does.
+    """
+    rule = np.frombuffer(problem.rule, np.uint8).reshape(8, 8, 8)
+    triples = np.arange(8)
+    beside = {"odd": triples >> 2, "even": triples >> 1 & 1}.get(problem.symmetry, 0)
+    real = triples & 6 | beside
+    cell_rules = np.tile(rule, (2 * _GROUPS - 1, 1, 1, 1))
+    cell_rules[0] = rule[np.ix_(real, real, real)]
+    cell_rules[0][..., triples & 1 == 1] = FORBIDDEN
+    if problem.symmetry in ("none", "gutter"):
+        # The cell beside cell 0 must stay dead.
+        first = triples >> 1 & 1
+        outside = first << 2 | first * (problem.symmetry == "gutter")
+        cell_rules[0][rule[np.ix_(outside, outside, outside)] != 0] = FORBIDDEN
+    for cell, states in enumerate(cell_rules):
+        is_too_wide = triples << cell >> 1 >> problem.width != 0
+        states[..., is_too_wide] = FORBIDDEN
+        if cell >= problem.width:
+            states[states == 1] = FORBIDDEN
+    return cell_rules
+
+
+def _spread(rows: Ints) -> Ints:
+    """With each two cells at the start of a group's bits."""
+    return np.sum([(rows >> 2 * group & 3) << KEY_BITS_PER_GROUP * group for group in range(_GROUPS)], axis=0)
+
+
+def _allowed(cell_rules: Bytes, group: int, third_rows: Ints) -> Mask:
+    """For each index of a group and each of those third rows, whether the group's cells come out as the index says."""
+    index = np.arange(1 << GROUP_INDEX_BITS)[:, None]
+    above_before, middle_before, result, above_own, middle_own = (index >> 2 * field & 3 for field in range(5))
+    # Each row is seen through a window of four cells, the middle two of which are the group's.
+    above = above_own << 2 | above_before
+    middle = middle_own << 2 | middle_before
+    below = np.arange(16)
+    is_allowed = np.ones((len(index), len(below)), bool)
+    for side in range(2):
+        cell = 2 * group - 1 + side
+        if cell >= 0:
+            states = cell_rules[cell][above >> side & 7, middle >> side & 7, below >> side & 7]
+            is_allowed &= states == result >> side & 1
+    return is_allowed.take(third_rows << 2 >> 2 * group & 15, axis=1)
+
+
+def _packed(groups: list[Mask]) -> Words:
+    words = np.packbits(groups, bitorder="little").view("<u8")
+    aligned = aligned_zeros(words.shape, np.uint64)
+    aligned[:] = words
+    return aligned
 
 
 def rows_in_order(width: int) -> Ints:
@@ -111,26 +165,5 @@ def kernel_rule(table: Bytes, is_mirrored: bool) -> bytes:
     """
     from_the_right = table.transpose(2, 1, 0, 5, 4, 3, 8, 7, 6)
     if is_mirrored:
-        from_the_right = np.where(from_the_right == table, from_the_right, kernels.FORBIDDEN)
+        from_the_right = np.where(from_the_right == table, from_the_right, FORBIDDEN)
     return from_the_right.astype(np.uint8).tobytes()
-
-
-def _layout_for(speed: Speed) -> kernels.Layout:
-    cells, period = speed
-    ties = math.gcd(cells, period)
-
-    def place(generation: Ints) -> Ints:
-        """A row's place is period × y + cells × generation. Rows that would share one go by their generations."""
-        return cells * generation + generation % period // (period // ties)
-
-    # The generation of each row of a node.
-    generations = np.argsort(place(np.arange(period)) % period)
-    places = place(generations)
-    return kernels.Layout(
-        period=period,
-        ties=ties,
-        steps=place(generations + 1) - places,
-        one_back=places - place(generations - 1),
-        two_back=places - place(generations - 2),
-        three_back=places - place(generations - 3),
-    )

@@ -8,10 +8,12 @@ import numpy as np
 
 from lifelab.core import AnyArray, Indices, Ints, Mask
 from lifelab.engines.kernels import ship_kernels as kernels
-from lifelab.engines.kernels.ship_kernels import Nodes
+from lifelab.engines.kernels.ships.layout import Nodes, Seen
 
 # A power of two. With a chain for each node up to this many, few nodes are compared. It affects only the speed.
 _MAX_CHAINS = 1 << 22
+# Few rows that are looked up are found, so most chains should be empty.
+_CHAINS_PER_CANDIDATE = 8
 
 
 @dataclass(frozen=True)
@@ -88,16 +90,29 @@ def with_ancestors(parents: Indices, numbers: AnyArray) -> Mask:
     return is_marked.view(bool)
 
 
-def nothing_seen(capacity: int, expected_count: int) -> kernels.Seen:
+def nothing_seen(capacity: int, expected_count: int) -> Seen:
     chain_count = min(1 << expected_count.bit_length(), _MAX_CHAINS)
-    return kernels.Seen(chain_count, heads=np.zeros(chain_count, np.int32), links=np.empty(capacity, np.int32))
+    return Seen(chain_count, heads=np.zeros(chain_count, np.int32), links=np.empty(capacity, np.int32))
 
 
-def add_to_seen(nodes: Nodes, seen: kernels.Seen, numbers: Ints) -> Mask:
+def add_to_seen(nodes: Nodes, seen: Seen, numbers: Ints) -> Mask:
     """For each of those nodes, whether it repeats none before it."""
     is_new = np.empty(len(numbers), np.uint8)
-    kernels.add_to_seen(nodes, seen, numbers, is_new)
+    kernels.add_to_seen(nodes, seen, numbers, _scratch_rows(nodes), is_new)
     return is_new.view(bool)
+
+
+def shifted_repeats(nodes: Nodes, candidates: Ints, others: Ints) -> Mask:
+    """For each node, whether it is a candidate whose rows also end in the middle of one of the others."""
+    seen = nothing_seen(len(nodes.parents), expected_count=_CHAINS_PER_CANDIDATE * len(candidates))
+    add_to_seen(nodes, seen, candidates)
+    is_repeat = np.zeros(len(nodes.parents), np.uint8)
+    kernels.mark_shifted_repeats(nodes, seen, others, _scratch_rows(nodes), is_repeat)
+    return is_repeat.view(bool)
+
+
+def _scratch_rows(nodes: Nodes) -> AnyArray:
+    return np.empty(3 * nodes.rows.shape[1], np.uint16)
 
 
 def line_to(nodes: Nodes, node: int, first: int = 1) -> list[int]:
