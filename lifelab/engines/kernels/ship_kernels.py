@@ -59,8 +59,9 @@ def _are_empty(rows: Pointer, count: int) -> bool:
 
 
 @inlined
-def _add_child(layout: Layout, nodes: Nodes, seen: Seen, queue: Queue, rows: Pointer) -> bool:
+def _add_child(search: Search, nodes: Nodes, seen: Seen, queue: Queue, rows: Pointer) -> bool:
     """Queue the rows as a child of the queue's head, if they are new. True if they end a ship of the full period."""
+    layout = search.layout
     period = layout.period
     differences = nodes.differences[queue.head] | _differences(rows, layout)
     if _are_empty(offset(rows, -period), 2 * period):
@@ -72,6 +73,7 @@ def _add_child(layout: Layout, nodes: Nodes, seen: Seen, queue: Queue, rows: Poi
     nodes.differences[child] = differences
     for index in range(period):
         nodes.rows[child * period + index] = rows[index]
+        search.trial.cursors[child * period + index] = 0
     if add_if_new(nodes, seen, period, child, offset(rows, -period)):
         queue.end += 1
     return False
@@ -145,7 +147,7 @@ def _extend_head(search: Search, nodes: Nodes, seen: Seen, queue: Queue) -> int:
         if fits and phase + 1 == period:
             if _is_full(queue):
                 break
-            if _add_child(search.layout, nodes, seen, queue, rows):
+            if _add_child(search, nodes, seen, queue, rows):
                 return _SHIP_ENDED
     _set_cursor(search, cursor, phase)
     return _INTERRUPTED

@@ -31,7 +31,7 @@ from lifelab.searches.ships.tree import (
     with_ancestors,
 )
 
-# All these limits decide which ship is found, and are part of the checkpoint's version.
+# All these limits decide which ship is found. Those that deal out a round's roots are part of the checkpoint's version.
 _MAX_ROOTS_PER_ROUND = 1 << 15
 # Workers wait for the last shard of a round, so a round has many.
 _MAX_SHARDS_PER_ROUND = 32
@@ -48,6 +48,8 @@ _UNPRUNED_NODES = 30_000
 _UNPRUNED_NODES_PER_REPEAT = 100
 # At period 5, this many add 30 MB to a checkpoint.
 _MAX_UNPRUNED_NODES = 1_000_000
+# Looking for repeats that are out of step takes long. Until some repeat is met, it is done once in so many rounds.
+_ROUNDS_BETWEEN_SHIFTS = 4
 # Past either of these, a part of the search is left out.
 _MAX_OPEN_NODES = 1_000_000
 _MAX_SHIP_ROWS = 5000
@@ -116,7 +118,10 @@ class _Tree(NamedTuple):
 
 def after_round(frontier: Frontier, speed: Speed, growths: Sequence[TreeGrowth]) -> Frontier:
     tree = _grown(frontier, speed.period, growths)
-    wanted = _without_repeats(tree, waiting=_not_dealt(frontier), has_ties=math.gcd(*speed) > 1)
+    # Only without ties do all phases follow the same pattern, so that one can repeat another.
+    has_ties = math.gcd(*speed) > 1
+    is_time_to_shift = frontier.repeats > 0 or frontier.rounds % _ROUNDS_BETWEEN_SHIFTS == 0
+    wanted = _without_repeats(tree, _not_dealt(frontier), with_shifts=is_time_to_shift and not has_ties)
     repeats = frontier.repeats + len(tree.open_nodes) - len(wanted)
     kept = wanted[tree.nodes.depths[wanted] < _MAX_SHIP_ROWS][:_MAX_OPEN_NODES]
     tree = _with_open_nodes(tree, kept)
@@ -166,7 +171,7 @@ def _shifted(growth: TreeGrowth, period: int, first_new: int, shift: int) -> _Tr
     )
 
 
-def _without_repeats(tree: _Tree, waiting: Indices, has_ties: bool) -> AnyArray:
+def _without_repeats(tree: _Tree, waiting: Indices, with_shifts: bool) -> AnyArray:
     """The open nodes that repeat no earlier node. That one is open or finished, so no ship is lost.
 
     The many nodes that have only waited during the round are not compared again.
@@ -179,7 +184,7 @@ def _without_repeats(tree: _Tree, waiting: Indices, has_ties: bool) -> AnyArray:
     compared = np.flatnonzero(is_compared)
     is_new[compared] = add_to_seen(tree.nodes, nothing_seen(len(is_new), expected_count=len(compared)), compared)
     open_nodes = tree.open_nodes[is_new[tree.open_nodes]]
-    if has_ties:
+    if not with_shifts:
         return open_nodes
     # What follows rows in the middle of a node is left to that node's parent. So a parent itself must not be dropped.
     is_compared[tree.nodes.parents] = False

@@ -22,7 +22,7 @@ from lifelab.searches.ships.tree import (
     with_room,
 )
 
-# A shard ends at the first of these limits. They decide which ship is found, and are part of the checkpoint's version.
+# A shard ends at the first of these limits. They decide which ship is found.
 # Its levels and its rows grow with each round. So a small search is nearly breadth first, which finds short ships, and
 # a long one seldom hands its nodes back. The first shard is alone, and is short so that all workers soon have work.
 _FIRST_LEVELS = 2
@@ -117,8 +117,9 @@ class _ShardSearch:
             choice_ranks=np.zeros(period << tables.tables.width, np.uint16),
             ranks=np.zeros(period, np.int64),
             outlooks=np.zeros(period, np.int64),
-            cursors=np.zeros((capacity, period), np.uint16),
+            cursors=np.empty((capacity, period), np.uint16),
         )
+        self._trial.cursors[: self._first_new] = 0
         for cursor in shard.cursors:
             self._trial.cursors[cursor.node] = cursor.choices_done
         self._queue = Queue(

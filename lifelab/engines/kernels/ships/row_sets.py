@@ -22,7 +22,6 @@ from lifelab.engines.kernels.intrinsics import (
 from lifelab.engines.kernels.ships.layout import (
     FORBIDDEN,
     GROUP_INDEX_BITS,
-    HIGH_GROUPS,
     KEY_BITS_PER_GROUP,
     LOW_GROUPS,
     WORDS_PER_VECTOR,
@@ -90,6 +89,12 @@ def join_set(tables: Tables, target: Pointer, source: Pointer) -> None:
 
 
 @inlined
+def copy_set(tables: Tables, target: Pointer, source: Pointer) -> None:
+    fill_set(tables, target, 0)
+    join_set(tables, target, source)
+
+
+@inlined
 def _words_overlapping(tables: Tables, vector: Pointer, row_set: Pointer) -> int:
     words = _overlapping_words(vector, row_set)
     start = WORDS_PER_VECTOR
@@ -115,6 +120,11 @@ def _low_group(tables: Tables, key: int, group: int) -> Pointer:
 
 
 @inlined
+def _high_group(tables: Tables, key: int, group: int) -> int:
+    return signed(tables.high_groups[group << GROUP_INDEX_BITS | _group_entry(key, LOW_GROUPS + group)])
+
+
+@inlined
 def find_third_rows(search: Search, pair_key: int, result: int, allowed: Pointer) -> int:
     """Find the allowed rows that, below a pair, give the result. Gives a bit for each word of their set that has any.
 
@@ -132,8 +142,9 @@ def find_third_rows(search: Search, pair_key: int, result: int, allowed: Pointer
         _low_group(tables, key, 3),
     )
     words = _words_overlapping(tables, vector, allowed)
-    for group in range(HIGH_GROUPS):
-        words &= signed(tables.high_groups[group << GROUP_INDEX_BITS | _group_entry(key, LOW_GROUPS + group)])
+    words &= _high_group(tables, key, 0)
+    if tables.set_words > WORDS_PER_VECTOR:
+        words &= _high_group(tables, key, 1) & _high_group(tables, key, 2)
     return words
 
 
@@ -182,8 +193,7 @@ def _make_results(tables: Tables, cache: ResultCache, above: int, middle: int, r
                 for word in range(words):
                     target[word] = signed(target[word]) | signed(source[word]) << (shift & 63)
         old, new = new, old
-    for word in range(stride):
-        results[word] = old[word]
+    copy_set(tables, results, old)
     cache.effort.lookups_left -= _LOOKUPS_PER_WORD * stride
 
 
