@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import median
 
 import lifelab
+from lifelab.engines.warmup import load_kernels
 from tests.benchmarks.measuring import heading, row, seconds
 
 LIFELAB = Path(sys.executable).with_name("lifelab")
@@ -17,17 +18,32 @@ COMMANDS = {
     "lifelab info glider": [LIFELAB, "info", "glider"],
     "lifelab classify glider": [LIFELAB, "classify", "glider"],
     "lifelab classify pulsar": [LIFELAB, "classify", "pulsar"],
+    "lifelab classify acorn": [LIFELAB, "classify", "acorn"],
     "lifelab info FILE.rle": [LIFELAB, "info", Path(__file__).parents[2] / "patterns/spaceships/glider.rle"],
 }
+# Each of these runs has an empty cache of kernels.
+FIRST_RUN = "lifelab classify acorn"
+ROUNDS = 15
+
+
+def timed(command, **variables):
+    return seconds(lambda: subprocess.run(command, check=True, capture_output=True, env=os.environ | variables))
+
+
+def one_round(home):
+    times = [timed(command, LIFELAB_HOME=home) for command in COMMANDS.values()]
+    with tempfile.TemporaryDirectory() as cache:
+        return [*times, timed(COMMANDS[FIRST_RUN], LIFELAB_HOME=home, NUMBA_CACHE_DIR=cache)]
 
 
 def main():
     # As after an install, whatever PYTHONDONTWRITEBYTECODE says.
     compileall.compile_dir(Path(lifelab.__file__).parent, quiet=1)
+    load_kernels()
     with tempfile.TemporaryDirectory() as home:
-        options = {"check": True, "capture_output": True, "env": os.environ | {"LIFELAB_HOME": home}}
-        rounds = [[seconds(lambda: subprocess.run(each, **options)) for each in COMMANDS.values()] for _ in range(15)]  # noqa: B023
+        rounds = [one_round(home) for _ in range(ROUNDS)]
     times = [median(column) for column in zip(*rounds, strict=True)]
+    names = [*(f"`{name}`" for name in COMMANDS), f"`{FIRST_RUN}`, with nothing compiled"]
     heading("Command", "Seconds", "× NumPy's import")
-    for name, time in zip(COMMANDS, times, strict=True):
-        row(f"`{name}`", time, time / times[0])
+    for name, time in zip(names, times, strict=True):
+        row(name, time, time / times[0])

@@ -3,12 +3,15 @@
 import os
 import re
 import subprocess
+import tempfile
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import lifelab
 from tests.support import GOLLY_RULES
+
+PROJECT = Path(__file__).parents[2]
 
 
 def seconds(work):
@@ -75,6 +78,15 @@ def golly_populations(path, generations, algorithm):
     output = subprocess.run(bgolly(path, generations, algorithm), capture_output=True, text=True, timeout=600).stdout
     found = [int(count.replace(",", "")) for count in re.findall(r"^[\d,]+: ([\d,]+)$", output, re.MULTILINE)]
     return found[:1] + found[-1:]
+
+
+@contextmanager
+def release_environment(commit):
+    """The environment in which Python imports LifeLab as it was at that commit. Run it outside the project's folder."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.run(["git", "archive", commit], cwd=PROJECT, capture_output=True, check=True).stdout
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        yield os.environ | {"PYTHONPATH": folder}
 
 
 def warm_up():

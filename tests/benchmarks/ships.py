@@ -1,59 +1,77 @@
-"""The ship search, on the workloads for which qfind has been timed."""
+"""The ship search beside qfind 2.4b.
+
+qfind is in no package registry. It was timed on another machine beside an earlier LifeLab, so that one runs here in
+turn with this, and tells how qfind's times are to be scaled.
+"""
 
 import os
-import statistics
+import subprocess
+import sys
 import tempfile
-import time
+from statistics import geometric_mean, median
 from typing import NamedTuple
 
-import lifelab
-from tests.benchmarks.measuring import heading, one_core, row
+from tests.benchmarks.measuring import PROJECT, heading, one_core, release_environment, row
+
+TIMED_COMMIT = "43b2194"
+# They take turns this often, since the speed of a virtual machine drifts.
+ROUNDS = 3
+SEARCH = """
+import sys, time, lifelab
+speed, width, symmetry, workers = sys.argv[1:]
+lifelab.ships("c/3", 6, "even", workers=1)
+began = time.perf_counter()
+answer = lifelab.ships(speed, int(width), symmetry, workers=int(workers))
+print(time.perf_counter() - began, answer.status)
+"""
 
 
 class Workload(NamedTuple):
     speed: str
     width: int
     symmetry: str
-    # As qfind 2.4b gives them.
     status: str
+    # On the other machine.
     qfind_seconds: float
+    earlier_seconds: float
 
 
-# One core and two take turns this often, since the speed of a virtual machine drifts.
-ROUNDS = 3
 WORKLOADS = [
-    Workload("c/3", 6, "even", "found", 0.01),
-    Workload("c/4", 7, "odd", "found", 0.13),
-    Workload("c/4", 6, "odd", "none", 0.02),
-    Workload("2c/5", 7, "odd", "none", 0.11),
-    Workload("2c/5", 8, "odd", "found", 0.6),
-    Workload("c/5", 8, "even", "none", 2.9),
-    Workload("c/10", 5, "even", "found", 10),
+    Workload("c/4", 7, "odd", "found", 0.23, 0.20),
+    Workload("2c/5", 8, "odd", "found", 1.20, 1.01),
+    Workload("c/6", 6, "even", "none", 0.64, 3.38),
+    Workload("c/5", 8, "even", "none", 3.80, 5.50),
+    Workload("c/10", 5, "even", "found", 12.6, 14.0),
 ]
 
 
-def timed(workload, workers):
-    """The seconds and the answer. Each search makes its tables anew."""
-    began = time.perf_counter()
-    answer = lifelab.ships(workload.speed, workload.width, workload.symmetry, workers=workers)
-    return time.perf_counter() - began, answer
+def timed(workload, workers, environment):
+    """In a new process, with the kernels loaded."""
+    command = [sys.executable, "-c", SEARCH, *map(str, workload[:3]), str(workers)]
+    with tempfile.TemporaryDirectory() as home:
+        options = {"cwd": home, "env": environment | {"LIFELAB_HOME": home}}
+        seconds, status = subprocess.run(command, capture_output=True, text=True, check=True, **options).stdout.split()
+    assert status == workload.status
+    return float(seconds)
 
 
-def one_round(workload):
-    """The seconds on one core, and on two."""
+def one_round(workload, earlier):
+    """The seconds of the earlier LifeLab on one core, and of this one on one and on two."""
+    own = os.environ | {"PYTHONPATH": str(PROJECT)}
     with one_core():
-        on_one, answer = timed(workload, workers=1)
-    on_two, other_answer = timed(workload, workers=2)
-    assert answer.status == workload.status
-    assert other_answer.as_dict() == answer.as_dict()
-    return on_one, on_two
+        on_one = timed(workload, 1, earlier), timed(workload, 1, own)
+    return *on_one, timed(workload, 2, own)
 
 
 def main():
-    heading("Ship search", "Answer", "One core, s", "Two cores, s", "Gain", "qfind on one core, s")
-    with tempfile.TemporaryDirectory() as os.environ["LIFELAB_HOME"]:
-        timed(WORKLOADS[0], workers=1)
+    heading("Ship search", "Answer", "One core, s", "Two cores, s", "qfind on one core, scaled, s", "× qfind")
+    ratios = []
+    with release_environment(TIMED_COMMIT) as earlier:
         for workload in WORKLOADS:
-            on_one, on_two = map(statistics.median, zip(*(one_round(workload) for _ in range(ROUNDS)), strict=True))
+            rounds = [one_round(workload, earlier) for _ in range(ROUNDS)]
+            before, on_one, on_two = map(median, zip(*rounds, strict=True))
+            qfind = workload.qfind_seconds * before / workload.earlier_seconds
+            ratios.append(qfind / on_one)
             name = f"{workload.speed}, width {workload.width}, {workload.symmetry}"
-            row(name, workload.status, on_one, on_two, on_one / on_two, workload.qfind_seconds)
+            row(name, workload.status, on_one, on_two, qfind, ratios[-1])
+    row("Geometric mean", "", "", "", "", geometric_mean(ratios))

@@ -106,7 +106,7 @@ def pruned_catalysts():
 
 
 def ships():
-    searches = [("2c/4", 5, "none"), ("c/3", 4, "odd"), ("c/3", 6, "even"), ("c/2", 3, "gutter")]
+    searches = [("2c/4", 5, "none"), ("c/3", 4, "odd"), ("c/3", 6, "even"), ("c/2", 3, "gutter"), ("c/2", 9, "odd")]
     return [lifelab.ships(*search, seconds=600).status for search in searches]
 
 

@@ -4,7 +4,10 @@ import base64
 import json
 import pickle
 import shutil
+from collections import defaultdict
 from contextlib import closing
+from functools import cache
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +17,10 @@ from scipy import ndimage
 import lifelab
 from lifelab.core import LIFE, Progress, Rect, parse_rule
 from lifelab.searches.ships.courses import courses
+from lifelab.searches.ships.options import Speed, parse_speed
+from lifelab.searches.ships.phases import layout_for
 from lifelab.searches.ships.shards import _ShardSearch
+from lifelab.searches.ships.tables import SharedTables, ShipProblem, kernel_rule
 from lifelab.searches.ships.task import Ships
 from tests.searches.brute_force import World, are_equal
 
@@ -35,8 +41,8 @@ def set_limit(monkeypatch):
 @pytest.fixture
 def tiny_shards(set_limit):
     """Nodes are interrupted at all sorts of rows, rounds leave nodes waiting, and every round is pruned."""
-    set_limit("shards._ROWS_PER_CALL", 97)
-    set_limit("shards._MAX_ROWS", 250)
+    set_limit("shards._LOOKUPS_PER_CALL", 97)
+    set_limit("shards._MAX_ROWS", 25)
     set_limit("frontier._GROWTH_NODES_PER_ROUND", 9)
     set_limit("shards._MAX_NEW_NODES", 12)
     set_limit("frontier._LAST_ROOTS_PER_SHARD", 4)
@@ -146,7 +152,6 @@ def test_directions_that_are_alike_are_searched_once(rule, count):
 @pytest.mark.parametrize(("width", "status"), [(4, "none"), (5, "found")])
 def test_no_node_is_dropped_when_all_hashes_collide(set_limit, width, status):
     set_limit("tree._MAX_CHAINS", 1)
-    set_limit("tables._MIN_ANSWERS", 1)
     assert lifelab.ships("2c/4", width).status == status
 
 
@@ -184,7 +189,7 @@ def partial_ships(search):
 
 
 @pytest.mark.parametrize(
-    "search", [Ships("c/4", 6, "odd"), Ships("2c/6", 4, "even"), Ships("c/2", 6, rule="B3/S1245678")]
+    "search", [Ships("c/4", 6, "odd"), Ships("2c/6", 5, "even"), Ships("c/2", 6, rule="B3/S1245678")]
 )
 def test_the_size_of_shards_loses_no_partial_ship(search, request):
     usual = partial_ships(search)
@@ -193,11 +198,99 @@ def test_the_size_of_shards_loses_no_partial_ship(search, request):
     assert partial_ships(search) == usual
 
 
-def test_tables_that_are_forgotten_change_nothing(set_limit):
+def lasting_partial_ships(rule, speed, width, symmetry):
+    """Those that can be made three rows longer, which is as far as the lookahead sees. They are found without one."""
+    rows = np.indices((1 << width,) * 3).reshape(3, -1).T
+    cells = np.pad(mirrored(rows[..., None] >> np.arange(width) & 1, symmetry), ((0, 0), (0, 0), (1, 1)))
+    table = np.frombuffer(parse_rule(rule).step_table(0), np.uint8)
+    results = table[ndimage.correlate(cells, WEIGHTS[None], mode="constant")[:, 1]]
+    halves = results[:, -1 - width : -1]
+    keeps_shape = (np.pad(mirrored(halves[:, None], symmetry)[:, 0], ((0, 0), (1, 1))) == results).all(axis=1)
+    third_rows = defaultdict(list)
+    for (above, middle, below), half in zip(rows[keeps_shape].tolist(), halves[keeps_shape], strict=True):
+        third_rows[above, middle, int(half @ (1 << np.arange(width)))].append(below)
+    period = speed.period
+    later = layout_for(speed).later.tolist()
+
+    @cache
+    def children(last_rows):
+        grown = [last_rows]
+        for phase in range(period):
+            key = itemgetter(phase, period + phase, later[period + phase])
+            grown = [(*each, row) for each in grown for row in third_rows[key(each)]]
+        return {each[period:] for each in grown}
+
+    def lasts(node, levels):
+        return not levels or any(lasts(child, levels - 1) for child in children(node) if any(child))
+
+    found = set()
+    level = {node for node in children((0,) * 2 * period) if node[period]}
+    while level := {node for node in level - found if lasts(node, 3)}:
+        found |= level
+        level = set().union(*map(children, level))
+    return {np.array(node, np.uint16).tobytes() for node in found}
+
+
+@pytest.mark.parametrize(
+    ("rule", "speed", "width", "symmetry"),
+    [
+        ("B3/S23", "c/4", 5, "even"),
+        ("B3/S23", "c/5", 5, "odd"),
+        ("B3/S23", "2c/5", 6, "odd"),
+        ("B3/S23", "2c/6", 5, "even"),
+        ("B3/S23", "c/3", 6, "gutter"),
+        ("B3/S1245678", "c/2", 6, "none"),
+    ],
+)
+def test_the_lookahead_drops_no_partial_ship_that_lasts(rule, speed, width, symmetry, set_limit):
+    set_limit("frontier.shifted_repeats", lambda nodes, *_: np.zeros(len(nodes.parents), bool))
+    lasting = lasting_partial_ships(rule, parse_speed(speed), width, symmetry)
+    assert lasting
+    assert lasting <= partial_ships(Ships(speed, width, symmetry, rule=rule))
+
+
+def test_pauses_and_a_small_cache_change_nothing(set_limit):
     usual = lifelab.ships("c/4", 7, "odd", workers=1)
-    set_limit("tables._ENTRIES_PER_ROOM", 20_000)
-    set_limit("tables._MAX_ENTRIES", 2_000_000)
+    set_limit("shards._LOOKUPS_PER_CALL", 30_000)
+    set_limit("tables._MAX_CACHE_WORD_BITS", 8)
     assert lifelab.ships("c/4", 7, "odd", workers=3).rle == usual.rle
+
+
+@pytest.mark.parametrize("symmetry", ["none", "odd", "even", "gutter"])
+@pytest.mark.parametrize("width", [1, 6, 8, 9, 12])
+def test_the_tables_give_just_the_rows_that_the_rule_does(width, symmetry):
+    chance = np.random.default_rng(width)
+    table = np.frombuffer(LIFE.step_table(0), np.uint8)
+    rule = kernel_rule(table.reshape((2,) * 9), is_mirrored=symmetry != "none")
+    tables = SharedTables(ShipProblem(rule, Speed(1, 3), width, symmetry)).tables
+    third_rows = np.arange(1 << width)
+    for above, middle, below in chance.integers(1 << width, size=(5, 3)) & chance.integers(1 << width, size=(5, 3)):
+        rows = np.stack(np.broadcast_arrays(above, middle, third_rows), axis=1)
+        cells = np.pad(mirrored(rows[..., None] >> np.arange(width) & 1, symmetry), ((0, 0), (0, 0), (1, 1)))
+        results = table[ndimage.correlate(cells, WEIGHTS[None], mode="constant")[:, 1]]
+        wanted = results[below, -1 - width : -1]
+        whole = np.pad(mirrored(wanted[None, None], symmetry)[0, 0], 1)
+        key = (
+            tables.row_keys[above] | tables.row_keys[middle] << 2 | tables.result_keys[wanted @ (1 << np.arange(width))]
+        )
+        entries = [(group % 4 << 10) + (key >> 6 * group & 1023) for group in range(7)]
+        vector = np.bitwise_and.reduce(tables.low_groups.reshape(-1, 4)[entries[:4]])
+        words = np.bitwise_and.reduce(tables.high_groups[entries[4:]])
+        in_vector, in_words = (np.unpackbits(each.view(np.uint8), bitorder="little") for each in (vector, words[None]))
+        assert (in_vector[third_rows % 256] & in_words[third_rows // 64] == (results == whole).all(axis=1)).all()
+
+
+def test_a_ship_is_found_among_rows_of_several_vectors():
+    ship = lifelab.ships("c/3", 9, "odd").pattern
+    assert lifelab.classify(ship).speed == "c/3 orthogonal"
+
+
+def test_partial_ships_that_repeat_out_of_step_are_dropped(set_limit):
+    """The ships of this search have few ways to go on, and reach each of them in all six phases."""
+    search = Ships("c/6", 6, "even")
+    with_shifts = len(partial_ships(search))
+    set_limit("frontier.shifted_repeats", lambda nodes, *_: np.zeros(len(nodes.parents), bool))
+    assert len(partial_ships(search)) > 2 * with_shifts
 
 
 @pytest.mark.parametrize("limit", ["_MAX_OPEN_NODES", "_MAX_SHIP_ROWS"])

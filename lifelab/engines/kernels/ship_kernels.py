@@ -35,6 +35,7 @@ from lifelab.engines.kernels.support.arguments import Int32Array, Int64Array, UI
 _EXHAUSTED = 0
 _SHIP_ENDED = 1
 _INTERRUPTED = 2
+_QUEUE_FULL = 3
 
 
 @inlined
@@ -142,15 +143,15 @@ def _extend_head(search: Search, nodes: Nodes, seen: Seen, queue: Queue) -> int:
             if trial.ranks[phase] == NO_RANK and phase == 0:
                 return _EXHAUSTED
             if queue.rows_left <= 0 or search.cache.effort.lookups_left < 0:
-                break
+                _set_cursor(search, cursor, phase)
+                return _INTERRUPTED
         fits = _fits(search, phase, is_root)
         if fits and phase + 1 == period:
             if _is_full(queue):
-                break
+                _set_cursor(search, cursor, phase)
+                return _QUEUE_FULL
             if _add_child(search, nodes, seen, queue, rows):
                 return _SHIP_ENDED
-    _set_cursor(search, cursor, phase)
-    return _INTERRUPTED
 
 
 @kernel
@@ -176,6 +177,8 @@ def extend_nodes(
         ending = _extend_head(search, flat_nodes, flat_seen, queue)
         if ending == _SHIP_ENDED:
             return FOUND
+        if ending == _QUEUE_FULL:
+            return DONE
         if ending == _EXHAUSTED:
             queue.head += 1
         if queue.head == queue.level_end:
@@ -183,8 +186,6 @@ def extend_nodes(
             queue.levels_left -= 1
         if cache.effort.lookups_left < 0:
             return PAUSED
-        if ending == _INTERRUPTED:
-            break
     return DONE
 
 

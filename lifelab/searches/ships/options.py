@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lifelab.core import PatternError, quoted
 
 SHIP_SYMMETRIES = ("none", "odd", "even", "gutter")
-# In cells. The search's tables grow eightfold with each one.
+# In cells. The search's tables have groups for no more.
 MAX_SHIP_WIDTH = 12
 # In generations.
 MAX_SHIP_PERIOD = 30
