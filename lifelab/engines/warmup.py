@@ -111,7 +111,7 @@ class BackgroundWarmup:
     def _load_requests(self) -> None:
         try:
             # Analysis would import this at its first need, and for that long could not give way to the pointer.
-            import scipy.ndimage  # noqa: F401
+            from scipy import ndimage  # noqa: F401
 
             load(ENGINE_KERNELS, self._progress)
             self._on_loaded()

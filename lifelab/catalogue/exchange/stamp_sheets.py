@@ -7,7 +7,7 @@ from functools import reduce
 from operator import or_
 
 import numpy as np
-from scipy.spatial import KDTree
+from scipy import spatial
 
 from lifelab.analysis.budget import DEFAULT_WORK, MAX_POPULATION, MAX_SPAN, Budget
 from lifelab.analysis.objects.board_objects import find_objects
@@ -42,7 +42,7 @@ def stamps_of(sheet: Pattern, progress: Progress) -> list[Pattern]:
             active.append(own)
     if len(cells := np.concatenate(active)):
         # A gun's blocks are still lifes for a while, so what lies near active cells goes with them.
-        near = KDTree(cells)
+        near = spatial.KDTree(cells)
         is_part = [near.query(each, p=np.inf)[0].min() <= _NEAR_CELLS for each in progress.each(groups)]
         parts = [each for each, flag in zip(groups, is_part, strict=True) if flag]
         groups = [each for each, flag in zip(groups, is_part, strict=True) if not flag]
@@ -57,7 +57,7 @@ def _near_groups(cells: Ints, parts: list[Ints]) -> list[Ints]:
     """The cells in groups, each with the parts that are nearest to it."""
     # Squares of 4 × 4 stand for their cells, which keeps the pairs few.
     squares, place = np.unique(cells >> 2, axis=0, return_inverse=True)
-    tree = KDTree(squares)
+    tree = spatial.KDTree(squares)
     first, second = tree.query_pairs(_NEAR_CELLS >> 2, np.inf, output_type="ndarray").T
     group_of = connected(len(squares), first, second)
     labels = [group_of[place.ravel()]]
