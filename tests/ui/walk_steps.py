@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
+import lifelab
 from lifelab.searches.specification import Page
 from lifelab.ui.lab.form import ParameterForm
 from tests.ui.driver import LEFT, NONE, SHIFT
@@ -31,6 +32,7 @@ TEXTS = (
     *("glider", "block", "eater 1", "blinker", "snark", "bo$2bo$3o!", "xs4_33", "no such thing", ""),
     *("0", "3", "120", "-1", "c/4", "half-turn", "B36/S23", "p3", "new", "kind:gun"),
 )
+PARTS = ("glider", "glider", "eater 1", "snark")
 ORDERS = ("go to 40", "shift 3 -2", "wrap 30x30", "9 by 9", "0x5")
 PASTED = ("a = [[0, 1, 0], [0, 0, 1], [1, 1, 1]]\nb = [(0, 0), (1, 0), (2, 0)]", "2o$obo$2bo$2b2o!", "no pattern")
 LINES = (
@@ -85,6 +87,7 @@ class Steps:
             self.answer_notice: 3,
             self.search: 3,
             self.use_palette: 3,
+            self.hold_part: 2,
             self.browse: 1,
             self.touch: 1,
             self.paste: 1,
@@ -228,6 +231,15 @@ class Steps:
             self._double_click(self.app.viewport, point)
             self.catch_up()
             self._drag(self.app.viewport, point)
+
+    def hold_part(self):
+        """Snapping needs a part or a signal in hand near the cells, and a route needs a target."""
+        self.workspace.ghost.take(lifelab.load(self.rng.choice(PARTS)))
+        QTest.mouseMove(self.app.viewport, self._point_on_cells())
+        self.catch_up()
+        self.trigger(self.rng.choice(["target.pin", "snap.next", "place"]))
+        self.catch_up()
+        self.act()
 
     def use_canvas_menu(self):
         if self.app.viewport.isVisible():
