@@ -98,6 +98,18 @@ def test_the_sentence_does_not_repeat_the_heading_and_every_term_explains_itself
     assert all(each.toolTip() for each in terms)
 
 
+def test_every_term_of_a_reaction_explains_itself(app):
+    details = app.open(lifelab.load("glider")).window.classifier.details
+    app.press(details.toggle)
+    reactions = [*map(lifelab.load, ["snark", "cc semi-snark", "small stable splitter"]), lifelab.recipe("tub").pattern]
+    seen = set()
+    for reaction in reactions:
+        app.open(reaction)
+        seen |= details.texts.keys()
+        assert all(each.toolTip() for each in details.findChildren(QLabel) if each.text() in details.texts)
+    assert {"Delay", "Whole after", "Glider 2", "Cost"} <= seen
+
+
 def test_a_verdict_that_the_run_has_left_behind_is_dated_and_then_renewed(app):
     panel = app.open(lifelab.load("r-pentomino")).window.classifier
     app.key("Space")

@@ -53,6 +53,13 @@ _MEANINGS = {
     "Role": "What it does with the signals that come to it",
     "Takes": "The signals that go in",
     "Gives": "The signals that come out",
+    "Makes": "The object that each signal leaves behind",
+    "Whole after": "How many signals it takes until it is as it began",
+    "Cost": "The number of gliders that it uses",
+    "Delay": "The time that it adds to a signal's journey",
+    "Lane shift": "How far to the side of the input's lane the output flies",
+    "Glider": "How that output is turned, and how much later it comes",
+    "Blocked gaps": "Gaps above the repeat time at which two signals collide where their lanes cross",
     "Angle": "How far the glider is turned",
     "Colour": "Whether the glider's leading cell stays on squares of one colour, were the board a chessboard",
     "Turn, delay": "Forward, right, left or back, with x if mirrored; and the time from Herschel to Herschel",
@@ -114,7 +121,8 @@ class Details(QWidget):
 
     def _add(self, term: str, value: QWidget) -> None:
         name = label(term, "muted")
-        name.setToolTip(plain_tip(_MEANINGS[term]))
+        # Several outputs are numbered, as in "Glider 2".
+        name.setToolTip(plain_tip(_MEANINGS.get(term.rstrip("0123456789 "), "")))
         self._form.addRow(name, value)
 
     def _links(self, address: str) -> QWidget:
