@@ -18,7 +18,7 @@ from tests.support import GOLLY_PATTERNS, cells_of, golly, golly_path, records, 
 from tests.ui.driver import LEFT, NONE, wait_until
 from tests.ui.exporting import close_by, save_as, turn_to
 
-TOUR = Path(__file__).parents[2] / "docs/guides/tour.md"
+SCRIPT_GUIDE = Path(__file__).parents[2] / "docs/guides/script.md"
 GALAXY = next(GOLLY_PATTERNS.rglob("metapixel-galaxy.mc.gz"), None)
 
 
@@ -311,7 +311,7 @@ def test_the_tour_of_the_manual(start):
     assert len(app.pattern.find("tub")) == 8
 
     app.key("Ctrl+N", "F12")
-    for line in re.findall(r"```py\n(.*?)```", TOUR.read_text("utf-8"), re.DOTALL)[0].split("\n"):
+    for line in re.findall(r"```py\n(.*?)```", SCRIPT_GUIDE.read_text("utf-8"), re.DOTALL)[0].split("\n"):
         QTest.keyClicks(QApplication.focusWidget(), line.strip())
         app.key("Return")
     wait_until(lambda: not app.window.workspace.scripts.is_running)
