@@ -2,7 +2,6 @@
 
 import importlib
 import json
-import pkgutil
 from pathlib import Path
 from unittest import mock
 
@@ -10,7 +9,8 @@ import lifelab
 from lifelab.core import Progress, Viewport, parse_rule
 from lifelab.core.rules.tables import tree_builder
 from lifelab.core.rules.tables.rule_file import parse_rule_file
-from lifelab.engines import kernels
+from lifelab.engines import warmup
+from lifelab.engines.kernels.modules import Kernels
 from lifelab.engines.protocol import EngineOptions
 from lifelab.engines.stepping import engine_for
 from tests.support import marked_soup, soup, soup_of_states
@@ -180,9 +180,8 @@ def record_calls():
         never_called.add(name)
         return call
 
-    names = [each.name for each in pkgutil.iter_modules(kernels.__path__) if each.name.endswith("_kernels")]
-    names += [f"steps.{each.name}" for each in pkgutil.iter_modules([f"{kernels.__path__[0]}/steps"])]
-    for module in [importlib.import_module(f"{kernels.__name__}.{name}") for name in names]:
+    warmup.load_kernels(*Kernels)
+    for module in map(importlib.import_module, Kernels):
         for name, value in list(vars(module).items()):
             if is_jitted(value) and not value.targetoptions.get("no_cpython_wrapper") and not name.startswith("_"):
                 setattr(module, name, recording(f"{module.__name__}.{name}", value))

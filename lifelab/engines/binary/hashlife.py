@@ -11,11 +11,12 @@ from lifelab.core.limits import MAX_TREE_LEVEL
 from lifelab.engines.binary.node_store import NodeStore
 from lifelab.engines.kernels import hash_kernels as kernels
 from lifelab.engines.kernels.gates import marked_network, network_for
+from lifelab.engines.kernels.hashlife import layout
 from lifelab.engines.kernels.support.calls import without_type_checks
 from lifelab.engines.protocol import Engine, EngineOptions, Stop, never
 from lifelab.engines.registry import require
 
-_SMALLEST_ROOT = kernels.LEAF_LEVEL + 1
+_SMALLEST_ROOT = layout.LEAF_LEVEL + 1
 # Stepping this many takes a few milliseconds.
 _NODES_PER_PAUSE = 4000
 # A root is framed this many levels above a jump's exponent, so that no cell can leave its middle half.
@@ -77,8 +78,8 @@ class HashLifeEngine(Engine):
     def _program_for(self, board: Board, rule: Rule) -> tuple[Indices, int]:
         """What the kernels step a leaf by, and the form of the leaves."""
         if board.has_marks:
-            return marked_network(rule), kernels.WITH_MARKS
-        return network_for(rule.step_table(0)), kernels.BITS
+            return marked_network(rule), layout.WITH_MARKS
+        return network_for(rule.step_table(0)), layout.BITS
 
     def _nodes_of(self, board: Board, level: int) -> tuple[Indices, Sequence[Indices]]:
         """The board's leaves, and the levels of quads above them."""
@@ -131,9 +132,9 @@ class HashLifeEngine(Engine):
         if exponent != self._jump and not self._begin_jump(exponent, stop):
             return False
         while True:
-            if not self._ensure_room(kernels.HEADROOM, stop):
+            if not self._ensure_room(layout.HEADROOM, stop):
                 return False
-            if _evaluate(self.store.arrays, self._stack, self._program, _NODES_PER_PAUSE) == kernels.DONE:
+            if _evaluate(self.store.arrays, self._stack, self._program, _NODES_PER_PAUSE) == layout.DONE:
                 break
             if stop():
                 return False
@@ -169,9 +170,9 @@ class HashLifeEngine(Engine):
         return self._snapshot
 
 
-def _empty_stack(levels: int) -> kernels.JumpStack:
-    frames = np.zeros(levels, kernels.FRAME_DTYPE)
-    return kernels.JumpStack(frames, np.zeros((levels, kernels.LIST_SIZE), np.int32), kernels.JumpState())
+def _empty_stack(levels: int) -> layout.JumpStack:
+    frames = np.zeros(levels, layout.FRAME_DTYPE)
+    return layout.JumpStack(frames, np.zeros((levels, layout.LIST_SIZE), np.int32), layout.JumpState())
 
 
 def _leaves_of(blocks: Words) -> Indices:

@@ -12,6 +12,7 @@ import numpy as np
 
 from lifelab.core import AnyArray, Indices
 from lifelab.engines.kernels import hash_kernels as kernels
+from lifelab.engines.kernels.hashlife import layout
 from lifelab.engines.kernels.support.calls import without_type_checks
 from lifelab.engines.layout import aligned_zeros
 
@@ -21,7 +22,7 @@ _SLOT_BYTES = 4
 # The share of the table's slots that may be in use.
 _MAX_LOAD = 0.6
 # The least table has room for a batch's new nodes twice over.
-_LEAST_TABLE = 1 << int(2 * kernels.HEADROOM / _MAX_LOAD).bit_length()
+_LEAST_TABLE = 1 << int(2 * layout.HEADROOM / _MAX_LOAD).bit_length()
 # Sizes of the table, in slots. A slot has 30 bits for a node and its hash.
 _FIRST_TABLE = 1 << 14
 _LARGEST_TABLE = 1 << 30
@@ -58,12 +59,12 @@ class NodeStore:
 
     def __init__(self, budget: int) -> None:
         capacity, self._largest_table = _fitting(budget)
-        self.state = kernels.StoreState(count=1, cursor=1)
-        self.arrays = kernels.StoreArrays(
-            pool=aligned_zeros((capacity, kernels.NODE_WORDS), np.int32),
+        self.state = layout.StoreState(count=1, cursor=1)
+        self.arrays = layout.StoreArrays(
+            pool=aligned_zeros((capacity, layout.NODE_WORDS), np.int32),
             kinds=np.zeros(capacity, np.uint8),
             table=np.zeros(0, np.int32),
-            scratch=aligned_zeros((kernels.SCRATCH_SIZE,), np.int32),
+            scratch=aligned_zeros((layout.SCRATCH_SIZE,), np.int32),
             state=self.state,
         )
         # No node from this one on has ever been in use.
@@ -109,7 +110,7 @@ class NodeStore:
         kept = yield from self._mark(roots, level, with_results=True)
         if kept > self.capacity // 2:
             for part in self._parts():
-                self.arrays.kinds[part] &= kernels.MARKED - 1
+                self.arrays.kinds[part] &= layout.MARKED - 1
                 yield
             kept = yield from self._mark(roots, level, with_results=False)
             for part in self._parts():
@@ -117,7 +118,7 @@ class NodeStore:
                 yield
         for part in self._parts():
             kinds = self.arrays.kinds[part]
-            kinds[:] = np.where(kinds & kernels.MARKED, kinds & (kernels.MARKED - 1), kernels.FREE)
+            kinds[:] = np.where(kinds & layout.MARKED, kinds & (layout.MARKED - 1), layout.FREE)
             yield
         self.state.count = kept + 1
         self.state.cursor = 1
@@ -142,7 +143,7 @@ class NodeStore:
         capacity = min(2 * needed, int(_LARGEST_TABLE * _MAX_LOAD))
         if capacity < needed:
             raise MemoryError("the pattern has more distinct parts than HashLife can hold")
-        pool = aligned_zeros((capacity, kernels.NODE_WORDS), np.int32)
+        pool = aligned_zeros((capacity, layout.NODE_WORDS), np.int32)
         kinds = np.zeros(capacity, np.uint8)
         for part in self._parts():
             pool[part], kinds[part] = self.arrays.pool[part], self.arrays.kinds[part]
@@ -166,7 +167,7 @@ class NodeStore:
         """The inverse of `add`."""
         nodes = np.array([0, root], np.int32)
         levels = []
-        for _ in range(level - kernels.LEAF_LEVEL):
+        for _ in range(level - layout.LEAF_LEVEL):
             rows = np.empty((len(nodes), 4), np.int32)
             children = np.empty(4 * len(nodes), np.int32)
             seen = np.zeros(1 << (4 * len(nodes)).bit_length(), np.int32)

@@ -19,6 +19,7 @@ from lifelab.core.cells.quadtree import nearest_sample
 from lifelab.engines.kernels import tile_kernels as kernels
 from lifelab.engines.kernels.gates import GATE_COUNT, marked_network, network_for
 from lifelab.engines.kernels.support.calls import without_type_checks
+from lifelab.engines.kernels.tiles import layout
 from lifelab.engines.kernels.vectors.tile_layout import HALO, NEIGHBOURS, TILE_WORDS
 from lifelab.engines.layout import aligned_zeros, blocks_from, origin_on_grid
 from lifelab.engines.protocol import Engine, EngineOptions, Stop, never
@@ -45,7 +46,7 @@ class TilesEngine(Engine):
     name = "tiles"
 
     def __init__(self, options: EngineOptions) -> None:
-        self._scratches = [aligned_zeros((kernels.SCRATCH_SIZE,), np.uint32) for _ in range(max(1, options.threads))]
+        self._scratches = [aligned_zeros((layout.SCRATCH_SIZE,), np.uint32) for _ in range(max(1, options.threads))]
         self.load(Board(), LIFE, 0)
 
     def load(self, board: Board, rule: Rule, generation: int) -> None:
@@ -57,7 +58,7 @@ class TilesEngine(Engine):
         self._network = marked_network(rule) if board.has_marks else network_for(rule.step_table(0))
         self._longest_stride = min(HALO, grid.width or HALO, grid.height or HALO)
         wraps = grid.surface is Surface.TORUS
-        self._state = kernels.TileState(count=1, width=grid.width, height=grid.height, wraps=wraps)
+        self._state = layout.TileState(count=1, width=grid.width, height=grid.height, wraps=wraps)
         # Solid cells fill a tile with nine blocks; scattered ones reach into about two for each square of 32.
         self._allocate(max(max(map(len, planes)) // 7, 2 * board.occupied.square_count(5)))
         for index, blocks in enumerate(planes):
@@ -68,7 +69,7 @@ class TilesEngine(Engine):
     def _add(self, plane: int, blocks: Blocks) -> None:
         added = 0
         while True:
-            added = kernels.add_blocks(self._tiles, plane, kernels.BlockList(blocks.x, blocks.y, blocks.bits), added)
+            added = kernels.add_blocks(self._tiles, plane, layout.BlockList(blocks.x, blocks.y, blocks.bits), added)
             if added == len(blocks):
                 return
             self._make_room()
@@ -83,12 +84,12 @@ class TilesEngine(Engine):
         return self._tiles.cells[self._state.parity :: 2, : self._state.count]
 
     def _allocate(self, room: int) -> None:
-        room = math.ceil(max(room, _LEAST_ROOM) / kernels.GROUP_TILES) * kernels.GROUP_TILES
-        self._tiles = kernels.TileBoard(
+        room = math.ceil(max(room, _LEAST_ROOM) / layout.GROUP_TILES) * layout.GROUP_TILES
+        self._tiles = layout.TileBoard(
             cells=aligned_zeros((2 * self._states.plane_count, room, TILE_WORDS), np.uint32),
             links=aligned_zeros((room, NEIGHBOURS), np.int32),
             places=np.zeros((room, 2), np.int64),
-            marks=aligned_zeros((kernels.MARK_ROWS, room), np.uint8),
+            marks=aligned_zeros((layout.MARK_ROWS, room), np.uint8),
             table=np.zeros(1 << (2 * room).bit_length(), np.int32),
             state=self._state,
         )
@@ -97,7 +98,7 @@ class TilesEngine(Engine):
         """Between rounds: drop the tiles that are empty and asleep, and leave room for half as many again."""
         old = self._tiles
         marks = old.marks[:, : self._state.count]
-        keep = (marks[self._state.parity] | marks[kernels.WANTED]) != 0
+        keep = (marks[self._state.parity] | marks[layout.WANTED]) != 0
         for plane in self._planes:
             keep |= kernels.occupied(plane)
         keep[0] = True
@@ -132,9 +133,9 @@ class TilesEngine(Engine):
                 done, status = self._shared_round(4 * quota)
             else:
                 done, status = _run_rounds(self._tiles, self._network, self._scratches[0], min(rounds, quota), quota)
-            if status == kernels.FULL:
+            if status == layout.FULL:
                 self._make_room()
-            elif status == kernels.ASLEEP:
+            elif status == layout.ASLEEP:
                 done = rounds
             if done:
                 rounds -= done
@@ -146,8 +147,8 @@ class TilesEngine(Engine):
 
     def _shared_round(self, quota: int) -> tuple[int, int]:
         """Like `kernels.run` for one round, with every thread at work."""
-        if kernels.grow(self._tiles) == kernels.FULL:
-            return 0, kernels.FULL
+        if kernels.grow(self._tiles) == layout.FULL:
+            return 0, layout.FULL
         own, *others = self._scratches
         helpers = [
             _helpers(os.getpid()).submit(kernels.sweep, self._tiles, self._network, scratch, quota)
@@ -155,9 +156,9 @@ class TilesEngine(Engine):
         ]
         finished = [kernels.sweep(self._tiles, self._network, own, quota), *(job.result() for job in helpers)]
         if not any(finished):
-            return 0, kernels.GOING
+            return 0, layout.GOING
         kernels.finish_round(self._state)
-        return 1, kernels.GOING
+        return 1, layout.GOING
 
     def step_counting_births(self) -> int:
         self.advance(1)
@@ -172,7 +173,7 @@ class TilesEngine(Engine):
 
     def _tree_of(self, plane: AnyArray) -> QuadTree:
         room = self.size_in_blocks
-        blocks = kernels.BlockList(np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room, np.uint64))
+        blocks = layout.BlockList(np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room, np.uint64))
         count = kernels.list_blocks(plane, self._tiles.places, self._state, blocks)
         return QuadTree.from_blocks(Blocks(blocks.x[:count], blocks.y[:count], blocks.bits[:count]), *self._origin)
 

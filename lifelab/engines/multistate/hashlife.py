@@ -12,8 +12,8 @@ from lifelab.core.cells.quadtree import QuadTree
 from lifelab.core.rules.rule import Rule
 from lifelab.core.rules.super_states import lookup_for
 from lifelab.engines.binary.hashlife import HashLifeEngine
-from lifelab.engines.kernels import hash_kernels as kernels
 from lifelab.engines.kernels.decision_step import LEAVES_SIDE
+from lifelab.engines.kernels.hashlife import layout
 from lifelab.engines.layout import board_of_tables
 from lifelab.engines.multistate.programs import lookup_program
 
@@ -24,7 +24,7 @@ class StateHashLifeEngine(HashLifeEngine):
     def _program_for(self, board: Board, rule: Rule) -> tuple[Indices, int]:
         lookup = lookup_for(rule, board.states, 0)
         assert lookup
-        return lookup_program(lookup, LEAVES_SIDE), kernels.BYTES
+        return lookup_program(lookup, LEAVES_SIDE), layout.BYTES
 
     def _nodes_of(self, board: Board, level: int) -> tuple[Indices, Sequence[Indices]]:
         blocks, levels = board.state_tables(board.occupied.x, board.occupied.y, level)

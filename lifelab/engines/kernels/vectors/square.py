@@ -22,6 +22,7 @@ from lifelab.engines.kernels.vectors.tile_layout import (
     EAST,
     HALO,
     ITSELF,
+    NEIGHBOURS,
     NORTH,
     NORTH_EAST,
     NORTH_WEST,
@@ -222,25 +223,26 @@ def _stored_form(square: _Square) -> _Square:
 def _reach(builder: Any, cells: _Square) -> Any:
     """The mask of directions in which these cells of a tile are within four of its edge."""
     rows = cells[0] | cells[1] | cells[2] | cells[3]
-    anywhere = rows.nonzero()
-    west = (rows & _WEST_COLUMNS).nonzero()
-    east = (rows & _EAST_COLUMNS).nonzero()
+    # A byte for each of these, with a bit for each lane in which there are cells.
+    anywhere, west, east = 0, 8, 16
+    lanes = rows.nonzero()
+    for place, columns in ((west, _WEST_COLUMNS), (east, _EAST_COLUMNS)):
+        lanes = builder.or_(lanes, builder.shl((rows & columns).nonzero(), I64(place)))
     tests = {
-        NORTH: (anywhere, _TOP_LANE),
-        SOUTH: (anywhere, _BOTTOM_LANE),
-        WEST: (west, _EVERY_LANE),
-        EAST: (east, _EVERY_LANE),
-        NORTH_WEST: (west, _TOP_LANE),
-        NORTH_EAST: (east, _TOP_LANE),
-        SOUTH_WEST: (west, _BOTTOM_LANE),
-        SOUTH_EAST: (east, _BOTTOM_LANE),
-        ITSELF: (anywhere, _EVERY_LANE),
+        NORTH: _TOP_LANE << anywhere,
+        SOUTH: _BOTTOM_LANE << anywhere,
+        WEST: _EVERY_LANE << west,
+        EAST: _EVERY_LANE << east,
+        NORTH_WEST: _TOP_LANE << west,
+        NORTH_EAST: _TOP_LANE << east,
+        SOUTH_WEST: _BOTTOM_LANE << west,
+        SOUTH_EAST: _BOTTOM_LANE << east,
     }
-    mask = I64(0)
-    for direction, (lanes, wanted) in tests.items():
-        hit = builder.icmp_unsigned("!=", builder.and_(lanes, I64(wanted)), I64(0))
-        mask = builder.or_(mask, builder.shl(builder.zext(hit, I64), I64(direction)))
-    return mask
+    # All eight directions are tested at once, each in a lane of its own.
+    repeated = Rows(builder, builder.insert_element(ROWS(None), builder.trunc(lanes, I32), I32(0))).lanes([0] * 8)
+    neighbours = (repeated & Rows(builder, ROWS([tests[direction] for direction in range(NEIGHBOURS)]))).nonzero()
+    itself = builder.zext(builder.icmp_unsigned("!=", lanes, I64(0)), I64)
+    return builder.or_(neighbours, builder.shl(itself, I64(ITSELF)))
 
 
 def _replace_tile(builder: Any, square: _Square, old: Any, new: Any) -> Any:
