@@ -108,6 +108,18 @@ def _fits(search: Search, phase: int, is_root: bool) -> bool:
 
 
 @inlined
+def _go_to_next_choice(search: Search, queue: Queue, phase: int) -> int:
+    """Go to the next choice for that row of the child or, if there is none, for an earlier row. Gives which."""
+    ranks = search.trial.ranks
+    ranks[phase] = next_rank(search, phase, ranks[phase])
+    while ranks[phase] == NO_RANK and phase > 0 and queue.rows_left > 0:
+        phase -= 1
+        queue.rows_left -= 1
+        ranks[phase] = next_rank(search, phase, ranks[phase])
+    return phase
+
+
+@inlined
 def _set_cursor(search: Search, cursor: Pointer, last_phase: int) -> None:
     for phase in range(search.layout.period):
         cursor[phase] = choices_before(search, phase) if phase <= last_phase else 0
@@ -135,11 +147,7 @@ def _extend_head(search: Search, nodes: Nodes, seen: Seen, queue: Queue) -> int:
         else:
             is_resuming = False
             queue.rows_left -= fits
-            trial.ranks[phase] = next_rank(search, phase, trial.ranks[phase])
-            while trial.ranks[phase] == NO_RANK and phase > 0 and queue.rows_left > 0:
-                phase -= 1
-                queue.rows_left -= 1
-                trial.ranks[phase] = next_rank(search, phase, trial.ranks[phase])
+            phase = _go_to_next_choice(search, queue, phase)
             if trial.ranks[phase] == NO_RANK and phase == 0:
                 return _EXHAUSTED
             if queue.rows_left <= 0 or search.cache.effort.lookups_left < 0:
