@@ -20,6 +20,7 @@ _MAX_CELLS_LISTED = 200_000
 _STREAM_KEPT_CELLS = 200
 # With more kinds of objects than this, they are only counted.
 _MAX_KINDS_LOOKED_UP = 300
+_WORK_TO_TAKE_APART = 1_000_000
 
 
 def compared(pattern: Pattern, result: Classification, progress: Progress) -> Standing:
@@ -29,7 +30,10 @@ def compared(pattern: Pattern, result: Classification, progress: Progress) -> St
         if result.kind == "gun":
             return _of_gun(pattern, result, sources)
         if result.kind in PERIODIC:
-            return _of_periodic(pattern, result, sources)
+            standing = _of_periodic(pattern, result, sources)
+            if standing.status is Status.NOT_FOUND and result.kind == "oscillator":
+                return _of_glider_circuit(pattern, result.period or 0, progress) or standing
+            return standing
         if result.is_loose_objects:
             return _of_several(result, sources)
     return Standing(Status.NO_OBJECT)
@@ -108,6 +112,16 @@ def _of_component(scaffold: Cycle, role: str, pattern: Pattern, sources: Sources
     if role == "eater":
         return _of_census({code: objects.count(code) for code in objects}, sources)
     return sources.not_found("component")
+
+
+def _of_glider_circuit(oscillator: Pattern, period: int, progress: Progress) -> Standing | None:
+    """None unless gliders travel in it among components of the library."""
+    from lifelab.analysis.machines.glider_circuits import glider_circuit
+
+    contents = glider_circuit(oscillator, period, Budget(_WORK_TO_TAKE_APART, progress))
+    standing = contents and contents.scaffold and _of_circuit(contents.scaffold, oscillator, progress)
+    # Even a single variant is only a part of this oscillator.
+    return replace(standing, status=Status.HOLDS_COMPONENTS) if standing else None
 
 
 def _of_circuit(scaffold: Cycle, pattern: Pattern, progress: Progress) -> Standing | None:

@@ -7,8 +7,11 @@ from lifelab.analysis.component_facts import component_facts
 from lifelab.analysis.objects.board_objects import find_objects
 from lifelab.catalogue.packs.sampled_phases import sample_phases
 from lifelab.core import LIFE, Progress
+from lifelab.editor.view.classifier_report import examine
 from lifelab.editor.view.object_kinds import kinds_of
+from lifelab.engines.stepping import AT_ONCE
 from lifelab.knowledge.asking import standings_of
+from lifelab.render.themes import THEMES
 from lifelab.storage.folders import RESOURCES
 from tests.packs import EATER_GUN, LONG_SHIP, LONGER_SHIP, LONGEST_SHIP, barberpole, pair_of, tied_to_a_ship
 from tests.support import records, run, soup
@@ -228,3 +231,25 @@ def test_soups_of_another_rule_find_nothing_new():
 def test_the_lab_says_where_an_object_is_known_from():
     assert set(lifelab.search(5, "a", workers=1).known.values()) == {"library"}
     assert {(each.known, each.is_new) for each in lifelab.enumerate(6)} == {("library", False)}
+
+
+def report_on(pattern):
+    return examine(pattern, None, 10_000, AT_ONCE, 32, THEMES[0], Progress())
+
+
+def test_a_loop_of_the_librarys_reflectors_is_not_new():
+    report = report_on(lifelab.build("oscillator", period=499).pattern)
+    assert report.title == "Glider loop"
+    assert report.standing_line.startswith("Made with the library's")
+    assert not report.standing.is_new
+
+
+def test_a_gun_that_fires_into_an_eater_is_no_loop():
+    board = lifelab.load("simkin glider gun") | lifelab.parse("2o$bo$bobo$2b2o!").shift(-52, -68)
+    assert report_on(board.advance(600)).title == "Glider circuit"
+
+
+def test_a_contest_of_species_is_no_broken_circuit():
+    board = lifelab.load("r-pentomino") | lifelab.parse("2o5b2o$2o5b2o!").shift(9, 9)
+    assert report_on(board).may_be_broken_circuit
+    assert not report_on(board.with_rule("B3/S23Minority")).may_be_broken_circuit

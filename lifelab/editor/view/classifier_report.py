@@ -6,8 +6,7 @@ from lifelab.analysis.budget import Budget, work_for
 from lifelab.analysis.classify.classification import Classification
 from lifelab.analysis.classify.classifier import classify
 from lifelab.analysis.classify.report import report_rows
-from lifelab.analysis.objects.signals import GLIDER
-from lifelab.analysis.reactions.contents import take_apart
+from lifelab.analysis.machines.glider_circuits import glider_circuit, is_closed_loop
 from lifelab.analysis.words import verdicts as verdict_words
 from lifelab.analysis.words.reactions import damage_title, describe_damage, describe_reaction, title_of
 from lifelab.catalogue.packs.registry import Pack
@@ -27,12 +26,7 @@ from lifelab.render.thumbnail import period_map, thumbnail_frames
 # A thumbnail moves only if its period, and the cells of all its phases, are within these limits.
 _MAX_THUMBNAIL_PHASES = 600
 _MAX_THUMBNAIL_CELLS = 400_000
-# A larger pattern is not taken apart.
-_MAX_CELLS_TAKEN_APART = 20_000
-# An oscillator of a shorter period is no glider loop, and a loop's fixed parts have at most the other period.
-_SHORTEST_LOOP_PERIOD = 40
-_LONGEST_PART_PERIOD = 30
-_WORK_TO_FIND_LOOP = 1_000_000
+_WORK_TO_FIND_LOOP = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,13 +42,13 @@ class ClassifierReport:
     rows: list[tuple[str, str]]
     thumbnail_frames: list[Bytes]
     period_map: tuple[Bytes, dict[int, str]] | None
-    # Whether it is an oscillator of gliders among objects that stay in place.
-    is_loop: bool
+    # What to call it if it is an oscillator of gliders among objects that stay in place.
+    circuit_title: str | None
     may_be_broken_circuit: bool
 
     @property
     def is_ash(self) -> bool:
-        return not (self.name or self.is_loop) and self.result.is_loose_objects
+        return not (self.name or self.circuit_title) and self.result.is_loose_objects
 
     @property
     def standing_line(self) -> str:
@@ -86,9 +80,7 @@ class ClassifierReport:
             return self.name
         if result.damage and (nearly := damage_title(result.damage)):
             return nearly
-        if self.is_loop:
-            return "Glider loop"
-        return verdict_words.title_of(result.finding, self.pattern)
+        return self.circuit_title or verdict_words.title_of(result.finding, self.pattern)
 
     @property
     def summary(self) -> str:
@@ -137,7 +129,7 @@ def examine(
         rows=rows,
         thumbnail_frames=_thumbnails(part, result, pixels, theme),
         period_map=cell_periods,
-        is_loop=not name and _is_loop(part, result, progress),
+        circuit_title=None if name else _circuit_title(part, result, progress),
         may_be_broken_circuit=not area and may_be_broken_circuit(part, result, progress),
     )
 
@@ -165,12 +157,10 @@ def _thumbnails(pattern: Pattern, result: Classification, pixels: int, theme: Th
     return thumbnail_frames([pattern.with_marks(False).board], (0, 0), pixels, theme)
 
 
-def _is_loop(pattern: Pattern, result: Classification, progress: Progress) -> bool:
-    if result.kind != "oscillator" or pattern.rule.grid.is_bounded or (result.period or 0) < _SHORTEST_LOOP_PERIOD:
-        return False
-    if pattern.population > _MAX_CELLS_TAKEN_APART or not pattern.rule.is_life:
-        return False
-    parts = take_apart(
-        pattern.alive.moved_to(0, 0).cells(), pattern.rule, Budget(_WORK_TO_FIND_LOOP, progress), _LONGEST_PART_PERIOD
-    )
-    return bool(parts.objects) and any(signal.kind.name == GLIDER for signal in parts.signals)
+def _circuit_title(pattern: Pattern, result: Classification, progress: Progress) -> str | None:
+    if result.kind != "oscillator" or not result.period:
+        return None
+    budget = Budget(_WORK_TO_FIND_LOOP, progress)
+    if not (contents := glider_circuit(pattern, result.period, budget)):
+        return None
+    return "Glider loop" if is_closed_loop(pattern, result.period, contents, budget) else "Glider circuit"
