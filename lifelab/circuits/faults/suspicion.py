@@ -21,6 +21,9 @@ def may_be_broken_circuit(pattern: Pattern, verdict: Classification, progress: P
     changes_for_good = verdict.lifespan or verdict.is_delayed or verdict.kind in ("growing", "undecided")
     if not changes_for_good or verdict.reaction or not pattern.rule.is_life_like or pattern.rule.has_b0:
         return False
+    if pattern.board.states.has_scores:
+        # Species and the colours of a photograph compete, and make no circuit.
+        return False
     bounds = pattern.bounds
     if not bounds or pattern.population > _MAX_CELLS or longer_side(bounds) > MAX_SIDE_CELLS:
         return False
