@@ -64,8 +64,8 @@ class LaneShapes:
                 first = port.contact - length
                 yield from self._lane(port.input, first, port.contact, self._theme.ink, 0.4, is_dashed=True)
 
-    def of_target(self, target: Target) -> Iterator[Shape]:
-        """Its shadow in a ring, with its generation, and for a ship the lane that leads there."""
+    def of_target(self, target: Target, generation: int) -> Iterator[Shape]:
+        """Its shadow in a ring, with its generation if that lies ahead, and for a ship the lane that leads there."""
         signal = target.signal
         if signal.is_ship:
             yield from self._lane(signal, -math.inf, 0, _TARGET_COLOUR, 0.7, is_dashed=True)
@@ -78,7 +78,8 @@ class LaneShapes:
         # The words keep clear of the part that a ship is about to enter.
         is_heading_down = signal.is_ship and signal.move[1] > 0
         top = y - radius - 2 * LABEL_PIXELS * self._unit if is_heading_down else y + radius
-        yield self._label(x, top, f"Target, generation {short_number(target.generation)}")
+        words = f"Target, generation {short_number(target.generation)}" if target.generation > generation else "Target"
+        yield self._label(x, top, words)
 
     def of_circuit(self, circuit: Circuit, meetings: Iterable[Meeting], generation: int) -> Iterator[Shape]:
         ink = self._theme.ink

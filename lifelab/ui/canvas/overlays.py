@@ -295,7 +295,7 @@ class Overlays:
         if answer.snap:
             shapes += lanes.of_snap(answer.snap)
         if target := self._frame.view.pinned_target:
-            shapes += lanes.of_target(target)
+            shapes += lanes.of_target(target, self._frame.generation)
         draw_shapes(self._painter, shapes, self._ratio)
 
     def notes(self, notes: Iterable[Note], are_in_hand: bool = False) -> None:
