@@ -87,8 +87,12 @@ class HuntResults:
     def summary(self) -> str:
         periods = {family.period for family in self.families}
         new = sum(each.is_in_no_source for each in self._judged)
-        found = f"{counted(len(self.families), 'oscillator')} of {counted(len(periods), 'period')}"
-        return f"{found}, {new:,} in none of LifeLab's sources; {self.reach}"
+        found = counted(len(self.families), "oscillator")
+        if len(periods) > 1:
+            found += f" of {len(periods):,} different periods"
+        if new:
+            found += f", {new:,} of them unknown to LifeLab"
+        return f"{found}; {self.reach}"
 
     def rows(self, wanted: str = "") -> list[Row]:
         """`wanted` is a period, the word `new`, or words of a title."""
