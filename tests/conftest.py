@@ -1,3 +1,4 @@
+import compileall
 import os
 import sys
 import threading
@@ -12,6 +13,9 @@ _LASTING_THREADS = ("tiles", "Dask-Offload", "Profile")
 _AMPLE_SECONDS = 200
 # A generous time for a thread that has been told to stop.
 _THREAD_EXIT_SECONDS = 30
+# With `--quick`, these run whole, and these not at all.
+_ALWAYS_QUICK = ("tests/core/", "tests/storage/", "tests/release/", "tests/test_api.py")
+_NEVER_QUICK = ("tests/searches/test_cluster.py", "tests/ui/test_end_to_end.py", "tests/ui/test_jobs.py")
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 if sys.platform == "win32":
@@ -46,12 +50,32 @@ def unhurried_tasks(monkeypatch):
     monkeypatch.setattr(Task, "time_limit", property(time_limit))
 
 
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="run the basic tests, and the first of every other file")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("quick"):
+        return
+    first_of_each_file = {item.path: item for item in reversed(items)}
+    kept = []
+    dropped = []
+    for item in items:
+        is_first = item is first_of_each_file[item.path] and not item.nodeid.startswith(_NEVER_QUICK)
+        is_kept = is_first or item.nodeid.startswith(_ALWAYS_QUICK)
+        (kept if is_kept else dropped).append(item)
+    config.hook.pytest_deselected(items=dropped)
+    items[:] = kept
+
+
 def pytest_configure():
     """Compiled once, before the other processes start, so that no test depends on whether another has stepped."""
     from lifelab.core import Progress
     from lifelab.engines import compiling, warmup
     from lifelab.engines.kernels.modules import Kernels
 
+    # Where Python is told to write no bytecode, each of the tests' many processes would compile all that it imports.
+    compileall.compile_dir(Path(__file__).parents[1] / "lifelab", quiet=1)
     compiling.compile_now(list(Kernels), Progress())
     warmup.load_kernels(Kernels.STATES)
 
