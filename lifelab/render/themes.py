@@ -99,7 +99,7 @@ class Theme:
     def legend(self, trails: bool = False, marks_used: Container[int] | None = None, has_dead: bool = True) -> Legend:
         """Of LifeHistory's marks it explains those whose states are `marks_used`, or else all."""
         entries = self._live_legend()
-        colours = self.mark_colours[: self.mark_states]
+        colours = self.mark_colours[: self.mark_states] if self.mark_states else ()
         for state, (name, colour) in enumerate(zip(HISTORY.names, colours, strict=False), 1):
             if state != ALIVE and (marks_used is None or state in marks_used):
                 entries.append((name, (colour,)))
