@@ -18,10 +18,10 @@ TIMED_COMMIT = "43b2194"
 ROUNDS = 3
 SEARCH = """
 import sys, time, lifelab
-speed, width, symmetry, workers = sys.argv[1:]
-lifelab.ships("c/3", 6, "even", workers=1)
+speed, width, symmetry = sys.argv[1:]
+lifelab.ships("c/3", 6, "even")
 began = time.perf_counter()
-answer = lifelab.ships(speed, int(width), symmetry, workers=int(workers))
+answer = lifelab.ships(speed, int(width), symmetry)
 print(time.perf_counter() - began, answer.status)
 """
 
@@ -45,9 +45,9 @@ WORKLOADS = [
 ]
 
 
-def timed(workload, workers, environment):
-    """In a new process, with the kernels loaded."""
-    command = [sys.executable, "-c", SEARCH, *map(str, workload[:3]), str(workers)]
+def timed(workload, environment):
+    """In a new process, with the kernels loaded, on all the cores that this one may use."""
+    command = [sys.executable, "-c", SEARCH, *map(str, workload[:3])]
     with tempfile.TemporaryDirectory() as home:
         options = {"cwd": home, "env": environment | {"LIFELAB_HOME": home}}
         seconds, status = subprocess.run(command, capture_output=True, text=True, check=True, **options).stdout.split()
@@ -59,8 +59,8 @@ def one_round(workload, earlier):
     """The seconds of the earlier LifeLab on one core, and of this one on one and on two."""
     own = os.environ | {"PYTHONPATH": str(PROJECT)}
     with one_core():
-        on_one = timed(workload, 1, earlier), timed(workload, 1, own)
-    return *on_one, timed(workload, 2, own)
+        on_one = timed(workload, earlier), timed(workload, own)
+    return *on_one, timed(workload, own)
 
 
 def main():
