@@ -26,14 +26,17 @@ def namespace_of(board: ScriptBoard) -> dict[str, Any]:
 def run_file(path: str | os.PathLike[str], board: ScriptBoard) -> None:
     """The script can import the modules beside it. To exit with status 0 is merely to end."""
     code, folder = compile(Path(path).read_bytes(), os.fspath(path), "exec"), str(Path(path).absolute().parent)
+    namespace = namespace_of(board) | {"__file__": os.fspath(path)}
     sys.path.append(folder)
     try:
-        exec(code, namespace_of(board) | {"__file__": os.fspath(path)})
+        exec(code, namespace)
     except SystemExit as exit:
         if exit.code:
             raise
     finally:
         sys.path.remove(folder)
+        # This closes the files that the script left open. The garbage collector would drop what they still buffer.
+        namespace.clear()
 
 
 def traceback_of(error: BaseException) -> str:

@@ -122,3 +122,10 @@ def test_windows_devices_are_no_file_names(tmp_path, monkeypatch):
     monkeypatch.setattr("lifelab.storage.atomic.sys", types.SimpleNamespace(platform="win32"))
     with pytest.raises(OSError, match="for a device"):
         write_file(Pattern(), tmp_path / "NUL.rle")
+
+
+def test_a_file_that_a_script_leaves_open_is_written(tmp_path):
+    script = tmp_path / "log.py"
+    script.write_text("log = open('log.txt', 'w')\ndef note(text): log.write(text)\nnote('kept')\n")
+    python(MAIN, "script", script, cwd=tmp_path, check=True)
+    assert (tmp_path / "log.txt").read_text() == "kept"
