@@ -9,7 +9,7 @@ import sys
 
 from lifelab.cli import COMMANDS
 from lifelab.cli.wildcards import expand
-from lifelab.jobs.garbage import collect_seldom
+from lifelab.jobs.garbage import collect_nothing_at_exit, collect_seldom
 
 
 def main() -> None:
@@ -57,6 +57,7 @@ def _run(arguments: list[str]) -> None:
         arguments = [*arguments[1:], f"--{meant}"]
     if arguments and (arguments[0] in COMMANDS or (arguments[0].startswith("-") and arguments[0] != "-")):
         collect_seldom()
+        collect_nothing_at_exit()
         # An interruption inside a compiled module's import would come out as some other error.
         handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
         from lifelab.cli.app import build_app, run_command

@@ -12,7 +12,8 @@ from lifelab.engines.compiling import compile_now, compile_when_idle
 from lifelab.engines.kernels.cache import cache_folder, is_cached
 from lifelab.engines.kernels.modules import ENGINE_KERNELS, Kernels
 
-# How long an engine without kernels may stand in before loading them, or compiling them, is the quicker way.
+# How long an engine without kernels may stand in, before they are loaded or compiled. Most work that lasts so long
+# lasts much longer.
 _SECONDS_TO_LOAD = 0.1
 _SECONDS_TO_COMPILE = 8.0
 # How often the wait for the window's warm-up looks for its end.
