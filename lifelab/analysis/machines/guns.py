@@ -21,6 +21,7 @@ from lifelab.analysis.objects.signals import find_signals, finding_work, ship_ki
 from lifelab.analysis.objects.symmetry import among
 from lifelab.analysis.rule_range import evolves_alike
 from lifelab.core import LIFE, Grid, Pattern, Rect, Rule
+from lifelab.core.progress import give_way
 from lifelab.formats.reader import read_text
 
 # The share of a gun's cells that must be alive, in the mean over a period, for it to be that gun.
@@ -53,6 +54,7 @@ def known_guns() -> list[KnownPattern]:
 
 def library_gun(known: KnownPattern, rule: Rule) -> Gun | None:
     """None unless it evolves under the rule just as it does in Life."""
+    give_way()
     with _LIBRARY_LOCK:
         return _library_gun(known, rule.plain.on(Grid()))
 
