@@ -8,7 +8,7 @@ import sys
 import time
 from itertools import product
 
-from tests.benchmarks.window import display, open_when_warm
+from tests.benchmarks.window import display, open_when_warm, until
 
 MOVES = list(product(range(25, 45), (20, 22, 24)))
 
@@ -34,8 +34,11 @@ def moves(app, window, title):
 
     import lifelab
     from lifelab.core import Rect
+    from lifelab.engines.warmup import are_loaded
 
     make_board, name = boards()[title]
+    # Making a board would load the kernels itself, and the moves would then begin while the window is still starting.
+    until(app, are_loaded)
     open_when_warm(app, window, make_board())
     workspace = window.workspace
     tab = workspace.tab
