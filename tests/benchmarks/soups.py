@@ -8,7 +8,7 @@ from tests.benchmarks.measuring import heading, one_core, row, seconds
 from tests.support import python
 
 FIRST_SOUPS = 30_000
-BASELINE_SOUPS = 10_000
+BASELINE_SOUPS = 3_000
 SEEDS = ("lifelab", "one", "two")
 OTHER_KINDS = (("D8_1", "B3/S23"), ("C2_4", "B3/S23"), ("C1", "B36/S23"))
 # A process of its own each time, so that no search profits from the shapes that another has learnt.
@@ -39,11 +39,11 @@ def baseline():
 
 def main():
     with one_core():
-        theirs = baseline()
-        heading(f"The first {FIRST_SOUPS:,} soups, on one core", "Soups a second", "× the baseline")
-        row("lifelib's baseline", f"{theirs:,.0f}", "")
+        heading(f"The first {FIRST_SOUPS:,} soups, on one core", "Soups a second", "lifelib's baseline", "× that")
         for seed in SEEDS:
+            # They take turns, since the speed of a virtual machine drifts.
+            theirs = baseline()
             ours = rate(FIRST_SOUPS, seed)
-            row(f"Seed {seed}", f"{ours:,.0f}", ours / theirs)
+            row(f"Seed {seed}", f"{ours:,.0f}", f"{theirs:,.0f}", ours / theirs)
         for symmetry, rule in OTHER_KINDS:
-            row(f"{symmetry} in {rule}", f"{rate(FIRST_SOUPS, symmetry=symmetry, rule=rule):,.0f}", "")
+            row(f"{symmetry} in {rule}", f"{rate(FIRST_SOUPS, symmetry=symmetry, rule=rule):,.0f}", "", "")
