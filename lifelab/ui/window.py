@@ -365,6 +365,7 @@ class MainWindow(QMainWindow):
         self._is_shut_down = True
         for timer in self.findChildren(QTimer):
             timer.stop()
+        self.notices.close()
         if self._ending:
             self.workspace.remember_tabs()
         self.workspace.close()

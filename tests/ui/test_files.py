@@ -16,7 +16,7 @@ from lifelab.core import Note, Progress
 from lifelab.core.cells.notes import MAX_NOTES
 from lifelab.editor.runtime.frame_builder import FrameBuilder
 from tests.release.test_43b2194_stored_formats import SAMPLES as RELEASED
-from tests.support import soup
+from tests.support import python, soup
 from tests.ui.driver import LEFT, NONE, wait_until
 
 glider = lifelab.load("glider")
@@ -292,6 +292,11 @@ timer.timeout.connect(work)
 timer.start()
 sys.exit(app.exec())
 """
+
+
+def test_the_process_ends_cleanly_with_a_notice_still_showing(home):
+    work = "window.workspace.notices.fault('Too wide'); app.exit()"
+    assert python(PROGRAM.format(work=work)).returncode == 0
 
 
 def test_unsaved_work_is_offered_after_the_process_is_killed(start, home):

@@ -55,7 +55,8 @@ class NoticeStack(QObject):
         self._hint = hint
         self.shown: dict[Notice, NoticeView] = {}
         self._seek: Notice | None = None
-        for watched in (host, canvas, hint):
+        self._watched = (host, canvas, hint)
+        for watched in self._watched:
             watched.installEventFilter(self)
         self._notices.added.connect(self._add)
         self._notices.removed.connect(self._remove)
@@ -133,6 +134,11 @@ class NoticeStack(QObject):
             top = _GAP_PIXELS
         front.setGeometry(max(left, _GAP_PIXELS), top, width, height)
         front.raise_()
+
+    def close(self) -> None:
+        """Stop following the window, which sends events even while it is being destroyed."""
+        for watched in self._watched:
+            watched.removeEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.Hide):
