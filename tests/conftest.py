@@ -1,4 +1,5 @@
 import compileall
+import gc
 import os
 import sys
 import threading
@@ -13,9 +14,10 @@ _LASTING_THREADS = ("tiles", "Dask-Offload", "Profile")
 _AMPLE_SECONDS = 200
 # A generous time for a thread that has been told to stop.
 _THREAD_EXIT_SECONDS = 30
-# With `--quick`, these run whole, and these not at all.
-_ALWAYS_QUICK = ("tests/core/", "tests/storage/", "tests/release/", "tests/test_api.py")
-_NEVER_QUICK = ("tests/searches/test_cluster.py", "tests/ui/test_end_to_end.py", "tests/ui/test_jobs.py")
+_WINDOW_SAMPLE = "tests/ui/test_running.py::test_step_back_and_reset"
+# With `--quick`, these run whole, and of these nothing else does.
+_ALWAYS_QUICK = ("tests/core/", "tests/storage/", "tests/release/", "tests/test_api.py", _WINDOW_SAMPLE)
+_NEVER_QUICK = ("tests/ui/", "tests/searches/test_cluster.py")
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 if sys.platform == "win32":
@@ -51,7 +53,7 @@ def unhurried_tasks(monkeypatch):
 
 
 def pytest_addoption(parser):
-    parser.addoption("--quick", action="store_true", help="run the basic tests, and the first of every other file")
+    parser.addoption("--quick", action="store_true", help="run the basic tests, and a sample of the others")
 
 
 def pytest_collection_modifyitems(config, items):
@@ -66,6 +68,14 @@ def pytest_collection_modifyitems(config, items):
         (kept if is_kept else dropped).append(item)
     config.hook.pytest_deselected(items=dropped)
     items[:] = kept
+
+
+def pytest_collection_finish():
+    """Going over all that is loaded, at every collection of garbage, would take a good part of the suite's time."""
+    from lifelab.jobs.garbage import collect_seldom
+
+    gc.freeze()
+    collect_seldom()
 
 
 def pytest_configure():
