@@ -41,6 +41,7 @@ class Menus:
             self._menus[title] = window.menuBar().addMenu(f"&{title}")
 
     def add(self, specs: Iterable[Action]) -> None:
+        """They have no keys until `bind_keys` is called."""
         for spec in specs:
             self.specs.append(spec)
             action = self.actions[spec.id]
@@ -53,7 +54,6 @@ class Menus:
             if spec.is_in_menu:
                 self._list(spec)
             self._window.addAction(action)
-        self.bind_keys()
 
     def _list(self, spec: Action) -> None:
         menu = self.menu(spec.menu)

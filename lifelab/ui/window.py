@@ -241,6 +241,7 @@ class MainWindow(QMainWindow):
         self.menus.add(knowledge_actions(self.workspace, self.desk))
         self.menus.add(lab_actions(context, self.docks, self.lab))
         self.menus.add(help_actions(context, self.docks, self.lessons, self.command_palette))
+        self.menus.bind_keys()
 
     def _open_first(self, sources: Sequence[str]) -> None:
         workspace = self.workspace
