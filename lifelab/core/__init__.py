@@ -6,8 +6,10 @@ from lifelab.core.cells.board import TWO_STATES, Board, Cells, StateSet
 from lifelab.core.cells.notes import Note
 from lifelab.core.cells.orientation import (
     ANTICLOCKWISE,
+    BOTH_DIAGONALS,
     BOTH_FLIPS,
     CLOCKWISE,
+    FLIP_DIAGONAL,
     FLIP_X,
     FLIP_Y,
     HALF_TURN,
@@ -34,10 +36,10 @@ from lifelab.core.rules.rule import Rule
 from lifelab.core.rules.species import SPECIES
 
 __all__ = [
-    "ANTICLOCKWISE", "BOTH_FLIPS", "CHANNELS", "CLOCKWISE", "DIRECTIONS", "FLIP_X", "FLIP_Y", "HALF_TURN", "IDENTITY",
-    "LIFE", "ORIENTATIONS", "SPECIES", "TURNS", "TWO_STATES", "AnyArray", "Area", "Blocks", "Board", "Bytes",
-    "Cancelled", "Cell", "Cells", "Grid", "Indices", "Ints", "Mask", "Note", "Orientation", "Pattern", "PatternError",
-    "PatternWarning", "Photo", "PhotoSettings", "Progress", "QuadTree", "Rect", "Region", "Rule", "StateSet", "Surface",
-    "Symmetry", "Viewport", "Words", "counted", "divisors", "group_pairs", "parse_count", "parse_rule", "quoted",
-    "short_number",
+    "ANTICLOCKWISE", "BOTH_DIAGONALS", "BOTH_FLIPS", "CHANNELS", "CLOCKWISE", "DIRECTIONS", "FLIP_DIAGONAL", "FLIP_X",
+    "FLIP_Y", "HALF_TURN", "IDENTITY", "LIFE", "ORIENTATIONS", "SPECIES", "TURNS", "TWO_STATES", "AnyArray", "Area",
+    "Blocks", "Board", "Bytes", "Cancelled", "Cell", "Cells", "Grid", "Indices", "Ints", "Mask", "Note", "Orientation",
+    "Pattern", "PatternError", "PatternWarning", "Photo", "PhotoSettings", "Progress", "QuadTree", "Rect", "Region",
+    "Rule", "StateSet", "Surface", "Symmetry", "Viewport", "Words", "counted", "divisors", "group_pairs", "parse_count",
+    "parse_rule", "quoted", "short_number",
 ]  # fmt: skip

@@ -46,12 +46,16 @@ IDENTITY = Orientation()
 # FLIP_X swaps left and right, and FLIP_Y top and bottom.
 FLIP_X = Orientation(x_sign=-1)
 FLIP_Y = Orientation(y_sign=-1)
+# These mirror in the diagonal through the top-left corner, and in the one through the top-right corner.
+FLIP_DIAGONAL = Orientation(transposes=True)
+FLIP_OTHER_DIAGONAL = Orientation(transposes=True, x_sign=-1, y_sign=-1)
 # Turns are as seen on the screen, where y grows downward.
 HALF_TURN = Orientation(x_sign=-1, y_sign=-1)
 CLOCKWISE = Orientation(transposes=True, x_sign=-1)
 ANTICLOCKWISE = Orientation(transposes=True, y_sign=-1)
 TURNS = (IDENTITY, CLOCKWISE, HALF_TURN, ANTICLOCKWISE)
 BOTH_FLIPS = (IDENTITY, FLIP_X, FLIP_Y, HALF_TURN)
+BOTH_DIAGONALS = (IDENTITY, FLIP_DIAGONAL, FLIP_OTHER_DIAGONAL, HALF_TURN)
 
 
 class Symmetry(NamedTuple):

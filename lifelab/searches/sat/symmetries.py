@@ -1,7 +1,9 @@
 """The symmetries that a search for an oscillator can keep to."""
 
 from lifelab.core import (
+    BOTH_DIAGONALS,
     BOTH_FLIPS,
+    FLIP_DIAGONAL,
     FLIP_X,
     FLIP_Y,
     HALF_TURN,
@@ -13,16 +15,14 @@ from lifelab.core import (
     quoted,
 )
 
-_DIAGONAL = Orientation(transposes=True)
-_OTHER_DIAGONAL = Orientation(transposes=True, x_sign=-1, y_sign=-1)
 SYMMETRIES: dict[str, tuple[Orientation, ...]] = {
     "none": (IDENTITY,),
     "mirror": (IDENTITY, FLIP_X),
     "mirror-y": (IDENTITY, FLIP_Y),
-    "diagonal": (IDENTITY, _DIAGONAL),
+    "diagonal": (IDENTITY, FLIP_DIAGONAL),
     "half-turn": (IDENTITY, HALF_TURN),
     "two-mirrors": BOTH_FLIPS,
-    "two-diagonals": (IDENTITY, _DIAGONAL, _OTHER_DIAGONAL, HALF_TURN),
+    "two-diagonals": BOTH_DIAGONALS,
     "quarter-turn": TURNS,
     "square": ORIENTATIONS,
 }

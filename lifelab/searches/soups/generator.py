@@ -9,7 +9,9 @@ from functools import cache
 import numpy as np
 
 from lifelab.core import (
+    BOTH_DIAGONALS,
     BOTH_FLIPS,
+    FLIP_DIAGONAL,
     FLIP_Y,
     HALF_TURN,
     IDENTITY,
@@ -19,7 +21,6 @@ from lifelab.core import (
     Bytes,
     Cell,
     Ints,
-    Orientation,
     Pattern,
     PatternError,
     QuadTree,
@@ -31,8 +32,6 @@ from lifelab.core import (
 _SIDE = 16
 _LONGEST_SEED = 200
 
-_TRANSPOSE = Orientation(True)
-_DIAGONALS = (IDENTITY, HALF_TURN, _TRANSPOSE, _TRANSPOSE.then(HALF_TURN))
 # How the square is repeated. A centre at (-1, -1) is the top-left corner of its first cell.
 SYMMETRIES = {
     "C1": Symmetry(),
@@ -43,12 +42,12 @@ SYMMETRIES = {
     "C4_4": Symmetry(TURNS, -1, -1),
     "D2_+1": Symmetry((IDENTITY, FLIP_Y)),
     "D2_+2": Symmetry((IDENTITY, FLIP_Y), -1, -1),
-    "D2_x": Symmetry((IDENTITY, _TRANSPOSE)),
+    "D2_x": Symmetry((IDENTITY, FLIP_DIAGONAL)),
     "D4_+1": Symmetry(BOTH_FLIPS),
     "D4_+2": Symmetry(BOTH_FLIPS, -1, 0),
     "D4_+4": Symmetry(BOTH_FLIPS, -1, -1),
-    "D4_x1": Symmetry(_DIAGONALS),
-    "D4_x4": Symmetry(_DIAGONALS, -1, -1),
+    "D4_x1": Symmetry(BOTH_DIAGONALS),
+    "D4_x4": Symmetry(BOTH_DIAGONALS, -1, -1),
     "D8_1": Symmetry(ORIENTATIONS),
     "D8_4": Symmetry(ORIENTATIONS, -1, -1),
 }
@@ -64,13 +63,13 @@ def layout_of(symmetry: str) -> Ints:
     group = SYMMETRIES[symmetry]
 
     def places(x: int, y: int) -> list[Cell]:
-        if _TRANSPOSE not in group.moves:
+        if FLIP_DIAGONAL not in group.moves:
             return [(y, x) if symmetry == "C2_2" else (x, y)]
         # Where the square is its own mirror image, its upper right half decides. The other half may fill the next.
         cells = []
         if x >= y:
             cells.append((x, y))
-        if x <= y and group.moves == _DIAGONALS:
+        if x <= y and group.moves == BOTH_DIAGONALS:
             cells.append((x, group.y - y))
         return cells
 
