@@ -4,12 +4,13 @@ from itertools import islice
 
 import numpy as np
 
+from lifelab.analysis.objects.clusters import REACH
 from lifelab.analysis.objects.cycle import NO_CELLS, box_of, within
 from lifelab.analysis.objects.signals import Signal
 from lifelab.core import Cell, Ints, Mask, Pattern, PatternError, Progress, QuadTree, Rect, Surface
 from lifelab.engines.kernels.catalysts.layout import HEIGHT, JOIN_SIZE, WIDTH
 from lifelab.engines.stepping import AT_ONCE, phases_of
-from lifelab.searches.constraints.drawing import CLEARANCE, NO_LIVE_CELLS, Drawing, envelope_of, runs_into_its_envelope
+from lifelab.searches.constraints.drawing import NO_LIVE_CELLS, Drawing, envelope_of, runs_into_its_envelope
 from lifelab.searches.constraints.outputs import marked_output
 from lifelab.searches.constraints.patch import Patch
 from lifelab.searches.constraints.terrain import Terrain
@@ -90,7 +91,7 @@ class CatalystWindow:
 
     def _room_clear_of(self, cells: QuadTree) -> QuadTree:
         drawing = self._drawing
-        is_free = (drawing.free | drawing.alive) & ~drawing.patch.is_near(cells, CLEARANCE)
+        is_free = (drawing.free | drawing.alive) & ~drawing.patch.is_near(cells, REACH)
         return drawing.patch.where(is_free).tree - self.terrain.deadly
 
     def barred_but_for(self, still_cells: Ints) -> Mask:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+from lifelab.analysis.objects.clusters import REACH
 from lifelab.core import Cell, Grid, Mask, Pattern, PatternError, QuadTree, Rect, Rule, Surface
 from lifelab.core.cells.board import ENVELOPE, MARKED_ALIVE, MARKED_DEAD
 from lifelab.searches.constraints.patch import Patch
@@ -11,8 +12,6 @@ from lifelab.searches.constraints.terrain import Terrain
 
 # A search's cells times its generations. Each takes about 15 kB in the solver.
 MAX_VOLUME = 40_000
-# Live cells further apart than this have no neighbour in common.
-CLEARANCE = 2
 NO_LIVE_CELLS = "there are no live cells to start from; draw some, or select them"
 TRAIL_IGNORED = "; the envelope is the reaction's own trail, so it sets no bounds"
 
@@ -114,7 +113,7 @@ class Drawing:
             free &= patch.is_in(painted)
             limits += ("using only its own cells and those painted free",)
         if avoid:
-            free &= ~patch.is_near(avoid, CLEARANCE)
+            free &= ~patch.is_near(avoid, REACH)
             limits += ("clear of what lies round the selection",)
         conditions = terrain.conditions
         if barred.any():
@@ -128,7 +127,7 @@ class Drawing:
 
     def is_crowded(self, cells: Patch) -> Mask:
         """Which of those cells, other than the drawing's live ones, are too near to what it must avoid."""
-        return cells.is_near(self.avoid, CLEARANCE) & ~cells.is_in(self.patch.where(self.alive))
+        return cells.is_near(self.avoid, REACH) & ~cells.is_in(self.patch.where(self.alive))
 
     def pattern(self, cells: Mask) -> Pattern:
         return self.terrain.pattern(self.patch.where(cells).tree)

@@ -3,8 +3,9 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from lifelab.analysis.objects.clusters import REACH
 from lifelab.core import Cell, Pattern, PatternError, Progress, QuadTree
-from lifelab.searches.constraints.drawing import CLEARANCE, Drawing, check_board
+from lifelab.searches.constraints.drawing import Drawing, check_board
 from lifelab.searches.constraints.patch import Patch
 from lifelab.searches.deadline import Deadline, OutOfTime
 from lifelab.searches.sat.minimising import smallest
@@ -39,7 +40,7 @@ def cells_to_add(pattern: Pattern, cell: Cell, deadline: Deadline) -> QuadTree:
     if not (own := _drawing_at(pattern, cell)):
         return QuadTree()
     room = own.grown(_REACHES[-1])
-    near = pattern.board & room.grown(CLEARANCE).tree
+    near = pattern.board & room.grown(REACH).tree
     others = near.alive - own.tree
     whole = Drawing.over(room, pattern.with_cells(near - others), others)
     for reach in _REACHES:

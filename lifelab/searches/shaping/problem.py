@@ -5,20 +5,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from lifelab.analysis.budget import DEFAULT_WORK
+from lifelab.analysis.objects.clusters import REACH
 from lifelab.analysis.objects.cycle import NO_CELLS
 from lifelab.analysis.objects.signals import GLIDER_CELLS, Signal
 from lifelab.analysis.reactions.contents import Contents
 from lifelab.analysis.reactions.rewinding import contents_of
 from lifelab.core import Cell, Grid, Ints, Pattern, PatternError, QuadTree, Rect, counted
 from lifelab.searches.catalysts.options import ANYTHING, GLIDER, HOLD_GENERATIONS, NOTHING
-from lifelab.searches.constraints.drawing import (
-    CLEARANCE,
-    NO_LIVE_CELLS,
-    Drawing,
-    check_board,
-    check_volume,
-    envelope_of,
-)
+from lifelab.searches.constraints.drawing import NO_LIVE_CELLS, Drawing, check_board, check_volume, envelope_of
 from lifelab.searches.constraints.outputs import marked_output
 from lifelab.searches.constraints.patch import Patch
 from lifelab.searches.constraints.terrain import Terrain
@@ -104,7 +98,7 @@ class ShapeProblem:
         if contents.period > 1 and goal.population is not None:
             raise PatternError(f"an oscillator on the board would be left over; want {ANYTHING}, or mark the output")
         drawing = Drawing.over(Patch.of(painted, pattern.rule.grid), pattern, avoid)
-        region = drawing.patch.where(drawing.free & ~drawing.patch.is_near(active, CLEARANCE)).tree
+        region = drawing.patch.where(drawing.free & ~drawing.patch.is_near(active, REACH)).tree
         if not region:
             raise PatternError("no painted cell is free; the region must be two cells clear of all that moves")
         goal = _with_output(goal, marked_output(pattern), region | fixtures)

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lifelab.analysis.objects.clusters import REACH
 from lifelab.core import AnyArray, Indices, Ints, Mask, PatternError, QuadTree, Rect
 from lifelab.engines.kernels.shaping import layout
 from lifelab.engines.kernels.shaping.layout import CELLS_AROUND, CENTRE_BIT, NEIGHBOURHOODS
-from lifelab.searches.constraints.drawing import CLEARANCE, patch_round
+from lifelab.searches.constraints.drawing import patch_round
 from lifelab.searches.deadline import Deadline
 from lifelab.searches.shaping.problem import ShapeProblem
 
@@ -121,7 +122,7 @@ class ShapeScene:
     def _last_time_in_reach(self, start: Ints, deadline: Deadline) -> int:
         """The last generation from which a stage could first meet the new still life in the next."""
         last_contact = self.problem.goal.last_contact
-        is_near = np.append(self.patch.is_near(self.problem.region, CLEARANCE), False)
+        is_near = np.append(self.patch.is_near(self.problem.region, REACH), False)
         run = islice(self._undisturbed(start, deadline), last_contact)
         times = [time for time, changed in enumerate(run) if is_near[changed].any()]
         if not times:

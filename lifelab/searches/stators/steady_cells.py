@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lifelab.analysis.objects.clusters import REACH
 from lifelab.core import Ints, Mask, Pattern, PatternError, Progress, QuadTree, Rect, counted
-from lifelab.searches.constraints.drawing import CLEARANCE, Drawing, envelope_of
+from lifelab.searches.constraints.drawing import Drawing, envelope_of
 from lifelab.searches.constraints.terrain import StepConstraint
 from lifelab.searches.deadline import Deadline
 from lifelab.searches.solver.formula import Formula, known
@@ -51,7 +52,7 @@ class SteadyCells:
     def __init__(self, drawing: Drawing, runs: Sequence[Run], deadline: Deadline) -> None:
         self.drawing = drawing
         # The frames hold all that bears on the cells which a change can affect.
-        self._watched = drawing.patch.grown(CLEARANCE)
+        self._watched = drawing.patch.grown(REACH)
         self._checked = drawing.patch.grown()
         self._step = StepConstraint(drawing.terrain, self._watched, self._watched, self._checked)
         # The places of the drawing's cells in a frame.
