@@ -162,6 +162,12 @@ def column(*items: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) 
     return _filled(QVBoxLayout(), items, margin, spacing)
 
 
+def letter_width(widget: QWidget) -> int:
+    """The mean width of a letter of its font. Qt's `averageCharWidth` can be twice that."""
+    sample = "the quick brown fox jumps over the lazy dog"
+    return round(widget.fontMetrics().horizontalAdvance(sample) / len(sample))
+
+
 def holding(layout: QLayout) -> QWidget:
     """A widget round a layout, so that all of it can be shown or hidden."""
     widget = QWidget()

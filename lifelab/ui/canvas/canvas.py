@@ -27,6 +27,7 @@ from lifelab.render.palette import colour_table
 from lifelab.ui.canvas.focus_ring import draw_focus_ring
 from lifelab.ui.canvas.overlays import Overlays
 from lifelab.ui.canvas.touch import TouchInput
+from lifelab.ui.controls import letter_width
 from lifelab.ui.keys import is_text_field
 
 # Qt's units for one notch of the wheel.
@@ -86,8 +87,7 @@ class Canvas(pyqtgraph.GraphicsView):  # type: ignore[misc]
         self.viewport().update()
 
     def _measure_font(self) -> tuple[int, int]:
-        metrics = self.fontMetrics()
-        return metrics.averageCharWidth(), metrics.height()
+        return letter_width(self), self.fontMetrics().height()
 
     def _report_size(self) -> None:
         self.ratio = self._wanted_ratio()

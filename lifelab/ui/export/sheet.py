@@ -19,7 +19,7 @@ from lifelab.render.animation import AnimationPeriod
 from lifelab.ui.appearance import USUAL, WIDE
 from lifelab.ui.clipboard import copy_image
 from lifelab.ui.context import Context
-from lifelab.ui.controls import STRETCH, choice_box, column, described, holding, plain_tip, row
+from lifelab.ui.controls import STRETCH, choice_box, column, described, holding, letter_width, plain_tip, row
 from lifelab.ui.dialogs.forms import Form
 from lifelab.ui.dialogs.paths import ask_draft_path
 from lifelab.ui.export.description import DescriptionFields
@@ -90,7 +90,7 @@ class ExportSheet(Form):
         self.rows.setParent(None)
         left = holding(column(self.kinds, self.rows, STRETCH, spacing=WIDE))
         self.rows.setVerticalSpacing(USUAL)
-        left.setMinimumWidth(_FORM_WIDTH_CHARACTERS * self.fontMetrics().averageCharWidth())
+        left.setMinimumWidth(_FORM_WIDTH_CHARACTERS * letter_width(self))
         self.body.insertLayout(0, row(left, self.preview, spacing=16))
         self.add("&What", self.subject)
         self.add("&Format", self.format)
