@@ -1,12 +1,17 @@
 """Works round Wine's own gaps. `scripts/test-wine` has every Python process under Wine run this first."""
 
+import _winapi
+import ctypes
 import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 # How often the clock of a real Windows moves on.
 TICK_SECONDS = 1 / 64
+# The place of the flags among the arguments of `CreateProcess`.
+FLAGS_ARGUMENT = 5
 
 
 def ignore_desktop_settings() -> None:
@@ -25,6 +30,14 @@ def last_tick(clock: Callable[[], float]) -> float:
     return clock() // TICK_SECONDS * TICK_SECONDS
 
 
+def create_with_priority(create: Callable[..., Any], *arguments: Any) -> Any:
+    """Wine ignores the priority among the flags of a new process."""
+    process, *others = create(*arguments)
+    if arguments[FLAGS_ARGUMENT] & _winapi.IDLE_PRIORITY_CLASS:
+        ctypes.windll.kernel32.SetPriorityClass(process, _winapi.IDLE_PRIORITY_CLASS)
+    return process, *others
+
+
 class BeforeImport:
     """Finds no module, but applies each workaround just before the module that needs it is loaded."""
 
@@ -37,3 +50,4 @@ class BeforeImport:
 
 
 sys.meta_path.insert(0, BeforeImport())
+_winapi.CreateProcess = partial(create_with_priority, _winapi.CreateProcess)
