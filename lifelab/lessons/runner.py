@@ -149,12 +149,12 @@ class LessonRunner:
                 self._enter(place.lesson, place.step)
                 tab.show(shows_neighbours=self.step.neighbours)
             elif (
-                tab.frame.generation
+                tab.frame.generation > tab.frame.first_generation
                 and self.step.task == "cell"
                 and not self.progress.has_passed(self.lesson, self.position)
             ):
                 # The question is about this very generation, in which the marked cell must stay as it is.
-                tab.send(partial(Playback.go_to, generation=0))
+                tab.send(partial(Playback.go_to, generation=tab.frame.first_generation))
                 self._say("Answer first. Then N shows whether you were right.")
 
     def move(self, direction: int) -> None:

@@ -37,6 +37,14 @@ def test_a_question_about_a_cell_is_not_judged_on_a_board_that_has_run(app):
     assert panel.feedback.text().startswith("Right.")
 
 
+def test_a_question_about_a_cell_leaves_a_board_that_starts_later_at_its_start(app):
+    go_on(app, 2)
+    later = lifelab.load("acorn").advance(5)
+    app.tab.send(lambda playback: playback.document.edit("Quick load", lambda _: later, restarts=True))
+    app.key("N")
+    assert app.frame.generation == 5
+
+
 def test_finds_count_on_any_tab_and_even_if_the_pupil_moves_on(app):
     panel = go_on(app, 11)
     lesson = panel.runner.lesson

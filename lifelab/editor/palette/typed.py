@@ -67,7 +67,7 @@ def _go_to(workspace: Workspace, text: str, number: str) -> Suggestion:
     tab = workspace.tab
     frame = tab.frame
     now = frame.generation if frame else tab.first.generation
-    first = frame.samples[0].generation if frame else now
+    first = frame.first_generation if frame else now
     generation = generation_meant(number, now, first)
 
     def run() -> None:

@@ -131,6 +131,10 @@ class Frame:
     commands_done: int
 
     @property
+    def first_generation(self) -> int:
+        return self.samples[0].generation
+
+    @property
     def has_photo(self) -> bool:
         return self.pattern.photo is not None
 

@@ -20,7 +20,7 @@ def run_actions(context: Context, docks: Docks) -> Iterator[Action]:
 
     def choose_generation() -> None:
         frame = workspace.tab.frame
-        generation = ask_generation(context.parent, frame.generation, frame.samples[0].generation) if frame else None
+        generation = ask_generation(context.parent, frame.generation, frame.first_generation) if frame else None
         if generation is not None:
             run.go_to(generation)
 

@@ -105,7 +105,7 @@ class Timeline(StillPlot):
             return
         self._drawn = key
         samples = frame.samples
-        self._first = samples[0].generation
+        self._first = frame.first_generation
         self._reach = max(samples[-1].generation, frame.generation)
         unit = self._axes["bottom"].unit = max(1, 10 ** (len(str(self._reach - self._first)) - 12))
         self._axes["bottom"].start = self._first

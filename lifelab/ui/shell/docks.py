@@ -171,7 +171,7 @@ class Docks(QSplitter):
         workspace = self._workspace
         tab = workspace.tab
         # The board must not change its size under a stroke, nor again when Reset empties the plot.
-        if tab.frame and tab.frame.samples[-1].generation > tab.frame.samples[0].generation and not workspace.gesture:
+        if tab.frame and tab.frame.samples[-1].generation > tab.frame.first_generation and not workspace.gesture:
             self._tabs_run.add(tab)
         hidden = {name for name in _CLOSABLE if self._key(name) in (self._settings.hidden_panels or ())}
         if not self._settings.timeline:
