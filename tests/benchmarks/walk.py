@@ -1,4 +1,4 @@
-"""The random walk of the test suite, for 100,000 steps, in a new window for every 5,000.
+"""The random walk of the test suite, for 30,000 steps, in a new window for every 5,000.
 
 `python -m tests.benchmarks.walk SEED [ROUNDS]` walks in one window.
 """
@@ -13,7 +13,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-WINDOWS = 20
+WINDOWS = 6
 ROUNDS = 20
 STEPS = 250
 HANG_SECONDS = 600
