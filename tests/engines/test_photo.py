@@ -71,13 +71,13 @@ def test_the_command_writes_generation_n_or_the_run(tmp_path):
     Image.fromarray(pixels := noise(10, 14, 3)).save(source := tmp_path / "in.png")
     for name in ("out.png", "out.apng"):
         assert run("photo", source, tmp_path / name, "-g", 7, "--every", 3).exit_code == 0
-    still, animated = (Image.open(tmp_path / name) for name in ("out.png", "out.apng"))
     red = pixels[..., 0]
-    assert np.array_equal(np.asarray(still)[..., 0], naive_channel(red, red < 130, PhotoSettings(), 7))
-    assert animated.n_frames == 4
-    assert np.array_equal(animated, pixels)
-    animated.seek(3)
-    assert np.array_equal(animated, still)
+    with Image.open(tmp_path / "out.png") as still, Image.open(tmp_path / "out.apng") as animated:
+        assert np.array_equal(np.asarray(still)[..., 0], naive_channel(red, red < 130, PhotoSettings(), 7))
+        assert animated.n_frames == 4
+        assert np.array_equal(animated, pixels)
+        animated.seek(3)
+        assert np.array_equal(animated, still)
 
 
 @pytest.mark.parametrize(
